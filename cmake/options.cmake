@@ -1,0 +1,31 @@
+# Gives one of the project's own targets its warnings and its arithmetic.
+function(cairn_target_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wdouble-promotion -Wold-style-cast
+    -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
+    # Designated initialisers leave options at their defaults on purpose.
+    -Wno-missing-field-initializers
+    # Fusing only where the code asks for it lets vector kernels equal their plain twins bit for bit.
+    -ffp-contract=off -fno-math-errno)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
+  if(CAIRN_UNITY_BY_FOLDER)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL cairn_unity_by_folder ${target})")
+  endif()
+endfunction()
+
+# For scripts/lint: compiles each folder of a target as one unit. A Highway kernel includes itself, so it stays apart.
+function(cairn_unity_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(base ${target} SOURCE_DIR)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    file(STRINGS ${source} kernel REGEX "HWY_TARGET_INCLUDE")
+    if(NOT kernel)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()

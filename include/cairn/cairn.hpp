@@ -1,0 +1,11 @@
+#pragma once
+
+// All of Cairn's public interface.
+
+#include "cairn/camera.hpp"
+#include "cairn/geometry.hpp"
+#include "cairn/grid_view.hpp"
+#include "cairn/material.hpp"
+#include "cairn/result.hpp"
+#include "cairn/threads.hpp"
+#include "cairn/world.hpp"

@@ -1,0 +1,34 @@
+# Shared by the other scripts, which source it: the Debian packages, and the build.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
+  libhwy-dev libspng-dev libtbb-dev libxxhash-dev nlohmann-json3-dev)
+# shellcheck disable=SC2034 # The scripts that source this file use them.
+{
+  test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
+  bench_packages=(libbenchmark-dev libembree-dev)
+  lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
+}
+
+# Installs whichever are missing of the packages that every build needs and those given.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "${build_packages[@]}" "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# build TARGET [CMAKE OPTION...] builds one target in build/.
+build() {
+  local generator=(-G Ninja)
+  [[ ! -e $root/build/CMakeCache.txt ]] || generator=()
+  cmake -S "$root" -B "$root/build" "${generator[@]}" --log-level=WARNING "${@:2}" >&2
+  cmake --build "$root/build" --parallel "$(nproc)" --target "$1" >&2
+}

@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+add_library(cairn STATIC)
+add_library(cairn::cairn ALIAS cairn)
+cairn_target_options(cairn)
+target_include_directories(cairn PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+
+# Each folder includes only those above it.
+add_subdirectory(base)
+add_subdirectory(world)

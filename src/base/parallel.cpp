@@ -1,0 +1,45 @@
+#include "base/parallel.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "cairn/threads.hpp"
+
+namespace cairn {
+
+Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
+  std::atomic<std::size_t> first_failed = count;
+  std::mutex mutex;
+  Result<void> outcome;
+  // Isolated, so that a caller who waits here is never handed an outer loop's work while it holds that loop's state.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+      if (i > first_failed.load(std::memory_order_relaxed)) return;
+      auto result = work(i);
+      if (result) return;
+      const std::scoped_lock lock(mutex);
+      if (i > first_failed) return;
+      first_failed = i;
+      outcome = std::move(result);
+    });
+  });
+  return outcome;
+}
+
+int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+
+void with_threads(int count, const std::function<void()>& work) {
+  if (count <= 0) {
+    work();
+    return;
+  }
+  // The arena sets the count. The pool only has to be large enough, and is never shrunk under the host's other work.
+  const tbb::global_control pool(tbb::global_control::max_allowed_parallelism, std::max(count, thread_count()));
+  tbb::task_arena(count).execute(work);
+}
+
+}  // namespace cairn

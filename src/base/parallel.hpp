@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "cairn/result.hpp"
+
+namespace cairn {
+
+/// Calls `work(i)` for each i below `count`, on any thread and in any order. If some fail, the error is that of the
+/// lowest i, as it would be on one thread.
+Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work);
+
+/// How many threads `parallel_for` may use.
+int thread_count();
+
+}  // namespace cairn

@@ -1,0 +1,14 @@
+target_sources(cairn PRIVATE
+  brick_draft.cpp
+  chunk.cpp
+  chunk_draft.cpp
+  column_reader.cpp
+  crop.cpp
+  derive_colors.cpp
+  grid_view.cpp
+  index.cpp
+  neighbors.cpp
+  node.cpp
+  statistics.cpp
+  world.cpp
+  world_builder.cpp)

@@ -1,0 +1,161 @@
+#include "world/brick_draft.hpp"
+
+namespace cairn {
+namespace {
+
+/// The values of a brick's detail cells, in order, as indices into the distinct ones.
+class DetailPalette {
+ public:
+  void push(std::uint32_t value) {
+    std::uint32_t slot = value * 0x9E3779B1u >> (32 - kSlotBits);
+    while (slots_[slot] != 0 && distinct_[slots_[slot] - 1] != value) slot = (slot + 1) % (1u << kSlotBits);
+    if (slots_[slot] == 0) {
+      distinct_[distinct_count_++] = value;
+      slots_[slot] = distinct_count_;
+    }
+    indices_[count_++] = static_cast<std::uint16_t>(slots_[slot] - 1);
+  }
+
+  std::span<const std::uint32_t> distinct() const { return {distinct_.data(), distinct_count_}; }
+  std::span<const std::uint16_t> indices() const { return {indices_.data(), count_}; }
+  void clear() { count_ = distinct_count_ = 0; }
+
+ private:
+  static constexpr int kSlotBits = 10;
+
+  std::array<std::uint16_t, 1 << kSlotBits> slots_{};  // An index plus one, or 0 when free.
+  std::array<std::uint32_t, kBrickCells> distinct_;
+  std::array<std::uint16_t, kBrickCells> indices_;
+  std::uint16_t distinct_count_ = 0;
+  std::uint16_t count_ = 0;
+};
+
+/// Lays out one record at the end of a chunk's words.
+class RecordWriter {
+ public:
+  explicit RecordWriter(std::vector<std::uint64_t>& words) : words_(words), start_(words.size()) {
+    words_.resize(start_ + BrickHeader::kWords);
+  }
+
+  int offset() const { return static_cast<int>(words_.size() - start_); }
+
+  /// Masks come first. Returns the offset of this one, or of an equal one.
+  std::uint8_t add_mask(const BrickMask& mask) {
+    int at = BrickHeader::kWords;
+    while (at < offset() && !std::equal(mask.words.begin(), mask.words.end(), &words_[start_ + at])) at += kBrickSize;
+    if (at == offset()) words_.insert(words_.end(), mask.words.begin(), mask.words.end());
+    return static_cast<std::uint8_t>(at);
+  }
+
+  /// Appends `count` numbers of `bits` bits each, and pads them to a whole word.
+  template <typename ValueAt>
+  void add_packed(std::size_t count, int bits, ValueAt&& value_at) {
+    if (bits == 0) return;
+    const std::size_t first = words_.size();
+    words_.resize(first + (count * bits + 63) / 64);
+    std::uint64_t* out = words_.data() + first;
+    std::uint64_t word = 0;
+    int used = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t value = value_at(i);
+      word |= value << used;
+      used += bits;
+      if (used < 64) continue;
+      *out++ = word;
+      used -= 64;
+      word = value >> (bits - used);
+    }
+    if (used > 0) *out = word;
+  }
+
+  void finish(const BrickHeader& header) { std::memcpy(&words_[start_], &header, sizeof header); }
+
+ private:
+  std::vector<std::uint64_t>& words_;
+  std::size_t start_;
+};
+
+std::uint64_t ranks_of(const BrickMask& detail) {
+  std::uint64_t ranks = 0;
+  std::uint64_t before = 0;
+  for (int z = 0; z < kBrickSize - 1; ++z) {
+    before += std::popcount(detail.words[z]);
+    ranks |= before << (9 * z);
+  }
+  return ranks;
+}
+
+void add_values(const DetailPalette& palette, RecordWriter& writer, BrickHeader& header) {
+  const auto distinct = palette.distinct();
+  const auto indices = palette.indices();
+  const auto bits = static_cast<std::uint8_t>(distinct.empty() ? 0 : std::bit_width(distinct.size() - 1));
+  const bool direct = 32 * indices.size() <= 32 * distinct.size() + bits * indices.size();
+
+  header.palette = static_cast<std::uint8_t>(writer.offset());
+  header.index_bits = direct ? BrickHeader::kDirect : bits;
+  writer.add_packed(direct ? indices.size() : distinct.size(), 32,
+                    [&](std::size_t i) { return distinct[direct ? indices[i] : i]; });
+  header.indices = writer.offset() & 0x7FFF;
+  header.uncolored_detail = std::ranges::count(distinct, Voxel::uncolored().bits()) != 0 ? 1 : 0;
+  if (!direct) writer.add_packed(indices.size(), bits, [&](std::size_t i) { return indices[i]; });
+}
+
+}  // namespace
+
+BrickDraft::BrickDraft(const Brick& brick) : present_(brick.mask()), detail_(brick.detail()), fill_(brick.fill()) {
+  brick.for_each_detail([&](int cell, Voxel voxel) { values_[cell] = voxel.bits(); });
+}
+
+void BrickDraft::fill(const BrickMask& cells, Voxel voxel) {
+  if (voxel.is_air()) {
+    present_ &= ~cells;
+    detail_ &= ~cells;
+    return;
+  }
+  if ((present_ & ~detail_ & ~cells).none()) fill_ = voxel;
+  present_ |= cells;
+  if (voxel == fill_) {
+    detail_ &= ~cells;
+    return;
+  }
+  detail_ |= cells;
+  cells.for_each([&](int cell) { values_[cell] = voxel.bits(); });
+}
+
+Voxel BrickDraft::encode(std::vector<std::uint64_t>& words) const {
+  BrickMask detail = detail_;
+  Voxel fill = (present_ & ~detail).none() ? Voxel{} : fill_;
+  DetailPalette palette;
+  detail_.for_each([&](int cell) {
+    if (values_[cell] == fill.bits()) {
+      detail.reset(cell);
+    } else {
+      palette.push(values_[cell]);
+    }
+  });
+  if (fill.is_air() && palette.distinct().size() == 1) {
+    fill = Voxel::from_bits(palette.distinct()[0]);
+    detail = {};
+    palette.clear();
+  }
+  if (detail.none() && (fill.is_air() || present_ == BrickMask::all())) return fill;
+
+  RecordWriter writer(words);
+  BrickHeader header{.ranks = ranks_of(detail)};
+  for (const Layer layer : {Layer::present, Layer::visible, Layer::opaque}) {
+    const auto outside = [&](std::uint32_t bits) { return !Voxel::from_bits(bits).in(layer); };
+    BrickMask mask = fill.in(layer) ? present_ : detail;
+    if (layer != Layer::present && std::ranges::any_of(palette.distinct(), outside)) {
+      detail.for_each([&](int cell) {
+        if (outside(values_[cell])) mask.reset(cell);
+      });
+    }
+    header.layers[static_cast<int>(layer)] = writer.add_mask(mask);
+  }
+  header.detail = writer.add_mask(detail);
+  add_values(palette, writer, header);
+  writer.finish(header);
+  return fill;
+}
+
+}  // namespace cairn

@@ -1,0 +1,72 @@
+#include "world/chunk.hpp"
+
+namespace cairn {
+
+Chunk::Chunk(std::span<const std::uint64_t> words) {
+  const std::size_t size = words.size() + 1;
+  const auto block = std::make_shared<std::uint64_t[]>(size);  // NOLINT(modernize-avoid-c-arrays)
+  std::ranges::copy(words, block.get());
+  words_ = block;
+
+  Box box;
+  Summary totals{.words = static_cast<std::uint32_t>(size)};
+  for (int number = 0; number < kChildren; ++number) {
+    const Brick part = brick(number);
+    if (part.is_air()) continue;
+    const BrickMask present = part.mask();
+    totals.voxels += part.is_uniform() ? kBrickCells : present.count();
+    box = box.joined(moved(bounds_of(present), child_position(number) * kBrickSize));
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    totals.min[axis] = static_cast<std::uint8_t>(box.min[axis]);
+    totals.max[axis] = static_cast<std::uint8_t>(box.max[axis]);
+  }
+  std::memcpy(&block[kChildren], &totals, sizeof totals);
+}
+
+Chunk::Summary Chunk::summary() const {
+  Summary totals;
+  std::memcpy(&totals, &words_[kChildren], sizeof totals);
+  return totals;
+}
+
+std::uint32_t Chunk::column(int x, int z, Layer layer) const {
+  if (is_uniform()) return uniform_.in(layer) ? ~0u : 0;
+  std::uint32_t bits = 0;
+  for (int y = 0; y < kChunkSize; y += kBrickSize) bits |= brick(brick_number({x, y, z})).column(x, z, layer) << y;
+  return bits;
+}
+
+ChunkMask Chunk::mask(Layer layer) const {
+  if (is_uniform()) return uniform_.in(layer) ? ChunkMask::all() : ChunkMask{};
+  ChunkMask whole;
+  for (int stack = 0; stack < 16; ++stack) {
+    // Interleaves the bytes of four stacked bricks, in a form that compilers vectorise.
+    std::array<std::array<std::uint8_t, 64>, 4> bytes;
+    for (int y = 0; y < 4; ++y) std::memcpy(bytes[y].data(), brick(16 * y + stack).words(layer), 64);
+    std::array<std::uint8_t, 256> columns;
+    for (std::size_t i = 0; i < 64; ++i) {
+      for (std::size_t y = 0; y < 4; ++y) columns[4 * i + y] = bytes[y][i];
+    }
+    const Vec3i corner = child_position(stack) * kBrickSize;
+    for (int z = 0; z < kBrickSize; ++z) {
+      std::memcpy(&whole.words[column_number(corner.x, corner.z + z)], &columns[std::size_t{32} * z], 32);
+    }
+  }
+  return whole;
+}
+
+Box Chunk::bounds() const {
+  if (is_uniform()) return is_air() ? Box{} : chunk_box({0, 0, 0});
+  const Summary totals = summary();
+  return {{totals.min[0], totals.min[1], totals.min[2]}, {totals.max[0], totals.max[1], totals.max[2]}};
+}
+
+int Chunk::voxel_count() const {
+  if (is_uniform()) return is_air() ? 0 : kChunkCells;
+  return static_cast<int>(summary().voxels);
+}
+
+std::size_t Chunk::memory_bytes() const { return is_uniform() ? 0 : summary().words * sizeof(std::uint64_t); }
+
+}  // namespace cairn

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+
+#include "world/brick.hpp"
+
+namespace cairn {
+
+/// 32x32x32 voxels that never change. A copy shares them. A uniform chunk, air included, owns no memory.
+///
+/// The others are one block of 64-bit words with no pointers in it: a table of the 64 bricks, a `Summary`, the
+/// bricks' records, and a spare word. Positions may be given in the world's coordinates: only their low bits count.
+class Chunk {
+ public:
+  /// Air.
+  Chunk() = default;
+  explicit Chunk(Voxel uniform) : uniform_(uniform) {}
+
+  bool is_uniform() const { return words_ == nullptr; }
+  bool is_air() const { return is_uniform() && uniform_.is_air(); }
+
+  /// What a uniform chunk holds.
+  Voxel uniform() const { return uniform_; }
+
+  /// The brick with this `child_number`.
+  Brick brick(int number) const {
+    if (is_uniform()) return Brick(uniform_);
+    const std::uint64_t entry = words_[number];
+    const Voxel fill = Voxel::from_bits(static_cast<std::uint32_t>(entry));
+    return entry >> 32 == 0 ? Brick(fill) : Brick(&words_[static_cast<std::ptrdiff_t>(entry >> 32)], fill);
+  }
+
+  Voxel at(Vec3i cell) const { return brick(brick_number(cell)).at(cell_number(cell)); }
+
+  /// The 32 cells above (x, z), a bit for each y.
+  std::uint32_t column(int x, int z, Layer layer = Layer::present) const;
+
+  ChunkMask mask(Layer layer = Layer::present) const;
+
+  /// Tight, in the chunk's own coordinates.
+  Box bounds() const;
+  int voxel_count() const;
+  std::size_t memory_bytes() const;
+
+  /// Equal for copies of one chunk, and null for a uniform one.
+  const void* identity() const { return words_.get(); }
+
+  /// Whether the two are copies of one chunk. Chunks that were built apart may hold equal voxels and still differ here.
+  bool is_same(const Chunk& other) const { return words_ == other.words_ && uniform_ == other.uniform_; }
+
+ private:
+  friend class ChunkDraft;
+
+  struct Summary {
+    std::uint32_t words;
+    std::uint32_t voxels;
+    std::array<std::uint8_t, 4> min;
+    std::array<std::uint8_t, 4> max;
+  };
+  static constexpr int kFirstRecord = kChildren + sizeof(Summary) / sizeof(std::uint64_t);
+
+  /// Takes a table and records, with room left for the summary.
+  explicit Chunk(std::span<const std::uint64_t> words);
+
+  Summary summary() const;
+
+  // A table entry is the brick's fill, under the offset of its record or 0.
+  std::shared_ptr<const std::uint64_t[]> words_;  // NOLINT(modernize-avoid-c-arrays): sized at run time.
+  Voxel uniform_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,45 @@
+#include "world/chunk_draft.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace cairn {
+
+ChunkDraft::ChunkDraft(Chunk base) : base_(std::move(base)) {
+  for (int number = 0; number < kChildren; ++number) packed_[number] = base_.brick(number);
+}
+
+void ChunkDraft::fill(const ChunkMask& cells, Voxel voxel) {
+  for (int number = 0; number < kChildren; ++number) fill(number, brick_part(cells, number), voxel);
+}
+
+void ChunkDraft::fill(int number, const BrickMask& cells, Voxel voxel) {
+  if (cells == BrickMask::all()) {
+    drafts_[number].reset();
+    packed_[number] = Brick(voxel);
+  } else if (!cells.none()) {
+    brick(number).fill(cells, voxel);
+  }
+}
+
+Chunk ChunkDraft::finish() const {
+  constexpr std::size_t kUsualWords = 2048;
+  std::vector<std::uint64_t> words;
+  words.reserve(kUsualWords);
+  words.resize(Chunk::kFirstRecord);
+  for (int number = 0; number < kChildren; ++number) {
+    const std::uint64_t offset = words.size();
+    Voxel fill = packed_[number].fill();
+    if (drafts_[number]) {
+      fill = drafts_[number]->encode(words);
+    } else if (!packed_[number].is_uniform()) {
+      const auto record = packed_[number].record();
+      words.insert(words.end(), record.begin(), record.end());
+    }
+    words[number] = (words.size() > offset ? offset << 32 : 0) | fill.bits();
+  }
+  const bool uniform = std::count(words.begin(), words.begin() + kChildren, words[0]) == kChildren;
+  return uniform ? Chunk(Voxel::from_bits(static_cast<std::uint32_t>(words[0]))) : Chunk(words);
+}
+
+}  // namespace cairn

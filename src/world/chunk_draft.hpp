@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "world/brick_draft.hpp"
+#include "world/chunk.hpp"
+
+namespace cairn {
+
+/// The only way to make a mixed chunk. A brick is unpacked when it is first changed in part; the others are copied as
+/// they are. As in `Chunk`, only the low bits of positions count.
+class ChunkDraft {
+ public:
+  ChunkDraft() = default;
+  explicit ChunkDraft(Chunk base);
+
+  /// The brick with this `child_number`, to change.
+  BrickDraft& brick(int number) {
+    if (drafts_[number] == nullptr) drafts_[number] = std::make_unique<BrickDraft>(packed_[number]);
+    return *drafts_[number];
+  }
+
+  Voxel at(Vec3i cell) const {
+    const int number = brick_number(cell);
+    return drafts_[number] ? drafts_[number]->at(cell_number(cell)) : packed_[number].at(cell_number(cell));
+  }
+
+  void set(Vec3i cell, Voxel voxel) { brick(brick_number(cell)).set(cell_number(cell), voxel); }
+
+  /// Puts `voxel`, which may be air, in all of `cells`. This is the cheap way to store many cells of one value.
+  void fill(const ChunkMask& cells, Voxel voxel);
+  void fill(int number, const BrickMask& cells, Voxel voxel);
+
+  Chunk finish() const;
+
+ private:
+  Chunk base_;  // Keeps the records of `packed_` alive.
+  std::array<Brick, kChildren> packed_;
+  std::array<std::unique_ptr<BrickDraft>, kChildren> drafts_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "world/chunk_source.hpp"
+
+namespace cairn {
+
+struct PlacedChunk {
+  Vec3i index{};
+  Chunk chunk;
+};
+
+/// The chunks of one tier: a sparse tree that never changes. `with` makes a new tree that shares all it can.
+///
+/// Cells of every level are aligned to the origin, but the root is not: it is any 4x4x4 cells of one level. So the tree
+/// is only as deep as the world is wide, wherever the world lies.
+class Index {
+ public:
+  struct Root {
+    NodePtr node = std::make_shared<const Node>();
+    int level = 0;   ///< That of its children.
+    Vec3i origin{};  ///< The cell, of that level, of its first child.
+  };
+
+  /// The largest cell around a position that is one chunk or uniform.
+  struct Leaf {
+    Chunk chunk;
+    int level = 0;
+  };
+
+  /// Empty.
+  Index() = default;
+
+  /// `source` may be null if no slot holds a key.
+  Index(Root root, std::shared_ptr<ChunkSource> source);
+
+  const Root& root() const { return root_; }
+  const Box& bounds() const { return bounds_; }
+  std::uint64_t voxel_count() const { return voxels_; }
+
+  /// What a cell of `level` holds. Nodes above it are loaded, but the slot itself is not. The level must not be above
+  /// the root's.
+  Result<Slot> slot(Vec3i cell, int level = 0) const;
+
+  Result<Chunk> chunk(Vec3i index) const;
+  Result<Leaf> leaf(Vec3i index) const;
+
+  /// The chunk of a slot of level 0.
+  Result<Chunk> load(const Slot& slot) const;
+
+  /// The children of a slot of `level`, above 0. Air and uniform slots have them too.
+  Result<NodePtr> children(const Slot& slot, int level) const;
+
+  /// Calls `visit(index, slot)` for each chunk whose bounds touch `region`, a box of cells, until it fails.
+  Result<void> for_each_chunk(const Box& region, const std::function<Result<void>(Vec3i, const Slot&)>& visit) const;
+
+  /// The indices of those chunks.
+  Result<std::vector<Vec3i>> chunks_in(const Box& region = Box::everywhere()) const;
+
+  /// This tree with some chunks replaced, by air too. Of two for one index, the later wins.
+  Result<Index> with(std::vector<PlacedChunk> changes) const;
+
+  /// Of the nodes and chunks that the tree itself holds.
+  std::uint64_t memory_bytes() const;
+
+ private:
+  /// Goes down toward a cell of `level`, and hands `arrive` the last slot on the way and that slot's level.
+  template <typename Arrive>
+  auto descend(Vec3i cell, int level, Arrive&& arrive) const -> decltype(arrive(Slot{}, 0));
+
+  Root root_;
+  std::shared_ptr<ChunkSource> source_;
+  Box bounds_;
+  std::uint64_t voxels_ = 0;
+};
+
+/// Makes a chunk for each of `indices` in parallel, and returns `index` with them in place. `make` may return none to
+/// leave a chunk as it is.
+Result<Index> with_each(const Index& index, std::span<const Vec3i> indices,
+                        const std::function<Result<std::optional<Chunk>>(Vec3i)>& make);
+
+}  // namespace cairn

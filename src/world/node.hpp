@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "world/chunk.hpp"
+
+namespace cairn {
+
+struct Node;
+using NodePtr = std::shared_ptr<const Node>;
+
+/// Names a chunk or a node that a `ChunkSource` can load. What a key names never changes.
+enum class StoredKey : std::uint64_t {};
+
+/// A cell of the index at level L is a cube of 4^L chunks a side. This is how many bits of a position lie within it.
+constexpr int level_shift(int level) { return kChunkShift + 2 * level; }
+
+/// What one cell of the index holds, with a summary that spares loading or scanning it. The default is air.
+struct Slot {
+  /// A chunk at level 0 and a node above, unless it is not loaded. A uniform chunk can fill a cell of any level.
+  std::variant<Chunk, NodePtr, StoredKey> content;
+  Box bounds;  ///< Tight, from the cell's own corner.
+  std::uint64_t voxels = 0;
+
+  bool is_air() const { return voxels == 0; }
+
+  /// `chunk` must be uniform if `level` is above 0.
+  static Slot of(Chunk chunk, int level = 0);
+
+  /// The slot for a cell of `level` with these children: air or uniform where it can be.
+  static Slot of(Node node, int level);
+};
+
+/// The 4x4x4 children of a cell of the index.
+struct Node {
+  std::uint64_t occupied = 0;  ///< A bit for each `child_number` that is not air.
+  std::vector<Slot> children;  ///< Those children, in order.
+
+  /// Null for air.
+  const Slot* child(int number) const {
+    const std::uint64_t bit = std::uint64_t{1} << number;
+    return (occupied & bit) != 0 ? &children[std::popcount(occupied & (bit - 1))] : nullptr;
+  }
+
+  /// Children must be added in order. Air is left out.
+  void add(int number, Slot slot) {
+    if (slot.is_air()) return;
+    occupied |= std::uint64_t{1} << number;
+    children.push_back(std::move(slot));
+  }
+
+  /// Calls `visit(number, Slot)` for each child that is not air, in order.
+  template <typename Visit>
+  void for_each_child(Visit&& visit) const {
+    auto next = children.begin();
+    for_each_bit(occupied, [&](int number) { visit(number, *next++); });
+  }
+};
+
+}  // namespace cairn

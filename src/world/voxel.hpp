@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "cairn/material.hpp"
+
+namespace cairn {
+
+/// Three sets of voxels, each within the one before: a barrier is only present, and water is not opaque.
+enum class Layer : std::uint8_t { present, visible, opaque };
+
+/// What one cell holds. The top byte is a tag, and the rest is a colour, red lowest, or a material's id.
+/// The tag alone gives the layers, so building a chunk never needs the world's materials.
+class Voxel {
+ public:
+  /// A colour's tag is its opacity. The tags below this mean other things, so fainter colours are raised to it.
+  static constexpr std::uint8_t kFaintest = 16;
+
+  /// Air.
+  constexpr Voxel() = default;
+
+  /// Opaque, with no colour of its own: most of a slab map.
+  static constexpr Voxel uncolored() { return {kUncolored, 0}; }
+
+  static constexpr Voxel colored(Color color, std::uint8_t opacity = 255) {
+    return {std::max(opacity, kFaintest), pack(color)};
+  }
+
+  /// An uncoloured voxel that can be seen, with the colour that it shows. Files do not store that colour.
+  static constexpr Voxel derived(Color color) { return {kDerived, pack(color)}; }
+
+  /// `material` is entry `id` of the world's table.
+  static constexpr Voxel of_material(std::uint32_t id, const Material& material) {
+    if (material.opacity >= 1) return {kOpaqueMaterial, id};
+    return {material.opacity > 0 ? kTranslucentMaterial : kInvisibleMaterial, id};
+  }
+
+  static constexpr Voxel from_bits(std::uint32_t bits) { return {bits >> 24, bits & 0xFFFFFF}; }
+  constexpr std::uint32_t bits() const { return bits_; }
+
+  constexpr bool is_air() const { return bits_ == 0; }
+  constexpr bool is_uncolored() const { return tag() == kUncolored; }
+  constexpr bool is_derived() const { return tag() == kDerived; }
+  constexpr bool is_colored() const { return tag() >= kFaintest; }
+  constexpr bool is_material() const { return tag() >= kOpaqueMaterial && tag() <= kInvisibleMaterial; }
+
+  constexpr bool in(Layer layer) const {
+    if (layer == Layer::opaque) return tag() == 255 || (tag() >= kUncolored && tag() <= kOpaqueMaterial);
+    return !is_air() && (layer == Layer::present || tag() != kInvisibleMaterial);
+  }
+
+  /// For a material.
+  constexpr std::uint32_t material_id() const { return bits_ & 0xFFFFFF; }
+
+  /// The colour that it shows: its own, a derived one, or its material's.
+  constexpr std::optional<Color> color(std::span<const Material> materials) const {
+    if (is_material()) return materials[material_id()].color;
+    if (tag() <= kUncolored) return std::nullopt;
+    return Color{static_cast<std::uint8_t>(bits_), static_cast<std::uint8_t>(bits_ >> 8),
+                 static_cast<std::uint8_t>(bits_ >> 16)};
+  }
+
+  /// From 0 to 255.
+  constexpr std::uint8_t opacity(std::span<const Material> materials) const {
+    if (in(Layer::opaque)) return 255;
+    if (!in(Layer::visible)) return 0;
+    if (is_colored()) return static_cast<std::uint8_t>(tag());
+    return static_cast<std::uint8_t>(std::clamp(materials[material_id()].opacity * 255 + 0.5f, 1.0f, 254.0f));
+  }
+
+  friend constexpr bool operator==(Voxel, Voxel) = default;
+
+ private:
+  static constexpr std::uint32_t kUncolored = 1;
+  static constexpr std::uint32_t kDerived = 2;
+  static constexpr std::uint32_t kOpaqueMaterial = 3;
+  static constexpr std::uint32_t kTranslucentMaterial = 4;
+  static constexpr std::uint32_t kInvisibleMaterial = 5;
+
+  constexpr Voxel(std::uint32_t tag, std::uint32_t payload) : bits_(tag << 24 | payload) {}
+
+  static constexpr std::uint32_t pack(Color color) { return color.r | color.g << 8 | color.b << 16; }
+  constexpr std::uint32_t tag() const { return bits_ >> 24; }
+
+  std::uint32_t bits_ = 0;
+};
+
+/// What pictures and exports show for a run that has no colour at all: the earth of Ace of Spades.
+inline constexpr Color kEarthColor{103, 64, 40};
+
+}  // namespace cairn

@@ -1,0 +1,24 @@
+#include "base/error.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+Result<const Index*> WorldState::tier(int number) const {
+  if (number < 0 || number >= std::ssize(tiers)) {
+    return fail(ErrorCode::invalid_argument, "there is no tier {}; this world's coarsest is tier {}", number,
+                tiers.size() - 1);
+  }
+  return &tiers[number];
+}
+
+Snapshot::Snapshot() : state_(std::make_shared<const WorldState>()) {}
+
+const Source& Snapshot::source() const { return state_->source; }
+
+std::uint64_t Snapshot::memory_bytes() const {
+  std::uint64_t bytes = state_->materials().size_bytes();
+  for (const Index& index : state_->tiers) bytes += index.memory_bytes();
+  return bytes;
+}
+
+}  // namespace cairn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cairn/world.hpp"
+#include "world/index.hpp"
+
+namespace cairn {
+
+/// All that a snapshot holds. A copy is cheap, and shares the voxels.
+struct WorldState {
+  std::vector<Index> tiers = std::vector<Index>(1);  ///< From full detail up; never empty.
+  std::shared_ptr<const std::vector<Material>> material_table = std::make_shared<const std::vector<Material>>();
+  Source source;
+
+  std::span<const Material> materials() const { return *material_table; }
+
+  /// Fails with a message for users if there is no such tier.
+  Result<const Index*> tier(int number) const;
+};
+
+/// The library's way into its public classes.
+struct Internals {
+  static const WorldState& state(const Snapshot& snapshot) { return *snapshot.state_; }
+
+  static Snapshot snapshot(WorldState state) {
+    Snapshot made;
+    made.state_ = std::make_shared<const WorldState>(std::move(state));
+    return made;
+  }
+};
+
+}  // namespace cairn
