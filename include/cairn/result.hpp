@@ -15,6 +15,7 @@ enum class ErrorCode : std::uint8_t {
   damaged,           ///< Data breaks the rules of its own format.
   unsupported,       ///< Data is of a kind that Cairn does not handle.
   too_large,         ///< A stated limit was passed.
+  already_exists,    ///< A file would be replaced, and the caller did not allow that.
 };
 
 struct Error {

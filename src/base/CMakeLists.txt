@@ -1,1 +1,1 @@
-target_sources(cairn PRIVATE parallel.cpp srgb.cpp)
+target_sources(cairn PRIVATE file.cpp parallel.cpp srgb.cpp)

@@ -1,0 +1,142 @@
+#include "base/file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "base/error.hpp"
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kPieceBytes = 1 << 16;
+
+/// For the call that has just failed.
+tl::unexpected<Error> system_failure(const fs::path& path, std::string_view action) {
+  const std::string cause = std::generic_category().message(errno);
+  return fail(ErrorCode::io, "{}: cannot {}: {}", path.string(), action, cause);
+}
+
+tl::unexpected<Error> already_exists(const fs::path& path) {
+  return fail(ErrorCode::already_exists, "{}: the file already exists", path.string());
+}
+
+bool write_all(const Descriptor& file, Bytes bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+  return true;
+}
+
+fs::path spare_name_beside(const fs::path& target) {
+  std::random_device random;
+  return target.parent_path() / fmt::format(".cairn-{:08x}{:08x}", random(), random());
+}
+
+Descriptor create_named(const fs::path& path) {
+  return Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+Descriptor create_unnamed_beside(const fs::path& target) {
+#ifdef O_TMPFILE
+  if (Descriptor file(::open(target.parent_path().c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666)); file.is_open()) {
+    return file;
+  }
+#endif
+  const fs::path name = spare_name_beside(target);
+  Descriptor file = create_named(name);
+  if (file.is_open()) ::unlink(name.c_str());
+  return file;
+}
+
+/// Puts an unnamed file's content on disk as `name`: by a link where the file system can, and otherwise as a copy.
+bool give_name(const Descriptor& file, const fs::path& name) {
+  if (::fsync(file.get()) != 0) return false;
+  const std::string self = fmt::format("/proc/self/fd/{}", file.get());
+  if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+
+  Buffer piece(kPieceBytes);
+  const Descriptor copy = create_named(name);
+  for (off_t offset = 0; copy.is_open();) {
+    const ssize_t count = ::pread(file.get(), piece.data(), piece.size(), offset);
+    if (count == 0) return ::fsync(copy.get()) == 0;
+    if (count < 0 || !write_all(copy, Bytes(piece).first(count))) break;
+    offset += count;
+  }
+  return false;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (is_open()) ::close(number_);
+}
+
+Result<Buffer> read_file(const fs::path& path, std::uint64_t limit) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (!file.is_open() || ::fstat(file.get(), &status) != 0) return system_failure(path, "open it");
+  if (S_ISDIR(status.st_mode)) return fail(ErrorCode::unsupported, "{}: this is a folder, not a file", path.string());
+
+  Buffer bytes;
+  std::size_t filled = 0;
+  const auto expected = static_cast<std::size_t>(status.st_size);  // 0 for a pipe.
+  while (std::max(filled, expected) <= limit) {
+    if (filled == bytes.size()) bytes.resize(std::max(expected + kPieceBytes, std::min(2 * filled, limit + 1)));
+    const ssize_t count = ::read(file.get(), &bytes[filled], bytes.size() - filled);
+    if (count < 0 && errno != EINTR) return system_failure(path, "read it");
+    if (count > 0) filled += count;
+    if (count == 0) {
+      bytes.resize(filled);
+      return bytes;
+    }
+  }
+  return fail(ErrorCode::too_large, "{}: the file is larger than the limit of {} MiB", path.string(), limit >> 20);
+}
+
+Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) {
+  OutputFile output;
+  output.path_ = path;
+  output.if_exists_ = if_exists;
+  struct stat status{};
+  const bool exists = ::stat(path.c_str(), &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) {
+    output.file_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  } else if (exists && if_exists == IfExists::refuse) {
+    return already_exists(path);
+  } else {
+    std::error_code error;
+    output.target_ = fs::weakly_canonical(fs::path(".") / path, error);
+    if (error) return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), error.message());
+    output.file_ = create_unnamed_beside(output.target_);
+    if (exists && output.file_.is_open()) ::fchmod(output.file_.get(), status.st_mode & 0777);
+  }
+  if (!output.file_.is_open()) return system_failure(path, "write it");
+  return output;
+}
+
+Result<void> OutputFile::write(Bytes bytes) {
+  if (!write_all(file_, bytes)) return system_failure(path_, "write it");
+  return {};
+}
+
+Result<void> OutputFile::commit() {
+  if (target_.empty()) return {};
+  if (if_exists_ == IfExists::refuse && ::access(target_.c_str(), F_OK) == 0) return already_exists(path_);
+  const fs::path spare = spare_name_beside(target_);
+  if (give_name(file_, spare) && ::rename(spare.c_str(), target_.c_str()) == 0) return {};
+  auto failure = system_failure(path_, "write it");
+  ::unlink(spare.c_str());
+  return failure;
+}
+
+}  // namespace cairn

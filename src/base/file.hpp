@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "base/bytes.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn {
+
+// Each error from here starts with the file's name.
+
+/// All of a file or a pipe, unless it holds more than `limit` bytes.
+Result<Buffer> read_file(const std::filesystem::path& path, std::uint64_t limit);
+
+/// Closes a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  bool is_open() const { return number_ >= 0; }
+  int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+enum class IfExists : std::uint8_t { replace, refuse };
+
+/// A file that appears whole or not at all. It has no name until `commit`, so an error, a signal or a crash before then
+/// leaves nothing behind, and an older file as it was. A device or a pipe is written directly, never replaced.
+class OutputFile {
+ public:
+  static Result<OutputFile> create(const std::filesystem::path& path, IfExists if_exists = IfExists::replace);
+
+  /// Appends. There is no buffer, so pieces should be large.
+  Result<void> write(Bytes bytes);
+  Result<void> write(std::string_view text) { return write(as_bytes(text)); }
+
+  /// Gives the file its name. Call it once, last.
+  Result<void> commit();
+
+ private:
+  OutputFile() = default;
+
+  std::filesystem::path path_;    // As the caller gave it.
+  std::filesystem::path target_;  // With links followed. Empty for a device or a pipe.
+  IfExists if_exists_ = IfExists::replace;
+  Descriptor file_;
+};
+
+}  // namespace cairn
