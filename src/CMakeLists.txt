@@ -14,3 +14,4 @@ target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::h
 # Each folder includes only those above it.
 add_subdirectory(base)
 add_subdirectory(world)
+add_subdirectory(formats)

@@ -7,6 +7,7 @@ add_executable(cairn_tests)
 cairn_target_options(cairn_tests)
 target_include_directories(cairn_tests PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cairn_tests PRIVATE cairn fmt::fmt GTest::gmock_main rapidcheck)
+target_compile_definitions(cairn_tests PRIVATE CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Test code compiles several times faster this way. Assertions in the library's headers stay on.
 target_compile_options(cairn_tests PRIVATE -Og -UNDEBUG)
 target_precompile_headers(cairn_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h> <filesystem> <random>)

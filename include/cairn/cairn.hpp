@@ -5,6 +5,7 @@
 #include "cairn/camera.hpp"
 #include "cairn/geometry.hpp"
 #include "cairn/grid_view.hpp"
+#include "cairn/io.hpp"
 #include "cairn/material.hpp"
 #include "cairn/result.hpp"
 #include "cairn/threads.hpp"

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+/// One kind of file. Each is defined in a file of its own, and listed in the table in formats.cpp.
+struct Format {
+  std::string_view name;  ///< As `cairn info` prints it.
+
+  /// Whether the bytes are meant to be of this format, damaged or not.
+  bool (*recognize)(Bytes) = nullptr;
+
+  /// Its errors give the cause alone: the caller adds the file's name.
+  Result<WorldState> (*read)(Bytes) = nullptr;
+};
+
+Format aos_vxl_format();
+Format voxlap_vxl_format();
+
+/// Reads a file that is not gzipped, in whichever format it is.
+Result<WorldState> read_any_format(Bytes bytes);
+
+}  // namespace cairn

@@ -1,0 +1,62 @@
+#include "formats/gzip.hpp"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <new>
+
+#include "base/error.hpp"
+#include "formats/cursor.hpp"
+
+namespace cairn {
+namespace {
+
+/// The length that the last member claims, modulo 4 GiB. In a file that was cut short it is noise.
+std::size_t claimed_length(Bytes bytes) {
+  return Cursor(bytes.last(std::min<std::size_t>(bytes.size(), 4))).read<std::uint32_t>();
+}
+
+}  // namespace
+
+bool is_gzip(Bytes bytes) { return as_text(bytes).starts_with("\x1f\x8b"); }
+
+Result<Buffer> gunzip(Bytes bytes, std::size_t limit) {
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (inflater == nullptr) throw std::bad_alloc();
+
+  // The claim is believed only once the data has proved to pack better than ordinary files do.
+  constexpr std::size_t kOrdinaryRatio = 32;
+  const std::size_t claimed = claimed_length(bytes);
+  Buffer content(std::min(limit, kOrdinaryRatio * bytes.size()));
+  std::size_t filled = 0;
+  while (is_gzip(bytes)) {
+    std::size_t consumed = 0;
+    std::size_t produced = 0;
+    const auto outcome =
+        libdeflate_gzip_decompress_ex(inflater.get(), bytes.data(), bytes.size(), content.data() + filled,
+                                      content.size() - filled, &consumed, &produced);
+    if (outcome == LIBDEFLATE_SUCCESS) {
+      bytes = bytes.subspan(consumed);
+      filled += produced;
+    } else if (outcome != LIBDEFLATE_INSUFFICIENT_SPACE) {
+      return fail(ErrorCode::damaged, "the gzip data is damaged or cut short; it may be an unfinished download");
+    } else if (content.size() == limit || claimed > limit) {
+      return fail(
+          ErrorCode::too_large,
+          "the gzip data is damaged, or inflates to more than the limit of {} MiB; inflate it first if it is sound",
+          limit >> 20);
+    } else {
+      const std::size_t room = std::min(limit, std::max(4 * content.size(), claimed));
+      content.resize(filled);
+      content.resize(room);
+    }
+  }
+  if (std::ranges::any_of(bytes, [](std::uint8_t byte) { return byte != 0; })) {
+    return fail(ErrorCode::damaged, "{} bytes that are not gzip follow the gzip data", with_commas(bytes.size()));
+  }
+  content.resize(filled);
+  return content;
+}
+
+}  // namespace cairn
