@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "cairn/result.hpp"
 #include "cairn/world.hpp"
@@ -27,5 +30,22 @@ struct SlabSize {
 
 /// Reads the columns of a .vxl map, with no header. They must use up `columns` exactly.
 Result<World> from_slabs(std::span<const std::uint8_t> columns, SlabSize size, const OpenOptions& options = {});
+
+/// Reads a dense array of red, green, blue and alpha, where alpha 0 is air. The voxel at `origin` + (x, y, z) starts at
+/// byte 4 * ((x * size.y + y) * size.z + z), as in a NumPy array of shape (X, Y, Z, 4).
+Result<World> from_rgba(std::span<const std::uint8_t> rgba, Vec3i size, Vec3i origin = {0, 0, 0},
+                        const OpenOptions& options = {});
+
+struct SaveOptions {
+  int tier = 0;
+  std::optional<Box> region;  ///< In full-detail voxels. Without one, the tier's tight bounds.
+  bool overwrite = false;     ///< Whether an existing file may be replaced.
+};
+
+/// What a file could not hold: a count, never 0, for each kind of thing.
+using Losses = std::map<std::string, std::uint64_t>;
+
+/// Writes the format that the extension names, which today is .npy. The file appears whole or not at all.
+Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cairn

@@ -1,5 +1,7 @@
 #include "formats/formats.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "base/error.hpp"
@@ -10,6 +12,7 @@ namespace {
 /// In the order that they are tried. Those with no signature come last.
 auto all_formats() {
   return std::array{
+      npy_format(),
       voxlap_vxl_format(),
       aos_vxl_format(),
   };
@@ -25,6 +28,21 @@ Result<WorldState> read_any_format(Bytes bytes) {
     return state;
   }
   return fail(ErrorCode::unsupported, "this is not a format that Cairn reads");
+}
+
+Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  std::vector<std::string_view> written;
+  for (const Format& format : all_formats()) {
+    if (format.write == nullptr) continue;
+    if (format.extension == extension) return format.write(Internals::state(snapshot), path, options);
+    written.push_back(format.extension);
+  }
+  return fail(ErrorCode::unsupported, "{}: the extension chooses the format, and Cairn writes only {}", path.string(),
+              fmt::join(written, ", "));
 }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "base/bytes.hpp"
+#include "cairn/io.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -16,9 +17,14 @@ struct Format {
 
   /// Its errors give the cause alone: the caller adds the file's name.
   Result<WorldState> (*read)(Bytes) = nullptr;
+
+  /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
+  std::string_view extension;
+  Result<Losses> (*write)(const WorldState&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 };
 
 Format aos_vxl_format();
+Format npy_format();
 Format voxlap_vxl_format();
 
 /// Reads a file that is not gzipped, in whichever format it is.

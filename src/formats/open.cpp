@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "cairn/io.hpp"
+#include "formats/dense.hpp"
 #include "formats/formats.hpp"
 #include "formats/gzip.hpp"
 #include "formats/slabs.hpp"
@@ -50,6 +51,11 @@ Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {
 
 Result<World> from_slabs(Bytes columns, SlabSize size, const OpenOptions& options) {
   CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size));
+  return finish_world(std::move(state), options);
+}
+
+Result<World> from_rgba(Bytes rgba, Vec3i size, Vec3i origin, const OpenOptions& options) {
+  CAIRN_ASSIGN(WorldState state, read_dense(rgba, size, origin, ArrayOrder::c));
   return finish_world(std::move(state), options);
 }
 

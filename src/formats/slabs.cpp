@@ -64,11 +64,7 @@ Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size) {
       const std::size_t start = input.offset();
       if (x % kChunkSize == 0) starts.push_back(start);
       if (skip_column(input, size.height)) continue;
-      if (input.overran()) {
-        return fail(ErrorCode::damaged,
-                    "the file ends inside column ({}, {}) at byte {}; it may be an unfinished download", x, y,
-                    with_commas(input.offset()));
-      }
+      if (input.overran()) return ends_inside(fmt::format("column ({}, {})", x, y), input);
       return fail(ErrorCode::damaged,
                   "column ({}, {}) at byte {} is damaged: its spans overlap or do not fit a height of {}", x, y,
                   with_commas(start), size.height);

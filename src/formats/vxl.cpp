@@ -39,9 +39,7 @@ Result<WorldState> read_voxlap(Bytes bytes) {
   const auto width = input.read<std::int32_t>();
   const auto depth = input.read<std::int32_t>();
   const std::optional<Camera> camera = read_voxlap_camera(input);
-  if (input.overran()) {
-    return fail(ErrorCode::damaged, "the file ends inside its Voxlap header; it may be an unfinished download");
-  }
+  if (input.overran()) return ends_inside("its Voxlap header", input);
   if (width < 1 || depth < 1)
     return fail(ErrorCode::damaged, "the Voxlap header gives a size of {} x {}", width, depth);
   CAIRN_ASSIGN(WorldState state, read_slabs(input, {.width = width, .depth = depth, .height = kVoxlapHeight}));
