@@ -1,1 +1,1 @@
-target_sources(cairn_tests PRIVATE voxel_model.cpp)
+target_sources(cairn_tests PRIVATE program.cpp temp_dir.cpp voxel_model.cpp)

@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(cairn_cli
+  command_line.cpp
+  convert_command.cpp
+  get_command.cpp
+  info_command.cpp
+  input.cpp
+  json.cpp
+  main.cpp
+  text.cpp
+  values.cpp)
+cairn_target_options(cairn_cli)
+target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cairn_cli PRIVATE cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# The work is all in the library, and CLI11 takes twice as long to compile at full optimisation.
+target_compile_options(cairn_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "json.hpp"
+#include "options.hpp"
+
+namespace cairn::cli {
+
+/// What a command has to say on standard output. One of the two is printed.
+struct Report {
+  Json json;
+  std::string text;  ///< Whole lines.
+};
+
+struct Help {
+  std::string name;
+  std::string summary;
+  std::vector<std::string> examples;  ///< Whole command lines.
+};
+
+/// One verb of the program. Each has a file of its own, and a row in the table in main.cpp. All of them take `--json`
+/// and `--threads` without declaring them.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual Help help() const = 0;
+
+  /// Binds the command line to members, which are filled in before `run`.
+  virtual void declare(Options& options) = 0;
+
+  virtual Result<Report> run() = 0;
+};
+
+std::unique_ptr<Command> convert_command();
+std::unique_ptr<Command> get_command();
+std::unique_ptr<Command> info_command();
+
+}  // namespace cairn::cli

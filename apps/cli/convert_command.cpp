@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+class ConvertCommand : public Command {
+ public:
+  Help help() const override {
+    return {"convert",
+            "Write a world in another format",
+            {"cairn convert castle.vox castle.npy",
+             "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
+  }
+
+  void declare(Options& options) override {
+    input_.declare(options);
+    options.add("OUTPUT", output_, path_value(), "The file to write, whose extension chooses the format: .npy");
+    options.add_flag("--force", force_, "Replace OUTPUT if it exists");
+  }
+
+  Result<Report> run() override {
+    const auto snapshot = input_.load();
+    if (!snapshot) return tl::unexpected(snapshot.error());
+    auto lost =
+        save(*snapshot, output_, {.tier = input_.tier.value_or(0), .region = input_.region, .overwrite = force_});
+    if (!lost) {
+      if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
+      return tl::unexpected(lost.error());
+    }
+    std::string text = fmt::format("Wrote {}\n", output_.string());
+    if (!lost->empty()) text += fmt::format("It could not hold {}\n", counts_text(*lost));
+    return Report{Json::object({{"output", output_.string()}, {"lost", *lost}}), text};
+  }
+
+ private:
+  Input input_;
+  std::filesystem::path output_;
+  bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> convert_command() { return std::make_unique<ConvertCommand>(); }
+
+}  // namespace cairn::cli

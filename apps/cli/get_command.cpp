@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+struct Probe {
+  bool solid = false;
+  std::optional<Color> color;
+  std::optional<std::uint8_t> palette_index;
+};
+
+Result<Probe> probe(GridView view, Vec3i cell, int tier) {
+  const auto solid = view.solid(cell, tier);
+  if (!solid) return tl::unexpected(solid.error());
+  const auto color = view.surface_color(cell, tier);
+  if (!color) return tl::unexpected(color.error());
+  const auto material = view.material(cell, tier);
+  if (!material) return tl::unexpected(material.error());
+  return Probe{*solid, *color, *material != nullptr ? (*material)->palette_index : std::nullopt};
+}
+
+std::string probe_text(const Probe& found) {
+  if (!found.solid) return "air";
+  if (!found.color) return "solid, with no colour";
+  std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);
+  if (found.palette_index) text += fmt::format(", palette index {}", *found.palette_index);
+  return text;
+}
+
+Json probe_json(const Probe& found) {
+  std::vector<std::pair<std::string, Json>> fields{{"solid", found.solid}, {"color", found.color}, {"block", Json()}};
+  if (found.palette_index) fields.emplace_back("palette_index", *found.palette_index);
+  return Json::object(fields);
+}
+
+class GetCommand : public Command {
+ public:
+  Help help() const override {
+    return {"get",
+            "Read single voxels",
+            {"cairn get harbor.vxl --at 64,29,356", "cairn get castle.vox --at -3,0,5 --at 0,12,0 --json"}};
+  }
+
+  void declare(Options& options) override {
+    options.add_list("--at", cells_, cell_value(), "A cell of the tier to read; give one or more").required = true;
+    input_.declare(options);
+  }
+
+  Result<Report> run() override {
+    const auto snapshot = input_.load();
+    if (!snapshot) return tl::unexpected(snapshot.error());
+    std::vector<Json> voxels;
+    std::string text;
+    for (const Vec3i cell : cells_) {
+      const auto found = probe(snapshot->view(), cell, input_.tier.value_or(0));
+      if (!found) return input_.named(found.error());
+      voxels.push_back(probe_json(*found));
+      text += fmt::format("{}: {}\n", cell_text(cell), probe_text(*found));
+    }
+    return Report{Json::object({{"voxels", Json::array(voxels)}}), text};
+  }
+
+ private:
+  Input input_;
+  std::vector<Vec3i> cells_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> get_command() { return std::make_unique<GetCommand>(); }
+
+}  // namespace cairn::cli

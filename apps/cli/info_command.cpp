@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+Json camera_json(const std::optional<Camera>& camera) {
+  if (!camera) return {};
+  return Json::object(
+      {{"eye", camera->eye}, {"target", camera->target}, {"up", camera->up}, {"fov", camera->fov_degrees}});
+}
+
+class InfoCommand : public Command {
+ public:
+  Help help() const override {
+    return {"info",
+            "Describe a world, or one of its tiers",
+            {"cairn info harbor.vxl", "cairn info castle.vox --region=-20,0,-20,20,63,20 --json"}};
+  }
+
+  void declare(Options& options) override { input_.declare(options); }
+
+  Result<Report> run() override {
+    const auto snapshot = input_.load();
+    if (!snapshot) return tl::unexpected(snapshot.error());
+    const int tier = input_.tier.value_or(0);
+    const auto bounds = snapshot->view().bounds(tier);
+    if (!bounds) return input_.named(bounds.error());
+    const auto counts = snapshot->statistics(tier);
+    if (!counts) return input_.named(counts.error());
+    return describe(*snapshot, *bounds, *counts);
+  }
+
+ private:
+  Report describe(const Snapshot& snapshot, const Box& bounds, const Statistics& counts) const {
+    const Source& source = snapshot.source();
+    const int tiers = snapshot.view().tier_count();
+    const std::uint64_t memory = snapshot.memory_bytes();
+    Report report{.json = Json::object({{"file", input_.path.string()},
+                                        {"format", source.format},
+                                        {"min", bounds.empty() ? Json() : bounds.min},
+                                        {"max", bounds.empty() ? Json() : bounds.max},
+                                        {"voxels", counts.voxels},
+                                        {"exposed_faces", counts.exposed_faces},
+                                        {"tiers", tiers},
+                                        {"memory_bytes", memory},
+                                        {"blocks", Json::object({})},
+                                        {"skipped", source.skipped},
+                                        {"camera", camera_json(source.camera)}})};
+
+    const auto row = [&](std::string_view label, const auto& value) {
+      report.text += fmt::format("{:15}{}\n", label, value);
+    };
+    row("Format", source.format);
+    if (input_.tier) row("Tier", *input_.tier);
+    row("Bounds", box_text(bounds));
+    row("Voxels", count_text(counts.voxels));
+    row("Exposed faces", count_text(counts.exposed_faces));
+    row("Tiers", tiers);
+    row("Memory", bytes_text(memory));
+    if (const auto& camera = source.camera) {
+      row("Camera", fmt::format("at {}, looking at {}", point_text(camera->eye), point_text(camera->target)));
+    }
+    if (!source.skipped.empty()) row("Skipped", counts_text(source.skipped));
+    return report;
+  }
+
+  Input input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> info_command() { return std::make_unique<InfoCommand>(); }
+
+}  // namespace cairn::cli

@@ -1,0 +1,26 @@
+#include "input.hpp"
+
+namespace cairn::cli {
+
+void Input::declare(Options& options) {
+  options.add("INPUT", path, path_value(), "A voxel file, gzipped or not, recognised by its content");
+  options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
+  options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
+}
+
+Result<Snapshot> Input::load() const {
+  const auto world = open(path, open_options);
+  if (!world) return tl::unexpected(world.error());
+  Snapshot whole = world->snapshot();
+  if (const auto bounds = whole.view().bounds(tier.value_or(0)); !bounds) return named(bounds.error());
+  if (!region) return whole;
+  auto cropped = whole.cropped(*region);
+  if (!cropped) return named(cropped.error());
+  return cropped;
+}
+
+tl::unexpected<Error> Input::named(const Error& error) const {
+  return tl::unexpected(Error{error.code, path.string() + ": " + error.message});
+}
+
+}  // namespace cairn::cli

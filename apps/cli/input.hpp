@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "cairn/io.hpp"
+#include "options.hpp"
+
+namespace cairn::cli {
+
+/// INPUT, and the options of every command that reads one.
+struct Input {
+  std::filesystem::path path;
+  std::optional<Box> region;
+  std::optional<int> tier;
+  OpenOptions open_options;
+
+  void declare(Options& options);
+
+  /// Opens the file, checks that it has the tier, and crops it to the region.
+  Result<Snapshot> load() const;
+
+  /// For returning an error about the world, which knows nothing of its file.
+  tl::unexpected<Error> named(const Error& error) const;
+};
+
+}  // namespace cairn::cli

@@ -1,0 +1,59 @@
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <new>
+#include <system_error>
+
+#include "cairn/threads.hpp"
+#include "command_line.hpp"
+
+namespace cairn::cli {
+namespace {
+
+constexpr int kErrorStatus = 2;
+
+/// In the order of the help.
+auto all_commands() {
+  return std::array{
+      info_command(),     //
+      get_command(),      //
+      convert_command(),  //
+  };
+}
+
+/// What to print on standard output.
+Result<std::string> answer(const Request& request) {
+  if (request.command == nullptr) return request.text;
+  Result<Report> report;
+  try {
+    with_threads(request.threads, [&] { report = request.command->run(); });
+  } catch (const std::bad_alloc&) {
+    return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
+  }
+  if (!report) return tl::unexpected(report.error());
+  return request.json ? report->json.text() + '\n' : report->text;
+}
+
+Result<void> print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return {};
+  return tl::unexpected(Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)});
+}
+
+int complain(const char* message) {
+  std::fprintf(stderr, "cairn: %s\n", message);
+  return kErrorStatus;
+}
+
+}  // namespace
+}  // namespace cairn::cli
+
+int main(int argc, char** argv) {
+  using namespace cairn::cli;
+  try {
+    const auto commands = all_commands();
+    const auto done = parse_command_line(argc, argv, commands).and_then(answer).and_then(print);
+    return done ? 0 : complain(done.error().message.c_str());
+  } catch (const std::exception& error) {
+    return complain(error.what());
+  }
+}

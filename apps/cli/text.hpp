@@ -1,0 +1,29 @@
+#pragma once
+
+// Values as people read them.
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "cairn/geometry.hpp"
+
+namespace cairn::cli {
+
+/// As in 2,504,567.
+std::string count_text(std::uint64_t count);
+
+/// As in 2.7 MiB.
+std::string bytes_text(std::uint64_t bytes);
+
+/// As options take them, so that they can be pasted.
+std::string cell_text(Vec3i cell);
+std::string point_text(Vec3d point);
+
+/// As in "palette indices: 1,291; emission: 12".
+std::string counts_text(const std::map<std::string, std::uint64_t>& counts);
+
+/// As in "512 x 64 x 512, from 0,0,0 to 511,63,511".
+std::string box_text(const Box& box);
+
+}  // namespace cairn::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+// The kinds of value that options take.
+
+#include <filesystem>
+#include <functional>
+#include <glm/vec2.hpp>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cairn/geometry.hpp"
+#include "cairn/material.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn::cli {
+
+template <typename T>
+struct Value {
+  std::string name;                                  ///< For the help, as in "X,Y,Z".
+  std::function<Result<T>(std::string_view)> parse;  ///< An error says what was expected.
+};
+
+/// An error in what the user typed.
+tl::unexpected<Error> usage_error(std::string message);
+
+Value<std::filesystem::path> path_value(std::string name = "FILE");
+
+/// Both limits are allowed.
+Value<int> int_value(int min, int max = std::numeric_limits<int>::max());
+
+/// Always finite.
+Value<double> real_value(std::string name, double min = std::numeric_limits<double>::lowest(),
+                         double max = std::numeric_limits<double>::max());
+
+Value<Vec3i> cell_value();
+Value<Vec3d> point_value();
+Value<Box> box_value();
+Value<Color> color_value();
+
+/// WxH, each from 1 to `max`.
+Value<glm::ivec2> size_value(int max = std::numeric_limits<int>::max());
+
+/// The place of a word among `words`, in any letter case.
+Value<std::size_t> word_value(std::vector<std::string> words);
+
+/// As in `choice_value<Shading>({{"lit", Shading::lit}, {"flat", Shading::flat}})`.
+template <typename T>
+Value<T> choice_value(const std::vector<std::pair<std::string, T>>& choices) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  const Value<std::size_t> word = word_value(std::move(words));
+  return {word.name, [=](std::string_view text) {
+            return word.parse(text).and_then([&](std::size_t place) -> Result<T> { return choices[place].second; });
+          }};
+}
+
+}  // namespace cairn::cli

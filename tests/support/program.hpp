@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "support/temp_dir.hpp"
+
+namespace cairn {
+
+struct Outcome {
+  int status = 0;  ///< 128 plus the signal, if one ended the program.
+  std::string out;
+  std::string err;
+
+  /// Standard output. Throws, which fails the test, unless the run succeeded and printed one JSON value.
+  nlohmann::json json() const;
+
+  /// Whether the status is 2, standard output is empty, and standard error is one message that holds `words`.
+  testing::AssertionResult refused(std::string_view words) const;
+};
+
+struct ProgramLimits {
+  std::uint64_t memory_bytes = 0;  ///< Of data, stacks included; 0 for no limit.
+  std::uint64_t file_bytes = 0;    ///< A write past this kills the program; 0 for no limit.
+};
+
+/// Runs the real `cairn` program with `folder` as its working folder.
+Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits = {});
+
+}  // namespace cairn
