@@ -14,4 +14,5 @@ target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::h
 # Each folder includes only those above it.
 add_subdirectory(base)
 add_subdirectory(world)
+add_subdirectory(lod)
 add_subdirectory(formats)

@@ -19,5 +19,6 @@ target_precompile_headers(cairn_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <f
 add_subdirectory(support)
 add_subdirectory(cli)
 add_subdirectory(world)
+add_subdirectory(lod)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

@@ -6,6 +6,9 @@ void Input::declare(Options& options) {
   options.add("INPUT", path, path_value(), "A voxel file, gzipped or not, recognised by its content");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
+  options.add("--lod-rule", open_options.lod_rule,
+              choice_value<LodRule>({{"silhouette", LodRule::silhouette}, {"majority", LodRule::majority}}),
+              "How coarser tiers are made: silhouette, the default, keeps poles and cables");
 }
 
 Result<Snapshot> Input::load() const {

@@ -6,6 +6,7 @@
 #include "cairn/geometry.hpp"
 #include "cairn/grid_view.hpp"
 #include "cairn/io.hpp"
+#include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/result.hpp"
 #include "cairn/threads.hpp"

@@ -13,7 +13,9 @@
 namespace cairn {
 
 /// How a world is made, from a file or from memory.
-struct OpenOptions {};
+struct OpenOptions {
+  LodRule lod_rule = LodRule::silhouette;  ///< For the coarser tiers, which are all made at once.
+};
 
 /// Reads a file, gzipped or not, whose format is recognised by its content. Errors start with the file's name.
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options = {});

@@ -8,6 +8,7 @@
 
 #include "cairn/camera.hpp"
 #include "cairn/grid_view.hpp"
+#include "cairn/lod.hpp"
 
 namespace cairn {
 
@@ -34,6 +35,9 @@ class Snapshot {
   GridView view() const&& = delete;  // The view would outlive what it reads.
 
   const Source& source() const;
+
+  /// The rule that made its coarser tiers.
+  LodRule lod_rule() const;
 
   Result<Statistics> statistics(int tier = 0) const;
 

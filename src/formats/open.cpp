@@ -5,6 +5,7 @@
 #include "formats/formats.hpp"
 #include "formats/gzip.hpp"
 #include "formats/slabs.hpp"
+#include "lod/ladder.hpp"
 
 namespace cairn {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::size_t kMaxInflatedBytes = std::size_t{1} << 30;
 constexpr int kMaxGzipLayers = 4;
 
 /// Every way in ends here, with the full-detail voxels that a reader made.
-Result<World> finish_world(WorldState state, const OpenOptions& /*options*/) {
+Result<World> finish_world(WorldState state, const OpenOptions& options) {
+  CAIRN_ASSIGN(state, build_ladder(std::move(state), options.lod_rule));
   return World(Internals::snapshot(std::move(state)));
 }
 

@@ -15,6 +15,8 @@ Snapshot::Snapshot() : state_(std::make_shared<const WorldState>()) {}
 
 const Source& Snapshot::source() const { return state_->source; }
 
+LodRule Snapshot::lod_rule() const { return state_->lod_rule; }
+
 std::uint64_t Snapshot::memory_bytes() const {
   std::uint64_t bytes = state_->materials().size_bytes();
   for (const Index& index : state_->tiers) bytes += index.memory_bytes();

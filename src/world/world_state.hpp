@@ -13,6 +13,7 @@ struct WorldState {
   std::vector<Index> tiers = std::vector<Index>(1);  ///< From full detail up; never empty.
   std::shared_ptr<const std::vector<Material>> material_table = std::make_shared<const std::vector<Material>>();
   Source source;
+  LodRule lod_rule = LodRule::silhouette;
 
   std::span<const Material> materials() const { return *material_table; }
 

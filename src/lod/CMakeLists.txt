@@ -1,0 +1,8 @@
+target_sources(cairn PRIVATE
+  appearance.cpp
+  blend.cpp
+  collapse.cpp
+  difference.cpp
+  ladder.cpp
+  occupancy.cpp
+  occupancy_grid.cpp)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "world/voxel.hpp"
+
+namespace cairn {
+
+/// Averages colours in linear light. The sums are integers, so the order of adding never matters.
+class LinearLight {
+ public:
+  /// Red, green, blue and their weight, side by side. Multiply one by its weight, and add them up to a weight of 31.
+  using Sum = std::uint64_t;
+
+  static const LinearLight& tables();
+
+  /// `voxel` holds a colour, its own or derived.
+  Sum of(Voxel voxel) const {
+    const auto channel = [&](int i) { return Sum{linear_[voxel.bits() >> (8 * i) & 0xFF]} << (kFieldBits * i); };
+    return channel(0) | channel(1) | channel(2) | Sum{1} << (kFieldBits * 3);
+  }
+
+  /// `sum` is not 0.
+  Color mean(Sum sum) const {
+    const Sum reciprocal = reciprocals_[sum >> (kFieldBits * 3)];
+    const auto channel = [&](int i) {
+      const Sum total = sum >> (kFieldBits * i) & ((1u << kFieldBits) - 1);
+      return srgb_[(total * reciprocal + (1u << 31)) >> 32];
+    };
+    return {channel(0), channel(1), channel(2)};
+  }
+
+ private:
+  static constexpr int kWhite = (1 << 14) - 1;  // Five steps between the darkest sRGB bytes.
+  static constexpr int kFieldBits = 14 + 5;
+
+  LinearLight();
+
+  std::array<std::uint16_t, 256> linear_{};
+  std::array<std::uint8_t, kWhite + 1> srgb_{};
+  std::array<Sum, 32> reciprocals_{};  // In units of 2^-32.
+};
+
+/// A visible voxel that has a say in a parent.
+struct Sample {
+  Voxel voxel;
+  int faces = 0;  ///< How many of its sides can be seen.
+};
+
+/// What a parent holds. There is at least one sample, and the opaque ones, like the others, show at most 24 faces.
+/// Of two materials that tie, the earlier sample's wins.
+Voxel blend(std::span<const Sample> samples);
+
+}  // namespace cairn

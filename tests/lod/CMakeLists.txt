@@ -1,0 +1,8 @@
+target_sources(cairn_tests PRIVATE
+  appearance_test.cpp
+  ladder_test.cpp
+  maps_test.cpp
+  occupancy_grid_test.cpp
+  plain_ladder.cpp
+  silhouette_test.cpp
+  worlds.cpp)
