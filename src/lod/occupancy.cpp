@@ -18,15 +18,24 @@ using Columns = std::array<std::uint64_t, kTileColumns>;
 /// The four columns of children in each column of parents, at 2 * (z & 1) + (x & 1).
 using ChildColumns = std::array<Columns, 4>;
 
-/// The 8x8 columns of children through six stacked bricks.
-std::array<std::uint64_t, 64> stacked_columns(const Tile& tile, int x, int z) {
-  std::array<std::array<std::uint8_t, 64>, 6> bytes;
-  for (int y = 0; y < 6; ++y) std::memcpy(bytes[y].data(), tile.brick({x, y - 1, z}).words(Layer::visible), 64);
-  std::array<std::uint8_t, 512> interleaved;
+/// 8x8 columns with those of `upper` on top of them.
+template <typename Tall, typename Short>
+std::array<Tall, 64> stacked(const std::array<Short, 64>& lower, const std::array<Short, 64>& upper) {
+  std::array<Short, 128> both;
   for (std::size_t i = 0; i < 64; ++i) {
-    for (std::size_t y = 0; y < 8; ++y) interleaved[8 * i + y] = y < 6 ? bytes[y][i] : 0;
+    both[2 * i] = lower[i];
+    both[2 * i + 1] = upper[i];
   }
-  return std::bit_cast<std::array<std::uint64_t, 64>>(interleaved);
+  return std::bit_cast<std::array<Tall, 64>>(both);
+}
+
+/// The 8x8 columns of children through a tile's six layers of bricks.
+std::array<std::uint64_t, 64> stacked_columns(const Tile& tile, int x, int z) {
+  const auto one = [&](int y) {
+    return std::bit_cast<std::array<std::uint8_t, 64>>(tile.brick({x, y, z}).mask(Layer::visible));
+  };
+  const auto two = [&](int y) { return stacked<std::uint16_t>(one(y), one(y + 1)); };
+  return stacked<std::uint64_t>(stacked<std::uint32_t>(two(-1), two(1)), stacked<std::uint32_t>(two(3), {}));
 }
 
 ChildColumns visible_children(const Tile& tile) {
