@@ -105,6 +105,25 @@ TEST(Appearance, ShallowWaterStaysWaterOverItsOwnBedAtEveryHeight) {
   }
 }
 
+TEST(Appearance, NoCoarseCellThatCanBeSeenLacksAColorWhenEveryVoxelHasOne) {
+  std::mt19937 random(11);
+  int buried = 0;
+  for (int round = 0; round < 10; ++round) {
+    VoxelModel model = random_clutter(random);
+    for (auto& [cell, voxel] : model.voxels) voxel = voxel.is_uncolored() ? Voxel::colored(kDirt) : voxel;
+    const WorldState state = laddered(model, kLodRules[round % 2]);
+    for (int tier = 1; tier <= 3; ++tier) {
+      const VoxelModel coarse = VoxelModel::of(state, tier);
+      for (const auto& [cell, voxel] : coarse.voxels) {
+        for (int face = 0; face < 6 && voxel.is_uncolored(); ++face, ++buried) {
+          ASSERT_TRUE(coarse.at(cell + normal(static_cast<Face>(face))).in(Layer::opaque)) << cell;
+        }
+      }
+    }
+  }
+  EXPECT_GT(buried, 0);
+}
+
 TEST(Appearance, CliffsKeepTheirColorAndBuriedCellsHaveNone) {
   VoxelModel model;
   model.fill({{0, 0, 0}, {23, 62, 23}}, Voxel::uncolored());

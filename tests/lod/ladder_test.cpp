@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "cairn/io.hpp"
 #include "cairn/threads.hpp"
 #include "lod/plain_ladder.hpp"
 #include "lod/worlds.hpp"
@@ -121,6 +122,17 @@ TEST(Ladder, BlocksInOppositeCornersOfSpaceKeepTheirPlaces) {
   EXPECT_EQ(state.tiers[3].voxel_count(), 2);
   EXPECT_EQ(state.tiers[4].voxel_count(), 0);
   EXPECT_TRUE(same_coarse_tiers(state, must(build_ladder(state, state.lod_rule))));
+}
+
+TEST(Ladder, AWorldMadeInMemoryHasTheRuleThatItsOptionsName) {
+  const std::vector<std::uint8_t> pole(std::size_t{4} * 40, 255);
+  for (const LodRule rule : kLodRules) {
+    const Snapshot snapshot = must(from_rgba(pole, {1, 40, 1}, {0, 0, 0}, {.lod_rule = rule})).snapshot();
+    EXPECT_EQ(snapshot.lod_rule(), rule);
+    EXPECT_EQ(snapshot.view().tier_count(), 4);
+    EXPECT_EQ(must(snapshot.view().run_top({0, 0, 0}, 3)),
+              rule == LodRule::silhouette ? std::optional(4) : std::nullopt);
+  }
 }
 
 TEST(Ladder, UniformSpaceStaysUniform) {

@@ -15,7 +15,7 @@ TEST(Occupancy, AParentIsSolidAtFourChildrenInAll256Arrangements) {
     for (int i = 0; i < 8; ++i) cells[i] = (children >> i & 1) != 0;
     const bool expected = std::count(cells.begin(), cells.end(), true) >= 4;
     EXPECT_EQ(collapse_occupancy(static_cast<std::uint8_t>(children)), expected);
-    EXPECT_EQ(must(must(OccupancyGrid::from_cells(2, cells)).collapse()).get({0, 0, 0}), expected);
+    EXPECT_EQ(must(OccupancyGrid::from_cells(2, cells).and_then(&OccupancyGrid::collapse)).get({0, 0, 0}), expected);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <sstream>
 
@@ -62,8 +63,10 @@ TEST(Index, RandomChangesEqualAPlainModelAndLeaveOldTreesAndOtherChunksAlone) {
     }
     for (const auto& [index, model] : history) RC_ASSERT(index_holds(index, model));
   };
+  rc::detail::TestListenerAdapter quiet;
   const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{},
-                                                rc::detail::TestParams{.seed = 3, .maxSuccess = 60});
+                                                rc::detail::TestParams{.seed = 3, .maxSuccess = 60}, quiet,
+                                                std::unordered_map<std::string, rc::detail::Reproduce>{});
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
