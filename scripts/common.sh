@@ -4,11 +4,11 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
-  libhwy-dev libspng-dev libtbb-dev libxxhash-dev nlohmann-json3-dev)
+  libhwy-dev libspng-dev libtbb-dev nlohmann-json3-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
-  bench_packages=(libbenchmark-dev libembree-dev)
+  bench_packages=(libembree-dev libxxhash-dev time)
   lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 }
 

@@ -10,9 +10,12 @@ add_library(cairn::cairn ALIAS cairn)
 cairn_target_options(cairn)
 target_include_directories(cairn PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+# Few machines have SSSE3 without SSE4, and they can run the plain target.
+target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 
 # Each folder includes only those above it.
 add_subdirectory(base)
 add_subdirectory(world)
 add_subdirectory(lod)
 add_subdirectory(formats)
+add_subdirectory(trace)

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(cairn_cli
+  camera_options.cpp
   command_line.cpp
   convert_command.cpp
   get_command.cpp
@@ -10,6 +11,7 @@ add_executable(cairn_cli
   input.cpp
   json.cpp
   main.cpp
+  render_command.cpp
   text.cpp
   values.cpp)
 cairn_target_options(cairn_cli)

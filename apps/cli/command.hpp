@@ -38,5 +38,6 @@ class Command {
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> get_command();
 std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> render_command();
 
 }  // namespace cairn::cli

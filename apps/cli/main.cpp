@@ -17,6 +17,7 @@ auto all_commands() {
   return std::array{
       info_command(),     //
       get_command(),      //
+      render_command(),   //
       convert_command(),  //
   };
 }

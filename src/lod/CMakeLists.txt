@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+  cut.cpp
   appearance.cpp
   blend.cpp
   collapse.cpp

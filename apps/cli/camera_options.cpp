@@ -1,0 +1,57 @@
+#include "camera_options.hpp"
+
+namespace cairn::cli {
+
+void CameraOptions::declare(Options& options) {
+  options.add("--view", view_,
+              choice_value<View>({{"overview", NamedView::overview},
+                                  {"top", NamedView::top},
+                                  {"front", NamedView::front},
+                                  {"side", NamedView::side},
+                                  {"isometric", NamedView::isometric},
+                                  {"stored", std::nullopt}}),
+              "Frame everything from this side, or use the camera that the file stores");
+  options.add("--eye", eye_, point_value(), "Where the camera stands, in full-detail voxels");
+  options.add("--target", target_, point_value(), "What it looks at; by default the middle of the world");
+  options.add("--fov", fov_, real_value("DEGREES", 0, 180), "The vertical angle of a perspective; 60 with --eye");
+  options.add(
+      "--projection", projection_,
+      choice_value<Projection>({{"perspective", Projection::perspective}, {"orthographic", Projection::orthographic}}),
+      "By default perspective, but orthographic for top, front, side and isometric");
+  options.add("--ortho-height", height_, real_value("VOXELS", 0), "Make the picture orthographic, and this tall");
+}
+
+Result<Camera> CameraOptions::camera(const Box& content, const std::optional<Camera>& stored, Size size) const {
+  if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
+  if (fov_ && (height_ || projection_ == Projection::orthographic)) {
+    return usage_error("--fov is for a perspective; an orthographic picture takes --ortho-height");
+  }
+  if (height_ && projection_ == Projection::perspective) {
+    return usage_error("--ortho-height is for an orthographic picture; a perspective takes --fov");
+  }
+
+  const View named = view_.value_or(NamedView::overview);
+  Camera camera;
+  if (eye_) {
+    camera.eye = *eye_;
+    camera.target = target_.value_or((Vec3d(content.min) + Vec3d(content.max) + 1.0) / 2.0);
+  } else if (named) {
+    camera = named_camera(*named);
+  } else if (stored) {
+    camera = *stored;
+  } else {
+    return usage_error("this file stores no camera for --view stored");
+  }
+  if (fov_) camera.projection = Projection::perspective;
+  if (height_) camera.projection = Projection::orthographic;
+  camera.projection = projection_.value_or(camera.projection);
+  camera.fov_degrees = fov_.value_or(camera.fov_degrees);
+
+  const Camera framed = frame_box(camera, content, size);
+  if (named && !eye_) camera = framed;
+  camera.target = target_.value_or(camera.target);
+  camera.height = height_.value_or(framed.height);
+  return camera;
+}
+
+}  // namespace cairn::cli

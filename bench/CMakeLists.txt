@@ -1,0 +1,18 @@
+find_package(embree 3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_executable(cairn_bench
+  embree_peer.cpp
+  harness.cpp
+  loading_bench.cpp
+  main.cpp
+  render_bench.cpp)
+cairn_target_options(cairn_bench)
+target_include_directories(cairn_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(cairn_bench PRIVATE
+  CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")
+target_link_libraries(cairn_bench PRIVATE cairn embree fmt::fmt hwy::hwy PkgConfig::xxhash)
+add_dependencies(cairn_bench cairn_cli)

@@ -1,0 +1,64 @@
+#pragma once
+
+// What all benchmarks share. Each prints a Markdown table.
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "cairn/cairn.hpp"
+
+namespace cairn::bench {
+
+template <typename T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+inline constexpr std::array kAceOfSpadesMaps{"Border_Hallway", "harbor2", "mesa", "normandie", "pinpoint"};
+
+/// The maps are in CAIRN_SHARED, or else in a folder named shared beside the source tree.
+std::filesystem::path corpus_file(const std::filesystem::path& name);
+std::filesystem::path ace_of_spades_map(const std::string& name);
+std::filesystem::path voxlap_map();
+
+/// Milliseconds of wall-clock time for one call.
+double time_of(const std::function<void()>& work);
+
+/// The median time of each job over `rounds`, after one round to warm up. The jobs take turns, so that a change in the
+/// machine's load falls on all of them alike.
+std::vector<double> median_times(int rounds, const std::vector<std::function<void()>>& jobs);
+
+double median(std::vector<double> values);
+double geometric_mean(std::span<const double> values);
+
+/// Eight hexadecimal digits.
+std::string hash_of(std::span<const std::byte> bytes);
+
+template <typename T>
+std::string hash_of(const Raster<T>& raster) {
+  return hash_of(std::as_bytes(std::span(raster.pixels)));
+}
+
+/// The peak resident memory, in bytes, of a run of the real `cairn` program.
+std::uint64_t peak_memory_of_cairn(const std::vector<std::string>& arguments);
+
+void print_heading(const std::string& title, const std::vector<std::string>& columns);
+void print_row(const std::vector<std::string>& cells);
+
+/// Prints a figure beside its target, and whether it is met.
+void print_at_least(const std::string& what, double value, double target);
+void print_at_most(const std::string& what, double value, double target);
+
+void visibility();
+void visibility_avx2();
+void shading();
+void threads();
+void loading();
+
+}  // namespace cairn::bench

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "embree_peer.hpp"
+#include "harness.hpp"
+
+namespace cairn::bench {
+namespace {
+
+constexpr int kFrameRounds = 11;
+
+struct View {
+  const char* name;
+  Camera camera;
+};
+
+constexpr std::array kViews{
+    View{"corner", {.eye = {-40.3, 190.2, -30.7}, .target = {256, 0, 256}}},
+    View{"low", {.eye = {100.3, 62.2, 120.7}, .target = {300, 10, 300}}},
+    View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
+};
+
+RenderOptions visibility_of(const View& view) {
+  return {.camera = view.camera, .color = false, .depth = true, .tier = 0};
+}
+RenderOptions lit_frame_of(const View& view) { return {.camera = view.camera, .tier = 0}; }
+
+/// The percentage of pixels whose depths are within 0.01.
+double agreement(const DepthImage& a, const DepthImage& b) {
+  double agreeing = 0;
+  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
+    if (a.pixels[i] == b.pixels[i] || std::abs(a.pixels[i] - b.pixels[i]) <= 0.01f) ++agreeing;
+  }
+  return 100 * agreeing / static_cast<double>(a.pixels.size());
+}
+
+void visibility_table(bool avx2) {
+  print_heading(fmt::format("Visibility at 1920x1080, tier 0, {}", Renderer::device()),
+                {"Map", "View", "Embree, Mray/s", "Cairn, Mray/s", "Ratio", "Same depth, %", "Hash"});
+  std::vector<double> ratios;
+  double least_agreement = 100;
+  for (const char* map : kAceOfSpadesMaps) {
+    const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
+    EmbreePeer peer(world, avx2);
+    peer.build();
+    Renderer renderer;
+    for (const View& view : kViews) {
+      const RenderOptions options = visibility_of(view);
+      DepthImage theirs;
+      Frame ours;
+      const auto times = median_times(kFrameRounds, {[&] { peer.cast(view.camera, options.size, theirs); },
+                                                     [&] { must(renderer.draw(world, options, ours)); }});
+      const auto rate = [&](double ms) {
+        return fmt::format("{:.0f}", static_cast<double>(theirs.pixels.size()) / ms / 1000);
+      };
+      const double same = agreement(theirs, ours.depth);
+      least_agreement = std::min(least_agreement, same);
+      ratios.push_back(times[0] / times[1]);
+      print_row({map, view.name, rate(times[0]), rate(times[1]), fmt::format("{:.2f}", ratios.back()),
+                 fmt::format("{:.4f}", same), hash_of(ours.depth)});
+    }
+  }
+  print_at_least("Geometric mean of the ratios", geometric_mean(ratios), 1.5);
+  print_at_least("Least share of pixels at Embree's depth, %", least_agreement, 99.99);
+}
+
+}  // namespace
+
+void visibility() {
+  with_threads(1, [] { visibility_table(false); });
+}
+
+void visibility_avx2() {
+  hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
+  with_threads(1, [] { visibility_table(true); });
+  hwy::DisableTargets(0);
+}
+
+void shading() {
+  print_heading("A lit frame beside its visibility, on one thread",
+                {"Map", "View", "Visibility, ms", "Lit, ms", "Ratio", "Hash"});
+  std::vector<double> ratios;
+  with_threads(1, [&] {
+    for (const char* map : kAceOfSpadesMaps) {
+      const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
+      Renderer renderer;
+      for (const View& view : kViews) {
+        Frame depth;
+        Frame lit;
+        const auto times = median_times(kFrameRounds, {[&] { must(renderer.draw(world, visibility_of(view), depth)); },
+                                                       [&] { must(renderer.draw(world, lit_frame_of(view), lit)); }});
+        ratios.push_back(times[1] / times[0]);
+        print_row({map, view.name, fmt::format("{:.1f}", times[0]), fmt::format("{:.1f}", times[1]),
+                   fmt::format("{:.2f}", ratios.back()), hash_of(lit.image)});
+      }
+    }
+  });
+  print_at_most("Greatest ratio", std::ranges::max(ratios), 4);
+}
+
+void threads() {
+  print_heading("Lit frames of all maps and views, by thread count", {"Threads", "Mean, ms", "Speed-up", "Hash"});
+  std::vector<int> counts;
+  for (int count = 1; count <= std::max<int>(2, std::thread::hardware_concurrency()); count *= 2)
+    counts.push_back(count);
+
+  std::vector<double> totals(counts.size());
+  std::vector<std::string> hashes(counts.size());
+  for (const char* map : kAceOfSpadesMaps) {
+    const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
+    Renderer renderer;
+    for (const View& view : kViews) {
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        Frame frame;
+        with_threads(counts[i], [&] {
+          totals[i] += median_times(kFrameRounds, {[&] { must(renderer.draw(world, lit_frame_of(view), frame)); }})[0];
+        });
+        hashes[i] += hash_of(frame.image);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    print_row({std::to_string(counts[i]), fmt::format("{:.1f}", totals[i] / (kAceOfSpadesMaps.size() * kViews.size())),
+               fmt::format("{:.2f}", totals[0] / totals[i]), hash_of(std::as_bytes(std::span(hashes[i])))});
+  }
+  print_at_least("Speed-up on two threads", totals[0] / totals[1], 1.8);
+}
+
+}  // namespace cairn::bench

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "cairn/result.hpp"
+
+namespace cairn {
+
+/// In pixels.
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  friend constexpr bool operator==(Size, Size) = default;
+};
+
+inline constexpr int kMaxImageSide = 65536;
+inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 28;
+
+/// An sRGB colour and its opacity.
+struct Pixel {
+  std::uint8_t r = 0;
+  std::uint8_t g = 0;
+  std::uint8_t b = 0;
+  std::uint8_t a = 255;
+
+  friend constexpr bool operator==(Pixel, Pixel) = default;
+};
+
+/// Rows of values, from the top left.
+template <typename T>
+struct Raster {
+  Size size;
+  std::vector<T> pixels;
+
+  const T& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * size.width + x]; }
+
+  friend bool operator==(const Raster&, const Raster&) = default;
+};
+
+using Image = Raster<Pixel>;
+
+/// Distances along the view axis to the first visible voxel: 0 from inside one, and infinity for a miss.
+using DepthImage = Raster<float>;
+
+/// Both replace any file at `path`. It appears whole or not at all.
+Result<void> write_png(const Image& image, const std::filesystem::path& path);
+Result<void> write_pfm(const DepthImage& depth, const std::filesystem::path& path);
+
+}  // namespace cairn

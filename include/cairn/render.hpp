@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cairn/camera.hpp"
+#include "cairn/image.hpp"
+#include "cairn/world.hpp"
+
+namespace cairn {
+
+enum class Shading : std::uint8_t {
+  lit,   ///< A sun with shadows, sky light with ambient occlusion, and haze.
+  flat,  ///< Each voxel's own colour.
+};
+
+/// The directions from which `frame_box` can look.
+enum class NamedView : std::uint8_t {
+  overview,   ///< In perspective, from above the corner at +X and +Z.
+  top,        ///< Orthographic, from +Y, with -Z up the picture.
+  front,      ///< Orthographic, from +Z.
+  side,       ///< Orthographic, from +X.
+  isometric,  ///< Orthographic, from (1, 1, 1).
+};
+
+/// A camera that looks as `view` does. It has a direction and a projection, but frames nothing yet.
+Camera named_camera(NamedView view);
+
+/// `camera` moved, without turning, so that the voxels of `box` just fill a picture of `size`.
+Camera frame_box(const Camera& camera, const Box& box, Size size);
+
+inline constexpr int kMaxSamples = 1024;
+
+struct RenderOptions {
+  Size size{1920, 1080};
+  std::optional<Camera> camera;  ///< By default, the overview of all there is.
+
+  bool color = true;   ///< Whether to make `Frame::image`.
+  bool depth = false;  ///< Whether to make `Frame::depth`.
+
+  Shading shading = Shading::lit;
+  int samples = 1;                  ///< Rays for each pixel. Depth is always that of the pixel's centre.
+  std::optional<Color> background;  ///< In place of the sky.
+  Vec3d sun{-0.52, 0.7, 0.49};      ///< The direction to the sun.
+  double haze = 1;                  ///< From 0, clear air, upward. At 1 it suits the size of the world.
+
+  /// One tier everywhere. By default, each place shows the coarsest tier whose cells span at most `lod_pixels`.
+  std::optional<int> tier;
+  double lod_pixels = 1;
+  bool show_tiers = false;  ///< Tints each tier with a colour of its own.
+};
+
+struct Frame {
+  Image image;
+  DepthImage depth;
+  std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier.
+};
+
+/// Draws frame after frame on the CPU, and keeps what it has prepared for the chunks that they show. Use one for each
+/// view, from one thread at a time.
+class Renderer {
+ public:
+  Renderer();
+  Renderer(Renderer&&) noexcept;
+  Renderer& operator=(Renderer&&) noexcept;
+  ~Renderer();
+
+  /// Fills `frame`, and reuses its memory.
+  Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
+
+  /// What does the drawing, for people: as in "16 threads, AVX2".
+  static std::string device();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Draws one picture.
+Result<Image> render(const Snapshot& world, const RenderOptions& options = {});
+
+}  // namespace cairn

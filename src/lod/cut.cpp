@@ -1,0 +1,73 @@
+#include "lod/cut.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+namespace cairn {
+
+Extent Extent::of(const Box& cells, int tier) {
+  const auto size = static_cast<double>(std::int64_t{1} << tier);
+  return {Vec3d(cells.min) * size, (Vec3d(cells.max) + 1.0) * size};
+}
+
+Extent Extent::of(const TierChunk& chunk) { return of({chunk.index, chunk.index}, chunk.tier + kChunkShift); }
+
+Vec3d Extent::corner(int number) const {
+  return {(number & 1) != 0 ? high.x : low.x, (number & 2) != 0 ? high.y : low.y, (number & 4) != 0 ? high.z : low.z};
+}
+
+double Extent::distance_to(Vec3d point) const { return glm::distance(point, glm::clamp(point, low, high)); }
+
+std::pair<double, double> Extent::depth_range(Vec3d from, Vec3d direction) const {
+  const double middle = glm::dot((low + high) / 2.0 - from, direction);
+  const double reach = glm::dot((high - low) / 2.0, glm::abs(direction));
+  return {middle - reach, middle + reach};
+}
+
+double Viewpoint::nearest_depth(const Extent& extent) const {
+  return std::max(extent.depth_range(eye, forward).first, extent.distance_to(eye) * edge_cosine);
+}
+
+Cut::Cut(const Viewpoint& viewpoint, double pixels, const Extent& extent, int tier_count,
+         const TierChunkSet* split_before)
+    : coarsest_(tier_count - 1), viewpoint_(viewpoint), pixels_(pixels), split_before_(split_before) {
+  coarsest_ = coarsest_within(extent);
+  // The chunks of a tier reach past the world, and so nearer to the eye, by up to their own size.
+  while (finest_ < coarsest_) {
+    const Vec3d size(std::ldexp(kChunkSize, finest_ + 1));
+    const Extent chunks{glm::floor(extent.low / size) * size, glm::ceil(extent.high / size) * size};
+    const double allowed = pixels_ * viewpoint_.pixel_size(viewpoint_.nearest_depth(chunks));
+    const bool may_linger = split_before_ != nullptr && viewpoint_.pixel_per_depth > 0;
+    if (std::ldexp(may_linger ? kHysteresis : 1, finest_ + 1) > allowed) break;
+    ++finest_;
+  }
+}
+
+int Cut::tier_for_size(double voxels, int tier_count) {
+  return voxels >= 2 ? std::min(std::ilogb(voxels), tier_count - 1) : 0;
+}
+
+bool Cut::splits(const TierChunk& chunk) const {
+  if (chunk.tier <= finest_ || chunk.tier > coarsest_) return chunk.tier > finest_;
+  const double allowed = pixels_ * viewpoint_.pixel_size(viewpoint_.nearest_depth(Extent::of(chunk)));
+  const double size = std::ldexp(1.0, chunk.tier);
+  if (size > allowed) return true;
+  return size * kHysteresis > allowed && split_before_ != nullptr && split_before_->contains(chunk);
+}
+
+int Cut::coarsest_within(const Extent& extent) const {
+  if (finest_ == coarsest_) return coarsest_;
+  const Vec3d farthest = glm::max(glm::abs(extent.low - viewpoint_.eye), glm::abs(extent.high - viewpoint_.eye));
+  const double depth = std::max(extent.depth_range(viewpoint_.eye, viewpoint_.forward).second,
+                                glm::length(farthest) * viewpoint_.edge_cosine);
+  return std::max(finest_, tier_for_size(pixels_ * viewpoint_.pixel_size(depth), coarsest_ + 1));
+}
+
+int Cut::tier_at(Vec3i voxel) const {
+  int tier = coarsest_;
+  while (splits({tier, chunk_of(voxel >> tier)})) --tier;
+  return tier;
+}
+
+}  // namespace cairn

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <unordered_set>
+#include <utility>
+
+#include "world/cells.hpp"
+
+namespace cairn {
+
+/// The space that one chunk of a tier covers. The tier need not exist.
+struct TierChunk {
+  int tier = 0;
+  Vec3i index{};
+
+  friend bool operator==(const TierChunk&, const TierChunk&) = default;
+};
+
+struct TierChunkHash {
+  std::size_t operator()(const TierChunk& chunk) const { return CellHash{}(chunk.index) + chunk.tier; }
+};
+
+using TierChunkSet = std::unordered_set<TierChunk, TierChunkHash>;
+
+/// A box with real corners, in full-detail voxels.
+struct Extent {
+  Vec3d low{};
+  Vec3d high{};
+
+  /// The space that these cells of `tier` fill.
+  static Extent of(const Box& cells, int tier = 0);
+  static Extent of(const TierChunk& chunk);
+
+  Vec3d corner(int number) const;
+  double distance_to(Vec3d point) const;
+
+  /// The least and greatest of dot(point - from, direction) over its points.
+  std::pair<double, double> depth_range(Vec3d from, Vec3d direction) const;
+};
+
+/// Says how large things look from one camera.
+struct Viewpoint {
+  Vec3d eye{};
+  Vec3d forward{0, 0, -1};
+  double pixel_at_eye = 0;     ///< Voxels to a pixel in the eye's plane: 0 for a perspective camera.
+  double pixel_per_depth = 0;  ///< How that grows with depth: 0 for an orthographic camera.
+  double edge_cosine = 1;      ///< Of the widest angle between `forward` and a ray of the picture.
+
+  double pixel_size(double depth) const { return pixel_at_eye + pixel_per_depth * depth; }
+
+  /// The least depth of `extent`. Outside the picture, where only shadow rays go, it is the depth that the same
+  /// distance has in the picture's corner.
+  double nearest_depth(const Extent& extent) const;
+};
+
+/// Which tier one view shows at each place. Every place belongs to exactly one chunk that is not split.
+class Cut {
+ public:
+  /// A chunk that was split stays so until its cells look this many times too small, so that a camera that hovers at a
+  /// border does not flip it to and fro.
+  static constexpr double kHysteresis = 1.1;
+
+  /// One tier everywhere.
+  explicit Cut(int tier) : finest_(tier), coarsest_(tier) {}
+
+  /// For a world of `tier_count` tiers within `extent`: the coarsest tier whose cells span at most `pixels`.
+  /// `split_before`, if not null, holds the chunks that the last frame split, and must outlive the cut.
+  Cut(const Viewpoint& viewpoint, double pixels, const Extent& extent, int tier_count,
+      const TierChunkSet* split_before);
+
+  /// The coarsest of `tier_count` tiers whose cells are no larger than `voxels`.
+  static int tier_for_size(double voxels, int tier_count);
+
+  int finest() const { return finest_; }
+  int coarsest() const { return coarsest_; }
+
+  /// Whether the space of `chunk` is shown by finer tiers than its own.
+  bool splits(const TierChunk& chunk) const;
+
+  /// No part of `extent` is shown by a coarser tier.
+  int coarsest_within(const Extent& extent) const;
+
+  /// The tier shown at a full-detail voxel.
+  int tier_at(Vec3i voxel) const;
+
+ private:
+  int finest_ = 0;
+  int coarsest_ = 0;
+  Viewpoint viewpoint_;
+  double pixels_ = 0;
+  const TierChunkSet* split_before_ = nullptr;
+};
+
+}  // namespace cairn

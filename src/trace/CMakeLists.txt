@@ -1,0 +1,12 @@
+target_sources(cairn PRIVATE
+  face_look.cpp
+  framing.cpp
+  lens.cpp
+  lighting.cpp
+  pick.cpp
+  renderer.cpp
+  stage.cpp
+  surface.cpp
+  surface_cache.cpp
+  tile_kernel.cpp
+  view_tree.cpp)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+
+#include "trace/face_look.hpp"
+
+namespace cairn {
+
+/// A tree of voxels, placed in a frame: the world, or one object.
+struct Space {
+  /// The packed normal of each `Face`, for a tree whose axes in frame space are the unit columns of `axes`.
+  static std::array<std::uint32_t, 6> normals_for(const glm::mat3& axes) {
+    return {pack_normal(-axes[0]), pack_normal(axes[0]),  pack_normal(-axes[1]),
+            pack_normal(axes[1]),  pack_normal(-axes[2]), pack_normal(axes[2])};
+  }
+
+  static constexpr std::uint16_t kAllRays = 0xFFFF;
+
+  ViewTree* tree = nullptr;
+
+  /// A point p of frame space is `to_tree * p + offset` in the tree's. Rays keep their parameter.
+  glm::mat3 to_tree{1};
+  glm::vec3 offset{};
+
+  std::array<std::uint32_t, 6> normals{};
+
+  /// The rays of each packet that see it, a bit each: not all, while it fades in or out.
+  std::uint16_t rays = kAllRays;
+};
+
+}  // namespace cairn

@@ -1,0 +1,68 @@
+#pragma once
+
+// What the kernels work on: a tile of 16x16 rays, as 4x4 packets of 4x4 rays.
+
+#include <array>
+#include <limits>
+#include <vector>
+
+#include "trace/space.hpp"
+
+namespace cairn {
+
+inline constexpr int kTileSize = 16;
+inline constexpr int kPacketSize = 4;
+inline constexpr int kPacketRays = kPacketSize * kPacketSize;
+inline constexpr int kTilePackets = 16;
+inline constexpr int kTileRays = kTilePackets * kPacketRays;
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+/// Aligned for any vector.
+template <typename T, std::size_t Count>
+struct alignas(64) Aligned : std::array<T, Count> {};
+
+/// Packet after packet, and in each, row after row.
+template <typename T>
+using PerRay = Aligned<T, kTileRays>;
+using PerPacket = Aligned<float, kTilePackets>;
+
+/// A ray's pixel within its tile.
+constexpr int ray_x(int ray) { return (ray >> 2 & 12) | (ray & 3); }
+constexpr int ray_y(int ray) { return (ray >> 4 & 12) | (ray >> 2 & 3); }
+
+/// `pixel_of` for every `step`th ray, as a table that vectors can load.
+template <std::size_t Count>
+constexpr Aligned<float, Count> tabulate(int (*pixel_of)(int), int step) {
+  Aligned<float, Count> table{};
+  for (std::size_t i = 0; i < Count; ++i) table[i] = static_cast<float>(pixel_of(static_cast<int>(i) * step));
+  return table;
+}
+inline constexpr PerRay<float> kRayX = tabulate<kTileRays>(ray_x, 1);
+inline constexpr PerRay<float> kRayY = tabulate<kTileRays>(ray_y, 1);
+inline constexpr PerPacket kPacketX = tabulate<kTilePackets>(ray_x, kPacketRays);
+inline constexpr PerPacket kPacketY = tabulate<kTilePackets>(ray_y, kPacketRays);
+
+/// Something that rays of the tile were tested against.
+struct Target {
+  const Space* space = nullptr;
+  const ViewTree::Leaf* leaf = nullptr;
+  const Patch* patch = nullptr;  ///< Null where rays start inside a voxel, which has `color`.
+  Color color{};
+  std::uint8_t tier = 0;
+};
+
+/// What the rays of a tile have met so far.
+struct TileHits {
+  /// The ray's parameter at its hit. Rays that are not to be cast, and shadow rays that are blocked, have 0.
+  PerRay<float> depth;
+  /// The greatest depth in each packet: nothing beyond it matters to that packet.
+  PerPacket farthest;
+  /// 64 times a place in `targets`, plus the bit of the face in its patch. Place 0 is the miss.
+  PerRay<std::uint32_t> face;
+  /// Where the hit lies in its patch, in cells. Set only for lit pictures.
+  PerRay<float> u;
+  PerRay<float> v;
+  std::vector<Target> targets;
+};
+
+}  // namespace cairn

@@ -1,0 +1,309 @@
+// Draws tiles: rays, then faces, then shadows, then light. Highway compiles it for each target and picks one at run
+// time.
+
+#include <cstring>
+
+#include "trace/stage.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "trace/tile_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "trace/faces-inl.hpp"
+#include "trace/shade-inl.hpp"
+#include "trace/walk-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+namespace {
+
+template <Goal kGoal, typename Rays>
+void cast(const Stage& stage, const typename Rays::Source& source, TileHits& hits) {
+  for_each_octant<Rays>(source, stage.world, hits,
+                        [&](Rays& rays) HWY_ATTR { Walk<kGoal, Rays>(rays, stage.world, hits).run(); });
+}
+
+class TilePainter {
+ public:
+  TilePainter(const Stage& stage, std::span<std::uint64_t> pixels_by_tier)
+      : stage_(stage), lens_(stage.lens), pixels_by_tier_(pixels_by_tier) {
+    constexpr std::size_t kUsualTargets = 256;
+    hits_.targets.reserve(kUsualTargets);
+    if (!lens_.parallel) around_eye_ = target_around(stage, lens_.origin);
+  }
+
+  void draw(glm::ivec2 corner) {
+    constexpr glm::vec2 kCentre{0.5f, 0.5f};
+    corner_ = corner;
+    size_ = glm::min(glm::ivec2(lens_.size.width, lens_.size.height) - corner, kTileSize);
+    const bool lit = stage_.image != nullptr && stage_.shading == Shading::lit;
+    const bool one_sample = stage_.samples.size() == 1;
+
+    if (stage_.depth != nullptr || one_sample) {
+      cast_view(TilePoints(lens_, corner, kCentre), lit && one_sample);
+      count_tiers();
+      if (stage_.depth != nullptr) write_depth();
+    }
+    if (stage_.image == nullptr) return;
+
+    for (std::size_t sample = 0; sample < stage_.samples.size(); ++sample) {
+      const TilePoints points(lens_, corner, stage_.samples[sample]);
+      if (!one_sample) cast_view(points, lit);
+      if (!one_sample && sample == 0 && stage_.depth == nullptr) count_tiers();
+      shade(points, lit, sample == 0);
+    }
+    write_image();
+  }
+
+ private:
+  HWY_INLINE Floats spread_from(glm::vec3 centre, int axis, const TilePoints& points, int ray) const {
+    return spread(centre[axis], lens_.right[axis], lens_.down[axis], points.x(ray), points.y(ray));
+  }
+  HWY_INLINE Floats origin(int axis, const TilePoints& points, int ray) const {
+    return lens_.parallel ? spread_from(lens_.origin, axis, points, ray) : splat(lens_.origin[axis]);
+  }
+  HWY_INLINE Floats direction(int axis, const TilePoints& points, int ray) const {
+    return lens_.parallel ? splat(lens_.forward[axis]) : spread_from(lens_.forward, axis, points, ray);
+  }
+  HWY_INLINE Lanes hit_lanes(int ray) const { return hn::RebindMask(kFloats, load(hits_.face[ray]) != splat(0u)); }
+  HWY_INLINE bool any_hit() const { return hits_.targets.size() > 1; }
+
+  void start_inside(int ray, const Target& target) {
+    hits_.depth[ray] = 0;
+    hits_.face[ray] = static_cast<std::uint32_t>(64 * hits_.targets.size());
+    hits_.u[ray] = hits_.v[ray] = 0;
+    hits_.targets.push_back(target);
+  }
+
+  /// Wants every ray that is in the picture.
+  HWY_INLINE void clear_hits() {
+    hits_.targets.resize(1);
+    const glm::vec2 size(size_);
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Lanes shown = hn::And(load(kRayX[ray]) < splat(size.x), load(kRayY[ray]) < splat(size.y));
+      store(hn::IfThenElseZero(shown, splat(kInfinity)), hits_.depth[ray]);
+      store(splat(0u), hits_.face[ray]);
+    }
+    for (int p = 0; p < kTilePackets; p += kLanes) {
+      const Lanes shown = hn::And(load(kPacketX[p]) < splat(size.x), load(kPacketY[p]) < splat(size.y));
+      store(hn::IfThenElseZero(shown, splat(kInfinity)), hits_.farthest[p]);
+    }
+  }
+
+  void cast_view(const TilePoints& points, bool lit) {
+    clear_hits();
+    if (lens_.parallel) {
+      cast_parallel_view(points);
+    } else if (around_eye_) {
+      for (int ray = 0; ray < kTileRays; ++ray) {
+        if (hits_.depth[ray] > 0) start_inside(ray, *around_eye_);
+      }
+    } else if (lit) {
+      cast<Goal::nearest_point, FanRays>(stage_, {&lens_, points}, hits_);
+    } else {
+      cast<Goal::nearest, FanRays>(stage_, {&lens_, points}, hits_);
+    }
+  }
+
+  void cast_parallel_view(const TilePoints& points) {
+    auto& origins = parallel_.origins;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      for (int axis = 0; axis < 3; ++axis) store(origin(axis, points, ray), origins[axis][ray]);
+    }
+    for (int ray = 0; ray < kTileRays && !stage_.around_eye.empty(); ++ray) {
+      const auto target = target_around(stage_, {origins[0][ray], origins[1][ray], origins[2][ray]});
+      if (target && hits_.depth[ray] > 0) start_inside(ray, *target);
+      if (ray % kPacketRays == kPacketRays - 1) update_farthest(hits_, ray / kPacketRays);
+    }
+    parallel_.direction = lens_.forward;
+    parallel_.bound(hits_);
+    cast<Goal::nearest_point, ParallelRays>(stage_, parallel_, hits_);
+  }
+
+  void count_tiers() {
+    if (!any_hit()) return;
+    const std::uint8_t tier = hits_.targets[1].tier;
+    if (std::ranges::all_of(std::span(hits_.targets).subspan(1), [&](const Target& t) { return t.tier == tier; })) {
+      std::size_t count = 0;
+      for (int ray = 0; ray < kTileRays; ray += kLanes) count += hn::CountTrue(kFloats, hit_lanes(ray));
+      pixels_by_tier_[tier] += count;
+      return;
+    }
+    for (const std::uint32_t face : hits_.face) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
+  }
+
+  /// The size of a pixel at each depth.
+  HWY_INLINE Floats pixel_size(Floats depth) const {
+    const Floats size = splat(glm::length(lens_.right));
+    return lens_.parallel ? size : size * depth;
+  }
+
+  /// Sets `sunlit_` to the sun's cosine on each hit, and starts a shadow ray in the open air just before it.
+  void aim_at_sun(const TilePoints& points) {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(faces_.shape(ray), shape_[ray]);
+      const Triples normal = unpack_normal(load(shape_[ray]));
+      const Lanes hit = hit_lanes(ray);
+      store(hn::IfThenElseZero(hit, hn::Max(dot(normal, stage_.lighting.sun), splat(0.0f))), sunlit_[ray]);
+      // Back along the view ray, which came through air, and off the face: each by more than rounding can undo.
+      const Floats depth = hn::IfThenElseZero(hit, load(hits_.depth[ray]));
+      const Floats margin = depth * splat(0x1p-18f) + pixel_size(depth) * splat(0x1p-6f) + splat(0x1p-16f);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Floats point = origin(axis, points, ray) + (depth - margin) * direction(axis, points, ray);
+        store(point + margin * normal[axis], parallel_.origins[axis][ray]);
+      }
+    }
+    parallel_.direction = stage_.lighting.sun;
+  }
+
+  /// Clears `sunlit_` where the sun is hidden. A tile can span near and far ground, and a beam around both would meet
+  /// all that lies between, so its rays go in groups of like depth.
+  void cast_shadows() {
+    constexpr float kGroupPixels = 64;
+    constexpr float kLeastGroupDepth = 16;
+    PerRay<float> waiting;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(hn::IfThenElse(load(sunlit_[ray]) > splat(0.0f), load(hits_.depth[ray]), splat(kInfinity)), waiting[ray]);
+    }
+    for (;;) {
+      Floats nearest = splat(kInfinity);
+      for (int ray = 0; ray < kTileRays; ray += kLanes) nearest = hn::Min(nearest, load(waiting[ray]));
+      nearest = hn::MinOfLanes(kFloats, nearest);
+      if (hn::GetLane(nearest) == kInfinity) return;
+
+      const Floats last = nearest + hn::Max(pixel_size(nearest) * splat(kGroupPixels), splat(kLeastGroupDepth));
+      std::uint32_t packets = 0;
+      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+        const Lanes taken = load(waiting[ray]) <= last;
+        store(hn::IfThenElseZero(taken, splat(kInfinity)), shadows_.depth[ray]);
+        packets |= (hn::AllFalse(kFloats, taken) ? 0u : 1u) << (ray / kPacketRays);
+      }
+      for (int p = 0; p < kTilePackets; p += kLanes) {
+        store(hn::IfThenElseZero(lanes_of(packets >> p), splat(kInfinity)), shadows_.farthest[p]);
+      }
+      parallel_.bound(shadows_);
+      cast<Goal::any, ParallelRays>(stage_, parallel_, shadows_);
+      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+        const Lanes taken = load(waiting[ray]) <= last;
+        store_if(hn::And(taken, load(shadows_.depth[ray]) == splat(0.0f)), splat(0.0f), sunlit_[ray]);
+        store_if(taken, splat(kInfinity), waiting[ray]);
+      }
+    }
+  }
+
+  /// The light that reaches the camera from the hits of the rays from `ray` on, through haze of the colour `behind`.
+  HWY_INLINE Triples lit_color(int ray, const Triples& behind, Floats ray_length) const {
+    const Words shape = load(shape_[ray]);
+    const Words face = load(hits_.face[ray]);
+    const Floats open = openness(shape, clamp01(load(hits_.u[ray]) - field(face, 0, 7)),
+                                 clamp01(load(hits_.v[ray]) - field(face, 3, 7)));
+    Triples color =
+        reflected(stage_.lighting, unpack_albedo(faces_.albedo(ray)), unpack_normal(shape), load(sunlit_[ray]), open);
+    const Floats clear = clearness(stage_.lighting, load(hits_.depth[ray]) * ray_length);
+    for (int channel = 0; channel < 3; ++channel) color[channel] = mix(behind[channel], color[channel], clear);
+    return color;
+  }
+
+  /// Adds one sample's light to `light_`.
+  void shade(const TilePoints& points, bool lit, bool first) {
+    if (any_hit()) faces_.resolve(hits_, lit, stage_.show_tiers);
+    if (any_hit() && lit) {
+      aim_at_sun(points);
+      cast_shadows();
+    }
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Triples toward{direction(0, points, ray), direction(1, points, ray), direction(2, points, ray)};
+      const Floats ray_length = length(toward);
+      Triples color = sky(stage_.lighting, toward, splat(1.0f) / ray_length);
+      if (const Lanes hit = hit_lanes(ray); !hn::AllFalse(kFloats, hit)) {
+        const Triples own = lit ? lit_color(ray, color, ray_length) : unpack_albedo(faces_.albedo(ray));
+        for (int channel = 0; channel < 3; ++channel)
+          color[channel] = hn::IfThenElse(hit, own[channel], color[channel]);
+      }
+      for (int channel = 0; channel < 3; ++channel) {
+        store(first ? color[channel] : color[channel] + load(light_[channel][ray]), light_[channel][ray]);
+      }
+    }
+  }
+
+  void write_depth() {
+    PerRay<float> depth;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(load(hits_.depth[ray]) + splat(lens_.start_depth), depth[ray]);
+    }
+    write(depth, stage_.depth);
+  }
+
+  void write_image() {
+    const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
+    PerRay<std::uint32_t> pixels;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(encode({load(light_[0][ray]) * share, load(light_[1][ray]) * share, load(light_[2][ray]) * share}),
+            pixels[ray]);
+    }
+    write(pixels, stage_.image);
+  }
+
+  /// Copies a value for each ray to its pixel.
+  template <typename From, typename To>
+  HWY_INLINE void write(const PerRay<From>& values, To* picture) const {
+    static_assert(sizeof(From) == sizeof(To));
+    const std::ptrdiff_t width = lens_.size.width;
+    const int columns = size_.x;
+    const int rows = size_.y;
+    To* row = picture + corner_.y * width + corner_.x;
+    for (int y = 0; y < rows; ++y, row += width) {
+      const From* packets = &values[y / kPacketSize * 4 * kPacketRays + y % kPacketSize * kPacketSize];
+      if (HWY_LIKELY(columns == kTileSize)) {
+        for (int x = 0; x < kTileSize; x += kPacketSize)
+          hwy::CopyBytes<sizeof(To) * kPacketSize>(&packets[4 * x], &row[x]);
+      } else {
+        for (int x = 0; x < columns; ++x)
+          row[x] = std::bit_cast<To>(packets[x / kPacketSize * kPacketRays + x % kPacketSize]);
+      }
+    }
+  }
+
+  TileHits hits_{};
+  TileHits shadows_;
+  TileFaces faces_;
+  ParallelRays::Source parallel_;
+  PerRay<std::uint32_t> shape_;
+  PerRay<float> sunlit_;
+  std::array<PerRay<float>, 3> light_;
+  const Stage& stage_;
+  const Lens& lens_;
+  std::span<std::uint64_t> pixels_by_tier_;
+  std::optional<Target> around_eye_;
+  glm::ivec2 corner_{};
+  glm::ivec2 size_{};
+};
+
+}  // namespace
+
+void draw_tiles(const Stage& stage, glm::ivec2 first, glm::ivec2 end, std::span<std::uint64_t> pixels_by_tier) {
+  TilePainter painter(stage, pixels_by_tier);
+  for (int y = first.y; y < end.y; y += kTileSize) {
+    for (int x = first.x; x < end.x; x += kTileSize) painter.draw({x, y});
+  }
+}
+
+const char* target_name() { return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET); }
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cairn {
+
+HWY_EXPORT(draw_tiles);
+HWY_EXPORT(target_name);
+
+const char* vector_instructions() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+void draw_block(const Stage& stage, glm::ivec2 first, glm::ivec2 end, std::span<std::uint64_t> pixels_by_tier) {
+  HWY_DYNAMIC_DISPATCH(draw_tiles)(stage, first, end, pixels_by_tier);
+}
+
+}  // namespace cairn
+#endif
