@@ -3,11 +3,20 @@ pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
 target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::spng)
 
 target_sources(cairn PRIVATE
+  chunk_stack.cpp
   dense.cpp
+  foreign.cpp
   formats.cpp
   gzip.cpp
   images.cpp
+  kv6.cpp
+  kvx.cpp
   npy.cpp
   open.cpp
+  shell.cpp
   slabs.cpp
+  vox.cpp
+  vox_file.cpp
+  vox_materials.cpp
+  vox_scene.cpp
   vxl.cpp)

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "formats/foreign.hpp"
 
 namespace cairn {
 namespace {
@@ -12,9 +13,12 @@ namespace {
 /// In the order that they are tried. Those with no signature come last.
 auto all_formats() {
   return std::array{
-      npy_format(),
-      voxlap_vxl_format(),
-      aos_vxl_format(),
+      vox_format(),         //
+      kv6_format(),         //
+      npy_format(),         //
+      voxlap_vxl_format(),  //
+      kvx_format(),         //
+      aos_vxl_format(),     //
   };
 }
 
@@ -27,7 +31,7 @@ Result<WorldState> read_any_format(Bytes bytes) {
     state.source.format = format.name;
     return state;
   }
-  return fail(ErrorCode::unsupported, "this is not a format that Cairn reads");
+  return fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));
 }
 
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options) {

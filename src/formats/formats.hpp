@@ -24,7 +24,10 @@ struct Format {
 };
 
 Format aos_vxl_format();
+Format kv6_format();
+Format kvx_format();
 Format npy_format();
+Format vox_format();
 Format voxlap_vxl_format();
 
 /// Reads a file that is not gzipped, in whichever format it is.

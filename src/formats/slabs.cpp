@@ -1,7 +1,7 @@
 #include "formats/slabs.hpp"
 
 #include "base/error.hpp"
-#include "base/parallel.hpp"
+#include "formats/chunk_stack.hpp"
 #include "world/world_builder.hpp"
 
 namespace cairn {
@@ -54,8 +54,6 @@ bool skip_column(Cursor& input, int height) {
   return walk_column(input, height, [](const Span&) {});
 }
 
-int chunks_across(int cells) { return (cells - 1) / kChunkSize + 1; }
-
 /// Checks every column, and finds where each row crosses into each stack of chunks.
 Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size) {
   std::vector<std::size_t> starts;
@@ -77,68 +75,38 @@ Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size) {
   return starts;
 }
 
-/// The chunks above one square of 32 x 32 columns.
-class SlabStack {
- public:
-  explicit SlabStack(int height) : height_(height), drafts_(chunks_across(height)), solid_(drafts_.size()) {}
+Color color_of(const Span& span, std::size_t number) {
+  const Bytes bgr = span.colors.subspan(kColorBytes * number, kColorBytes);
+  return {bgr[2], bgr[1], bgr[0]};
+}
 
-  /// `on_border` says that the column's side is open to the outside of the map.
-  void add_column(Cursor& input, int x, int z, bool on_border) {
-    int run_end = -1;
-    std::optional<Color> run_color;
-    walk_column(input, height_, [&](const Span& span) {
-      if (span.top == span.end) return;
-      const int buried = span.top + span.top_colors;
-      const int buried_end = span.end - span.bottom_colors;
-      if (span.top != run_end) {
-        run_color = span.top_colors > 0 || buried == buried_end ? std::optional(color_of(span, 0)) : std::nullopt;
-      }
-      run_end = span.end;
-
-      for (int i = 0; i < span.top_colors; ++i) set(x, z, span.top + i, Voxel::colored(color_of(span, i)));
-      for (int i = 0; i < span.bottom_colors; ++i) {
-        set(x, z, buried_end + i, Voxel::colored(color_of(span, span.top_colors + i)));
-      }
-      // Files leave the map's sides and underside without colour. `build_world` would derive it, but here the top of
-      // the run is at hand, and the bricks are packed once rather than twice.
-      int shown = buried_end;
-      if (run_color) {
-        shown = on_border ? buried : std::clamp(height_ - 1, buried, buried_end);
-        for (int depth = shown; depth < buried_end; ++depth) set(x, z, depth, Voxel::derived(*run_color));
-      }
-      if (buried < shown) bury(x, z, height_ - shown, height_ - 1 - buried);
-    });
-  }
-
-  void finish(int chunk_x, int chunk_z, std::span<PlacedChunk> chunks) {
-    for (int y = 0; y < std::ssize(drafts_); ++y) {
-      drafts_[y].fill(solid_[y], Voxel::uncolored());
-      chunks[y] = {{chunk_x, y, chunk_z}, drafts_[y].finish()};
+/// Reads a column that has been checked. `on_border` says that one of its sides is open to the outside of the map.
+void add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool on_border) {
+  int run_end = -1;
+  std::optional<Color> run_color;
+  walk_column(input, height, [&](const Span& span) {
+    if (span.top == span.end) return;
+    const int buried = span.top + span.top_colors;
+    const int buried_end = span.end - span.bottom_colors;
+    if (span.top != run_end) {
+      run_color = span.top_colors > 0 || buried == buried_end ? std::optional(color_of(span, 0)) : std::nullopt;
     }
-  }
+    run_end = span.end;
 
- private:
-  static Color color_of(const Span& span, std::size_t i) {
-    const Bytes bgr = span.colors.subspan(kColorBytes * i, kColorBytes);
-    return {bgr[2], bgr[1], bgr[0]};
-  }
-
-  void set(int x, int z, int depth, Voxel voxel) {
-    const int y = height_ - 1 - depth;
-    drafts_[y >> kChunkShift].set({x, y, z}, voxel);
-  }
-
-  void bury(int x, int z, int low, int high) {
-    for (int base = low & -kChunkSize; base <= high; base += kChunkSize) {
-      solid_[base >> kChunkShift].words[column_number(x, z)] |=
-          bit_range(std::max(low - base, 0), std::min(high - base, kChunkSize - 1));
+    for (int i = 0; i < span.top_colors; ++i) stack.set(x, z, span.top + i, Voxel::colored(color_of(span, i)));
+    for (int i = 0; i < span.bottom_colors; ++i) {
+      stack.set(x, z, buried_end + i, Voxel::colored(color_of(span, span.top_colors + i)));
     }
-  }
-
-  int height_;
-  std::vector<ChunkDraft> drafts_;
-  std::vector<ChunkMask> solid_;  // The uncoloured cells.
-};
+    // Files leave the map's sides and underside without colour. `build_world` would derive it, but here the top of
+    // the run is at hand, and the bricks are packed once rather than twice.
+    int shown = buried_end;
+    if (run_color) {
+      shown = on_border ? buried : std::clamp(height - 1, buried, buried_end);
+      for (int depth = shown; depth < buried_end; ++depth) stack.set(x, z, depth, Voxel::derived(*run_color));
+    }
+    stack.bury(x, z, buried, shown);
+  });
+}
 
 }  // namespace
 
@@ -159,24 +127,16 @@ Result<WorldState> read_slabs(Cursor input, SlabSize size) {
   CAIRN_ASSIGN(const std::vector<std::size_t> starts, find_row_starts(input, size));
 
   const std::size_t across = chunks_across(size.width);
-  const std::size_t stacks = across * chunks_across(size.depth);
-  const std::size_t layers = chunks_across(size.height);
-  std::vector<PlacedChunk> chunks(stacks * layers);
-  CAIRN_TRY(parallel_for(stacks, [&](std::size_t number) -> Result<void> {
-    const auto chunk_x = static_cast<int>(number % across);
-    const auto chunk_z = static_cast<int>(number / across);
-    const Box cells = chunk_box({chunk_x, 0, chunk_z}).clipped({{0, 0, 0}, {size.width - 1, 0, size.depth - 1}});
-    SlabStack stack(size.height);
-    for (int z = cells.min.z; z <= cells.max.z; ++z) {
+  const auto fill = [&](ChunkStack& stack, const Box& columns) {
+    for (int z = columns.min.z; z <= columns.max.z; ++z) {
       Cursor row = input;
-      row.skip(starts[z * across + chunk_x] - input.offset());
-      for (int x = cells.min.x; x <= cells.max.x; ++x) {
-        stack.add_column(row, x, z, x == 0 || z == 0 || x == size.width - 1 || z == size.depth - 1);
+      row.skip(starts[z * across + columns.min.x / kChunkSize] - input.offset());
+      for (int x = columns.min.x; x <= columns.max.x; ++x) {
+        add_column(row, size.height, stack, x, z, x == 0 || z == 0 || x == size.width - 1 || z == size.depth - 1);
       }
     }
-    stack.finish(chunk_x, chunk_z, std::span(chunks).subspan(number * layers, layers));
-    return {};
-  }));
+  };
+  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, build_stacks({size.width, size.height, size.depth}, fill));
   return build_world(std::move(chunks));
 }
 

@@ -1,0 +1,92 @@
+#include "formats/foreign.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cairn/geometry.hpp"
+#include "formats/cursor.hpp"
+
+namespace cairn {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view kReadable = "Cairn reads .vxl, .vox, .kv6, .kvx and .npy voxel files";
+constexpr std::string_view kNotYet = "this version of Cairn does not read it";
+constexpr std::string_view kUnpack = "unpack it first";
+
+struct Foreign {
+  std::string_view signature;
+  std::string_view what;
+  std::string_view advice = kReadable;
+};
+
+/// The first that matches is taken.
+constexpr auto kForeignFormats = std::to_array<Foreign>({
+    {"Voxel Animation\0"sv, "a Command & Conquer voxel model", "Cairn reads Voxlap and Ace of Spades .vxl maps"},
+    {"IBSP\x26\0\0\0"sv, "a Quake 2 BSP map", kNotYet},
+    {"IBSP\x2e\0\0\0"sv, "a Quake 3 BSP map"},
+    {"IBSP\x2f\0\0\0"sv, "a Wolfenstein or Quake Live BSP map"},
+    {"IBSP\x4e\0\0\0"sv, "a UFO: Alien Invasion BSP map"},
+    {"IBSP\x4f\0\0\0"sv, "a UFO: Alien Invasion BSP map"},
+    {"IBSP", "a BSP map of an unknown version"},
+    {"QBSP", "a Qbism map, which is a Quake 2 BSP with widened records"},
+    {"\x1d\0\0\0"sv, "a Quake 1 BSP map"},
+    {"\x1e\0\0\0"sv, "a Half-Life BSP map"},
+    {"BSP2", "a Quake 1 BSP map with widened records (BSP2)"},
+    {"VBSP", "a Source engine BSP map"},
+    {"glTF", "a binary glTF model", kNotYet},
+    {"version https://git-lfs", "a Git LFS pointer, not the data", "fetch the real file with 'git lfs pull'"},
+    {"PK\3\4", "a zip archive", kUnpack},
+    {"PK\5\6", "a zip archive", kUnpack},
+    {"7z\xbc\xaf", "a 7-Zip archive", kUnpack},
+    {"Rar!", "a RAR archive", kUnpack},
+    {"BZh", "bzip2 data", kUnpack},
+    {"\3757zXZ", "xz data", kUnpack},
+    {"\x28\xb5\x2f\xfd", "Zstandard data", kUnpack},
+    {"\x89PNG", "a PNG image"},
+    {"\xff\xd8\xff", "a JPEG image"},
+});
+
+/// It has no signature: three sizes, a byte for each cell, and a palette.
+bool is_slab6_vox(Bytes bytes) {
+  Cursor input(bytes);
+  const Vec3d size = input.read<Vec3i>();
+  return std::min({size.x, size.y, size.z}) > 0 &&
+         size.x * size.y * size.z + 768 == static_cast<double>(input.remaining());
+}
+
+bool is_text(std::string_view start) {
+  return std::ranges::all_of(start, [](unsigned char byte) { return byte >= ' ' || (byte >= '\t' && byte <= '\r'); });
+}
+
+}  // namespace
+
+std::string describe_foreign(Bytes bytes) {
+  constexpr std::size_t kShortestHeader = 32;
+  const auto name = [](std::string_view what, std::string_view advice) {
+    return fmt::format("this is {}; {}", what, advice);
+  };
+  const std::string_view start = as_text(bytes).substr(0, 1024);
+  const auto holds = [&](std::string_view words) { return start.find(words) != std::string_view::npos; };
+
+  if (bytes.empty()) return "the file is empty";
+  // Before the table, because a model 29 or 30 wide starts as a Quake or Half-Life map does.
+  if (is_slab6_vox(bytes))
+    return name("a SLAB6 VOX model, not a MagicaVoxel one", "save it from SLAB6 as .kv6 or .kvx");
+  for (const Foreign& format : kForeignFormats) {
+    if (start.starts_with(format.signature)) return name(format.what, format.advice);
+  }
+  if (is_text(start)) {
+    if (holds("<html") || holds("<!DOCTYPE html")) return name("a web page", "download the raw file that it shows");
+    if (holds("\"asset\"")) return name("a glTF model", kNotYet);
+    return name("a text file", kReadable);
+  }
+  if (bytes.size() < kShortestHeader) {
+    return fmt::format("the file ends at byte {}, too soon to tell its format; it may be an unfinished download",
+                       bytes.size());
+  }
+  return fmt::format("the file's format is not known; {}", kReadable);
+}
+
+}  // namespace cairn

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+/// A model of which only the surface is stored, column by column, as in .kv6 and .kvx. It is in the file's axes, where
+/// z is the depth from the top.
+///
+/// A column of n voxels has n + 1 *gaps*, which may be empty: one above each voxel, and one below the last.
+class Shell {
+ public:
+  static Result<Shell> create(Vec3i size);
+
+  /// Columns come with y changing fastest, and their voxels from the top down. `solid_above` fills the gap above.
+  Result<void> add(int depth, Voxel voxel, bool solid_above = false);
+  void end_column() { starts_.push_back(entries_.size()); }
+
+  /// Floods the air from outside through faces, and fills just those gaps that it does not reach.
+  void flood();
+
+  /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y).
+  Result<WorldState> build(std::vector<Material> materials = {}) const;
+
+ private:
+  struct Entry {
+    Voxel voxel;
+    std::uint16_t depth;
+    bool solid_above;
+  };
+
+  /// The depths from `top` up to, not including, `end`.
+  struct Gap {
+    int top;
+    int end;
+  };
+
+  explicit Shell(Vec3i size) : size_(size) {}
+
+  std::span<const Entry> column(std::size_t number) const {
+    return std::span(entries_).subspan(starts_[number], starts_[number + 1] - starts_[number]);
+  }
+  Gap gap(std::span<const Entry> column, std::size_t number) const {
+    return {number == 0 ? 0 : column[number - 1].depth + 1, number == column.size() ? size_.z : column[number].depth};
+  }
+
+  Vec3i size_;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> starts_{0};  // Of each column's entries, and then their end.
+};
+
+}  // namespace cairn

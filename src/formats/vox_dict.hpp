@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <optional>
+#include <vector>
+
+#include "formats/cursor.hpp"
+
+namespace cairn {
+
+/// The keys and values, all text, that many MagicaVoxel chunks hold. It borrows the file's bytes.
+class VoxDict {
+ public:
+  explicit VoxDict(Cursor& input) {
+    const auto text = [&] { return as_text(input.take(input.read<std::uint32_t>())); };
+    for (auto count = input.read<std::uint32_t>(); count != 0 && !input.overran(); --count) {
+      entries_.push_back({text(), text()});
+    }
+  }
+
+  std::optional<std::string_view> find(std::string_view key) const {
+    for (const auto& entry : entries_) {
+      if (entry[0] == key) return entry[1];
+    }
+    return std::nullopt;
+  }
+
+  /// Numbers with spaces between them. None if the key is absent, or its value is anything else.
+  template <typename T, std::size_t Count = 1>
+  std::optional<std::array<T, Count>> numbers(std::string_view key) const {
+    std::string_view text = find(key).value_or("");
+    const auto skip_spaces = [&] { text.remove_prefix(std::min(text.find_first_not_of(' '), text.size())); };
+    std::array<T, Count> values{};
+    for (T& value : values) {
+      skip_spaces();
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+      if (error != std::errc{}) return std::nullopt;
+      text.remove_prefix(end - text.data());
+    }
+    skip_spaces();
+    return text.empty() ? std::optional(values) : std::nullopt;
+  }
+
+ private:
+  std::vector<std::array<std::string_view, 2>> entries_;
+};
+
+}  // namespace cairn

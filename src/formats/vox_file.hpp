@@ -1,0 +1,60 @@
+#pragma once
+
+// What the chunks of a MagicaVoxel file say, in the file's own axes, where Z is up.
+
+#include <array>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "cairn/material.hpp"
+#include "world/cells.hpp"
+
+namespace cairn {
+
+inline constexpr std::string_view kVoxSignature = "VOX ";
+
+/// One of the 48 turns and mirrors, then a move: axis i of the result is `sign[i] * p[axis[i]] + offset[i]`.
+struct AxisMap {
+  Vec3i axis{0, 1, 2};
+  Vec3i sign{1, 1, 1};
+  Vec3l offset{0, 0, 0};
+
+  Vec3l operator()(Vec3l p) const { return Vec3l(sign) * Vec3l(p[axis.x], p[axis.y], p[axis.z]) + offset; }
+
+  /// The map that applies `inner` and then this one.
+  AxisMap after(const AxisMap& inner) const {
+    const auto pick = [&](Vec3i v) { return Vec3i(v[axis.x], v[axis.y], v[axis.z]); };
+    return {pick(inner.axis), sign * pick(inner.sign), (*this)(inner.offset)};
+  }
+};
+
+struct VoxModel {
+  Vec3i size{};
+  Bytes voxels;  ///< X, y, z and a palette index for each.
+};
+
+/// A transform, a group or a shape, at its earliest keyframe.
+struct VoxNode {
+  AxisMap transform;
+  bool hidden = false;
+  int layer = -1;
+  std::vector<int> children;
+  std::optional<int> model;
+};
+
+/// Borrows the file's bytes.
+struct VoxFile {
+  int version = 0;
+  std::vector<VoxModel> models;  ///< Never empty.
+  std::unordered_map<int, VoxNode> nodes;
+  std::unordered_set<int> hidden_layers;
+  std::vector<Material> materials;  ///< For each palette index.
+  std::uint64_t later_keyframes = 0;
+};
+
+Result<VoxFile> parse_vox(Bytes bytes);
+
+}  // namespace cairn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "formats/vox_file.hpp"
+
+namespace cairn {
+
+struct VoxInstance {
+  int model;
+  AxisMap to_world;  ///< From the model's cells to Cairn's.
+};
+
+/// What a MagicaVoxel file shows.
+struct VoxScene {
+  std::vector<VoxInstance> instances;  ///< Where they overlap, the later one wins.
+  std::uint64_t hidden_instances = 0;
+  std::uint64_t later_frames = 0;
+};
+
+/// Follows every path of the scene graph, once it has been measured against the limits.
+Result<VoxScene> flatten_vox(const VoxFile& file);
+
+}  // namespace cairn
