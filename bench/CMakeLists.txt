@@ -7,6 +7,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 add_executable(cairn_bench
   embree_peer.cpp
   harness.cpp
+  ladder_bench.cpp
   loading_bench.cpp
   main.cpp
   render_bench.cpp)

@@ -60,5 +60,6 @@ void visibility_avx2();
 void shading();
 void threads();
 void loading();
+void ladder();
 
 }  // namespace cairn::bench

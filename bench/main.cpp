@@ -16,7 +16,7 @@ struct Benchmark {
 constexpr std::array kBenchmarks{
     Benchmark{"visibility", visibility}, Benchmark{"visibility-avx2", visibility_avx2},
     Benchmark{"shading", shading},       Benchmark{"threads", threads},
-    Benchmark{"loading", loading},
+    Benchmark{"loading", loading},       Benchmark{"ladder", ladder},
 };
 
 void run(const std::vector<std::string_view>& names) {
