@@ -20,5 +20,6 @@ add_subdirectory(support)
 add_subdirectory(cli)
 add_subdirectory(world)
 add_subdirectory(lod)
+add_subdirectory(formats)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

@@ -1,0 +1,9 @@
+target_link_libraries(cairn_tests PRIVATE PkgConfig::deflate)
+target_sources(cairn_tests PRIVATE
+  bad_input_test.cpp
+  corpus_test.cpp
+  files.cpp
+  npy_test.cpp
+  slab_test.cpp
+  sprite_test.cpp
+  vox_test.cpp)
