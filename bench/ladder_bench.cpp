@@ -54,20 +54,20 @@ WorldState side_by_side(const Index& map, int columns) {
   return {.tiers = {must(Index{}.with(std::move(chunks)))}};
 }
 
-/// `index` with a sphere of `voxel`. `chunks` holds the sphere and all that it exposes.
-Index with_sphere(const Index& index, Vec3i center, int radius, Voxel voxel, std::span<const Vec3i> chunks) {
-  const Index filled = must(with_each(index, chunks, [&](Vec3i place) -> Result<std::optional<Chunk>> {
+/// `before` with a sphere of `voxel`. `chunks` holds the sphere and all that it exposes.
+Index with_sphere(const Index& before, Vec3i center, int radius, Voxel voxel, std::span<const Vec3i> chunks) {
+  const Index filled = must(with_each(before, chunks, [&](Vec3i place) -> Result<std::optional<Chunk>> {
     ChunkMask inside;
     for_each_cell(chunk_box(place).clipped({center - radius, center + radius}), [&](Vec3i cell) {
       const Vec3i way = cell - center;
       if (way.x * way.x + way.y * way.y + way.z * way.z > radius * radius) return;
       inside.set(column_number(cell.x, cell.z) * kChunkSize + (cell.y & 31));
     });
-    ChunkDraft draft(must(index.chunk(place)));
+    ChunkDraft draft(must(before.chunk(place)));
     draft.fill(inside, voxel);
     return draft.finish();
   }));
-  return must(derive_colors(filled, chunks, index, {}));
+  return must(derive_colors(filled, chunks, before, {}));
 }
 
 /// The median time to update the tiers after a sphere at the surface, added and removed by turns.
