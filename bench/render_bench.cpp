@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <thread>
 
 #include "embree_peer.hpp"
@@ -56,6 +57,11 @@ void visibility_table(bool avx2) {
       const auto rate = [&](double ms) {
         return fmt::format("{:.0f}", static_cast<double>(theirs.pixels.size()) / ms / 1000);
       };
+      // From inside a voxel, Cairn shows that voxel and Embree the way out of it, so there is nothing to compare.
+      if (must(world.view().solid(glm::floor(view.camera.eye)))) {
+        print_row({map, view.name, "the eye is inside a voxel", "", "", "", hash_of(ours.depth)});
+        continue;
+      }
       const double same = agreement(theirs, ours.depth);
       least_agreement = std::min(least_agreement, same);
       ratios.push_back(times[0] / times[1]);
@@ -104,7 +110,7 @@ void shading() {
 void threads() {
   print_heading("Lit frames of all maps and views, by thread count", {"Threads", "Mean, ms", "Speed-up", "Hash"});
   std::vector<int> counts;
-  for (int count = 1; count <= std::max<int>(2, std::thread::hardware_concurrency()); count *= 2)
+  for (int count = 1; count <= std::max(2, static_cast<int>(std::thread::hardware_concurrency())); count *= 2)
     counts.push_back(count);
 
   std::vector<double> totals(counts.size());

@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
@@ -18,6 +19,7 @@ target_precompile_headers(cairn_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <f
 
 add_subdirectory(support)
 add_subdirectory(cli)
+add_subdirectory(trace)
 add_subdirectory(world)
 add_subdirectory(lod)
 add_subdirectory(formats)

@@ -8,80 +8,161 @@
 #define CAIRN_TRACE_FACES_INL
 #endif
 
+#include <cstring>
+
 #include "trace/face_look.hpp"
 #include "trace/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-class TileFaces {
+/// Bit `bit` of each of 64 bytes.
+HWY_INLINE std::uint64_t bit_of_each(const std::uint8_t* bytes, int bit) {
+  constexpr hn::CappedTag<std::uint8_t, 64> kBytes;
+  const auto wanted = hn::Set(kBytes, static_cast<std::uint8_t>(1 << bit));
+  std::uint64_t all = 0;
+  for (std::size_t first = 0; first < 64; first += hn::Lanes(kBytes)) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kBytes, hn::TestBit(hn::LoadU(kBytes, bytes + first), wanted),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    all |= bits << first;
+  }
+  return all;
+}
+
+/// One plane of a brick's mask, in the bit order of a patch.
+template <int Axis>
+HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
+  const auto* columns = reinterpret_cast<const std::uint8_t*>(mask);
+  std::uint64_t slice = 0;
+  if constexpr (Axis == 0) {
+    for (int z = 0; z < kBrickSize; ++z) slice |= std::uint64_t{columns[8 * z + plane]} << (8 * z);
+  } else if constexpr (Axis == 1) {
+    slice = bit_of_each(columns, plane);
+  } else {
+    slice = mask[plane];
+  }
+  return slice;
+}
+
+/// The opaque cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8.
+class Occluders {
  public:
-  /// With `lit`, normals and occlusion as well as colours.
-  void resolve(const TileHits& hits, bool lit, bool show_tiers) {
-    const int count = pick_one_ray_a_face(hits);
-    for (int i = 0; i < count; ++i) {
-      const int ray = picked_[i];
-      const Target& target = hits.targets[hits.face[ray] / 64];
-      Color color = target.color;
-      std::uint32_t shape = 0;
-      if (target.patch != nullptr) {
-        const Vec3i cell = target.patch->cell(static_cast<int>(hits.face[ray] % 64));
-        color = color_of(*target.space->tree, *target.leaf, cell);
-        if (lit) shape = shape_of(*target.space, *target.leaf, *target.patch, cell);
-      }
-      albedo_[ray] = pack_albedo(show_tiers ? tinted(color, target.tier) : color);
-      shape_[ray] = shape;
+  HWY_INLINE Occluders(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch) {
+    if (patch.axis() == 1) {
+      read<1>(tree, leaf, patch);
+    } else if (patch.axis() == 0) {
+      read<0>(tree, leaf, patch);
+    } else {
+      read<2>(tree, leaf, patch);
     }
   }
 
-  /// For the rays from `ray` on, as face_look.hpp packs them. They mean nothing for a miss.
-  HWY_INLINE Words albedo(int ray) const { return hn::GatherIndex(kWords, albedo_.data(), load(stand_in_[ray])); }
-  HWY_INLINE Words shape(int ray) const { return hn::GatherIndex(kWords, shape_.data(), load(stand_in_[ray])); }
+  HWY_INLINE bool none() const { return none_; }
+
+  /// Of the face with this bit in the patch.
+  HWY_INLINE std::uint32_t corner_shades(int bit) const {
+    const std::uint32_t around = windows_[bit >> 3] >> (bit & 7) & 0x701C07;
+    return kCornerShades[(around | around >> 7 | around >> 14) & 511];
+  }
 
  private:
-  /// The last ray to hit a face stands in for the others. No branch here depends on the picture.
-  HWY_INLINE int pick_one_ray_a_face(const TileHits& hits) {
-    if (last_ray_.size() < 64 * hits.targets.size()) last_ray_.resize(128 * hits.targets.size());
-    std::uint8_t* const last_ray = last_ray_.data();
-    for (int ray = 0; ray < kTileRays; ++ray) last_ray[hits.face[ray]] = static_cast<std::uint8_t>(ray);
-    for (int ray = 0; ray < kTileRays; ++ray) stand_in_[ray] = last_ray[hits.face[ray]];
-    int count = 0;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Ints rays = hn::Iota(kInts, ray);
-      const auto own = hn::And(load(stand_in_[ray]) == rays, hn::RebindMask(kInts, load(hits.face[ray]) != splat(0u)));
-      hn::StoreU(hn::Compress(rays, own), kInts, &picked_[count]);
-      count += static_cast<int>(hn::CountTrue(kInts, own));
-    }
-    return count;
-  }
-
-  static HWY_INLINE Color color_of(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell) {
-    const auto color = leaf.surface->chunk.at(cell).color(tree.world().materials());
-    return HWY_LIKELY(color) ? *color : color_of_buried(tree, leaf, cell);
-  }
-
-  static HWY_INLINE std::uint32_t shape_of(const Space& space, const ViewTree::Leaf& leaf, const Patch& patch,
-                                           Vec3i cell) {
-    // The 3x3 cells that lie before the face.
-    const int axis = patch.axis();
-    const std::uint32_t layer = kCellCodes[axis][patch.planes[axis] + static_cast<int>(patch.face) % 2];
-    const std::uint32_t* us = &kCellCodes[kAxisU[axis]][cell[kAxisU[axis]]];
-    const std::uint32_t* vs = &kCellCodes[kAxisV[axis]][cell[kAxisV[axis]]];
-    std::uint32_t opaque = 0;
+  template <int Axis>
+  HWY_INLINE void read(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch) {
+    const int layer = patch.planes[Axis] + static_cast<int>(patch.face) % 2 - 1;
+    const std::uint32_t across = kBrickCodes[Axis][(layer >> kBrickShift) + 1];
+    const std::uint32_t* us = &kBrickCodes[kAxisU[Axis]][patch.planes[kAxisU[Axis]] >> kBrickShift];
+    const std::uint32_t* vs = &kBrickCodes[kAxisV[Axis]][patch.planes[kAxisV[Axis]] >> kBrickShift];
+    std::array<std::uint64_t, 9> slices;
+    std::uint64_t any = 0;
 #pragma GCC unroll 9
     for (int i = 0; i < 9; ++i) {
-      const std::uint32_t code = layer + us[i % 3] + vs[i / 3];
-      const ChunkSurface& chunk = space.tree->neighbor(leaf, static_cast<int>(code >> 15));
-      opaque |= static_cast<std::uint32_t>(chunk.opaque[code >> 9 & 63][code >> 6 & 7] >> (code & 63) & 1) << i;
+      const std::uint32_t code = across + us[i % 3] + vs[i / 3];
+      slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).opaque[code % 64], layer & 7);
+      any |= slices[i];
     }
-    return space.normals[static_cast<int>(patch.face)] | std::uint32_t{kCornerShade[opaque]} << 24;
+    none_ = any == 0;
+    if (none_) return;
+
+    const auto row = [&](int first, int v) HWY_ATTR {
+      const auto byte = [&](int i) HWY_ATTR { return static_cast<std::uint32_t>(slices[first + i] >> (8 * v) & 0xFF); };
+      return byte(0) >> 7 | byte(1) << 1 | (byte(2) & 1) << 9;
+    };
+    std::uint32_t window = row(0, 7) << 10 | row(3, 0) << 20;
+#pragma GCC unroll 8
+    for (int v = 0; v < kBrickSize; ++v)
+      windows_[v] = window = window >> 10 | (v < 7 ? row(3, v + 1) : row(6, 0)) << 20;
   }
 
-  PerRay<std::int32_t> stand_in_;
-  PerRay<std::uint32_t> albedo_{};
-  PerRay<std::uint32_t> shape_{};
-  Aligned<std::int32_t, kTileRays + kPacketRays> picked_;
-  std::vector<std::uint8_t> last_ray_;
+  std::array<std::uint32_t, kBrickSize> windows_;  ///< Rows v - 1, v and v + 1, ten bits each.
+  bool none_ = true;
+};
+
+class TileFaces {
+ public:
+  /// With `lit`, occlusion as well as colours.
+  void resolve(const TileHits& hits, bool lit, bool show_tiers) {
+    if (const std::size_t faces = 64 * hits.targets.size(); looks_.size() < faces) {
+      looks_.resize(2 * faces);
+      hit_.resize(2 * faces);
+    }
+    std::uint8_t* const hit = hit_.data();
+    for (const std::uint32_t face : hits.face) hit[face] = 1;
+
+    for (std::size_t place = 1; place < hits.targets.size(); ++place) {
+      const std::uint64_t faces = take_marks(&hit[64 * place]);
+      if (faces == 0) continue;
+      const Target& target = hits.targets[place];
+      std::uint32_t* const looks = &looks_[64 * place];
+      if (target.patch == nullptr) {
+        looks[0] = pack_color(target.color);
+      } else {
+        find_colors(target, faces, looks);
+        if (lit) add_shades(target, faces, looks);
+      }
+      for (const int bit : SetBits(show_tiers ? faces : 0)) looks[bit] = tinted(looks[bit], target.tier);
+    }
+  }
+
+  /// For each of `faces`, as face_look.hpp packs it. It means nothing for a miss.
+  HWY_INLINE Words look(Words faces) const { return hn::GatherIndex(kWords, looks_.data(), hn::BitCast(kInts, faces)); }
+
+ private:
+  /// Turns 64 bytes into bits, and clears them.
+  static HWY_INLINE std::uint64_t take_marks(std::uint8_t* marks) {
+    const std::uint64_t bits = bit_of_each(marks, 0);
+    std::memset(marks, 0, 64);
+    return bits;
+  }
+
+  static HWY_INLINE void find_colors(const Target& target, std::uint64_t faces, std::uint32_t* HWY_RESTRICT looks) {
+    const Patch& patch = *target.patch;
+    const auto [u_step, v_step] = kCellSteps[patch.axis()];
+    const Brick brick = target.leaf->surface->chunk.brick(patch.first_cell() / kBrickCells);
+    const int first = patch.first_cell() % kBrickCells;
+    const std::span<const Material> materials = target.space->tree->world().materials();
+    for (const int bit : SetBits(faces)) {
+      const int cell = first + (bit & 7) * u_step + (bit >> 3) * v_step;
+      const Voxel voxel = brick.at(cell);
+      if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
+        looks[bit] = voxel.bits() & 0xFFFFFF;
+      } else if (voxel.is_material()) {
+        looks[bit] = pack_color(materials[voxel.material_id()].color);
+      } else {
+        looks[bit] = color_of_buried(*target.space->tree, *target.leaf, patch.first_cell() / kBrickCells, cell);
+      }
+    }
+  }
+
+  static HWY_INLINE void add_shades(const Target& target, std::uint64_t faces, std::uint32_t* looks) {
+    const Occluders occluders(*target.space->tree, *target.leaf, *target.patch);
+    if (occluders.none()) return;
+    for (const int bit : SetBits(faces)) looks[bit] |= occluders.corner_shades(bit) << 24;
+  }
+
+  // Both by `TileHits::face`.
+  std::vector<std::uint8_t> hit_;
+  std::vector<std::uint32_t> looks_;
 };
 
 }  // namespace cairn::HWY_NAMESPACE

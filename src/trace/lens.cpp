@@ -69,13 +69,15 @@ Lens::Lens(const Camera& camera, Size picture, const Extent& content)
   right = axes[0] * pixel;
   down = -axes[1] * pixel;
 
-  Vec3d start = camera.eye;
+  // Whole voxels and the fraction are kept apart, so that rounding is the same wherever the world lies.
+  const Vec3d voxel = glm::floor(camera.eye);
+  Vec3d start = camera.eye - voxel;
   if (parallel) {
     const double skipped = std::max(0.0, std::floor(content.depth_range(camera.eye, axes[2]).first) - 1);
     start += skipped * axes[2];
     start_depth = static_cast<float>(skipped);
   }
-  anchor = glm::floor(start);
+  anchor = voxel + glm::floor(start);
   // An eye on a face belongs to the voxel that `floor` gives, whichever way it looks.
   origin = glm::clamp(glm::vec3(start - glm::floor(start)), 0x1p-24f, 1 - 0x1p-24f);
 }

@@ -97,7 +97,7 @@ Result<void> Renderer::draw(const Snapshot& world, const RenderOptions& options,
               .world = {.tree = &tree, .normals = Space::normals_for(glm::mat3(1))},
               .shading = options.shading,
               .show_tiers = options.show_tiers,
-              .samples = sample_points(options.color ? options.samples : 1),
+              .samples = options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
   if (!lens.parallel || content.depth_range(camera.eye, Vec3d(lens.forward)).first <= 0)

@@ -64,7 +64,7 @@ HWY_INLINE Lanes lanes_of(std::uint32_t bits) {
 }
 
 HWY_INLINE Floats clamp01(Floats value) { return hn::Min(hn::Max(value, splat(0.0f)), splat(1.0f)); }
-HWY_INLINE Floats mix(Floats from, Floats to, Floats share) { return (to - from) * share + from; }
+HWY_INLINE Floats mix(Floats from, Floats to, Floats share) { return hn::MulAdd(to - from, share, from); }
 
 /// The least and the greatest of 16 values.
 HWY_INLINE float least_of_16(const float& first) {

@@ -1,10 +1,23 @@
 #pragma once
 
+#include <cmath>
 #include <glm/mat3x3.hpp>
 
-#include "trace/face_look.hpp"
+#include "trace/view_tree.hpp"
 
 namespace cairn {
+
+inline constexpr float kNormalScale = 127;
+
+/// A unit vector as three signed bytes, x lowest.
+inline std::uint32_t pack_normal(glm::vec3 normal) {
+  std::uint32_t packed = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto byte = static_cast<int>(normal[axis] * kNormalScale + std::copysign(0.5f, normal[axis]));
+    packed |= static_cast<std::uint32_t>(byte & 0xFF) << (8 * axis);
+  }
+  return packed;
+}
 
 /// A tree of voxels, placed in a frame: the world, or one object.
 struct Space {

@@ -22,7 +22,7 @@ struct Stage {
 
   Shading shading = Shading::lit;
   bool show_tiers = false;
-  std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes.
+  std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
 
   Pixel* image = nullptr;  ///< Either may be null.
   float* depth = nullptr;

@@ -12,6 +12,9 @@ namespace cairn {
 inline constexpr std::array<int, 3> kAxisU{1, 0, 1};
 inline constexpr std::array<int, 3> kAxisV{2, 2, 0};
 
+/// How much a step along U, and one along V, add to a `cell_number`.
+inline constexpr std::array<std::array<int, 2>, 3> kCellSteps{{{1, 64}, {8, 64}, {1, 8}}};
+
 /// A box as its low x, y and z planes and then its high ones.
 template <typename T>
 using Planes = std::array<T, 6>;
@@ -27,14 +30,11 @@ struct Patch {
   /// Where the brick starts along one of the patch's U and V axes.
   int brick_start(int along) const { return planes[along] & ~(kBrickSize - 1); }
 
-  /// The solid cell behind one of its faces, from the chunk's corner.
-  Vec3i cell(int bit) const {
-    const int a = axis();
-    Vec3i found;
-    found[a] = planes[a] - static_cast<int>(face) % 2;
-    found[kAxisU[a]] = brick_start(kAxisU[a]) + (bit & 7);
-    found[kAxisV[a]] = brick_start(kAxisV[a]) + (bit >> 3);
-    return found;
+  /// The cell behind bit 0, as its `brick_number` times 512 plus its `cell_number`.
+  int first_cell() const {
+    const auto along = [&](int a) { return a == axis() ? planes[a] - static_cast<int>(face) % 2 : brick_start(a); };
+    const Vec3i cell(along(0), along(1), along(2));
+    return brick_number(cell) * kBrickCells + cell_number(cell);
   }
 };
 

@@ -59,9 +59,10 @@ struct TileHits {
   PerPacket farthest;
   /// 64 times a place in `targets`, plus the bit of the face in its patch. Place 0 is the miss.
   PerRay<std::uint32_t> face;
-  /// Where the hit lies in its patch, in cells. Set only for lit pictures.
+  /// Only for lit pictures: where the hit lies in its patch, in cells, and its packed normal.
   PerRay<float> u;
   PerRay<float> v;
+  PerRay<std::uint32_t> normal;
   std::vector<Target> targets;
 };
 

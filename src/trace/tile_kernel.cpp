@@ -26,36 +26,52 @@ void cast(const Stage& stage, const typename Rays::Source& source, TileHits& hit
 class TilePainter {
  public:
   TilePainter(const Stage& stage, std::span<std::uint64_t> pixels_by_tier)
-      : stage_(stage), lens_(stage.lens), pixels_by_tier_(pixels_by_tier) {
+      : stage_(stage), lens_(stage.lens), lighting_(stage.lighting), pixels_by_tier_(pixels_by_tier) {
     constexpr std::size_t kUsualTargets = 256;
     hits_.targets.reserve(kUsualTargets);
+    // Lanes that miss are shaded too, and then thrown away.
+    hits_.u = hits_.v = {};
+    hits_.normal = {};
     if (!lens_.parallel) around_eye_ = target_around(stage, lens_.origin);
   }
 
   void draw(glm::ivec2 corner) {
-    constexpr glm::vec2 kCentre{0.5f, 0.5f};
     corner_ = corner;
     size_ = glm::min(glm::ivec2(lens_.size.width, lens_.size.height) - corner, kTileSize);
+    prefetch(stage_.image);
+    prefetch(stage_.depth);
     const bool lit = stage_.image != nullptr && stage_.shading == Shading::lit;
-    const bool one_sample = stage_.samples.size() == 1;
+    const bool centre_only = stage_.samples.empty();
 
-    if (stage_.depth != nullptr || one_sample) {
-      cast_view(TilePoints(lens_, corner, kCentre), lit && one_sample);
-      count_tiers();
-      if (stage_.depth != nullptr) write_depth();
-    }
+    const TilePoints centres(lens_, corner, {0.5f, 0.5f});
+    cast_view(centres, lit && centre_only);
+    count_tiers();
+    if (stage_.depth != nullptr) write_depth();
     if (stage_.image == nullptr) return;
-
-    for (std::size_t sample = 0; sample < stage_.samples.size(); ++sample) {
-      const TilePoints points(lens_, corner, stage_.samples[sample]);
-      if (!one_sample) cast_view(points, lit);
-      if (!one_sample && sample == 0 && stage_.depth == nullptr) count_tiers();
-      shade(points, lit, sample == 0);
+    if (centre_only) {
+      shade(centres, lit);
+      write_image(sample_);
+      return;
     }
-    write_image();
+
+    Light mean{};
+    const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
+    for (const glm::vec2 within : stage_.samples) {
+      const TilePoints points(lens_, corner, within);
+      cast_view(points, lit);
+      shade(points, lit);
+      for (int channel = 0; channel < 3; ++channel) {
+        for (int ray = 0; ray < kTileRays; ray += kLanes) {
+          store(hn::MulAdd(load(sample_[channel][ray]), share, load(mean[channel][ray])), mean[channel][ray]);
+        }
+      }
+    }
+    write_image(mean);
   }
 
  private:
+  using Light = std::array<PerRay<float>, 3>;
+
   HWY_INLINE Floats spread_from(glm::vec3 centre, int axis, const TilePoints& points, int ray) const {
     return spread(centre[axis], lens_.right[axis], lens_.down[axis], points.x(ray), points.y(ray));
   }
@@ -72,6 +88,7 @@ class TilePainter {
     hits_.depth[ray] = 0;
     hits_.face[ray] = static_cast<std::uint32_t>(64 * hits_.targets.size());
     hits_.u[ray] = hits_.v[ray] = 0;
+    hits_.normal[ray] = 0;
     hits_.targets.push_back(target);
   }
 
@@ -140,20 +157,20 @@ class TilePainter {
 
   /// Sets `sunlit_` to the sun's cosine on each hit, and starts a shadow ray in the open air just before it.
   void aim_at_sun(const TilePoints& points) {
+    const float reach = lens_.parallel ? glm::length(lens_.spread(lens_.offset(0, 0, {0, 0}))) : 0;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(faces_.shape(ray), shape_[ray]);
-      const Triples normal = unpack_normal(load(shape_[ray]));
+      const Triples normal = unpack_normal(load(hits_.normal[ray]));
       const Lanes hit = hit_lanes(ray);
-      store(hn::IfThenElseZero(hit, hn::Max(dot(normal, stage_.lighting.sun), splat(0.0f))), sunlit_[ray]);
+      store(hn::IfThenElseZero(hit, hn::Max(dot(normal, lighting_.sun), splat(0.0f))), sunlit_[ray]);
       // Back along the view ray, which came through air, and off the face: each by more than rounding can undo.
       const Floats depth = hn::IfThenElseZero(hit, load(hits_.depth[ray]));
-      const Floats margin = depth * splat(0x1p-18f) + pixel_size(depth) * splat(0x1p-6f) + splat(0x1p-16f);
+      const Floats margin = hn::MulAdd(depth + splat(reach), splat(0x1p-19f), splat(0x1p-16f));
       for (int axis = 0; axis < 3; ++axis) {
-        const Floats point = origin(axis, points, ray) + (depth - margin) * direction(axis, points, ray);
-        store(point + margin * normal[axis], parallel_.origins[axis][ray]);
+        const Floats point = hn::MulAdd(depth - margin, direction(axis, points, ray), origin(axis, points, ray));
+        store(hn::MulAdd(margin, normal[axis], point), parallel_.origins[axis][ray]);
       }
     }
-    parallel_.direction = stage_.lighting.sun;
+    parallel_.direction = lighting_.sun;
   }
 
   /// Clears `sunlit_` where the sun is hidden. A tile can span near and far ground, and a beam around both would meet
@@ -191,38 +208,65 @@ class TilePainter {
     }
   }
 
-  /// The light that reaches the camera from the hits of the rays from `ray` on, through haze of the colour `behind`.
-  HWY_INLINE Triples lit_color(int ray, const Triples& behind, Floats ray_length) const {
-    const Words shape = load(shape_[ray]);
-    const Words face = load(hits_.face[ray]);
-    const Floats open = openness(shape, clamp01(load(hits_.u[ray]) - field(face, 0, 7)),
-                                 clamp01(load(hits_.v[ray]) - field(face, 3, 7)));
-    Triples color =
-        reflected(stage_.lighting, unpack_albedo(faces_.albedo(ray)), unpack_normal(shape), load(sunlit_[ray]), open);
-    const Floats clear = clearness(stage_.lighting, load(hits_.depth[ray]) * ray_length);
-    for (int channel = 0; channel < 3; ++channel) color[channel] = mix(behind[channel], color[channel], clear);
-    return color;
-  }
-
-  /// Adds one sample's light to `light_`.
-  void shade(const TilePoints& points, bool lit, bool first) {
-    if (any_hit()) faces_.resolve(hits_, lit, stage_.show_tiers);
-    if (any_hit() && lit) {
-      aim_at_sun(points);
-      cast_shadows();
-    }
+  /// Sets `sample_` to the sky behind each ray, and `length_` to the ray's length.
+  void paint_sky(const TilePoints& points) {
+    PerRay<float> upward;
+    PerRay<float> sunward;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples toward{direction(0, points, ray), direction(1, points, ray), direction(2, points, ray)};
-      const Floats ray_length = length(toward);
-      Triples color = sky(stage_.lighting, toward, splat(1.0f) / ray_length);
-      if (const Lanes hit = hit_lanes(ray); !hn::AllFalse(kFloats, hit)) {
-        const Triples own = lit ? lit_color(ray, color, ray_length) : unpack_albedo(faces_.albedo(ray));
-        for (int channel = 0; channel < 3; ++channel)
-          color[channel] = hn::IfThenElse(hit, own[channel], color[channel]);
-      }
+      const Floats length = hn::Sqrt(dot(toward, toward));
+      const Floats per_length = splat(1.0f) / length;
+      store(length, length_[ray]);
+      store(toward[1] * per_length, upward[ray]);
+      store(dot(toward, lighting_.sun) * per_length, sunward[ray]);
+    }
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Triples color = sky(lighting_, load(upward[ray]), load(sunward[ray]));
+      for (int channel = 0; channel < 3; ++channel) store(color[channel], sample_[channel][ray]);
+    }
+  }
+
+  void paint_flat_faces() {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Triples color = linear_color(faces_.look(load(hits_.face[ray])));
+      for (int channel = 0; channel < 3; ++channel) store_if(hit_lanes(ray), color[channel], sample_[channel][ray]);
+    }
+  }
+
+  /// Haze takes the colour of the sky that is there already. Short loops let the processor overlap many rays.
+  void paint_lit_faces() {
+    PerRay<std::uint32_t> looks;
+    PerRay<float> open;
+    PerRay<float> clear;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) store(faces_.look(load(hits_.face[ray])), looks[ray]);
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Words face = load(hits_.face[ray]);
+      const Floats u = clamp01(load(hits_.u[ray]) - field(face, 0, 7));
+      const Floats v = clamp01(load(hits_.v[ray]) - field(face, 3, 7));
+      store(openness(load(looks[ray]), u, v), open[ray]);
+      store(clearness(lighting_, load(hits_.depth[ray]) * load(length_[ray])), clear[ray]);
+    }
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Triples color = reflected(lighting_, linear_color(load(looks[ray])), unpack_normal(load(hits_.normal[ray])),
+                                      load(sunlit_[ray]), load(open[ray]));
       for (int channel = 0; channel < 3; ++channel) {
-        store(first ? color[channel] : color[channel] + load(light_[channel][ray]), light_[channel][ray]);
+        float& sample = sample_[channel][ray];
+        store_if(hit_lanes(ray), mix(load(sample), color[channel], load(clear[ray])), sample);
       }
+    }
+  }
+
+  /// Sets `sample_` to the light along the rays that were just cast.
+  void shade(const TilePoints& points, bool lit) {
+    paint_sky(points);
+    if (!any_hit()) return;
+    faces_.resolve(hits_, lit, stage_.show_tiers);
+    if (lit) {
+      aim_at_sun(points);
+      cast_shadows();
+      paint_lit_faces();
+    } else {
+      paint_flat_faces();
     }
   }
 
@@ -234,14 +278,21 @@ class TilePainter {
     write(depth, stage_.depth);
   }
 
-  void write_image() {
-    const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
+  void write_image(const Light& light) {
     PerRay<std::uint32_t> pixels;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(encode({load(light_[0][ray]) * share, load(light_[1][ray]) * share, load(light_[2][ray]) * share}),
-            pixels[ray]);
+      store(encode({load(light[0][ray]), load(light[1][ray]), load(light[2][ray])}), pixels[ray]);
     }
     write(pixels, stage_.image);
+  }
+
+  /// Asks for the tile's part of a picture, if there is one, so that it has arrived by the time it is written.
+  template <typename T>
+  HWY_INLINE void prefetch(const T* picture) const {
+    if (picture == nullptr) return;
+    for (std::ptrdiff_t y = corner_.y; y < corner_.y + size_.y; ++y) {
+      __builtin_prefetch(&picture[y * lens_.size.width + corner_.x + size_.x - 1], 1);
+    }
   }
 
   /// Copies a value for each ray to its pixel.
@@ -264,15 +315,16 @@ class TilePainter {
     }
   }
 
-  TileHits hits_{};
+  TileHits hits_;
   TileHits shadows_;
   TileFaces faces_;
   ParallelRays::Source parallel_;
-  PerRay<std::uint32_t> shape_;
+  PerRay<float> length_;
   PerRay<float> sunlit_;
-  std::array<PerRay<float>, 3> light_;
+  Light sample_;
   const Stage& stage_;
-  const Lens& lens_;
+  const Lens lens_;  // Copies, which the compiler knows that no store changes.
+  const Lighting lighting_;
   std::span<std::uint64_t> pixels_by_tier_;
   std::optional<Target> around_eye_;
   glm::ivec2 corner_{};

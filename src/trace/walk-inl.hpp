@@ -18,7 +18,7 @@ namespace cairn::HWY_NAMESPACE {
 /// What a cast has to find out.
 enum class Goal : std::uint8_t {
   nearest,        ///< The depth and face of the first hit.
-  nearest_point,  ///< Also where on the face it lies.
+  nearest_point,  ///< Also where on the face it lies, and its normal.
   any,            ///< Whether there is a hit.
 };
 
@@ -198,6 +198,7 @@ class Walk {
     const Floats per_cell = splat(1 / leaf.cell_size);
     const Words low_faces = splat(static_cast<std::uint32_t>(patch.faces));
     const Words high_faces = splat(static_cast<std::uint32_t>(patch.faces >> 32));
+    const Words normal = splat(space_.normals[static_cast<int>(patch.face)]);
     const auto tier = static_cast<std::uint8_t>(leaf.place.tier);
     const Words target = splat(static_cast<std::uint32_t>(hits_.targets.size() * 64));
     if constexpr (kGoal != Goal::any) hits_.targets.push_back({&space_, &leaf, &patch, {}, tier});
@@ -223,6 +224,7 @@ class Walk {
         if constexpr (kGoal == Goal::nearest_point) {
           store_if(hit, at_u * per_cell, hits_.u[ray]);
           store_if(hit, at_v * per_cell, hits_.v[ray]);
+          store_if(hit, normal, hits_.normal[ray]);
         }
       }
     }
