@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -13,14 +14,12 @@ namespace {
 constexpr int kErrorStatus = 2;
 
 /// In the order of the help.
-auto all_commands() {
-  return std::array{
-      info_command(),     //
-      get_command(),      //
-      render_command(),   //
-      convert_command(),  //
-  };
-}
+constexpr std::array kCommands{
+    info_command,     //
+    get_command,      //
+    render_command,   //
+    convert_command,  //
+};
 
 /// What to print on standard output.
 Result<std::string> answer(const Request& request) {
@@ -51,7 +50,8 @@ int complain(const char* message) {
 int main(int argc, char** argv) {
   using namespace cairn::cli;
   try {
-    const auto commands = all_commands();
+    std::array<std::unique_ptr<Command>, kCommands.size()> commands;
+    std::ranges::transform(kCommands, commands.begin(), [](auto make) { return make(); });
     const auto done = parse_command_line(argc, argv, commands).and_then(answer).and_then(print);
     return done ? 0 : complain(done.error().message.c_str());
   } catch (const std::exception& error) {

@@ -111,6 +111,7 @@ Result<std::vector<PlacedChunk>> draw_scene(const VoxScene& scene, std::span<con
 
   CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(scene, models));
   std::vector<PlacedChunk> chunks;
+  chunks.reserve(lists.size());
   for (const auto& list : lists) chunks.push_back({list.first});
   CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
     chunks[i].chunk = draw_tiles(chunks[i].index, lists.at(chunks[i].index), palette);
