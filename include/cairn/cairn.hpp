@@ -3,6 +3,7 @@
 // All of Cairn's public interface.
 
 #include "cairn/camera.hpp"
+#include "cairn/generator.hpp"
 #include "cairn/geometry.hpp"
 #include "cairn/grid_view.hpp"
 #include "cairn/image.hpp"
@@ -10,7 +11,9 @@
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/pick.hpp"
+#include "cairn/progress.hpp"
 #include "cairn/render.hpp"
 #include "cairn/result.hpp"
+#include "cairn/store.hpp"
 #include "cairn/threads.hpp"
 #include "cairn/world.hpp"

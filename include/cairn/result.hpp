@@ -16,6 +16,8 @@ enum class ErrorCode : std::uint8_t {
   unsupported,       ///< Data is of a kind that Cairn does not handle.
   too_large,         ///< A stated limit was passed.
   already_exists,    ///< A file would be replaced, and the caller did not allow that.
+  busy,              ///< Another writer has the world.
+  cancelled,         ///< A progress callback asked to stop.
 };
 
 struct Error {

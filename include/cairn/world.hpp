@@ -12,6 +12,13 @@
 
 namespace cairn {
 
+class History;
+
+/// Limits in bytes, for the options that take them.
+inline constexpr std::uint64_t kDefaultMaxMemory = std::uint64_t{1} << 30;
+inline constexpr std::uint64_t kLeastMaxMemory = std::uint64_t{16} << 20;
+inline constexpr std::uint64_t kDefaultHistoryBytes = std::uint64_t{256} << 20;
+
 /// Counts for one tier.
 struct Statistics {
   std::uint64_t voxels = 0;         ///< Cells that are not air.
@@ -54,19 +61,36 @@ class Snapshot {
   std::shared_ptr<const WorldState> state_;
 };
 
-/// A sparse voxel world, with signed 32-bit coordinates on all three axes.
+/// A sparse voxel world, with signed 32-bit coordinates on all three axes, and its history of steps.
+///
+/// `snapshot` may be called from any thread at any time. All else is for one thread at a time.
 class World {
  public:
-  /// An empty world.
-  World() = default;
+  /// An empty world, in memory.
+  World();
 
-  /// A world that starts as `snapshot`, and shares its data.
-  explicit World(Snapshot snapshot) : current_(std::move(snapshot)) {}
+  /// A world in memory that starts as `snapshot`, and shares its data. The oldest steps are forgotten once the history
+  /// passes `history_bytes`, but the last one can always be undone.
+  explicit World(Snapshot snapshot, std::uint64_t history_bytes = kDefaultHistoryBytes);
 
-  Snapshot snapshot() const { return current_; }
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  Snapshot snapshot() const;
+
+  /// Whether it lives in a .cairn file, which then has each step for good by the time that the step's call returns.
+  bool is_stored() const;
+
+  /// Goes one step back or forward. False at that end of the history.
+  Result<bool> undo();
+  Result<bool> redo();
 
  private:
-  Snapshot current_;
+  friend struct Internals;
+  explicit World(std::unique_ptr<History> history);
+
+  std::unique_ptr<History> history_;
 };
 
 }  // namespace cairn

@@ -2,11 +2,13 @@ target_sources(cairn PRIVATE
   brick_draft.cpp
   chunk.cpp
   chunk_draft.cpp
+  column_draft.cpp
   column_reader.cpp
   crop.cpp
   derive_colors.cpp
   grid_view.cpp
   index.cpp
+  index_pair.cpp
   neighbors.cpp
   node.cpp
   statistics.cpp

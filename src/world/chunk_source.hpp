@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "cairn/result.hpp"
 #include "world/node.hpp"
 
@@ -12,6 +14,12 @@ class ChunkSource {
 
   virtual Result<Chunk> load_chunk(StoredKey key) = 0;
   virtual Result<NodePtr> load_node(StoredKey key) = 0;
+
+  /// For a caller that must not wait: the value if it is at hand, and otherwise nothing, while it is loaded in the
+  /// background. The newest requests go first and the oldest may be dropped, so ask again. A load that failed gives its
+  /// error.
+  virtual std::optional<Result<Chunk>> try_chunk(StoredKey key) { return load_chunk(key); }
+  virtual std::optional<Result<NodePtr>> try_node(StoredKey key) { return load_node(key); }
 };
 
 }  // namespace cairn

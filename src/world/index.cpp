@@ -24,7 +24,7 @@ Result<void> visit_chunks(const Index& index, const Node& node, Vec3i origin, in
       CAIRN_TRY(visit(cell, *slot));
       continue;
     }
-    CAIRN_ASSIGN(const NodePtr below, index.children(*slot, level));
+    CAIRN_ASSIGN(const NodePtr below, index.children(*slot, level, cell));
     CAIRN_TRY(visit_chunks(index, *below, cell * 4, level - 1, region, visit));
   }
   return {};
@@ -78,7 +78,7 @@ Result<Node> changed(const Index& index, const Node& node, Vec3i origin, int lev
     } else if (level == 0) {
       result.add(number, Slot::of(std::move(own.back().chunk)));
     } else {
-      CAIRN_ASSIGN(const NodePtr before, index.children(old != nullptr ? *old : Slot{}, level));
+      CAIRN_ASSIGN(const NodePtr before, index.children(node.at(number), level, origin + child_position(number)));
       CAIRN_ASSIGN(Node after, changed(index, *before, (origin + child_position(number)) * 4, level - 1, own));
       result.add(number, Slot::of(std::move(after), level));
     }
@@ -97,7 +97,8 @@ std::uint64_t bytes_under(const Node& node) {
 
 }  // namespace
 
-Index::Index(Root root, std::shared_ptr<ChunkSource> source) : root_(std::move(root)), source_(std::move(source)) {
+Index::Index(Root root, std::shared_ptr<ChunkSource> source, int tier)
+    : root_(std::move(root)), source_(std::move(source)), tier_(tier) {
   root_.node->for_each_child([&](int number, const Slot& slot) {
     bounds_ = bounds_.joined(slot_bounds(slot, root_.origin + child_position(number), root_.level));
     voxels_ += slot.voxels;
@@ -115,7 +116,7 @@ auto Index::descend(Vec3i cell, int level, Arrive&& arrive) const -> decltype(ar
   while (slot != nullptr && at > level && !std::holds_alternative<Chunk>(slot->content)) {
     const NodePtr* node = std::get_if<NodePtr>(&slot->content);
     if (node == nullptr) {
-      CAIRN_ASSIGN(loaded, children(*slot, at));
+      CAIRN_ASSIGN(loaded, children(*slot, at, cell >> 2 * (at - level)));
       node = &loaded;
     }
     --at;
@@ -132,23 +133,41 @@ Result<Slot> Index::slot(Vec3i cell, int level) const {
 
 Result<Index::Leaf> Index::leaf(Vec3i index) const {
   return descend(index, 0, [&](const Slot& found, int at) -> Result<Leaf> {
-    CAIRN_ASSIGN(Chunk content, load(found));
+    CAIRN_ASSIGN(Chunk content, load(found, index));
     return Leaf{std::move(content), at};
   });
 }
 
 Result<Chunk> Index::chunk(Vec3i index) const {
-  return descend(index, 0, [&](const Slot& found, int /*at*/) { return load(found); });
+  return descend(index, 0, [&](const Slot& found, int /*at*/) { return load(found, index); });
 }
 
-Result<Chunk> Index::load(const Slot& slot) const {
-  if (const StoredKey* key = std::get_if<StoredKey>(&slot.content)) return source_->load_chunk(*key);
-  return std::get<Chunk>(slot.content);
+Result<Chunk> Index::load(const Slot& slot, std::optional<Vec3i> cell) const {
+  const StoredKey* key = std::get_if<StoredKey>(&slot.content);
+  if (key == nullptr) return std::get<Chunk>(slot.content);
+  Result<Chunk> chunk = source_->load_chunk(*key);
+  if (chunk && (std::cmp_not_equal(chunk->voxel_count(), slot.voxels) || chunk->bounds() != slot.bounds)) {
+    chunk = fail(ErrorCode::damaged, "it does not hold what the index says");
+  }
+  if (!chunk && cell) return tl::unexpected(located(chunk.error(), *cell, 0));
+  return chunk;
 }
 
-Result<NodePtr> Index::children(const Slot& slot, int level) const {
+Error Index::located(Error error, Vec3i cell, int level) const {
+  const Box cells = slot_bounds(Slot::of(Chunk(Voxel::uncolored()), level), cell, level);
+  error.message = fmt::format("the {} at {},{},{},{},{},{} in tier {} {}: {}", level == 0 ? "chunk" : "index node",
+                              cells.min.x, cells.min.y, cells.min.z, cells.max.x, cells.max.y, cells.max.z, tier_,
+                              error.code == ErrorCode::damaged ? "is damaged" : "cannot be read", error.message);
+  return error;
+}
+
+Result<NodePtr> Index::children(const Slot& slot, int level, std::optional<Vec3i> cell) const {
   if (const NodePtr* node = std::get_if<NodePtr>(&slot.content)) return *node;
-  if (const StoredKey* key = std::get_if<StoredKey>(&slot.content)) return source_->load_node(*key);
+  if (const StoredKey* key = std::get_if<StoredKey>(&slot.content)) {
+    Result<NodePtr> loaded = source_->load_node(*key);
+    if (!loaded && cell) return tl::unexpected(located(loaded.error(), *cell, level));
+    return loaded;
+  }
   Node node;
   const Slot child = Slot::of(std::get<Chunk>(slot.content), level - 1);
   for (int number = 0; number < kChildren && !child.is_air(); ++number) node.add(number, child);
@@ -178,7 +197,7 @@ Result<Index> Index::with(std::vector<PlacedChunk> changes) const {
   Root top = fits ? root_ : grown(root_, wanted);
   CAIRN_ASSIGN(Node node, changed(*this, *top.node, top.origin, top.level, changes));
   top.node = std::make_shared<const Node>(std::move(node));
-  return Index(std::move(top), source_);
+  return with_root(std::move(top));
 }
 
 std::uint64_t Index::memory_bytes() const { return bytes_under(*root_.node); }

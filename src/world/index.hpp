@@ -23,6 +23,11 @@ class Index {
     NodePtr node = std::make_shared<const Node>();
     int level = 0;   ///< That of its children.
     Vec3i origin{};  ///< The cell, of that level, of its first child.
+
+    /// What any cell of `level` holds.
+    const Slot& at(Vec3i cell) const {
+      return Box{origin, origin + 3}.contains(cell) ? node->at(child_number(cell - origin)) : kAirSlot;
+    }
   };
 
   /// The largest cell around a position that is one chunk or uniform.
@@ -34,8 +39,14 @@ class Index {
   /// Empty.
   Index() = default;
 
-  /// `source` may be null if no slot holds a key.
-  Index(Root root, std::shared_ptr<ChunkSource> source);
+  /// `source` may be null if no slot holds a key. `tier` is for the messages about what it cannot load.
+  Index(Root root, std::shared_ptr<ChunkSource> source, int tier = 0);
+
+  /// Another tree over the same source.
+  Index with_root(Root root) const { return {std::move(root), source_, tier_}; }
+
+  /// The same object for every snapshot of one open file. A key stays good only while a snapshot that has it lives.
+  const std::shared_ptr<ChunkSource>& source() const { return source_; }
 
   const Root& root() const { return root_; }
   const Box& bounds() const { return bounds_; }
@@ -48,11 +59,14 @@ class Index {
   Result<Chunk> chunk(Vec3i index) const;
   Result<Leaf> leaf(Vec3i index) const;
 
-  /// The chunk of a slot of level 0.
-  Result<Chunk> load(const Slot& slot) const;
+  /// The chunk of a slot of level 0. Given the slot's cell, an error says where it is.
+  Result<Chunk> load(const Slot& slot, std::optional<Vec3i> cell = {}) const;
 
   /// The children of a slot of `level`, above 0. Air and uniform slots have them too.
-  Result<NodePtr> children(const Slot& slot, int level) const;
+  Result<NodePtr> children(const Slot& slot, int level, std::optional<Vec3i> cell = {}) const;
+
+  /// An error of the source, with the position and the tier of the cell that it could not load.
+  Error located(Error error, Vec3i cell, int level) const;
 
   /// Calls `visit(index, slot)` for each chunk whose bounds touch `region`, a box of cells, until it fails.
   Result<void> for_each_chunk(const Box& region, const std::function<Result<void>(Vec3i, const Slot&)>& visit) const;
@@ -73,6 +87,7 @@ class Index {
 
   Root root_;
   std::shared_ptr<ChunkSource> source_;
+  int tier_ = 0;
   Box bounds_;
   std::uint64_t voxels_ = 0;
 };

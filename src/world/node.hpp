@@ -26,12 +26,20 @@ struct Slot {
 
   bool is_air() const { return voxels == 0; }
 
+  /// Whether it holds one value throughout, which may be air.
+  bool is_uniform() const {
+    const Chunk* chunk = std::get_if<Chunk>(&content);
+    return chunk != nullptr && chunk->is_uniform();
+  }
+
   /// `chunk` must be uniform if `level` is above 0.
   static Slot of(Chunk chunk, int level = 0);
 
   /// The slot for a cell of `level` with these children: air or uniform where it can be.
   static Slot of(Node node, int level);
 };
+
+inline const Slot kAirSlot;  // NOLINT(readability-identifier-naming): it cannot be constexpr.
 
 /// The 4x4x4 children of a cell of the index.
 struct Node {
@@ -42,6 +50,11 @@ struct Node {
   const Slot* child(int number) const {
     const std::uint64_t bit = std::uint64_t{1} << number;
     return (occupied & bit) != 0 ? &children[std::popcount(occupied & (bit - 1))] : nullptr;
+  }
+
+  const Slot& at(int number) const {
+    const Slot* slot = child(number);
+    return slot != nullptr ? *slot : kAirSlot;
   }
 
   /// Children must be added in order. Air is left out.

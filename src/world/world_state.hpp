@@ -14,6 +14,9 @@ struct WorldState {
   std::shared_ptr<const std::vector<Material>> material_table = std::make_shared<const std::vector<Material>>();
   Source source;
   LodRule lod_rule = LodRule::silhouette;
+  double metres_per_voxel = 1;
+  /// What all work on this world should stay under, in bytes. A file's cache takes at most a third of it.
+  std::uint64_t memory_cap = kDefaultMaxMemory;
 
   std::span<const Material> materials() const { return *material_table; }
 
@@ -30,6 +33,9 @@ struct Internals {
     made.state_ = std::make_shared<const WorldState>(std::move(state));
     return made;
   }
+
+  static History& history(World& world) { return *world.history_; }
+  static World world(std::unique_ptr<History> history);
 };
 
 }  // namespace cairn

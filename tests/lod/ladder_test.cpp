@@ -196,8 +196,9 @@ TEST(LadderUpdate, AChunkThatCannotBeLoadedIsAnErrorAndNeverAir) {
   const auto source = std::make_shared<FakeSource>();
   const WorldState state = source->stored(flat_ground());
   source->fail_chunks = true;
-  EXPECT_EQ(error_of(with_box(state, {{80, 64, 80}, {81, 65, 81}}, Voxel::uncolored())), FakeSource::kFailure);
-  EXPECT_EQ(error_of(build_ladder(state, LodRule::majority)), FakeSource::kFailure);
+  EXPECT_THAT(error_of(with_box(state, {{80, 64, 80}, {81, 65, 81}}, Voxel::uncolored())),
+              testing::EndsWith(FakeSource::kFailure));
+  EXPECT_THAT(error_of(build_ladder(state, LodRule::majority)), testing::EndsWith(FakeSource::kFailure));
 }
 
 }  // namespace

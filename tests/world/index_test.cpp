@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
@@ -134,10 +135,10 @@ TEST_F(StoredWorld, WhatCannotBeLoadedIsAnErrorAndNeverAir) {
          {error_of(view.solid(cell)), error_of(view.run_top(cell)), error_of(view.run_at_or_below(cell)),
           error_of(view.stored_color(cell)), error_of(view.surface_color(cell)), error_of(snapshot.statistics()),
           error_of(snapshot.cropped({cell, cell}))}) {
-      EXPECT_EQ(error, FakeSource::kFailure);
+      EXPECT_THAT(error, testing::EndsWith(FakeSource::kFailure));
     }
   }
-  EXPECT_EQ(error_of(state.tiers[0].with({{{0, 0, 0}, Chunk()}})), FakeSource::kFailure);
+  EXPECT_THAT(error_of(state.tiers[0].with({{{0, 0, 0}, Chunk()}})), testing::EndsWith(FakeSource::kFailure));
 }
 
 TEST_F(StoredWorld, AChangeKeepsTheRestUnloaded) {

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "cairn/geometry.hpp"
+#include "cairn/material.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn {
+
+class ColumnDraft;
+
+/// What a generator puts in a cell.
+class Substance {
+ public:
+  static constexpr Substance air() { return {Kind::air, {}, 0}; }
+
+  /// Opaque, with no colour of its own: where it can be seen, it shows that of the top of its run. It is the cheapest
+  /// thing to store, so use it for what is buried.
+  static constexpr Substance uncolored() { return {Kind::uncolored, {}, 0}; }
+
+  static constexpr Substance colored(Color color, std::uint8_t opacity = 255) { return {Kind::color, color, opacity}; }
+
+  /// The material at this place in `Generator::materials`.
+  static constexpr Substance material(std::uint32_t number) { return {Kind::material, {}, number}; }
+
+ private:
+  friend class ColumnWriter;
+
+  enum class Kind : std::uint8_t { air, uncolored, color, material };
+
+  constexpr Substance(Kind kind, Color color, std::uint32_t number) : kind_(kind), color_(color), number_(number) {}
+
+  Kind kind_;
+  Color color_;
+  std::uint32_t number_;
+};
+
+/// One column of chunks that is being generated: 32 x 32 columns of voxels, from the world's floor to its ceiling.
+///
+/// It starts as air, and later writes replace earlier ones. Positions are the world's. Whatever falls outside `bounds`
+/// is left out, so a tree on a border is simply written whole by each column that it touches.
+class ColumnWriter {
+ public:
+  /// The cells to fill: the column's part of the generator's bounds.
+  const Box& bounds() const;
+
+  void set(Vec3i cell, Substance substance);
+
+  /// From `bottom` to `top`, both included. Unless it is a colour, this costs one word for each chunk that it crosses.
+  void fill_run(int x, int z, int bottom, int top, Substance substance);
+
+  /// A chunk that lies wholly inside costs no more than one voxel.
+  void fill(const Box& box, Substance substance);
+
+ private:
+  friend class ColumnDraft;
+  explicit ColumnWriter(ColumnDraft& draft) : draft_(&draft) {}
+
+  std::uint32_t voxel_bits(Substance substance);
+
+  ColumnDraft* draft_;
+};
+
+/// Makes a world's voxels on demand. `create_world` streams one into a file.
+class Generator {
+ public:
+  static constexpr int kMaxHeight = 4096;
+  static constexpr int kMaxWidth = 1 << 18;
+
+  virtual ~Generator() = default;
+
+  /// The cells that it may fill: at most `kMaxHeight` along Y, and `kMaxWidth` along X and Z.
+  virtual Box bounds() const = 0;
+
+  /// What `Substance::material` refers to.
+  virtual std::vector<Material> materials() const { return {}; }
+
+  /// Fills one column. It is called from many threads at once, in any order, and for some columns more than once, so
+  /// the result must depend on the column's position alone. An error stops the job.
+  virtual Result<void> generate(ColumnWriter& column) const = 0;
+};
+
+}  // namespace cairn

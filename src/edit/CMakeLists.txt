@@ -1,0 +1,3 @@
+target_sources(cairn PRIVATE
+  history.cpp
+  world.cpp)

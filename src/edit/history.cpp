@@ -1,0 +1,104 @@
+#include "edit/history.hpp"
+
+#include <deque>
+
+#include "base/error.hpp"
+#include "world/index_pair.hpp"
+
+namespace cairn {
+namespace {
+
+/// The memory that `before` holds and `after` does not.
+Result<std::uint64_t> bytes_replaced(const WorldState& before, const WorldState& after) {
+  const auto node_bytes = [](const Node& node) { return sizeof(Node) + node.children.capacity() * sizeof(Slot); };
+  std::uint64_t bytes = sizeof(WorldState) + before.tiers.size() * sizeof(Index);
+  if (before.material_table != after.material_table) bytes += before.materials().size_bytes();
+  const auto count = [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& /*now*/) -> Result<bool> {
+    if (const Chunk* chunk = std::get_if<Chunk>(&old.content)) bytes += chunk->memory_bytes();
+    const NodePtr* node = std::get_if<NodePtr>(&old.content);
+    if (node != nullptr) bytes += node_bytes(**node);
+    return node != nullptr;
+  };
+  for (std::size_t tier = 0; tier < before.tiers.size(); ++tier) {
+    bytes += node_bytes(*before.tiers[tier].root().node);
+    CAIRN_TRY(for_each_difference(before.tiers[tier], tier < after.tiers.size() ? after.tiers[tier] : Index{}, count));
+  }
+  return bytes;
+}
+
+class MemoryHistory final : public History {
+ public:
+  MemoryHistory(Snapshot first, std::uint64_t most_bytes) : most_bytes_(most_bytes) { settle(std::move(first)); }
+
+  Result<void> commit(WorldState state) override {
+    CAIRN_ASSIGN(const std::uint64_t bytes, bytes_replaced(Internals::state(settled()), state));
+    past_.push_back({settled(), bytes});
+    past_bytes_ += bytes;
+    future_.clear();
+    for (; past_bytes_ > most_bytes_ && past_.size() > 1; past_.pop_front()) past_bytes_ -= past_.front().bytes;
+    settle(Internals::snapshot(std::move(state)));
+    return {};
+  }
+
+  Result<bool> undo() override {
+    if (!move_one(past_, future_)) return false;
+    past_bytes_ -= future_.back().bytes;
+    return true;
+  }
+
+  Result<bool> redo() override {
+    if (!move_one(future_, past_)) return false;
+    past_bytes_ += past_.back().bytes;
+    return true;
+  }
+
+ private:
+  struct Step {
+    Snapshot other_side;
+    std::uint64_t bytes = 0;
+  };
+
+  bool move_one(std::deque<Step>& from, std::deque<Step>& to) {
+    if (from.empty()) {
+      abandon();
+      return false;
+    }
+    to.push_back({settled(), from.back().bytes});
+    settle(std::move(from.back().other_side));
+    from.pop_back();
+    return true;
+  }
+
+  std::uint64_t most_bytes_;
+  std::uint64_t past_bytes_ = 0;
+  std::deque<Step> past_;
+  std::deque<Step> future_;
+};
+
+}  // namespace
+
+Snapshot History::snapshot() const {
+  const std::scoped_lock lock(mutex_);
+  return shown_;
+}
+
+void History::show(WorldState state) { publish(Internals::snapshot(std::move(state))); }
+
+void History::abandon() { publish(settled_); }
+
+void History::settle(Snapshot step) {
+  settled_ = std::move(step);
+  publish(settled_);
+}
+
+void History::publish(Snapshot shown) {
+  // By a swap, so that the old state is freed after the lock is let go.
+  const std::scoped_lock lock(mutex_);
+  std::swap(shown_, shown);
+}
+
+std::unique_ptr<History> memory_history(Snapshot first, std::uint64_t most_bytes) {
+  return std::make_unique<MemoryHistory>(std::move(first), most_bytes);
+}
+
+}  // namespace cairn

@@ -1,0 +1,102 @@
+#include "world/column_draft.hpp"
+
+#include "base/error.hpp"
+
+namespace cairn {
+
+ColumnDraft::ColumnDraft(const Box& cells, std::span<const Material> materials)
+    : bounds_(cells), materials_(materials), parts_((cells.max.y >> kChunkShift) - (cells.min.y >> kChunkShift) + 1) {}
+
+Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std::span<const Material> materials,
+                                                 const Box& cells) {
+  ColumnDraft column(cells, materials);
+  ColumnWriter writer(column);
+  CAIRN_TRY(generator.generate(writer));
+  if (column.unknown_material_) {
+    return fail(ErrorCode::invalid_argument, "the generator used material {}, and lists only {}",
+                *column.unknown_material_, materials.size());
+  }
+  std::vector<Chunk> chunks;
+  chunks.reserve(column.parts_.size());
+  for (Part& part : column.parts_) chunks.push_back(part.finish());
+  return chunks;
+}
+
+void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_coat) {
+  constexpr std::size_t kMostCoats = 12;
+  const int column = column_number(x, z);
+  Coat* own = nullptr;
+  for (Coat& coat : coats) {
+    coat.cells.words[column] &= ~ys;
+    if (coat.voxel == voxel) own = &coat;
+  }
+  if (own == nullptr && as_coat && coats.size() < kMostCoats) own = &coats.emplace_back(Coat{voxel});
+  if (own != nullptr) {
+    own->cells.words[column] |= ys;
+  } else {
+    for_each_bit(ys, [&](int y) { draft.set({x, y, z}, voxel); });
+  }
+}
+
+Chunk ColumnDraft::Part::finish() {
+  // The first value to reach a brick becomes its fill, which costs no index: so the largest goes first.
+  std::vector<std::pair<int, const Coat*>> by_size;
+  by_size.reserve(coats.size());
+  for (const Coat& coat : coats) by_size.emplace_back(-coat.cells.count(), &coat);
+  std::ranges::sort(by_size);
+  for (const auto& [size, coat] : by_size) draft.fill(coat->cells, coat->voxel);
+  return draft.finish();
+}
+
+const Box& ColumnWriter::bounds() const { return draft_->bounds_; }
+
+std::uint32_t ColumnWriter::voxel_bits(Substance substance) {
+  const std::uint32_t number = substance.number_;
+  switch (substance.kind_) {
+    case Substance::Kind::air: break;
+    case Substance::Kind::uncolored: return Voxel::uncolored().bits();
+    case Substance::Kind::color: return Voxel::colored(substance.color_, static_cast<std::uint8_t>(number)).bits();
+    case Substance::Kind::material:
+      if (number < draft_->materials_.size()) return Voxel::of_material(number, draft_->materials_[number]).bits();
+      draft_->unknown_material_ = number;
+      break;
+  }
+  return Voxel{}.bits();
+}
+
+void ColumnWriter::set(Vec3i cell, Substance substance) { fill_run(cell.x, cell.z, cell.y, cell.y, substance); }
+
+void ColumnWriter::fill_run(int x, int z, int bottom, int top, Substance substance) {
+  const Box& all = bounds();
+  bottom = std::max(bottom, all.min.y);
+  top = std::min(top, all.max.y);
+  if (bottom > top || x < all.min.x || x > all.max.x || z < all.min.z || z > all.max.z) return;
+  const Voxel voxel = Voxel::from_bits(voxel_bits(substance));
+  const int first = bottom >> kChunkShift;
+  const int last = top >> kChunkShift;
+  for (int y = first; y <= last; ++y) {
+    const std::uint32_t ys = bit_range(y == first ? bottom & 31 : 0, y == last ? top & 31 : 31);
+    draft_->part(y).put(x, z, ys, voxel, !voxel.is_colored());
+  }
+}
+
+void ColumnWriter::fill(const Box& box, Substance substance) {
+  const Box cells = box.clipped(bounds());
+  if (cells.empty()) return;
+  const Voxel voxel = Voxel::from_bits(voxel_bits(substance));
+  for_each_cell(cells.at_tier(kChunkShift), [&](Vec3i place) {
+    ColumnDraft::Part& part = draft_->part(place.y);
+    const Box whole = chunk_box(place);
+    if (cells.contains(whole)) {
+      part = {ChunkDraft(Chunk(voxel))};
+      return;
+    }
+    const Box own = cells.clipped(whole);
+    const std::uint32_t ys = bit_range(own.min.y & 31, own.max.y & 31);
+    for (int z = own.min.z & 31; z <= (own.max.z & 31); ++z) {
+      for (int x = own.min.x & 31; x <= (own.max.x & 31); ++x) part.put(x, z, ys, voxel, true);
+    }
+  });
+}
+
+}  // namespace cairn

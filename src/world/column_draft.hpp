@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "cairn/generator.hpp"
+#include "world/chunk_draft.hpp"
+
+namespace cairn {
+
+/// What stands behind a `ColumnWriter`. Runs of one value gather in masks, and reach the bricks once, at the end.
+class ColumnDraft {
+ public:
+  /// Runs `generator`, whose materials are given, on `cells`: a box within one column of chunks. Returns a chunk for
+  /// each that the box touches, from the lowest up.
+  static Result<std::vector<Chunk>> generate(const Generator& generator, std::span<const Material> materials,
+                                             const Box& cells);
+
+ private:
+  friend class ColumnWriter;
+
+  struct Coat {
+    Voxel voxel;
+    ChunkMask cells;
+  };
+
+  /// One chunk. Its coats never overlap, and lie over its draft.
+  struct Part {
+    ChunkDraft draft;
+    std::vector<Coat> coats;
+
+    void put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_coat);
+    Chunk finish();
+  };
+
+  ColumnDraft(const Box& cells, std::span<const Material> materials);
+
+  Part& part(int chunk_y) { return parts_[chunk_y - (bounds_.min.y >> kChunkShift)]; }
+
+  Box bounds_;
+  std::span<const Material> materials_;
+  std::vector<Part> parts_;
+  std::optional<std::uint32_t> unknown_material_;
+};
+
+}  // namespace cairn
