@@ -9,6 +9,7 @@ add_executable(cairn_bench
   harness.cpp
   ladder_bench.cpp
   loading_bench.cpp
+  lod_bench.cpp
   main.cpp
   render_bench.cpp)
 cairn_target_options(cairn_bench)

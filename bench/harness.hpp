@@ -22,6 +22,19 @@ T must(Result<T> result) {
 
 inline constexpr std::array kAceOfSpadesMaps{"Border_Hallway", "harbor2", "mesa", "normandie", "pinpoint"};
 
+inline constexpr int kFrameRounds = 11;
+
+struct View {
+  const char* name;
+  Camera camera;
+};
+
+inline constexpr std::array kViews{
+    View{"corner", {.eye = {-40.3, 190.2, -30.7}, .target = {256, 0, 256}}},
+    View{"low", {.eye = {100.3, 62.2, 120.7}, .target = {300, 10, 300}}},
+    View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
+};
+
 /// The maps are in CAIRN_SHARED, or else in a folder named shared beside the source tree.
 std::filesystem::path corpus_file(const std::filesystem::path& name);
 std::filesystem::path ace_of_spades_map(const std::string& name);
@@ -61,5 +74,7 @@ void shading();
 void threads();
 void loading();
 void ladder();
+void far_views();
+void forest();
 
 }  // namespace cairn::bench

@@ -11,19 +11,6 @@
 namespace cairn::bench {
 namespace {
 
-constexpr int kFrameRounds = 11;
-
-struct View {
-  const char* name;
-  Camera camera;
-};
-
-constexpr std::array kViews{
-    View{"corner", {.eye = {-40.3, 190.2, -30.7}, .target = {256, 0, 256}}},
-    View{"low", {.eye = {100.3, 62.2, 120.7}, .target = {300, 10, 300}}},
-    View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
-};
-
 RenderOptions visibility_of(const View& view) {
   return {.camera = view.camera, .color = false, .depth = true, .tier = 0};
 }

@@ -19,6 +19,7 @@ target_precompile_headers(cairn_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <f
 
 add_subdirectory(support)
 add_subdirectory(cli)
+add_subdirectory(scene)
 add_subdirectory(trace)
 add_subdirectory(world)
 add_subdirectory(lod)

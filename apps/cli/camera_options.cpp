@@ -21,36 +21,45 @@ void CameraOptions::declare(Options& options) {
   options.add("--ortho-height", height_, real_value("VOXELS", 0), "Make the picture orthographic, and this tall");
 }
 
-Result<Camera> CameraOptions::camera(const Box& content, const std::optional<Camera>& stored, Size size) const {
-  if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
+Result<Camera> CameraOptions::with_lens(Camera camera) const {
   if (fov_ && (height_ || projection_ == Projection::orthographic)) {
     return usage_error("--fov is for a perspective; an orthographic picture takes --ortho-height");
   }
   if (height_ && projection_ == Projection::perspective) {
     return usage_error("--ortho-height is for an orthographic picture; a perspective takes --fov");
   }
-
-  const View named = view_.value_or(NamedView::overview);
-  Camera camera;
-  if (eye_) {
-    camera.eye = *eye_;
-    camera.target = target_.value_or((Vec3d(content.min) + Vec3d(content.max) + 1.0) / 2.0);
-  } else if (named) {
-    camera = named_camera(*named);
-  } else if (stored) {
-    camera = *stored;
-  } else {
-    return usage_error("this file stores no camera for --view stored");
-  }
   if (fov_) camera.projection = Projection::perspective;
   if (height_) camera.projection = Projection::orthographic;
   camera.projection = projection_.value_or(camera.projection);
   camera.fov_degrees = fov_.value_or(camera.fov_degrees);
+  camera.height = height_.value_or(camera.height);
+  return camera;
+}
 
-  const Camera framed = frame_box(camera, content, size);
+Result<Camera> CameraOptions::lens_only() const {
+  if (view_ || eye_ || target_) return usage_error("--path places the camera; leave out --view, --eye and --target");
+  return with_lens({});
+}
+
+Result<Camera> CameraOptions::camera(const Scene& scene, Size size) const {
+  if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
+  const View named = view_.value_or(NamedView::overview);
+  const std::optional<Camera> start = named ? named_camera(*named) : scene.world().source().camera;
+  if (!start) return usage_error("this file stores no camera for --view stored");
+
+  Result<Camera> camera = with_lens(eye_ ? Camera{.eye = *eye_} : *start);
+  if (!camera) return camera;
+  if (eye_) {
+    // An orthographic framing looks at the very middle.
+    const auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size);
+    if (!middle) return middle;
+    camera->target = target_.value_or(middle->target);
+  }
+  const auto framed = frame_all(*camera, scene, size);
+  if (!framed) return framed;
   if (named && !eye_) camera = framed;
-  camera.target = target_.value_or(camera.target);
-  camera.height = height_.value_or(framed.height);
+  camera->target = target_.value_or(camera->target);
+  camera->height = height_.value_or(framed->height);
   return camera;
 }
 

@@ -12,10 +12,18 @@ class CameraOptions {
  public:
   void declare(Options& options);
 
-  /// `content` is what to frame where the options leave that open, and `stored` the camera that the file holds.
-  Result<Camera> camera(const Box& content, const std::optional<Camera>& stored, Size size) const;
+  /// Whatever the options leave open is chosen to frame `scene`.
+  Result<Camera> camera(const Scene& scene, Size size) const;
+
+  /// For cameras that a file places: the projection that the options ask for.
+  Result<Camera> lens_only() const;
+
+  /// Whether it was the scene alone that placed and sized the camera.
+  bool frames_all() const { return view_.value_or(NamedView::overview) && !eye_ && !target_ && !height_; }
 
  private:
+  Result<Camera> with_lens(Camera camera) const;
+
   /// None stands for the stored camera.
   using View = std::optional<NamedView>;
 

@@ -23,14 +23,15 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
-    const auto snapshot = input_.load();
-    if (!snapshot) return tl::unexpected(snapshot.error());
+    const auto scene = input_.load_scene();
+    if (!scene) return tl::unexpected(scene.error());
     auto lost =
-        save(*snapshot, output_, {.tier = input_.tier.value_or(0), .region = input_.region, .overwrite = force_});
+        save(scene->world(), output_, {.tier = input_.tier.value_or(0), .region = input_.region, .overwrite = force_});
     if (!lost) {
       if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
       return tl::unexpected(lost.error());
     }
+    if (scene->object_count() > 0) (*lost)["objects"] = scene->object_count();
     std::string text = fmt::format("Wrote {}\n", output_.string());
     if (!lost->empty()) text += fmt::format("It could not hold {}\n", counts_text(*lost));
     return Report{Json::object({{"output", output_.string()}, {"lost", *lost}}), text};

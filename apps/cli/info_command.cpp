@@ -24,18 +24,20 @@ class InfoCommand : public Command {
   void declare(Options& options) override { input_.declare(options); }
 
   Result<Report> run() override {
-    const auto snapshot = input_.load();
-    if (!snapshot) return tl::unexpected(snapshot.error());
+    const auto scene = input_.load_scene();
+    if (!scene) return tl::unexpected(scene.error());
+    const Snapshot* snapshot = &scene->world();
     const int tier = input_.tier.value_or(0);
     const auto bounds = snapshot->view().bounds(tier);
     if (!bounds) return input_.named(bounds.error());
     const auto counts = snapshot->statistics(tier);
     if (!counts) return input_.named(counts.error());
-    return describe(*snapshot, *bounds, *counts);
+    return describe(*scene, *bounds, *counts);
   }
 
  private:
-  Report describe(const Snapshot& snapshot, const Box& bounds, const Statistics& counts) const {
+  Report describe(const Scene& scene, const Box& bounds, const Statistics& counts) const {
+    const Snapshot& snapshot = scene.world();
     const Source& source = snapshot.source();
     const int tiers = snapshot.view().tier_count();
     const std::uint64_t memory = snapshot.memory_bytes();
@@ -46,6 +48,7 @@ class InfoCommand : public Command {
                                         {"voxels", counts.voxels},
                                         {"exposed_faces", counts.exposed_faces},
                                         {"tiers", tiers},
+                                        {"objects", scene.object_count()},
                                         {"memory_bytes", memory},
                                         {"blocks", Json::object({})},
                                         {"skipped", source.skipped},
@@ -60,6 +63,7 @@ class InfoCommand : public Command {
     row("Voxels", count_text(counts.voxels));
     row("Exposed faces", count_text(counts.exposed_faces));
     row("Tiers", tiers);
+    if (scene.object_count() > 0) row("Objects", count_text(scene.object_count()));
     row("Memory", bytes_text(memory));
     if (const auto& camera = source.camera) {
       row("Camera", fmt::format("at {}, looking at {}", point_text(camera->eye), point_text(camera->target)));

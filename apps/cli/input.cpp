@@ -3,7 +3,7 @@
 namespace cairn::cli {
 
 void Input::declare(Options& options) {
-  options.add("INPUT", path, path_value(), "A voxel file, gzipped or not, recognised by its content");
+  options.add("INPUT", path, path_value(), "A voxel file or a scene, gzipped or not, recognised by its content");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule,
@@ -11,15 +11,20 @@ void Input::declare(Options& options) {
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
 }
 
-Result<Snapshot> Input::load() const {
-  const auto world = open(path, open_options);
-  if (!world) return tl::unexpected(world.error());
-  Snapshot whole = world->snapshot();
-  if (const auto bounds = whole.view().bounds(tier.value_or(0)); !bounds) return named(bounds.error());
-  if (!region) return whole;
-  auto cropped = whole.cropped(*region);
+Result<Scene> Input::load_scene() const {
+  auto scene = open_scene(path, open_options);
+  if (!scene) return scene;
+  const GridView view = scene->world().view();
+  if (const auto bounds = view.bounds(tier.value_or(0)); !bounds) return named(bounds.error());
+  if (!region) return scene;
+  auto cropped = scene->world().cropped(*region);
   if (!cropped) return named(cropped.error());
-  return cropped;
+  scene->set_world(std::move(*cropped));
+  return scene;
+}
+
+Result<Snapshot> Input::load() const {
+  return load_scene().and_then([](const Scene& scene) -> Result<Snapshot> { return scene.world(); });
 }
 
 tl::unexpected<Error> Input::named(const Error& error) const {

@@ -18,6 +18,9 @@ struct Input {
   void declare(Options& options);
 
   /// Opens the file, checks that it has the tier, and crops it to the region.
+  Result<Scene> load_scene() const;
+
+  /// The same, without the objects of a scene.
   Result<Snapshot> load() const;
 
   /// For returning an error about the world, which knows nothing of its file.

@@ -7,6 +7,7 @@
 #include "camera_options.hpp"
 #include "command.hpp"
 #include "input.hpp"
+#include "sequence.hpp"
 #include "text.hpp"
 
 namespace cairn::cli {
@@ -15,10 +16,17 @@ namespace {
 /// A path whose extension, in any letter case, is `extension`.
 Value<std::filesystem::path> picture_value(const std::string& extension) {
   return {"OUT" + extension, [=](std::string_view text) -> Result<std::filesystem::path> {
-            const std::filesystem::path path(text);
+            std::filesystem::path path(text);
             if (word_value({extension}).parse(path.extension().string())) return path;
             return usage_error(fmt::format("expected a file name that ends in {}, not '{}'", extension, text));
           }};
+}
+
+/// The options that give this camera again.
+std::string camera_text(const Camera& camera) {
+  const bool parallel = camera.projection == Projection::orthographic;
+  return fmt::format("--eye {} --target {} {} {:.6g}", point_text(camera.eye), point_text(camera.target),
+                     parallel ? "--ortho-height" : "--fov", parallel ? camera.height : camera.fov_degrees);
 }
 
 class RenderCommand : public Command {
@@ -28,7 +36,8 @@ class RenderCommand : public Command {
         "render",
         "Draw a picture",
         {"cairn render harbor.vxl -o harbor.png", "cairn render castle.vox -o castle.png --view isometric --samples 16",
-         "cairn render harbor.vxl -o street.png --eye 100,62,120 --target 300,10,300 --depth street.pfm"}};
+         "cairn render harbor.vxl -o street.png --eye 100,62,120 --target 300,10,300 --depth street.pfm",
+         "cairn render village.json -o frames/turn_####.png --orbit 120 --fade 0.5"}};
   }
 
   void declare(Options& options) override {
@@ -47,75 +56,109 @@ class RenderCommand : public Command {
     options.add("--lod-pixels", lod_pixels_, real_value("PIXELS", 0),
                 fmt::format("The most that a coarse cell may span; {} by default", RenderOptions{}.lod_pixels));
     options.add_flag("--show-tiers", settings_.show_tiers, "Tint each tier with a colour of its own");
-    options.add("--frames", frames_, int_value(1, 1'000'000), "Draw this many times, and report the median time");
+    sequence_.declare(options);
+    options.add("--fade", settings_.fade_seconds, real_value("SECONDS", 0), "Dither between a LOD group's levels");
+    options.add("--frames", repeats_, int_value(1, 1'000'000), "Draw this many times, and report the median time");
   }
 
   Result<Report> run() override {
     if (!output_ && !depth_) return usage_error("nothing to write: give -o OUT.png, --depth OUT.pfm or both");
     if (backend_ > 1) return usage_error("this version has no GPU back end; use --backend cpu");
     if (input_.tier && lod_pixels_) return usage_error("--tier and --lod-pixels both choose the detail; give one");
-    const auto world = input_.load();
-    if (!world) return tl::unexpected(world.error());
+    const auto scene = input_.load_scene();
+    if (!scene) return tl::unexpected(scene.error());
 
     settings_.size = {size_.x, size_.y};
     settings_.color = output_.has_value();
     settings_.depth = depth_.has_value();
     settings_.tier = input_.tier;
     settings_.lod_pixels = lod_pixels_.value_or(settings_.lod_pixels);
-    const auto camera = world->view().bounds().and_then(
-        [&](const Box& bounds) { return camera_.camera(bounds, world->source().camera, settings_.size); });
-    if (!camera) return input_.named(camera.error());
-    settings_.camera = *camera;
+    const auto cameras = sequence_.cameras(camera_, *scene, settings_.size);
+    if (!cameras) return tl::unexpected(cameras.error());
 
-    Frame frame;
-    const auto median_ms = draw_timed(*world, frame);
-    if (!median_ms) return input_.named(median_ms.error());
-    return write(frame).and_then([&]() -> Result<Report> { return report(frame, *camera, *median_ms); });
+    std::vector<Json> frames;
+    for (const Camera& camera : *cameras) {
+      settings_.camera = camera;
+      if (const auto drawn = draw(*scene); !drawn) return input_.named(drawn.error());
+      if (frames.empty()) {
+        for (const std::string& warning : frame_.lod.refused) warn(input_.path.string() + ": " + warning);
+      }
+      if (const auto written = write(frames.size()); !written) return tl::unexpected(written.error());
+      frames.push_back(Json::object(frame_fields(*scene, camera)));
+    }
+    return report(*scene, cameras->back(), frames);
   }
 
  private:
-  Result<double> draw_timed(const Snapshot& world, Frame& frame) const {
-    Renderer renderer;
-    std::vector<double> times;
-    for (int i = 0; i < frames_; ++i) {
+  using Fields = std::vector<std::pair<std::string, Json>>;
+
+  Result<void> draw(const Scene& scene) {
+    for (int repeat = 0; repeat < repeats_; ++repeat) {
+      settings_.time_step = repeat == 0 ? sequence_.seconds_per_frame() : 0;
       const auto start = std::chrono::steady_clock::now();
-      if (const auto drawn = renderer.draw(world, settings_, frame); !drawn) return tl::unexpected(drawn.error());
-      times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+      if (auto drawn = renderer_.draw(scene, settings_, frame_); !drawn) return drawn;
+      times_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
-    std::ranges::sort(times);
-    return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
+    return {};
   }
 
-  Result<void> write(const Frame& frame) const {
-    const Result<void> picture = output_ ? write_png(frame.image, *output_) : Result<void>();
-    return picture.and_then([&] { return depth_ ? write_pfm(frame.depth, *depth_) : Result<void>(); });
+  /// Both files or neither.
+  Result<void> write(std::size_t number) const {
+    if (depth_) {
+      if (auto written = write_pfm(frame_.depth, sequence_.numbered(*depth_, number)); !written) return written;
+    }
+    auto written = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
+    std::error_code ignored;
+    if (!written && depth_) std::filesystem::remove(sequence_.numbered(*depth_, number), ignored);
+    return written;
   }
 
-  Report report(const Frame& frame, const Camera& camera, double median_ms) const {
+  /// Of the frame that was drawn last.
+  Fields frame_fields(const Scene& scene, const Camera& camera) const {
+    std::vector<Json> groups;
+    groups.reserve(frame_.lod.groups.size());
+    for (const auto& group : frame_.lod.groups)
+      groups.push_back(Json::object({{"name", scene.name(group.id)}, {"level", group.level}}));
+    return {{"eye", camera.eye},
+            {"target", camera.target},
+            {"pixels_by_tier", frame_.pixels_by_tier},
+            {"groups", Json::array(groups)}};
+  }
+
+  Report report(const Scene& scene, const Camera& camera, const std::vector<Json>& frames) {
+    std::ranges::sort(times_);
+    const double median_ms = (times_[(times_.size() - 1) / 2] + times_[times_.size() / 2]) / 2;
+    Fields fields{{"backend", "cpu"}, {"device", Renderer::device()}, {"median_ms", median_ms}};
+    std::ranges::move(frame_fields(scene, camera), std::back_inserter(fields));
+    fields.emplace_back("assigned_levels", frame_.lod.assigned_levels);
+    fields.emplace_back("malformed_groups", frame_.lod.refused.size());
+    if (sequence_.given()) fields.emplace_back("frames", Json::array(frames));
+
     std::string text;
     for (const auto& path : {output_, depth_}) {
-      if (path) text += fmt::format("Wrote {}\n", path->string());
+      if (!path) continue;
+      const std::string last = frames.size() > 1 ? " to " + sequence_.numbered(*path, frames.size() - 1).string() : "";
+      text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, 0).string(), last);
     }
-    text += fmt::format("Drawn in {:.1f} ms on the CPU ({}), with --eye {} --target {}\n", median_ms,
-                        Renderer::device(), point_text(camera.eye), point_text(camera.target));
-    return {Json::object({{"backend", "cpu"},
-                          {"device", Renderer::device()},
-                          {"median_ms", median_ms},
-                          {"eye", camera.eye},
-                          {"target", camera.target},
-                          {"pixels_by_tier", frame.pixels_by_tier}}),
-            text};
+    text += fmt::format("Drawn in {:.1f} ms on the CPU ({})\n", median_ms, Renderer::device());
+    if (!sequence_.given()) text += fmt::format("Camera: {}\n", camera_text(camera));
+    return {Json::object(fields), text};
   }
 
   Input input_;
   CameraOptions camera_;
+  SequenceOptions sequence_;
   RenderOptions settings_;
   std::optional<std::filesystem::path> output_;
   std::optional<std::filesystem::path> depth_;
   std::optional<double> lod_pixels_;
   glm::ivec2 size_{RenderOptions{}.size.width, RenderOptions{}.size.height};
   std::size_t backend_ = 0;
-  int frames_ = 1;
+  int repeats_ = 1;
+
+  Renderer renderer_;
+  Frame frame_;
+  std::vector<double> times_;
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 namespace cairn::cli {
 
+void warn(const std::string& message) { fmt::print(stderr, "cairn: warning: {}\n", message); }
+
 std::string count_text(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string bytes_text(std::uint64_t bytes) {

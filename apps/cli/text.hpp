@@ -10,6 +10,9 @@
 
 namespace cairn::cli {
 
+/// Prints one line on standard error.
+void warn(const std::string& message);
+
 /// As in 2,504,567.
 std::string count_text(std::uint64_t count);
 

@@ -11,12 +11,6 @@
 namespace cairn::cli {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
 /// None unless all of `text` is one finite number that fits.
 template <typename T, typename... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {
@@ -57,6 +51,12 @@ Value<T> bounded_value(std::string name, std::string kind, T min, T max) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
 
 tl::unexpected<Error> usage_error(std::string message) {
   return tl::unexpected(Error{ErrorCode::invalid_argument, std::move(message)});

@@ -22,6 +22,9 @@ struct Value {
   std::function<Result<T>(std::string_view)> parse;  ///< An error says what was expected.
 };
 
+/// Without the spaces at either end.
+std::string_view trimmed(std::string_view text);
+
 /// An error in what the user typed.
 tl::unexpected<Error> usage_error(std::string message);
 

@@ -14,6 +14,7 @@
 #include "cairn/progress.hpp"
 #include "cairn/render.hpp"
 #include "cairn/result.hpp"
+#include "cairn/scene.hpp"
 #include "cairn/store.hpp"
 #include "cairn/threads.hpp"
 #include "cairn/world.hpp"

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "cairn/result.hpp"
+#include "cairn/scene.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
@@ -19,6 +20,10 @@ struct OpenOptions {
 
 /// Reads a file, gzipped or not, whose format is recognised by its content. Errors start with the file's name.
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options = {});
+
+/// Reads a scene file with the world and models that it names, or any file that `open` reads as a scene with no
+/// objects.
+Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// As `open`, for a file's bytes. Like the calls below, it keeps no reference to its input.
 Result<World> from_file_bytes(std::span<const std::uint8_t> bytes, const OpenOptions& options = {});

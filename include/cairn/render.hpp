@@ -8,7 +8,7 @@
 
 #include "cairn/camera.hpp"
 #include "cairn/image.hpp"
-#include "cairn/world.hpp"
+#include "cairn/scene.hpp"
 
 namespace cairn {
 
@@ -17,7 +17,7 @@ enum class Shading : std::uint8_t {
   flat,  ///< Each voxel's own colour.
 };
 
-/// The directions from which `frame_box` can look.
+/// The directions from which a camera can frame a scene.
 enum class NamedView : std::uint8_t {
   overview,   ///< In perspective, from above the corner at +X and +Z.
   top,        ///< Orthographic, from +Y, with -Z up the picture.
@@ -29,8 +29,8 @@ enum class NamedView : std::uint8_t {
 /// A camera that looks as `view` does. It has a direction and a projection, but frames nothing yet.
 Camera named_camera(NamedView view);
 
-/// `camera` moved, without turning, so that the voxels of `box` just fill a picture of `size`.
-Camera frame_box(const Camera& camera, const Box& box, Size size);
+/// `camera` moved, without turning, so that all of `scene` just fills a picture of `size`.
+Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size);
 
 inline constexpr int kMaxSamples = 1024;
 
@@ -51,16 +51,32 @@ struct RenderOptions {
   std::optional<int> tier;
   double lod_pixels = 1;
   bool show_tiers = false;  ///< Tints each tier with a colour of its own.
+
+  double fade_seconds = 0;  ///< How long a LOD group takes to dither from one level to the next.
+  double time_step = 0;     ///< Seconds since the last frame. Nothing else moves a fade on.
+};
+
+/// What became of a scene's LOD groups in one frame.
+struct LodReport {
+  struct Group {
+    ObjectId id{};
+    std::optional<int> level;  ///< From 0, the finest. None when the group is out of view.
+  };
+
+  std::vector<Group> groups;         ///< Those that were registered.
+  int assigned_levels = 0;           ///< The levels of those groups.
+  std::vector<std::string> refused;  ///< A warning for each of the others.
 };
 
 struct Frame {
   Image image;
   DepthImage depth;
-  std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier.
+  std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier, of the world or of an object.
+  LodReport lod;
 };
 
-/// Draws frame after frame on the CPU, and keeps what it has prepared for the chunks that they show. Use one for each
-/// view, from one thread at a time.
+/// Draws frame after frame on the CPU, and keeps what it has prepared for the chunks that they show. It also remembers
+/// the tiers and levels that it chose, so that they do not flicker. Use one for each view, from one thread at a time.
 class Renderer {
  public:
   Renderer();
@@ -69,6 +85,7 @@ class Renderer {
   ~Renderer();
 
   /// Fills `frame`, and reuses its memory.
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
   Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
 
   /// What does the drawing, for people: as in "16 threads, AVX2".
@@ -80,6 +97,7 @@ class Renderer {
 };
 
 /// Draws one picture.
+Result<Image> render(const Scene& scene, const RenderOptions& options = {});
 Result<Image> render(const Snapshot& world, const RenderOptions& options = {});
 
 }  // namespace cairn

@@ -1,6 +1,7 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
-target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::spng)
+target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::spng nlohmann_json::nlohmann_json)
 
 target_sources(cairn PRIVATE
   chunk_stack.cpp
@@ -13,6 +14,7 @@ target_sources(cairn PRIVATE
   kvx.cpp
   npy.cpp
   open.cpp
+  scene_file.cpp
   shell.cpp
   slabs.cpp
   vox.cpp

@@ -44,6 +44,8 @@ constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"BZh", "bzip2 data", kUnpack},
     {"\3757zXZ", "xz data", kUnpack},
     {"\x28\xb5\x2f\xfd", "Zstandard data", kUnpack},
+    {"\xff\xfe", "UTF-16 text", "if it is a scene, save it as UTF-8"},
+    {"\xfe\xff", "UTF-16 text", "if it is a scene, save it as UTF-8"},
     {"\x89PNG", "a PNG image"},
     {"\xff\xd8\xff", "a JPEG image"},
 });
@@ -80,6 +82,9 @@ std::string describe_foreign(Bytes bytes) {
   if (is_text(start)) {
     if (holds("<html") || holds("<!DOCTYPE html")) return name("a web page", "download the raw file that it shows");
     if (holds("\"asset\"")) return name("a glTF model", kNotYet);
+    // After any byte-order mark comes a brace, or a comment.
+    const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    if (first != std::string_view::npos && (start[first] == '{' || start[first] == '/')) return std::string(kIsScene);
     return name("a text file", kReadable);
   }
   if (bytes.size() < kShortestHeader) {

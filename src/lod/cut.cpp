@@ -6,6 +6,10 @@
 
 namespace cairn {
 
+bool within_reach(Vec3d v) {
+  return std::abs(v.x) <= kFarthestPoint && std::abs(v.y) <= kFarthestPoint && std::abs(v.z) <= kFarthestPoint;
+}
+
 Extent Extent::of(const Box& cells, int tier) {
   const auto size = static_cast<double>(std::int64_t{1} << tier);
   return {Vec3d(cells.min) * size, (Vec3d(cells.max) + 1.0) * size};
@@ -13,14 +17,12 @@ Extent Extent::of(const Box& cells, int tier) {
 
 Extent Extent::of(const TierChunk& chunk) { return of({chunk.index, chunk.index}, chunk.tier + kChunkShift); }
 
-Vec3d Extent::corner(int number) const {
-  return {(number & 1) != 0 ? high.x : low.x, (number & 2) != 0 ? high.y : low.y, (number & 4) != 0 ? high.z : low.z};
-}
+Extent Extent::joined(const Extent& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
 
 double Extent::distance_to(Vec3d point) const { return glm::distance(point, glm::clamp(point, low, high)); }
 
 std::pair<double, double> Extent::depth_range(Vec3d from, Vec3d direction) const {
-  const double middle = glm::dot((low + high) / 2.0 - from, direction);
+  const double middle = glm::dot(centre() - from, direction);
   const double reach = glm::dot((high - low) / 2.0, glm::abs(direction));
   return {middle - reach, middle + reach};
 }

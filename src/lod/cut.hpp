@@ -21,6 +21,12 @@ struct TierChunkHash {
 
 using TierChunkSet = std::unordered_set<TierChunk, TierChunkHash>;
 
+/// Well outside any world, and still exact to a thousandth of a voxel.
+inline constexpr double kFarthestPoint = 0x1p40;
+
+/// Whether each coordinate is a number within `kFarthestPoint` of zero.
+bool within_reach(Vec3d v);
+
 /// A box with real corners, in full-detail voxels.
 struct Extent {
   Vec3d low{};
@@ -30,7 +36,8 @@ struct Extent {
   static Extent of(const Box& cells, int tier = 0);
   static Extent of(const TierChunk& chunk);
 
-  Vec3d corner(int number) const;
+  Vec3d centre() const { return (low + high) / 2.0; }
+  Extent joined(const Extent& other) const;
   double distance_to(Vec3d point) const;
 
   /// The least and greatest of dot(point - from, direction) over its points.

@@ -3,6 +3,8 @@ target_sources(cairn PRIVATE
   framing.cpp
   lens.cpp
   lighting.cpp
+  object_planner.cpp
+  object_tree.cpp
   pick.cpp
   renderer.cpp
   stage.cpp

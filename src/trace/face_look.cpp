@@ -14,6 +14,16 @@ std::uint32_t tinted(std::uint32_t look, int tier) {
   return (look & 0xFF000000) | pack_color({blend(0, tint.r), blend(8, tint.g), blend(16, tint.b)});
 }
 
+Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) {
+  for (const Face face :
+       {Face::positive_y, Face::negative_x, Face::positive_x, Face::negative_z, Face::positive_z, Face::negative_y}) {
+    const Vec3i beyond = child_position(brick) * kBrickSize + cell_position(cell) + normal(face);
+    const Vec3i chunk = chunk_of(beyond) + 1;
+    if (!tree.neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z).chunk.at(beyond).in(Layer::opaque)) return face;
+  }
+  return Face::positive_y;
+}
+
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) {
   const Vec3i position = leaf.place.index * kChunkSize + child_position(brick) * kBrickSize + cell_position(cell);
   const Voxel shown = tree.value_or_fail(ColumnReader(tree.world().tiers[leaf.place.tier]).surface(position));

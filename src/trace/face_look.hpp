@@ -17,6 +17,9 @@ std::uint32_t tinted(std::uint32_t look, int tier);
 /// The colour of a cell that has none at hand: one that only a cut through the tiers exposes, or in an uncoloured run.
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
 
+/// The side of a cell that its own tier leaves open, the top before any other.
+Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
+
 /// For each axis and each brick along it from -1 to 4, a share of a brick's code. The three shares add up to its
 /// `child_number`, plus 64 times its chunk's number for `ViewTree::neighbor`.
 inline constexpr auto kBrickCodes = [] {
@@ -36,8 +39,6 @@ inline constexpr auto kCornerShades = [] {
   std::array<std::uint8_t, 512> shades{};
   for (int cells = 0; cells < 512; ++cells) {
     const auto at = [&](int u, int v) { return cells >> (3 * v + u) & 1; };
-    // A face that its own tier covers shows only where a neighbouring tier is lower, and what shades it is not there.
-    if (at(1, 1) != 0) continue;
     for (int corner = 0; corner < 4; ++corner) {
       const int u = 2 * (corner & 1);
       const int v = corner & 2;

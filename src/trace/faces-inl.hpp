@@ -60,6 +60,9 @@ class Occluders {
 
   HWY_INLINE bool none() const { return none_; }
 
+  /// The faces that have an opaque cell right before them.
+  HWY_INLINE std::uint64_t covered() const { return covered_; }
+
   /// Of the face with this bit in the patch.
   HWY_INLINE std::uint32_t corner_shades(int bit) const {
     const std::uint32_t around = windows_[bit >> 3] >> (bit & 7) & 0x701C07;
@@ -81,6 +84,7 @@ class Occluders {
       slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).opaque[code % 64], layer & 7);
       any |= slices[i];
     }
+    covered_ = slices[4];
     none_ = any == 0;
     if (none_) return;
 
@@ -95,13 +99,14 @@ class Occluders {
   }
 
   std::array<std::uint32_t, kBrickSize> windows_;  ///< Rows v - 1, v and v + 1, ten bits each.
+  std::uint64_t covered_ = 0;
   bool none_ = true;
 };
 
 class TileFaces {
  public:
   /// With `lit`, occlusion as well as colours.
-  void resolve(const TileHits& hits, bool lit, bool show_tiers) {
+  void resolve(TileHits& hits, bool lit, bool show_tiers) {
     if (const std::size_t faces = 64 * hits.targets.size(); looks_.size() < faces) {
       looks_.resize(2 * faces);
       hit_.resize(2 * faces);
@@ -118,7 +123,7 @@ class TileFaces {
         looks[0] = pack_color(target.color);
       } else {
         find_colors(target, faces, looks);
-        if (lit) add_shades(target, faces, looks);
+        if (lit) add_shades(hits, place, faces, looks);
       }
       for (const int bit : SetBits(show_tiers ? faces : 0)) looks[bit] = tinted(looks[bit], target.tier);
     }
@@ -136,28 +141,41 @@ class TileFaces {
   }
 
   static HWY_INLINE void find_colors(const Target& target, std::uint64_t faces, std::uint32_t* HWY_RESTRICT looks) {
-    const Patch& patch = *target.patch;
-    const auto [u_step, v_step] = kCellSteps[patch.axis()];
-    const Brick brick = target.leaf->surface->chunk.brick(patch.first_cell() / kBrickCells);
-    const int first = patch.first_cell() % kBrickCells;
+    const PatchCells cells(*target.patch);
+    const Brick brick = target.leaf->surface->chunk.brick(cells.brick);
     const std::span<const Material> materials = target.space->tree->world().materials();
     for (const int bit : SetBits(faces)) {
-      const int cell = first + (bit & 7) * u_step + (bit >> 3) * v_step;
+      const int cell = cells.behind(bit);
       const Voxel voxel = brick.at(cell);
       if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
         looks[bit] = voxel.bits() & 0xFFFFFF;
       } else if (voxel.is_material()) {
         looks[bit] = pack_color(materials[voxel.material_id()].color);
       } else {
-        looks[bit] = color_of_buried(*target.space->tree, *target.leaf, patch.first_cell() / kBrickCells, cell);
+        looks[bit] = color_of_buried(*target.space->tree, *target.leaf, cells.brick, cell);
       }
     }
   }
 
-  static HWY_INLINE void add_shades(const Target& target, std::uint64_t faces, std::uint32_t* looks) {
+  static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* looks) {
+    const Target& target = hits.targets[place];
     const Occluders occluders(*target.space->tree, *target.leaf, *target.patch);
     if (occluders.none()) return;
-    for (const int bit : SetBits(faces)) looks[bit] |= occluders.corner_shades(bit) << 24;
+    for (const int bit : SetBits(faces & ~occluders.covered())) looks[bit] |= occluders.corner_shades(bit) << 24;
+    for (const int bit : SetBits(faces & occluders.covered())) hide_seam(hits, place, bit);
+  }
+
+  /// A face that its own tier covers shows only as a step between two tiers. Lit as a step it would draw a line across
+  /// the land, so it is lit as the surface that it belongs to.
+  static HWY_NOINLINE void hide_seam(TileHits& hits, std::size_t place, int bit) {
+    const Target& target = hits.targets[place];
+    const PatchCells cells(*target.patch);
+    const Face side = open_side(*target.space->tree, *target.leaf, cells.brick, cells.behind(bit));
+    const Words face = splat(static_cast<std::uint32_t>(64 * place + bit));
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store_if(hn::RebindMask(kFloats, load(hits.face[ray]) == face),
+               splat(target.space->normals[static_cast<int>(side)]), hits.normal[ray]);
+    }
   }
 
   // Both by `TileHits::face`.

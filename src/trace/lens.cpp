@@ -8,16 +8,6 @@
 #include "base/error.hpp"
 
 namespace cairn {
-namespace {
-
-/// Well outside any world, and still exact to a thousandth of a voxel.
-constexpr double kFarthestEye = 0x1p40;
-
-}  // namespace
-
-bool within_reach(Vec3d v) {
-  return std::abs(v.x) <= kFarthestEye && std::abs(v.y) <= kFarthestEye && std::abs(v.z) <= kFarthestEye;
-}
 
 Result<void> check_view(const Camera& camera, Size size) {
   constexpr auto kBad = ErrorCode::invalid_argument;
@@ -35,7 +25,7 @@ Result<void> check_view(const Camera& camera, Size size) {
     if (camera.fov_degrees > 0 && camera.fov_degrees < 180) return {};
     return fail(kBad, "the field of view must be above 0 and below 180 degrees, not {}", camera.fov_degrees);
   }
-  if (camera.height > 0 && camera.height <= kFarthestEye) return {};
+  if (camera.height > 0 && camera.height <= kFarthestPoint) return {};
   return fail(kBad, "an orthographic picture's height must be above 0 and at most 2^40 voxels, not {}", camera.height);
 }
 

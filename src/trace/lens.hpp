@@ -12,9 +12,6 @@ namespace cairn {
 /// Rays never run exactly along an axis: a smaller component of a direction counts as this, with its sign.
 inline constexpr float kLeastComponent = 0x1p-64f;
 
-/// Whether each coordinate is a number within 2^40 of zero.
-bool within_reach(Vec3d v);
-
 /// Fails, with a message for users, unless the camera and the size make a picture.
 Result<void> check_view(const Camera& camera, Size size);
 

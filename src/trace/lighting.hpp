@@ -13,9 +13,9 @@ struct Lighting {
   Lighting(const RenderOptions& options, const Camera& camera, const Extent& content);
 
   glm::vec3 sun{};  ///< A unit vector toward it.
-  glm::vec3 sunlight{1.12f, 1.0f, 0.82f};
-  glm::vec3 from_above{0.36f, 0.44f, 0.58f};  ///< What an open face gets from the sky, and from the ground.
-  glm::vec3 from_below{0.22f, 0.19f, 0.16f};
+  glm::vec3 sunlight{1.08f, 0.97f, 0.80f};
+  glm::vec3 from_above{0.40f, 0.47f, 0.60f};  ///< What an open face gets from the sky, and from the ground.
+  glm::vec3 from_below{0.30f, 0.27f, 0.23f};
   glm::vec3 from_bounce{0.10f, 0.08f, 0.05f};  ///< More for walls that look at sunlit ones.
 
   glm::vec3 zenith{0.13f, 0.30f, 0.68f};

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "trace/object_planner.hpp"
 #include "trace/stage.hpp"
 
 namespace cairn {
@@ -16,10 +17,11 @@ Result<void> check_options(const RenderOptions& options) {
     return fail(kBad, "the samples for each pixel must be from 1 to {}, not {}", kMaxSamples, options.samples);
   }
   if (!std::isnormal(glm::length(options.sun))) return fail(kBad, "the sun needs a direction, finite and not zero");
-  if (!std::isfinite(options.haze) || options.haze < 0)
-    return fail(kBad, "haze must be 0 or more, not {}", options.haze);
-  if (!std::isfinite(options.lod_pixels) || options.lod_pixels < 0) {
-    return fail(kBad, "the pixels that a coarse cell may span must be 0 or more, not {}", options.lod_pixels);
+  for (const auto& [name, value] : {std::pair("haze", options.haze),
+                                    {"lod_pixels", options.lod_pixels},
+                                    {"fade_seconds", options.fade_seconds},
+                                    {"time_step", options.time_step}}) {
+    if (!std::isfinite(value) || value < 0) return fail(kBad, "{} must be 0 or more, not {}", name, value);
   }
   return {};
 }
@@ -61,11 +63,29 @@ Result<void> draw_blocks(const Stage& stage, std::vector<std::uint64_t>& pixels_
   });
 }
 
+/// Lists the spaces that reach the rays' origins: the eye, or for parallel rays its plane.
+void find_spaces_around_eye(Stage& stage, const Extent& world) {
+  const Lens& lens = stage.lens;
+  const auto reaches = [&](const Extent& box) {
+    if (!lens.parallel) return box.distance_to(lens.origin) == 0;
+    const auto [nearest, farthest] = box.depth_range(lens.origin, lens.forward);
+    return nearest <= 0 && farthest >= 0;
+  };
+  if (reaches({world.low - Vec3d(lens.anchor), world.high - Vec3d(lens.anchor)}))
+    stage.around_eye.push_back(&stage.world);
+  for (std::size_t place = 0; place < stage.objects->spaces().size(); ++place) {
+    const Planes<float>& box = stage.objects->box(place);
+    if (reaches({{box[0], box[1], box[2]}, {box[3], box[4], box[5]}}))
+      stage.around_eye.push_back(&stage.objects->spaces()[place]);
+  }
+}
+
 }  // namespace
 
 struct Renderer::State {
   SurfaceCache surfaces;
   TierChunkSet split;
+  ObjectPlanner planner;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}
@@ -77,44 +97,65 @@ std::string Renderer::device() {
   return fmt::format("{} thread{}, {}", thread_count(), thread_count() == 1 ? "" : "s", vector_instructions());
 }
 
-Result<void> Renderer::draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
-  const WorldState& state = Internals::state(world);
+Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+  const WorldState& world = Internals::state(scene.world());
   CAIRN_TRY(check_options(options));
-  CAIRN_ASSIGN(const Index* shown, state.tier(options.tier.value_or(0)));
-  const Camera camera =
-      options.camera.value_or(frame_box(named_camera(NamedView::overview), state.tiers[0].bounds(), options.size));
+  CAIRN_TRY(world.tier(options.tier.value_or(0)));
+  CAIRN_ASSIGN(const Camera camera, options.camera ? Result<Camera>(*options.camera)
+                                                   : frame_all(named_camera(NamedView::overview), scene, options.size));
   CAIRN_TRY(check_view(camera, options.size));
 
-  const int tier_count = static_cast<int>(state.tiers.size());
-  const Extent content = shown->bounds().empty() ? Extent{} : Extent::of(shown->bounds(), options.tier.value_or(0));
-  const Cut cut =
-      options.tier ? Cut(*options.tier)
-                   : Cut(viewpoint_of(camera, options.size), options.lod_pixels, content, tier_count, &state_->split);
-  const Lens lens(camera, options.size, content);
-  ViewTree tree(state, cut, lens.anchor, state_->surfaces);
+  const auto items = state_->planner.plan(data_of(scene), camera, options, frame.lod);
+  const Box& voxels = world.tiers[0].bounds();
+  const Extent land = voxels.empty() ? Extent{camera.eye, camera.eye} : Extent::of(voxels);
+  auto tier_count = static_cast<int>(world.tiers.size());
+  const Cut cut = options.tier
+                      ? Cut(*options.tier)
+                      : Cut(viewpoint_of(camera, options.size), options.lod_pixels, land, tier_count, &state_->split);
+
+  // Coarse cells reach a little past the voxels that they stand for.
+  const Extent drawn_land = voxels.empty() ? land : Extent::of(voxels.at_tier(cut.coarsest()), cut.coarsest());
+  Extent content = voxels.empty() && !items.empty() ? items.front().object->extent : land;
+  Extent drawn = drawn_land;
+  for (const ObjectTree::Item& item : items) {
+    const double cell = 2 * std::ldexp(item.object->placement.scale, item.tier);
+    content = content.joined(item.object->extent);
+    drawn = drawn.joined({item.object->extent.low - cell, item.object->extent.high + cell});
+    tier_count = std::max(tier_count, item.tier + 1);
+  }
+
+  const Lens lens(camera, options.size, drawn);
+  ViewTree tree(world, cut, lens.anchor, state_->surfaces);
+  const ObjectTree objects(items, lens.anchor, state_->surfaces);
   Stage stage{.lens = lens,
               .lighting = Lighting(options, camera, content),
               .world = {.tree = &tree, .normals = Space::normals_for(glm::mat3(1))},
+              .objects = &objects,
               .shading = options.shading,
               .show_tiers = options.show_tiers,
               .samples = options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
-  if (!lens.parallel || content.depth_range(camera.eye, Vec3d(lens.forward)).first <= 0)
-    stage.around_eye.push_back(&stage.world);
+  find_spaces_around_eye(stage, drawn_land);
 
   frame.pixels_by_tier.assign(tier_count, 0);
   CAIRN_TRY(draw_blocks(stage, frame.pixels_by_tier));
   state_->split = tree.split_chunks();
   state_->surfaces.end_frame();
-  if (const auto& error = tree.error()) return tl::unexpected(*error);
+  if (const auto error = tree.error() ? tree.error() : objects.error()) return tl::unexpected(*error);
   return {};
 }
 
-Result<Image> render(const Snapshot& world, const RenderOptions& options) {
+Result<void> Renderer::draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
+  return draw(Scene(world), options, frame);
+}
+
+Result<Image> render(const Scene& scene, const RenderOptions& options) {
   Frame frame;
-  CAIRN_TRY(Renderer().draw(world, options, frame));
+  CAIRN_TRY(Renderer().draw(scene, options, frame));
   return std::move(frame.image);
 }
+
+Result<Image> render(const Snapshot& world, const RenderOptions& options) { return render(Scene(world), options); }
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/mat3x3.hpp>
 
+#include "scene/lod_selector.hpp"
 #include "trace/view_tree.hpp"
 
 namespace cairn {
@@ -27,8 +28,6 @@ struct Space {
             pack_normal(axes[1]),  pack_normal(-axes[2]), pack_normal(axes[2])};
   }
 
-  static constexpr std::uint16_t kAllRays = 0xFFFF;
-
   ViewTree* tree = nullptr;
 
   /// A point p of frame space is `to_tree * p + offset` in the tree's. Rays keep their parameter.
@@ -38,7 +37,7 @@ struct Space {
   std::array<std::uint32_t, 6> normals{};
 
   /// The rays of each packet that see it, a bit each: not all, while it fades in or out.
-  std::uint16_t rays = kAllRays;
+  DitherMask rays = kEveryPixel;
 };
 
 }  // namespace cairn

@@ -7,6 +7,7 @@
 #include "cairn/render.hpp"
 #include "trace/lens.hpp"
 #include "trace/lighting.hpp"
+#include "trace/object_tree.hpp"
 #include "trace/tile.hpp"
 
 namespace cairn {
@@ -16,6 +17,7 @@ struct Stage {
   Lens lens;
   Lighting lighting;
   Space world;
+  const ObjectTree* objects = nullptr;
 
   /// The spaces in which a ray may start inside a voxel.
   std::vector<const Space*> around_eye;

@@ -12,9 +12,6 @@ namespace cairn {
 inline constexpr std::array<int, 3> kAxisU{1, 0, 1};
 inline constexpr std::array<int, 3> kAxisV{2, 2, 0};
 
-/// How much a step along U, and one along V, add to a `cell_number`.
-inline constexpr std::array<std::array<int, 2>, 3> kCellSteps{{{1, 64}, {8, 64}, {1, 8}}};
-
 /// A box as its low x, y and z planes and then its high ones.
 template <typename T>
 using Planes = std::array<T, 6>;
@@ -29,13 +26,26 @@ struct Patch {
 
   /// Where the brick starts along one of the patch's U and V axes.
   int brick_start(int along) const { return planes[along] & ~(kBrickSize - 1); }
+};
 
-  /// The cell behind bit 0, as its `brick_number` times 512 plus its `cell_number`.
-  int first_cell() const {
-    const auto along = [&](int a) { return a == axis() ? planes[a] - static_cast<int>(face) % 2 : brick_start(a); };
+/// Finds the solid cells behind a patch's faces.
+struct PatchCells {
+  explicit PatchCells(const Patch& patch) : u_step(patch.axis() == 1 ? 8 : 1), v_step(patch.axis() == 2 ? 8 : 64) {
+    const auto along = [&](int axis) {
+      return axis == patch.axis() ? patch.planes[axis] - static_cast<int>(patch.face) % 2 : patch.brick_start(axis);
+    };
     const Vec3i cell(along(0), along(1), along(2));
-    return brick_number(cell) * kBrickCells + cell_number(cell);
+    brick = brick_number(cell);
+    first = cell_number(cell);
   }
+
+  /// A `cell_number`.
+  int behind(int bit) const { return first + (bit & 7) * u_step + (bit >> 3) * v_step; }
+
+  int brick;
+  int first;
+  int u_step;
+  int v_step;
 };
 
 /// A chunk made ready for rays. Its sides count as exposed, so it depends on no neighbour, an edit rebuilds only the

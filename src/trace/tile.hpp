@@ -63,6 +63,8 @@ struct TileHits {
   PerRay<float> u;
   PerRay<float> v;
   PerRay<std::uint32_t> normal;
+  /// Only for shadow rays that a step between two tiers has blocked: the most that the step can be.
+  PerRay<float> seam_height;
   std::vector<Target> targets;
 };
 

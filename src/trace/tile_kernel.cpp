@@ -9,19 +9,14 @@
 #define HWY_TARGET_INCLUDE "trace/tile_kernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include "trace/cast-inl.hpp"
 #include "trace/faces-inl.hpp"
 #include "trace/shade-inl.hpp"
-#include "trace/walk-inl.hpp"
+#include "trace/sunlight-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 namespace {
-
-template <Goal kGoal, typename Rays>
-void cast(const Stage& stage, const typename Rays::Source& source, TileHits& hits) {
-  for_each_octant<Rays>(source, stage.world, hits,
-                        [&](Rays& rays) HWY_ATTR { Walk<kGoal, Rays>(rays, stage.world, hits).run(); });
-}
 
 class TilePainter {
  public:
@@ -149,62 +144,21 @@ class TilePainter {
     for (const std::uint32_t face : hits_.face) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
   }
 
-  /// The size of a pixel at each depth.
-  HWY_INLINE Floats pixel_size(Floats depth) const {
-    const Floats size = splat(glm::length(lens_.right));
-    return lens_.parallel ? size : size * depth;
-  }
-
-  /// Sets `sunlit_` to the sun's cosine on each hit, and starts a shadow ray in the open air just before it.
+  /// Starts a shadow ray in the open air just before each hit.
   void aim_at_sun(const TilePoints& points) {
     const float reach = lens_.parallel ? glm::length(lens_.spread(lens_.offset(0, 0, {0, 0}))) : 0;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples normal = unpack_normal(load(hits_.normal[ray]));
       const Lanes hit = hit_lanes(ray);
-      store(hn::IfThenElseZero(hit, hn::Max(dot(normal, lighting_.sun), splat(0.0f))), sunlit_[ray]);
       // Back along the view ray, which came through air, and off the face: each by more than rounding can undo.
       const Floats depth = hn::IfThenElseZero(hit, load(hits_.depth[ray]));
       const Floats margin = hn::MulAdd(depth + splat(reach), splat(0x1p-19f), splat(0x1p-16f));
+      Triples start;
       for (int axis = 0; axis < 3; ++axis) {
         const Floats point = hn::MulAdd(depth - margin, direction(axis, points, ray), origin(axis, points, ray));
-        store(hn::MulAdd(margin, normal[axis], point), parallel_.origins[axis][ray]);
+        start[axis] = hn::MulAdd(margin, normal[axis], point);
       }
-    }
-    parallel_.direction = lighting_.sun;
-  }
-
-  /// Clears `sunlit_` where the sun is hidden. A tile can span near and far ground, and a beam around both would meet
-  /// all that lies between, so its rays go in groups of like depth.
-  void cast_shadows() {
-    constexpr float kGroupPixels = 64;
-    constexpr float kLeastGroupDepth = 16;
-    PerRay<float> waiting;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(hn::IfThenElse(load(sunlit_[ray]) > splat(0.0f), load(hits_.depth[ray]), splat(kInfinity)), waiting[ray]);
-    }
-    for (;;) {
-      Floats nearest = splat(kInfinity);
-      for (int ray = 0; ray < kTileRays; ray += kLanes) nearest = hn::Min(nearest, load(waiting[ray]));
-      nearest = hn::MinOfLanes(kFloats, nearest);
-      if (hn::GetLane(nearest) == kInfinity) return;
-
-      const Floats last = nearest + hn::Max(pixel_size(nearest) * splat(kGroupPixels), splat(kLeastGroupDepth));
-      std::uint32_t packets = 0;
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
-        const Lanes taken = load(waiting[ray]) <= last;
-        store(hn::IfThenElseZero(taken, splat(kInfinity)), shadows_.depth[ray]);
-        packets |= (hn::AllFalse(kFloats, taken) ? 0u : 1u) << (ray / kPacketRays);
-      }
-      for (int p = 0; p < kTilePackets; p += kLanes) {
-        store(hn::IfThenElseZero(lanes_of(packets >> p), splat(kInfinity)), shadows_.farthest[p]);
-      }
-      parallel_.bound(shadows_);
-      cast<Goal::any, ParallelRays>(stage_, parallel_, shadows_);
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
-        const Lanes taken = load(waiting[ray]) <= last;
-        store_if(hn::And(taken, load(shadows_.depth[ray]) == splat(0.0f)), splat(0.0f), sunlit_[ray]);
-        store_if(taken, splat(kInfinity), waiting[ray]);
-      }
+      sunlight_.aim(ray, start, hn::IfThenElseZero(hit, dot(normal, lighting_.sun)));
     }
   }
 
@@ -248,7 +202,7 @@ class TilePainter {
     }
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples color = reflected(lighting_, linear_color(load(looks[ray])), unpack_normal(load(hits_.normal[ray])),
-                                      load(sunlit_[ray]), load(open[ray]));
+                                      sunlight_.cosine(ray), load(open[ray]));
       for (int channel = 0; channel < 3; ++channel) {
         float& sample = sample_[channel][ray];
         store_if(hit_lanes(ray), mix(load(sample), color[channel], load(clear[ray])), sample);
@@ -263,7 +217,7 @@ class TilePainter {
     faces_.resolve(hits_, lit, stage_.show_tiers);
     if (lit) {
       aim_at_sun(points);
-      cast_shadows();
+      sunlight_.cast_shadows(stage_, hits_);
       paint_lit_faces();
     } else {
       paint_flat_faces();
@@ -316,11 +270,10 @@ class TilePainter {
   }
 
   TileHits hits_;
-  TileHits shadows_;
+  Sunlight sunlight_;
   TileFaces faces_;
   ParallelRays::Source parallel_;
   PerRay<float> length_;
-  PerRay<float> sunlit_;
   Light sample_;
   const Stage& stage_;
   const Lens lens_;  // Copies, which the compiler knows that no store changes.

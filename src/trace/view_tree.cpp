@@ -114,6 +114,9 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   leaf->corner = Extent::of(leaf->place).low - Vec3d(anchor_);
   leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
   leaf->surface = &surface_at(leaf->place);
+  for (int face = 0; face < 6; ++face) {
+    if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
+  }
   leaf->around[13] = leaf->surface;
   return publish(parent.children[number], std::move(leaf));
 }

@@ -32,6 +32,7 @@ class ViewTree {
     TierChunk place;
     glm::vec3 corner{};
     float cell_size = 1;
+    unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSurface* surface = nullptr;
     mutable std::array<std::atomic<const ChunkSurface*>, 27> around{};  ///< Filled by `neighbor`.
   };

@@ -198,6 +198,8 @@ class Walk {
     const Floats per_cell = splat(1 / leaf.cell_size);
     const Words low_faces = splat(static_cast<std::uint32_t>(patch.faces));
     const Words high_faces = splat(static_cast<std::uint32_t>(patch.faces >> 32));
+    // Only where a finer tier lies beyond does a chunk's side stand above the ground there.
+    const bool at_seam = (leaf.seams >> static_cast<int>(patch.face) & 1) != 0 && patch.planes[axis] % kChunkSize == 0;
     const Words normal = splat(space_.normals[static_cast<int>(patch.face)]);
     const auto tier = static_cast<std::uint8_t>(leaf.place.tier);
     const Words target = splat(static_cast<std::uint32_t>(hits_.targets.size() * 64));
@@ -221,6 +223,7 @@ class Walk {
 
         store_if(hit, kGoal == Goal::any ? splat(0.0f) : t, hits_.depth[ray]);
         if constexpr (kGoal != Goal::any) store_if(hit, target | bit, hits_.face[ray]);
+        if (kGoal == Goal::any && at_seam) store_if(hit, splat(leaf.cell_size), hits_.seam_height[ray]);
         if constexpr (kGoal == Goal::nearest_point) {
           store_if(hit, at_u * per_cell, hits_.u[ray]);
           store_if(hit, at_v * per_cell, hits_.v[ray]);
@@ -240,34 +243,6 @@ class Walk {
   int morton_flip_;
   int brick_flip_;
 };
-
-/// Calls `cast(Rays&)` for each octant of the rays in `space`. Meanwhile the other rays, and those that do not see
-/// the space, are set aside.
-template <typename Rays, typename Cast>
-HWY_INLINE void for_each_octant(const typename Rays::Source& source, const Space& space, TileHits& hits,
-                                const Cast& cast) {
-  Rays rays(source, space);
-  const std::uint32_t octants = rays.octants();
-  const bool all_at_once = std::has_single_bit(octants) && space.rays == Space::kAllRays;
-  for (const int octant : SetBits(octants)) {
-    rays.select(Octant(octant));
-    PerRay<float> aside;
-    if (!all_at_once) {
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
-        const Lanes taken = hn::And(rays.selected(ray), lanes_of(space.rays >> ray % kPacketRays));
-        store(hn::IfThenZeroElse(taken, load(hits.depth[ray])), aside[ray]);
-        store(hn::IfThenElseZero(taken, load(hits.depth[ray])), hits.depth[ray]);
-      }
-      for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits, packet);
-    }
-    cast(rays);
-    if (!all_at_once) {
-      for (int ray = 0; ray < kTileRays; ray += kLanes)
-        store(load(aside[ray]) + load(hits.depth[ray]), hits.depth[ray]);
-      for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits, packet);
-    }
-  }
-}
 
 }  // namespace cairn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,7 +1,9 @@
 target_sources(cairn_tests PRIVATE
   lighting_test.cpp
+  objects_test.cpp
   pick_test.cpp
   plain_caster.cpp
   plain_shader.cpp
+  tiers_test.cpp
   visibility_test.cpp)
 target_link_libraries(cairn_tests PRIVATE hwy::hwy)

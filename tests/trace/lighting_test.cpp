@@ -27,7 +27,7 @@ VoxelModel grey_floor() {
 
 TEST(Lighting, LitPicturesEqualThePlainShaderOnEveryTarget) {
   std::mt19937 random(1);
-  VoxelModel model = random_clutter(random);
+  VoxelModel model = random_obstacles(random);
   model.fill({{-60, -30, -60}, {60, -30, 60}}, kGrey);
   const Snapshot world = model.snapshot();
   for (int view = 0; view < 6; ++view) {

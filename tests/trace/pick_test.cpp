@@ -17,7 +17,7 @@ std::string hit_text(const std::optional<Hit>& hit) {
 
 TEST(Pick, RandomRaysFindTheVoxelFaceAndDistanceOfThePlainWalk) {
   std::mt19937 random(1);
-  const VoxelModel model = random_clutter(random);
+  const VoxelModel model = random_obstacles(random);
   const Snapshot world = model.snapshot();
   const PlainCaster plain(model);
   int hits = 0;
@@ -46,7 +46,7 @@ TEST(Pick, CrossesTheWholeRangeOfCoordinatesAndStopsAtItsLimit) {
 
 TEST(Pick, TheRayThroughAPixelFindsTheVoxelThatThePixelShows) {
   std::mt19937 random(2);
-  const Snapshot world = random_clutter(random).snapshot();
+  const Snapshot world = random_obstacles(random).snapshot();
   for (const Projection projection : {Projection::perspective, Projection::orthographic}) {
     const Camera camera{.eye = {70.3, 55.1, 80.7}, .target = {0, 0, 0}, .projection = projection};
     const Image image = draw_frame(world, flat_options(camera, {48, 32})).image;

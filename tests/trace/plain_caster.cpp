@@ -89,7 +89,7 @@ int differing_pixels(const Frame& a, const Frame& b) {
   return differing;
 }
 
-VoxelModel random_clutter(std::mt19937& random, Vec3i centre) {
+VoxelModel random_obstacles(std::mt19937& random, Vec3i centre) {
   VoxelModel model;
   const std::array special{Voxel{}, model.add({.color = {9, 9, 9}, .opacity = 0}),
                            model.add({.color = {20, 200, 220}, .opacity = 0.5}), model.add({.color = {200, 30, 20}})};

@@ -39,7 +39,7 @@ Frame draw_frame(const Snapshot& world, const RenderOptions& options);
 int differing_pixels(const Frame& a, const Frame& b);
 
 /// Blocks, plates, poles and specks of random colours, with holes, glass and barriers, within about 40 of `centre`.
-VoxelModel random_clutter(std::mt19937& random, Vec3i centre = {0, 0, 0});
+VoxelModel random_obstacles(std::mt19937& random, Vec3i centre = {0, 0, 0});
 
 Vec3d random_point(std::mt19937& random, double reach);
 

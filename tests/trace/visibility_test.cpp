@@ -40,7 +40,7 @@ TEST(Visibility, RandomPerspectivesEqualThePlainWalk) {
     camera = {.eye = random_point(random, 60), .target = random_point(random, 10)};
     camera.fov_degrees = 20 + static_cast<double>(random() % 140);
   }
-  expect_plain_pictures(random_clutter(random), cameras, {70, 45});
+  expect_plain_pictures(random_obstacles(random), cameras, {70, 45});
 }
 
 TEST(Visibility, RandomParallelViewsEqualThePlainWalkEvenFromWithinTheWorld) {
@@ -51,7 +51,7 @@ TEST(Visibility, RandomParallelViewsEqualThePlainWalkEvenFromWithinTheWorld) {
         .eye = random_point(random, 60), .target = random_point(random, 10), .projection = Projection::orthographic};
     camera.height = 10 + static_cast<double>(random() % 90);
   }
-  expect_plain_pictures(random_clutter(random), cameras, {70, 45});
+  expect_plain_pictures(random_obstacles(random), cameras, {70, 45});
 }
 
 TEST(Visibility, RaysAlongAxesAndThroughExactEdgesEqualThePlainWalk) {
@@ -63,7 +63,7 @@ TEST(Visibility, RaysAlongAxesAndThroughExactEdgesEqualThePlainWalk) {
     cameras.push_back({.eye = from * 48, .target = {0, 0, 0}, .fov_degrees = 90});
     cameras.push_back({.eye = from * 64, .target = {0, 0, 0}, .projection = Projection::orthographic, .height = 66});
   });
-  expect_plain_pictures(random_clutter(random), cameras, {33, 33});
+  expect_plain_pictures(random_obstacles(random), cameras, {33, 33});
 }
 
 TEST(Visibility, AWallOfVoxelsThatTouchOnlyByEdgesLetsNoRayThrough) {
@@ -106,7 +106,7 @@ TEST(Visibility, WorldAndCameraMovedABillionVoxelsGiveTheSamePicture) {
     std::mt19937 random(5);
     const Vec3d middle(centre);
     const Camera camera{.eye = middle + Vec3d(50.25, 60.5, 70.125), .target = middle, .projection = projection};
-    return draw_frame(random_clutter(random, centre).snapshot(), {.size = {96, 64}, .camera = camera, .depth = true});
+    return draw_frame(random_obstacles(random, centre).snapshot(), {.size = {96, 64}, .camera = camera, .depth = true});
   };
   constexpr int kFar = 1 << 30;
   constexpr int kEdge = std::numeric_limits<int>::max() - 49;
@@ -172,7 +172,7 @@ TEST(Visibility, ARendererThatHasDrawnOtherWorldsDrawsTheSamePicture) {
   Renderer renderer;
   std::mt19937 random(6);
   for (int round = 0; round < 4; ++round) {
-    const Snapshot world = random_clutter(random).snapshot();
+    const Snapshot world = random_obstacles(random).snapshot();
     const RenderOptions options = flat_options({.eye = {60, 50, 70}, .target = {0, 0, 0}}, {40 + 30 * round, 50});
     Frame frame;
     must(renderer.draw(world, options, frame));
@@ -182,7 +182,7 @@ TEST(Visibility, ARendererThatHasDrawnOtherWorldsDrawsTheSamePicture) {
 
 TEST(Visibility, PicturesAreTheSameAtAnyThreadCount) {
   std::mt19937 random(7);
-  const Snapshot world = random_clutter(random).snapshot();
+  const Snapshot world = random_obstacles(random).snapshot();
   std::array<Frame, 2> frames;
   for (const int threads : {1, 5}) {
     with_threads(threads,
@@ -200,7 +200,8 @@ TEST(Framing, EachNamedViewShowsTheWholeBoxAndFillsThePicture) {
   for (const NamedView view :
        {NamedView::overview, NamedView::top, NamedView::front, NamedView::side, NamedView::isometric}) {
     for (const Size size : {Size{200, 100}, Size{100, 200}}) {
-      const Image image = draw_frame(world, flat_options(frame_box(named_camera(view), box, size), size)).image;
+      const Image image =
+          draw_frame(world, flat_options(must(frame_all(named_camera(view), Scene(world), size)), size)).image;
       Box covered;
       for_each_cell({{0, 0, 0}, {size.width - 1, size.height - 1, 0}}, [&](Vec3i pixel) {
         if (image.at(pixel.x, pixel.y) == kGreenPixel) covered = covered.joined({pixel, pixel});

@@ -1,0 +1,160 @@
+#include "sequence.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <numbers>
+#include <sstream>
+
+#include "cairn/pick.hpp"
+#include "text_file.hpp"
+
+namespace cairn::cli {
+namespace {
+
+constexpr int kMaxFrames = 1'000'000;
+
+Camera turned(Camera camera, double turns) {
+  const double angle = 2 * std::numbers::pi * turns;
+  const auto turn = [&](Vec3d v) {
+    return Vec3d(v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle));
+  };
+  const Vec3d arm = camera.eye - camera.target;
+  // Looking straight down, only the picture's up can show the turn.
+  if (arm.x == 0 && arm.z == 0) camera.up = {0, 0, -1};
+  camera.eye = camera.target + turn(arm);
+  camera.up = turn(camera.up);
+  return camera;
+}
+
+/// `camera` aimed at the middle of the scene, from far enough to see all of it from every side.
+Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
+  constexpr int kSides = 24;
+  std::vector<Camera> framed;
+  Vec3d middle(0);
+  for (int side = 0; side < kSides; ++side) {
+    const auto found = frame_all(turned(camera, static_cast<double>(side) / kSides), scene, size);
+    if (!found) return found;
+    framed.push_back(*found);
+    middle += found->target / static_cast<double>(kSides);
+  }
+  const Vec3d back = glm::normalize(camera.eye - camera.target);
+  const double slope = std::tan(camera.fov_degrees * std::numbers::pi / 360);
+  double distance = 0;
+  camera.height = 0;
+  for (const Camera& side : framed) {
+    // Moving the aim sideways uncovers an edge, unless the view also widens by as much.
+    const Vec3d axis = glm::normalize(side.eye - side.target);
+    const double along = glm::dot(side.eye - middle, axis);
+    const double aside = glm::length(side.eye - middle - along * axis);
+    distance = std::max(distance, along + aside / slope / std::max(1.0, static_cast<double>(size.width) / size.height));
+    camera.height = std::max(camera.height, side.height + 2 * aside);
+  }
+  camera.target = middle;
+  camera.eye = middle + distance * back;
+  return camera;
+}
+
+/// A line is an eye, a target and perhaps an angle: six or seven numbers, between commas or spaces.
+Result<Camera> parse_camera(std::string line, Camera camera) {
+  std::ranges::replace(line, ',', ' ');
+  std::vector<double> numbers;
+  std::istringstream words(line);
+  for (std::string word; words >> word;) {
+    const auto number = real_value("").parse(word);
+    if (!number) return usage_error(fmt::format("'{}' is not a number", word));
+    numbers.push_back(*number);
+  }
+  if (numbers.size() != 6 && numbers.size() != 7) {
+    return usage_error("expected an eye, a target and perhaps an angle, as in 10,60,10 256,0,256 45");
+  }
+  camera.eye = {numbers[0], numbers[1], numbers[2]};
+  camera.target = {numbers[3], numbers[4], numbers[5]};
+  camera.up = Camera{}.up;
+  if (numbers.size() == 7) camera.fov_degrees = numbers[6];
+  return ray_through(camera, {1, 1}, 0, 0).and_then([&](const Ray& /*valid*/) -> Result<Camera> { return camera; });
+}
+
+/// A Catmull-Rom curve through `keys`, with `steps` frames from each to the next.
+std::vector<Camera> between(const std::vector<Camera>& keys, int steps) {
+  std::vector<Camera> cameras;
+  for (std::size_t key = 0; key + 1 < keys.size(); ++key) {
+    const Camera& from = keys[key];
+    const Camera& to = keys[key + 1];
+    const Camera& before = keys[std::max<std::size_t>(key, 1) - 1];
+    const Camera& after = keys[std::min(key + 2, keys.size() - 1)];
+    for (int step = 0; step < steps; ++step) {
+      const double t = static_cast<double>(step) / steps;
+      const auto curve = [&](Vec3d Camera::* point) {
+        const Vec3d change = to.*point - from.*point;
+        const Vec3d leaving = (to.*point - before.*point) / 2.0 - change;
+        const Vec3d arriving = (after.*point - from.*point) / 2.0 - change;
+        return from.*point + t * (change + (1 - t) * ((1 - t) * leaving - t * arriving));
+      };
+      Camera& camera = cameras.emplace_back(from);
+      camera.eye = curve(&Camera::eye);
+      camera.target = curve(&Camera::target);
+      camera.fov_degrees = std::lerp(from.fov_degrees, to.fov_degrees, t);
+    }
+  }
+  cameras.push_back(keys.back());
+  return cameras;
+}
+
+Result<std::vector<Camera>> read_path(const std::filesystem::path& path, const Camera& base, int steps) {
+  const auto lines = read_lines(path);
+  if (!lines) return tl::unexpected(lines.error());
+  std::vector<Camera> keys;
+  for (const Line& line : *lines) {
+    const auto camera = parse_camera(line.text, base);
+    if (!camera) return usage_error(fmt::format("{}: line {}: {}", path.string(), line.number, camera.error().message));
+    keys.push_back(*camera);
+  }
+  if (keys.empty()) return usage_error(fmt::format("{}: there is no camera in it", path.string()));
+  if ((keys.size() - 1) * steps >= kMaxFrames) {
+    return usage_error(fmt::format("{}: the limit is {} frames", path.string(), kMaxFrames));
+  }
+  return between(keys, steps);
+}
+
+}  // namespace
+
+void SequenceOptions::declare(Options& options) {
+  options.add("--orbit", orbit_, int_value(1, kMaxFrames), "Write N numbered frames, once round the target");
+  options.add("--path", path_, path_value(), "Write a numbered frame for each line of FILE: EYE TARGET [DEGREES]");
+  options.add("--steps", steps_, int_value(1, kMaxFrames), "Frames from each line of --path to the next, on a curve");
+  options.add("--fps", fps_, real_value("N", 0.001), "Frames a second, which times --fade; 30 by default");
+}
+
+Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size) const {
+  if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
+  if (path_) return view.lens_only().and_then([&](const Camera& lens) { return read_path(*path_, lens, steps_); });
+  const auto start = view.camera(scene, size).and_then([&](const Camera& camera) {
+    return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
+  });
+  if (!start) return tl::unexpected(start.error());
+  std::vector<Camera> cameras{*start};
+  const int frames = orbit_.value_or(1);
+  for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*start, static_cast<double>(frame) / frames));
+  return cameras;
+}
+
+std::filesystem::path SequenceOptions::numbered(const std::filesystem::path& path, std::size_t frame) const {
+  if (!given()) return path;
+  std::string stem = path.stem().string();
+  const std::size_t percent = stem.find("%0");
+  if (const std::size_t last = stem.rfind('#'); last != std::string::npos) {
+    const std::size_t first = stem.find_last_not_of('#', last) + 1;
+    stem.replace(first, last + 1 - first, fmt::format("{:0{}}", frame, last + 1 - first));
+  } else if (percent != std::string::npos && percent + 3 < stem.size() && stem[percent + 3] == 'd' &&
+             std::isdigit(static_cast<unsigned char>(stem[percent + 2])) != 0) {
+    stem.replace(percent, 4, fmt::format("{:0{}}", frame, stem[percent + 2] - '0'));
+  } else {
+    stem += fmt::format("_{:04}", frame);
+  }
+  return path.parent_path() / (stem + path.extension().string());
+}
+
+}  // namespace cairn::cli

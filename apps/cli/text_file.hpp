@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cairn/result.hpp"
+
+namespace cairn::cli {
+
+struct Line {
+  std::size_t number = 0;  ///< From 1.
+  std::string text;        ///< With no space at either end.
+};
+
+/// The lines of a UTF-8 file, gzipped or not, or of standard input for "-". Blank lines, and those that start with #,
+/// are left out. Errors start with the file's name.
+Result<std::vector<Line>> read_lines(const std::filesystem::path& path);
+
+}  // namespace cairn::cli

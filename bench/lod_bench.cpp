@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <random>
+
+#include "harness.hpp"
+#include "scene/extraction.hpp"
+#include "trace/lens.hpp"
+
+namespace cairn::bench {
+namespace {
+
+/// The root mean square difference of the channels, in sRGB steps.
+double image_error(const Image& a, const Image& b) {
+  double sum = 0;
+  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
+    const Vec3d apart =
+        Vec3d(a.pixels[i].r, a.pixels[i].g, a.pixels[i].b) - Vec3d(b.pixels[i].r, b.pixels[i].g, b.pixels[i].b);
+    sum += glm::dot(apart, apart);
+  }
+  return std::sqrt(sum / 3 / static_cast<double>(a.pixels.size()));
+}
+
+/// A trunk under a ragged crown, `side` voxels across and half as much again in height.
+Snapshot tree_model(int side) {
+  const Vec3i size(side, side * 3 / 2, side);
+  std::vector<std::uint8_t> rgba;
+  std::minstd_rand random(side);
+  for (int cell = 0; cell < size.x * size.y * size.z; ++cell) {
+    const Vec3i at(cell / size.z / size.y, cell / size.z % size.y, cell % size.z);
+    const Vec3d point = (Vec3d(at) + 0.5) / static_cast<double>(side) - Vec3d(0.5, 1, 0.5);
+    const auto shade = static_cast<std::uint8_t>(random() % 50);
+    const bool leaf = glm::length(point) < 0.5 - shade / 500.0;
+    const bool trunk = point.y < 0 && std::max(std::abs(point.x), std::abs(point.z)) < 0.09;
+    const std::array<std::uint8_t, 4> green{50, static_cast<std::uint8_t>(110 + shade), 40, 255};
+    const std::array<std::uint8_t, 4> brown{100, 70, 40, static_cast<std::uint8_t>(trunk ? 255 : 0)};
+    std::ranges::copy(leaf ? green : brown, std::back_inserter(rgba));
+  }
+  return must(from_rgba(rgba, size, {-side / 2, 0, -side / 2})).snapshot();
+}
+
+/// 10,000 groups of three levels, standing on the ground at random.
+Scene forest_on(const Snapshot& land) {
+  constexpr double kTreeWidth = 4;
+  const std::array sides{24, 12, 6};
+  const std::array models{tree_model(sides[0]), tree_model(sides[1]), tree_model(sides[2])};
+  const Box bounds = must(land.view().bounds());
+  Scene scene(land);
+  std::mt19937 random(1);
+  const auto within = [&](int low, int high) { return low + (high - low) * (static_cast<double>(random()) / 0x1p32); };
+  for (int tree = 0; tree < 10'000; ++tree) {
+    Vec3d place{within(bounds.min.x, bounds.max.x), bounds.max.y, within(bounds.min.z, bounds.max.z)};
+    place.y = must(land.view().run_at_or_below(place)).value_or(Run{}).top + 1;
+    const ObjectId group = must(scene.add_group({0.08, 0.03}, {place, {0, within(0, 360), 0}, within(8, 12) / 10}));
+    for (std::size_t level = 0; level < models.size(); ++level) {
+      must(scene.add_level(group, models[level], {.scale = kTreeWidth / sides[level]}));
+    }
+  }
+  return scene;
+}
+
+}  // namespace
+
+void far_views() {
+  print_heading("The Voxlap map from far away: lit frames on one thread, against 64 samples of full detail",
+                {"Picture", "Distance", "Detail", "Time, ms", "Speed-up", "Error", "Hash"});
+  const Snapshot silhouette = must(open(voxlap_map())).snapshot();
+  const Snapshot majority = must(open(voxlap_map(), {.lod_rule = LodRule::majority})).snapshot();
+  double least_speed_up = INFINITY;
+  double most_error = 0;
+  for (const auto& [size, distance] :
+       {std::pair(Size{1920, 1080}, 3000.0), {{1920, 1080}, 6000.0}, {{960, 540}, 2000.0}}) {
+    const Vec3d middle(512, 128, 512);
+    const RenderOptions automatic{.size = size,
+                                  .camera = Camera{middle + distance * glm::normalize(Vec3d(-0.6, 0.5, -0.7)), middle}};
+    RenderOptions finest = automatic;
+    finest.tier = 0;
+    RenderOptions reference = finest;
+    reference.samples = 64;
+    const Image truth = must(render(silhouette, reference));
+
+    std::array<Renderer, 3> renderers;
+    std::array<Frame, 3> frames;
+    std::vector<double> times;
+    with_threads(1, [&] {
+      times = median_times(kFrameRounds, {[&] { must(renderers[0].draw(silhouette, finest, frames[0])); },
+                                          [&] { must(renderers[1].draw(silhouette, automatic, frames[1])); },
+                                          [&] { must(renderers[2].draw(majority, automatic, frames[2])); }});
+    });
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+      print_row({fmt::format("{}x{}", size.width, size.height), fmt::format("{}", distance),
+                 std::array{"tier 0", "silhouette", "majority"}[i], fmt::format("{:.1f}", times[i]),
+                 fmt::format("{:.2f}", times[0] / times[i]), fmt::format("{:.3f}", image_error(frames[i].image, truth)),
+                 hash_of(frames[i].image)});
+    }
+    least_speed_up = std::min(least_speed_up, times[0] / times[1]);
+    most_error = std::max(most_error, image_error(frames[1].image, truth) / image_error(frames[0].image, truth));
+  }
+  print_at_least("Least speed-up of the default", least_speed_up, 1.5);
+  print_at_most("Greatest ratio of its error to tier 0's", most_error, 1);
+}
+
+void forest() {
+  print_heading("10,000 trees on mesa, each a LOD group of three levels: lit frames on one thread",
+                {"View", "Extract and select, ms", "Bare, ms", "With trees, ms", "Ratio", "Hash"});
+  const Scene bare(must(open(ace_of_spades_map("mesa"))).snapshot());
+  const Scene wooded = forest_on(bare.world());
+  double most_selecting = 0;
+  double most_ratio = 0;
+  for (const View& view : kViews) {
+    const RenderOptions options{.camera = view.camera};
+    RenderObjects objects;
+    LodSelector selector;
+    std::vector<Shown> shown;
+    const auto select = [&] {
+      shown.clear();
+      extract_lod_groups(objects.synchronize(data_of(wooded)), &selector);
+      selector.select(viewpoint_of(view.camera, options.size), options.size.height, {}, shown);
+    };
+    std::array<Renderer, 2> renderers;
+    Frame frame;
+    std::vector<double> times;
+    with_threads(1, [&] {
+      times = median_times(kFrameRounds, {select, [&] { must(renderers[0].draw(bare, options, frame)); },
+                                          [&] { must(renderers[1].draw(wooded, options, frame)); }});
+    });
+    print_row({view.name, fmt::format("{:.2f}", times[0]), fmt::format("{:.1f}", times[1]),
+               fmt::format("{:.1f}", times[2]), fmt::format("{:.2f}", times[2] / times[1]), hash_of(frame.image)});
+    most_selecting = std::max(most_selecting, times[0]);
+    most_ratio = std::max(most_ratio, times[2] / times[1]);
+  }
+  print_at_most("Extraction and selection, ms", most_selecting, 1);
+  print_at_most("Greatest ratio to the bare terrain", most_ratio, 3);
+}
+
+}  // namespace cairn::bench

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+
+#include "lod/cut.hpp"
+#include "scene/scene_data.hpp"
+
+namespace cairn {
+
+/// A point p of a model is at `position + axes * p * scale` in the world.
+struct Placement {
+  Vec3d position{0, 0, 0};
+  glm::dmat3 axes{1};
+  double scale = 1;
+
+  static Placement of(const Transform& transform);
+
+  /// For a model that `inner` places within this one.
+  Placement operator*(const Placement& inner) const;
+  Vec3d operator*(Vec3d point) const { return position + axes * point * scale; }
+
+  /// The box around `extent` once it is placed.
+  Extent operator*(const Extent& extent) const;
+};
+
+/// A model as a renderer needs it.
+struct RenderObject {
+  Snapshot model;
+  Placement placement;
+  Extent extent;  ///< In the world. It means nothing if the model is empty.
+  bool empty = true;
+};
+
+struct BoundingSphere {
+  Vec3d centre{};
+  double radius = 0;
+};
+
+/// Names a render object until its scene object is removed or another scene is synchronised, and nothing after that.
+struct RenderHandle {
+  std::uint32_t slot = 0;
+  std::uint64_t serial = 0;
+
+  friend bool operator==(RenderHandle, RenderHandle) = default;
+};
+
+class HandledScene;
+
+/// One renderer's side of a scene's objects.
+class RenderObjects {
+ public:
+  /// Gives each object of `scene` a handle, and brings those that changed up to date. An unchanged scene costs nothing.
+  HandledScene synchronize(const SceneData& scene);
+
+  /// Null for a handle that is dead.
+  const RenderObject* find(RenderHandle handle) const {
+    return handle.slot < serials_.size() && serials_[handle.slot] == handle.serial ? &objects_[handle.slot] : nullptr;
+  }
+
+ private:
+  friend class HandledScene;
+
+  void update(const SceneData& scene, std::uint32_t slot);
+
+  std::shared_ptr<const void> scene_identity_;
+  std::uint64_t revision_ = 0;
+  std::uint64_t last_serial_ = 0;
+  std::vector<RenderHandle> plain_;
+
+  // By the scene's slots.
+  std::vector<ObjectId> ids_;
+  std::vector<std::uint64_t> serials_;
+  std::vector<RenderObject> objects_;
+  std::vector<BoundingSphere> spheres_;
+};
+
+/// A scene whose objects all have their handles. Only `RenderObjects::synchronize` makes one, so a step that takes it
+/// cannot be run before that. It lasts until the scene changes.
+class HandledScene {
+ public:
+  const SceneData& scene() const { return *scene_; }
+  const RenderObjects& objects() const { return *objects_; }
+
+  RenderHandle handle(ObjectId id) const { return {slot_of(id), objects_->serials_[slot_of(id)]}; }
+
+  /// The objects that are in no group.
+  const std::vector<RenderHandle>& plain_objects() const { return objects_->plain_; }
+
+  /// Around all of a group's levels.
+  const BoundingSphere& sphere(ObjectId group) const { return objects_->spheres_[slot_of(group)]; }
+
+ private:
+  friend class RenderObjects;
+  HandledScene(const SceneData& scene, const RenderObjects& objects) : scene_(&scene), objects_(&objects) {}
+
+  const SceneData* scene_;
+  const RenderObjects* objects_;
+};
+
+/// Empty for a group.
+Box bounds_of_model(const SceneObject& object);
+
+/// Where `object` stands in the world.
+Placement placement_of(const SceneData& scene, const SceneObject& object);
+
+}  // namespace cairn

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <span>
+
+#include "scene/lod_selector.hpp"
+#include "trace/space.hpp"
+
+namespace cairn {
+
+/// The objects of one frame, in a hierarchy of boxes in frame space. Objects of one model and tier share one tree.
+class ObjectTree {
+ public:
+  /// Its children are in order of their distance from the eye.
+  struct Group {
+    BoxSet boxes;
+    bool of_objects = false;                        ///< Else of groups.
+    std::array<std::uint32_t, kChildren> children;  ///< Places in `spaces()`, or numbers for `group`.
+  };
+
+  struct Item {
+    const RenderObject* object = nullptr;
+    int tier = 0;
+    DitherMask pixels = kEveryPixel;
+  };
+
+  /// The objects and `surfaces` must outlive the tree.
+  ObjectTree(std::span<const Item> items, Vec3l anchor, SurfaceCache& surfaces);
+
+  bool empty() const { return spaces_.empty(); }
+  const Group& root() const { return groups_.back(); }
+  const Group& group(std::uint32_t number) const { return groups_[number]; }
+  std::span<const Space> spaces() const { return spaces_; }
+
+  /// Of the object with that place in `spaces()`.
+  const Planes<float>& box(std::size_t place) const { return boxes_[place]; }
+
+  /// As `ViewTree::error`.
+  std::optional<Error> error() const;
+
+ private:
+  struct Child {
+    glm::vec3 centre;
+    std::uint32_t number;
+  };
+
+  /// Adds the group over these objects, after the groups below it, and returns its box.
+  Planes<float> add_group(std::span<Child> objects);
+
+  std::map<std::pair<const WorldState*, int>, ViewTree> trees_;
+  std::vector<Space> spaces_;
+  std::vector<Planes<float>> boxes_;
+  std::deque<Group> groups_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,1 @@
+target_sources(cairn_tests PRIVATE lod_group_test.cpp)
