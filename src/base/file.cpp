@@ -103,6 +103,24 @@ Result<Buffer> read_file(const fs::path& path, std::uint64_t limit) {
   return fail(ErrorCode::too_large, "{}: the file is larger than the limit of {} MiB", path.string(), limit >> 20);
 }
 
+Buffer peek_file(const fs::path& path, std::size_t count) {
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) return {};
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Buffer bytes(count);
+  bytes.resize(file.is_open() ? std::max<ssize_t>(::pread(file.get(), bytes.data(), count, 0), 0) : 0);
+  return bytes;
+}
+
+Result<void> sync_folder_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path folder = fs::weakly_canonical(fs::path(".") / path, error).parent_path();
+  const Descriptor file(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // Some file systems have no such thing, and say so with EINVAL.
+  if (!file.is_open() || (::fsync(file.get()) != 0 && errno != EINVAL)) return system_failure(path, "sync its folder");
+  return {};
+}
+
 Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) {
   OutputFile output;
   output.path_ = path;

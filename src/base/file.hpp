@@ -16,6 +16,12 @@ namespace cairn {
 /// All of a file or a pipe, unless it holds more than `limit` bytes.
 Result<Buffer> read_file(const std::filesystem::path& path, std::uint64_t limit);
 
+/// The first `count` bytes of an ordinary file. Nothing for a pipe, which looking would use up, or after an error.
+Buffer peek_file(const std::filesystem::path& path, std::size_t count);
+
+/// Makes the names in the folder that holds `path` survive a loss of power.
+Result<void> sync_folder_of(const std::filesystem::path& path);
+
 /// Closes a file descriptor.
 class Descriptor {
  public:
@@ -45,6 +51,9 @@ class OutputFile {
   /// Appends. There is no buffer, so pieces should be large.
   Result<void> write(Bytes bytes);
   Result<void> write(std::string_view text) { return write(as_bytes(text)); }
+
+  /// For a writer that seeks.
+  const Descriptor& descriptor() const { return file_; }
 
   /// Gives the file its name. Call it once, last.
   Result<void> commit();

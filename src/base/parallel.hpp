@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <thread>
 
 #include "cairn/result.hpp"
 
@@ -13,5 +14,8 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
 
 /// How many threads `parallel_for` may use.
 int thread_count();
+
+/// A thread for work that mostly waits, such as loading. Destroying it waits for the work to end.
+using BackgroundThread = std::jthread;
 
 }  // namespace cairn

@@ -11,6 +11,6 @@ target_sources(cairn PRIVATE
   index_pair.cpp
   neighbors.cpp
   node.cpp
-  statistics.cpp
+  tier_counts.cpp
   world.cpp
   world_builder.cpp)

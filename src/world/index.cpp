@@ -154,7 +154,7 @@ Result<Chunk> Index::load(const Slot& slot, std::optional<Vec3i> cell) const {
 }
 
 Error Index::located(Error error, Vec3i cell, int level) const {
-  const Box cells = slot_bounds(Slot::of(Chunk(Voxel::uncolored()), level), cell, level);
+  const Box cells = cell_box(cell, level);
   error.message = fmt::format("the {} at {},{},{},{},{},{} in tier {} {}: {}", level == 0 ? "chunk" : "index node",
                               cells.min.x, cells.min.y, cells.min.z, cells.max.x, cells.max.y, cells.max.z, tier_,
                               error.code == ErrorCode::damaged ? "is damaged" : "cannot be read", error.message);
@@ -198,6 +198,12 @@ Result<Index> Index::with(std::vector<PlacedChunk> changes) const {
   CAIRN_ASSIGN(Node node, changed(*this, *top.node, top.origin, top.level, changes));
   top.node = std::make_shared<const Node>(std::move(node));
   return with_root(std::move(top));
+}
+
+Index Index::with_counts(TierCounts counts) const {
+  Index counted = *this;
+  counted.counts_ = std::make_shared<const TierCounts>(std::move(counts));
+  return counted;
 }
 
 std::uint64_t Index::memory_bytes() const { return bytes_under(*root_.node); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,6 +12,14 @@ namespace cairn {
 struct PlacedChunk {
   Vec3i index{};
   Chunk chunk;
+};
+
+/// What only a scan could tell about a tier, unless it is kept up to date.
+struct TierCounts {
+  std::uint64_t exposed_faces = 0;
+  std::map<std::uint32_t, std::uint64_t> materials;  ///< Cells, never 0, by the material's id.
+
+  friend bool operator==(const TierCounts&, const TierCounts&) = default;
 };
 
 /// The chunks of one tier: a sparse tree that never changes. `with` makes a new tree that shares all it can.
@@ -52,6 +61,10 @@ class Index {
   const Box& bounds() const { return bounds_; }
   std::uint64_t voxel_count() const { return voxels_; }
 
+  /// Null unless they were given to this very tree.
+  const TierCounts* counts() const { return counts_.get(); }
+  Index with_counts(TierCounts counts) const;
+
   /// What a cell of `level` holds. Nodes above it are loaded, but the slot itself is not. The level must not be above
   /// the root's.
   Result<Slot> slot(Vec3i cell, int level = 0) const;
@@ -87,6 +100,7 @@ class Index {
 
   Root root_;
   std::shared_ptr<ChunkSource> source_;
+  std::shared_ptr<const TierCounts> counts_;
   int tier_ = 0;
   Box bounds_;
   std::uint64_t voxels_ = 0;

@@ -54,16 +54,21 @@ Index raised(const Index& index, int level) {
   return index.with_root(std::move(root));
 }
 
+std::vector<Vec3i> top_cells(const Index& a, const Index& b) {
+  std::set<Vec3i, CellOrder> cells;
+  for (const Index::Root* root : {&a.root(), &b.root()}) {
+    for_each_bit(root->node->occupied, [&](int number) { cells.insert(root->origin + child_position(number)); });
+  }
+  return {cells.begin(), cells.end()};
+}
+
 Result<void> for_each_difference(const Index& before, const Index& after, const DifferenceVisitor& visit) {
   const int level = std::max(before.root().level, after.root().level);
   const Index from = raised(before, level);
   const Index to = raised(after, level);
-  std::set<Vec3i, CellOrder> cells;
-  for (const Index::Root* root : {&from.root(), &to.root()}) {
-    for_each_bit(root->node->occupied, [&](int number) { cells.insert(root->origin + child_position(number)); });
-  }
   const PairWalk pair{from, to, visit};
-  for (const Vec3i cell : cells) CAIRN_TRY(pair.walk(cell, level, from.root().at(cell), to.root().at(cell)));
+  for (const Vec3i cell : top_cells(from, to))
+    CAIRN_TRY(pair.walk(cell, level, from.root().at(cell), to.root().at(cell)));
   return {};
 }
 

@@ -15,6 +15,9 @@ bool is_same(const Slot& a, const Slot& b, bool one_source);
 /// The same voxels under a root whose children are of `level`, which must not be below the present one.
 Index raised(const Index& index, int level);
 
+/// The cells that either root fills. The two must be of one level.
+std::vector<Vec3i> top_cells(const Index& a, const Index& b);
+
 /// Return true to go on into the cell's children. That is ignored at level 0, and when both slots are air or uniform.
 using DifferenceVisitor = std::function<Result<bool>(Vec3i cell, int level, const Slot& before, const Slot& after)>;
 

@@ -17,6 +17,12 @@ enum class StoredKey : std::uint64_t {};
 /// A cell of the index at level L is a cube of 4^L chunks a side. This is how many bits of a position lie within it.
 constexpr int level_shift(int level) { return kChunkShift + 2 * level; }
 
+/// The cells of its tier that a cell of the index spans.
+constexpr Box cell_box(Vec3i cell, int level) {
+  const Vec3i corner = cell << level_shift(level);
+  return {corner, corner + static_cast<int>((1u << level_shift(level)) - 1)};
+}
+
 /// What one cell of the index holds, with a summary that spares loading or scanning it. The default is air.
 struct Slot {
   /// A chunk at level 0 and a node above, unless it is not loaded. A uniform chunk can fill a cell of any level.

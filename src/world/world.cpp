@@ -17,6 +17,8 @@ const Source& Snapshot::source() const { return state_->source; }
 
 LodRule Snapshot::lod_rule() const { return state_->lod_rule; }
 
+double Snapshot::metres_per_voxel() const { return state_->metres_per_voxel; }
+
 std::uint64_t Snapshot::memory_bytes() const {
   std::uint64_t bytes = state_->materials().size_bytes();
   for (const Index& index : state_->tiers) bytes += index.memory_bytes();
