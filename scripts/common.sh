@@ -4,11 +4,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
-  libhwy-dev libspng-dev libtbb-dev nlohmann-json3-dev zlib1g-dev)
+  libhwy-dev libspng-dev libsqlite3-dev libtbb-dev libxxhash-dev libzstd-dev
+  nlohmann-json3-dev zlib1g-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
-  bench_packages=(libembree-dev libxxhash-dev time)
+  bench_packages=(libembree-dev time)
   lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 }
 

@@ -6,17 +6,22 @@ find_package(ZLIB REQUIRED)
 add_executable(cairn_cli
   camera_options.cpp
   command_line.cpp
+  compact_command.cpp
   convert_command.cpp
   get_command.cpp
   info_command.cpp
   input.cpp
   json.cpp
   main.cpp
+  progress_bar.cpp
   render_command.cpp
   sequence.cpp
+  store_options.cpp
   text.cpp
   text_file.cpp
-  values.cpp)
+  undo_command.cpp
+  values.cpp
+  verify_command.cpp)
 cairn_target_options(cairn_cli)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cairn_cli PRIVATE cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -12,7 +12,8 @@ namespace cairn::cli {
 /// What a command has to say on standard output. One of the two is printed.
 struct Report {
   Json json;
-  std::string text;  ///< Whole lines.
+  std::string text;       ///< Whole lines.
+  bool negative = false;  ///< The answer is no, for which the exit status is 1.
 };
 
 struct Help {
@@ -35,9 +36,13 @@ class Command {
   virtual Result<Report> run() = 0;
 };
 
+std::unique_ptr<Command> compact_command();
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> get_command();
 std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> redo_command();
 std::unique_ptr<Command> render_command();
+std::unique_ptr<Command> undo_command();
+std::unique_ptr<Command> verify_command();
 
 }  // namespace cairn::cli

@@ -2,6 +2,8 @@
 
 #include "command.hpp"
 #include "input.hpp"
+#include "progress_bar.hpp"
+#include "store_options.hpp"
 #include "text.hpp"
 
 namespace cairn::cli {
@@ -12,24 +14,31 @@ class ConvertCommand : public Command {
   Help help() const override {
     return {"convert",
             "Write a world in another format",
-            {"cairn convert castle.vox castle.npy",
+            {"cairn convert harbor.vxl harbor.cairn", "cairn convert castle.vox castle.npy",
              "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
   }
 
   void declare(Options& options) override {
     input_.declare(options);
-    options.add("OUTPUT", output_, path_value(), "The file to write, whose extension chooses the format: .npy");
+    options.add("OUTPUT", output_, path_value(),
+                "The file to write, whose extension chooses the format: .cairn or .npy");
+    declare_metres_per_voxel(options, metres_);
     options.add_flag("--force", force_, "Replace OUTPUT if it exists");
   }
 
   Result<Report> run() override {
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
-    auto lost =
-        save(scene->world(), output_, {.tier = input_.tier.value_or(0), .region = input_.region, .overwrite = force_});
+    ProgressBar bar;
+    auto lost = save(scene->world(), output_,
+                     {.tier = input_.tier.value_or(0),
+                      .region = input_.region,
+                      .overwrite = force_,
+                      .metres_per_voxel = metres_,
+                      .progress = bar.callback()});
     if (!lost) {
       if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
-      return tl::unexpected(lost.error());
+      return lost.error().code == ErrorCode::damaged ? input_.named(lost.error()) : tl::unexpected(lost.error());
     }
     if (scene->object_count() > 0) (*lost)["objects"] = scene->object_count();
     std::string text = fmt::format("Wrote {}\n", output_.string());
@@ -40,6 +49,7 @@ class ConvertCommand : public Command {
  private:
   Input input_;
   std::filesystem::path output_;
+  std::optional<double> metres_;
   bool force_ = false;
 };
 

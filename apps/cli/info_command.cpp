@@ -41,28 +41,36 @@ class InfoCommand : public Command {
     const Source& source = snapshot.source();
     const int tiers = snapshot.view().tier_count();
     const std::uint64_t memory = snapshot.memory_bytes();
-    Report report{.json = Json::object({{"file", input_.path.string()},
-                                        {"format", source.format},
-                                        {"min", bounds.empty() ? Json() : bounds.min},
-                                        {"max", bounds.empty() ? Json() : bounds.max},
-                                        {"voxels", counts.voxels},
-                                        {"exposed_faces", counts.exposed_faces},
-                                        {"tiers", tiers},
-                                        {"objects", scene.object_count()},
-                                        {"memory_bytes", memory},
-                                        {"blocks", Json::object({})},
-                                        {"skipped", source.skipped},
-                                        {"camera", camera_json(source.camera)}})};
+    const char* rule = snapshot.lod_rule() == LodRule::majority ? "majority" : "silhouette";
+    Report report{.json =
+                      Json::object({{"file", input_.path.string()},
+                                    {"format", source.format},
+                                    {"min", bounds.empty() ? Json() : bounds.min},
+                                    {"max", bounds.empty() ? Json() : bounds.max},
+                                    {"voxels", counts.voxels},
+                                    {"exposed_faces", counts.exposed_faces},
+                                    {"tiers", tiers},
+                                    {"objects", scene.object_count()},
+                                    {"memory_bytes", memory},
+                                    {"metres_per_voxel", snapshot.metres_per_voxel()},
+                                    {"lod_rule", rule},
+                                    {"converted_from", source.converted_from.empty() ? Json() : source.converted_from},
+                                    {"blocks", Json::object({})},
+                                    {"skipped", source.skipped},
+                                    {"camera", camera_json(source.camera)}})};
 
     const auto row = [&](std::string_view label, const auto& value) {
       report.text += fmt::format("{:15}{}\n", label, value);
     };
     row("Format", source.format);
+    if (!source.converted_from.empty()) row("Made from", source.converted_from);
     if (input_.tier) row("Tier", *input_.tier);
     row("Bounds", box_text(bounds));
     row("Voxels", count_text(counts.voxels));
     row("Exposed faces", count_text(counts.exposed_faces));
     row("Tiers", tiers);
+    row("LOD rule", rule);
+    row("Voxel size", fmt::format("{} m", snapshot.metres_per_voxel()));
     if (scene.object_count() > 0) row("Objects", count_text(scene.object_count()));
     row("Memory", bytes_text(memory));
     if (const auto& camera = source.camera) {

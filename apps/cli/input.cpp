@@ -1,5 +1,7 @@
 #include "input.hpp"
 
+#include "store_options.hpp"
+
 namespace cairn::cli {
 
 void Input::declare(Options& options) {
@@ -9,6 +11,7 @@ void Input::declare(Options& options) {
   options.add("--lod-rule", open_options.lod_rule,
               choice_value<LodRule>({{"silhouette", LodRule::silhouette}, {"majority", LodRule::majority}}),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
+  declare_max_memory(options, open_options.max_memory);
 }
 
 Result<Scene> Input::load_scene() const {

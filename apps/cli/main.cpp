@@ -19,23 +19,31 @@ constexpr std::array kCommands{
     get_command,      //
     render_command,   //
     convert_command,  //
+    undo_command,     //
+    redo_command,     //
+    verify_command,   //
+    compact_command,  //
 };
 
-/// What to print on standard output.
-Result<std::string> answer(const Request& request) {
-  if (request.command == nullptr) return request.text;
+/// Its text is what to print on standard output.
+Result<Report> answer(const Request& request) {
+  if (request.command == nullptr) return Report{.text = request.text};
   Result<Report> report;
   try {
     with_threads(request.threads, [&] { report = request.command->run(); });
   } catch (const std::bad_alloc&) {
     return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
   }
-  if (!report) return tl::unexpected(report.error());
-  return request.json ? report->json.text() + '\n' : report->text;
+  if (report && request.json) report->text = report->json.text() + '\n';
+  return report;
 }
 
-Result<void> print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return {};
+/// Returns the exit status.
+Result<int> print(const Report& report) {
+  const std::string& text = report.text;
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return report.negative ? 1 : 0;
+  }
   return tl::unexpected(Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)});
 }
 
@@ -53,7 +61,7 @@ int main(int argc, char** argv) {
     std::array<std::unique_ptr<Command>, kCommands.size()> commands;
     std::ranges::transform(kCommands, commands.begin(), [](auto make) { return make(); });
     const auto done = parse_command_line(argc, argv, commands).and_then(answer).and_then(print);
-    return done ? 0 : complain(done.error().message.c_str());
+    return done ? *done : complain(done.error().message.c_str());
   } catch (const std::exception& error) {
     return complain(error.what());
   }

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
 #include "cairn/world.hpp"
@@ -15,10 +16,18 @@ namespace cairn {
 
 /// How a world is made, from a file or from memory.
 struct OpenOptions {
-  LodRule lod_rule = LodRule::silhouette;  ///< For the coarser tiers, which are all made at once.
+  /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
+  std::optional<LodRule> lod_rule;
+  /// What work on a .cairn world stays under, in bytes: at least `kLeastMaxMemory`. Other formats are read whole.
+  std::uint64_t max_memory = kDefaultMaxMemory;
+  /// The oldest steps are forgotten once the history passes this.
+  std::uint64_t history_bytes = kDefaultHistoryBytes;
 };
 
 /// Reads a file, gzipped or not, whose format is recognised by its content. Errors start with the file's name.
+///
+/// A .cairn file stays open, is loaded as it is needed, and takes each step. The first change makes this `World` its
+/// one writer, until it is destroyed, and first catches up with what others wrote. Other formats are never written to.
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// Reads a scene file with the world and models that it names, or any file that `open` reads as a scene with no
@@ -45,14 +54,16 @@ Result<World> from_rgba(std::span<const std::uint8_t> rgba, Vec3i size, Vec3i or
 
 struct SaveOptions {
   int tier = 0;
-  std::optional<Box> region;  ///< In full-detail voxels. Without one, the tier's tight bounds.
-  bool overwrite = false;     ///< Whether an existing file may be replaced.
+  std::optional<Box> region;               ///< In full-detail voxels. Without one, the tier's tight bounds.
+  bool overwrite = false;                  ///< Whether an existing file may be replaced.
+  std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
+  ProgressCallback progress;               ///< For a .cairn file.
 };
 
 /// What a file could not hold: a count, never 0, for each kind of thing.
 using Losses = std::map<std::string, std::uint64_t>;
 
-/// Writes the format that the extension names, which today is .npy. The file appears whole or not at all.
+/// Writes the format that the extension names, .cairn or .npy. The file appears whole or not at all.
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cairn

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "cairn/camera.hpp"
 #include "cairn/generator.hpp"
@@ -26,5 +28,36 @@ struct CreateOptions {
 /// The file appears whole or not at all, and is the same at any thread count.
 Result<void> create_world(const std::filesystem::path& path, const Generator& generator,
                           const CreateOptions& options = {});
+
+struct MaintenanceOptions {
+  std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
+  ProgressCallback progress;
+};
+
+/// A part of a file that cannot be read, or that contradicts another.
+struct Damage {
+  std::optional<int> tier;  ///< None for damage to the file as a whole.
+  Box cells;                ///< The cells of that tier that are lost, if any.
+  std::string message;
+};
+
+struct Verification {
+  std::uint64_t chunks = 0;  ///< How many were read.
+  std::vector<Damage> damage;
+};
+
+/// Reads every chunk and node of every tier, the history's too, and checks the stored counts. Damage is an answer, not
+/// an error. Nothing is changed.
+Result<Verification> verify(const std::filesystem::path& path, const MaintenanceOptions& options = {});
+
+struct Compaction {
+  std::uint64_t bytes_before = 0;
+  std::uint64_t bytes_after = 0;
+  std::uint64_t steps_dropped = 0;
+};
+
+/// Replaces the file with a copy that has no history and no free space. It fails if the world has a writer. Snapshots
+/// that are open go on reading the old file.
+Result<Compaction> compact(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
 }  // namespace cairn

@@ -30,6 +30,7 @@ struct Source {
   std::string format;                            ///< As `cairn info` prints it.
   std::optional<Camera> camera;                  ///< The view that the file stores.
   std::map<std::string, std::uint64_t> skipped;  ///< What was left out: a count for each reason.
+  std::string converted_from;                    ///< For a .cairn world: the format that it was made from, if any.
 };
 
 /// A world at one moment. It never changes, costs one reference to copy, and may be read from any number of threads.
@@ -46,9 +47,13 @@ class Snapshot {
   /// The rule that made its coarser tiers.
   LodRule lod_rule() const;
 
+  /// The width of a full-detail voxel: 1 unless a .cairn file says otherwise.
+  double metres_per_voxel() const;
+
+  /// A .cairn world has these at hand. Any other is scanned.
   Result<Statistics> statistics(int tier = 0) const;
 
-  /// What the voxels of all tiers take in memory.
+  /// What the voxels of all tiers take in memory. What a .cairn world has left in its file does not count.
   std::uint64_t memory_bytes() const;
 
   /// The part within `region`, given in full-detail voxels, in its place and with its colours. A coarser tier keeps

@@ -4,6 +4,7 @@ pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
 target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::spng nlohmann_json::nlohmann_json)
 
 target_sources(cairn PRIVATE
+  cairn_file.cpp
   chunk_stack.cpp
   dense.cpp
   foreign.cpp

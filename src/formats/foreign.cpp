@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view kReadable = "Cairn reads .vxl, .vox, .kv6, .kvx and .npy voxel files";
+constexpr std::string_view kReadable = "Cairn reads .cairn, .vxl, .vox, .kv6, .kvx and .npy voxel files";
 constexpr std::string_view kNotYet = "this version of Cairn does not read it";
 constexpr std::string_view kUnpack = "unpack it first";
 

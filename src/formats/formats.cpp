@@ -13,6 +13,7 @@ namespace {
 /// In the order that they are tried. Those with no signature come last.
 auto all_formats() {
   return std::array{
+      cairn_format(),       //
       vox_format(),         //
       kv6_format(),         //
       npy_format(),         //

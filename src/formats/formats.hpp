@@ -24,6 +24,7 @@ struct Format {
 };
 
 Format aos_vxl_format();
+Format cairn_format();
 Format kv6_format();
 Format kvx_format();
 Format npy_format();

@@ -113,6 +113,7 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
                write_dense(*index, state.materials(), box, [&](Bytes piece) { return file.write(piece); }));
   CAIRN_TRY(file.commit());
   if (state.source.camera) losses["camera"] = 1;
+  if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   return losses;
 }
 

@@ -6,6 +6,8 @@
 #include "formats/gzip.hpp"
 #include "formats/slabs.hpp"
 #include "lod/ladder.hpp"
+#include "store/stored_history.hpp"
+#include "store/world_file.hpp"
 
 namespace cairn {
 namespace {
@@ -14,10 +16,29 @@ constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
 constexpr std::size_t kMaxInflatedBytes = std::size_t{1} << 30;
 constexpr int kMaxGzipLayers = 4;
 
-/// Every way in ends here, with the full-detail voxels that a reader made.
+Result<void> check_stored_rule(LodRule stored, const OpenOptions& options) {
+  if (options.lod_rule.value_or(stored) == stored) return {};
+  return fail(ErrorCode::invalid_argument, "a .cairn world keeps its LOD rule, and this one's is {}",
+              stored == LodRule::majority ? "majority" : "silhouette");
+}
+
+Result<World> open_in_place(const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_TRY(Store::check_cap(options.max_memory));
+  CAIRN_ASSIGN(auto history, stored_history(path, options.max_memory, options.history_bytes));
+  CAIRN_TRY(check_stored_rule(history->snapshot().lod_rule(), options));
+  return Internals::world(std::move(history));
+}
+
+/// Every other way in ends here, with the full-detail voxels that a reader made, or all the tiers of a .cairn world.
 Result<World> finish_world(WorldState state, const OpenOptions& options) {
-  CAIRN_ASSIGN(state, build_ladder(std::move(state), options.lod_rule));
-  return World(Internals::snapshot(std::move(state)));
+  CAIRN_TRY(Store::check_cap(options.max_memory));
+  state.memory_cap = options.max_memory;
+  if (state.tiers.size() > 1) {
+    CAIRN_TRY(check_stored_rule(state.lod_rule, options));
+  } else {
+    CAIRN_ASSIGN(state, build_ladder(std::move(state), options.lod_rule.value_or(LodRule::silhouette)));
+  }
+  return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
 Result<WorldState> inflate_and_read(Bytes bytes) {
@@ -42,8 +63,9 @@ Result<WorldState> read_path(const std::filesystem::path& path) {
 }  // namespace
 
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
+  if (WorldFile::is_database_file(path)) return named(path, open_in_place(path, options));
   CAIRN_ASSIGN(WorldState state, read_path(path));
-  return finish_world(std::move(state), options);
+  return named(path, finish_world(std::move(state), options));
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {

@@ -1,0 +1,36 @@
+#include "progress_bar.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace cairn::cli {
+
+ProgressBar::~ProgressBar() {
+  if (drawn_at_ != start_) std::fputs("\r\033[K", stderr);
+}
+
+ProgressCallback ProgressBar::callback() {
+  if (isatty(STDERR_FILENO) == 0) return {};
+  return [this](const Progress& progress) {
+    if (Clock::now() - drawn_at_ >= std::chrono::milliseconds(250)) draw(progress);
+    return true;
+  };
+}
+
+void ProgressBar::draw(const Progress& progress) {
+  constexpr int kWidth = 30;
+  drawn_at_ = Clock::now();
+  const std::string filled(static_cast<std::size_t>(progress.fraction * kWidth), '#');
+  std::string line =
+      fmt::format("\r[{:{}}] {:3}% {}", filled, kWidth, static_cast<int>(100 * progress.fraction), progress.stage);
+  if (progress.fraction >= 0.01) {
+    const double spent = std::chrono::duration<double>(drawn_at_ - start_).count();
+    const auto left = static_cast<std::int64_t>(spent * (1 - progress.fraction) / progress.fraction);
+    line += fmt::format(", about {}:{:02} left", left / 60, left % 60);
+  }
+  std::fputs((line + "\033[K").c_str(), stderr);
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+
+#include "cairn/progress.hpp"
+
+namespace cairn::cli {
+
+/// Shows long work on standard error, if that is a terminal, and wipes the line when it is destroyed.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  /// It must not outlive the bar.
+  ProgressCallback callback();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw(const Progress& progress);
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point drawn_at_ = start_;
+};
+
+}  // namespace cairn::cli

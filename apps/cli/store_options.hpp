@@ -1,0 +1,15 @@
+#pragma once
+
+// Options that several commands have for .cairn worlds.
+
+#include <cstdint>
+#include <optional>
+
+#include "options.hpp"
+
+namespace cairn::cli {
+
+void declare_max_memory(Options& options, std::uint64_t& bytes);
+void declare_metres_per_voxel(Options& options, std::optional<double>& metres);
+
+}  // namespace cairn::cli

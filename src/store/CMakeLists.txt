@@ -1,0 +1,24 @@
+pkg_check_modules(storage REQUIRED IMPORTED_TARGET GLOBAL libxxhash libzstd sqlite3)
+target_link_libraries(cairn PRIVATE PkgConfig::storage)
+
+target_sources(cairn PRIVATE
+  # The codec.
+  chunk_decoder.cpp
+  chunk_encoder.cpp
+  material_names.cpp
+  node_codec.cpp
+  packer.cpp
+  state_codec.cpp
+  # The cache.
+  cached_source.cpp
+  # The file.
+  create_world.cpp
+  database.cpp
+  lock_file.cpp
+  new_world.cpp
+  stored_history.cpp
+  tables.cpp
+  tree_writer.cpp
+  verify.cpp
+  vfs.cpp
+  world_file.cpp)

@@ -1,0 +1,135 @@
+#include "base/error.hpp"
+#include "store/chunk_codec.hpp"
+#include "store/chunk_model.hpp"
+#include "world/chunk_draft.hpp"
+
+namespace cairn {
+namespace {
+
+tl::unexpected<Error> malformed_chunk() { return fail(ErrorCode::damaged, "its content breaks the format's rules"); }
+
+struct Shapes {
+  std::array<BlockKind, kChildren> kinds{};  // By turn.
+  BlockMasks solid;
+  BlockMasks listed;
+  std::size_t values = 0;
+};
+
+bool read_shapes(Cursor& input, Shapes& shapes) {
+  shapes.kinds = input.read<decltype(shapes.kinds)>();
+  for (int turn = 0; turn < kChildren; ++turn) {
+    const BlockKind kind = shapes.kinds[turn];
+    if (kind > BlockKind::mixed) return false;
+    if (kind == BlockKind::air) continue;
+    shapes.solid[block_in_turn(turn)] = kind == BlockKind::all_ground ? BrickMask::all() : input.read<BrickMask>();
+  }
+  for (int turn = 0; turn < kChildren; ++turn) {
+    const BlockKind kind = shapes.kinds[turn];
+    const int number = block_in_turn(turn);
+    if (kind == BlockKind::air) continue;
+    BrickMask& listed = shapes.listed[number];
+    if (kind == BlockKind::only_listed) listed = shapes.solid[number];
+    if (kind == BlockKind::mixed) listed = toggled(input.read<BrickMask>(), open_cells(shapes.solid, number));
+    if (!(listed & ~shapes.solid[number]).none()) return false;
+    shapes.values += listed.count() + (kind == BlockKind::only_listed ? 0 : 1);
+  }
+  return !input.overran();
+}
+
+std::vector<std::uint32_t> read_differences(Cursor& input, std::size_t count) {
+  const Bytes planes = input.take(count, 3);
+  std::vector<std::uint32_t> payloads(planes.size() / 3);
+  Color color;
+  for (std::size_t i = 0; i < payloads.size(); ++i) {
+    const std::uint8_t green = planes[i];
+    color = {static_cast<std::uint8_t>(color.r + green + planes[count + i]), static_cast<std::uint8_t>(color.g + green),
+             static_cast<std::uint8_t>(color.b + green + planes[2 * count + i])};
+    payloads[i] = payload_of(color);
+  }
+  return payloads;
+}
+
+/// Hands out a chunk's values in order.
+class ValueReader {
+ public:
+  Result<void> read(Cursor& input, std::size_t count, const MaterialNames& names) {
+    kinds_ = input.take(count);
+    Cursor listed(input.take(read_varint(input), sizeof(MaterialName)));
+    while (listed.remaining() != 0) {
+      const auto material = names.voxel(listed.read<MaterialName>());
+      if (!material) return fail(ErrorCode::damaged, "it names a material that the file does not have");
+      materials_.push_back(*material);
+    }
+
+    const auto wanted = static_cast<std::size_t>(
+        std::ranges::count_if(kinds_, [](std::uint8_t kind) { return kind != uncolored_kind && kind != echo_kind; }));
+    const auto mode = input.read<PayloadMode>();
+    if (mode == PayloadMode::differences) payloads_ = read_differences(input, wanted);
+    if (mode == PayloadMode::palette) {
+      const std::vector<std::uint32_t> palette = read_differences(input, read_varint(input));
+      payloads_.reserve(wanted);
+      for (const std::uint8_t index : input.take(wanted)) {
+        if (index >= palette.size()) return malformed_chunk();
+        payloads_.push_back(palette[index]);
+      }
+    }
+    if (!used_up(input) || payloads_.size() != wanted) return malformed_chunk();
+    return {};
+  }
+
+  /// Air for a value that has no meaning.
+  Voxel next(Voxel before) {
+    const std::uint8_t kind = kinds_[kinds_taken_++];
+    if (kind == uncolored_kind) return Voxel::uncolored();
+    if (kind == echo_kind) return echo_of(before);
+    const std::uint32_t payload = payloads_[payloads_taken_++];
+    if (kind >= Voxel::kFaintest) return Voxel::colored(color_of_payload(payload), kind);
+    if (kind == derived_kind) return Voxel::derived(color_of_payload(payload));
+    return kind == material_kind && payload < materials_.size() ? materials_[payload] : Voxel{};
+  }
+
+ private:
+  Bytes kinds_;
+  std::vector<Voxel> materials_;
+  std::vector<std::uint32_t> payloads_;
+  std::size_t kinds_taken_ = 0;
+  std::size_t payloads_taken_ = 0;
+};
+
+}  // namespace
+
+Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
+  Cursor input(bytes);
+  Shapes shapes;
+  if (!read_shapes(input, shapes)) return malformed_chunk();
+  ValueReader values;
+  CAIRN_TRY(values.read(input, shapes.values, names));
+
+  ChunkDraft draft;
+  Echoes echoes;
+  bool meaningless = false;
+  const auto next = [&](Voxel before) {
+    const Voxel voxel = values.next(before);
+    meaningless |= voxel.is_air();
+    return voxel;
+  };
+  for (int turn = 0; turn < kChildren; ++turn) {
+    if (turn % 4 == 0) echoes = {};
+    const BlockKind kind = shapes.kinds[turn];
+    if (kind == BlockKind::air) continue;
+    const int number = block_in_turn(turn);
+    const BrickMask& listed = shapes.listed[number];
+    if (kind != BlockKind::only_listed) draft.fill(number, shapes.solid[number] & ~listed, next({}));
+    if (listed.none()) continue;
+    BrickDraft& brick = draft.brick(number);
+    for_each_downward(listed, [&](int cell) {
+      Voxel& latest = echoes[cell >> 3];
+      latest = next(latest);
+      brick.set(cell, latest);
+    });
+  }
+  if (meaningless) return malformed_chunk();
+  return draft.finish();
+}
+
+}  // namespace cairn

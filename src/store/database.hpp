@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <unordered_map>
+#include <variant>
+
+#include "base/file.hpp"
+#include "store/wire.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace cairn {
+
+class Vfs;
+
+/// One SQLite connection, for one thread at a time. Its errors give the cause alone, without the file's name.
+class Database {
+ public:
+  using Argument = std::variant<std::uint64_t, Bytes>;
+  using Arguments = std::initializer_list<Argument>;
+
+  /// One row of an answer. Its bytes last until the next.
+  class Row {
+   public:
+    explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+    std::uint64_t number(int column) const;
+    Bytes bytes(int column) const;
+
+   private:
+    sqlite3_stmt* statement_;
+  };
+
+  /// An existing file, which is not trusted. Each transaction is fully synced.
+  static Result<std::unique_ptr<Database>> open(const std::filesystem::path& path);
+
+  /// A copy of a file's bytes, to read.
+  static Result<std::unique_ptr<Database>> open_copy(Bytes bytes);
+
+  /// An empty file that nobody else can see, and that is worthless after a failure: it has no journal.
+  static Result<std::unique_ptr<Database>> create(const Descriptor& file);
+
+  Database();
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database();
+
+  /// Any number of statements, with no arguments and no answer.
+  Result<void> run_script(const char* sql);
+
+  /// `sql` must be a literal: it is prepared once, and known by its address.
+  Result<void> run(const char* sql, Arguments arguments = {}, const std::function<void(Row)>& visit = {});
+
+  /// The first column of the last row: 0, or no bytes, if there is no row.
+  Result<std::uint64_t> number(const char* sql, Arguments arguments = {});
+  Result<Blob> blob(const char* sql, Arguments arguments = {});
+
+  /// Runs `work` on one state of the file.
+  Result<void> read(const std::function<Result<void>()>& work) { return transact("BEGIN", work); }
+
+  /// Keeps all that `work` does, or none of it. Nobody reads meanwhile.
+  Result<void> write(const std::function<Result<void>()>& work) { return transact("BEGIN EXCLUSIVE", work); }
+
+ private:
+  Result<void> connect(const char* name);
+  Result<void> transact(const char* begin, const std::function<Result<void>()>& work);
+  tl::unexpected<Error> failure() const;
+
+  std::unique_ptr<Vfs> vfs_;
+  sqlite3* connection_ = nullptr;
+  std::unordered_map<const char*, sqlite3_stmt*> statements_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/file.hpp"
+
+namespace cairn {
+
+enum class LockMode : std::uint8_t { none, shared, exclusive };
+
+/// Advisory locks on ranges of a file's bytes. They belong to this object, not to the process: they hold against other
+/// objects in the same program, and survive the closing of other descriptors, unlike the classic POSIX ones.
+class LockFile {
+ public:
+  /// Check `is_open`, and `errno` if it is not.
+  LockFile(const std::filesystem::path& path, bool writable);
+  LockFile(LockFile&&) = default;
+  LockFile& operator=(LockFile&&) = default;
+  ~LockFile();
+
+  bool is_open() const { return file_.is_open(); }
+
+  /// Never waits. After a failure, `was_contended` says whether another lock was the cause.
+  bool set(LockMode mode, std::int64_t first, std::int64_t count = 1) const;
+  static bool was_contended();
+
+  /// Whether another holds a lock on any of these bytes. True if that cannot be told.
+  bool is_held(std::int64_t first, std::int64_t count = 1) const;
+
+  /// Whether `path` still names this file.
+  bool is_at(const std::filesystem::path& path) const;
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,131 @@
+#include "store/new_world.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "cairn/store.hpp"
+#include "store/state_codec.hpp"
+#include "world/tier_counts.hpp"
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// SQLite pairs a database with its journal by name alone, so one that an older file left would be played into the new.
+Result<void> clear_journals(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
+  for (const char* suffix : {"-journal", "-wal", "-shm"}) {
+    const fs::path journal = target.string() + suffix;
+    if (!fs::exists(journal, error)) continue;
+    // Opening the older file plays its journal back, so that it is whole if the new one never arrives.
+    std::ignore = Database::open(target);
+    fs::remove(journal, error);
+    if (error) return fail(ErrorCode::io, "cannot remove {}: {}", journal.string(), error.message());
+    CAIRN_TRY(sync_folder_of(target));
+  }
+  return {};
+}
+
+Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWorld::Options& options,
+                             const ProgressCallback& progress) {
+  CAIRN_TRY(check_metres_per_voxel(state.metres_per_voxel));
+  CAIRN_ASSIGN(const auto world, NewWorld::create(path, state.material_table, options));
+  double total = 0;
+  for (const Index& index : state.tiers) total += static_cast<double>(index.voxel_count());
+  double done = 0;
+  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
+    const Stretch stretch{progress, fmt::format("tier {}", tier)};
+    double within = done;
+    world->writer().on_block = [&](const Slot& slot) {
+      return stretch.report(within += static_cast<double>(slot.voxels), total);
+    };
+    CAIRN_ASSIGN(state.tiers[tier], world->add_tier(state.tiers[tier], tier));
+    CAIRN_TRY(stretch.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));
+  }
+  return world->finish(state);
+}
+
+Result<Compaction> compact_file(const fs::path& path, const MaintenanceOptions& options) {
+  CAIRN_TRY(Store::check_cap(options.max_memory));
+  CAIRN_ASSIGN(auto file, WorldFile::open(path));
+  const Store store(std::move(file), options.max_memory);
+  CAIRN_ASSIGN(const LockFile lock, store.file->lock_for_writing());
+  CAIRN_ASSIGN(const Store::Current current, store.current());
+  std::error_code error;
+  Compaction done{.bytes_before = fs::file_size(path, error),
+                  .steps_dropped = current.header.newest_step - current.header.oldest_step};
+  CAIRN_TRY(write_all_tiers(current.state, path, {IfExists::replace, options.max_memory, true}, options.progress));
+  done.bytes_after = fs::file_size(path, error);
+  return done;
+}
+
+}  // namespace
+
+Result<void> Stretch::report(double done, double total) const {
+  const double part = total > 0 ? std::min(done / total, 1.0) : 1;
+  if (!callback || callback({stage, std::lerp(first, last, part)})) return {};
+  return fail(ErrorCode::cancelled, "cancelled");
+}
+
+Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, MaterialNames::Table materials,
+                                                   const Options& options) {
+  CAIRN_TRY(Store::check_cap(options.memory_cap));
+  std::error_code error;
+  const bool exists = fs::exists(path, error);
+  if (exists && !fs::is_regular_file(path, error))
+    return fail(ErrorCode::io, "cannot write it: a .cairn world must be an ordinary file");
+  CAIRN_ASSIGN(OutputFile output, OutputFile::create(path, options.if_exists));
+  std::optional<LockFile> lock;
+  if (exists && !options.holds_lock) {
+    CAIRN_ASSIGN(lock, WorldFile::lock_for_writing(path));
+  }
+  CAIRN_ASSIGN(auto database, Database::create(output.descriptor()));
+  CAIRN_TRY(Tables(*database).create());
+  Store store(WorldFile::over(std::move(database)), options.memory_cap);
+  CAIRN_TRY(store.file->write([&](Tables& tables) { return tables.put_materials(*materials); }));
+  store.file->add_names(MaterialNames(std::move(materials)));
+  return std::make_unique<NewWorld>(path, std::move(output), std::move(lock), std::move(store));
+}
+
+NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> lock, Store store)
+    : path_(std::move(path)),
+      output_(std::move(output)),
+      lock_(std::move(lock)),
+      store_(std::move(store)),
+      writer_(store_, store_.file->names(), next_serial_, [this](std::span<const Record> records) {
+        return store_.file->write([&](Tables& tables) { return tables.put_records(records); });
+      }) {}
+
+Result<Index> NewWorld::add_tier(const Index& index, int tier) {
+  CAIRN_ASSIGN(Index::Root root, writer_.write(index));
+  CAIRN_TRY(writer_.drain());
+  CAIRN_ASSIGN(TierCounts counts, counts_of(index));
+  return Index(std::move(root), store_.cache, tier).with_counts(std::move(counts));
+}
+
+Result<void> NewWorld::finish(const WorldState& state) {
+  const Blob encoded = encode_state(state, *store_.file->names());
+  const auto work = [&](Tables& tables) -> Result<void> {
+    CAIRN_TRY(tables.put_step(0, encoded, {}));
+    return tables.put_header({.loose_serial = next_serial_, .next_serial = next_serial_});
+  };
+  CAIRN_TRY(store_.file->write(work));
+  CAIRN_TRY(clear_journals(path_));
+  CAIRN_TRY(output_.commit());
+  return sync_folder_of(path_);
+}
+
+Result<void> save_world(const WorldState& state, const fs::path& path, const NewWorld::Options& options,
+                        const ProgressCallback& progress) {
+  Result<void> saved = write_all_tiers(state, path, options, progress);
+  // Damage is the source's, not the new file's.
+  return !saved && saved.error().code == ErrorCode::damaged ? saved : named(path, std::move(saved));
+}
+
+Result<Compaction> compact(const fs::path& path, const MaintenanceOptions& options) {
+  return named(path, compact_file(path, options));
+}
+
+}  // namespace cairn

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cairn/progress.hpp"
+#include "store/tree_writer.hpp"
+
+namespace cairn {
+
+/// One stretch of a job's progress.
+struct Stretch {
+  const ProgressCallback& callback;
+  std::string stage;
+  double first = 0;
+  double last = 1;
+
+  /// Fails if the job is to stop.
+  Result<void> report(double done, double total) const;
+};
+
+/// A .cairn file that is being made. It has no name until `finish`, so an error or a signal leaves nothing behind.
+class NewWorld {
+ public:
+  struct Options {
+    IfExists if_exists = IfExists::refuse;
+    std::uint64_t memory_cap = kDefaultMaxMemory;
+    bool holds_lock = false;  ///< Whether the caller is already the writer of the file to be replaced.
+  };
+
+  static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
+                                                  const Options& options);
+
+  NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store);
+
+  TreeWriter& writer() { return writer_; }
+  std::shared_ptr<ChunkSource> source() const { return store_.cache; }
+
+  /// The same voxels, read from this file, with their counts.
+  Result<Index> add_tier(const Index& index, int tier);
+
+  /// Stores a state whose tiers came from `add_tier`, and puts the file in place.
+  Result<void> finish(const WorldState& state);
+
+ private:
+  std::filesystem::path path_;
+  OutputFile output_;
+  std::optional<LockFile> lock_;  // On the file to be replaced.
+  Store store_;
+  std::uint64_t next_serial_ = 1;
+  TreeWriter writer_;
+};
+
+/// Writes `state` as a new file with no history. Errors start with the file's name.
+Result<void> save_world(const WorldState& state, const std::filesystem::path& path, const NewWorld::Options& options,
+                        const ProgressCallback& progress);
+
+}  // namespace cairn

@@ -1,0 +1,130 @@
+#include "store/state_codec.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "store/node_codec.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::uint64_t kMaxTiers = 32;
+
+tl::unexpected<Error> malformed_state() { return fail(ErrorCode::damaged, "its content breaks the format's rules"); }
+
+void put_camera(Blob& out, const std::optional<Camera>& camera) {
+  out.push_back(camera ? 1 + static_cast<std::uint8_t>(camera->projection) : 0);
+  if (!camera) return;
+  put(out, std::array{camera->eye, camera->target, camera->up});
+  put(out, std::array{camera->fov_degrees, camera->height});
+}
+
+bool read_camera(Cursor& input, std::optional<Camera>& camera) {
+  const auto kind = input.read<std::uint8_t>();
+  if (kind == 0) return true;
+  const auto n = input.read<std::array<double, 11>>();
+  camera = {.eye = {n[0], n[1], n[2]},
+            .target = {n[3], n[4], n[5]},
+            .up = {n[6], n[7], n[8]},
+            .projection = kind == 1 ? Projection::perspective : Projection::orthographic,
+            .fov_degrees = n[9],
+            .height = n[10]};
+  return kind <= 2;
+}
+
+void put_counts(Blob& out, const TierCounts* counts, const MaterialNames& names) {
+  out.push_back(counts != nullptr ? 1 : 0);
+  if (counts == nullptr) return;
+  std::map<MaterialName, std::uint64_t> named;
+  for (const auto& [id, cells] : counts->materials) named[names.name(id)] += cells;
+  std::erase_if(named, [](const auto& entry) { return entry.second == 0; });
+  put_varint(out, counts->exposed_faces);
+  put_varint(out, named.size());
+  for (const auto& [name, cells] : named) {
+    put(out, name);
+    put_varint(out, cells);
+  }
+}
+
+/// None if there are none, or if they name a material that is lost: they can be counted again.
+std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names) {
+  if (input.read<std::uint8_t>() == 0) return std::nullopt;
+  TierCounts counts{.exposed_faces = read_varint(input)};
+  bool known = true;
+  for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
+    const auto material = names.voxel(input.read<MaterialName>());
+    const std::uint64_t cells = read_varint(input);
+    if (material) counts.materials[material->material_id()] = cells;
+    known = known && material.has_value();
+  }
+  return known ? std::optional(std::move(counts)) : std::nullopt;
+}
+
+Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& names) {
+  const int level = input.read<std::uint8_t>();
+  const auto origin = input.read<Vec3i>();
+  if (level > kMaxLevel) return malformed_state();
+  const Box cells = kAllChunks.at_tier(std::min(tier + 2 * level, 31));
+  if (!Box{kAllChunks.min - 3, kAllChunks.max}.contains(origin)) return malformed_state();
+  CAIRN_ASSIGN(Node node, decode_node(input, level, names));
+  bool inside = true;
+  for_each_bit(node.occupied, [&](int number) { inside = inside && cells.contains(origin + child_position(number)); });
+  if (!inside) return malformed_state();
+  return Index::Root{std::make_shared<const Node>(std::move(node)), level, origin};
+}
+
+}  // namespace
+
+Result<void> check_metres_per_voxel(double metres) {
+  if (std::isfinite(metres) && metres > 0) return {};
+  return fail(ErrorCode::invalid_argument, "a voxel cannot be {} metres wide", metres);
+}
+
+Blob encode_state(const WorldState& state, const MaterialNames& names) {
+  Blob out;
+  out.push_back(state.lod_rule == LodRule::majority ? 1 : 0);
+  put(out, state.metres_per_voxel);
+  put_text(out, state.source.format == "cairn" ? state.source.converted_from : state.source.format);
+  put_camera(out, state.source.camera);
+  put_varint(out, state.source.skipped.size());
+  for (const auto& [reason, count] : state.source.skipped) {
+    put_text(out, reason);
+    put_varint(out, count);
+  }
+  put_varint(out, state.tiers.size());
+  for (const Index& index : state.tiers) {
+    out.push_back(static_cast<std::uint8_t>(index.root().level));
+    put(out, index.root().origin);
+    encode_node(*index.root().node, names, out);
+    put_counts(out, index.counts(), names);
+  }
+  return out;
+}
+
+Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const std::shared_ptr<ChunkSource>& source) {
+  Cursor input(bytes);
+  WorldState state{.tiers = {}, .material_table = names.table()};
+  const auto rule = input.read<std::uint8_t>();
+  state.lod_rule = rule == 1 ? LodRule::majority : LodRule::silhouette;
+  state.metres_per_voxel = input.read<double>();
+  state.source = {.format = "cairn", .converted_from = read_text(input)};
+  if (rule > 1 || !check_metres_per_voxel(state.metres_per_voxel) || !read_camera(input, state.source.camera)) {
+    return malformed_state();
+  }
+  for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
+    const std::string reason = read_text(input);
+    state.source.skipped[reason] = read_varint(input);
+  }
+  const std::uint64_t tiers = read_varint(input);
+  if (tiers == 0 || tiers > kMaxTiers) return malformed_state();
+  for (int tier = 0; std::cmp_less(tier, tiers); ++tier) {
+    CAIRN_ASSIGN(Index::Root root, read_root(input, tier, names));
+    Index index(std::move(root), source, tier);
+    if (auto counts = read_counts(input, names)) index = index.with_counts(std::move(*counts));
+    state.tiers.push_back(std::move(index));
+  }
+  if (!used_up(input)) return malformed_state();
+  return state;
+}
+
+}  // namespace cairn

@@ -1,0 +1,263 @@
+#include "store/stored_history.hpp"
+
+#include "base/error.hpp"
+#include "store/node_codec.hpp"
+#include "store/state_codec.hpp"
+#include "store/tree_writer.hpp"
+#include "world/index_pair.hpp"
+#include "world/tier_counts.hpp"
+
+namespace cairn {
+namespace {
+
+/// The records in which a new state differs from the last step.
+struct Survey {
+  Keys dropped;                         ///< Only the last step has them.
+  std::unordered_set<StoredKey> loose;  ///< The new state has them from a spill.
+  std::unordered_set<StoredKey> stale;  ///< The new state has them from some other step, which may not last.
+};
+
+const Index& tier_or(const WorldState& state, std::size_t tier, const Index& otherwise) {
+  return tier < state.tiers.size() ? state.tiers[tier] : otherwise;
+}
+
+void append(Keys& keys, const Keys& more) { keys.insert(keys.end(), more.begin(), more.end()); }
+
+/// Removes the steps that were undone, and then the oldest, to make room for one of `bytes`. Returns the records that
+/// only they used.
+Result<Keys> make_room(Tables& tables, Header& header, std::uint64_t bytes, std::uint64_t most_bytes) {
+  Keys unused;
+  const auto forget = [&](const Changes& changes) {
+    header.history_bytes -= std::min(header.history_bytes, changes.bytes);
+  };
+  for (; header.newest_step > header.current_step; --header.newest_step) {
+    CAIRN_ASSIGN(const Changes changes, tables.changes(header.newest_step));
+    append(unused, changes.added);
+    forget(changes);
+    CAIRN_TRY(tables.remove_step(header.newest_step));
+  }
+  for (; header.history_bytes + bytes > most_bytes && header.oldest_step < header.current_step; ++header.oldest_step) {
+    CAIRN_ASSIGN(const Changes changes, tables.changes(header.oldest_step + 1));
+    append(unused, changes.dropped);
+    forget(changes);
+    CAIRN_TRY(tables.remove_step(header.oldest_step));
+  }
+  return unused;
+}
+
+class StoredHistory final : public History {
+ public:
+  StoredHistory(std::filesystem::path path, Store store, std::uint64_t most_bytes)
+      : path_(std::move(path)), store_(std::move(store)), most_bytes_(most_bytes) {}
+
+  /// Catches up with the file.
+  Result<void> refresh() {
+    const bool all_saved = saved_materials_ == store_.file->names()->table()->size();
+    CAIRN_ASSIGN(Store::Current current, store_.current());
+    if (all_saved) saved_materials_ = current.state.materials().size();
+    if (Internals::state(settled()).tiers[0].source() == nullptr || current.header.generation != header_.generation) {
+      settle(Internals::snapshot(std::move(current.state)));
+    }
+    header_ = current.header;
+    next_serial_ = std::max(next_serial_, header_.next_serial);
+    in_doubt_ = false;
+    return {};
+  }
+
+  Result<Snapshot> begin() override {
+    CAIRN_TRY(named(path_, become_writer()));
+    // A stroke that was abandoned may have left materials behind, and their ids are taken.
+    const MaterialNames::Table table = store_.file->names()->table();
+    WorldState state = Internals::state(snapshot());
+    if (state.materials().size() < table->size()) state.material_table = table;
+    return Internals::snapshot(std::move(state));
+  }
+
+  Result<void> commit(WorldState state) override { return named(path_, add_step(state)); }
+  Result<WorldState> spill(WorldState state) override { return named(path_, write_ahead(state)); }
+  Result<bool> undo() override { return named(path_, walk(false)); }
+  Result<bool> redo() override { return named(path_, walk(true)); }
+  bool is_stored() const override { return true; }
+
+ private:
+  Result<void> become_writer() {
+    if (!lock_) {
+      CAIRN_ASSIGN(lock_, store_.file->lock_for_writing());
+      in_doubt_ = true;
+    }
+    return in_doubt_ ? refresh() : Result<void>();
+  }
+
+  /// For a state that was made from the last step, which must still be the last.
+  Result<void> stay_writer() {
+    const std::uint64_t generation = header_.generation;
+    CAIRN_TRY(become_writer());
+    if (header_.generation == generation) return {};
+    return fail(ErrorCode::busy, "the world changed while this edit was being made; make it again");
+  }
+
+  /// One transaction, which also stores the header as `work` leaves it, and any new materials.
+  Result<void> transact(const std::function<Result<void>(Tables&, Header&)>& work) {
+    const auto names = store_.file->names();
+    Header header = header_;
+    in_doubt_ = true;  // An error can come after the point of no return, so after one the file is read again.
+    const auto whole = [&](Tables& tables) -> Result<void> {
+      CAIRN_TRY(tables.put_materials(std::span(*names->table()).subspan(saved_materials_)));
+      CAIRN_TRY(work(tables, header));
+      header.next_serial = next_serial_;
+      return tables.put_header(header);
+    };
+    CAIRN_TRY(store_.file->write(whole));
+    in_doubt_ = false;
+    header_ = header;
+    saved_materials_ = names->table()->size();
+    return {};
+  }
+
+  /// Ends a generation. `unused` are the records that no step has any more.
+  Result<void> close_generation(Tables& tables, Header& header, Keys unused) {
+    CAIRN_TRY(tables.free_retired(
+        [&](std::uint64_t generation) { return !WorldFile::is_pinned_before(*lock_, generation); }));
+    header.loose_serial = next_serial_;
+    return tables.retire(++header.generation, std::move(unused));
+  }
+
+  Result<Survey> survey(const WorldState& state) const {
+    const WorldState& last = Internals::state(settled());
+    const Index none;
+    Survey found;
+    for (std::size_t tier = 0; tier < std::max(last.tiers.size(), state.tiers.size()); ++tier) {
+      const Index& after = tier_or(state, tier, none);
+      const auto note = [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) -> Result<bool> {
+        if (const StoredKey* key = std::get_if<StoredKey>(&old.content)) found.dropped.push_back(*key);
+        if (const StoredKey* key = std::get_if<StoredKey>(&now.content);
+            key != nullptr && after.source() == store_.cache) {
+          (*key >= make_key(header_.loose_serial, 0) ? found.loose : found.stale).insert(*key);
+        }
+        return true;
+      };
+      CAIRN_TRY(for_each_difference(tier_or(last, tier, none), after, note));
+    }
+    return found;
+  }
+
+  /// The names of a state's materials, which the store now knows too.
+  std::shared_ptr<const MaterialNames> adopt_materials(const WorldState& state) const {
+    auto names = store_.file->names();
+    if (names->table() != state.material_table) names = std::make_shared<const MaterialNames>(state.material_table);
+    store_.file->add_names(*names);
+    return names;
+  }
+
+  TreeWriter writer_for(std::shared_ptr<const MaterialNames> names, const Survey& found) {
+    TreeWriter writer(store_, std::move(names), next_serial_, [this](std::span<const Record> records) {
+      return transact([&](Tables& tables, Header& /*header*/) { return tables.put_records(records); });
+    });
+    writer.stale = found.stale;
+    return writer;
+  }
+
+  Result<WorldState> write_ahead(const WorldState& state) {
+    CAIRN_TRY(stay_writer());
+    CAIRN_ASSIGN(const Survey found, survey(state));
+    const auto names = adopt_materials(state);
+    TreeWriter writer = writer_for(names, found);
+    WorldState stored = state;
+    for (Index& index : stored.tiers) {
+      CAIRN_ASSIGN(Index::Root root, writer.write(index));
+      index = Index(std::move(root), store_.cache);
+    }
+    CAIRN_TRY(writer.drain());
+    CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation));
+    return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
+  }
+
+  /// The counts of a tier of the next step. None if damage is in the way, which need not stop an edit elsewhere.
+  Result<std::optional<TierCounts>> counts_for(const WorldState& state, std::size_t tier, bool same_ids) const {
+    const Index none;
+    const Index& before = same_ids ? tier_or(Internals::state(settled()), tier, none) : none;
+    if (before.counts() == nullptr && before.voxel_count() != 0) return std::nullopt;
+    Result<TierCounts> counts = recount(before, state.tiers[tier]);
+    if (counts) return std::move(*counts);
+    if (counts.error().code == ErrorCode::damaged) return std::nullopt;
+    return tl::unexpected(counts.error());
+  }
+
+  Result<void> add_step(const WorldState& state) {
+    CAIRN_TRY(stay_writer());
+    CAIRN_ASSIGN(Survey found, survey(state));
+    const auto names = adopt_materials(state);
+    const std::uint64_t first_serial = next_serial_;
+    TreeWriter writer = writer_for(names, found);
+    WorldState stored = state;
+    for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
+      CAIRN_ASSIGN(auto counts, counts_for(state, tier, store_.file->names()->extends(*names)));
+      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier]));
+      stored.tiers[tier] = Index(std::move(root), store_.cache);
+      if (counts) stored.tiers[tier] = stored.tiers[tier].with_counts(std::move(*counts));
+    }
+    const Blob encoded = encode_state(stored, *names);
+    CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation + 1));
+    CAIRN_ASSIGN(stored, store_.state(encoded, header_.current_step + 1, std::move(pin)));
+
+    const auto work = [&](Tables& tables, Header& header) -> Result<void> {
+      CAIRN_TRY(tables.put_records(writer.waiting()));
+      Changes changes{.dropped = std::move(found.dropped)};
+      CAIRN_ASSIGN(changes.bytes, tables.bytes_of(changes.dropped));
+      changes.bytes += encoded.size();
+      CAIRN_ASSIGN(Keys unused, make_room(tables, header, changes.bytes, most_bytes_));
+      CAIRN_ASSIGN(const Keys recent, tables.keys_from(header.loose_serial));
+      for (const StoredKey key : recent) {
+        (key >= make_key(first_serial, 0) || found.loose.contains(key) ? changes.added : unused).push_back(key);
+      }
+      header.newest_step = ++header.current_step;
+      header.history_bytes += changes.bytes;
+      CAIRN_TRY(tables.put_step(header.current_step, encoded, std::move(changes)));
+      return close_generation(tables, header, std::move(unused));
+    };
+    CAIRN_TRY(transact(work));
+    settle(Internals::snapshot(std::move(stored)));
+    return {};
+  }
+
+  Result<bool> walk(bool forward) {
+    CAIRN_TRY(become_writer());
+    if (header_.current_step == (forward ? header_.newest_step : header_.oldest_step)) {
+      abandon();
+      return false;
+    }
+    WorldState state;
+    const auto work = [&](Tables& tables, Header& header) -> Result<void> {
+      header.current_step = forward ? header.current_step + 1 : header.current_step - 1;
+      CAIRN_ASSIGN(const Blob encoded, tables.state(header.current_step));
+      CAIRN_ASSIGN(auto pin, store_.file->pin(header.generation + 1));
+      CAIRN_ASSIGN(state, store_.state(encoded, header.current_step, std::move(pin)));
+      CAIRN_ASSIGN(Keys loose, tables.keys_from(header.loose_serial));
+      return close_generation(tables, header, std::move(loose));
+    };
+    CAIRN_TRY(transact(work));
+    settle(Internals::snapshot(std::move(state)));
+    return true;
+  }
+
+  std::filesystem::path path_;
+  Store store_;
+  std::uint64_t most_bytes_;
+  std::optional<LockFile> lock_;
+  Header header_;
+  bool in_doubt_ = true;           // Whether the file may differ from `header_`.
+  std::uint64_t next_serial_ = 0;  // It never goes back, even after a failure: the cache may know those keys.
+  std::size_t saved_materials_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<History>> stored_history(const std::filesystem::path& path, std::uint64_t memory_cap,
+                                                std::uint64_t history_bytes) {
+  CAIRN_ASSIGN(auto file, named(path, WorldFile::open(path)));
+  auto history = std::make_unique<StoredHistory>(path, Store(std::move(file), memory_cap), history_bytes);
+  CAIRN_TRY(named(path, history->refresh()));
+  return history;
+}
+
+}  // namespace cairn

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "edit/history.hpp"
+
+namespace cairn {
+
+/// The history that a .cairn file holds. Nothing is locked until the first change. Errors start with the file's name.
+Result<std::unique_ptr<History>> stored_history(const std::filesystem::path& path, std::uint64_t memory_cap,
+                                                std::uint64_t history_bytes);
+
+}  // namespace cairn

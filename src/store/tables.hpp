@@ -1,0 +1,83 @@
+#pragma once
+
+// The tables of a .cairn file, and all of its SQL. The caller holds the transaction.
+
+#include "store/database.hpp"
+#include "store/material_names.hpp"
+#include "world/node.hpp"
+
+namespace cairn {
+
+inline constexpr std::uint64_t kFormatVersion = 1;
+inline constexpr std::uint64_t kApplicationId = 0x43616972;  // "Cair"
+
+/// Generations, steps and serial numbers stay below this.
+inline constexpr std::uint64_t kCounterLimit = std::uint64_t{1} << 56;
+
+/// The one row that changes in place.
+struct Header {
+  std::uint64_t generation = 0;  ///< Counts steps, undos and redos.
+  std::uint64_t oldest_step = 0;
+  std::uint64_t current_step = 0;
+  std::uint64_t newest_step = 0;
+  std::uint64_t history_bytes = 0;  ///< The sum of the `Changes::bytes` of all steps but the oldest.
+  std::uint64_t loose_serial = 1;   ///< Records from here on were written ahead of a step, and belong to none.
+  std::uint64_t next_serial = 1;
+};
+
+using Keys = std::vector<StoredKey>;
+
+/// How a step's records differ from those of the step before.
+struct Changes {
+  Keys added;
+  Keys dropped;
+  std::uint64_t bytes = 0;  ///< What it costs to keep the step before.
+};
+
+/// A chunk or a node: one Zstandard frame.
+struct Record {
+  StoredKey key;
+  Blob frame;
+};
+
+class Tables {
+ public:
+  explicit Tables(Database& database) : database_(database) {}
+
+  Result<void> create();
+
+  /// Refuses another program's database, and a newer version.
+  Result<void> check_version();
+
+  /// What SQLite finds wrong with its own pages.
+  Result<std::vector<std::string>> check_pages();
+  Result<std::uint64_t> file_bytes();
+
+  Result<Header> header();
+  Result<void> put_header(const Header& header);
+
+  /// In the order of their names. A damaged one is left out, so that what uses it is found damaged.
+  Result<MaterialNames> materials();
+  Result<void> put_materials(std::span<const Material> materials);
+
+  Result<Blob> state(std::uint64_t step);
+  Result<Changes> changes(std::uint64_t step);
+  Result<void> put_step(std::uint64_t step, Bytes state, Changes changes);
+  Result<void> remove_step(std::uint64_t step);
+
+  Result<Blob> frame(StoredKey key);
+  Result<void> put_records(std::span<const Record> records);
+  Result<std::uint64_t> bytes_of(const Keys& keys);
+  Result<Keys> keys_from(std::uint64_t serial);
+
+  /// Notes that no state of `generation` or later uses these records.
+  Result<void> retire(std::uint64_t generation, Keys keys);
+
+  /// Deletes retired records, oldest first, for as long as `is_unread(generation)` says that nothing older is read.
+  Result<void> free_retired(const std::function<bool(std::uint64_t)>& is_unread);
+
+ private:
+  Database& database_;
+};
+
+}  // namespace cairn

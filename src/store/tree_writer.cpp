@@ -1,0 +1,108 @@
+#include "store/tree_writer.hpp"
+
+#include "base/error.hpp"
+#include "store/chunk_codec.hpp"
+#include "store/node_codec.hpp"
+
+namespace cairn {
+namespace {
+
+/// Also bounds how long a writer keeps readers out.
+constexpr std::uint64_t kMostWaitingBytes = 2 << 20;
+
+}  // namespace
+
+TreeWriter::TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial,
+                       Drain drain)
+    : store_(store),
+      names_(std::move(names)),
+      same_ids_(store.file->names()->extends(*names_)),
+      next_serial_(next_serial),
+      drain_(std::move(drain)) {}
+
+bool TreeWriter::is_kept(const Index& index, const Slot& slot) const {
+  const StoredKey* key = std::get_if<StoredKey>(&slot.content);
+  return slot.is_uniform() || (key != nullptr && index.source() == store_.cache && !stale.contains(*key));
+}
+
+Result<Index::Root> TreeWriter::write(const Index& index) {
+  Index::Root root = index.root();
+  CAIRN_ASSIGN(Node node, write_children(index, *root.node, root.origin, root.level));
+  root.node = std::make_shared<const Node>(std::move(node));
+  return root;
+}
+
+Result<Slot> TreeWriter::write(const Index& index, const Slot& slot, Vec3i cell, int level) {
+  if (is_kept(index, slot)) return slot;
+  CAIRN_ASSIGN(const NodePtr children, index.children(slot, level, cell));
+  CAIRN_ASSIGN(Node node, write_children(index, *children, cell * 4, level - 1));
+  Blob plain;
+  encode_node(node, *names_, plain);
+  const StoredKey key = add(level, store_.file->packer().pack({&plain, 1}));
+  if (same_ids_) store_.cache->remember(key, std::make_shared<const Node>(std::move(node)));
+  if (waiting_bytes_ > kMostWaitingBytes) CAIRN_TRY(drain());
+  if (level == 1 && on_block) CAIRN_TRY(on_block(slot));
+  return Slot{key, slot.bounds, slot.voxels};
+}
+
+Result<Node> TreeWriter::write_children(const Index& index, const Node& node, Vec3i origin, int level) {
+  if (level == 0) return write_chunks(index, node, origin);
+  Node written;
+  for (int number = 0; number < kChildren; ++number) {
+    CAIRN_ASSIGN(Slot slot, write(index, node.at(number), origin + child_position(number), level));
+    written.add(number, std::move(slot));
+  }
+  return written;
+}
+
+Result<Node> TreeWriter::write_chunks(const Index& index, const Node& node, Vec3i origin) {
+  std::vector<int> numbers;
+  node.for_each_child([&](int number, const Slot& slot) {
+    if (!is_kept(index, slot)) numbers.push_back(number);
+  });
+  std::array<Blob, kChildren> frames;
+  CAIRN_TRY(parallel_for(numbers.size(), [&](std::size_t i) -> Result<void> {
+    CAIRN_ASSIGN(frames[numbers[i]], frame_of(index, node.at(numbers[i]), origin + child_position(numbers[i])));
+    return {};
+  }));
+
+  Node written;
+  written.children.reserve(node.children.size());
+  node.for_each_child([&](int number, const Slot& slot) {
+    if (frames[number].empty()) {
+      written.add(number, slot);
+      return;
+    }
+    const StoredKey key = add(0, std::move(frames[number]));
+    const Chunk* chunk = std::get_if<Chunk>(&slot.content);
+    if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
+    written.add(number, {key, slot.bounds, slot.voxels});
+  });
+  return written;
+}
+
+Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i cell) const {
+  const StoredKey* key = std::get_if<StoredKey>(&slot.content);
+  if (WorldFile* origin = Store::file_of(index); key != nullptr && origin != nullptr) {
+    // A frame says nothing of its file, its key or its position, so it moves without being unpacked.
+    Result<Blob> frame = origin->frame(*key);
+    if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");
+    return frame ? frame : tl::unexpected(index.located(frame.error(), cell, 0));
+  }
+  CAIRN_ASSIGN(const Chunk chunk, index.load(slot, cell));
+  return store_.file->packer().pack(encode_chunk(chunk, *names_));
+}
+
+StoredKey TreeWriter::add(int level, Blob frame) {
+  waiting_bytes_ += sizeof(Record) + frame.size();
+  return waiting_.emplace_back(Record{make_key(next_serial_++, level), std::move(frame)}).key;
+}
+
+Result<void> TreeWriter::drain() {
+  if (!waiting_.empty()) CAIRN_TRY(drain_(waiting_));
+  waiting_.clear();
+  waiting_bytes_ = 0;
+  return {};
+}
+
+}  // namespace cairn
