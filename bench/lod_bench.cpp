@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <random>
 
@@ -12,16 +13,22 @@
 namespace cairn::bench {
 namespace {
 
-/// The root mean square difference of the channels, in sRGB steps.
-double image_error(const Image& a, const Image& b) {
-  double sum = 0;
-  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
-    const Vec3d apart =
-        Vec3d(a.pixels[i].r, a.pixels[i].g, a.pixels[i].b) - Vec3d(b.pixels[i].r, b.pixels[i].g, b.pixels[i].b);
-    sum += glm::dot(apart, apart);
+/// Differences of the channels, in sRGB steps.
+struct ImageError {
+  ImageError(const Image& a, const Image& b) {
+    const auto values = static_cast<double>(3 * a.pixels.size());
+    const auto channels = [](Pixel pixel) { return Vec3d(pixel.r, pixel.g, pixel.b); };
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) {
+      const Vec3d apart = glm::abs(channels(a.pixels[i]) - channels(b.pixels[i]));
+      mean += (apart.x + apart.y + apart.z) / values;
+      rms += glm::dot(apart, apart) / values;
+    }
+    rms = std::sqrt(rms);
   }
-  return std::sqrt(sum / 3 / static_cast<double>(a.pixels.size()));
-}
+
+  double mean = 0;
+  double rms = 0;
+};
 
 /// A trunk under a ragged crown, `side` voxels across and half as much again in height.
 Snapshot tree_model(int side) {
@@ -65,11 +72,12 @@ Scene forest_on(const Snapshot& land) {
 
 void far_views() {
   print_heading("The Voxlap map from far away: lit frames on one thread, against 64 samples of full detail",
-                {"Picture", "Distance", "Detail", "Time, ms", "Speed-up", "Error", "Hash"});
+                {"Picture", "Distance", "Detail", "Time, ms", "Speed-up", "Mean error", "RMS error", "Hash"});
   const Snapshot silhouette = must(open(voxlap_map())).snapshot();
   const Snapshot majority = must(open(voxlap_map(), {.lod_rule = LodRule::majority})).snapshot();
   double least_speed_up = INFINITY;
   double most_error = 0;
+  double most_rms = 0;
   for (const auto& [size, distance] :
        {std::pair(Size{1920, 1080}, 3000.0), {{1920, 1080}, 6000.0}, {{960, 540}, 2000.0}}) {
     const Vec3d middle(512, 128, 512);
@@ -89,17 +97,21 @@ void far_views() {
                                           [&] { must(renderers[1].draw(silhouette, automatic, frames[1])); },
                                           [&] { must(renderers[2].draw(majority, automatic, frames[2])); }});
     });
+    std::vector<ImageError> errors;
     for (std::size_t i = 0; i < frames.size(); ++i) {
+      errors.emplace_back(frames[i].image, truth);
       print_row({fmt::format("{}x{}", size.width, size.height), fmt::format("{}", distance),
                  std::array{"tier 0", "silhouette", "majority"}[i], fmt::format("{:.1f}", times[i]),
-                 fmt::format("{:.2f}", times[0] / times[i]), fmt::format("{:.3f}", image_error(frames[i].image, truth)),
-                 hash_of(frames[i].image)});
+                 fmt::format("{:.2f}", times[0] / times[i]), fmt::format("{:.4f}", errors[i].mean),
+                 fmt::format("{:.3f}", errors[i].rms), hash_of(frames[i].image)});
     }
     least_speed_up = std::min(least_speed_up, times[0] / times[1]);
-    most_error = std::max(most_error, image_error(frames[1].image, truth) / image_error(frames[0].image, truth));
+    most_error = std::max(most_error, errors[1].mean / errors[0].mean);
+    most_rms = std::max(most_rms, errors[1].rms / errors[0].rms);
   }
   print_at_least("Least speed-up of the default", least_speed_up, 1.5);
-  print_at_most("Greatest ratio of its error to tier 0's", most_error, 1);
+  print_at_most("Greatest ratio of its mean error to tier 0's", most_error, 1);
+  print_at_most("Greatest ratio of its RMS error to tier 0's", most_rms, 1);
 }
 
 void forest() {

@@ -31,13 +31,28 @@ std::array<BrickMask, 6> facing(const Tile& tile, Vec3i place, Layer layer) {
   return sides;
 }
 
+/// `cells`, and all that share a parent with one of them.
+BrickMask with_siblings(const BrickMask& cells) {
+  BrickMask all;
+  for (int z = 0; z < kBrickSize; z += 2) {
+    std::uint64_t bits = cells.words[z] | cells.words[z + 1];
+    bits |= bits >> 8;
+    all.words[z] = all.words[z + 1] = ((bits | bits >> 1) & 0x0055005500550055) * 0x0303;
+  }
+  return all;
+}
+
 /// How many sides of each cell of a brick can be seen. An opaque cell is hidden by opaque neighbours, and a translucent
-/// one by any that is visible.
+/// one by any that is visible. Opaque undersides count only in a parent that shows nothing else: far things are seldom
+/// seen from below, and a ceiling must not tint its roof.
 class SeenFaces {
  public:
   SeenFaces(const Tile& tile, Vec3i place) {
     const BrickMask opaque = tile.brick(place).mask(Layer::opaque);
-    count(opaque, facing<1>(tile, place, Layer::opaque));
+    auto hidden = facing<1>(tile, place, Layer::opaque);
+    const BrickMask seen_otherwise = opaque & ~(hidden[0] & hidden[1] & hidden[3] & hidden[4] & hidden[5]);
+    hidden[static_cast<int>(Face::negative_y)] |= with_siblings(seen_otherwise);
+    count(opaque, hidden);
     if (tile.has_translucent()) {
       count(tile.brick(place).mask(Layer::visible) & ~opaque, facing<1>(tile, place, Layer::visible));
     }

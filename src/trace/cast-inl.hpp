@@ -46,10 +46,15 @@ template <Goal kGoal, typename Rays>
 void cast_at_objects(const ObjectTree& objects, const ObjectTree::Group& group, const typename Rays::Source& source,
                      const Rays& rays, TileHits& hits) {
   for (const int child : SetBits(boxes_met(rays, group.boxes, hits))) {
-    if (packets_meeting(rays, hits, group.boxes, child) == 0) continue;
+    const std::uint32_t packets = packets_meeting(rays, hits, group.boxes, child);
+    if (packets == 0) continue;
     if (!group.of_objects) {
       cast_at_objects<kGoal>(objects, objects.group(group.children[child]), source, rays, hits);
       continue;
+    }
+    if constexpr (Rays::kScattered) {
+      const auto plane = [&](int /*axis*/, int number) HWY_ATTR { return group.boxes.planes[number][child]; };
+      if (with_a_ray_meeting(rays, hits, packets, plane) == 0) continue;
     }
     const Space& space = objects.spaces()[group.children[child]];
     for_each_octant<Rays>(source, space, hits, [&](Rays& own) HWY_ATTR { Walk<kGoal, Rays>(own, space, hits).run(); });
@@ -62,6 +67,7 @@ void cast(const Stage& stage, const typename Rays::Source& source, TileHits& hit
     Walk<kGoal, Rays>(rays, stage.world, hits).run();
     if (stage.objects->empty()) return;
     rays.bound_packets();
+    for (const int packet : SetBits(Rays::kScattered ? wanted_packets(hits) : 0)) rays.make_rays(packet);
     cast_at_objects<kGoal>(*stage.objects, stage.objects->root(), source, rays, hits);
   });
 }

@@ -106,7 +106,7 @@ class Occluders {
 class TileFaces {
  public:
   /// With `lit`, occlusion as well as colours.
-  void resolve(TileHits& hits, bool lit, bool show_tiers) {
+  HWY_FLATTEN void resolve(TileHits& hits, bool lit, bool show_tiers) {
     if (const std::size_t faces = 64 * hits.targets.size(); looks_.size() < faces) {
       looks_.resize(2 * faces);
       hit_.resize(2 * faces);

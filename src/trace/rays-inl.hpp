@@ -68,6 +68,15 @@ class TilePoints {
   glm::vec2 within_;
 };
 
+using Triple = std::array<float, 3>;
+
+/// A direction of frame space in a tree's own; or with the space's offset, a point.
+HWY_INLINE Triple in_tree(const Space& space, glm::vec3 v, glm::vec3 offset = glm::vec3(0)) {
+  const glm::mat3& m = space.to_tree;
+  return {m[0].x * v.x + m[1].x * v.y + m[2].x * v.z + offset.x, m[0].y * v.x + m[1].y * v.y + m[2].y * v.z + offset.y,
+          m[0].z * v.x + m[1].z * v.y + m[2].z * v.z + offset.z};
+}
+
 /// One component of `Lens::spread`.
 HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats y) {
   return (splat(centre) + y * splat(down)) + x * splat(right);
@@ -76,6 +85,9 @@ HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats
 /// The rays of a perspective camera, which share their origin.
 class FanRays {
  public:
+  /// Whether a packet's rays can lie far apart, so that its bounds say little.
+  static constexpr bool kScattered = false;
+
   struct Source {
     const Lens* lens;
     TilePoints points;
@@ -83,10 +95,10 @@ class FanRays {
 
   HWY_INLINE FanRays(const Source& source, const Space& space)
       : points_(&source.points),
-        origin_(triple(space.to_tree * source.lens->origin + space.offset)),
-        forward_(triple(space.to_tree * source.lens->forward)),
-        right_(triple(space.to_tree * source.lens->right)),
-        down_(triple(space.to_tree * source.lens->down)) {
+        origin_(in_tree(space, source.lens->origin, space.offset)),
+        forward_(in_tree(space, source.lens->forward)),
+        right_(in_tree(space, source.lens->right)),
+        down_(in_tree(space, source.lens->down)) {
     const glm::vec2 first = points_->diagonal(0);
     const glm::vec2 last = points_->diagonal(kTileSize - 1);
     for (int axis = 0; axis < 3; ++axis) {
@@ -181,9 +193,6 @@ class FanRays {
   HWY_INLINE Floats inverse(int axis, int ray) const { return load(inverse_[axis][ray]); }
 
  private:
-  using Triple = std::array<float, 3>;
-
-  static HWY_INLINE Triple triple(glm::vec3 v) { return {v.x, v.y, v.z}; }
   HWY_INLINE Floats component(int axis, Floats x, Floats y) const {
     return spread(forward_[axis], right_[axis], down_[axis], x, y);
   }
@@ -201,6 +210,8 @@ class FanRays {
 /// Rays that share their direction: an orthographic camera's, or the sun's.
 class ParallelRays {
  public:
+  static constexpr bool kScattered = true;
+
   /// In frame space.
   struct Source {
     std::array<PerRay<float>, 3> origins;
@@ -235,10 +246,8 @@ class ParallelRays {
     }
   };
 
-  HWY_INLINE ParallelRays(const Source& source, const Space& space) : source_(&source), space_(&space) {
-    const glm::vec3 direction = space.to_tree * source.direction;
-    direction_ = {direction.x, direction.y, direction.z};
-  }
+  HWY_INLINE ParallelRays(const Source& source, const Space& space)
+      : source_(&source), space_(&space), direction_(in_tree(space, source.direction)) {}
 
   HWY_INLINE std::uint32_t octants() const {
     return 1u << ((direction_[0] < 0 ? 1 : 0) | (direction_[1] < 0 ? 2 : 0) | (direction_[2] < 0 ? 4 : 0));
@@ -250,7 +259,7 @@ class ParallelRays {
       inverse_[axis] = octant.invert(axis, direction_[axis]);
       const auto corner = [&](bool ahead) HWY_ATTR {
         const auto at = [&](int from) HWY_ATTR { return splat(source_->tile_bounds[extreme(axis, from, ahead)]); };
-        return hn::GetLane(in_tree(axis, at(0), at(1), at(2)));
+        return hn::GetLane(placed(axis, at(0), at(1), at(2)));
       };
       tile_ahead_[axis] = corner(true);
       tile_behind_[axis] = corner(false);
@@ -273,7 +282,7 @@ class ParallelRays {
         const auto corner = [&](bool ahead) HWY_ATTR {
           const auto at = [&](int from)
                               HWY_ATTR { return load(source_->packet_bounds[extreme(axis, from, ahead)][p]); };
-          return in_tree(axis, at(0), at(1), at(2));
+          return placed(axis, at(0), at(1), at(2));
         };
         store(corner(true), ahead_[axis][p]);
         store(corner(false), behind_[axis][p]);
@@ -296,7 +305,7 @@ class ParallelRays {
     const auto& from = source_->origins;
     for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
       for (int axis = 0; axis < 3; ++axis) {
-        store(in_tree(axis, load(from[0][ray]), load(from[1][ray]), load(from[2][ray])), origin_[axis][ray]);
+        store(placed(axis, load(from[0][ray]), load(from[1][ray]), load(from[2][ray])), origin_[axis][ray]);
       }
     }
   }
@@ -306,10 +315,8 @@ class ParallelRays {
   HWY_INLINE Floats inverse(int axis, int /*ray*/) const { return splat(inverse_[axis]); }
 
  private:
-  using Triple = std::array<float, 3>;
-
   /// One coordinate, in the tree's space, of points in frame space.
-  HWY_INLINE Floats in_tree(int axis, Floats x, Floats y, Floats z) const {
+  HWY_INLINE Floats placed(int axis, Floats x, Floats y, Floats z) const {
     const glm::mat3& m = space_->to_tree;
     return x * splat(m[0][axis]) + y * splat(m[1][axis]) + z * splat(m[2][axis]) + splat(space_->offset[axis]);
   }

@@ -28,7 +28,7 @@ class Sunlight {
   /// groups of like depth.
   void cast_shadows(const Stage& stage, const TileHits& view) {
     constexpr float kGroupPixels = 64;
-    constexpr float kLeastGroupDepth = 16;
+    constexpr float kLeastGroupDepth = 4;
     rays_.direction = stage.lighting.sun;
     PerRay<float> waiting;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {

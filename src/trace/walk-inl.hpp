@@ -83,6 +83,29 @@ HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits,
                          [&](int axis, int number) HWY_ATTR { return rays.shifted(axis, set.planes[number][box]); });
 }
 
+/// Those of `packets` in which a ray that is still wanted meets a box. Their rays must have been made.
+template <typename Rays, typename Plane>
+HWY_INLINE std::uint32_t with_a_ray_meeting(const Rays& rays, const TileHits& hits, std::uint32_t packets,
+                                            const Plane& plane) {
+  std::uint32_t meeting = 0;
+  for (const int packet : SetBits(packets)) {
+    for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+      Floats enter = splat(0.0f);
+      Floats leave = splat(kInfinity);
+      for (int axis = 0; axis < 3; ++axis) {
+        const auto reaches = [&](int number) HWY_ATTR {
+          return (splat(plane(axis, number)) - rays.origin(axis, ray)) * rays.inverse(axis, ray);
+        };
+        enter = hn::Max(enter, reaches(rays.octant().near_plane(axis)));
+        leave = hn::Min(leave, reaches(rays.octant().far_plane(axis)));
+      }
+      const Lanes meets = hn::And(enter <= leave, enter < load(hits.depth[ray]));
+      meeting |= (hn::AllFalse(kFloats, meets) ? 0u : 1u) << packet;
+    }
+  }
+  return meeting;
+}
+
 template <Goal kGoal, typename Rays>
 class Walk {
  public:
@@ -115,7 +138,7 @@ class Walk {
     }
   }
 
-  HWY_NOINLINE void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
+  HWY_NOINLINE HWY_FLATTEN void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
     const ChunkSurface& surface = *leaf.surface;
     const auto place = [&](int axis, Floats planes)
                            HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
@@ -139,25 +162,36 @@ class Walk {
       const int brick = turn ^ brick_flip_;
       const auto plane = [&](int axis, int number)
                              HWY_ATTR { return shifted_[axis][surface.brick_planes[number][brick]]; };
-      if (packets_meeting(rays_, hits_, plane) != 0) visit_brick(leaf, surface.brick_patches[brick]);
+      std::uint32_t meeting = packets_meeting(rays_, hits_, plane);
+      if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
+      if (meeting != 0) visit_brick(leaf, surface.brick_patches[brick], meeting);
     }
   }
 
-  HWY_INLINE void visit_brick(const ViewTree::Leaf& leaf, const ChunkSurface::BrickPatches& own) {
+  HWY_INLINE void visit_brick(const ViewTree::Leaf& leaf, const ChunkSurface::BrickPatches& own,
+                              std::uint32_t meeting) {
     std::uint64_t facing = 0;
     for (int axis = 0; axis < 3; ++axis) {
       const int face = 2 * axis + rays_.octant().backward(axis);
       facing |= (std::uint64_t{1} << own.starts[face + 1]) - (std::uint64_t{1} << own.starts[face]);
     }
+    // Listing the patches before testing any spares a branch that cannot be predicted.
+    struct Candidate {
+      const Patch* patch;
+      std::uint32_t packets;
+    };
+    std::array<Candidate, 3 * kBrickSize> candidates;
+    std::size_t count = 0;
     std::uint32_t tested = 0;
     for (const int number : SetBits(facing)) {
       const Patch& patch = leaf.surface->patches[own.first + number];
-      const std::uint32_t packets = packets_meeting(
-          rays_, hits_, [&](int axis, int plane) HWY_ATTR { return shifted_[axis][patch.planes[plane]]; });
-      if (packets == 0) continue;
-      test_patch(leaf, patch, packets);
+      const auto plane = [&](int axis, int which) HWY_ATTR { return shifted_[axis][patch.planes[which]]; };
+      const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, plane);
+      candidates[count] = {&patch, packets};
+      count += packets != 0 ? 1 : 0;
       tested |= packets;
     }
+    for (const auto& [patch, packets] : std::span(candidates).first(count)) test_patch(leaf, *patch, packets);
     for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
   }
 

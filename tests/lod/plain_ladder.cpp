@@ -111,6 +111,11 @@ Voxel plain_blend(const Votes& all) {
 Voxel plain_appearance(const VoxelModel& below, Vec3i parent) {
   Votes children;
   Votes covers;
+  const bool undersides_count = std::ranges::none_of(kChildOffsets, [&](Vec3i offset) {
+    const auto opaque = [&](Vec3i step) { return below.at(2 * parent + offset + step).in(Layer::opaque); };
+    return opaque({0, 0, 0}) &&
+           !(opaque({0, 1, 0}) && opaque({-1, 0, 0}) && opaque({1, 0, 0}) && opaque({0, 0, -1}) && opaque({0, 0, 1}));
+  });
   for (const Vec3i offset : kChildOffsets) {
     const Vec3i child = 2 * parent + offset;
     const Voxel voxel = below.at(child);
@@ -119,7 +124,8 @@ Voxel plain_appearance(const VoxelModel& below, Vec3i parent) {
     int faces = 0;
     for (const int face : {2, 3, 0, 1, 4, 5}) {
       const Vec3i step = normal(static_cast<Face>(face));
-      faces += below.at(child + step).in(hiding) ? 0 : 1;
+      const bool counts = step.y >= 0 || hiding != Layer::opaque || undersides_count;
+      faces += counts && !below.at(child + step).in(hiding) ? 1 : 0;
       if (hiding == Layer::opaque && is_translucent(below.at(child + 2 * step))) {
         covers.emplace_back(below.at(child + step), 1);
       }
