@@ -11,10 +11,11 @@ add_executable(cairn_bench
   loading_bench.cpp
   lod_bench.cpp
   main.cpp
+  store_bench.cpp
   render_bench.cpp)
 cairn_target_options(cairn_bench)
 target_include_directories(cairn_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_bench PRIVATE
   CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")
-target_link_libraries(cairn_bench PRIVATE cairn embree fmt::fmt hwy::hwy PkgConfig::xxhash)
+target_link_libraries(cairn_bench PRIVATE cairn embree fmt::fmt hwy::hwy PkgConfig::deflate PkgConfig::xxhash)
 add_dependencies(cairn_bench cairn_cli)

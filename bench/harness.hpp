@@ -74,6 +74,7 @@ void shading();
 void threads();
 void loading();
 void ladder();
+void store();
 void far_views();
 void forest();
 

@@ -17,7 +17,8 @@ constexpr std::array kBenchmarks{
     Benchmark{"visibility", visibility}, Benchmark{"visibility-avx2", visibility_avx2},
     Benchmark{"shading", shading},       Benchmark{"threads", threads},
     Benchmark{"loading", loading},       Benchmark{"ladder", ladder},
-    Benchmark{"far-views", far_views},   Benchmark{"forest", forest},
+    Benchmark{"store", store},           Benchmark{"far-views", far_views},
+    Benchmark{"forest", forest},
 };
 
 void run(const std::vector<std::string_view>& names) {

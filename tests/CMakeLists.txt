@@ -23,6 +23,7 @@ add_subdirectory(scene)
 add_subdirectory(trace)
 add_subdirectory(world)
 add_subdirectory(lod)
+add_subdirectory(store)
 add_subdirectory(formats)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

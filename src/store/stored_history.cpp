@@ -122,7 +122,8 @@ class StoredHistory final : public History {
     return tables.retire(++header.generation, std::move(unused));
   }
 
-  Result<Survey> survey(const WorldState& state) const {
+  /// A spill needs only the stale keys, and there are none under a loose one: so it passes `into_loose` as false.
+  Result<Survey> survey(const WorldState& state, bool into_loose) const {
     const WorldState& last = Internals::state(settled());
     const Index none;
     Survey found;
@@ -132,7 +133,9 @@ class StoredHistory final : public History {
         if (const StoredKey* key = std::get_if<StoredKey>(&old.content)) found.dropped.push_back(*key);
         if (const StoredKey* key = std::get_if<StoredKey>(&now.content);
             key != nullptr && after.source() == store_.cache) {
-          (*key >= make_key(header_.loose_serial, 0) ? found.loose : found.stale).insert(*key);
+          const bool is_loose = *key >= make_key(header_.loose_serial, 0);
+          (is_loose ? found.loose : found.stale).insert(*key);
+          return into_loose || !is_loose;
         }
         return true;
       };
@@ -159,7 +162,7 @@ class StoredHistory final : public History {
 
   Result<WorldState> write_ahead(const WorldState& state) {
     CAIRN_TRY(stay_writer());
-    CAIRN_ASSIGN(const Survey found, survey(state));
+    CAIRN_ASSIGN(const Survey found, survey(state, false));
     const auto names = adopt_materials(state);
     TreeWriter writer = writer_for(names, found);
     WorldState stored = state;
@@ -185,7 +188,7 @@ class StoredHistory final : public History {
 
   Result<void> add_step(const WorldState& state) {
     CAIRN_TRY(stay_writer());
-    CAIRN_ASSIGN(Survey found, survey(state));
+    CAIRN_ASSIGN(Survey found, survey(state, true));
     const auto names = adopt_materials(state);
     const std::uint64_t first_serial = next_serial_;
     TreeWriter writer = writer_for(names, found);

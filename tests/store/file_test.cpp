@@ -1,0 +1,195 @@
+#include <gmock/gmock.h>
+#include <sys/fsuid.h>
+#include <unistd.h>
+
+#include "cairn/threads.hpp"
+#include "lod/ladder.hpp"
+#include "store/stored_file.hpp"
+#include "support/program.hpp"
+
+namespace cairn {
+namespace {
+
+using testing::HasSubstr;
+
+TEST_F(StoredFile, AGeneratedWorldEqualsOneBuiltInMemoryAtAnyCapAndThreadCount) {
+  const WorldState expected = must(build_ladder(hills.model().state(), LodRule::silhouette));
+  EXPECT_EQ(hash_on_disk(), world_hash(Internals::snapshot(expected)));
+  must(create_world(folder / "tight.cairn", hills, {.max_memory = kLeastMaxMemory}));
+  EXPECT_EQ(world_hash(must(open(folder / "tight.cairn")).snapshot()), hash_on_disk());
+  for (const int threads : {1, 5}) {
+    with_threads(threads, [&] { must(create_world(folder / "again.cairn", hills, {.overwrite = true})); });
+    EXPECT_TRUE(folder.read("again.cairn") == folder.read("w.cairn"));
+  }
+}
+
+TEST_F(StoredFile, ProgressNeverFallsAndCancellingLeavesTheOldWorld) {
+  const std::string original = folder.read("w.cairn");
+  std::vector<double> fractions;
+  const auto made = create_world(
+      path, hills, {.lod_rule = LodRule::majority, .overwrite = true, .progress = [&](const Progress& now) {
+                      fractions.push_back(now.fraction);
+                      return now.stage != "tier 2";
+                    }});
+  ASSERT_FALSE(made);
+  EXPECT_EQ(made.error().code, ErrorCode::cancelled);
+  EXPECT_TRUE(std::ranges::is_sorted(fractions));
+  EXPECT_THAT(folder.names(), testing::ElementsAre("w.cairn"));
+  EXPECT_TRUE(folder.read("w.cairn") == original);
+}
+
+TEST_F(StoredFile, OpeningAndCountingReadNoChunk) {
+  const auto expected = run_cairn(folder, {"info", "w.cairn", "--json"}).json();
+  tamper("DELETE FROM records");
+  EXPECT_EQ(run_cairn(folder, {"info", "w.cairn", "--json"}).json(), expected);
+}
+
+TEST_F(StoredFile, ADamagedChunkIsReportedWithItsPlaceAndTheRestStaysUsable) {
+  const Slot slot = must(Internals::state(must(open(path)).snapshot()).tiers[0].slot({-2, 0, -1}));
+  const auto key = static_cast<std::uint64_t>(std::get<StoredKey>(slot.content));
+  // Sound bytes, but another chunk's.
+  tamper(
+      fmt::format("UPDATE records SET data = (SELECT data FROM records WHERE key = {}) WHERE key = {}", key + 16, key));
+  const std::string place = "the chunk at -64,0,-32,-33,31,-1 in tier 0 is damaged";
+  EXPECT_TRUE(run_cairn(folder, {"get", "w.cairn", "--at", "-35,1,-3"}).refused("w.cairn: " + place));
+  EXPECT_TRUE(run_cairn(folder, {"convert", "w.cairn", "out.cairn"}).refused("w.cairn: " + place));
+  EXPECT_EQ(run_cairn(folder, {"get", "w.cairn", "--at", "70,-8,3", "--json"}).json()["voxels"][0]["solid"], true);
+
+  const Outcome checked = run_cairn(folder, {"verify", "w.cairn", "--json"});
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_EQ(nlohmann::json::parse(checked.out)["damaged"], 1);
+  EXPECT_THAT(checked.out, HasSubstr(place));
+  World world = must(open(path));
+  EXPECT_TRUE(fill_step(world, {{90, 0, 10}, {92, 2, 12}}, kRedPaint));
+}
+
+TEST_F(StoredFile, OtherDatabasesNewerVersionsAndCutFilesAreRefusedByName) {
+  const std::string original = folder.read("w.cairn");
+  for (const auto& [sql, words] : std::vector<std::pair<std::string, std::string>>{
+           {"PRAGMA user_version = 2", "version 2, and this Cairn reads version 1; open it with a newer Cairn"},
+           {"PRAGMA application_id = 0", "another program's SQLite database"},
+           {"UPDATE header SET data = x'00'", "header is damaged"},
+           {"DELETE FROM steps", "step 0 is damaged"},
+           {"DROP TABLE header; CREATE VIEW header AS SELECT 0 AS id, x'00' AS data", "database is damaged"}}) {
+    tamper(sql);
+    EXPECT_TRUE(run_cairn(folder, {"info", "w.cairn"}).refused(words));
+    folder.write("w.cairn", original);
+  }
+  folder.write("w.cairn", original.substr(0, original.size() / 2));
+  EXPECT_TRUE(run_cairn(folder, {"info", "w.cairn"}).refused("cut short"));
+  EXPECT_EQ(run_cairn(folder, {"verify", "w.cairn"}).status, 1);
+}
+
+TEST_F(StoredFile, AReadOnlyFileOrFolderCanBeReadAndNotWritten) {
+  namespace fs = std::filesystem;
+  const std::uint64_t expected = hash_on_disk();
+  for (const auto file_mode : {fs::perms{0444}, fs::perms{0666}}) {
+    fs::permissions(path, file_mode);
+    fs::permissions(folder.path(), fs::perms{0555});
+    // Permissions do not bind root, so this thread gives up that right over files for a while.
+    const uid_t user = geteuid();
+    if (user == 0) setfsuid(65534);
+    auto world = open(path);
+    const Result<void> step = world ? fill_step(*world, {{0, 0, 0}, {1, 1, 1}}, {}) : Result<void>();
+    setfsuid(user);
+    fs::permissions(folder.path(), fs::perms::owner_all);
+    EXPECT_EQ(world_hash(must(std::move(world)).snapshot()), expected);
+    EXPECT_THAT(error_of(step), HasSubstr("w.cairn: cannot write it"));
+  }
+}
+
+TEST_F(StoredFile, ItsBytesInMemoryGiveTheSameWorld) {
+  const World world = must(from_file_bytes(as_bytes(folder.read("w.cairn"))));
+  EXPECT_FALSE(world.is_stored());
+  EXPECT_EQ(world_hash(world.snapshot()), hash_on_disk());
+}
+
+TEST_F(StoredFile, TheCommandsKeepSettingsAndRegionsAndWalkTheHistory) {
+  const auto info = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"info", "--json"});
+    return run_cairn(folder, words).json();
+  };
+  run_cairn(folder, {"convert", "w.cairn", "w.npy", "--json"}).json();
+  run_cairn(folder, {"convert", "w.npy", "m.CAIRN", "--lod-rule", "majority", "--metres-per-voxel", "0.25", "--json"})
+      .json();
+  const auto made = info({"m.CAIRN", "--max-memory", "0.5 GiB"});
+  EXPECT_EQ(made["format"], "cairn");
+  EXPECT_EQ(made["converted_from"], "npy");
+  EXPECT_EQ(made["lod_rule"], "majority");
+  EXPECT_EQ(made["metres_per_voxel"], 0.25);
+  EXPECT_EQ(made["exposed_faces"], info({"w.npy"})["exposed_faces"]);
+  EXPECT_TRUE(run_cairn(folder, {"info", "m.CAIRN", "--lod-rule", "silhouette"}).refused("keeps its LOD rule"));
+  EXPECT_TRUE(run_cairn(folder, {"info", "m.CAIRN", "--max-memory", "512"}).refused("the least is 16M"));
+  EXPECT_TRUE(run_cairn(folder, {"convert", "w.npy", "m.CAIRN"}).refused("--force"));
+  EXPECT_TRUE(run_cairn(folder, {"undo", "w.npy"}).refused("cairn convert"));
+  EXPECT_TRUE(run_cairn(folder, {"verify", "w.npy"}).refused("not a .cairn world"));
+
+  run_cairn(folder, {"convert", "w.cairn", "part.cairn", "--region", "-3,0,-9,70,30,5", "--tier", "1", "--json"})
+      .json();
+  for (const char* field : {"min", "max", "voxels", "exposed_faces"}) {
+    EXPECT_EQ(info({"part.cairn"})[field], info({"w.cairn", "--region", "-3,0,-9,70,30,5", "--tier", "1"})[field]);
+  }
+  EXPECT_EQ(info({"part.cairn"})["metres_per_voxel"], 2);
+
+  {
+    World world = must(open(path));
+    must(fill_step(world, {{0, 0, 0}, {9, 9, 9}}, {}));
+  }
+  for (const auto& [verb, status] : std::vector<std::pair<std::string, int>>{
+           {"redo", 1}, {"undo", 0}, {"undo", 1}, {"redo", 0}, {"verify", 0}, {"compact", 0}, {"undo", 1}}) {
+    EXPECT_EQ(run_cairn(folder, {verb, "w.cairn"}).status, status) << verb;
+  }
+}
+
+/// A slab in which every voxel has a colour of its own, so that it takes four bytes of memory.
+class Confetti : public Generator {
+ public:
+  Box bounds() const override { return {{0, 0, 0}, {1279, 31, 1055}}; }
+  Result<void> generate(ColumnWriter& column) const override {
+    for_each_cell(column.bounds(), [&](Vec3i cell) {
+      const Vec3i rgb = cell & 7;
+      column.set(cell, Substance::colored(std::bit_cast<Color>(glm::vec<3, std::uint8_t>(rgb))));
+    });
+    return {};
+  }
+};
+
+TEST(LargeWorld, TenTimesTheCapGivesExactCountsWithinIt) {
+  const TempDir folder;
+  must(create_world(folder / "w.cairn", Confetti(), {.max_memory = kLeastMaxMemory}));
+  const ProgramLimits limits{.memory_bytes = kLeastMaxMemory + (48 << 20)};
+  const auto run = [&](std::vector<std::string> words) {
+    words.insert(words.end(), {"--max-memory", "16M", "--threads", "2", "--json"});
+    return run_cairn(folder, words, limits).json();
+  };
+  const auto whole = run({"info", "w.cairn"});
+  EXPECT_GT(4 * whole["voxels"].get<std::uint64_t>(), 10 * kLeastMaxMemory);
+  EXPECT_EQ(whole["exposed_faces"], 2 * (1280 * 1056 + 32 * (1280 + 1056)));
+  const auto part = run({"info", "w.cairn", "--region", "5,0,0,2000,40,2000"});
+  EXPECT_EQ(part["voxels"], 1275 * 32 * 1056);
+  EXPECT_EQ(part["exposed_faces"], 2 * (1275 * 1056 + 32 * (1275 + 1056)));
+  EXPECT_EQ(run({"convert", "w.cairn", "copy.cairn"})["lost"].size(), 0);
+}
+
+// The sample is a world of `Hills` with three steps, of which the last is undone. It must never be made again.
+TEST(FrozenSample, VersionOneStillReadsWithItsHistory) {
+  const TempDir folder;
+  const auto path = folder.write("w.cairn", file_contents(CAIRN_SOURCE_DIR "/tests/store/version1.cairn"));
+  EXPECT_THAT(must(verify(path)).damage, testing::IsEmpty());
+  World world = must(open(path));
+  const Snapshot now = world.snapshot();
+  EXPECT_EQ(now.metres_per_voxel(), 0.5);
+  EXPECT_EQ(now.source().camera, Camera{.eye = Vec3d(1, 2, 3)});
+  EXPECT_EQ(must(now.view().stored_color({150, 40, 0})), (Color{255, 0, 0}));
+  EXPECT_FALSE(must(now.view().solid({0, 0, 0})));
+  EXPECT_TRUE(must(world.redo()));
+  const Snapshot redone = world.snapshot();
+  EXPECT_EQ(must(redone.view().stored_color({0, 0, 0})), (Color{255, 0, 0}));
+  for (int step = 0; step < 3; ++step) EXPECT_TRUE(must(world.undo()));
+  WorldState first = Internals::state(world.snapshot());
+  first.tiers.resize(1);
+  EXPECT_EQ(world_hash(Internals::snapshot(first)), world_hash(Hills({{-20, -8, -4}, {49, 50, 9}}).model().snapshot()));
+}
+
+}  // namespace
+}  // namespace cairn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cairn/store.hpp"
+#include "support/voxel_model.hpp"
+
+namespace cairn {
+
+/// Ground of noisy colours over uncoloured depths, with cliffs, a seam of ore, and water.
+class Hills : public Generator {
+ public:
+  explicit Hills(const Box& cells) : cells_(cells) {}
+
+  Box bounds() const override { return cells_; }
+  std::vector<Material> materials() const override { return {kOre, kWater}; }
+  Result<void> generate(ColumnWriter& column) const override;
+
+  /// The same voxels, made one at a time and with no writer.
+  VoxelModel model() const;
+
+  static constexpr Material kOre{.color = {200, 160, 20}, .metalness = 1, .palette_index = 7};
+  static constexpr Material kWater{.color = {20, 60, 200}, .opacity = 0.5f};
+
+ private:
+  int top(int x, int z) const;
+
+  Box cells_;
+};
+
+/// `state` with `voxel` in all of `box`, and its tiers up to date.
+WorldState with_filled(const WorldState& state, const Box& box, Voxel voxel);
+
+/// The same as one step of `world`.
+Result<void> fill_step(World& world, const Box& box, Voxel voxel);
+
+/// Of every voxel of every tier, with materials by content.
+std::uint64_t world_hash(const Snapshot& snapshot);
+
+inline constexpr Voxel kRedPaint = Voxel::colored({255, 0, 0});
+
+}  // namespace cairn
