@@ -64,7 +64,8 @@ int Vfs::open_named(const char* path, sqlite3_file* file, int flags, int* out_fl
   if (const int status = base_->xOpen(base_, path, file, flags, &opened); status != SQLITE_OK) return status;
   if (out_flags != nullptr) *out_flags = opened;
   path_ = path;
-  if (!locks_.emplace(path_, (opened & SQLITE_OPEN_READONLY) == 0).is_open()) return SQLITE_CANTOPEN;
+  locks_ = std::make_unique<LockFile>(path_, (opened & SQLITE_OPEN_READONLY) == 0);
+  if (!locks_->is_open()) return SQLITE_CANTOPEN;
 
   sqlite3_io_methods& methods = methods_.table;
   std::memcpy(&methods, file->pMethods, offsetof(sqlite3_io_methods, xShmMap));

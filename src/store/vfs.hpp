@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "store/lock_file.hpp"
@@ -51,7 +51,7 @@ class Vfs {
   int descriptor_;
   int system_error_ = 0;
   std::filesystem::path path_;
-  std::optional<LockFile> locks_;
+  std::unique_ptr<LockFile> locks_;
   int held_ = SQLITE_LOCK_NONE;
 };
 
