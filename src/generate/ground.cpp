@@ -1,0 +1,84 @@
+#include "generate/ground.hpp"
+
+#include <cmath>
+
+#include "generate/noise.hpp"
+
+namespace cairn {
+namespace {
+
+Color grass_color(const Site& site) {
+  constexpr Color kLush{84, 132, 50};
+  constexpr Color kMeadow{136, 158, 66};
+  constexpr Color kShaded{60, 100, 44};
+  constexpr Color kAlpine{132, 134, 80};
+  constexpr Color kParched{176, 160, 84};
+  const float fray = 0.14f * site.grain;
+  Color color = blend_in_steps(kLush, kMeadow, 0.5f + 0.7f * site.season + 0.2f * site.gully + 2 * fray, 5);
+  color = blend_in_steps(color, kShaded, 0.7f * site.woods + fray, 4);
+  color = blend_in_steps(color, kAlpine, ease(0.4f, 0.85f, site.height / site.snow_line) + fray, 4);
+  return blend_in_steps(color, kParched, 1.3f * site.arid + fray, 5);
+}
+
+}  // namespace
+
+Color blend_in_steps(Color from, Color to, float t, int steps) {
+  const int step = static_cast<int>(std::clamp(t, 0.0f, 1.0f) * static_cast<float>(2 * steps) + 1) / 2;
+  const int weight = 256 * step / steps;
+  const auto channel = [&](int a, int b) { return static_cast<std::uint8_t>((a * (256 - weight) + b * weight) >> 8); };
+  return {channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b)};
+}
+
+Ground ground_of(const Site& site) {
+  const float slope = site.slope + 0.18f * site.grain;
+  // Snow reaches lower in gullies, and the higher it lies, the steeper the ground that it clings to.
+  const float above_snow = site.height - site.snow_line + 9 * site.grain - 34 * site.gully;
+  if (above_snow > 0 && slope < 1.05f + std::min(above_snow / 80, 0.65f)) return Ground::snow;
+  if (slope > 1.25f - 0.75f * ease(-70, 0, above_snow) || above_snow > -10) return Ground::rock;
+  if (site.height < 0.7f + 2.3f * site.shore + 0.8f * site.grain) return Ground::sand;
+  return site.arid + 0.25f * site.grain + 0.5f * site.slope - 0.45f * site.woods > 0.95f ? Ground::dust : Ground::grass;
+}
+
+Color top_color(const Site& site, Ground ground) {
+  switch (ground) {
+    case Ground::sand:
+      return blend_in_steps({196, 176, 128}, {232, 214, 164}, 0.6f * site.height + 0.3f * site.grain, 2);
+    case Ground::grass: return grass_color(site);
+    case Ground::dust: return blend_in_steps({190, 124, 76}, {208, 158, 100}, 0.7f + 0.6f * site.grain - site.slope, 3);
+    case Ground::snow: return {240, 244, 250};
+    case Ground::rock: break;
+  }
+  return strata_color(site, site.top());
+}
+
+Color strata_color(const Site& site, int y) {
+  constexpr std::array<Color, 8> kRed{{{176, 92, 58},
+                                       {192, 112, 68},
+                                       {158, 78, 54},
+                                       {206, 140, 88},
+                                       {184, 102, 62},
+                                       {226, 190, 142},
+                                       {140, 72, 54},
+                                       {198, 124, 76}}};
+  constexpr std::array<Color, 8> kGrey{{{138, 133, 127},
+                                        {146, 140, 132},
+                                        {128, 124, 121},
+                                        {154, 147, 136},
+                                        {134, 129, 124},
+                                        {162, 154, 141},
+                                        {120, 117, 116},
+                                        {142, 136, 128}}};
+  // Beds are two or four voxels thick, and dip gently.
+  const int level = (y + static_cast<int>(40 + 16 * site.season)) / 2;
+  const int bed = (lattice_hash(1, level / 2, 0) & 1) != 0 ? level : level & ~1;
+  return (site.arid + 0.15f * site.grain > 0.4f ? kRed : kGrey)[lattice_hash(2, bed, 0) % 8];
+}
+
+Color water_color(const Site& site) {
+  const float depth = -site.height;
+  if (depth < 0.45f + 0.35f * site.grain && site.shore > 0.5f) return {214, 234, 228};
+  if (depth < 5) return blend_in_steps({112, 196, 186}, {44, 148, 172}, depth / 5, 6);
+  return blend_in_steps({44, 148, 172}, {20, 74, 128}, (depth - 5) / 20, 14);
+}
+
+}  // namespace cairn

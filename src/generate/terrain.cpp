@@ -1,0 +1,126 @@
+// Turns the land into voxels. Only what can be seen has a colour of its own: all under it is one of a few materials,
+// which cost a bit a voxel near the surface, and nothing below.
+
+#include "cairn/terrain.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "generate/ground.hpp"
+#include "generate/noise.hpp"
+#include "generate/trees.hpp"
+
+namespace cairn {
+namespace {
+
+/// By their places in `Terrain::materials`.
+constexpr Substance kStone = Substance::material(0);
+constexpr Substance kSandstone = Substance::material(1);
+constexpr Substance kSoil = Substance::material(2);
+constexpr Substance kWater = Substance::material(3);
+
+constexpr int kSoilDepth = 3;
+constexpr int kSandstoneBottom = 72;
+constexpr std::uint8_t kWaterOpacity = 200;
+constexpr int kTerrainHeight = 768;
+static_assert(Terrain::kSeaLevel + 1 + Land::kHighest + Woods::kTallest < kTerrainHeight);
+
+/// The rock is already there below `floor`.
+void write_ground(const Land& land, const Site& site, int x, int z, int floor, ColumnWriter& column) {
+  const int top = site.top();
+  const Ground ground = ground_of(site);
+  const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
+  const int bare = std::min(beside + 1, top);  // The lowest voxel that can be seen.
+  const int rock_top = ground == Ground::grass ? std::min(bare - 1, top - kSoilDepth) : bare - 1;
+
+  const int sandstone = site.arid > 0.4f ? kSandstoneBottom : kTerrainHeight;
+  column.fill_run(x, z, floor, std::min(rock_top, sandstone - 1), kStone);
+  column.fill_run(x, z, sandstone, rock_top, kSandstone);
+  column.fill_run(x, z, rock_top + 1, bare - 1, kSoil);
+
+  const int cover = ground == Ground::rock ? top : std::max(bare, top - (ground == Ground::snow ? 2 : 1));
+  for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y)));
+  column.fill_run(x, z, cover, top, Substance::colored(top_color(site, ground)));
+}
+
+void write_water(const Site& site, int x, int z, ColumnWriter& column) {
+  if (site.top() >= Terrain::kSeaLevel) return;
+  column.fill_run(x, z, site.top() + 1, Terrain::kSeaLevel - 1, kWater);
+  Site surface = site;
+  surface.height += 1;
+  column.set({x, Terrain::kSeaLevel, z}, Substance::colored(water_color(surface), kWaterOpacity));
+}
+
+void write_cave(const Site& site, int x, int z, ColumnWriter& column) {
+  if (site.cave_room <= 1) return;
+  const float half = std::sqrt(site.cave_room);
+  const float middle = site.cave_middle + (Terrain::kSeaLevel + 1);
+  const bool stalactite = half > 5 && lattice_hash(0, x, z) % 29 == 0 && site.height > site.cave_middle + half + 4;
+  const int floor = static_cast<int>(middle - 0.45f * half);
+  const int roof = static_cast<int>(middle + (stalactite ? 0.5f : 1.0f) * half);
+  column.fill_run(x, z, floor, std::min(roof, site.top()), Substance::air());
+}
+
+}  // namespace
+
+struct Terrain::State {
+  int size;
+  std::uint32_t seed;
+  Woods woods;
+};
+
+Result<Terrain> Terrain::create(const TerrainOptions& options) {
+  if (options.size < 1 || options.size > kMaxWidth) {
+    return fail(ErrorCode::invalid_argument, "a terrain's size must be from 1 to {}, not {}", kMaxWidth, options.size);
+  }
+  const std::uint32_t seed =
+      lattice_hash(lattice_hash(0, static_cast<int>(options.seed >> 32), 1), static_cast<int>(options.seed), 0);
+  return Terrain(std::make_shared<const State>(State{options.size, seed, Woods(seed)}));
+}
+
+Box Terrain::bounds() const { return {{0, 0, 0}, {state_->size - 1, kTerrainHeight - 1, state_->size - 1}}; }
+
+std::vector<Material> Terrain::materials() const {
+  return {{.color = {88, 84, 84}},
+          {.color = {134, 72, 50}},
+          {.color = {112, 82, 54}},
+          {.color = {30, 104, 148}, .opacity = kWaterOpacity / 255.0f, .roughness = 0.1f}};
+}
+
+Camera Terrain::camera() const {
+  const double size = state_->size;
+  constexpr int kLeastToStandIn = 1024;
+  if (state_->size < kLeastToStandIn) {
+    return {.eye = {-0.62 * size, kSeaLevel + 10 + 0.72 * size, 0.05 * size},
+            .target = {0.4 * size, kSeaLevel - 14 + 0.08 * size, 0.45 * size},
+            .fov_degrees = 50};
+  }
+  // Over the bay, looking up the river between the cliffs and the first peak.
+  return {.eye = {-20, kSeaLevel + 165, 70}, .target = {400, kSeaLevel + 85, 385}, .fov_degrees = 48};
+}
+
+Result<void> Terrain::generate(ColumnWriter& column) const {
+  const Box box = column.bounds();
+  const Land land(state_->seed, box.min.x, box.min.z);
+  int lowest = kTerrainHeight;
+  for (int z = box.min.z - 1; z <= box.max.z + 1; ++z) {
+    for (int x = box.min.x - 1; x <= box.max.x + 1; ++x) lowest = std::min(lowest, land.top(x, z));
+  }
+  if (land.at(box.min.x + kChunkSize / 2, box.min.z + kChunkSize / 2).arid > 0)
+    lowest = std::min(lowest, kSandstoneBottom);
+  const int floor = std::max(lowest - kSoilDepth, 0) / kChunkSize * kChunkSize;
+  column.fill({box.min, {box.max.x, floor - 1, box.max.z}}, kStone);
+
+  for (int z = box.min.z; z <= box.max.z; ++z) {
+    for (int x = box.min.x; x <= box.max.x; ++x) {
+      const Site site = land.at(x, z);
+      write_ground(land, site, x, z, floor, column);
+      write_water(site, x, z, column);
+      write_cave(site, x, z, column);
+    }
+  }
+  state_->woods.plant(land, column);
+  return {};
+}
+
+}  // namespace cairn
