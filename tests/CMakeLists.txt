@@ -24,6 +24,8 @@ add_subdirectory(trace)
 add_subdirectory(world)
 add_subdirectory(lod)
 add_subdirectory(store)
+add_subdirectory(edit)
+add_subdirectory(generate)
 add_subdirectory(formats)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

@@ -8,6 +8,8 @@ add_executable(cairn_cli
   command_line.cpp
   compact_command.cpp
   convert_command.cpp
+  diff_command.cpp
+  edit_command.cpp
   get_command.cpp
   info_command.cpp
   input.cpp
@@ -15,7 +17,9 @@ add_executable(cairn_cli
   main.cpp
   progress_bar.cpp
   render_command.cpp
+  script.cpp
   sequence.cpp
+  step.cpp
   store_options.cpp
   text.cpp
   text_file.cpp

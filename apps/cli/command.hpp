@@ -34,10 +34,14 @@ class Command {
   virtual void declare(Options& options) = 0;
 
   virtual Result<Report> run() = 0;
+
+  bool json_only = false;  ///< Set before `run`: standard output must hold the report's JSON and nothing else.
 };
 
 std::unique_ptr<Command> compact_command();
 std::unique_ptr<Command> convert_command();
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> edit_command();
 std::unique_ptr<Command> get_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> redo_command();

@@ -32,7 +32,7 @@ struct Verb {
 const CLI::Option* add_to(CLI::App& app, const Option& option) {
   if (option.value_name.empty()) return app.add_flag(option.names, option.help)->disable_flag_override();
   CLI::Option* added = app.add_option(option.names, CLI::callback_t{}, option.help)->type_name(option.value_name);
-  added->required(option.required || added->get_positional());
+  added->required(option.required || (added->get_positional() && !option.may_be_absent));
   return added->get_positional() ? added : added->take_all();
 }
 
@@ -109,6 +109,7 @@ Result<Request> parse_command_line(int argc, const char* const* argv,
   if (!extras.empty()) return misuse(fmt::format("'{}' was not expected here", extras[0]));
   if (const auto taken = take_values(*verb, request); !taken) return tl::unexpected(taken.error());
   request.command = verb->command;
+  request.command->json_only = request.json;
   return request;
 }
 

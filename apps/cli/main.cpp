@@ -19,6 +19,8 @@ constexpr std::array kCommands{
     get_command,      //
     render_command,   //
     convert_command,  //
+    edit_command,     //
+    diff_command,     //
     undo_command,     //
     redo_command,     //
     verify_command,   //

@@ -17,6 +17,7 @@ struct Option {
   std::function<Result<void>(std::string_view)> take;  ///< Called for each value given.
   bool required = false;
   bool repeats = false;
+  bool may_be_absent = false;  ///< For the last positional.
 };
 
 /// What a command takes. A target keeps its value when its option is not given, and must outlive the parse. A returned

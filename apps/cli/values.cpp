@@ -75,6 +75,21 @@ Value<double> real_value(std::string name, double min, double max) {
   return bounded_value(std::move(name), "a number", min, max);
 }
 
+Value<std::vector<double>> reals_value(const std::string& name) {
+  return {name, [=](std::string_view text) -> Result<std::vector<double>> {
+            const auto count = static_cast<std::size_t>(std::ranges::count(name, ',') + 1);
+            std::vector<double> numbers;
+            while (numbers.size() < count) {
+              const std::size_t end = numbers.size() + 1 < count ? text.find(',') : text.size();
+              const auto number = parse_numbers<double, 1>(text.substr(0, end));
+              if (!number) return usage_error(fmt::format("expected {}: {} numbers", name, count));
+              numbers.push_back(number->front());
+              text.remove_prefix(std::min(text.find(','), text.size() - 1) + 1);
+            }
+            return numbers;
+          }};
+}
+
 Value<Vec3i> cell_value() {
   return {"X,Y,Z", [](std::string_view text) -> Result<Vec3i> {
             const auto n = parse_numbers<int, 3>(text);

@@ -20,6 +20,14 @@ template <typename T>
 struct Value {
   std::string name;                                  ///< For the help, as in "X,Y,Z".
   std::function<Result<T>(std::string_view)> parse;  ///< An error says what was expected.
+
+  /// The same text, as whatever `make` turns its value into.
+  template <typename Make, typename Made = std::invoke_result_t<Make, T>>
+  Value<Made> map(Make make) const {
+    return {name, [parse = parse, make](std::string_view text) {
+              return parse(text).and_then([&](const T& value) -> Result<Made> { return make(value); });
+            }};
+  }
 };
 
 /// Without the spaces at either end.
@@ -36,6 +44,9 @@ Value<int> int_value(int min, int max = std::numeric_limits<int>::max());
 /// Always finite.
 Value<double> real_value(std::string name, double min = std::numeric_limits<double>::lowest(),
                          double max = std::numeric_limits<double>::max());
+
+/// A finite number for each part of a name such as "X,Y,Z,R".
+Value<std::vector<double>> reals_value(const std::string& name);
 
 Value<Vec3i> cell_value();
 Value<Vec3d> point_value();
@@ -54,10 +65,7 @@ Value<T> choice_value(const std::vector<std::pair<std::string, T>>& choices) {
   std::vector<std::string> words;
   words.reserve(choices.size());
   for (const auto& choice : choices) words.push_back(choice.first);
-  const Value<std::size_t> word = word_value(std::move(words));
-  return {word.name, [=](std::string_view text) {
-            return word.parse(text).and_then([&](std::size_t place) -> Result<T> { return choices[place].second; });
-          }};
+  return word_value(std::move(words)).map([=](std::size_t place) { return choices[place].second; });
 }
 
 }  // namespace cairn::cli

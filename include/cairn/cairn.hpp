@@ -3,6 +3,7 @@
 // All of Cairn's public interface.
 
 #include "cairn/camera.hpp"
+#include "cairn/edit.hpp"
 #include "cairn/generator.hpp"
 #include "cairn/geometry.hpp"
 #include "cairn/grid_view.hpp"
@@ -16,5 +17,6 @@
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
 #include "cairn/store.hpp"
+#include "cairn/terrain.hpp"
 #include "cairn/threads.hpp"
 #include "cairn/world.hpp"

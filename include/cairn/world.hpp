@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "cairn/camera.hpp"
@@ -13,6 +14,7 @@
 namespace cairn {
 
 class History;
+struct Edit;
 
 /// Limits in bytes, for the options that take them.
 inline constexpr std::uint64_t kDefaultMaxMemory = std::uint64_t{1} << 30;
@@ -46,6 +48,9 @@ class Snapshot {
 
   /// The rule that made its coarser tiers.
   LodRule lod_rule() const;
+
+  /// Every material that its voxels may have. They live as long as the snapshot.
+  std::span<const Material> materials() const;
 
   /// The width of a full-detail voxel: 1 unless a .cairn file says otherwise.
   double metres_per_voxel() const;
@@ -86,6 +91,17 @@ class World {
 
   /// Whether it lives in a .cairn file, which then has each step for good by the time that the step's call returns.
   bool is_stored() const;
+
+  /// Makes a brush of edit.hpp, or several in turn, one step. Returns how many voxels each changed, summed. If that is
+  /// none there is no step, and a call that fails changes nothing.
+  Result<std::uint64_t> apply(const Edit& edit);
+  Result<std::uint64_t> apply(std::span<const Edit> edits);
+
+  /// As `apply`, for a drag: `snapshot` shows the edit at once, but it is not yet a step, nor saved. `end_stroke` or
+  /// the next `apply` makes the whole stroke one step. `cancel_stroke`, `undo` and `redo` drop it.
+  Result<std::uint64_t> stroke(const Edit& edit);
+  Result<void> end_stroke();
+  void cancel_stroke();
 
   /// Goes one step back or forward. False at that end of the history.
   Result<bool> undo();

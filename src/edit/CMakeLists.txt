@@ -1,3 +1,10 @@
 target_sources(cairn PRIVATE
+  apply.cpp
+  diff.cpp
+  flood.cpp
   history.cpp
+  ink.cpp
+  recolor.cpp
+  shapes.cpp
+  stamp.cpp
   world.cpp)

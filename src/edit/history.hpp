@@ -25,6 +25,9 @@ class History {
   /// Shows `state` without making it a step.
   void show(WorldState state);
 
+  /// Whether what is shown came from `show`.
+  bool in_stroke() const { return &Internals::state(snapshot()) != &Internals::state(settled_); }
+
   /// Shows the last step again.
   void abandon();
 

@@ -3,7 +3,6 @@
 #include "world/brick_draft.hpp"
 
 namespace cairn {
-namespace {
 
 bool stored_alike(const Brick& a, const Brick& b) {
   if (a.fill() != b.fill() || a.is_uniform() != b.is_uniform()) return false;
@@ -22,8 +21,6 @@ BrickMask differing_cells(const Brick& a, const Brick& b) {
   });
   return cells;
 }
-
-}  // namespace
 
 Box difference(const Chunk& a, const Chunk& b, BrickSet bricks) {
   Box box;

@@ -83,6 +83,23 @@ class Brick {
     for_each_detail(visit);
   }
 
+  /// The cells whose voxel passes `test`, which may be air. Detail cells are visited only if the palette has such a
+  /// voxel.
+  template <typename Test>
+  BrickMask cells_where(Test&& test) const {
+    BrickMask cells = test(Voxel{}) ? ~mask() : BrickMask{};
+    if (test(fill_)) cells |= mask() & ~detail();
+    const BrickHeader head = header();
+    for (std::size_t at = sizeof(std::uint64_t) * head.palette; at < sizeof(std::uint64_t) * head.indices; at += 4) {
+      if (!test(Voxel::from_bits(read<std::uint32_t>(bytes() + at)))) continue;
+      for_each_detail([&](int cell, Voxel voxel) {
+        if (test(voxel)) cells.set(cell);
+      });
+      break;
+    }
+    return cells;
+  }
+
   /// The words to copy to give another chunk this brick. It must not be uniform.
   std::span<const std::uint64_t> record() const {
     const BrickHeader head = header();

@@ -37,6 +37,15 @@ class Chunk {
 
   ChunkMask mask(Layer layer = Layer::present) const;
 
+  /// The cells whose voxel passes `test`.
+  template <typename Test>
+  ChunkMask cells_where(Test&& test) const {
+    if (is_uniform()) return test(uniform_) ? ChunkMask::all() : ChunkMask{};
+    ChunkMask cells;
+    for (int number = 0; number < kChildren; ++number) add_brick_part(cells, number, brick(number).cells_where(test));
+    return cells;
+  }
+
   /// Tight, in the chunk's own coordinates.
   Box bounds() const;
   int voxel_count() const;

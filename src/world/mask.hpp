@@ -79,6 +79,17 @@ constexpr BrickMask brick_part(const ChunkMask& mask, int brick) {
   return part;
 }
 
+/// The reverse of `brick_part`.
+constexpr void add_brick_part(ChunkMask& mask, int brick, const BrickMask& part) {
+  const Vec3i corner = child_position(brick) * kBrickSize;
+  for (int z = 0; z < kBrickSize; ++z) {
+    for (int x = 0; x < kBrickSize && part.words[z] != 0; ++x) {
+      const auto column = static_cast<std::uint32_t>(part.words[z] >> (8 * x) & 0xFF);
+      mask.words[column_number(corner.x + x, corner.z + z)] |= column << corner.y;
+    }
+  }
+}
+
 /// The cells of `box`, which is in a chunk's own coordinates and not empty.
 constexpr ChunkMask box_mask(const Box& box) {
   ChunkMask mask;

@@ -15,6 +15,8 @@ Snapshot::Snapshot() : state_(std::make_shared<const WorldState>()) {}
 
 const Source& Snapshot::source() const { return state_->source; }
 
+std::span<const Material> Snapshot::materials() const { return state_->materials(); }
+
 LodRule Snapshot::lod_rule() const { return state_->lod_rule; }
 
 double Snapshot::metres_per_voxel() const { return state_->metres_per_voxel; }

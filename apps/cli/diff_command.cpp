@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "cairn/edit.hpp"
+#include "command.hpp"
+#include "input.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+class DiffCommand : public Command {
+ public:
+  Help help() const override {
+    return {"diff",
+            "Compare two worlds voxel by voxel; the status is 1 if they differ",
+            {"cairn diff harbor.vxl harbor.cairn", "cairn diff old.cairn new.cairn --region 0,0,0,127,63,127 --json"}};
+  }
+
+  void declare(Options& options) override {
+    first_.declare(options);
+    options.add("OTHER", other_, path_value(), "The file to compare it with: `added` is what only this one has");
+  }
+
+  Result<Report> run() override {
+    Input second = first_;
+    second.path = other_;
+    const auto before = first_.load();
+    if (!before) return tl::unexpected(before.error());
+    const auto after = second.load();
+    if (!after) return tl::unexpected(after.error());
+    auto found = diff(*before, *after, first_.tier.value_or(0));
+    if (!found) {
+      found.error().message =
+          fmt::format("comparing {} with {}: {}", first_.path.string(), other_.string(), found.error().message);
+      return tl::unexpected(found.error());
+    }
+    const bool differ = *found != Difference{};
+    return Report{Json::object({{"added", found->added}, {"removed", found->removed}, {"changed", found->changed}}),
+                  differ ? fmt::format("{} added, {} removed, {} changed\n", count_text(found->added),
+                                       count_text(found->removed), count_text(found->changed))
+                         : "No difference\n",
+                  differ};
+  }
+
+ private:
+  Input first_;
+  std::filesystem::path other_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> diff_command() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace cairn::cli

@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "command.hpp"
+#include "input.hpp"
+#include "script.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+class EditCommand : public Command {
+ public:
+  Help help() const override {
+    return {"edit",
+            "Sculpt or paint a .cairn world, in steps that can be undone",
+            {"cairn edit harbor.cairn remove --sphere 256,20,256,12",
+             "cairn edit harbor.cairn add --line 100,40,100,180,55,140,1.5 --color 8b5a2b",
+             "cairn edit harbor.cairn paint --flood 64,29,356 --within 0,0,300,127,63,400 --color ff0000",
+             "cairn edit harbor.cairn replace --from 336699 --color 2a9d8f",
+             "cairn edit harbor.cairn stamp --model well.vox --at 40,30,12 --turn 1 --mirror x",
+             "cairn edit harbor.cairn --script steps.txt"}};
+  }
+
+  void declare(Options& options) override {
+    options.add("WORLD", world_.path, path_value(), "A .cairn file");
+    step_.declare(options);
+    options.add("--script", script_, path_value(), "Steps, one a line from the verb on; - reads standard input");
+  }
+
+  Result<Report> run() override {
+    if (script_ && !step_.empty()) return usage_error("--script holds the steps; give no other step beside it");
+    auto world = open(world_.path, world_.open_options);
+    if (!world) return tl::unexpected(world.error());
+    if (!world->is_stored()) {
+      return world_.named({ErrorCode::unsupported,
+                           fmt::format("only a .cairn world can be edited; convert it first: cairn convert {} {}",
+                                       world_.path.string(), world_.path.stem().string() + ".cairn")});
+    }
+    StepContext context{world->snapshot(), world_.open_options};
+    if (script_) {
+      const auto steps = read_script(*script_, context);
+      context = {};  // A snapshot would keep the world's first state from being freed.
+      return steps.and_then([&](const auto& all) { return run_script(*world, all, script_->string()); });
+    }
+    const auto edit = step_.edit(context);
+    if (!edit) return world_.named(edit.error());
+    const auto changed = world->apply(*edit);
+    if (!changed) return named_once(changed.error());
+    return Report{Json::object({{"changed", *changed}}),
+                  fmt::format("Changed {} voxel{}\n", count_text(*changed), *changed == 1 ? "" : "s")};
+  }
+
+ private:
+  /// The file's own errors have its name already, and a brush's do not.
+  tl::unexpected<Error> named_once(const Error& error) const {
+    return error.message.starts_with(world_.path.string() + ": ") ? tl::unexpected(error) : world_.named(error);
+  }
+
+  Result<Report> run_script(World& world, const std::vector<ScriptStep>& steps, const std::string& name) const {
+    std::FILE* out = json_only ? stderr : stdout;
+    std::uint64_t total = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      auto changed = world.apply(steps[i].edit);
+      if (!changed) {
+        changed.error().message += fmt::format("; stopped at line {} of {}", steps[i].line, name);
+        return named_once(changed.error());
+      }
+      total += *changed;
+      if (std::fprintf(out, "ok %zu\n", i + 1) < 0 || std::fflush(out) != 0) {
+        return tl::unexpected(Error{ErrorCode::io, fmt::format("standard output: {}; stopped after step {}",
+                                                               std::generic_category().message(errno), i + 1)});
+      }
+    }
+    return Report{Json::object({{"steps", steps.size()}, {"changed", total}}), ""};
+  }
+
+  Input world_;
+  Step step_;
+  std::optional<std::filesystem::path> script_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> edit_command() { return std::make_unique<EditCommand>(); }
+
+}  // namespace cairn::cli

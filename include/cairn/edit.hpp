@@ -1,0 +1,106 @@
+#pragma once
+
+// Brushes. `World::apply` makes one a step of a world's history.
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "cairn/world.hpp"
+
+namespace cairn {
+
+/// The most voxels that a shape or a stamp may span along each axis.
+inline constexpr int kMaxBrushSpan = 4096;
+
+// A shape holds the voxels whose integer coordinates lie within it or on its surface. It may reach past the range of
+// coordinates, where it holds nothing.
+
+struct Sphere {
+  Vec3d center{0, 0, 0};
+  double radius = 0;
+};
+
+/// With flat ends at `from` and `to`. If those are one point, it is a level disc.
+struct Cylinder {
+  Vec3d from{0, 0, 0};
+  Vec3d to{0, 0, 0};
+  double radius = 0;
+};
+
+/// All within `radius` of the segment: what a sphere sweeps on its way.
+struct Line {
+  Vec3d from{0, 0, 0};
+  Vec3d to{0, 0, 0};
+  double radius = 0;
+};
+
+/// The voxels that are like the one at `seed`, and joined to it through faces without leaving `within`. Alike means
+/// both air, or of one material, or showing one colour.
+struct Flood {
+  Vec3i seed{0, 0, 0};
+  Box within;
+  bool any_solid = false;  ///< Takes all solid voxels to be alike, so that it finds a whole object.
+};
+
+using Shape = std::variant<Sphere, Box, Cylinder, Line, Flood>;
+
+/// What a brush leaves in a voxel. A material joins the world's own if it is new.
+using Ink = std::variant<Color, Material>;
+
+/// Fills the whole shape.
+struct Add {
+  Shape shape;
+  Ink ink;
+};
+
+/// Empties the shape. Uncoloured voxels that this lays bare keep the colour that they had.
+struct Remove {
+  Shape shape;
+};
+
+/// Recolours what is solid in the shape.
+struct Paint {
+  Shape shape;
+  Ink ink;
+};
+
+/// Paints the voxels that are of a material, or that show a colour.
+struct Replace {
+  Ink from;
+  Ink to;
+  std::optional<Shape> within;  ///< By default the whole world, however large.
+};
+
+/// Copies the solid voxels of a model into the world.
+struct Stamp {
+  Snapshot model;
+  Vec3i at{0, 0, 0};         ///< Where the lowest corner of its bounds lands, once it is mirrored and turned.
+  Vec3i turns{0, 0, 0};      ///< Right-handed quarter turns: about X, then Y, then Z.
+  glm::bvec3 mirror{false};  ///< The axes to reverse, before it is turned.
+};
+
+/// Any brush. It is a class so that other headers can name it.
+struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp> {
+  using variant::variant;
+};
+
+/// Fails at once if no world would accept `edit`: it is too large, or one of its numbers has no meaning.
+Result<void> validate(const Edit& edit);
+
+/// A world of exactly the voxels that `edit` would change in `world`, all in `color`.
+Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = {255, 255, 255});
+
+/// Counts of cells.
+struct Difference {
+  std::uint64_t added = 0;    ///< Air before, and solid after.
+  std::uint64_t removed = 0;  ///< Solid before, and air after.
+  std::uint64_t changed = 0;  ///< Solid in both, with different surface colours.
+
+  friend constexpr bool operator==(const Difference&, const Difference&) = default;
+};
+
+/// Compares one tier of any two worlds. Between snapshots of one world, the cost follows what was edited.
+Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier = 0);
+
+}  // namespace cairn

@@ -1,0 +1,194 @@
+// An uncoloured voxel shows the top of its run, so a chunk that two worlds share can still look different in them. That
+// needs a differing chunk above it, which therefore also answers for the shared chunks right below.
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "cairn/edit.hpp"
+#include "lod/difference.hpp"
+#include "world/column_reader.hpp"
+#include "world/index_pair.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr int kChunkColumns = kChunkSize * kChunkSize;
+
+struct Side {
+  const Index& index;
+  std::span<const Material> materials;
+};
+
+ChunkMask uncolored_cells(const Chunk& chunk) {
+  return chunk.cells_where([](Voxel voxel) { return voxel.is_uncolored(); });
+}
+
+/// The cells of `solid` from the one at `top` down to the first gap.
+std::uint32_t run_down(std::uint32_t solid, int top) {
+  const int length = std::countl_one(solid << (31 - top));
+  return length == 0 ? 0 : bit_range(top - length + 1, top);
+}
+
+Vec3i column_cell(Vec3i place, int column, int y) {
+  return place * kChunkSize + Vec3i(column % kChunkSize, y, column / kChunkSize);
+}
+
+/// Compares chunks on one thread.
+class Comparer {
+ public:
+  /// `same_ids` says that equal voxels mean the same in both.
+  Comparer(const Side& a, const Side& b, bool same_ids)
+      : a_(a), b_(b), same_ids_(same_ids), a_reader_(a.index), b_reader_(b.index) {}
+
+  Result<Difference> compare(Vec3i place) {
+    CAIRN_ASSIGN(const Slot from, a_.index.slot(place));
+    CAIRN_ASSIGN(const Slot to, b_.index.slot(place));
+    if (from.is_air() || to.is_air()) {
+      found_ = {.added = to.voxels, .removed = from.voxels};
+    } else {
+      CAIRN_ASSIGN(const Chunk a, a_.index.load(from, place));
+      CAIRN_ASSIGN(const Chunk b, b_.index.load(to, place));
+      CAIRN_TRY(compare_chunks(place, a, b));
+    }
+    if (same_ids_) CAIRN_TRY(compare_shared_below(place));
+    return found_;
+  }
+
+ private:
+  Result<void> compare_chunks(Vec3i place, const Chunk& a, const Chunk& b) {
+    const ChunkMask both = a.mask() & b.mask();
+    const int common = both.count();
+    found_.added = b.voxel_count() - common;
+    found_.removed = a.voxel_count() - common;
+
+    const ChunkMask bare_a = uncolored_cells(a);
+    const ChunkMask bare_b = uncolored_cells(b);
+    const ChunkMask colored = both & ~(bare_a | bare_b);
+    for (int number = 0; number < kChildren; ++number) {
+      if (same_ids_ && stored_alike(a.brick(number), b.brick(number))) continue;
+      compare_colored(a.brick(number), b.brick(number), brick_part(colored, number));
+    }
+    for (int column = 0; column < kChunkColumns; ++column) {
+      const std::uint32_t bare = bare_a.words[column] & bare_b.words[column];
+      for (std::uint32_t left = both.words[column] & ~colored.words[column]; left != 0;) {
+        // Cells that are uncoloured in both, and in one run in both, have one answer.
+        const int y = 31 - std::countl_zero(left);
+        const std::uint32_t cells = (bare >> y & 1) != 0 ? run_down(both.words[column], y) & bare : 1u << y;
+        const Vec3i cell = column_cell(place, column, y);
+        CAIRN_ASSIGN(const Voxel from, a_reader_.surface(cell));
+        CAIRN_ASSIGN(const Voxel to, b_reader_.surface(cell));
+        if (look_different(from, to)) found_.changed += std::popcount(cells);
+        left &= ~cells;
+      }
+    }
+    return {};
+  }
+
+  void compare_colored(const Brick& a, const Brick& b, const BrickMask& cells) {
+    const BrickMask detail = cells & (a.detail() | b.detail());
+    if (look_different(a.fill(), b.fill())) found_.changed += (cells & ~detail).count();
+    detail.for_each([&](int cell) { found_.changed += look_different(a.at(cell), b.at(cell)) ? 1 : 0; });
+  }
+
+  Result<void> compare_shared_below(Vec3i place) {
+    std::vector<int> columns;  // Those whose runs come down with different colours.
+    for (bool first = true; first || !columns.empty(); first = false) {
+      if (!kAllChunks.contains(place - Vec3i(0, 1, 0))) break;
+      --place.y;
+      CAIRN_ASSIGN(const Slot from, a_.index.slot(place));
+      CAIRN_ASSIGN(const Slot to, b_.index.slot(place));
+      if (from.is_air() || !is_same(from, to, a_.index.source() == b_.index.source())) break;
+      CAIRN_ASSIGN(const Chunk chunk, a_.index.load(from, place));
+      const ChunkMask solid = chunk.mask();
+      if (first) {
+        CAIRN_ASSIGN(columns, columns_with_different_tops(place, solid));
+      }
+      const ChunkMask bare = uncolored_cells(chunk);
+      for (const int i : columns) found_.changed += std::popcount(run_down(solid.words[i], 31) & bare.words[i]);
+      std::erase_if(columns, [&](int i) { return solid.words[i] != ~0u; });
+    }
+    return {};
+  }
+
+  Result<std::vector<int>> columns_with_different_tops(Vec3i place, const ChunkMask& solid) {
+    std::vector<int> columns;
+    for (int column = 0; column < kChunkColumns; ++column) {
+      if (solid.words[column] >> 31 == 0) continue;
+      const Vec3i cell = column_cell(place, column, 31);
+      CAIRN_ASSIGN(const Voxel from, top_voxel(a_reader_, cell));
+      CAIRN_ASSIGN(const Voxel to, top_voxel(b_reader_, cell));
+      if (look_different(from, to)) columns.push_back(column);
+    }
+    return columns;
+  }
+
+  static Result<Voxel> top_voxel(ColumnReader& reader, Vec3i cell) {
+    CAIRN_ASSIGN(cell.y, reader.run_top(cell));
+    return reader.at(cell);
+  }
+
+  bool look_different(Voxel from, Voxel to) const { return from.color(a_.materials) != to.color(b_.materials); }
+
+  const Side& a_;
+  const Side& b_;
+  bool same_ids_;
+  ColumnReader a_reader_;
+  ColumnReader b_reader_;
+  Difference found_;
+};
+
+/// Calls `visit` for each chunk that is not shared, or with `same_ids` false, for each that is not air in both.
+Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids,
+                              const std::function<Result<void>(Vec3i)>& visit) {
+  if (!same_ids) {
+    CAIRN_TRY(a.for_each_chunk(Box::everywhere(), [&](Vec3i place, const Slot& /*slot*/) { return visit(place); }));
+    return b.for_each_chunk(Box::everywhere(), [&](Vec3i place, const Slot& /*slot*/) {
+      return a.slot(place).and_then([&](const Slot& slot) { return slot.is_air() ? visit(place) : Result<void>(); });
+    });
+  }
+  return for_each_difference(a, b, [&](Vec3i cell, int level, const Slot& from, const Slot& to) -> Result<bool> {
+    if (level > 0 && !(from.is_uniform() && to.is_uniform())) return true;
+    const Vec3i first = cell * (1 << 2 * level);
+    Result<void> outcome;
+    for_each_cell({first, first + ((1 << 2 * level) - 1)}, [&](Vec3i place) {
+      if (outcome) outcome = visit(place);
+    });
+    CAIRN_TRY(outcome);
+    return false;
+  });
+}
+
+}  // namespace
+
+Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier) {
+  CAIRN_ASSIGN(const Index* from, Internals::state(before).tier(tier));
+  CAIRN_ASSIGN(const Index* to, Internals::state(after).tier(tier));
+  const Side a{*from, Internals::state(before).materials()};
+  const Side b{*to, Internals::state(after).materials()};
+  const std::size_t common = std::min(a.materials.size(), b.materials.size());
+  const bool same_ids = std::ranges::equal(a.materials.first(common), b.materials.first(common));
+
+  Difference total;
+  std::vector<Vec3i> batch;
+  const auto flush = [&]() -> Result<void> {
+    std::vector<Difference> parts(batch.size());
+    CAIRN_TRY(parallel_for(batch.size(), [&](std::size_t i) -> Result<void> {
+      CAIRN_ASSIGN(parts[i], Comparer(a, b, same_ids).compare(batch[i]));
+      return {};
+    }));
+    for (const Difference& part : parts) {
+      total = {total.added + part.added, total.removed + part.removed, total.changed + part.changed};
+    }
+    batch.clear();
+    return {};
+  };
+  constexpr std::size_t kBatchChunks = 1024;
+  CAIRN_TRY(for_each_suspect(a.index, b.index, same_ids, [&](Vec3i place) {
+    batch.push_back(place);
+    return batch.size() < kBatchChunks ? Result<void>() : flush();
+  }));
+  CAIRN_TRY(flush());
+  return total;
+}
+
+}  // namespace cairn

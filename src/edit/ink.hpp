@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cairn/edit.hpp"
+#include "world/chunk_draft.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+Result<void> check_ink(const Ink& ink);
+
+/// A voxel for each of `materials`. Those that are new join the end of the world's table.
+std::vector<Voxel> adopt_materials(std::span<const Material> materials, WorldState& world);
+
+Voxel voxel_of(const Ink& ink, WorldState& world);
+
+/// Puts `voxel` in `cells` of `draft`, where it still holds what `before` does, and returns how many that changes. A
+/// brick in which nothing changes stays packed.
+int put_voxel(ChunkDraft& draft, const Chunk& before, const ChunkMask& cells, Voxel voxel);
+
+/// How many cells of `chunk` do not hold `voxel`.
+int count_unlike(const Chunk& chunk, Voxel voxel);
+
+}  // namespace cairn

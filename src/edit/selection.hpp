@@ -1,0 +1,41 @@
+#pragma once
+
+// Shapes as sets of cells. A new one is an alternative of `Shape`, with a `check` and a `select` here.
+
+#include <functional>
+
+#include "cairn/edit.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+/// How much of a box a selection holds. `some` is always a safe answer.
+enum class Cover : std::uint8_t { none, some, all };
+
+/// The cells of a shape. Its functions may be called from any thread.
+struct Selection {
+  Box bounds;                               ///< Need not be tight.
+  std::function<Cover(const Box&)> cover;   ///< Of a box of cells, without visiting them.
+  std::function<ChunkMask(Vec3i)> mask_of;  ///< Its cells in the chunk with this index.
+};
+
+/// Refuses what spans more than `kMaxBrushSpan` voxels. `extent` runs from the first voxel to the last.
+Result<void> check_extent(std::string_view what, Vec3d extent);
+
+Result<void> check(const Sphere& sphere);
+Result<void> check(const Box& box);
+Result<void> check(const Cylinder& cylinder);
+Result<void> check(const Line& line);
+Result<void> check(const Flood& flood);
+
+// Each shape must have passed its `check`.
+Result<Selection> select(const Sphere& sphere, const WorldState& world);
+Result<Selection> select(const Box& box, const WorldState& world);
+Result<Selection> select(const Cylinder& cylinder, const WorldState& world);
+Result<Selection> select(const Line& line, const WorldState& world);
+Result<Selection> select(const Flood& flood, const WorldState& world);
+
+/// The part of `cells` that lies in the chunk at `place`.
+ChunkMask mask_of_box(const Box& cells, Vec3i place);
+
+}  // namespace cairn

@@ -1,0 +1,170 @@
+#include <glm/common.hpp>
+
+#include "base/error.hpp"
+#include "edit/brush.hpp"
+#include "edit/ink.hpp"
+
+namespace cairn {
+namespace {
+
+/// Maps cells between a model and the world.
+class Placement {
+ public:
+  Placement(const Stamp& stamp, const Box& model) : model_(model), at_(stamp.at), reversed_(stamp.mirror) {
+    for (int about = 0; about < 3; ++about) {
+      // A quarter turn takes (u, v) to (-v, u).
+      const int u = (about + 1) % 3;
+      const int v = (about + 2) % 3;
+      for (int turn = 0; turn < (stamp.turns[about] & 3); ++turn) {
+        std::swap(source_axis_[u], source_axis_[v]);
+        std::swap(reversed_[u], reversed_[v]);
+        reversed_[u] = !reversed_[u];
+      }
+    }
+  }
+
+  /// Of the model in the world, as far as coordinates reach.
+  Box bounds() const {
+    Vec3l last = at_;
+    for (int axis = 0; axis < 3; ++axis) last[axis] += model_.max[source_axis_[axis]] - model_.min[source_axis_[axis]];
+    return {at_, glm::min(last, Vec3l(Box::everywhere().max))};
+  }
+
+  /// The cell must land within `bounds`.
+  Vec3i to_world(Vec3i cell) const {
+    Vec3i placed = at_;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int from = source_axis_[axis];
+      placed[axis] += reversed_[axis] ? model_.max[from] - cell[from] : cell[from] - model_.min[from];
+    }
+    return placed;
+  }
+
+  Box to_world(const Box& cells) const { return Box::between(to_world(cells.min), to_world(cells.max)); }
+
+  /// The cells must be within `bounds`.
+  Box to_model(const Box& cells) const { return Box::between(to_model(cells.min), to_model(cells.max)); }
+
+ private:
+  Vec3i to_model(Vec3i placed) const {
+    Vec3i cell{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const int from = source_axis_[axis];
+      const int along = placed[axis] - at_[axis];
+      cell[from] = reversed_[axis] ? model_.max[from] - along : model_.min[from] + along;
+    }
+    return cell;
+  }
+
+  Box model_;
+  Vec3i at_;
+  glm::bvec3 reversed_;         // For each axis of the world.
+  Vec3i source_axis_{0, 1, 2};  // Likewise: the model's axis that lies along it.
+};
+
+/// What lands in one chunk of the world. The fills of the model's bricks stay masks, and so stay cheap to store.
+class Imprint {
+ public:
+  Imprint(const Placement& placement, std::span<const Voxel> materials, Vec3i place)
+      : placement_(placement),
+        materials_(materials),
+        place_(place),
+        source_(placement.to_model(placement.bounds().clipped(chunk_box(place)))) {}
+
+  /// The model's cells that land here.
+  const Box& source() const { return source_; }
+
+  void take(Vec3i index, const Chunk& chunk) {
+    if (chunk.is_uniform()) {
+      take_box(chunk_box(index), chunk.uniform());
+      return;
+    }
+    for (int number = 0; number < kChildren; ++number) {
+      take_brick(index * kChunkSize + child_position(number) * kBrickSize, chunk.brick(number));
+    }
+  }
+
+  ChunkEdit press(const Chunk& before) const {
+    ChunkDraft draft(before);
+    int changed = 0;
+    for (const auto& [voxel, cells] : fills_) changed += put_voxel(draft, before, cells, voxel);
+    for (const auto& [voxel, cell] : details_) {
+      if (before.at(cell) == voxel) continue;
+      draft.set(cell, voxel);
+      ++changed;
+    }
+    return {changed != 0 ? draft.finish() : Chunk(), changed};
+  }
+
+ private:
+  Voxel adopted(Voxel voxel) const { return voxel.is_material() ? materials_[voxel.material_id()] : voxel; }
+
+  ChunkMask& cells_of(Voxel voxel) {
+    voxel = adopted(voxel);
+    const auto found = std::ranges::find(fills_, voxel, &std::pair<Voxel, ChunkMask>::first);
+    return found != fills_.end() ? found->second : fills_.emplace_back(voxel, ChunkMask{}).second;
+  }
+
+  void take_box(const Box& cells, Voxel voxel) {
+    cells_of(voxel) |= mask_of_box(placement_.to_world(cells.clipped(source_)), place_);
+  }
+
+  void take_brick(Vec3i corner, const Brick& brick) {
+    const Box whole{corner, corner + (kBrickSize - 1)};
+    if (brick.is_air() || whole.clipped(source_).empty()) return;
+    if (brick.is_uniform()) {
+      take_box(whole, brick.fill());
+      return;
+    }
+    brick.for_each_detail([&](int number, Voxel voxel) {
+      const Vec3i cell = corner + cell_position(number);
+      if (source_.contains(cell)) details_.emplace_back(adopted(voxel), placement_.to_world(cell));
+    });
+    if (brick.fill().is_air()) return;
+    ChunkMask& cells = cells_of(brick.fill());
+    (brick.mask() & ~brick.detail()).for_each([&](int number) {
+      const Vec3i cell = corner + cell_position(number);
+      if (!source_.contains(cell)) return;
+      const Vec3i placed = placement_.to_world(cell);
+      cells.words[column_number(placed.x, placed.z)] |= 1u << (placed.y & 31);
+    });
+  }
+
+  const Placement& placement_;
+  std::span<const Voxel> materials_;
+  Vec3i place_;
+  Box source_;
+  std::vector<std::pair<Voxel, ChunkMask>> fills_;
+  std::vector<std::pair<Voxel, Vec3i>> details_;
+};
+
+}  // namespace
+
+Result<void> check(const Stamp& stamp) {
+  const Box& bounds = Internals::state(stamp.model).tiers[0].bounds();
+  return bounds.empty() ? Result<void>() : check_extent("model", Vec3d(bounds.max) - Vec3d(bounds.min));
+}
+
+Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
+  const WorldState& state = Internals::state(stamp.model);
+  const Index& model = state.tiers[0];
+  if (model.bounds().empty()) return Brush{};
+  const Placement placement(stamp, model.bounds());
+  const auto edit = [=, materials = adopt_materials(state.materials(), world)](
+                        Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
+    Imprint imprint(placement, materials, place);
+    CAIRN_TRY(model.for_each_chunk(imprint.source(), [&](Vec3i index, const Slot& slot) -> Result<void> {
+      CAIRN_ASSIGN(const Chunk chunk, model.load(slot, index));
+      imprint.take(index, chunk);
+      return {};
+    }));
+    return imprint.press(before);
+  };
+  return Brush{.bounds = placement.bounds(),
+               .may_touch = [bounds = placement.bounds()](const Box& cells) { return !bounds.clipped(cells).empty(); },
+               .fills_air = true,
+               .uncovers = true,
+               .edit = edit};
+}
+
+}  // namespace cairn

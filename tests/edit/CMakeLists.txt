@@ -1,0 +1,1 @@
+target_sources(cairn_tests PRIVATE brush_test.cpp plain_brushes.cpp)
