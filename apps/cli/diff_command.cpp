@@ -22,6 +22,8 @@ class DiffCommand : public Command {
   }
 
   Result<Report> run() override {
+    // Each file has a cache of its own.
+    first_.open_options.max_memory = std::max(first_.open_options.max_memory / 2, kLeastMaxMemory);
     Input second = first_;
     second.path = other_;
     const auto before = first_.load();

@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "script.hpp"
+#include "store_options.hpp"
 #include "text.hpp"
 
 namespace cairn::cli {
@@ -29,6 +30,7 @@ class EditCommand : public Command {
     options.add("WORLD", world_.path, path_value(), "A .cairn file");
     step_.declare(options);
     options.add("--script", script_, path_value(), "Steps, one a line from the verb on; - reads standard input");
+    declare_max_memory(options, world_.open_options.max_memory);
   }
 
   Result<Report> run() override {

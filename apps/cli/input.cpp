@@ -8,8 +8,7 @@ void Input::declare(Options& options) {
   options.add("INPUT", path, path_value(), "A voxel file or a scene, gzipped or not, recognised by its content");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
-  options.add("--lod-rule", open_options.lod_rule,
-              choice_value<LodRule>({{"silhouette", LodRule::silhouette}, {"majority", LodRule::majority}}),
+  options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
   declare_max_memory(options, open_options.max_memory);
 }

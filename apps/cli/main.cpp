@@ -15,16 +15,17 @@ constexpr int kErrorStatus = 2;
 
 /// In the order of the help.
 constexpr std::array kCommands{
-    info_command,     //
-    get_command,      //
-    render_command,   //
-    convert_command,  //
-    edit_command,     //
-    diff_command,     //
-    undo_command,     //
-    redo_command,     //
-    verify_command,   //
-    compact_command,  //
+    info_command,      //
+    get_command,       //
+    render_command,    //
+    convert_command,   //
+    generate_command,  //
+    edit_command,      //
+    diff_command,      //
+    undo_command,      //
+    redo_command,      //
+    verify_command,    //
+    compact_command,   //
 };
 
 /// Its text is what to print on standard output.

@@ -71,6 +71,14 @@ Value<std::filesystem::path> path_value(std::string name) {
 
 Value<int> int_value(int min, int max) { return bounded_value("N", "a whole number", min, max); }
 
+Value<std::uint64_t> seed_value() {
+  return {"S", [](std::string_view text) -> Result<std::uint64_t> {
+            if (const auto n = parse_numbers<std::uint64_t, 1>(text)) return n->front();
+            if (const auto n = parse_numbers<std::int64_t, 1>(text)) return static_cast<std::uint64_t>(n->front());
+            return usage_error("expected a whole number that fits 64 bits");
+          }};
+}
+
 Value<double> real_value(std::string name, double min, double max) {
   return bounded_value(std::move(name), "a number", min, max);
 }
@@ -123,6 +131,10 @@ Value<Color> color_value() {
             const auto byte = [&](int shift) { return static_cast<std::uint8_t>(*rgb >> shift); };
             return Color{byte(16), byte(8), byte(0)};
           }};
+}
+
+Value<LodRule> lod_rule_value() {
+  return choice_value<LodRule>({{"silhouette", LodRule::silhouette}, {"majority", LodRule::majority}});
 }
 
 Value<glm::ivec2> size_value(int max) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "cairn/geometry.hpp"
+#include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/result.hpp"
 
@@ -41,6 +42,9 @@ Value<std::filesystem::path> path_value(std::string name = "FILE");
 /// Both limits are allowed.
 Value<int> int_value(int min, int max = std::numeric_limits<int>::max());
 
+/// Any whole number of 64 bits, signed or not.
+Value<std::uint64_t> seed_value();
+
 /// Always finite.
 Value<double> real_value(std::string name, double min = std::numeric_limits<double>::lowest(),
                          double max = std::numeric_limits<double>::max());
@@ -52,6 +56,7 @@ Value<Vec3i> cell_value();
 Value<Vec3d> point_value();
 Value<Box> box_value();
 Value<Color> color_value();
+Value<LodRule> lod_rule_value();
 
 /// WxH, each from 1 to `max`.
 Value<glm::ivec2> size_value(int max = std::numeric_limits<int>::max());

@@ -1,1 +1,1 @@
-target_sources(cairn_tests PRIVATE commands_test.cpp lod_test.cpp render_test.cpp usage_test.cpp)
+target_sources(cairn_tests PRIVATE commands_test.cpp edit_test.cpp generate_test.cpp lod_test.cpp render_test.cpp usage_test.cpp)
