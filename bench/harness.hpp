@@ -75,6 +75,8 @@ void threads();
 void loading();
 void ladder();
 void store();
+void brushes();
+void terrain();
 void far_views();
 void forest();
 

@@ -17,7 +17,8 @@ constexpr std::array kBenchmarks{
     Benchmark{"visibility", visibility}, Benchmark{"visibility-avx2", visibility_avx2},
     Benchmark{"shading", shading},       Benchmark{"threads", threads},
     Benchmark{"loading", loading},       Benchmark{"ladder", ladder},
-    Benchmark{"store", store},           Benchmark{"far-views", far_views},
+    Benchmark{"store", store},           Benchmark{"brushes", brushes},
+    Benchmark{"terrain", terrain},       Benchmark{"far-views", far_views},
     Benchmark{"forest", forest},
 };
 

@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev lib
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
-  bench_packages=(libembree-dev time)
+  bench_packages=(libboost-dev libembree-dev libopenvdb-dev time)
   lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 }
 

@@ -1,0 +1,87 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/file.hpp"
+#include "harness.hpp"
+
+namespace cairn::bench {
+namespace {
+
+constexpr std::uint64_t kTerrainCap = 512 << 20;
+
+double in_mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
+
+/// A generated world, made by the real program in a temporary folder.
+class TerrainFile {
+ public:
+  explicit TerrainFile(int size)
+      : folder_(std::filesystem::temp_directory_path() / fmt::format("cairn-bench-{}-{}", getpid(), size)) {
+    std::filesystem::create_directory(folder_);
+  }
+  TerrainFile(const TerrainFile&) = delete;
+  TerrainFile& operator=(const TerrainFile&) = delete;
+  ~TerrainFile() {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+  }
+
+  std::string world() const { return folder_ / "terrain.cairn"; }
+  std::string picture() const { return folder_ / "terrain.png"; }
+
+  /// Has the system forget the file's pages, so that they come from the disk again.
+  void chill() const {
+    const Descriptor file(::open(world().c_str(), O_RDONLY));
+    if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) throw std::runtime_error("cannot chill " + world());
+  }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+struct TerrainFigures {
+  double make_seconds = 0;
+  double make_memory = 0;
+  double cold_seconds = 0;
+  double cold_memory = 0;
+  double warm_ms = 0;
+};
+
+TerrainFigures measure_terrain(int size) {
+  const TerrainFile file(size);
+  TerrainFigures found;
+  const auto run = [](const std::vector<std::string>& words, double& seconds, double& memory) {
+    seconds = time_of([&] { memory = in_mebibytes(peak_memory_of_cairn(words)); }) / 1000;
+  };
+  run({"generate", file.world(), "--size", std::to_string(size)}, found.make_seconds, found.make_memory);
+  file.chill();
+  run({"render", file.world(), "-o", file.picture(), "--view", "stored", "--max-memory", std::to_string(kTerrainCap)},
+      found.cold_seconds, found.cold_memory);
+
+  const Snapshot world = must(open(file.world(), {.max_memory = kTerrainCap})).snapshot();
+  Renderer renderer;
+  Frame frame;
+  found.warm_ms = median_times(15, {[&] { must(renderer.draw(world, {.camera = world.source().camera}, frame)); }})[0];
+  print_row({std::to_string(size), fmt::format("{:.1f}", found.make_seconds), fmt::format("{:.0f}", found.make_memory),
+             fmt::format("{:.0f}", in_mebibytes(std::filesystem::file_size(file.world()))),
+             fmt::format("{:.2f}", found.cold_seconds), fmt::format("{:.0f}", found.cold_memory),
+             fmt::format("{:.0f}", found.warm_ms), hash_of(frame.image)});
+  return found;
+}
+
+}  // namespace
+
+void terrain() {
+  print_heading("Generated terrain, and its stored view at 1920x1080 with --max-memory 512M",
+                {"Columns a side", "Making, s", "Its peak, MiB", "File, MiB", "Cold picture, s", "Its peak, MiB",
+                 "Warm frame, ms", "Picture's hash"});
+  const TerrainFigures narrow = measure_terrain(1024);
+  const TerrainFigures wide = measure_terrain(16'384);
+  print_at_most("Making the wide world, s", wide.make_seconds, 600);
+  print_at_most("Its peak memory, MiB", wide.make_memory, 512);
+  print_at_most("Its cold picture, s", wide.cold_seconds, 3);
+  print_at_most("That picture's peak memory, MiB", wide.cold_memory, in_mebibytes(kTerrainCap) + 64);
+  print_at_most("Its warm frame against the narrow world's", wide.warm_ms / narrow.warm_ms, 2);
+}
+
+}  // namespace cairn::bench
