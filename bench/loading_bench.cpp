@@ -5,7 +5,7 @@
 
 #include "embree_peer.hpp"
 #include "harness.hpp"
-#include "trace/surface_cache.hpp"
+#include "trace/residency.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn::bench {
@@ -14,9 +14,13 @@ namespace {
 /// Opens a file and prepares every chunk of every tier for rays, which is more than any one frame needs.
 void open_and_prepare(const std::filesystem::path& path) {
   const Snapshot world = must(open(path)).snapshot();
-  SurfaceCache surfaces;
-  for (const Index& index : Internals::state(world).tiers) {
-    for (const Vec3i place : must(index.chunks_in())) surfaces.get(must(index.chunk(place)));
+  const WorldState& state = Internals::state(world);
+  Residency residency;
+  residency.use(world);
+  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
+    for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
+      residency.surface(*must(residency.site(state, {tier, place}, Loading::wait))->resident);
+    }
   }
 }
 

@@ -52,6 +52,11 @@ struct RenderOptions {
   double lod_pixels = 1;
   bool show_tiers = false;  ///< Tints each tier with a colour of its own.
 
+  /// A still picture waits for all that it shows, and is the same whatever the memory cap. With false, a frame shows a
+  /// coarser tier where a stored world's data is still on its way, or does not fit. It then waits only for the few
+  /// chunks of the coarsest tier, and for objects' models.
+  bool wait_for_data = true;
+
   double fade_seconds = 0;  ///< How long a LOD group takes to dither from one level to the next.
   double time_step = 0;     ///< Seconds since the last frame. Nothing else moves a fade on.
 };
@@ -73,6 +78,7 @@ struct Frame {
   DepthImage depth;
   std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier, of the world or of an object.
   LodReport lod;
+  bool complete = true;  ///< False if it did not wait for some data, so that drawing it again may show more.
 };
 
 /// Draws frame after frame on the CPU, and keeps what it has prepared for the chunks that they show. It also remembers

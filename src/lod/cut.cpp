@@ -66,10 +66,4 @@ int Cut::coarsest_within(const Extent& extent) const {
   return std::max(finest_, tier_for_size(pixels_ * viewpoint_.pixel_size(depth), coarsest_ + 1));
 }
 
-int Cut::tier_at(Vec3i voxel) const {
-  int tier = coarsest_;
-  while (splits({tier, chunk_of(voxel >> tier)})) --tier;
-  return tier;
-}
-
 }  // namespace cairn

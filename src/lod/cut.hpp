@@ -86,9 +86,6 @@ class Cut {
   /// No part of `extent` is shown by a coarser tier.
   int coarsest_within(const Extent& extent) const;
 
-  /// The tier shown at a full-detail voxel.
-  int tier_at(Vec3i voxel) const;
-
  private:
   int finest_ = 0;
   int coarsest_ = 0;

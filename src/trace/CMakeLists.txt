@@ -7,8 +7,9 @@ target_sources(cairn PRIVATE
   object_tree.cpp
   pick.cpp
   renderer.cpp
+  residency.cpp
   stage.cpp
   surface.cpp
-  surface_cache.cpp
+  slot_reader.cpp
   tile_kernel.cpp
   view_tree.cpp)

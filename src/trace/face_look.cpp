@@ -1,7 +1,5 @@
 #include "trace/face_look.hpp"
 
-#include "world/column_reader.hpp"
-
 namespace cairn {
 
 std::uint32_t tinted(std::uint32_t look, int tier) {
@@ -26,8 +24,7 @@ Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) 
 
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) {
   const Vec3i position = leaf.place.index * kChunkSize + child_position(brick) * kBrickSize + cell_position(cell);
-  const Voxel shown = tree.value_or_fail(ColumnReader(tree.world().tiers[leaf.place.tier]).surface(position));
-  return pack_color(shown.color(tree.world().materials()).value_or(kEarthColor));
+  return pack_color(tree.color_at(leaf.place.tier, position));
 }
 
 }  // namespace cairn

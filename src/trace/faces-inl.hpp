@@ -142,7 +142,7 @@ class TileFaces {
 
   static HWY_INLINE void find_colors(const Target& target, std::uint64_t faces, std::uint32_t* HWY_RESTRICT looks) {
     const PatchCells cells(*target.patch);
-    const Brick brick = target.leaf->surface->chunk.brick(cells.brick);
+    const Brick brick = target.leaf->site->resident->chunk.brick(cells.brick);
     const std::span<const Material> materials = target.space->tree->world().materials();
     for (const int bit : SetBits(faces)) {
       const int cell = cells.behind(bit);

@@ -50,7 +50,7 @@ void split(std::span<Child> objects, int splits, std::vector<std::span<Child>>& 
 
 }  // namespace
 
-ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, SurfaceCache& surfaces) {
+ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, Residency& residency) {
   std::vector<Child> objects;
   objects.reserve(items.size());
   spaces_.reserve(items.size());
@@ -61,7 +61,8 @@ ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, SurfaceCache& 
     if (cells.empty()) continue;
     const Extent own = Extent::of(cells, item.tier);
     const auto key = std::pair(&model, item.tier);
-    ViewTree& tree = trees_.try_emplace(key, model, Cut(item.tier), Vec3l(own.low), surfaces).first->second;
+    ViewTree& tree =
+        trees_.try_emplace(key, item.object->model, Cut(item.tier), Vec3l(own.low), residency).first->second;
 
     Placement placement = item.object->placement;
     placement.position -= Vec3d(anchor);

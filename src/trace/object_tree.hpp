@@ -25,8 +25,8 @@ class ObjectTree {
     DitherMask pixels = kEveryPixel;
   };
 
-  /// The objects and `surfaces` must outlive the tree.
-  ObjectTree(std::span<const Item> items, Vec3l anchor, SurfaceCache& surfaces);
+  /// It lasts as long as the objects, and as what `residency` hands out. Their models are always waited for.
+  ObjectTree(std::span<const Item> items, Vec3l anchor, Residency& residency);
 
   bool empty() const { return spaces_.empty(); }
   const Group& root() const { return groups_.back(); }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <mutex>
@@ -47,25 +48,62 @@ T* resized(Raster<T>& raster, Size size, bool wanted) {
   return wanted ? raster.pixels.data() : nullptr;
 }
 
-Result<void> draw_blocks(const Stage& stage, std::vector<std::uint64_t>& pixels_by_tier) {
+std::vector<Block> blocks_of(Size picture) {
   // Wide, so that rows are written in long runs; small enough to share out evenly.
   constexpr glm::ivec2 kBlock{8 * kTileSize, 2 * kTileSize};
-  const glm::ivec2 size(stage.lens.size.width, stage.lens.size.height);
-  const glm::ivec2 blocks = (size + kBlock - 1) / kBlock;
+  const glm::ivec2 size(picture.width, picture.height);
+  std::vector<Block> blocks;
+  for (glm::ivec2 first(0); first.y < size.y; first.y += kBlock.y) {
+    for (first.x = 0; first.x < size.x; first.x += kBlock.x)
+      blocks.push_back({first, glm::min(first + kBlock, size), first});
+  }
+  return blocks;
+}
+
+/// Leaves in `blocks` those that were put off for want of room.
+Result<void> draw_blocks(const Stage& stage, std::vector<Block>& blocks, std::vector<std::uint64_t>& pixels_by_tier) {
   std::mutex mutex;
-  return parallel_for(static_cast<std::size_t>(blocks.x) * blocks.y, [&](std::size_t block) -> Result<void> {
-    const glm::ivec2 first = glm::ivec2(block % blocks.x, block / blocks.x) * kBlock;
+  CAIRN_TRY(parallel_for(blocks.size(), [&](std::size_t i) -> Result<void> {
+    // The first block always goes on, so that every round draws something.
+    if (i > 0 && stage.short_of_room()) return {};
     std::array<std::uint64_t, 32> counts{};
-    draw_block(stage, first, glm::min(first + kBlock, size), counts);
+    draw_block(stage, blocks[i], counts);
     const std::scoped_lock lock(mutex);
     for (std::size_t tier = 0; tier < pixels_by_tier.size(); ++tier) pixels_by_tier[tier] += counts[tier];
     return {};
-  });
+  }));
+  std::erase_if(blocks, std::mem_fn(&Block::done));
+  return {};
 }
+
+/// Where a frame's voxels are.
+struct Reach {
+  Reach(const Box& voxels, const Cut& cut, std::span<const ObjectTree::Item> items, Vec3d eye) {
+    land = exact = Extent{eye, eye};
+    if (!voxels.empty()) {
+      exact = Extent::of(voxels);
+      land = Extent::of(voxels.at_tier(cut.coarsest()), cut.coarsest());
+    } else if (!items.empty()) {
+      land = exact = items.front().object->extent;
+    }
+    drawn = land;
+    for (const ObjectTree::Item& item : items) {
+      const Extent& own = item.object->extent;
+      const double cell = 2 * std::ldexp(item.object->placement.scale, item.tier);
+      exact = exact.joined(own);
+      drawn = drawn.joined({own.low - cell, own.high + cell});
+    }
+  }
+
+  Extent exact;  ///< Of all at full detail.
+  Extent land;   ///< Of the world as it is drawn: coarse cells reach a little past the voxels that they stand for.
+  Extent drawn;  ///< The same, with the objects.
+};
 
 /// Lists the spaces that reach the rays' origins: the eye, or for parallel rays its plane.
 void find_spaces_around_eye(Stage& stage, const Extent& world) {
   const Lens& lens = stage.lens;
+  stage.around_eye.clear();
   const auto reaches = [&](const Extent& box) {
     if (!lens.parallel) return box.distance_to(lens.origin) == 0;
     const auto [nearest, farthest] = box.depth_range(lens.origin, lens.forward);
@@ -83,7 +121,7 @@ void find_spaces_around_eye(Stage& stage, const Extent& world) {
 }  // namespace
 
 struct Renderer::State {
-  SurfaceCache surfaces;
+  Residency residency;
   TierChunkSet split;
   ObjectPlanner planner;
 };
@@ -107,42 +145,45 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
 
   const auto items = state_->planner.plan(data_of(scene), camera, options, frame.lod);
   const Box& voxels = world.tiers[0].bounds();
-  const Extent land = voxels.empty() ? Extent{camera.eye, camera.eye} : Extent::of(voxels);
   auto tier_count = static_cast<int>(world.tiers.size());
-  const Cut cut = options.tier
-                      ? Cut(*options.tier)
-                      : Cut(viewpoint_of(camera, options.size), options.lod_pixels, land, tier_count, &state_->split);
+  const Cut cut = options.tier ? Cut(*options.tier)
+                               : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
+                                     voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &state_->split);
+  for (const ObjectTree::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
+  frame.pixels_by_tier.assign(tier_count, 0);
 
-  // Coarse cells reach a little past the voxels that they stand for.
-  const Extent drawn_land = voxels.empty() ? land : Extent::of(voxels.at_tier(cut.coarsest()), cut.coarsest());
-  Extent content = voxels.empty() && !items.empty() ? items.front().object->extent : land;
-  Extent drawn = drawn_land;
-  for (const ObjectTree::Item& item : items) {
-    const double cell = 2 * std::ldexp(item.object->placement.scale, item.tier);
-    content = content.joined(item.object->extent);
-    drawn = drawn.joined({item.object->extent.low - cell, item.object->extent.high + cell});
-    tier_count = std::max(tier_count, item.tier + 1);
-  }
-
-  const Lens lens(camera, options.size, drawn);
-  ViewTree tree(world, cut, lens.anchor, state_->surfaces);
-  const ObjectTree objects(items, lens.anchor, state_->surfaces);
-  Stage stage{.lens = lens,
-              .lighting = Lighting(options, camera, content),
-              .world = {.tree = &tree, .normals = Space::normals_for(glm::mat3(1))},
-              .objects = &objects,
+  Residency& residency = state_->residency;
+  residency.set_budget(world.memory_cap / 2);
+  const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
+  const Reach reach(voxels, cut, items, camera.eye);
+  Stage stage{.lens = Lens(camera, options.size, reach.drawn),
+              .lighting = Lighting(options, camera, reach.exact),
+              .world = {.normals = Space::normals_for(glm::mat3(1))},
+              .room = options.wait_for_data ? &residency : nullptr,
               .shading = options.shading,
               .show_tiers = options.show_tiers,
               .samples = options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
-  find_spaces_around_eye(stage, drawn_land);
 
-  frame.pixels_by_tier.assign(tier_count, 0);
-  CAIRN_TRY(draw_blocks(stage, frame.pixels_by_tier));
-  state_->split = tree.split_chunks();
-  state_->surfaces.end_frame();
-  if (const auto error = tree.error() ? tree.error() : objects.error()) return tl::unexpected(*error);
+  // A picture that needs more than there is room for is drawn in rounds, with new trees for each.
+  TierChunkSet split;
+  std::optional<Error> error;
+  for (std::vector<Block> blocks = blocks_of(options.size); !blocks.empty() && !error;) {
+    if (stage.short_of_room()) residency.trim();
+    ViewTree tree(scene.world(), cut, stage.lens.anchor, residency, loading);
+    const ObjectTree objects(items, stage.lens.anchor, residency);
+    stage.world.tree = &tree;
+    stage.objects = &objects;
+    find_spaces_around_eye(stage, reach.land);
+    CAIRN_TRY(draw_blocks(stage, blocks, frame.pixels_by_tier));
+    split.insert(tree.split_chunks().begin(), tree.split_chunks().end());
+    error = tree.error() ? tree.error() : objects.error();
+    frame.complete = !tree.has_stand_ins();
+  }
+  state_->split = std::move(split);
+  residency.end_frame();
+  if (error) return tl::unexpected(*error);
   return {};
 }
 

@@ -18,6 +18,7 @@ struct Stage {
   Lighting lighting;
   Space world;
   const ObjectTree* objects = nullptr;
+  const Residency* room = nullptr;  ///< Null if tiles never wait for room.
 
   /// The spaces in which a ray may start inside a voxel.
   std::vector<const Space*> around_eye;
@@ -28,11 +29,22 @@ struct Stage {
 
   Pixel* image = nullptr;  ///< Either may be null.
   float* depth = nullptr;
+
+  bool short_of_room() const { return room != nullptr && room->full(); }
 };
 
-/// Draws the pixels from `first` up to, but not including, `end`. `first` is the corner of a tile. Each pixel that
-/// shows a tier is added to that tier's count.
-void draw_block(const Stage& stage, glm::ivec2 first, glm::ivec2 end, std::span<std::uint64_t> pixels_by_tier);
+/// Tiles that are drawn by one thread, row by row.
+struct Block {
+  glm::ivec2 first{};  ///< The corner of a tile.
+  glm::ivec2 end{};    ///< Just past its last pixel.
+  glm::ivec2 next{};   ///< The corner of the first tile that is still to be drawn.
+
+  bool done() const { return next.y >= end.y; }
+};
+
+/// Draws one tile, and then more until the block is done or room is short. Each pixel that shows a tier is added to
+/// that tier's count.
+void draw_block(const Stage& stage, Block& block, std::span<std::uint64_t> pixels_by_tier);
 
 /// The vector instructions that `draw_block` uses on this machine.
 const char* vector_instructions();

@@ -1,7 +1,5 @@
 #include "trace/surface.hpp"
 
-#include <utility>
-
 namespace cairn {
 namespace {
 
@@ -58,12 +56,9 @@ void add_patches(const std::array<Slices, kChildren>& slices, int brick, Face fa
 
 }  // namespace
 
-ChunkSurface::ChunkSurface(Chunk source) : chunk(std::move(source)) {
+ChunkSurface::ChunkSurface(const Chunk& chunk) {
   std::array<Slices, kChildren> slices;
-  for (int brick = 0; brick < kChildren; ++brick) {
-    slices[brick] = slices_of(chunk.brick(brick));
-    opaque[brick] = chunk.brick(brick).words(Layer::opaque);
-  }
+  for (int brick = 0; brick < kChildren; ++brick) slices[brick] = slices_of(chunk.brick(brick));
 
   constexpr std::size_t kUsualPatches = 512;
   patches.reserve(kUsualPatches);

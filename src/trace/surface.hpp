@@ -57,17 +57,14 @@ struct ChunkSurface {
     std::array<std::uint8_t, 7> starts{};  ///< From `first`, for each face, and then the end.
   };
 
-  explicit ChunkSurface(Chunk source);
+  explicit ChunkSurface(const Chunk& chunk);
 
-  std::size_t memory_bytes() const { return sizeof *this + patches.capacity() * sizeof(Patch) + chunk.memory_bytes(); }
+  std::size_t memory_bytes() const { return sizeof *this + patches.capacity() * sizeof(Patch); }
 
   alignas(64) Planes<std::array<std::uint8_t, kChildren>> brick_planes{};  ///< Around each brick's patches.
   std::uint64_t bricks = 0;                                                ///< Those that have patches.
   std::array<BrickPatches, kChildren> brick_patches{};
   std::vector<Patch> patches;
-
-  Chunk chunk;
-  std::array<const std::uint64_t*, kChildren> opaque{};  ///< Each brick's mask of that layer, for ambient occlusion.
 };
 
 }  // namespace cairn

@@ -286,10 +286,13 @@ class TilePainter {
 
 }  // namespace
 
-void draw_tiles(const Stage& stage, glm::ivec2 first, glm::ivec2 end, std::span<std::uint64_t> pixels_by_tier) {
+void draw_tiles(const Stage& stage, Block& block, std::span<std::uint64_t> pixels_by_tier) {
   TilePainter painter(stage, pixels_by_tier);
-  for (int y = first.y; y < end.y; y += kTileSize) {
-    for (int x = first.x; x < end.x; x += kTileSize) painter.draw({x, y});
+  while (!block.done()) {
+    painter.draw(block.next);
+    block.next.x += kTileSize;
+    if (block.next.x >= block.end.x) block.next = {block.first.x, block.next.y + kTileSize};
+    if (stage.short_of_room()) return;
   }
 }
 
@@ -306,8 +309,8 @@ HWY_EXPORT(target_name);
 
 const char* vector_instructions() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 
-void draw_block(const Stage& stage, glm::ivec2 first, glm::ivec2 end, std::span<std::uint64_t> pixels_by_tier) {
-  HWY_DYNAMIC_DISPATCH(draw_tiles)(stage, first, end, pixels_by_tier);
+void draw_block(const Stage& stage, Block& block, std::span<std::uint64_t> pixels_by_tier) {
+  HWY_DYNAMIC_DISPATCH(draw_tiles)(stage, block, pixels_by_tier);
 }
 
 }  // namespace cairn

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "lod/cut.hpp"
-#include "trace/surface_cache.hpp"
+#include "trace/residency.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -33,8 +33,8 @@ class ViewTree {
     glm::vec3 corner{};
     float cell_size = 1;
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
+    const ChunkSite* site = nullptr;
     const ChunkSurface* surface = nullptr;
-    mutable std::array<std::atomic<const ChunkSurface*>, 27> around{};  ///< Filled by `neighbor`.
   };
 
   /// 4x4x4 children in Morton order, x lowest and y highest. A leaf of twice their size takes the first of eight
@@ -49,11 +49,11 @@ class ViewTree {
     ~Branch();
   };
 
-  /// `world` and `surfaces` must outlive the tree.
-  ViewTree(const WorldState& world, const Cut& cut, Vec3l anchor, SurfaceCache& surfaces);
+  /// The tree lasts as long as what `residency` hands out. With `Loading::background`, a chunk stands in for its finer
+  /// ones until all of them are at hand, and only the coarsest tier is ever waited for.
+  ViewTree(const Snapshot& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading = Loading::wait);
 
   const WorldState& world() const { return *world_; }
-  const Cut& cut() const { return cut_; }
   Vec3l anchor() const { return anchor_; }
   const Branch& root() const { return *root_; }
 
@@ -68,10 +68,25 @@ class ViewTree {
   }
 
   /// The chunk of the same tier at offset (x, y, z) from `leaf`, where `number` is 13 + x + 3 y + 9 z.
-  const ChunkSurface& neighbor(const Leaf& leaf, int number) {
-    const ChunkSurface* known = leaf.around[number].load(std::memory_order_acquire);
+  const ResidentChunk& neighbor(const Leaf& leaf, int number) {
+    const ResidentChunk* known = leaf.site->around[number].load(std::memory_order_acquire);
     return known != nullptr ? *known : find_neighbor(leaf, number);
   }
+
+  /// The tier of the visible cell at a full-detail voxel, if there is one.
+  std::optional<int> visible_at(Vec3i voxel);
+
+  /// The colour of a solid cell, which may have to come from the top of its run.
+  Color color_at(int tier, Vec3i cell);
+
+  /// Once no rays are walking: why some of the world is missing, if it is; whether any of it is coarser than the cut
+  /// asks; and the chunks that were seen to be split.
+  const std::optional<Error>& error() const { return error_; }
+  bool has_stand_ins() const { return stand_ins_; }
+  std::span<const TierChunk> split_chunks() const { return split_; }
+
+ private:
+  class BranchMaker;
 
   /// The value, or else a default one, and then the frame has failed.
   template <typename T>
@@ -82,26 +97,25 @@ class ViewTree {
     return {};
   }
 
-  /// Once no rays are walking: why some of the world is missing, if it is, and the chunks that were seen to be split.
-  const std::optional<Error>& error() const { return error_; }
-  TierChunkSet split_chunks() const { return {split_.begin(), split_.end()}; }
-
- private:
   const Branch& grow_branch(const Branch& parent, int number);
   const Leaf& grow_leaf(const Branch& parent, int number);
-  const ChunkSurface& find_neighbor(const Leaf& leaf, int number);
-  const ChunkSurface& surface_at(const TierChunk& place);
+  const ResidentChunk& find_neighbor(const Leaf& leaf, int number);
 
-  /// With `aligned`, its children start at a multiple of four, so that eight of them can give way to one leaf.
-  std::unique_ptr<Branch> make_branch(const TierChunk& first, bool aligned);
-  void add_leaf(Branch& branch, int number, const TierChunk& place);
-  Box finest_bounds(const TierChunk& place);
-  Planes<float> relative(const Extent& extent) const;
+  /// Air if it cannot be loaded, and null if it is on its way.
+  const ChunkSite* site_at(const TierChunk& place, Loading loading);
+
+  const ChunkSite& air_site();
+
+  /// As `Cut::splits`, but not before the finer chunks are at hand.
+  bool splits(const TierChunk& place);
 
   const WorldState* world_;
   Cut cut_;
   Vec3l anchor_;
-  SurfaceCache* surfaces_;
+  Residency* residency_;
+  Loading loading_;
+  int coarsest_;  ///< Of the tiers that may be shown.
+  std::atomic<bool> stand_ins_ = false;
   std::mutex mutex_;
   std::optional<Error> error_;
   std::vector<TierChunk> split_;

@@ -4,6 +4,7 @@ target_sources(cairn_tests PRIVATE
   pick_test.cpp
   plain_caster.cpp
   plain_shader.cpp
+  streaming_test.cpp
   tiers_test.cpp
   visibility_test.cpp)
 target_link_libraries(cairn_tests PRIVATE hwy::hwy)
