@@ -101,6 +101,45 @@ TEST_F(Crash, ADiskThatFillsAtEachWriteAndSyncGivesAnErrorAndAWholeWorld) {
   }
 }
 
+TEST_F(StoredFile, StepsThatTheCommandAcknowledgedSurviveAKill) {
+  const TempDir scripts;
+  std::string script;
+  for (int step = 0; step < 400; ++step) script += fmt::format("add --box {0},100,0,{0},139,0 --color ff0000\n", step);
+  const std::string script_path = scripts.write("steps.txt", script);
+  const std::string original = folder.read("w.cairn");
+  const std::uint64_t voxels = must(must(open(path)).snapshot().statistics()).voxels;
+  std::mt19937 random(4);
+  for (int round = 0; round < 12; ++round) {
+    folder.write("w.cairn", original);
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    const pid_t child = fork();
+    ASSERT_GE(child, 0);
+    if (child == 0) {
+      dup2(ends[1], STDOUT_FILENO);
+      execl(CAIRN_PROGRAM, "cairn", "edit", path.c_str(), "--script", script_path.c_str(), nullptr);
+      _exit(127);
+    }
+    close(ends[1]);
+    std::uint64_t acknowledged = 0;
+    const std::uint64_t wanted = 1 + random() % 5;
+    for (char letter = 0; read(ends[0], &letter, 1) == 1;) {
+      if (letter != '\n' || ++acknowledged != wanted) continue;
+      std::this_thread::sleep_for(std::chrono::microseconds(random() % 10'000));
+      kill(child, SIGKILL);
+    }
+    close(ends[0]);
+    waitpid(child, nullptr, 0);
+    ASSERT_GE(acknowledged, wanted);
+    const std::uint64_t added = must(must(open(path)).snapshot().statistics()).voxels - voxels;
+    EXPECT_THAT(added, testing::AnyOf(40 * acknowledged, 40 * (acknowledged + 1)));
+    EXPECT_THAT(must(verify(path)).damage, testing::IsEmpty());
+    // SQLite leaves a journal that was cut short before it counted, until the next change.
+    EXPECT_TRUE(must(must(open(path)).undo()));
+    EXPECT_THAT(folder.names(), testing::ElementsAre("w.cairn"));
+  }
+}
+
 TEST_F(StoredFile, AConversionThatIsKilledLeavesNothing) {
   EXPECT_EQ(run_cairn(folder, {"convert", "w.cairn", "copy.cairn"}, {.file_bytes = 50'000}).status, 128 + SIGXFSZ);
   EXPECT_THAT(folder.names(), testing::ElementsAre("w.cairn"));
