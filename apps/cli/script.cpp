@@ -28,7 +28,7 @@ class Words {
     while (!rest_.empty() && kBlanks.find(rest_.front()) == std::string_view::npos) {
       const char first = rest_.front();
       rest_.remove_prefix(1);
-      if ((first != '"' && first != '\'') || !(word.empty() || word.back() == '=')) {
+      if ((first != '"' && first != '\'') || (!word.empty() && word.back() != '=')) {
         word += first;
         continue;
       }
