@@ -4,6 +4,7 @@ project(cairn VERSION 0.1.0 DESCRIPTION "A voxel world engine" LANGUAGES CXX)
 option(CAIRN_BUILD_PROGRAMS "Build the cairn command" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_BUILD_TESTS "Build the tests" OFF)
 option(CAIRN_BUILD_BENCHMARKS "Build the benchmarks, which need their peers installed" OFF)
+option(CAIRN_UNITY_BY_FOLDER "Compile each folder as one unit: quicker from clean, slower after a small change" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

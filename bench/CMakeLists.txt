@@ -16,7 +16,7 @@ add_executable(cairn_bench
   store_bench.cpp
   terrain_bench.cpp)
 # clang-tidy would spend minutes in OpenVDB's headers.
-if(NOT CAIRN_UNITY_BY_FOLDER)
+if(NOT CAIRN_LINTING)
   target_sources(cairn_bench PRIVATE openvdb_peer.cpp)
 endif()
 cairn_target_options(cairn_bench)

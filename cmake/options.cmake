@@ -14,7 +14,7 @@ function(cairn_target_options target)
   endif()
 endfunction()
 
-# For scripts/lint: compiles each folder of a target as one unit. A Highway kernel includes itself, so it stays apart.
+# Compiles each folder of a target as one unit. A Highway kernel includes itself, so it stays apart.
 function(cairn_unity_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

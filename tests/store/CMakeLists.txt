@@ -8,7 +8,7 @@ find_package(tl-expected REQUIRED)
 get_target_property(watched cairn SOURCES)
 list(FILTER watched INCLUDE REGEX "/src/(base/file|edit/history|world/[a-z_]+|store/[a-z_]+)\\.cpp$")
 list(FILTER watched EXCLUDE REGEX "/(create_world|verify)\\.cpp$")
-if(CAIRN_UNITY_BY_FOLDER)
+if(CAIRN_LINTING)
   set(watched)  # The linter has read them once.
 endif()
 add_executable(cairn_race_test race_test.cpp ../support/temp_dir.cpp ${watched})
