@@ -12,13 +12,10 @@ add_executable(cairn_bench
   loading_bench.cpp
   lod_bench.cpp
   main.cpp
+  openvdb_peer.cpp
   render_bench.cpp
   store_bench.cpp
   terrain_bench.cpp)
-# clang-tidy would spend minutes in OpenVDB's headers.
-if(NOT CAIRN_LINTING)
-  target_sources(cairn_bench PRIVATE openvdb_peer.cpp)
-endif()
 cairn_target_options(cairn_bench)
 target_include_directories(cairn_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_bench PRIVATE

@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::uint64_t kTerrainCap = 512 << 20;
 
+/// From a corner, above the peaks, along the diagonal: nothing hides the far side of the world.
+constexpr Camera kToHorizon{.eye = {0, 640, 0}, .target = {1000, 400, 1000}};
+
 double in_mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
 /// A generated world, made by the real program in a temporary folder.
@@ -55,13 +58,15 @@ TerrainFigures measure_terrain(int size) {
   };
   run({"generate", file.world(), "--size", std::to_string(size)}, found.make_seconds, found.make_memory);
   file.chill();
-  run({"render", file.world(), "-o", file.picture(), "--view", "stored", "--max-memory", std::to_string(kTerrainCap)},
+  const auto point = [](Vec3d v) { return fmt::format("{},{},{}", v.x, v.y, v.z); };
+  run({"render", file.world(), "-o", file.picture(), "--eye", point(kToHorizon.eye), "--target",
+       point(kToHorizon.target), "--max-memory", std::to_string(kTerrainCap)},
       found.cold_seconds, found.cold_memory);
 
   const Snapshot world = must(open(file.world(), {.max_memory = kTerrainCap})).snapshot();
   Renderer renderer;
   Frame frame;
-  found.warm_ms = median_times(15, {[&] { must(renderer.draw(world, {.camera = world.source().camera}, frame)); }})[0];
+  found.warm_ms = median_times(15, {[&] { must(renderer.draw(world, {.camera = kToHorizon}, frame)); }})[0];
   print_row({std::to_string(size), fmt::format("{:.1f}", found.make_seconds), fmt::format("{:.0f}", found.make_memory),
              fmt::format("{:.0f}", in_mebibytes(std::filesystem::file_size(file.world()))),
              fmt::format("{:.2f}", found.cold_seconds), fmt::format("{:.0f}", found.cold_memory),
@@ -72,7 +77,7 @@ TerrainFigures measure_terrain(int size) {
 }  // namespace
 
 void terrain() {
-  print_heading("Generated terrain, and its stored view at 1920x1080 with --max-memory 512M",
+  print_heading("Generated terrain, and a view to its horizon at 1920x1080 with --max-memory 512M",
                 {"Columns a side", "Making, s", "Its peak, MiB", "File, MiB", "Cold picture, s", "Its peak, MiB",
                  "Warm frame, ms", "Picture's hash"});
   const TerrainFigures narrow = measure_terrain(1024);

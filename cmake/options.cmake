@@ -8,6 +8,10 @@ function(cairn_target_options target)
     -Wno-missing-field-initializers
     # Fusing only where the code asks for it lets vector kernels equal their plain twins bit for bit.
     -ffp-contract=off -fno-math-errno)
+  # With this analysis, GCC 12 can lose the move of a Result's error and free its message twice. Clang knows no such flag.
+  if(NOT CAIRN_LINTING)
+    target_compile_options(${target} PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-modref>)
+  endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
   if(CAIRN_UNITY_BY_FOLDER)
     cmake_language(EVAL CODE "cmake_language(DEFER CALL cairn_unity_by_folder ${target})")

@@ -51,11 +51,11 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size) const {
   if (!camera) return camera;
   if (eye_) {
     // An orthographic framing looks at the very middle.
-    const auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size);
+    auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size);
     if (!middle) return middle;
     camera->target = target_.value_or(middle->target);
   }
-  const auto framed = frame_all(*camera, scene, size);
+  auto framed = frame_all(*camera, scene, size);
   if (!framed) return framed;
   if (named && !eye_) camera = framed;
   camera->target = target_.value_or(camera->target);

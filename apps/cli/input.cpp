@@ -1,5 +1,7 @@
 #include "input.hpp"
 
+#include "text.hpp"
+
 #include "store_options.hpp"
 
 namespace cairn::cli {
@@ -19,14 +21,15 @@ Result<Scene> Input::load_scene() const {
   const GridView view = scene->world().view();
   if (const auto bounds = view.bounds(tier.value_or(0)); !bounds) return named(bounds.error());
   if (!region) return scene;
-  auto cropped = scene->world().cropped(*region);
-  if (!cropped) return named(cropped.error());
-  scene->set_world(std::move(*cropped));
+  if (const auto cropped = scene->crop(*region); !cropped) return named(cropped.error());
   return scene;
 }
 
 Result<Snapshot> Input::load() const {
-  return load_scene().and_then([](const Scene& scene) -> Result<Snapshot> { return scene.world(); });
+  return load_scene().and_then([&](const Scene& scene) -> Result<Snapshot> {
+    if (scene.object_count() > 0) warn(path.string() + ": only the scene's world is read, not its objects");
+    return scene.world();
+  });
 }
 
 tl::unexpected<Error> Input::named(const Error& error) const {

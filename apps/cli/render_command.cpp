@@ -76,6 +76,8 @@ class RenderCommand : public Command {
     const auto cameras = sequence_.cameras(camera_, *scene, settings_.size);
     if (!cameras) return tl::unexpected(cameras.error());
 
+    if (const auto ready = check_folders(); !ready) return tl::unexpected(ready.error());
+
     std::vector<Json> frames;
     for (const Camera& camera : *cameras) {
       settings_.camera = camera;
@@ -102,15 +104,21 @@ class RenderCommand : public Command {
     return {};
   }
 
-  /// Both files or neither.
-  Result<void> write(std::size_t number) const {
-    if (depth_) {
-      if (auto written = write_pfm(frame_.depth, sequence_.numbered(*depth_, number)); !written) return written;
+  /// Before any work, so that one file is not written when the other cannot be. A sequence's folder is made.
+  Result<void> check_folders() const {
+    for (const auto& path : {output_, depth_}) {
+      if (!path || !path->has_parent_path()) continue;
+      std::error_code error;
+      if (sequence_.given()) create_directories(path->parent_path(), error);
+      if (!is_directory(path->parent_path(), error)) return usage_error(path->string() + ": there is no such folder");
     }
-    auto written = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
-    std::error_code ignored;
-    if (!written && depth_) std::filesystem::remove(sequence_.numbered(*depth_, number), ignored);
-    return written;
+    return {};
+  }
+
+  Result<void> write(std::size_t number) const {
+    const auto picture = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
+    return picture.and_then(
+        [&] { return depth_ ? write_pfm(frame_.depth, sequence_.numbered(*depth_, number)) : Result<void>(); });
   }
 
   /// Of the frame that was drawn last.

@@ -35,7 +35,7 @@ Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
   std::vector<Camera> framed;
   Vec3d middle(0);
   for (int side = 0; side < kSides; ++side) {
-    const auto found = frame_all(turned(camera, static_cast<double>(side) / kSides), scene, size);
+    auto found = frame_all(turned(camera, static_cast<double>(side) / kSides), scene, size);
     if (!found) return found;
     framed.push_back(*found);
     middle += found->target / static_cast<double>(kSides);
@@ -58,14 +58,17 @@ Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
 }
 
 /// A line is an eye, a target and perhaps an angle: six or seven numbers, between commas or spaces.
-Result<Camera> parse_camera(std::string line, Camera camera) {
-  std::ranges::replace(line, ',', ' ');
+Result<Camera> parse_camera(const std::string& line, Camera camera) {
   std::vector<double> numbers;
-  std::istringstream words(line);
-  for (std::string word; words >> word;) {
-    const auto number = real_value("").parse(word);
-    if (!number) return usage_error(fmt::format("'{}' is not a number", word));
-    numbers.push_back(*number);
+  std::istringstream cells(line.substr(0, line.find('#')));
+  for (std::string cell; std::getline(cells, cell, ',');) {
+    if (trimmed(cell).empty()) return usage_error("a number is missing before a comma");
+    std::istringstream words(cell);
+    for (std::string word; words >> word;) {
+      const auto number = real_value("").parse(word);
+      if (!number) return usage_error(fmt::format("'{}' is not a number", word));
+      numbers.push_back(*number);
+    }
   }
   if (numbers.size() != 6 && numbers.size() != 7) {
     return usage_error("expected an eye, a target and perhaps an angle, as in 10,60,10 256,0,256 45");
@@ -130,6 +133,7 @@ void SequenceOptions::declare(Options& options) {
 
 Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size) const {
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
+  if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
   if (path_) return view.lens_only().and_then([&](const Camera& lens) { return read_path(*path_, lens, steps_); });
   const auto start = view.camera(scene, size).and_then([&](const Camera& camera) {
     return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
@@ -144,13 +148,14 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
 std::filesystem::path SequenceOptions::numbered(const std::filesystem::path& path, std::size_t frame) const {
   if (!given()) return path;
   std::string stem = path.stem().string();
-  const std::size_t percent = stem.find("%0");
+  const std::size_t percent = stem.rfind('%');
+  const std::size_t letter = percent == std::string::npos ? percent : stem.find_first_not_of("0123456789", percent + 1);
   if (const std::size_t last = stem.rfind('#'); last != std::string::npos) {
     const std::size_t first = stem.find_last_not_of('#', last) + 1;
     stem.replace(first, last + 1 - first, fmt::format("{:0{}}", frame, last + 1 - first));
-  } else if (percent != std::string::npos && percent + 3 < stem.size() && stem[percent + 3] == 'd' &&
-             std::isdigit(static_cast<unsigned char>(stem[percent + 2])) != 0) {
-    stem.replace(percent, 4, fmt::format("{:0{}}", frame, stem[percent + 2] - '0'));
+  } else if (letter != std::string::npos && stem[letter] == 'd' && letter - percent <= 3) {
+    const int width = letter - percent > 1 ? stem[letter - 1] - '0' : 0;
+    stem.replace(percent, letter + 1 - percent, fmt::format("{:0{}}", frame, std::max(width, 1)));
   } else {
     stem += fmt::format("_{:04}", frame);
   }

@@ -54,6 +54,9 @@ class Scene {
   /// A group's levels go with it.
   Result<void> remove(ObjectId object);
 
+  /// Crops the world as `Snapshot::cropped` does, and removes the objects and groups that lie wholly outside `region`.
+  Result<void> crop(const Box& region);
+
   /// Empty if there is no such object.
   std::string name(ObjectId object) const;
 

@@ -114,11 +114,16 @@ class SceneReader {
   Result<Snapshot> model(const Field& field) {
     CAIRN_ASSIGN(std::string name, field.text());
     std::ranges::replace(name, '\\', '/');
-    const std::filesystem::path path = (folder_ / name).lexically_normal();
-    if (const auto known = models_.find(path); known != models_.end()) return known->second;
-    const auto world = open(path, *options_);
-    if (!world) return fail(world.error().code, "{}: {}", field.name(), world.error().message);
-    return models_.emplace(path, world->snapshot()).first->second;
+    if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
+    std::error_code error;
+    std::filesystem::path real = weakly_canonical(folder_ / name, error);
+    if (error) real = folder_ / name;
+    if (!by_file_.contains(real)) {
+      const auto world = open(folder_ / name, *options_);
+      if (!world) return fail(world.error().code, "{}: {}", field.name(), world.error().message);
+      by_file_.emplace(real, world->snapshot());
+    }
+    return by_name_[name] = by_file_[real];
   }
 
   static Result<Transform> transform(const Field& object) {
@@ -175,7 +180,8 @@ class SceneReader {
 
   std::filesystem::path folder_;
   const OpenOptions* options_;
-  std::map<std::filesystem::path, Snapshot> models_;
+  std::map<std::string, Snapshot> by_name_;
+  std::map<std::filesystem::path, Snapshot> by_file_;
   Scene scene_;
 };
 

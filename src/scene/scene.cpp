@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <cmath>
+#include <glm/vector_relational.hpp>
 
 #include "base/error.hpp"
-#include "lod/cut.hpp"
-#include "scene/scene_data.hpp"
+#include "scene/render_objects.hpp"
 
 namespace cairn {
 namespace {
@@ -130,6 +129,23 @@ Result<void> Scene::remove(ObjectId object) {
     scene.groups.pop_back();
   }
   release(scene, object);
+  return {};
+}
+
+Result<void> Scene::crop(const Box& region) {
+  CAIRN_ASSIGN(data_->world, data_->world.cropped(region));
+  const Extent kept = Extent::of(region);
+  std::vector<bool> reaches(data_->objects.size());
+  for (const SceneObject& object : data_->objects) {
+    const Box bounds = bounds_of_model(object);
+    const Extent own = placement_of(*data_, object) * Extent::of(bounds);
+    if (!bounds.empty() && glm::all(glm::lessThan(own.low, kept.high)) && glm::all(glm::lessThan(kept.low, own.high))) {
+      reaches[slot_of(object.group_id.value_or(object.id))] = true;
+    }
+  }
+  for (const SceneObject& object : data_->objects) {
+    if (object.alive && !object.group_id && !reaches[slot_of(object.id)]) CAIRN_TRY(remove(object.id));
+  }
   return {};
 }
 

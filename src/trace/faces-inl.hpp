@@ -45,16 +45,17 @@ HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
   return slice;
 }
 
-/// The opaque cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8.
+/// The opaque cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8. It
+/// holds only around the faces that it was made for.
 class Occluders {
  public:
-  HWY_INLINE Occluders(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch) {
+  HWY_INLINE Occluders(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
     if (patch.axis() == 1) {
-      read<1>(tree, leaf, patch);
+      read<1>(tree, leaf, patch, faces);
     } else if (patch.axis() == 0) {
-      read<0>(tree, leaf, patch);
+      read<0>(tree, leaf, patch, faces);
     } else {
-      read<2>(tree, leaf, patch);
+      read<2>(tree, leaf, patch, faces);
     }
   }
 
@@ -71,11 +72,17 @@ class Occluders {
 
  private:
   template <int Axis>
-  HWY_INLINE void read(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch) {
+  HWY_INLINE void read(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
     const int layer = patch.planes[Axis] + static_cast<int>(patch.face) % 2 - 1;
     const std::uint32_t across = kBrickCodes[Axis][(layer >> kBrickShift) + 1];
-    const std::uint32_t* us = &kBrickCodes[kAxisU[Axis]][patch.planes[kAxisU[Axis]] >> kBrickShift];
-    const std::uint32_t* vs = &kBrickCodes[kAxisV[Axis]][patch.planes[kAxisV[Axis]] >> kBrickShift];
+    // A neighbour that no face borders on is likely to be out of the cache, so the middle brick is read in its place.
+    const auto codes = [&](int axis, std::uint64_t first_edge, std::uint64_t last_edge) HWY_ATTR {
+      const std::uint32_t* middle = &kBrickCodes[axis][(patch.planes[axis] >> kBrickShift) + 1];
+      return std::array{middle[(faces & first_edge) != 0 ? -1 : 0], middle[0],
+                        middle[(faces & last_edge) != 0 ? 1 : 0]};
+    };
+    const auto us = codes(kAxisU[Axis], 0x0101010101010101, 0x8080808080808080);
+    const auto vs = codes(kAxisV[Axis], 0x00000000000000FF, 0xFF00000000000000);
     std::array<std::uint64_t, 9> slices;
     std::uint64_t any = 0;
 #pragma GCC unroll 9
@@ -114,9 +121,17 @@ class TileFaces {
     std::uint8_t* const hit = hit_.data();
     for (const std::uint32_t face : hits.face) hit[face] = 1;
 
+    // Listing the targets first lets their bricks come from memory side by side.
+    struck_.resize(hits.targets.size());
+    std::size_t count = 0;
     for (std::size_t place = 1; place < hits.targets.size(); ++place) {
-      const std::uint64_t faces = take_marks(&hit[64 * place]);
-      if (faces == 0) continue;
+      struck_[count] = {place, take_marks(&hit[64 * place])};
+      count += struck_[count].faces != 0 ? 1 : 0;
+    }
+    const std::span struck = std::span(struck_).first(count);
+    for (const Struck& one : struck) prefetch_brick(hits.targets[one.place]);
+
+    for (const auto& [place, faces] : struck) {
       const Target& target = hits.targets[place];
       std::uint32_t* const looks = &looks_[64 * place];
       if (target.patch == nullptr) {
@@ -133,6 +148,18 @@ class TileFaces {
   HWY_INLINE Words look(Words faces) const { return hn::GatherIndex(kWords, looks_.data(), hn::BitCast(kInts, faces)); }
 
  private:
+  struct Struck {
+    std::size_t place;  ///< In `TileHits::targets`.
+    std::uint64_t faces;
+  };
+
+  static HWY_INLINE void prefetch_brick(const Target& target) {
+    if (target.patch == nullptr) return;
+    const int brick = PatchCells(*target.patch).brick;
+    const auto* mask = reinterpret_cast<const char*>(target.leaf->site->resident->opaque[brick]);
+    for (int byte = -16; byte < 256; byte += 64) __builtin_prefetch(mask + byte);
+  }
+
   /// Turns 64 bytes into bits, and clears them.
   static HWY_INLINE std::uint64_t take_marks(std::uint8_t* marks) {
     const std::uint64_t bits = bit_of_each(marks, 0);
@@ -159,7 +186,7 @@ class TileFaces {
 
   static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* looks) {
     const Target& target = hits.targets[place];
-    const Occluders occluders(*target.space->tree, *target.leaf, *target.patch);
+    const Occluders occluders(*target.space->tree, *target.leaf, *target.patch, faces);
     if (occluders.none()) return;
     for (const int bit : SetBits(faces & ~occluders.covered())) looks[bit] |= occluders.corner_shades(bit) << 24;
     for (const int bit : SetBits(faces & occluders.covered())) hide_seam(hits, place, bit);
@@ -177,6 +204,8 @@ class TileFaces {
                splat(target.space->normals[static_cast<int>(side)]), hits.normal[ray]);
     }
   }
+
+  std::vector<Struck> struck_;
 
   // Both by `TileHits::face`.
   std::vector<std::uint8_t> hit_;

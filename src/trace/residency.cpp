@@ -20,20 +20,17 @@ std::size_t Residency::bytes_of(const ResidentChunk& resident) {
 }
 
 void Residency::use(const Snapshot& world) {
-  const WorldState& state = Internals::state(world);
-  worlds_.insert_or_assign(&state, UsedWorld{world, true});
-  for (const Index& index : state.tiers) {
-    if (index.source() != nullptr && source_numbers_.emplace(index.source(), sources_seen_ + 1).second) ++sources_seen_;
-  }
+  worlds_.insert_or_assign(&Internals::state(world), UsedWorld{world, true});
 }
 
 Result<const ResidentChunk*> Residency::resident(const Index& index, const Slot& slot, Vec3i place, Loading loading) {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   const Chunk* held = std::get_if<Chunk>(&slot.content);
-  // Addresses are even, and an entry holds its chunk, so no two of these meet.
-  const Content content =
-      held != nullptr ? Content(reinterpret_cast<std::uintptr_t>(held->identity()), held->uniform().bits())
-                      : Content(2 * source_numbers_.find(index.source())->second + 1, static_cast<std::uint64_t>(*key));
+  // An entry holds the chunk or the identity whose address names it, so no two of these meet.
+  const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  const Content content = held != nullptr
+                              ? Content(address(held->identity()), held->uniform().bits())
+                              : Content(address(index.source()->identity().get()), static_cast<std::uint64_t>(*key));
   auto& shard = chunks_.of(content);
   {
     const std::scoped_lock lock(shard.mutex);
@@ -52,7 +49,10 @@ Result<const ResidentChunk*> Residency::resident(const Index& index, const Slot&
 
   const std::scoped_lock lock(shard.mutex);
   const auto [entry, added] = shard.values.try_emplace(content, std::move(**chunk));
-  if (added) bytes_ += bytes_of(entry->second);
+  if (added) {
+    if (key != nullptr) entry->second.source_identity_ = index.source()->identity();
+    bytes_ += bytes_of(entry->second);
+  }
   return &entry->second;
 }
 
@@ -122,7 +122,6 @@ void Residency::trim() {
 void Residency::end_frame() {
   if (std::erase_if(worlds_, [](auto& entry) { return !entry.second.in_this_frame; }) > 0) drop_sites();
   for (auto& [state, world] : worlds_) world.in_this_frame = false;
-  std::erase_if(source_numbers_, [](const auto& entry) { return entry.first.expired(); });
 
   // Enough to turn round in an ordinary map without preparing anything twice.
   constexpr std::size_t kSpareBytes = std::size_t{64} << 20;

@@ -24,6 +24,7 @@ struct ResidentChunk {
  private:
   friend class Residency;
 
+  std::shared_ptr<const void> source_identity_;
   mutable std::once_flag built_;
   mutable std::unique_ptr<const ChunkSurface> surface_;
   mutable std::atomic<std::uint64_t> last_used_ = 0;
@@ -101,8 +102,6 @@ class Residency {
   Shards<Content, ResidentChunk> chunks_;
   Shards<Place, ChunkSite> sites_;
   std::map<const WorldState*, UsedWorld> worlds_;
-  std::map<std::weak_ptr<ChunkSource>, std::uint64_t, std::owner_less<>> source_numbers_;
-  std::uint64_t sources_seen_ = 0;
 
   std::atomic<std::size_t> bytes_ = 0;
   std::size_t bytes_after_drop_ = 0;

@@ -147,6 +147,10 @@ class Walk {
                                           return place(axis, load(surface.brick_planes[number][first]));
                                         });
     if (met == 0) return;
+    for (const int brick : SetBits(met)) {
+      const auto* patches = reinterpret_cast<const char*>(&surface.patches[surface.brick_patches[brick].first]);
+      for (int byte = 0; byte < 256; byte += 64) __builtin_prefetch(patches + byte);
+    }
 
     for (int axis = 0; axis < 3; ++axis) {
       for (int first = 0; first <= kChunkSize; first += kLanes) {

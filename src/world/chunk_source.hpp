@@ -20,6 +20,12 @@ class ChunkSource {
   /// error.
   virtual std::optional<Result<Chunk>> try_chunk(StoredKey key) { return load_chunk(key); }
   virtual std::optional<Result<NodePtr>> try_node(StoredKey key) { return load_node(key); }
+
+  /// Tells this source's keys from any other's for as long as a copy is held, and keeps nothing else alive.
+  const std::shared_ptr<const void>& identity() const { return identity_; }
+
+ private:
+  std::shared_ptr<const void> identity_ = std::make_shared<char>();
 };
 
 }  // namespace cairn

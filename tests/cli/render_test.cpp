@@ -137,9 +137,9 @@ TEST_F(RenderProgram, ARefusedGroupDrawsItsFinestLevelWithAWarningThatNamesIt) {
 TEST_F(RenderProgram, APathWritesNumberedFramesThroughWhichLevelsHoldAndFade) {
   write_group("[0.3, 0.1]");
   // The size reaches 0.3 at a distance of 40.
-  folder.write(
-      "path.txt",
-      "\xEF\xBB\xBF# eye, target\r\n0,0,39 0,0,0\r\n\r\n0, 0, 42   0, 0, 0\r\n0 0 50 0 0 0 60\r\n0,0,50 0,0,0");
+  folder.write("path.txt",
+               "\xEF\xBB\xBF# eye, target\r\n0,0,39 0,0,0\r\n\r\n0, 0, 42   0, 0, 0\r\n0 0 50 0 0 0 60\r\n0,0,50 0,0,0 "
+               "# The end");
   const auto report = flat("scene.json", {"--path", "path.txt", "-o", "f%03d.png", "--fade", "1", "--fps", "2"}).json();
   ASSERT_EQ(report["frames"].size(), 4);
   const auto greens = [&](const char* name) {
@@ -159,9 +159,10 @@ TEST_F(RenderProgram, APathWritesNumberedFramesThroughWhichLevelsHoldAndFade) {
 
 TEST_F(RenderProgram, AnOrbitGoesOnceRoundAndKeepsEverythingInEachFrame) {
   const auto frames =
-      flat("arms.npy", {"--orbit", "4", "--eye", "4,4,30", "--target", "4,4,4", "-o", "turn_##.png"}).json()["frames"];
+      flat("arms.npy", {"--orbit", "4", "--eye", "4,4,30", "--target", "4,4,4", "-o", "new/turn_##.png"})
+          .json()["frames"];
   EXPECT_NEAR(frames.at(1)["eye"][0].get<double>(), 30, 1e-9);
-  EXPECT_FALSE(picture("turn_00.png") == picture("turn_03.png"));
+  EXPECT_FALSE(picture("new/turn_00.png") == picture("new/turn_03.png"));
 
   flat("arms.npy", {"--orbit", "8"}).json();
   for (int frame = 0; frame < 8; ++frame) {
@@ -194,6 +195,34 @@ TEST_F(RenderProgram, ASceneReadsTheSameAsPeopleSaveItAndIsAnInputToEveryCommand
   EXPECT_EQ(run_cairn(folder, {"convert", "my scènes/clean.json", "all.npy", "--json"}).json()["lost"]["objects"], 1);
 }
 
+TEST_F(RenderProgram, ARegionDropsObjectsOutsideItAndPathsFollowALinkedFolder) {
+  std::filesystem::create_directories(folder / "deep");
+  folder.write("deep/two.json",
+               R"({"objects": [{"model": "../red.npy"}, {"model": "../blue.npy", "position": [20, 0, 0]}]})");
+  std::filesystem::create_directories(folder / "elsewhere");
+  std::filesystem::create_directory_symlink(folder / "deep", folder / "elsewhere/link");
+  flat("elsewhere/link/two.json", {"--region", "0,0,0,19,9,9", "--eye", "14,4,60", "--target", "14,4,0"}).json();
+  EXPECT_GT(std::ranges::count(picture().pixels, kRed), 0);
+  EXPECT_EQ(std::ranges::count(picture().pixels, kBlue), 0);
+  EXPECT_THAT(run_cairn(folder, {"get", "deep/two.json", "--at", "1,1,1"}).err, testing::HasSubstr("not its objects"));
+}
+
+TEST_F(RenderProgram, ADamagedChunkIsReportedWithItsPositionAndNoPictureIsWritten) {
+  std::mt19937 random(1);
+  folder.write("noise.npy", array_file(32, [&](Vec3i) { return Pixel{static_cast<std::uint8_t>(random()), 0, 0}; }));
+  run_cairn(folder, {"convert", "noise.npy", "noise.cairn", "--json"}).json();
+  const std::string whole = folder.read("noise.cairn");
+  int reported = 0;
+  for (std::size_t offset = 3000; offset < whole.size(); offset += 8192) {
+    folder.write("hurt.cairn", patched(whole, offset, "damage"));
+    const Outcome run = flat("hurt.cairn", {"--tier", "0", "-o", "hurt.png"});
+    EXPECT_THAT(run.status, testing::AnyOf(0, 2)) << run.err;
+    EXPECT_EQ(std::filesystem::remove(folder / "hurt.png"), run.status == 0);
+    if (run.refused("0,0,0,31,31,31 in tier 0")) ++reported;
+  }
+  EXPECT_GT(reported, 0);
+}
+
 TEST_F(RenderProgram, AMalformedSceneGetsAnErrorThatNamesTheField) {
   const std::map<std::string, std::string> cases{
       {R"("objects": 3)", "objects: expected a list"},
@@ -218,6 +247,7 @@ TEST_F(RenderProgram, AMalformedSceneGetsAnErrorThatNamesTheField) {
 
 TEST_F(RenderProgram, OptionsThatMakeNoPictureAreRefusedAndNothingIsWritten) {
   folder.write("path.txt", "0,0,9 0,0,0\n0,0,9 0,zero,0\n");
+  folder.write("gap.txt", ",60,10 6,0,6 45");
   const auto before = folder.names();
   const std::map<Words, std::string> cases{
       {{"-o", "out.jpg"}, "ends in .png"},
@@ -229,6 +259,7 @@ TEST_F(RenderProgram, OptionsThatMakeNoPictureAreRefusedAndNothingIsWritten) {
       {{"--tier", "30"}, "no tier 30"},
       {{"--view", "stored"}, "stores no camera"},
       {{"--backend", "gpu"}, "no GPU back end"},
+      {{"--path", "gap.txt"}, "gap.txt: line 1: a number is missing"},
       {{"--path", "path.txt"}, "path.txt: line 2: 'zero' is not a number"},
   };
   for (const auto& [words, message] : cases) EXPECT_TRUE(flat("arms.npy", words).refused(message)) << words[0];

@@ -120,14 +120,16 @@ TEST(Streaming, AFrameThatDoesNotWaitStaysCoarseRatherThanPassTheCap) {
   EXPECT_EQ(std::ranges::count(frame.depth.pixels, INFINITY), 0);
 }
 
-TEST(Streaming, ASecondFrameLoadsNothing) {
+TEST(Streaming, AFrameOfALaterSnapshotLoadsNothingThatTheLastFrameHad) {
   const auto source = std::make_shared<FakeSource>();
-  const Snapshot stored = Internals::snapshot(source->stored(bumpy_ground()));
+  WorldState stored = source->stored(bumpy_ground());
   Renderer renderer;
   Frame frame;
-  must(renderer.draw(stored, {.size = {64, 64}}, frame));
+  must(renderer.draw(Internals::snapshot(stored), {.size = {64, 64}}, frame));
   EXPECT_GT(source->chunk_loads.exchange(0), 0);
-  must(renderer.draw(stored, {.size = {64, 64}}, frame));
+  // Each state of a file reaches the one source through an owner of its own.
+  for (Index& tier : stored.tiers) tier = Index(tier.root(), {std::make_shared<int>(), source.get()});
+  must(renderer.draw(Internals::snapshot(stored), {.size = {64, 64}}, frame));
   EXPECT_EQ(source->chunk_loads, 0);
 }
 
