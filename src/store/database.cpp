@@ -11,6 +11,13 @@ namespace {
 constexpr int kBusyMilliseconds = 30'000;
 constexpr int kLongestRow = 64 << 20;
 
+/// A busy writer leaves only short gaps between its steps. SQLite's own handler backs off to 100 ms, and misses them.
+int retry_each_millisecond(void* /*context*/, int tries) {
+  if (tries >= kBusyMilliseconds) return 0;
+  sqlite3_sleep(1);
+  return 1;
+}
+
 }  // namespace
 
 std::uint64_t Database::Row::number(int column) const { return sqlite3_column_int64(statement_, column); }
@@ -31,7 +38,7 @@ Result<void> Database::connect(const char* name) {
   // SQLite falls back to reading if it may not write. A reader asks to write so that it can clear up after a crash.
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
   if (sqlite3_open_v2(name, &connection_, flags, vfs_ ? vfs_->name() : nullptr) != SQLITE_OK) return failure();
-  sqlite3_busy_timeout(connection_, kBusyMilliseconds);
+  sqlite3_busy_handler(connection_, retry_each_millisecond, nullptr);
   sqlite3_limit(connection_, SQLITE_LIMIT_LENGTH, kLongestRow);
   // A file's schema gets to run nothing.
   for (const int feature :
