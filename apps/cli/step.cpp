@@ -40,6 +40,12 @@ Value<glm::bvec3> axes_value() {
           }};
 }
 
+Value<Color> block_value() {
+  return {"NAME", [](std::string_view /*text*/) -> Result<Color> {
+            return usage_error("this version knows no blocks; give --color RRGGBB or --index N");
+          }};
+}
+
 /// From whichever of a colour and a palette index was given. `names` are their options.
 Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const Snapshot& world,
                    std::string_view names) {
@@ -65,6 +71,7 @@ void Step::declare(Options& options) {
   options.add_flag("--any-solid", any_solid_, "Let a flood cross all solid voxels, whatever their colour");
   options.add("--color", color_, color_value(), "What add, paint and replace leave");
   options.add("--index", index_, int_value(0, 255), "In place of --color: an entry of the world's palette");
+  options.add("--block", color_, block_value(), "Refused: this version knows no blocks");
   options.add("--from", from_, color_value(), "The colour to replace");
   options.add("--from-index", from_index_, int_value(0, 255), "In place of --from: an entry of the world's palette");
   options.add("--model", model_, path_value(), "The file to stamp");
