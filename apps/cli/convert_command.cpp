@@ -27,6 +27,9 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
+    // Full detail is the same under any rule, so the rule is then for the output alone, whatever the input keeps.
+    const std::optional<LodRule> rule = input_.open_options.lod_rule;
+    if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
     ProgressBar bar;
@@ -35,7 +38,8 @@ class ConvertCommand : public Command {
                       .region = input_.region,
                       .overwrite = force_,
                       .metres_per_voxel = metres_,
-                      .progress = bar.callback()});
+                      .progress = bar.callback(),
+                      .lod_rule = rule});
     if (!lost) {
       if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
       return lost.error().code == ErrorCode::damaged ? input_.named(lost.error()) : tl::unexpected(lost.error());

@@ -58,7 +58,8 @@ class EditCommand : public Command {
 
  private:
   /// The file's own errors have its name already, and a brush's do not.
-  tl::unexpected<Error> named_once(const Error& error) const {
+  tl::unexpected<Error> named_once(Error error) const {
+    if (error.code == ErrorCode::damaged) error.message += "; see 'cairn verify'";
     return error.message.starts_with(world_.path.string() + ": ") ? tl::unexpected(error) : world_.named(error);
   }
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cairn/store.hpp"
 #include "command.hpp"
 #include "progress_bar.hpp"
@@ -35,6 +37,9 @@ class VerifyCommand : public Command {
     }
     text +=
         fmt::format("Chunks checked: {}. Damaged parts: {}\n", count_text(found->chunks), count_text(places.size()));
+    if (std::ranges::any_of(found->damage, [](const Damage& each) { return each.tier.has_value(); })) {
+      text += "With no sound copy to go back to, 'cairn compact --repair' drops what is damaged, and the history\n";
+    }
     return Report{.json = Json::object({{"chunks", found->chunks}, {"damaged", places.size()}, {"damage", places}}),
                   .text = text,
                   .negative = !places.empty()};

@@ -58,6 +58,8 @@ struct SaveOptions {
   bool overwrite = false;                  ///< Whether an existing file may be replaced.
   std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
   ProgressCallback progress;               ///< For a .cairn file.
+  std::optional<LodRule>
+      lod_rule;  ///< For a .cairn file's coarser tiers, which are made anew, in place of the world's.
 };
 
 /// What a file could not hold: a count, never 0, for each kind of thing.

@@ -54,10 +54,15 @@ struct Compaction {
   std::uint64_t bytes_before = 0;
   std::uint64_t bytes_after = 0;
   std::uint64_t steps_dropped = 0;
+  std::vector<Damage> dropped;  ///< The parts of full detail that `repair` turned to air.
 };
 
 /// Replaces the file with a copy that has no history and no free space. It fails if the world has a writer. Snapshots
 /// that are open go on reading the old file.
 Result<Compaction> compact(const std::filesystem::path& path, const MaintenanceOptions& options = {});
+
+/// As `compact`, for a damaged file. Each chunk or node of full detail that is damaged becomes air, for good, and the
+/// coarser tiers and the counts are made anew. It fails if the header, the materials or the current step are damaged.
+Result<Compaction> repair(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
 }  // namespace cairn

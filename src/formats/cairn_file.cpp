@@ -5,8 +5,7 @@
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
-#include "lod/ladder.hpp"
-#include "store/new_world.hpp"
+#include "store/streamed_ladder.hpp"
 
 namespace cairn {
 namespace {
@@ -23,12 +22,11 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   if (options.region) {
     CAIRN_ASSIGN(part, part.cropped(*options.region));
   }
-  // The chosen tier becomes full detail, and those above it are already its ladder.
+  // The chosen tier becomes full detail. Those above it may have been cropped, and then hold cells that nothing below
+  // accounts for and that no edit could remove, so they are never copied.
   WorldState state = Internals::state(part);
-  state.tiers.erase(state.tiers.begin(), state.tiers.begin() + options.tier);
-  if (std::ssize(state.tiers) < tier_count_for(state.tiers[0].bounds())) {
-    CAIRN_ASSIGN(state, update_ladder(state, state.tiers[0], {}));
-  }
+  state.tiers = {state.tiers[options.tier]};
+  state.lod_rule = options.lod_rule.value_or(state.lod_rule);
   const double scale = std::ldexp(1.0, options.tier);
   state.metres_per_voxel = options.metres_per_voxel.value_or(state.metres_per_voxel * scale);
   if (auto& camera = state.source.camera) {
@@ -36,8 +34,8 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
     camera->target /= scale;
     camera->height /= scale;
   }
-  CAIRN_TRY(save_world(state, path, {options.overwrite ? IfExists::replace : IfExists::refuse, state.memory_cap},
-                       options.progress));
+  CAIRN_TRY(save_with_new_ladder(
+      state, path, {options.overwrite ? IfExists::replace : IfExists::refuse, state.memory_cap}, options.progress));
   return Losses{};
 }
 

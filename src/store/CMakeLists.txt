@@ -12,11 +12,13 @@ target_sources(cairn PRIVATE
   # The cache.
   cached_source.cpp
   # The file.
+  compact.cpp
   create_world.cpp
   database.cpp
   lock_file.cpp
   new_world.cpp
   stored_history.cpp
+  streamed_ladder.cpp
   tables.cpp
   tree_writer.cpp
   verify.cpp

@@ -1,64 +1,17 @@
-// Streams a generator into a file. Each tier is made in blocks of 4x4x4 chunks, which are written as soon as they are
-// done; only a slot for each block stays in memory. The next tier reads the last one back through the cache.
-
-#include <cmath>
-#include <map>
+// Streams a generator into a file, a band of blocks at a time.
 
 #include "base/error.hpp"
 #include "cairn/store.hpp"
-#include "lod/collapse.hpp"
-#include "lod/ladder.hpp"
-#include "store/new_world.hpp"
 #include "store/state_codec.hpp"
+#include "store/streamed_ladder.hpp"
 #include "world/column_draft.hpp"
 #include "world/derive_colors.hpp"
-#include "world/index_pair.hpp"
 
 namespace cairn {
 namespace {
 
-/// Slots of one level, with their cells.
-using Blocks = std::vector<std::pair<Vec3i, Slot>>;
-
-/// Roughly the share of the time that full detail takes. Each tier above takes three quarters of what is left.
+/// Roughly the share of the time that full detail takes.
 constexpr double kFullDetailShare = 0.65;
-
-/// The tree over blocks of level 1.
-Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier) {
-  if (blocks.empty()) return {};
-  for (int level = 1;; ++level) {
-    Box cells;
-    for (const auto& [cell, slot] : blocks) cells = cells.joined({cell, cell});
-    const bool is_top = Box{cells.min, cells.min + 3}.contains(cells);
-    const Vec3i origin = is_top ? cells.min : Vec3i(0);
-    std::map<Vec3i, Node, CellOrder> parents;
-    for (int number = 0; number < kChildren; ++number) {
-      for (auto& [cell, slot] : blocks) {
-        if (child_number(cell - origin) == number) parents[(cell - origin) >> 2].add(number, std::move(slot));
-      }
-    }
-    if (is_top) {
-      return {
-          {std::make_shared<const Node>(std::move(parents.begin()->second)), level, origin}, std::move(source), tier};
-    }
-    blocks.clear();
-    for (auto& [cell, node] : parents) blocks.emplace_back(cell, Slot::of(std::move(node), level + 1));
-  }
-}
-
-/// Writes the blocks of `index` that lie in `cells`, and adds them to `blocks`.
-Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks) {
-  const Index tall = raised(index, std::max(index.root().level, 1));
-  std::vector<Vec3i> places;
-  for_each_cell(cells, [&](Vec3i cell) { places.push_back(cell); });
-  for (const Vec3i cell : places) {
-    CAIRN_ASSIGN(const Slot slot, tall.slot(cell, 1));
-    if (slot.is_air()) continue;
-    CAIRN_ASSIGN(Slot written, writer.write(tall, slot, cell, 1));
-    blocks.emplace_back(cell, std::move(written));
-  }
-  return {};
-}
 
 /// The columns of chunks that a band of blocks needs: its own, and those around it, which decide what can be seen.
 class ColumnWindow {
@@ -131,37 +84,6 @@ Result<Blocks> generate_full_detail(const Generator& generator, const WorldState
   return blocks;
 }
 
-/// The blocks of the next tier that can hold anything, in narrow strips, so that neighbours are still in the cache.
-std::vector<Vec3i> parent_blocks(const Blocks& blocks) {
-  std::vector<Vec3i> parents;
-  parents.reserve(blocks.size());
-  for (const auto& [cell, slot] : blocks) parents.push_back(cell >> 1);
-  std::ranges::sort(parents, {}, [](Vec3i cell) { return std::tuple(cell.x >> 3, cell.z, cell.x, cell.y); });
-  parents.erase(std::ranges::unique(parents).begin(), parents.end());
-  return parents;
-}
-
-Result<Blocks> collapse_tier(const Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
-                             const Stretch& stretch) {
-  Blocks blocks;
-  double done = 0;
-  for (const Vec3i cell : cells) {
-    const Vec3i first = cell * (8 * kChunkSize);
-    CAIRN_ASSIGN(std::vector<Vec3i> parents, below.chunks_in({first, first + (8 * kChunkSize - 1)}));
-    for (Vec3i& place : parents) place >>= 1;
-    std::ranges::sort(parents, CellOrder{});
-    parents.erase(std::ranges::unique(parents).begin(), parents.end());
-    const auto make = [&](Vec3i parent) -> Result<std::optional<Chunk>> {
-      CAIRN_ASSIGN(const Family family, family_of(below, parent));
-      return collapse(family, rule);
-    };
-    CAIRN_ASSIGN(const Index index, with_each(Index{}, parents, make));
-    CAIRN_TRY(write_blocks(index, {cell, cell}, writer, blocks));
-    CAIRN_TRY(stretch.report(++done, static_cast<double>(cells.size())));
-  }
-  return blocks;
-}
-
 Result<void> check_generator(const Generator& generator) {
   const Box bounds = generator.bounds();
   const Vec3l size = bounds.empty() ? Vec3l(0) : Vec3l(bounds.max) - Vec3l(bounds.min) + Vec3l(1);
@@ -182,19 +104,11 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
   CAIRN_ASSIGN(const auto world,
                NewWorld::create(path, state.material_table,
                                 {options.overwrite ? IfExists::replace : IfExists::refuse, options.max_memory}));
-  Stretch stretch{options.progress, "full detail", 0, kFullDetailShare};
+  const Stretch stretch{options.progress, "full detail", 0, kFullDetailShare};
   CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, world->writer(), stretch));
-  for (int tier = 0;; ++tier) {
-    const std::vector<Vec3i> parents = parent_blocks(blocks);
-    CAIRN_ASSIGN(Index index, world->add_tier(tree_over(std::move(blocks), world->source(), tier), tier));
-    state.tiers.push_back(std::move(index));
-    if (tier + 1 == tier_count_for(state.tiers[0].bounds())) break;
-    stretch.stage = fmt::format("tier {}", tier + 1);
-    stretch.first = std::exchange(stretch.last, std::lerp(stretch.last, 1.0, 0.75));
-    CAIRN_ASSIGN(blocks, collapse_tier(state.tiers.back(), parents, state.lod_rule, world->writer(), stretch));
-  }
-  CAIRN_TRY(Stretch{options.progress, "finishing"}.report(1, 1));
-  return world->finish(state);
+  CAIRN_ASSIGN(Index full_detail, world->add_tier(tree_over(std::move(blocks), world->source(), 0), 0));
+  state.tiers = {std::move(full_detail)};
+  return finish_with_ladder(*world, std::move(state), stretch);
 }
 
 }  // namespace

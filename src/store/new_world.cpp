@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "cairn/store.hpp"
 #include "store/state_codec.hpp"
 #include "world/tier_counts.hpp"
 
@@ -45,20 +44,6 @@ Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWo
     CAIRN_TRY(stretch.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));
   }
   return world->finish(state);
-}
-
-Result<Compaction> compact_file(const fs::path& path, const MaintenanceOptions& options) {
-  CAIRN_TRY(Store::check_cap(options.max_memory));
-  CAIRN_ASSIGN(auto file, WorldFile::open(path));
-  const Store store(std::move(file), options.max_memory);
-  CAIRN_ASSIGN(const LockFile lock, store.file->lock_for_writing());
-  CAIRN_ASSIGN(const Store::Current current, store.current());
-  std::error_code error;
-  Compaction done{.bytes_before = fs::file_size(path, error),
-                  .steps_dropped = current.header.newest_step - current.header.oldest_step};
-  CAIRN_TRY(write_all_tiers(current.state, path, {IfExists::replace, options.max_memory, true}, options.progress));
-  done.bytes_after = fs::file_size(path, error);
-  return done;
 }
 
 }  // namespace
@@ -119,13 +104,11 @@ Result<void> NewWorld::finish(const WorldState& state) {
 
 Result<void> save_world(const WorldState& state, const fs::path& path, const NewWorld::Options& options,
                         const ProgressCallback& progress) {
-  Result<void> saved = write_all_tiers(state, path, options, progress);
-  // Damage is the source's, not the new file's.
-  return !saved && saved.error().code == ErrorCode::damaged ? saved : named(path, std::move(saved));
+  return named_unless_damaged(path, write_all_tiers(state, path, options, progress));
 }
 
-Result<Compaction> compact(const fs::path& path, const MaintenanceOptions& options) {
-  return named(path, compact_file(path, options));
+Result<void> named_unless_damaged(const fs::path& path, Result<void> saved) {
+  return !saved && saved.error().code == ErrorCode::damaged ? saved : named(path, std::move(saved));
 }
 
 }  // namespace cairn

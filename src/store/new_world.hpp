@@ -52,4 +52,7 @@ class NewWorld {
 Result<void> save_world(const WorldState& state, const std::filesystem::path& path, const NewWorld::Options& options,
                         const ProgressCallback& progress);
 
+/// As `named`, for the outcome of writing a new file: damage is the source's, not that file's.
+Result<void> named_unless_damaged(const std::filesystem::path& path, Result<void> saved);
+
 }  // namespace cairn

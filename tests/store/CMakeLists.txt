@@ -1,5 +1,5 @@
 target_sources(cairn_tests PRIVATE
-  codec_test.cpp crash_test.cpp faulty_disk.cpp file_test.cpp hills.cpp history_test.cpp)
+  codec_test.cpp crash_test.cpp faulty_disk.cpp file_test.cpp hills.cpp history_test.cpp rebuild_test.cpp)
 target_link_libraries(cairn_tests PRIVATE PkgConfig::storage)
 
 # ThreadSanitizer needs its own build of all that it watches: only what storage needs, a folder to a unit.
@@ -7,7 +7,7 @@ find_package(glm REQUIRED)
 find_package(tl-expected REQUIRED)
 get_target_property(watched cairn SOURCES)
 list(FILTER watched INCLUDE REGEX "/src/(base/file|edit/history|world/[a-z_]+|store/[a-z_]+)\\.cpp$")
-list(FILTER watched EXCLUDE REGEX "/(create_world|verify)\\.cpp$")
+list(FILTER watched EXCLUDE REGEX "/(compact|create_world|streamed_ladder|verify)\\.cpp$")
 if(CAIRN_LINTING)
   set(watched)  # The linter has read them once.
 endif()

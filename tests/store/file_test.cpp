@@ -169,6 +169,7 @@ TEST(LargeWorld, TenTimesTheCapGivesExactCountsWithinIt) {
   EXPECT_EQ(part["voxels"], 1275 * 32 * 1056);
   EXPECT_EQ(part["exposed_faces"], 2 * (1275 * 1056 + 32 * (1275 + 1056)));
   EXPECT_EQ(run({"convert", "w.cairn", "copy.cairn"})["lost"].size(), 0);
+  EXPECT_EQ(run({"compact", "copy.cairn", "--repair"})["dropped"].size(), 0);
 }
 
 // The sample is a world of `Hills` with three steps, of which the last is undone. It must never be made again.

@@ -1,0 +1,129 @@
+// Replaces a file with a copy of its current step: as it is, or without what cannot be read.
+
+#include <set>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "cairn/store.hpp"
+#include "store/streamed_ladder.hpp"
+#include "world/derive_colors.hpp"
+
+namespace cairn {
+namespace {
+
+/// Roughly the share of a repair's time that goes on looking for damage.
+constexpr double kSearchShare = 0.25;
+
+/// Reads all of full detail, and leaves out what is damaged. Only the nodes above damage stay in memory.
+class Salvager {
+ public:
+  Salvager(const Index& index, const ProgressCallback& progress, std::vector<Damage>& dropped)
+      : index_(index), stretch_{progress, "checking", 0, kSearchShare}, dropped_(dropped) {}
+
+  Result<Index> run(std::span<const Material> materials) {
+    Index::Root root = index_.root();
+    CAIRN_ASSIGN(Node node, sound_children(*root.node, root.origin, root.level));
+    root.node = std::make_shared<const Node>(std::move(node));
+    const Index sound = index_.with_root(std::move(root));
+
+    // The walls of each hole can now be seen.
+    std::set<Vec3i, CellOrder> opened;
+    for (const Damage& hole : dropped_) {
+      const Box chunks = hole.cells.at_tier(kChunkShift);
+      const Box around = Box{chunks.min - 1, chunks.max + 1}.clipped(kAllChunks);
+      CAIRN_ASSIGN(const auto walls, sound.chunks_in(chunk_box(around.min).joined(chunk_box(around.max))));
+      opened.insert(walls.begin(), walls.end());
+    }
+    return derive_colors(sound, std::vector(opened.begin(), opened.end()), sound, materials);
+  }
+
+ private:
+  /// Air in place of damage. Any other error may pass, so it is no reason to drop anything.
+  Result<Slot> drop(const Error& error, Vec3i cell, int level) {
+    if (error.code != ErrorCode::damaged) return tl::unexpected(error);
+    dropped_.push_back({0, cell_box(cell, level), error.message});
+    return Slot{};
+  }
+
+  Result<Slot> sound_part(const Slot& slot, Vec3i cell, int level) {
+    if (slot.is_uniform()) return slot;
+    const Result<NodePtr> children = index_.children(slot, level, cell);
+    if (!children) return drop(children.error(), cell, level);
+    CAIRN_ASSIGN(Node node, sound_children(**children, cell * 4, level - 1));
+    Slot kept = Slot::of(std::move(node), level);
+    return kept.voxels == slot.voxels && kept.bounds == slot.bounds ? slot : kept;
+  }
+
+  Result<Node> sound_children(const Node& node, Vec3i origin, int level) {
+    if (level == 0) return sound_chunks(node, origin);
+    Node kept;
+    for (int number = 0; number < kChildren; ++number) {
+      CAIRN_ASSIGN(Slot slot, sound_part(node.at(number), origin + child_position(number), level));
+      kept.add(number, std::move(slot));
+    }
+    return kept;
+  }
+
+  Result<Node> sound_chunks(const Node& node, Vec3i origin) {
+    std::array<std::optional<Error>, kChildren> errors;
+    CAIRN_TRY(parallel_for(errors.size(), [&](std::size_t i) -> Result<void> {
+      const auto number = static_cast<int>(i);
+      if (const auto chunk = index_.load(node.at(number), origin + child_position(number)); !chunk) {
+        errors[i] = chunk.error();
+      }
+      return {};
+    }));
+    Node kept;
+    for (int number = 0; number < kChildren; ++number) {
+      done_ += static_cast<double>(node.at(number).voxels);
+      if (const auto& error = errors[number]) {
+        CAIRN_TRY(drop(*error, origin + child_position(number), 0));
+      } else {
+        kept.add(number, node.at(number));
+      }
+    }
+    CAIRN_TRY(stretch_.report(done_, static_cast<double>(index_.voxel_count())));
+    return kept;
+  }
+
+  const Index& index_;
+  Stretch stretch_;
+  std::vector<Damage>& dropped_;
+  double done_ = 0;
+};
+
+Result<Compaction> compact_file(const std::filesystem::path& path, const MaintenanceOptions& options, bool repairs) {
+  CAIRN_TRY(Store::check_cap(options.max_memory));
+  CAIRN_ASSIGN(auto file, WorldFile::open(path));
+  const Store store(std::move(file), options.max_memory);
+  CAIRN_ASSIGN(const LockFile lock, store.file->lock_for_writing());
+  CAIRN_ASSIGN(const Store::Current current, store.current());
+  std::error_code error;
+  Compaction done{.bytes_before = std::filesystem::file_size(path, error),
+                  .steps_dropped = current.header.newest_step - current.header.oldest_step};
+  const NewWorld::Options in_place{IfExists::replace, options.max_memory, true};
+  if (repairs) {
+    WorldState state = current.state;
+    CAIRN_ASSIGN(state.tiers[0],
+                 Salvager(current.state.tiers[0], options.progress, done.dropped).run(state.materials()));
+    CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));
+  } else if (Result<void> saved = save_world(current.state, path, in_place, options.progress); !saved) {
+    if (saved.error().code == ErrorCode::damaged)
+      saved.error().message += "; 'cairn compact --repair' drops what is damaged";
+    return tl::unexpected(saved.error());
+  }
+  done.bytes_after = std::filesystem::file_size(path, error);
+  return done;
+}
+
+}  // namespace
+
+Result<Compaction> compact(const std::filesystem::path& path, const MaintenanceOptions& options) {
+  return named(path, compact_file(path, options, false));
+}
+
+Result<Compaction> repair(const std::filesystem::path& path, const MaintenanceOptions& options) {
+  return named(path, compact_file(path, options, true));
+}
+
+}  // namespace cairn

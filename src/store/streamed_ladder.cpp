@@ -1,0 +1,124 @@
+#include "store/streamed_ladder.hpp"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "lod/collapse.hpp"
+#include "lod/ladder.hpp"
+#include "store/state_codec.hpp"
+#include "world/index_pair.hpp"
+
+namespace cairn {
+namespace {
+
+/// The blocks of the next tier that can hold anything, in narrow strips, so that neighbours are still in the cache.
+Result<std::vector<Vec3i>> parent_blocks(const Index& below) {
+  std::vector<Vec3i> parents;
+  const auto gather = [&](Vec3i cell, int level, const Slot& /*air*/, const Slot& slot) -> Result<bool> {
+    if (level > 1 && !slot.is_uniform()) return true;
+    const Box cells = moved(slot.bounds, cell_box(cell, level).min);
+    for_each_cell(cells.at_tier(level_shift(1) + 1), [&](Vec3i parent) { parents.push_back(parent); });
+    return false;
+  };
+  CAIRN_TRY(for_each_difference(Index{}, below, gather));
+  std::ranges::sort(parents, {}, [](Vec3i cell) { return std::tuple(cell.x >> 3, cell.z, cell.x, cell.y); });
+  parents.erase(std::ranges::unique(parents).begin(), parents.end());
+  return parents;
+}
+
+Result<Blocks> collapse_tier(const Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
+                             const Stretch& stretch) {
+  Blocks blocks;
+  double done = 0;
+  for (const Vec3i cell : cells) {
+    const Vec3i first = cell * (8 * kChunkSize);
+    CAIRN_ASSIGN(std::vector<Vec3i> parents, below.chunks_in({first, first + (8 * kChunkSize - 1)}));
+    for (Vec3i& place : parents) place >>= 1;
+    std::ranges::sort(parents, CellOrder{});
+    parents.erase(std::ranges::unique(parents).begin(), parents.end());
+    const auto make = [&](Vec3i parent) -> Result<std::optional<Chunk>> {
+      CAIRN_ASSIGN(const Family family, family_of(below, parent));
+      return collapse(family, rule);
+    };
+    CAIRN_ASSIGN(const Index index, with_each(Index{}, parents, make));
+    CAIRN_TRY(write_blocks(index, {cell, cell}, writer, blocks));
+    CAIRN_TRY(stretch.report(++done, static_cast<double>(cells.size())));
+  }
+  return blocks;
+}
+
+Result<void> write_from_full_detail(WorldState state, const std::filesystem::path& path,
+                                    const NewWorld::Options& options, const Stretch& stretch) {
+  CAIRN_TRY(check_metres_per_voxel(state.metres_per_voxel));
+  CAIRN_ASSIGN(const auto world, NewWorld::create(path, state.material_table, options));
+  const auto total = static_cast<double>(state.tiers[0].voxel_count());
+  double done = 0;
+  world->writer().on_block = [&](const Slot& slot) {
+    return stretch.report(done += static_cast<double>(slot.voxels), total);
+  };
+  CAIRN_ASSIGN(Index full_detail, world->add_tier(state.tiers[0], 0));
+  world->writer().on_block = nullptr;
+  state.tiers = {std::move(full_detail)};
+  return finish_with_ladder(*world, std::move(state), stretch);
+}
+
+}  // namespace
+
+Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier) {
+  if (blocks.empty()) return {};
+  for (int level = 1;; ++level) {
+    Box cells;
+    for (const auto& [cell, slot] : blocks) cells = cells.joined({cell, cell});
+    const bool is_top = Box{cells.min, cells.min + 3}.contains(cells);
+    const Vec3i origin = is_top ? cells.min : Vec3i(0);
+    std::map<Vec3i, Node, CellOrder> parents;
+    for (int number = 0; number < kChildren; ++number) {
+      for (auto& [cell, slot] : blocks) {
+        if (child_number(cell - origin) == number) parents[(cell - origin) >> 2].add(number, std::move(slot));
+      }
+    }
+    if (is_top) {
+      return {
+          {std::make_shared<const Node>(std::move(parents.begin()->second)), level, origin}, std::move(source), tier};
+    }
+    blocks.clear();
+    for (auto& [cell, node] : parents) blocks.emplace_back(cell, Slot::of(std::move(node), level + 1));
+  }
+}
+
+Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks) {
+  const Index tall = raised(index, std::max(index.root().level, 1));
+  std::vector<Vec3i> places;
+  for_each_cell(cells, [&](Vec3i cell) { places.push_back(cell); });
+  for (const Vec3i cell : places) {
+    CAIRN_ASSIGN(const Slot slot, tall.slot(cell, 1));
+    if (slot.is_air()) continue;
+    CAIRN_ASSIGN(Slot written, writer.write(tall, slot, cell, 1));
+    blocks.emplace_back(cell, std::move(written));
+  }
+  return {};
+}
+
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, Stretch stretch) {
+  for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
+    // Each tier takes about three quarters of the time that is left.
+    stretch.stage = fmt::format("tier {}", tier);
+    stretch.first = std::exchange(stretch.last, std::lerp(stretch.last, 1.0, 0.75));
+    CAIRN_ASSIGN(const std::vector<Vec3i> parents, parent_blocks(state.tiers.back()));
+    CAIRN_ASSIGN(Blocks blocks, collapse_tier(state.tiers.back(), parents, state.lod_rule, world.writer(), stretch));
+    CAIRN_ASSIGN(Index index, world.add_tier(tree_over(std::move(blocks), world.source(), tier), tier));
+    state.tiers.push_back(std::move(index));
+  }
+  CAIRN_TRY(Stretch{stretch.callback, "finishing"}.report(1, 1));
+  return world.finish(state);
+}
+
+Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
+                                  const NewWorld::Options& options, const ProgressCallback& progress, double first) {
+  const Stretch stretch{progress, "full detail", first, std::midpoint(first, 1.0)};
+  return named_unless_damaged(path, write_from_full_detail(state, path, options, stretch));
+}
+
+}  // namespace cairn

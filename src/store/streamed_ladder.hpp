@@ -1,0 +1,28 @@
+#pragma once
+
+// Tiers that are made on their way into a new file. Each is made in blocks of 4x4x4 chunks, which are written as soon
+// as they are done; only a slot for each block stays in memory. The next tier reads the last one back through the
+// cache.
+
+#include "store/new_world.hpp"
+
+namespace cairn {
+
+/// Slots of one level, with their cells.
+using Blocks = std::vector<std::pair<Vec3i, Slot>>;
+
+/// The tree over blocks of level 1.
+Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier);
+
+/// Writes the blocks of `index` that lie in `cells`, and adds them to `blocks`.
+Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks);
+
+/// Finishes `world` with the tiers that `build_ladder` would make. `state` has one tier, which came from `add_tier`.
+/// Progress goes on from the end of `stretch`.
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, Stretch stretch);
+
+/// As `save_world`, but only full detail is read, and the coarser tiers are made anew. Progress starts at `first`.
+Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
+                                  const NewWorld::Options& options, const ProgressCallback& progress, double first = 0);
+
+}  // namespace cairn
