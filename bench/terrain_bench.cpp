@@ -48,6 +48,8 @@ struct TerrainFigures {
   double cold_seconds = 0;
   double cold_memory = 0;
   double warm_ms = 0;
+  double stored_view_ms = 0;
+  double coarser_ms = 0;
 };
 
 TerrainFigures measure_terrain(int size) {
@@ -66,11 +68,17 @@ TerrainFigures measure_terrain(int size) {
   const Snapshot world = must(open(file.world(), {.max_memory = kTerrainCap})).snapshot();
   Renderer renderer;
   Frame frame;
-  found.warm_ms = median_times(15, {[&] { must(renderer.draw(world, {.camera = kToHorizon}, frame)); }})[0];
+  const auto warm = [&](const RenderOptions& options) {
+    return median_times(15, {[&] { must(renderer.draw(world, options, frame)); }})[0];
+  };
+  found.stored_view_ms = warm({.camera = world.source().camera});
+  found.coarser_ms = warm({.camera = kToHorizon, .lod_pixels = 2});
+  found.warm_ms = warm({.camera = kToHorizon});
   print_row({std::to_string(size), fmt::format("{:.1f}", found.make_seconds), fmt::format("{:.0f}", found.make_memory),
              fmt::format("{:.0f}", in_mebibytes(std::filesystem::file_size(file.world()))),
              fmt::format("{:.2f}", found.cold_seconds), fmt::format("{:.0f}", found.cold_memory),
-             fmt::format("{:.0f}", found.warm_ms), hash_of(frame.image)});
+             fmt::format("{:.0f}", found.warm_ms), fmt::format("{:.0f}", found.coarser_ms),
+             fmt::format("{:.0f}", found.stored_view_ms), hash_of(frame.image)});
   return found;
 }
 
@@ -79,7 +87,7 @@ TerrainFigures measure_terrain(int size) {
 void terrain() {
   print_heading("Generated terrain, and a view to its horizon at 1920x1080 with --max-memory 512M",
                 {"Columns a side", "Making, s", "Its peak, MiB", "File, MiB", "Cold picture, s", "Its peak, MiB",
-                 "Warm frame, ms", "Picture's hash"});
+                 "Warm frame, ms", "With --lod-pixels 2", "From the stored camera", "Picture's hash"});
   const TerrainFigures narrow = measure_terrain(1024);
   const TerrainFigures wide = measure_terrain(16'384);
   print_at_most("Making the wide world, s", wide.make_seconds, 600);

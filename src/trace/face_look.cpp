@@ -17,7 +17,7 @@ Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) 
        {Face::positive_y, Face::negative_x, Face::positive_x, Face::negative_z, Face::positive_z, Face::negative_y}) {
     const Vec3i beyond = child_position(brick) * kBrickSize + cell_position(cell) + normal(face);
     const Vec3i chunk = chunk_of(beyond) + 1;
-    if (!tree.neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z).chunk.at(beyond).in(Layer::opaque)) return face;
+    if (!tree.neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z).chunk.at(beyond).in(Layer::visible)) return face;
   }
   return Face::positive_y;
 }

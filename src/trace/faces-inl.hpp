@@ -61,9 +61,6 @@ class Occluders {
 
   HWY_INLINE bool none() const { return none_; }
 
-  /// The faces that have an opaque cell right before them.
-  HWY_INLINE std::uint64_t covered() const { return covered_; }
-
   /// Of the face with this bit in the patch.
   HWY_INLINE std::uint32_t corner_shades(int bit) const {
     const std::uint32_t around = windows_[bit >> 3] >> (bit & 7) & 0x701C07;
@@ -91,7 +88,6 @@ class Occluders {
       slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).opaque[code % 64], layer & 7);
       any |= slices[i];
     }
-    covered_ = slices[4];
     none_ = any == 0;
     if (none_) return;
 
@@ -106,7 +102,6 @@ class Occluders {
   }
 
   std::array<std::uint32_t, kBrickSize> windows_;  ///< Rows v - 1, v and v + 1, ten bits each.
-  std::uint64_t covered_ = 0;
   bool none_ = true;
 };
 
@@ -186,10 +181,24 @@ class TileFaces {
 
   static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* looks) {
     const Target& target = hits.targets[place];
+    const std::uint64_t covered = faces & covered_faces(target);
+    for (const int bit : SetBits(covered)) hide_seam(hits, place, bit);
     const Occluders occluders(*target.space->tree, *target.leaf, *target.patch, faces);
     if (occluders.none()) return;
-    for (const int bit : SetBits(faces & ~occluders.covered())) looks[bit] |= occluders.corner_shades(bit) << 24;
-    for (const int bit : SetBits(faces & occluders.covered())) hide_seam(hits, place, bit);
+    for (const int bit : SetBits(faces & ~covered)) looks[bit] |= occluders.corner_shades(bit) << 24;
+  }
+
+  /// Those of a patch's faces that have a visible cell right before them, as only a chunk's side can.
+  static HWY_INLINE std::uint64_t covered_faces(const Target& target) {
+    const Patch& patch = *target.patch;
+    if (HWY_LIKELY(patch.planes[patch.axis()] % kChunkSize != 0)) return 0;
+    const Vec3i step = normal(patch.face);
+    const Chunk& beyond = target.space->tree->neighbor(*target.leaf, 13 + step.x + 3 * step.y + 9 * step.z).chunk;
+    const Vec3i brick = child_position(PatchCells(patch).brick) + step;
+    const std::uint64_t* mask = beyond.brick(child_number(brick)).words(Layer::visible);
+    const int plane = step[patch.axis()] > 0 ? 0 : kBrickSize - 1;
+    if (patch.axis() == 1) return slice_of<1>(mask, plane);
+    return patch.axis() == 0 ? slice_of<0>(mask, plane) : slice_of<2>(mask, plane);
   }
 
   /// A face that its own tier covers shows only as a step between two tiers. Lit as a step it would draw a line across

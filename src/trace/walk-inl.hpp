@@ -195,7 +195,9 @@ class Walk {
       count += packets != 0 ? 1 : 0;
       tested |= packets;
     }
-    for (const auto& [patch, packets] : std::span(candidates).first(count)) test_patch(leaf, *patch, packets);
+    std::uint32_t settled = 0;
+    for (const auto& [patch, packets] : std::span(candidates).first(count))
+      settled |= test_patch(leaf, *patch, packets & ~settled);
     for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
   }
 
@@ -227,7 +229,8 @@ class Walk {
     return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, along.backward)), plane - splat(1), plane);
   }
 
-  HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
+  /// Returns the packets of shadow rays that are now all blocked.
+  HWY_INLINE std::uint32_t test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
     const int axis = patch.axis();
     const Floats plane = splat(planes_[axis][patch.planes[axis]]);
     const Across u = across(patch, kAxisU[axis]);
@@ -242,6 +245,7 @@ class Walk {
     const auto tier = static_cast<std::uint8_t>(leaf.place.tier);
     const Words target = splat(static_cast<std::uint32_t>(hits_.targets.size() * 64));
     if constexpr (kGoal != Goal::any) hits_.targets.push_back({&space_, &leaf, &patch, {}, tier});
+    std::uint32_t open = kGoal == Goal::any ? 0 : packets;
 
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
@@ -267,8 +271,11 @@ class Walk {
           store_if(hit, at_v * per_cell, hits_.v[ray]);
           store_if(hit, normal, hits_.normal[ray]);
         }
+        if constexpr (kGoal == Goal::any)
+          open |= (hn::AllFalse(kFloats, load(hits_.depth[ray]) > splat(0.0f)) ? 0u : 1u) << packet;
       }
     }
+    return packets & ~open;
   }
 
   /// The 33 planes of the current leaf on each axis, and the same through `Rays::shifted`.

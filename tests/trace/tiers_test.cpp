@@ -18,7 +18,7 @@ constexpr Voxel kSea = Voxel::colored({60, 120, 190});
 
 /// Ground of `height(x, z)` voxels, from 0 to `length` in x and -64 to 63 in z, with all its tiers.
 template <typename Height>
-Snapshot strip_of_land(int length, const Height& height) {
+Snapshot strip_of_land(int length, const Height& height, Voxel voxel = kSea) {
   ChunkCollector collector;
   for_each_cell({{0, 0, -2}, {length / kChunkSize - 1, 3, 1}}, [&](Vec3i index) {
     ChunkMask solid;
@@ -27,7 +27,7 @@ Snapshot strip_of_land(int length, const Height& height) {
       const int above = std::min(height(cell.x, cell.z) - cell.y, kChunkSize);
       if (above > 0) solid.words[column_number(column.x, column.z)] = bit_range(0, above - 1);
     });
-    collector.draft(index).fill(solid, kSea);
+    collector.draft(index).fill(solid, voxel);
   });
   return Internals::snapshot(must(build_ladder(must(build_world(collector.finish())), LodRule::silhouette)));
 }
@@ -93,7 +93,8 @@ TEST(Tiers, HillsAndTallCliffsShowNoBackgroundThroughTheGround) {
 
 TEST(Tiers, FlatWaterAtFourHeightsShowsNoLineWhereTiersMeet) {
   for (const int height : {9, 10, 11, 12}) {
-    const Snapshot world = strip_of_land(2048, [&](int, int) { return height; });
+    const Snapshot world = strip_of_land(
+        2048, [&](int, int) { return height; }, Voxel::colored({60, 120, 190}, height % 2 == 0 ? 255 : 200));
     for (const Vec3d sun : {Vec3d(1, 0.3, 0.2), Vec3d(-1, 1, 0)}) {
       const Camera camera{.eye = {0, 150, 0}, .target = {420, 10, 0}, .fov_degrees = 28};
       const Frame frame =
