@@ -107,6 +107,7 @@ Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const
 Result<std::vector<PlacedChunk>> draw_scene(const VoxScene& scene, std::span<const TiledModel> models,
                                             std::span<const Material> materials) {
   std::vector<Voxel> palette;
+  palette.reserve(materials.size());
   for (std::uint32_t id = 0; id < materials.size(); ++id) palette.push_back(Voxel::of_material(id, materials[id]));
 
   CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(scene, models));

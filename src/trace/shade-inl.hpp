@@ -88,7 +88,7 @@ HWY_INLINE Triples sky(const Lighting& lighting, Floats height, Floats sunward) 
 HWY_INLINE Triples reflected(const Lighting& lighting, const Triples& albedo, const Triples& normal, Floats sunlit,
                              Floats open) {
   const Floats upward = hn::MulAdd(normal[1], splat(0.5f), splat(0.5f));
-  const Floats away = hn::Max(dot(normal, {-lighting.sun.x, 0, -lighting.sun.z}), splat(0.0f));
+  const Floats away = hn::Max(dot(normal, glm::vec3(-lighting.sun.x, 0, -lighting.sun.z)), splat(0.0f));
   // Occlusion dims the sun a little too, or sunlit steps would lose their shape.
   const Floats direct = sunlit * hn::MulAdd(open, splat(0.5f), splat(0.5f));
   Triples color;

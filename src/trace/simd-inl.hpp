@@ -87,7 +87,7 @@ HWY_INLINE std::uint32_t wanted_packets(const TileHits& hits) {
 
 /// Brings `hits.farthest` up to date for one packet. Whole vectors are written, so that reading them back never stalls.
 HWY_INLINE void update_farthest(TileHits& hits, int packet) {
-  const Floats farthest = splat(greatest_of_16(hits.depth[packet * kPacketRays]));
+  const Floats farthest = splat(greatest_of_16(hits.depth[std::size_t{kPacketRays} * packet]));
   store_if(lanes_of(1u << packet % kLanes), farthest, hits.farthest[packet - packet % kLanes]);
 }
 

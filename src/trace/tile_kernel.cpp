@@ -260,7 +260,7 @@ class TilePainter {
     for (int y = 0; y < rows; ++y, row += width) {
       const From* packets = &values[y / kPacketSize * 4 * kPacketRays + y % kPacketSize * kPacketSize];
       if (HWY_LIKELY(columns == kTileSize)) {
-        for (int x = 0; x < kTileSize; x += kPacketSize)
+        for (std::ptrdiff_t x = 0; x < kTileSize; x += kPacketSize)
           hwy::CopyBytes<sizeof(To) * kPacketSize>(&packets[4 * x], &row[x]);
       } else {
         for (int x = 0; x < columns; ++x)

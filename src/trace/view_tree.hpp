@@ -35,6 +35,11 @@ class ViewTree {
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
     const ChunkSurface* surface = nullptr;
+
+    /// Whether `patch` is on a side of the chunk that may stand above the finer ground beyond it.
+    bool is_seam(const Patch& patch) const {
+      return (seams >> static_cast<int>(patch.face) & 1) != 0 && patch.planes[patch.axis()] % kChunkSize == 0;
+    }
   };
 
   /// 4x4x4 children in Morton order, x lowest and y highest. A leaf of twice their size takes the first of eight

@@ -184,7 +184,7 @@ class Walk {
       const Patch* patch;
       std::uint32_t packets;
     };
-    std::array<Candidate, 3 * kBrickSize> candidates;
+    std::array<Candidate, std::size_t{3} * kBrickSize> candidates;
     std::size_t count = 0;
     std::uint32_t tested = 0;
     for (const int number : SetBits(facing)) {
@@ -229,6 +229,11 @@ class Walk {
     return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, along.backward)), plane - splat(1), plane);
   }
 
+  /// Whether another hit can still matter to one of the rays from `ray` on.
+  HWY_INLINE bool is_open(int ray) const {
+    return kGoal != Goal::any || !hn::AllFalse(kFloats, load(hits_.depth[ray]) > splat(0.0f));
+  }
+
   /// Returns the packets of shadow rays that are now all blocked.
   HWY_INLINE std::uint32_t test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
     const int axis = patch.axis();
@@ -239,13 +244,12 @@ class Walk {
     const Floats per_cell = splat(1 / leaf.cell_size);
     const Words low_faces = splat(static_cast<std::uint32_t>(patch.faces));
     const Words high_faces = splat(static_cast<std::uint32_t>(patch.faces >> 32));
-    // Only where a finer tier lies beyond does a chunk's side stand above the ground there.
-    const bool at_seam = (leaf.seams >> static_cast<int>(patch.face) & 1) != 0 && patch.planes[axis] % kChunkSize == 0;
+    const bool at_seam = leaf.is_seam(patch);
     const Words normal = splat(space_.normals[static_cast<int>(patch.face)]);
     const auto tier = static_cast<std::uint8_t>(leaf.place.tier);
     const Words target = splat(static_cast<std::uint32_t>(hits_.targets.size() * 64));
     if constexpr (kGoal != Goal::any) hits_.targets.push_back({&space_, &leaf, &patch, {}, tier});
-    std::uint32_t open = kGoal == Goal::any ? 0 : packets;
+    std::uint32_t open = 0;
 
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
@@ -271,8 +275,7 @@ class Walk {
           store_if(hit, at_v * per_cell, hits_.v[ray]);
           store_if(hit, normal, hits_.normal[ray]);
         }
-        if constexpr (kGoal == Goal::any)
-          open |= (hn::AllFalse(kFloats, load(hits_.depth[ray]) > splat(0.0f)) ? 0u : 1u) << packet;
+        open |= (is_open(ray) ? 1u : 0u) << packet;
       }
     }
     return packets & ~open;

@@ -72,7 +72,7 @@ class Counter {
     };
     std::vector<Job> jobs;
     for (const Vec3i cell : cells) {
-      const Versions own = *find(cell);
+      const Versions own = find(cell).value_or(Versions{});
       if (!is_unchanged(own)) jobs.push_back({own});
       for (int axis = 0; axis < 3; ++axis) {
         Vec3i below = cell;

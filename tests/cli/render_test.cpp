@@ -1,4 +1,7 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <random>
 
 #include "formats/files.hpp"
 #include "support/corpus.hpp"
@@ -82,7 +85,7 @@ TEST_F(RenderProgram, DepthIsAlongTheViewAxisAndNeedsNoPicture) {
   EXPECT_FLOAT_EQ(depth.at(7, 6), 18);
   EXPECT_FLOAT_EQ(depth.at(2, 37), 12);
   EXPECT_EQ(depth.at(32, 6), INFINITY);
-  EXPECT_EQ(run.json()["pixels_by_tier"][0], 40 * 40 - std::ranges::count(depth.pixels, INFINITY));
+  EXPECT_EQ(run.json()["pixels_by_tier"][0], std::ssize(depth.pixels) - std::ranges::count(depth.pixels, INFINITY));
 }
 
 TEST_F(RenderProgram, ARegionLeavesTheRestOutAndThePrintedCameraGivesThePictureAgain) {
