@@ -16,6 +16,10 @@ RenderOptions visibility_of(const View& view) {
 }
 RenderOptions lit_frame_of(const View& view) { return {.camera = view.camera, .tier = 0}; }
 
+bool is_buried(const View& view, const Snapshot& world) {
+  return must(world.view().solid(glm::floor(view.camera.eye)));
+}
+
 /// The percentage of pixels whose depths are within 0.01.
 double agreement(const DepthImage& a, const DepthImage& b) {
   double agreeing = 0;
@@ -45,7 +49,7 @@ void visibility_table(bool avx2) {
         return fmt::format("{:.0f}", static_cast<double>(theirs.pixels.size()) / ms / 1000);
       };
       // From inside a voxel, Cairn shows that voxel and Embree the way out of it, so there is nothing to compare.
-      if (must(world.view().solid(glm::floor(view.camera.eye)))) {
+      if (is_buried(view, world)) {
         print_row({map, view.name, "the eye is inside a voxel", "", "", "", hash_of(ours.depth)});
         continue;
       }
@@ -57,7 +61,7 @@ void visibility_table(bool avx2) {
     }
   }
   print_at_least("Geometric mean of the ratios", geometric_mean(ratios), 1.5);
-  print_at_least("Least share of pixels at Embree's depth, %", least_agreement, 99.99);
+  print_at_most("Greatest share of pixels off Embree's depth, %", 100 - least_agreement, 0.01);
 }
 
 }  // namespace
@@ -81,6 +85,7 @@ void shading() {
       const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
       Renderer renderer;
       for (const View& view : kViews) {
+        if (is_buried(view, world)) continue;
         Frame depth;
         Frame lit;
         const auto times = median_times(kFrameRounds, {[&] { must(renderer.draw(world, visibility_of(view), depth)); },

@@ -79,12 +79,12 @@ class TilePainter {
   HWY_INLINE Lanes hit_lanes(int ray) const { return hn::RebindMask(kFloats, load(hits_.face[ray]) != splat(0u)); }
   HWY_INLINE bool any_hit() const { return hits_.targets.size() > 1; }
 
-  void start_inside(int ray, const Target& target) {
+  /// The ray starts inside the last of the targets.
+  void start_inside(int ray) {
     hits_.depth[ray] = 0;
-    hits_.face[ray] = static_cast<std::uint32_t>(64 * hits_.targets.size());
+    hits_.face[ray] = static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1));
     hits_.u[ray] = hits_.v[ray] = 0;
     hits_.normal[ray] = 0;
-    hits_.targets.push_back(target);
   }
 
   /// Wants every ray that is in the picture.
@@ -107,8 +107,9 @@ class TilePainter {
     if (lens_.parallel) {
       cast_parallel_view(points);
     } else if (around_eye_) {
+      hits_.targets.push_back(*around_eye_);
       for (int ray = 0; ray < kTileRays; ++ray) {
-        if (hits_.depth[ray] > 0) start_inside(ray, *around_eye_);
+        if (hits_.depth[ray] > 0) start_inside(ray);
       }
     } else if (lit) {
       cast<Goal::nearest_point, FanRays>(stage_, {&lens_, points}, hits_);
@@ -124,7 +125,10 @@ class TilePainter {
     }
     for (int ray = 0; ray < kTileRays && !stage_.around_eye.empty(); ++ray) {
       const auto target = target_around(stage_, {origins[0][ray], origins[1][ray], origins[2][ray]});
-      if (target && hits_.depth[ray] > 0) start_inside(ray, *target);
+      if (target && hits_.depth[ray] > 0) {
+        hits_.targets.push_back(*target);
+        start_inside(ray);
+      }
       if (ray % kPacketRays == kPacketRays - 1) update_farthest(hits_, ray / kPacketRays);
     }
     parallel_.direction = lens_.forward;

@@ -10,6 +10,10 @@
 namespace cairn {
 namespace {
 
+Color shade_or_black(std::mt19937& random) {
+  return random() % 8 == 0 ? Color{} : shade(static_cast<int>(random() % 5000));
+}
+
 /// Writes a random column, with every kind of span, and puts what it means into `model`.
 std::string random_column(std::mt19937& random, int height, int x, int z, VoxelModel& model) {
   std::string bytes;
@@ -18,7 +22,7 @@ std::string random_column(std::mt19937& random, int height, int x, int z, VoxelM
     std::string colors;
     const auto solid = [&](int count, bool colored) {
       for (int i = 0; i < count; ++i) {
-        const Color color = random() % 8 == 0 ? Color{} : shade(static_cast<int>(random() % 5000));
+        const Color color = shade_or_black(random);
         model.set({x, height - 1 - depth++, z}, colored ? Voxel::colored(color) : Voxel::uncolored());
         if (colored) colors += octets({color.b, color.g, color.r, 0});
       }
