@@ -12,10 +12,9 @@ namespace cairn::bench {
 namespace {
 
 /// Opens a file and prepares every chunk of every tier for rays, which is more than any one frame needs.
-void open_and_prepare(const std::filesystem::path& path) {
+void open_and_prepare(const std::filesystem::path& path, Residency& residency) {
   const Snapshot world = must(open(path)).snapshot();
   const WorldState& state = Internals::state(world);
-  Residency residency;
   residency.use(world);
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
@@ -29,7 +28,7 @@ std::string megabytes(std::uint64_t bytes) { return fmt::format("{:.2f}", static
 }  // namespace
 
 void loading() {
-  constexpr int kRounds = 5;
+  constexpr int kRounds = 9;
   print_heading(
       "From file to ready to draw, with all tiers, on one thread",
       {"Map", "Embree's quads", "Embree's build, ms", "Cairn, ms", "Ratio", "File, MB", "Tier 0, MB", "All tiers, MB"});
@@ -45,7 +44,8 @@ void loading() {
       std::vector<double> ours;
       for (int round = 0; round < kRounds; ++round) {
         theirs.push_back(peer.build());
-        ours.push_back(time_of([&] { open_and_prepare(path); }));
+        Residency residency;  // It holds the world, so freeing is not timed, as it is not for Embree.
+        ours.push_back(time_of([&] { open_and_prepare(path, residency); }));
       }
       const double ratio = median(ours) / median(theirs);
       const std::uint64_t file = std::filesystem::file_size(path);

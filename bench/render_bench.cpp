@@ -111,12 +111,17 @@ void threads() {
     const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
     Renderer renderer;
     for (const View& view : kViews) {
+      std::vector<Frame> frames(counts.size());
+      std::vector<std::function<void()>> jobs(counts.size());
       for (std::size_t i = 0; i < counts.size(); ++i) {
-        Frame frame;
-        with_threads(counts[i], [&] {
-          totals[i] += median_times(kFrameRounds, {[&] { must(renderer.draw(world, lit_frame_of(view), frame)); }})[0];
-        });
-        hashes[i] += hash_of(frame.image);
+        jobs[i] = [&, i] {
+          with_threads(counts[i], [&] { must(renderer.draw(world, lit_frame_of(view), frames[i])); });
+        };
+      }
+      const auto times = median_times(kFrameRounds, jobs);
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        totals[i] += times[i];
+        hashes[i] += hash_of(frames[i].image);
       }
     }
   }

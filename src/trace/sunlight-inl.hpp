@@ -34,7 +34,9 @@ class Sunlight {
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       store(hn::IfThenElse(cosine(ray) > splat(0.0f), load(view.depth[ray]), splat(kInfinity)), waiting[ray]);
     }
-    for (float nearest = least_of(waiting); nearest < kInfinity; nearest = least_of(waiting)) {
+    while (true) {
+      const float nearest = least_of(waiting);
+      if (nearest == kInfinity) return;
       const float pixel = glm::length(stage.lens.right) * (stage.lens.parallel ? 1 : nearest);
       const Floats last = splat(nearest + std::max(pixel * kGroupPixels, kLeastGroupDepth));
       for (int ray = 0; ray < kTileRays; ray += kLanes) {

@@ -275,10 +275,10 @@ class TilePainter {
 
   TileHits hits_;
   Sunlight sunlight_;
-  TileFaces faces_;
   ParallelRays::Source parallel_;
   PerRay<float> length_;
   Light sample_;
+  TileFaces faces_;
   const Stage& stage_;
   const Lens lens_;  // Copies, which the compiler knows that no store changes.
   const Lighting lighting_;
