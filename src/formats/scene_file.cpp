@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -16,7 +17,23 @@
 namespace cairn {
 namespace {
 
-using Json = nlohmann::json;
+struct RepeatedMember : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The parser adds members through `operator[]`. With a plain map, the later of two would silently replace the earlier.
+template <typename Key, typename Value, typename... Rest>
+struct UniqueMembers : std::map<Key, Value, Rest...> {
+  using std::map<Key, Value, Rest...>::map;
+
+  Value& operator[](const Key& key) {
+    const auto [member, added] = this->try_emplace(key);
+    if (!added && key != "comment") throw RepeatedMember(key);
+    return member->second;
+  }
+};
+
+using Json = nlohmann::basic_json<UniqueMembers>;
 
 constexpr std::size_t kMaxSceneBytes = std::size_t{64} << 20;
 
@@ -189,6 +206,8 @@ Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const 
   Json root;
   try {
     root = Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const RepeatedMember& member) {
+    return fail(ErrorCode::damaged, "{}: the field is given twice within one pair of braces", member.what());
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     return fail(ErrorCode::damaged, "the scene is not valid JSON: {}", message.substr(message.find("] ") + 2));

@@ -228,6 +228,7 @@ TEST_F(RenderProgram, ADamagedChunkIsReportedWithItsPositionAndNoPictureIsWritte
 
 TEST_F(RenderProgram, AMalformedSceneGetsAnErrorThatNamesTheField) {
   const std::map<std::string, std::string> cases{
+      {R"("objects": [], "objects": [])", "objects: the field is given twice"},
       {R"("objects": 3)", "objects: expected a list"},
       {R"("objects": [{"model": "red.npy"}, 7])", "objects[1]: expected an object"},
       {R"("objects": [{"model": "red.npy", "postion": [0, 0, 0]}])", "objects[0].postion: there is no such field"},
