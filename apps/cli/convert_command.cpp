@@ -23,6 +23,7 @@ class ConvertCommand : public Command {
     options.add("OUTPUT", output_, path_value(),
                 "The file to write, whose extension chooses the format: .cairn or .npy");
     declare_metres_per_voxel(options, metres_);
+    options.add_flag("--strict", strict_, "Fail, and write nothing, if OUTPUT cannot hold everything");
     options.add_flag("--force", force_, "Replace OUTPUT if it exists");
   }
 
@@ -39,7 +40,8 @@ class ConvertCommand : public Command {
                       .overwrite = force_,
                       .metres_per_voxel = metres_,
                       .progress = bar.callback(),
-                      .lod_rule = rule});
+                      .lod_rule = rule,
+                      .strict = strict_});
     if (!lost) {
       if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
       return lost.error().code == ErrorCode::damaged ? input_.named(lost.error()) : tl::unexpected(lost.error());
@@ -54,6 +56,7 @@ class ConvertCommand : public Command {
   Input input_;
   std::filesystem::path output_;
   std::optional<double> metres_;
+  bool strict_ = false;
   bool force_ = false;
 };
 

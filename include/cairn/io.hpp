@@ -52,14 +52,21 @@ Result<World> from_slabs(std::span<const std::uint8_t> columns, SlabSize size, c
 Result<World> from_rgba(std::span<const std::uint8_t> rgba, Vec3i size, Vec3i origin = {0, 0, 0},
                         const OpenOptions& options = {});
 
+/// The two kinds of .vxl map.
+enum class VxlDialect : std::uint8_t { ace_of_spades, voxlap };
+
 struct SaveOptions {
   int tier = 0;
   std::optional<Box> region;               ///< In full-detail voxels. Without one, the tier's tight bounds.
   bool overwrite = false;                  ///< Whether an existing file may be replaced.
   std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
   ProgressCallback progress;               ///< For a .cairn file.
-  std::optional<LodRule>
-      lod_rule;  ///< For a .cairn file's coarser tiers, which are made anew, in place of the world's.
+  /// For a .cairn file's coarser tiers, which are made anew, in place of the world's.
+  std::optional<LodRule> lod_rule;
+  /// Whether anything that the format cannot hold is an error, which leaves no file.
+  bool strict = false;
+  /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
+  std::optional<VxlDialect> dialect;
 };
 
 /// What a file could not hold: a count, never 0, for each kind of thing.

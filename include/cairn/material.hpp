@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace cairn {
 
@@ -14,6 +15,13 @@ struct Color {
   friend constexpr bool operator==(Color, Color) = default;
 };
 
+/// How much of its cell a material takes.
+enum class Form : std::uint8_t {
+  cube,    ///< All of it.
+  shaped,  ///< Part of it, or all with holes: stairs, fences, leaves. It hides no neighbour. Coarser tiers show a cube.
+  slight,  ///< Next to nothing: plants, torches, rails. Coarser tiers leave it out.
+};
+
 /// What a voxel is made of, where a file says more than a colour.
 struct Material {
   Color color;
@@ -23,6 +31,12 @@ struct Material {
   float metalness = 0;  ///< From 0 to 1.
   /// Its place in the file's palette. Games take meaning from this, so equal colours can be different materials.
   std::optional<std::uint8_t> palette_index;
+
+  /// A Minecraft block's state, as in "minecraft:oak_slab[type=top,waterlogged=false]". Empty for anything else.
+  std::string block;
+  Form form = Form::cube;
+  /// What the biome multiplies a block's tinted textures by. `color` already includes it.
+  Color tint{255, 255, 255};
 
   friend bool operator==(const Material&, const Material&) = default;
 };

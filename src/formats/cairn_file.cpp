@@ -34,8 +34,7 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
     camera->target /= scale;
     camera->height /= scale;
   }
-  CAIRN_TRY(save_with_new_ladder(
-      state, path, {options.overwrite ? IfExists::replace : IfExists::refuse, state.memory_cap}, options.progress));
+  CAIRN_TRY(save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress));
   return Losses{};
 }
 

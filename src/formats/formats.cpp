@@ -35,6 +35,15 @@ Result<WorldState> read_any_format(Bytes bytes) {
   return fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));
 }
 
+Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options) {
+  if (!options.strict || losses.empty()) return {};
+  std::vector<std::string> kinds;
+  for (const auto& [kind, count] : losses) kinds.push_back(fmt::format("{}: {}", kind, count));
+  return fail(ErrorCode::unsupported,
+              "{}: the format cannot hold all of this world ({}), so with --strict it is not written", path.string(),
+              fmt::join(kinds, "; "));
+}
+
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options) {
   std::string extension = path.extension().string();
   for (char& letter : extension) {

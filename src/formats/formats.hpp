@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "base/bytes.hpp"
+#include "base/file.hpp"
 #include "cairn/io.hpp"
 #include "world/world_state.hpp"
 
@@ -30,6 +30,13 @@ Format kvx_format();
 Format npy_format();
 Format vox_format();
 Format voxlap_vxl_format();
+
+/// Fails if the options allow no loss and there is some. A writer calls it before it commits any file.
+Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options);
+
+inline IfExists if_exists(const SaveOptions& options) {
+  return options.overwrite ? IfExists::replace : IfExists::refuse;
+}
 
 /// Reads a file that is not gzipped, in whichever format it is.
 Result<WorldState> read_any_format(Bytes bytes);

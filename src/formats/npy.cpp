@@ -107,13 +107,14 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
         "{}: {} x {} x {} voxels would pass the limit of {} GiB for a .npy; choose a smaller part with --region",
         path.string(), size.x, size.y, size.z, kMaxNpyGibibytes);
   }
-  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, options.overwrite ? IfExists::replace : IfExists::refuse));
+  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   CAIRN_TRY(file.write(npy_header(size)));
   CAIRN_ASSIGN(Losses losses,
                write_dense(*index, state.materials(), box, [&](Bytes piece) { return file.write(piece); }));
-  CAIRN_TRY(file.commit());
   if (state.source.camera) losses["camera"] = 1;
   if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
+  CAIRN_TRY(check_losses(losses, path, options));
+  CAIRN_TRY(file.commit());
   return losses;
 }
 

@@ -14,6 +14,11 @@ Blob encode_material(const Material& material) {
     put(out, value + 0.0f);
   }
   put_varint(out, material.palette_index ? *material.palette_index + 1 : 0);
+  if (const Material plain; !material.block.empty() || material.form != plain.form || material.tint != plain.tint) {
+    put(out, material.form);
+    put(out, material.tint);
+    put_text(out, material.block);
+  }
   return out;
 }
 
@@ -25,7 +30,12 @@ std::optional<Material> decode_material(Bytes definition) {
     if (!std::isfinite(*value)) return std::nullopt;
   }
   const std::uint64_t index = read_varint(input);
-  if (index > 256 || !used_up(input)) return std::nullopt;
+  if (input.remaining() != 0) {
+    material.form = input.read<Form>();
+    material.tint = input.read<Color>();
+    material.block = read_text(input);
+  }
+  if (index > 256 || material.form > Form::slight || !used_up(input)) return std::nullopt;
   if (index != 0) material.palette_index = static_cast<std::uint8_t>(index - 1);
   return material;
 }

@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// Three sets of voxels, each within the one before: a barrier is only present, and water is not opaque.
+/// Three sets of voxels, each within the one before: a barrier is only present, and water and stairs are not
+/// opaque.
 enum class Layer : std::uint8_t { present, visible, opaque };
 
 /// What one cell holds. The top byte is a tag, and the rest is a colour, red lowest, or a material's id.
@@ -34,8 +35,9 @@ class Voxel {
 
   /// `material` is entry `id` of the world's table.
   static constexpr Voxel of_material(std::uint32_t id, const Material& material) {
-    if (material.opacity >= 1) return {kOpaqueMaterial, id};
-    return {material.opacity > 0 ? kTranslucentMaterial : kInvisibleMaterial, id};
+    if (!(material.opacity > 0)) return {kInvisibleMaterial, id};
+    if (material.form != Form::cube) return {material.form == Form::shaped ? kShapedMaterial : kSlightMaterial, id};
+    return {material.opacity >= 1 ? kOpaqueMaterial : kTranslucentMaterial, id};
   }
 
   static constexpr Voxel from_bits(std::uint32_t bits) { return {bits >> 24, bits & 0xFFFFFF}; }
@@ -45,7 +47,11 @@ class Voxel {
   constexpr bool is_uncolored() const { return tag() == kUncolored; }
   constexpr bool is_derived() const { return tag() == kDerived; }
   constexpr bool is_colored() const { return tag() >= kFaintest; }
-  constexpr bool is_material() const { return tag() >= kOpaqueMaterial && tag() <= kInvisibleMaterial; }
+  constexpr bool is_material() const { return tag() >= kOpaqueMaterial && tag() <= kSlightMaterial; }
+
+  /// Whether it is a visible material of that `Form`. Neither is in the opaque layer.
+  constexpr bool is_shaped() const { return tag() == kShapedMaterial; }
+  constexpr bool is_slight() const { return tag() == kSlightMaterial; }
 
   constexpr bool in(Layer layer) const {
     if (layer == Layer::opaque) return tag() == 255 || (tag() >= kUncolored && tag() <= kOpaqueMaterial);
@@ -68,7 +74,8 @@ class Voxel {
     if (in(Layer::opaque)) return 255;
     if (!in(Layer::visible)) return 0;
     if (is_colored()) return static_cast<std::uint8_t>(tag());
-    return static_cast<std::uint8_t>(std::clamp(materials[material_id()].opacity * 255 + 0.5f, 1.0f, 254.0f));
+    const float own = materials[material_id()].opacity;
+    return own >= 1 ? 255 : static_cast<std::uint8_t>(std::clamp(own * 255 + 0.5f, 1.0f, 254.0f));
   }
 
   friend constexpr bool operator==(Voxel, Voxel) = default;
@@ -79,6 +86,8 @@ class Voxel {
   static constexpr std::uint32_t kOpaqueMaterial = 3;
   static constexpr std::uint32_t kTranslucentMaterial = 4;
   static constexpr std::uint32_t kInvisibleMaterial = 5;
+  static constexpr std::uint32_t kShapedMaterial = 6;
+  static constexpr std::uint32_t kSlightMaterial = 7;
 
   constexpr Voxel(std::uint32_t tag, std::uint32_t payload) : bits_(tag << 24 | payload) {}
 
