@@ -16,6 +16,7 @@ target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 # Each folder includes only those above it.
 add_subdirectory(base)
 add_subdirectory(world)
+add_subdirectory(blocks)
 add_subdirectory(lod)
 add_subdirectory(edit)
 add_subdirectory(store)

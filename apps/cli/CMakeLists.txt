@@ -10,6 +10,7 @@ add_executable(cairn_cli
   convert_command.cpp
   diff_command.cpp
   edit_command.cpp
+  faces_command.cpp
   generate_command.cpp
   get_command.cpp
   info_command.cpp

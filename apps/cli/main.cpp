@@ -26,6 +26,7 @@ constexpr std::array kCommands{
     redo_command,      //
     verify_command,    //
     compact_command,   //
+    faces_command,     //
 };
 
 /// Its text is what to print on standard output.

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "values.hpp"
 
@@ -16,7 +17,42 @@ namespace {
 
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
 
-Result<std::string> read_text(const std::filesystem::path& path) {
+/// Cuts text that comes in pieces into lines.
+class LineCutter {
+ public:
+  explicit LineCutter(const LineVisitor& visit) : visit_(visit) {}
+
+  std::size_t pending() const { return line_.size(); }
+
+  Result<void> add(std::string_view piece) {
+    for (const char letter : piece) {
+      const bool after_return = std::exchange(last_, letter) == '\r';
+      if (letter != '\r' && letter != '\n') {
+        line_ += letter;
+      } else if (letter == '\r' || !after_return) {
+        if (auto ended = end_line(); !ended) return ended;
+      }
+    }
+    return {};
+  }
+
+  Result<void> end_line() {
+    if (++number_ == 1 && line_.starts_with("\xEF\xBB\xBF")) line_.erase(0, 3);
+    const Line line{number_, std::string(trimmed(line_))};
+    line_.clear();
+    return line.text.empty() || line.text.starts_with('#') ? Result<void>() : visit_(line);
+  }
+
+ private:
+  const LineVisitor& visit_;
+  std::string line_;
+  std::size_t number_ = 0;
+  char last_ = 0;
+};
+
+}  // namespace
+
+Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit) {
   const auto failure = [&](ErrorCode code, std::string_view cause) {
     return tl::unexpected(Error{code, fmt::format("{}: {}", path.string(), cause)});
   };
@@ -24,37 +60,35 @@ Result<std::string> read_text(const std::filesystem::path& path) {
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
   if (file == nullptr) return failure(ErrorCode::io, std::generic_category().message(errno));
 
-  std::string text;
+  LineCutter cutter(visit);
   std::array<char, 65536> piece;
   for (int size = 0; (size = gzread(file.get(), piece.data(), piece.size())) > 0;) {
-    text.append(piece.data(), size);
-    if (text.size() > kMaxTextBytes) return failure(ErrorCode::too_large, "the limit for a text file is 64 MiB");
+    const std::string_view text(piece.data(), size);
+    if (text.find('\0') != std::string_view::npos) {
+      return failure(ErrorCode::unsupported, "it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    }
+    if (auto added = cutter.add(text); !added) return added;
+    if (cutter.pending() > kMaxTextBytes) return failure(ErrorCode::too_large, "the limit for a line is 64 MiB");
   }
   int status = Z_OK;
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) return failure(ErrorCode::io, std::generic_category().message(errno));
   if (status != Z_OK) return failure(ErrorCode::damaged, "its gzip data is damaged or cut short");
-  if (text.find('\0') != std::string::npos)
-    return failure(ErrorCode::unsupported, "it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-  return text;
+  return cutter.end_line();
 }
 
-}  // namespace
-
 Result<std::vector<Line>> read_lines(const std::filesystem::path& path) {
-  const auto text = read_text(path);
-  if (!text) return tl::unexpected(text.error());
-  std::string_view rest = *text;
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-
   std::vector<Line> lines;
-  for (std::size_t number = 1; !rest.empty(); ++number) {
-    const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
-    const std::string_view line = trimmed(rest.substr(0, end));
-    if (!line.empty() && !line.starts_with('#')) lines.push_back({number, std::string(line)});
-    rest.remove_prefix(end);
-    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest.size(), 1));
-  }
+  std::size_t bytes = 0;
+  const auto keep = [&](const Line& line) -> Result<void> {
+    bytes += line.text.size() + 1;
+    if (bytes > kMaxTextBytes) {
+      return tl::unexpected(Error{ErrorCode::too_large, path.string() + ": the limit for a text file is 64 MiB"});
+    }
+    lines.push_back(line);
+    return {};
+  };
+  if (const auto read = for_each_line(path, keep); !read) return tl::unexpected(read.error());
   return lines;
 }
 

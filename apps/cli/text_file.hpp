@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,5 +17,9 @@ struct Line {
 /// The lines of a UTF-8 file, gzipped or not, or of standard input for "-". Blank lines, and those that start with #,
 /// are left out. Errors start with the file's name.
 Result<std::vector<Line>> read_lines(const std::filesystem::path& path);
+
+/// The same lines, one at a time, from a file of any size.
+using LineVisitor = std::function<Result<void>(const Line&)>;
+Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit);
 
 }  // namespace cairn::cli

@@ -1,0 +1,84 @@
+#pragma once
+
+// Minecraft's blocks. A state is written as the game writes it: "minecraft:oak_slab[type=top]". The namespace may be
+// left out, as may properties, which then have their defaults.
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cairn/geometry.hpp"
+#include "cairn/material.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn {
+
+/// The material of a block as it looks on the plains, with the state in full and under today's name. A modded block
+/// goes by its name and properties. A name, property or value that the game cannot have is an error. Air has no
+/// opacity, and brushes take it as air.
+Result<Material> block_material(std::string_view state);
+
+struct ShapeFaces;
+
+/// What decides the faces of one block state. It is a few words, and valid while its `FaceVisibility`, or a copy,
+/// lives.
+class BlockFaces {
+ public:
+  /// Air.
+  BlockFaces() = default;
+
+ private:
+  friend class FaceVisibility;
+  friend struct FaceStore;
+
+  const ShapeFaces* shape_ = nullptr;
+  std::uint64_t block_ = 0;  // A hash of the name.
+  // These have a bit for each `Face`.
+  std::uint8_t touched_ = 0;
+  std::uint8_t full_ = 0;
+  std::uint8_t connected_ = 0;
+  std::uint8_t connectable_ = 0;
+
+  std::uint8_t family_ = 0;
+  std::uint8_t fluid_ = 0;
+  bool bars_tag_ = false;
+};
+
+struct FaceOptions {
+  /// A JSON table of one version's states and occlusion shapes, in place of the built-in rules. See docs/minecraft.md.
+  std::filesystem::path blocks;
+  /// Names to add to the block tag minecraft:bars.
+  std::vector<std::string> bars;
+};
+
+struct FaceStore;
+
+/// Decides, as Minecraft 26.3 does, whether a quad with a culling direction is drawn beside a neighbour. Copies share
+/// their faces, and every call is safe from any number of threads.
+class FaceVisibility {
+ public:
+  /// With the built-in rules.
+  FaceVisibility();
+  static Result<FaceVisibility> create(const FaceOptions& options);
+
+  /// The built-in rules take any state that is well formed. With a table, one that it lacks is an error.
+  Result<BlockFaces> prepare(std::string_view state) const;
+
+  /// By the game's own number, which needs a table. An unknown id is an error.
+  Result<BlockFaces> prepare(std::uint32_t state_id) const;
+
+  /// Whether a quad of `block` that is culled towards `side` is drawn when `neighbor` lies that way. `cutout_leaves`
+  /// is the game's setting for leaves that can be seen through.
+  static bool visible(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves);
+
+  /// The step of that decision that is the block's own: glass beside the same glass, water beside water, and so on.
+  static bool suppressed(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves);
+
+ private:
+  std::shared_ptr<FaceStore> store_;
+};
+
+}  // namespace cairn

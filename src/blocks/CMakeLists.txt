@@ -1,0 +1,10 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+
+target_sources(cairn PRIVATE
+  block_colors.cpp
+  block_list.cpp
+  block_shapes.cpp
+  block_state.cpp
+  block_table.cpp
+  block_traits.cpp
+  face_visibility.cpp)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "blocks/block_traits.hpp"
+
+namespace cairn {
+
+struct BlockColor {
+  Color color;  ///< Seen from above, before the tint.
+  Tint tint = Tint::none;
+};
+
+constexpr Color hex_color(std::uint32_t rgb) {
+  return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
+}
+
+/// By the dye, wood or material that the name speaks of. None if it speaks of none.
+std::optional<BlockColor> color_of(const BlockState& state);
+
+}  // namespace cairn

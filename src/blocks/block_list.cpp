@@ -1,0 +1,127 @@
+#include "blocks/block_list.hpp"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <unordered_map>
+
+#include "base/error.hpp"
+
+namespace cairn {
+namespace {
+
+/// Properties, as in "[half=lower|upper,open=false|true]" with the defaults first; then lines of the blocks with them.
+const std::initializer_list<const char*> block_list{
+#include "blocks/block_list.inc"
+};
+
+/// Each line is an id, then each of its states after its data value.
+const std::initializer_list<const char*> numeric_ids{
+#include "blocks/numeric_ids.inc"
+};
+
+/// A listed block's properties, without the brackets; or null.
+const std::string_view* listed_properties(std::string_view path) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, std::string_view> made;
+    std::string_view properties;
+    for (std::string_view line : block_list) {
+      if (line.starts_with('[')) {
+        properties = line.substr(1, line.size() - 2);
+        continue;
+      }
+      while (!line.empty()) made.emplace(take_until(line, ' '), properties);
+    }
+    return made;
+  }();
+  const auto found = by_name.find(path);
+  return found == by_name.end() ? nullptr : &found->second;
+}
+
+/// Those of the block, or of a listed one whose name ends as its name does.
+std::string_view likely_properties(std::string_view path) {
+  if (const auto* own = listed_properties(path)) return *own;
+  if (path.starts_with("potted_")) return {};
+  for (take_until(path, '_'); !path.empty(); take_until(path, '_')) {
+    for (const char* kind : {"oak_", "white_", "cobblestone_"}) {
+      if (const auto* like = listed_properties(kind + std::string(path))) return *like;
+    }
+  }
+  return {};
+}
+
+void rename_block(BlockState& state, int data_version) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kRenames{{{"sign", "oak_sign"},
+                                                                                   {"wall_sign", "oak_wall_sign"},
+                                                                                   {"grass_path", "dirt_path"},
+                                                                                   {"grass", "short_grass"},
+                                                                                   {"chain", "iron_chain"}}};
+  for (const auto& [was, is] : kRenames) {
+    if (state.path() == was) state.name = "minecraft:" + std::string(is);
+  }
+  // From the first snapshot with names to the one that gave this name to a new block.
+  if (state.path() == "stone_slab" && data_version >= 1451 && data_version < 1802) {
+    state.name = "minecraft:smooth_stone_slab";
+  }
+  if (state.path() == "cauldron") {
+    if (state.number("level", 0, 3) > 0) state.name = "minecraft:water_cauldron";
+    if (state.path() == "cauldron") state.erase("level");
+  }
+  if (!state.path().ends_with("_wall")) return;
+  for (const char* side : {"north", "east", "south", "west"}) {
+    if (state.is(side)) state.set(side, "low");
+    if (state.get(side) == "false") state.set(side, "none");
+  }
+}
+
+}  // namespace
+
+void modernize(BlockState& state, int data_version) {
+  if (!state.is_vanilla()) return;
+  rename_block(state, data_version);
+  for (std::string_view rest = likely_properties(state.path()); !rest.empty();) {
+    std::string_view values = take_until(rest, ',');
+    const std::string_view key = take_until(values, '=');
+    if (state.get(key).empty()) state.set(key, take_until(values, '|'));
+  }
+}
+
+bool is_listed(const BlockState& state) { return state.is_vanilla() && listed_properties(state.path()) != nullptr; }
+
+Result<void> check_properties(const BlockState& state) {
+  const std::string_view* listed = state.is_vanilla() ? listed_properties(state.path()) : nullptr;
+  if (listed == nullptr) return {};
+  for (const auto& [key, value] : state.properties) {
+    std::string_view values;
+    for (std::string_view rest = *listed; !rest.empty() && values.empty();) {
+      std::string_view property = take_until(rest, ',');
+      if (take_until(property, '=') == key) values = property;
+    }
+    if (values.empty()) return fail(ErrorCode::invalid_argument, "{} has no property \"{}\"", state.name, key);
+    bool found = false;
+    for (std::string_view rest = values; !rest.empty() && !found;) found = take_until(rest, '|') == value;
+    if (!found) {
+      return fail(ErrorCode::invalid_argument, "{} has no {}={}; the values are {}", state.name, key, value, values);
+    }
+  }
+  return {};
+}
+
+BlockState state_of_numeric_id(int id, int data) {
+  const std::string start = fmt::format("{} ", id);
+  const auto* line = std::ranges::find_if(numeric_ids, [&](std::string_view each) { return each.starts_with(start); });
+  if (line == numeric_ids.end()) return {fmt::format("legacy:id_{}", id), {{"data", std::to_string(data)}}};
+
+  // Real files have data values that the game never wrote, and the lowest listed one stands for them.
+  std::string_view chosen;
+  for (std::string_view rest = *line + start.size(); !rest.empty();) {
+    std::string_view entry = take_until(rest, ' ');
+    if (take_until(entry, ':') == std::to_string(data) || chosen.empty()) chosen = entry;
+  }
+  BlockState state = BlockState::parse(chosen).value();
+  constexpr int kFirstNamedRelease = 1519;
+  modernize(state, kFirstNamedRelease);
+  return state;
+}
+
+}  // namespace cairn

@@ -1,0 +1,26 @@
+#pragma once
+
+// The game's own blocks: their properties, their defaults, and what they used to be called.
+
+#include "blocks/block_state.hpp"
+
+namespace cairn {
+
+/// For a state whose version of the game is not known.
+inline constexpr int kUnknownDataVersion = 0;
+
+/// Gives a state that was stored under `data_version` today's name, and the defaults of the properties that it lacks.
+/// A block newer than the list takes after its kind, as poplar stairs do after oak stairs. Modded blocks stay as they
+/// are.
+void modernize(BlockState& state, int data_version = kUnknownDataVersion);
+
+bool is_listed(const BlockState& state);
+
+/// Fails if the block is listed, and has no such property or value.
+Result<void> check_properties(const BlockState& state);
+
+/// The block of a world before 1.13, as far as its id and data value alone tell. An id that the game never used is
+/// named as in "legacy:id_3000[data=2]".
+BlockState state_of_numeric_id(int id, int data);
+
+}  // namespace cairn
