@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_executable(cairn_bench
+  ../tests/mesh/plain_mesher.cpp
   edit_bench.cpp
   embree_peer.cpp
   harness.cpp
@@ -12,6 +13,7 @@ add_executable(cairn_bench
   loading_bench.cpp
   lod_bench.cpp
   main.cpp
+  mesh_bench.cpp
   openvdb_peer.cpp
   render_bench.cpp
   store_bench.cpp

@@ -79,5 +79,6 @@ void brushes();
 void terrain();
 void far_views();
 void forest();
+void meshing();
 
 }  // namespace cairn::bench

@@ -19,7 +19,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"loading", loading},       Benchmark{"ladder", ladder},
     Benchmark{"store", store},           Benchmark{"brushes", brushes},
     Benchmark{"terrain", terrain},       Benchmark{"far-views", far_views},
-    Benchmark{"forest", forest},
+    Benchmark{"forest", forest},         Benchmark{"meshing", meshing},
 };
 
 void run(const std::vector<std::string_view>& names) {

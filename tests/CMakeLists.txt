@@ -26,6 +26,7 @@ add_subdirectory(lod)
 add_subdirectory(store)
 add_subdirectory(edit)
 add_subdirectory(generate)
+add_subdirectory(mesh)
 add_subdirectory(formats)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

@@ -12,6 +12,7 @@
 #include "cairn/io.hpp"
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"
+#include "cairn/mesh.hpp"
 #include "cairn/pick.hpp"
 #include "cairn/progress.hpp"
 #include "cairn/render.hpp"
@@ -20,4 +21,5 @@
 #include "cairn/store.hpp"
 #include "cairn/terrain.hpp"
 #include "cairn/threads.hpp"
+#include "cairn/tier_chunk.hpp"
 #include "cairn/world.hpp"

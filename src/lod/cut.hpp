@@ -3,17 +3,10 @@
 #include <unordered_set>
 #include <utility>
 
+#include "cairn/tier_chunk.hpp"
 #include "world/cells.hpp"
 
 namespace cairn {
-
-/// The space that one chunk of a tier covers. The tier need not exist.
-struct TierChunk {
-  int tier = 0;
-  Vec3i index{};
-
-  friend bool operator==(const TierChunk&, const TierChunk&) = default;
-};
 
 struct TierChunkHash {
   std::size_t operator()(const TierChunk& chunk) const { return CellHash{}(chunk.index) + chunk.tier; }

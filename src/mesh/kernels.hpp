@@ -1,0 +1,92 @@
+#pragma once
+
+// The mesher's work on whole chunks of bits. Its plain twin is tests/mesh/plain_mesher.cpp.
+
+#include "cairn/mesh.hpp"
+#include "world/chunk.hpp"
+
+namespace cairn {
+
+inline constexpr int kChunkColumns = kChunkSize * kChunkSize;
+
+/// A cell's number in its chunk, with which `Quad::place` starts.
+constexpr int chunk_cell_number(Vec3i cell) { return (cell.z & 31) << 10 | (cell.y & 31) << 5 | (cell.x & 31); }
+constexpr Vec3i chunk_cell_position(int number) { return {number & 31, number >> 5 & 31, number >> 10 & 31}; }
+constexpr int cell_in_column(int column, int y) { return chunk_cell_number({column, y, column >> kChunkShift}); }
+
+/// What a step along each axis adds to that number, and to a `column_number`.
+inline constexpr std::array kCellStrides{1, kChunkSize, kChunkColumns};
+inline constexpr std::array kColumnStrides{1, 0, kChunkSize};
+
+/// The words of a `ChunkMask`, aligned for vectors, between two rows of zeros that a step along Z may read.
+class alignas(64) Columns {
+ public:
+  std::uint32_t* data() { return &words_[kChunkSize]; }
+  const std::uint32_t* data() const { return &words_[kChunkSize]; }
+  std::uint32_t& operator[](int column) { return words_[kChunkSize + column]; }
+  std::uint32_t operator[](int column) const { return words_[kChunkSize + column]; }
+
+  bool test(Vec3i cell) const { return ((*this)[column_number(cell.x, cell.z)] >> (cell.y & 31) & 1) != 0; }
+  void reset(Vec3i cell) { (*this)[column_number(cell.x, cell.z)] &= ~(1u << (cell.y & 31)); }
+  void clear() { words_.fill(0); }
+
+ private:
+  std::array<std::uint32_t, kChunkColumns + 2 * kChunkSize> words_{};
+};
+
+/// For each `Face`, the cells that show it.
+using FaceColumns = std::array<Columns, 6>;
+
+/// For each axis, the cells that have something in common with the next cell along it.
+using AxisColumns = std::array<Columns, 3>;
+
+/// A `Voxel`'s bits for each `chunk_cell_number`, with room for a step past the end.
+struct alignas(64) CellValues {
+  std::array<std::uint32_t, kChunkCells + kChunkColumns> bits{};
+
+  Voxel operator[](int cell) const { return Voxel::from_bits(bits[cell]); }
+};
+
+/// The cells of each brick, by `child_number`. Only the masks of `bricks` mean anything.
+struct alignas(64) BrickCells {
+  std::array<BrickMask, kChildren> masks;
+  std::uint64_t bricks = 0;
+};
+
+struct MergeScratch {
+  Columns faces, along, across;  ///< Turned so that the bits run along Z.
+  /// What `along` and `across` were turned from. Whoever changes that must clear this.
+  const AxisColumns* turned = nullptr;
+  Columns repeats;
+  Columns rows, starts, ends, going_on;  ///< Lists, with an entry for each row that has quads left to start.
+  std::array<std::uint32_t, kChunkCells + kBrickSize> places, tall;
+};
+
+/// Returns whether any visible cell of the chunk is not opaque.
+bool read_layer(const Chunk& chunk, Layer layer, Columns& cells);
+
+/// The faces of `drawn` that touch no cell of `opaque`, the chunk's sides counting as open.
+void find_faces(const Columns& drawn, const Columns& opaque, FaceColumns& faces);
+
+/// Removes the faces on one side of the chunk that touch opaque cells of `beyond`. Returns a bit, by `child_number`,
+/// for each of its bricks on that side that has other visible cells.
+std::uint64_t hide_side(Columns& faces, Face side, const Chunk& beyond);
+
+/// The cells that are in any of `sets`.
+void gather_bricks(std::span<const Columns> sets, BrickCells& cells);
+
+/// Unpacks those cells alone, derived colours as plain ones. Returns the bricks where one of them may be uncoloured.
+std::uint64_t read_values(const Chunk& chunk, const BrickCells& cells, CellValues& values);
+
+/// Finds which cells equal the next one. Only bits for two of `cells` mean anything.
+void compare_values(const CellValues& values, const BrickCells& cells, AxisColumns& equal);
+
+/// Covers `faces` with quads, and returns their places. Two faces merge only if `mergeable`, unless it is null, joins
+/// them.
+std::span<const std::uint32_t> merge_faces(const Columns& faces, Face face, const AxisColumns* mergeable,
+                                           MergeScratch& scratch);
+
+/// Writes a quad for each place, with the value of its first cell as `Coloring::per_quad` has it.
+void paint_quads(std::span<const std::uint32_t> places, const CellValues& values, bool translucent, Quad* quads);
+
+}  // namespace cairn

@@ -1,0 +1,3 @@
+target_sources(cairn_tests PRIVATE
+  mesher_test.cpp
+  plain_mesher.cpp)
