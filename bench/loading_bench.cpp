@@ -15,10 +15,10 @@ namespace {
 void open_and_prepare(const std::filesystem::path& path, Residency& residency) {
   const Snapshot world = must(open(path)).snapshot();
   const WorldState& state = Internals::state(world);
-  residency.use(world);
+  const ShownWorld& shown = *must(residency.use(world));
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
-      residency.surface(*must(residency.site(state, {tier, place}, Loading::wait))->resident);
+      residency.surface(*must(residency.site(shown, {tier, place}, Loading::wait))->resident, {shown.looks.get(), tier});
     }
   }
 }

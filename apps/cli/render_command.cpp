@@ -7,6 +7,7 @@
 #include "camera_options.hpp"
 #include "command.hpp"
 #include "input.hpp"
+#include "pack_options.hpp"
 #include "sequence.hpp"
 #include "text.hpp"
 
@@ -56,6 +57,9 @@ class RenderCommand : public Command {
     options.add("--lod-pixels", lod_pixels_, real_value("PIXELS", 0),
                 fmt::format("The most that a coarse cell may span; {} by default", RenderOptions{}.lod_pixels));
     options.add_flag("--show-tiers", settings_.show_tiers, "Tint each tier with a colour of its own");
+    options.add("--slice", settings_.slice, int_value(std::numeric_limits<int>::min()),
+                "Leave out what is above this Y, to see caves, rooms and the Nether");
+    packs_.declare(options);
     sequence_.declare(options);
     options.add("--fade", settings_.fade_seconds, real_value("SECONDS", 0), "Dither between a LOD group's levels");
     options.add("--frames", repeats_, int_value(1, 1'000'000), "Draw this many times, and report the median time");
@@ -68,6 +72,10 @@ class RenderCommand : public Command {
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
 
+    auto blocks = packs_.open(scene->world());
+    if (!blocks) return tl::unexpected(blocks.error());
+
+    settings_.blocks = std::move(*blocks);
     settings_.size = {size_.x, size_.y};
     settings_.color = output_.has_value();
     settings_.depth = depth_.has_value();
@@ -155,6 +163,7 @@ class RenderCommand : public Command {
 
   Input input_;
   CameraOptions camera_;
+  PackOptions packs_;
   SequenceOptions sequence_;
   RenderOptions settings_;
   std::optional<std::filesystem::path> output_;

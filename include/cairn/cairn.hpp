@@ -3,6 +3,7 @@
 // All of Cairn's public interface.
 
 #include "cairn/blocks.hpp"
+#include "cairn/block_models.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/edit.hpp"
 #include "cairn/generator.hpp"

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cairn/block_models.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/image.hpp"
 #include "cairn/scene.hpp"
@@ -59,6 +60,9 @@ struct RenderOptions {
 
   double fade_seconds = 0;  ///< How long a LOD group takes to dither from one level to the next.
   double time_step = 0;     ///< Seconds since the last frame. Nothing else moves a fade on.
+
+  BlockModels blocks;        ///< The shapes and textures of Minecraft blocks.
+  std::optional<int> slice;  ///< Leaves out the world's voxels above this Y, to show what is inside. Objects stay.
 };
 
 /// What became of a scene's LOD groups in one frame.

@@ -1,1 +1,4 @@
-target_sources(cairn PRIVATE file.cpp parallel.cpp srgb.cpp)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+target_link_libraries(cairn PRIVATE PkgConfig::stb)
+
+target_sources(cairn PRIVATE file.cpp parallel.cpp picture.cpp srgb.cpp texture.cpp)

@@ -8,3 +8,14 @@ target_sources(cairn PRIVATE
   block_table.cpp
   block_traits.cpp
   face_visibility.cpp)
+
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+target_link_libraries(cairn PRIVATE PkgConfig::zip)
+target_sources(cairn PRIVATE
+  looks.cpp
+  model.cpp
+  model_file.cpp
+  model_shapes.cpp
+  model_states.cpp
+  pack_files.cpp
+  packs.cpp)

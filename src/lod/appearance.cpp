@@ -13,9 +13,9 @@ std::array<BrickMask, 6> facing(const Tile& tile, Vec3i place, Layer layer) {
   constexpr int kRest = kBrickSize - Distance;
   constexpr std::uint64_t kLow = kEveryColumn * ((1u << Distance) - 1);
   constexpr std::uint64_t kHigh = kLow << kRest;
-  const std::uint64_t* own = tile.brick(place).words(layer);
+  const std::uint64_t* own = tile.words(place, layer);
   std::array<const std::uint64_t*, 6> beyond{};
-  for (int face = 0; face < 6; ++face) beyond[face] = tile.brick(place + normal(static_cast<Face>(face))).words(layer);
+  for (int face = 0; face < 6; ++face) beyond[face] = tile.words(place + normal(static_cast<Face>(face)), layer);
 
   std::array<BrickMask, 6> sides;
   for (int z = 0; z < kBrickSize; ++z) {
@@ -48,13 +48,13 @@ BrickMask with_siblings(const BrickMask& cells) {
 class SeenFaces {
  public:
   SeenFaces(const Tile& tile, Vec3i place) {
-    const BrickMask opaque = tile.brick(place).mask(Layer::opaque);
+    const BrickMask opaque = tile.mask(place, Layer::opaque);
     auto hidden = facing<1>(tile, place, Layer::opaque);
     const BrickMask seen_otherwise = opaque & ~(hidden[0] & hidden[1] & hidden[3] & hidden[4] & hidden[5]);
     hidden[static_cast<int>(Face::negative_y)] |= with_siblings(seen_otherwise);
     count(opaque, hidden);
     if (tile.has_translucent()) {
-      count(tile.brick(place).mask(Layer::visible) & ~opaque, facing<1>(tile, place, Layer::visible));
+      count(tile.mask(place, Layer::visible) & ~opaque, facing<1>(tile, place, Layer::visible));
     }
   }
 
@@ -148,7 +148,7 @@ class BrickPainter {
 
  private:
   int cell_of(int parent) const { return cell_number(corner_ + parent_position(parent)); }
-  BrickMask translucent() const { return children_.mask(Layer::visible) & ~children_.mask(Layer::opaque); }
+  BrickMask translucent() const { return tile_.mask(place_, Layer::visible) & ~tile_.mask(place_, Layer::opaque); }
 
   /// `blend` for its commonest case, in one pass over the brick. Returns those of `wanted` that it could paint: the
   /// ones that show a colour and no material.
@@ -187,7 +187,7 @@ class BrickPainter {
     std::size_t count = 0;
     for (int octant = 0; octant < 8; ++octant) {
       const int child = cell_number(2 * parent_position(parent) + octant_position(octant));
-      if (const Voxel voxel = children_.at(child); voxel.in(Layer::visible)) {
+      if (const Voxel voxel = children_.at(child); visible_from_afar(voxel)) {
         samples[count++] = {voxel, faces_.at(child)};
       }
     }
@@ -200,7 +200,7 @@ class BrickPainter {
     const auto opaque = facing<2>(tile_, place_, Layer::opaque);
     BrickMask near;
     for (int face = 0; face < 6; ++face) near |= visible[face] & ~opaque[face];
-    return parents_of(near & children_.mask(Layer::opaque));
+    return parents_of(near & tile_.mask(place_, Layer::opaque));
   }
 
   /// For a parent whose children are all buried. Its neighbour may become translucent and lay it bare, as when shallow
@@ -214,7 +214,7 @@ class BrickPainter {
         const Vec3i outward = normal(static_cast<Face>(2 * axis + side[axis]));
         const Vec3i cover = place_ * kBrickSize + 2 * parent_position(parent) + side + outward;
         const Voxel past = tile_.at(cover + outward);
-        if (past.in(Layer::visible) && !past.in(Layer::opaque)) samples[count++] = {tile_.at(cover), 1};
+        if (visible_from_afar(past) && !opaque_from_afar(past)) samples[count++] = {tile_.at(cover), 1};
       }
     }
     return blend({samples.data(), count});

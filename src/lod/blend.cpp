@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/srgb.hpp"
+#include "lod/family.hpp"
 
 namespace cairn {
 namespace {
@@ -15,7 +16,7 @@ struct Electorate {
 
   /// Where nothing can be seen, all have the same say.
   int weight(const Sample& sample) const {
-    if (sample.voxel.in(Layer::opaque) != opaque) return 0;
+    if (opaque_from_afar(sample.voxel) != opaque) return 0;
     return faces > 0 ? sample.faces : 1;
   }
 };
@@ -26,7 +27,7 @@ Electorate electorate_of(std::span<const Sample> samples) {
   Electorate opaque;
   Electorate translucent{.opaque = false};
   for (const Sample& sample : samples) {
-    Electorate& kind = sample.voxel.in(Layer::opaque) ? opaque : translucent;
+    Electorate& kind = opaque_from_afar(sample.voxel) ? opaque : translucent;
     ++kind.count;
     kind.faces += sample.faces;
   }

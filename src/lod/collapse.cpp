@@ -13,7 +13,7 @@ constexpr BrickSet bricks_of_octant(Vec3i octant) { return BrickSet{0x330033} <<
 /// Whether every parent of a child chunk is sure to hold what that whole chunk holds.
 bool stays_uniform(const Family& family, Vec3i octant) {
   if (!family[octant].is_uniform()) return false;
-  if (!family[octant].uniform().in(Layer::opaque)) return true;
+  if (!opaque_from_afar(family[octant].uniform())) return true;
   // An opaque parent can take its look from a cover in the next chunk.
   for (int face = 0; face < 6; ++face) {
     if (!family[octant + normal(static_cast<Face>(face))].is_uniform()) return false;
@@ -25,7 +25,7 @@ bool stays_uniform(const Family& family, Vec3i octant) {
 void collapse_octant(const Family& family, Vec3i octant, LodRule rule, BrickSet bricks, ChunkDraft& draft) {
   const Chunk& child = family[octant];
   if (stays_uniform(family, octant)) {
-    if (!child.uniform().in(Layer::visible)) return;
+    if (!visible_from_afar(child.uniform())) return;
     for_each_bit(bricks, [&](int number) { draft.fill(number, BrickMask::all(), child.uniform()); });
     return;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <forward_list>
 
 #include "world/chunk.hpp"
 
@@ -23,21 +24,37 @@ class Family {
   std::array<Chunk, kChildren> chunks_;
 };
 
+/// From afar, a shaped block is an opaque cube, and a slight one is not there.
+constexpr bool opaque_from_afar(Voxel voxel) { return voxel.in(Layer::opaque) || voxel.is_shaped(); }
+constexpr bool visible_from_afar(Voxel voxel) { return voxel.in(Layer::visible) && !voxel.is_slight(); }
+
 /// The bricks of one child chunk, and one brick more on every side. It makes 16x16x16 parents, which are eight bricks.
 /// The family must outlive it.
 class Tile {
  public:
   Tile(const Family& family, Vec3i octant) {
     for_each_cell({Vec3i(-1), Vec3i(4)}, [&](Vec3i place) {
-      const Brick part = family[octant + (place >> 2)].brick(child_number(place));
+      Part& part = parts_[offset(place)];
+      part.brick = family[octant + (place >> 2)].brick(child_number(place));
+      part.visible = part.brick.words(Layer::visible);
+      part.opaque = part.brick.words(Layer::opaque);
       // Equal masks share their words.
-      has_translucent_ |= part.words(Layer::visible) != part.words(Layer::opaque);
-      bricks_[offset(place)] = part;
+      if (part.visible != part.opaque) see_from_afar(part);
     });
   }
 
   /// Each coordinate is from -1 to 4.
-  const Brick& brick(Vec3i place) const { return bricks_[offset(place)]; }
+  const Brick& brick(Vec3i place) const { return parts_[offset(place)].brick; }
+
+  /// A brick's visible or opaque layer, as it is from afar.
+  const std::uint64_t* words(Vec3i place, Layer layer) const {
+    return layer == Layer::opaque ? parts_[offset(place)].opaque : parts_[offset(place)].visible;
+  }
+  BrickMask mask(Vec3i place, Layer layer) const {
+    BrickMask cells;
+    std::copy_n(words(place, layer), kBrickSize, cells.words.begin());
+    return cells;
+  }
 
   /// Each coordinate is from -8 to 39.
   Voxel at(Vec3i cell) const { return brick(cell >> kBrickShift).at(cell_number(cell)); }
@@ -45,12 +62,36 @@ class Tile {
   bool has_translucent() const { return has_translucent_; }
 
  private:
+  struct Part {
+    Brick brick;
+    const std::uint64_t* visible = nullptr;
+    const std::uint64_t* opaque = nullptr;
+  };
+
   static constexpr std::size_t kSide = 6;
   static constexpr std::size_t offset(Vec3i place) {
     return ((place.z + 1) * kSide + place.x + 1) * kSide + place.y + 1;
   }
 
-  std::array<Brick, kSide * kSide * kSide> bricks_;
+  void see_from_afar(Part& part) {
+    BrickMask visible = part.brick.mask(Layer::visible);
+    BrickMask opaque = part.brick.mask(Layer::opaque);
+    const BrickMask detail = part.brick.detail();
+    const BrickMask filled = part.brick.mask() & ~detail;
+    if (part.brick.fill().is_shaped()) opaque |= filled;
+    if (part.brick.fill().is_slight()) visible &= ~filled;
+    (visible & ~opaque & detail).for_each([&](int cell) {
+      const Voxel voxel = part.brick.at(cell);
+      if (voxel.is_shaped()) opaque.set(cell);
+      if (voxel.is_slight()) visible.reset(cell);
+    });
+    has_translucent_ |= visible != opaque;
+    if (visible != part.brick.mask(Layer::visible)) part.visible = changed_.emplace_front(visible).words.data();
+    if (opaque != part.brick.mask(Layer::opaque)) part.opaque = changed_.emplace_front(opaque).words.data();
+  }
+
+  std::array<Part, kSide * kSide * kSide> parts_;
+  std::forward_list<BrickMask> changed_;
   bool has_translucent_ = false;
 };
 

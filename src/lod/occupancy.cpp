@@ -32,7 +32,7 @@ std::array<Tall, 64> stacked(const std::array<Short, 64>& lower, const std::arra
 /// The 8x8 columns of children through a tile's six layers of bricks.
 std::array<std::uint64_t, 64> stacked_columns(const Tile& tile, int x, int z) {
   const auto one = [&](int y) {
-    return std::bit_cast<std::array<std::uint8_t, 64>>(tile.brick({x, y, z}).mask(Layer::visible));
+    return std::bit_cast<std::array<std::uint8_t, 64>>(tile.mask({x, y, z}, Layer::visible));
   };
   const auto two = [&](int y) { return stacked<std::uint16_t>(one(y), one(y + 1)); };
   return stacked<std::uint64_t>(stacked<std::uint32_t>(two(-1), two(1)), stacked<std::uint32_t>(two(3), {}));

@@ -16,8 +16,7 @@ Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) 
   for (const Face face :
        {Face::positive_y, Face::negative_x, Face::positive_x, Face::negative_z, Face::positive_z, Face::negative_y}) {
     const Vec3i beyond = child_position(brick) * kBrickSize + cell_position(cell) + normal(face);
-    const Vec3i chunk = chunk_of(beyond) + 1;
-    if (!tree.neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z).chunk.at(beyond).in(Layer::visible)) return face;
+    if (!tree.chunk_around(leaf, beyond).is_solid(beyond)) return face;
   }
   return Face::positive_y;
 }
@@ -25,6 +24,45 @@ Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) 
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell) {
   const Vec3i position = leaf.place.index * kChunkSize + child_position(brick) * kBrickSize + cell_position(cell);
   return pack_color(tree.color_at(leaf.place.tier, position));
+}
+
+unsigned hidden_sides(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell) {
+  const Voxel own = leaf.site->resident->chunk.at(cell);
+  unsigned hidden = 0;
+  for (int side = 0; side < 6; ++side) {
+    const Vec3i beyond = cell + normal(static_cast<Face>(side));
+    const Voxel neighbor = tree.chunk_around(leaf, beyond).chunk.at(beyond);
+    if (!tree.looks().shows(own, neighbor, static_cast<Face>(side))) hidden |= 1u << side;
+  }
+  return hidden;
+}
+
+std::uint32_t quad_shades(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell, const ModelQuad& quad) {
+  if (!quad.plane.facing || !quad.shaded) return 0;
+  const int side = static_cast<int>(*quad.plane.facing);
+  const int axis = side / 2;
+  // A quad within the cell is shaded by the cell's own layer.
+  if (quad.corners[0][axis] == static_cast<float>(side % 2)) cell += normal(*quad.plane.facing);
+  int solid = 0;
+  for (int bit = 0; bit < 9; ++bit) {
+    Vec3i around = cell;
+    around[kAxisU[axis]] += bit % 3 - 1;
+    around[kAxisV[axis]] += bit / 3 - 1;
+    if (tree.chunk_around(leaf, around).is_solid(around)) solid |= 1 << bit;
+  }
+  return kCornerShades[solid];
+}
+
+Pixel sample_skin(Skin skin, glm::vec2 point, float footprint) {
+  Pixel shown = skin.front().shown_at(point, footprint);
+  for (const ModelQuad& quad : skin.subspan(1)) {
+    const Pixel over = quad.shown_at(point, footprint);
+    const auto blend = [&](int under, int top) {
+      return static_cast<std::uint8_t>((under * (255 - over.a) + top * over.a + 127) / 255);
+    };
+    shown = {blend(shown.r, over.r), blend(shown.g, over.g), blend(shown.b, over.b), blend(shown.a, 255)};
+  }
+  return shown;
 }
 
 }  // namespace cairn

@@ -11,6 +11,17 @@ namespace cairn {
 
 inline std::uint32_t pack_color(Color color) { return color.r | color.g << 8 | color.b << 16; }
 
+/// What shading needs of a face that is clear or that glows, a byte each: its opacity; its emission in sixteenths; and
+/// whether it is the top of water.
+inline std::uint32_t pack_finish(std::uint8_t opacity, float emission = 0, bool water_top = false) {
+  const auto sixteenths = static_cast<std::uint32_t>(std::clamp(emission * 16 + 0.5f, 0.0f, 255.0f));
+  return opacity | sixteenths << 8 | (water_top ? 1u : 0u) << 16;
+}
+inline constexpr std::uint32_t kPlainFinish = 255;
+
+/// A face of a cube or a quad of a model, for each ray to sample: the first quad, with any others lying on it.
+using Skin = std::span<const ModelQuad>;
+
 /// `look` as `RenderOptions::show_tiers` shows it.
 std::uint32_t tinted(std::uint32_t look, int tier);
 
@@ -19,6 +30,15 @@ std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int br
 
 /// The side of a cell that its own tier leaves open, the top before any other.
 Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
+
+/// For the model in `cell` of a leaf, a bit for each `Face` toward which a neighbour hides its quads.
+unsigned hidden_sides(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell);
+
+/// The shades of that cell's corners, as a quad of its model has them.
+std::uint32_t quad_shades(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell, const ModelQuad& quad);
+
+/// The colour and opacity of a skin at `point` of its plane. `footprint` is a pixel's width there, in cells.
+Pixel sample_skin(Skin skin, glm::vec2 point, float footprint);
 
 /// For each axis and each brick along it from -1 to 4, a share of a brick's code. The three shares add up to its
 /// `child_number`, plus 64 times its chunk's number for `ViewTree::neighbor`.
@@ -33,7 +53,7 @@ inline constexpr auto kBrickCodes = [] {
   return codes;
 }();
 
-/// From the 3x3 cells before a face, bit 3 v + u for an opaque one, to the shade of its corners: bits 4 v + 2 u, from 0
+/// From the 3x3 cells before a face, bit 3 v + u for a solid one, to the shade of its corners: bits 4 v + 2 u, from 0
 /// for an open corner to 3 for one between two walls.
 inline constexpr auto kCornerShades = [] {
   std::array<std::uint8_t, 512> shades{};

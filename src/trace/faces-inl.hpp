@@ -45,7 +45,7 @@ HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
   return slice;
 }
 
-/// The opaque cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8. It
+/// The solid cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8. It
 /// holds only around the faces that it was made for.
 class Occluders {
  public:
@@ -85,7 +85,7 @@ class Occluders {
 #pragma GCC unroll 9
     for (int i = 0; i < 9; ++i) {
       const std::uint32_t code = across + us[i % 3] + vs[i / 3];
-      slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).opaque[code % 64], layer & 7);
+      slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).solid[code % 64], layer & 7);
       any |= slices[i];
     }
     none_ = any == 0;
@@ -108,11 +108,12 @@ class Occluders {
 class TileFaces {
  public:
   /// With `lit`, occlusion as well as colours.
-  HWY_FLATTEN void resolve(TileHits& hits, bool lit, bool show_tiers) {
+  HWY_FLATTEN void resolve(TileHits& hits, bool lit) {
     if (const std::size_t faces = 64 * hits.targets.size(); looks_.size() < faces) {
       looks_.resize(2 * faces);
       hit_.resize(2 * faces);
     }
+    rare_.clear();
     std::uint8_t* const hit = hit_.data();
     for (const std::uint32_t face : hits.face) hit[face] = 1;
 
@@ -128,19 +129,51 @@ class TileFaces {
 
     for (const auto& [place, faces] : struck) {
       const Target& target = hits.targets[place];
-      std::uint32_t* const looks = &looks_[64 * place];
-      if (target.patch == nullptr) {
-        looks[0] = pack_color(target.color);
+      if (HWY_LIKELY(target.patch != nullptr)) {
+        find_colors(target, place, faces);
+        if (lit && !target.is_clear) add_shades(hits, place, faces, &looks_[64 * place]);
       } else {
-        find_colors(target, faces, looks);
-        if (lit) add_shades(hits, place, faces, looks);
+        find_single_color(target, place, lit);
       }
-      for (const int bit : SetBits(show_tiers ? faces : 0)) looks[bit] = tinted(looks[bit], target.tier);
     }
   }
 
-  /// For each of `faces`, as face_look.hpp packs it. It means nothing for a miss.
-  HWY_INLINE Words look(Words faces) const { return hn::GatherIndex(kWords, looks_.data(), hn::BitCast(kInts, faces)); }
+  /// For each ray, as face_look.hpp packs it. It means nothing for a miss.
+  HWY_INLINE void gather_looks(const TileHits& hits, PerRay<std::uint32_t>& looks) const {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(looks_, hits, ray), looks[ray]);
+  }
+
+  /// Whether every face is opaque, of one colour, and gives off no light.
+  HWY_INLINE bool all_plain() const { return rare_.empty(); }
+
+  /// Otherwise: gives each ray its finish, and puts the colours of textures in `looks`. A pixel is `pixel_size.x` wide
+  /// at the rays' origins, and `pixel_size.y` more for each unit of depth.
+  HWY_NOINLINE void gather_finishes(const TileHits& hits, glm::vec2 pixel_size, PerRay<std::uint32_t>& looks,
+                                    PerRay<std::uint32_t>& finishes) {
+    finishes_.resize(looks_.size(), kPlainFinish);
+    rare_places_.resize(looks_.size());
+    bool textured = false;
+    for (std::uint32_t place = 0; const Rare& face : rare_) {
+      finishes_[face.face] = face.finish;
+      rare_places_[face.face] = face.skin.empty() ? 0 : place + 1;
+      textured = textured || !face.skin.empty();
+      ++place;
+    }
+    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(finishes_, hits, ray), finishes[ray]);
+    for (int ray = 0; textured && ray < kTileRays; ++ray) {
+      const std::uint32_t face = hits.face[ray];
+      if (rare_places_[face] == 0) continue;
+      const Rare& rare = rare_[rare_places_[face] - 1];
+      const glm::vec2 point = glm::vec2(hits.u[ray], hits.v[ray]) - glm::vec2(face & 7, face >> 3 & 7);
+      const Pixel shown = sample_skin(rare.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * rare.per_unit);
+      looks[ray] = (looks[ray] & 0xFF000000) | pack_color({shown.r, shown.g, shown.b});
+      finishes[ray] = (finishes[ray] & ~0xFFu) | shown.a;
+    }
+    for (const Rare& face : rare_) {
+      finishes_[face.face] = kPlainFinish;
+      rare_places_[face.face] = 0;
+    }
+  }
 
  private:
   struct Struck {
@@ -148,10 +181,18 @@ class TileFaces {
     std::uint64_t faces;
   };
 
+  /// A face that is not plain.
+  struct Rare {
+    std::size_t face;  ///< As in `TileHits::face`.
+    std::uint32_t finish;
+    Skin skin{};
+    float per_unit = 1;  ///< Cells in a unit of frame space.
+  };
+
   static HWY_INLINE void prefetch_brick(const Target& target) {
     if (target.patch == nullptr) return;
     const int brick = PatchCells(*target.patch).brick;
-    const auto* mask = reinterpret_cast<const char*>(target.leaf->site->resident->opaque[brick]);
+    const auto* mask = reinterpret_cast<const char*>(target.leaf->site->resident->solid[brick]);
     for (int byte = -16; byte < 256; byte += 64) __builtin_prefetch(mask + byte);
   }
 
@@ -162,21 +203,61 @@ class TileFaces {
     return bits;
   }
 
-  static HWY_INLINE void find_colors(const Target& target, std::uint64_t faces, std::uint32_t* HWY_RESTRICT looks) {
+  static HWY_INLINE Words gather(const std::vector<std::uint32_t>& by_face, const TileHits& hits, int ray) {
+    return hn::GatherIndex(kWords, by_face.data(), hn::BitCast(kInts, load(hits.face[ray])));
+  }
+
+  HWY_INLINE void find_colors(const Target& target, std::size_t place, std::uint64_t faces) {
     const PatchCells cells(*target.patch);
     const Brick brick = target.leaf->site->resident->chunk.brick(cells.brick);
-    const std::span<const Material> materials = target.space->tree->world().materials();
+    std::uint32_t* HWY_RESTRICT const looks = &looks_[64 * place];
     for (const int bit : SetBits(faces)) {
       const int cell = cells.behind(bit);
       const Voxel voxel = brick.at(cell);
       if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
         looks[bit] = voxel.bits() & 0xFFFFFF;
+        if (target.is_clear) rare_.push_back({64 * place + bit, pack_finish(voxel.opacity({}))});
       } else if (voxel.is_material()) {
-        looks[bit] = pack_color(materials[voxel.material_id()].color);
+        const Look& own = target.space->tree->looks().of(voxel.material_id(), target.tier);
+        const Look& look = target.is_clear ? *own.filling : own;
+        looks[bit] = pack_color(look.color);
+        if (target.is_clear || look.emission > 0 || !look.variants.empty()) {
+          add_rare_side(target, 64 * place + bit, look, child_position(cells.brick) * kBrickSize + cell_position(cell));
+        }
       } else {
         looks[bit] = color_of_buried(*target.space->tree, *target.leaf, cells.brick, cell);
       }
     }
+  }
+
+  static HWY_INLINE float cells_per_unit(const Target& target) { return glm::length(target.space->to_tree[0]); }
+
+  HWY_NOINLINE void add_rare_side(const Target& target, std::size_t face, const Look& look, Vec3i cell) {
+    const Face side = target.is_step ? Face::positive_y : target.patch->face;
+    Rare& rare = rare_.emplace_back(
+        Rare{face, pack_finish(look.opacity, look.emission, look.is_water && side == Face::positive_y)});
+    if (look.variants.empty()) return;
+    const std::size_t variant = target.tier == 0 ? look.variant_at(target.leaf->place.index * kChunkSize + cell) : 0;
+    rare.skin = look.variants[variant].side(side);
+    // A coarse cell shows the texture's mean.
+    rare.per_unit = target.tier == 0 ? cells_per_unit(target) : 0x1p20f;
+  }
+
+  /// For a quad, or the voxel that rays start in.
+  HWY_NOINLINE void find_single_color(const Target& target, std::size_t place, bool lit) {
+    const std::size_t face = 64 * place;
+    const float emission = target.look != nullptr ? target.look->emission : 0;
+    const ModelQuad* quad = target.quad;
+    if (quad == nullptr) {
+      looks_[face] = pack_color({target.inside.r, target.inside.g, target.inside.b});
+      rare_.push_back({face, pack_finish(target.inside.a, emission)});
+      return;
+    }
+    looks_[face] = pack_color(quad->color);
+    if (lit) looks_[face] |= quad_shades(*target.space->tree, *target.leaf, target.cell, *quad) << 24;
+    const Rare rare{face, pack_finish(quad->opacity, emission), Skin(quad, quad->texture != nullptr ? 1 : 0),
+                    cells_per_unit(target)};
+    if (rare.finish != kPlainFinish || !rare.skin.empty()) rare_.push_back(rare);
   }
 
   static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* looks) {
@@ -188,14 +269,14 @@ class TileFaces {
     for (const int bit : SetBits(faces & ~covered)) looks[bit] |= occluders.corner_shades(bit) << 24;
   }
 
-  /// Those of a patch's faces that have a visible cell right before them, as only a chunk's side can.
+  /// Those of a patch's faces that have a solid cell right before them, as only a chunk's side can.
   static HWY_INLINE std::uint64_t covered_faces(const Target& target) {
     const Patch& patch = *target.patch;
-    if (HWY_LIKELY(patch.planes[patch.axis()] % kChunkSize != 0)) return 0;
+    if (HWY_LIKELY(!patch.is_on_chunk_side())) return 0;
     const Vec3i step = normal(patch.face);
-    const Chunk& beyond = target.space->tree->neighbor(*target.leaf, 13 + step.x + 3 * step.y + 9 * step.z).chunk;
+    const ResidentChunk& beyond = target.space->tree->chunk_around(*target.leaf, step * kChunkSize);
     const Vec3i brick = child_position(PatchCells(patch).brick) + step;
-    const std::uint64_t* mask = beyond.brick(child_number(brick)).words(Layer::visible);
+    const std::uint64_t* mask = beyond.solid[child_number(brick)];
     const int plane = step[patch.axis()] > 0 ? 0 : kBrickSize - 1;
     if (patch.axis() == 1) return slice_of<1>(mask, plane);
     return patch.axis() == 0 ? slice_of<0>(mask, plane) : slice_of<2>(mask, plane);
@@ -215,10 +296,13 @@ class TileFaces {
   }
 
   std::vector<Struck> struck_;
+  std::vector<Rare> rare_;
 
-  // Both by `TileHits::face`.
+  // All by `TileHits::face`. The last two hold other than their defaults only within `gather_finishes`.
   std::vector<std::uint8_t> hit_;
   std::vector<std::uint32_t> looks_;
+  std::vector<std::uint32_t> finishes_;
+  std::vector<std::uint32_t> rare_places_;  // One more than the place in `rare_`, for those with a skin.
 };
 
 }  // namespace cairn::HWY_NAMESPACE

@@ -23,6 +23,7 @@ class ObjectTree {
     const RenderObject* object = nullptr;
     int tier = 0;
     DitherMask pixels = kEveryPixel;
+    const ShownWorld* model = nullptr;  ///< The object's, from the residency.
   };
 
   /// It lasts as long as the objects, and as what `residency` hands out. Their models are always waited for.

@@ -143,7 +143,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
                                                    : frame_all(named_camera(NamedView::overview), scene, options.size));
   CAIRN_TRY(check_view(camera, options.size));
 
-  const auto items = state_->planner.plan(data_of(scene), camera, options, frame.lod);
+  auto items = state_->planner.plan(data_of(scene), camera, options, frame.lod);
   const Box& voxels = world.tiers[0].bounds();
   auto tier_count = static_cast<int>(world.tiers.size());
   const Cut cut = options.tier ? Cut(*options.tier)
@@ -154,6 +154,13 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
 
   Residency& residency = state_->residency;
   residency.set_budget(world.memory_cap / 2);
+  residency.set_models(options.blocks);
+  CAIRN_ASSIGN(const ShownWorld* shown, residency.use(scene.world(), options.slice));
+  bool textured = shown->looks->has_textures();
+  for (ObjectTree::Item& item : items) {
+    CAIRN_ASSIGN(item.model, residency.use(item.object->model));
+    textured = textured || item.model->looks->has_textures();
+  }
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
   const Reach reach(voxels, cut, items, camera.eye);
   Stage stage{.lens = Lens(camera, options.size, reach.drawn),
@@ -162,6 +169,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
               .room = options.wait_for_data ? &residency : nullptr,
               .shading = options.shading,
               .show_tiers = options.show_tiers,
+              .textured = textured,
               .samples = options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
@@ -171,7 +179,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   std::optional<Error> error;
   for (std::vector<Block> blocks = blocks_of(options.size); !blocks.empty() && !error;) {
     if (stage.short_of_room()) residency.trim();
-    ViewTree tree(scene.world(), cut, stage.lens.anchor, residency, loading);
+    ViewTree tree(*shown, cut, stage.lens.anchor, residency, loading);
     const ObjectTree objects(items, stage.lens.anchor, residency);
     stage.world.tree = &tree;
     stage.objects = &objects;

@@ -1,6 +1,7 @@
 #include "trace/residency.hpp"
 
 #include "base/error.hpp"
+#include "world/chunk_draft.hpp"
 
 namespace cairn {
 namespace {
@@ -8,29 +9,73 @@ namespace {
 /// With what a hash table and the allocator add to it.
 constexpr std::size_t kSiteBytes = sizeof(ChunkSite) + 64;
 
+Chunk lowest_layers(Chunk chunk, int layers) {
+  if (layers == kChunkSize || chunk.is_air()) return chunk;
+  ChunkDraft draft(std::move(chunk));
+  draft.fill(box_mask({{0, layers, 0}, Vec3i(kChunkSize - 1)}), Voxel{});
+  return draft.finish();
+}
+
 }  // namespace
 
-ResidentChunk::ResidentChunk(Chunk voxels) : chunk(std::move(voxels)) {
-  for (int brick = 0; brick < kChildren; ++brick) opaque[brick] = chunk.brick(brick).words(Layer::opaque);
+ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::move(voxels)) {
+  std::uint64_t differing = 0;
+  for (int number = 0; number < kChildren; ++number) {
+    const Brick brick = chunk.brick(number);
+    solid[number] = brick.words(Layer::opaque);
+    if (brick.is_air() || bodies.is_plain(brick)) continue;
+    is_plain = false;
+    const BrickMask cells = bodies.cells(brick, Body::solid);
+    if (cells == brick.mask(Layer::opaque)) continue;
+    differing |= std::uint64_t{1} << number;
+    own_masks_.push_back(cells);
+  }
+  auto next = own_masks_.begin();
+  for_each_bit(differing, [&](int number) { solid[number] = next++->words.data(); });
 }
 
 std::size_t Residency::bytes_of(const ResidentChunk& resident) {
-  return sizeof resident + 96 + resident.chunk.memory_bytes() +
+  return sizeof resident + 96 + resident.chunk.memory_bytes() + resident.own_masks_.capacity() * sizeof(BrickMask) +
          (resident.surface_ ? resident.surface_->memory_bytes() : 0);
 }
 
-void Residency::use(const Snapshot& world) {
-  worlds_.insert_or_assign(&Internals::state(world), UsedWorld{world, true});
+void Residency::set_models(const BlockModels& models) {
+  if (std::exchange(models_, models) == models) return;
+  drop_before(round_);
+  worlds_.clear();
 }
 
-Result<const ResidentChunk*> Residency::resident(const Index& index, const Slot& slot, Vec3i place, Loading loading) {
+Result<const ShownWorld*> Residency::use(const Snapshot& world, std::optional<int> top) {
+  const std::pair key(&Internals::state(world), top);
+  auto known = worlds_.find(key);
+  if (known == worlds_.end()) {
+    ShownWorld shown{.snapshot = world, .top = top.value_or(ShownWorld{}.top)};
+    // An edit seldom changes the materials.
+    for (const auto& [other, used] : worlds_) {
+      if (other.first->material_table == key.first->material_table) shown.looks = used.shown.looks;
+    }
+    if (shown.looks == nullptr) {
+      CAIRN_ASSIGN(shown.looks, Looks::make(world.materials(), models_));
+    }
+    known = worlds_.emplace(key, UsedWorld{std::move(shown)}).first;
+  }
+  known->second.in_this_frame = true;
+  return &known->second.shown;
+}
+
+Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const Slot& slot, const TierChunk& place,
+                                                 Loading loading) {
+  const Index& index = Internals::state(world.snapshot).tiers[place.tier];
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   const Chunk* held = std::get_if<Chunk>(&slot.content);
-  // An entry holds the chunk or the identity whose address names it, so no two of these meet.
-  const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
-  const Content content = held != nullptr
-                              ? Content(address(held->identity()), held->uniform().bits())
-                              : Content(address(index.source()->identity().get()), static_cast<std::uint64_t>(*key));
+  std::shared_ptr<const void> owner;
+  if (key != nullptr) owner = index.source()->identity();
+  if (held != nullptr && held->uniform().is_material()) owner = world.looks;
+  const std::int64_t layers = std::int64_t{world.top >> place.tier} + 1 - std::int64_t{place.index.y} * kChunkSize;
+  const Content content{.owner = reinterpret_cast<std::uintptr_t>(owner ? owner.get() : held->identity()),
+                        .value = key != nullptr ? static_cast<std::uint64_t>(*key) : held->uniform().bits(),
+                        .layers = static_cast<int>(std::clamp<std::int64_t>(layers, 0, kChunkSize)),
+                        .coarse = place.tier > 0};
   auto& shard = chunks_.of(content);
   {
     const std::scoped_lock lock(shard.mutex);
@@ -39,24 +84,27 @@ Result<const ResidentChunk*> Residency::resident(const Index& index, const Slot&
 
   std::optional<Result<Chunk>> chunk;
   if (held != nullptr || loading == Loading::wait) {
-    chunk = index.load(slot, place);
+    chunk = index.load(slot, place.index);
   } else if (!full()) {
     chunk = index.source()->try_chunk(*key);
-    if (chunk && !*chunk) return tl::unexpected(index.located(chunk->error(), place, 0));
+    if (chunk && !*chunk) return tl::unexpected(index.located(chunk->error(), place.index, 0));
   }
   if (!chunk) return nullptr;
   CAIRN_TRY(*chunk);
 
+  if (owner == nullptr && content.layers < kChunkSize) owner = std::make_shared<const Chunk>(**chunk);
+  Chunk shown = lowest_layers(std::move(**chunk), content.layers);
+
   const std::scoped_lock lock(shard.mutex);
-  const auto [entry, added] = shard.values.try_emplace(content, std::move(**chunk));
+  const auto [entry, added] = shard.values.try_emplace(content, std::move(shown), Bodies{world.looks.get(), place.tier});
   if (added) {
-    if (key != nullptr) entry->second.source_identity_ = index.source()->identity();
+    entry->second.owner_ = std::move(owner);
     bytes_ += bytes_of(entry->second);
   }
   return &entry->second;
 }
 
-Result<const ChunkSite*> Residency::site(const WorldState& world, const TierChunk& place, Loading loading) {
+Result<const ChunkSite*> Residency::site(const ShownWorld& world, const TierChunk& place, Loading loading) {
   const auto used = [&](const ChunkSite& found) {
     const ResidentChunk& own = *found.resident;
     if (own.last_used_.load(std::memory_order_relaxed) != round_)
@@ -70,11 +118,10 @@ Result<const ChunkSite*> Residency::site(const WorldState& world, const TierChun
     if (const auto known = shard.values.find(key); known != shard.values.end()) return used(known->second);
   }
 
-  const Index& index = world.tiers[place.tier];
-  SlotReader slots(index, 0, loading);
+  SlotReader slots(Internals::state(world.snapshot).tiers[place.tier], 0, loading);
   CAIRN_ASSIGN(const Slot* slot, slots.at(place.index));
   if (slot == nullptr) return nullptr;
-  CAIRN_ASSIGN(const ResidentChunk* found, resident(index, *slot, place.index, loading));
+  CAIRN_ASSIGN(const ResidentChunk* found, resident(world, *slot, place, loading));
   if (found == nullptr) return nullptr;
 
   const std::scoped_lock lock(shard.mutex);
@@ -86,9 +133,9 @@ Result<const ChunkSite*> Residency::site(const WorldState& world, const TierChun
   return used(entry->second);
 }
 
-const ChunkSurface& Residency::surface(const ResidentChunk& resident) {
+const ChunkSurface& Residency::surface(const ResidentChunk& resident, const Bodies& bodies) {
   std::call_once(resident.built_, [&] {
-    resident.surface_ = std::make_unique<const ChunkSurface>(resident.chunk);
+    resident.surface_ = std::make_unique<const ChunkSurface>(resident.chunk, resident.solid, bodies);
     bytes_ += resident.surface_->memory_bytes();
   });
   return *resident.surface_;

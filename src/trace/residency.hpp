@@ -14,17 +14,35 @@
 
 namespace cairn {
 
+/// A snapshot as a frame shows it.
+struct ShownWorld {
+  Snapshot snapshot;
+  std::shared_ptr<const Looks> looks;
+  int top = Box::everywhere().max.y;  ///< Voxels above this are left out.
+
+  /// The cells of a tier that are not.
+  Box kept(int tier) const {
+    Box cells = Box::everywhere();
+    cells.max.y = top >> tier;
+    return cells;
+  }
+};
+
 /// A chunk that a renderer holds, wherever it stands.
 struct ResidentChunk {
-  explicit ResidentChunk(Chunk voxels);
+  ResidentChunk(Chunk voxels, const Bodies& bodies);
+
+  bool is_solid(Vec3i cell) const { return (solid[brick_number(cell)][cell.z & 7] >> (cell_number(cell) & 63) & 1) != 0; }
 
   Chunk chunk;
-  std::array<const std::uint64_t*, kChildren> opaque{};  ///< Each brick's mask of that layer, for ambient occlusion.
+  SolidMasks solid{};
+  bool is_plain = true;  ///< Whether every brick is.
 
  private:
   friend class Residency;
 
-  std::shared_ptr<const void> source_identity_;
+  std::vector<BrickMask> own_masks_;  // Those of `solid` that the chunk does not have.
+  std::shared_ptr<const void> owner_;  // Keeps the address that names it from being reused.
   mutable std::once_flag built_;
   mutable std::unique_ptr<const ChunkSurface> surface_;
   mutable std::atomic<std::uint64_t> last_used_ = 0;
@@ -42,14 +60,17 @@ struct ChunkSite {
 /// the new ones are prepared. What it hands out lasts until `trim` or `end_frame`.
 class Residency {
  public:
+  /// Drops everything if they are not the last frame's.
+  void set_models(const BlockModels& models);
+
   /// Must come before a world's sites are asked for in a frame.
-  void use(const Snapshot& world);
+  Result<const ShownWorld*> use(const Snapshot& world, std::optional<int> top = {});
 
   // These three are safe on any number of threads.
 
   /// Null if the chunk is still on its way, or with `Loading::background`, if there is no room for it.
-  Result<const ChunkSite*> site(const WorldState& world, const TierChunk& place, Loading loading);
-  const ChunkSurface& surface(const ResidentChunk& resident);
+  Result<const ChunkSite*> site(const ShownWorld& world, const TierChunk& place, Loading loading);
+  const ChunkSurface& surface(const ResidentChunk& resident, const Bodies& bodies);
   bool full() const { return bytes_.load(std::memory_order_relaxed) > budget_; }
 
   void set_budget(std::size_t bytes) { budget_ = bytes; }
@@ -60,19 +81,23 @@ class Residency {
   /// Drops what this frame did not use, if room is short or what is held has doubled.
   void end_frame();
 
-  std::size_t memory_bytes() const { return bytes_; }
-
  private:
-  /// What a chunk is: a key of a source, a block of memory, or one voxel throughout.
-  using Content = std::pair<std::uint64_t, std::uint64_t>;
-  using Place = std::pair<const WorldState*, TierChunk>;
+  struct Content {
+    std::uintptr_t owner = 0;  ///< A source; a block of memory; or for one voxel throughout, the looks.
+    std::uint64_t value = 0;   ///< The source's key, or that voxel.
+    int layers = kChunkSize;   ///< How many a slice leaves.
+    bool coarse = false;
+
+    friend bool operator==(const Content&, const Content&) = default;
+  };
+  using Place = std::pair<const ShownWorld*, TierChunk>;
 
   struct Hash {
     std::size_t operator()(const Content& key) const {
-      return (key.first * 31 + key.second) * 0x9E3779B97F4A7C15 >> 24;
+      return (key.owner * 31 + key.value) * 0x9E3779B97F4A7C15 >> 24;
     }
     std::size_t operator()(const Place& key) const {
-      return (*this)(Content(reinterpret_cast<std::uintptr_t>(key.first), TierChunkHash{}(key.second)));
+      return (*this)(Content{reinterpret_cast<std::uintptr_t>(key.first), TierChunkHash{}(key.second)});
     }
   };
 
@@ -88,11 +113,11 @@ class Residency {
   };
 
   struct UsedWorld {
-    Snapshot snapshot;  ///< Keeps its address from being reused while sites name it.
+    ShownWorld shown;
     bool in_this_frame = false;
   };
 
-  Result<const ResidentChunk*> resident(const Index& index, const Slot& slot, Vec3i place, Loading loading);
+  Result<const ResidentChunk*> resident(const ShownWorld& world, const Slot& slot, const TierChunk& place, Loading loading);
   static std::size_t bytes_of(const ResidentChunk& resident);
   void drop_sites();
 
@@ -101,7 +126,8 @@ class Residency {
 
   Shards<Content, ResidentChunk> chunks_;
   Shards<Place, ChunkSite> sites_;
-  std::map<const WorldState*, UsedWorld> worlds_;
+  std::map<std::pair<const WorldState*, std::optional<int>>, UsedWorld> worlds_;
+  BlockModels models_;
 
   std::atomic<std::size_t> bytes_ = 0;
   std::size_t bytes_after_drop_ = 0;

@@ -13,14 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// A position, a direction or a linear colour in each lane.
-using Triples = std::array<Floats, 3>;
-
-HWY_INLINE Floats dot(const Triples& a, const Triples& b) {
-  return hn::MulAdd(a[0], b[0], hn::MulAdd(a[1], b[1], a[2] * b[2]));
-}
-HWY_INLINE Floats dot(const Triples& a, glm::vec3 b) { return dot(a, Triples{splat(b.x), splat(b.y), splat(b.z)}); }
-
 /// Coefficients go from the constant term up.
 HWY_INLINE Floats polynomial(const std::array<float, 5>& coefficients, Floats x) {
   Floats sum = splat(coefficients[4]);
@@ -103,6 +95,14 @@ HWY_INLINE Triples reflected(const Lighting& lighting, const Triples& albedo, co
     color[channel] = hn::NegMulAdd(excess, excess, capped);
   }
   return color;
+}
+
+/// How much of what lies `gap` behind a face it hides. Deep water hides more than shallow.
+HWY_INLINE Floats hiding(Words finish, Floats gap) {
+  constexpr float kMurkPerVoxel = 0.12f;
+  const Floats through = splat(1.0f) - field(finish, 0, 255) * splat(1 / 255.0f);
+  const Floats murk = hn::Min(gap, splat(1e4f)) * field(finish, 16, 1) * splat(kMurkPerVoxel);
+  return splat(1.0f) - through / hn::MulAdd(murk, hn::MulAdd(murk, splat(0.5f), splat(1.0f)), splat(1.0f));
 }
 
 /// The share of a face's light that gets through `distance` of haze.

@@ -66,6 +66,14 @@ HWY_INLINE Lanes lanes_of(std::uint32_t bits) {
 HWY_INLINE Floats clamp01(Floats value) { return hn::Min(hn::Max(value, splat(0.0f)), splat(1.0f)); }
 HWY_INLINE Floats mix(Floats from, Floats to, Floats share) { return hn::MulAdd(to - from, share, from); }
 
+/// A position, a direction or a linear colour in each lane.
+using Triples = std::array<Floats, 3>;
+
+HWY_INLINE Floats dot(const Triples& a, const Triples& b) {
+  return hn::MulAdd(a[0], b[0], hn::MulAdd(a[1], b[1], a[2] * b[2]));
+}
+HWY_INLINE Floats dot(const Triples& a, glm::vec3 b) { return dot(a, Triples{splat(b.x), splat(b.y), splat(b.z)}); }
+
 /// The least and the greatest of 16 values.
 HWY_INLINE float least_of_16(const float& first) {
   Floats least = load(first);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 
 #include "scene/lod_selector.hpp"
@@ -27,6 +28,9 @@ struct Space {
     return {pack_normal(-axes[0]), pack_normal(axes[0]),  pack_normal(-axes[1]),
             pack_normal(axes[1]),  pack_normal(-axes[2]), pack_normal(axes[2])};
   }
+
+  /// The packed normal, in frame space, of a surface that has this one in the tree's.
+  std::uint32_t packed_normal(glm::vec3 own) const { return pack_normal(glm::normalize(own * to_tree)); }
 
   ViewTree* tree = nullptr;
 

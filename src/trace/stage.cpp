@@ -9,11 +9,19 @@ std::optional<Target> target_around(const Stage& stage, glm::vec3 point) {
     ViewTree& tree = *space->tree;
     const Vec3d voxel = Vec3d(tree.anchor()) + Vec3d(glm::floor(space->to_tree * point + space->offset));
     if (glm::clamp(voxel, Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max)) != voxel) continue;
-    if (const auto tier = tree.visible_at(voxel)) {
-      return Target{.space = space,
-                    .color = tree.color_at(*tier, Vec3i(voxel) >> *tier),
-                    .tier = static_cast<std::uint8_t>(*tier)};
+    const auto [shown, tier] = tree.shown_at(voxel);
+    Target target{.space = space, .tier = static_cast<std::uint8_t>(tier)};
+    if (shown.is_material()) {
+      const Look& look = tree.looks().of(shown.material_id(), tier);
+      target.look = look.body == Body::solid ? &look : look.filling;
+      if (target.look == nullptr) continue;
+      target.inside = {target.look->color.r, target.look->color.g, target.look->color.b, target.look->opacity};
+    } else {
+      if (shown.is_air()) continue;
+      const Color color = tree.color_at(tier, Vec3i(voxel) >> tier);
+      target.inside = {color.r, color.g, color.b, shown.opacity({})};
     }
+    return target;
   }
   return std::nullopt;
 }

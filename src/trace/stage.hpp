@@ -25,6 +25,7 @@ struct Stage {
 
   Shading shading = Shading::lit;
   bool show_tiers = false;
+  bool textured = false;  ///< Whether any space has textures.
   std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
 
   Pixel* image = nullptr;  ///< Either may be null.
@@ -49,7 +50,7 @@ void draw_block(const Stage& stage, Block& block, std::span<std::uint64_t> pixel
 /// The vector instructions that `draw_block` uses on this machine.
 const char* vector_instructions();
 
-/// What a ray that starts at `point`, in frame space, is inside of, if that can be seen.
+/// What a ray that starts at `point`, in frame space, is inside of, if that is a solid or a clear cube.
 std::optional<Target> target_around(const Stage& stage, glm::vec3 point);
 
 }  // namespace cairn

@@ -1,14 +1,20 @@
 #include "trace/surface.hpp"
 
+#include <map>
+
 namespace cairn {
 namespace {
 
-/// A brick as eight planes across each axis, each in the bit order of a patch.
-using Slices = std::array<std::array<std::uint64_t, kBrickSize>, 3>;
+/// Eight planes across one axis, each in the bit order of a patch.
+using Stack = std::array<std::uint64_t, kBrickSize>;
 
-Slices slices_of(const Brick& brick) {
-  const auto across_z = brick.mask(Layer::visible).words;
-  if (brick.is_uniform()) return {across_z, across_z, across_z};
+/// A set of a chunk's cells: each brick as a stack across each axis.
+using Slices = std::array<std::array<Stack, 3>, kChildren>;
+
+std::array<Stack, 3> slices_of(const std::uint64_t* mask) {
+  Stack across_z;
+  std::copy_n(mask, kBrickSize, across_z.begin());
+  if (const BrickMask cells{across_z}; cells.none() || (~cells).none()) return {across_z, across_z, across_z};
   auto x_fastest = across_z;
   for (std::uint64_t& word : x_fastest) word = transpose_bits(word);
   return {transpose_bytes(across_z), transpose_bytes(x_fastest), across_z};
@@ -28,61 +34,158 @@ Patch make_patch(std::uint64_t faces, Face face, Vec3i corner, int slice) {
   return patch;
 }
 
-/// Appends the patches of one brick that look the way of `face`.
-void add_patches(const std::array<Slices, kChildren>& slices, int brick, Face face, std::vector<Patch>& patches) {
+/// Those of `cells` in one brick whose neighbour across `face` is not in `cover`, or not in the chunk.
+Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
   const int axis = static_cast<int>(face) / 2;
   const int step = normal(face)[axis];
   const Vec3i position = child_position(brick);
-  const auto& own = slices[brick][axis];
 
   // The brick's slices, between the neighbours' nearest ones.
-  std::array<std::uint64_t, kBrickSize + 2> cover{};
-  std::ranges::copy(own, cover.begin() + 1);
+  std::array<std::uint64_t, kBrickSize + 2> padded{};
+  std::ranges::copy(cover[brick][axis], padded.begin() + 1);
   if (const int next = position[axis] + step; next >= 0 && next < 4) {
-    const auto& beyond = slices[child_number(position + normal(face))][axis];
-    cover.front() = beyond.back();
-    cover.back() = beyond.front();
+    const Stack& beyond = cover[child_number(position + normal(face))][axis];
+    padded.front() = beyond.back();
+    padded.back() = beyond.front();
   }
+  Stack faces;
+  for (int slice = 0; slice < kBrickSize; ++slice) faces[slice] = cells[slice] & ~padded[slice + 1 + step];
+  return faces;
+}
 
-  std::array<std::uint64_t, kBrickSize> faces;
-  unsigned exposed = 0;
-  for (int slice = 0; slice < kBrickSize; ++slice) {
-    faces[slice] = own[slice] & ~cover[slice + 1 + step];
-    exposed |= (faces[slice] != 0 ? 1u : 0u) << slice;
+/// `faces_of(brick, Face)` gives a `Stack` for each of `bricks`.
+template <typename FacesOf>
+PatchList list_patches(std::uint64_t bricks, const FacesOf& faces_of) {
+  constexpr std::size_t kUsualPatches = 512;
+  PatchList list;
+  list.all.reserve(kUsualPatches);
+  for_each_bit(bricks, [&](int brick) {
+    PatchList::OfBrick& own = list.by_brick[brick];
+    own.first = static_cast<std::uint16_t>(list.all.size());
+    for (int number = 0; number < 6; ++number) {
+      const auto face = static_cast<Face>(number);
+      const Stack faces = faces_of(brick, face);
+      unsigned exposed = 0;
+      for (int slice = 0; slice < kBrickSize; ++slice) exposed |= (faces[slice] != 0 ? 1u : 0u) << slice;
+      for_each_bit(exposed, [&](int slice) {
+        list.all.push_back(make_patch(faces[slice], face, child_position(brick) * kBrickSize, slice));
+      });
+      own.starts[number + 1] = static_cast<std::uint8_t>(list.all.size() - own.first);
+    }
+    if (own.starts.back() != 0) list.bricks |= std::uint64_t{1} << brick;
+  });
+  list.all.shrink_to_fit();
+  return list;
+}
+
+std::array<SideMask, 6> sides_of(const Slices& cells) {
+  std::array<SideMask, 6> sides{};
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    for (int place = 0; place < 16; ++place) {
+      Vec3i brick(face % 2 * 3);
+      brick[kAxisU[axis]] = place % 4;
+      brick[kAxisV[axis]] = place / 4;
+      const Stack& stack = cells[child_number(brick)][axis];
+      sides[face][place] = face % 2 == 0 ? stack.front() : stack.back();
+    }
   }
-  for_each_bit(exposed,
-               [&](int slice) { patches.push_back(make_patch(faces[slice], face, position * kBrickSize, slice)); });
+  return sides;
+}
+
+/// A clear cell shows a face wherever its neighbour is neither like it nor solid.
+void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& solid, const Bodies& bodies,
+                     Trimmings& trimmings) {
+  const auto medium_of = [&](Voxel voxel) { return bodies.looks->medium(voxel, bodies.tier); };
+  std::map<std::uint32_t, std::uint64_t> media;  // To the bricks that may have each.
+  for_each_bit(bricks, [&](int brick) {
+    chunk.brick(brick).cells_where([&](Voxel voxel) {
+      if (const std::uint32_t kind = medium_of(voxel); kind != 0) media[kind] |= std::uint64_t{1} << brick;
+      return false;
+    });
+  });
+  if (media.empty()) return;
+
+  std::vector<std::array<Stack, 6>> faces(kChildren);
+  for (const auto& medium : media) {
+    Slices cells{};
+    for_each_bit(medium.second, [&](int brick) {
+      const BrickMask own = chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
+      cells[brick] = slices_of(own.words.data());
+    });
+    for_each_bit(medium.second, [&](int brick) {
+      for (int number = 0; number < 6; ++number) {
+        const auto face = static_cast<Face>(number);
+        const Stack open = uncovered(uncovered(cells[brick][number / 2], cells, brick, face), solid, brick, face);
+        for (int slice = 0; slice < kBrickSize; ++slice) faces[brick][number][slice] |= open[slice];
+      }
+    });
+    trimmings.media.push_back({medium.first, sides_of(cells)});
+  }
+  trimmings.clear = list_patches(bricks, [&](int brick, Face face) { return faces[brick][static_cast<int>(face)]; });
+}
+
+std::unique_ptr<Trimmings> trimmings_of(const Chunk& chunk, std::uint64_t bricks, const Slices& solid,
+                                        const Bodies& bodies) {
+  auto trimmings = std::make_unique<Trimmings>();
+  add_clear_faces(chunk, bricks, solid, bodies, *trimmings);
+  for_each_bit(bricks, [&](int brick) {
+    const BrickMask cells = bodies.cells(chunk.brick(brick), Body::model);
+    if (cells.none()) return;
+    trimmings->model_bricks |= std::uint64_t{1} << brick;
+    trimmings->models.push_back(cells);
+  });
+  if (trimmings->media.empty() && trimmings->models.empty()) trimmings.reset();
+  return trimmings;
+}
+
+/// Around all that one brick shows.
+Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
+  Planes<std::uint8_t> around{kChunkSize, kChunkSize, kChunkSize, 0, 0, 0};
+  const auto add = [&](const auto& planes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      around[axis] = std::min(around[axis], static_cast<std::uint8_t>(planes[axis]));
+      around[axis + 3] = std::max(around[axis + 3], static_cast<std::uint8_t>(planes[axis + 3]));
+    }
+  };
+  for (const Patch& patch : surface.solid.of(brick)) add(patch.planes);
+  if (const Trimmings* trimmings = surface.trimmings.get()) {
+    for (const Patch& patch : trimmings->clear.of(brick)) add(patch.planes);
+    if ((trimmings->model_bricks >> brick & 1) != 0) {
+      const auto [low, high] = moved(bounds_of(trimmings->models_in(brick)), child_position(brick) * kBrickSize);
+      add(std::array{low.x, low.y, low.z, high.x + 1, high.y + 1, high.z + 1});
+    }
+  }
+  return around;
 }
 
 }  // namespace
 
-ChunkSurface::ChunkSurface(const Chunk& chunk) {
-  std::array<Slices, kChildren> slices;
-  for (int brick = 0; brick < kChildren; ++brick) slices[brick] = slices_of(chunk.brick(brick));
-
-  constexpr std::size_t kUsualPatches = 512;
-  patches.reserve(kUsualPatches);
+ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
+  Slices slices;
+  std::uint64_t filled = 0;
+  std::uint64_t trimmed = 0;
   for (int brick = 0; brick < kChildren; ++brick) {
+    slices[brick] = slices_of(solid_cells[brick]);
     if (chunk.brick(brick).is_air()) continue;
-    BrickPatches& own = brick_patches[brick];
-    own.first = static_cast<std::uint16_t>(patches.size());
-    for (int face = 0; face < 6; ++face) {
-      add_patches(slices, brick, static_cast<Face>(face), patches);
-      own.starts[face + 1] = static_cast<std::uint8_t>(patches.size() - own.first);
-    }
-    if (own.starts.back() == 0) continue;
-
-    bricks |= std::uint64_t{1} << brick;
-    Planes<std::uint8_t> around = patches.back().planes;
-    for (const Patch& patch : std::span(patches).subspan(own.first)) {
-      for (int axis = 0; axis < 3; ++axis) {
-        around[axis] = std::min(around[axis], patch.planes[axis]);
-        around[axis + 3] = std::max(around[axis + 3], patch.planes[axis + 3]);
-      }
-    }
-    for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
+    filled |= std::uint64_t{1} << brick;
+    if (!bodies.is_plain(chunk.brick(brick))) trimmed |= std::uint64_t{1} << brick;
   }
-  patches.shrink_to_fit();
+  solid = list_patches(filled, [&](int brick, Face face) {
+    return uncovered(slices[brick][static_cast<int>(face) / 2], slices, brick, face);
+  });
+  if (trimmed != 0) trimmings = trimmings_of(chunk, trimmed, slices, bodies);
+  for_each_bit(solid.bricks | trimmed, [&](int brick) {
+    const Planes<std::uint8_t> around = planes_around(*this, brick);
+    for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
+  });
+}
+
+std::size_t ChunkSurface::memory_bytes() const {
+  const auto bytes = [](const auto& list) { return list.capacity() * sizeof list.front(); };
+  const std::size_t own = sizeof *this + bytes(solid.all);
+  if (trimmings == nullptr) return own;
+  return own + sizeof *trimmings + bytes(trimmings->clear.all) + bytes(trimmings->media) + bytes(trimmings->models);
 }
 
 }  // namespace cairn

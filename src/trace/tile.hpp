@@ -46,9 +46,30 @@ inline constexpr PerPacket kPacketY = tabulate<kTilePackets>(ray_y, kPacketRays)
 struct Target {
   const Space* space = nullptr;
   const ViewTree::Leaf* leaf = nullptr;
-  const Patch* patch = nullptr;  ///< Null where rays start inside a voxel, which has `color`.
-  Color color{};
+  // A patch; or a quad of the model in `cell` of the leaf; or with neither, the voxel that rays start in.
+  const Patch* patch = nullptr;
+  const ModelQuad* quad = nullptr;
+  const Look* look = nullptr;  ///< Of the model, or of that voxel if it has one.
+  glm::vec<3, std::uint8_t> cell{};
+  Pixel inside{};  ///< The colour and opacity of that voxel.
   std::uint8_t tier = 0;
+  bool is_clear = false;  ///< Whether the patch is of `Trimmings::clear`.
+  bool is_step = false;   ///< Whether those faces show only because the next chunk is of a finer tier.
+};
+
+/// A ray that has passed this many clear faces stops at the next. Of the faintest, they let through under 2%.
+inline constexpr float kMaxVeils = 64;
+
+/// A clear surface that some of a vector of rays pass through, in the terms of `TileHits`.
+struct Veil {
+  Veil(int first_ray, std::uint32_t packed_normal) : ray(first_ray), normal(packed_normal) {}
+
+  Aligned<float, kPacketRays> depth;  ///< Infinity for the rays that miss it.
+  Aligned<std::uint32_t, kPacketRays> face;
+  Aligned<float, kPacketRays> u;
+  Aligned<float, kPacketRays> v;
+  int ray;
+  std::uint32_t normal;
 };
 
 /// What the rays of a tile have met so far.
@@ -59,13 +80,16 @@ struct TileHits {
   PerPacket farthest;
   /// 64 times a place in `targets`, plus the bit of the face in its patch. Place 0 is the miss.
   PerRay<std::uint32_t> face;
-  /// Only for lit pictures: where the hit lies in its patch, in cells, and its packed normal.
+  /// Only for lit or textured pictures: where the hit lies in its patch or its quad, in cells, and its packed normal.
   PerRay<float> u;
   PerRay<float> v;
   PerRay<std::uint32_t> normal;
   /// Only for shadow rays that a step between two tiers has blocked: the most that the step can be.
   PerRay<float> seam_height;
   std::vector<Target> targets;
+  /// In no order, and some may lie behind the hit. The counts are set only if there are any.
+  std::vector<Veil> veils;
+  PerRay<float> veil_count;
 };
 
 }  // namespace cairn

@@ -28,6 +28,8 @@ class TilePainter {
     hits_.u = hits_.v = {};
     hits_.normal = {};
     if (!lens_.parallel) around_eye_ = target_around(stage, lens_.origin);
+    const auto samples = static_cast<float>(std::max<std::size_t>(stage.samples.size(), 1));
+    pixel_size_[lens_.parallel ? 0 : 1] = glm::length(lens_.right) / std::sqrt(samples);
   }
 
   void draw(glm::ivec2 corner) {
@@ -40,8 +42,9 @@ class TilePainter {
 
     const TilePoints centres(lens_, corner, {0.5f, 0.5f});
     cast_view(centres, lit && centre_only);
-    count_tiers();
-    if (stage_.depth != nullptr) write_depth();
+    const bool veiled = !hits_.veils.empty();
+    count_tiers(veiled ? first_.face : hits_.face);
+    if (stage_.depth != nullptr) write_depth(veiled ? first_.depth : hits_.depth);
     if (stage_.image == nullptr) return;
     if (centre_only) {
       shade(centres, lit);
@@ -79,17 +82,20 @@ class TilePainter {
   HWY_INLINE Lanes hit_lanes(int ray) const { return hn::RebindMask(kFloats, load(hits_.face[ray]) != splat(0u)); }
   HWY_INLINE bool any_hit() const { return hits_.targets.size() > 1; }
 
-  /// The ray starts inside the last of the targets.
-  void start_inside(int ray) {
-    hits_.depth[ray] = 0;
-    hits_.face[ray] = static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1));
-    hits_.u[ray] = hits_.v[ray] = 0;
-    hits_.normal[ray] = 0;
+  /// Those of `lanes` that are wanted, from `ray` on, start inside the last of the targets.
+  void start_inside(int ray, Lanes lanes) {
+    const Floats zero = splat(0.0f);
+    const Words face = splat(static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1)));
+    const Strike strike{hn::And(lanes, load(hits_.depth[ray]) > zero), zero, face, zero, zero, 0};
+    if (hits_.targets.back().inside.a < 255) return add_veil(strike, ray, hits_);
+    stop_at(strike, ray, hits_);
+    update_farthest(hits_, ray / kPacketRays);
   }
 
   /// Wants every ray that is in the picture.
   HWY_INLINE void clear_hits() {
     hits_.targets.resize(1);
+    hits_.veils.clear();
     const glm::vec2 size(size_);
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Lanes shown = hn::And(load(kRayX[ray]) < splat(size.x), load(kRayY[ray]) < splat(size.y));
@@ -104,18 +110,18 @@ class TilePainter {
 
   void cast_view(const TilePoints& points, bool lit) {
     clear_hits();
+    if (around_eye_) {
+      hits_.targets.push_back(*around_eye_);
+      for (int ray = 0; ray < kTileRays; ray += kLanes) start_inside(ray, lanes_of(~0u));
+    }
     if (lens_.parallel) {
       cast_parallel_view(points);
-    } else if (around_eye_) {
-      hits_.targets.push_back(*around_eye_);
-      for (int ray = 0; ray < kTileRays; ++ray) {
-        if (hits_.depth[ray] > 0) start_inside(ray);
-      }
-    } else if (lit) {
+    } else if (lit || stage_.textured) {
       cast<Goal::nearest_point, FanRays>(stage_, {&lens_, points}, hits_);
     } else {
       cast<Goal::nearest, FanRays>(stage_, {&lens_, points}, hits_);
     }
+    if (!hits_.veils.empty()) first_.find(hits_);
   }
 
   void cast_parallel_view(const TilePoints& points) {
@@ -125,27 +131,25 @@ class TilePainter {
     }
     for (int ray = 0; ray < kTileRays && !stage_.around_eye.empty(); ++ray) {
       const auto target = target_around(stage_, {origins[0][ray], origins[1][ray], origins[2][ray]});
-      if (target && hits_.depth[ray] > 0) {
-        hits_.targets.push_back(*target);
-        start_inside(ray);
-      }
-      if (ray % kPacketRays == kPacketRays - 1) update_farthest(hits_, ray / kPacketRays);
+      if (!target) continue;
+      hits_.targets.push_back(*target);
+      start_inside(ray - ray % kLanes, lanes_of(1u << ray % kLanes));
     }
     parallel_.direction = lens_.forward;
     parallel_.bound(hits_);
     cast<Goal::nearest_point, ParallelRays>(stage_, parallel_, hits_);
   }
 
-  void count_tiers() {
+  void count_tiers(const PerRay<std::uint32_t>& faces) {
     if (!any_hit()) return;
     const std::uint8_t tier = hits_.targets[1].tier;
     if (std::ranges::all_of(std::span(hits_.targets).subspan(1), [&](const Target& t) { return t.tier == tier; })) {
       std::size_t count = 0;
-      for (int ray = 0; ray < kTileRays; ray += kLanes) count += hn::CountTrue(kFloats, hit_lanes(ray));
+      for (int ray = 0; ray < kTileRays; ray += kLanes) count += hn::CountTrue(kWords, load(faces[ray]) != splat(0u));
       pixels_by_tier_[tier] += count;
       return;
     }
-    for (const std::uint32_t face : hits_.face) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
+    for (const std::uint32_t face : faces) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
   }
 
   /// Starts a shadow ray in the open air just before each hit.
@@ -184,54 +188,78 @@ class TilePainter {
     }
   }
 
-  void paint_flat_faces() {
+  /// Sets `light` to what the faces in `looks_` show, and leaves it as it is for the rays that miss.
+  void paint_flat_faces(Light& light) {
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples color = linear_color(faces_.look(load(hits_.face[ray])));
-      for (int channel = 0; channel < 3; ++channel) store_if(hit_lanes(ray), color[channel], sample_[channel][ray]);
+      const Triples color = linear_color(load(looks_[ray]));
+      for (int channel = 0; channel < 3; ++channel) store_if(hit_lanes(ray), color[channel], light[channel][ray]);
     }
   }
 
-  /// Haze takes the colour of the sky that is there already. Short loops let the processor overlap many rays.
-  void paint_lit_faces() {
-    PerRay<std::uint32_t> looks;
+  /// The same. Haze takes the colour of the sky, which `light` has. Short loops let the processor overlap many rays.
+  void paint_lit_faces(Light& light) {
     PerRay<float> open;
     PerRay<float> clear;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) store(faces_.look(load(hits_.face[ray])), looks[ray]);
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Words face = load(hits_.face[ray]);
       const Floats u = clamp01(load(hits_.u[ray]) - field(face, 0, 7));
       const Floats v = clamp01(load(hits_.v[ray]) - field(face, 3, 7));
-      store(openness(load(looks[ray]), u, v), open[ray]);
+      store(openness(load(looks_[ray]), u, v), open[ray]);
       store(clearness(lighting_, load(hits_.depth[ray]) * load(length_[ray])), clear[ray]);
     }
+    const bool glows = !faces_.all_plain();
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples color = reflected(lighting_, linear_color(load(looks[ray])), unpack_normal(load(hits_.normal[ray])),
-                                      sunlight_.cosine(ray), load(open[ray]));
+      const Triples albedo = linear_color(load(looks_[ray]));
+      Triples color =
+          reflected(lighting_, albedo, unpack_normal(load(hits_.normal[ray])), sunlight_.cosine(ray), load(open[ray]));
       for (int channel = 0; channel < 3; ++channel) {
-        float& sample = sample_[channel][ray];
+        if (glows) {
+          const Floats emission = field(load(finishes_[ray]), 8, 255) * splat(1 / 16.0f);
+          color[channel] = hn::Min(hn::MulAdd(albedo[channel], emission, color[channel]), splat(1.0f));
+        }
+        float& sample = light[channel][ray];
         store_if(hit_lanes(ray), mix(load(sample), color[channel], load(clear[ray])), sample);
       }
     }
   }
 
-  /// Sets `sample_` to the light along the rays that were just cast.
+  void paint_faces(const TilePoints& points, bool lit, Light& light) {
+    faces_.resolve(hits_, lit);
+    faces_.gather_looks(hits_, looks_);
+    if (!faces_.all_plain()) faces_.gather_finishes(hits_, pixel_size_, looks_, finishes_);
+    for (int ray = 0; stage_.show_tiers && ray < kTileRays; ++ray) {
+      looks_[ray] = tinted(looks_[ray], hits_.targets[hits_.face[ray] / 64].tier);
+    }
+    if (!lit) return paint_flat_faces(light);
+    aim_at_sun(points);
+    sunlight_.cast_shadows(stage_, hits_);
+    paint_lit_faces(light);
+  }
+
+  /// Sets `sample_` to the light along the rays that were just cast: of their hits, then of each veil from the back.
   void shade(const TilePoints& points, bool lit) {
     paint_sky(points);
     if (!any_hit()) return;
-    faces_.resolve(hits_, lit, stage_.show_tiers);
-    if (lit) {
-      aim_at_sun(points);
-      sunlight_.cast_shadows(stage_, hits_);
-      paint_lit_faces();
-    } else {
-      paint_flat_faces();
+    if (hits_.veils.empty()) return paint_faces(points, lit, sample_);
+    const Light sky = sample_;
+    paint_faces(points, lit, sample_);
+    for (PerRay<float> gap; step_to_nearer_veils(hits_, gap);) {
+      Light veil = sky;
+      paint_faces(points, lit, veil);
+      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+        const Floats share = hiding(load(finishes_[ray]), lit ? load(gap[ray]) * load(length_[ray]) : splat(0.0f));
+        for (int channel = 0; channel < 3; ++channel) {
+          float& sample = sample_[channel][ray];
+          store_if(hit_lanes(ray), mix(load(sample), load(veil[channel][ray]), share), sample);
+        }
+      }
     }
   }
 
-  void write_depth() {
+  void write_depth(const PerRay<float>& from_origins) {
     PerRay<float> depth;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(load(hits_.depth[ray]) + splat(lens_.start_depth), depth[ray]);
+      store(load(from_origins[ray]) + splat(lens_.start_depth), depth[ray]);
     }
     write(depth, stage_.depth);
   }
@@ -276,7 +304,10 @@ class TilePainter {
   TileHits hits_;
   Sunlight sunlight_;
   ParallelRays::Source parallel_;
+  FirstHits first_;
   PerRay<float> length_;
+  PerRay<std::uint32_t> looks_;
+  PerRay<std::uint32_t> finishes_;
   Light sample_;
   TileFaces faces_;
   const Stage& stage_;
@@ -284,6 +315,7 @@ class TilePainter {
   const Lighting lighting_;
   std::span<std::uint64_t> pixels_by_tier_;
   std::optional<Target> around_eye_;
+  glm::vec2 pixel_size_{};  ///< As `gather_finishes` takes it.
   glm::ivec2 corner_{};
   glm::ivec2 size_{};
 };

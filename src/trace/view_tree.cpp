@@ -61,11 +61,15 @@ class ViewTree::BranchMaker {
     return true;
   }
 
-  void set_box(int number, const Box& cells, int tier) {
-    const Extent extent = Extent::of(cells, tier);
+  /// False if the slice leaves none of them.
+  bool set_box(int number, const Box& cells, int tier) {
+    const Box kept = cells.clipped(tree_.shown_->kept(tier));
+    if (kept.empty()) return false;
+    const Extent extent = Extent::of(kept, tier);
     const glm::vec3 low(extent.low - Vec3d(tree_.anchor_));
     const glm::vec3 high(extent.high - Vec3d(tree_.anchor_));
     branch_->boxes.set(number, {low.x, low.y, low.z, high.x, high.y, high.z});
+    return true;
   }
 
   void add(int number, const TierChunk& child) {
@@ -91,9 +95,9 @@ class ViewTree::BranchMaker {
     } else if (const Slot* slot = read(leaf_slots_[place.tier - branch_->first.tier], place.tier, 0, place.index)) {
       bounds = slot->bounds;
     }
-    if (bounds.empty()) return;
-    set_box(number, moved(bounds, place.index * kChunkSize), place.tier);
-    branch_->leaves |= std::uint64_t{1} << number;
+    if (set_box(number, moved(bounds, place.index * kChunkSize), place.tier)) {
+      branch_->leaves |= std::uint64_t{1} << number;
+    }
   }
 
   /// Around the finest tier's cells within `place`.
@@ -122,14 +126,14 @@ class ViewTree::BranchMaker {
   std::array<std::optional<SlotReader>, 2> leaf_slots_;
 };
 
-ViewTree::ViewTree(const Snapshot& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading)
-    : world_(&Internals::state(world)),
+ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading)
+    : shown_(&world),
+      world_(&Internals::state(world.snapshot)),
       cut_(cut),
       anchor_(anchor),
       residency_(&residency),
       loading_(world_->tiers[0].source() != nullptr ? loading : Loading::wait),
       coarsest_(loading_ == Loading::wait ? cut.coarsest() : static_cast<int>(world_->tiers.size()) - 1) {
-  residency.use(world);
   // The root's children are the smallest of which 4x4x4 hold the world, and that no leaf outgrows.
   int tier = cut_.finest();
   Box cells = world_->tiers[tier].bounds().at_tier(kChunkShift);
@@ -139,14 +143,14 @@ ViewTree::ViewTree(const Snapshot& world, const Cut& cut, Vec3l anchor, Residenc
 }
 
 const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
-  const auto site = residency_->site(*world_, place, loading);
+  const auto site = residency_->site(*shown_, place, loading);
   const ChunkSite* found = value_or_fail(site);
   return site ? found : &air_site();
 }
 
 const ChunkSite& ViewTree::air_site() {
   // Beyond the range of coordinates, so nothing has to be loaded for it.
-  return *residency_->site(*world_, {0, Vec3i(1 << 30)}, Loading::wait).value();
+  return *residency_->site(*shown_, {0, Vec3i(1 << 30)}, Loading::wait).value();
 }
 
 bool ViewTree::splits(const TierChunk& place) {
@@ -172,16 +176,43 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   leaf->corner = Extent::of(leaf->place).low - Vec3d(anchor_);
   leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
   leaf->site = site_at(leaf->place, Loading::wait);
-  leaf->surface = &residency_->surface(*leaf->site->resident);
+  leaf->surface = &residency_->surface(*leaf->site->resident, {&looks(), leaf->place.tier});
   for (int face = 0; face < 6; ++face) {
     if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
+  }
+  leaf->bricks = leaf->shading_bricks = leaf->surface->solid.bricks;
+  if (const Trimmings* trimmings = leaf->surface->trimmings.get()) {
+    leaf->bricks = leaf->shading_bricks |= trimmings->model_bricks;
+    if (!trimmings->media.empty()) join_media(*leaf);
   }
   return publish(parent.children[number], std::move(leaf));
 }
 
+void ViewTree::join_media(Leaf& leaf) {
+  const Trimmings& own = *leaf.surface->trimmings;
+  leaf.inner = std::make_unique<std::array<SideMask, 6>>();
+  for (int face = 0; face < 6; ++face) {
+    const auto is_bare = [&](const Trimmings::Medium& medium) { return medium.sides[face] == SideMask{}; };
+    if (std::ranges::all_of(own.media, is_bare)) continue;
+    const ResidentChunk& beyond = chunk_around(leaf, normal(static_cast<Face>(face)) * kChunkSize);
+    const Trimmings* theirs =
+        beyond.is_plain ? nullptr : residency_->surface(beyond, {&looks(), leaf.place.tier}).trimmings.get();
+    if (theirs == nullptr) continue;
+    for (const Trimmings::Medium& medium : own.media) {
+      const auto like = std::ranges::find(theirs->media, medium.kind, &Trimmings::Medium::kind);
+      if (like == theirs->media.end()) continue;
+      for (int i = 0; i < 16; ++i) (*leaf.inner)[face][i] |= medium.sides[face][i] & like->sides[face ^ 1][i];
+    }
+  }
+  for_each_bit(own.clear.bricks, [&](int brick) {
+    const auto shows = [&](const Patch& patch) { return leaf.is_seam(patch) || patch.faces != leaf.inner_faces(patch); };
+    if (std::ranges::any_of(own.clear.of(brick), shows)) leaf.bricks |= std::uint64_t{1} << brick;
+  });
+}
+
 const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
   const Vec3i offset = Vec3i(number % 3, number / 3 % 3, number / 9) - 1;
-  const auto site = residency_->site(*world_, {leaf.place.tier, leaf.place.index + offset}, loading_);
+  const auto site = residency_->site(*shown_, {leaf.place.tier, leaf.place.index + offset}, loading_);
   if (const ChunkSite* found = value_or_fail(site)) {
     leaf.site->around[number].store(found->resident, std::memory_order_release);
     return *found->resident;
@@ -190,13 +221,12 @@ const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
   return *air_site().resident;
 }
 
-std::optional<int> ViewTree::visible_at(Vec3i voxel) {
+std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel) {
   int tier = coarsest_;
   while (splits({tier, chunk_of(voxel >> tier)})) --tier;
   const Vec3i cell = voxel >> tier;
-  if (!world_->tiers[tier].bounds().contains(cell)) return std::nullopt;
-  const bool visible = site_at({tier, chunk_of(cell)}, Loading::wait)->resident->chunk.at(cell).in(Layer::visible);
-  return visible ? std::optional(tier) : std::nullopt;
+  if (!world_->tiers[tier].bounds().contains(cell)) return {};
+  return {site_at({tier, chunk_of(cell)}, Loading::wait)->resident->chunk.at(cell), tier};
 }
 
 Color ViewTree::color_at(int tier, Vec3i cell) {

@@ -35,10 +35,19 @@ class ViewTree {
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
     const ChunkSurface* surface = nullptr;
+    std::uint64_t bricks = 0;          ///< Those that show anything.
+    std::uint64_t shading_bricks = 0;  ///< Those that may cast a shadow.
+    /// For each `Face`, the clear cells there that meet their like in the next chunk. Null if the chunk has none.
+    std::unique_ptr<std::array<SideMask, 6>> inner;
+
+    /// Those of a clear patch's faces.
+    std::uint64_t inner_faces(const Patch& patch) const {
+      return patch.is_on_chunk_side() ? (*inner)[static_cast<int>(patch.face)][patch.place_on_side()] : 0;
+    }
 
     /// Whether `patch` is on a side of the chunk that may stand above the finer ground beyond it.
     bool is_seam(const Patch& patch) const {
-      return (seams >> static_cast<int>(patch.face) & 1) != 0 && patch.planes[patch.axis()] % kChunkSize == 0;
+      return (seams >> static_cast<int>(patch.face) & 1) != 0 && patch.is_on_chunk_side();
     }
   };
 
@@ -56,9 +65,10 @@ class ViewTree {
 
   /// The tree lasts as long as what `residency` hands out. With `Loading::background`, a chunk stands in for its finer
   /// ones until all of them are at hand, and only the coarsest tier is ever waited for.
-  ViewTree(const Snapshot& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading = Loading::wait);
+  ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading = Loading::wait);
 
   const WorldState& world() const { return *world_; }
+  const Looks& looks() const { return *shown_->looks; }
   Vec3l anchor() const { return anchor_; }
   const Branch& root() const { return *root_; }
 
@@ -78,8 +88,14 @@ class ViewTree {
     return known != nullptr ? *known : find_neighbor(leaf, number);
   }
 
-  /// The tier of the visible cell at a full-detail voxel, if there is one.
-  std::optional<int> visible_at(Vec3i voxel);
+  /// The same for the chunk that holds `cell`, which is counted from the leaf's corner.
+  const ResidentChunk& chunk_around(const Leaf& leaf, Vec3i cell) {
+    const Vec3i chunk = chunk_of(cell) + 1;
+    return neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z);
+  }
+
+  /// What is shown at a full-detail voxel, and its tier.
+  std::pair<Voxel, int> shown_at(Vec3i voxel);
 
   /// The colour of a solid cell, which may have to come from the top of its run.
   Color color_at(int tier, Vec3i cell);
@@ -104,6 +120,7 @@ class ViewTree {
 
   const Branch& grow_branch(const Branch& parent, int number);
   const Leaf& grow_leaf(const Branch& parent, int number);
+  void join_media(Leaf& leaf);
   const ResidentChunk& find_neighbor(const Leaf& leaf, int number);
 
   /// Air if it cannot be loaded, and null if it is on its way.
@@ -114,6 +131,7 @@ class ViewTree {
   /// As `Cut::splits`, but not before the finer chunks are at hand.
   bool splits(const TierChunk& place);
 
+  const ShownWorld* shown_;
   const WorldState* world_;
   Cut cut_;
   Vec3l anchor_;

@@ -10,101 +10,10 @@
 #define CAIRN_TRACE_WALK_INL
 #endif
 
-#include "trace/rays-inl.hpp"
+#include "trace/models-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
-
-/// What a cast has to find out.
-enum class Goal : std::uint8_t {
-  nearest,        ///< The depth and face of the first hit.
-  nearest_point,  ///< Also where on the face it lies, and its normal.
-  any,            ///< Whether there is a hit.
-};
-
-/// Moves each bit i of `bits` to i ^ flip. Lowest first is then front to back, as children are numbered by position.
-HWY_INLINE std::uint64_t flip_bits(std::uint64_t bits, int flip) {
-  constexpr std::array<std::uint64_t, 6> kLower{0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
-                                                0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
-  for (int step = 0; step < 6; ++step) {
-    const int distance = flip & 1 << step;
-    const std::uint64_t differ = (bits ^ bits >> distance) & kLower[step];
-    bits ^= differ | differ << distance;
-  }
-  return bits;
-}
-
-/// Which of up to 64 boxes the tile's rays may meet before `limit`. `plane(number, first)` loads one of their `Planes`.
-template <typename Rays, typename Plane>
-HWY_INLINE std::uint64_t boxes_met(const Rays& rays, std::uint64_t boxes, float limit, const Plane& plane) {
-  std::uint64_t met = 0;
-  for (int first = 0; first < kChildren; first += kLanes) {
-    if ((boxes >> first & ((1u << kLanes) - 1)) == 0) continue;
-    Floats enter = splat(0.0f);
-    Floats leave = splat(limit);
-    for (int axis = 0; axis < 3; ++axis) {
-      enter = hn::Max(enter, rays.tile_enters(axis, plane(axis, rays.octant().near_plane(axis), first)));
-      leave = hn::Min(leave, rays.tile_leaves(axis, plane(axis, rays.octant().far_plane(axis), first)));
-    }
-    met |= std::uint64_t{bits_of(enter <= leave)} << first;
-  }
-  return met & boxes;
-}
-
-template <typename Rays>
-HWY_INLINE std::uint64_t boxes_met(const Rays& rays, const BoxSet& set, const TileHits& hits) {
-  return boxes_met(rays, set.occupied, greatest_of_16(hits.farthest[0]),
-                   [&](int /*axis*/, int number, int first) HWY_ATTR { return load(set.planes[number][first]); });
-}
-
-/// Which packets may meet one box before their farthest hit. `plane(axis, number)` gives its planes, shifted.
-template <typename Rays, typename Plane>
-HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const Plane& plane) {
-  std::array<float, 3> near;
-  std::array<float, 3> far;
-  for (int axis = 0; axis < 3; ++axis) {
-    near[axis] = plane(axis, rays.octant().near_plane(axis));
-    far[axis] = plane(axis, rays.octant().far_plane(axis));
-  }
-  std::uint32_t packets = 0;
-  for (int p = 0; p < kTilePackets; p += kLanes) {
-    const Floats enter = hn::Max(hn::Max(rays.packets_enter(0, near[0], p), rays.packets_enter(1, near[1], p)),
-                                 hn::Max(rays.packets_enter(2, near[2], p), splat(0.0f)));
-    const Floats leave = hn::Min(hn::Min(rays.packets_leave(0, far[0], p), rays.packets_leave(1, far[1], p)),
-                                 rays.packets_leave(2, far[2], p));
-    packets |= bits_of(hn::And(enter <= leave, enter < load(hits.farthest[p]))) << p;
-  }
-  return packets;
-}
-
-template <typename Rays>
-HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const BoxSet& set, int box) {
-  return packets_meeting(rays, hits,
-                         [&](int axis, int number) HWY_ATTR { return rays.shifted(axis, set.planes[number][box]); });
-}
-
-/// Those of `packets` in which a ray that is still wanted meets a box. Their rays must have been made.
-template <typename Rays, typename Plane>
-HWY_INLINE std::uint32_t with_a_ray_meeting(const Rays& rays, const TileHits& hits, std::uint32_t packets,
-                                            const Plane& plane) {
-  std::uint32_t meeting = 0;
-  for (const int packet : SetBits(packets)) {
-    for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-      Floats enter = splat(0.0f);
-      Floats leave = splat(kInfinity);
-      for (int axis = 0; axis < 3; ++axis) {
-        const auto reaches = [&](int number) HWY_ATTR {
-          return (splat(plane(axis, number)) - rays.origin(axis, ray)) * rays.inverse(axis, ray);
-        };
-        enter = hn::Max(enter, reaches(rays.octant().near_plane(axis)));
-        leave = hn::Min(leave, reaches(rays.octant().far_plane(axis)));
-      }
-      const Lanes meets = hn::And(enter <= leave, enter < load(hits.depth[ray]));
-      meeting |= (hn::AllFalse(kFloats, meets) ? 0u : 1u) << packet;
-    }
-  }
-  return meeting;
-}
 
 template <Goal kGoal, typename Rays>
 class Walk {
@@ -142,13 +51,13 @@ class Walk {
     const ChunkSurface& surface = *leaf.surface;
     const auto place = [&](int axis, Floats planes)
                            HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
-    const std::uint64_t met = boxes_met(rays_, surface.bricks, greatest_of_16(hits_.farthest[0]),
+    const std::uint64_t met = boxes_met(rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
                                         [&](int axis, int number, int first) HWY_ATTR {
                                           return place(axis, load(surface.brick_planes[number][first]));
                                         });
     if (met == 0) return;
     for (const int brick : SetBits(met)) {
-      const auto* patches = reinterpret_cast<const char*>(&surface.patches[surface.brick_patches[brick].first]);
+      const auto* patches = reinterpret_cast<const char*>(surface.solid.of(brick).data());
       for (int byte = 0; byte < 256; byte += 64) __builtin_prefetch(patches + byte);
     }
 
@@ -168,12 +77,23 @@ class Walk {
                              HWY_ATTR { return shifted_[axis][surface.brick_planes[number][brick]]; };
       std::uint32_t meeting = packets_meeting(rays_, hits_, plane);
       if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
-      if (meeting != 0) visit_brick(leaf, surface.brick_patches[brick], meeting);
+      if (meeting == 0) continue;
+      visit_patches<Body::solid>(leaf, surface.solid, brick, meeting);
+      if (HWY_UNLIKELY(surface.trimmings != nullptr)) visit_trimmings(leaf, brick, meeting);
     }
   }
 
-  HWY_INLINE void visit_brick(const ViewTree::Leaf& leaf, const ChunkSurface::BrickPatches& own,
-                              std::uint32_t meeting) {
+  HWY_NOINLINE HWY_FLATTEN void visit_trimmings(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
+    const Trimmings& trimmings = *leaf.surface->trimmings;
+    if ((trimmings.model_bricks >> brick & 1) != 0) {
+      ModelCaster<Rays>(rays_, space_, leaf, kGoal, hits_).cast(brick, meeting);
+    }
+    if constexpr (kGoal != Goal::any) visit_patches<Body::clear>(leaf, trimmings.clear, brick, meeting);
+  }
+
+  template <Body kBody>
+  HWY_INLINE void visit_patches(const ViewTree::Leaf& leaf, const PatchList& list, int brick, std::uint32_t meeting) {
+    const PatchList::OfBrick& own = list.by_brick[brick];
     std::uint64_t facing = 0;
     for (int axis = 0; axis < 3; ++axis) {
       const int face = 2 * axis + rays_.octant().backward(axis);
@@ -188,7 +108,7 @@ class Walk {
     std::size_t count = 0;
     std::uint32_t tested = 0;
     for (const int number : SetBits(facing)) {
-      const Patch& patch = leaf.surface->patches[own.first + number];
+      const Patch& patch = list.all[own.first + number];
       const auto plane = [&](int axis, int which) HWY_ATTR { return shifted_[axis][patch.planes[which]]; };
       const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, plane);
       candidates[count] = {&patch, packets};
@@ -196,8 +116,13 @@ class Walk {
       tested |= packets;
     }
     std::uint32_t settled = 0;
-    for (const auto& [patch, packets] : std::span(candidates).first(count))
-      settled |= test_patch(leaf, *patch, packets & ~settled);
+    for (const auto& [patch, packets] : std::span(candidates).first(count)) {
+      if constexpr (kBody == Body::solid) {
+        settled |= test_patch(leaf, *patch, packets & ~settled);
+      } else {
+        test_clear_patch(leaf, *patch, packets);
+      }
+    }
     for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
   }
 
@@ -234,51 +159,99 @@ class Walk {
     return kGoal != Goal::any || !hn::AllFalse(kFloats, load(hits_.depth[ray]) > splat(0.0f));
   }
 
+  /// Some faces of a patch, ready for any number of rays.
+  struct Sheet {
+    int axis;
+    Floats plane;
+    Across u;
+    Across v;
+    Floats rounder;
+    Floats per_cell;
+    Words low_faces;
+    Words high_faces;
+    Words target;
+    std::uint32_t normal;
+  };
+
+  /// Unless the rays are for shadows, the patch becomes a target.
+  HWY_INLINE Sheet sheet_of(const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
+    const int axis = patch.axis();
+    const auto target = static_cast<std::uint32_t>(hits_.targets.size() * 64);
+    if constexpr (kGoal != Goal::any) {
+      hits_.targets.push_back(
+          {.space = &space_, .leaf = &leaf, .patch = &patch, .tier = static_cast<std::uint8_t>(leaf.place.tier)});
+    }
+    return {axis,
+            splat(planes_[axis][patch.planes[axis]]),
+            across(patch, kAxisU[axis]),
+            across(patch, kAxisV[axis]),
+            splat(0x1.8p23f * leaf.cell_size),
+            splat(1 / leaf.cell_size),
+            splat(static_cast<std::uint32_t>(faces)),
+            splat(static_cast<std::uint32_t>(faces >> 32)),
+            splat(target),
+            space_.normals[static_cast<int>(patch.face)]};
+  }
+
+  /// Where the rays from `ray` on meet it, if that is before their hits.
+  HWY_INLINE Strike strike(const Sheet& sheet, int ray) const {
+    const Floats signed_t = (sheet.plane - rays_.origin(sheet.axis, ray)) * rays_.inverse(sheet.axis, ray);
+    const Floats t = hn::Abs(signed_t);  // Minus zero would not compare as an integer.
+    Floats at_u;
+    Floats at_v;
+    const Words cell_u = hn::BitCast(kWords, cell_at(sheet.u, t, sheet.rounder, ray, at_u));
+    const Words cell_v = hn::BitCast(kWords, cell_at(sheet.v, t, sheet.rounder, ray, at_v));
+
+    const Words bit = hn::ShiftLeft<3>(cell_v) | cell_u;
+    const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), sheet.high_faces, sheet.low_faces);
+    const auto on_face =
+        hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
+    const Lanes hit =
+        hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
+    return {hit, t, sheet.target | bit, at_u * sheet.per_cell, at_v * sheet.per_cell, sheet.normal};
+  }
+
   /// Returns the packets of shadow rays that are now all blocked.
   HWY_INLINE std::uint32_t test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
-    const int axis = patch.axis();
-    const Floats plane = splat(planes_[axis][patch.planes[axis]]);
-    const Across u = across(patch, kAxisU[axis]);
-    const Across v = across(patch, kAxisV[axis]);
-    const Floats rounder = splat(0x1.8p23f * leaf.cell_size);
-    const Floats per_cell = splat(1 / leaf.cell_size);
-    const Words low_faces = splat(static_cast<std::uint32_t>(patch.faces));
-    const Words high_faces = splat(static_cast<std::uint32_t>(patch.faces >> 32));
+    const Sheet sheet = sheet_of(leaf, patch, patch.faces);
     const bool at_seam = leaf.is_seam(patch);
-    const Words normal = splat(space_.normals[static_cast<int>(patch.face)]);
-    const auto tier = static_cast<std::uint8_t>(leaf.place.tier);
-    const Words target = splat(static_cast<std::uint32_t>(hits_.targets.size() * 64));
-    if constexpr (kGoal != Goal::any) hits_.targets.push_back({&space_, &leaf, &patch, {}, tier});
     std::uint32_t open = 0;
-
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-        const Floats signed_t = (plane - rays_.origin(axis, ray)) * rays_.inverse(axis, ray);
-        const Floats t = hn::Abs(signed_t);  // Minus zero would not compare as an integer.
-        Floats at_u;
-        Floats at_v;
-        const Words cell_u = hn::BitCast(kWords, cell_at(u, t, rounder, ray, at_u));
-        const Words cell_v = hn::BitCast(kWords, cell_at(v, t, rounder, ray, at_v));
-
-        const Words bit = hn::ShiftLeft<3>(cell_v) | cell_u;
-        const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), high_faces, low_faces);
-        const auto on_face =
-            hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
-        const Lanes hit =
-            hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
-
-        store_if(hit, kGoal == Goal::any ? splat(0.0f) : t, hits_.depth[ray]);
-        if constexpr (kGoal != Goal::any) store_if(hit, target | bit, hits_.face[ray]);
-        if (kGoal == Goal::any && at_seam) store_if(hit, splat(leaf.cell_size), hits_.seam_height[ray]);
+        const Strike met = strike(sheet, ray);
         if constexpr (kGoal == Goal::nearest_point) {
-          store_if(hit, at_u * per_cell, hits_.u[ray]);
-          store_if(hit, at_v * per_cell, hits_.v[ray]);
-          store_if(hit, normal, hits_.normal[ray]);
+          stop_at(met, ray, hits_);
+        } else if constexpr (kGoal == Goal::nearest) {
+          store_if(met.hit, met.depth, hits_.depth[ray]);
+          store_if(met.hit, met.face, hits_.face[ray]);
+        } else {
+          store_if(met.hit, splat(0.0f), hits_.depth[ray]);
+          if (at_seam) store_if(met.hit, splat(leaf.cell_size), hits_.seam_height[ray]);
         }
         open |= (is_open(ray) ? 1u : 0u) << packet;
       }
     }
     return packets & ~open;
+  }
+
+  /// Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
+  HWY_INLINE void test_clear_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
+    const std::uint64_t inner = leaf.inner_faces(patch);
+    for (const bool is_step : {false, true}) {
+      const std::uint64_t faces = is_step ? inner : patch.faces & ~inner;
+      if (faces == 0 || (is_step && !leaf.is_seam(patch))) continue;
+      Sheet sheet = sheet_of(leaf, patch, faces);
+      hits_.targets.back().is_clear = true;
+      hits_.targets.back().is_step = is_step;
+      if (is_step) sheet.normal = space_.normals[static_cast<int>(Face::positive_y)];
+      for (const int packet : SetBits(packets)) {
+        for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+          Strike met = strike(sheet, ray);
+          met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, sheet.target);
+          if (!hn::AllFalse(kFloats, met.hit)) add_veil(met, ray, hits_);
+        }
+      }
+    }
   }
 
   /// The 33 planes of the current leaf on each axis, and the same through `Rays::shifted`.

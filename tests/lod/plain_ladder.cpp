@@ -138,8 +138,17 @@ Voxel plain_appearance(const VoxelModel& below, Vec3i parent) {
 }  // namespace
 
 VoxelModel plain_collapse(const VoxelModel& below, LodRule rule) {
+  // Slight blocks are left out, and shaped ones take part as opaque cubes.
+  VoxelModel cubes;
+  for (const auto& [cell, voxel] : below.voxels) {
+    if (!voxel.is_slight()) cubes.set(cell, voxel.is_shaped() ? Voxel::of_material(voxel.material_id(), {}) : voxel);
+  }
   VoxelModel above{.materials = below.materials};
-  for (const Vec3i parent : plain_solid(below, rule)) above.set(parent, plain_appearance(below, parent));
+  for (const Vec3i parent : plain_solid(cubes, rule)) {
+    const Voxel voxel = plain_appearance(cubes, parent);
+    const std::uint32_t id = voxel.material_id();
+    above.set(parent, voxel.is_material() ? Voxel::of_material(id, below.materials[id]) : voxel);
+  }
   return above;
 }
 

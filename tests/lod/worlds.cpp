@@ -6,8 +6,15 @@
 namespace cairn {
 namespace {
 
-constexpr std::array<Material, 4> kClutterMaterials{
-    {{.color = {200, 0, 0}}, {.color = {0, 200, 0}}, {.color = {0, 0, 200}, .opacity = 0.5}, {.opacity = 0}}};
+const std::vector<Material>& clutter_materials() {
+  static const std::vector<Material> materials{{.color = {200, 0, 0}},
+                                               {.color = {0, 200, 0}},
+                                               {.color = {0, 0, 200}, .opacity = 0.5},
+                                               {.opacity = 0},
+                                               {.color = {90, 60, 0}, .form = Form::shaped},
+                                               {.color = {0, 90, 0}, .form = Form::slight}};
+  return materials;
+}
 
 }  // namespace
 
@@ -16,18 +23,18 @@ WorldState laddered(const VoxelModel& model, LodRule rule) { return must(build_l
 Vec3i random_cell(std::mt19937& random, int size) { return Vec3i{random() % size, random() % size, random() % size}; }
 
 Voxel random_clutter_voxel(std::mt19937& random) {
-  const auto kind = static_cast<std::uint32_t>(random() % 12);
+  const auto kind = static_cast<std::uint32_t>(random() % 14);
   const Vec3i bytes = random_cell(random, 256);
   const Color color{static_cast<std::uint8_t>(bytes.x), static_cast<std::uint8_t>(bytes.y),
                     static_cast<std::uint8_t>(bytes.z)};
-  if (kind < kClutterMaterials.size()) return Voxel::of_material(kind, kClutterMaterials[kind]);
-  if (kind < 6) return Voxel::uncolored();
-  if (kind == 6) return {};
-  return Voxel::colored(color, kind == 7 ? static_cast<std::uint8_t>(random() % 255) : 255);
+  if (kind < clutter_materials().size()) return Voxel::of_material(kind, clutter_materials()[kind]);
+  if (kind < 8) return Voxel::uncolored();
+  if (kind == 8) return {};
+  return Voxel::colored(color, kind == 9 ? static_cast<std::uint8_t>(random() % 255) : 255);
 }
 
 VoxelModel random_clutter(std::mt19937& random) {
-  VoxelModel model{.materials = {kClutterMaterials.begin(), kClutterMaterials.end()}};
+  VoxelModel model{.materials = clutter_materials()};
   for (int block = 0; block < 24; ++block) {
     const Vec3i low = random_cell(random, 30) - 22;
     const Voxel fill = random_clutter_voxel(random);

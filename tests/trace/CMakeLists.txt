@@ -1,5 +1,7 @@
 target_sources(cairn_tests PRIVATE
+  blocks_test.cpp
   lighting_test.cpp
+  veils_test.cpp
   objects_test.cpp
   pick_test.cpp
   plain_caster.cpp

@@ -34,12 +34,11 @@ float plain_openness(const VoxelModel& model, Vec3i cell, Face face, Vec3d point
   return static_cast<float>(1 - 0.2 * shade - 0.018 * shade * shade);
 }
 
-glm::vec3 plain_reflection(const Lighting& lighting, Color color, glm::vec3 facing, float open, bool shadowed) {
+glm::vec3 plain_reflection(const Lighting& lighting, glm::vec3 albedo, glm::vec3 facing, float open, bool shadowed) {
   const float sunlit = shadowed ? 0 : std::max(glm::dot(facing, lighting.sun), 0.0f);
   const float away = std::max(-facing.x * lighting.sun.x - facing.z * lighting.sun.z, 0.0f);
   const glm::vec3 ambient =
       glm::mix(lighting.from_below, lighting.from_above, (facing.y + 1) / 2) + away * lighting.from_bounce;
-  const glm::vec3 albedo(to_linear(color.r), to_linear(color.g), to_linear(color.b));
   const glm::vec3 light = glm::min(albedo * (ambient * open + lighting.sunlight * sunlit * (open + 1) / 2.0f), 1.25f);
   const glm::vec3 excess = glm::max(light - 0.75f, 0.0f);
   return light - excess * excess;
@@ -55,17 +54,23 @@ Image plain_lit_picture(const VoxelModel& model, const RenderOptions& options) {
   for (int pixel = 0; pixel < options.size.width * options.size.height; ++pixel) {
     const auto [y, x] = std::div(pixel, options.size.width);
     const Ray ray = must(ray_through(camera, options.size, x + 0.5, y + 0.5));
-    glm::vec3 light = plain_sky(lighting, ray.direction);
-    if (const auto hit = caster.cast({0, 0, 0}, ray.origin, ray.direction); hit && hit->face) {
-      const Vec3d point = ray.origin + hit->distance * ray.direction;
-      const Vec3d facing = normal(*hit->face);
-      const bool shadowed = caster.cast({0, 0, 0}, point + 1e-6 * facing, Vec3d(lighting.sun)).has_value();
-      const Color color = model.at(hit->cell).color(model.materials).value_or(kEarthColor);
-      const float open = plain_openness(model, hit->cell, *hit->face, point);
-      const float haze =
-          std::max(static_cast<float>(hit->distance) - lighting.haze_start, 0.0f) * lighting.haze_per_voxel;
-      light =
-          glm::mix(light, plain_reflection(lighting, color, facing, open, shadowed), 1 / (1 + haze / 4 + haze * haze));
+    const glm::vec3 sky = plain_sky(lighting, ray.direction);
+    glm::vec3 light = sky;
+    const std::vector<Hit> hits = caster.hits({0, 0, 0}, ray.origin, ray.direction);
+    for (std::size_t i = hits.size(); i-- > 0;) {
+      const Hit& hit = hits[i];
+      if (!hit.face) continue;
+      const Vec3d point = ray.origin + hit.distance * ray.direction;
+      const Vec3d facing = normal(*hit.face);
+      const auto toward_sun = caster.hits({0, 0, 0}, point + 1e-6 * facing, Vec3d(lighting.sun));
+      const bool shadowed = !toward_sun.empty() && caster.color_of(toward_sun.back()).a == 1;
+      const glm::vec4 color = caster.color_of(hit);
+      const float open = color.a == 1 ? plain_openness(model, hit.cell, *hit.face, point) : 1;
+      const Voxel voxel = model.at(hit.cell);
+      const float emission = voxel.is_material() ? model.materials[voxel.material_id()].emission : 0;
+      const glm::vec3 own = plain_reflection(lighting, color, facing, open, shadowed) + emission * glm::vec3(color);
+      const float haze = std::max(static_cast<float>(hit.distance) - lighting.haze_start, 0.0f) * lighting.haze_per_voxel;
+      light = glm::mix(light, glm::mix(sky, glm::min(own, 1.0f), 1 / (1 + haze / 4 + haze * haze)), color.a);
     }
     image.pixels.push_back({to_srgb(light.r), to_srgb(light.g), to_srgb(light.b)});
   }

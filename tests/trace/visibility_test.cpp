@@ -17,7 +17,8 @@ using testing::HasSubstr;
 constexpr Voxel kGreen = Voxel::colored({10, 200, 30});
 constexpr Pixel kGreenPixel{10, 200, 30};
 
-/// Draws each camera on each SIMD target, and expects the plain twin's picture, bit for bit.
+/// Draws each camera on each SIMD target, and expects the plain twin's picture: its depth bit for bit, and its blends
+/// to within their rounding.
 void expect_plain_pictures(const VoxelModel& model, const std::vector<Camera>& cameras, Size size) {
   const Snapshot world = model.snapshot();
   const PlainCaster plain(model);
@@ -27,7 +28,7 @@ void expect_plain_pictures(const VoxelModel& model, const std::vector<Camera>& c
     const Frame expected = plain.draw(options);
     hits += std::ssize(expected.depth.pixels) - std::ranges::count(expected.depth.pixels, INFINITY);
     for_each_simd_target([&] {
-      EXPECT_EQ(differing_pixels(draw_frame(world, options), expected), 0) << camera.eye << " to " << camera.target;
+      EXPECT_EQ(differing_pixels(draw_frame(world, options), expected, 1), 0) << camera.eye << " to " << camera.target;
     });
   }
   EXPECT_GT(hits, std::ssize(cameras) * size.width * size.height / 20);

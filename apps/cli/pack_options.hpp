@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cairn/block_models.hpp"
+#include "options.hpp"
+
+namespace cairn::cli {
+
+/// --pack, for the commands that draw or mesh.
+class PackOptions {
+ public:
+  void declare(Options& options);
+
+  /// Warns of the blocks in `world` that the packs do not cover.
+  Result<BlockModels> open(const Snapshot& world) const;
+
+ private:
+  std::vector<std::filesystem::path> paths_;
+};
+
+}  // namespace cairn::cli

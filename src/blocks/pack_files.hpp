@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/bytes.hpp"
+#include "cairn/result.hpp"
+
+struct zip;
+
+namespace cairn {
+
+/// The files of one client jar or resource pack, zipped or not. For one thread at a time.
+class PackFiles {
+ public:
+  /// Errors from here on start with the pack's name.
+  static Result<PackFiles> open(const std::filesystem::path& path);
+
+  /// `name` is in lower case, as in "assets/minecraft/models/block/stone.json". None if the pack has no such file.
+  Result<std::optional<Buffer>> read(const std::string& name, std::uint64_t max_bytes) const;
+
+  /// For messages.
+  std::string path_of(const std::string& name) const { return path_.string() + ": " + name; }
+
+ private:
+  Result<void> list_zip();
+  Result<void> list_folder();
+  void add(const std::string& stored_name);
+
+  std::filesystem::path path_;
+  std::shared_ptr<zip> zip_;                  // Null for a folder.
+  std::map<std::string, std::string> names_;  // To the name as it is stored. No other file is ever opened.
+};
+
+}  // namespace cairn

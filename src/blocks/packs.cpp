@@ -1,0 +1,138 @@
+#include "blocks/packs.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/picture.hpp"
+#include "base/text.hpp"
+#include "cairn/block_models.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::uint64_t kMaxJsonBytes = 4 << 20;
+constexpr std::uint64_t kMaxAllJsonBytes = 64 << 20;
+constexpr std::uint64_t kMaxTextureBytes = 64 << 20;
+constexpr std::int64_t kMaxTexturePixels = 1 << 25;
+constexpr std::uint64_t kMaxAllTexels = 1 << 28;
+
+std::string file_name(std::string_view root, std::string_view kind, std::string_view location,
+                      std::string_view extension) {
+  const std::string full = full_location(location);
+  const std::size_t colon = full.find(':');
+  return fmt::format("{}/{}/{}/{}{}", root, full.substr(0, colon), kind, full.substr(colon + 1), extension);
+}
+
+}  // namespace
+
+std::string full_location(std::string_view location) {
+  return lower_case(fmt::format("{}{}", location.find(':') == std::string_view::npos ? "minecraft:" : "", location));
+}
+
+Result<BlockModels> BlockModels::open(std::span<const std::filesystem::path> packs) {
+  std::vector<PackFiles> stack;
+  for (const auto& path : packs) {
+    CAIRN_ASSIGN(PackFiles pack, PackFiles::open(path));
+    stack.push_back(std::move(pack));
+  }
+  BlockModels models;
+  if (!stack.empty()) models.packs_ = std::make_shared<const Packs>(std::move(stack));
+  return models;
+}
+
+Result<std::optional<Packs::Found>> Packs::read_topmost(const std::string& name, std::uint64_t max_bytes) const {
+  for (std::size_t above = stack_.size(); above > 0; --above) {
+    const PackFiles& pack = stack_[above - 1];
+    CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, max_bytes));
+    if (bytes) return Found{pack.path_of(name), std::move(*bytes)};
+  }
+  return std::nullopt;
+}
+
+Result<Packs::JsonFile> Packs::parse(const Found& file) const {
+  json_bytes_ += file.bytes.size();
+  if (json_bytes_ > kMaxAllJsonBytes) {
+    return fail(ErrorCode::too_large, "{}: the packs' JSON files pass the limit of {} MiB in all", file.path,
+                kMaxAllJsonBytes >> 20);
+  }
+  try {
+    constexpr bool kAllowComments = true;
+    return JsonFile{file.path, std::make_shared<const nlohmann::json>(
+                                   nlohmann::json::parse(as_text(file.bytes), nullptr, true, kAllowComments))};
+  } catch (const nlohmann::json::exception& error) {
+    return fail(ErrorCode::damaged, "{}: it is not JSON: {}", file.path, error.what());
+  }
+}
+
+Result<const Packs::JsonFile*> Packs::json(std::string_view kind, std::string_view location) const {
+  const std::string name = file_name("assets", kind, location, ".json");
+  const std::scoped_lock lock(mutex_);
+  if (!json_.contains(name)) {
+    CAIRN_ASSIGN(const std::optional<Found> file, read_topmost(name, kMaxJsonBytes));
+    std::optional<JsonFile> parsed;
+    if (file) {
+      CAIRN_ASSIGN(parsed, parse(*file));
+    }
+    json_.emplace(name, std::move(parsed));
+  }
+  const std::optional<JsonFile>& known = json_[name];
+  return known ? &*known : nullptr;
+}
+
+Result<const Texture*> Packs::texture(std::string_view location) const {
+  const std::string name = file_name("assets", "textures", location, ".png");
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = textures_.find(name); known != textures_.end()) {
+    const std::optional<Texture>& texture = known->second;
+    return texture ? &*texture : nullptr;
+  }
+  CAIRN_ASSIGN(const std::optional<Found> file, read_topmost(name, kMaxTextureBytes));
+  if (!file) {
+    textures_[name].reset();
+    return nullptr;
+  }
+  auto picture = decode_picture(file->bytes, kMaxTexturePixels);
+  if (!picture) return fail(picture.error().code, "{}: {}", file->path, picture.error().message);
+
+  CAIRN_ASSIGN(const std::optional<Found> notes, read_topmost(name + ".mcmeta", kMaxJsonBytes));
+  Size& size = picture->size;
+  if (notes && size.height > size.width && as_text(notes->bytes).find("\"animation\"") != std::string_view::npos) {
+    size.height = size.width;
+    picture->pixels.resize(static_cast<std::size_t>(size.width) * size.height);
+    picture->pixels.shrink_to_fit();
+  }
+  texels_ += picture->pixels.size();
+  if (texels_ > kMaxAllTexels) {
+    return fail(ErrorCode::too_large, "{}: the packs' textures pass the limit of {} pixels in all", file->path,
+                kMaxAllTexels);
+  }
+  return &textures_[name].emplace(full_location(location), std::move(*picture));
+}
+
+Result<std::vector<std::string>> Packs::block_tag(std::string_view location) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> blocks;
+  std::set<std::string> seen;
+  std::vector<std::string> tags{std::string(location)};
+  const auto add = [&](const nlohmann::json& entry) {
+    const auto id = (entry.is_object() ? entry.at("id") : entry).get<std::string>();
+    if (!seen.insert(id).second) return;
+    (id.starts_with('#') ? tags : blocks).push_back(full_location(id.substr(id.starts_with('#') ? 1 : 0)));
+  };
+  for (std::size_t next = 0; next < tags.size() * stack_.size(); ++next) {
+    const PackFiles& pack = stack_[next % stack_.size()];
+    const std::string name = file_name("data", "tags/block", tags[next / stack_.size()], ".json");
+    CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, kMaxJsonBytes));
+    if (!bytes) continue;
+    CAIRN_ASSIGN(const JsonFile file, parse({pack.path_of(name), std::move(*bytes)}));
+    try {
+      std::ranges::for_each(file.value->at("values"), add);
+    } catch (const nlohmann::json::exception& error) {
+      return fail(ErrorCode::damaged, "{}: it is not a tag: {}", file.path, error.what());
+    }
+  }
+  return blocks;
+}
+
+}  // namespace cairn
