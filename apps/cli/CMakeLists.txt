@@ -17,6 +17,7 @@ add_executable(cairn_cli
   input.cpp
   json.cpp
   main.cpp
+  mesh_options.cpp
   pack_options.cpp
   progress_bar.cpp
   render_command.cpp

@@ -2,8 +2,8 @@
 
 // All of Cairn's public interface.
 
-#include "cairn/blocks.hpp"
 #include "cairn/block_models.hpp"
+#include "cairn/blocks.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/edit.hpp"
 #include "cairn/generator.hpp"
@@ -14,6 +14,8 @@
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/mesh.hpp"
+#include "cairn/mesh_export.hpp"
+#include "cairn/model_table.hpp"
 #include "cairn/pick.hpp"
 #include "cairn/progress.hpp"
 #include "cairn/render.hpp"

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "cairn/mesh_export.hpp"
 #include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
@@ -60,19 +61,23 @@ struct SaveOptions {
   std::optional<Box> region;               ///< In full-detail voxels. Without one, the tier's tight bounds.
   bool overwrite = false;                  ///< Whether an existing file may be replaced.
   std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
-  ProgressCallback progress;               ///< For a .cairn file.
+  ProgressCallback progress;               ///< For a .cairn file and for meshes.
   /// For a .cairn file's coarser tiers, which are made anew, in place of the world's.
   std::optional<LodRule> lod_rule;
   /// Whether anything that the format cannot hold is an error, which leaves no file.
   bool strict = false;
   /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
   std::optional<VxlDialect> dialect;
+  MeshExportOptions mesh;  ///< For other formats than meshes, any but the defaults are an error.
 };
 
 /// What a file could not hold: a count, never 0, for each kind of thing.
 using Losses = std::map<std::string, std::uint64_t>;
 
-/// Writes the format that the extension names, .cairn or .npy. The file appears whole or not at all.
+/// Writes the format that the extension names. The file appears whole or not at all, and after any that it refers to.
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
+
+/// The same with a scene's objects, which only meshes can hold. For other formats they count as lost.
+Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cairn

@@ -3,16 +3,18 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "cairn/block_models.hpp"
 #include "cairn/tier_chunk.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
 
 /// What a face shows. With a top byte of 16 or more it is a colour, red lowest, and that byte is its opacity. With a
-/// smaller one, the low 24 bits are an index into `Snapshot::materials`.
+/// smaller one, the low 24 bits are an index into `Snapshot::materials`, and for `ModelTable::cube`.
 struct FacePaint {
   std::uint32_t bits = 0;
 
@@ -55,7 +57,7 @@ struct Quad {
   constexpr bool is_translucent() const { return (place & kTranslucent) != 0; }
 
   /// A corner, from the chunk's origin: bit 0 of `number` goes along the width, and bit 1 along the height. The order
-  /// 0, 1, 3, 2 is counter-clockwise on a positive face, and clockwise on a negative one.
+  /// 0, 1, 3, 2 is anticlockwise on a positive face, and clockwise on a negative one.
   constexpr Vec3i corner(int number) const {
     const auto along = [](int axis) { return normal(static_cast<Face>(2 * axis + 1)); };
     const int side = static_cast<int>(face());
@@ -81,6 +83,16 @@ struct Quad {
 };
 static_assert(sizeof(Quad) == 8);
 
+/// One quad of a block model in a chunk.
+struct PlacedFace {
+  std::uint32_t place = 0;  ///< From the lowest, five bits each: x, y and z of its cell.
+  std::uint32_t face = 0;   ///< In `ModelTable::faces`.
+
+  constexpr Vec3i cell() const { return Quad{place}.cell(); }
+
+  friend constexpr bool operator==(PlacedFace, PlacedFace) = default;
+};
+
 enum class Coloring : std::uint8_t {
   none,      ///< Faces merge by shape alone: for shadows, depth and collision.
   per_face,  ///< Faces merge by shape, and each has its paint in a list beside the quads.
@@ -91,6 +103,9 @@ struct MeshOptions {
   Coloring coloring = Coloring::per_quad;
   /// Whether opaque quads have a shade at each corner. Faces then merge only where that changes no shade.
   bool occlusion = false;
+  /// What blocks look like at full detail. Without it, and in coarser tiers, a shaped voxel is a cube and a slight one
+  /// is left out.
+  std::optional<BlockModels> models;
 };
 
 /// The surface of one chunk. Meshing into the same object again reuses its memory.
@@ -98,8 +113,10 @@ struct ChunkMesh {
   std::vector<Quad> quads;                 ///< The opaque ones by `Face`, then the translucent ones by `Face`.
   std::array<std::uint32_t, 13> starts{};  ///< Where each of those 12 groups starts, and the last one ends.
   std::vector<FacePaint> paints;
+  std::vector<PlacedFace> models;  ///< The translucent ones come last.
+  std::uint32_t first_translucent_model = 0;
 
-  bool empty() const { return quads.empty(); }
+  bool empty() const { return quads.empty() && models.empty(); }
   std::span<const Quad> opaque(Face face) const { return group(static_cast<int>(face)); }
   std::span<const Quad> translucent(Face face) const { return group(6 + static_cast<int>(face)); }
 
@@ -117,7 +134,7 @@ using Sides = std::uint8_t;
 /// Meshes one chunk at a time. It owns about half a megabyte of working memory: keep one for each thread.
 ///
 /// A face is left out if it touches an opaque voxel, or if it and its neighbour are translucent and alike. Invisible
-/// voxels have no faces.
+/// voxels have no faces. The quads of block models go by `FaceVisibility`.
 class Mesher {
  public:
   explicit Mesher(const MeshOptions& options = {});

@@ -23,3 +23,5 @@ target_sources(cairn PRIVATE
   vox_materials.cpp
   vox_scene.cpp
   vxl.cpp)
+
+add_subdirectory(meshes)

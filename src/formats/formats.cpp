@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "formats/foreign.hpp"
+#include "scene/scene_data.hpp"
 
 namespace cairn {
 namespace {
@@ -20,14 +21,32 @@ auto all_formats() {
       voxlap_vxl_format(),  //
       kvx_format(),         //
       aos_vxl_format(),     //
+      glb_format(),         //
+      gltf_format(),        //
+      obj_format(),         //
+      tileset_format(),     //
   };
+}
+
+Result<Losses> write_voxels(const Format& format, const Scene& scene, const std::filesystem::path& path,
+                            const SaveOptions& options) {
+  if (options.mesh != MeshExportOptions{}) {
+    return fail(ErrorCode::invalid_argument, "{}: a {} file holds voxels, so the options for meshes do not apply",
+                path.string(), format.extension);
+  }
+  Losses lost;
+  if (scene.object_count() > 0) lost["objects"] = scene.object_count();
+  CAIRN_TRY(check_losses(lost, path, options));
+  CAIRN_ASSIGN(Losses others, format.write(Internals::state(scene.world()), path, options));
+  lost.merge(others);
+  return lost;
 }
 
 }  // namespace
 
 Result<WorldState> read_any_format(Bytes bytes) {
   for (const Format& format : all_formats()) {
-    if (!format.recognize(bytes)) continue;
+    if (format.recognize == nullptr || !format.recognize(bytes)) continue;
     CAIRN_ASSIGN(WorldState state, format.read(bytes));
     state.source.format = format.name;
     return state;
@@ -45,14 +64,21 @@ Result<void> check_losses(const Losses& losses, const std::filesystem::path& pat
 }
 
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options) {
+  return save(Scene(snapshot), path, options);
+}
+
+Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options) {
   std::string extension = path.extension().string();
   for (char& letter : extension) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   std::vector<std::string_view> written;
   for (const Format& format : all_formats()) {
-    if (format.write == nullptr) continue;
-    if (format.extension == extension) return format.write(Internals::state(snapshot), path, options);
+    if (format.extension.empty()) continue;
+    if (format.extension == extension) {
+      return format.write_mesh != nullptr ? format.write_mesh(data_of(scene), path, options)
+                                          : write_voxels(format, scene, path, options);
+    }
     written.push_back(format.extension);
   }
   return fail(ErrorCode::unsupported, "{}: the extension chooses the format, and Cairn writes only {}", path.string(),

@@ -21,13 +21,20 @@ struct Format {
   /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
   std::string_view extension;
   Result<Losses> (*write)(const WorldState&, const std::filesystem::path&, const SaveOptions&) = nullptr;
+
+  /// For a format of meshes, in place of all the other functions.
+  Result<Losses> (*write_mesh)(const SceneData&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 };
 
 Format aos_vxl_format();
 Format cairn_format();
+Format glb_format();
+Format gltf_format();
 Format kv6_format();
 Format kvx_format();
 Format npy_format();
+Format obj_format();
+Format tileset_format();
 Format vox_format();
 Format voxlap_vxl_format();
 

@@ -1,3 +1,5 @@
+#include "formats/images.hpp"
+
 #include <spng.h>
 
 #include <algorithm>
@@ -27,9 +29,7 @@ Bytes row_of(const Raster<T>& raster, int y) {
 
 }  // namespace
 
-Result<void> write_png(const Image& image, const std::filesystem::path& path) {
-  CAIRN_TRY(check_raster(image, path));
-  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path));
+Result<Buffer> encode_png(const Image& image, PngEffort effort) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
   if (encoder == nullptr) throw std::bad_alloc();
 
@@ -41,7 +41,7 @@ Result<void> write_png(const Image& image, const std::filesystem::path& path) {
   spng_set_ihdr(encoder.get(), &header);
   spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
   // The library's defaults take many times as long as drawing the picture, to make it a little smaller.
-  spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_LEVEL, 2);
+  spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_LEVEL, effort == PngEffort::quick ? 2 : 5);
   spng_set_option(encoder.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
 
   int status =
@@ -56,8 +56,17 @@ Result<void> write_png(const Image& image, const std::filesystem::path& path) {
   std::size_t size = 0;
   const std::unique_ptr<void, decltype(&std::free)> png(
       status == SPNG_EOI ? spng_get_png_buffer(encoder.get(), &size, &status) : nullptr, std::free);
-  if (png == nullptr) return fail(ErrorCode::io, "{}: cannot encode a PNG: {}", path.string(), spng_strerror(status));
-  CAIRN_TRY(file.write({static_cast<const std::uint8_t*>(png.get()), size}));
+  if (png == nullptr) return fail(ErrorCode::io, "cannot encode a PNG: {}", spng_strerror(status));
+  const auto* first = static_cast<const std::uint8_t*>(png.get());
+  return Buffer(first, first + size);
+}
+
+Result<void> write_png(const Image& image, const std::filesystem::path& path) {
+  CAIRN_TRY(check_raster(image, path));
+  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path));
+  const Result<Buffer> png = encode_png(image, PngEffort::quick);
+  if (!png) return fail(png.error().code, "{}: {}", path.string(), png.error().message);
+  CAIRN_TRY(file.write(*png));
   return file.commit();
 }
 

@@ -3,4 +3,6 @@ target_sources(cairn PRIVATE
   face_rules.cpp
   kernels.cpp
   occlusion.cpp
+  outside.cpp
+  partial_cells.cpp
   world_mesher.cpp)

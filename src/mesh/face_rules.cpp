@@ -1,20 +1,125 @@
 #include "mesh/face_rules.hpp"
 
-#include <string_view>
-#include <unordered_map>
+#include "base/error.hpp"
 
 namespace cairn {
+namespace {
 
-FaceRules::FaceRules(std::shared_ptr<const std::vector<Material>> materials) : materials_(std::move(materials)) {
-  std::unordered_map<std::string_view, std::uint32_t> kinds;
-  rules_.reserve(materials_->size());
-  for (const Material& material : *materials_) {
-    Rule rule{.kind = static_cast<std::uint32_t>(rules_.size())};
-    if (material.form != Form::slight) rule.build = material.opacity < 1 ? Build::translucent_cube : Build::solid_cube;
-    const std::string_view name = std::string_view(material.block).substr(0, material.block.find('['));
-    if (!name.empty()) rule.kind = kinds.try_emplace(name, rule.kind).first->second;
-    rules_.push_back(rule);
+constexpr Sides kAllSides = 63;
+
+Blending blending_of(Coverage coverage) {
+  if (coverage == Coverage::opaque) return Blending::opaque;
+  return coverage == Coverage::cutout ? Blending::cutout : Blending::translucent;
+}
+
+}  // namespace
+
+void FaceRules::add_faces(std::span<const ModelQuad> quads, const Look& look, std::vector<ModelFace>& faces) {
+  // Overlays come soon after what they lie on, and a bound keeps a huge model's cost linear.
+  constexpr std::size_t kMostBeneath = 64;
+  for (std::size_t i = 0; i < quads.size(); ++i) {
+    const ModelQuad& quad = quads[i];
+    const auto beneath =
+        std::ranges::count(quads.first(i).last(std::min(i, kMostBeneath)), quad.corners, &ModelQuad::corners);
+    ModelFace face{.corners = quad.corners,
+                   .uvs = quad.uvs,
+                   .color = {quad.color.r, quad.color.g, quad.color.b, quad.opacity},
+                   .blending = look.body == Body::solid && beneath == 0 ? Blending::opaque : blending_of(quad.coverage),
+                   .layer = static_cast<std::uint8_t>(beneath),
+                   .emission = look.emission};
+    if (quad.texture != nullptr) {
+      const auto [known, added] = texture_numbers_.try_emplace(quad.texture, textures_.size());
+      if (added) textures_.push_back(quad.texture->picture());
+      face.texture = known->second;
+    }
+    faces.push_back(face);
   }
 }
+
+std::span<const ModelGroups> FaceRules::add_model(const Look& look) {
+  std::vector<ModelGroups>& variants = models_.emplace_back(look.variants.size());
+  for (std::size_t variant = 0; variant < variants.size(); ++variant) {
+    variants[variant][0] = static_cast<std::uint32_t>(faces_.size());
+    for (int group = 0; group < 7; ++group) {
+      std::vector<ModelQuad> quads;
+      std::ranges::copy_if(look.variants[variant].quads(), std::back_inserter(quads), [&](const ModelQuad& quad) {
+        return (quad.cull ? static_cast<int>(*quad.cull) : 6) == group;
+      });
+      add_faces(quads, look, faces_);
+      variants[variant][group + 1] = static_cast<std::uint32_t>(faces_.size());
+    }
+  }
+  return variants;
+}
+
+const CubeLook* FaceRules::add_cube(const Look& look) {
+  const auto [known, added] = cubes_.try_emplace(&look);
+  CubeLook& cube = known->second;
+  if (!added) return &cube;
+  cube = {{look.color.r, look.color.g, look.color.b, look.body == Body::solid ? std::uint8_t{255} : look.opacity},
+          look.emission};
+  for (int side = 0; side < 6 && look.body != Body::model && !look.variants.empty(); ++side) {
+    // One quad spans many cells, so they all take the first variant.
+    add_faces(look.variants.front().side(static_cast<Face>(side)), look, cube_sides_.emplace_back());
+    cube.sides[side] = cube_sides_.back();
+  }
+  return &cube;
+}
+
+void FaceRules::add(std::uint32_t id, int tier) {
+  const Material& material = (*materials_)[id];
+  const Look& look = looks_->of(id, tier);
+  const Look& cube = look.filling != nullptr ? *look.filling : look;
+  CellRule rule{.cube = cube.body, .medium = cube.medium};
+  if (rule.cube == Body::model || (tier > 0 && material.form == Form::slight && !cube.is_water)) rule = {};
+  if (rule.cube == Body::solid) rule.covers = kAllSides;
+  if (look.body == Body::model) {
+    rule.model = add_model(look);
+    for (int side = 0; side < 6; ++side) {
+      const bool closed =
+          !looks_->shows(Voxel::uncolored(), Voxel::of_material(id, material), static_cast<Face>(side ^ 1));
+      rule.covers |= static_cast<Sides>((closed ? 1 : 0) << side);
+    }
+  }
+  tiers_[tier].rules.push_back(rule);
+  tiers_[tier].cubes.push_back(add_cube(cube));
+}
+
+Result<std::shared_ptr<const FaceRules>> FaceRules::make(const WorldState& world,
+                                                         const std::optional<BlockModels>& models) {
+  auto rules = std::make_shared<FaceRules>();
+  rules->materials_ = world.material_table;
+  rules->has_models_ = models.has_value();
+  CAIRN_ASSIGN(rules->looks_, Looks::make(world.materials(), models.value_or(BlockModels{})));
+  for (std::uint32_t tag = 1; tag < rules->by_tag_.size(); ++tag) {
+    const Voxel voxel = Voxel::from_bits(tag << 24);
+    if (voxel.in(Layer::opaque)) {
+      rules->by_tag_[tag] = {.cube = Body::solid, .covers = kAllSides};
+    } else if (voxel.is_colored()) {
+      rules->by_tag_[tag] = {.cube = Body::clear, .medium = rules->looks_->medium(voxel, 0)};
+    }
+  }
+  for (std::uint32_t id = 0; id < world.materials().size(); ++id) {
+    for (int tier = rules->level(0); tier <= 1; ++tier) rules->add(id, tier);
+  }
+  return rules;
+}
+
+Result<void> FaceRules::refresh(std::shared_ptr<const FaceRules>& rules, const WorldState& world,
+                                const std::optional<BlockModels>& models) {
+  if (rules != nullptr && rules->materials_ == world.material_table) return {};
+  CAIRN_ASSIGN(rules, make(world, models));
+  return {};
+}
+
+Result<ModelTable> ModelTable::of(const Snapshot& world, const BlockModels& models) {
+  ModelTable table;
+  CAIRN_ASSIGN(table.rules_, FaceRules::make(Internals::state(world), models));
+  return table;
+}
+
+std::span<const ModelFace> ModelTable::faces() const { return rules_->faces(); }
+std::span<const Image> ModelTable::textures() const { return rules_->textures(); }
+const CubeLook& ModelTable::cube(std::uint32_t material, int tier) const { return rules_->cube(material, tier); }
 
 }  // namespace cairn

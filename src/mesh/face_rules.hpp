@@ -1,40 +1,78 @@
 #pragma once
 
+#include <deque>
+#include <unordered_map>
+
+#include "blocks/looks.hpp"
 #include "cairn/mesh.hpp"
+#include "cairn/model_table.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
 
-/// How a voxel that is visible, but not in the opaque layer, is meshed.
-enum class Build : std::uint8_t { nothing, solid_cube, translucent_cube };
+/// A stretch of the table of faces for each side that can cull them, and a last one for those that nothing culls.
+using ModelGroups = std::array<std::uint32_t, 8>;
 
-/// Says what becomes of such voxels, and of the faces that touch them, for one table of materials.
+/// How one kind of voxel is meshed.
+struct CellRule {
+  Body cube = Body::none;              ///< The cube that fills the cell, if any. It may be the water around a model.
+  Sides covers = 0;                    ///< The sides that it closes whole.
+  std::uint32_t medium = 0;            ///< Clear cubes of one medium have no face between them. 0 for anything else.
+  std::span<const ModelGroups> model;  ///< One for each variant.
+
+  /// Whether it hides the `face` of a neighbouring cube.
+  bool hides(std::uint32_t cube_medium, Face face) const {
+    return (covers >> (static_cast<int>(face) ^ 1) & 1) != 0 || (medium != 0 && medium == cube_medium);
+  }
+};
+
+/// The looks of one table of materials, laid out for meshing. It never changes.
 class FaceRules {
  public:
-  explicit FaceRules(std::shared_ptr<const std::vector<Material>> materials);
+  /// Without `models`, every tier is meshed as coarse ones are: in cubes.
+  static Result<std::shared_ptr<const FaceRules>> make(const WorldState& world,
+                                                       const std::optional<BlockModels>& models);
 
-  bool is_for(const WorldState& world) const { return materials_ == world.material_table; }
+  /// Keeps `rules`, which may be null, if they were made for this world's materials.
+  static Result<void> refresh(std::shared_ptr<const FaceRules>& rules, const WorldState& world,
+                              const std::optional<BlockModels>& models);
 
-  Build build(Voxel voxel) const {
-    return voxel.is_material() ? rules_[voxel.material_id()].build : Build::translucent_cube;
+  const CellRule& of(Voxel voxel, int tier) const {
+    return voxel.is_material() ? tiers_[level(tier)].rules[voxel.material_id()] : by_tag_[voxel.bits() >> 24];
   }
+  const CubeLook& cube(std::uint32_t material, int tier) const { return *tiers_[level(tier)].cubes[material]; }
 
-  /// Whether a face of any visible voxel is hidden by `neighbor`, which is one of those.
-  bool hides(Voxel voxel, Voxel neighbor) const {
-    if (!neighbor.is_material()) return voxel == neighbor;
-    const Rule& theirs = rules_[neighbor.material_id()];
-    if (theirs.build != Build::translucent_cube) return theirs.build == Build::solid_cube;
-    return voxel.is_material() && !voxel.in(Layer::opaque) && rules_[voxel.material_id()].kind == theirs.kind;
-  }
+  /// Whether some voxels of the opaque layer are not solid cubes.
+  bool reshapes_cubes(int tier) const { return level(tier) == 0 && !looks_->keeps_cubes(); }
+
+  const Looks& looks() const { return *looks_; }
+  std::span<const ModelFace> faces() const { return faces_; }
+  std::span<const Image> textures() const { return textures_; }
 
  private:
-  struct Rule {
-    Build build = Build::nothing;
-    std::uint32_t kind = 0;  ///< Equal for the states and tints of one block.
+  struct Tier {
+    std::vector<CellRule> rules;
+    std::vector<const CubeLook*> cubes;
   };
 
+  int level(int tier) const { return tier > 0 || !has_models_ ? 1 : 0; }
+
+  void add(std::uint32_t id, int tier);
+  void add_faces(std::span<const ModelQuad> quads, const Look& look, std::vector<ModelFace>& faces);
+  std::span<const ModelGroups> add_model(const Look& look);
+  const CubeLook* add_cube(const Look& look);
+
   std::shared_ptr<const std::vector<Material>> materials_;
-  std::vector<Rule> rules_;
+  std::shared_ptr<const Looks> looks_;
+  bool has_models_ = false;
+  std::array<CellRule, 256> by_tag_;
+  std::array<Tier, 2> tiers_;
+  std::vector<ModelFace> faces_;
+  std::vector<Image> textures_;
+  std::unordered_map<const Texture*, std::uint32_t> texture_numbers_;
+  std::unordered_map<const Look*, CubeLook> cubes_;
+  std::deque<std::vector<ModelGroups>> models_;
+  std::deque<std::vector<ModelFace>> cube_sides_;
 };
 
 }  // namespace cairn

@@ -353,9 +353,8 @@ std::uint64_t hide_side_kernel(Columns& faces, Face side, const Chunk& beyond) {
   const bool upper = static_cast<int>(side) % 2 == 1;
   const int own = upper ? kChunkSize - 1 : 0;
   const int theirs = upper ? 0 : kBrickSize - 1;
-  const std::uint64_t first_bricks = std::array<std::uint64_t, 3>{0x1111111111111111, 0xFFFF, 0x000F000F000F000F}[axis];
   std::uint64_t mixed = 0;
-  for (std::uint64_t left = first_bricks << (upper ? 0 : std::array{3, 48, 12}[axis]); left != 0; left &= left - 1) {
+  for (std::uint64_t left = beyond.is_air() ? 0 : bricks_touching(side); left != 0; left &= left - 1) {
     const int number = __builtin_ctzll(left);
     const Brick brick = beyond.brick(number);
     if (brick.is_air()) continue;

@@ -18,6 +18,23 @@ constexpr int cell_in_column(int column, int y) { return chunk_cell_number({colu
 inline constexpr std::array kCellStrides{1, kChunkSize, kChunkColumns};
 inline constexpr std::array kColumnStrides{1, 0, kChunkSize};
 
+inline constexpr std::array kEveryFace{Face::negative_x, Face::positive_x, Face::negative_y,
+                                       Face::positive_y, Face::negative_z, Face::positive_z};
+
+/// A bit, by `child_number`, for each brick of the neighbour across `side` that touches a chunk.
+constexpr std::uint64_t bricks_touching(Face side) {
+  constexpr std::array<std::uint64_t, 3> kLowest{0x1111111111111111, 0xFFFF, 0x000F000F000F000F};
+  return kLowest[static_cast<int>(side) / 2] << (static_cast<int>(side) % 2 == 1 ? 0 : child_number(normal(side)));
+}
+
+/// A chunk in the middle of the 26 around it.
+struct Neighborhood {
+  std::array<Chunk, 27> chunks;
+
+  Chunk& at(Vec3i step) { return chunks[13 + step.x + 3 * step.y + 9 * step.z]; }
+  const Chunk& at(Vec3i step) const { return chunks[13 + step.x + 3 * step.y + 9 * step.z]; }
+};
+
 /// The words of a `ChunkMask`, aligned for vectors, between two rows of zeros that a step along Z may read.
 class alignas(64) Columns {
  public:

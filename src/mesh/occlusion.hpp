@@ -4,14 +4,6 @@
 
 namespace cairn {
 
-/// A chunk in the middle of the 26 around it.
-struct Neighborhood {
-  std::array<Chunk, 27> chunks;
-
-  Chunk& at(Vec3i step) { return chunks[13 + step.x + 3 * step.y + 9 * step.z]; }
-  const Chunk& at(Vec3i step) const { return chunks[13 + step.x + 3 * step.y + 9 * step.z]; }
-};
-
 /// Ambient occlusion at the corners of a chunk's faces, from the opaque cells around the one before each face.
 class Occlusion {
  public:

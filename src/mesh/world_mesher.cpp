@@ -57,11 +57,13 @@ Result<void> add_stale_chunks(const Index& before, const Index& after, int tier,
 }  // namespace
 
 struct WorldMesher::State {
-  MeshOptions options;
+  explicit State(const MeshOptions& options) : meshers(options) {}
+
+  MesherPool meshers;
+  std::shared_ptr<const FaceRules> rules;
   Snapshot world;
   std::optional<int> whole_tier;  ///< If the last call was for one, whose empty meshes are not remembered.
   HandedMeshes handed;
-  std::vector<std::unique_ptr<ChunkMesher>> meshers;
 
   /// Whether each material's id means in `next` what it did.
   bool keeps_materials(const Snapshot& next) const {
@@ -76,8 +78,9 @@ struct WorldMesher::State {
                                         const std::vector<TierChunk>& dropped, std::optional<int> tier) {
     std::vector<ChunkMesh> meshes(requests.size());
     std::vector<Handed> made(requests.size());
-    CAIRN_TRY(mesh_in_parallel(requests.size(), meshers, options, [&](std::size_t i, ChunkMesher& mesher) {
-      Result<void> done = mesher.mesh(Internals::state(next), requests[i], meshes[i]);
+    CAIRN_TRY(FaceRules::refresh(rules, Internals::state(next), meshers.options().models));
+    CAIRN_TRY(meshers.for_each(requests.size(), [&](std::size_t i, ChunkMesher& mesher) {
+      Result<void> done = mesher.mesh(Internals::state(next), *rules, requests[i], meshes[i]);
       made[i] = {requests[i].capped, meshes[i].empty(), mesher.looked_up()};
       return done;
     }));
@@ -107,7 +110,7 @@ struct WorldMesher::State {
   }
 };
 
-WorldMesher::WorldMesher(const MeshOptions& options) : state_(std::make_unique<State>(State{.options = options})) {}
+WorldMesher::WorldMesher(const MeshOptions& options) : state_(std::make_unique<State>(options)) {}
 WorldMesher::WorldMesher(WorldMesher&& other) noexcept = default;
 WorldMesher& WorldMesher::operator=(WorldMesher&& other) noexcept = default;
 WorldMesher::~WorldMesher() = default;

@@ -7,12 +7,6 @@
 namespace cairn {
 namespace {
 
-bool is_well_formed(const LodGroup& group) {
-  double above = std::numeric_limits<double>::infinity();
-  const auto descends = [&](double threshold) { return threshold < std::exchange(above, threshold); };
-  return group.thresholds.size() + 1 == group.levels.size() && std::ranges::all_of(group.thresholds, descends);
-}
-
 std::string warning_for(const SceneData& scene, const LodGroup& group) {
   const std::string& name = scene.objects[slot_of(group.id)].name;
   const std::string who = name.empty() ? fmt::format("number {}", slot_of(group.id)) : name;
@@ -22,6 +16,12 @@ std::string warning_for(const SceneData& scene, const LodGroup& group) {
 }
 
 }  // namespace
+
+bool is_well_formed(const LodGroup& group) {
+  double above = std::numeric_limits<double>::infinity();
+  const auto descends = [&](double threshold) { return threshold < std::exchange(above, threshold); };
+  return group.thresholds.size() + 1 == group.levels.size() && std::ranges::all_of(group.thresholds, descends);
+}
 
 Extraction extract_lod_groups(const HandledScene& handled, LodSelector* selector) {
   Extraction result;

@@ -1,3 +1,6 @@
 target_sources(cairn_tests PRIVATE
+  export_test.cpp
+  mesh_files.cpp
   mesher_test.cpp
+  models_test.cpp
   plain_mesher.cpp)

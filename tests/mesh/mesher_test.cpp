@@ -9,6 +9,7 @@
 #include "cairn/io.hpp"
 #include "cairn/threads.hpp"
 #include "lod/worlds.hpp"
+#include "mesh_files.hpp"
 #include "plain_mesher.hpp"
 #include "support/corpus.hpp"
 #include "support/fake_source.hpp"
@@ -21,7 +22,6 @@ constexpr std::array kEveryMeshMode{MeshOptions{Coloring::none, false},     Mesh
                                     MeshOptions{Coloring::per_face, false}, MeshOptions{Coloring::per_face, true},
                                     MeshOptions{Coloring::per_quad, false}, MeshOptions{Coloring::per_quad, true}};
 
-using UnitFace = std::array<int, 4>;
 using Meshes = std::map<std::array<int, 4>, ChunkMesh>;
 
 void take(std::vector<MeshUpdate> updates, Meshes& meshes) {
@@ -77,9 +77,8 @@ TEST(Mesher, QuadsCoverEachExposedFaceOnceAndNothingElse) {
     const VoxelModel model = random_clutter(random);
     std::map<UnitFace, int> exposed;
     for (const auto& [cell, voxel] : model.voxels) {
-      for (int side = 0; side < 6 && voxel.in(Layer::visible); ++side) {
-        const Voxel front = model.at(cell + normal(static_cast<Face>(side)));
-        if (!front.in(Layer::opaque) && front != voxel) exposed[{cell.x, cell.y, cell.z, side}] = 1;
+      for (int side = 0; side < 6; ++side) {
+        if (model_shows(model, cell, static_cast<Face>(side))) exposed[{cell.x, cell.y, cell.z, side}] = 1;
       }
     }
     EXPECT_TRUE(covered_faces(meshes_of(model.snapshot(), options)) == exposed);

@@ -94,7 +94,9 @@ class PlainMesher {
     if (front.opacity(materials_) == 255 && !front.is_slight()) return std::nullopt;
     const bool translucent = voxel.opacity(materials_) < 255;
     if (translucent && front.in(Layer::visible) && !front.is_slight()) {
-      if (front == voxel || (!name_of(voxel).empty() && name_of(voxel) == name_of(front))) return std::nullopt;
+      const bool like_colors = front.is_colored() && voxel.is_colored() && front.opacity({}) == voxel.opacity({});
+      if (front == voxel || like_colors || (!name_of(voxel).empty() && name_of(voxel) == name_of(front)))
+        return std::nullopt;
     }
     if (voxel.is_uncolored() || voxel.is_derived()) {
       voxel = Voxel::colored(reader_.surface(origin_ + cell).value().color(materials_).value_or(kEarthColor));

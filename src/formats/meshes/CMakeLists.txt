@@ -1,0 +1,14 @@
+find_package(meshoptimizer REQUIRED GLOBAL)
+target_link_libraries(cairn PRIVATE meshoptimizer::meshoptimizer)
+
+target_sources(cairn PRIVATE
+  atlas.cpp
+  gltf.cpp
+  gltf_file.cpp
+  obj.cpp
+  piece.cpp
+  plan.cpp
+  seams.cpp
+  sidecars.cpp
+  surface.cpp
+  tileset.cpp)

@@ -1,0 +1,188 @@
+// Wavefront OBJ, with its material file and its textures.
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "base/srgb.hpp"
+#include "formats/formats.hpp"
+#include "formats/images.hpp"
+#include "formats/meshes/plan.hpp"
+#include "formats/meshes/sidecars.hpp"
+
+namespace cairn {
+namespace {
+
+/// The format has no quoting: a space ends a name, # starts a comment, \ joins lines and a first - starts an option.
+std::string obj_word(std::string name) {
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return letter <= ' ' || letter == 127 || letter == '#' || letter == '\\'; },
+      '_');
+  return name.empty() || name.front() == '-' ? '_' + name : name;
+}
+
+/// Numbers the lines of one kind, and writes each value only once until it is told to forget.
+class ObjList {
+ public:
+  /// `write` is called if the value is new.
+  template <typename Write>
+  std::uint64_t number_of(glm::vec3 value, const Write& write) {
+    const auto [known, added] = numbers_.try_emplace(
+        Vec3i(std::bit_cast<int>(value.x), std::bit_cast<int>(value.y), std::bit_cast<int>(value.z)), count_ + 1);
+    if (added) {
+      ++count_;
+      write();
+    }
+    return known->second;
+  }
+
+  void forget() { numbers_ = {}; }
+
+ private:
+  std::unordered_map<Vec3i, std::uint64_t, CellHash> numbers_;
+  std::uint64_t count_ = 0;
+};
+
+class ObjWriter {
+ public:
+  ObjWriter(OutputFile& file, Sidecars& sidecars, const std::filesystem::path& path)
+      : file_(file), sidecars_(sidecars), stem_(obj_word(path.stem().string())) {
+    print("mtllib {}.mtl\n", stem_);
+  }
+
+  /// Writes the piece once for each of `exhibits`.
+  Result<void> add_piece(const Piece& piece, std::span<const Exhibit* const> exhibits) {
+    std::string atlas;
+    if (!piece.atlas.empty()) {
+      CAIRN_ASSIGN(atlas, add_picture(piece.atlas));
+    }
+    for (const Exhibit* exhibit : exhibits) {
+      print("o {}\n", obj_word(exhibit->name));
+      for (const Primitive& primitive : piece.primitives) {
+        CAIRN_TRY(use_material(primitive.finish, primitive.finish.source == ColorSource::atlas ? atlas : ""));
+        add_triangles(primitive, piece.origin, exhibit->levels.front().placement);
+        CAIRN_TRY(flush());
+      }
+      for (ObjList* list : {&positions_, &uvs_, &normals_}) list->forget();
+    }
+    return {};
+  }
+
+  Result<void> commit() {
+    CAIRN_TRY(flush());
+    CAIRN_TRY(sidecars_.write(stem_ + ".mtl", as_bytes(library_)));
+    return sidecars_.commit(file_);
+  }
+
+ private:
+  template <typename... Args>
+  void print(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(fmt::appender(text_), format, std::forward<Args>(args)...);
+  }
+
+  Result<void> flush() {
+    CAIRN_TRY(file_.write(std::string_view(text_.data(), text_.size())));
+    text_.clear();
+    return {};
+  }
+
+  Result<std::string> add_picture(Bytes png) {
+    std::string name = ++pictures_ == 1 ? stem_ + ".png" : fmt::format("{}_{}.png", stem_, pictures_);
+    CAIRN_TRY(sidecars_.write(name, png));
+    return name;
+  }
+
+  Result<void> use_material(const Finish& finish, std::string picture) {
+    if (finish.texture != nullptr && !textures_.contains(finish.texture)) {
+      CAIRN_ASSIGN(const Buffer png, encode_png(*finish.texture, PngEffort::small));
+      CAIRN_ASSIGN(textures_[finish.texture], add_picture(png));
+    }
+    if (finish.texture != nullptr) picture = textures_[finish.texture];
+    const auto [known, added] = materials_.try_emplace({finish, picture}, materials_.size() + 1);
+    print("usemtl material_{}\n", known->second);
+    if (!added) return {};
+    const auto triple = [&](double factor) {
+      return fmt::format("{:.4g} {:.4g} {:.4g}", finish.color.r * factor / 255, finish.color.g * factor / 255,
+                         finish.color.b * factor / 255);
+    };
+    library_ += fmt::format("newmtl material_{}\nillum 1\nKd {}\nKs 0 0 0\nd {:.4g}\nPr {}\nPm {}\n", known->second,
+                            triple(1), finish.color.a / 255.0, finish.roughness, finish.metalness);
+    if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(finish.emission));
+    if (!picture.empty()) library_ += fmt::format("map_Kd {}\n", picture);
+    if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", picture);
+    if (finish.texture != nullptr && finish.blending != Blending::opaque)
+      library_ += fmt::format("map_d {}\n", picture);
+    library_ += '\n';
+    return {};
+  }
+
+  /// Returns how a face names the vertex.
+  std::string add_vertex(const Primitive& primitive, std::size_t i, Vec3d origin, const Placement& placement) {
+    // A colour is part of a position's line, so such lines cannot be shared.
+    if (!primitive.colors.empty()) positions_.forget();
+    const std::uint64_t position = positions_.number_of(primitive.positions[i], [&] {
+      const Vec3d at = placement * (origin + Vec3d(primitive.positions[i]));
+      // Nine digits hold a float, and the rest what a far origin adds.
+      const int digits = origin == Vec3d(0) && placement.position == Vec3d(0) ? 9 : 15;
+      print("v {1:.{0}g} {2:.{0}g} {3:.{0}g}", digits, at.x, at.y, at.z);
+      for (int channel = 0; channel < 3 && !primitive.colors.empty(); ++channel)
+        print(" {:.4g}", to_srgb(primitive.colors[i][channel]) / 255.0);
+      text_.push_back('\n');
+    });
+    const std::uint64_t facing = normals_.number_of(primitive.normals[i], [&] {
+      const glm::vec3 turned = placement.axes * Vec3d(primitive.normals[i]);
+      print("vn {} {} {}\n", turned.x, turned.y, turned.z);
+    });
+    if (primitive.uvs.empty()) return fmt::format("{}//{}", position, facing);
+    const glm::vec2 uv = primitive.uvs[i];
+    return fmt::format("{}/{}/{}", position, uvs_.number_of({uv, 0}, [&] { print("vt {} {}\n", uv.x, 1 - uv.y); }),
+                       facing);
+  }
+
+  void add_triangles(const Primitive& primitive, Vec3d origin, const Placement& placement) {
+    std::vector<std::string> names(primitive.positions.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = add_vertex(primitive, i, origin, placement);
+    if (!primitive.colors.empty()) positions_.forget();
+    const auto& indices = primitive.indices;
+    for (std::size_t i = 0; i < indices.size(); i += 3)
+      print("f {} {} {}\n", names[indices[i]], names[indices[i + 1]], names[indices[i + 2]]);
+  }
+
+  OutputFile& file_;
+  Sidecars& sidecars_;
+  std::string stem_;
+  fmt::memory_buffer text_;
+  std::string library_;
+  ObjList positions_, uvs_, normals_;
+  int pictures_ = 0;
+  std::map<const Image*, std::string> textures_;
+  std::map<std::pair<Finish, std::string>, std::size_t> materials_;
+};
+
+Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& path, const SaveOptions& options) {
+  if (options.mesh.compress)
+    return fail(ErrorCode::invalid_argument, "{}: --compress is for glTF and 3D Tiles, not for OBJ", path.string());
+  CAIRN_ASSIGN(const auto plan, ExportPlan::make(scene, path, options, 1));
+  plan->drop_levels();
+  CAIRN_TRY(check_losses(plan->losses(), path, options));
+  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
+  CAIRN_ASSIGN(const auto sidecars, Sidecars::create(path, if_exists(options)));
+  std::map<Subject, std::vector<const Exhibit*>> copies;
+  for (const Exhibit& exhibit : plan->exhibits()) copies[exhibit.levels.front().subject].push_back(&exhibit);
+  const std::vector<Subject> subjects = ExportPlan::subjects_of(plan->exhibits());
+  CAIRN_ASSIGN(Meter meter, plan->meter_for(subjects));
+  ObjWriter writer(file, *sidecars, path);
+  for (const Subject subject : subjects) {
+    CAIRN_ASSIGN(const Surface* surface, plan->surface(subject));
+    CAIRN_TRY(surface->stream(meter, [&](const Piece& piece) { return writer.add_piece(piece, copies[subject]); }));
+  }
+  CAIRN_TRY(writer.commit());
+  return plan->losses();
+}
+
+}  // namespace
+
+Format obj_format() { return {.name = "obj", .extension = ".obj", .write_mesh = write_obj}; }
+
+}  // namespace cairn

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "mesh/face_rules.hpp"
+#include "mesh/kernels.hpp"
+
+namespace cairn {
+
+/// Unpacked voxels, and which of them equal their neighbours.
+struct CellScratch {
+  BrickCells wanted;
+  CellValues values;
+  AxisColumns equal;
+};
+
+/// Finds one chunk's faces. The opaque layer settles nearly all of them by bit operations; this adds what it cannot
+/// tell, which concerns the *partial* cells: those that are visible, and not sure to be solid cubes.
+class PartialCells {
+ public:
+  /// Gives `faces` every side of a drawn cell that no solid cube of the opaque layer touches. The arguments must last
+  /// until `finish` returns, and `scratch` must not change before then.
+  void start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk, CellScratch& scratch,
+             FaceColumns& faces);
+
+  /// Adds the quads of block models to `mesh`, and leaves in `faces` those of cubes that no partial cell hides.
+  void finish(FaceColumns& faces, ChunkMesh& mesh);
+
+  /// The cells whose models `finish` draws.
+  Columns& models() { return models_; }
+
+  /// Null if there are none.
+  const Columns* clear_cubes() const { return any_clear_ ? &clear_ : nullptr; }
+
+ private:
+  const Chunk& own() const { return around_->at({0, 0, 0}); }
+  const CellRule& rule(Voxel voxel) const { return rules_->of(voxel, chunk_.tier); }
+
+  void sort_cells();
+  Voxel partial_beside(Vec3i cell, Face face) const;
+  void add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) const;
+  void hide_within(Columns& faces, Face face) const;
+  void hide_across(Columns& faces, Face face) const;
+
+  Columns opaque_;
+  Columns partial_;
+  Columns drawn_;
+  Columns clear_;
+  Columns models_;
+  const Neighborhood* around_ = nullptr;
+  const FaceRules* rules_ = nullptr;
+  CellScratch* scratch_ = nullptr;
+  std::array<std::uint64_t, 6> partial_bricks_{};  ///< Of the neighbour on each side, those that touch this chunk.
+  TierChunk chunk_;
+  bool any_partial_ = false;
+  bool any_clear_ = false;
+  bool any_models_ = false;
+};
+
+}  // namespace cairn
