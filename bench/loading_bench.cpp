@@ -18,7 +18,8 @@ void open_and_prepare(const std::filesystem::path& path, Residency& residency) {
   const ShownWorld& shown = *must(residency.use(world));
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
-      residency.surface(*must(residency.site(shown, {tier, place}, Loading::wait))->resident, {shown.looks.get(), tier});
+      residency.surface(*must(residency.site(shown, {tier, place}, Loading::wait))->resident,
+                        {shown.looks.get(), tier});
     }
   }
 }

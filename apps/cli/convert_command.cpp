@@ -30,6 +30,9 @@ class ConvertCommand : public Command {
     declare_mesh_options(options, mesh_);
     packs_.declare(options);
     options.add_flag("--strict", strict_, "Fail, and write nothing, if OUTPUT cannot hold everything");
+    options.add("--dialect", dialect_,
+                choice_value<VxlDialect>({{"aos", VxlDialect::ace_of_spades}, {"voxlap", VxlDialect::voxlap}}),
+                "Of a .vxl: by default the source's, or else Ace of Spades");
     options.add_flag("--force", force_, "Replace OUTPUT if it exists");
   }
 
@@ -63,6 +66,7 @@ class ConvertCommand : public Command {
                  .progress = bar.callback(),
                  .lod_rule = rule,
                  .strict = strict_,
+                 .dialect = dialect_,
                  .mesh = mesh_});
   }
 
@@ -72,6 +76,7 @@ class ConvertCommand : public Command {
   MeshExportOptions mesh_;
   PackOptions packs_;
   bool strict_ = false;
+  std::optional<VxlDialect> dialect_;
   bool force_ = false;
 };
 

@@ -19,8 +19,8 @@ class BlockModels {
   /// The built-in shapes, in flat colour.
   BlockModels() = default;
 
-  /// Opens client jars and resource packs, zipped or not. Each file is taken from the last pack that has it, so give the
-  /// jar first. Files are read when a world first needs them, and a damaged one is an error then.
+  /// Opens client jars and resource packs, zipped or not. Each file is taken from the last pack that has it, so give
+  /// the jar first. Files are read when a world first needs them, and a damaged one is an error then.
   static Result<BlockModels> open(std::span<const std::filesystem::path> packs);
 
   /// The names, in order, of the world's blocks that the packs lack a file for. Those keep their built-in shapes.

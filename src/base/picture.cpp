@@ -11,7 +11,9 @@ namespace cairn {
 
 Result<Image> decode_picture(Bytes file, std::int64_t max_pixels) {
   const auto bytes = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
-  const auto unreadable = [] { return fail(ErrorCode::damaged, "the picture cannot be read: {}", stbi_failure_reason()); };
+  const auto unreadable = [] {
+    return fail(ErrorCode::damaged, "the picture cannot be read: {}", stbi_failure_reason());
+  };
   Image image;
   auto& [width, height] = image.size;
   if (stbi_info_from_memory(file.data(), bytes, &width, &height, nullptr) == 0) return unreadable();

@@ -36,7 +36,8 @@ Image halved(const Image& larger) {
 Texture::Texture(std::string label, Image picture) : name(std::move(label)) {
   // Painting programs leave texels that are nearly clear or nearly solid at the rim of a cutout.
   constexpr int kStray = 24;
-  const auto partial = std::ranges::count_if(picture.pixels, [](Pixel p) { return p.a > kStray && p.a < 255 - kStray; });
+  const auto partial =
+      std::ranges::count_if(picture.pixels, [](Pixel p) { return p.a > kStray && p.a < 255 - kStray; });
   if (8 * partial > std::ranges::count_if(picture.pixels, [](Pixel p) { return p.a > kStray; })) {
     coverage = Coverage::translucent;
   } else if (std::ranges::any_of(picture.pixels, [](Pixel p) { return p.a < 128; })) {

@@ -16,7 +16,8 @@ constexpr std::size_t kMaxAllQuads = 4'000'000;
 
 template <typename Test>
 bool any_quad(const Look& look, const Test& test) {
-  return std::ranges::any_of(look.variants, [&](const BlockModel& model) { return std::ranges::any_of(model.quads(), test); });
+  return std::ranges::any_of(look.variants,
+                             [&](const BlockModel& model) { return std::ranges::any_of(model.quads(), test); });
 }
 
 /// As it is seen from afar, which is mostly from above.
@@ -25,7 +26,8 @@ Color model_mean_color(const BlockModel& model) {
   for (const ModelQuad& quad : model.quads()) {
     const Pixel mean = quad.shown_at(quad.plane.low, 0x1p20f);
     const glm::vec2 size = quad.plane.high - quad.plane.low;
-    const float weight = size.x * size.y * static_cast<float>(mean.a + 1) * (1 + 3 * std::max(quad.plane.normal.y, 0.0f));
+    const float weight =
+        size.x * size.y * static_cast<float>(mean.a + 1) * (1 + 3 * std::max(quad.plane.normal.y, 0.0f));
     sum += weight * glm::vec4(to_linear(mean.r), to_linear(mean.g), to_linear(mean.b), 1);
   }
   return {to_srgb(sum.r / sum.a), to_srgb(sum.g / sum.a), to_srgb(sum.b / sum.a)};
@@ -35,7 +37,8 @@ Color model_mean_color(const BlockModel& model) {
 Body body_of(const Look& look, const Material& material) {
   if (!std::ranges::all_of(look.variants, &BlockModel::is_cube)) return Body::model;
   if (material.form == Form::cube) return material.opacity < 1 ? Body::clear : Body::solid;
-  return any_quad(look, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; }) ? Body::model : Body::solid;
+  return any_quad(look, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; }) ? Body::model
+                                                                                                 : Body::solid;
 }
 
 /// Whether next to nothing would be left of it without its water.

@@ -115,7 +115,9 @@ class ModelChain {
     const glm::mat4 rotation = element_rotation(element);
     for (glm::vec3& corner : quad.corners) corner = rotation * glm::vec4(corner, 1);
     if (entry.contains("uv")) {
-      const auto uv = [&](int u, int v) { return glm::vec2(sixteenths(entry["uv"].at(u)), sixteenths(entry["uv"].at(v))); };
+      const auto uv = [&](int u, int v) {
+        return glm::vec2(sixteenths(entry["uv"].at(u)), sixteenths(entry["uv"].at(v)));
+      };
       quad.uvs = {uv(0, 1), uv(0, 3), uv(2, 3), uv(2, 1)};
     }
     std::ranges::rotate(quad.uvs, quad.uvs.begin() + (entry.value("rotation", 0) / 90 & 3));

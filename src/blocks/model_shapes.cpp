@@ -34,10 +34,11 @@ void add_cross(float height, std::vector<ModelQuad>& quads) {
     const glm::vec2 to = 1.0f - from;
     // A plane's two sides must have their holes in the same places.
     const float u = from.x == kNear ? 0 : 1;
-    quads.push_back({.corners = {{{from.x, height, from.y}, {from.x, 0, from.y}, {to.x, 0, to.y}, {to.x, height, to.y}}},
-                     .uvs = {{{u, 0}, {u, 1}, {1 - u, 1}, {1 - u, 0}}},
-                     .texture = &tuft(),
-                     .shaded = false});
+    quads.push_back(
+        {.corners = {{{from.x, height, from.y}, {from.x, 0, from.y}, {to.x, 0, to.y}, {to.x, height, to.y}}},
+         .uvs = {{{u, 0}, {u, 1}, {1 - u, 1}, {1 - u, 0}}},
+         .texture = &tuft(),
+         .shaded = false});
   }
 }
 
@@ -45,7 +46,9 @@ void add_cross(float height, std::vector<ModelQuad>& quads) {
 bool buries(const BlockBox& other, const BlockBox& box, int side) {
   const int axis = side / 2;
   const int beyond = side % 2 == 0 ? box.min[axis] - 1 : box.max[axis];
-  const auto spans = [&](int along) { return other.min[along] <= box.min[along] && other.max[along] >= box.max[along]; };
+  const auto spans = [&](int along) {
+    return other.min[along] <= box.min[along] && other.max[along] >= box.max[along];
+  };
   return other.min[axis] <= beyond && beyond < other.max[axis] && spans(kAxisU[axis]) && spans(kAxisV[axis]);
 }
 

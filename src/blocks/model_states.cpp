@@ -37,7 +37,9 @@ std::optional<bool> condition_holds(const nlohmann::json& when, const BlockState
   if (depth > kMaxConditionDepth) return std::nullopt;
   for (const auto& [key, value] : when.items()) {
     if (key != "OR" && key != "AND") {
-      if (value.is_structured() || !value_fits(value.is_string() ? value.get<std::string>() : value.dump(), state.get(key))) return false;
+      if (value.is_structured() ||
+          !value_fits(value.is_string() ? value.get<std::string>() : value.dump(), state.get(key)))
+        return false;
       continue;
     }
     std::size_t holding = 0;

@@ -99,7 +99,8 @@ Result<std::optional<Buffer>> PackFiles::read(const std::string& name, std::uint
   const zip_int64_t count = zip_fread(file.get(), bytes.data(), bytes.size());
   if (count < 0) return fail(ErrorCode::damaged, "{}: {}", path_of(name), zip_file_strerror(file.get()));
   if (static_cast<std::uint64_t>(count) != stated.size) {
-    return fail(ErrorCode::damaged, "{}: it does not unpack to the {} bytes that it states", path_of(name), stated.size);
+    return fail(ErrorCode::damaged, "{}: it does not unpack to the {} bytes that it states", path_of(name),
+                stated.size);
   }
   bytes.resize(stated.size);
   return bytes;

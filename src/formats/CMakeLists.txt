@@ -12,16 +12,23 @@ target_sources(cairn PRIVATE
   gzip.cpp
   images.cpp
   kv6.cpp
+  kv6_writer.cpp
   kvx.cpp
   npy.cpp
   open.cpp
+  quantize.cpp
   scene_file.cpp
   shell.cpp
+  shell_columns.cpp
   slabs.cpp
   vox.cpp
   vox_file.cpp
   vox_materials.cpp
+  vox_palette.cpp
   vox_scene.cpp
+  vox_writer.cpp
+  vxl_writer.cpp
+  written_part.cpp
   vxl.cpp)
 
 add_subdirectory(meshes)

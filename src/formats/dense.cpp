@@ -1,7 +1,6 @@
 #include "formats/dense.hpp"
 
 #include <glm/common.hpp>
-#include <mutex>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -30,13 +29,6 @@ struct DenseLayout {
   std::size_t channel;
 };
 
-/// The part of `box` in the chunk at `place`, in the chunk's own coordinates, where loops cannot overflow.
-Box part_in_chunk(const Box& box, Vec3i place) {
-  const Box whole = chunk_box(place);
-  const Box part = box.clipped(whole);
-  return {part.min - whole.min, part.max - whole.min};
-}
-
 Chunk read_dense_chunk(Bytes rgba, const DenseLayout& layout, Vec3i place) {
   const Box part = part_in_chunk(layout.box, place);
   ChunkDraft draft;
@@ -52,42 +44,18 @@ Chunk read_dense_chunk(Bytes rgba, const DenseLayout& layout, Vec3i place) {
   return draft.finish();
 }
 
-/// Counts voxels by what a colour and an opacity leave out.
-struct MaterialLosses {
-  std::uint64_t invisible = 0;
-  std::uint64_t indexed = 0;
-  std::uint64_t emissive = 0;
-  std::uint64_t finished = 0;
-
-  void count(const Material& material) {
-    invisible += material.opacity > 0 ? 0 : 1;
-    indexed += material.palette_index ? 1 : 0;
-    emissive += material.emission > 0 ? 1 : 0;
-    finished += material.metalness > 0 || material.roughness < 1 ? 1 : 0;
-  }
-
-  void add_to(Losses& losses) const {
-    if (invisible != 0) losses["invisible_voxels"] += invisible;
-    if (indexed != 0) losses["palette_indices"] += indexed;
-    if (emissive != 0) losses["emission"] += emissive;
-    if (finished != 0) losses["surface_finish"] += finished;
-  }
-};
-
 /// Writes one chunk's solid cells into `rgba`, which starts as air.
-Result<MaterialLosses> write_dense_chunk(const Index& index, std::span<const Material> materials, Vec3i place,
-                                         const DenseLayout& layout, std::span<std::uint8_t> rgba) {
+Result<void> write_dense_chunk(const Index& index, std::span<const Material> materials, Vec3i place,
+                               const DenseLayout& layout, std::span<std::uint8_t> rgba) {
   CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
   const Box part = part_in_chunk(layout.box, place);
   ColumnReader reader(index);
-  MaterialLosses losses;
   std::array<Voxel, kChunkSize> run_tops;  // For each z, once it has been needed in the present run.
   const auto write_row = [&](int x, int y) -> Result<void> {
     for (int z = part.min.z; z <= part.max.z; ++z) {
       const Vec3i cell = place * kChunkSize + Vec3i(x, y, z);
       const Voxel voxel = chunk.at(cell);
       if (voxel.is_air()) run_tops[z] = {};
-      if (voxel.is_material()) losses.count(materials[voxel.material_id()]);
       if (!voxel.in(Layer::visible)) continue;
       if (voxel.is_uncolored() && run_tops[z].is_air()) {
         CAIRN_ASSIGN(run_tops[z], reader.surface(cell));
@@ -102,7 +70,7 @@ Result<MaterialLosses> write_dense_chunk(const Index& index, std::span<const Mat
     run_tops.fill({});
     for (int y = part.max.y; y >= part.min.y; --y) CAIRN_TRY(write_row(x, y));
   }
-  return losses;
+  return {};
 }
 
 }  // namespace
@@ -126,10 +94,9 @@ Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder o
   return build_world(std::move(chunks));
 }
 
-Result<Losses> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
-                           const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells) {
-  Losses losses;
-  if (box.empty()) return losses;
+Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
+                         const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells) {
+  if (box.empty()) return {};
 
   // A piece is whole planes, or else whole rows of one plane, or else part of one row: always one stretch of the file.
   const Vec3l size = size_of(box);
@@ -137,7 +104,6 @@ Result<Losses> write_dense(const Index& index, std::span<const Material> materia
       glm::clamp(Vec3l(piece_cells / size.z / size.y, piece_cells / size.z, piece_cells), Vec3l(1), size);
   const Vec3l pieces = (size + step - Vec3l(1)) / step;
   std::vector<std::uint8_t> rgba;
-  std::mutex mutex;
   for (std::int64_t number = 0; number < pieces.x * pieces.y * pieces.z; ++number) {
     const Vec3l piece(number / pieces.z / pieces.y, number / pieces.z % pieces.y, number % pieces.z);
     const Vec3l first = Vec3l(box.min) + piece * step;
@@ -145,14 +111,11 @@ Result<Losses> write_dense(const Index& index, std::span<const Material> materia
     rgba.assign(layout.offset(layout.box.max) + 4, 0);
     CAIRN_ASSIGN(const std::vector<Vec3i> chunks, index.chunks_in(layout.box));
     CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
-      CAIRN_ASSIGN(const MaterialLosses lost, write_dense_chunk(index, materials, chunks[i], layout, rgba));
-      const std::scoped_lock lock(mutex);
-      lost.add_to(losses);
-      return {};
+      return write_dense_chunk(index, materials, chunks[i], layout, rgba);
     }));
     CAIRN_TRY(write(rgba));
   }
-  return losses;
+  return {};
 }
 
 }  // namespace cairn

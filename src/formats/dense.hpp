@@ -19,11 +19,17 @@ inline double dense_bytes(Vec3l size) { return 4 * Vec3d(size).x * Vec3d(size).y
 /// How many cells a box has along each axis.
 inline Vec3l size_of(const Box& box) { return box.empty() ? Vec3l(0) : Vec3l(box.max) - Vec3l(box.min) + Vec3l(1); }
 
+/// The part of `box` in the chunk at `place`, in the chunk's own coordinates, where loops cannot overflow.
+inline Box part_in_chunk(const Box& box, Vec3i place) {
+  const Box whole = chunk_box(place);
+  const Box part = box.clipped(whole);
+  return {part.min - whole.min, part.max - whole.min};
+}
+
 Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order);
 
-/// Hands `write` the surface colours of `box` in C order, in pieces of at most `piece_cells`. Returns what the voxels'
-/// materials say beyond colour and opacity.
-Result<Losses> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
-                           const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells = 1 << 23);
+/// Hands `write` the surface colours of `box` in C order, in pieces of at most `piece_cells`.
+Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
+                         const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells = 1 << 23);
 
 }  // namespace cairn

@@ -1,13 +1,11 @@
 // Voxlap's sprites: a shell of true colours, whose face bits say which of its gaps are solid.
 
+#include "formats/kv6.hpp"
 #include "formats/cursor.hpp"
-#include "formats/formats.hpp"
 #include "formats/shell.hpp"
 
 namespace cairn {
 namespace {
-
-constexpr std::string_view kKv6Signature = "Kvxl";
 
 struct Kv6Record {
   std::uint8_t blue;
@@ -77,7 +75,9 @@ Result<WorldState> read_kv6(Bytes bytes) {
 Format kv6_format() {
   return {.name = "kv6",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kKv6Signature); },
-          .read = read_kv6};
+          .read = read_kv6,
+          .extension = ".kv6",
+          .write = write_kv6};
 }
 
 }  // namespace cairn

@@ -8,7 +8,7 @@
 #include "base/file.hpp"
 #include "formats/cursor.hpp"
 #include "formats/dense.hpp"
-#include "formats/formats.hpp"
+#include "formats/written_part.hpp"
 
 namespace cairn {
 namespace {
@@ -98,8 +98,8 @@ std::string npy_header(Vec3l size) {
 }
 
 Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options) {
-  CAIRN_ASSIGN(const Index* index, state.tier(options.tier));
-  const Box box = options.region ? options.region->at_tier(options.tier) : index->bounds();
+  CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {.opacity = true}));
+  const Box box = part.region.value_or(part.index.bounds());
   const Vec3l size = size_of(box);
   if (dense_bytes(size) > kMaxNpyGibibytes * 0x1p30) {
     return fail(
@@ -109,13 +109,9 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
   }
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   CAIRN_TRY(file.write(npy_header(size)));
-  CAIRN_ASSIGN(Losses losses,
-               write_dense(*index, state.materials(), box, [&](Bytes piece) { return file.write(piece); }));
-  if (state.source.camera) losses["camera"] = 1;
-  if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
-  CAIRN_TRY(check_losses(losses, path, options));
-  CAIRN_TRY(file.commit());
-  return losses;
+  CAIRN_TRY(part.count_losses());
+  CAIRN_TRY(write_dense(part.index, part.materials, box, [&](Bytes piece) { return file.write(piece); }));
+  return part.commit(file, path, options);
 }
 
 }  // namespace

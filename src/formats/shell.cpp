@@ -7,7 +7,6 @@
 namespace cairn {
 
 Result<Shell> Shell::create(Vec3i size) {
-  constexpr int kMaxSide = 2048;
   if (std::min({size.x, size.y, size.z}) < 0) {
     return fail(ErrorCode::damaged, "the header gives a size of {} x {} x {}", size.x, size.y, size.z);
   }

@@ -12,6 +12,8 @@ namespace cairn {
 /// A column of n voxels has n + 1 *gaps*, which may be empty: one above each voxel, and one below the last.
 class Shell {
  public:
+  static constexpr int kMaxSide = 2048;
+
   static Result<Shell> create(Vec3i size);
 
   /// Columns come with y changing fastest, and their voxels from the top down. `solid_above` fills the gap above.

@@ -150,7 +150,9 @@ Result<WorldState> read_vox(Bytes bytes) {
 Format vox_format() {
   return {.name = "vox",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
-          .read = read_vox};
+          .read = read_vox,
+          .extension = ".vox",
+          .write = write_vox};
 }
 
 }  // namespace cairn

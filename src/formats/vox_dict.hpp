@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "formats/append.hpp"
 #include "formats/cursor.hpp"
 
 namespace cairn {
@@ -45,5 +46,20 @@ class VoxDict {
  private:
   std::vector<std::array<std::string_view, 2>> entries_;
 };
+
+/// The same, for writing.
+using VoxProperties = std::vector<std::array<std::string, 2>>;
+
+inline std::string encode_vox_dict(const VoxProperties& properties) {
+  std::string out;
+  append(out, static_cast<std::uint32_t>(properties.size()));
+  for (const auto& entry : properties) {
+    for (const std::string& text : entry) {
+      append(out, static_cast<std::uint32_t>(text.size()));
+      out += text;
+    }
+  }
+  return out;
+}
 
 }  // namespace cairn

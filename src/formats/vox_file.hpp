@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "cairn/material.hpp"
+#include "formats/formats.hpp"
 #include "world/cells.hpp"
 
 namespace cairn {
@@ -56,5 +56,7 @@ struct VoxFile {
 };
 
 Result<VoxFile> parse_vox(Bytes bytes);
+
+Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);
 
 }  // namespace cairn

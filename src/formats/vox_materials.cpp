@@ -45,4 +45,30 @@ void apply_vox_properties(const VoxDict& properties, Material& material) {
   if (type == "_emit") material.emission = value("_emit", weight) * std::exp2(value("_flux", 0, 4));
 }
 
+VoxProperties vox_properties_of(const Material& material) {
+  const auto text = [](float value) { return fmt::format("{:.6f}", value); };
+  if (material.emission > 0) {
+    const float flux = std::clamp(std::ceil(std::log2(material.emission)), 0.0f, 4.0f);
+    return {{"_type", "_emit"},
+            {"_emit", text(std::min(material.emission / std::exp2(flux), 1.0f))},
+            {"_flux", text(flux)}};
+  }
+  const bool clear = material.opacity < 1;
+  if (!clear && material.metalness == 0 && material.roughness == 1) return {};
+  VoxProperties properties{{"_type", "_metal"}, {"_rough", text(material.roughness)}};
+  if (!clear || material.metalness > 0) properties.push_back({"_metal", text(material.metalness)});
+  if (!clear) return properties;
+  properties[0][1] = material.metalness > 0 ? "_blend" : "_glass";
+  for (const char* key : {"_trans", "_alpha"}) properties.push_back({key, text(1 - material.opacity)});
+  return properties;
+}
+
+Material as_vox_stores_it(const Material& material) {
+  const std::string bytes = encode_vox_dict(vox_properties_of(material));
+  Cursor input(as_bytes(bytes));
+  Material stored{.color = material.color};
+  apply_vox_properties(VoxDict(input), stored);
+  return stored;
+}
+
 }  // namespace cairn

@@ -13,4 +13,10 @@ std::vector<Material> default_vox_materials();
 /// Gives `material` the properties of a MATL chunk.
 void apply_vox_properties(const VoxDict& properties, Material& material);
 
+/// The MATL chunk that comes nearest. Empty for a plain material.
+VoxProperties vox_properties_of(const Material& material);
+
+/// What reading that chunk gives.
+Material as_vox_stores_it(const Material& material);
+
 }  // namespace cairn

@@ -11,9 +11,6 @@
 namespace cairn {
 namespace {
 
-constexpr std::uint32_t kVoxlapSignature = 0x09072000;
-constexpr int kVoxlapHeight = 256;
-
 /// None if the stored numbers give no view.
 std::optional<Camera> read_voxlap_camera(Cursor& input) {
   const auto read_vector = [&] {
@@ -58,7 +55,9 @@ Format voxlap_vxl_format() {
 Format aos_vxl_format() {
   return {.name = "aos-vxl",
           .recognize = [](Bytes bytes) { return starts_with_slabs(bytes, SlabSize{}.height); },
-          .read = [](Bytes bytes) { return read_slabs(Cursor(bytes), {}); }};
+          .read = [](Bytes bytes) { return read_slabs(Cursor(bytes), {}); },
+          .extension = ".vxl",
+          .write = write_vxl};
 }
 
 }  // namespace cairn

@@ -165,7 +165,8 @@ class TileFaces {
       if (rare_places_[face] == 0) continue;
       const Rare& rare = rare_[rare_places_[face] - 1];
       const glm::vec2 point = glm::vec2(hits.u[ray], hits.v[ray]) - glm::vec2(face & 7, face >> 3 & 7);
-      const Pixel shown = sample_skin(rare.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * rare.per_unit);
+      const Pixel shown =
+          sample_skin(rare.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * rare.per_unit);
       looks[ray] = (looks[ray] & 0xFF000000) | pack_color({shown.r, shown.g, shown.b});
       finishes[ray] = (finishes[ray] & ~0xFFu) | shown.a;
     }

@@ -61,8 +61,7 @@ ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, Residency& res
     if (cells.empty()) continue;
     const Extent own = Extent::of(cells, item.tier);
     const auto key = std::pair(&model, item.tier);
-    ViewTree& tree =
-        trees_.try_emplace(key, *item.model, Cut(item.tier), Vec3l(own.low), residency).first->second;
+    ViewTree& tree = trees_.try_emplace(key, *item.model, Cut(item.tier), Vec3l(own.low), residency).first->second;
 
     Placement placement = item.object->placement;
     placement.position -= Vec3d(anchor);

@@ -96,7 +96,8 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
   Chunk shown = lowest_layers(std::move(**chunk), content.layers);
 
   const std::scoped_lock lock(shard.mutex);
-  const auto [entry, added] = shard.values.try_emplace(content, std::move(shown), Bodies{world.looks.get(), place.tier});
+  const auto [entry, added] =
+      shard.values.try_emplace(content, std::move(shown), Bodies{world.looks.get(), place.tier});
   if (added) {
     entry->second.owner_ = std::move(owner);
     bytes_ += bytes_of(entry->second);

@@ -32,7 +32,9 @@ struct ShownWorld {
 struct ResidentChunk {
   ResidentChunk(Chunk voxels, const Bodies& bodies);
 
-  bool is_solid(Vec3i cell) const { return (solid[brick_number(cell)][cell.z & 7] >> (cell_number(cell) & 63) & 1) != 0; }
+  bool is_solid(Vec3i cell) const {
+    return (solid[brick_number(cell)][cell.z & 7] >> (cell_number(cell) & 63) & 1) != 0;
+  }
 
   Chunk chunk;
   SolidMasks solid{};
@@ -41,7 +43,7 @@ struct ResidentChunk {
  private:
   friend class Residency;
 
-  std::vector<BrickMask> own_masks_;  // Those of `solid` that the chunk does not have.
+  std::vector<BrickMask> own_masks_;   // Those of `solid` that the chunk does not have.
   std::shared_ptr<const void> owner_;  // Keeps the address that names it from being reused.
   mutable std::once_flag built_;
   mutable std::unique_ptr<const ChunkSurface> surface_;
@@ -93,9 +95,7 @@ class Residency {
   using Place = std::pair<const ShownWorld*, TierChunk>;
 
   struct Hash {
-    std::size_t operator()(const Content& key) const {
-      return (key.owner * 31 + key.value) * 0x9E3779B97F4A7C15 >> 24;
-    }
+    std::size_t operator()(const Content& key) const { return (key.owner * 31 + key.value) * 0x9E3779B97F4A7C15 >> 24; }
     std::size_t operator()(const Place& key) const {
       return (*this)(Content{reinterpret_cast<std::uintptr_t>(key.first), TierChunkHash{}(key.second)});
     }
@@ -117,7 +117,8 @@ class Residency {
     bool in_this_frame = false;
   };
 
-  Result<const ResidentChunk*> resident(const ShownWorld& world, const Slot& slot, const TierChunk& place, Loading loading);
+  Result<const ResidentChunk*> resident(const ShownWorld& world, const Slot& slot, const TierChunk& place,
+                                        Loading loading);
   static std::size_t bytes_of(const ResidentChunk& resident);
   void drop_sites();
 

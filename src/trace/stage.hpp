@@ -25,7 +25,7 @@ struct Stage {
 
   Shading shading = Shading::lit;
   bool show_tiers = false;
-  bool textured = false;  ///< Whether any space has textures.
+  bool textured = false;           ///< Whether any space has textures.
   std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
 
   Pixel* image = nullptr;  ///< Either may be null.

@@ -110,7 +110,8 @@ void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& sol
   for (const auto& medium : media) {
     Slices cells{};
     for_each_bit(medium.second, [&](int brick) {
-      const BrickMask own = chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
+      const BrickMask own =
+          chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
       cells[brick] = slices_of(own.words.data());
     });
     for_each_bit(medium.second, [&](int brick) {

@@ -75,7 +75,7 @@ HWY_INLINE bool step_to_nearer_veils(TileHits& hits, PerRay<float>& gap) {
   bool any = false;
   for (const Veil& veil : hits.veils) {
     const Floats depth = load(veil.depth[0]);
-    const Lanes next = hn::And(depth < load(behind[veil.ray]), depth > load(hits.depth[veil.ray]));
+    const Lanes next = hn::And(depth<load(behind[veil.ray]), depth> load(hits.depth[veil.ray]));
     if (hn::AllFalse(kFloats, next)) continue;
     any = true;
     stop_at({next, depth, load(veil.face[0]), load(veil.u[0]), load(veil.v[0]), veil.normal}, veil.ray, hits);

@@ -205,7 +205,9 @@ void ViewTree::join_media(Leaf& leaf) {
     }
   }
   for_each_bit(own.clear.bricks, [&](int brick) {
-    const auto shows = [&](const Patch& patch) { return leaf.is_seam(patch) || patch.faces != leaf.inner_faces(patch); };
+    const auto shows = [&](const Patch& patch) {
+      return leaf.is_seam(patch) || patch.faces != leaf.inner_faces(patch);
+    };
     if (std::ranges::any_of(own.clear.of(brick), shows)) leaf.bricks |= std::uint64_t{1} << brick;
   });
 }

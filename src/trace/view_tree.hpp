@@ -65,7 +65,8 @@ class ViewTree {
 
   /// The tree lasts as long as what `residency` hands out. With `Loading::background`, a chunk stands in for its finer
   /// ones until all of them are at hand, and only the coarsest tier is ever waited for.
-  ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading = Loading::wait);
+  ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency,
+           Loading loading = Loading::wait);
 
   const WorldState& world() const { return *world_; }
   const Looks& looks() const { return *shown_->looks; }

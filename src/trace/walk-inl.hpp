@@ -51,10 +51,10 @@ class Walk {
     const ChunkSurface& surface = *leaf.surface;
     const auto place = [&](int axis, Floats planes)
                            HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
-    const std::uint64_t met = boxes_met(rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
-                                        [&](int axis, int number, int first) HWY_ATTR {
-                                          return place(axis, load(surface.brick_planes[number][first]));
-                                        });
+    const std::uint64_t met =
+        boxes_met(rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
+                  [&](int axis, int number, int first)
+                      HWY_ATTR { return place(axis, load(surface.brick_planes[number][first])); });
     if (met == 0) return;
     for (const int brick : SetBits(met)) {
       const auto* patches = reinterpret_cast<const char*>(surface.solid.of(brick).data());

@@ -6,4 +6,5 @@ target_sources(cairn_tests PRIVATE
   npy_test.cpp
   slab_test.cpp
   sprite_test.cpp
+  writers_test.cpp
   vox_test.cpp)

@@ -1,6 +1,8 @@
+target_link_libraries(cairn_tests PRIVATE PkgConfig::zip)
 target_sources(cairn_tests PRIVATE
   blocks_test.cpp
   lighting_test.cpp
+  packs_test.cpp
   veils_test.cpp
   objects_test.cpp
   pick_test.cpp

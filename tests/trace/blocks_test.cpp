@@ -46,7 +46,8 @@ Image plain_model_picture(const VoxelModel& model, const Camera& camera, Size si
     QuadHit nearest;
     for (const auto& [cell, voxel] : model.voxels) {
       if (glm::length(glm::cross(Vec3d(cell) + 0.5 - ray.origin, ray.direction)) > 1) continue;
-      for (const ModelQuad& quad : looks->of(voxel.material_id()).variants.at(0).quads()) meet_quad(ray, cell, quad, nearest);
+      for (const ModelQuad& quad : looks->of(voxel.material_id()).variants.at(0).quads())
+        meet_quad(ray, cell, quad, nearest);
     }
     image.pixels.push_back(nearest.color);
   }
@@ -64,8 +65,10 @@ TEST(BlockShapes, RandomViewsOfSlabsStairsFencesAndPlantsEqualThePlainTwin) {
   for (int i = 0; i < 250; ++i) model.set(glm::floor(random_point(random, 5)), kinds[random() % kinds.size()]);
   constexpr Size kSize{48, 40};
   for (int view = 0; view < 8; ++view) {
-    const Camera camera{.eye = random_point(random, 12), .target = random_point(random, 2),
-                        .projection = view % 4 == 0 ? Projection::orthographic : Projection::perspective, .height = 9};
+    const Camera camera{.eye = random_point(random, 12),
+                        .target = random_point(random, 2),
+                        .projection = view % 4 == 0 ? Projection::orthographic : Projection::perspective,
+                        .height = 9};
     const Image expected = plain_model_picture(model, camera, kSize);
     EXPECT_LT(std::ranges::count(expected.pixels, kMagenta), 1700);
     for_each_simd_target([&] {
@@ -81,9 +84,11 @@ TEST(BlockShapes, AFloorOfSlabsAndStairsLetsNoRayThroughEvenFarFromTheOrigin) {
   const Vec3i far(1 << 30, 0, -(1 << 30));
   VoxelModel model;
   const std::array kinds{model.add(must(block_material("stone_slab"))), model.add(must(block_material("oak_stairs")))};
-  for_each_cell({far - Vec3i(70, 0, 70), far + Vec3i(70, 0, 70)}, [&](Vec3i cell) { model.set(cell, kinds[(cell.x ^ cell.z) & 1]); });
+  for_each_cell({far - Vec3i(70, 0, 70), far + Vec3i(70, 0, 70)},
+                [&](Vec3i cell) { model.set(cell, kinds[(cell.x ^ cell.z) & 1]); });
   for (const Vec3d eye : {Vec3d(0, 30, 0), Vec3d(8, 40, 8), Vec3d(3.3, 25.1, -7.7)}) {
-    const Frame frame = draw_frame(model.snapshot(), flat_options({.eye = Vec3d(far) + eye, .target = far}, {257, 257}));
+    const Frame frame =
+        draw_frame(model.snapshot(), flat_options({.eye = Vec3d(far) + eye, .target = far}, {257, 257}));
     EXPECT_EQ(std::ranges::count(frame.image.pixels, kMagenta), 0);
   }
 }
@@ -92,7 +97,8 @@ TEST(BlockShapes, AFenceCastsTheShadowOfItsPostAlone) {
   VoxelModel model;
   model.fill({{-3, -1, -3}, {3, -1, 3}}, Voxel::colored({200, 200, 200}));
   model.set({0, 0, 0}, model.add(must(block_material("oak_fence"))));
-  const Camera above{.eye = {1.5, 9, 0.5}, .target = {1.5, 0, 0.5}, .projection = Projection::orthographic, .height = 1};
+  const Camera above{
+      .eye = {1.5, 9, 0.5}, .target = {1.5, 0, 0.5}, .projection = Projection::orthographic, .height = 1};
   const Image image = must(render(model.snapshot(), {.size = {8, 8}, .camera = above, .sun = {-2, 1, 0}}));
   EXPECT_LT(image.at(4, 4).r + 30, image.at(4, 1).r);
   EXPECT_EQ(image.at(4, 1), image.at(4, 6));
@@ -102,7 +108,8 @@ TEST(BlockShapes, PanesAndFloodedBlocksHaveNoInnerFaces) {
   VoxelModel model;
   model.fill({{-2, 0, 0}, {1, 0, 0}}, model.add(must(block_material("blue_stained_glass_pane[east=true,west=true]"))));
   const auto along_x = [&](double y) {
-    const Camera camera{.eye = {-9, y, 0.5}, .target = {0, y, 0.5}, .projection = Projection::orthographic, .height = 0.01};
+    const Camera camera{
+        .eye = {-9, y, 0.5}, .target = {0, y, 0.5}, .projection = Projection::orthographic, .height = 0.01};
     return draw_frame(model.snapshot(), flat_options(camera, {1, 1})).image.pixels[0];
   };
   const Pixel four_panes = along_x(0.5);
@@ -127,10 +134,13 @@ TEST(BlockShapes, PlantsTorchesAndBarriersAreNotCubesInCoarseTiersButStairsAre) 
     x += 8;
   }
   const Snapshot world = Internals::snapshot(must(build_ladder(model.state(), LodRule::silhouette)));
-  RenderOptions options = flat_options({.eye = {16, 4, 50}, .target = {16, 4, 0}, .projection = Projection::orthographic, .height = 8}, {4, 1});
+  RenderOptions options = flat_options(
+      {.eye = {16, 4, 50}, .target = {16, 4, 0}, .projection = Projection::orthographic, .height = 8}, {4, 1});
   const Color oak = model.materials.back().color;
-  for (options.tier = 1; options.tier < std::min(world.view().tier_count(), 4); options.tier = options.tier.value_or(0) + 1) {
-    EXPECT_THAT(draw_frame(world, options).image.pixels, testing::ElementsAre(kMagenta, kMagenta, kMagenta, Pixel{oak.r, oak.g, oak.b}));
+  for (options.tier = 1; options.tier < std::min(world.view().tier_count(), 4);
+       options.tier = options.tier.value_or(0) + 1) {
+    EXPECT_THAT(draw_frame(world, options).image.pixels,
+                testing::ElementsAre(kMagenta, kMagenta, kMagenta, Pixel{oak.r, oak.g, oak.b}));
   }
   EXPECT_GT(options.tier, 1);
 }

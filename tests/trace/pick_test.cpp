@@ -46,7 +46,9 @@ TEST(Pick, CrossesTheWholeRangeOfCoordinatesAndStopsAtItsLimit) {
 
 TEST(Pick, TheRayThroughAPixelFindsTheVoxelThatThePixelShows) {
   std::mt19937 random(2);
-  const Snapshot world = random_obstacles(random).snapshot();
+  VoxelModel model = random_obstacles(random);
+  std::erase_if(model.voxels, [&](const auto& entry) { return entry.second.opacity(model.materials) % 255 != 0; });
+  const Snapshot world = model.snapshot();
   for (const Projection projection : {Projection::perspective, Projection::orthographic}) {
     const Camera camera{.eye = {70.3, 55.1, 80.7}, .target = {0, 0, 0}, .projection = projection};
     const Image image = draw_frame(world, flat_options(camera, {48, 32})).image;

@@ -34,7 +34,8 @@ std::vector<Hit> PlainCaster::hits(Vec3l anchor, glm::vec<3, Real> origin, glm::
   Hit hit;
   for (Voxel before;;) {
     const Voxel voxel = glm::clamp(cell, low, high) == cell ? cells_[place_of(anchor + cell)] : Voxel{};
-    const bool alike = voxel == before || (voxel.is_colored() && before.is_colored() && voxel.opacity({}) == before.opacity({}));
+    const bool alike =
+        voxel == before || (voxel.is_colored() && before.is_colored() && voxel.opacity({}) == before.opacity({}));
     if (!voxel.is_air() && !alike) {
       hit.cell = anchor + cell;
       // What the ray only touches along an edge does not colour it.
@@ -70,7 +71,8 @@ std::optional<Hit> PlainCaster::cast(Vec3l anchor, Vec3d origin, Vec3d direction
 glm::vec4 PlainCaster::color_of(const Hit& hit) const {
   const Voxel voxel = cells_[place_of(hit.cell)];
   const Color color = voxel.color(materials_).value_or(kEarthColor);
-  return {to_linear(color.r), to_linear(color.g), to_linear(color.b), static_cast<float>(voxel.opacity(materials_)) / 255};
+  return {to_linear(color.r), to_linear(color.g), to_linear(color.b),
+          static_cast<float>(voxel.opacity(materials_)) / 255};
 }
 
 Frame PlainCaster::draw(const RenderOptions& options) const {
@@ -82,9 +84,11 @@ Frame PlainCaster::draw(const RenderOptions& options) const {
       const glm::vec3 spread = lens.spread(lens.offset(x, y, {0.5f, 0.5f}));
       const auto all = lens.parallel ? hits(lens.anchor, spread, lens.forward) : hits(lens.anchor, lens.origin, spread);
       glm::vec3 light(to_linear(sky.r), to_linear(sky.g), to_linear(sky.b));
-      for (std::size_t i = all.size(); i-- > 0;) light = glm::mix(light, glm::vec3(color_of(all[i])), color_of(all[i]).a);
+      for (std::size_t i = all.size(); i-- > 0;)
+        light = glm::mix(light, glm::vec3(color_of(all[i])), color_of(all[i]).a);
       frame.image.pixels.push_back({to_srgb(light.r), to_srgb(light.g), to_srgb(light.b)});
-      frame.depth.pixels.push_back(all.empty() ? INFINITY : static_cast<float>(all.front().distance) + lens.start_depth);
+      frame.depth.pixels.push_back(all.empty() ? INFINITY
+                                               : static_cast<float>(all.front().distance) + lens.start_depth);
     }
   }
   return frame;
@@ -105,12 +109,15 @@ Frame draw_frame(const Snapshot& world, const RenderOptions& options) {
   return frame;
 }
 
-int color_distance(Pixel a, Pixel b) { return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}); }
+int color_distance(Pixel a, Pixel b) {
+  return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)});
+}
 
 int differing_pixels(const Frame& a, const Frame& b, int steps) {
   int differing = 0;
   for (std::size_t i = 0; i < a.image.pixels.size(); ++i) {
-    if (color_distance(a.image.pixels[i], b.image.pixels.at(i)) > steps || a.depth.pixels.at(i) != b.depth.pixels.at(i)) ++differing;
+    if (color_distance(a.image.pixels[i], b.image.pixels.at(i)) > steps || a.depth.pixels.at(i) != b.depth.pixels.at(i))
+      ++differing;
   }
   return differing;
 }
@@ -118,7 +125,8 @@ int differing_pixels(const Frame& a, const Frame& b, int steps) {
 VoxelModel random_obstacles(std::mt19937& random, Vec3i centre) {
   VoxelModel model;
   const std::array special{Voxel{}, model.add({.color = {9, 9, 9}, .opacity = 0}),
-                           model.add({.color = {20, 200, 220}, .opacity = 0.5}), model.add({.color = {200, 30, 20}, .emission = 0.5})};
+                           model.add({.color = {20, 200, 220}, .opacity = 0.5}),
+                           model.add({.color = {200, 30, 20}, .emission = 0.5})};
   const auto below = [&](int end) { return static_cast<int>(random() % end); };
   for (int shape = 0; shape < 120; ++shape) {
     const Vec3i corner = centre + Vec3i{below(70), below(70), below(70)} - 40;

@@ -69,7 +69,8 @@ Image plain_lit_picture(const VoxelModel& model, const RenderOptions& options) {
       const Voxel voxel = model.at(hit.cell);
       const float emission = voxel.is_material() ? model.materials[voxel.material_id()].emission : 0;
       const glm::vec3 own = plain_reflection(lighting, color, facing, open, shadowed) + emission * glm::vec3(color);
-      const float haze = std::max(static_cast<float>(hit.distance) - lighting.haze_start, 0.0f) * lighting.haze_per_voxel;
+      const float haze =
+          std::max(static_cast<float>(hit.distance) - lighting.haze_start, 0.0f) * lighting.haze_per_voxel;
       light = glm::mix(light, glm::mix(sky, glm::min(own, 1.0f), 1 / (1 + haze / 4 + haze * haze)), color.a);
     }
     image.pixels.push_back({to_srgb(light.r), to_srgb(light.g), to_srgb(light.b)});

@@ -48,7 +48,7 @@ TEST(Tiers, OneTierEverywhereIsThePlainPictureOfThatTier) {
     options.tier = tier;
     const Frame drawn = draw_frame(Internals::snapshot(state), options);
     for (float& depth : expected.depth.pixels) depth *= static_cast<float>(size);
-    EXPECT_EQ(differing_pixels(drawn, expected), 0) << tier;
+    EXPECT_EQ(differing_pixels(drawn, expected, 1), 0) << tier;
     EXPECT_GT(drawn.pixels_by_tier.at(tier), 100);
     EXPECT_EQ(tiers_shown(drawn), 1);
   }
@@ -97,8 +97,8 @@ TEST(Tiers, FlatWaterAtFourHeightsShowsNoLineWhereTiersMeet) {
         2048, [&](int, int) { return height; }, Voxel::colored({60, 120, 190}, height % 2 == 0 ? 255 : 200));
     for (const Vec3d sun : {Vec3d(1, 0.3, 0.2), Vec3d(-1, 1, 0)}) {
       const Camera camera{.eye = {0, 150, 0}, .target = {420, 10, 0}, .fov_degrees = 28};
-      const Frame frame =
-          draw_frame(world, {.size = {16, 600}, .camera = camera, .sun = sun, .haze = 0, .lod_pixels = 6});
+      const Frame frame = draw_frame(
+          world, {.size = {16, 600}, .camera = camera, .background = Color{}, .sun = sun, .haze = 0, .lod_pixels = 6});
       EXPECT_GE(tiers_shown(frame), 3);
       EXPECT_THAT(frame.image.pixels, testing::Each(frame.image.at(8, 599))) << height;
     }

@@ -58,7 +58,8 @@ TEST(Veils, GlassWaterGlassAcrossChunkBordersBlendInOrderFromSixSides) {
     if (face % 2 == 1) std::ranges::reverse(layers);
     for (const Projection projection : {Projection::perspective, Projection::orthographic}) {
       for_each_simd_target([&] {
-        const Frame frame = draw_frame(model.snapshot(), flat_options(close_to({0, 0, 0}, static_cast<Face>(face), projection), {20, 20}));
+        const Frame frame = draw_frame(
+            model.snapshot(), flat_options(close_to({0, 0, 0}, static_cast<Face>(face), projection), {20, 20}));
         EXPECT_THAT(frame.image.pixels, testing::Each(is_near(blended(layers, kMagenta)))) << face;
         EXPECT_THAT(frame.depth.pixels, testing::Each(testing::FloatNear(face % 2 == 0 ? 55 : 56, 1e-3f)));
       });
@@ -71,7 +72,8 @@ TEST(Veils, FromInsideWaterTheRestShowsThroughItAtDepthZero) {
   model.fill({{-40, -9, -9}, {9, 9, 9}}, Voxel::colored({0, 0, 200}, 100));
   model.fill({{-41, -9, -9}, {-41, 9, 9}}, Voxel::colored({250, 200, 0}));
   for (const Projection projection : {Projection::perspective, Projection::orthographic}) {
-    const Frame frame = draw_frame(model.snapshot(), flat_options(close_to({-85, 0, 0}, Face::positive_x, projection), {20, 20}));
+    const Frame frame =
+        draw_frame(model.snapshot(), flat_options(close_to({-85, 0, 0}, Face::positive_x, projection), {20, 20}));
     EXPECT_THAT(frame.image.pixels, testing::Each(is_near(blended({{0, 0, 200, 100}}, {250, 200, 0}))));
     EXPECT_THAT(frame.depth.pixels, testing::Each(0));
   }
@@ -79,8 +81,10 @@ TEST(Veils, FromInsideWaterTheRestShowsThroughItAtDepthZero) {
 
 TEST(Veils, ARayStopsAfterManyUnlikeLayers) {
   VoxelModel model;
-  for (int x = -200; x < 50; ++x) model.fill({{x, -4, -4}, {x, 3, 3}}, Voxel::colored({0, 90, 0}, x % 2 == 0 ? 16 : 17));
-  const Frame frame = draw_frame(model.snapshot(), flat_options(close_to({0, 0, 0}, Face::positive_x, Projection::orthographic), {8, 8}));
+  for (int x = -200; x < 50; ++x)
+    model.fill({{x, -4, -4}, {x, 3, 3}}, Voxel::colored({0, 90, 0}, x % 2 == 0 ? 16 : 17));
+  const Frame frame = draw_frame(model.snapshot(),
+                                 flat_options(close_to({0, 0, 0}, Face::positive_x, Projection::orthographic), {8, 8}));
   EXPECT_THAT(frame.image.pixels, testing::Each(is_near({0, 90, 0})));
 }
 
@@ -94,7 +98,8 @@ TEST(Veils, FlatWaterShowsNoLineOrGapWhereTiersMeet) {
     RenderOptions options = flat_options({.eye = {0, 70, -10}, .target = {0, 8, 110}, .fov_degrees = 36}, {1, 400});
     options.tier.reset();
     options.lod_pixels = 16;
-    const Frame frame = draw_frame(Internals::snapshot(must(build_ladder(model.state(), LodRule::silhouette))), options);
+    const Frame frame =
+        draw_frame(Internals::snapshot(must(build_ladder(model.state(), LodRule::silhouette))), options);
     EXPECT_GE(std::ranges::count_if(frame.pixels_by_tier, [](std::uint64_t count) { return count > 0; }), 2);
     EXPECT_THAT(frame.image.pixels, testing::Each(is_near(blended({kSea}, kBed)))) << level;
   }
@@ -109,7 +114,8 @@ TEST(Veils, VoxGlassBlendsAndVoxLampsGlowInTheProgram) {
                                  vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}}))));
   const auto draw = [&](const char* shading) {
     run_cairn(folder, {"render", "a.vox", "-o", "a.png", "--size=3x1", "--eye=1.5,0.5,9", "--target=1.5,0.5,0",
-                       "--ortho-height=1", "--background=000000", "--sun=0,1,-1", "--shading", shading, "--json"}).json();
+                       "--ortho-height=1", "--background=000000", "--sun=0,1,-1", "--shading", shading, "--json"})
+        .json();
     return decode_png(folder.read("a.png"));
   };
   EXPECT_THAT(draw("flat").pixels[0], is_near(blended({{255, 255, 255, 102}}, {0, 0, 0})));
