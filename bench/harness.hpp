@@ -80,5 +80,7 @@ void terrain();
 void far_views();
 void forest();
 void meshing();
+void block_meshing();
+void exporting();
 
 }  // namespace cairn::bench

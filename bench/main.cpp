@@ -14,12 +14,20 @@ struct Benchmark {
 };
 
 constexpr std::array kBenchmarks{
-    Benchmark{"visibility", visibility}, Benchmark{"visibility-avx2", visibility_avx2},
-    Benchmark{"shading", shading},       Benchmark{"threads", threads},
-    Benchmark{"loading", loading},       Benchmark{"ladder", ladder},
-    Benchmark{"store", store},           Benchmark{"brushes", brushes},
-    Benchmark{"terrain", terrain},       Benchmark{"far-views", far_views},
-    Benchmark{"forest", forest},         Benchmark{"meshing", meshing},
+    Benchmark{"visibility", visibility},
+    Benchmark{"visibility-avx2", visibility_avx2},
+    Benchmark{"shading", shading},
+    Benchmark{"threads", threads},
+    Benchmark{"loading", loading},
+    Benchmark{"ladder", ladder},
+    Benchmark{"store", store},
+    Benchmark{"brushes", brushes},
+    Benchmark{"terrain", terrain},
+    Benchmark{"far-views", far_views},
+    Benchmark{"forest", forest},
+    Benchmark{"meshing", meshing},
+    Benchmark{"block-meshing", block_meshing},
+    Benchmark{"export", exporting},
 };
 
 void run(const std::vector<std::string_view>& names) {

@@ -18,20 +18,11 @@ class Occlusion {
  private:
   static constexpr int kPitch = kChunkSize + 2;
 
-  /// For each cell of a column, the shade of one corner of its face, as two bits.
-  struct Shades {
-    std::uint32_t low;
-    std::uint32_t high;
-  };
+  /// For each of the 3x3 cells before a face, row by row: the word of the first column whose bits say if it is opaque.
+  std::array<const std::uint32_t*, 9> ring_of(Face face) const;
 
-  /// Where the 3x3 cells before a face are, row by row: a step in `opaque_`, and a shift.
-  using Ring = std::array<std::pair<int, int>, 9>;
-
-  static Ring ring_of(Face face);
-  std::array<Shades, 4> corners(int column, const Ring& ring) const;
-
-  /// With a border of one cell all round.
-  std::array<std::uint64_t, std::size_t{kPitch} * kPitch> opaque_{};
+  /// Columns with a border of one all round, three times: bit y is for the cell at y - 1, at y, and at y + 1.
+  std::array<std::array<std::uint32_t, std::size_t{kPitch} * kPitch>, 3> opaque_{};
   Columns layer_;
   AxisColumns mergeable_;
 };

@@ -2,25 +2,33 @@
 
 namespace cairn {
 
+inline void PartialCells::sort_run(int column, std::uint32_t run, const CellRule& kind) {
+  if (kind.cube == Body::none && kind.model.empty()) partial_[column] &= ~run;
+  if (kind.covers != 0) closing_[column] |= run;
+  if (!kind.model.empty()) {
+    models_[column] |= run;
+    any_models_ = true;
+  }
+  if (kind.cube == Body::clear) {
+    clear_[column] |= run;
+    mixed_media_ = mixed_media_ || (medium_ != 0 && medium_ != kind.medium);
+    medium_ = kind.medium;
+  }
+}
+
 void PartialCells::sort_cells() {
   read_layer(own(), Layer::visible, partial_);
   for (int column = 0; column < kChunkColumns; ++column) partial_[column] &= ~opaque_[column];
   gather_bricks({&partial_, 1}, scratch_->wanted);
   read_values(own(), scratch_->wanted, scratch_->values);
   compare_values(scratch_->values, scratch_->wanted, scratch_->equal);
-  clear_.clear();
-  models_.clear();
+  for (Columns* cells : {&clear_, &models_, &closing_}) cells->clear();
   for (int column = 0; column < kChunkColumns; ++column) {
     // A run of equal cells is sorted at once.
     for (std::uint32_t left = partial_[column]; left != 0;) {
       const std::uint32_t ends = left & ~(scratch_->equal[1][column] & left >> 1);
       const std::uint32_t run = left & (ends ^ (ends - 1));
-      const CellRule& kind = rule(scratch_->values[cell_in_column(column, std::countr_zero(left))]);
-      if (kind.cube == Body::none && kind.model.empty()) partial_[column] &= ~run;
-      if (kind.cube == Body::clear) clear_[column] |= run;
-      if (!kind.model.empty()) models_[column] |= run;
-      any_clear_ = any_clear_ || kind.cube == Body::clear;
-      any_models_ = any_models_ || !kind.model.empty();
+      sort_run(column, run, rule(scratch_->values[cell_in_column(column, std::countr_zero(left))]));
       left &= ~run;
     }
   }
@@ -33,7 +41,8 @@ void PartialCells::start(const Neighborhood& around, const FaceRules& rules, con
   rules_ = &rules;
   chunk_ = chunk;
   scratch_ = &scratch;
-  any_clear_ = any_models_ = false;
+  medium_ = 0;
+  mixed_media_ = any_models_ = false;
   any_partial_ = read_layer(own(), Layer::opaque, opaque_);
   const bool reshaped = rules.reshapes_cubes(chunk.tier);
   if (reshaped) {
@@ -81,22 +90,28 @@ void PartialCells::add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) co
 }
 
 /// Settles the faces that touch partial cells of the same chunk.
-void PartialCells::hide_within(Columns& faces, Face face) const {
+void PartialCells::hide_within(Columns& faces, Face face) {
   const int axis = static_cast<int>(face) / 2;
   const int sign = normal(face)[axis];
   const int step = sign * kColumnStrides[axis];
   const int down = axis == 1 && sign > 0 ? 1 : 0;
   const int up = axis == 1 && sign < 0 ? 1 : 0;
-  const auto ahead = [&](const Columns& cells, int column) { return cells[column + step] >> down << up; };
+  const int last_x = axis == 0 ? (sign + 1) / 2 * (kChunkSize - 1) : -1;
+  const std::uint32_t one_medium = mixed_media_ ? 0 : ~0u;
   const Columns& equal = scratch_->equal[axis];
+  std::uint32_t any = 0;
   for (int column = 0; column < kChunkColumns; ++column) {
-    const std::uint32_t touching = faces[column] & ahead(partial_, column);
-    if (touching == 0 || (axis == 0 && (column + step) >> kChunkShift != column >> kChunkShift)) continue;
-    const std::uint32_t same = partial_[column] & (sign > 0 ? equal[column] : ahead(equal, column));
-    faces[column] &= ~(touching & same);
-    for_each_bit(touching & ~same, [&](int y) {
+    const std::uint32_t within = (column & (kChunkSize - 1)) == last_x ? 0 : ~0u;
+    const auto ahead = [&](const Columns& cells) { return cells[column + step] >> down << up & within; };
+    const std::uint32_t both_clear = clear_[column] & ahead(clear_);
+    const std::uint32_t same = partial_[column] & ahead(partial_) & (equal[column + std::min(step, 0)] << up);
+    faces[column] &= ~(same | (both_clear & one_medium));
+    any |= undecided_[column] = faces[column] & (both_clear | ahead(closing_));
+  }
+  for (int column = 0; column < kChunkColumns && any != 0; ++column) {
+    for_each_bit(undecided_[column], [&](int y) {
       const int cell = cell_in_column(column, y);
-      const std::uint32_t medium = (partial_[column] >> y & 1) != 0 ? rule(scratch_->values[cell]).medium : 0;
+      const std::uint32_t medium = (clear_[column] >> y & 1) != 0 ? rule(scratch_->values[cell]).medium : 0;
       if (rule(scratch_->values[cell + sign * kCellStrides[axis]]).hides(medium, face)) faces[column] &= ~(1u << y);
     });
   }
@@ -118,7 +133,7 @@ void PartialCells::hide_across(Columns& faces, Face face) const {
       for_each_bit(faces[column] & levels, [&](int y) {
         const Vec3i cell(foot.x, y, foot.z);
         const std::uint32_t medium =
-            any_clear_ && clear_.test(cell) ? rule(scratch_->values[chunk_cell_number(cell)]).medium : 0;
+            medium_ != 0 && clear_.test(cell) ? rule(scratch_->values[chunk_cell_number(cell)]).medium : 0;
         if (rule(theirs.at(cell_number(cell + step))).hides(medium, face)) faces.reset(cell);
       });
     });

@@ -28,16 +28,17 @@ class PartialCells {
   Columns& models() { return models_; }
 
   /// Null if there are none.
-  const Columns* clear_cubes() const { return any_clear_ ? &clear_ : nullptr; }
+  const Columns* clear_cubes() const { return medium_ != 0 ? &clear_ : nullptr; }
 
  private:
   const Chunk& own() const { return around_->at({0, 0, 0}); }
   const CellRule& rule(Voxel voxel) const { return rules_->of(voxel, chunk_.tier); }
 
+  void sort_run(int column, std::uint32_t run, const CellRule& kind);
   void sort_cells();
   Voxel partial_beside(Vec3i cell, Face face) const;
   void add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) const;
-  void hide_within(Columns& faces, Face face) const;
+  void hide_within(Columns& faces, Face face);
   void hide_across(Columns& faces, Face face) const;
 
   Columns opaque_;
@@ -45,13 +46,16 @@ class PartialCells {
   Columns drawn_;
   Columns clear_;
   Columns models_;
+  Columns closing_;  ///< Partial cells that close some side whole.
+  Columns undecided_;
   const Neighborhood* around_ = nullptr;
   const FaceRules* rules_ = nullptr;
   CellScratch* scratch_ = nullptr;
   std::array<std::uint64_t, 6> partial_bricks_{};  ///< Of the neighbour on each side, those that touch this chunk.
   TierChunk chunk_;
+  std::uint32_t medium_ = 0;  ///< Of any clear cube.
+  bool mixed_media_ = false;
   bool any_partial_ = false;
-  bool any_clear_ = false;
   bool any_models_ = false;
 };
 
