@@ -50,7 +50,7 @@ struct Quad {
   /// translucent one that has a colour.
   std::uint32_t look = 0;
 
-  constexpr Vec3i cell() const { return Vec3i(place & 31, place >> 5 & 31, place >> 10 & 31); }
+  constexpr Vec3i cell() const { return {place & 31, place >> 5 & 31, place >> 10 & 31}; }
   constexpr int width() const { return static_cast<int>(place >> kWidthShift & 31) + 1; }
   constexpr int height() const { return static_cast<int>(place >> kHeightShift & 31) + 1; }
   constexpr Face face() const { return static_cast<Face>(place >> kFaceShift & 7); }

@@ -313,6 +313,31 @@ HWY_INLINE void read_details(const std::uint64_t* record, const BrickHeader& hea
   }
 }
 
+/// Removes the faces on one `side` that touch `mask`, which is of the neighbour's brick with this number.
+HWY_INLINE void hide_behind(Columns& faces, Face side, int number, const std::uint64_t* mask) {
+  const int axis = static_cast<int>(side) / 2;
+  const bool upper = static_cast<int>(side) % 2 == 1;
+  const int own = upper ? kChunkSize - 1 : 0;
+  const int theirs = upper ? 0 : kBrickSize - 1;
+  const Vec3i corner = child_position(number) * kBrickSize;
+  if (axis == 0) {
+    for (int z = 0; z < kBrickSize; ++z) {
+      faces[column_number(own, corner.z + z)] &=
+          ~((static_cast<std::uint32_t>(mask[z] >> 8 * theirs) & 0xFF) << corner.y);
+    }
+  } else if (axis == 1) {
+    for (int at = 0; at < 64; at += kLanes) {
+      const Words hidden = upper ? hn::ShiftLeft<31>(widen(mask, at)) : hn::ShiftRight<7>(widen(mask, at));
+      store(without(load(faces, column_of(number, at)), hidden), faces, column_of(number, at));
+    }
+  } else {
+    for (int x = 0; x < kBrickSize; x += kLanes) {
+      const int at = column_number(corner.x + x, own);
+      store(without(load(faces, at), hn::ShiftLeftSame(widen(mask, 8 * theirs + x), corner.y)), faces, at);
+    }
+  }
+}
+
 }  // namespace
 
 bool read_layer_kernel(const Chunk& chunk, Layer layer, Columns& cells) {
@@ -349,34 +374,13 @@ void find_faces_kernel(const Columns& drawn, const Columns& opaque, FaceColumns&
 }
 
 std::uint64_t hide_side_kernel(Columns& faces, Face side, const Chunk& beyond) {
-  const int axis = static_cast<int>(side) / 2;
-  const bool upper = static_cast<int>(side) % 2 == 1;
-  const int own = upper ? kChunkSize - 1 : 0;
-  const int theirs = upper ? 0 : kBrickSize - 1;
   std::uint64_t mixed = 0;
   for (std::uint64_t left = beyond.is_air() ? 0 : bricks_touching(side); left != 0; left &= left - 1) {
     const int number = __builtin_ctzll(left);
     const Brick brick = beyond.brick(number);
     if (brick.is_air()) continue;
-    const std::uint64_t* mask = brick.words(Layer::opaque);
-    if (mask != brick.words(Layer::visible)) mixed |= std::uint64_t{1} << number;
-    const Vec3i corner = child_position(number) * kBrickSize;
-    if (axis == 0) {
-      for (int z = 0; z < kBrickSize; ++z) {
-        faces[column_number(own, corner.z + z)] &=
-            ~((static_cast<std::uint32_t>(mask[z] >> 8 * theirs) & 0xFF) << corner.y);
-      }
-    } else if (axis == 1) {
-      for (int at = 0; at < 64; at += kLanes) {
-        const Words hidden = upper ? hn::ShiftLeft<31>(widen(mask, at)) : hn::ShiftRight<7>(widen(mask, at));
-        store(without(load(faces, column_of(number, at)), hidden), faces, column_of(number, at));
-      }
-    } else {
-      for (int x = 0; x < kBrickSize; x += kLanes) {
-        const int at = column_number(corner.x + x, own);
-        store(without(load(faces, at), hn::ShiftLeftSame(widen(mask, 8 * theirs + x), corner.y)), faces, at);
-      }
-    }
+    if (brick.words(Layer::opaque) != brick.words(Layer::visible)) mixed |= left & -left;
+    hide_behind(faces, side, number, brick.words(Layer::opaque));
   }
   return mixed;
 }

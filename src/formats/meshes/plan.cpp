@@ -100,7 +100,7 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
     return fail(ErrorCode::invalid_argument, "{}: --lods must be from 1 to {}, since this world's coarsest tier is {}",
                 path.string(), most_lods, whole.tiers.size() - 1);
   }
-  if (!(options.mesh.scale >= 0x1p-20 && options.mesh.scale <= 0x1p20)) {
+  if (const double scale = options.mesh.scale; std::isnan(scale) || scale < 0x1p-20 || scale > 0x1p20) {
     return fail(ErrorCode::invalid_argument, "{}: --scale must be from 2^-20 to 2^20", path.string());
   }
   std::unique_ptr<ExportPlan> plan(new ExportPlan(options));
