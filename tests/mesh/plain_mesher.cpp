@@ -18,11 +18,11 @@ struct PlainFace {
 
 class PlainMesher {
  public:
-  PlainMesher(const WorldState& world, const TierChunk& chunk, const MeshOptions& options, Sides capped)
+  PlainMesher(const WorldState& world, const TierChunk& chunk, MeshOptions options, Sides capped)
       : materials_(world.materials()),
         reader_(world.tiers[chunk.tier]),
         origin_(chunk.index * kChunkSize),
-        options_(options) {
+        options_(std::move(options)) {
     Box open{Vec3i(-1), Vec3i(kChunkSize)};
     for (int axis = 0; axis < 3; ++axis) {
       open.min[axis] += capped >> (2 * axis) & 1;

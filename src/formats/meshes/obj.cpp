@@ -108,7 +108,8 @@ class ObjWriter {
     };
     library_ += fmt::format("newmtl material_{}\nillum 1\nKd {}\nKs 0 0 0\nd {:.4g}\nPr {}\nPm {}\n", known->second,
                             triple(1), finish.color.a / 255.0, finish.roughness, finish.metalness);
-    if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(finish.emission));
+    // These colours are in sRGB, and emission multiplies linear light.
+    if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(std::pow(double{finish.emission}, 1 / 2.2)));
     if (!picture.empty()) library_ += fmt::format("map_Kd {}\n", picture);
     if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", picture);
     if (finish.texture != nullptr && finish.blending != Blending::opaque)
