@@ -8,15 +8,16 @@
 #include "world/index_pair.hpp"
 
 namespace cairn {
-namespace {
 
 /// What is known of a mesh that was handed out.
-struct Handed {
+struct HandedMesh {
   Sides capped = 0;
   bool empty = true;
   bool looked_up = false;
 };
-using HandedMeshes = std::unordered_map<TierChunk, Handed, TierChunkHash>;
+using HandedMeshes = std::unordered_map<TierChunk, HandedMesh, TierChunkHash>;
+
+namespace {
 
 bool comes_before(const TierChunk& a, const TierChunk& b) {
   return a.tier != b.tier ? a.tier < b.tier : CellOrder{}(a.index, b.index);
@@ -77,7 +78,7 @@ struct WorldMesher::State {
   Result<std::vector<MeshUpdate>> apply(const Snapshot& next, const std::vector<MeshRequest>& requests,
                                         const std::vector<TierChunk>& dropped, std::optional<int> tier) {
     std::vector<ChunkMesh> meshes(requests.size());
-    std::vector<Handed> made(requests.size());
+    std::vector<HandedMesh> made(requests.size());
     CAIRN_TRY(FaceRules::refresh(rules, Internals::state(next), meshers.options().models));
     CAIRN_TRY(meshers.for_each(requests.size(), [&](std::size_t i, ChunkMesher& mesher) {
       Result<void> done = mesher.mesh(Internals::state(next), *rules, requests[i], meshes[i]);
@@ -91,7 +92,7 @@ struct WorldMesher::State {
     }
     for (std::size_t i = 0; i < requests.size(); ++i) {
       const TierChunk& chunk = requests[i].chunk;
-      const Handed before = std::exchange(handed[chunk], made[i]);
+      const HandedMesh before = std::exchange(handed[chunk], made[i]);
       if (!before.empty || !made[i].empty) updates.push_back({chunk, std::move(meshes[i])});
       if (tier && made[i].empty) handed.erase(chunk);
     }
