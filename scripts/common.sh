@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
-  libhwy-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev libzstd-dev
+  libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev libzstd-dev
   nlohmann-json3-dev zlib1g-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {

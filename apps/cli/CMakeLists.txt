@@ -19,6 +19,7 @@ add_executable(cairn_cli
   main.cpp
   mesh_options.cpp
   pack_options.cpp
+  minecraft_options.cpp
   progress_bar.cpp
   render_command.cpp
   script.cpp

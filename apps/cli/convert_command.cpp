@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "mesh_options.hpp"
+#include "minecraft_options.hpp"
 #include "pack_options.hpp"
 #include "progress_bar.hpp"
 #include "store_options.hpp"
@@ -18,18 +19,19 @@ class ConvertCommand : public Command {
             "Write a world in another format",
             {"cairn convert harbor.vxl harbor.cairn", "cairn convert castle.vox castle.glb --lods 3",
              "cairn convert valley.cairn out/tileset.json --drop-sealed --compress",
+             "cairn convert ~/.minecraft/saves/Home home.cairn --max-memory 512M",
              "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
   }
 
   void declare(Options& options) override {
     input_.declare(options);
-    options.add("OUTPUT", output_, path_value(),
-                "The file to write, whose extension chooses the format: .cairn, .npy, .vox, .vxl, .kv6, .glb, .gltf, "
-                ".obj, or .json for 3D Tiles");
+    options.add(
+        "OUTPUT", output_, path_value(),
+        "The file to write, whose extension chooses the format: .cairn, .npy, .vox, .vxl, .kv6, .schem, .glb, .gltf, "
+        ".obj, or .json for 3D Tiles");
     declare_metres_per_voxel(options, metres_);
     declare_mesh_options(options, mesh_);
     packs_.declare(options);
-    options.add_flag("--strict", strict_, "Fail, and write nothing, if OUTPUT cannot hold everything");
     options.add("--dialect", dialect_,
                 choice_value<VxlDialect>({{"aos", VxlDialect::ace_of_spades}, {"voxlap", VxlDialect::voxlap}}),
                 "Of a .vxl: by default the source's, or else Ace of Spades");
@@ -37,6 +39,7 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
+    if (input_.tier.value_or(0) == 0 && is_minecraft_save(input_.path) && is_cairn_name(output_)) return import();
     // Full detail is the same under any rule, so the rule is then for the output alone, whatever the input keeps.
     const std::optional<LodRule> rule = input_.open_options.lod_rule;
     if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
@@ -65,9 +68,34 @@ class ConvertCommand : public Command {
                  .metres_per_voxel = metres_,
                  .progress = bar.callback(),
                  .lod_rule = rule,
-                 .strict = strict_,
+                 .strict = input_.open_options.minecraft.strict,
                  .dialect = dialect_,
                  .mesh = mesh_});
+  }
+
+  static bool is_cairn_name(const std::filesystem::path& path) {
+    return word_value({".cairn"}).parse(path.extension().string()).has_value();
+  }
+
+  Result<Report> import() const {
+    OpenOptions from = input_.open_options;
+    const ImportReporter reporter(from.minecraft);
+    auto done = import_minecraft(input_.path, output_, from,
+                                 {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_});
+    if (!done) {
+      if (done.error().code == ErrorCode::already_exists) done.error().message += "; use --force to replace it";
+      return tl::unexpected(done.error());
+    }
+    std::string text = fmt::format("Wrote {} from {} chunks", output_.string(), count_text(done->chunks));
+    if (done->resumed_chunks != 0)
+      text += fmt::format(", of which an earlier try had done {}", count_text(done->resumed_chunks));
+    if (!done->skipped.empty()) text += fmt::format("\nSkipped {}", counts_text(done->skipped));
+    return Report{Json::object({{"output", output_.string()},
+                                {"lost", Losses()},
+                                {"chunks", done->chunks},
+                                {"resumed_chunks", done->resumed_chunks},
+                                {"skipped", done->skipped}}),
+                  text + '\n'};
   }
 
   Input input_;
@@ -75,7 +103,6 @@ class ConvertCommand : public Command {
   std::optional<double> metres_;
   MeshExportOptions mesh_;
   PackOptions packs_;
-  bool strict_ = false;
   std::optional<VxlDialect> dialect_;
   bool force_ = false;
 };

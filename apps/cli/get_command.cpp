@@ -11,6 +11,7 @@ struct Probe {
   bool solid = false;
   std::optional<Color> color;
   std::optional<std::uint8_t> palette_index;
+  std::string block;
 };
 
 Result<Probe> probe(GridView view, Vec3i cell, int tier) {
@@ -20,7 +21,8 @@ Result<Probe> probe(GridView view, Vec3i cell, int tier) {
   if (!color) return tl::unexpected(color.error());
   const auto material = view.material(cell, tier);
   if (!material) return tl::unexpected(material.error());
-  return Probe{*solid, *color, *material != nullptr ? (*material)->palette_index : std::nullopt};
+  if (*material == nullptr) return Probe{*solid, *color};
+  return Probe{*solid, *color, (*material)->palette_index, (*material)->block};
 }
 
 std::string probe_text(const Probe& found) {
@@ -28,11 +30,13 @@ std::string probe_text(const Probe& found) {
   if (!found.color) return "solid, with no colour";
   std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);
   if (found.palette_index) text += fmt::format(", palette index {}", *found.palette_index);
+  if (!found.block.empty()) text += ", " + found.block;
   return text;
 }
 
 Json probe_json(const Probe& found) {
-  std::vector<std::pair<std::string, Json>> fields{{"solid", found.solid}, {"color", found.color}, {"block", Json()}};
+  std::vector<std::pair<std::string, Json>> fields{
+      {"solid", found.solid}, {"color", found.color}, {"block", found.block.empty() ? Json() : found.block}};
   if (found.palette_index) fields.emplace_back("palette_index", *found.palette_index);
   return Json::object(fields);
 }
@@ -51,6 +55,7 @@ class GetCommand : public Command {
   }
 
   Result<Report> run() override {
+    for (const Vec3i cell : cells_) input_.need({cell, cell}, input_.tier.value_or(0));
     const auto snapshot = input_.load();
     if (!snapshot) return tl::unexpected(snapshot.error());
     std::vector<Json> voxels;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "command.hpp"
 #include "input.hpp"
 #include "text.hpp"
@@ -11,6 +13,20 @@ Json camera_json(const std::optional<Camera>& camera) {
   if (!camera) return {};
   return Json::object(
       {{"eye", camera->eye}, {"target", camera->target}, {"up", camera->up}, {"fov", camera->fov_degrees}});
+}
+
+using BlockCounts = std::map<std::string, std::uint64_t>;
+
+/// How many kinds there are, and a line for each of the commonest.
+std::string blocks_text(const BlockCounts& blocks) {
+  constexpr std::size_t kMostListed = 10;
+  std::vector<std::pair<std::string, std::uint64_t>> ranked(blocks.begin(), blocks.end());
+  std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) { return a.second > b.second; });
+  ranked.resize(std::min(ranked.size(), kMostListed));
+  std::string text = fmt::format("{} kind{}", count_text(blocks.size()), blocks.size() == 1 ? "" : "s");
+  for (const auto& [name, count] : ranked)
+    text += fmt::format("\n{:15}{:>{}} {}", "", count_text(count), count_text(ranked[0].second).size(), name);
+  return text;
 }
 
 class InfoCommand : public Command {
@@ -32,11 +48,13 @@ class InfoCommand : public Command {
     if (!bounds) return input_.named(bounds.error());
     const auto counts = snapshot->statistics(tier);
     if (!counts) return input_.named(counts.error());
-    return describe(*scene, *bounds, *counts);
+    const auto blocks = count_blocks(*snapshot, tier);
+    if (!blocks) return input_.named(blocks.error());
+    return describe(*scene, *bounds, *counts, *blocks);
   }
 
  private:
-  Report describe(const Scene& scene, const Box& bounds, const Statistics& counts) const {
+  Report describe(const Scene& scene, const Box& bounds, const Statistics& counts, const BlockCounts& blocks) const {
     const Snapshot& snapshot = scene.world();
     const Source& source = snapshot.source();
     const int tiers = snapshot.view().tier_count();
@@ -55,7 +73,7 @@ class InfoCommand : public Command {
                                     {"metres_per_voxel", snapshot.metres_per_voxel()},
                                     {"lod_rule", rule},
                                     {"converted_from", source.converted_from.empty() ? Json() : source.converted_from},
-                                    {"blocks", Json::object({})},
+                                    {"blocks", blocks},
                                     {"skipped", source.skipped},
                                     {"camera", camera_json(source.camera)}})};
 
@@ -76,6 +94,7 @@ class InfoCommand : public Command {
     if (const auto& camera = source.camera) {
       row("Camera", fmt::format("at {}, looking at {}", point_text(camera->eye), point_text(camera->target)));
     }
+    if (!blocks.empty()) row("Blocks", blocks_text(blocks));
     if (!source.skipped.empty()) row("Skipped", counts_text(source.skipped));
     return report;
   }

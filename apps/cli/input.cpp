@@ -1,22 +1,46 @@
 #include "input.hpp"
 
-#include "text.hpp"
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
 
+#include "minecraft_options.hpp"
 #include "store_options.hpp"
+#include "text.hpp"
 
 namespace cairn::cli {
 
 void Input::declare(Options& options) {
-  options.add("INPUT", path, path_value(), "A voxel file or a scene, gzipped or not, recognised by its content");
+  options.add("INPUT", path, path_value(), "A voxel file or a scene, gzipped or not, or a Minecraft save's folder");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
   declare_max_memory(options, open_options.max_memory);
+  declare_minecraft_options(options, open_options.minecraft);
+}
+
+void Input::need(const Box& cells, int of_tier) {
+  // A cell of a coarser tier depends on what lies a few such cells around it.
+  constexpr double kReach = 8;
+  const double scale = std::ldexp(1.0, std::min(of_tier, 32));
+  const double margin = tier.value_or(0) == 0 ? 0 : std::ldexp(kReach, std::min(tier.value_or(0), 32));
+  const auto voxel = [](Vec3d at) {
+    return Vec3i(glm::clamp(at, Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max)));
+  };
+  open_options.minecraft.regions.push_back(
+      {voxel(Vec3d(cells.min) * scale - margin), voxel((Vec3d(cells.max) + 1.0) * scale - 1.0 + margin)});
+}
+
+Result<Scene> Input::open_needed() const {
+  Input narrowed = *this;
+  if (region && open_options.minecraft.regions.empty()) narrowed.need(*region, 0);
+  const ImportReporter reporter(narrowed.open_options.minecraft);
+  return open_scene(path, narrowed.open_options);
 }
 
 Result<Scene> Input::load_scene() const {
-  auto scene = open_scene(path, open_options);
+  auto scene = open_needed();
   if (!scene) return scene;
   const GridView view = scene->world().view();
   if (const auto bounds = view.bounds(tier.value_or(0)); !bounds) return named(bounds.error());

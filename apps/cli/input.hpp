@@ -17,6 +17,9 @@ struct Input {
 
   void declare(Options& options);
 
+  /// Says that only these cells of a tier, and any others so named, will be looked at. The rest of a save is not read.
+  void need(const Box& cells, int of_tier);
+
   /// Opens the file, checks that it has the tier, and crops it to the region.
   Result<Scene> load_scene() const;
 
@@ -25,6 +28,9 @@ struct Input {
 
   /// For returning an error about the world, which knows nothing of its file.
   tl::unexpected<Error> named(const Error& error) const;
+
+ private:
+  Result<Scene> open_needed() const;
 };
 
 }  // namespace cairn::cli

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace cairn::cli {
 
-ProgressBar::~ProgressBar() {
-  if (drawn_at_ != start_) std::fputs("\r\033[K", stderr);
+void ProgressBar::wipe() {
+  if (std::exchange(shown_, false)) std::fputs("\r\033[K", stderr);
 }
 
 ProgressCallback ProgressBar::callback() {
@@ -22,6 +23,7 @@ ProgressCallback ProgressBar::callback() {
 void ProgressBar::draw(const Progress& progress) {
   constexpr int kWidth = 30;
   drawn_at_ = Clock::now();
+  shown_ = true;
   const std::string filled(static_cast<std::size_t>(progress.fraction * kWidth), '#');
   std::string line =
       fmt::format("\r[{:{}}] {:3}% {}", filled, kWidth, static_cast<int>(100 * progress.fraction), progress.stage);

@@ -12,10 +12,13 @@ class ProgressBar {
   ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { wipe(); }
 
   /// It must not outlive the bar.
   ProgressCallback callback();
+
+  /// Makes room for a message.
+  void wipe();
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -24,6 +27,7 @@ class ProgressBar {
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point drawn_at_ = start_;
+  bool shown_ = false;
 };
 
 }  // namespace cairn::cli

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "cairn/blocks.hpp"
+
 namespace cairn::cli {
 namespace {
 
@@ -40,17 +42,15 @@ Value<glm::bvec3> axes_value() {
           }};
 }
 
-Value<Color> block_value() {
-  return {"NAME", [](std::string_view /*text*/) -> Result<Color> {
-            return usage_error("this version knows no blocks; give --color RRGGBB or --index N");
-          }};
-}
+Value<Material> block_value() { return {"STATE", block_material}; }
 
-/// From whichever of a colour and a palette index was given. `names` are their options.
-Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const Snapshot& world,
-                   std::string_view names) {
-  if (color.has_value() == index.has_value()) return usage_error(fmt::format("give one of {}", names));
+/// From whichever of a colour, a palette index and a block was given. `names` are their options.
+Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const std::optional<Material>& block,
+                   const Snapshot& world, std::string_view names) {
+  if (std::ranges::count(std::array{color.has_value(), index.has_value(), block.has_value()}, true) != 1)
+    return usage_error(fmt::format("give one of {}", names));
   if (color) return Ink(*color);
+  if (block) return Ink(*block);
   const auto materials = world.materials();
   const auto found = std::ranges::find_if(materials, [&](const Material& each) { return each.palette_index == index; });
   if (found == materials.end()) return usage_error(fmt::format("the world has no palette index {}", index.value_or(0)));
@@ -71,9 +71,10 @@ void Step::declare(Options& options) {
   options.add_flag("--any-solid", any_solid_, "Let a flood cross all solid voxels, whatever their colour");
   options.add("--color", color_, color_value(), "What add, paint and replace leave");
   options.add("--index", index_, int_value(0, 255), "In place of --color: an entry of the world's palette");
-  options.add("--block", color_, block_value(), "Refused: this version knows no blocks");
+  options.add("--block", block_, block_value(), "In place of --color: a Minecraft block, as in oak_slab[type=top]");
   options.add("--from", from_, color_value(), "The colour to replace");
   options.add("--from-index", from_index_, int_value(0, 255), "In place of --from: an entry of the world's palette");
+  options.add("--from-block", from_block_, block_value(), "In place of --from: a Minecraft block, in any biome");
   options.add("--model", model_, path_value(), "The file to stamp");
   options.add("--at", at_, cell_value(), "Where the lowest corner of the stamp lands");
   options.add("--turn", turns_, turns_value(), "Quarter turns of the stamp: about Y, or about X, then Y, then Z");
@@ -94,6 +95,8 @@ std::vector<std::string_view> Step::given() const {
   note("--any-solid", any_solid_);
   note("--color", color_);
   note("--index", index_);
+  note("--block", block_);
+  note("--from-block", from_block_);
   note("--from", from_);
   note("--from-index", from_index_);
   note("--model", model_);
@@ -108,8 +111,8 @@ Result<void> Step::check_options() const {
   const std::string_view verb = kVerbs[static_cast<std::size_t>(*verb_)];
   std::vector<std::string_view> allowed{kShapeOptions.begin(), kShapeOptions.end()};
   if (flood_) allowed.insert(allowed.end(), {"--within", "--any-solid"});
-  if (verb_ != Verb::remove) allowed.insert(allowed.end(), {"--color", "--index"});
-  if (verb_ == Verb::replace) allowed.insert(allowed.end(), {"--from", "--from-index"});
+  if (verb_ != Verb::remove) allowed.insert(allowed.end(), {"--color", "--index", "--block"});
+  if (verb_ == Verb::replace) allowed.insert(allowed.end(), {"--from", "--from-index", "--from-block"});
   if (verb_ == Verb::stamp) allowed = {"--model", "--at", "--turn", "--mirror"};
 
   std::ptrdiff_t shapes = 0;
@@ -147,13 +150,13 @@ Result<Edit> Step::stamp(StepContext& context) const {
 Result<Edit> Step::brush(const Snapshot& world) const {
   const Shape region = shape().value_or(Box{});
   if (verb_ == Verb::remove) return Edit(Remove{region});
-  return ink_of(color_, index_, world, "--color RRGGBB and --index N").and_then([&](const Ink& ink) -> Result<Edit> {
-    if (verb_ == Verb::add) return Edit(Add{region, ink});
-    if (verb_ == Verb::paint) return Edit(Paint{region, ink});
-    return ink_of(from_, from_index_, world, "--from RRGGBB and --from-index N").and_then([&](const Ink& from) {
-      return Result<Edit>(Replace{from, ink, shape()});
-    });
-  });
+  return ink_of(color_, index_, block_, world, "--color RRGGBB, --index N and --block STATE")
+      .and_then([&](const Ink& ink) -> Result<Edit> {
+        if (verb_ == Verb::add) return Edit(Add{region, ink});
+        if (verb_ == Verb::paint) return Edit(Paint{region, ink});
+        return ink_of(from_, from_index_, from_block_, world, "--from RRGGBB, --from-index N and --from-block STATE")
+            .and_then([&](const Ink& from) { return Result<Edit>(Replace{from, ink, shape()}); });
+      });
 }
 
 Result<Edit> Step::edit(StepContext& context) const {

@@ -50,6 +50,8 @@ class Step {
   bool any_solid_ = false;
   std::optional<Color> color_;
   std::optional<int> index_;
+  std::optional<Material> block_;
+  std::optional<Material> from_block_;
   std::optional<Color> from_;
   std::optional<int> from_index_;
   std::optional<std::filesystem::path> model_;

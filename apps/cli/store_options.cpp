@@ -36,9 +36,9 @@ Result<double> parse_metres(std::string_view text) {
 }  // namespace
 
 void declare_max_memory(Options& options, std::uint64_t& bytes) {
-  options.add(
-      "--max-memory", bytes, Value<std::uint64_t>{"SIZE", parse_memory},
-      fmt::format("Work on a .cairn world within this, as in 512M; the default is {}G", kDefaultMaxMemory >> 30));
+  options.add("--max-memory", bytes, Value<std::uint64_t>{"SIZE", parse_memory},
+              fmt::format("Work on a .cairn world or a save within this, as in 512M; the default is {}G",
+                          kDefaultMaxMemory >> 30));
 }
 
 void declare_metres_per_voxel(Options& options, std::optional<double>& metres) {

@@ -16,6 +16,7 @@
 #include "cairn/mesh.hpp"
 #include "cairn/mesh_export.hpp"
 #include "cairn/model_table.hpp"
+#include "cairn/minecraft.hpp"
 #include "cairn/pick.hpp"
 #include "cairn/progress.hpp"
 #include "cairn/render.hpp"

@@ -65,7 +65,7 @@ struct Paint {
   Ink ink;
 };
 
-/// Paints the voxels that are of a material, or that show a colour.
+/// Paints the voxels that are of a material, or that show a colour. A block stands for its state in any biome.
 struct Replace {
   Ink from;
   Ink to;
@@ -100,7 +100,8 @@ struct Difference {
   friend constexpr bool operator==(const Difference&, const Difference&) = default;
 };
 
-/// Compares one tier of any two worlds. Between snapshots of one world, the cost follows what was edited.
+/// Compares one tier of any two worlds, by block state where both have one and else by colour. Between snapshots of one
+/// world, the cost follows what was edited.
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier = 0);
 
 }  // namespace cairn

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "cairn/mesh_export.hpp"
+#include "cairn/minecraft.hpp"
 #include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
@@ -19,13 +20,16 @@ namespace cairn {
 struct OpenOptions {
   /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
   std::optional<LodRule> lod_rule;
-  /// What work on a .cairn world stays under, in bytes: at least `kLeastMaxMemory`. Other formats are read whole.
+  /// What work on a .cairn world or a Minecraft save stays under, in bytes: at least `kLeastMaxMemory`. A save that
+  /// does not fit goes through a temporary file. Other formats are read whole.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;
+  MinecraftOptions minecraft;
 };
 
-/// Reads a file, gzipped or not, whose format is recognised by its content. Errors start with the file's name.
+/// Reads a file, gzipped or not, whose format is recognised by its content, or the folder of a Minecraft save. Errors
+/// start with its name.
 ///
 /// A .cairn file stays open, is loaded as it is needed, and takes each step. The first change makes this `World` its
 /// one writer, until it is destroyed, and first catches up with what others wrote. Other formats are never written to.

@@ -59,8 +59,7 @@ void rename_block(BlockState& state, int data_version) {
   for (const auto& [was, is] : kRenames) {
     if (state.path() == was) state.name = "minecraft:" + std::string(is);
   }
-  // From the first snapshot with names to the one that gave this name to a new block.
-  if (state.path() == "stone_slab" && data_version >= 1451 && data_version < 1802) {
+  if (state.path() == "stone_slab" && has_first_names(data_version)) {
     state.name = "minecraft:smooth_stone_slab";
   }
   if (state.path() == "cauldron") {

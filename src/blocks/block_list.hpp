@@ -9,6 +9,9 @@ namespace cairn {
 /// For a state whose version of the game is not known.
 inline constexpr int kUnknownDataVersion = 0;
 
+/// Whether a version is from the first snapshot with names up to the one that gave "stone_slab" to a new block.
+constexpr bool has_first_names(int data_version) { return data_version >= 1451 && data_version < 1802; }
+
 /// Gives a state that was stored under `data_version` today's name, and the defaults of the properties that it lacks.
 /// A block newer than the list takes after its kind, as poplar stairs do after oak stairs. Modded blocks stay as they
 /// are.

@@ -123,7 +123,7 @@ BlockBoxes gate(const BlockState& state) {
 
 BlockBoxes wall(const BlockState& state) {
   BlockBoxes all = boxes(state.get("up") == "false" ? "" : "4,0,4,12,16,12");
-  return with_arms(with_arms(std::move(all), state, "5,0,0,11,14,8", "low"), state, "5,0,0,11,16,8", "tall");
+  return with_arms(with_arms(std::move(all), state, "5,0,0,11,14,11", "low"), state, "5,0,0,11,16,11", "tall");
 }
 
 BlockBoxes pane(const BlockState& state) { return with_arms(boxes("7,0,7,9,16,9"), state, "7,0,0,9,16,7"); }

@@ -17,7 +17,22 @@ constexpr int kChunkColumns = kChunkSize * kChunkSize;
 struct Side {
   const Index& index;
   std::span<const Material> materials;
+  std::vector<std::size_t> blocks;  ///< For each material: a number for its block state, or 0 if it has none.
+
+  std::size_t block(Voxel voxel) const { return voxel.is_material() ? blocks[voxel.material_id()] : 0; }
 };
+
+/// Sides that are made with one `numbers` give equal states equal numbers.
+Side side_of(const Index& index, std::span<const Material> materials,
+             std::map<std::string_view, std::size_t>& numbers) {
+  Side side{index, materials, {}};
+  side.blocks.reserve(materials.size());
+  for (const Material& material : materials) {
+    side.blocks.push_back(
+        material.block.empty() ? 0 : numbers.try_emplace(material.block, numbers.size() + 1).first->second);
+  }
+  return side;
+}
 
 ChunkMask uncolored_cells(const Chunk& chunk) {
   return chunk.cells_where([](Voxel voxel) { return voxel.is_uncolored(); });
@@ -127,7 +142,10 @@ class Comparer {
     return reader.at(cell);
   }
 
-  bool look_different(Voxel from, Voxel to) const { return from.color(a_.materials) != to.color(b_.materials); }
+  bool look_different(Voxel from, Voxel to) const {
+    if (a_.block(from) != 0 && b_.block(to) != 0) return a_.block(from) != b_.block(to);
+    return from.color(a_.materials) != to.color(b_.materials);
+  }
 
   const Side& a_;
   const Side& b_;
@@ -163,8 +181,9 @@ Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids,
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier) {
   CAIRN_ASSIGN(const Index* from, Internals::state(before).tier(tier));
   CAIRN_ASSIGN(const Index* to, Internals::state(after).tier(tier));
-  const Side a{*from, Internals::state(before).materials()};
-  const Side b{*to, Internals::state(after).materials()};
+  std::map<std::string_view, std::size_t> numbers;
+  const Side a = side_of(*from, before.materials(), numbers);
+  const Side b = side_of(*to, after.materials(), numbers);
   const std::size_t common = std::min(a.materials.size(), b.materials.size());
   const bool same_ids = std::ranges::equal(a.materials.first(common), b.materials.first(common));
 

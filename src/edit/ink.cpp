@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "blocks/block_state.hpp"
 
 namespace cairn {
 namespace {
@@ -43,7 +44,9 @@ std::vector<Voxel> adopt_materials(std::span<const Material> materials, WorldSta
 
 Voxel voxel_of(const Ink& ink, WorldState& world) {
   if (const Color* color = std::get_if<Color>(&ink)) return Voxel::colored(*color);
-  return adopt_materials({&std::get<Material>(ink), 1}, world).front();
+  const auto& material = std::get<Material>(ink);
+  if (BlockState{material.block, {}}.is_air()) return {};
+  return adopt_materials({&material, 1}, world).front();
 }
 
 int put_voxel(ChunkDraft& draft, const Chunk& before, const ChunkMask& cells, Voxel voxel) {

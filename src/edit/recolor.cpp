@@ -66,7 +66,10 @@ Result<Brush> brush_for(const Paint& paint, WorldState& world) {
 Result<Brush> brush_for(const Replace& replace, WorldState& world) {
   const auto matches = [from = replace.from, table = world.material_table](Voxel voxel) {
     if (const Color* color = std::get_if<Color>(&from)) return voxel.color(*table) == *color;
-    return voxel.is_material() && (*table)[voxel.material_id()] == std::get<Material>(from);
+    if (!voxel.is_material()) return false;
+    const Material& held = (*table)[voxel.material_id()];
+    const auto& wanted = std::get<Material>(from);
+    return wanted.block.empty() ? held == wanted : held.block == wanted.block;
   };
   return filling(replace.within.value_or(Box::everywhere()), world, voxel_of(replace.to, world),
                  [=](const Chunk& chunk) { return chunk.cells_where(matches); });

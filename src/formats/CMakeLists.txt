@@ -32,3 +32,4 @@ target_sources(cairn PRIVATE
   vxl.cpp)
 
 add_subdirectory(meshes)
+add_subdirectory(minecraft)

@@ -18,6 +18,7 @@ auto all_formats() {
       vox_format(),         //
       kv6_format(),         //
       npy_format(),         //
+      schematic_format(),   //
       voxlap_vxl_format(),  //
       kvx_format(),         //
       aos_vxl_format(),     //
@@ -48,7 +49,7 @@ Result<WorldState> read_any_format(Bytes bytes) {
   for (const Format& format : all_formats()) {
     if (format.recognize == nullptr || !format.recognize(bytes)) continue;
     CAIRN_ASSIGN(WorldState state, format.read(bytes));
-    state.source.format = format.name;
+    if (state.source.format.empty()) state.source.format = format.name;
     return state;
   }
   return fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));

@@ -10,7 +10,7 @@ namespace cairn {
 
 /// One kind of file. Each is defined in a file of its own, and listed in the table in formats.cpp.
 struct Format {
-  std::string_view name;  ///< As `cairn info` prints it.
+  std::string_view name;  ///< As `cairn info` prints it, unless the reader gives a closer one.
 
   /// Whether the bytes are meant to be of this format, damaged or not.
   bool (*recognize)(Bytes) = nullptr;
@@ -35,6 +35,7 @@ Format kvx_format();
 Format npy_format();
 Format obj_format();
 Format tileset_format();
+Format schematic_format();
 Format vox_format();
 Format voxlap_vxl_format();
 

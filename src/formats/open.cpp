@@ -4,6 +4,10 @@
 #include "formats/dense.hpp"
 #include "formats/formats.hpp"
 #include "formats/gzip.hpp"
+#include "formats/minecraft/palette.hpp"
+#include "formats/minecraft/region_file.hpp"
+#include "formats/minecraft/save_folder.hpp"
+#include "formats/minecraft/save_import.hpp"
 #include "formats/slabs.hpp"
 #include "lod/ladder.hpp"
 #include "store/stored_history.hpp"
@@ -41,7 +45,8 @@ Result<World> finish_world(WorldState state, const OpenOptions& options) {
   return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
-Result<WorldState> inflate_and_read(Bytes bytes) {
+/// `path` is where the bytes came from, if they came from a file.
+Result<WorldState> inflate_and_read(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options) {
   Buffer inflated;
   for (int layers = 0; is_gzip(bytes); ++layers) {
     if (layers == kMaxGzipLayers) {
@@ -50,26 +55,33 @@ Result<WorldState> inflate_and_read(Bytes bytes) {
     CAIRN_ASSIGN(inflated, gunzip(bytes, kMaxInflatedBytes));
     bytes = inflated;
   }
-  return read_any_format(bytes);
+  Result<WorldState> state = read_any_format(bytes);
+  // A region file has no signature, and its table may be what is damaged.
+  const bool named_so = !state && state.error().code == ErrorCode::unsupported && minecraft::has_region_name(path) &&
+                        std::ranges::count(bytes, 0) > 0 && bytes.size() >= minecraft::kRegionHeaderBytes;
+  return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, path, options) : state;
 }
 
-Result<WorldState> read_path(const std::filesystem::path& path) {
+Result<WorldState> read_path(const std::filesystem::path& path, const OpenOptions& options) {
+  if (is_minecraft_save(path)) return minecraft::read_save(path, options);
   CAIRN_ASSIGN(const Buffer bytes, read_file(path, kMaxFileBytes));
-  auto state = inflate_and_read(bytes);
-  if (!state) return fail(state.error().code, "{}: {}", path.string(), state.error().message);
-  return state;
+  return named(path, inflate_and_read(bytes, path, options));
 }
 
 }  // namespace
 
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
   if (WorldFile::is_database_file(path)) return named(path, open_in_place(path, options));
-  CAIRN_ASSIGN(WorldState state, read_path(path));
+  CAIRN_ASSIGN(WorldState state, read_path(path, options));
+  if (const std::string unknown = minecraft::describe_unknown_blocks(state.materials());
+      !unknown.empty() && options.minecraft.warn) {
+    options.minecraft.warn(fmt::format("{}: {}", path.string(), unknown));
+  }
   return named(path, finish_world(std::move(state), options));
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {
-  CAIRN_ASSIGN(WorldState state, inflate_and_read(bytes));
+  CAIRN_ASSIGN(WorldState state, inflate_and_read(bytes, {}, options));
   return finish_world(std::move(state), options);
 }
 

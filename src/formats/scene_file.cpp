@@ -227,7 +227,10 @@ Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& o
 
   CAIRN_ASSIGN(Buffer text, read_file(path, kMaxSceneBytes));
   auto inflated = is_gzip(text) ? gunzip(text, kMaxSceneBytes) : Result<Buffer>(std::move(text));
-  auto scene = inflated.and_then([&](const Buffer& plain) { return read_scene(plain, path.parent_path(), options); });
+  // A model's own coordinates are not those of the regions.
+  OpenOptions whole = options;
+  whole.minecraft.regions.clear();
+  auto scene = inflated.and_then([&](const Buffer& plain) { return read_scene(plain, path.parent_path(), whole); });
   if (!scene) return fail(scene.error().code, "{}: {}", path.string(), scene.error().message);
   return scene;
 }

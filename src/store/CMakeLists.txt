@@ -15,6 +15,7 @@ target_sources(cairn PRIVATE
   compact.cpp
   create_world.cpp
   database.cpp
+  journal.cpp
   lock_file.cpp
   new_world.cpp
   stored_history.cpp

@@ -40,7 +40,9 @@ Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWo
     world->writer().on_block = [&](const Slot& slot) {
       return stretch.report(within += static_cast<double>(slot.voxels), total);
     };
-    CAIRN_ASSIGN(state.tiers[tier], world->add_tier(state.tiers[tier], tier));
+    CAIRN_ASSIGN(const Index stored, world->add_tier(state.tiers[tier], tier));
+    CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
+    state.tiers[tier] = stored.with_counts(std::move(counts));
     CAIRN_TRY(stretch.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));
   }
   return world->finish(state);
@@ -86,8 +88,17 @@ NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> loc
 Result<Index> NewWorld::add_tier(const Index& index, int tier) {
   CAIRN_ASSIGN(Index::Root root, writer_.write(index));
   CAIRN_TRY(writer_.drain());
-  CAIRN_ASSIGN(TierCounts counts, counts_of(index));
-  return Index(std::move(root), store_.cache, tier).with_counts(std::move(counts));
+  const Index stored(std::move(root), store_.cache, tier);
+  return index.counts() != nullptr ? stored.with_counts(*index.counts()) : stored;
+}
+
+void NewWorld::grow_materials(MaterialNames::Table table) {
+  store_.file->add_names(MaterialNames(std::move(table)));
+  writer_.use_names(names());
+}
+
+Result<void> NewWorld::store_materials(std::span<const Material> materials) {
+  return store_.file->write([&](Tables& tables) { return tables.put_materials(materials); });
 }
 
 Result<void> NewWorld::finish(const WorldState& state) {

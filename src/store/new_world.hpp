@@ -33,10 +33,17 @@ class NewWorld {
   TreeWriter& writer() { return writer_; }
   std::shared_ptr<ChunkSource> source() const { return store_.cache; }
 
-  /// The same voxels, read from this file, with their counts.
+  std::shared_ptr<const MaterialNames> names() const { return store_.file->names(); }
+
+  /// For a world whose materials are met on the way: `table` starts with all those so far. The file gets only those
+  /// that are given to `store_materials`, so the order of their arrival leaves no trace.
+  void grow_materials(MaterialNames::Table table);
+  Result<void> store_materials(std::span<const Material> materials);
+
+  /// The same voxels, read from this file, with their counts if `index` has them.
   Result<Index> add_tier(const Index& index, int tier);
 
-  /// Stores a state whose tiers came from `add_tier`, and puts the file in place.
+  /// Stores a state whose tiers came from `add_tier` and have their counts, and puts the file in place.
   Result<void> finish(const WorldState& state);
 
  private:

@@ -9,6 +9,7 @@
 #include "lod/ladder.hpp"
 #include "store/state_codec.hpp"
 #include "world/index_pair.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
@@ -28,9 +29,11 @@ Result<std::vector<Vec3i>> parent_blocks(const Index& below) {
   return parents;
 }
 
-Result<Blocks> collapse_tier(const Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
+/// Also gives `below` its counts, while its chunks are at hand.
+Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
                              const Stretch& stretch) {
   Blocks blocks;
+  TierTally tally;
   double done = 0;
   for (const Vec3i cell : cells) {
     const Vec3i first = cell * (8 * kChunkSize);
@@ -40,12 +43,17 @@ Result<Blocks> collapse_tier(const Index& below, std::span<const Vec3i> cells, L
     parents.erase(std::ranges::unique(parents).begin(), parents.end());
     const auto make = [&](Vec3i parent) -> Result<std::optional<Chunk>> {
       CAIRN_ASSIGN(const Family family, family_of(below, parent));
+      for (int number = 0; number < 8 && below.counts() == nullptr; ++number) {
+        const Vec3i at = octant_position(number);
+        tally.add(family[at], {family[at - Vec3i(1, 0, 0)], family[at - Vec3i(0, 1, 0)], family[at - Vec3i(0, 0, 1)]});
+      }
       return collapse(family, rule);
     };
     CAIRN_ASSIGN(const Index index, with_each(Index{}, parents, make));
     CAIRN_TRY(write_blocks(index, {cell, cell}, writer, blocks));
     CAIRN_TRY(stretch.report(++done, static_cast<double>(cells.size())));
   }
+  if (below.counts() == nullptr) below = below.with_counts(tally.counts());
   return blocks;
 }
 
@@ -101,7 +109,7 @@ Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writ
   return {};
 }
 
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, Stretch stretch) {
+Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch) {
   for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
     // Each tier takes about three quarters of the time that is left.
     stretch.stage = fmt::format("tier {}", tier);
@@ -111,8 +119,16 @@ Result<void> finish_with_ladder(NewWorld& world, WorldState state, Stretch stret
     CAIRN_ASSIGN(Index index, world.add_tier(tree_over(std::move(blocks), world.source(), tier), tier));
     state.tiers.push_back(std::move(index));
   }
+  CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers.back()));
+  state.tiers.back() = state.tiers.back().with_counts(std::move(counts));
   CAIRN_TRY(Stretch{stretch.callback, "finishing"}.report(1, 1));
-  return world.finish(state);
+  return state;
+}
+
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch) {
+  return with_ladder(world, std::move(state), stretch).and_then([&](const WorldState& all) {
+    return world.finish(all);
+  });
 }
 
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,

@@ -17,9 +17,12 @@ Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier);
 /// Writes the blocks of `index` that lie in `cells`, and adds them to `blocks`.
 Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks);
 
-/// Finishes `world` with the tiers that `build_ladder` would make. `state` has one tier, which came from `add_tier`.
-/// Progress goes on from the end of `stretch`.
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, Stretch stretch);
+/// Writes the tiers that `build_ladder` would make, and counts them all. `state` has one tier, which came from
+/// `add_tier`. Progress goes on from the end of `stretch`.
+Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch);
+
+/// The same, and then finishes `world`.
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch);
 
 /// As `save_world`, but only full detail is read, and the coarser tiers are made anew. Progress starts at `first`.
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,

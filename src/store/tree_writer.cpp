@@ -68,18 +68,20 @@ Result<Node> TreeWriter::write_chunks(const Index& index, const Node& node, Vec3
 
   Node written;
   written.children.reserve(node.children.size());
-  node.for_each_child([&](int number, const Slot& slot) {
-    if (frames[number].empty()) {
-      written.add(number, slot);
-      return;
-    }
-    const StoredKey key = add(0, std::move(frames[number]));
-    const Chunk* chunk = std::get_if<Chunk>(&slot.content);
-    if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
-    written.add(number, {key, slot.bounds, slot.voxels});
-  });
+  node.for_each_child(
+      [&](int number, const Slot& slot) { written.add(number, write_packed(slot, std::move(frames[number]))); });
   return written;
 }
+
+Slot TreeWriter::write_packed(const Slot& slot, Blob frame) {
+  if (frame.empty()) return slot;
+  const StoredKey key = add(0, std::move(frame));
+  const Chunk* chunk = std::get_if<Chunk>(&slot.content);
+  if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
+  return {key, slot.bounds, slot.voxels};
+}
+
+Blob TreeWriter::pack(const Chunk& chunk) const { return store_.file->packer().pack(encode_chunk(chunk, *names_)); }
 
 Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
@@ -90,7 +92,7 @@ Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i ce
     return frame ? frame : tl::unexpected(index.located(frame.error(), cell, 0));
   }
   CAIRN_ASSIGN(const Chunk chunk, index.load(slot, cell));
-  return store_.file->packer().pack(encode_chunk(chunk, *names_));
+  return pack(chunk);
 }
 
 StoredKey TreeWriter::add(int level, Blob frame) {

@@ -28,6 +28,15 @@ class TreeWriter {
   /// The same for one slot of `index`, above level 0.
   Result<Slot> write(const Index& index, const Slot& slot, Vec3i cell, int level);
 
+  /// For trees whose table has grown from the first. The store must know all of it.
+  void use_names(std::shared_ptr<const MaterialNames> names) { names_ = std::move(names); }
+
+  /// A chunk's record. For any thread.
+  Blob pack(const Chunk& chunk) const;
+
+  /// The slot of a chunk whose record is `frame`; or, if that is empty, `slot` as it is.
+  Slot write_packed(const Slot& slot, Blob frame);
+
   /// The records that have not been drained.
   std::span<const Record> waiting() const { return waiting_; }
   Result<void> drain();

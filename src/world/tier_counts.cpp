@@ -49,6 +49,30 @@ std::uint64_t contacts_within(const Chunk& chunk) {
   return contacts;
 }
 
+/// Cells by material id. A uniform chunk stands for `voxels` of them.
+std::map<std::uint32_t, std::uint64_t> materials_in(const Chunk& chunk, std::uint64_t voxels) {
+  std::map<std::uint32_t, std::uint64_t> found;
+  const auto add = [&](Voxel voxel, std::uint64_t cells) {
+    if (voxel.is_material() && cells != 0) found[voxel.material_id()] += cells;
+  };
+  if (chunk.is_uniform()) add(chunk.uniform(), voxels);
+  // Sums wait here until another material needs their place.
+  std::array<std::pair<Voxel, std::uint32_t>, 256> waiting{};
+  const auto add_later = [&](Voxel voxel, std::uint32_t cells) {
+    if (!voxel.is_material()) return;
+    auto& [held, sum] = waiting[voxel.bits() % waiting.size()];
+    if (held != voxel) add(std::exchange(held, voxel), std::exchange(sum, 0));
+    sum += cells;
+  };
+  for (int number = 0; number < kChildren && !chunk.is_uniform(); ++number) {
+    const Brick brick = chunk.brick(number);
+    if (brick.fill().is_material()) add_later(brick.fill(), (brick.mask() & ~brick.detail()).count());
+    if (!brick.is_uniform()) brick.for_each_detail([&](int /*cell*/, Voxel voxel) { add_later(voxel, 1); });
+  }
+  for (const auto& [voxel, sum] : waiting) add(voxel, sum);
+  return found;
+}
+
 /// One cell of the tree, before and after.
 struct Versions {
   Vec3i cell{};
@@ -138,16 +162,7 @@ class Counter {
   }
 
   void count_materials(const Chunk& chunk, std::uint64_t voxels, std::uint64_t sign) {
-    std::map<std::uint32_t, std::uint64_t> found;
-    const auto add = [&](Voxel voxel, std::uint64_t cells) {
-      if (voxel.is_material()) found[voxel.material_id()] += cells;
-    };
-    if (chunk.is_uniform()) add(chunk.uniform(), voxels);
-    for (int number = 0; number < kChildren && !chunk.is_uniform(); ++number) {
-      const Brick brick = chunk.brick(number);
-      if (brick.fill().is_material()) add(brick.fill(), (brick.mask() & ~brick.detail()).count());
-      if (!brick.is_uniform()) brick.for_each_detail([&](int /*cell*/, Voxel voxel) { add(voxel, 1); });
-    }
+    const auto found = materials_in(chunk, voxels);
     if (found.empty()) return;
     const std::scoped_lock lock(mutex_);
     for (const auto& [id, cells] : found) materials_[id] += sign * cells;
@@ -228,6 +243,22 @@ Result<TierCounts> recount(const Index& before, const Index& after) {
   counts.exposed_faces += 6 * (after.voxel_count() - before.voxel_count()) - 2 * contacts;
   std::erase_if(counts.materials, [](const auto& entry) { return entry.second == 0; });
   return counts;
+}
+
+void TierTally::add(const Chunk& chunk, const std::array<Chunk, 3>& before) {
+  if (chunk.is_air()) return;
+  const auto voxels = static_cast<std::uint64_t>(chunk.voxel_count());
+  const auto wall = [](const Chunk& of, int axis, int at) {
+    return of.voxel_count() == kChunkCells ? Wall::all() : wall_of(of, axis, at);
+  };
+  std::uint64_t contacts = voxels == kChunkCells ? 3 * (kChunkCells - kChunkSize * kChunkSize) : contacts_within(chunk);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!before[axis].is_air()) contacts += (wall(chunk, axis, 0) & wall(before[axis], axis, kChunkSize - 1)).count();
+  }
+  const auto materials = materials_in(chunk, voxels);
+  const std::scoped_lock lock(mutex_);
+  counts_.exposed_faces += 6 * voxels - 2 * contacts;
+  for (const auto& [id, cells] : materials) counts_.materials[id] += cells;
 }
 
 Result<TierCounts> counts_of(const Index& index) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "world/index.hpp"
 
 namespace cairn {
@@ -10,5 +12,17 @@ Result<TierCounts> counts_of(const Index& index);
 /// The counts of `after`, at a cost that follows where it differs from `before`, which must be empty or carry its own.
 /// Uniform space is counted a node at a time, and memory does not grow with the world.
 Result<TierCounts> recount(const Index& before, const Index& after);
+
+/// Counts a tier for a job that meets each of its chunks once anyway, on any threads.
+class TierTally {
+ public:
+  /// `before` are the chunks next to it towards -X, -Y and -Z.
+  void add(const Chunk& chunk, const std::array<Chunk, 3>& before);
+  const TierCounts& counts() const { return counts_; }
+
+ private:
+  std::mutex mutex_;
+  TierCounts counts_;
+};
 
 }  // namespace cairn

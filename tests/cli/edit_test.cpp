@@ -84,7 +84,7 @@ TEST_F(EditCommand, AScriptWithABadLineIsRefusedBeforeAnyOfItIsApplied) {
       {"remove --flood 0,0,0", "needs a bound"},
       {"add --sphere 0,0,0,1", "--color"},
       {"add --sphere 0,0,0,1 --index 9", "no palette index 9"},
-      {"add --sphere 0,0,0,1 --block minecraft:stone", "this version knows no blocks"},
+      {"add --sphere 0,0,0,1 --block minecraft:stnoe", "there is no block minecraft:stnoe"},
       {"stamp --model missing.vox --at 0,0,0", "missing.vox"},
       {"stamp --model \"open --at 0,0,0", "quote"}};
   for (const auto& [line, cause] : faults) {

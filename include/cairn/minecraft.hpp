@@ -1,0 +1,55 @@
+#pragma once
+
+// Minecraft Java Edition's saves and schematics. `open` reads them like any other format; here is what only they have.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cairn/progress.hpp"
+#include "cairn/result.hpp"
+#include "cairn/world.hpp"
+
+namespace cairn {
+
+struct OpenOptions;
+struct SaveOptions;
+
+/// How a save, a folder of region files or one .mca file is read.
+struct MinecraftOptions {
+  /// "overworld", "nether", "end" or "namespace:name". By default the overworld, or the only one that the save has.
+  std::string dimension;
+  /// Whether to read the chunks that the game has not finished, and does not show.
+  bool unfinished = false;
+  /// Whether a damaged chunk is an error. If not, it is left out and counted in `Source::skipped`.
+  bool strict = false;
+  /// If there are any, only the chunks whose columns touch one of these are read.
+  std::vector<Box> regions;
+  /// Told of each damaged chunk, and of unknown blocks, in a fixed order on the thread that started the job.
+  std::function<void(const std::string&)> warn;
+  ProgressCallback progress;
+};
+
+/// Whether `import_minecraft` is the way to read `path`: it is a folder, or a region file that is not gzipped.
+bool is_minecraft_save(const std::filesystem::path& path);
+
+struct MinecraftImport {
+  std::uint64_t chunks = 0;          ///< All that were looked at.
+  std::uint64_t resumed_chunks = 0;  ///< Those that an earlier try had done.
+  std::map<std::string, std::uint64_t> skipped;
+};
+
+/// Streams a save of any size into a new .cairn file with every tier, under `from.max_memory`. `to.tier` must be 0.
+///
+/// What is done so far is kept in a file with ".partial" after `path`'s name. After an interruption the same call goes
+/// on from there, and reads again whatever has changed. The result is the same either way, and at any thread count.
+Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, const std::filesystem::path& path,
+                                         const OpenOptions& from, const SaveOptions& to);
+
+/// How many cells of a tier hold each block, by its name without properties.
+Result<std::map<std::string, std::uint64_t>> count_blocks(const Snapshot& snapshot, int tier = 0);
+
+}  // namespace cairn

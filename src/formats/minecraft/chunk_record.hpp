@@ -1,0 +1,73 @@
+#pragma once
+
+// A chunk of a save, from its compressed bytes to its NBT.
+
+#include <glm/vec2.hpp>
+#include <memory>
+
+#include "formats/minecraft/nbt.hpp"
+
+struct libdeflate_decompressor;
+
+namespace cairn::minecraft {
+
+/// A column of 16 x 16 blocks, by X and Z.
+using ChunkPos = glm::ivec2;
+
+/// No chunk may take more, compressed or not.
+inline constexpr std::size_t kMaxChunkBytes = std::size_t{64} << 20;
+
+/// A chunk as its region file holds it.
+struct ChunkRecord {
+  std::uint8_t compression = 0;
+  Buffer bytes;
+  std::string fault;  ///< Why it could not be read, if it could not.
+};
+
+/// The parts of a chunk's NBT that all versions have.
+class ChunkNbt {
+ public:
+  explicit ChunkNbt(const Nbt& root) : root_(&root), level_(root["Level"].exists() ? &root["Level"] : &root) {}
+
+  const Nbt& operator[](std::string_view key) const { return (*level_)[key]; }
+  const Nbt& sections() const { return (*this)["sections"].exists() ? (*this)["sections"] : (*this)["Sections"]; }
+
+  /// 0 before 1.9.
+  int data_version() const { return static_cast<int>((*root_)["DataVersion"].integer().value_or(0)); }
+
+  /// None if it does not say, or lies beyond 32-bit coordinates.
+  std::optional<ChunkPos> position() const;
+
+  /// Whether the game would show it.
+  bool is_finished() const;
+
+  /// Whether it is of the files of entities or of points of interest, which are region files too.
+  bool is_blockless() const { return !(*this)["xPos"].exists() && ((*this)["Entities"].exists() || is_poi()); }
+
+ private:
+  bool is_poi() const {
+    return (*this)["Sections"].type() == NbtType::compound || (*this)["Data"]["Sections"].exists();
+  }
+
+  const Nbt* root_;
+  const Nbt* level_;
+};
+
+/// Inflates and parses records, with buffers that serve again. For one thread.
+class RecordParser {
+ public:
+  RecordParser();
+
+  /// The result lasts until the next call, and while the record does.
+  Result<ChunkNbt> parse(const ChunkRecord& record);
+
+ private:
+  Result<Bytes> inflate(Bytes bytes, bool gzip);
+  Result<Bytes> inflate_lz4(Bytes bytes);
+
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
+  Buffer inflated_;
+  NbtTree tree_;
+};
+
+}  // namespace cairn::minecraft

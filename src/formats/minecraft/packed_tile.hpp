@@ -1,0 +1,28 @@
+#pragma once
+
+// A tile that is ready for a .cairn file, and its form in the journal of an import.
+
+#include "formats/minecraft/save_plan.hpp"
+#include "store/material_names.hpp"
+#include "world/node.hpp"
+
+namespace cairn::minecraft {
+
+struct PackedChunk {
+  Vec3i index{};
+  Slot slot;   ///< If it came from the journal and is not uniform, its content is a key with no meaning.
+  Blob frame;  ///< Empty for a uniform chunk.
+};
+
+struct PackedTile {
+  std::vector<PackedChunk> chunks;
+  Omissions omissions;
+};
+
+Blob encode_tile(const PackedTile& tile, const MaterialNames& names);
+std::optional<PackedTile> decode_tile(Bytes bytes, const MaterialNames& names);
+
+Blob encode_materials(std::span<const Material> materials);
+std::vector<Material> decode_materials(Bytes bytes);
+
+}  // namespace cairn::minecraft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "formats/minecraft/chunk_record.hpp"
+
+namespace cairn::minecraft {
+
+inline constexpr int kRegionSlots = 1024;
+inline constexpr std::size_t kRegionHeaderBytes = 8192;
+
+/// Whether a file that starts so has a region's table of chunks, which is all that it has for a signature.
+bool is_region(Bytes start);
+
+/// An .mca file, which is only ever read. It is opened for each call, so a save may have any number, and the game may
+/// be writing it meanwhile.
+class RegionFile {
+ public:
+  /// One that is gzipped is kept in memory.
+  static Result<RegionFile> at(const std::filesystem::path& path);
+
+  /// `bytes` must outlive it. `path` only says where its oversized chunks are, and may be empty.
+  RegionFile(std::filesystem::path path, Bytes bytes) : path_(std::move(path)), bytes_(bytes) {}
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// The region that a name such as r.-1.0.mca gives.
+  std::optional<ChunkPos> named_region() const;
+
+  /// Those that hold a chunk. Fails as damaged if the table is cut short.
+  Result<std::vector<int>> used_slots() const;
+
+  /// The records of one moment. `region` is where the file lies, if that is known. A slot that is no longer in use
+  /// gives a record with no compression and no fault.
+  Result<std::vector<ChunkRecord>> read(std::span<const int> slots, std::optional<ChunkPos> region) const;
+
+ private:
+  class Reader;
+
+  explicit RegionFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  void read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const;
+
+  std::filesystem::path path_;
+  std::optional<Bytes> bytes_;
+  std::shared_ptr<const Buffer> inflated_;
+};
+
+}  // namespace cairn::minecraft

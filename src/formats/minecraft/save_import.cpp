@@ -1,0 +1,181 @@
+#include "formats/minecraft/save_import.hpp"
+
+#include "base/error.hpp"
+#include "formats/formats.hpp"
+#include "formats/minecraft/save_folder.hpp"
+#include "formats/minecraft/save_stream.hpp"
+#include "store/state_codec.hpp"
+#include "world/tier_counts.hpp"
+
+namespace cairn {
+namespace minecraft {
+namespace {
+
+namespace fs = std::filesystem;
+
+WorldState empty_save(const OpenOptions& options) {
+  return {.source = {.format = "anvil"},
+          .lod_rule = options.lod_rule.value_or(LodRule::silhouette),
+          .memory_cap = options.max_memory};
+}
+
+/// None as soon as it proves to take more than a third of the cap. Nothing is reported until it is known to fit.
+Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const OpenOptions& options) {
+  constexpr std::uint64_t kModestChunkBytes = 4 << 10;
+  const std::uint64_t most_bytes = options.max_memory / 3;
+  const std::span<const Vec3i> tiles = reader.tiles();
+  if (reader.chunk_count(tiles) * kModestChunkBytes > most_bytes) return std::nullopt;
+
+  std::vector<TileContent> contents(tiles.size());
+  std::uint64_t bytes = 0;
+  for (std::size_t first = 0; first < tiles.size();) {
+    const std::size_t count = std::min(tiles.size() - first, SaveReader::batch_size(options.max_memory));
+    CAIRN_TRY(parallel_for(count, [&](std::size_t i) -> Result<void> {
+      CAIRN_ASSIGN(const TileRecords records, reader.records(tiles[first + i]));
+      CAIRN_ASSIGN(contents[first + i], reader.content(records));
+      return {};
+    }));
+    for (const TileContent& content : std::span(contents).subspan(first, count)) {
+      for (const PlacedChunk& placed : content.chunks) bytes += sizeof(Slot) + placed.chunk.memory_bytes();
+    }
+    first += count;
+    // Once a part is in, it tells what the whole will take.
+    if (bytes > most_bytes / 8 && bytes / first * tiles.size() > most_bytes) return std::nullopt;
+    CAIRN_TRY(Stretch{options.minecraft.progress, "chunks"}.report(static_cast<double>(first),
+                                                                   static_cast<double>(tiles.size())));
+  }
+
+  WorldState state = empty_save(options);
+  std::vector<PlacedChunk> chunks;
+  CAIRN_TRY(reader.report(reader.plan().omissions, state.source));
+  for (TileContent& content : contents) {
+    CAIRN_TRY(reader.report(content.omissions, state.source));
+    std::ranges::move(content.chunks, std::back_inserter(chunks));
+  }
+  CAIRN_ASSIGN(state.material_table, reader.materials().table());
+  CAIRN_ASSIGN(state.tiers[0], Index{}.with(std::move(chunks)));
+  return state;
+}
+
+/// The file never gets a name, and lasts as long as any of its tiers.
+Result<WorldState> read_through_file(SaveReader& reader, const OpenOptions& options) {
+  std::error_code error;
+  const fs::path folder = fs::temp_directory_path(error);
+  if (error) return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR is no folder: {}", error.message());
+  WorldState state = empty_save(options);
+  CAIRN_ASSIGN(
+      const std::shared_ptr<NewWorld> world,
+      NewWorld::create(folder / "cairn's temporary world", state.material_table, {.memory_cap = options.max_memory}));
+  CAIRN_ASSIGN(state, SaveStream(reader, *world, nullptr).run(std::move(state), options.minecraft.progress));
+  const std::shared_ptr<ChunkSource> source(world, world->source().get());
+  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
+    CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
+    state.tiers[tier] = Index(state.tiers[tier].root(), source, tier).with_counts(std::move(counts));
+  }
+  return state;
+}
+
+/// `options`, with a progress that never falls, though a read may start again.
+OpenOptions with_steady_progress(OpenOptions options) {
+  if (!options.minecraft.progress) return options;
+  options.minecraft.progress = [tell = options.minecraft.progress,
+                                most = std::make_shared<double>()](const Progress& now) {
+    *most = std::max(*most, now.fraction);
+    return tell({now.stage, *most});
+  };
+  return options;
+}
+
+Result<WorldState> read_planned(SavePlan plan, const OpenOptions& given) {
+  CAIRN_TRY(Store::check_cap(given.max_memory));
+  const OpenOptions options = with_steady_progress(given);
+  SaveReader reader(std::move(plan), options.minecraft);
+  CAIRN_ASSIGN(std::optional<WorldState> state, read_into_memory(reader, options));
+  return state ? std::move(*state) : read_through_file(reader, options);
+}
+
+/// Only what some voxel has: palettes and journals also name others.
+Result<std::vector<Material>> used_materials(const WorldState& state) {
+  CAIRN_ASSIGN(const TierCounts counts, counts_of(state.tiers[0]));
+  std::vector<Material> used;
+  for (const auto& [id, cells] : counts.materials) used.push_back(state.materials()[id]);
+  return used;
+}
+
+Result<MinecraftImport> stream_to_file(SaveReader& reader, NewWorld& world, Journal& journal, WorldState state,
+                                       const ProgressCallback& progress) {
+  SaveStream stream(reader, world, &journal);
+  CAIRN_ASSIGN(state, stream.run(std::move(state), progress));
+  CAIRN_ASSIGN(const std::vector<Material> used, used_materials(state));
+  CAIRN_TRY(world.store_materials(used));
+  CAIRN_TRY(world.finish(state));
+  if (const std::string unknown = describe_unknown_blocks(used); !unknown.empty() && reader.options().warn) {
+    reader.options().warn(unknown);
+  }
+  return MinecraftImport{reader.chunk_count(reader.tiles()), stream.resumed_chunks(), state.source.skipped};
+}
+
+/// Unless the message starts with `path`, or with a file within it.
+template <typename T>
+Result<T> within(const fs::path& path, Result<T> result) {
+  return !result && result.error().message.starts_with(path.string()) ? result : named(path, std::move(result));
+}
+
+}  // namespace
+
+Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
+  const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
+  return within(path, SavePlan::of(path, options.minecraft).and_then(read));
+}
+
+Result<WorldState> read_region(Bytes bytes, const fs::path& path, const OpenOptions& options) {
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(path, bytes)}));
+  return read_planned(std::move(plan), options);
+}
+
+}  // namespace minecraft
+
+bool is_minecraft_save(const std::filesystem::path& path) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) return true;
+  const Buffer start = peek_file(path, minecraft::kRegionHeaderBytes);
+  if (minecraft::is_region(start)) return true;
+  // The game leaves region files that are empty, or whose table is.
+  return minecraft::has_region_name(path) && std::filesystem::is_regular_file(path, error) &&
+         std::ranges::all_of(start, [](std::uint8_t byte) { return byte == 0; });
+}
+
+Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, const std::filesystem::path& path,
+                                         const OpenOptions& from, const SaveOptions& to) {
+  using namespace minecraft;
+  if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
+  CAIRN_ASSIGN(SavePlan plan, within(save, SavePlan::of(save, from.minecraft)));
+  SaveReader reader(std::move(plan), from.minecraft, to.region.value_or(Box::everywhere()));
+  WorldState state = empty_save(from);
+  state.lod_rule = to.lod_rule.value_or(state.lod_rule);
+  state.metres_per_voxel = to.metres_per_voxel.value_or(1);
+  CAIRN_TRY(named(path, check_metres_per_voxel(state.metres_per_voxel)));
+  CAIRN_ASSIGN(const auto world,
+               named(path, NewWorld::create(path, state.material_table, {if_exists(to), from.max_memory})));
+  CAIRN_ASSIGN(Journal journal, Journal::open(path.string() + ".partial"));
+
+  auto done =
+      stream_to_file(reader, *world, journal, std::move(state), to.progress ? to.progress : from.minecraft.progress);
+  if (done || done.error().code == ErrorCode::damaged) journal.remove();
+  if (done || done.error().message.starts_with(save.string())) return done;
+  return within(path, std::move(done));
+}
+
+Result<std::map<std::string, std::uint64_t>> count_blocks(const Snapshot& snapshot, int tier) {
+  CAIRN_ASSIGN(const Index* index, Internals::state(snapshot).tier(tier));
+  const auto materials = snapshot.materials();
+  std::map<std::string, std::uint64_t> blocks;
+  if (std::ranges::all_of(materials, &std::string::empty, &Material::block)) return blocks;
+  CAIRN_ASSIGN(const TierCounts counts, counts_of(*index));
+  for (const auto& [id, cells] : counts.materials) {
+    if (!materials[id].block.empty()) blocks[std::string(block_name(materials[id].block))] += cells;
+  }
+  return blocks;
+}
+
+}  // namespace cairn

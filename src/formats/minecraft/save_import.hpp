@@ -1,0 +1,17 @@
+#pragma once
+
+// The ways that `open` reads a save.
+
+#include "base/bytes.hpp"
+#include "cairn/io.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn::minecraft {
+
+/// In memory if it fits under the cap, and then with full detail alone; or else through a temporary file.
+Result<WorldState> read_save(const std::filesystem::path& path, const OpenOptions& options);
+
+/// The same for one region file's bytes. `path` is where they came from, and may be empty.
+Result<WorldState> read_region(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options);
+
+}  // namespace cairn::minecraft

@@ -1,0 +1,51 @@
+#pragma once
+
+// Where each chunk of a save is, found without reading most of them.
+
+#include <map>
+
+#include "cairn/minecraft.hpp"
+#include "formats/minecraft/region_file.hpp"
+#include "world/cells.hpp"
+
+namespace cairn::minecraft {
+
+/// A tile is the unit of an import: the 8 x 8 chunks under one cell of the index's level 1. Its Y is 0.
+inline constexpr int kTileShift = 3;
+constexpr Vec3i tile_of(ChunkPos chunk) { return {chunk.x >> kTileShift, 0, chunk.y >> kTileShift}; }
+
+struct PlannedChunk {
+  ChunkPos place{};
+  std::uint32_t file = 0;
+  int slot = 0;
+};
+
+/// What was left out, and the words for whatever was damaged.
+struct Omissions {
+  std::map<std::string, std::uint64_t> counts;
+  std::vector<std::string> damage;
+
+  void add_damage(const std::string& reason, std::string message) {
+    ++counts[reason];
+    damage.push_back(std::move(message));
+  }
+};
+
+struct SavePlan {
+  struct File {
+    RegionFile region;
+    std::optional<ChunkPos> place;  ///< In regions. None if its chunks do not lie as its table has them.
+    bool has_numeric_ids = false;
+  };
+
+  /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,
+  /// and go by their names, as in the game.
+  static Result<SavePlan> of(std::vector<RegionFile> regions);
+  static Result<SavePlan> of(const std::filesystem::path& path, const MinecraftOptions& options);
+
+  std::vector<File> files;
+  std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
+  Omissions omissions;
+};
+
+}  // namespace cairn::minecraft

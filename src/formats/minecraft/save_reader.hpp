@@ -1,0 +1,62 @@
+#pragma once
+
+// A save as tiles, each of which is read by itself.
+
+#include "formats/minecraft/chunk_reader.hpp"
+#include "formats/minecraft/save_plan.hpp"
+#include "store/pool.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn::minecraft {
+
+/// The compressed chunks that one tile depends on.
+struct TileRecords {
+  Vec3i tile{};
+  std::vector<PlannedChunk> chunks;  ///< Its own, then those around it that numeric ids may connect to.
+  std::size_t own = 0;
+  std::vector<ChunkRecord> records;
+  std::uint64_t stamp = 0;  ///< A hash of all that decides the tile's content.
+};
+
+struct TileContent {
+  std::vector<PlacedChunk> chunks;
+  Omissions omissions;
+};
+
+class SaveReader {
+ public:
+  /// Only what lies in `crop` is kept.
+  SaveReader(SavePlan plan, MinecraftOptions options, const Box& crop = Box::everywhere());
+
+  /// Those that the options' regions touch, in order.
+  std::span<const Vec3i> tiles() const { return tiles_; }
+  std::uint64_t chunk_count(std::span<const Vec3i> tiles) const;
+
+  /// How many tiles to work on at once. It changes nothing in the result.
+  static std::size_t batch_size(std::uint64_t max_memory);
+
+  /// These two are for any thread.
+  Result<TileRecords> records(Vec3i tile) const;
+  Result<TileContent> content(const TileRecords& records);
+
+  /// Adds to `source` and warns of damage, which if the options are strict is an error.
+  Result<void> report(const Omissions& omissions, Source& source) const;
+
+  const SavePlan& plan() const { return plan_; }
+  const MinecraftOptions& options() const { return options_; }
+  MaterialTable& materials() { return materials_; }
+
+ private:
+  bool is_wanted(ChunkPos place) const;
+  void add_surroundings(TileRecords& found) const;
+  TileContent read_column(const TileRecords& records, Vec3i column);
+
+  SavePlan plan_;
+  MinecraftOptions options_;
+  Box crop_;
+  std::vector<Vec3i> tiles_;
+  MaterialTable materials_;
+  Pool<std::optional<ChunkReader>> readers_;
+};
+
+}  // namespace cairn::minecraft

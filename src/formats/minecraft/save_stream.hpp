@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/minecraft/packed_tile.hpp"
+#include "formats/minecraft/save_reader.hpp"
+#include "store/journal.hpp"
+#include "store/streamed_ladder.hpp"
+
+namespace cairn::minecraft {
+
+/// Takes a save into a new .cairn file, a few tiles at a time. The file is the same at any thread count, and whether or
+/// not tiles came from a journal.
+class SaveStream {
+ public:
+  /// `journal` may be null.
+  SaveStream(SaveReader& reader, NewWorld& world, Journal* journal)
+      : reader_(reader), world_(world), journal_(journal) {}
+
+  /// Writes every tier, and returns `state` with them, ready for `NewWorld::finish`.
+  Result<WorldState> run(WorldState state, const ProgressCallback& progress);
+
+  std::uint64_t resumed_chunks() const { return resumed_chunks_; }
+
+ private:
+  struct Work {
+    std::uint64_t stamp = 0;
+    bool resumed = false;
+    PackedTile tile;
+  };
+
+  Result<void> recall_materials();
+  Result<void> learn_materials();
+  Result<Work> read_tile(Vec3i tile);
+  Result<void> pack(std::span<Work> batch);
+  Result<void> write_tile(PackedTile& tile);
+  Result<void> add_batch(std::span<const Vec3i> tiles, Source& source);
+
+  SaveReader& reader_;
+  NewWorld& world_;
+  Journal* journal_;
+  std::size_t journalled_materials_ = 0;
+  std::uint64_t resumed_chunks_ = 0;
+  Blocks blocks_;
+};
+
+}  // namespace cairn::minecraft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "formats/formats.hpp"
+
+namespace cairn::minecraft {
+
+/// Sponge, Litematica, MCEdit and structure files, which are all NBT, and are told apart by their keys.
+Result<WorldState> read_schematic(Bytes bytes);
+
+/// Sponge's version 3.
+Result<Losses> write_schematic(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);
+
+}  // namespace cairn::minecraft
