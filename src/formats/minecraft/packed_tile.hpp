@@ -15,7 +15,7 @@ struct PackedChunk {
 };
 
 struct PackedTile {
-  std::vector<PackedChunk> chunks;
+  std::vector<PackedChunk> chunks;  ///< In the order of the tree.
   Omissions omissions;
 };
 

@@ -38,6 +38,8 @@ Result<SaveStream::Work> SaveStream::read_tile(Vec3i tile) {
     if (auto kept = decode_tile(entry, *world_.names())) return Work{records.stamp, true, std::move(*kept)};
   }
   CAIRN_ASSIGN(TileContent content, reader_.content(records));
+  std::ranges::sort(content.chunks, {},
+                    [](const PlacedChunk& chunk) { return std::pair(chunk.index.y >> 2, child_number(chunk.index)); });
   Work work{.stamp = records.stamp, .tile = {.omissions = std::move(content.omissions)}};
   for (PlacedChunk& placed : content.chunks)
     work.tile.chunks.push_back({placed.index, Slot::of(std::move(placed.chunk))});
@@ -58,8 +60,6 @@ Result<void> SaveStream::pack(std::span<Work> batch) {
 }
 
 Result<void> SaveStream::write_tile(PackedTile& tile) {
-  std::ranges::sort(tile.chunks, {},
-                    [](const PackedChunk& chunk) { return std::pair(chunk.index.y >> 2, child_number(chunk.index)); });
   const Index stored({}, world_.source());
   for (auto next = tile.chunks.begin(); next != tile.chunks.end();) {
     const Vec3i cell = next->index >> 2;

@@ -49,7 +49,7 @@ std::uint8_t likely_fill(const BrickBytes& bytes, std::span<const Voxel> palette
   std::uint8_t best = byte_at(bytes, 0);
   for (int sample = 0; sample < kSamples; ++sample) {
     const std::uint8_t place = byte_at(bytes, sample * kStride % kBrickCells);
-    votes[place] += palette[place].is_air() ? 0 : 1;
+    votes[place] = static_cast<std::uint8_t>(votes[place] + (palette[place].is_air() ? 0 : 1));
     best = votes[place] > votes[best] ? place : best;
   }
   return best;
