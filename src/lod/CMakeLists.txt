@@ -4,6 +4,7 @@ target_sources(cairn PRIVATE
   blend.cpp
   collapse.cpp
   difference.cpp
+  election.cpp
   ladder.cpp
   occupancy.cpp
   occupancy_grid.cpp)

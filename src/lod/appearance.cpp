@@ -1,6 +1,8 @@
 #include "lod/appearance.hpp"
 
 #include "lod/blend.hpp"
+#include "lod/election.hpp"
+#include "world/brick_bytes.hpp"
 
 namespace cairn {
 namespace {
@@ -31,6 +33,11 @@ std::array<BrickMask, 6> facing(const Tile& tile, Vec3i place, Layer layer) {
   return sides;
 }
 
+/// Equal masks mostly share their words.
+bool may_be_translucent(const Tile& tile, Vec3i place) {
+  return tile.has_translucent() && tile.words(place, Layer::visible) != tile.words(place, Layer::opaque);
+}
+
 /// `cells`, and all that share a parent with one of them.
 BrickMask with_siblings(const BrickMask& cells) {
   BrickMask all;
@@ -53,7 +60,7 @@ class SeenFaces {
     const BrickMask seen_otherwise = opaque & ~(hidden[0] & hidden[1] & hidden[3] & hidden[4] & hidden[5]);
     hidden[static_cast<int>(Face::negative_y)] |= with_siblings(seen_otherwise);
     count(opaque, hidden);
-    if (tile.has_translucent()) {
+    if (may_be_translucent(tile, place)) {
       count(tile.mask(place, Layer::visible) & ~opaque, facing<1>(tile, place, Layer::visible));
     }
   }
@@ -63,6 +70,12 @@ class SeenFaces {
   int at(unsigned cell) const {
     const auto digit = [&](int i) { return (digits_[i].words[cell >> 6] >> (cell & 63) & 1) << i; };
     return static_cast<int>(digit(0) | digit(1) | digit(2));
+  }
+
+  void add_to(CellBytes& bytes) const {
+    for (int digit = 0; digit < 3; ++digit) {
+      if (!digits_[digit].none()) add_to_cells(bytes, digits_[digit], static_cast<std::uint8_t>(1 << digit));
+    }
   }
 
  private:
@@ -135,18 +148,24 @@ class BrickPainter {
   /// Paints those of `solid` that do not simply hold the children's fill, and returns the rest.
   Parents paint(Parents solid, ChunkDraft& draft, int number) const {
     const Parents seen = parents_of(faces_.any());
-    const Parents covered = tile_.has_translucent() ? solid & ~seen & near_translucent() : 0;
+    Sides near;
+    const Parents covered =
+        tile_.has_translucent() && (solid & ~seen) != 0 ? solid & ~seen & near_translucent(near) : 0;
     const Parents varied = solid & ~covered & parents_of(children_.detail());
     if ((covered | varied) == 0) return solid;
 
     BrickDraft& parents = draft.brick(number);
+    for_each_bit(covered, [&](int parent) { parents.set(cell_of(parent), from_cover(parent, near)); });
+    if (MaterialBrick mix; varied != 0 && mix.read(children_))
+      return solid & ~covered & ~elect_materials(mix, varied, parents);
     const Parents averaged = average_colors(varied & seen & ~parents_of(translucent()), parents);
     for_each_bit(varied & ~averaged, [&](int parent) { parents.set(cell_of(parent), from_children(parent)); });
-    for_each_bit(covered, [&](int parent) { parents.set(cell_of(parent), from_cover(parent)); });
     return solid & ~covered & ~varied;
   }
 
  private:
+  using Sides = std::array<BrickMask, 6>;
+
   int cell_of(int parent) const { return cell_number(corner_ + parent_position(parent)); }
   BrickMask translucent() const { return tile_.mask(place_, Layer::visible) & ~tile_.mask(place_, Layer::opaque); }
 
@@ -182,6 +201,20 @@ class BrickPainter {
     return painted;
   }
 
+  /// `blend` for a brick of materials alone. Paints and returns those of `wanted` that do not take the children's fill.
+  Parents elect_materials(const MaterialBrick& mix, Parents wanted, BrickDraft& parents) const {
+    Ballots ballots{.choices = mix.cells()};
+    faces_.add_to(ballots.weights);
+    add_to_cells(ballots.weights, tile_.mask(place_, Layer::opaque), Ballots::kOpaque);
+    add_to_cells(ballots.weights, tile_.mask(place_, Layer::visible), Ballots::kVisible);
+    const auto winners = elect(ballots);
+    CellBytes padded{};
+    std::ranges::copy(winners, padded.begin());
+    const Parents painted = wanted & ~cells_equal_to(padded, MaterialBrick::kFill).words[0];
+    for_each_bit(painted, [&](int parent) { parents.set(cell_of(parent), mix.values()[winners[parent]]); });
+    return painted;
+  }
+
   Voxel from_children(int parent) const {
     std::array<Sample, 8> samples;
     std::size_t count = 0;
@@ -194,27 +227,31 @@ class BrickPainter {
     return blend({samples.data(), count});
   }
 
-  /// Opaque parents with a translucent cell two steps from a child.
-  Parents near_translucent() const {
+  /// Opaque parents with a translucent cell two steps from a child. `sides` gets those children, for each `Face`.
+  Parents near_translucent(Sides& sides) const {
+    bool any = may_be_translucent(tile_, place_);
+    for (int face = 0; face < 6; ++face)
+      any = any || may_be_translucent(tile_, place_ + normal(static_cast<Face>(face)));
+    if (!any) return 0;
     const auto visible = facing<2>(tile_, place_, Layer::visible);
     const auto opaque = facing<2>(tile_, place_, Layer::opaque);
     BrickMask near;
-    for (int face = 0; face < 6; ++face) near |= visible[face] & ~opaque[face];
+    for (int face = 0; face < 6; ++face) near |= sides[face] = visible[face] & ~opaque[face];
     return parents_of(near & tile_.mask(place_, Layer::opaque));
   }
 
   /// For a parent whose children are all buried. Its neighbour may become translucent and lay it bare, as when shallow
   /// water takes over the cell that holds its bed. So it looks like the cells that lie between it and the translucent.
-  Voxel from_cover(int parent) const {
+  Voxel from_cover(int parent, const Sides& near) const {
     std::array<Sample, 24> samples;
     std::size_t count = 0;
     for (int octant = 0; octant < 8; ++octant) {
       const Vec3i side = octant_position(octant);
       for (const int axis : {1, 0, 2}) {
-        const Vec3i outward = normal(static_cast<Face>(2 * axis + side[axis]));
-        const Vec3i cover = place_ * kBrickSize + 2 * parent_position(parent) + side + outward;
-        const Voxel past = tile_.at(cover + outward);
-        if (visible_from_afar(past) && !opaque_from_afar(past)) samples[count++] = {tile_.at(cover), 1};
+        const int face = 2 * axis + side[axis];
+        const Vec3i child = 2 * parent_position(parent) + side;
+        if (!near[face].test(cell_number(child))) continue;
+        samples[count++] = {tile_.at(place_ * kBrickSize + child + normal(static_cast<Face>(face))), 1};
       }
     }
     return blend({samples.data(), count});

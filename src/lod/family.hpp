@@ -3,6 +3,7 @@
 #include <array>
 #include <forward_list>
 
+#include "world/brick_bytes.hpp"
 #include "world/chunk.hpp"
 
 namespace cairn {
@@ -73,6 +74,30 @@ class Tile {
     return ((place.z + 1) * kSide + place.x + 1) * kSide + place.y + 1;
   }
 
+  /// Most bricks have only one of the three kinds of cell that are visible and not opaque, and need no closer look.
+  static void sort_out(const Brick& brick, const BrickMask& doubtful, BrickMask& visible, BrickMask& opaque) {
+    bool shaped = false;
+    bool slight = false;
+    bool clear = false;
+    const DetailValues values(brick);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      shaped |= values[i].is_shaped();
+      slight |= values[i].is_slight();
+      clear |= visible_from_afar(values[i]) && !opaque_from_afar(values[i]);
+    }
+    if (!shaped && !slight) return;
+    if (!clear && shaped != slight) {
+      if (shaped) opaque |= doubtful;
+      if (slight) visible &= ~doubtful;
+      return;
+    }
+    doubtful.for_each([&](int cell) {
+      const Voxel voxel = brick.at(cell);
+      if (voxel.is_shaped()) opaque.set(cell);
+      if (voxel.is_slight()) visible.reset(cell);
+    });
+  }
+
   void see_from_afar(Part& part) {
     BrickMask visible = part.brick.mask(Layer::visible);
     BrickMask opaque = part.brick.mask(Layer::opaque);
@@ -80,11 +105,8 @@ class Tile {
     const BrickMask filled = part.brick.mask() & ~detail;
     if (part.brick.fill().is_shaped()) opaque |= filled;
     if (part.brick.fill().is_slight()) visible &= ~filled;
-    (visible & ~opaque & detail).for_each([&](int cell) {
-      const Voxel voxel = part.brick.at(cell);
-      if (voxel.is_shaped()) opaque.set(cell);
-      if (voxel.is_slight()) visible.reset(cell);
-    });
+    const BrickMask doubtful = visible & ~opaque & detail;
+    if (!doubtful.none()) sort_out(part.brick, doubtful, visible, opaque);
     has_translucent_ |= visible != opaque;
     if (visible != part.brick.mask(Layer::visible)) part.visible = changed_.emplace_front(visible).words.data();
     if (opaque != part.brick.mask(Layer::opaque)) part.opaque = changed_.emplace_front(opaque).words.data();

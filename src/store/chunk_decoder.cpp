@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/chunk_model.hpp"
+#include "world/brick_bytes.hpp"
 #include "world/chunk_draft.hpp"
 
 namespace cairn {
@@ -67,8 +68,13 @@ class ValueReader {
     if (mode == PayloadMode::differences) payloads_ = read_differences(input, wanted);
     if (mode == PayloadMode::palette) {
       const std::vector<std::uint32_t> palette = read_differences(input, read_varint(input));
+      const Bytes indices = input.take(wanted);
+      if (used_up(input) && are_all_materials(palette, indices)) {
+        material_numbers_ = indices;
+        return {};
+      }
       payloads_.reserve(wanted);
-      for (const std::uint8_t index : input.take(wanted)) {
+      for (const std::uint8_t index : indices) {
         if (index >= palette.size()) return malformed_chunk();
         payloads_.push_back(palette[index]);
       }
@@ -76,6 +82,10 @@ class ValueReader {
     if (!used_up(input) || payloads_.size() != wanted) return malformed_chunk();
     return {};
   }
+
+  /// Not empty if every value is a material, in which case `next` must not be called: a byte for each, below 255.
+  Bytes material_numbers() const { return material_numbers_; }
+  std::span<const Voxel> materials() const { return materials_; }
 
   /// Air for a value that has no meaning.
   Voxel next(Voxel before) {
@@ -89,12 +99,45 @@ class ValueReader {
   }
 
  private:
+  bool are_all_materials(std::span<const std::uint32_t> palette, Bytes indices) const {
+    if (palette.size() != materials_.size() || palette.size() >= kMaxPalette) return false;
+    std::uint8_t other_kinds = 0;
+    for (const std::uint8_t kind : kinds_) other_kinds |= static_cast<std::uint8_t>(kind ^ material_kind);
+    std::uint8_t highest = 0;
+    for (const std::uint8_t index : indices) highest = std::max(highest, index);
+    std::uint32_t next = 0;
+    return other_kinds == 0 && highest < palette.size() &&
+           std::ranges::all_of(palette, [&](std::uint32_t payload) { return payload == next++; });
+  }
+
+  Bytes material_numbers_;
   Bytes kinds_;
   std::vector<Voxel> materials_;
   std::vector<std::uint32_t> payloads_;
   std::size_t kinds_taken_ = 0;
   std::size_t payloads_taken_ = 0;
 };
+
+Chunk chunk_of_materials(const Shapes& shapes, const ValueReader& values) {
+  std::vector<Voxel> palette(values.materials().begin(), values.materials().end());
+  const auto air = static_cast<std::uint8_t>(palette.size());
+  palette.emplace_back();
+  Cursor numbers(values.material_numbers());
+  ChunkDraft draft;
+  for (int turn = 0; turn < kChildren; ++turn) {
+    if (shapes.kinds[turn] == BlockKind::air) continue;
+    const int number = block_in_turn(turn);
+    CellBytes places{};
+    add_to_cells(places, ~shapes.solid[number], air);
+    if (shapes.kinds[turn] != BlockKind::only_listed)
+      add_to_cells(places, shapes.solid[number], numbers.read<std::uint8_t>());
+    ByteRun run;
+    std::ranges::copy(numbers.take(shapes.listed[number].count()), run.bytes.begin());
+    scatter(run, shapes.listed[number], ColumnOrder::downward, places);
+    draft.assign(number, places, palette);
+  }
+  return draft.finish();
+}
 
 }  // namespace
 
@@ -104,6 +147,7 @@ Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
   if (!read_shapes(input, shapes)) return malformed_chunk();
   ValueReader values;
   CAIRN_TRY(values.read(input, shapes.values, names));
+  if (!values.material_numbers().empty()) return chunk_of_materials(shapes, values);
 
   ChunkDraft draft;
   Echoes echoes;

@@ -1,5 +1,8 @@
+#include <numeric>
+
 #include "store/chunk_codec.hpp"
 #include "store/chunk_model.hpp"
+#include "world/brick_bytes.hpp"
 #include "world/brick_draft.hpp"
 
 namespace cairn {
@@ -37,6 +40,28 @@ BlockKind kind_of(const BrickMask& solid, const BrickMask& listed) {
   if (solid.none()) return BlockKind::air;
   if (listed.none()) return solid == BrickMask::all() ? BlockKind::all_ground : BlockKind::only_ground;
   return listed == solid ? BlockKind::only_listed : BlockKind::mixed;
+}
+
+/// The change in green from one payload to the next, then how far those of red and blue differ from it.
+Sections difference_planes(std::span<const std::uint32_t> payloads) {
+  Sections planes(3, Blob(payloads.size()));
+  Color before;
+  for (std::size_t i = 0; i < payloads.size(); ++i) {
+    const Color now = color_of_payload(payloads[i]);
+    const int green = now.g - before.g;
+    planes[0][i] = static_cast<std::uint8_t>(green);
+    planes[1][i] = static_cast<std::uint8_t>(now.r - before.r - green);
+    planes[2][i] = static_cast<std::uint8_t>(now.b - before.b - green);
+    before = now;
+  }
+  return planes;
+}
+
+void put_palette(Blob& tables, std::span<const std::uint32_t> palette) {
+  put(tables, PayloadMode::palette);
+  put_varint(tables, palette.size());
+  const Sections sections = difference_planes(palette);
+  for (const Blob& plane : sections) put_bytes(tables, plane);
 }
 
 /// Gathers a chunk's values as kinds and payloads.
@@ -97,31 +122,13 @@ class ValueWriter {
       }
       indices[i] = static_cast<std::uint8_t>(slots[slot] - 1);
     }
-    put(tables, PayloadMode::palette);
-    put_varint(tables, palette.size());
-    Sections sections = difference_planes(palette);
-    for (const Blob& plane : sections) put_bytes(tables, plane);
+    put_palette(tables, palette);
     return {std::move(indices)};
   }
 
   Sections as_differences(Blob& tables) const {
     put(tables, PayloadMode::differences);
     return difference_planes(payloads_);
-  }
-
-  /// The change in green from one payload to the next, then how far those of red and blue differ from it.
-  static Sections difference_planes(std::span<const std::uint32_t> payloads) {
-    Sections planes(3, Blob(payloads.size()));
-    Color before;
-    for (std::size_t i = 0; i < payloads.size(); ++i) {
-      const Color now = color_of_payload(payloads[i]);
-      const int green = now.g - before.g;
-      planes[0][i] = static_cast<std::uint8_t>(green);
-      planes[1][i] = static_cast<std::uint8_t>(now.r - before.r - green);
-      planes[2][i] = static_cast<std::uint8_t>(now.b - before.b - green);
-      before = now;
-    }
-    return planes;
   }
 
   const MaterialNames& names_;
@@ -133,28 +140,147 @@ class ValueWriter {
   std::uint32_t last_number_ = 0;
 };
 
+/// The first two sections: the blocks' kinds and masks, and where the listed cells are not the open ones.
+class ShapeWriter {
+ public:
+  explicit ShapeWriter(const Chunk& chunk) {
+    for (int number = 0; number < kChildren; ++number) solid_[number] = chunk.brick(number).mask();
+    for (Blob* section : {&shapes_, &surprises_}) section->reserve(kChildren + sizeof solid_);
+    shapes_.resize(kChildren);
+  }
+
+  /// Returns whether the block has a ground.
+  bool add(int turn, const BrickMask& listed) {
+    const int number = block_in_turn(turn);
+    const BlockKind kind = kind_of(solid_[number], listed);
+    shapes_[turn] = static_cast<std::uint8_t>(kind);
+    if (kind != BlockKind::all_ground) put(shapes_, solid_[number]);
+    if (kind == BlockKind::mixed) put(surprises_, toggled(listed, open_cells(solid_, number)));
+    return kind != BlockKind::only_listed;
+  }
+
+  Sections finish() {
+    Sections sections;
+    sections.push_back(std::move(shapes_));
+    sections.push_back(std::move(surprises_));
+    return sections;
+  }
+
+ private:
+  BlockMasks solid_;
+  Blob shapes_;
+  Blob surprises_;
+};
+
+/// `ValueWriter` for a chunk of materials alone, a brick at a time.
+class MaterialWriter {
+ public:
+  explicit MaterialWriter(const MaterialNames& names) : names_(names) { numbers_.reserve(kChunkCells / 2); }
+
+  /// False once there are too many for a palette.
+  bool fits() const { return used_.size() <= kMaxPalette; }
+
+  void add(Voxel voxel) { numbers_.push_back(number_of(voxel)); }
+
+  /// `run` holds places among `values`.
+  void add(ByteRun& run, std::span<const Voxel> values) {
+    const Bytes places(run.bytes.data(), run.size);
+    std::array<std::uint8_t, 256> table{};
+    std::vector<std::pair<std::size_t, std::size_t>> fresh;  // Where each new one is first used, and its place.
+    for (std::size_t place = MaterialBrick::kFill; place < values.size(); ++place) {
+      if (const auto known = std::ranges::find(voxels_, values[place]); known != voxels_.end()) {
+        table[place] = voxel_numbers_[known - voxels_.begin()];
+      } else if (const std::size_t first = as_text(places).find(static_cast<char>(place)); first < run.size) {
+        fresh.emplace_back(first, place);
+      }
+    }
+    std::ranges::sort(fresh);
+    for (const auto& [first, place] : fresh) table[place] = number_of(values[place]);
+    translate(run, table, values.size());
+    put_bytes(numbers_, places);
+  }
+
+  void finish(Sections& sections) {
+    Blob tables;
+    put_varint(tables, used_.size());
+    for (const MaterialName name : used_) put(tables, name);
+    std::vector<std::uint32_t> palette(used_.size());
+    std::iota(palette.begin(), palette.end(), 0);
+    put_palette(tables, palette);
+    sections.emplace_back(numbers_.size(), material_kind);
+    sections.push_back(std::move(tables));
+    sections.push_back(std::move(numbers_));
+  }
+
+ private:
+  std::uint8_t number_of(Voxel voxel) {
+    const auto known = static_cast<std::size_t>(std::ranges::find(voxels_, voxel) - voxels_.begin());
+    if (known == voxels_.size()) {
+      // A table may have one material under two ids.
+      const MaterialName name = names_.name(voxel.material_id());
+      const auto number = static_cast<std::size_t>(std::ranges::find(used_, name) - used_.begin());
+      if (number == used_.size()) used_.push_back(name);
+      voxels_.push_back(voxel);
+      voxel_numbers_.push_back(static_cast<std::uint8_t>(number));
+    }
+    return voxel_numbers_[known];
+  }
+
+  const MaterialNames& names_;
+  std::vector<MaterialName> used_;
+  std::vector<Voxel> voxels_;
+  Blob voxel_numbers_;
+  Blob numbers_;
+};
+
+/// The place of `ground_of` among the values.
+std::uint8_t ground_of(const MaterialBrick& mix) {
+  const int solid = mix.solid_count();
+  int left = solid;
+  for (std::size_t place = MaterialBrick::kFill; 2 * left > solid; ++place) {
+    const int count = mix.count(place);
+    if (2 * count > solid) return static_cast<std::uint8_t>(place);
+    left -= count;
+  }
+  return MaterialBrick::kAir;
+}
+
 }  // namespace
 
-Sections encode_chunk(const Chunk& chunk, const MaterialNames& names) {
-  BlockMasks solid;
-  for (int number = 0; number < kChildren; ++number) solid[number] = chunk.brick(number).mask();
+std::optional<Sections> encode_material_chunk(const Chunk& chunk, const MaterialNames& names) {
+  if (names.table()->empty()) return std::nullopt;
+  ShapeWriter shapes(chunk);
+  MaterialWriter values(names);
+  MaterialBrick mix;
+  for (int turn = 0; turn < kChildren; ++turn) {
+    const Brick brick = chunk.brick(block_in_turn(turn));
+    if (brick.is_air()) continue;
+    if (!mix.read(brick)) return std::nullopt;
+    const CellBytes places = mix.cells();
+    const std::uint8_t ground = ground_of(mix);
+    const BrickMask listed = brick.mask() & ~cells_equal_to(places, ground);
+    if (shapes.add(turn, listed)) values.add(mix.values()[ground]);
+    ByteRun run;
+    gather(places, listed, ColumnOrder::downward, run);
+    values.add(run, mix.values());
+    if (!values.fits()) return std::nullopt;
+  }
+  Sections sections = shapes.finish();
+  values.finish(sections);
+  return sections;
+}
 
-  Blob shapes(kChildren);  // The blocks' kinds, then their masks.
-  Blob surprises;
+Sections encode_chunk(const Chunk& chunk, const MaterialNames& names) {
+  ShapeWriter shapes(chunk);
   ValueWriter values(names);
   Echoes echoes;
   for (int turn = 0; turn < kChildren; ++turn) {
     if (turn % 4 == 0) echoes = {};
-    const int number = block_in_turn(turn);
-    const Brick brick = chunk.brick(number);
+    const Brick brick = chunk.brick(block_in_turn(turn));
     if (brick.is_air()) continue;
     const Voxel ground = brick.is_uniform() ? brick.fill() : ground_of(brick);
     const BrickMask listed = listed_cells(brick, ground);
-    const BlockKind kind = kind_of(solid[number], listed);
-    shapes[turn] = static_cast<std::uint8_t>(kind);
-    if (kind != BlockKind::all_ground) put(shapes, solid[number]);
-    if (kind == BlockKind::mixed) put(surprises, toggled(listed, open_cells(solid, number)));
-    if (kind != BlockKind::only_listed) values.add(ground, {});
+    if (shapes.add(turn, listed)) values.add(ground, {});
     if (listed.none()) continue;
     const BrickDraft cells(brick);
     for_each_downward(listed, [&](int cell) {
@@ -162,9 +288,7 @@ Sections encode_chunk(const Chunk& chunk, const MaterialNames& names) {
       values.add(voxel, std::exchange(echoes[cell >> 3], voxel));
     });
   }
-  Sections sections;
-  sections.push_back(std::move(shapes));
-  sections.push_back(std::move(surprises));
+  Sections sections = shapes.finish();
   values.finish(sections);
   return sections;
 }

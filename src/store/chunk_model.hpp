@@ -31,14 +31,13 @@ constexpr int block_in_turn(int turn) { return (3 - turn % 4) * 16 + turn / 4; }
 /// Calls `visit(cell)` for each member, column by column, and in each from the top down.
 template <typename Visit>
 void for_each_downward(const BrickMask& cells, Visit&& visit) {
-  for (int z = 0; z < kBrickSize; ++z) {
-    for (std::uint64_t left = cells.words[z]; left != 0;) {
-      const int base = std::countr_zero(left) & ~7;
-      const int bit = base + static_cast<int>(std::bit_width(left >> base & 0xFF)) - 1;
-      left ^= std::uint64_t{1} << bit;
-      visit(64 * z + bit);
-    }
+  BrickMask flipped = cells;
+  for (std::uint64_t& word : flipped.words) {
+    word = (word & 0x0F0F0F0F0F0F0F0F) << 4 | (word >> 4 & 0x0F0F0F0F0F0F0F0F);
+    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
+    word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
   }
+  flipped.for_each([&](int cell) { visit(cell ^ 7); });
 }
 
 /// A block's solid cells that touch air within the chunk. In most worlds these are the ones with colours.

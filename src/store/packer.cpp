@@ -47,7 +47,8 @@ struct Packer::Decompressor {
 Packer::Packer() = default;
 Packer::~Packer() = default;
 
-Blob Packer::pack(std::span<const Blob> sections) {
+Blob Packer::pack(std::span<const Blob> sections, Effort effort) {
+  const bool is_quick = effort == Effort::low;
   std::size_t total = 0;
   std::size_t room = 0;
   for (const Blob& section : sections) {
@@ -58,14 +59,17 @@ Blob Packer::pack(std::span<const Blob> sections) {
   ZSTD_CCtx* context = loan->context.get();
   if (context == nullptr) throw std::bad_alloc();
   ZSTD_CCtx_reset(context, ZSTD_reset_session_only);
-  ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, kZstdLevel);
+  ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, is_quick ? 1 : kZstdLevel);
+  // For each of these, 0 leaves the choice to the level.
+  ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, is_quick ? 7 : 0);
+  ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, is_quick ? 10 : 0);
   ZSTD_CCtx_setPledgedSrcSize(context, total);
 
   Buffer frame(room);
   ZSTD_outBuffer out{frame.data(), frame.size(), 0};
   for (const Blob& section : sections) {
     ZSTD_inBuffer in{section.data(), section.size(), 0};
-    ZSTD_EndDirective then = section.size() < kShortestBlock ? ZSTD_e_continue : ZSTD_e_flush;
+    ZSTD_EndDirective then = section.size() < (is_quick ? 4 : 1) * kShortestBlock ? ZSTD_e_continue : ZSTD_e_flush;
     if (&section == &sections.back()) then = ZSTD_e_end;
     // With room for the worst case, only memory can run out.
     if (ZSTD_isError(ZSTD_compressStream2(context, &out, &in, then)) != 0) throw std::bad_alloc();

@@ -81,7 +81,12 @@ Slot TreeWriter::write_packed(const Slot& slot, Blob frame) {
   return {key, slot.bounds, slot.voxels};
 }
 
-Blob TreeWriter::pack(const Chunk& chunk) const { return store_.file->packer().pack(encode_chunk(chunk, *names_)); }
+Blob TreeWriter::pack(const Chunk& chunk) const {
+  // Materials come in long runs, where a harder search for matches takes twice the time and saves a few percent.
+  if (const auto sections = encode_material_chunk(chunk, *names_))
+    return store_.file->packer().pack(*sections, Packer::Effort::low);
+  return store_.file->packer().pack(encode_chunk(chunk, *names_));
+}
 
 Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);

@@ -1,5 +1,7 @@
 target_sources(cairn PRIVATE
+  brick_bytes.cpp
   brick_draft.cpp
+  cell_bytes.cpp
   chunk.cpp
   chunk_draft.cpp
   column_draft.cpp

@@ -100,6 +100,8 @@ class Brick {
     return cells;
   }
 
+  BrickHeader header() const { return read<BrickHeader>(record_); }
+
   /// The words to copy to give another chunk this brick. It must not be uniform.
   std::span<const std::uint64_t> record() const {
     const BrickHeader head = header();
@@ -138,7 +140,6 @@ class Brick {
   static BrickMask load(const std::uint64_t* from) { return {read<decltype(BrickMask::words)>(from)}; }
 
   const std::uint8_t* bytes() const { return reinterpret_cast<const std::uint8_t*>(record_); }
-  BrickHeader header() const { return read<BrickHeader>(record_); }
 
   /// May read a word past the record, for which a chunk ends with a spare one.
   Voxel detail_value(const BrickHeader& head, std::size_t rank) const {

@@ -3,6 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "world/brick_bytes.hpp"
+
 namespace cairn {
 
 ChunkDraft::ChunkDraft(Chunk base) : base_(std::move(base)) {
@@ -20,6 +22,19 @@ void ChunkDraft::fill(int number, const BrickMask& cells, Voxel voxel) {
   } else if (!cells.none()) {
     brick(number).fill(cells, voxel);
   }
+}
+
+void ChunkDraft::assign(int number, const CellBytes& places, std::span<const Voxel> palette) {
+  // Records never move, so a block is left once it may lack room for the next and for a word that readers look ahead.
+  constexpr std::size_t kBlockWords = 2048;
+  constexpr std::size_t kMostRecordWords = 256;
+  if (assigned_.empty() || assigned_.back().size() + kMostRecordWords > kBlockWords)
+    assigned_.emplace_back().reserve(kBlockWords);
+  std::vector<std::uint64_t>& words = assigned_.back();
+  const std::size_t start = words.size();
+  const Voxel fill = encode_brick(places, palette, words);
+  drafts_[number].reset();
+  packed_[number] = words.size() > start ? Brick(&words[start], fill) : Brick(fill);
 }
 
 Chunk ChunkDraft::finish() const {

@@ -32,10 +32,14 @@ class ChunkDraft {
   void fill(const ChunkMask& cells, Voxel voxel);
   void fill(int number, const BrickMask& cells, Voxel voxel);
 
+  /// Replaces a brick with the values that have these places in `palette`, by `cell_number`. It is packed at once.
+  void assign(int number, const std::array<std::uint8_t, kBrickCells>& places, std::span<const Voxel> palette);
+
   Chunk finish() const;
 
  private:
-  Chunk base_;  // Keeps the records of `packed_` alive.
+  Chunk base_;                                        // Keeps the records of `packed_` alive.
+  std::vector<std::vector<std::uint64_t>> assigned_;  // And so do these.
   std::array<Brick, kChildren> packed_;
   std::array<std::unique_ptr<BrickDraft>, kChildren> drafts_;
 };

@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "world/brick_bytes.hpp"
 #include "world/index_pair.hpp"
 #include "world/world_state.hpp"
 
@@ -64,8 +65,14 @@ std::map<std::uint32_t, std::uint64_t> materials_in(const Chunk& chunk, std::uin
     if (held != voxel) add(std::exchange(held, voxel), std::exchange(sum, 0));
     sum += cells;
   };
+  MaterialBrick mix;
   for (int number = 0; number < kChildren && !chunk.is_uniform(); ++number) {
     const Brick brick = chunk.brick(number);
+    if (!brick.is_uniform() && mix.read(brick)) {
+      const auto values = mix.values();
+      for (std::size_t i = MaterialBrick::kFill; i < values.size(); ++i) add_later(values[i], mix.count(i));
+      continue;
+    }
     if (brick.fill().is_material()) add_later(brick.fill(), (brick.mask() & ~brick.detail()).count());
     if (!brick.is_uniform()) brick.for_each_detail([&](int /*cell*/, Voxel voxel) { add_later(voxel, 1); });
   }

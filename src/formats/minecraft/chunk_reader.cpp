@@ -42,6 +42,11 @@ bool holds_only_light(const Nbt& section) {
   return only;
 }
 
+/// From 4 x 4 x 4 cells.
+void spread_biomes(const std::array<Biome, 64>& cells, std::array<Biome, 1024>& biomes) {
+  for (std::size_t i = 0; i < biomes.size(); i += 4) std::fill_n(&biomes[i], 4, cells[i >> 6 << 2 | (i >> 2 & 3)]);
+}
+
 int biome_cell(int cell) { return cell >> 10 << 8 | (cell & 255); }
 
 }  // namespace
@@ -185,10 +190,10 @@ void ChunkReader::read_named_biomes(const Nbt& biomes) {
       unpack(longs, bits, Packing::padded, places);
     }
   }
-  for (std::size_t i = 0; i < biomes_.size(); i += 4) {
-    const std::size_t place = places[i >> 6 << 2 | (i >> 2 & 3)];
-    std::fill_n(&biomes_[i], 4, place < palette.size() ? palette[place] : Biome::plains);
-  }
+  std::array<Biome, 64> cells{};
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    cells[i] = places[i] < palette.size() ? palette[places[i]] : Biome::plains;
+  spread_biomes(cells, biomes_);
 }
 
 void ChunkReader::read_biomes(const ChunkNbt& chunk, const Nbt& section, int y) {
@@ -205,14 +210,15 @@ void ChunkReader::read_biomes(const ChunkNbt& chunk, const Nbt& section, int y) 
     return biome_numbered(numbers.type() == NbtType::byte_array ? id & 255 : id);
   };
   if (count == kColumns) {
-    for (int i = 0; i < kColumns; ++i) biomes_[i] = biomes_[i + 256] = biomes_[i + 512] = biomes_[i + 768] = biome(i);
+    for (int i = 0; i < kColumns; ++i) biomes_[i] = biome(i);
+    for (std::size_t layer = 1; layer < 4; ++layer) std::copy_n(biomes_.begin(), kColumns, &biomes_[kColumns * layer]);
     return;
   }
   const int first_layer = 4 * y + (count == kDeepWorldCells ? 16 : 0);
-  for (int i = 0; i < std::ssize(biomes_); i += 4) {
-    const std::int64_t layer = std::clamp<std::int64_t>(first_layer + (i >> 8), 0, count / 16 - 1);
-    std::fill_n(&biomes_[i], 4, biome(16 * layer + (i >> 4 & 12) + (i >> 2 & 3)));
-  }
+  std::array<Biome, 64> cells{};
+  for (int i = 0; i < 64; ++i)
+    cells[i] = biome(16 * std::clamp<std::int64_t>(first_layer + i / 16, 0, count / 16 - 1) + i % 16);
+  spread_biomes(cells, biomes_);
 }
 
 /// A tinted entry gets the voxel of the first biome, and a further place in the palette for each other colour.
@@ -222,7 +228,7 @@ void ChunkReader::choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y
   const Biome first = biomes_[0];
   voxels_.clear();
   for (PaletteEntry* entry : entries_) voxels_.push_back(entry->voxel(first));
-  if (!tinted || std::ranges::count(biomes_, first) == std::ssize(biomes_)) return;
+  if (!tinted || std::memcmp(biomes_.data(), &biomes_[1], biomes_.size() - 1) == 0) return;
 
   std::vector<std::uint16_t> variants(entries_.size() * kBiomeCount);
   for (int cell = 0; cell < kSectionCells; ++cell) {

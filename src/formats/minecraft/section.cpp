@@ -1,70 +1,32 @@
 #include "formats/minecraft/section.hpp"
 
 #include "formats/minecraft/nbt.hpp"
+#include "world/brick_bytes.hpp"
 
 namespace cairn::minecraft {
 namespace {
 
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
-
-/// A brick's places in the palette, by `cell_number`: a word for each column.
-using BrickBytes = std::array<std::uint64_t, 64>;
-
-std::uint8_t byte_at(const BrickBytes& bytes, int cell) {
-  return reinterpret_cast<const std::uint8_t*>(bytes.data())[cell];
-}
-
-BrickBytes brick_bytes(const std::array<std::uint8_t, kSectionCells>& section, Vec3i first) {
-  BrickBytes bytes;
+/// The brick of a section that starts at `first`, with X and Y swapped into the order of `cell_number`.
+CellBytes brick_bytes(const std::array<std::uint8_t, kSectionCells>& section, Vec3i first) {
+  CellBytes bytes;
   for (std::size_t z = 0; z < kBrickSize; ++z) {
     std::array<std::uint64_t, kBrickSize> rows;
     for (std::size_t y = 0; y < kBrickSize; ++y) {
       std::memcpy(&rows[y], &section[256 * (first.y + y) + 16 * (first.z + z) + first.x], kBrickSize);
     }
-    std::ranges::copy(transpose_bytes(rows), &bytes[kBrickSize * z]);
+    std::memcpy(&bytes[64 * z], transpose_bytes(rows).data(), 64);
   }
   return bytes;
 }
 
-BrickMask cells_equal_to(const BrickBytes& bytes, std::uint8_t value) {
-  constexpr std::uint64_t kLowBits = 0x7F * kEachByte;
-  BrickMask equal;
-  for (std::size_t z = 0; z < kBrickSize; ++z) {
-    // Each column's answers go to its own bit of every byte, and are then turned to lie in its own byte.
-    std::uint64_t word = 0;
-    for (std::size_t x = 0; x < kBrickSize; ++x) {
-      const std::uint64_t differ = bytes[kBrickSize * z + x] ^ (value * kEachByte);
-      word |= ~(((differ & kLowBits) + kLowBits) | differ | kLowBits) >> (7 - x);
-    }
-    equal.words[z] = transpose_bits(word);
+void unpack_nibbles(const std::uint8_t* longs, std::uint16_t* out) {
+  std::array<std::uint64_t, kSectionCells / 16> words;
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = big_endian<std::uint64_t>(longs + 8 * i);
+  const auto* pairs = reinterpret_cast<const std::uint8_t*>(words.data());
+  for (std::size_t i = 0; i < sizeof words; ++i) {
+    out[2 * i] = pairs[i] & 15;
+    out[2 * i + 1] = pairs[i] >> 4;
   }
-  return equal;
-}
-
-/// The commonest block among cells spread through the brick. A poor choice only costs memory.
-std::uint8_t likely_fill(const BrickBytes& bytes, std::span<const Voxel> palette) {
-  constexpr int kSamples = 32;
-  constexpr int kStride = 83;
-  std::array<std::uint8_t, 256> votes{};
-  std::uint8_t best = byte_at(bytes, 0);
-  for (int sample = 0; sample < kSamples; ++sample) {
-    const std::uint8_t place = byte_at(bytes, sample * kStride % kBrickCells);
-    votes[place] = static_cast<std::uint8_t>(votes[place] + (palette[place].is_air() ? 0 : 1));
-    best = votes[place] > votes[best] ? place : best;
-  }
-  return best;
-}
-
-void put_brick(ChunkDraft& draft, int number, const BrickBytes& bytes, std::span<const Voxel> palette) {
-  const std::uint8_t fill = likely_fill(bytes, palette);
-  BrickMask done = cells_equal_to(bytes, fill);
-  if (!palette[fill].is_air()) draft.fill(number, done, palette[fill]);
-  for (std::size_t place = 0; place < palette.size() && done != BrickMask::all(); ++place) {
-    if (palette[place].is_air() && place != fill) done |= cells_equal_to(bytes, static_cast<std::uint8_t>(place));
-  }
-  if (done == BrickMask::all()) return;
-  BrickDraft& brick = draft.brick(number);
-  (~done).for_each([&](int cell) { brick.set(cell, palette[byte_at(bytes, cell)]); });
 }
 
 template <int Bits>
@@ -88,8 +50,12 @@ std::size_t longs_needed(std::size_t count, int bits, Packing packing) {
 
 void unpack(Bytes longs, int bits, Packing packing, std::span<std::uint16_t> out) {
   // Nearly all sections have one of these two.
-  if (bits == 4 || (bits == 5 && packing == Packing::padded)) {
-    (bits == 4 ? unpack_padded<4> : unpack_padded<5>)(longs.data(), out);
+  if (bits == 4 && out.size() == kSectionCells) {
+    unpack_nibbles(longs.data(), out.data());
+    return;
+  }
+  if (bits == 5 && packing == Packing::padded) {
+    unpack_padded<5>(longs.data(), out);
     return;
   }
   const std::uint8_t* next = longs.data();
@@ -127,7 +93,7 @@ void put_section(ChunkDraft& draft, Vec3i corner, const SectionCells& cells, std
   std::array<std::uint8_t, kSectionCells> bytes;
   std::ranges::transform(cells, bytes.begin(), [](std::uint16_t place) { return static_cast<std::uint8_t>(place); });
   for_each_cell({Vec3i(0), Vec3i(1)}, [&](Vec3i part) {
-    put_brick(draft, brick_number(corner + part * kBrickSize), brick_bytes(bytes, part * kBrickSize), palette);
+    draft.assign(brick_number(corner + part * kBrickSize), brick_bytes(bytes, part * kBrickSize), palette);
   });
 }
 
