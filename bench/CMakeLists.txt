@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_executable(cairn_bench
+  ../tests/blocks/game_check.cpp
   ../tests/mesh/plain_mesher.cpp
   edit_bench.cpp
   embree_peer.cpp
@@ -14,6 +15,7 @@ add_executable(cairn_bench
   lod_bench.cpp
   main.cpp
   mesh_bench.cpp
+  minecraft_bench.cpp
   openvdb_peer.cpp
   render_bench.cpp
   store_bench.cpp

@@ -82,5 +82,8 @@ void forest();
 void meshing();
 void block_meshing();
 void exporting();
+void faces();
+void save_import();
+void large_save();
 
 }  // namespace cairn::bench

@@ -28,6 +28,9 @@ constexpr std::array kBenchmarks{
     Benchmark{"meshing", meshing},
     Benchmark{"block-meshing", block_meshing},
     Benchmark{"export", exporting},
+    Benchmark{"faces", faces},
+    Benchmark{"import", save_import},
+    Benchmark{"large-save", large_save},
 };
 
 void run(const std::vector<std::string_view>& names) {

@@ -28,5 +28,7 @@ add_subdirectory(edit)
 add_subdirectory(generate)
 add_subdirectory(mesh)
 add_subdirectory(formats)
+add_subdirectory(blocks)
+add_subdirectory(minecraft)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

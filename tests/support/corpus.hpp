@@ -7,11 +7,15 @@
 
 namespace cairn {
 
-/// A file of other people's voxel data, such as "aos-vxl/mesa.vxl". The corpus is in CAIRN_SHARED, or else in a folder
-/// named shared beside the source tree.
-inline std::filesystem::path corpus_file(const std::filesystem::path& name) {
+/// A file of other people's data, which is in CAIRN_SHARED, or else in a folder named shared beside the source tree.
+inline std::filesystem::path shared_file(const std::filesystem::path& name) {
   const char* chosen = std::getenv("CAIRN_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
-  return std::filesystem::absolute(chosen != nullptr ? chosen : CAIRN_SOURCE_DIR "/../shared") / "corpus/voxels" / name;
+  return std::filesystem::absolute(chosen != nullptr ? chosen : CAIRN_SOURCE_DIR "/../shared") / name;
+}
+
+/// Such as "aos-vxl/mesa.vxl".
+inline std::filesystem::path corpus_file(const std::filesystem::path& name) {
+  return shared_file("corpus/voxels") / name;
 }
 
 inline bool has_corpus() { return std::filesystem::exists(corpus_file("truth.json")); }

@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+#include <libdeflate.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "../tests/blocks/game_check.hpp"
+#include "base/file.hpp"
+#include "formats/minecraft/region_file.hpp"
+#include "harness.hpp"
+
+namespace cairn::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using minecraft::kRegionSlots;
+
+fs::path shared_path(const fs::path& name) { return corpus_file("../..") / name; }
+
+void put_big_endian(std::uint8_t* at, std::size_t value) {
+  for (int byte = 0; byte < 4; ++byte) at[byte] = static_cast<std::uint8_t>(value >> (24 - 8 * byte));
+}
+
+/// A save in a temporary folder. Its one region is filled with the finished chunks of a real one, again and again, and
+/// linked under as many names as it takes.
+class TiledSave {
+ public:
+  TiledSave(const fs::path& source, int regions) : regions_(regions) {
+    const std::vector<Buffer> chunks = finished_chunks(source);
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> packer(
+        libdeflate_alloc_compressor(6), libdeflate_free_compressor);
+    std::vector<std::uint8_t> file(minecraft::kRegionHeaderBytes);
+    for (std::size_t slot = 0; slot < kRegionSlots; ++slot) {
+      Buffer plain = chunks[slot % chunks.size()];
+      minecraft::NbtTree tree;
+      const minecraft::ChunkNbt chunk(*must(tree.parse(plain, plain.size())));
+      put_big_endian(&plain[chunk["xPos"].raw().data() - as_text(plain).data()], slot % 32);
+      put_big_endian(&plain[chunk["zPos"].raw().data() - as_text(plain).data()], slot / 32);
+      Buffer& packed = packed_.emplace_back(plain.size());
+      packed.resize(libdeflate_zlib_compress(packer.get(), plain.data(), plain.size(), packed.data(), packed.size()));
+      const std::size_t start = file.size();
+      const std::size_t sectors = (packed.size() + 5 + 4095) / 4096;
+      file.resize(start + 4096 * sectors);
+      put_big_endian(&file[4 * slot], start / 4096 << 8 | sectors);
+      put_big_endian(&file[start], packed.size() + 1);
+      file[start + 4] = 2;
+      std::ranges::copy(packed, &file[start + 5]);
+    }
+    fs::create_directories(save());
+    std::ofstream(save() / "r.0.0.mca", std::ios::binary) << as_text(file);
+    const auto side = static_cast<int>(std::ceil(std::sqrt(regions)));
+    for (int i = 1; i < regions; ++i)
+      fs::create_hard_link(save() / "r.0.0.mca", save() / fmt::format("r.{}.{}.mca", i % side, i / side));
+  }
+  TiledSave(const TiledSave&) = delete;
+  TiledSave& operator=(const TiledSave&) = delete;
+  ~TiledSave() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  fs::path save() const { return folder_ / "region"; }
+  fs::path world() const { return folder_ / "world.cairn"; }
+  double chunks() const { return 1.0 * regions_ * kRegionSlots; }
+
+  /// From memory into one buffer.
+  void inflate_all() const {
+    for (int region = 0; region < regions_; ++region) {
+      for (const Buffer& packed : packed_) inflate(packed);
+    }
+  }
+
+  void import(int threads) const {
+    with_threads(threads, [&] { must(import_minecraft(save(), world(), {}, {.overwrite = true})); });
+  }
+
+ private:
+  Bytes inflate(Bytes packed) const {
+    std::size_t size = 0;
+    if (libdeflate_zlib_decompress(inflater_.get(), packed.data(), packed.size(), plain_.data(), plain_.size(),
+                                   &size) != LIBDEFLATE_SUCCESS) {
+      throw std::runtime_error("a chunk does not inflate");
+    }
+    return Bytes(plain_).first(size);
+  }
+
+  std::vector<Buffer> finished_chunks(const fs::path& source) const {
+    const auto region = must(minecraft::RegionFile::at(source));
+    minecraft::RecordParser parser;
+    std::vector<Buffer> chunks;
+    for (const auto& record : must(region.read(must(region.used_slots()), {}))) {
+      if (!must(parser.parse(record)).is_finished()) continue;
+      const Bytes plain = inflate(record.bytes);
+      chunks.emplace_back(plain.begin(), plain.end());
+    }
+    return chunks;
+  }
+
+  fs::path folder_ = fs::temp_directory_path() / fmt::format("cairn-bench-{}-save", getpid());
+  int regions_;
+  std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater_{
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
+  mutable Buffer plain_ = Buffer(1 << 20);
+  std::vector<Buffer> packed_;
+};
+
+}  // namespace
+
+void faces() {
+  const fs::path path = shared_path("blocks/blocks-26.3.json");
+  const BlockTable table = must(BlockTable::read(path));
+  const auto pairs = game_check_pairs(table, shared_path("blocks/game-check-neighbours.txt"));
+  const FaceVisibility rules = must(FaceVisibility::create({.blocks = path}));
+  std::vector<BlockFaces> states(table.states.size());
+  for (std::uint32_t id = 0; id < states.size(); ++id) states[id] = must(rules.prepare(id));
+  std::vector<std::uint16_t> answers(pairs.size());
+  const auto decide = [&] {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      unsigned bits = 0;
+      for (unsigned turn = 0; turn < 12; ++turn) {
+        const bool drawn =
+            FaceVisibility::visible(states[pairs[i][0]], states[pairs[i][1]], static_cast<Face>(turn % 6), turn >= 6);
+        bits |= (drawn ? 1u : 0u) << turn;
+      }
+      answers[i] = static_cast<std::uint16_t>(bits);
+    }
+  };
+  const double each = median_times(7, {decide})[0] * 1e6 / (12.0 * static_cast<double>(pairs.size()));
+  print_heading("Face visibility, one call for each case of the check against the game", {"Cases", "ns each", "Hash"});
+  print_row(
+      {std::to_string(12 * pairs.size()), fmt::format("{:.1f}", each), hash_of(std::as_bytes(std::span(answers)))});
+  print_at_most("Deciding a case, ns", each, 5);
+}
+
+void save_import() {
+  print_heading(
+      "Importing 4,096 finished chunks into a .cairn file with all tiers",
+      {"Version", "libdeflate, µs a chunk", "One thread", "Ratio", "Chunks a second", "On all cores", "File's hash"});
+  double worst = 0;
+  for (const char* name :
+       {"1.8.9/r.-1.0", "1.12.2/r.0.-1", "1.14.4/r.0.-1", "1.16/r.0.-1", "1.18.2/r.0.0", "1.21.1/r.0.0"}) {
+    const TiledSave save(shared_path(fmt::format("corpus/minecraft/anvil-{}.mca", name)), 4);
+    const auto ms = median_times(3, {[&] { save.inflate_all(); }, [&] { save.import(1); }, [&] { save.import(0); }});
+    const Buffer file = must(read_file(save.world(), 1 << 30));
+    print_row({fs::path(name).parent_path(), fmt::format("{:.0f}", 1000 * ms[0] / save.chunks()),
+               fmt::format("{:.0f}", 1000 * ms[1] / save.chunks()), fmt::format("{:.1f}", ms[1] / ms[0]),
+               fmt::format("{:.0f}", 1000 * save.chunks() / ms[1]), fmt::format("{:.0f}", 1000 * save.chunks() / ms[2]),
+               hash_of(std::as_bytes(std::span(file)))});
+    worst = std::max(worst, ms[1] / ms[0]);
+  }
+  print_at_most("The worst import on one thread against inflating alone", worst, 10);
+}
+
+void large_save() {
+  const TiledSave save(shared_path("corpus/minecraft/anvil-1.21.1/r.0.0.mca"), 98);
+  print_heading("A save of 100,352 chunks of 1.21.1, with --max-memory 512M on all cores",
+                {"Command", "Seconds", "Peak, MiB"});
+  double worst = 0;
+  const auto measure = [&](std::vector<std::string> words) {
+    words.insert(words.end(), {"--max-memory", "512M"});
+    double peak = 0;
+    const double ms = time_of([&] { peak = static_cast<double>(peak_memory_of_cairn(words)) / (1 << 20); });
+    print_row({words[0], fmt::format("{:.1f}", ms / 1000), fmt::format("{:.0f}", peak)});
+    worst = std::max(worst, peak);
+  };
+  measure({"convert", save.save(), save.world()});
+  measure({"render", save.save(), "-o", save.world().replace_extension(".png")});
+  measure({"get", save.save(), "--at", "2000,60,2000"});
+  print_at_most("Peak memory, MiB", worst, 512);
+}
+
+}  // namespace cairn::bench

@@ -1,0 +1,2 @@
+target_link_libraries(cairn_tests PRIVATE PkgConfig::lz4)
+target_sources(cairn_tests PRIVATE chunk_test.cpp made_saves.cpp save_test.cpp schematic_test.cpp truth_test.cpp)
