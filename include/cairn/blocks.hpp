@@ -72,12 +72,21 @@ class FaceVisibility {
 
   /// Whether a quad of `block` that is culled towards `side` is drawn when `neighbor` lies that way. `cutout_leaves`
   /// is the game's setting for leaves that can be seen through.
-  static bool visible(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves);
+  static bool visible(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves) {
+    const int mine = static_cast<int>(side);
+    if ((neighbor.full_ >> (mine ^ 1) & 1) != 0) return false;
+    const bool touch = (block.touched_ >> mine & neighbor.touched_ >> (mine ^ 1) & 1) != 0;
+    if (block.family_ != 0 && suppressed(block, neighbor, side, cutout_leaves)) return false;
+    return !touch || overhangs(block, neighbor, side);
+  }
 
   /// The step of that decision that is the block's own: glass beside the same glass, water beside water, and so on.
   static bool suppressed(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves);
 
  private:
+  /// Whether part of the block's face lies outside the neighbour's.
+  static bool overhangs(const BlockFaces& block, const BlockFaces& neighbor, Face side);
+
   std::shared_ptr<FaceStore> store_;
 };
 

@@ -149,14 +149,9 @@ bool FaceVisibility::suppressed(const BlockFaces& block, const BlockFaces& neigh
   return related && (vertical || (has_side(block.connected_, mine) && has_side(neighbor.connected_, mine ^ 1)));
 }
 
-bool FaceVisibility::visible(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves) {
-  const int mine = static_cast<int>(side);
-  const int theirs = mine ^ 1;
-  if (has_side(neighbor.full_, theirs)) return false;
-  if (block.family_ != 0 && suppressed(block, neighbor, side, cutout_leaves)) return false;
-  if (!has_side(neighbor.touched_, theirs) || !has_side(block.touched_, mine)) return true;
-  const auto& a = block.shape_->covered[mine];
-  const auto& b = neighbor.shape_->covered[theirs];
+bool FaceVisibility::overhangs(const BlockFaces& block, const BlockFaces& neighbor, Face side) {
+  const auto& a = block.shape_->covered[static_cast<int>(side)];
+  const auto& b = neighbor.shape_->covered[static_cast<int>(side) ^ 1];
   return ((a[0] & ~b[0]) | (a[1] & ~b[1]) | (a[2] & ~b[2]) | (a[3] & ~b[3])) != 0;
 }
 

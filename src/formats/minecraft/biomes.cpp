@@ -68,7 +68,7 @@ Biome biome_numbered(std::int64_t id) {
     }
     return made;
   }();
-  return id >= 0 && id < std::ssize(by_id) ? by_id[id] : Biome::plains;
+  return id >= 0 && id < std::ssize(by_id) ? by_id[id] : kPlains;
 }
 
 BiomeTints tints_of(Biome biome) {

@@ -5,7 +5,8 @@
 namespace cairn::minecraft {
 
 /// A set of biomes that have the same colours. The default is the plains, which also stand for any that is unknown.
-enum class Biome : std::uint8_t { plains };
+enum class Biome : std::uint8_t {};
+inline constexpr Biome kPlains{};
 inline constexpr std::size_t kBiomeCount = 32;
 
 /// Goes by the words of the name, so it serves modded biomes too.

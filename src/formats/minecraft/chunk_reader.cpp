@@ -6,6 +6,7 @@ namespace cairn::minecraft {
 namespace {
 
 constexpr std::int64_t kFarthestSection = 1024;
+constexpr std::uint16_t kNoPlace = 0xFFFF;
 constexpr std::size_t kLegacyBlocks = std::size_t{1} << 16;
 
 /// The three arrays of a section before 1.13.
@@ -154,25 +155,30 @@ Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumn
   const NumericSection arrays = NumericSection::of(section);
   if (!arrays.is_whole()) return fail(ErrorCode::damaged, "a section's arrays have the wrong lengths");
   arrays.unpack(cells_);
-  places_.resize(kLegacyBlocks);
   std::vector<LegacyState> states;
   const auto place_of = [&](LegacyState state) {
     const auto place = static_cast<std::size_t>(std::ranges::find(states, state) - states.begin());
     if (place == states.size()) states.push_back(state);
     return static_cast<std::uint16_t>(place);
   };
+  const SectionCells blocks = cells_;
   Vec3i position{};
-  const LegacyNeighbors neighbors = [&](Vec3i step) { return columns.at(position + step); };
+  const LegacyNeighbors neighbors = [&](Vec3i step) {
+    const Vec3i at = position + step;
+    const bool inside = ((at.x | at.y | at.z) & ~15) == 0;
+    return inside ? blocks[at.y << 8 | at.z << 4 | at.x] : columns.at(at + Vec3i(0, 16 * y, 0));
+  };
+  places_.resize(kLegacyBlocks, kNoPlace);
+  std::uint16_t* const places = places_.data();
   for (int cell = 0; cell < kSectionCells; ++cell) {
-    const LegacyBlock block = cells_[cell];
-    std::uint16_t place = places_[block];
-    if (place >= states.size() || states[place] != block) {
-      position = section_position(cell) + Vec3i(0, 16 * y, 0);
-      place = place_of(in_context(block, neighbors));
-      places_[block] = depends_on_neighbors(block) ? kSectionCells : place;
-    }
-    cells_[cell] = place;
+    const LegacyBlock block = blocks[cell];
+    cells_[cell] = places[block];
+    if (cells_[cell] != kNoPlace) continue;
+    position = section_position(cell);
+    cells_[cell] = place_of(in_context(block, neighbors));
+    if (!depends_on_neighbors(block)) places[block] = cells_[cell];
   }
+  for (const LegacyState state : states) places[static_cast<LegacyBlock>(state)] = kNoPlace;
   entries_.clear();
   for (const LegacyState state : states) entries_.push_back(cache_.numbered(state));
   return {};
@@ -191,8 +197,7 @@ void ChunkReader::read_named_biomes(const Nbt& biomes) {
     }
   }
   std::array<Biome, 64> cells{};
-  for (std::size_t i = 0; i < cells.size(); ++i)
-    cells[i] = places[i] < palette.size() ? palette[places[i]] : Biome::plains;
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = places[i] < palette.size() ? palette[places[i]] : kPlains;
   spread_biomes(cells, biomes_);
 }
 

@@ -39,7 +39,7 @@ class ChunkReader {
   RecordParser parser_;
   RecordParser nearby_parser_;
   PaletteCache cache_;
-  std::vector<std::uint16_t> places_;  // By `LegacyBlock`: its place in `entries_`, if that place has it.
+  std::vector<std::uint16_t> places_;  // By `LegacyBlock`: its place in `entries_`, while a section is read.
 
   // Of the present section.
   SectionCells cells_{};

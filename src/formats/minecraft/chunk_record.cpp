@@ -92,8 +92,8 @@ Result<Bytes> RecordParser::inflate_lz4(Bytes bytes) {
     if (method == 1 && stored == size) {
       std::ranges::copy(block, out);
     } else if (method != 2 ||
-               LZ4_decompress_safe(as_text(block).data(), reinterpret_cast<char*>(out), static_cast<int>(stored),
-                                   static_cast<int>(size)) != std::int64_t{size}) {
+               LZ4_decompress_safe(reinterpret_cast<const char*>(block.data()), reinterpret_cast<char*>(out),
+                                   static_cast<int>(stored), static_cast<int>(size)) != std::int64_t{size}) {
       return damaged();
     }
     // Some other writers leave the checksum out.

@@ -36,7 +36,7 @@ class PaletteEntry {
 
   bool is_tinted() const { return tinted_; }
 
-  Voxel voxel(Biome biome = Biome::plains) {
+  Voxel voxel(Biome biome = kPlains) {
     Voxel& voxel = voxels_[tinted_ ? static_cast<std::size_t>(biome) : 0];
     if (voxel.is_air() && !air_) voxel = table_->voxel(material_of(state_, traits_of(state_), tints_of(biome)));
     return voxel;

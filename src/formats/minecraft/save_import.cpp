@@ -98,6 +98,7 @@ Result<WorldState> read_planned(SavePlan plan, const OpenOptions& given) {
 Result<std::vector<Material>> used_materials(const WorldState& state) {
   CAIRN_ASSIGN(const TierCounts counts, counts_of(state.tiers[0]));
   std::vector<Material> used;
+  used.reserve(counts.materials.size());
   for (const auto& [id, cells] : counts.materials) used.push_back(state.materials()[id]);
   return used;
 }

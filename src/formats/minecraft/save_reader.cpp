@@ -94,7 +94,8 @@ Result<TileRecords> SaveReader::records(Vec3i tile) const {
 
 TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
   const auto loan = readers_.borrow_or_make();
-  ChunkReader& reader = loan->has_value() ? **loan : loan->emplace(materials_);
+  std::optional<ChunkReader>& kept_reader = *loan;
+  ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(materials_);
   TileContent content;
   DraftColumn drafts;
   for (std::size_t i = 0; i < records.own; ++i) {

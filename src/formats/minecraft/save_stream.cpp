@@ -107,8 +107,8 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
     done += reader_.chunk_count(tiles);
     stretch.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
     // What the journal gives takes next to no time, and would make the rest seem as quick.
-    const double left = static_cast<double>(total - done);
-    const double made = static_cast<double>(done - resumed_chunks_);
+    const auto left = static_cast<double>(total - done);
+    const auto made = static_cast<double>(done - resumed_chunks_);
     CAIRN_TRY(stretch.report(made, std::max(made + left, 1.0)));
   }
   state.material_table = world_.names()->table();

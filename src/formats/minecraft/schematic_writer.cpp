@@ -106,9 +106,9 @@ class SchematicPalette {
   std::uint32_t number(const std::string& state) { return states_.try_emplace(state, states_.size()).first->second; }
 
   Known choose(Voxel voxel) {
-    const Material* material = voxel.is_material() ? &materials_[voxel.material_id()] : nullptr;
-    if (const auto state = BlockState::parse(material != nullptr ? material->block : "")) {
-      const bool is_plain = material->tint == BiomeTints().of(recorded_tint(traits_of(*state)));
+    const Material material = voxel.is_material() ? materials_[voxel.material_id()] : Material{};
+    if (const auto state = BlockState::parse(material.block)) {
+      const bool is_plain = material.tint == BiomeTints().of(recorded_tint(traits_of(*state)));
       return {number(state->text()), is_plain ? nullptr : &losses_["biome_tints"]};
     }
     if (!voxel.in(Layer::visible)) return {number("minecraft:barrier[waterlogged=false]"), &losses_["colors"]};

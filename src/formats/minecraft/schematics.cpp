@@ -91,7 +91,7 @@ class SchematicReader {
     const bool whole = fill({}, size, true, [&](std::size_t cell, Vec3i /*position*/) -> std::optional<Voxel> {
       PaletteEntry* const* entry = blocks.next();
       if (entry == nullptr) return std::nullopt;
-      return (*entry)->voxel((*entry)->is_tinted() && !biomes.empty() ? biomes[cell % biomes.size()] : Biome::plains);
+      return (*entry)->voxel((*entry)->is_tinted() && !biomes.empty() ? biomes[cell % biomes.size()] : kPlains);
     });
     if (!whole && !blocks.input().overran()) return outside_palette();
     if (!used_up(blocks.input())) return too_few_blocks(size);
@@ -190,7 +190,7 @@ class SchematicReader {
     std::vector<Biome> biomes;
     while (stream.input().remaining() != 0) {
       const Biome* biome = stream.next();
-      biomes.push_back(biome != nullptr ? *biome : Biome::plains);
+      biomes.push_back(biome != nullptr ? *biome : kPlains);
     }
     return biomes;
   }
