@@ -106,9 +106,10 @@ BlockState BlockTable::state_of(std::uint32_t id) const {
   const TableBlock& block = blocks[states[id].block];
   BlockState state{block.name, {}};
   std::size_t index = id - block.first_state;
-  for (auto property = block.properties.rbegin(); property != block.properties.rend(); ++property) {
-    state.set(property->name, property->values[index % property->values.size()]);
-    index /= property->values.size();
+  for (std::size_t left = block.properties.size(); left > 0; --left) {
+    const auto& [name, values] = block.properties[left - 1];
+    state.set(name, values[index % values.size()]);
+    index /= values.size();
   }
   return state;
 }

@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-enum class Body : std::uint8_t {
+enum class Bulk : std::uint8_t {
   solid,   ///< Its shape hides what is behind it.
   thin,    ///< The same, but it is next to nothing.
   open,    ///< It hides nothing.
@@ -22,7 +22,7 @@ enum class Body : std::uint8_t {
 
 struct ShapeRule {
   std::string_view names;
-  Body body = Body::solid;
+  Bulk bulk = Bulk::solid;
   std::string_view boxes = "0,0,0,16,16,16";  ///< Facing north.
   shapes::Shape shape = nullptr;              ///< In place of `boxes`.
   shapes::Shape occlusion = nullptr;          ///< Where that is not the shape.
@@ -31,92 +31,92 @@ struct ShapeRule {
 // In each table, the first rule that matches decides.
 
 constexpr auto kShapeRules = std::to_array<ShapeRule>({
-    {"air cave_air void_air barrier light structure_void moving_piston", Body::unseen, ""},
-    {"water lava bubble_column *glass ice frosted_ice slime_block honey_block", Body::clear},
+    {"air cave_air void_air barrier light structure_void moving_piston", Bulk::unseen, ""},
+    {"water lava bubble_column *glass ice frosted_ice slime_block honey_block", Bulk::clear},
     {"*leaves mangrove_roots *_grate *spawner vault beacon *shulker_box powder_snow end_gateway test_instance_block "
      "chorus_flower",
-     Body::open},
+     Bulk::open},
     {"muddy_mangrove_roots mushroom_stem *crimson_stem *warped_stem sea_lantern jack_o_lantern"},
-    {"potted_*", Body::slight, "5,0,5,11,6,11 7,6,7,9,13,9"},
-    {"flower_pot", Body::slight, "5,0,5,11,6,11"},
+    {"potted_*", Bulk::slight, "5,0,5,11,6,11 7,6,7,9,13,9"},
+    {"flower_pot", Bulk::slight, "5,0,5,11,6,11"},
 
-    {"*_slab", Body::solid, "", shapes::slab},
-    {"*_stairs", Body::solid, "", shapes::stairs},
-    {"*_fence", Body::solid, "", shapes::fence, shapes::fence_occlusion},
-    {"*_fence_gate", Body::solid, "", shapes::gate, shapes::gate_occlusion},
-    {"*_wall", Body::solid, "", shapes::wall},
-    {"*_pane *_bars", Body::open, "", shapes::pane},
-    {"*_door", Body::open, "", shapes::door},
-    {"*_trapdoor", Body::open, "", shapes::trapdoor},
-    {"*_shelf", Body::solid, "0,0,13,16,16,16 0,0,11,16,4,13 0,12,11,16,16,13"},
-    {"*_bed", Body::open, "", shapes::bed},
-    {"chest *_chest", Body::solid, "", shapes::chest},
-    {"snow", Body::solid, "", shapes::snow},
-    {"farmland *_farmland *_path", Body::solid, "0,0,0,16,15,16"},
-    {"cactus", Body::solid, "1,0,1,15,16,15"},
-    {"pale_moss_carpet lily_pad frogspawn leaf_litter *_petals wildflowers", Body::slight, "0,0,0,16,1,16"},
-    {"*_carpet", Body::thin, "0,0,0,16,1,16"},
+    {"*_slab", Bulk::solid, "", shapes::slab},
+    {"*_stairs", Bulk::solid, "", shapes::stairs},
+    {"*_fence", Bulk::solid, "", shapes::fence, shapes::fence_occlusion},
+    {"*_fence_gate", Bulk::solid, "", shapes::gate, shapes::gate_occlusion},
+    {"*_wall", Bulk::solid, "", shapes::wall},
+    {"*_pane *_bars", Bulk::open, "", shapes::pane},
+    {"*_door", Bulk::open, "", shapes::door},
+    {"*_trapdoor", Bulk::open, "", shapes::trapdoor},
+    {"*_shelf", Bulk::solid, "0,0,13,16,16,16 0,0,11,16,4,13 0,12,11,16,16,13"},
+    {"*_bed", Bulk::open, "", shapes::bed},
+    {"chest *_chest", Bulk::solid, "", shapes::chest},
+    {"snow", Bulk::solid, "", shapes::snow},
+    {"farmland *_farmland *_path", Bulk::solid, "0,0,0,16,15,16"},
+    {"cactus", Bulk::solid, "1,0,1,15,16,15"},
+    {"pale_moss_carpet lily_pad frogspawn leaf_litter *_petals wildflowers", Bulk::slight, "0,0,0,16,1,16"},
+    {"*_carpet", Bulk::thin, "0,0,0,16,1,16"},
 
-    {"piston sticky_piston", Body::solid, "", shapes::piston},
-    {"piston_head", Body::solid, "", shapes::piston_head},
-    {"repeater comparator", Body::thin, "0,0,0,16,2,16"},
-    {"daylight_detector", Body::solid, "0,0,0,16,6,16"},
-    {"*sculk_sensor sculk_shrieker", Body::solid, "0,0,0,16,8,16"},
-    {"redstone_wire tripwire", Body::slight, "", shapes::wire},
-    {"rail *_rail", Body::slight, "", shapes::rail},
-    {"*_button", Body::slight, "5,6,14,11,10,16"},
-    {"lever tripwire_hook", Body::slight, "5,4,13,11,12,16 7,7,6,9,9,13"},
-    {"*_pressure_plate", Body::slight, "1,0,1,15,1,15"},
-    {"hopper", Body::open, "", shapes::hopper},
+    {"piston sticky_piston", Bulk::solid, "", shapes::piston},
+    {"piston_head", Bulk::solid, "", shapes::piston_head},
+    {"repeater comparator", Bulk::thin, "0,0,0,16,2,16"},
+    {"daylight_detector", Bulk::solid, "0,0,0,16,6,16"},
+    {"*sculk_sensor sculk_shrieker", Bulk::solid, "0,0,0,16,8,16"},
+    {"redstone_wire tripwire", Bulk::slight, "", shapes::wire},
+    {"rail *_rail", Bulk::slight, "", shapes::rail},
+    {"*_button", Bulk::slight, "5,6,14,11,10,16"},
+    {"lever tripwire_hook", Bulk::slight, "5,4,13,11,12,16 7,7,6,9,9,13"},
+    {"*_pressure_plate", Bulk::slight, "1,0,1,15,1,15"},
+    {"hopper", Bulk::open, "", shapes::hopper},
 
-    {"cake", Body::solid, "", shapes::cake},
-    {"*candle_cake", Body::solid, "1,0,1,15,8,15 7,8,7,9,14,9"},
-    {"*anvil", Body::solid, "2,0,2,14,4,14 4,4,3,12,5,13 6,5,4,10,10,12 3,10,0,13,16,16"},
-    {"enchanting_table", Body::solid, "0,0,0,16,12,16"},
-    {"stonecutter", Body::solid, "0,0,0,16,9,16"},
-    {"end_portal_frame", Body::solid, "", shapes::portal_frame},
-    {"grindstone", Body::solid, "4,2,0,12,14,12 2,6,9,4,10,16 12,6,9,14,10,16 2,5,3,4,11,9 12,5,3,14,11,9"},
-    {"lectern", Body::solid, "0,0,0,16,2,16 4,2,4,12,12,12 0,12,3,16,15,15", nullptr,
+    {"cake", Bulk::solid, "", shapes::cake},
+    {"*candle_cake", Bulk::solid, "1,0,1,15,8,15 7,8,7,9,14,9"},
+    {"*anvil", Bulk::solid, "2,0,2,14,4,14 4,4,3,12,5,13 6,5,4,10,10,12 3,10,0,13,16,16"},
+    {"enchanting_table", Bulk::solid, "0,0,0,16,12,16"},
+    {"stonecutter", Bulk::solid, "0,0,0,16,9,16"},
+    {"end_portal_frame", Bulk::solid, "", shapes::portal_frame},
+    {"grindstone", Bulk::solid, "4,2,0,12,14,12 2,6,9,4,10,16 12,6,9,14,10,16 2,5,3,4,11,9 12,5,3,14,11,9"},
+    {"lectern", Bulk::solid, "0,0,0,16,2,16 4,2,4,12,12,12 0,12,3,16,15,15", nullptr,
      [](const BlockState&) { return shapes::boxes("0,0,0,16,2,16 4,2,4,12,14,12"); }},
-    {"bell", Body::solid, "", shapes::bell},
-    {"composter", Body::solid, "0,0,0,16,2,16 0,2,0,16,16,2 0,2,14,16,16,16 0,2,2,2,16,14 14,2,2,16,16,14"},
-    {"*cauldron", Body::open, "0,0,0,16,4,16 0,4,0,16,16,2 0,4,14,16,16,16 0,4,2,2,16,14 14,4,2,16,16,14"},
-    {"brewing_stand", Body::slight, "1,0,1,15,2,15 7,2,7,9,14,9"},
-    {"scaffolding", Body::open, "0,14,0,16,16,16 0,0,0,2,14,2 14,0,0,16,14,2 0,0,14,2,14,16 14,0,14,16,14,16"},
-    {"heavy_core", Body::solid, "4,0,4,12,8,12"},
-    {"decorated_pot dragon_egg sniffer_egg", Body::open, "1,0,1,15,13,15 4,13,4,12,16,12"},
-    {"*_statue dried_ghast", Body::open, "3,0,3,13,12,13"},
-    {"*campfire", Body::open, "1,0,0,5,4,16 11,0,0,15,4,16 0,3,1,16,7,5 0,3,11,16,7,15 5,0,5,11,10,11"},
-    {"nether_portal", Body::open, "6,0,0,10,16,16"},
-    {"end_portal", Body::open, "0,11,0,16,12,16"},
+    {"bell", Bulk::solid, "", shapes::bell},
+    {"composter", Bulk::solid, "0,0,0,16,2,16 0,2,0,16,16,2 0,2,14,16,16,16 0,2,2,2,16,14 14,2,2,16,16,14"},
+    {"*cauldron", Bulk::open, "0,0,0,16,4,16 0,4,0,16,16,2 0,4,14,16,16,16 0,4,2,2,16,14 14,4,2,16,16,14"},
+    {"brewing_stand", Bulk::slight, "1,0,1,15,2,15 7,2,7,9,14,9"},
+    {"scaffolding", Bulk::open, "0,14,0,16,16,16 0,0,0,2,14,2 14,0,0,16,14,2 0,0,14,2,14,16 14,0,14,16,14,16"},
+    {"heavy_core", Bulk::solid, "4,0,4,12,8,12"},
+    {"decorated_pot dragon_egg sniffer_egg", Bulk::open, "1,0,1,15,13,15 4,13,4,12,16,12"},
+    {"*_statue dried_ghast", Bulk::open, "3,0,3,13,12,13"},
+    {"*campfire", Bulk::open, "1,0,0,5,4,16 11,0,0,15,4,16 0,3,1,16,7,5 0,3,11,16,7,15 5,0,5,11,10,11"},
+    {"nether_portal", Bulk::open, "6,0,0,10,16,16"},
+    {"end_portal", Bulk::open, "0,11,0,16,12,16"},
 
-    {"piglin_wall_head", Body::thin, "3,4,8,13,12,16"},
-    {"*_wall_skull *_wall_head", Body::thin, "4,4,8,12,12,16"},
-    {"*_skull *_head", Body::slight, "4,0,4,12,8,12"},
-    {"*_hanging_sign", Body::slight, "1,0,7,15,10,9 3,10,7,5,16,9 11,10,7,13,16,9"},
-    {"*wall_sign", Body::slight, "0,4,14,16,12,16"},
-    {"*_sign", Body::slight, "7,0,7,9,8,9 0,8,7,16,16,9"},
-    {"*_wall_banner", Body::slight, "1,0,14,15,16,16"},
-    {"*_banner", Body::slight, "7,0,7,9,16,9 1,3,6,15,16,7"},
-    {"*wall_torch", Body::slight, "7,3,14,9,8,16 7,8,12,9,13,14"},
-    {"torch *_torch", Body::slight, "7,0,7,9,10,9"},
-    {"lantern *_lantern", Body::slight, "", shapes::lantern},
-    {"candle *_candle sea_pickle turtle_egg", Body::slight, "6,0,6,10,6,10"},
-    {"conduit", Body::slight, "5,5,5,11,11,11"},
-    {"*_chain *_rod", Body::slight, "7,7,0,9,9,16"},
-    {"ladder", Body::slight,
+    {"piglin_wall_head", Bulk::thin, "3,4,8,13,12,16"},
+    {"*_wall_skull *_wall_head", Bulk::thin, "4,4,8,12,12,16"},
+    {"*_skull *_head", Bulk::slight, "4,0,4,12,8,12"},
+    {"*_hanging_sign", Bulk::slight, "1,0,7,15,10,9 3,10,7,5,16,9 11,10,7,13,16,9"},
+    {"*wall_sign", Bulk::slight, "0,4,14,16,12,16"},
+    {"*_sign", Bulk::slight, "7,0,7,9,8,9 0,8,7,16,16,9"},
+    {"*_wall_banner", Bulk::slight, "1,0,14,15,16,16"},
+    {"*_banner", Bulk::slight, "7,0,7,9,16,9 1,3,6,15,16,7"},
+    {"*wall_torch", Bulk::slight, "7,3,14,9,8,16 7,8,12,9,13,14"},
+    {"torch *_torch", Bulk::slight, "7,0,7,9,10,9"},
+    {"lantern *_lantern", Bulk::slight, "", shapes::lantern},
+    {"candle *_candle sea_pickle turtle_egg", Bulk::slight, "6,0,6,10,6,10"},
+    {"conduit", Bulk::slight, "5,5,5,11,11,11"},
+    {"*_chain *_rod", Bulk::slight, "7,7,0,9,9,16"},
+    {"ladder", Bulk::slight,
      "2,0,15,4,16,16 12,0,15,14,16,16 4,1,15,12,3,16 4,5,15,12,7,16 4,9,15,12,11,16 4,13,15,12,15,16"},
 
-    {"vine glow_lichen sculk_vein resin_clump", Body::slight, "", shapes::vine},
-    {"big_dripleaf", Body::solid, "", shapes::dripleaf},
-    {"azalea flowering_azalea", Body::open, "0,8,0,16,16,16 7,0,7,9,8,9"},
-    {"bamboo", Body::open, "6,0,6,9,16,9"},
-    {"chorus_plant", Body::open, "", shapes::chorus},
-    {"cocoa", Body::slight, "5,4,1,11,12,7"},
-    {"spore_blossom", Body::slight, "2,13,2,14,16,14"},
-    {"shelf_mushroom *_wall_fan", Body::slight, "2,7,8,14,9,16"},
-    {"pointed_* *_spike", Body::open, "", shapes::spike},
-    {"*_cluster *_bud", Body::slight, "5,5,10,11,11,16"},
+    {"vine glow_lichen sculk_vein resin_clump", Bulk::slight, "", shapes::vine},
+    {"big_dripleaf", Bulk::solid, "", shapes::dripleaf},
+    {"azalea flowering_azalea", Bulk::open, "0,8,0,16,16,16 7,0,7,9,8,9"},
+    {"bamboo", Bulk::open, "6,0,6,9,16,9"},
+    {"chorus_plant", Bulk::open, "", shapes::chorus},
+    {"cocoa", Bulk::slight, "5,4,1,11,12,7"},
+    {"spore_blossom", Bulk::slight, "2,13,2,14,16,14"},
+    {"shelf_mushroom *_wall_fan", Bulk::slight, "2,7,8,14,9,16"},
+    {"pointed_* *_spike", Bulk::open, "", shapes::spike},
+    {"*_cluster *_bud", Bulk::slight, "5,5,10,11,11,16"},
 });
 
 /// Plants of two planes that cross.
@@ -180,23 +180,23 @@ float amount_of(const auto& rules, const BlockState& state, float otherwise) {
 /// For a block whose name says nothing: the shape that its properties suggest.
 ShapeRule shape_by_properties(const BlockState& state) {
   if (matches("straight inner_* outer_*", state.get("shape")) && matches("top bottom", state.get("half"))) {
-    return {"", Body::solid, "", shapes::stairs};
+    return {"", Bulk::solid, "", shapes::stairs};
   }
-  if (matches("top bottom double", state.get("type"))) return {"", Body::solid, "", shapes::slab};
-  if (!state.get("hinge").empty()) return {"", Body::open, "", shapes::door};
+  if (matches("top bottom double", state.get("type"))) return {"", Bulk::solid, "", shapes::slab};
+  if (!state.get("hinge").empty()) return {"", Bulk::open, "", shapes::door};
   return {};
 }
 
 void set_shape(BlockTraits& traits, const BlockState& state, const ShapeRule& rule) {
   traits.boxes = rule.shape != nullptr ? rule.shape(state) : shapes::oriented(shapes::boxes(rule.boxes), state);
-  if (rule.body == Body::solid || rule.body == Body::thin) {
+  if (rule.bulk == Bulk::solid || rule.bulk == Bulk::thin) {
     traits.occlusion = rule.occlusion != nullptr ? rule.occlusion(state) : traits.boxes;
   }
-  const bool fills = traits.occlusion == BlockBoxes{BlockBox{}} || rule.body == Body::clear;
-  if (!fills && rule.body != Body::unseen) traits.form = Form::shaped;
+  const bool fills = traits.occlusion == BlockBoxes{BlockBox{}} || rule.bulk == Bulk::clear;
+  if (!fills && rule.bulk != Bulk::unseen) traits.form = Form::shaped;
   const bool dusting = rule.shape == shapes::snow && state.number("layers", 1, 8) <= 2;
-  if (rule.body == Body::thin || rule.body == Body::slight || dusting) traits.form = Form::slight;
-  if (rule.body == Body::unseen) traits.opacity = 0;
+  if (rule.bulk == Bulk::thin || rule.bulk == Bulk::slight || dusting) traits.form = Form::slight;
+  if (rule.bulk == Bulk::unseen) traits.opacity = 0;
 }
 
 void set_fluid(BlockTraits& traits, const BlockState& state) {

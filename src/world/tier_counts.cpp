@@ -258,7 +258,8 @@ void TierTally::add(const Chunk& chunk, const std::array<Chunk, 3>& before) {
   const auto wall = [](const Chunk& of, int axis, int at) {
     return of.voxel_count() == kChunkCells ? Wall::all() : wall_of(of, axis, at);
   };
-  std::uint64_t contacts = voxels == kChunkCells ? 3 * (kChunkCells - kChunkSize * kChunkSize) : contacts_within(chunk);
+  constexpr int kFullContacts = 3 * (kChunkCells - kChunkSize * kChunkSize);
+  std::uint64_t contacts = voxels == kChunkCells ? kFullContacts : contacts_within(chunk);
   for (int axis = 0; axis < 3; ++axis) {
     if (!before[axis].is_air()) contacts += (wall(chunk, axis, 0) & wall(before[axis], axis, kChunkSize - 1)).count();
   }
