@@ -30,17 +30,19 @@ Members with_section(const Members& states, const Members& more = {}) {
       {"xPos", integer(0)}, {"zPos", integer(0)}, {"Status", text("full")}, {"sections", list({compound(section)})}};
 }
 
+/// Partly ground of mostly one block, and with two kinds of air among the rest.
+std::string scattered_block(Vec3i cell, unsigned kinds) {
+  const unsigned noise = static_cast<unsigned>((cell.x * 31 + cell.y) * 37 + cell.z) * 2654435761u >> 8;
+  const unsigned kind = cell.z < 8 && noise % 4 != 0 ? 0 : noise / 4 % kinds;
+  if (kind == 1 || kind == 2) return kind == 1 ? "air" : "cave_air";
+  return fmt::format("mod:b[n={}]", kind);
+}
+
 TEST(MinecraftChunks, EveryPackingAndCompressionGivesEachBlockInItsPlace) {
   int turn = 0;
   for (const Era era : {Era::spanning, Era::padded, Era::modern}) {
     for (const unsigned kinds : {1, 3, 17, 40, 100, 255, 700}) {
-      // Mostly one block, as in real ground, with two kinds of air among the rest.
-      const Blocks blocks = [&](Vec3i cell) -> std::string {
-        const unsigned noise = static_cast<unsigned>((cell.x * 31 + cell.y) * 37 + cell.z) * 2654435761u >> 8;
-        const unsigned kind = cell.z < 8 && noise % 4 != 0 ? 0 : noise / 4 % kinds;
-        if (kind == 1 || kind == 2) return kind == 1 ? "air" : "cave_air";
-        return fmt::format("mod:b[n={}]", kind);
-      };
+      const Blocks blocks = [&](Vec3i cell) { return scattered_block(cell, kinds); };
       const Snapshot world = read_records({{31 + 32 * 2, record(chunk(-1, 34, blocks, era, -1, 0), 1 + turn++ % 4)}});
       int wrong = 0;
       for (int i = 0; i < 8192; ++i) {
