@@ -30,5 +30,6 @@ add_subdirectory(mesh)
 add_subdirectory(formats)
 add_subdirectory(blocks)
 add_subdirectory(minecraft)
+add_subdirectory(voxelize)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)

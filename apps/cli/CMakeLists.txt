@@ -30,7 +30,8 @@ add_executable(cairn_cli
   text_file.cpp
   undo_command.cpp
   values.cpp
-  verify_command.cpp)
+  verify_command.cpp
+  voxelize_options.cpp)
 cairn_target_options(cairn_cli)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cairn_cli PRIVATE cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -41,10 +41,13 @@ Result<Camera> CameraOptions::lens_only() const {
   return with_lens({});
 }
 
-Result<Camera> CameraOptions::camera(const Scene& scene, Size size) const {
+Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbiting) const {
   if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
-  const View named = view_.value_or(NamedView::overview);
-  const std::optional<Camera> start = named ? named_camera(*named) : scene.world().source().camera;
+  const Source& source = scene.world().source();
+  const bool from_within = source.camera && (source.format == "q2bsp" || source.converted_from == "q2bsp") &&
+                           !orbiting && !height_ && projection_ != Projection::orthographic;
+  const View named = view_.value_or(from_within ? View() : View(NamedView::overview));
+  const std::optional<Camera> start = named ? named_camera(*named) : source.camera;
   if (!start) return usage_error("this file stores no camera for --view stored");
 
   Result<Camera> camera = with_lens(eye_ ? Camera{.eye = *eye_} : *start);

@@ -12,8 +12,9 @@ class CameraOptions {
  public:
   void declare(Options& options);
 
-  /// Whatever the options leave open is chosen to frame `scene`.
-  Result<Camera> camera(const Scene& scene, Size size) const;
+  /// Whatever the options leave open is chosen to frame `scene`. But a Quake 2 map is seen from the player's start,
+  /// unless the picture is orthographic or the camera is `orbiting`.
+  Result<Camera> camera(const Scene& scene, Size size, bool orbiting) const;
 
   /// For cameras that a file places: the projection that the options ask for.
   Result<Camera> lens_only() const;

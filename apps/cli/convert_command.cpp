@@ -8,6 +8,7 @@
 #include "progress_bar.hpp"
 #include "store_options.hpp"
 #include "text.hpp"
+#include "voxelize_options.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -20,6 +21,8 @@ class ConvertCommand : public Command {
             {"cairn convert harbor.vxl harbor.cairn", "cairn convert castle.vox castle.glb --lods 3",
              "cairn convert valley.cairn out/tileset.json --drop-sealed --compress",
              "cairn convert ~/.minecraft/saves/Home home.cairn --max-memory 512M",
+             "cairn convert base1.bsp base1.cairn --voxel-size 4 --game baseq2",
+             "cairn convert statue.glb statue.vox --resolution 200 --fill",
              "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
   }
 
@@ -43,6 +46,7 @@ class ConvertCommand : public Command {
     // Full detail is the same under any rule, so the rule is then for the output alone, whatever the input keeps.
     const std::optional<LodRule> rule = input_.open_options.lod_rule;
     if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
+    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && is_cairn_name(output_);
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
     const auto models = packs_.open(scene->world());
@@ -79,7 +83,8 @@ class ConvertCommand : public Command {
 
   Result<Report> import() const {
     OpenOptions from = input_.open_options;
-    const ImportReporter reporter(from.minecraft);
+    warn_of_idle_options(input_.path, "anvil", from.voxelize);
+    const ImportReporter reporter(from);
     auto done = import_minecraft(input_.path, output_, from,
                                  {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_});
     if (!done) {

@@ -7,17 +7,20 @@
 #include "minecraft_options.hpp"
 #include "store_options.hpp"
 #include "text.hpp"
+#include "voxelize_options.hpp"
 
 namespace cairn::cli {
 
 void Input::declare(Options& options) {
-  options.add("INPUT", path, path_value(), "A voxel file or a scene, gzipped or not, or a Minecraft save's folder");
+  options.add("INPUT", path, path_value(),
+              "A voxel file, a mesh, a Quake 2 map or a scene, gzipped or not, or a Minecraft save's folder");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
   declare_max_memory(options, open_options.max_memory);
   declare_minecraft_options(options, open_options.minecraft);
+  declare_voxelize_options(options, open_options.voxelize);
 }
 
 void Input::need(const Box& cells, int of_tier) {
@@ -35,13 +38,14 @@ void Input::need(const Box& cells, int of_tier) {
 Result<Scene> Input::open_needed() const {
   Input narrowed = *this;
   if (region && open_options.minecraft.regions.empty()) narrowed.need(*region, 0);
-  const ImportReporter reporter(narrowed.open_options.minecraft);
+  const ImportReporter reporter(narrowed.open_options);
   return open_scene(path, narrowed.open_options);
 }
 
 Result<Scene> Input::load_scene() const {
   auto scene = open_needed();
   if (!scene) return scene;
+  if (scene->object_count() == 0) warn_of_idle_options(path, scene->world().source().format, open_options.voxelize);
   const GridView view = scene->world().view();
   if (const auto bounds = view.bounds(tier.value_or(0)); !bounds) return named(bounds.error());
   if (!region) return scene;

@@ -18,9 +18,9 @@ void declare_minecraft_options(Options& options, MinecraftOptions& minecraft) {
                    "Fail if anything would be lost: a damaged chunk of a save, or what an output cannot hold");
 }
 
-ImportReporter::ImportReporter(MinecraftOptions& options) {
-  options.progress = bar_.callback();
-  options.warn = [this](const std::string& message) {
+ImportReporter::ImportReporter(OpenOptions& options) {
+  options.minecraft.progress = options.voxelize.progress = bar_.callback();
+  options.minecraft.warn = options.voxelize.warn = [this](const std::string& message) {
     bar_.wipe();
     if (++warnings_ <= kMostWarnings) warn(message);
   };

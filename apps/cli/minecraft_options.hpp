@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cairn/minecraft.hpp"
+#include "cairn/io.hpp"
 #include "options.hpp"
 #include "progress_bar.hpp"
 
@@ -11,11 +11,11 @@ namespace cairn::cli {
 /// --dimension, --unfinished and --strict.
 void declare_minecraft_options(Options& options, MinecraftOptions& minecraft);
 
-/// Shows the progress and the warnings of reading a save, and holds back all but the first few warnings.
+/// Shows the progress and the warnings of reading a file, and holds back all but the first few warnings.
 class ImportReporter {
  public:
   /// `options` must not be used once the reporter is gone.
-  explicit ImportReporter(MinecraftOptions& options);
+  explicit ImportReporter(OpenOptions& options);
   ImportReporter(const ImportReporter&) = delete;
   ImportReporter& operator=(const ImportReporter&) = delete;
   ~ImportReporter();

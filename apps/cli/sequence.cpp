@@ -135,7 +135,7 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
   if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
   if (path_) return view.lens_only().and_then([&](const Camera& lens) { return read_path(*path_, lens, steps_); });
-  const auto start = view.camera(scene, size).and_then([&](const Camera& camera) {
+  const auto start = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
     return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
   });
   if (!start) return tl::unexpected(start.error());

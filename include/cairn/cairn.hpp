@@ -26,4 +26,5 @@
 #include "cairn/terrain.hpp"
 #include "cairn/threads.hpp"
 #include "cairn/tier_chunk.hpp"
+#include "cairn/voxelize.hpp"
 #include "cairn/world.hpp"

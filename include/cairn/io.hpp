@@ -12,6 +12,7 @@
 #include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
+#include "cairn/voxelize.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
@@ -20,12 +21,15 @@ namespace cairn {
 struct OpenOptions {
   /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
   std::optional<LodRule> lod_rule;
-  /// What work on a .cairn world or a Minecraft save stays under, in bytes: at least `kLeastMaxMemory`. A save that
-  /// does not fit goes through a temporary file. Other formats are read whole.
+  /// What work on a .cairn world, a Minecraft save or the voxels of a mesh or a map stays under, in bytes: at least
+  /// `kLeastMaxMemory`. Voxels that do not fit go through a temporary file. Other formats are read whole.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;
   MinecraftOptions minecraft;
+  VoxelizeOptions voxelize;
+  /// Allows the world to have no coarser tiers, which saves time if it is only to be saved as a .cairn file.
+  bool full_detail_only = false;
 };
 
 /// Reads a file, gzipped or not, whose format is recognised by its content, or the folder of a Minecraft save. Errors
@@ -56,6 +60,9 @@ Result<World> from_slabs(std::span<const std::uint8_t> columns, SlabSize size, c
 /// byte 4 * ((x * size.y + y) * size.z + z), as in a NumPy array of shape (X, Y, Z, 4).
 Result<World> from_rgba(std::span<const std::uint8_t> rgba, Vec3i size, Vec3i origin = {0, 0, 0},
                         const OpenOptions& options = {});
+
+/// Voxelizes a mesh as `options.voxelize` says. Each cell that a triangle passes through is solid, so no surface leaks.
+Result<World> from_triangles(TriangleMesh mesh, const OpenOptions& options = {});
 
 /// The two kinds of .vxl map.
 enum class VxlDialect : std::uint8_t { ace_of_spades, voxlap };

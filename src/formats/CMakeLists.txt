@@ -7,6 +7,7 @@ target_sources(cairn PRIVATE
   cairn_file.cpp
   chunk_stack.cpp
   dense.cpp
+  folder.cpp
   foreign.cpp
   formats.cpp
   gzip.cpp
@@ -33,3 +34,5 @@ target_sources(cairn PRIVATE
 
 add_subdirectory(meshes)
 add_subdirectory(minecraft)
+add_subdirectory(models)
+add_subdirectory(quake)

@@ -43,7 +43,7 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
 Format cairn_format() {
   return {.name = "cairn",
           .recognize = WorldFile::is_database,
-          .read = read_cairn,
+          .read = from_bytes_alone<read_cairn>,
           .extension = ".cairn",
           .write = write_cairn};
 }

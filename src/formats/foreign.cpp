@@ -12,8 +12,9 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kReadable =
-    "Cairn reads .cairn, .vxl, .vox, .kv6, .kvx and .npy voxel files, and Minecraft saves and schematics";
-constexpr std::string_view kNotYet = "this version of Cairn does not read it";
+    "Cairn reads .cairn, .vxl, .vox, .kv6, .kvx and .npy voxel files, Minecraft saves and schematics, glTF, OBJ and "
+    "Quake 2 maps";
+constexpr std::string_view kQuake2Only = "Cairn reads Quake 2's maps, of version 38";
 constexpr std::string_view kJavaOnly = "Cairn reads only Java Edition's files";
 constexpr std::string_view kUnpack = "unpack it first";
 
@@ -26,18 +27,16 @@ struct Foreign {
 /// The first that matches is taken.
 constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"Voxel Animation\0"sv, "a Command & Conquer voxel model", "Cairn reads Voxlap and Ace of Spades .vxl maps"},
-    {"IBSP\x26\0\0\0"sv, "a Quake 2 BSP map", kNotYet},
-    {"IBSP\x2e\0\0\0"sv, "a Quake 3 BSP map"},
-    {"IBSP\x2f\0\0\0"sv, "a Wolfenstein or Quake Live BSP map"},
-    {"IBSP\x4e\0\0\0"sv, "a UFO: Alien Invasion BSP map"},
-    {"IBSP\x4f\0\0\0"sv, "a UFO: Alien Invasion BSP map"},
-    {"IBSP", "a BSP map of an unknown version"},
-    {"QBSP", "a Qbism map, which is a Quake 2 BSP with widened records"},
-    {"\x1d\0\0\0"sv, "a Quake 1 BSP map"},
-    {"\x1e\0\0\0"sv, "a Half-Life BSP map"},
-    {"BSP2", "a Quake 1 BSP map with widened records (BSP2)"},
-    {"VBSP", "a Source engine BSP map"},
-    {"glTF", "a binary glTF model", kNotYet},
+    {"IBSP\x2e\0\0\0"sv, "a Quake 3 BSP map", kQuake2Only},
+    {"IBSP\x2f\0\0\0"sv, "a Wolfenstein or Quake Live BSP map", kQuake2Only},
+    {"IBSP\x4e\0\0\0"sv, "a UFO: Alien Invasion BSP map", kQuake2Only},
+    {"IBSP\x4f\0\0\0"sv, "a UFO: Alien Invasion BSP map", kQuake2Only},
+    {"IBSP", "a BSP map of an unknown version", kQuake2Only},
+    {"QBSP", "a Qbism map, which is a Quake 2 BSP with widened records", kQuake2Only},
+    {"\x1d\0\0\0"sv, "a Quake 1 BSP map", kQuake2Only},
+    {"\x1e\0\0\0"sv, "a Half-Life BSP map", kQuake2Only},
+    {"BSP2", "a Quake 1 BSP map with widened records (BSP2)", kQuake2Only},
+    {"VBSP", "a Source engine BSP map", kQuake2Only},
     {"version https://git-lfs", "a Git LFS pointer, not the data", "fetch the real file with 'git lfs pull'"},
     {"\x0a\0\0\3\x0e\0format_version"sv, "a Minecraft Bedrock structure", kJavaOnly},
     {"PK\3\4", "a zip archive", kUnpack},
@@ -67,6 +66,30 @@ bool is_text(std::string_view start) {
 
 }  // namespace
 
+bool starts_as_json(Bytes bytes) {
+  const std::string_view start = as_text(bytes).substr(0, 1024);
+  const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+  return is_text(start) && first != std::string_view::npos && (start[first] == '{' || start[first] == '/');
+}
+
+bool has_json_member(Bytes bytes, std::string_view name, std::string_view first) {
+  const std::string quoted = fmt::format("\"{}\"", name);
+  std::string_view text = as_text(bytes);
+  const auto take = [&](std::string_view mark) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    if (!text.starts_with(mark)) return false;
+    text.remove_prefix(mark.size());
+    return true;
+  };
+  for (std::size_t at = text.find(quoted); at != std::string_view::npos; at = text.find(quoted)) {
+    text.remove_prefix(at + quoted.size());
+    if (take(":") && take(first)) return true;
+  }
+  return false;
+}
+
+bool is_scene(Bytes bytes) { return starts_as_json(bytes) && !has_json_member(bytes, "asset", "{"); }
+
 std::string describe_foreign(Bytes bytes) {
   constexpr std::size_t kShortestHeader = 32;
   const auto name = [](std::string_view what, std::string_view advice) {
@@ -87,10 +110,8 @@ std::string describe_foreign(Bytes bytes) {
   }
   if (is_text(start)) {
     if (holds("<html") || holds("<!DOCTYPE html")) return name("a web page", "download the raw file that it shows");
-    if (holds("\"asset\"")) return name("a glTF model", kNotYet);
-    // After any byte-order mark comes a brace, or a comment.
-    const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-    if (first != std::string_view::npos && (start[first] == '{' || start[first] == '/')) return std::string(kIsScene);
+    if (is_scene(bytes)) return "this is a scene, where a single world or model is needed";
+    if (starts_as_json(bytes)) return name("a 3D Tiles tileset", "open one of the .glb files that it lists");
     return name("a text file", kReadable);
   }
   if (bytes.size() < kShortestHeader) {

@@ -19,6 +19,7 @@ auto all_formats() {
       kv6_format(),         //
       npy_format(),         //
       schematic_format(),   //
+      quake2_format(),      //
       voxlap_vxl_format(),  //
       kvx_format(),         //
       aos_vxl_format(),     //
@@ -45,10 +46,15 @@ Result<Losses> write_voxels(const Format& format, const Scene& scene, const std:
 
 }  // namespace
 
-Result<WorldState> read_any_format(Bytes bytes) {
+void Reading::warn(std::string_view message) const {
+  if (options.voxelize.warn)
+    options.voxelize.warn(fmt::format("{}{}{}", path.string(), path.empty() ? "" : ": ", message));
+}
+
+Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
   for (const Format& format : all_formats()) {
     if (format.recognize == nullptr || !format.recognize(bytes)) continue;
-    CAIRN_ASSIGN(WorldState state, format.read(bytes));
+    CAIRN_ASSIGN(WorldState state, format.read(bytes, reading));
     if (state.source.format.empty()) state.source.format = format.name;
     return state;
   }

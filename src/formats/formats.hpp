@@ -8,6 +8,21 @@
 
 namespace cairn {
 
+/// What a reader may need besides a file's bytes.
+struct Reading {
+  const std::filesystem::path& path;  ///< Empty if the bytes came from no file.
+  const OpenOptions& options;
+
+  /// Puts the file's name before the message.
+  void warn(std::string_view message) const;
+};
+
+/// For a reader that needs only the bytes.
+template <Result<WorldState> (*Read)(Bytes)>
+Result<WorldState> from_bytes_alone(Bytes bytes, const Reading& /*reading*/) {
+  return Read(bytes);
+}
+
 /// One kind of file. Each is defined in a file of its own, and listed in the table in formats.cpp.
 struct Format {
   std::string_view name;  ///< As `cairn info` prints it, unless the reader gives a closer one.
@@ -16,13 +31,13 @@ struct Format {
   bool (*recognize)(Bytes) = nullptr;
 
   /// Its errors give the cause alone: the caller adds the file's name.
-  Result<WorldState> (*read)(Bytes) = nullptr;
+  Result<WorldState> (*read)(Bytes, const Reading&) = nullptr;
 
   /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
   std::string_view extension;
   Result<Losses> (*write)(const WorldState&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 
-  /// For a format of meshes, in place of all the other functions.
+  /// For a format of meshes, in place of `write`.
   Result<Losses> (*write_mesh)(const SceneData&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 };
 
@@ -34,6 +49,7 @@ Format kv6_format();
 Format kvx_format();
 Format npy_format();
 Format obj_format();
+Format quake2_format();
 Format tileset_format();
 Format schematic_format();
 Format vox_format();
@@ -47,6 +63,6 @@ inline IfExists if_exists(const SaveOptions& options) {
 }
 
 /// Reads a file that is not gzipped, in whichever format it is.
-Result<WorldState> read_any_format(Bytes bytes);
+Result<WorldState> read_any_format(Bytes bytes, const Reading& reading);
 
 }  // namespace cairn

@@ -75,7 +75,7 @@ Result<WorldState> read_kv6(Bytes bytes) {
 Format kv6_format() {
   return {.name = "kv6",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kKv6Signature); },
-          .read = read_kv6,
+          .read = from_bytes_alone<read_kv6>,
           .extension = ".kv6",
           .write = write_kv6};
 }

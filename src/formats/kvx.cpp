@@ -91,6 +91,6 @@ Result<WorldState> read_kvx(Bytes bytes) {
 
 }  // namespace
 
-Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx}; }
+Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = from_bytes_alone<read_kvx>}; }
 
 }  // namespace cairn

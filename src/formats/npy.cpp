@@ -119,7 +119,7 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
 Format npy_format() {
   return {.name = "npy",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kNpySignature); },
-          .read = read_npy,
+          .read = from_bytes_alone<read_npy>,
           .extension = ".npy",
           .write = write_npy};
 }

@@ -1,7 +1,9 @@
+#include "formats/open.hpp"
+
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "cairn/io.hpp"
 #include "formats/dense.hpp"
+#include "formats/foreign.hpp"
 #include "formats/formats.hpp"
 #include "formats/gzip.hpp"
 #include "formats/minecraft/palette.hpp"
@@ -12,6 +14,7 @@
 #include "lod/ladder.hpp"
 #include "store/stored_history.hpp"
 #include "store/world_file.hpp"
+#include "voxelize/triangles.hpp"
 
 namespace cairn {
 namespace {
@@ -39,15 +42,16 @@ Result<World> finish_world(WorldState state, const OpenOptions& options) {
   state.memory_cap = options.max_memory;
   if (state.tiers.size() > 1) {
     CAIRN_TRY(check_stored_rule(state.lod_rule, options));
+  } else if (options.full_detail_only) {
+    state.lod_rule = options.lod_rule.value_or(LodRule::silhouette);
   } else {
     CAIRN_ASSIGN(state, build_ladder(std::move(state), options.lod_rule.value_or(LodRule::silhouette)));
   }
   return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
-/// `path` is where the bytes came from, if they came from a file.
-Result<WorldState> inflate_and_read(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options) {
-  Buffer inflated;
+/// The bytes themselves, or those of `inflated` if they are gzipped.
+Result<Bytes> without_gzip(Bytes bytes, Buffer& inflated) {
   for (int layers = 0; is_gzip(bytes); ++layers) {
     if (layers == kMaxGzipLayers) {
       return fail(ErrorCode::too_large, "the file is gzipped more than the limit of {} times over", kMaxGzipLayers);
@@ -55,24 +59,19 @@ Result<WorldState> inflate_and_read(Bytes bytes, const std::filesystem::path& pa
     CAIRN_ASSIGN(inflated, gunzip(bytes, kMaxInflatedBytes));
     bytes = inflated;
   }
-  Result<WorldState> state = read_any_format(bytes);
+  return bytes;
+}
+
+/// `path` is where the bytes came from, if they came from a file.
+Result<WorldState> read_plain(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options) {
+  Result<WorldState> state = read_any_format(bytes, {path, options});
   // A region file has no signature, and its table may be what is damaged.
   const bool named_so = !state && state.error().code == ErrorCode::unsupported && minecraft::has_region_name(path) &&
                         std::ranges::count(bytes, 0) > 0 && bytes.size() >= minecraft::kRegionHeaderBytes;
   return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, path, options) : state;
 }
 
-Result<WorldState> read_path(const std::filesystem::path& path, const OpenOptions& options) {
-  if (is_minecraft_save(path)) return minecraft::read_save(path, options);
-  CAIRN_ASSIGN(const Buffer bytes, read_file(path, kMaxFileBytes));
-  return named(path, inflate_and_read(bytes, path, options));
-}
-
-}  // namespace
-
-Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
-  if (WorldFile::is_database_file(path)) return named(path, open_in_place(path, options));
-  CAIRN_ASSIGN(WorldState state, read_path(path, options));
+Result<World> finish_file(WorldState state, const std::filesystem::path& path, const OpenOptions& options) {
   if (const std::string unknown = minecraft::describe_unknown_blocks(state.materials());
       !unknown.empty() && options.minecraft.warn) {
     options.minecraft.warn(fmt::format("{}: {}", path.string(), unknown));
@@ -80,8 +79,41 @@ Result<World> open(const std::filesystem::path& path, const OpenOptions& options
   return named(path, finish_world(std::move(state), options));
 }
 
+}  // namespace
+
+Result<std::variant<World, Buffer>> open_unless_scene(const std::filesystem::path& path, const OpenOptions& options) {
+  if (WorldFile::is_database_file(path)) {
+    CAIRN_ASSIGN(World stored, named(path, open_in_place(path, options)));
+    return stored;
+  }
+  WorldState state;
+  if (is_minecraft_save(path)) {
+    CAIRN_ASSIGN(state, minecraft::read_save(path, options));
+  } else {
+    CAIRN_ASSIGN(Buffer file, read_file(path, kMaxFileBytes));
+    CAIRN_ASSIGN(const Bytes bytes, named(path, without_gzip(file, file)));
+    if (is_scene(bytes)) return file;
+    CAIRN_ASSIGN(state, named(path, read_plain(bytes, path, options)));
+  }
+  CAIRN_ASSIGN(World world, finish_file(std::move(state), path, options));
+  return world;
+}
+
+Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_ASSIGN(auto opened, open_unless_scene(path, options));
+  if (World* world = std::get_if<World>(&opened)) return std::move(*world);
+  return fail(ErrorCode::unsupported, "{}: {}", path.string(), describe_foreign(std::get<Buffer>(opened)));
+}
+
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {
-  CAIRN_ASSIGN(WorldState state, inflate_and_read(bytes, {}, options));
+  Buffer inflated;
+  CAIRN_ASSIGN(bytes, without_gzip(bytes, inflated));
+  CAIRN_ASSIGN(WorldState state, read_plain(bytes, {}, options));
+  return finish_world(std::move(state), options);
+}
+
+Result<World> from_triangles(TriangleMesh mesh, const OpenOptions& options) {
+  CAIRN_ASSIGN(WorldState state, voxelizer::voxelize(std::move(mesh), options));
   return finish_world(std::move(state), options);
 }
 

@@ -8,10 +8,7 @@
 #include <stdexcept>
 
 #include "base/error.hpp"
-#include "base/file.hpp"
-#include "cairn/io.hpp"
-#include "formats/foreign.hpp"
-#include "formats/gzip.hpp"
+#include "formats/open.hpp"
 #include "lod/ladder.hpp"
 
 namespace cairn {
@@ -218,19 +215,15 @@ Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const 
 }  // namespace
 
 Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options) {
-  const auto world = open(path, options);
-  if (world) return Scene(world->snapshot());
-  std::error_code ignored;
-  if (world.error().message != fmt::format("{}: {}", path.string(), kIsScene) || !is_regular_file(path, ignored)) {
-    return tl::unexpected(world.error());
-  }
-
-  CAIRN_ASSIGN(Buffer text, read_file(path, kMaxSceneBytes));
-  auto inflated = is_gzip(text) ? gunzip(text, kMaxSceneBytes) : Result<Buffer>(std::move(text));
+  CAIRN_ASSIGN(const auto opened, open_unless_scene(path, options));
+  if (const World* world = std::get_if<World>(&opened)) return Scene(world->snapshot());
+  const auto& text = std::get<Buffer>(opened);
+  if (text.size() > kMaxSceneBytes)
+    return fail(ErrorCode::too_large, "{}: the scene passes the limit of {} MiB", path.string(), kMaxSceneBytes >> 20);
   // A model's own coordinates are not those of the regions.
   OpenOptions whole = options;
   whole.minecraft.regions.clear();
-  auto scene = inflated.and_then([&](const Buffer& plain) { return read_scene(plain, path.parent_path(), whole); });
+  auto scene = read_scene(text, path.parent_path(), whole);
   if (!scene) return fail(scene.error().code, "{}: {}", path.string(), scene.error().message);
   return scene;
 }

@@ -150,7 +150,7 @@ Result<WorldState> read_vox(Bytes bytes) {
 Format vox_format() {
   return {.name = "vox",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
-          .read = read_vox,
+          .read = from_bytes_alone<read_vox>,
           .extension = ".vox",
           .write = write_vox};
 }

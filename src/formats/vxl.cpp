@@ -49,13 +49,13 @@ Result<WorldState> read_voxlap(Bytes bytes) {
 Format voxlap_vxl_format() {
   return {.name = "voxlap-vxl",
           .recognize = [](Bytes bytes) { return Cursor(bytes).read<std::uint32_t>() == kVoxlapSignature; },
-          .read = read_voxlap};
+          .read = from_bytes_alone<read_voxlap>};
 }
 
 Format aos_vxl_format() {
   return {.name = "aos-vxl",
           .recognize = [](Bytes bytes) { return starts_with_slabs(bytes, SlabSize{}.height); },
-          .read = [](Bytes bytes) { return read_slabs(Cursor(bytes), {}); },
+          .read = [](Bytes bytes, const Reading& /*reading*/) { return read_slabs(Cursor(bytes), {}); },
           .extension = ".vxl",
           .write = write_vxl};
 }

@@ -1,6 +1,7 @@
 #include "mesh/outside.hpp"
 
 #include "base/error.hpp"
+#include "world/drain.hpp"
 
 namespace cairn {
 namespace {
@@ -24,33 +25,6 @@ void for_each_side_part(Face side, const Visit& visit) {
   for (int i = 0; i < kChunkSize; ++i) {
     if (axis != 1) visit(i, 0, axis == 0 ? column_number(edge, i) : column_number(i, edge), ~0u);
     for (int x = 0; x < kChunkSize && axis == 1; ++x) visit(i, x - edge, column_number(x, i), 1u << edge);
-  }
-}
-
-/// The runs of `open` that hold any of `seeds`.
-std::uint32_t runs_holding(std::uint32_t seeds, std::uint32_t open) {
-  std::uint32_t through = open;
-  for (int distance = 1; distance < kChunkSize; distance *= 2) {
-    seeds |= through & seeds >> distance;
-    through &= through >> distance;
-  }
-  return (((open + seeds) ^ open) | seeds) & open;
-}
-
-/// Takes from `open` all that is joined to `seeds`, which are columns with some of their cells.
-void drain(ChunkMask& open, std::vector<std::pair<int, std::uint32_t>>& seeds) {
-  while (!seeds.empty()) {
-    const int column = seeds.back().first;
-    const std::uint32_t filled = runs_holding(seeds.back().second & open.words[column], open.words[column]);
-    seeds.pop_back();
-    open.words[column] &= ~filled;
-    const auto spread = [&](bool inside, int next) {
-      if (inside && (open.words[next] & filled) != 0) seeds.emplace_back(next, filled);
-    };
-    spread(column % kChunkSize != 0, column - 1);
-    spread(column % kChunkSize != kChunkSize - 1, column + 1);
-    spread(column >= kChunkSize, column - kChunkSize);
-    spread(column < kChunkColumns - kChunkSize, column + kChunkSize);
   }
 }
 

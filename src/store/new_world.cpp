@@ -76,6 +76,13 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, Materia
   return std::make_unique<NewWorld>(path, std::move(output), std::move(lock), std::move(store));
 }
 
+Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap) {
+  std::error_code error;
+  const fs::path folder = fs::temp_directory_path(error);
+  if (error) return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR is no folder: {}", error.message());
+  return create(folder / "cairn's temporary world", std::move(materials), {.memory_cap = memory_cap});
+}
+
 NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> lock, Store store)
     : path_(std::move(path)),
       output_(std::move(output)),
@@ -111,6 +118,16 @@ Result<void> NewWorld::finish(const WorldState& state) {
   CAIRN_TRY(clear_journals(path_));
   CAIRN_TRY(output_.commit());
   return sync_folder_of(path_);
+}
+
+WorldState keeping_open(const std::shared_ptr<NewWorld>& world, WorldState state) {
+  const std::shared_ptr<ChunkSource> source(world, world->source().get());
+  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
+    Index& index = state.tiers[tier];
+    const Index kept(index.root(), source, tier);
+    index = index.counts() != nullptr ? kept.with_counts(*index.counts()) : kept;
+  }
+  return state;
 }
 
 Result<void> save_world(const WorldState& state, const fs::path& path, const NewWorld::Options& options,

@@ -28,6 +28,9 @@ class NewWorld {
   static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
                                                   const Options& options);
 
+  /// For a world that does not fit in memory. It is in the folder for temporary files, and is never finished.
+  static Result<std::unique_ptr<NewWorld>> create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap);
+
   NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store);
 
   TreeWriter& writer() { return writer_; }
@@ -54,6 +57,9 @@ class NewWorld {
   std::uint64_t next_serial_ = 1;
   TreeWriter writer_;
 };
+
+/// `state`, whose tiers are in `world`, with tiers that keep that file for as long as any of them lasts.
+WorldState keeping_open(const std::shared_ptr<NewWorld>& world, WorldState state);
 
 /// Writes `state` as a new file with no history. Errors start with the file's name.
 Result<void> save_world(const WorldState& state, const std::filesystem::path& path, const NewWorld::Options& options,

@@ -72,7 +72,6 @@ TEST(BadInput, OtherFilesAreRefusedByName) {
   const std::vector<std::pair<std::string, std::string>> files{
       {"", "the file is empty"},
       {"Voxel Animation" + raw(0) + rest, "Command & Conquer"},
-      {"IBSP" + raw(38) + rest, "Quake 2 BSP map; this version"},
       {"IBSP" + raw(46) + rest, "Quake 3"},
       {"IBSP" + raw(47) + rest, "Wolfenstein"},
       {"IBSP" + raw(79) + rest, "UFO"},
@@ -81,7 +80,7 @@ TEST(BadInput, OtherFilesAreRefusedByName) {
       {raw(30) + rest, "Half-Life"},
       {"BSP2" + rest, "BSP2"},
       {"VBSP" + rest, "Source"},
-      {"glTF" + raw(2) + rest, "glTF model; this version"},
+      {R"({"asset": {"version": "1.1"}, "geometricError": 8})", "3D Tiles"},
       {raw(29, 1, 2) + std::string(58 + 768, '\xff'), "SLAB6 VOX"},
       {"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
       {"PK\3\4" + rest, "zip archive"},

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "formats/formats.hpp"
 #include "formats/meshes/gltf_file.hpp"
+#include "formats/models/readers.hpp"
 
 namespace cairn {
 namespace {
@@ -72,9 +73,19 @@ Result<std::optional<Extent>> add_exhibits(ExportPlan& plan, std::span<const Exh
   return all;
 }
 
-Format glb_format() { return {.name = "glb", .extension = ".glb", .write_mesh = write_gltf<GltfFile::Container::glb>}; }
+Format glb_format() {
+  return {.name = "glb",
+          .recognize = is_glb,
+          .read = read_gltf,
+          .extension = ".glb",
+          .write_mesh = write_gltf<GltfFile::Container::glb>};
+}
 Format gltf_format() {
-  return {.name = "gltf", .extension = ".gltf", .write_mesh = write_gltf<GltfFile::Container::gltf>};
+  return {.name = "gltf",
+          .recognize = is_gltf_text,
+          .read = read_gltf,
+          .extension = ".gltf",
+          .write_mesh = write_gltf<GltfFile::Container::gltf>};
 }
 
 }  // namespace cairn

@@ -10,6 +10,7 @@
 #include "formats/images.hpp"
 #include "formats/meshes/plan.hpp"
 #include "formats/meshes/sidecars.hpp"
+#include "formats/models/readers.hpp"
 
 namespace cairn {
 namespace {
@@ -184,6 +185,8 @@ Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& pa
 
 }  // namespace
 
-Format obj_format() { return {.name = "obj", .extension = ".obj", .write_mesh = write_obj}; }
+Format obj_format() {
+  return {.name = "obj", .recognize = is_obj, .read = read_obj, .extension = ".obj", .write_mesh = write_obj};
+}
 
 }  // namespace cairn

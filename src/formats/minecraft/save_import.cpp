@@ -57,22 +57,12 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
   return state;
 }
 
-/// The file never gets a name, and lasts as long as any of its tiers.
 Result<WorldState> read_through_file(SaveReader& reader, const OpenOptions& options) {
-  std::error_code error;
-  const fs::path folder = fs::temp_directory_path(error);
-  if (error) return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR is no folder: {}", error.message());
   WorldState state = empty_save(options);
-  CAIRN_ASSIGN(
-      const std::shared_ptr<NewWorld> world,
-      NewWorld::create(folder / "cairn's temporary world", state.material_table, {.memory_cap = options.max_memory}));
+  CAIRN_ASSIGN(const std::shared_ptr<NewWorld> world,
+               NewWorld::create_temporary(state.material_table, options.max_memory));
   CAIRN_ASSIGN(state, SaveStream(reader, *world, nullptr).run(std::move(state), options.minecraft.progress));
-  const std::shared_ptr<ChunkSource> source(world, world->source().get());
-  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
-    CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
-    state.tiers[tier] = Index(state.tiers[tier].root(), source, tier).with_counts(std::move(counts));
-  }
-  return state;
+  return keeping_open(world, std::move(state));
 }
 
 /// `options`, with a progress that never falls, though a read may start again.

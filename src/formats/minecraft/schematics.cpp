@@ -275,7 +275,7 @@ Result<WorldState> read_schematic(Bytes bytes) {
 Format schematic_format() {
   return {.name = "sponge",
           .recognize = minecraft::is_nbt,
-          .read = minecraft::read_schematic,
+          .read = from_bytes_alone<minecraft::read_schematic>,
           .extension = ".schem",
           .write = minecraft::write_schematic};
 }

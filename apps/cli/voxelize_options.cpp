@@ -1,0 +1,41 @@
+#include "voxelize_options.hpp"
+
+#include <fmt/core.h>
+
+#include "text.hpp"
+
+namespace cairn::cli {
+
+void declare_voxelize_options(Options& options, VoxelizeOptions& voxelize) {
+  options.add("--voxel-size", voxelize.voxel_size, real_value("UNITS", 0),
+              "Of a mesh or a map: a voxel's width in its units; 8 for a map by default");
+  options.add("--resolution", voxelize.resolution, int_value(1, kMaxResolution),
+              "Of a mesh: the voxels along its longest side; 256 by default");
+  options.add_flag("--fill", voxelize.fill, "Make the inside of a mesh solid");
+  options.add_list("--game", voxelize.game_folders, path_value("FOLDER"),
+                   "Where a map's textures are, loose or in .pak files; give a mod's folder first");
+  options.add("--wall-thickness", voxelize.wall_thickness, int_value(1, kMaxWallThickness),
+              "Of a map: how many voxels deep its walls go; 4 by default");
+  options.add_flag("--keep-sky", voxelize.keep_sky, "Make a map's sky solid, which seals the level");
+  options.add("--no-lightmaps", voxelize.lightmaps, Value<bool>{"", [](std::string_view) { return false; }},
+              "Leave a map's light out of its colours");
+}
+
+void warn_of_idle_options(const std::filesystem::path& path, std::string_view format, const VoxelizeOptions& voxelize) {
+  const bool mesh = format == "glb" || format == "gltf" || format == "obj";
+  const bool map = format == "q2bsp";
+  std::string idle;
+  const auto check = [&](std::string_view option, bool given, bool applies) {
+    if (given && !applies) idle += fmt::format("{}{}", idle.empty() ? "" : ", ", option);
+  };
+  check("--voxel-size", voxelize.voxel_size.has_value(), mesh || map);
+  check("--resolution", voxelize.resolution.has_value(), mesh);
+  check("--fill", voxelize.fill, mesh);
+  check("--game", !voxelize.game_folders.empty(), map);
+  check("--wall-thickness", voxelize.wall_thickness.has_value(), map);
+  check("--keep-sky", voxelize.keep_sky, map);
+  check("--no-lightmaps", !voxelize.lightmaps, map);
+  if (!idle.empty()) warn(fmt::format("{}: its format is {}, which has no use for {}", path.string(), format, idle));
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cairn/voxelize.hpp"
+#include "options.hpp"
+
+namespace cairn::cli {
+
+/// The options for an input that is a mesh or a Quake 2 map.
+void declare_voxelize_options(Options& options, VoxelizeOptions& voxelize);
+
+/// Names those that were given, and that mean nothing to a file of this format.
+void warn_of_idle_options(const std::filesystem::path& path, std::string_view format, const VoxelizeOptions& voxelize);
+
+}  // namespace cairn::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cairn/camera.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn::quake {
+
+struct Entity {
+  /// Empty if it has no such key.
+  std::string_view text(const std::string& key) const;
+
+  std::map<std::string, std::string> values;  ///< By their keys, in lower case.
+  std::string kind;                           ///< Its `classname`, in lower case.
+  Vec3d origin{0};
+  double yaw_degrees = 0;  ///< Anticlockwise from +x.
+};
+
+Result<std::vector<Entity>> read_entities(std::string_view text);
+
+/// The player's view at the start, or else at the first place for a deathmatch.
+std::optional<Camera> start_camera(std::span<const Entity> entities, double voxel_size);
+
+}  // namespace cairn::quake

@@ -1,0 +1,154 @@
+#include "formats/quake/game_files.hpp"
+
+#include <fstream>
+
+#include "base/cursor.hpp"
+#include "base/error.hpp"
+#include "base/picture.hpp"
+#include "base/text.hpp"
+#include "formats/quake/bsp_file.hpp"
+
+namespace cairn::quake {
+namespace {
+
+constexpr std::int64_t kMaxTexturePixels = 1 << 24;
+
+/// None unless the file has all of it.
+std::optional<Buffer> read_part(const std::filesystem::path& path, std::uint64_t offset, std::uint32_t length) {
+  std::error_code error;
+  if (offset + length > file_size(path, error) || error) return std::nullopt;
+  Buffer bytes(length);
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(bytes.data()), length);
+  return file.good() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+/// The last 768 bytes of a PCX picture.
+std::optional<std::array<Pixel, 256>> palette_in(Bytes pcx) {
+  if (pcx.size() < 768) return std::nullopt;
+  std::array<Pixel, 256> palette;
+  Cursor input(pcx.last(768));
+  for (Pixel& color : palette)
+    color = {input.read<std::uint8_t>(), input.read<std::uint8_t>(), input.read<std::uint8_t>()};
+  palette.back().a = 0;
+  return palette;
+}
+
+struct WalHeader {
+  std::array<char, 32> name;
+  std::int32_t width;
+  std::int32_t height;
+  std::uint32_t offset;
+};
+
+}  // namespace
+
+Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> folders) {
+  GameFiles files;
+  for (const std::filesystem::path& path : folders) {
+    std::error_code error;
+    if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} is not a folder", path.string());
+    Folder folder(path);
+    CAIRN_TRY(files.add_place(folder));
+    // The folder that the game is installed in will do too.
+    if (const auto base = folder.entries().find("baseq2"); base != folder.entries().end())
+      CAIRN_TRY(files.add_place(Folder(base->second)));
+  }
+  std::size_t places = files.places_.size();
+  if (const auto pcx = files.read("pics/colormap.pcx", places)) files.palette_ = palette_in(*pcx);
+  return files;
+}
+
+Result<void> GameFiles::add_place(Folder folder) {
+  Place& place = places_.emplace_back(Place{.folder = std::move(folder)});
+  std::vector<std::pair<std::string, std::filesystem::path>> paks;
+  for (const auto& [name, path] : place.folder.entries()) {
+    std::error_code error;
+    if (name.ends_with(".pak") && is_regular_file(path, error)) paks.emplace_back(name, path);
+  }
+  // The game's own go by their numbers, so that pak10 follows pak9, and then any others by name.
+  std::ranges::stable_sort(paks, {}, [](const auto& pak) {
+    return pak.first.starts_with("pak") ? pak.first.size() : std::numeric_limits<std::size_t>::max();
+  });
+  for (const auto& [name, path] : paks) CAIRN_TRY(add_pak(path, place));
+  return {};
+}
+
+Result<void> GameFiles::add_pak(const std::filesystem::path& path, Place& place) {
+  const Buffer start = read_part(path, 0, 12).value_or(Buffer());
+  Cursor header(start);
+  const bool is_pak = as_text(header.take(4)) == "PACK";
+  const auto offset = header.read<std::uint32_t>();
+  const auto directory = is_pak ? read_part(path, offset, header.read<std::uint32_t>()) : std::nullopt;
+  if (!directory) return fail(ErrorCode::damaged, "{} is not a Quake .pak archive, or is cut short", path.string());
+  for (Cursor input(*directory); input.remaining() >= 64;) {
+    std::string name = lower_case(std::string(up_to_zero(as_text(input.take(56)))));
+    std::ranges::replace(name, '\\', '/');
+    place.packed[name] = {path, input.read<std::uint32_t>(), input.read<std::uint32_t>()};
+  }
+  return {};
+}
+
+std::optional<Buffer> GameFiles::read(const std::string& name, std::size_t& places) {
+  for (std::size_t i = 0; i < places; ++i) {
+    std::optional<Buffer> file;
+    if (Result<Buffer> loose = places_[i].folder.read(name)) {
+      file = std::move(*loose);
+    } else if (const auto packed = places_[i].packed.find(name); packed != places_[i].packed.end()) {
+      file = read_part(packed->second.pak, packed->second.offset, packed->second.length);
+    }
+    if (!file) continue;
+    places = i + 1;
+    return file;
+  }
+  return std::nullopt;
+}
+
+Result<Image> GameFiles::decode_wal(Bytes file) const {
+  if (!palette_) return fail(ErrorCode::io, "a .wal needs the palette in pics/colormap.pcx");
+  const auto header = Cursor(file).read<WalHeader>();
+  const std::int64_t count = std::int64_t{header.width} * header.height;
+  Cursor input(file);
+  input.skip(header.offset);
+  const Bytes indices = input.take(count);
+  if (input.overran() || header.width < 1 || header.height < 1 || count > kMaxTexturePixels)
+    return fail(ErrorCode::damaged, "the .wal is damaged");
+  Image image{.size = {header.width, header.height}};
+  image.pixels.reserve(indices.size());
+  for (const std::uint8_t index : indices) image.pixels.push_back((*palette_)[index]);
+  return image;
+}
+
+Result<GamePicture> GameFiles::texture(std::string name) {
+  // A file's name cannot have the star of Quake 1's liquids everywhere, so tools write it as #.
+  std::size_t places = places_.size();
+  std::optional<Buffer> wal = read("textures/" + name + ".wal", places);
+  if (!wal && name.find('*') != std::string::npos) {
+    std::ranges::replace(name, '*', '#');
+    wal = read("textures/" + name + ".wal", places);
+  }
+  // A mod's .wal is not replaced by the game's picture.
+  std::optional<Buffer> replacement;
+  for (const char* extension : {".png", ".tga", ".jpg", ".jpeg"}) {
+    std::size_t earlier = replacement ? places - 1 : places;
+    auto file = read("textures/" + name + extension, earlier);
+    if (!file) continue;
+    replacement = std::move(file);
+    places = earlier;
+  }
+  GamePicture picture;
+  if (replacement) {
+    CAIRN_ASSIGN(picture.image, decode_picture(*replacement, kMaxTexturePixels));
+  } else if (wal) {
+    CAIRN_ASSIGN(picture.image, decode_wal(*wal));
+  } else {
+    return fail(ErrorCode::io, "no such file");
+  }
+  const WalHeader header = wal ? Cursor(*wal).read<WalHeader>() : WalHeader{};
+  picture.size = header.width > 0 && header.height > 0
+                     ? glm::dvec2(header.width, header.height)
+                     : glm::dvec2(picture.image.size.width, picture.image.size.height);
+  return picture;
+}
+
+}  // namespace cairn::quake

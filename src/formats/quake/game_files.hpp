@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <glm/vec2.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cairn/image.hpp"
+#include "formats/folder.hpp"
+
+namespace cairn::quake {
+
+struct GamePicture {
+  Image image;
+  glm::dvec2 size{};  ///< In the map's texels, which a replacement has more pixels than.
+};
+
+/// The files of a game and its mods. Within a folder, a loose file comes first, and then the .pak files from the last.
+class GameFiles {
+ public:
+  static Result<GameFiles> open(std::span<const std::filesystem::path> folders);
+
+  /// `name` is as a map has it, in lower case. A PNG, TGA or JPEG file comes before the .wal.
+  Result<GamePicture> texture(std::string name);
+
+ private:
+  struct Packed {
+    std::filesystem::path pak;
+    std::uint32_t offset = 0;
+    std::uint32_t length = 0;
+  };
+
+  struct Place {
+    Folder folder;
+    std::map<std::string, Packed> packed;  // By name, in lower case.
+  };
+
+  static Result<void> add_pak(const std::filesystem::path& path, Place& place);
+  Result<void> add_place(Folder folder);
+
+  /// Looks in the first `places`, in turn. If it finds the file, it sets `places` to how many it looked in.
+  std::optional<Buffer> read(const std::string& name, std::size_t& places);
+
+  Result<Image> decode_wal(Bytes file) const;
+
+  std::vector<Place> places_;
+  std::optional<std::array<Pixel, 256>> palette_;
+};
+
+}  // namespace cairn::quake

@@ -1,0 +1,78 @@
+#pragma once
+
+// Convex shapes, in a map's own units and axes.
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <vector>
+
+#include "cairn/geometry.hpp"
+
+namespace cairn::quake {
+
+struct Plane {
+  Vec3d normal{0};
+  double distance = 0;
+
+  double height_of(Vec3d point) const { return glm::dot(normal, point) - distance; }
+  Plane flipped() const { return {-normal, -distance}; }
+};
+
+struct Bounds {
+  Vec3d low{0};
+  Vec3d high{0};
+
+  bool touches(const Bounds& other) const {
+    const Vec3d gap = glm::max(low, other.low) - glm::min(high, other.high);
+    return std::max({gap.x, gap.y, gap.z}) < 1;
+  }
+};
+
+/// The points that are behind all of some planes.
+struct Hull {
+  /// `limits` are known to hold it.
+  Hull(std::vector<Plane> sides, const Bounds& limits);
+
+  std::vector<Plane> planes;
+  Bounds bounds;
+};
+
+/// Convex, with its corners in either order.
+struct Polygon {
+  Vec3d normal{0};
+  std::vector<Vec3d> corners;
+
+  bool empty() const { return corners.size() < 3; }
+  Vec3d middle() const;
+
+  /// Removes those that lie on a straight edge.
+  void drop_needless_corners();
+};
+
+/// Cuts polygons. Where one lies in a cutting plane, it counts as being on the side that it looks toward.
+///
+/// It counts its work, and once that passes a limit that no real map comes near, all its results are empty.
+class Cutter {
+ public:
+  bool exhausted() const { return work_ > kMostWork; }
+  void spend(std::size_t work) { work_ += work; }
+
+  Polygon behind(const Polygon& polygon, const Plane& plane);
+  Polygon inside(Polygon polygon, const Hull& hull);
+
+  /// Replaces `pieces` with what of them is outside `hull`.
+  void subtract(std::vector<Polygon>& pieces, const Hull& hull);
+
+  /// The face of `hull` on one of its planes. It may be empty.
+  Polygon side_of(const Hull& hull, std::size_t side);
+
+ private:
+  static constexpr std::uint64_t kMostWork = 1 << 28;
+
+  std::uint64_t work_ = 0;
+};
+
+/// The map's point (x, y, z), or a direction, in Cairn's axes.
+inline Vec3d upright(Vec3d point) { return {point.x, point.z, -point.y}; }
+
+}  // namespace cairn::quake

@@ -1,0 +1,73 @@
+// Quake 2's maps, read as voxels.
+
+#include "base/error.hpp"
+#include "formats/quake/level_painter.hpp"
+
+namespace cairn {
+namespace quake {
+namespace {
+
+Result<PaintSettings> settings_of(const VoxelizeOptions& options) {
+  PaintSettings settings{.keep_sky = options.keep_sky};
+  settings.voxel_size = options.voxel_size.value_or(settings.voxel_size);
+  settings.wall_thickness = options.wall_thickness.value_or(settings.wall_thickness);
+  CAIRN_TRY(voxelizer::check_voxel_size(settings.voxel_size));
+  if (settings.wall_thickness >= 1 && settings.wall_thickness <= kMaxWallThickness) return settings;
+  return fail(ErrorCode::invalid_argument, "walls must be from 1 to {} voxels thick, not {}", kMaxWallThickness,
+              settings.wall_thickness);
+}
+
+Result<void> check_size(const Level& level, double voxel_size) {
+  Vec3d low(std::numeric_limits<double>::max());
+  Vec3d high = -low;
+  double area = 0;
+  const auto add = [&](Vec3d point, std::uint32_t body) {
+    low = glm::min(low, level.in_voxels(point, body, voxel_size));
+    high = glm::max(high, level.in_voxels(point, body, voxel_size));
+  };
+  for (const Patch& patch : level.patches) {
+    const std::vector<Vec3d>& corners = patch.polygon.corners;
+    for (const Vec3d corner : corners) add(corner, patch.body);
+    for (std::size_t i = 2; i < corners.size(); ++i)
+      area += glm::length(glm::cross(corners[i - 1] - corners[0], corners[i] - corners[0])) / 2;
+  }
+  for (const Volume& volume : level.volumes) {
+    const Vec3d size = volume.hull.bounds.high - volume.hull.bounds.low;
+    if (std::min({size.x, size.y, size.z}) <= 0) continue;
+    add(volume.hull.bounds.low, volume.body);
+    add(volume.hull.bounds.high, volume.body);
+    // A chunk within a volume costs about as much as one that a surface crosses.
+    area += size.x * size.y * size.z / (kChunkSize * voxel_size);
+  }
+  if (area == 0) return fail(ErrorCode::unsupported, "the map has nothing that can be seen");
+  return voxelizer::check_extent(low, high, area / voxel_size / voxel_size);
+}
+
+Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
+  CAIRN_ASSIGN(const PaintSettings settings, settings_of(reading.options.voxelize));
+  CAIRN_ASSIGN(const BspFile map, BspFile::read(bytes));
+  CAIRN_ASSIGN(const std::vector<Entity> entities, read_entities(map.entities));
+  CAIRN_ASSIGN(const Level level, Level::of(map, entities, settings.keep_sky));
+  CAIRN_TRY(check_size(level, settings.voxel_size));
+  CAIRN_ASSIGN(const Looks looks, Looks::of(level.finishes, reading));
+  const Lightmaps lightmaps(map, level, reading);
+  LevelPainter painter(map, level, looks, lightmaps, settings);
+  CAIRN_ASSIGN(const std::vector<Vec3i> blocks, painter.prepare());
+
+  WorldState state{.material_table = std::make_shared<const std::vector<Material>>(looks.materials),
+                   .source = {.camera = start_camera(entities, settings.voxel_size), .skipped = level.skipped}};
+  if (looks.missing_textures != 0) state.source.skipped["missing_textures"] = looks.missing_textures;
+  return voxelizer::paint_world(
+      std::move(state), blocks, [&](Vec3i chunk) { return painter.paint(chunk); }, reading.options);
+}
+
+}  // namespace
+}  // namespace quake
+
+Format quake2_format() {
+  return {.name = "q2bsp",
+          .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(std::string_view("IBSP\x26\0\0\0", 8)); },
+          .read = quake::read_map};
+}
+
+}  // namespace cairn
