@@ -19,7 +19,8 @@ add_executable(cairn_bench
   openvdb_peer.cpp
   render_bench.cpp
   store_bench.cpp
-  terrain_bench.cpp)
+  terrain_bench.cpp
+  voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
 target_include_directories(cairn_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_bench PRIVATE

@@ -85,5 +85,7 @@ void exporting();
 void faces();
 void save_import();
 void large_save();
+void map_conversion();
+void voxelizing();
 
 }  // namespace cairn::bench

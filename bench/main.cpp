@@ -31,6 +31,8 @@ constexpr std::array kBenchmarks{
     Benchmark{"faces", faces},
     Benchmark{"import", save_import},
     Benchmark{"large-save", large_save},
+    Benchmark{"maps", map_conversion},
+    Benchmark{"voxelize", voxelizing},
 };
 
 void run(const std::vector<std::string_view>& names) {

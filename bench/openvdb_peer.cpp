@@ -3,6 +3,7 @@
 #include <openvdb/openvdb.h>
 #include <openvdb/tools/Composite.h>
 #include <openvdb/tools/LevelSetSphere.h>
+#include <openvdb/tools/MeshToVolume.h>
 #include <openvdb/tools/TopologyToLevelSet.h>
 
 #include <glm/common.hpp>
@@ -95,5 +96,24 @@ void OpenVdbPeer::fill(Vec3i center, int radius, bool add) {
 }
 
 std::uint64_t OpenVdbPeer::voxel_count() const { return grids_->colors.activeVoxelCount(); }
+
+PeerVolume openvdb_mesh_to_volume(const TriangleMesh& mesh) {
+  namespace tools = openvdb::tools;
+  openvdb::initialize();
+  std::vector<openvdb::Vec3s> points;
+  points.reserve(mesh.positions.size());
+  for (const glm::vec3 position : mesh.positions) points.emplace_back(position.x, position.y, position.z);
+  std::vector<openvdb::Vec3I> triangles;
+  triangles.reserve(mesh.triangles.size());
+  for (const auto& [corners, material] : mesh.triangles) triangles.emplace_back(corners[0], corners[1], corners[2]);
+  const tools::QuadAndTriangleDataAdapter<openvdb::Vec3s, openvdb::Vec3I> adapter(points, triangles);
+  const auto transform = openvdb::math::Transform::createLinearTransform();
+  constexpr int kFlags = tools::UNSIGNED_DISTANCE_FIELD | tools::DISABLE_INTERSECTING_VOXEL_REMOVAL |
+                         tools::DISABLE_RENORMALIZATION | tools::DISABLE_NARROW_BAND_TRIMMING;
+  openvdb::FloatGrid::Ptr grid;
+  const double milliseconds =
+      time_of([&] { grid = tools::meshToVolume<openvdb::FloatGrid>(adapter, *transform, 1.0f, 1.0f, kFlags); });
+  return {milliseconds, grid->activeVoxelCount()};
+}
 
 }  // namespace cairn::bench

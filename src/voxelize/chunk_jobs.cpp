@@ -29,8 +29,10 @@ class ChunkSink {
   /// `done` are all the blocks so far.
   Result<void> spill_if_needed(std::span<const Vec3i> done) {
     if (file_ == nullptr) {
-      if (bytes_ <= options_.max_memory / 3) return {};
-      CAIRN_ASSIGN(file_, NewWorld::create_temporary(state_.material_table, options_.max_memory));
+      if (bytes_ <= options_.max_memory / 4) return {};
+      // The world is often on its way into another file, which has a cache too.
+      const std::uint64_t cap = std::max(options_.max_memory / 2, kLeastMaxMemory);
+      CAIRN_ASSIGN(file_, NewWorld::create_temporary(state_.material_table, cap));
     }
     CAIRN_ASSIGN(const Index index, Index{}.with(std::exchange(held_, {})));
     for (; spilled_ < done.size(); ++spilled_)

@@ -38,7 +38,7 @@ class Bins {
 };
 
 /// Gives `state`, which has its materials, the chunks that `paint` makes in `blocks`. It is called from many threads.
-/// They stay in memory if they take under a third of the cap. If not, they go to a temporary file as they come.
+/// They stay in memory if they take under a quarter of the cap. If not, they go to a temporary file as they come.
 Result<WorldState> paint_world(WorldState state, std::span<const Vec3i> blocks,
                                const std::function<Chunk(Vec3i)>& paint, const OpenOptions& options);
 

@@ -95,10 +95,10 @@ Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& read
 }
 
 /// Maps were made for a game that brightens them, each by its player's taste. So a dark one is brought halfway to the
-/// neutral 128, and no shadow is black.
+/// neutral 128. No shadow is black, and the more of a map has no light at all, the paler its shadows are.
 void Lightmaps::expose(const Level& level) {
   constexpr double kNeutral = 128;
-  constexpr double kDarkest = 0.1;
+  constexpr std::size_t kNoLight = 2;
   constexpr int kMostSamplesASide = 32;
   std::vector<std::uint64_t> counts(kBrightestSum + 1);
   for (const Patch& patch : level.patches) {
@@ -118,10 +118,11 @@ void Lightmaps::expose(const Level& level) {
     return static_cast<float>(std::ranges::upper_bound(counts, counts.back() * percent / 100) - counts.begin());
   };
   const double gain = std::clamp(std::sqrt(kNeutral / (static_cast<double>(value_at(80)) + 1)), 1.0, 4.0);
+  const double darkest = 0.2 + 0.6 * static_cast<double>(counts[kNoLight]) / static_cast<double>(counts.back());
   factors_.resize(kStepsForEachValue * kBrightestSum + 2);
   for (std::size_t step = 0; step < factors_.size(); ++step) {
     const double light = gain * static_cast<double>(step) / (kStepsForEachValue * kNeutral);
-    factors_[step] = static_cast<float>(kDarkest + (1 - kDarkest) * std::min(light, 2.0));
+    factors_[step] = static_cast<float>(darkest + (1 - darkest) * std::min(light, 2.0));
   }
   usual_ = factor_for(value_at(60));
 }
