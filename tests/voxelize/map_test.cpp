@@ -86,6 +86,14 @@ TEST(QuakeMap, UnseenBrushesLeaveNoVoxelsAndNoHoles) {
   }
 }
 
+TEST(QuakeMap, WallThatLostItsFaceToAFlushClipGetsItBack) {
+  MadeMap map = MadeMap::room();
+  map.models[0].insert(map.models[0].begin(), {{256, 32, 16}, {272, 224, 112}, "clip"});
+  const Snapshot world = voxels_of(map, {.wall_thickness = 1});
+  EXPECT_FALSE(leaks_from(world, kInRoom));
+  EXPECT_EQ(voxels_within(world, kRoomAir), 0);
+}
+
 TEST(QuakeMap, ClipThatAloneShutsOutTheVoidCountsAsSky) {
   MadeMap map = MadeMap::room();
   map.models[0][0].texture = "clip";
@@ -264,7 +272,9 @@ Vec3i cell_of_point(const nlohmann::json& point, double size) {
 void check_against(const nlohmann::json& truth) {
   const auto path = corpus_file(truth["file"].get<std::string>());
   const Snapshot world = must(open(path, {.voxelize = {.voxel_size = 4}, .full_detail_only = true})).snapshot();
-  const Snapshot sealed = must(open(path, {.voxelize = {.keep_sky = true}, .full_detail_only = true})).snapshot();
+  // With the thinnest walls, so that a missing face is not hidden by its neighbours.
+  const OpenOptions with_sky{.voxelize = {.wall_thickness = 1, .keep_sky = true}, .full_detail_only = true};
+  const Snapshot sealed = must(open(path, with_sky)).snapshot();
   for (const auto& spawn : truth["spawns"]) {
     const Vec3i cell = cell_of_point(spawn["origin"], 4);
     EXPECT_TRUE(voxel_at(world, cell).is_air()) << cell;

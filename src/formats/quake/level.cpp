@@ -230,8 +230,12 @@ class LevelBuilder {
   }
 
   void add_covered_side(const Brush& wall, std::size_t side, const Hull& phantom, const std::vector<Brush*>& walls) {
-    std::vector<Polygon> pieces{cutter.inside(cutter.side_of(wall.hull, side), phantom)};
+    const Polygon whole = cutter.side_of(wall.hull, side);
+    std::vector<Polygon> pieces{cutter.inside(whole, phantom)};
+    // Where the two are flush, the compiler may have given the face to the phantom.
+    if (pieces.front().empty()) pieces.front().corners = cutter.inside({-whole.normal, whole.corners}, phantom).corners;
     if (pieces.front().empty()) return;
+    pieces.front().normal = whole.normal;
     subtract_all(pieces, walls);
     const Finish* finish = finish_on(wall.sides[side]);
     for (Polygon& piece : pieces) {
