@@ -4,11 +4,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
-  libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev libzstd-dev
-  nlohmann-json3-dev zlib1g-dev)
+  libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev
+  libzstd-dev nlohmann-json3-dev zlib1g-dev)
+build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
-  test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
+  test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev time)
   lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 }

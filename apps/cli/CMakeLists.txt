@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_executable(cairn_cli
+  backend_options.cpp
   camera_options.cpp
   command_line.cpp
   compact_command.cpp
@@ -34,7 +35,7 @@ add_executable(cairn_cli
   voxelize_options.cpp)
 cairn_target_options(cairn_cli)
 target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cairn_cli PRIVATE cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(cairn_cli PRIVATE cairn_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # The work is all in the library, and CLI11 takes twice as long to compile at full optimisation.
 target_compile_options(cairn_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

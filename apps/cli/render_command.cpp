@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "cairn/render.hpp"
+#include "backend_options.hpp"
 #include "camera_options.hpp"
 #include "command.hpp"
 #include "input.hpp"
@@ -47,7 +47,7 @@ class RenderCommand : public Command {
     options.add("--depth", depth_, picture_value(".pfm"), "Write each pixel's distance along the view axis");
     options.add("--size", size_, size_value(kMaxImageSide), "In pixels; 1920x1080 by default");
     camera_.declare(options);
-    options.add("--backend", backend_, word_value({"auto", "cpu", "gpu", "raster"}), "This version draws on the CPU");
+    backend_.declare(options);
     options.add("--shading", settings_.shading, choice_value<Shading>({{"lit", Shading::lit}, {"flat", Shading::flat}}),
                 "Sun, sky and haze by default; or each voxel's own colour");
     options.add("--samples", settings_.samples, int_value(1, kMaxSamples), "Rays for each pixel, to smooth edges");
@@ -67,8 +67,8 @@ class RenderCommand : public Command {
 
   Result<Report> run() override {
     if (!output_ && !depth_) return usage_error("nothing to write: give -o OUT.png, --depth OUT.pfm or both");
-    if (backend_ > 1) return usage_error("this version has no GPU back end; use --backend cpu");
     if (input_.tier && lod_pixels_) return usage_error("--tier and --lod-pixels both choose the detail; give one");
+    if (const auto started = backend_.start(); !started) return tl::unexpected(started.error());
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
 
@@ -106,7 +106,7 @@ class RenderCommand : public Command {
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       settings_.time_step = repeat == 0 ? sequence_.seconds_per_frame() : 0;
       const auto start = std::chrono::steady_clock::now();
-      if (auto drawn = renderer_.draw(scene, settings_, frame_); !drawn) return drawn;
+      if (auto drawn = backend_.draw(scene, settings_, frame_); !drawn) return drawn;
       times_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
     return {};
@@ -144,7 +144,14 @@ class RenderCommand : public Command {
   Report report(const Scene& scene, const Camera& camera, const std::vector<Json>& frames) {
     std::ranges::sort(times_);
     const double median_ms = (times_[(times_.size() - 1) / 2] + times_[times_.size() / 2]) / 2;
-    Fields fields{{"backend", "cpu"}, {"device", Renderer::device()}, {"median_ms", median_ms}};
+    Fields fields{{"backend", backend_.name()}, {"device", backend_.device()}, {"median_ms", median_ms}};
+    if (const auto gpu = backend_.statistics()) {
+      fields.emplace_back("gpu", Json::object({{"ms", gpu->milliseconds},
+                                               {"resident_bytes", gpu->resident_bytes},
+                                               {"chunks", gpu->chunks},
+                                               {"faces", gpu->faces},
+                                               {"coarsening", gpu->coarsening}}));
+    }
     std::ranges::move(frame_fields(scene, camera), std::back_inserter(fields));
     fields.emplace_back("assigned_levels", frame_.lod.assigned_levels);
     fields.emplace_back("malformed_groups", frame_.lod.refused.size());
@@ -156,7 +163,7 @@ class RenderCommand : public Command {
       const std::string last = frames.size() > 1 ? " to " + sequence_.numbered(*path, frames.size() - 1).string() : "";
       text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, 0).string(), last);
     }
-    text += fmt::format("Drawn in {:.1f} ms on the CPU ({})\n", median_ms, Renderer::device());
+    text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, backend_.statistics() ? "GPU" : "CPU", backend_.device());
     if (!sequence_.given()) text += fmt::format("Camera: {}\n", camera_text(camera));
     return {Json::object(fields), text};
   }
@@ -170,10 +177,9 @@ class RenderCommand : public Command {
   std::optional<std::filesystem::path> depth_;
   std::optional<double> lod_pixels_;
   glm::ivec2 size_{RenderOptions{}.size.width, RenderOptions{}.size.height};
-  std::size_t backend_ = 0;
   int repeats_ = 1;
 
-  Renderer renderer_;
+  Backend backend_;
   Frame frame_;
   std::vector<double> times_;
 };

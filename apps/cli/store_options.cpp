@@ -11,7 +11,7 @@ namespace cairn::cli {
 namespace {
 
 /// As in 512M, 1.5g, 2GiB or a plain count of bytes. All units are binary.
-Result<std::uint64_t> parse_memory(std::string_view given) {
+Result<std::uint64_t> parse_memory(std::string_view given, std::uint64_t least) {
   std::string text;
   for (const unsigned char letter : given) text += static_cast<char>(std::toupper(letter));
   text.erase(text.find_last_not_of(' ') + 1);
@@ -23,7 +23,7 @@ Result<std::uint64_t> parse_memory(std::string_view given) {
   const Result<double> number = real_value("", 0).parse(text);
   if (!number) return usage_error("expected a size, as in 512M or 2G");
   const double bytes = std::min(std::ldexp(*number, shift), 0x1p60);
-  if (bytes < kLeastMaxMemory) return usage_error(fmt::format("the least is {}M", kLeastMaxMemory >> 20));
+  if (bytes < static_cast<double>(least)) return usage_error(fmt::format("the least is {}M", least >> 20));
   return static_cast<std::uint64_t>(bytes);
 }
 
@@ -35,8 +35,12 @@ Result<double> parse_metres(std::string_view text) {
 
 }  // namespace
 
+Value<std::uint64_t> bytes_value(std::uint64_t least) {
+  return {"SIZE", [=](std::string_view text) { return parse_memory(text, least); }};
+}
+
 void declare_max_memory(Options& options, std::uint64_t& bytes) {
-  options.add("--max-memory", bytes, Value<std::uint64_t>{"SIZE", parse_memory},
+  options.add("--max-memory", bytes, bytes_value(kLeastMaxMemory),
               fmt::format("Work on a .cairn world or a save within this, as in 512M; the default is {}G",
                           kDefaultMaxMemory >> 30));
 }

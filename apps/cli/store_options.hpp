@@ -9,6 +9,9 @@
 
 namespace cairn::cli {
 
+/// As in 512M.
+Value<std::uint64_t> bytes_value(std::uint64_t least);
+
 void declare_max_memory(Options& options, std::uint64_t& bytes);
 void declare_metres_per_voxel(Options& options, std::optional<double>& metres);
 

@@ -18,6 +18,7 @@ enum class ErrorCode : std::uint8_t {
   already_exists,    ///< A file would be replaced, and the caller did not allow that.
   busy,              ///< Another writer has the world.
   cancelled,         ///< A progress callback asked to stop.
+  device,            ///< A GPU was lost, or refused memory or work.
 };
 
 struct Error {

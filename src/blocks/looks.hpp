@@ -38,8 +38,13 @@ struct Look {
   bool has_inner_faces = false;
   bool casts_shadow = true;  ///< Whether any quad of a model does.
 
-  /// The same for a cell of the world, whatever draws it.
-  std::size_t variant_at(Vec3i cell) const { return variants.size() > 1 ? CellHash{}(cell) % variants.size() : 0; }
+  /// By a hash of 32 bits, which shaders repeat.
+  std::size_t variant_at(Vec3i cell) const {
+    if (variants.size() < 2) return 0;
+    const glm::uvec3 spread = glm::uvec3(cell) * glm::uvec3(0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D);
+    const std::uint32_t sum = spread.x + spread.y + spread.z;
+    return ((sum ^ sum >> 15) * 0x2C1B3C6D >> 16) % variants.size();
+  }
 };
 
 /// The looks of one table of materials. It never changes.
@@ -52,6 +57,8 @@ class Looks {
   Looks(const Looks&) = delete;
   Looks& operator=(const Looks&) = delete;
   ~Looks();
+
+  std::size_t material_count() const { return by_tier_[0].size(); }
 
   /// Tiers above 0 have no models.
   const Look& of(std::uint32_t material_id, int tier = 0) const { return *by_tier_[tier > 0 ? 1 : 0][material_id]; }

@@ -50,12 +50,17 @@ int Cut::tier_for_size(double voxels, int tier_count) {
   return voxels >= 2 ? std::min(std::ilogb(voxels), tier_count - 1) : 0;
 }
 
+bool Cut::splits(int tier, const Extent& extent, bool was_split) const {
+  if (tier <= finest_ || tier > coarsest_) return tier > finest_;
+  const double allowed = pixels_ * viewpoint_.pixel_size(viewpoint_.nearest_depth(extent));
+  return static_cast<double>(std::int64_t{1} << tier) * (was_split ? kHysteresis : 1) > allowed;
+}
+
 bool Cut::splits(const TierChunk& chunk) const {
   if (chunk.tier <= finest_ || chunk.tier > coarsest_) return chunk.tier > finest_;
-  const double allowed = pixels_ * viewpoint_.pixel_size(viewpoint_.nearest_depth(Extent::of(chunk)));
-  const double size = std::ldexp(1.0, chunk.tier);
-  if (size > allowed) return true;
-  return size * kHysteresis > allowed && split_before_ != nullptr && split_before_->contains(chunk);
+  const Extent extent = Extent::of(chunk);
+  if (!splits(chunk.tier, extent, true)) return false;
+  return splits(chunk.tier, extent, false) || (split_before_ != nullptr && split_before_->contains(chunk));
 }
 
 int Cut::coarsest_within(const Extent& extent) const {

@@ -76,6 +76,10 @@ class Cut {
   /// Whether the space of `chunk` is shown by finer tiers than its own.
   bool splits(const TierChunk& chunk) const;
 
+  /// The same for a chunk of `tier` that comes as near as `extent` does, and for a caller that has its own memory of
+  /// the last frame.
+  bool splits(int tier, const Extent& extent, bool was_split) const;
+
   /// No part of `extent` is shown by a coarser tier.
   int coarsest_within(const Extent& extent) const;
 

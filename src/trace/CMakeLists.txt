@@ -1,5 +1,6 @@
 target_sources(cairn PRIVATE
   face_look.cpp
+  frame_plan.cpp
   framing.cpp
   lens.cpp
   lighting.cpp
@@ -8,6 +9,7 @@ target_sources(cairn PRIVATE
   pick.cpp
   renderer.cpp
   residency.cpp
+  shown_world.cpp
   stage.cpp
   surface.cpp
   slot_reader.cpp

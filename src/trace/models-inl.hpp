@@ -121,7 +121,8 @@ class ModelCaster {
       meeting.t = (splat(plane.offset) - dot(origin, plane.normal)) / approach;
     }
     // Of two quads in one plane, the later wins.
-    meeting.hit = hn::And(hn::And(approach<splat(0.0f), meeting.t> splat(0.0f)), meeting.t <= load(hits_.depth[ray]));
+    const Lanes ahead = hn::And(meeting.t > splat(0.0f), meeting.t <= load(hits_.depth[ray]));
+    meeting.hit = hn::And(ahead, approach < splat(0.0f));
     if (hn::AllFalse(kFloats, meeting.hit)) return meeting;
 
     Triples point;

@@ -50,34 +50,38 @@ void split(std::span<Child> objects, int splits, std::vector<std::span<Child>>& 
 
 }  // namespace
 
+std::optional<PlacedObject> PlacedObject::of(const ObjectTree::Item& item, Vec3l frame_anchor) {
+  const Box& cells = Internals::state(item.object->model).tiers[item.tier].bounds();
+  if (cells.empty()) return std::nullopt;
+  const Extent own = Extent::of(cells, item.tier);
+  Placement placement = item.object->placement;
+  placement.position -= Vec3d(frame_anchor);
+  const glm::dmat3 to_model = glm::transpose(placement.axes) / placement.scale;
+
+  // Rays are rounded again on their way into the model, so its box has a little to spare.
+  const Extent placed = placement * own;
+  const double spare = 0x1p-18 * (glm::length(placed.low) + glm::length(placed.high));
+  const glm::vec3 low = placed.low - spare;
+  const glm::vec3 high = placed.high + spare;
+  return PlacedObject{own.low, to_model, to_model * -placement.position - own.low, {low.x, low.y, low.z, high.x, high.y, high.z}};
+}
+
 ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, Residency& residency) {
   std::vector<Child> objects;
   objects.reserve(items.size());
   spaces_.reserve(items.size());
   boxes_.reserve(items.size());
   for (const Item& item : items) {
-    const WorldState& model = Internals::state(item.object->model);
-    const Box& cells = model.tiers[item.tier].bounds();
-    if (cells.empty()) continue;
-    const Extent own = Extent::of(cells, item.tier);
-    const auto key = std::pair(&model, item.tier);
-    ViewTree& tree = trees_.try_emplace(key, *item.model, Cut(item.tier), Vec3l(own.low), residency).first->second;
-
-    Placement placement = item.object->placement;
-    placement.position -= Vec3d(anchor);
-    const glm::dmat3 to_model = glm::transpose(placement.axes) / placement.scale;
+    const std::optional<PlacedObject> placed = PlacedObject::of(item, anchor);
+    if (!placed) continue;
+    const auto key = std::pair(&Internals::state(item.object->model), item.tier);
+    ViewTree& tree = trees_.try_emplace(key, *item.model, Cut(item.tier), placed->anchor, residency).first->second;
     spaces_.push_back({.tree = &tree,
-                       .to_tree = to_model,
-                       .offset = to_model * -placement.position - own.low,
-                       .normals = Space::normals_for(placement.axes),
+                       .to_tree = placed->to_model,
+                       .offset = placed->offset,
+                       .normals = Space::normals_for(item.object->placement.axes),
                        .rays = item.pixels});
-
-    // Rays are rounded again on their way into the model, so its box has a little to spare.
-    const Extent placed = placement * own;
-    const double spare = 0x1p-18 * (glm::length(placed.low) + glm::length(placed.high));
-    const glm::vec3 low = placed.low - spare;
-    const glm::vec3 high = placed.high + spare;
-    boxes_.push_back({low.x, low.y, low.z, high.x, high.y, high.z});
+    boxes_.push_back(placed->box);
     objects.push_back({centre_of(boxes_.back()), static_cast<std::uint32_t>(objects.size())});
   }
   if (!objects.empty()) add_group(objects);

@@ -55,4 +55,15 @@ class ObjectTree {
   std::deque<Group> groups_;
 };
 
+/// Where an object's model stands in a frame. A point p of frame space is `to_model * p + offset` from `anchor`.
+struct PlacedObject {
+  /// None if the tier that it shows is empty.
+  static std::optional<PlacedObject> of(const ObjectTree::Item& item, Vec3l frame_anchor);
+
+  Vec3l anchor{};  ///< A voxel of the model.
+  glm::mat3 to_model{1};
+  glm::vec3 offset{};
+  Planes<float> box{};  ///< In frame space.
+};
+
 }  // namespace cairn

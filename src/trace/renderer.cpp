@@ -1,52 +1,14 @@
-#include <cmath>
 #include <functional>
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 #include <mutex>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "trace/object_planner.hpp"
+#include "trace/frame_plan.hpp"
 #include "trace/stage.hpp"
 
 namespace cairn {
 namespace {
-
-Result<void> check_options(const RenderOptions& options) {
-  constexpr auto kBad = ErrorCode::invalid_argument;
-  if (options.samples < 1 || options.samples > kMaxSamples) {
-    return fail(kBad, "the samples for each pixel must be from 1 to {}, not {}", kMaxSamples, options.samples);
-  }
-  if (!std::isnormal(glm::length(options.sun))) return fail(kBad, "the sun needs a direction, finite and not zero");
-  for (const auto& [name, value] : {std::pair("haze", options.haze),
-                                    {"lod_pixels", options.lod_pixels},
-                                    {"fade_seconds", options.fade_seconds},
-                                    {"time_step", options.time_step}}) {
-    if (!std::isfinite(value) || value < 0) return fail(kBad, "{} must be 0 or more, not {}", name, value);
-  }
-  return {};
-}
-
-/// A Hammersley set, centred on the pixel: each sample has a column and a row of its own.
-std::vector<glm::vec2> sample_points(int count) {
-  std::vector<glm::vec2> points;
-  float mean = 0;
-  for (int i = 0; i < count; ++i) {
-    float reversed = 0;
-    for_each_bit(static_cast<unsigned>(i), [&](int bit) { reversed += std::ldexp(0.5f, -bit); });
-    points.emplace_back((static_cast<float>(i) + 0.5f) / static_cast<float>(count), reversed);
-    mean += reversed / static_cast<float>(count);
-  }
-  for (glm::vec2& point : points) point.y += 0.5f - mean;
-  return points;
-}
-
-template <typename T>
-T* resized(Raster<T>& raster, Size size, bool wanted) {
-  raster.size = wanted ? size : Size{};
-  raster.pixels.resize(static_cast<std::size_t>(raster.size.width) * raster.size.height);
-  return wanted ? raster.pixels.data() : nullptr;
-}
 
 std::vector<Block> blocks_of(Size picture) {
   // Wide, so that rows are written in long runs; small enough to share out evenly.
@@ -75,30 +37,6 @@ Result<void> draw_blocks(const Stage& stage, std::vector<Block>& blocks, std::ve
   std::erase_if(blocks, std::mem_fn(&Block::done));
   return {};
 }
-
-/// Where a frame's voxels are.
-struct Reach {
-  Reach(const Box& voxels, const Cut& cut, std::span<const ObjectTree::Item> items, Vec3d eye) {
-    land = exact = Extent{eye, eye};
-    if (!voxels.empty()) {
-      exact = Extent::of(voxels);
-      land = Extent::of(voxels.at_tier(cut.coarsest()), cut.coarsest());
-    } else if (!items.empty()) {
-      land = exact = items.front().object->extent;
-    }
-    drawn = land;
-    for (const ObjectTree::Item& item : items) {
-      const Extent& own = item.object->extent;
-      const double cell = 2 * std::ldexp(item.object->placement.scale, item.tier);
-      exact = exact.joined(own);
-      drawn = drawn.joined({own.low - cell, own.high + cell});
-    }
-  }
-
-  Extent exact;  ///< Of all at full detail.
-  Extent land;   ///< Of the world as it is drawn: coarse cells reach a little past the voxels that they stand for.
-  Extent drawn;  ///< The same, with the objects.
-};
 
 /// Lists the spaces that reach the rays' origins: the eye, or for parallel rays its plane.
 void find_spaces_around_eye(Stage& stage, const Extent& world) {
@@ -137,40 +75,27 @@ std::string Renderer::device() {
 
 Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
   const WorldState& world = Internals::state(scene.world());
-  CAIRN_TRY(check_options(options));
-  CAIRN_TRY(world.tier(options.tier.value_or(0)));
-  CAIRN_ASSIGN(const Camera camera, options.camera ? Result<Camera>(*options.camera)
-                                                   : frame_all(named_camera(NamedView::overview), scene, options.size));
-  CAIRN_TRY(check_view(camera, options.size));
-
-  auto items = state_->planner.plan(data_of(scene), camera, options, frame.lod);
-  const Box& voxels = world.tiers[0].bounds();
-  auto tier_count = static_cast<int>(world.tiers.size());
-  const Cut cut = options.tier ? Cut(*options.tier)
-                               : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
-                                     voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &state_->split);
-  for (const ObjectTree::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
-  frame.pixels_by_tier.assign(tier_count, 0);
+  CAIRN_ASSIGN(FramePlan plan, plan_frame(scene, options, state_->planner, state_->split, frame.lod));
+  frame.pixels_by_tier.assign(plan.tier_count, 0);
 
   Residency& residency = state_->residency;
   residency.set_budget(world.memory_cap / 2);
   residency.set_models(options.blocks);
   CAIRN_ASSIGN(const ShownWorld* shown, residency.use(scene.world(), options.slice));
   bool textured = shown->looks->has_textures();
-  for (ObjectTree::Item& item : items) {
+  for (ObjectTree::Item& item : plan.items) {
     CAIRN_ASSIGN(item.model, residency.use(item.object->model));
     textured = textured || item.model->looks->has_textures();
   }
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
-  const Reach reach(voxels, cut, items, camera.eye);
-  Stage stage{.lens = Lens(camera, options.size, reach.drawn),
-              .lighting = Lighting(options, camera, reach.exact),
+  Stage stage{.lens = plan.lens,
+              .lighting = plan.lighting,
               .world = {.normals = Space::normals_for(glm::mat3(1))},
               .room = options.wait_for_data ? &residency : nullptr,
               .shading = options.shading,
               .show_tiers = options.show_tiers,
               .textured = textured,
-              .samples = options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
+              .samples = plan.samples,
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
 
@@ -179,11 +104,11 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   std::optional<Error> error;
   for (std::vector<Block> blocks = blocks_of(options.size); !blocks.empty() && !error;) {
     if (stage.short_of_room()) residency.trim();
-    ViewTree tree(*shown, cut, stage.lens.anchor, residency, loading);
-    const ObjectTree objects(items, stage.lens.anchor, residency);
+    ViewTree tree(*shown, plan.cut, stage.lens.anchor, residency, loading);
+    const ObjectTree objects(plan.items, stage.lens.anchor, residency);
     stage.world.tree = &tree;
     stage.objects = &objects;
-    find_spaces_around_eye(stage, reach.land);
+    find_spaces_around_eye(stage, plan.reach.land);
     CAIRN_TRY(draw_blocks(stage, blocks, frame.pixels_by_tier));
     split.insert(tree.split_chunks().begin(), tree.split_chunks().end());
     error = tree.error() ? tree.error() : objects.error();

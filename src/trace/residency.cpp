@@ -1,20 +1,12 @@
 #include "trace/residency.hpp"
 
 #include "base/error.hpp"
-#include "world/chunk_draft.hpp"
 
 namespace cairn {
 namespace {
 
 /// With what a hash table and the allocator add to it.
 constexpr std::size_t kSiteBytes = sizeof(ChunkSite) + 64;
-
-Chunk lowest_layers(Chunk chunk, int layers) {
-  if (layers == kChunkSize || chunk.is_air()) return chunk;
-  ChunkDraft draft(std::move(chunk));
-  draft.fill(box_mask({{0, layers, 0}, Vec3i(kChunkSize - 1)}), Voxel{});
-  return draft.finish();
-}
 
 }  // namespace
 
@@ -71,10 +63,9 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
   std::shared_ptr<const void> owner;
   if (key != nullptr) owner = index.source()->identity();
   if (held != nullptr && held->uniform().is_material()) owner = world.looks;
-  const std::int64_t layers = std::int64_t{world.top >> place.tier} + 1 - std::int64_t{place.index.y} * kChunkSize;
   const Content content{.owner = reinterpret_cast<std::uintptr_t>(owner ? owner.get() : held->identity()),
                         .value = key != nullptr ? static_cast<std::uint64_t>(*key) : held->uniform().bits(),
-                        .layers = static_cast<int>(std::clamp<std::int64_t>(layers, 0, kChunkSize)),
+                        .layers = world.layers(place),
                         .coarse = place.tier > 0};
   auto& shard = chunks_.of(content);
   {

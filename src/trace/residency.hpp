@@ -7,26 +7,11 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "lod/cut.hpp"
+#include "trace/shown_world.hpp"
 #include "trace/slot_reader.hpp"
 #include "trace/surface.hpp"
-#include "world/world_state.hpp"
 
 namespace cairn {
-
-/// A snapshot as a frame shows it.
-struct ShownWorld {
-  Snapshot snapshot;
-  std::shared_ptr<const Looks> looks;
-  int top = Box::everywhere().max.y;  ///< Voxels above this are left out.
-
-  /// The cells of a tier that are not.
-  Box kept(int tier) const {
-    Box cells = Box::everywhere();
-    cells.max.y = top >> tier;
-    return cells;
-  }
-};
 
 /// A chunk that a renderer holds, wherever it stands.
 struct ResidentChunk {

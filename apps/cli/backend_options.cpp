@@ -1,0 +1,53 @@
+#include "backend_options.hpp"
+
+#include <fmt/core.h>
+
+#include "store_options.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+
+void Backend::declare(Options& options) {
+  options.add("--backend", choice_,
+              choice_value<Choice>({{"auto", Choice::automatic}, {"cpu", Choice::cpu}, {"gpu", Choice::gpu}, {"raster", Choice::raster}}),
+              "gpu casts rays in a compute shader, and raster draws quads; auto takes a real GPU if there is one");
+  options.add("--gpu-memory", options_.memory, bytes_value(kLeastGpuMemory),
+              "What the GPU may hold; 512M by default. A view that needs more gets coarser");
+}
+
+Result<void> Backend::start() {
+  if (choice_ == Choice::cpu) return {};
+  options_.method = choice_ == Choice::raster ? GpuMethod::raster : GpuMethod::rays;
+  options_.allow_software = choice_ != Choice::automatic;
+  auto made = GpuRenderer::create(options_);
+  if (made) {
+    gpu_ = std::move(*made);
+  } else if (choice_ != Choice::automatic) {
+    return tl::unexpected(Error{made.error().code, made.error().message + "; or use --backend cpu"});
+  }
+  return {};
+}
+
+Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+  if (!gpu_) return cpu_.draw(scene, options, frame);
+  Result<void> drawn = gpu_->draw(scene, options, frame);
+  const double coarsening = gpu_->statistics().coarsening;
+  // A still picture should not lose detail to a choice that the user did not make.
+  const bool gives_way = drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
+  if (choice_ == Choice::automatic && gives_way) {
+    warn(fmt::format("{}; drawing on the CPU", drawn ? "the view does not fit --gpu-memory" : drawn.error().message));
+    gpu_.reset();
+    return cpu_.draw(scene, options, frame);
+  }
+  if (drawn && coarsening > 1 && !std::exchange(warned_, true)) {
+    warn(fmt::format("cells are up to {:.2g} times coarser than asked, to fit --gpu-memory", coarsening));
+  }
+  return drawn;
+}
+
+std::string Backend::name() const {
+  if (!gpu_) return "cpu";
+  return options_.method == GpuMethod::raster ? "raster" : "gpu";
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,93 @@
+#pragma once
+
+// Drawing with Vulkan. This header belongs to the library cairn::gpu, which loads the driver at run time.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cairn/render.hpp"
+
+namespace cairn {
+
+enum class GpuMethod : std::uint8_t {
+  rays,    ///< A compute shader casts rays.
+  raster,  ///< The mesher's quads are drawn as instances.
+};
+
+/// In bytes. More than the most is not used.
+inline constexpr std::uint64_t kLeastGpuMemory = std::uint64_t{1} << 20;
+inline constexpr std::uint64_t kMostGpuMemory = std::uint64_t{2} << 30;
+
+struct GpuOptions {
+  GpuMethod method = GpuMethod::rays;
+  std::uint64_t memory = std::uint64_t{512} << 20;  ///< A view that needs more is drawn with coarser detail.
+  bool allow_software = true;                       ///< Whether a driver that runs on the CPU will do.
+
+  /// More Vulkan extensions, for a host that shows the frames in a window.
+  std::vector<std::string> instance_extensions;
+  std::vector<std::string> device_extensions;
+};
+
+/// Vulkan's own handles, for a host to make its surface, swapchain and interface with. They last as long as their
+/// renderer. The queue can do graphics, and the host must not use it during a call to the renderer.
+struct VulkanHandles {
+  void* instance = nullptr;
+  void* physical_device = nullptr;
+  void* device = nullptr;
+  void* queue = nullptr;
+  std::uint32_t queue_family = 0;
+};
+
+/// An image of the host's, such as a swapchain's. It has the picture's size, four bytes a pixel, and can be the
+/// destination of a transfer.
+struct VulkanImage {
+  void* image = nullptr;
+  bool blue_first = false;  ///< For the formats B8G8R8A8, rather than R8G8B8A8. The bytes are sRGB either way.
+  void* wait = nullptr;     ///< A semaphore to wait for before the image is written, if any.
+};
+
+/// Of the last frame.
+struct GpuStatistics {
+  double milliseconds = 0;           ///< By the device's own clock. After `draw_into`, of an earlier frame.
+  std::uint64_t resident_bytes = 0;  ///< Of the chunks that it showed.
+  std::uint64_t uploaded_bytes = 0;
+  std::uint64_t chunks = 0;  ///< Those that it showed and that have a surface.
+  std::uint64_t faces = 0;   ///< Their exposed unit faces.
+  double coarsening = 1;     ///< How many times wider than was asked its cells could be, to fit the memory.
+};
+
+/// As `Renderer`, with the same pictures. It keeps on the GPU the surfaces of the chunks that its frames show.
+///
+/// After an error with `ErrorCode::device`, make a new one. After any other, it can go on.
+class GpuRenderer {
+ public:
+  /// Takes the best device that has Vulkan 1.2. Fails with `ErrorCode::unsupported`, and what is missing, if none has.
+  static Result<GpuRenderer> create(const GpuOptions& options = {});
+
+  GpuRenderer(GpuRenderer&&) noexcept;
+  GpuRenderer& operator=(GpuRenderer&&) noexcept;
+  ~GpuRenderer();
+
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
+  Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
+
+  /// Draws into the host's image, with no copy through the CPU, and returns once the work is on the queue. The image is
+  /// left in the layout TRANSFER_DST_OPTIMAL: what the host submits next needs a barrier from that transfer. Of `frame`,
+  /// only `lod` and `complete` are filled.
+  Result<void> draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame);
+
+  /// For people: as in "NVIDIA H100 80GB HBM3".
+  std::string device() const;
+  VulkanHandles vulkan() const;
+  GpuStatistics statistics() const;
+
+ private:
+  class State;
+  explicit GpuRenderer(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,168 @@
+// Casts rays in shaders/cast.comp.
+
+#include <atomic>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "gpu/backend.hpp"
+#include "gpu/ray_chunk.hpp"
+#include "gpu/ray_tree.hpp"
+
+namespace cairn::gpu {
+namespace {
+
+constexpr auto kCastShader = std::to_array<std::uint32_t>({
+#include "cast.comp.inc"
+});
+
+// These three are the shader's.
+
+struct RaySpace {
+  glm::mat3 to_tree{1};
+  glm::vec3 offset{};
+  Vec3i anchor{};
+  Box voxels;
+  Vec3i corner{};
+  std::uint32_t root = 0;
+  int root_shift = 0;
+  std::uint32_t looks = 0;
+  std::uint32_t dither = 0;
+};
+
+struct RayBound {
+  glm::vec3 low{};
+  std::uint32_t end = 0;
+  glm::vec3 high{};
+  std::uint32_t space = 0;
+};
+
+struct RayArguments {
+  VkDeviceAddress heap = 0;
+  VkDeviceAddress frame = 0;
+  VkDeviceAddress spaces = 0;
+  VkDeviceAddress bounds = 0;
+  std::uint32_t bound_count = 0;
+  Band band;
+};
+
+/// Appends the hierarchy over `objects`, with the half that is nearer the eye first.
+void add_bounds(std::span<RayBound> objects, std::vector<RayBound>& bounds) {
+  const std::size_t own = bounds.size();
+  RayBound all = objects.front();
+  for (const RayBound& object : objects.subspan(1)) all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
+  bounds.push_back(all);
+  if (objects.size() > 1) {
+    const glm::vec3 size = all.high - all.low;
+    int axis = size.x >= size.z ? 0 : 2;
+    if (size.y > size[axis]) axis = 1;
+    const float away = all.low[axis] + all.high[axis] > 0 ? 1 : -1;
+    const std::size_t half = objects.size() / 2;
+    std::ranges::nth_element(objects, objects.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [&](const RayBound& object) { return away * (object.low[axis] + object.high[axis]); });
+    add_bounds(objects.first(half), bounds);
+    add_bounds(objects.subspan(half), bounds);
+  }
+  bounds[own].end = static_cast<std::uint32_t>(bounds.size());
+}
+
+class RayBackend : public Backend {
+ public:
+  RayBackend(const Device& device, Heap& heap) : device_(device), heap_(heap) {}
+
+  Result<void> start() {
+    const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(RayArguments)};
+    const VkPipelineLayoutCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &range};
+    CAIRN_ASSIGN(layout_, device_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout, info, cleanup_));
+    return {};
+  }
+
+  Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) override {
+    auto packed = pack_for_rays(world, chunk);
+    if (packed && packed->notes[kTrimmedNote] != 0) has_trimmings_ = true;
+    return packed;
+  }
+
+  Result<void> prepare(const ShownFrame& frame) override {
+    std::vector<RaySpace> spaces(frame.spaces.size());
+    std::vector<RayBound> objects;
+    for (std::uint32_t number = 0; number < spaces.size(); ++number) {
+      CAIRN_ASSIGN(spaces[number], space_for(frame.spaces[number]));
+      const Planes<float>& box = frame.spaces[number].placed.box;
+      if (number > 0) objects.push_back({{box[0], box[1], box[2]}, 0, {box[3], box[4], box[5]}, number});
+    }
+    std::vector<RayBound> bounds;
+    if (!objects.empty()) add_bounds(objects, bounds);
+    CAIRN_TRY(heap_.replace<RaySpace>(spaces_, spaces));
+    CAIRN_TRY(heap_.replace<RayBound>(bounds_, bounds));
+    arguments_ = {heap_.address(), heap_.address(frame.data_at), heap_.address(spaces_.at), heap_.address(bounds_.at),
+                  static_cast<std::uint32_t>(bounds.size())};
+    width_ = frame.options.size.width;
+
+    // What a frame has no use for is left out of its shader.
+    const auto flag = [](bool value) { return value ? 1u : 0u; };
+    const bool lit = frame.options.color && frame.options.shading == Shading::lit;
+    const std::array features{flag(frame.options.color), flag(lit), flag(has_trimmings_ || frame.data.inside.a % 255 != 0),
+                              flag(!objects.empty())};
+    VkPipeline& pipeline = pipelines_[features];
+    if (pipeline == nullptr) {
+      CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
+    }
+    pipeline_ = pipeline;
+    return {};
+  }
+
+  Result<void> record(VkCommandBuffer commands, const Band& band) override {
+    constexpr int kGroupSide = 8;
+    arguments_.band = band;
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof arguments_, &arguments_);
+    vkCmdDispatch(commands, (width_ + kGroupSide - 1) / kGroupSide, (band.rows + kGroupSide - 1) / kGroupSide, 1);
+    return {};
+  }
+
+ private:
+  Result<RaySpace> space_for(const ShownSpace& shown) {
+    if (shown.voxels.empty()) return RaySpace{};
+    const TierChunk& first = shown.cut->roots()[0].chunk;
+    const int shift = first.tier + kChunkShift;
+    const Vec3l corner = Vec3l(first.index) << std::int64_t{shift};
+    const Vec3l last((std::int64_t{4} << shift) - 1);
+    const auto within = [&](Vec3i voxel) { return Vec3i(glm::clamp(Vec3l(voxel) - corner, Vec3l(0), last)); };
+    // The shader's integers cannot reach an anchor that is very far out, so its floats make up the rest.
+    constexpr std::int64_t kFarthest = 1 << 30;
+    const Vec3l anchor = glm::clamp(shown.placed.anchor - corner, 1 - kFarthest, kFarthest);
+    CAIRN_ASSIGN(const std::uint32_t root, update_ray_tree(*shown.cut, heap_));
+    return RaySpace{.to_tree = shown.placed.to_model,
+                    .offset = shown.placed.offset + glm::vec3(shown.placed.anchor - corner - anchor),
+                    .anchor = anchor,
+                    .voxels = {within(shown.voxels.min), within(shown.voxels.max)},
+                    .corner = corner,
+                    .root = root,
+                    .root_shift = shift,
+                    .looks = shown.looks,
+                    .dither = shown.pixels};
+  }
+
+  const Device& device_;
+  Heap& heap_;
+  std::atomic<bool> has_trimmings_ = false;
+  Block spaces_;
+  Block bounds_;
+  RayArguments arguments_;
+  int width_ = 0;
+  VkPipelineLayout layout_ = nullptr;
+  VkPipeline pipeline_ = nullptr;
+  std::map<std::array<std::uint32_t, 4>, VkPipeline> pipelines_;
+  Cleanup cleanup_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Backend>> ray_backend(const Device& device, Heap& heap) {
+  auto backend = std::make_unique<RayBackend>(device, heap);
+  CAIRN_TRY(backend->start());
+  return backend;
+}
+
+}  // namespace cairn::gpu

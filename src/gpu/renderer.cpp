@@ -1,0 +1,283 @@
+// Fits a frame into the memory, has a back end draw it band by band, and delivers the picture.
+
+#include <cstring>
+#include <glm/common.hpp>
+
+#include "gpu/resident_scene.hpp"
+#include "trace/face_look.hpp"
+#include "world/column_reader.hpp"
+
+namespace cairn {
+namespace gpu {
+namespace {
+
+constexpr std::uint32_t kTierCounts = 32;
+
+/// How much coarser than was asked frames are drawn. It lasts from frame to frame, and eases when the view does.
+class Coarsening {
+ public:
+  double factor() const { return factor_; }
+
+  RenderOptions applied(RenderOptions options, int tier_count) const {
+    if (factor_ == 1) return options;
+    options.lod_pixels = std::max(options.lod_pixels, kFinestPixels) * factor_;
+    if (options.tier) options.tier = std::min(*options.tier + std::ilogb(factor_), std::max(tier_count - 1, *options.tier));
+    return options;
+  }
+
+  /// A surface's cells go with the square of their size. False once no coarser picture can be had.
+  bool raise(double shortfall) {
+    factor_ *= std::clamp(std::sqrt(shortfall), 1.0, 4.0) * 1.08;
+    fitted_words_ = 0;
+    return factor_ < 0x1p32;
+  }
+
+  void fitted(std::uint64_t words, bool complete) {
+    if (!complete) return;
+    fitted_words_ = std::max(fitted_words_, words);
+    if (4 * words < 3 * fitted_words_) factor_ = std::max(factor_ / 1.05, 1.0);
+  }
+
+ private:
+  static constexpr double kFinestPixels = 0.25;
+
+  double factor_ = 1;
+  std::uint64_t fitted_words_ = 0;
+};
+
+/// A buried voxel has no colour on the device, nor the inside of water any cells. So the host looks up the eye's.
+Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameData& data) {
+  if (eye != Vec3l(Vec3i(eye))) return {};
+  const Place* leaf = cut.leaf_at(eye);
+  if (leaf == nullptr) return {};
+  const int tier = leaf->chunk.tier;
+  const Vec3i cell = Vec3i(eye) >> tier;
+  const ShownWorld& world = cut.world();
+  if (!world.kept(tier).contains(cell)) return {};
+  CAIRN_ASSIGN(const Voxel voxel, ColumnReader(Internals::state(world.snapshot).tiers[tier]).surface(cell));
+  data.inside_tier = tier;
+  if (voxel.is_material()) {
+    const Look& own = world.looks->of(voxel.material_id(), tier);
+    const Look* look = own.body == Body::solid ? &own : own.filling;
+    if (look == nullptr) return {};
+    data.inside = {look->color.r, look->color.g, look->color.b, look->opacity};
+    data.inside_emission = pack_finish(0, look->emission) >> 8;
+  } else {
+    const Color color = voxel.color({}).value_or(kEarthColor);
+    if (!voxel.is_air()) data.inside = {color.r, color.g, color.b, voxel.opacity({})};
+  }
+  return {};
+}
+
+void copy_to_image(VkCommandBuffer commands, VkBuffer heap, const Band& band, int width, VkImage image) {
+  if (band.first_row == 0) {
+    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                      .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                      .newLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                      .image = image,
+                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
+                         nullptr, 1, &change);
+  }
+  const glm::uvec2 size(width, band.rows);
+  const VkBufferImageCopy rows{.bufferOffset = VkDeviceSize{4} * band.pixels,
+                               .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageOffset = {0, band.first_row, 0},
+                               .imageExtent = {size.x, size.y, 1}};
+  vkCmdCopyBufferToImage(commands, heap, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &rows);
+}
+
+}  // namespace
+}  // namespace gpu
+
+class GpuRenderer::State {
+ public:
+  State() = default;
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State() {
+    if (device != nullptr) vkDeviceWaitIdle(device->handle);
+  }
+
+  Result<void> start(const GpuOptions& options) {
+    if (options.memory < kLeastGpuMemory) {
+      return fail(ErrorCode::invalid_argument, "the GPU's memory must be at least {} MiB", kLeastGpuMemory >> 20);
+    }
+    CAIRN_ASSIGN(device, gpu::Device::create(options));
+    CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, options.memory));
+    CAIRN_ASSIGN(backend_, gpu::ray_backend(*device, *heap_));
+    scene_ = std::make_unique<gpu::ResidentScene>(*heap_, *backend_);
+    return {};
+  }
+
+  /// Into `image`, or if that is null, into `frame`.
+  Result<void> draw(const VulkanImage* image, const Scene& scene, const RenderOptions& options, Frame& frame) {
+    if (failure_) return tl::unexpected(*failure_);
+    const std::uint64_t uploaded = heap_->uploaded_bytes();
+    const double milliseconds = heap_->milliseconds();
+    Result<void> drawn = fit(image, scene, options, frame).and_then([&] {
+      return image != nullptr ? deliver(*image, options.size) : deliver(options, frame);
+    });
+    if (!drawn && drawn.error().code == ErrorCode::device) failure_ = drawn.error();
+    const gpu::CutTotals shown = scene_->shown();
+    statistics = {heap_->milliseconds() - milliseconds, 4 * shown.words, heap_->uploaded_bytes() - uploaded,
+                  shown.chunks, shown.faces, coarsening_.factor()};
+    if (drawn) coarsening_.fitted(shown.words, frame.complete);
+    return drawn;
+  }
+
+  std::unique_ptr<gpu::Device> device;
+  GpuStatistics statistics;
+
+ private:
+  /// Tries coarser detail until the frame fits.
+  Result<void> fit(const VulkanImage* image, const Scene& scene, RenderOptions options, Frame& frame) {
+    scene_->begin_frame();
+    for (;; options.time_step = 0) {
+      const RenderOptions coarser = coarsening_.applied(options, scene.world().view().tier_count());
+      CAIRN_ASSIGN(const FramePlan plan, plan_frame(scene, coarser, planner_, no_memory_, frame.lod));
+      Result<void> prepared = prepare(image, scene.world(), plan, coarser);
+      if (prepared) {
+        frame.pixels_by_tier.assign(image == nullptr ? plan.tier_count : 0, 0);
+        frame.complete = scene_->complete();
+      }
+      if (prepared || !gpu::is_short_of_room(prepared.error())) return prepared;
+      if (coarsening_.raise(scene_->shortfall())) continue;
+      coarsening_ = {};
+      return prepared;
+    }
+  }
+
+  /// A band takes at most an eighth of the memory, and few enough rays that no system gives up on the device.
+  Result<void> make_band(const RenderOptions& options, bool for_host) {
+    constexpr std::int64_t kMostRays = 1 << 24;
+    const std::int64_t width = options.size.width;
+    const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0);
+    const std::int64_t pixels = std::min<std::int64_t>(heap_->words() / 8 / std::max(layers, 1), kMostRays / options.samples);
+    const std::int64_t rows = std::min<std::int64_t>(std::max<std::int64_t>(pixels / width / 8 * 8, 1), options.size.height);
+    const auto area = static_cast<std::uint32_t>(rows * width);
+    const std::size_t words = gpu::FreeList::rounded(gpu::kTierCounts + std::size_t{area} * layers);
+    if (results_.words != words) {
+      heap_->release(results_);
+      CAIRN_ASSIGN(results_, heap_->allocate(words));
+    }
+    const std::uint32_t first = results_.at + gpu::kTierCounts;
+    band_ = {.rows = static_cast<int>(rows),
+             .pixels = options.color ? first : 0,
+             .depths = options.depth ? first + (layers - 1) * area : 0,
+             .counts = for_host ? results_.at : 0};
+    if (!for_host || download_words_ >= words) return {};
+    download_cleanup_.run();
+    CAIRN_ASSIGN(download_, device->buffer(4 * words, gpu::Side::download, download_cleanup_));
+    download_words_ = words;
+    return {};
+  }
+
+  Result<void> prepare(const VulkanImage* image, const Snapshot& world, const FramePlan& plan, const RenderOptions& options) {
+    CAIRN_TRY(make_band(options, image == nullptr));
+    CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
+    gpu::FrameData data(plan, options);
+    data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
+    if (!plan.lens.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.lens.anchor, data));
+    CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
+    data.samples = samples_.at;
+    CAIRN_TRY(heap_->replace<gpu::FrameData>(data_, {&data, 1}));
+    return backend_->prepare({plan, options, spaces, data, data_.at});
+  }
+
+  /// Draws each band, and hands it to `deliver` with the commands that follow.
+  Result<void> for_each_band(int height, const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
+    for (gpu::Band band = band_; band.first_row < height; band.first_row += band.rows) {
+      band.rows = std::min(band.rows, height - band.first_row);
+      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return backend_->record(commands, band); }));
+      CAIRN_ASSIGN(VkCommandBuffer commands, heap_->commands());
+      CAIRN_TRY(deliver(band, commands));
+    }
+    return {};
+  }
+
+  Result<void> deliver(const VulkanImage& image, Size size) {
+    return for_each_band(size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
+      gpu::copy_to_image(commands, heap_->buffer(), band, size.width, static_cast<VkImage>(image.image));
+      return heap_->submit(band.first_row == 0 ? static_cast<VkSemaphore>(image.wait) : nullptr);
+    });
+  }
+
+  Result<void> deliver(const RenderOptions& options, Frame& frame) {
+    Pixel* const pixels = resized(frame.image, options.size, options.color);
+    float* const depths = resized(frame.depth, options.size, options.depth);
+    const auto* const downloaded = static_cast<const std::uint32_t*>(download_.mapped);
+    CAIRN_TRY(heap_->write(band_.counts, std::array<std::uint32_t, gpu::kTierCounts>{}));
+    CAIRN_TRY(for_each_band(options.size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
+      const VkBufferCopy all{VkDeviceSize{4} * results_.at, 0, VkDeviceSize{4} * results_.words};
+      vkCmdCopyBuffer(commands, heap_->buffer(), download_.handle, 1, &all);
+      return heap_->finish().and_then([&]() -> Result<void> {
+        const auto row = static_cast<std::size_t>(options.size.width);
+        const auto take = [&](auto* picture, std::uint32_t at) {
+          if (picture == nullptr) return;
+          std::memcpy(static_cast<void*>(picture + band.first_row * row), downloaded + (at - results_.at), 4 * row * band.rows);
+        };
+        take(pixels, band.pixels);
+        take(depths, band.depths);
+        return {};
+      });
+    }));
+    std::copy_n(downloaded, frame.pixels_by_tier.size(), frame.pixels_by_tier.begin());
+    return {};
+  }
+
+  std::unique_ptr<gpu::Heap> heap_;
+  std::unique_ptr<gpu::Backend> backend_;
+  std::unique_ptr<gpu::ResidentScene> scene_;
+  ObjectPlanner planner_;
+  TierChunkSet no_memory_;  // The places remember for themselves which were split.
+  gpu::Coarsening coarsening_;
+  std::optional<Error> failure_;
+  gpu::Block data_;
+  gpu::Block samples_;
+  gpu::Block results_;
+  gpu::Band band_;
+  gpu::DeviceBuffer download_;
+  std::size_t download_words_ = 0;
+  gpu::Cleanup download_cleanup_;
+};
+
+Result<GpuRenderer> GpuRenderer::create(const GpuOptions& options) {
+  auto state = std::make_unique<State>();
+  CAIRN_TRY(state->start(options));
+  return GpuRenderer(std::move(state));
+}
+
+GpuRenderer::GpuRenderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+GpuRenderer::GpuRenderer(GpuRenderer&&) noexcept = default;
+GpuRenderer& GpuRenderer::operator=(GpuRenderer&&) noexcept = default;
+GpuRenderer::~GpuRenderer() = default;
+
+Result<void> GpuRenderer::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+  return state_->draw(nullptr, scene, options, frame);
+}
+
+Result<void> GpuRenderer::draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
+  return draw(Scene(world), options, frame);
+}
+
+Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame) {
+  if (image.image == nullptr) return fail(ErrorCode::invalid_argument, "there is no image to draw into");
+  RenderOptions color_only = options;
+  color_only.color = true;
+  color_only.depth = false;
+  return state_->draw(&image, scene, color_only, frame);
+}
+
+std::string GpuRenderer::device() const { return state_->device->properties.deviceName; }
+
+VulkanHandles GpuRenderer::vulkan() const {
+  const gpu::Device& own = *state_->device;
+  return {own.instance, own.physical, own.handle, own.queue, own.queue_family};
+}
+
+GpuStatistics GpuRenderer::statistics() const { return state_->statistics; }
+
+}  // namespace cairn

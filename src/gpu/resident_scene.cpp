@@ -1,0 +1,106 @@
+#include "gpu/resident_scene.hpp"
+
+#include <glm/common.hpp>
+
+#include "gpu/look_table.hpp"
+
+namespace cairn::gpu {
+
+ResidentScene::ResidentScene(Heap& heap, Backend& backend) : heap_(heap), backend_(backend) {
+  heap_.make_room = [this] {
+    drop_unused(0);
+    if (world_.cut != nullptr) world_.cut->evict(frame_);
+  };
+}
+
+void ResidentScene::begin_frame() {
+  constexpr std::uint32_t kKeptFrames = 600;
+  ++frame_;
+  drop_unused(kKeptFrames);
+}
+
+void ResidentScene::drop_unused(std::uint32_t frames) {
+  std::erase_if(objects_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
+  for (auto& [materials, wardrobe] : wardrobes_) {
+    if (frame_ - wardrobe.used > frames) heap_.release(wardrobe.table);
+  }
+  std::erase_if(wardrobes_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
+}
+
+Result<const ResidentScene::Wardrobe*> ResidentScene::wardrobe_for(const Snapshot& world) {
+  const auto& materials = Internals::state(world).material_table;
+  Wardrobe& wardrobe = wardrobes_[materials.get()];
+  wardrobe.materials = materials;
+  wardrobe.used = frame_;
+  if (wardrobe.looks == nullptr) {
+    CAIRN_ASSIGN(wardrobe.looks, Looks::make(*materials, models_));
+  }
+  if (wardrobe.table.empty()) CAIRN_TRY(heap_.replace<std::uint32_t>(wardrobe.table, look_table(*wardrobe.looks)));
+  return &wardrobe;
+}
+
+Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optional<int> top, const ResidentCut::Request& request) {
+  entry.used = frame_;
+  if (entry.cut == nullptr) entry.cut = std::make_unique<ResidentCut>(heap_, std::bind_front(&Backend::pack, &backend_));
+  CAIRN_ASSIGN(const Wardrobe* wardrobe, wardrobe_for(world));
+  CAIRN_TRY(entry.cut->follow({world, wardrobe->looks, top.value_or(ShownWorld{}.top)}));
+  const Result<void> updated = entry.cut->update(request);
+  shortfall_ = entry.cut->shortfall();
+  CAIRN_TRY(updated);
+
+  // Coarse cells reach a little past the voxels that they stand for.
+  const int tier = entry.cut->complete() ? request.cut.coarsest() : world.view().tier_count() - 1;
+  const Box voxels = Internals::state(world).tiers[0].bounds().clipped(entry.cut->world().kept(0));
+  const Box cells = voxels.at_tier(tier);
+  const Vec3i last_within(static_cast<int>((1u << tier) - 1));
+  entry.space = {entry.cut.get(), wardrobe->table.at, cells.empty() ? cells : Box{cells.min << tier, cells.max << tier | last_within}};
+  return {};
+}
+
+Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, const FramePlan& plan, const RenderOptions& options) {
+  if (std::exchange(models_, options.blocks) != options.blocks) {
+    world_ = {};
+    for (auto& wardrobe : wardrobes_) heap_.release(wardrobe.second.table);
+    wardrobes_.clear();
+    objects_.clear();
+  }
+  // What this try does not show may be dropped for room; so all that it does show is marked first.
+  for (auto& entry : objects_) entry.second.used = std::min(entry.second.used, frame_ - 1);
+  std::map<Entry*, const ObjectTree::Item*> models;
+  std::vector<Entry*> entries(plan.items.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Snapshot& model = plan.items[i].object->model;
+    entries[i] = &objects_[{&Internals::state(model), plan.items[i].tier}];
+    if (std::exchange(entries[i]->used, frame_) != frame_) models[entries[i]] = &plan.items[i];
+  }
+
+  const Interest interest(plan, options.color && options.shading == Shading::lit);
+  CAIRN_TRY(show(world_, world, options.slice, {plan.cut, interest, plan.lens.anchor, options.wait_for_data, frame_}));
+  complete_ = world_.cut->complete();
+  for (const auto& [entry, item] : models) {
+    CAIRN_TRY(show(*entry, item->object->model, {}, {Cut(item->tier), Interest(), {}, true, frame_}));
+  }
+
+  std::vector<ShownSpace> spaces{world_.space};
+  spaces[0].placed.anchor = plan.lens.anchor;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const std::optional<PlacedObject> placed = PlacedObject::of(plan.items[i], plan.lens.anchor);
+    if (!placed) continue;
+    spaces.push_back(entries[i]->space);
+    spaces.back().placed = *placed;
+    spaces.back().pixels = plan.items[i].pixels;
+  }
+  return spaces;
+}
+
+CutTotals ResidentScene::shown() const {
+  CutTotals all = world_.cut != nullptr ? world_.cut->shown() : CutTotals{};
+  for (const auto& [model, entry] : objects_) {
+    if (entry.used != frame_ || entry.cut == nullptr) continue;
+    const CutTotals& own = entry.cut->shown();
+    all = {all.words + own.words, all.chunks + own.chunks, all.faces + own.faces};
+  }
+  return all;
+}
+
+}  // namespace cairn::gpu

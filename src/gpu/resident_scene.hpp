@@ -1,0 +1,56 @@
+#pragma once
+
+#include "gpu/backend.hpp"
+
+namespace cairn::gpu {
+
+/// Keeps on the device what a scene's frames show: a cut of the world, and a whole tier of each object's model.
+class ResidentScene {
+ public:
+  ResidentScene(Heap& heap, Backend& backend);
+  ResidentScene(const ResidentScene&) = delete;
+  ResidentScene& operator=(const ResidentScene&) = delete;
+  ~ResidentScene() { heap_.make_room = nullptr; }
+
+  /// Call it once for each frame, and `update` until that fits.
+  void begin_frame();
+
+  /// The world's space, and then each object's. They last until the next call.
+  Result<std::vector<ShownSpace>> update(const Snapshot& world, const FramePlan& plan, const RenderOptions& options);
+
+  /// Of the last `update`.
+  double shortfall() const { return shortfall_; }
+  bool complete() const { return complete_; }
+  CutTotals shown() const;
+
+ private:
+  /// A table of materials with its looks.
+  struct Wardrobe {
+    std::shared_ptr<const std::vector<Material>> materials;
+    std::shared_ptr<const Looks> looks;
+    Block table;
+    std::uint32_t used = 0;
+  };
+
+  struct Entry {
+    std::unique_ptr<ResidentCut> cut;
+    ShownSpace space;
+    std::uint32_t used = 0;
+  };
+
+  Result<const Wardrobe*> wardrobe_for(const Snapshot& world);
+  Result<void> show(Entry& entry, const Snapshot& world, std::optional<int> top, const ResidentCut::Request& request);
+  void drop_unused(std::uint32_t frames);
+
+  Heap& heap_;
+  Backend& backend_;
+  BlockModels models_;
+  std::map<const void*, Wardrobe> wardrobes_;
+  Entry world_;
+  std::map<std::pair<const WorldState*, int>, Entry> objects_;
+  std::uint32_t frame_ = 2;
+  double shortfall_ = 1;
+  bool complete_ = true;
+};
+
+}  // namespace cairn::gpu

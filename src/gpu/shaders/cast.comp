@@ -1,0 +1,149 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+
+// Draws a band of the picture: one ray for each sample of each pixel, as trace/tile_kernel.cpp does.
+
+#include "heap.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(constant_id = 0) const bool kColor = true;
+layout(constant_id = 1) const bool kLit = true;
+layout(constant_id = 2) const bool kTrimmings = true;  // Whether any chunk has clear cubes or models.
+layout(constant_id = 3) const bool kObjects = true;
+
+// A tree, placed in the frame. The world's is the first.
+struct Space {
+  mat3 to_tree;
+  vec3 offset;
+  ivec3 anchor;  // The voxel that rays' floats count from.
+  ivec3 low;     // Around all that it holds.
+  ivec3 high;
+  ivec3 corner;  // Of the tree, in its world.
+  uint root;
+  int root_shift;
+  uint looks;
+  uint dither;
+};
+
+// The objects' hierarchy of boxes, parents first. A ray that misses one goes on at `end`.
+struct Bound {
+  vec3 low;
+  uint end;
+  vec3 high;
+  uint space;
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Spaces { Space at[]; };
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Bounds { Bound at[]; };
+
+layout(push_constant, scalar) uniform Arguments {
+  Words heap;
+  Frame frame;
+  Spaces spaces;
+  Bounds bounds;
+  uint bound_count;
+  Band band;
+};
+
+uint word(uint at) { return heap.at[at]; }
+
+#include "chunks.glsl"
+#include "light.glsl"
+#include "looks.glsl"
+#include "walk.glsl"
+
+#include "surfaces.glsl"
+
+float sun_cosine(Surface surface, vec3 origin, vec3 direction, uint dither) {
+  const float cosine = dot(surface.normal, frame.lighting.sun);
+  if (cosine <= 0) return 0;
+  const float reach = frame.lens.parallel != 0 ? length(spread(frame.lens, ivec2(0), vec2(0))) : 0;
+  const float margin = (surface.depth + reach) * exp2(-19.0) + exp2(-16.0);
+  vec3 start = origin + (surface.depth - margin) * direction + margin * surface.normal;
+  for (bool lifted = false;; lifted = true) {
+    const Hit blocker = cast_ray(start, frame.lighting.sun, dither, true);
+    if (blocker.entry == 0) return cosine;
+    // A coarser tier stands a little higher, and that step must cast no shadow.
+    if (lifted || blocker.tier == 0 || !is_on_step(blocker)) return 0;
+    start += float(1 << blocker.tier) * surface.normal;
+  }
+}
+
+// The farthest veil before `depth`, or -1.
+int veil_before(float depth) {
+  int found = -1;
+  for (int i = 0; i < veil_count; ++i) {
+    if (veils[i].depth < depth && (found < 0 || veils[i].depth > veils[found].depth)) found = i;
+  }
+  return found;
+}
+
+// The hit, and then each veil from the back.
+vec3 shade(Hit hit, vec3 origin, vec3 direction, uint dither) {
+  const float stretch = length(direction);
+  const vec3 behind = sky(frame.lighting, direction / stretch);
+  vec3 light = behind;
+  Surface surface = Surface(hit.depth, vec4(0), vec3(0), 1, 0, 0, false);
+  if (hit.entry != 0) {
+    surface = surface_of(hit, origin, direction);
+    if (hit.face == kNoFace && hit.quad == 0 && hit.space == 0 && frame.inside != 0) surface.color = unpackUnorm4x8(frame.inside);
+  }
+  for (float gap = 0;;) {
+    if (surface.color.a > 0 || surface.is_water_top) {
+      vec3 own = to_linear(frame.show_tiers != 0 ? tier_tinted(surface.color.rgb, surface.tier) : surface.color.rgb);
+      if (kLit) {
+        const float sunlit = sun_cosine(surface, origin, direction, dither);
+        own = reflected(frame.lighting, own, surface.normal, sunlit, surface.open, surface.emission);
+        own = mix(behind, own, clearness(frame.lighting, surface.depth * stretch));
+      }
+      light = mix(light, own, hiding(surface.color.a, kLit && surface.is_water_top ? gap * stretch : 0));
+    }
+    const int next = kTrimmings ? veil_before(surface.depth) : -1;
+    if (next < 0) return light;
+    gap = surface.depth - veils[next].depth;
+    surface = surface_of(veils[next]);
+  }
+}
+
+shared uint tier_pixels[32];
+
+void draw(ivec2 pixel) {
+  const uint place = (pixel.y - band.first_row) * frame.lens.size.x + pixel.x;
+  const uint dither = 1u << ((pixel.y & 3) << 2 | (pixel.x & 3));
+  const uint sample_count = kColor ? frame.sample_count : 0;
+  vec3 light = vec3(0);
+  // The centre comes first. With samples, it gives only the depth and the tier.
+  for (uint number = 0; number <= sample_count; ++number) {
+    const vec3 varied = spread(frame.lens, pixel, number == 0 ? vec2(0.5) : real2(frame.samples + 2 * number - 2));
+    const vec3 origin = frame.lens.parallel != 0 ? varied : frame.lens.origin;
+    const vec3 direction = frame.lens.parallel != 0 ? frame.lens.forward : varied;
+    veil_count = 0;
+    if (kTrimmings && frame.inside != 0 && frame.inside >> 24 != 255) {
+      veils[veil_count++] = Veil(0, frame.inside, 0, frame.inside_emission | frame.inside_tier << 8);
+    }
+    const Hit hit = cast_ray(origin, direction, dither, false);
+    if (number == 0) {
+      float depth = hit.depth;
+      uint tier = hit.tier;
+      for (int i = 0; kTrimmings && i < veil_count; ++i) {
+        if (veils[i].depth < depth) tier = veils[i].finish >> 8 & 255;
+        depth = min(depth, veils[i].depth);
+      }
+      if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.lens.start_depth);
+      if (band.counts != 0 && depth < kInfinity) atomicAdd(tier_pixels[tier], 1);
+    }
+    if (kColor && (number > 0 || sample_count == 0)) light += shade(hit, origin, direction, dither);
+  }
+  if (kColor) Results(heap).at[band.pixels + place] = encode_pixel(light / float(max(sample_count, 1)), frame.blue_first != 0);
+}
+
+void main() {
+  const uint lane = gl_LocalInvocationIndex;
+  if (lane < 32) tier_pixels[lane] = 0;
+  barrier();
+  const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+  if (at.x < frame.lens.size.x && at.y < band.rows) draw(at + ivec2(0, band.first_row));
+  barrier();
+  if (lane < 32 && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
+}

@@ -1,0 +1,88 @@
+// Reads the trees of ray_tree.hpp and the chunks of ray_chunk.hpp. Positions are full-detail voxels from a tree's corner.
+
+// The top two bits of an entry of a node.
+const uint kEmpty = 0;
+const uint kNode = 1;
+const uint kChunk = 2;
+const uint kRock = 3;
+
+// Those of an entry of a chunk's table, beside `kEmpty`.
+const uint kFull = 1;
+const uint kTrimmed = 3;
+
+const uint kHeader = 512;
+const uint kHasModels = 512;
+
+// The second word of a value.
+const uint kHiddenShift = 6;
+const uint kIsModel = 1 << 12;
+
+uint address_of(uint entry) { return (entry & 0x0FFFFFFF) << 2; }
+
+// The entry that holds `p`, which must be within the root, and how many bits of a position lie within it.
+uint descend(uint root, int root_shift, ivec3 p, out int shift) {
+  uint entry;
+  shift = root_shift + 2;
+  for (uint node = root;; node = address_of(entry)) {
+    shift -= 2;
+    const ivec3 child = p >> shift & 3;
+    entry = word(node + (child.y << 4 | child.z << 2 | child.x));
+    if (entry >> 30 != kNode) break;
+  }
+  shift += int(entry >> 29 & 1);
+  return entry;
+}
+
+uint table_entry(uint chunk, ivec3 cell) { return word(chunk + ((cell.y >> 2) << 6 | (cell.z >> 2) << 3 | cell.x >> 2)); }
+uint record_of(uint chunk, uint entry) { return chunk + (entry & 0x7FFF); }
+uint bit_of(ivec3 cell) { return (cell.y & 3) << 4 | (cell.z & 3) << 2 | (cell.x & 3); }
+bool has_bit(uint mask, uint bit) { return (word(mask + (bit >> 5)) >> (bit & 31) & 1) != 0; }
+
+bool is_solid(uint chunk, ivec3 cell) {
+  const uint entry = table_entry(chunk, cell);
+  if (entry >> 30 <= kFull) return entry >> 30 == kFull;
+  return has_bit(record_of(chunk, entry) + (entry >> 30 == kTrimmed ? 4 : 0), bit_of(cell));
+}
+
+// A voxel and its flags, or 0 if the cell is not listed.
+uvec2 value_at(uint chunk, ivec3 cell) {
+  const uint entry = table_entry(chunk, cell);
+  const uint listed = record_of(chunk, entry) + 2;
+  const uint bit = bit_of(cell);
+  if (entry >> 30 <= kFull || !has_bit(listed, bit)) return uvec2(0);
+  const uint below = (1u << (bit & 31)) - 1;
+  const int before = bit < 32 ? bitCount(word(listed) & below) : bitCount(word(listed)) + bitCount(word(listed + 1) & below);
+  uint number = (entry >> 15 & 0x7FFF) + before;
+
+  const uint form = word(chunk + kHeader);
+  const uint places = word(chunk + kHeader + 1);
+  const uint bits = form & 31;
+  if (bits != 31) {
+    const uint first = number * bits;
+    const uint at = chunk + (places & 0xFFFF) + (first >> 5);
+    number = (word(at) >> (first & 31) | word(at + 1) << 1 << (31 - (first & 31))) & ((1u << bits) - 1);
+  }
+  const uint width = form >> 8 & 1;
+  const uint at = chunk + (places >> 16) + (number << width);
+  return uvec2(word(at), width != 0 ? word(at + 1) : 0);
+}
+
+// Only a cut through the tiers shows a cell that is not listed. It looks like the next one up that is.
+uint solid_voxel(uint chunk, ivec3 cell) {
+  for (; cell.y < 32; ++cell.y) {
+    const uvec2 value = value_at(chunk, cell);
+    if (value.y != 0) break;
+    if (value.x != 0) return value.x;
+  }
+  return word(chunk + kHeader + 2);
+}
+
+// Whether a face of a solid cell lies on a side of its chunk, against a solid cell of its own tier.
+bool is_covered(uint chunk, ivec3 cell, uint face) {
+  const ivec3 turned = face < 2 ? cell.xzy : (face < 4 ? cell.yzx : cell.zxy);
+  if (turned.x != int(face & 1) * 31) return false;
+  const uint side = chunk + kHeader + 3 + 2 * face;
+  const uint rows = word(side);
+  if ((rows >> turned.y & 1) == 0) return true;
+  return (word(chunk + word(side + 1) + bitCount(rows & ((1u << turned.y) - 1))) >> turned.z & 1) == 0;
+}

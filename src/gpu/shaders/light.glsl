@@ -1,0 +1,42 @@
+// Light, sky and haze, as trace/shade-inl.hpp has them.
+
+vec3 sky(Lighting lighting, vec3 direction) {
+  if (lighting.plain_background != 0) return lighting.horizon;
+  const float low = 1 - abs(direction.y);
+  float glow = max(dot(direction, lighting.sun), 0);
+  for (int i = 0; i < 3; ++i) glow *= glow;
+  const vec3 pole = direction.y < 0 ? lighting.nadir : lighting.zenith;
+  return mix(pole, lighting.horizon, low * low * low * low) + glow * lighting.glow;
+}
+
+// From the shades of a face's corners, each from 0 to 3, at a point of it.
+float openness(vec4 corners, vec2 point) {
+  const float shade = mix(mix(corners.x, corners.y, point.x), mix(corners.z, corners.w, point.x), point.y);
+  return 1 - shade * (0.2 + 0.018 * shade);
+}
+
+// `sunlit` is the cosine of the sun on the face, and 0 in shadow.
+vec3 reflected(Lighting lighting, vec3 albedo, vec3 normal, float sunlit, float open, float emission) {
+  const float away = max(-dot(normal.xz, lighting.sun.xz), 0);
+  const vec3 ambient = mix(lighting.from_below, lighting.from_above, normal.y / 2 + 0.5) + away * lighting.from_bounce;
+  const vec3 light = min(albedo * (ambient * open + lighting.sunlight * sunlit * (open + 1) / 2), 1.25);
+  const vec3 excess = max(light - 0.75, 0);
+  return min(light - excess * excess + albedo * emission, 1);
+}
+
+float clearness(Lighting lighting, float distance) {
+  const float x = max(distance - lighting.haze_start, 0) * lighting.haze_per_voxel;
+  return 1 / (1 + x * (0.25 + x));
+}
+
+// How much a clear face hides. `water_depth` is how much water lies behind it.
+float hiding(float opacity, float water_depth) {
+  const float murk = min(water_depth, 1e4) * 0.12;
+  return 1 - (1 - opacity) / (1 + murk * (1 + murk / 2));
+}
+
+vec3 tier_tinted(vec3 srgb, uint tier) {
+  const vec3 tints[6] = {vec3(60, 200, 80),  vec3(250, 220, 50), vec3(250, 110, 40),
+                         vec3(220, 60, 170), vec3(90, 90, 250),  vec3(40, 210, 220)};
+  return floor((round(srgb * 255) + 2 * tints[tier % 6] + 0.5) / 3) / 255;
+}

@@ -1,0 +1,244 @@
+// Walks one ray through the world and the objects. A step leaves the largest empty box that is known to hold the ray,
+// and moves on by integer arithmetic.
+
+struct Hit {
+  float depth;
+  uint space;
+  uint entry;  // Of the tree. It is 0 for a miss.
+  uint tier;
+  ivec3 voxel;
+  uint face;  // `kNoFace` if the ray starts there.
+  uint quad;  // 0 for a cube.
+  uint look;  // For a quad.
+};
+
+// A clear face that the view ray passes.
+struct Veil {
+  float depth;
+  uint color;
+  uint normal;
+  uint finish;  // Its emission in sixteenths; its tier, from bit 8; and the flag below.
+};
+const uint kWaterTop = 1 << 16;
+const int kMaxVeils = 32;
+
+Veil veils[kTrimmings ? kMaxVeils : 1];
+int veil_count = 0;
+
+// A ray in one space.
+struct Ray {
+  vec3 origin;
+  vec3 direction;
+  vec3 inverse;
+  ivec3 anchor;
+  bvec3 backward;
+};
+
+Ray ray_in(uint space, vec3 origin, vec3 direction) {
+  Ray ray;
+  ray.origin = origin + spaces.at[space].offset;
+  ray.direction = direction;
+  if (kObjects && space != 0) {
+    ray.origin = spaces.at[space].to_tree * origin + spaces.at[space].offset;
+    ray.direction = spaces.at[space].to_tree * direction;
+  }
+  ray.backward = lessThan(ray.direction, vec3(0));
+  ray.inverse = mix(vec3(1), vec3(-1), ray.backward) / max(abs(ray.direction), exp2(-64.0));
+  ray.anchor = spaces.at[space].anchor;
+  return ray;
+}
+
+vec3 reaches(Ray ray, ivec3 planes) { return (vec3(planes - ray.anchor) - ray.origin) * ray.inverse; }
+ivec3 voxel_at(Ray ray, float t) { return ivec3(floor(ray.origin + t * ray.direction)) + ray.anchor; }
+vec3 in_cell(Ray ray, float t, ivec3 corner) { return (ray.origin - vec3(corner - ray.anchor)) + t * ray.direction; }
+
+vec3 frame_normal(uint space, vec3 own) { return kObjects && space != 0 ? normalize(own * spaces.at[space].to_tree) : own; }
+
+// A pixel's width, in the cells of a space.
+float footprint(uint space, float depth) {
+  const float pixel = length(frame.lens.right) * inversesqrt(float(max(frame.sample_count, 1)));
+  return pixel * (frame.lens.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
+}
+
+// The ray stops at the last veil that there is room for.
+void add_veil(Veil veil, inout Hit hit) {
+  if (veil_count == kMaxVeils) return;
+  if (veil_count == kMaxVeils - 1) {
+    veil.color |= 0xFF000000;
+    hit.depth = uintBitsToFloat(floatBitsToUint(veil.depth) + 1);
+    hit.entry = 0;
+  }
+  veils[veil_count++] = veil;
+}
+
+void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
+  const bool is_open = at.face == kNoFace ? frame.inside == 0 || at.space != 0 : (value.y >> at.face & 1) != 0;
+  // Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
+  const bool is_step = !is_open && at.face != kNoFace && (at.voxel[at.face / 2] >> at.tier & 31) == int(at.face & 1) * 31;
+  if (!is_open && !(is_step && veil_count == 0)) return;
+
+  const uint face = is_step ? 3 : at.face;
+  const vec3 normal = face == kNoFace ? vec3(0) : frame_normal(at.space, face_normal(face));
+  Veil veil = Veil(at.depth, value.x, packSnorm4x8(vec4(normal, 0)), at.tier << 8);
+  if (is_material(value.x)) {
+    const uint table = spaces.at[at.space].looks;
+    const uint look = look_filling(table, look_of(table, value.x, at.tier));
+    veil.color = face == kNoFace ? look_color(look)
+                                 : packUnorm4x8(side_color(table, look, face, at.tier, at.voxel + spaces.at[at.space].corner,
+                                                           in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
+    veil.finish |= look_flags(look) >> 8 | ((look_flags(look) & kLookIsWater) != 0 && face == 3 ? kWaterTop : 0);
+  }
+  add_veil(veil, hit);
+}
+
+// As trace/models-inl.hpp.
+void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit hit) {
+  const uint table = spaces.at[at.space].looks;
+  const uint look = look_of(table, value.x, 0);
+  if (for_shadow && (look_flags(look) & kLookCastsShadow) == 0) return;
+  const uint model = variant_at(table, look, at.voxel + spaces.at[at.space].corner);
+  const vec3 corner = vec3(at.voxel - ray.anchor);
+  const vec3 origin = ray.origin - corner;
+  const float slack = (dot(abs(origin), vec3(1)) + 4) * exp2(-21.0);
+  for (uint number = 0; number < quad_count(model); ++number) {
+    const uint quad = quad_at(model, number);
+    const vec3 normal = quad_normal(quad);
+    const float approach = dot(ray.direction, normal);
+    if (approach >= 0 || (quad_cull(quad) != kNoFace && (value.y >> (kHiddenShift + quad_cull(quad)) & 1) != 0)) continue;
+    if (for_shadow && (!quad_is_shaded(quad) || quad_coverage(quad) == kTranslucent)) continue;
+    float t = (quad_offset(quad) - dot(origin, normal)) / approach;
+    if (quad_facing(quad) != kNoFace) {
+      precise vec3 exact = ((corner + quad_offset(quad) * normal) - ray.origin) * ray.inverse;
+      t = exact[quad_facing(quad) / 2];
+    }
+    const vec3 point = origin + t * ray.direction;
+    const vec2 flat_point = quad_point(quad, point);
+    const vec2 outside = max(quad_low(quad) - flat_point, flat_point - quad_high(quad));
+    if (t <= 0 || t > hit.depth || max(outside.x, outside.y) > slack) continue;
+    if (any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) continue;
+
+    const bool is_veil = quad_coverage(quad) == kTranslucent;
+    if (quad_coverage(quad) != 0) {
+      const vec4 color = quad_color(table, quad, flat_point, is_veil ? footprint(at.space, t) : 0);
+      if (!for_shadow && is_veil) {
+        const vec3 lit_as = frame_normal(at.space, quad_is_shaded(quad) ? normal : vec3(0, 1, 0));
+        add_veil(Veil(t, packUnorm4x8(color), packSnorm4x8(vec4(lit_as, 0)), look_flags(look) >> 8), hit);
+      }
+      if (is_veil || color.a < 0.5) continue;
+    }
+    hit = Hit(t, at.space, at.entry, 0, at.voxel, kNoFace, quad, look);
+  }
+}
+
+void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout Hit hit) {
+  const Ray ray = ray_in(space, origin, direction);
+  const ivec3 first = spaces.at[space].low;
+  const ivec3 last = spaces.at[space].high;
+  const vec3 enters = reaches(ray, mix(first, last + 1, ray.backward));
+  const vec3 leaves = reaches(ray, mix(last + 1, first, ray.backward));
+  float t = max(max(enters.x, enters.y), enters.z);
+  // Ties go x, y, z, so the last of them lets the ray in.
+  int axis = t < 0 ? -1 : (enters.z == t ? 2 : (enters.y == t ? 1 : 0));
+  t = max(t, 0);
+  const float end = min(min(leaves.x, leaves.y), leaves.z);
+  if (t > end) return;
+  ivec3 p = clamp(voxel_at(ray, t), first, last);
+  p = mix(p, mix(first, last, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
+
+  const uint root = spaces.at[space].root;
+  const int root_shift = spaces.at[space].root_shift;
+  uint entry = 0;
+  int shift = 0;
+  ivec3 base = ~p;  // The corner of what `entry` spans.
+  while (t < hit.depth) {
+    const ivec3 moved = p ^ base;
+    if (uint(moved.x | moved.y | moved.z) >> shift != 0 || entry >> 30 == kEmpty) {
+      entry = descend(root, root_shift, p, shift);
+      base = p >> shift << shift;
+    }
+    ivec3 low;
+    ivec3 high;
+    if (entry >> 30 == kEmpty) {
+      const ivec3 node = p >> (shift + 2) << (shift + 2);
+      low = node + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
+      high = node + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
+    } else {
+      const int tier = shift - 5;
+      const uint chunk = address_of(entry);
+      const ivec3 cell = p >> tier & 31;
+      const uint part = entry >> 30 == kChunk ? table_entry(chunk, cell) : kFull << 30;
+      low = high = cell;
+      bool stops = part >> 30 == kFull;
+      if (part >> 30 == kEmpty) {
+        low = ivec3(part) >> ivec3(0, 5, 10) & 31;
+        high = ivec3(part) >> ivec3(15, 20, 25) & 31;
+      } else if (!stops) {
+        const uint bit = bit_of(cell);
+        const uint half_mask = word(record_of(chunk, part) + (bit >> 5));
+        stops = (half_mask >> (bit & 31) & 1) != 0;
+        if (half_mask == 0) {
+          low = cell & ivec3(~3, ~1, ~3);
+          high = cell | ivec3(3, 1, 3);
+        } else if ((half_mask >> (bit & 10) & 0x330033) == 0) {
+          low = cell & ~1;
+          high = cell | 1;
+        }
+      }
+      if (stops) {
+        const uint face = axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]);
+        const Hit at = Hit(t, space, entry, tier, p, face, 0, 0);
+        if (!kTrimmings || part >> 30 != kTrimmed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
+          // A shadow ray that was lifted into a coarse cell goes on.
+          if (!for_shadow || axis >= 0) {
+            hit = at;
+            return;
+          }
+        } else if (!for_shadow || (word(chunk + kHeader) & kHasModels) != 0) {
+          const uvec2 value = value_at(chunk, cell);
+          if (!for_shadow && (value.y & 63) != 0) pass_clear_face(ray, at, value, hit);
+          if ((value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
+          if (for_shadow && hit.entry != 0) return;
+        }
+      }
+      low = base + (low << tier);
+      high = base + ((high + 1) << tier) - 1;
+    }
+
+    const vec3 exits = reaches(ray, mix(high + 1, low, ray.backward));
+    const float exit = min(min(exits.x, exits.y), exits.z);
+    if (exit >= end) return;
+    axis = exits.x == exit ? 0 : (exits.y == exit ? 1 : 2);
+    t = max(t, exit);
+    // No coordinate ever goes back, whatever rounding does.
+    p = clamp(voxel_at(ray, t), mix(p, low, ray.backward), mix(high, p, ray.backward));
+    p = mix(p, mix(high + 1, low - 1, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
+  }
+}
+
+// The next object from `node` on whose box the ray meets before `limit`, or 0. `dither` is the ray's bit.
+uint next_object(inout uint node, vec3 origin, vec3 inverse, float limit, uint dither) {
+  while (node < bound_count) {
+    const Bound bound = bounds.at[node];
+    const vec3 a = (bound.low - origin) * inverse;
+    const vec3 b = (bound.high - origin) * inverse;
+    const vec3 near = min(a, b);
+    const vec3 far = max(a, b);
+    const bool meets = max(max(near.x, near.y), max(near.z, 0)) <= min(min(far.x, far.y), min(far.z, limit));
+    node = meets ? node + 1 : bound.end;
+    if (meets && bound.space != 0 && (spaces.at[bound.space].dither & dither) != 0) return bound.space;
+  }
+  return 0;
+}
+
+Hit cast_ray(vec3 origin, vec3 direction, uint dither, const bool for_shadow) {
+  Hit hit = Hit(kInfinity, 0, 0, 0, ivec3(0), kNoFace, 0, 0);
+  const vec3 inverse = mix(vec3(1), vec3(-1), lessThan(direction, vec3(0))) / max(abs(direction), exp2(-64.0));
+  uint node = 0;
+  uint space = 0;
+  do {
+    if (spaces.at[space].root != 0) walk(space, origin, direction, for_shadow, hit);
+    if (!kObjects || (for_shadow && hit.entry != 0)) break;
+    space = next_object(node, origin, inverse, hit.depth, dither);
+  } while (space != 0);
+  return hit;
+}
