@@ -13,6 +13,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/options.cmake)
+include(cmake/shaders.cmake)
 
 add_subdirectory(src)
 if(CAIRN_BUILD_PROGRAMS OR CAIRN_BUILD_TESTS OR CAIRN_BUILD_BENCHMARKS)

@@ -58,6 +58,7 @@ class Looks {
   Looks& operator=(const Looks&) = delete;
   ~Looks();
 
+  const BlockModels& models() const { return models_; }
   std::size_t material_count() const { return by_tier_[0].size(); }
 
   /// Tiers above 0 have no models.

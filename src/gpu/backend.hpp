@@ -20,6 +20,7 @@ struct ShownFrame {
   std::span<const ShownSpace> spaces;  ///< The world's first.
   const FrameData& data;
   std::uint32_t data_at = 0;  ///< In the heap.
+  const Band& band;           ///< The first, and none has more rows.
 };
 
 /// A way to turn resident cuts into pixels.
@@ -30,6 +31,9 @@ class Backend {
   /// As `Packer`.
   virtual Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) = 0;
 
+  /// The words that it needs for each pixel of a band.
+  virtual int scratch_words(const RenderOptions& /*options*/) const { return 0; }
+
   /// Uploads what the frame needs beyond its chunks. If that fails for want of room, it is called again with less.
   virtual Result<void> prepare(const ShownFrame& frame) = 0;
 
@@ -38,5 +42,8 @@ class Backend {
 };
 
 Result<std::unique_ptr<Backend>> ray_backend(const Device& device, Heap& heap);
+
+/// Its images take up to a third as much as the heap again.
+Result<std::unique_ptr<Backend>> raster_backend(const Device& device, Heap& heap);
 
 }  // namespace cairn::gpu

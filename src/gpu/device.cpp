@@ -30,9 +30,10 @@ std::vector<Item> listed(Call call, Owner owner) {
 struct Features {
   Features() { all.pNext = &newer; }
 
-  std::array<std::pair<VkBool32*, const char*>, 4> needed() {
+  std::array<std::pair<VkBool32*, const char*>, 5> needed() {
     return {{{&newer.bufferDeviceAddress, "bufferDeviceAddress"},
              {&newer.scalarBlockLayout, "scalarBlockLayout"},
+             {&all.features.fragmentStoresAndAtomics, "fragmentStoresAndAtomics"},
              {&all.features.multiDrawIndirect, "multiDrawIndirect"},
              {&all.features.drawIndirectFirstInstance, "drawIndirectFirstInstance"}}};
   }
@@ -180,7 +181,7 @@ Result<DeviceBuffer> Device::buffer(VkDeviceSize bytes, Side side, Cleanup& clea
                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   if (side == Side::device) {
     info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   }
   DeviceBuffer made;
   CAIRN_ASSIGN(made.handle, make(vkCreateBuffer, vkDestroyBuffer, info, cleanup));

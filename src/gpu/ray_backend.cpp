@@ -11,9 +11,9 @@
 namespace cairn::gpu {
 namespace {
 
-constexpr auto kCastShader = std::to_array<std::uint32_t>({
+constexpr std::initializer_list<std::uint32_t> kCastShader{
 #include "cast.comp.inc"
-});
+};
 
 // These three are the shader's.
 

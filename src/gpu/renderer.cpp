@@ -106,8 +106,9 @@ class GpuRenderer::State {
       return fail(ErrorCode::invalid_argument, "the GPU's memory must be at least {} MiB", kLeastGpuMemory >> 20);
     }
     CAIRN_ASSIGN(device, gpu::Device::create(options));
-    CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, options.memory));
-    CAIRN_ASSIGN(backend_, gpu::ray_backend(*device, *heap_));
+    const bool rays = options.method == GpuMethod::rays;
+    CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, rays ? options.memory : options.memory / 4 * 3));
+    CAIRN_ASSIGN(backend_, rays ? gpu::ray_backend(*device, *heap_) : gpu::raster_backend(*device, *heap_));
     scene_ = std::make_unique<gpu::ResidentScene>(*heap_, *backend_);
     return {};
   }
@@ -150,13 +151,14 @@ class GpuRenderer::State {
     }
   }
 
-  /// A band takes at most an eighth of the memory, and few enough rays that no system gives up on the device.
+  /// A band takes at most a fifth of the memory, and few enough rays that no system gives up on the device.
   Result<void> make_band(const RenderOptions& options, bool for_host) {
     constexpr std::int64_t kMostRays = 1 << 24;
+    constexpr int kMostRows = 4096;  // What every device can rasterise.
     const std::int64_t width = options.size.width;
     const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0);
-    const std::int64_t pixels = std::min<std::int64_t>(heap_->words() / 8 / std::max(layers, 1), kMostRays / options.samples);
-    const std::int64_t rows = std::min<std::int64_t>(std::max<std::int64_t>(pixels / width / 8 * 8, 1), options.size.height);
+    const std::int64_t pixels = std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1), kMostRays / options.samples);
+    const std::int64_t rows = std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
     const auto area = static_cast<std::uint32_t>(rows * width);
     const std::size_t words = gpu::FreeList::rounded(gpu::kTierCounts + std::size_t{area} * layers);
     if (results_.words != words) {
@@ -184,7 +186,7 @@ class GpuRenderer::State {
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
     data.samples = samples_.at;
     CAIRN_TRY(heap_->replace<gpu::FrameData>(data_, {&data, 1}));
-    return backend_->prepare({plan, options, spaces, data, data_.at});
+    return backend_->prepare({plan, options, spaces, data, data_.at, band_});
   }
 
   /// Draws each band, and hands it to `deliver` with the commands that follow.

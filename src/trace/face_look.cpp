@@ -38,19 +38,7 @@ unsigned hidden_sides(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell) {
 }
 
 std::uint32_t quad_shades(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell, const ModelQuad& quad) {
-  if (!quad.plane.facing || !quad.shaded) return 0;
-  const int side = static_cast<int>(*quad.plane.facing);
-  const int axis = side / 2;
-  // A quad within the cell is shaded by the cell's own layer.
-  if (quad.corners[0][axis] == static_cast<float>(side % 2)) cell += normal(*quad.plane.facing);
-  int solid = 0;
-  for (int bit = 0; bit < 9; ++bit) {
-    Vec3i around = cell;
-    around[kAxisU[axis]] += bit % 3 - 1;
-    around[kAxisV[axis]] += bit / 3 - 1;
-    if (tree.chunk_around(leaf, around).is_solid(around)) solid |= 1 << bit;
-  }
-  return kCornerShades[solid];
+  return quad_shades(cell, quad, [&](Vec3i around) { return tree.chunk_around(leaf, around).is_solid(around); });
 }
 
 Pixel sample_skin(Skin skin, glm::vec2 point, float footprint) {

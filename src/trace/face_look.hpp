@@ -69,4 +69,22 @@ inline constexpr auto kCornerShades = [] {
   return shades;
 }();
 
+/// As above, for a caller that knows which cells are solid.
+template <typename IsSolid>
+std::uint32_t quad_shades(Vec3i cell, const ModelQuad& quad, const IsSolid& is_solid) {
+  if (!quad.plane.facing || !quad.shaded) return 0;
+  const int side = static_cast<int>(*quad.plane.facing);
+  const int axis = side / 2;
+  // A quad within the cell is shaded by the cell's own layer.
+  if (quad.corners[0][axis] == static_cast<float>(side % 2)) cell += normal(*quad.plane.facing);
+  int solid = 0;
+  for (int bit = 0; bit < 9; ++bit) {
+    Vec3i around = cell;
+    around[kAxisU[axis]] += bit % 3 - 1;
+    around[kAxisV[axis]] += bit / 3 - 1;
+    if (is_solid(around)) solid |= 1 << bit;
+  }
+  return kCornerShades[solid];
+}
+
 }  // namespace cairn

@@ -75,7 +75,7 @@ Snapshot hills_by_the_sea(int width, Vec3i origin) {
   return Internals::snapshot(must(build_ladder(must(build_world(cells.finish())), LodRule::silhouette)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Backends, Gpu, testing::Values(GpuMethod::rays),
+INSTANTIATE_TEST_SUITE_P(Backends, Gpu, testing::Values(GpuMethod::rays, GpuMethod::raster),
                          [](const auto& test) { return test.param == GpuMethod::rays ? "rays" : "raster"; });
 
 }  // namespace cairn

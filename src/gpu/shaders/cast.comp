@@ -5,8 +5,6 @@
 
 #include "heap.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
-
 layout(constant_id = 0) const bool kColor = true;
 layout(constant_id = 1) const bool kLit = true;
 layout(constant_id = 2) const bool kTrimmings = true;  // Whether any chunk has clear cubes or models.
@@ -50,6 +48,7 @@ uint word(uint at) { return heap.at[at]; }
 
 #include "chunks.glsl"
 #include "light.glsl"
+#include "pixels.glsl"
 #include "looks.glsl"
 #include "walk.glsl"
 
@@ -91,13 +90,8 @@ vec3 shade(Hit hit, vec3 origin, vec3 direction, uint dither) {
   }
   for (float gap = 0;;) {
     if (surface.color.a > 0 || surface.is_water_top) {
-      vec3 own = to_linear(frame.show_tiers != 0 ? tier_tinted(surface.color.rgb, surface.tier) : surface.color.rgb);
-      if (kLit) {
-        const float sunlit = sun_cosine(surface, origin, direction, dither);
-        own = reflected(frame.lighting, own, surface.normal, sunlit, surface.open, surface.emission);
-        own = mix(behind, own, clearness(frame.lighting, surface.depth * stretch));
-      }
-      light = mix(light, own, hiding(surface.color.a, kLit && surface.is_water_top ? gap * stretch : 0));
+      const float sunlit = kLit ? sun_cosine(surface, origin, direction, dither) : 0;
+      light = overlaid(light, surface, kLit, sunlit, behind, stretch, gap);
     }
     const int next = kTrimmings ? veil_before(surface.depth) : -1;
     if (next < 0) return light;
@@ -106,10 +100,9 @@ vec3 shade(Hit hit, vec3 origin, vec3 direction, uint dither) {
   }
 }
 
-shared uint tier_pixels[32];
-
-void draw(ivec2 pixel) {
-  const uint place = (pixel.y - band.first_row) * frame.lens.size.x + pixel.x;
+void draw(ivec2 local) {
+  const ivec2 pixel = local + ivec2(0, band.first_row);
+  const uint place = local.y * frame.lens.size.x + local.x;
   const uint dither = 1u << ((pixel.y & 3) << 2 | (pixel.x & 3));
   const uint sample_count = kColor ? frame.sample_count : 0;
   vec3 light = vec3(0);
@@ -130,20 +123,9 @@ void draw(ivec2 pixel) {
         if (veils[i].depth < depth) tier = veils[i].finish >> 8 & 255;
         depth = min(depth, veils[i].depth);
       }
-      if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.lens.start_depth);
-      if (band.counts != 0 && depth < kInfinity) atomicAdd(tier_pixels[tier], 1);
+      note_first(place, depth, tier);
     }
     if (kColor && (number > 0 || sample_count == 0)) light += shade(hit, origin, direction, dither);
   }
   if (kColor) Results(heap).at[band.pixels + place] = encode_pixel(light / float(max(sample_count, 1)), frame.blue_first != 0);
-}
-
-void main() {
-  const uint lane = gl_LocalInvocationIndex;
-  if (lane < 32) tier_pixels[lane] = 0;
-  barrier();
-  const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-  if (at.x < frame.lens.size.x && at.y < band.rows) draw(at + ivec2(0, band.first_row));
-  barrier();
-  if (lane < 32 && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
 }

@@ -29,6 +29,17 @@ float clearness(Lighting lighting, float distance) {
   return 1 / (1 + x * (0.25 + x));
 }
 
+// What a ray meets.
+struct Surface {
+  float depth;
+  vec4 color;  // In sRGB.
+  vec3 normal;
+  float open;
+  float emission;
+  uint tier;
+  bool is_water_top;
+};
+
 // How much a clear face hides. `water_depth` is how much water lies behind it.
 float hiding(float opacity, float water_depth) {
   const float murk = min(water_depth, 1e4) * 0.12;
@@ -39,4 +50,14 @@ vec3 tier_tinted(vec3 srgb, uint tier) {
   const vec3 tints[6] = {vec3(60, 200, 80),  vec3(250, 220, 50), vec3(250, 110, 40),
                          vec3(220, 60, 170), vec3(90, 90, 250),  vec3(40, 210, 220)};
   return floor((round(srgb * 255) + 2 * tints[tier % 6] + 0.5) / 3) / 255;
+}
+
+// `light` with a surface laid over it. `behind` is the sky, `stretch` the length of the ray for each unit of depth, and
+// `gap` the depth from the surface to the next.
+vec3 overlaid(vec3 light, Surface surface, bool lit, float sunlit, vec3 behind, float stretch, float gap) {
+  vec3 own = to_linear(frame.show_tiers != 0 ? tier_tinted(surface.color.rgb, surface.tier) : surface.color.rgb);
+  if (!lit) return mix(light, own, surface.color.a);
+  own = reflected(frame.lighting, own, surface.normal, sunlit, surface.open, surface.emission);
+  own = mix(behind, own, clearness(frame.lighting, surface.depth * stretch));
+  return mix(light, own, hiding(surface.color.a, surface.is_water_top ? gap * stretch : 0));
 }

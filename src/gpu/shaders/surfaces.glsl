@@ -1,15 +1,5 @@
 // What a hit looks like: its colour, its normal, and how much of the sky it sees.
 
-struct Surface {
-  float depth;
-  vec4 color;  // In sRGB.
-  vec3 normal;
-  float open;
-  float emission;
-  uint tier;
-  bool is_water_top;
-};
-
 // Of the cell `offset` cells from a hit's. In another chunk, that is whatever tier is shown there.
 bool is_solid_near(Hit hit, ivec3 offset) {
   const ivec3 cell = (hit.voxel >> hit.tier & 31) + offset;

@@ -1,0 +1,85 @@
+#include "gpu/raster_view.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+namespace cairn::gpu {
+namespace {
+
+Extent in_frame_space(const FramePlan& plan) {
+  return {plan.reach.drawn.low - Vec3d(plan.lens.anchor), plan.reach.drawn.high - Vec3d(plan.lens.anchor)};
+}
+
+/// Around the part of the picture between two depths, along `axes`.
+Extent stretch_along(const Lens& lens, const glm::dmat3& axes, double near, double far) {
+  Extent all{Vec3d(kFarthestPoint), Vec3d(-kFarthestPoint)};
+  for (int corner = 0; corner < 8; ++corner) {
+    const Vec3d varied = lens.spread(lens.offset(corner % 2 * lens.size.width, corner / 2 % 2 * lens.size.height, {0, 0}));
+    const double depth = corner < 4 ? near : far;
+    const Vec3d point = (lens.parallel ? varied + depth * Vec3d(lens.forward) : Vec3d(lens.origin) + depth * varied) * axes;
+    all = all.joined({point, point});
+  }
+  return all;
+}
+
+}  // namespace
+
+bool RasterView::meets(glm::vec3 centre, float radius) const {
+  const glm::vec3 from = centre - origin;
+  const float depth = glm::dot(from, forward);
+  // `edge` is in pixels from the middle, with one to spare, and `axis` a pixel's step outward.
+  const auto within = [&](glm::vec3 axis, float edge) {
+    const float pixel = glm::length(axis);
+    const float slope = parallel != 0 ? 0 : (edge + 1) * pixel;
+    const float limit = parallel != 0 ? (edge + 1) * pixel : slope * depth;
+    return glm::dot(from, axis) / pixel - limit < radius * std::sqrt(1 + slope * slope);
+  };
+  const float half_width = static_cast<float>(size.width) / 2;
+  const float top = static_cast<float>(first_row) - static_cast<float>(size.height) / 2;
+  return depth > -radius && within(right, half_width) && within(-right, half_width) && within(-down, -top) &&
+         within(down, top + static_cast<float>(rows));
+}
+
+RasterView camera_view(const FramePlan& plan, int first_row, int rows) {
+  const Lens& lens = plan.lens;
+  const double farthest = in_frame_space(plan).depth_range(lens.origin, lens.forward).second;
+  return {lens.origin, lens.forward, lens.right, lens.down, static_cast<float>(std::max(farthest, 0.0) + 2),
+          lens.parallel ? 1u : 0u, lens.size, first_row, rows};
+}
+
+std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) {
+  constexpr double kShortestStretch = 24;
+  const glm::dmat3 axes = axes_of({.eye = Vec3d(plan.lighting.sun), .target = {0, 0, 0}});
+  const Extent content = in_frame_space(plan);
+  Extent lit;
+  for (int axis = 0; axis < 3; ++axis) std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);
+  const auto [nearest, farthest] = content.depth_range(plan.lens.origin, plan.lens.forward);
+  const double first = std::max(nearest, 0.0);
+  const double last = std::max(farthest, first + 1);
+
+  std::array<RasterView, kCascades> views;
+  double near = first;
+  for (int number = 0; number < kCascades; ++number) {
+    // In perspective each is so many times longer than the one before, as pixels grow.
+    const double share = (number + 1.0) / kCascades;
+    const double base = std::min(std::max(first, kShortestStretch), last);
+    const double far = plan.lens.parallel ? glm::mix(first, last, share) : base * std::pow(last / base, share);
+    const Extent seen = stretch_along(plan.lens, axes, std::exchange(near, far), far);
+    const Vec3d low = glm::max(seen.low, lit.low);
+    const Vec3d high = glm::max(glm::min(seen.high, lit.high), low + 1.0);
+    // Its rim is left for filtering.
+    const Vec3d texel = (high - low) / (side - 8.0);
+    views[number] = {.origin = axes * Vec3d((low.x + high.x) / 2, (low.y + high.y) / 2, lit.low.z - 1),
+                     .forward = axes[2],
+                     .right = axes[0] * texel.x,
+                     .down = -axes[1] * texel.y,
+                     .depth_span = static_cast<float>(lit.high.z - lit.low.z + 2),
+                     .parallel = 1,
+                     .size = {side, side},
+                     .rows = side,
+                     .corner = side * glm::ivec2(number % 2, number / 2)};
+  }
+  return views;
+}
+
+}  // namespace cairn::gpu
