@@ -4,12 +4,23 @@ find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+add_library(cairn_harness STATIC harness.cpp threads_bench.cpp)
+cairn_target_options(cairn_harness)
+target_include_directories(cairn_harness PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(cairn_harness PUBLIC
+  CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")
+target_link_libraries(cairn_harness PUBLIC cairn fmt::fmt PkgConfig::xxhash)
+
+add_executable(cairn_gpu_bench gpu/gpu_bench.cpp gpu/naive_cubes.cpp)
+cairn_target_options(cairn_gpu_bench)
+cairn_shaders(cairn_gpu_bench gpu/naive.frag gpu/naive.vert)
+target_link_libraries(cairn_gpu_bench PRIVATE cairn_gpu cairn_harness)
+
 add_executable(cairn_bench
   ../tests/blocks/game_check.cpp
   ../tests/mesh/plain_mesher.cpp
   edit_bench.cpp
   embree_peer.cpp
-  harness.cpp
   ladder_bench.cpp
   loading_bench.cpp
   lod_bench.cpp
@@ -22,8 +33,5 @@ add_executable(cairn_bench
   terrain_bench.cpp
   voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
-target_include_directories(cairn_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(cairn_bench PRIVATE
-  CAIRN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")
-target_link_libraries(cairn_bench PRIVATE cairn embree fmt::fmt hwy::hwy Imath openvdb PkgConfig::deflate PkgConfig::xxhash)
+target_link_libraries(cairn_bench PRIVATE cairn_harness embree hwy::hwy Imath openvdb PkgConfig::deflate)
 add_dependencies(cairn_bench cairn_cli)

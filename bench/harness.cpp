@@ -15,6 +15,33 @@
 
 namespace cairn::bench {
 
+int run_benchmarks(std::span<const Benchmark> benchmarks, const std::vector<std::string_view>& names) {
+  try {
+    std::vector<std::string_view> known(benchmarks.size());
+    std::ranges::transform(benchmarks, known.begin(), &Benchmark::name);
+    for (const std::string_view name : names) {
+      if (std::ranges::count(known, name) != 0) continue;
+      throw std::runtime_error(fmt::format("there is no benchmark '{}', only {}", name, fmt::join(known, ", ")));
+    }
+    fmt::print("# Cairn on {}\n", Renderer::device());
+    for (const Benchmark& benchmark : benchmarks) {
+      if (names.empty() || std::ranges::count(names, benchmark.name) != 0) benchmark.run();
+    }
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "cairn_bench: %s\n", error.what());
+    return 2;
+  }
+}
+
+double agreement(const DepthImage& a, const DepthImage& b) {
+  double agreeing = 0;
+  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
+    if (a.pixels[i] == b.pixels[i] || std::abs(a.pixels[i] - b.pixels[i]) <= 0.01f) ++agreeing;
+  }
+  return 100 * agreeing / static_cast<double>(a.pixels.size());
+}
+
 std::filesystem::path corpus_file(const std::filesystem::path& name) {
   const char* chosen = std::getenv("CAIRN_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
   return std::filesystem::path(chosen != nullptr ? chosen : CAIRN_SOURCE_DIR "/../shared") / "corpus/voxels" / name;

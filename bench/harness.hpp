@@ -35,6 +35,17 @@ inline constexpr std::array kViews{
     View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
 };
 
+/// From a corner, above the peaks, along the diagonal: nothing hides the far side of the world.
+inline constexpr Camera kToHorizon{.eye = {0, 640, 0}, .target = {1000, 400, 1000}};
+
+struct Benchmark {
+  std::string_view name;
+  void (*run)();
+};
+
+/// Runs those that are named, or else all, and returns the program's status.
+int run_benchmarks(std::span<const Benchmark> benchmarks, const std::vector<std::string_view>& names);
+
 /// The maps are in CAIRN_SHARED, or else in a folder named shared beside the source tree.
 std::filesystem::path corpus_file(const std::filesystem::path& name);
 std::filesystem::path ace_of_spades_map(const std::string& name);
@@ -49,6 +60,9 @@ std::vector<double> median_times(int rounds, const std::vector<std::function<voi
 
 double median(std::vector<double> values);
 double geometric_mean(std::span<const double> values);
+
+/// The percentage of pixels whose depths are within 0.01.
+double agreement(const DepthImage& a, const DepthImage& b);
 
 /// Eight hexadecimal digits.
 std::string hash_of(std::span<const std::byte> bytes);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <thread>
 
 #include "embree_peer.hpp"
 #include "harness.hpp"
@@ -18,15 +17,6 @@ RenderOptions lit_frame_of(const View& view) { return {.camera = view.camera, .t
 
 bool is_buried(const View& view, const Snapshot& world) {
   return must(world.view().solid(glm::floor(view.camera.eye)));
-}
-
-/// The percentage of pixels whose depths are within 0.01.
-double agreement(const DepthImage& a, const DepthImage& b) {
-  double agreeing = 0;
-  for (std::size_t i = 0; i < a.pixels.size(); ++i) {
-    if (a.pixels[i] == b.pixels[i] || std::abs(a.pixels[i] - b.pixels[i]) <= 0.01f) ++agreeing;
-  }
-  return 100 * agreeing / static_cast<double>(a.pixels.size());
 }
 
 void visibility_table(bool avx2) {
@@ -97,39 +87,6 @@ void shading() {
     }
   });
   print_at_most("Greatest ratio", std::ranges::max(ratios), 4);
-}
-
-void threads() {
-  print_heading("Lit frames of all maps and views, by thread count", {"Threads", "Mean, ms", "Speed-up", "Hash"});
-  std::vector<int> counts;
-  for (int count = 1; count <= std::max(2, static_cast<int>(std::thread::hardware_concurrency())); count *= 2)
-    counts.push_back(count);
-
-  std::vector<double> totals(counts.size());
-  std::vector<std::string> hashes(counts.size());
-  for (const char* map : kAceOfSpadesMaps) {
-    const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
-    Renderer renderer;
-    for (const View& view : kViews) {
-      std::vector<Frame> frames(counts.size());
-      std::vector<std::function<void()>> jobs(counts.size());
-      for (std::size_t i = 0; i < counts.size(); ++i) {
-        jobs[i] = [&, i] {
-          with_threads(counts[i], [&] { must(renderer.draw(world, lit_frame_of(view), frames[i])); });
-        };
-      }
-      const auto times = median_times(kFrameRounds, jobs);
-      for (std::size_t i = 0; i < counts.size(); ++i) {
-        totals[i] += times[i];
-        hashes[i] += hash_of(frames[i].image);
-      }
-    }
-  }
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    print_row({std::to_string(counts[i]), fmt::format("{:.1f}", totals[i] / (kAceOfSpadesMaps.size() * kViews.size())),
-               fmt::format("{:.2f}", totals[0] / totals[i]), hash_of(std::as_bytes(std::span(hashes[i])))});
-  }
-  print_at_least("Speed-up on two threads", totals[0] / totals[1], 1.8);
 }
 
 }  // namespace cairn::bench

@@ -10,9 +10,6 @@ namespace {
 
 constexpr std::uint64_t kTerrainCap = 512 << 20;
 
-/// From a corner, above the peaks, along the diagonal: nothing hides the far side of the world.
-constexpr Camera kToHorizon{.eye = {0, 640, 0}, .target = {1000, 400, 1000}};
-
 double in_mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 
 /// A generated world, made by the real program in a temporary folder.

@@ -87,6 +87,15 @@ Result<std::unique_ptr<Device>> Device::create(const GpuOptions& options) {
   return device;
 }
 
+std::unique_ptr<Device> Device::borrowed(const VulkanHandles& handles) {
+  auto device = std::make_unique<Device>();
+  device->physical = static_cast<VkPhysicalDevice>(handles.physical_device);
+  device->handle = static_cast<VkDevice>(handles.device);
+  device->queue = static_cast<VkQueue>(handles.queue);
+  device->queue_family = handles.queue_family;
+  return device;
+}
+
 Result<void> Device::start_instance(const GpuOptions& options) {
   if (volkInitialize() != VK_SUCCESS) {
     return fail(ErrorCode::unsupported, "Vulkan's loader, libvulkan.so.1, is missing: {}", kDriverAdvice);
@@ -195,6 +204,23 @@ Result<DeviceBuffer> Device::buffer(VkDeviceSize bytes, Side side, Cleanup& clea
   } else {
     CAIRN_TRY(check(vkMapMemory(handle, memory, 0, VK_WHOLE_SIZE, 0, &made.mapped), "share a buffer"));
   }
+  return made;
+}
+
+Result<VkImage> Device::image(VkFormat format, Size size, VkImageUsageFlags usage, Cleanup& cleanup) const {
+  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = format,
+                               .extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1},
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = usage};
+  CAIRN_ASSIGN(VkImage made, make(vkCreateImage, vkDestroyImage, info, cleanup));
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(handle, made, &needs);
+  CAIRN_ASSIGN(VkDeviceMemory memory, allocate(needs, Side::device, cleanup));
+  CAIRN_TRY(check(vkBindImageMemory(handle, made, memory, 0), "hold its images"));
   return made;
 }
 

@@ -43,6 +43,9 @@ class Device {
  public:
   static Result<std::unique_ptr<Device>> create(const GpuOptions& options);
 
+  /// One that another owns.
+  static std::unique_ptr<Device> borrowed(const VulkanHandles& handles);
+
   /// As in `make(vkCreateFence, vkDestroyFence, info, cleanup)`.
   template <typename Info, typename Handle>
   Result<Handle> make(VkResult (*construct)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
@@ -54,7 +57,7 @@ class Device {
     return made;
   }
 
-  Result<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, Side side, Cleanup& cleanup) const;
+  Result<VkImage> image(VkFormat format, Size size, VkImageUsageFlags usage, Cleanup& cleanup) const;
   Result<DeviceBuffer> buffer(VkDeviceSize bytes, Side side, Cleanup& cleanup) const;
   Result<VkShaderModule> shader(std::span<const std::uint32_t> code, Cleanup& cleanup) const;
 
@@ -68,10 +71,11 @@ class Device {
   VkQueue queue = nullptr;
   std::uint32_t queue_family = 0;
   VkPhysicalDeviceProperties properties{};
-  VkDeviceSize max_allocation = 0;
+  VkDeviceSize max_allocation = 1 << 30;  ///< At first, the least that any device has.
   std::uint32_t timestamp_bits = 0;
 
  private:
+  Result<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, Side side, Cleanup& cleanup) const;
   Result<void> start_instance(const GpuOptions& options);
   Result<void> choose_physical(const GpuOptions& options);
   Result<void> start_device(const GpuOptions& options);

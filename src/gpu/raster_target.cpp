@@ -92,19 +92,7 @@ Result<VkPipeline> RasterTarget::pipeline(const Stages& stages, VkPipelineLayout
 }
 
 Result<VkImageView> RasterTarget::add_image(VkFormat format, VkImageUsageFlags usage, VkImageAspectFlags aspect) {
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = format,
-                               .extent = {extent_of(size_).width, extent_of(size_).height, 1},
-                               .mipLevels = 1,
-                               .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT};
-  CAIRN_ASSIGN(VkImage image, device_.make(vkCreateImage, vkDestroyImage, info, sized_));
-  VkMemoryRequirements needs;
-  vkGetImageMemoryRequirements(device_.handle, image, &needs);
-  CAIRN_ASSIGN(VkDeviceMemory memory, device_.allocate(needs, Side::device, sized_));
-  CAIRN_TRY(check(vkBindImageMemory(device_.handle, image, memory, 0), "hold its images"));
+  CAIRN_ASSIGN(VkImage image, device_.image(format, size_, usage | VK_IMAGE_USAGE_SAMPLED_BIT, sized_));
   const VkImageViewCreateInfo whole{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                     .image = image,
                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,

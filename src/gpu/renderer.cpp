@@ -3,6 +3,7 @@
 #include <cstring>
 #include <glm/common.hpp>
 
+#include "gpu/coarsening.hpp"
 #include "gpu/resident_scene.hpp"
 #include "trace/face_look.hpp"
 #include "world/column_reader.hpp"
@@ -12,38 +13,6 @@ namespace gpu {
 namespace {
 
 constexpr std::uint32_t kTierCounts = 32;
-
-/// How much coarser than was asked frames are drawn. It lasts from frame to frame, and eases when the view does.
-class Coarsening {
- public:
-  double factor() const { return factor_; }
-
-  RenderOptions applied(RenderOptions options, int tier_count) const {
-    if (factor_ == 1) return options;
-    options.lod_pixels = std::max(options.lod_pixels, kFinestPixels) * factor_;
-    if (options.tier) options.tier = std::min(*options.tier + std::ilogb(factor_), std::max(tier_count - 1, *options.tier));
-    return options;
-  }
-
-  /// A surface's cells go with the square of their size. False once no coarser picture can be had.
-  bool raise(double shortfall) {
-    factor_ *= std::clamp(std::sqrt(shortfall), 1.0, 4.0) * 1.08;
-    fitted_words_ = 0;
-    return factor_ < 0x1p32;
-  }
-
-  void fitted(std::uint64_t words, bool complete) {
-    if (!complete) return;
-    fitted_words_ = std::max(fitted_words_, words);
-    if (4 * words < 3 * fitted_words_) factor_ = std::max(factor_ / 1.05, 1.0);
-  }
-
- private:
-  static constexpr double kFinestPixels = 0.25;
-
-  double factor_ = 1;
-  std::uint64_t fitted_words_ = 0;
-};
 
 /// A buried voxel has no colour on the device, nor the inside of water any cells. So the host looks up the eye's.
 Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameData& data) {

@@ -161,27 +161,15 @@ TEST_P(Gpu, AHostsImageGetsTheFrameBandByBandWithoutTheCpu) {
   Frame expected;
   must(gpu.draw(scene, options, expected));
 
-  const VulkanHandles handles = gpu.vulkan();
-  gpu::Device host;
-  host.physical = static_cast<VkPhysicalDevice>(handles.physical_device);
-  host.handle = static_cast<VkDevice>(handles.device);
-  host.queue = static_cast<VkQueue>(handles.queue);
-  host.queue_family = handles.queue_family;
-  host.max_allocation = kLeastGpuMemory;
+  const auto host = gpu::Device::borrowed(gpu.vulkan());
   gpu::Cleanup cleanup;
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, .imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_B8G8R8A8_UNORM,
-                               .extent = {kSide, kSide, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
-  VkImage image = must(host.make(vkCreateImage, vkDestroyImage, info, cleanup));
-  VkMemoryRequirements needs;
-  vkGetImageMemoryRequirements(host.handle, image, &needs);
-  ASSERT_EQ(vkBindImageMemory(host.handle, image, must(host.allocate(needs, gpu::Side::device, cleanup)), 0), VK_SUCCESS);
+  VkImage image = must(host->image(VK_FORMAT_B8G8R8A8_UNORM, options.size, VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, cleanup));
   Frame frame;
   must(gpu.draw_into({.image = image, .blue_first = true}, scene, options, frame));
   EXPECT_TRUE(frame.image.pixels.empty());
 
-  const gpu::DeviceBuffer readable = must(host.buffer(VkDeviceSize{4} * kSide * kSide, gpu::Side::download, cleanup));
-  const auto queue = must(gpu::Heap::create(host, kLeastGpuMemory));
+  const gpu::DeviceBuffer readable = must(host->buffer(VkDeviceSize{4} * kSide * kSide, gpu::Side::download, cleanup));
+  const auto queue = must(gpu::Heap::create(*host, kLeastGpuMemory));
   VkCommandBuffer commands = must(queue->commands());
   const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                     .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT, .oldLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
