@@ -28,4 +28,6 @@ constexpr std::array kBenchmarks{
 }  // namespace
 }  // namespace cairn::bench
 
-int main(int argc, char** argv) { return cairn::bench::run_benchmarks(cairn::bench::kBenchmarks, {argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  return cairn::bench::run_benchmarks(cairn::bench::kBenchmarks, {argv + 1, argv + argc});
+}

@@ -8,9 +8,11 @@
 namespace cairn::cli {
 
 void Backend::declare(Options& options) {
-  options.add("--backend", choice_,
-              choice_value<Choice>({{"auto", Choice::automatic}, {"cpu", Choice::cpu}, {"gpu", Choice::gpu}, {"raster", Choice::raster}}),
-              "gpu casts rays in a compute shader, and raster draws quads; auto takes a real GPU if there is one");
+  options.add(
+      "--backend", choice_,
+      choice_value<Choice>(
+          {{"auto", Choice::automatic}, {"cpu", Choice::cpu}, {"gpu", Choice::gpu}, {"raster", Choice::raster}}),
+      "gpu casts rays in a compute shader, and raster draws quads; auto takes a real GPU if there is one");
   options.add("--gpu-memory", options_.memory, bytes_value(kLeastGpuMemory),
               "What the GPU may hold; 512M by default. A view that needs more gets coarser");
 }
@@ -33,7 +35,8 @@ Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Fra
   Result<void> drawn = gpu_->draw(scene, options, frame);
   const double coarsening = gpu_->statistics().coarsening;
   // A still picture should not lose detail to a choice that the user did not make.
-  const bool gives_way = drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
+  const bool gives_way =
+      drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
   if (choice_ == Choice::automatic && gives_way) {
     warn(fmt::format("{}; drawing on the CPU", drawn ? "the view does not fit --gpu-memory" : drawn.error().message));
     gpu_.reset();

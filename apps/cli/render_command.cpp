@@ -163,7 +163,8 @@ class RenderCommand : public Command {
       const std::string last = frames.size() > 1 ? " to " + sequence_.numbered(*path, frames.size() - 1).string() : "";
       text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, 0).string(), last);
     }
-    text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, backend_.statistics() ? "GPU" : "CPU", backend_.device());
+    text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, backend_.statistics() ? "GPU" : "CPU",
+                        backend_.device());
     if (!sequence_.given()) text += fmt::format("Camera: {}\n", camera_text(camera));
     return {Json::object(fields), text};
   }

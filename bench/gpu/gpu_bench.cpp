@@ -55,8 +55,8 @@ void maps() {
   GpuRenderer rays = must(GpuRenderer::create());
   GpuRenderer raster = must(GpuRenderer::create({.method = GpuMethod::raster}));
   print_heading("The maps at 1920x1080 and tier 0, in ms, on " + rays.device(),
-                {"Map", "View", "gpu: depth", "lit", "raster: flat", "lit", "Naive cubes", "Bytes a face: gpu", "raster", "naive",
-                 "Same depth as the CPU, %", "Hash"});
+                {"Map", "View", "gpu: depth", "lit", "raster: flat", "lit", "Naive cubes", "Bytes a face: gpu",
+                 "raster", "naive", "Same depth as the CPU, %", "Hash"});
   std::vector<double> visibility;
   for (const char* map : kAceOfSpadesMaps) {
     const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
@@ -67,16 +67,21 @@ void maps() {
       Frame other;
       if (must(world.view().solid(view.camera.eye))) continue;
       visibility.push_back(device_time(rays, world, depth, ours));
-      std::vector<std::string> row{map, view.name, fixed(visibility.back(), 3), fixed(device_time(rays, world, lit, other), 3)};
-      row.push_back(fixed(device_time(raster, world, {.camera = view.camera, .shading = Shading::flat, .tier = 0}, other)));
+      std::vector<std::string> row{map, view.name, fixed(visibility.back(), 3),
+                                   fixed(device_time(rays, world, lit, other), 3)};
+      row.push_back(
+          fixed(device_time(raster, world, {.camera = view.camera, .shading = Shading::flat, .tier = 0}, other)));
       row.push_back(fixed(device_time(raster, world, lit, other)));
       const NaiveFigures naive = draw_naive_cubes(world, view.camera);
-      const auto ratio = [](std::uint64_t bytes, std::uint64_t faces) { return fixed(static_cast<double>(bytes) / static_cast<double>(faces), 1); };
+      const auto ratio = [](std::uint64_t bytes, std::uint64_t faces) {
+        return fixed(static_cast<double>(bytes) / static_cast<double>(faces), 1);
+      };
       must(Renderer().draw(world, depth, other));
-      row.insert(row.end(), {fixed(naive.milliseconds), ratio(rays.statistics().resident_bytes, rays.statistics().faces),
-                             ratio(raster.statistics().resident_bytes, raster.statistics().faces),
-                             ratio(naive.bytes, must(world.statistics()).exposed_faces), fixed(agreement(ours.depth, other.depth), 4),
-                             hash_of(ours.depth)});
+      row.insert(row.end(),
+                 {fixed(naive.milliseconds), ratio(rays.statistics().resident_bytes, rays.statistics().faces),
+                  ratio(raster.statistics().resident_bytes, raster.statistics().faces),
+                  ratio(naive.bytes, must(world.statistics()).exposed_faces),
+                  fixed(agreement(ours.depth, other.depth), 4), hash_of(ours.depth)});
       print_row(row);
     }
   }
@@ -87,14 +92,16 @@ void maps() {
 /// It takes minutes to make, so it is kept in the temporary folder for later runs.
 World wide_world() {
   const auto path = std::filesystem::temp_directory_path() / "cairn-bench-16384.cairn";
-  if (!exists(path)) must(create_world(path, must(Terrain::create({.size = 16'384})), {.max_memory = std::uint64_t{4} << 30}));
+  if (!exists(path))
+    must(create_world(path, must(Terrain::create({.size = 16'384})), {.max_memory = std::uint64_t{4} << 30}));
   return must(open(path));
 }
 
 void horizon() {
   const Snapshot world = wide_world().snapshot();
   print_heading("Lit frames to the horizon of 16,384 x 16,384 columns, 23,170 voxels away, in 512 MB",
-                {"Back end", "Picture", "Device, ms", "Chunks", "Resident, MiB", "Bytes a face", "Coarsening", "Hash"});
+                {"Back end", "Picture", "Device, ms", "Flat", "Depth alone", "Chunks", "Resident, MiB", "Bytes a face",
+                 "Coarsening", "Hash"});
   double ultra_hd = 0;
   for (const GpuMethod method : {GpuMethod::rays, GpuMethod::raster}) {
     for (const Size size : {Size{1920, 1080}, kUltraHd}) {
@@ -102,8 +109,14 @@ void horizon() {
       Frame frame;
       const double time = device_time(renderer, world, {.size = size, .camera = kToHorizon}, frame);
       const GpuStatistics own = renderer.statistics();
-      print_row({name_of(method), fmt::format("{}x{}", size.width, size.height), fixed(time), std::to_string(own.chunks),
-                 fixed(mebibytes(own.resident_bytes), 0), fixed(static_cast<double>(own.resident_bytes) / static_cast<double>(own.faces), 1),
+      Frame other;
+      const double flat =
+          device_time(renderer, world, {.size = size, .camera = kToHorizon, .shading = Shading::flat}, other);
+      const double depth =
+          device_time(renderer, world, {.size = size, .camera = kToHorizon, .color = false, .depth = true}, other);
+      print_row({name_of(method), fmt::format("{}x{}", size.width, size.height), fixed(time), fixed(flat), fixed(depth),
+                 std::to_string(own.chunks), fixed(mebibytes(own.resident_bytes), 0),
+                 fixed(static_cast<double>(own.resident_bytes) / static_cast<double>(own.faces), 1),
                  fixed(own.coarsening), hash_of(frame.image)});
       if (method == GpuMethod::rays) ultra_hd = time;
     }
@@ -115,8 +128,9 @@ void flight() {
   constexpr int kFrames = 1200;
   constexpr std::chrono::microseconds kPeriod(8333);
   const Snapshot world = wide_world().snapshot();
-  print_heading("Ten seconds of flight at 120 voxels and 120 frames a second, turning by 30 degrees, without waiting for data",
-                {"Picture", "Median frame, ms", "99th percentile", "Slowest", "Device's median", "Complete frames, %", "Coarsening"});
+  print_heading(
+      "Ten seconds of flight at 120 voxels and 120 frames a second, turning by 30 degrees, without waiting for data",
+      {"Picture", "Median frame, ms", "99th percentile", "Slowest", "Device's median", "Coarsening"});
   double percentile = 0;
   for (const Size size : {Size{1920, 1080}, kUltraHd}) {
     GpuRenderer renderer = must(GpuRenderer::create());
@@ -124,29 +138,31 @@ void flight() {
     const auto options_at = [&](int number) {
       const double angle = 0.5 + 0.52 * number / kFrames;
       const Vec3d eye = kToHorizon.eye + Vec3d(0.707, 0, 0.707) * static_cast<double>(number);
-      return RenderOptions{.size = size, .camera = Camera{.eye = eye, .target = eye + Vec3d(std::cos(angle), -0.17, std::sin(angle))}, .wait_for_data = false};
+      return RenderOptions{.size = size,
+                           .camera = Camera{.eye = eye, .target = eye + Vec3d(std::cos(angle), -0.17, std::sin(angle))},
+                           .wait_for_data = false};
     };
-    for (int warming = 0; warming < 20 * kFrames && (warming == 0 || !screen.frame.complete); ++warming) screen.show(world, options_at(0));
+    for (int warming = 0; warming < 20 * kFrames && (warming == 0 || !screen.frame.complete); ++warming)
+      screen.show(world, options_at(0));
     std::vector<double> times(kFrames);
     std::vector<double> device(kFrames);
-    double complete = 0;
     for (int number = 0; number < kFrames; ++number) {
       const auto next = std::chrono::steady_clock::now() + kPeriod;
       times[number] = time_of([&] { screen.show(world, options_at(number)); });
       device[number] = renderer.statistics().milliseconds;
-      complete += screen.frame.complete ? 1 : 0;
       std::this_thread::sleep_until(next);
     }
     std::ranges::sort(times);
     percentile = times[kFrames * 99 / 100];
-    print_row({fmt::format("{}x{}", size.width, size.height), fixed(median(times)), fixed(percentile), fixed(times.back()),
-               fixed(median(device)), fixed(100 * complete / kFrames, 0), fixed(renderer.statistics().coarsening)});
+    print_row({fmt::format("{}x{}", size.width, size.height), fixed(median(times)), fixed(percentile),
+               fixed(times.back()), fixed(median(device)), fixed(renderer.statistics().coarsening)});
   }
   print_at_most("The 99th percentile at 3840x2160, ms", percentile, 8);
 }
 
 void brush() {
-  print_heading("From a brush of radius 16 on harbor2 to the lit picture at 1920x1080", {"Back end", "Median, ms", "Slowest", "Uploaded, KiB"});
+  print_heading("From a brush of radius 16 on harbor2 to the lit picture at 1920x1080",
+                {"Back end", "Median, ms", "Slowest", "Uploaded, KiB"});
   for (const GpuMethod method : {GpuMethod::raster, GpuMethod::rays}) {
     World world = must(open(ace_of_spades_map("harbor2")));
     GpuRenderer renderer = must(GpuRenderer::create({.method = method}));
@@ -161,7 +177,8 @@ void brush() {
         screen.show(world.snapshot(), options);
       });
     }
-    print_row({name_of(method), fixed(median(times)), fixed(std::ranges::max(times)), fixed(1024 * mebibytes(renderer.statistics().uploaded_bytes), 0)});
+    print_row({name_of(method), fixed(median(times)), fixed(std::ranges::max(times)),
+               fixed(1024 * mebibytes(renderer.statistics().uploaded_bytes), 0)});
     if (method == GpuMethod::rays) print_at_most("gpu's median, ms", median(times), 4);
   }
 }

@@ -38,8 +38,8 @@ glm::mat4 to_clip(const Camera& camera, Size size) {
   const glm::dmat3 axes = axes_of(camera);
   const double pixel = viewpoint_of(camera, size).pixel_per_depth;
   const auto row = [&](Vec3d axis) { return glm::vec4(axis, -glm::dot(axis, camera.eye)); };
-  return glm::transpose(glm::mat4(row(axes[0] * 2.0 / (pixel * size.width)), row(axes[1] * -2.0 / (pixel * size.height)),
-                                  glm::vec4(0, 0, 0, 0.1), row(axes[2])));
+  return glm::transpose(glm::mat4(row(axes[0] * 2.0 / (pixel * size.width)),
+                                  row(axes[1] * -2.0 / (pixel * size.height)), glm::vec4(0, 0, 0, 0.1), row(axes[2])));
 }
 
 }  // namespace
@@ -52,18 +52,20 @@ NaiveFigures draw_naive_cubes(const Snapshot& world, const Camera& camera) {
   const auto heap = must(gpu::Heap::create(*device, GpuOptions{}.memory));
   const auto cubes = cubes_of(world);
   gpu::Block block;
-  must(heap->replace<std::array<glm::vec3, 2>>(block, cubes));
+  must(heap->replace<std::array<glm::vec3, 2>>(block, cubes, 0));
 
   const struct {
     VkDeviceAddress cubes;
     glm::mat4 to_clip;
   } arguments{heap->address(block.at), to_clip(camera, kSize)};
   const VkPushConstantRange range{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof arguments};
-  const VkPipelineLayoutCreateInfo info{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
+  const VkPipelineLayoutCreateInfo info{
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range};
   VkPipelineLayout layout = must(device->make(vkCreatePipelineLayout, vkDestroyPipelineLayout, info, cleanup));
   must(target.start());
   must(target.resize(kSize));
-  VkPipeline pipeline = must(target.pipeline({kNaiveVertices, kNaiveFragments, 0, true, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST}, layout));
+  VkPipeline pipeline =
+      must(target.pipeline({kNaiveVertices, kNaiveFragments, 0, true, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST}, layout));
 
   std::vector<double> times(kFrameRounds);
   for (double& time : times) {

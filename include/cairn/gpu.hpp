@@ -74,8 +74,8 @@ class GpuRenderer {
   Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
 
   /// Draws into the host's image, with no copy through the CPU, and returns once the work is on the queue. The image is
-  /// left in the layout TRANSFER_DST_OPTIMAL: what the host submits next needs a barrier from that transfer. Of `frame`,
-  /// only `lod` and `complete` are filled.
+  /// left in the layout TRANSFER_DST_OPTIMAL: what the host submits next needs a barrier from that transfer. Of
+  /// `frame`, only `lod` and `complete` are filled.
   Result<void> draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame);
 
   /// For people: as in "NVIDIA H100 80GB HBM3".

@@ -137,8 +137,8 @@ class Looks::Maker {
     look.has_inner_faces = traits.family != FaceFamily::never && traits.family != FaceFamily::leaves &&
                            any_quad(look, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; });
 
-    for (const BlockModel& model : look.variants) quads_ += model.quads().size();
-    if (quads_ > kMaxAllQuads) {
+    for (const BlockModel& model : look.variants) made_.quad_count_ += model.quads().size();
+    if (made_.quad_count_ > kMaxAllQuads) {
       return fail(ErrorCode::too_large, "the world's block models pass the limit of {} faces in all", kMaxAllQuads);
     }
     return look;
@@ -182,7 +182,6 @@ class Looks::Maker {
   const Packs* packs_;
   std::map<std::uint32_t, const Look*> waters_;
   std::map<std::string, std::uint32_t> media_;
-  std::size_t quads_ = 0;
 };
 
 Looks::Looks() = default;

@@ -84,6 +84,7 @@ class Looks {
   /// Whether every voxel of the opaque layer is `Body::solid`, as it is unless a pack reshapes a cube.
   bool keeps_cubes() const { return keeps_cubes_; }
   bool has_textures() const { return has_textures_; }
+  bool has_quads() const { return quad_count_ != 0; }
 
   /// As `BlockModels::missing_for`.
   const std::set<std::string>& missing() const { return missing_; }
@@ -97,6 +98,7 @@ class Looks {
   std::array<std::vector<const Look*>, 2> by_tier_;
   std::unique_ptr<Faces> faces_;
   std::set<std::string> missing_;
+  std::size_t quad_count_ = 0;
   bool keeps_cubes_ = true;
   bool has_textures_ = false;
 };

@@ -34,6 +34,9 @@ class Backend {
   /// The words that it needs for each pixel of a band.
   virtual int scratch_words(const RenderOptions& /*options*/) const { return 0; }
 
+  /// Takes its large blocks, before chunks leave only small gaps.
+  virtual Result<void> reserve(const Band& /*band*/, const RenderOptions& /*options*/) { return {}; }
+
   /// Uploads what the frame needs beyond its chunks. If that fails for want of room, it is called again with less.
   virtual Result<void> prepare(const ShownFrame& frame) = 0;
 

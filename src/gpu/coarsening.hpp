@@ -15,7 +15,8 @@ class Coarsening {
   RenderOptions applied(RenderOptions options, int tier_count) const {
     if (factor_ == 1) return options;
     options.lod_pixels = std::max(options.lod_pixels, kFinestPixels) * factor_;
-    if (options.tier) options.tier = std::min(*options.tier + std::ilogb(factor_), std::max(tier_count - 1, *options.tier));
+    if (options.tier)
+      options.tier = std::min(*options.tier + std::ilogb(factor_), std::max(tier_count - 1, *options.tier));
     return options;
   }
 

@@ -5,13 +5,22 @@
 
 namespace cairn::gpu {
 
+namespace {
+
+/// A frame that does not wait looks again at only one in so many of the places of this tier where all is settled.
+constexpr std::uint32_t kTurns = 4;
+constexpr int kTurningTier = 3;
+
+}  // namespace
+
 class ResidentCut::Chooser {
  public:
   Chooser(ResidentCut& owner, const Request& request)
       : owner_(owner),
         request_(request),
         full_detail_(Internals::state(owner.world_->snapshot).tiers[0]),
-        top_tier_(owner.world_->snapshot.view().tier_count() - 1) {}
+        top_tier_(owner.world_->snapshot.view().tier_count() - 1),
+        takes_turns_(!request.wait && request.frame != owner.last_frame_) {}
 
   Result<void> choose_root(Place& root) {
     CAIRN_ASSIGN(const bool any, holds_anything(root.chunk));
@@ -67,6 +76,7 @@ class ResidentCut::Chooser {
   void wish_for(Place& place, const Extent& family) {
     place.used = request_.frame;
     owner_.complete_ = false;
+    ++lacking_;
     if (owner_.jobs_.valid()) return;
     const double width = family.high.x - family.low.x;
     wishes.emplace_back((family.distance_to(request_.interest.eye()) + width) / width, &place);
@@ -100,6 +110,12 @@ class ResidentCut::Chooser {
   }
 
   Result<void> choose(Place& place, Interest::Overlap overlap) {
+    if (takes_turns_ && place.settled && place.chunk.tier == kTurningTier &&
+        (CellHash{}(place.chunk.index) + request_.frame) % kTurns != 0) {
+      if (request_.frame - owner_.moved_frame_ < kTurns) owner_.complete_ = false;
+      return {};
+    }
+    const std::size_t lacking = lacking_;
     const Extent extent = Extent::of(place.chunk);
     if (overlap == Interest::Overlap::part) overlap = request_.interest.overlap(extent);
     const bool matters = overlap != Interest::Overlap::none;
@@ -116,6 +132,7 @@ class ResidentCut::Chooser {
     set_role(place, split ? Role::split : Role::leaf);
     if (!split) {
       if (!place.ready) needed.push_back(&place);
+      lacking_ += place.ready ? 0 : 1;
       place.changed = place.changed || !place.ready;
       return {};
     }
@@ -128,6 +145,7 @@ class ResidentCut::Chooser {
       place.changed = place.changed || child.role != before || (child.changed && child.role != Role::none);
       place.only_leaves = place.only_leaves && child.role == Role::leaf && child.ready;
     }
+    place.settled = lacking == lacking_;
     return {};
   }
 
@@ -135,6 +153,8 @@ class ResidentCut::Chooser {
   const Request& request_;
   const Index& full_detail_;
   int top_tier_;
+  bool takes_turns_;         // Not when a frame is tried again.
+  std::size_t lacking_ = 0;  // Counts the places that are needed or wished for.
   std::map<int, SlotReader> readers_;
 };
 
@@ -146,9 +166,12 @@ Result<void> ResidentCut::update(const Request& request) {
   if (reach_.empty()) return {};
   if (request.frame % kPruningFrames == 0) prune(request.frame);
   tighten(request.frame);
-  CAIRN_TRY(take_finished(request.frame));
 
   Chooser chooser(*this, request);
+  const std::pair view(request.cut, request.interest);
+  if (std::exchange(last_view_, view) != view) moved_frame_ = request.frame;
+  last_frame_ = request.frame;
+  CAIRN_TRY(take_finished(request.frame));
   for (Place& root : roots_) CAIRN_TRY(chooser.choose_root(root));
   CAIRN_TRY(pack_now(std::move(chooser.needed), request.frame));
   start_jobs(std::move(chooser.wishes));

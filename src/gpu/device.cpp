@@ -165,15 +165,17 @@ Result<void> Device::start_device(const GpuOptions& options) {
 
 Result<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, Side side, Cleanup& cleanup) const {
   // Vulkan promises a type with the first flags for every buffer, and lists the types from the plainest.
-  const VkMemoryPropertyFlags required = side == Side::device
-                                             ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
-                                             : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const VkMemoryPropertyFlags preferred = side == Side::download ? required | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : required;
+  const VkMemoryPropertyFlags required =
+      side == Side::device ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+                           : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags preferred =
+      side == Side::download ? required | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : required;
   VkPhysicalDeviceMemoryProperties memory;
   vkGetPhysicalDeviceMemoryProperties(physical, &memory);
   for (const VkMemoryPropertyFlags flags : {preferred, required}) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
+      if ((needs.memoryTypeBits >> type & 1) == 0 || (memory.memoryTypes[type].propertyFlags & flags) != flags)
+        continue;
       if (needs.size > memory.memoryHeaps[memory.memoryTypes[type].heapIndex].size) continue;
       const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                                 .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -208,14 +210,15 @@ Result<DeviceBuffer> Device::buffer(VkDeviceSize bytes, Side side, Cleanup& clea
 }
 
 Result<VkImage> Device::image(VkFormat format, Size size, VkImageUsageFlags usage, Cleanup& cleanup) const {
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = format,
-                               .extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1},
-                               .mipLevels = 1,
-                               .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = usage};
+  const VkImageCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .imageType = VK_IMAGE_TYPE_2D,
+      .format = format,
+      .extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .usage = usage};
   CAIRN_ASSIGN(VkImage made, make(vkCreateImage, vkDestroyImage, info, cleanup));
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(handle, made, &needs);
@@ -256,7 +259,8 @@ void barrier(VkCommandBuffer commands) {
                             .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                             .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0, nullptr, 0, nullptr);
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0, nullptr, 0,
+                       nullptr);
 }
 
 }  // namespace cairn::gpu

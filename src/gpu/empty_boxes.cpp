@@ -36,7 +36,8 @@ Box grown(const Occupancy& occupied, Vec3i cell) {
 
 }  // namespace
 
-std::array<std::uint32_t, 512> empty_boxes(const Occupancy& occupied, const std::function<std::uint32_t(const Box&)>& describe) {
+std::array<std::uint32_t, 512> empty_boxes(const Occupancy& occupied,
+                                           const std::function<std::uint32_t(const Box&)>& describe) {
   std::array<std::uint32_t, 512> entries{};
   std::array<int, 512> volumes{};
   Occupancy done = occupied;

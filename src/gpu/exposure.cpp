@@ -49,7 +49,8 @@ void add_clear_faces(Exposure& own, const std::array<ChunkMask, 6>& against, con
     for (int side = 0; side < 6; ++side) {
       const auto face = static_cast<Face>(side);
       ChunkMask closed = against[side] | covered(cells, Chunk{}, face, Layer::visible);
-      add_backed(cells & ~closed & covered({}, own.around[side], face, Layer::visible), own.around[side], face, is_alike, closed);
+      add_backed(cells & ~closed & covered({}, own.around[side], face, Layer::visible), own.around[side], face,
+                 is_alike, closed);
       own.open[side] |= cells & ~closed;
       own.trimmed |= cells & ~closed;
     }

@@ -13,7 +13,8 @@ struct Exposure {
   ChunkMask solid;
   ChunkMask models;
   ChunkMask trimmed;  ///< Models, and clear cells with a face.
-  /// For each `Face`: the solid cells that have nothing solid there, and the clear ones with neither that nor their like.
+  /// For each `Face`: the solid cells that have nothing solid there, and the clear ones with neither that nor their
+  /// like.
   std::array<ChunkMask, 6> open;
 };
 

@@ -7,7 +7,8 @@ namespace cairn::gpu {
 namespace {
 
 constexpr std::size_t kStagingWords = 2 << 20;
-constexpr std::string_view kNoRoom = "the picture does not fit the GPU's memory at any level of detail; raise --gpu-memory";
+constexpr std::string_view kNoRoom =
+    "the picture does not fit the GPU's memory at any level of detail; raise --gpu-memory";
 
 }  // namespace
 
@@ -67,7 +68,8 @@ Result<void> Heap::write(std::uint32_t at, std::span<const std::uint32_t> words)
     copied_to_.insert(at);
     Batch& batch = batches_[0];
     const auto piece = words.first(std::min(words.size(), kStagingWords - batch.staged_words));
-    std::memcpy(static_cast<std::uint32_t*>(batch.staging.mapped) + batch.staged_words, piece.data(), piece.size_bytes());
+    std::memcpy(static_cast<std::uint32_t*>(batch.staging.mapped) + batch.staged_words, piece.data(),
+                piece.size_bytes());
     copies_.push_back({4 * batch.staged_words, VkDeviceSize{4} * at, piece.size_bytes()});
     batch.staged_words += piece.size();
     uploaded_bytes_ += piece.size_bytes();
@@ -136,8 +138,8 @@ Result<void> Heap::await(Batch& batch) {
   CAIRN_TRY(check(vkResetFences(device_.handle, 1, &batch.fence), "draw"));
   if (std::exchange(batch.timed, false)) {
     std::array<std::uint64_t, 2> ticks{};
-    CAIRN_TRY(check(vkGetQueryPoolResults(device_.handle, batch.clock, 0, 2, sizeof ticks, ticks.data(), sizeof ticks[0],
-                                          VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+    CAIRN_TRY(check(vkGetQueryPoolResults(device_.handle, batch.clock, 0, 2, sizeof ticks, ticks.data(),
+                                          sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
                     "read its clock"));
     const std::uint64_t passed = (ticks[1] - ticks[0]) & (UINT64_MAX >> (64 - device_.timestamp_bits));
     milliseconds_ += static_cast<double>(passed) * static_cast<double>(device_.properties.limits.timestampPeriod) / 1e6;

@@ -36,13 +36,15 @@ class Heap {
   /// What is drawn after this call sees the new words, and what was drawn before it the old.
   Result<void> write(std::uint32_t at, std::span<const std::uint32_t> words);
 
-  /// Releases `block`, and makes it a new one that holds `values`.
+  /// Writes `values` over `block`, or if they do not fit, over a new one with `spare` room, as a share of them.
   template <typename T>
-  Result<void> replace(Block& block, std::span<const T> values) {
+  Result<void> replace(Block& block, std::span<const T> values, double spare = 0.5) {
     static_assert(sizeof(T) % 4 == 0);
     const std::span words(reinterpret_cast<const std::uint32_t*>(values.data()), values.size_bytes() / 4);
-    release(block);
-    CAIRN_ASSIGN(block, allocate(std::max<std::size_t>(words.size(), 1)));
+    if (block.empty() || block.words < words.size()) {
+      release(block);
+      CAIRN_ASSIGN(block, allocate(static_cast<std::size_t>(static_cast<double>(words.size()) * (1 + spare)) + 1));
+    }
     return write(block.at, words);
   }
 

@@ -18,12 +18,16 @@ class Interest {
   Overlap overlap(const Extent& extent) const;
   Vec3d eye() const { return eye_; }
 
+  friend bool operator==(const Interest&, const Interest&) = default;
+
  private:
   /// Inside is where `dot(point - eye, inward) + offset` is positive.
   struct Side {
     Vec3d inward;
     double offset;
     double toward_shadow;  ///< How far a shadow comes inward for each unit that it goes.
+
+    friend bool operator==(const Side&, const Side&) = default;
   };
 
   Vec3d eye_{};

@@ -59,10 +59,17 @@ class LookTableWriter {
   QuadRecord record_of(const ModelQuad& quad) {
     const auto number = [](std::optional<Face> face) { return face ? static_cast<std::uint32_t>(*face) : 7; };
     const QuadPlane& plane = quad.plane;
-    return {number(plane.facing) | number(quad.cull) << 3 | static_cast<std::uint32_t>(quad.coverage) << 6 | (quad.shaded ? 256 : 0),
+    return {number(plane.facing) | number(quad.cull) << 3 | static_cast<std::uint32_t>(quad.coverage) << 6 |
+                (quad.shaded ? 256 : 0),
             {quad.color.r, quad.color.g, quad.color.b, quad.opacity},
             quad.texture != nullptr ? add(*quad.texture) : 0,
-            plane.offset, plane.normal, plane.u_axis, plane.v_axis, plane.low, plane.high, plane.to_texture,
+            plane.offset,
+            plane.normal,
+            plane.u_axis,
+            plane.v_axis,
+            plane.low,
+            plane.high,
+            plane.to_texture,
             quad.corners[0],
             {quad.corners[1] - quad.corners[0], quad.corners[3] - quad.corners[0]}};
   }
@@ -82,7 +89,8 @@ class LookTableWriter {
 
   std::uint32_t add(const Look& look) {
     if (const auto known = places_.find(&look); known != places_.end()) return known->second;
-    const std::uint32_t flags = (look.is_water ? 4 : 0) | (look.casts_shadow ? 8 : 0) | (pack_finish(0, look.emission) & 0xFF00);
+    const std::uint32_t flags =
+        (look.is_water ? 4 : 0) | (look.casts_shadow ? 8 : 0) | (pack_finish(0, look.emission) & 0xFF00);
     std::vector<std::uint32_t> head{pack_color(look.color) | std::uint32_t{look.opacity} << 24, flags, 0,
                                     static_cast<std::uint32_t>(look.variants.size())};
     head.reserve(head.size() + look.variants.size());

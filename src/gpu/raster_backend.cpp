@@ -1,5 +1,5 @@
-// Draws quads: into the sun's depth maps; then the opaque ones into an image of surfaces, and the clear ones into a list
-// for each pixel. A compute shader lights those and blends them in order.
+// Draws quads: into the sun's depth maps; then the opaque ones into an image of surfaces, and the clear ones into a
+// list for each pixel. A compute shader lights those and blends them in order.
 
 #include <glm/matrix.hpp>
 
@@ -23,7 +23,8 @@ constexpr std::initializer_list<std::uint32_t> kResolveShader{
 /// There is room for this many clear faces for each pixel of a band, on average.
 constexpr int kVeilsPerPixel = 2;
 constexpr int kVeilWords = 4;
-constexpr VkShaderStageFlags kRasterStages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+constexpr VkShaderStageFlags kRasterStages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 
 // These two are the shaders'.
 
@@ -67,10 +68,13 @@ class RasterBackend : public Backend {
     CAIRN_TRY(shadows_.resize({side, side}));
     for (const Pass pass : {Pass::shadow, Pass::opaque, Pass::clear}) {
       const auto number = static_cast<std::uint32_t>(pass);
-      CAIRN_ASSIGN(pipelines_[number], (pass == Pass::shadow ? shadows_ : surfaces_)
-                                           .pipeline({kQuadVertices, kQuadFragments, number, pass != Pass::clear}, layout_));
+      CAIRN_ASSIGN(pipelines_[number],
+                   (pass == Pass::shadow ? shadows_ : surfaces_)
+                       .pipeline({kQuadVertices, kQuadFragments, number, pass != Pass::clear}, layout_));
     }
     CAIRN_ASSIGN(resolve_, device_.compute_pipeline(kResolveShader, layout_, {}, cleanup_));
+    CAIRN_ASSIGN(draws_, heap_.allocate(heap_.words() / 32));
+    CAIRN_ASSIGN(chunks_, heap_.allocate(heap_.words() / 128));
     // A pass gives the maps the layout in which they are read, even if no frame is lit.
     CAIRN_ASSIGN(VkCommandBuffer commands, heap_.commands());
     shadows_.begin(commands);
@@ -78,18 +82,25 @@ class RasterBackend : public Backend {
     return {};
   }
 
-  Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) override { return packer_.pack(world, chunk); }
+  Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) override {
+    return packer_.pack(world, chunk);
+  }
 
   int scratch_words(const RenderOptions& options) const override {
     return 1 + kVeilsPerPixel * kVeilWords + (options.samples > 1 ? 3 : 0);
   }
 
+  Result<void> reserve(const Band& band, const RenderOptions& options) override {
+    const std::uint32_t widest = device_.properties.limits.maxFramebufferWidth;
+    if (std::cmp_greater(options.size.width, widest)) {
+      return fail(ErrorCode::too_large, "this GPU rasterises pictures of at most {} pixels across; use --backend gpu",
+                  widest);
+    }
+    return make_scratch({options.size.width, band.rows}, options);
+  }
+
   Result<void> prepare(const ShownFrame& frame) override {
     const Size size = frame.options.size;
-    if (const std::uint32_t widest = device_.properties.limits.maxFramebufferWidth; std::cmp_greater(size.width, widest)) {
-      return fail(ErrorCode::too_large, "this GPU rasterises pictures of at most {} pixels across; use --backend gpu", widest);
-    }
-    CAIRN_TRY(make_scratch({size.width, frame.band.rows}, frame.options));
     arguments_.lit = frame.options.color && frame.options.shading == Shading::lit ? 1 : 0;
     samples_ = frame.options.color ? frame.plan.samples : std::vector<glm::vec2>{};
 
@@ -137,7 +148,8 @@ class RasterBackend : public Backend {
     for (arguments_.sample_number = 0; arguments_.sample_number <= samples_.size(); ++arguments_.sample_number) {
       if (arguments_.sample_number > 0) arguments_.within = samples_[arguments_.sample_number - 1];
       barrier(commands);
-      vkCmdFillBuffer(commands, heap_.buffer(), VkDeviceSize{4} * arguments_.heads, VkDeviceSize{4} * (width * rows + 1), 0);
+      vkCmdFillBuffer(commands, heap_.buffer(), VkDeviceSize{4} * arguments_.heads,
+                      VkDeviceSize{4} * (width * rows + 1), 0);
       surfaces_.begin(commands);
       for (const Pass pass : {Pass::opaque, Pass::clear}) draw(commands, kCascades + band.first_row / rows, pass);
       vkCmdEndRenderPass(commands);
@@ -158,15 +170,18 @@ class RasterBackend : public Backend {
     constexpr auto kType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
         {{0, kType, 1, VK_SHADER_STAGE_COMPUTE_BIT, &sampler}, {1, kType, 1, VK_SHADER_STAGE_COMPUTE_BIT, &sampler}}};
-    const VkDescriptorSetLayoutCreateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 2, bindings.data()};
-    CAIRN_ASSIGN(VkDescriptorSetLayout images, device_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set, cleanup_));
+    const VkDescriptorSetLayoutCreateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 2,
+                                              bindings.data()};
+    CAIRN_ASSIGN(VkDescriptorSetLayout images,
+                 device_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set, cleanup_));
     const VkDescriptorPoolSize two{kType, 2};
     const VkDescriptorPoolCreateInfo room{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &two};
     CAIRN_ASSIGN(VkDescriptorPool pool, device_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool, room, cleanup_));
     const VkDescriptorSetAllocateInfo one{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1, &images};
     CAIRN_TRY(check(vkAllocateDescriptorSets(device_.handle, &one, &images_), "hold its images"));
     const VkPushConstantRange range{kRasterStages, 0, sizeof(RasterArguments)};
-    const VkPipelineLayoutCreateInfo info{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &images, 1, &range};
+    const VkPipelineLayoutCreateInfo info{
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &images, 1, &range};
     CAIRN_ASSIGN(layout_, device_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout, info, cleanup_));
     return {};
   }
@@ -176,8 +191,9 @@ class RasterBackend : public Backend {
       CAIRN_TRY(heap_.finish());
       CAIRN_TRY(surfaces_.resize(band));
       for (std::uint32_t binding = 0; binding < 2; ++binding) {
-        const VkDescriptorImageInfo image{nullptr, (binding == 0 ? surfaces_ : shadows_).view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-        const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, images_, binding, 0, 1,
+        const VkDescriptorImageInfo image{nullptr, (binding == 0 ? surfaces_ : shadows_).view(),
+                                          VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+        const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,    nullptr, images_, binding, 0, 1,
                                          VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, &image};
         vkUpdateDescriptorSets(device_.handle, 1, &write, 0, nullptr);
       }
@@ -206,8 +222,8 @@ class RasterBackend : public Backend {
     const std::size_t list = 2 * number + (pass == Pass::clear ? 1 : 0);
     for (std::uint32_t first = starts_[list], count = 0; first < starts_[list + 1]; first += count) {
       count = std::min(starts_[list + 1] - first, device_.properties.limits.maxDrawIndirectCount);
-      vkCmdDrawIndirect(commands, heap_.buffer(), VkDeviceSize{4} * draws_.at + sizeof(VkDrawIndirectCommand) * first, count,
-                        sizeof(VkDrawIndirectCommand));
+      vkCmdDrawIndirect(commands, heap_.buffer(), VkDeviceSize{4} * draws_.at + sizeof(VkDrawIndirectCommand) * first,
+                        count, sizeof(VkDrawIndirectCommand));
     }
   }
 
@@ -221,7 +237,7 @@ class RasterBackend : public Backend {
   VkDescriptorSet images_ = nullptr;
   std::array<VkPipeline, 3> pipelines_{};
   VkPipeline resolve_ = nullptr;
-  std::vector<RasterView> views_;       // The cascades, and then the bands.
+  std::vector<RasterView> views_;      // The cascades, and then the bands.
   std::vector<std::uint32_t> starts_;  // Of each view's two lists of draws.
   std::vector<glm::vec2> samples_;
   Block scratch_;

@@ -111,7 +111,8 @@ class SkirtMaker {
     const Vec3i size = strip.cells.max - strip.cells.min;
     const int place = chunk_cell_number(strip.cells.min) | size[width_axis(face)] << Quad::kWidthShift |
                       size[height_axis(face)] << Quad::kHeightShift | side << Quad::kFaceShift;
-    return {static_cast<std::uint32_t>(place) | kSkirtQuad | (group == QuadGroup::step ? Quad::kTranslucent : 0), strip.paint};
+    return {static_cast<std::uint32_t>(place) | kSkirtQuad | (group == QuadGroup::step ? Quad::kTranslucent : 0),
+            strip.paint};
   }
 
   const Exposure& own_;
@@ -120,7 +121,8 @@ class SkirtMaker {
 };
 
 /// Each names a quad of its cell's model by number, with its material and its shades. The clear ones come second.
-Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, const TierChunk& place, const ChunkMask& cells) {
+Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, const TierChunk& place,
+                                                     const ChunkMask& cells) {
   std::array<std::vector<Quad>, 2> quads;
   if (cells.none()) return quads;
   CAIRN_ASSIGN(const Neighborhood around, neighborhood_of(world, place));
@@ -143,7 +145,8 @@ Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, co
   return quads;
 }
 
-Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, const Exposure& own, const ChunkMesh& mesh) {
+Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, const Exposure& own,
+                             const ChunkMesh& mesh) {
   PackedChunk packed{.faces = static_cast<std::uint32_t>(mesh.paints.size())};
   std::vector<Quad> quads;
   SkirtMaker skirts(world, place, own);
@@ -154,9 +157,11 @@ Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, co
       if (group >= QuadGroup::skirt) {
         CAIRN_TRY(skirts.add(side, group, quads));
       } else {
-        std::ranges::copy(group == QuadGroup::opaque ? mesh.opaque(face) : mesh.translucent(face), std::back_inserter(quads));
+        std::ranges::copy(group == QuadGroup::opaque ? mesh.opaque(face) : mesh.translucent(face),
+                          std::back_inserter(quads));
       }
-      packed.notes[QuadCounts::note(side, group)] |= static_cast<std::uint32_t>(quads.size() - before) << QuadCounts::shift(group);
+      packed.notes[QuadCounts::note(side, group)] |= static_cast<std::uint32_t>(quads.size() - before)
+                                                     << QuadCounts::shift(group);
     }
   }
   CAIRN_ASSIGN(const auto models, model_quads(world, place, own.models));

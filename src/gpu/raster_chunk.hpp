@@ -9,8 +9,8 @@ namespace cairn::gpu {
 /// covers, and a *step* the same for the top layer of water. Those two are drawn only where tiers meet.
 enum class QuadGroup : std::uint8_t { opaque, clear, skirt, step };
 
-/// A chunk's quads: for each `Face`, its four groups; then the opaque quads of models, and their clear ones. After those
-/// come the paints of the mesher's quads. This reads their counts from `PackedChunk::notes`.
+/// A chunk's quads: for each `Face`, its four groups; then the opaque quads of models, and their clear ones. After
+/// those come the paints of the mesher's quads. This reads their counts from `PackedChunk::notes`.
 struct QuadCounts {
   static constexpr std::size_t kModels = 12;
   static constexpr std::size_t kBounds = 14;

@@ -55,7 +55,8 @@ void RasterDraws::visit(const Place& place, const Around& around, std::uint32_t 
     for (int side = 0; side < 6; ++side) {
       const int bit = kChildBits[side / 2];
       const Place* parent = ((number & bit) != 0) == (side % 2 == 1) ? around[side] : &place;
-      beside[side] = parent != nullptr && parent->role == Place::Role::split ? &(*parent->children)[number ^ bit] : parent;
+      beside[side] =
+          parent != nullptr && parent->role == Place::Role::split ? &(*parent->children)[number ^ bit] : parent;
     }
     visit((*place.children)[number], beside, space);
   }
@@ -76,7 +77,8 @@ void RasterDraws::add_leaf(const Place& place, const Around& around, std::uint32
   const glm::uvec3 bounds(place.notes[QuadCounts::kBounds]);
   const glm::vec3 low = corner + cell * glm::vec3(bounds >> glm::uvec3(0, 5, 10) & 31u);
   const glm::vec3 high = corner + cell * glm::vec3((bounds >> glm::uvec3(15, 20, 25) & 31u) + 1u);
-  shown_.push_back({&place, seams, low, high, to_frame_ * ((low + high) / 2.0f - placed.offset), glm::length(to_frame_ * (high - low)) / 2});
+  shown_.push_back({&place, seams, low, high, to_frame_ * ((low + high) / 2.0f - placed.offset),
+                    glm::length(to_frame_ * (high - low)) / 2});
   chunks_.push_back({corner, static_cast<std::uint32_t>(place.chunk.tier), place.chunk.index * kChunkSize, space,
                      place.block.at + place.notes[QuadCounts::kPaints]});
 }

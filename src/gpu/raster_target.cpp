@@ -7,7 +7,9 @@ namespace {
 
 constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
 
-VkExtent2D extent_of(Size size) { return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)}; }
+VkExtent2D extent_of(Size size) {
+  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
+}
 
 }  // namespace
 
@@ -26,9 +28,10 @@ Result<void> RasterTarget::start() {
   const VkSubpassDescription subpass{
       .colorAttachmentCount = color_ ? 1u : 0u, .pColorAttachments = &color, .pDepthStencilAttachment = &depth};
   constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
-  const std::array<VkSubpassDependency, 2> order{
-      {{VK_SUBPASS_EXTERNAL, 0, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, kAnyAccess, kAnyAccess},
-       {0, VK_SUBPASS_EXTERNAL, VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, kAnyAccess, kAnyAccess}}};
+  const std::array<VkSubpassDependency, 2> order{{{VK_SUBPASS_EXTERNAL, 0, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                                   VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT, kAnyAccess, kAnyAccess},
+                                                  {0, VK_SUBPASS_EXTERNAL, VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT,
+                                                   VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, kAnyAccess, kAnyAccess}}};
   const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                     .attachmentCount = 1 + subpass.colorAttachmentCount,
                                     .pAttachments = attachments.data(),
@@ -47,17 +50,23 @@ Result<VkPipeline> RasterTarget::pipeline(const Stages& stages, VkPipelineLayout
   Cleanup scratch;
   for (std::size_t i = 0; i < 2; ++i) {
     CAIRN_ASSIGN(VkShaderModule compiled, device_.shader(i == 0 ? stages.vertex : stages.fragment, scratch));
-    shaders[i] = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                  i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT, compiled, "main", &constant};
+    shaders[i] = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  nullptr,
+                  0,
+                  i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
+                  compiled,
+                  "main",
+                  &constant};
   }
   const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                        .topology = stages.topology};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = stages.topology};
   const VkPipelineViewportStateCreateInfo viewport{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                      .cullMode = VK_CULL_MODE_BACK_BIT,
-                                                      .lineWidth = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .cullMode = VK_CULL_MODE_BACK_BIT,
+      .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
   const VkPipelineDepthStencilStateCreateInfo depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
@@ -105,7 +114,8 @@ Result<void> RasterTarget::resize(Size size) {
   sized_.run();
   size_ = size;
   views_.resize(color_ ? 2 : 1);
-  CAIRN_ASSIGN(views_[0], add_image(kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_IMAGE_ASPECT_DEPTH_BIT));
+  CAIRN_ASSIGN(views_[0],
+               add_image(kDepthFormat, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_IMAGE_ASPECT_DEPTH_BIT));
   if (color_) {
     CAIRN_ASSIGN(views_[1], add_image(*color_, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_IMAGE_ASPECT_COLOR_BIT));
   }

@@ -14,9 +14,11 @@ Extent in_frame_space(const FramePlan& plan) {
 Extent stretch_along(const Lens& lens, const glm::dmat3& axes, double near, double far) {
   Extent all{Vec3d(kFarthestPoint), Vec3d(-kFarthestPoint)};
   for (int corner = 0; corner < 8; ++corner) {
-    const Vec3d varied = lens.spread(lens.offset(corner % 2 * lens.size.width, corner / 2 % 2 * lens.size.height, {0, 0}));
+    const Vec3d varied =
+        lens.spread(lens.offset(corner % 2 * lens.size.width, corner / 2 % 2 * lens.size.height, {0, 0}));
     const double depth = corner < 4 ? near : far;
-    const Vec3d point = (lens.parallel ? varied + depth * Vec3d(lens.forward) : Vec3d(lens.origin) + depth * varied) * axes;
+    const Vec3d point =
+        (lens.parallel ? varied + depth * Vec3d(lens.forward) : Vec3d(lens.origin) + depth * varied) * axes;
     all = all.joined({point, point});
   }
   return all;
@@ -43,8 +45,15 @@ bool RasterView::meets(glm::vec3 centre, float radius) const {
 RasterView camera_view(const FramePlan& plan, int first_row, int rows) {
   const Lens& lens = plan.lens;
   const double farthest = in_frame_space(plan).depth_range(lens.origin, lens.forward).second;
-  return {lens.origin, lens.forward, lens.right, lens.down, static_cast<float>(std::max(farthest, 0.0) + 2),
-          lens.parallel ? 1u : 0u, lens.size, first_row, rows};
+  return {lens.origin,
+          lens.forward,
+          lens.right,
+          lens.down,
+          static_cast<float>(std::max(farthest, 0.0) + 2),
+          lens.parallel ? 1u : 0u,
+          lens.size,
+          first_row,
+          rows};
 }
 
 std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) {
@@ -52,7 +61,8 @@ std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) 
   const glm::dmat3 axes = axes_of({.eye = Vec3d(plan.lighting.sun), .target = {0, 0, 0}});
   const Extent content = in_frame_space(plan);
   Extent lit;
-  for (int axis = 0; axis < 3; ++axis) std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);
   const auto [nearest, farthest] = content.depth_range(plan.lens.origin, plan.lens.forward);
   const double first = std::max(nearest, 0.0);
   const double last = std::max(farthest, first + 1);

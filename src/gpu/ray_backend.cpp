@@ -49,7 +49,8 @@ struct RayArguments {
 void add_bounds(std::span<RayBound> objects, std::vector<RayBound>& bounds) {
   const std::size_t own = bounds.size();
   RayBound all = objects.front();
-  for (const RayBound& object : objects.subspan(1)) all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
+  for (const RayBound& object : objects.subspan(1))
+    all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
   bounds.push_back(all);
   if (objects.size() > 1) {
     const glm::vec3 size = all.high - all.low;
@@ -71,8 +72,9 @@ class RayBackend : public Backend {
 
   Result<void> start() {
     const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(RayArguments)};
-    const VkPipelineLayoutCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &range};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .pushConstantRangeCount = 1,
+                                          .pPushConstantRanges = &range};
     CAIRN_ASSIGN(layout_, device_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout, info, cleanup_));
     return {};
   }
@@ -102,8 +104,11 @@ class RayBackend : public Backend {
     // What a frame has no use for is left out of its shader.
     const auto flag = [](bool value) { return value ? 1u : 0u; };
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
-    const std::array features{flag(frame.options.color), flag(lit), flag(has_trimmings_ || frame.data.inside.a % 255 != 0),
-                              flag(!objects.empty())};
+    const bool has_quads = std::ranges::any_of(
+        frame.spaces, [](const ShownSpace& space) { return space.cut->world().looks->has_quads(); });
+    const std::array features{flag(frame.options.color), flag(lit),
+                              flag(has_trimmings_ || frame.data.inside.a % 255 != 0), flag(!objects.empty()),
+                              flag(has_quads)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
       CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
@@ -153,7 +158,7 @@ class RayBackend : public Backend {
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 4>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 5>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 };
 

@@ -32,8 +32,12 @@ using Value = std::uint64_t;
 class RayChunkWriter {
  public:
   RayChunkWriter(const ShownWorld& world, const TierChunk& place, const Exposure& exposure)
-      : own_(exposure), looks_(*world.looks), place_(place), reader_(Internals::state(world.snapshot).tiers[place.tier]),
-        stops_(exposure.solid | exposure.trimmed), listed_(exposure.trimmed) {
+      : own_(exposure),
+        looks_(*world.looks),
+        place_(place),
+        reader_(Internals::state(world.snapshot).tiers[place.tier]),
+        stops_(exposure.solid | exposure.trimmed),
+        listed_(exposure.trimmed) {
     for (const ChunkMask& side : own_.open) listed_ |= side;
   }
 
@@ -41,7 +45,8 @@ class RayChunkWriter {
     if (stops_.none()) return PackedChunk{};
     if (listed_.none() && (~own_.solid).none()) {
       const Voxel voxel = own_.chunk.at(Vec3i(kChunkSize - 1));
-      const Color color = voxel.is_material() ? looks_.of(voxel.material_id(), place_.tier).color : voxel.color({}).value_or(kEarthColor);
+      const Color color = voxel.is_material() ? looks_.of(voxel.material_id(), place_.tier).color
+                                              : voxel.color({}).value_or(kEarthColor);
       return PackedChunk{.notes = {make_entry(EntryKind::rock, pack_color(color))}};
     }
     words_.resize(kTableWords + kHeaderWords);
@@ -56,12 +61,15 @@ class RayChunkWriter {
 
  private:
   std::uint32_t end() const { return static_cast<std::uint32_t>(words_.size()); }
-  void append(std::uint64_t pair) { words_.insert(words_.end(), {static_cast<std::uint32_t>(pair), static_cast<std::uint32_t>(pair >> 32)}); }
+  void append(std::uint64_t pair) {
+    words_.insert(words_.end(), {static_cast<std::uint32_t>(pair), static_cast<std::uint32_t>(pair >> 32)});
+  }
 
   Result<void> write_table() {
     Occupancy occupied{};
     std::array<std::uint32_t, 64> heights{};  // Of the cells that stop a ray, for each 4x4 columns.
-    for (int column = 0; column < kChunkSize * kChunkSize; ++column) heights[column / 128 * 8 + column % 32 / 4] |= stops_.words[column];
+    for (int column = 0; column < kChunkSize * kChunkSize; ++column)
+      heights[column / 128 * 8 + column % 32 / 4] |= stops_.words[column];
     for (int number = 0; number < std::ssize(heights) * 8; ++number) {
       const Vec3i corner = 4 * Vec3i(number % 8, number / 64, number / 8 % 8);
       if ((heights[number % 64] >> corner.y & 15) == 0) continue;
@@ -100,7 +108,8 @@ class RayChunkWriter {
       Voxel voxel = own_.chunk.at(cell);
       if (voxel.is_uncolored()) {
         CAIRN_ASSIGN(voxel, reader_.surface(place_.index * kChunkSize + cell));
-        voxel = Voxel::colored(voxel.is_material() ? looks_.of(voxel.material_id()).color : voxel.color({}).value_or(kEarthColor));
+        voxel = Voxel::colored(voxel.is_material() ? looks_.of(voxel.material_id()).color
+                                                   : voxel.color({}).value_or(kEarthColor));
       }
       const std::uint32_t bits = voxel.is_derived() ? voxel.bits() | 0xFF000000 : voxel.bits();
       values_.push_back((solid >> bit & 1) != 0 ? bits : Value{flags_of(cell, voxel)} << 32 | bits);
@@ -177,7 +186,8 @@ class RayChunkWriter {
     words_[kTableWords] = (indexed ? bits : kNoPalette) | (has_trimmings_ ? 256 : 0) | (own_.models.none() ? 0 : 512);
     words_[kTableWords + 1] = end() << 16 | first_index;
     const auto lowest_solid = std::ranges::find(values_, 0, [](Value value) { return value >> 32; });
-    words_[kTableWords + 2] = lowest_solid != values_.end() ? static_cast<std::uint32_t>(*lowest_solid) : Voxel::colored(kEarthColor).bits();
+    words_[kTableWords + 2] =
+        lowest_solid != values_.end() ? static_cast<std::uint32_t>(*lowest_solid) : Voxel::colored(kEarthColor).bits();
     for (const Value value : indexed ? palette : values_) {
       words_.push_back(static_cast<std::uint32_t>(value));
       if (has_trimmings_) words_.push_back(static_cast<std::uint32_t>(value >> 32));

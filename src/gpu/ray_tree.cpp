@@ -16,7 +16,8 @@ Result<void> write_node(Entries entries, Block& block, Heap& heap) {
     if (entries[number] == 0) occupied[number / 16] ^= std::uint64_t{1} << bit_of(child_position(number));
   }
   const auto boxes = empty_boxes(occupied, pack_box);
-  for (int number = 0; number < kChildren; ++number) entries[number] |= boxes[number / 16 * 64 + bit_of(child_position(number))];
+  for (int number = 0; number < kChildren; ++number)
+    entries[number] |= boxes[number / 16 * 64 + bit_of(child_position(number))];
   if (block.empty()) {
     CAIRN_ASSIGN(block, heap.allocate(entries.size()));
   }
@@ -25,7 +26,8 @@ Result<void> write_node(Entries entries, Block& block, Heap& heap) {
 
 std::uint32_t leaf_entry(const Place& place) {
   if (place.role != Place::Role::leaf) return 0;
-  return place.block.empty() ? place.notes[kEntryNote] : make_entry(EntryKind::chunk, place.block.at / FreeList::kGrain);
+  return place.block.empty() ? place.notes[kEntryNote]
+                             : make_entry(EntryKind::chunk, place.block.at / FreeList::kGrain);
 }
 
 Result<std::uint32_t> entry_for(Place& place, Heap& heap) {
@@ -47,7 +49,8 @@ Result<std::uint32_t> entry_for(Place& place, Heap& heap) {
     CAIRN_TRY(write_node(entries, place.index, heap));
   }
   place.changed = false;
-  return place.role == Place::Role::split ? make_entry(EntryKind::node, place.index.at / FreeList::kGrain) : leaf_entry(place);
+  return place.role == Place::Role::split ? make_entry(EntryKind::node, place.index.at / FreeList::kGrain)
+                                          : leaf_entry(place);
 }
 
 }  // namespace

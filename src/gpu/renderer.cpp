@@ -92,8 +92,12 @@ class GpuRenderer::State {
     });
     if (!drawn && drawn.error().code == ErrorCode::device) failure_ = drawn.error();
     const gpu::CutTotals shown = scene_->shown();
-    statistics = {heap_->milliseconds() - milliseconds, 4 * shown.words, heap_->uploaded_bytes() - uploaded,
-                  shown.chunks, shown.faces, coarsening_.factor()};
+    statistics = {heap_->milliseconds() - milliseconds,
+                  4 * shown.words,
+                  heap_->uploaded_bytes() - uploaded,
+                  shown.chunks,
+                  shown.faces,
+                  coarsening_.factor()};
     if (drawn) coarsening_.fitted(shown.words, frame.complete);
     return drawn;
   }
@@ -126,8 +130,10 @@ class GpuRenderer::State {
     constexpr int kMostRows = 4096;  // What every device can rasterise.
     const std::int64_t width = options.size.width;
     const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0);
-    const std::int64_t pixels = std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1), kMostRays / options.samples);
-    const std::int64_t rows = std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
+    const std::int64_t pixels = std::min<std::int64_t>(
+        heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1), kMostRays / options.samples);
+    const std::int64_t rows =
+        std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
     const auto area = static_cast<std::uint32_t>(rows * width);
     const std::size_t words = gpu::FreeList::rounded(gpu::kTierCounts + std::size_t{area} * layers);
     if (results_.words != words) {
@@ -146,8 +152,10 @@ class GpuRenderer::State {
     return {};
   }
 
-  Result<void> prepare(const VulkanImage* image, const Snapshot& world, const FramePlan& plan, const RenderOptions& options) {
+  Result<void> prepare(const VulkanImage* image, const Snapshot& world, const FramePlan& plan,
+                       const RenderOptions& options) {
     CAIRN_TRY(make_band(options, image == nullptr));
+    CAIRN_TRY(backend_->reserve(band_, options));
     CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
     gpu::FrameData data(plan, options);
     data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
@@ -159,7 +167,8 @@ class GpuRenderer::State {
   }
 
   /// Draws each band, and hands it to `deliver` with the commands that follow.
-  Result<void> for_each_band(int height, const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
+  Result<void> for_each_band(int height,
+                             const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
     for (gpu::Band band = band_; band.first_row < height; band.first_row += band.rows) {
       band.rows = std::min(band.rows, height - band.first_row);
       CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return backend_->record(commands, band); }));
@@ -188,7 +197,8 @@ class GpuRenderer::State {
         const auto row = static_cast<std::size_t>(options.size.width);
         const auto take = [&](auto* picture, std::uint32_t at) {
           if (picture == nullptr) return;
-          std::memcpy(static_cast<void*>(picture + band.first_row * row), downloaded + (at - results_.at), 4 * row * band.rows);
+          std::memcpy(static_cast<void*>(picture + band.first_row * row), downloaded + (at - results_.at),
+                      4 * row * band.rows);
         };
         take(pixels, band.pixels);
         take(depths, band.depths);
@@ -234,7 +244,8 @@ Result<void> GpuRenderer::draw(const Snapshot& world, const RenderOptions& optio
   return draw(Scene(world), options, frame);
 }
 
-Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame) {
+Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options,
+                                    Frame& frame) {
   if (image.image == nullptr) return fail(ErrorCode::invalid_argument, "there is no image to draw into");
   RenderOptions color_only = options;
   color_only.color = true;

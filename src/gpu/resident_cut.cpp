@@ -59,7 +59,7 @@ void ResidentCut::set_role(Place& place, Place::Role role, std::uint32_t frame) 
   place.role = role;
   count(place, 1);
   place.changed = true;
-  place.only_leaves = false;
+  place.only_leaves = place.settled = false;
 }
 
 void ResidentCut::unload(Place& place) {
@@ -96,16 +96,19 @@ void ResidentCut::place_roots(Vec3l anchor) {
   clear();
   const auto chunks = [&] { return wanted.at_tier(tier + kChunkShift); };
   while (!Box{chunks().min, chunks().min + 3}.contains(chunks())) ++tier;
+  // Nodes span two tiers, and those of full detail should be whole.
+  if (tier < kCoarsestRoot) tier += tier % 2;
   // In the middle, so that the world can grow any way.
   const Vec3i first = chunks().min - (3 - (chunks().max - chunks().min)) / 2;
   for (int number = 0; number < kChildren; ++number) roots_[number].chunk = {tier, first + child_position(number)};
   const Extent extent = Extent::of({first, first + 3}, tier + kChunkShift);
-  reach_ = {glm::max(extent.low, Vec3d(Box::everywhere().min)), glm::min(extent.high - 1.0, Vec3d(Box::everywhere().max))};
+  reach_ = {glm::max(extent.low, Vec3d(Box::everywhere().min)),
+            glm::min(extent.high - 1.0, Vec3d(Box::everywhere().max))};
 }
 
 void ResidentCut::outdate(Place& place, int tier, const Box& changed) {
   if (place.chunk.tier < tier || !changed.at_tier(place.chunk.tier - tier).contains(place.chunk.index)) return;
-  place.only_leaves = false;
+  place.only_leaves = place.settled = false;
   if (tier == 0) place.listed = false;
   if (place.chunk.tier == tier) {
     place.ready = place.awaited = false;
@@ -157,13 +160,18 @@ const Place* ResidentCut::leaf_at(Vec3i voxel) {
   return nullptr;
 }
 
+Result<PackedChunk> ResidentCut::pack(const ShownWorld& world, const TierChunk& chunk) const {
+  CAIRN_ASSIGN(PackedChunk packed, packer_(world, chunk));
+  packed.hash = XXH3_64bits(packed.words.data(), std::span(packed.words).size_bytes());
+  return packed;
+}
+
 Result<void> ResidentCut::store(Place& place, const PackedChunk& packed, std::uint32_t frame) {
   const auto words = static_cast<std::uint32_t>(packed.words.size());
   const bool is_edit = place.role == Place::Role::leaf && !place.block.empty();
-  const std::uint64_t hash = XXH3_64bits(packed.words.data(), std::span(packed.words).size_bytes());
   place.used = frame;
   // An edit outdates the chunks around it too, and most of those come out as they were.
-  if (!place.block.empty() && hash == place.hash && packed.notes == place.notes) {
+  if (!place.block.empty() && packed.hash == place.hash && packed.notes == place.notes) {
     place.ready = true;
     place.awaited = false;
     return {};
@@ -177,7 +185,7 @@ Result<void> ResidentCut::store(Place& place, const PackedChunk& packed, std::ui
     count(place, -1);
   }
   place.words = words;
-  place.hash = hash;
+  place.hash = packed.hash;
   place.faces = packed.faces;
   place.notes = packed.notes;
   place.ready = place.changed = true;
@@ -193,7 +201,8 @@ void ResidentCut::tighten(std::uint32_t frame) {
     if (place == nullptr) return true;
     if (frame - place->edited < kSettledFrames) return false;
     place->edited = 0;
-    const std::uint32_t kept = std::min(static_cast<std::uint32_t>(FreeList::rounded(place->words)), place->block.words);
+    const std::uint32_t kept =
+        std::min(static_cast<std::uint32_t>(FreeList::rounded(place->words)), place->block.words);
     Block spare{place->block.at + kept, place->block.words - kept};
     count(*place, -1);
     place->block.words = kept;
@@ -212,14 +221,15 @@ Result<void> ResidentCut::pack_now(std::vector<Place*> places, std::uint32_t fra
   std::ranges::sort(runs, {}, [](std::size_t first) { return first * 0x9E3779B97F4A7C15; });
   std::vector<Place*> order;
   for (const std::size_t first : runs) {
-    std::ranges::copy(std::span(places).subspan(first, std::min(kRun, places.size() - first)), std::back_inserter(order));
+    std::ranges::copy(std::span(places).subspan(first, std::min(kRun, places.size() - first)),
+                      std::back_inserter(order));
   }
 
   const auto held = static_cast<double>(shown_.words);
   for (std::size_t first = 0; first < order.size(); first += kBatch) {
     std::vector<PackedChunk> packed(std::min(kBatch, order.size() - first));
     CAIRN_TRY(parallel_for(packed.size(), [&](std::size_t i) -> Result<void> {
-      CAIRN_ASSIGN(packed[i], packer_(*world_, order[first + i]->chunk));
+      CAIRN_ASSIGN(packed[i], pack(*world_, order[first + i]->chunk));
       return {};
     }));
     for (std::size_t i = 0; i < packed.size(); ++i) {
@@ -243,7 +253,7 @@ Result<void> ResidentCut::take_finished(std::uint32_t frame) {
 
 void ResidentCut::start_jobs(std::vector<std::pair<double, Place*>> wishes) {
   // Few enough to upload within a frame.
-  constexpr std::size_t kBatch = 768;
+  constexpr std::size_t kBatch = 512;
   if (jobs_.valid() || wishes.empty()) return;
   const auto end = wishes.begin() + static_cast<std::ptrdiff_t>(std::min(kBatch, wishes.size()));
   std::ranges::nth_element(wishes, end, {}, &std::pair<double, Place*>::first);
@@ -252,13 +262,18 @@ void ResidentCut::start_jobs(std::vector<std::pair<double, Place*>> wishes) {
     place->awaited = true;
     jobs.push_back({place->chunk});
   }
-  jobs_ = std::async(std::launch::async, [this, world = world_, jobs = std::move(jobs)]() mutable -> Result<std::vector<Job>> {
-    CAIRN_TRY(parallel_for(jobs.size(), [&](std::size_t i) -> Result<void> {
-      CAIRN_ASSIGN(jobs[i].packed, packer_(*world, jobs[i].chunk));
+  // Half the threads, so that none is taken from a frame.
+  const auto lanes = static_cast<std::size_t>(std::max(thread_count() / 2, 1));
+  auto work = [this, lanes, world = world_, jobs = std::move(jobs)]() mutable -> Result<std::vector<Job>> {
+    CAIRN_TRY(parallel_for(lanes, [&](std::size_t lane) -> Result<void> {
+      for (std::size_t i = lane; i < jobs.size(); i += lanes) {
+        CAIRN_ASSIGN(jobs[i].packed, pack(*world, jobs[i].chunk));
+      }
       return {};
     }));
     return std::move(jobs);
-  });
+  };
+  jobs_ = std::async(std::launch::async, std::move(work));
 }
 
 void ResidentCut::evict(std::uint32_t frame) {

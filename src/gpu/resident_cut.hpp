@@ -14,6 +14,7 @@ struct PackedChunk {
   /// What the back end keeps on the host.
   std::array<std::uint32_t, 16> notes{};
   std::uint32_t faces = 0;
+  std::uint64_t hash = 0;  ///< Of the words. `ResidentCut` sets it.
 };
 
 /// It is called on any thread. The result may depend on the chunk and on the 26 around it.
@@ -33,6 +34,7 @@ struct Place {
   bool ready = false;        ///< Whether `block` and `notes` are those of today's voxels.
   bool awaited = false;      ///< Whether a job is packing today's voxels.
   bool only_leaves = false;  ///< Whether it is split into leaves that are all ready.
+  bool settled = false;      ///< Whether it is split, and nothing below it is missing or outdated.
   /// Set when a role or a block changes, here or below. The back end clears it.
   bool changed = true;
   std::unique_ptr<std::array<Place, 8>> children;
@@ -111,6 +113,7 @@ class ResidentCut {
   void outdate(Place& place, int tier, const Box& changed);
   Place* find(const TierChunk& chunk);
 
+  Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) const;
   Result<void> store(Place& place, const PackedChunk& packed, std::uint32_t frame);
   Result<void> pack_now(std::vector<Place*> places, std::uint32_t frame);
   Result<void> take_finished(std::uint32_t frame);
@@ -125,6 +128,9 @@ class ResidentCut {
   Box reach_;  // The voxels that the roots span.
   CutTotals shown_;
   std::vector<TierChunk> loose_;  // Those with room to be rewritten in place.
+  std::optional<std::pair<Cut, Interest>> last_view_;
+  std::uint32_t last_frame_ = 0;
+  std::uint32_t moved_frame_ = 0;  // The last in which the view changed.
   double shortfall_ = 1;
   bool complete_ = true;
   std::future<Result<std::vector<Job>>> jobs_;

@@ -35,13 +35,15 @@ Result<const ResidentScene::Wardrobe*> ResidentScene::wardrobe_for(const Snapsho
   if (wardrobe.looks == nullptr) {
     CAIRN_ASSIGN(wardrobe.looks, Looks::make(*materials, models_));
   }
-  if (wardrobe.table.empty()) CAIRN_TRY(heap_.replace<std::uint32_t>(wardrobe.table, look_table(*wardrobe.looks)));
+  if (wardrobe.table.empty()) CAIRN_TRY(heap_.replace<std::uint32_t>(wardrobe.table, look_table(*wardrobe.looks), 0));
   return &wardrobe;
 }
 
-Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optional<int> top, const ResidentCut::Request& request) {
+Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optional<int> top,
+                                 const ResidentCut::Request& request) {
   entry.used = frame_;
-  if (entry.cut == nullptr) entry.cut = std::make_unique<ResidentCut>(heap_, std::bind_front(&Backend::pack, &backend_));
+  if (entry.cut == nullptr)
+    entry.cut = std::make_unique<ResidentCut>(heap_, std::bind_front(&Backend::pack, &backend_));
   CAIRN_ASSIGN(const Wardrobe* wardrobe, wardrobe_for(world));
   CAIRN_TRY(entry.cut->follow({world, wardrobe->looks, top.value_or(ShownWorld{}.top)}));
   const Result<void> updated = entry.cut->update(request);
@@ -53,11 +55,13 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
   const Box voxels = Internals::state(world).tiers[0].bounds().clipped(entry.cut->world().kept(0));
   const Box cells = voxels.at_tier(tier);
   const Vec3i last_within(static_cast<int>((1u << tier) - 1));
-  entry.space = {entry.cut.get(), wardrobe->table.at, cells.empty() ? cells : Box{cells.min << tier, cells.max << tier | last_within}};
+  entry.space = {entry.cut.get(), wardrobe->table.at,
+                 cells.empty() ? cells : Box{cells.min << tier, cells.max << tier | last_within}};
   return {};
 }
 
-Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, const FramePlan& plan, const RenderOptions& options) {
+Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, const FramePlan& plan,
+                                                      const RenderOptions& options) {
   if (std::exchange(models_, options.blocks) != options.blocks) {
     world_ = {};
     for (auto& wardrobe : wardrobes_) heap_.release(wardrobe.second.table);

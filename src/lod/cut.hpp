@@ -50,6 +50,8 @@ struct Viewpoint {
   /// The least depth of `extent`. Outside the picture, where only shadow rays go, it is the depth that the same
   /// distance has in the picture's corner.
   double nearest_depth(const Extent& extent) const;
+
+  friend bool operator==(const Viewpoint&, const Viewpoint&) = default;
 };
 
 /// Which tier one view shows at each place. Every place belongs to exactly one chunk that is not split.
@@ -82,6 +84,8 @@ class Cut {
 
   /// No part of `extent` is shown by a coarser tier.
   int coarsest_within(const Extent& extent) const;
+
+  friend bool operator==(const Cut&, const Cut&) = default;
 
  private:
   int finest_ = 0;

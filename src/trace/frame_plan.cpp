@@ -73,9 +73,14 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                                      voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
   for (const ObjectTree::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
   const Reach reach(voxels, cut, items, camera.eye);
-  return FramePlan{camera, std::move(items), cut, reach, Lens(camera, options.size, reach.drawn),
+  return FramePlan{camera,
+                   std::move(items),
+                   cut,
+                   reach,
+                   Lens(camera, options.size, reach.drawn),
                    Lighting(options, camera, reach.exact),
-                   options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{}, tier_count};
+                   options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
+                   tier_count};
 }
 
 }  // namespace cairn

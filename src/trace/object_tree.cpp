@@ -63,7 +63,8 @@ std::optional<PlacedObject> PlacedObject::of(const ObjectTree::Item& item, Vec3l
   const double spare = 0x1p-18 * (glm::length(placed.low) + glm::length(placed.high));
   const glm::vec3 low = placed.low - spare;
   const glm::vec3 high = placed.high + spare;
-  return PlacedObject{own.low, to_model, to_model * -placement.position - own.low, {low.x, low.y, low.z, high.x, high.y, high.z}};
+  return PlacedObject{
+      own.low, to_model, to_model * -placement.position - own.low, {low.x, low.y, low.z, high.x, high.y, high.z}};
 }
 
 ObjectTree::ObjectTree(std::span<const Item> items, Vec3l anchor, Residency& residency) {

@@ -28,8 +28,10 @@ RenderOptions view_options(const Camera& camera, Shading shading) {
 }
 
 Camera random_camera(std::mt19937& random, Vec3d centre, double reach, int number) {
-  return {.eye = centre + random_point(random, reach), .target = centre + random_point(random, reach / 6),
-          .projection = number % 4 == 3 ? Projection::orthographic : Projection::perspective, .height = reach};
+  return {.eye = centre + random_point(random, reach),
+          .target = centre + random_point(random, reach / 6),
+          .projection = number % 4 == 3 ? Projection::orthographic : Projection::perspective,
+          .height = reach};
 }
 
 TEST_P(Gpu, ObstaclesWithGlassAndLampsAgreeWithTheCpuNearAndFarFromTheOrigin) {
@@ -82,8 +84,10 @@ TEST_P(Gpu, EditsUndoAndAnotherWorldAgreeWithTheCpuInOneRenderer) {
     EXPECT_TRUE(agreement.holds());
   };
   expect_agreement(world.snapshot());
-  for (const Edit& edit : {Edit(Remove{Sphere{{32, 40, 32}, 14}}), Edit(Add{Box{{60, 0, 60}, {63, 70, 63}}, must(block_material("glass"))}),
-                           Edit(Add{Line{{10, 60, 40}, {900, 70, 700}, 2}, Color{250, 0, 0}}), Edit(Remove{Box{{0, 32, 0}, {63, 63, 63}}})}) {
+  for (const Edit& edit : {Edit(Remove{Sphere{{32, 40, 32}, 14}}),
+                           Edit(Add{Box{{60, 0, 60}, {63, 70, 63}}, must(block_material("glass"))}),
+                           Edit(Add{Line{{10, 60, 40}, {900, 70, 700}, 2}, Color{250, 0, 0}}),
+                           Edit(Remove{Box{{0, 32, 0}, {63, 63, 63}}})}) {
     must(world.apply(edit));
     expect_agreement(world.snapshot());
   }
@@ -96,7 +100,8 @@ TEST_P(Gpu, ObjectsAndFadingLodGroupsAgreeWithTheCpu) {
   const Snapshot rocks = Internals::snapshot(must(build_ladder(random_obstacles(random).state(), LodRule::silhouette)));
   Scene scene(hills_by_the_sea(64));
   for (int i = 0; i < 12; ++i) {
-    must(scene.add_object(rocks, {Vec3d(32, 60, 32) + random_point(random, 30), random_point(random, 180), 0.05 + 0.02 * i}));
+    must(scene.add_object(rocks,
+                          {Vec3d(32, 60, 32) + random_point(random, 30), random_point(random, 180), 0.05 + 0.02 * i}));
   }
   const ObjectId group = must(scene.add_group({0.5}, {.position = {32, 55, 32}, .scale = 0.3}));
   must(scene.add_level(group, rocks));
@@ -106,7 +111,8 @@ TEST_P(Gpu, ObjectsAndFadingLodGroupsAgreeWithTheCpu) {
     Renderer cpu;
     Agreement agreement;
     for (const double distance : {30.3, 110.7, 110.7}) {
-      RenderOptions options = view_options({.eye = {32.1 + distance, 90.2, 40}, .target = {32, 50, 32}, .fov_degrees = 45}, shading);
+      RenderOptions options =
+          view_options({.eye = {32.1 + distance, 90.2, 40}, .target = {32, 50, 32}, .fov_degrees = 45}, shading);
       options.fade_seconds = 1;
       options.time_step = 0.3;
       std::array<Frame, 2> frames;
@@ -116,7 +122,8 @@ TEST_P(Gpu, ObjectsAndFadingLodGroupsAgreeWithTheCpu) {
       EXPECT_EQ(frames[0].lod.groups.at(0).level, frames[1].lod.groups.at(0).level);
       ASSERT_EQ(frames[0].pixels_by_tier.size(), frames[1].pixels_by_tier.size());
       for (std::size_t tier = 0; tier < frames[0].pixels_by_tier.size(); ++tier) {
-        EXPECT_NEAR(static_cast<double>(frames[0].pixels_by_tier[tier]), static_cast<double>(frames[1].pixels_by_tier[tier]), 40);
+        EXPECT_NEAR(static_cast<double>(frames[0].pixels_by_tier[tier]),
+                    static_cast<double>(frames[1].pixels_by_tier[tier]), 40);
       }
     }
     EXPECT_TRUE(agreement.holds(shading));
@@ -128,14 +135,15 @@ TEST_P(Gpu, BlockShapesAndTexturesAgreeWithTheCpu) {
   pack.picture("holes", {{2, 2}, {kR, kHole, kHole, kG}});
   pack.picture("water_still", {{2, 1}, {{255, 255, 255, 160}, {90, 90, 90, 200}}});
   pack.model("holes", R"({"parent": "block/cube", "textures": {"all": "block/holes"}})");
-  pack.states("stone", R"({"variants": {"": [{"model": "block/quarters"}, {"model": "block/quarters", "y": 90, "x": 90}]}})");
+  pack.states("stone",
+              R"({"variants": {"": [{"model": "block/quarters"}, {"model": "block/quarters", "y": 90, "x": 90}]}})");
   pack.block("oak_leaves", "holes");
   pack.block("glass", "holes");
   std::mt19937 random(3);
   VoxelModel model;
   std::vector<Voxel> kinds;
-  for (const char* state : {"stone", "oak_leaves", "glass", "water", "oak_stairs[waterlogged=true]", "poppy", "torch", "barrier",
-                            "red_stained_glass_pane[east=true,west=true]", "oak_fence[north=true]"}) {
+  for (const char* state : {"stone", "oak_leaves", "glass", "water", "oak_stairs[waterlogged=true]", "poppy", "torch",
+                            "barrier", "red_stained_glass_pane[east=true,west=true]", "oak_fence[north=true]"}) {
     kinds.push_back(model.add(must(block_material(state))));
   }
   for (int i = 0; i < 300; ++i) {
@@ -160,12 +168,15 @@ TEST_P(Gpu, AClosedRoomShowsNoBackgroundFromAnyAngle) {
   model.fill({{-33, -5, -20}, {32, 31, 40}}, Voxel::colored({9, 99, 9}));
   model.fill({{-32, -4, -19}, {31, 30, 39}}, {});
   std::mt19937 random(4);
-  for (int i = 0; i < 400; ++i) model.set(Vec3i(random_point(random, 19)) * Vec3i(1, 0, 1) - Vec3i(0, 5, 0), Voxel::colored({99, 9, 9}));
+  for (int i = 0; i < 400; ++i)
+    model.set(Vec3i(random_point(random, 19)) * Vec3i(1, 0, 1) - Vec3i(0, 5, 0), Voxel::colored({99, 9, 9}));
   const Snapshot world = model.snapshot();
   GpuRenderer gpu = renderer();
   for (int view = 0; view < 20; ++view) {
     const Vec3d eye = random_point(random, 4) + Vec3d(0, 1, 0);
-    const Camera camera{.eye = view % 2 == 0 ? eye : glm::floor(eye), .target = glm::floor(random_point(random, 40)), .fov_degrees = 110};
+    const Camera camera{.eye = view % 2 == 0 ? eye : glm::floor(eye),
+                        .target = glm::floor(random_point(random, 40)),
+                        .fov_degrees = 110};
     Frame frame;
     must(gpu.draw(world, flat_options(camera, {161, 121}), frame));
     EXPECT_EQ(std::ranges::count(frame.image.pixels, kMagenta), 0) << view;
@@ -181,8 +192,9 @@ TEST_P(Gpu, TheProgramDrawsMapsAndMinecraftRegionsAsTheCpuDoes) {
   }
   for (const std::string& input : inputs) {
     const auto draw = [&](const std::string& name) {
-      const auto report = run_cairn(folder, {"render", input, "-o", "a.png", "--depth", "a.pfm", "--size=480x300", "--shading=flat",
-                                             "--backend", name, "--gpu-memory=128M", "--json"}).json();
+      const auto report = run_cairn(folder, {"render", input, "-o", "a.png", "--depth", "a.pfm", "--size=480x300",
+                                             "--shading=flat", "--backend", name, "--gpu-memory=128M", "--json"})
+                              .json();
       EXPECT_EQ(report["backend"], name);
       return Frame{decode_png(folder.read("a.png")), decode_pfm(folder.read("a.pfm"))};
     };

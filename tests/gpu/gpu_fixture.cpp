@@ -14,9 +14,11 @@ namespace cairn {
 
 // NOLINTBEGIN(concurrency-mt-unsafe): no other thread reads the environment between tests.
 void Gpu::SetUp() {
-  const auto settings = logs_.write("vk_layer_settings.txt", "khronos_validation.report_flags = error,warn\n"
-                                                             "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
-                                                             "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n");
+  const auto settings =
+      logs_.write("vk_layer_settings.txt",
+                  "khronos_validation.report_flags = error,warn\n"
+                  "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n"
+                  "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n");
   setenv("VK_LAYER_SETTINGS_PATH", settings.c_str(), 1);
   setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation", 1);
   // The layer writes there. In the program's runs, that spoils the JSON.
@@ -31,7 +33,9 @@ void Gpu::TearDown() {
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
-GpuRenderer Gpu::renderer(std::uint64_t memory) { return must(GpuRenderer::create({.method = GetParam(), .memory = memory})); }
+GpuRenderer Gpu::renderer(std::uint64_t memory) {
+  return must(GpuRenderer::create({.method = GetParam(), .memory = memory}));
+}
 
 void Gpu::Agreement::add(const Frame& gpu, const Frame& cpu, int steps) {
   for (std::size_t i = 0; i < cpu.depth.pixels.size(); ++i) {
@@ -65,7 +69,8 @@ Snapshot hills_by_the_sea(int width, Vec3i origin) {
   ChunkCollector cells;
   for_each_cell({{0, 0, 0}, {width - 1, 0, width - 1}}, [&](Vec3i foot) {
     const auto top = static_cast<int>(34 + 12 * std::sin(foot.x / 17.0) + 9 * std::cos(foot.z / 11.0 + foot.x / 40.0));
-    const Color grass{static_cast<std::uint8_t>(60 + foot.x * 7 % 90), static_cast<std::uint8_t>(120 + foot.z * 5 % 70), 50};
+    const Color grass{static_cast<std::uint8_t>(60 + foot.x * 7 % 90), static_cast<std::uint8_t>(120 + foot.z * 5 % 70),
+                      50};
     for (int y = 0; y <= std::max(top, kSeaLevel); ++y) {
       const Voxel ground = y == top ? Voxel::colored(grass) : Voxel::uncolored();
       const bool in_cave = std::hypot(y - 20, foot.z - 30) < 5;

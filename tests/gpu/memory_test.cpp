@@ -17,7 +17,8 @@ using testing::HasSubstr;
 
 /// Every ray of it meets the ground of `hills_by_the_sea(256)`.
 RenderOptions over_the_hills(double x = 128) {
-  RenderOptions options = flat_options({.eye = {x + 0.3, 190, 128.2}, .target = {x, 0, 128}, .fov_degrees = 55}, {96, 96});
+  RenderOptions options =
+      flat_options({.eye = {x + 0.3, 190, 128.2}, .target = {x, 0, 128}, .fov_degrees = 55}, {96, 96});
   options.tier.reset();
   options.lod_pixels = 0.3;
   return options;
@@ -95,7 +96,8 @@ TEST_P(Gpu, AShortBudgetGivesCoarserDetailAndNoHole) {
   const Snapshot world = hills_by_the_sea(384);
   for (const std::optional<int> tier : {std::optional<int>(), {0}}) {
     GpuRenderer gpu = renderer(kLeastGpuMemory);
-    RenderOptions options = flat_options({.eye = {192.3, 330, 192.2}, .target = {192, 0, 192}, .fov_degrees = 42}, {400, 400});
+    RenderOptions options =
+        flat_options({.eye = {192.3, 330, 192.2}, .target = {192, 0, 192}, .fov_degrees = 42}, {400, 400});
     options.tier = tier;
     options.lod_pixels = 0;
     Frame frame;
@@ -106,8 +108,8 @@ TEST_P(Gpu, AShortBudgetGivesCoarserDetailAndNoHole) {
     EXPECT_EQ(std::ranges::count(frame.image.pixels, kMagenta), 0);
   }
   must(save(world, folder / "w.cairn"));
-  const Outcome run = run_cairn(folder, {"render", "w.cairn", "-o", "a.png", "--size=64x64", "--shading=flat", "--tier=0", "--backend",
-                                         backend(), "--gpu-memory=1M", "--json"});
+  const Outcome run = run_cairn(folder, {"render", "w.cairn", "-o", "a.png", "--size=64x64", "--shading=flat",
+                                         "--tier=0", "--backend", backend(), "--gpu-memory=1M", "--json"});
   EXPECT_GT(run.json()["gpu"]["coarsening"], 1);
   EXPECT_THAT(run.err, HasSubstr("coarser than asked"));
 }
@@ -148,7 +150,8 @@ TEST_P(Gpu, ALostDeviceOrAFailedAllocationIsAnErrorAndANewRendererWorks) {
     EXPECT_THAT(error_of(gpu.draw(world, options, frame)), HasSubstr(words));
   };
   expect_failure(vkQueueSubmit, PFN_vkQueueSubmit([](auto...) { return VK_ERROR_DEVICE_LOST; }), "the GPU was lost");
-  expect_failure(vkAllocateMemory, PFN_vkAllocateMemory([](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; }), "too little free memory");
+  expect_failure(vkAllocateMemory, PFN_vkAllocateMemory([](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; }),
+                 "too little free memory");
   must(renderer().draw(world, options, frame));
   EXPECT_NE(frame.image.at(8, 8), kMagenta);
 }
@@ -163,7 +166,8 @@ TEST_P(Gpu, AHostsImageGetsTheFrameBandByBandWithoutTheCpu) {
 
   const auto host = gpu::Device::borrowed(gpu.vulkan());
   gpu::Cleanup cleanup;
-  VkImage image = must(host->image(VK_FORMAT_B8G8R8A8_UNORM, options.size, VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, cleanup));
+  VkImage image = must(host->image(VK_FORMAT_B8G8R8A8_UNORM, options.size,
+                                   VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, cleanup));
   Frame frame;
   must(gpu.draw_into({.image = image, .blue_first = true}, scene, options, frame));
   EXPECT_TRUE(frame.image.pixels.empty());
@@ -171,16 +175,22 @@ TEST_P(Gpu, AHostsImageGetsTheFrameBandByBandWithoutTheCpu) {
   const gpu::DeviceBuffer readable = must(host->buffer(VkDeviceSize{4} * kSide * kSide, gpu::Side::download, cleanup));
   const auto queue = must(gpu::Heap::create(*host, kLeastGpuMemory));
   VkCommandBuffer commands = must(queue->commands());
-  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                    .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT, .oldLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                                    .newLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, .image = image,
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT,
+                                    .oldLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                    .newLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                    .image = image,
                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &change);
-  const VkBufferImageCopy all{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {kSide, kSide, 1}};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
+                       nullptr, 1, &change);
+  const VkBufferImageCopy all{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                              .imageExtent = {kSide, kSide, 1}};
   vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, readable.handle, 1, &all);
   must(queue->finish());
   for (Pixel& pixel : expected.image.pixels) std::swap(pixel.r, pixel.b);
-  EXPECT_EQ(std::memcmp(readable.mapped, expected.image.pixels.data(), std::span(expected.image.pixels).size_bytes()), 0);
+  EXPECT_EQ(std::memcmp(readable.mapped, expected.image.pixels.data(), std::span(expected.image.pixels).size_bytes()),
+            0);
 }
 
 }  // namespace

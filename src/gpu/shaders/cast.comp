@@ -9,6 +9,7 @@ layout(constant_id = 0) const bool kColor = true;
 layout(constant_id = 1) const bool kLit = true;
 layout(constant_id = 2) const bool kTrimmings = true;  // Whether any chunk has clear cubes or models.
 layout(constant_id = 3) const bool kObjects = true;
+layout(constant_id = 4) const bool kBlocks = true;  // Whether any look has quads: a model, or a textured cube.
 
 // A tree, placed in the frame. The world's is the first.
 struct Space {

@@ -19,19 +19,19 @@ const uint kIsModel = 1 << 12;
 
 uint address_of(uint entry) { return (entry & 0x0FFFFFFF) << 2; }
 
-// The entry that holds `p`, which must be within the root, and how many bits of a position lie within it.
-uint descend(uint root, int root_shift, ivec3 p, out int shift) {
-  uint entry;
-  shift = root_shift + 2;
-  for (uint node = root;; node = address_of(entry)) {
-    shift -= 2;
+// The entry that holds `p`, which must be within `node`. That becomes the node which has the entry. `shift` is how many
+// bits of a position lie within a child of it.
+uint descend(inout uint node, inout int shift, ivec3 p) {
+  for (;; shift -= 2) {
     const ivec3 child = p >> shift & 3;
-    entry = word(node + (child.y << 4 | child.z << 2 | child.x));
-    if (entry >> 30 != kNode) break;
+    const uint entry = word(node + (child.y << 4 | child.z << 2 | child.x));
+    if (entry >> 30 != kNode) return entry;
+    node = address_of(entry);
   }
-  shift += int(entry >> 29 & 1);
-  return entry;
 }
+
+// The tier of a leaf, from its entry and its node's shift.
+int tier_of(uint entry, int shift) { return shift + int(entry >> 29 & 1) - 5; }
 
 uint table_entry(uint chunk, ivec3 cell) { return word(chunk + ((cell.y >> 2) << 6 | (cell.z >> 2) << 3 | cell.x >> 2)); }
 uint record_of(uint chunk, uint entry) { return chunk + (entry & 0x7FFF); }

@@ -6,9 +6,10 @@ bool is_solid_near(Hit hit, ivec3 offset) {
   if ((cell.x | cell.y | cell.z) >> 5 == 0) return hit.entry >> 30 == kRock || is_solid(address_of(hit.entry), cell);
   const ivec3 p = (((hit.voxel >> hit.tier) + offset) << hit.tier) + (1 << hit.tier >> 1);
   if (clamp(p, spaces.at[hit.space].low, spaces.at[hit.space].high) != p) return false;
-  int shift;
-  const uint entry = descend(spaces.at[hit.space].root, spaces.at[hit.space].root_shift, p, shift);
-  return entry >> 30 == kChunk ? is_solid(address_of(entry), p >> (shift - 5) & 31) : entry >> 30 == kRock;
+  uint node = spaces.at[hit.space].root;
+  int shift = spaces.at[hit.space].root_shift;
+  const uint entry = descend(node, shift, p);
+  return entry >> 30 == kChunk ? is_solid(address_of(entry), p >> tier_of(entry, shift) & 31) : entry >> 30 == kRock;
 }
 
 // From the 3x3 cells in the layer `ahead` of the hit's.
@@ -45,7 +46,7 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
   Surface surface = Surface(hit.depth, vec4(0), vec3(0), 1, 0, hit.tier, false);
   uint shaded_face = hit.face;
   bool on_wall = true;
-  if (kTrimmings && hit.quad != 0) {
+  if (kBlocks && hit.quad != 0) {
     surface.color = quad_color(table, hit.quad, quad_point(hit.quad, point), footprint(hit.space, hit.depth));
     surface.normal = quad_is_shaded(hit.quad) ? quad_normal(hit.quad) : vec3(0, 1, 0);
     surface.emission = look_emission(hit.look);
@@ -57,7 +58,7 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
     surface.color = unpackUnorm4x8(voxel);
     if (is_material(voxel)) {
       const uint look = look_of(table, voxel, hit.tier);
-      surface.color = hit.face == kNoFace ? unpackUnorm4x8(look_color(look))
+      surface.color = !kBlocks || hit.face == kNoFace ? unpackUnorm4x8(look_color(look))
                                           : side_color(table, look, hit.face, hit.tier, hit.voxel + spaces.at[hit.space].corner,
                                                        point, footprint(hit.space, hit.depth));
       surface.emission = look_emission(look);

@@ -83,7 +83,7 @@ void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
   if (is_material(value.x)) {
     const uint table = spaces.at[at.space].looks;
     const uint look = look_filling(table, look_of(table, value.x, at.tier));
-    veil.color = face == kNoFace ? look_color(look)
+    veil.color = !kBlocks || face == kNoFace ? look_color(look)
                                  : packUnorm4x8(side_color(table, look, face, at.tier, at.voxel + spaces.at[at.space].corner,
                                                            in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
     veil.finish |= look_flags(look) >> 8 | ((look_flags(look) & kLookIsWater) != 0 && face == 3 ? kWaterTop : 0);
@@ -145,25 +145,19 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   ivec3 p = clamp(voxel_at(ray, t), first, last);
   p = mix(p, mix(first, last, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
 
-  const uint root = spaces.at[space].root;
-  const int root_shift = spaces.at[space].root_shift;
-  uint entry = 0;
-  int shift = 0;
-  ivec3 base = ~p;  // The corner of what `entry` spans.
+  uint node = spaces.at[space].root;
+  int shift = spaces.at[space].root_shift;
+  uint entry = descend(node, shift, p);
   while (t < hit.depth) {
-    const ivec3 moved = p ^ base;
-    if (uint(moved.x | moved.y | moved.z) >> shift != 0 || entry >> 30 == kEmpty) {
-      entry = descend(root, root_shift, p, shift);
-      base = p >> shift << shift;
-    }
+    const int tier = tier_of(entry, shift);
     ivec3 low;
     ivec3 high;
     if (entry >> 30 == kEmpty) {
-      const ivec3 node = p >> (shift + 2) << (shift + 2);
-      low = node + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
-      high = node + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
+      const ivec3 base = p >> (shift + 2) << (shift + 2);
+      low = base + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
+      high = base + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
     } else {
-      const int tier = shift - 5;
+      const ivec3 base = p >> (tier + 5) << (tier + 5);
       const uint chunk = address_of(entry);
       const ivec3 cell = p >> tier & 31;
       const uint part = entry >> 30 == kChunk ? table_entry(chunk, cell) : kFull << 30;
@@ -193,10 +187,10 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
             hit = at;
             return;
           }
-        } else if (!for_shadow || (word(chunk + kHeader) & kHasModels) != 0) {
+        } else if (!for_shadow || (kBlocks && (word(chunk + kHeader) & kHasModels) != 0)) {
           const uvec2 value = value_at(chunk, cell);
           if (!for_shadow && (value.y & 63) != 0) pass_clear_face(ray, at, value, hit);
-          if ((value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
+          if (kBlocks && (value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
           if (for_shadow && hit.entry != 0) return;
         }
       }
@@ -209,9 +203,19 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
     if (exit >= end) return;
     axis = exits.x == exit ? 0 : (exits.y == exit ? 1 : 2);
     t = max(t, exit);
+    const ivec3 before = p;
     // No coordinate ever goes back, whatever rounding does.
     p = clamp(voxel_at(ray, t), mix(p, low, ray.backward), mix(high, p, ray.backward));
     p = mix(p, mix(high + 1, low - 1, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
+
+    const ivec3 changed = p ^ before;
+    const int moved = changed.x | changed.y | changed.z;
+    if (moved >> (tier + 5) == 0) continue;
+    if (moved >> (shift + 2) != 0) {
+      node = spaces.at[space].root;
+      shift = spaces.at[space].root_shift;
+    }
+    entry = descend(node, shift, p);
   }
 }
 
