@@ -18,6 +18,8 @@ void CameraOptions::declare(Options& options) {
       "--projection", projection_,
       choice_value<Projection>({{"perspective", Projection::perspective}, {"orthographic", Projection::orthographic}}),
       "By default perspective, but orthographic for top, front, side and isometric");
+  options.add("--slice", slice_, int_value(std::numeric_limits<int>::min()),
+              "Leave out what is above this Y, to see caves, rooms and the Nether");
   options.add("--ortho-height", height_, real_value("VOXELS", 0), "Make the picture orthographic, and this tall");
 }
 
@@ -54,11 +56,11 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbitin
   if (!camera) return camera;
   if (eye_) {
     // An orthographic framing looks at the very middle.
-    auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size);
+    auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size, slice_);
     if (!middle) return middle;
     camera->target = target_.value_or(middle->target);
   }
-  auto framed = frame_all(*camera, scene, size);
+  auto framed = frame_all(*camera, scene, size, slice_);
   if (!framed) return framed;
   if (named && !eye_) camera = framed;
   camera->target = target_.value_or(camera->target);

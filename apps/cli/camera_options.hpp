@@ -22,6 +22,8 @@ class CameraOptions {
   /// Whether it was the scene alone that placed and sized the camera.
   bool frames_all() const { return view_.value_or(NamedView::overview) && !eye_ && !target_ && !height_; }
 
+  std::optional<int> slice() const { return slice_; }
+
  private:
   Result<Camera> with_lens(Camera camera) const;
 
@@ -34,6 +36,7 @@ class CameraOptions {
   std::optional<double> fov_;
   std::optional<Projection> projection_;
   std::optional<double> height_;
+  std::optional<int> slice_;
 };
 
 }  // namespace cairn::cli

@@ -42,11 +42,17 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
-    if (input_.tier.value_or(0) == 0 && is_minecraft_save(input_.path) && is_cairn_name(output_)) return import();
+    if (dialect_ && !has_extension(".vxl")) return usage_error("--dialect is for a .vxl output");
+    // With options for meshes, `save` says what is wrong.
+    const bool for_mesh = mesh_ != MeshExportOptions{} || packs_.given();
+    if (input_.tier.value_or(0) == 0 && !for_mesh && is_minecraft_save(input_.path) && has_extension(".cairn"))
+      return import();
+    // Tiers are made before the region is cut from them.
+    if (mesh_.lods.value_or(1) > 1 || has_extension(".json")) input_.need(Box::everywhere(), 0);
     // Full detail is the same under any rule, so the rule is then for the output alone, whatever the input keeps.
     const std::optional<LodRule> rule = input_.open_options.lod_rule;
     if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
-    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && is_cairn_name(output_);
+    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && has_extension(".cairn");
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
     const auto models = packs_.open(scene->world());
@@ -77,8 +83,8 @@ class ConvertCommand : public Command {
                  .mesh = mesh_});
   }
 
-  static bool is_cairn_name(const std::filesystem::path& path) {
-    return word_value({".cairn"}).parse(path.extension().string()).has_value();
+  bool has_extension(const std::string& extension) const {
+    return word_value({extension}).parse(output_.extension().string()).has_value();
   }
 
   Result<Report> import() const {

@@ -46,6 +46,10 @@ Result<Scene> Input::load_scene() const {
   auto scene = open_needed();
   if (!scene) return scene;
   if (scene->object_count() == 0) warn_of_idle_options(path, scene->world().source().format, open_options.voxelize);
+  if (!open_options.minecraft.dimension.empty() && scene->object_count() == 0 &&
+      scene->world().source().format != "anvil") {
+    warn(path.string() + ": --dimension is for a Minecraft save");
+  }
   const GridView view = scene->world().view();
   if (const auto bounds = view.bounds(tier.value_or(0)); !bounds) return named(bounds.error());
   if (!region) return scene;

@@ -9,6 +9,7 @@ namespace cairn::cli {
 class PackOptions {
  public:
   void declare(Options& options);
+  bool given() const { return !paths_.empty(); }
 
   /// Warns of the blocks in `world` that the packs do not cover.
   Result<BlockModels> open(const Snapshot& world) const;

@@ -57,8 +57,6 @@ class RenderCommand : public Command {
     options.add("--lod-pixels", lod_pixels_, real_value("PIXELS", 0),
                 fmt::format("The most that a coarse cell may span; {} by default", RenderOptions{}.lod_pixels));
     options.add_flag("--show-tiers", settings_.show_tiers, "Tint each tier with a colour of its own");
-    options.add("--slice", settings_.slice, int_value(std::numeric_limits<int>::min()),
-                "Leave out what is above this Y, to see caves, rooms and the Nether");
     packs_.declare(options);
     sequence_.declare(options);
     options.add("--fade", settings_.fade_seconds, real_value("SECONDS", 0), "Dither between a LOD group's levels");
@@ -80,6 +78,7 @@ class RenderCommand : public Command {
     settings_.color = output_.has_value();
     settings_.depth = depth_.has_value();
     settings_.tier = input_.tier;
+    settings_.slice = camera_.slice();
     settings_.lod_pixels = lod_pixels_.value_or(settings_.lod_pixels);
     const auto cameras = sequence_.cameras(camera_, *scene, settings_.size);
     if (!cameras) return tl::unexpected(cameras.error());

@@ -30,8 +30,9 @@ enum class NamedView : std::uint8_t {
 /// A camera that looks as `view` does. It has a direction and a projection, but frames nothing yet.
 Camera named_camera(NamedView view);
 
-/// `camera` moved, without turning, so that all of `scene` just fills a picture of `size`.
-Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size);
+/// `camera` moved, without turning, so that all of `scene` just fills a picture of `size`. `slice` is as in
+/// `RenderOptions`.
+Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice = {});
 
 inline constexpr int kMaxSamples = 1024;
 

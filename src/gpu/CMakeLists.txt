@@ -30,4 +30,5 @@ target_sources(cairn_gpu PRIVATE
   resident_scene.cpp
   volk.cpp)
 
-cairn_shaders(cairn_gpu shaders/cast.comp shaders/quads.frag shaders/quads.vert shaders/resolve.comp)
+cairn_shaders(cairn_gpu shaders/cast.comp shaders/quads.frag shaders/quads.vert shaders/resolve.comp
+  shaders/shadow.frag)

@@ -16,6 +16,9 @@ constexpr std::initializer_list<std::uint32_t> kQuadVertices{
 constexpr std::initializer_list<std::uint32_t> kQuadFragments{
 #include "quads.frag.inc"
 };
+constexpr std::initializer_list<std::uint32_t> kShadowFragments{
+#include "shadow.frag.inc"
+};
 constexpr std::initializer_list<std::uint32_t> kResolveShader{
 #include "resolve.comp.inc"
 };
@@ -70,7 +73,9 @@ class RasterBackend : public Backend {
       const auto number = static_cast<std::uint32_t>(pass);
       CAIRN_ASSIGN(pipelines_[number],
                    (pass == Pass::shadow ? shadows_ : surfaces_)
-                       .pipeline({kQuadVertices, kQuadFragments, number, pass != Pass::clear}, layout_));
+                       .pipeline({kQuadVertices, pass == Pass::shadow ? kShadowFragments : kQuadFragments, number,
+                                  pass != Pass::clear},
+                                 layout_));
     }
     CAIRN_ASSIGN(resolve_, device_.compute_pipeline(kResolveShader, layout_, {}, cleanup_));
     CAIRN_ASSIGN(draws_, heap_.allocate(heap_.words() / 32));

@@ -61,8 +61,9 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const WorldState& world = Internals::state(scene.world());
   CAIRN_TRY(check_options(options));
   CAIRN_TRY(world.tier(options.tier.value_or(0)));
-  CAIRN_ASSIGN(const Camera camera, options.camera ? Result<Camera>(*options.camera)
-                                                   : frame_all(named_camera(NamedView::overview), scene, options.size));
+  CAIRN_ASSIGN(const Camera camera,
+               options.camera ? Result<Camera>(*options.camera)
+                              : frame_all(named_camera(NamedView::overview), scene, options.size, options.slice));
   CAIRN_TRY(check_view(camera, options.size));
 
   auto items = planner.plan(data_of(scene), camera, options, report);

@@ -88,10 +88,14 @@ Camera named_camera(NamedView view) {
   return {.eye = {0.55, 0.6, 0.85}, .target = {0, 0, 0}, .fov_degrees = 36};
 }
 
-Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size) {
+Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {
   CAIRN_TRY(check_view(camera, size));
   const SceneData& data = data_of(scene);
   CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::state(data.world).tiers[0]));
+  if (slice) {
+    for (Extent& box : boxes) box.high.y = std::min(box.high.y, *slice + 1.0);
+    std::erase_if(boxes, [](const Extent& box) { return box.high.y <= box.low.y; });
+  }
   for (const SceneObject& object : data.objects) {
     if (const Box bounds = bounds_of_model(object); !bounds.empty()) {
       boxes.push_back(placement_of(data, object) * Extent::of(bounds));

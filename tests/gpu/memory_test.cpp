@@ -87,8 +87,10 @@ TEST_P(Gpu, OnlyWhatChangedIsUploadedAndAnEditedChunkIsPackedTightLater) {
   GpuRenderer fresh = renderer();
   const std::uint64_t tight = draw(fresh).resident_bytes;
   EXPECT_GT(edited.resident_bytes, tight);
+  const auto camera = std::exchange(options.camera, Camera{.eye = {0, 900, 0}, .target = {0, 999, 0}});
   for (int later = 0; later < 125; ++later) draw(gpu);
-  EXPECT_EQ(gpu.statistics().resident_bytes, tight);
+  options.camera = camera;
+  EXPECT_EQ(draw(gpu).resident_bytes, tight);
 }
 
 TEST_P(Gpu, AShortBudgetGivesCoarserDetailAndNoHole) {

@@ -43,6 +43,18 @@ void write_row(const TempDir& dir, int regions, int chunks, const std::string& r
   for (int x = 0; x < regions; ++x) write_within(dir, fmt::format("save/region/r.{}.0.mca", x), region(records));
 }
 
+TEST(MinecraftSaves, BackupsOfRegionsAndEmptyDimensionsAreLeftOut) {
+  const TempDir dir;
+  write_within(dir, "save/region/notes.txt", "");
+  write_within(dir, "save/DIM-1/region/r.0.0.mca", region({{0, solid_chunk(0, 0, "netherrack")}}));
+  write_within(dir, "save/DIM-1/region/r.0.0 - Copy.mca", region({{1, solid_chunk(1, 0, "stone")}}));
+  const Outcome run = run_cairn(dir, {"info", "save", "--json"});
+  EXPECT_EQ(run.json()["blocks"], json({{"minecraft:netherrack", 4096}}));
+  EXPECT_THAT(run.err, HasSubstr("Copy.mca: it is left out"));
+  EXPECT_EQ(info_of(dir, {"save/DIM-1", "--dimension", "nether"})["voxels"], 4096);
+  EXPECT_TRUE(run_cairn(dir, {"convert", "save", "w.cairn", "--scale", "3"}).refused("options for meshes"));
+}
+
 TEST(MinecraftSaves, DimensionsAreFoundInOldAndNewPlaces) {
   const TempDir dir;
   const auto add = [&](const std::string& folder, const std::string& block) {

@@ -98,7 +98,7 @@ json write_mixed_schematic(const TempDir& dir) {
 
 TEST(Schematics, AWrittenOneKeepsBlocksAndGivesColoursTheirNearest) {
   const TempDir dir;
-  EXPECT_EQ(write_mixed_schematic(dir)["lost"], json({{"colors", 2}}));
+  EXPECT_EQ(write_mixed_schematic(dir)["lost"], json({{"colors", 2}, {"position", 1}}));
   EXPECT_THAT(blocks_at(dir, {"out.schem"}, {{0, 0, 0}, {4, 0, 2}, {15, 1, 9}}),
               ElementsAre("red_concrete", "black_concrete", "mod:b[x=14,z=9]"));
   EXPECT_TRUE(run_cairn(dir, {"convert", "w.cairn", "strict.schem", "--strict"}).refused("colors: 2"));

@@ -95,10 +95,14 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
                                                      const SaveOptions& options, int default_lods) {
   const WorldState& whole = Internals::state(scene.world);
   CAIRN_TRY(whole.tier(options.tier));
-  const int most_lods = static_cast<int>(whole.tiers.size()) - options.tier;
+  int tiers = static_cast<int>(whole.tiers.size());
+  for (const SceneObject& object : scene.objects) {
+    if (object.alive && object.model) tiers = std::max(tiers, object.model->view().tier_count());
+  }
+  const int most_lods = tiers - options.tier;
   if (const int lods = options.mesh.lods.value_or(1); lods < 1 || lods > most_lods) {
     return fail(ErrorCode::invalid_argument, "{}: --lods must be from 1 to {}, since this world's coarsest tier is {}",
-                path.string(), most_lods, whole.tiers.size() - 1);
+                path.string(), most_lods, tiers - 1);
   }
   if (const double scale = options.mesh.scale; std::isnan(scale) || scale < 0x1p-20 || scale > 0x1p20) {
     return fail(ErrorCode::invalid_argument, "{}: --scale must be from 2^-20 to 2^20", path.string());

@@ -36,6 +36,17 @@ std::vector<fs::path> entries_of(const fs::path& folder, std::string_view patter
 
 constexpr std::string_view kRegionNames = "*.mca *.mca.gz";
 
+/// As in r.-1.20.mca, which is all that the game loads.
+bool has_games_name(const fs::path& path) {
+  const std::string name = lower_case(path.filename().string());
+  std::string_view rest = name;
+  const auto is_number = [](std::string_view text) {
+    return !text.empty() && text.find_first_not_of("-0123456789") == std::string_view::npos;
+  };
+  return take_until(rest, '.') == "r" && is_number(take_until(rest, '.')) && is_number(take_until(rest, '.')) &&
+         matches("mca mca.gz", rest);
+}
+
 std::string dimension_id(const std::string& given) {
   std::string name = lower_case(given);
   if (name.starts_with("minecraft:")) name.erase(0, name.find(':') + 1);
@@ -66,7 +77,8 @@ void add_dimensions_below(Dimensions& found, const std::string& prefix, const fs
 
 Dimensions dimensions_of(const fs::path& save) {
   Dimensions found;
-  add_dimension(found, "overworld", save);
+  // The folder may be one dimension of a save.
+  add_dimension(found, is_named(save, "dim-1 dim1 the_nether the_end") ? save.filename().string() : "overworld", save);
   for (const fs::path& folder : entries_of(save, "dim*")) {
     if (!is_named(folder, "dimensions")) add_dimension(found, folder.filename().string(), folder);
   }
@@ -97,7 +109,9 @@ tl::unexpected<Error> not_a_save(const fs::path& folder) {
   return fail(ErrorCode::unsupported, "this is a folder, and neither a Minecraft save nor one of region files");
 }
 
-Result<fs::path> choose_dimension(const Dimensions& found, const std::string& given) {
+Result<fs::path> choose_dimension(Dimensions found, const std::string& given) {
+  const auto is_empty = [](const auto& entry) { return entries_of(entry.second, "*.mca *.mca.gz *.mcr").empty(); };
+  if (!std::ranges::all_of(found, is_empty)) std::erase_if(found, is_empty);
   if (given.empty() && found.size() == 1) return found.begin()->second;
   const std::string wanted = given.empty() ? "overworld" : dimension_id(given);
   if (const auto chosen = found.find(wanted); chosen != found.end()) return chosen->second;
@@ -124,6 +138,14 @@ Result<std::vector<fs::path>> region_paths(const fs::path& path, const Minecraft
   }
   std::vector<fs::path> files = is_folder ? entries_of(folder, kRegionNames) : std::vector{path};
   if (files.empty()) return not_a_save(entries_of(folder, "*.mcr").empty() ? path : folder);
+  if (std::ranges::any_of(files, has_games_name)) {
+    std::erase_if(files, [&](const fs::path& file) {
+      if (has_games_name(file)) return false;
+      if (options.warn)
+        options.warn(fmt::format("{}: it is left out, as the game would not load a file of this name", file.string()));
+      return true;
+    });
+  }
   if (found.empty() && !options.dimension.empty() && options.warn) {
     options.warn(fmt::format("{}: this is not a whole save, so it has no dimensions to choose from", path.string()));
   }

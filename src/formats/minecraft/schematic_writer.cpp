@@ -217,6 +217,7 @@ Result<Losses> write_schematic(const WorldState& state, const std::filesystem::p
   SchematicPalette palette(state.materials());
   CAIRN_ASSIGN(const Blob nbt, schematic_nbt(*index, box, size, palette));
   Losses losses = palette.losses();
+  if (box.min != Vec3i(0) && !options.region) losses["position"] = 1;
   if (state.source.camera) losses["camera"] = 1;
   if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   CAIRN_TRY(check_losses(losses, path, options));

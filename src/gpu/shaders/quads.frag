@@ -1,93 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// Meets the pixel's own ray with the quad. So coverage, colour and depth are those of the ray casters, and merged quads
-// have no sparkles along their edges.
+#include "fragment.glsl"
 
-#include "raster.glsl"
-
-#include "light.glsl"
-
-layout(constant_id = 0) const uint kPass = 0;
-
-layout(location = 0) flat in uvec4 instance;
-layout(location = 0) out uvec4 result;
-
-vec4 shades_of(uint look) { return vec4(uvec4(look) >> uvec4(24, 26, 28, 30) & 3); }
+layout(location = 0) out uvec4 surface;
 
 void main() {
-  const Chunk chunk = chunks.at[instance.x];
-  const ivec2 local = ivec2(gl_FragCoord.xy) - views.at[view].corner;
-  const ivec2 pixel = local + ivec2(0, views.at[view].first_row);
-  const uint place = instance.y;
-  const uint quad = instance.w;
-  if (chunk.space != 0 && (spaces.at[chunk.space].dither >> ((pixel.y & 3) << 2 | (pixel.x & 3)) & 1) == 0) discard;
-  result = uvec4(0);
-  if (kPass == kShadowPass && (quad == 0 || quad_coverage(quad) != kCutout)) return;
-
-  const Lens lens = views.at[view].lens;
-  const vec3 varied = spread(lens, pixel, within);
-  vec3 origin = lens.parallel != 0 ? varied : lens.origin;
-  vec3 direction = lens.parallel != 0 ? lens.forward : varied;
-  const mat3 to_tree = spaces.at[chunk.space].to_tree;
-  if (chunk.space != 0) {
-    origin = to_tree * origin + spaces.at[chunk.space].offset;
-    direction = to_tree * direction;
-  }
-  // From here on in cells, from the quad's first.
-  const float cell = float(1 << chunk.tier);
-  origin = (origin - (chunk.corner + vec3(cell_of(place)) * cell)) / cell;
-  direction /= cell;
-  const uint face = face_of(place);
-  vec3 normal = quad != 0 ? quad_normal(quad) : face_normal(face);
-  const float depth = ((quad != 0 ? quad_offset(quad) : float(face & 1)) - dot(origin, normal)) / dot(direction, normal);
-  const vec3 point = origin + depth * direction;
-  const mat2x3 axes = mat2x3(axis_vector(face / 2 + 1), axis_vector(face / 2 + 2));
-  const vec2 flat_point = quad != 0 ? quad_point(quad, point) : point * axes;
-  const vec2 low = quad != 0 ? quad_low(quad) : vec2(0);
-  const vec2 high = quad != 0 ? quad_high(quad) : vec2(size_of(place));
-  const vec2 outside = max(low - flat_point, flat_point - high);
-  const float slack = (dot(abs(origin), vec3(1)) + 4) * exp2(-20.0);
-  if (!(depth >= 0 && max(outside.x, outside.y) <= slack)) discard;
-
-  const uint table = spaces.at[chunk.space].looks;
-  const float footprint = length(lens.right) * inversesqrt(float(max(frame.sample_count, 1))) *
-                          (lens.parallel != 0 ? 1 : depth) * length(to_tree[0]);
-  vec4 color;
-  float open = 1;
-  uint flags = 0;
-  uint marks = 0;
-  if (quad != 0) {
-    if (any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) discard;
-    if (quad_coverage(quad) == kCutout && quad_color(table, quad, flat_point, 0).a < 0.5) discard;
-    color = quad_color(table, quad, flat_point, footprint);
-    open = openness(shades_of(instance.z), clamp(flat_point, 0, 1));
-    flags = look_flags(look_of(table, instance.z, 0));
-    if (!quad_is_shaded(quad)) normal = vec3(0, 1, 0);
-  } else {
-    const ivec2 unit = clamp(ivec2(flat_point), ivec2(0), size_of(place) - 1);
-    const uint paint = is_skirt(place) ? instance.z : word(chunk.paints + (instance.z & 0xFFFFFF) + unit.y * size_of(place).x + unit.x);
-    // A step between two tiers is lit as the ground that it is part of.
-    if (is_skirt(place)) normal = vec3(0, 1, 0);
-    if (is_skirt(place)) marks = kStep;
-    color = unpackUnorm4x8(paint);
-    if (is_material(paint)) {
-      uint look = look_of(table, paint, chunk.tier);
-      if (kPass == kClearPass) look = look_filling(table, look);
-      const vec3 offset = axes * vec2(unit);
-      color = side_color(table, look, face, chunk.tier, chunk.first_cell + cell_of(place) + ivec3(offset), point - offset, footprint);
-      flags = look_flags(look);
-      if ((flags & kLookIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
-    }
-    if (!is_skirt(place)) open = openness(shades_of(instance.z), clamp(flat_point / high, 0, 1));
-  }
-  if (chunk.space != 0) normal = normalize(normal * to_tree);
-  result = uvec4(floatBitsToUint(depth), packUnorm4x8(vec4(color.rgb, kPass == kClearPass ? color.a : open)),
-                 packSnorm4x8(vec4(normal, 0)) | pack_emission(flags >> 8) | marks, chunk.tier + 1);
-  if (kPass != kClearPass) return;
-
-  const uint number = atomicAdd(Results(heap).at[heads], 1);
-  if (number >= veil_room) return;
-  result.w = atomicExchange(Results(heap).at[heads + 1 + local.y * lens.size.x + local.x], number + 1) << 5 | chunk.tier;
-  for (int i = 0; i < 4; ++i) Results(heap).at[veils + 4 * number + i] = result[i];
+  uvec4 found;
+  const bool meets = meet_quad(found);
+  surface = found;
+  if (!meets) discard;
 }

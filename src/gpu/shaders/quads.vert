@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// One instance is one quad, pulled from the heap. It is drawn a little large, and quads.frag cuts it exactly.
+// One instance is one quad, pulled from the heap. It is drawn a little large, and fragment.glsl cuts it exactly.
 
 #include "raster.glsl"
 
