@@ -262,7 +262,7 @@ TEST_F(RenderProgram, OptionsThatMakeNoPictureAreRefusedAndNothingIsWritten) {
       {{"--size", "60000x60000"}, "past the limit"},
       {{"--tier", "30"}, "no tier 30"},
       {{"--view", "stored"}, "stores no camera"},
-      {{"--backend", "gpu"}, "no GPU back end"},
+      {{"--gpu-memory", "5K"}, "the least is 1M"},
       {{"--path", "gap.txt"}, "gap.txt: line 1: a number is missing"},
       {{"--path", "path.txt"}, "path.txt: line 2: 'zero' is not a number"},
   };
