@@ -23,6 +23,11 @@ struct ShownFrame {
   const Band& band;           ///< The first, and none has more rows.
 };
 
+/// Runs a compute shader that includes shaders/pixels.glsl over a band.
+inline void dispatch_over(VkCommandBuffer commands, int width, const Band& band) {
+  vkCmdDispatch(commands, (width + 7) / 8, (band.rows + 3) / 4, 1);
+}
+
 /// A way to turn resident cuts into pixels.
 class Backend {
  public:

@@ -141,7 +141,6 @@ class RasterBackend : public Backend {
   }
 
   Result<void> record(VkCommandBuffer commands, const Band& band) override {
-    constexpr int kGroupSide = 8;
     arguments_.band = band;
     arguments_.within = glm::vec2(0.5f);
     if (band.first_row == 0 && arguments_.lit != 0) {
@@ -161,7 +160,7 @@ class RasterBackend : public Backend {
       vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, resolve_);
       vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &images_, 0, nullptr);
       vkCmdPushConstants(commands, layout_, kRasterStages, 0, sizeof arguments_, &arguments_);
-      vkCmdDispatch(commands, (width + kGroupSide - 1) / kGroupSide, (band.rows + kGroupSide - 1) / kGroupSide, 1);
+      dispatch_over(commands, width, band);
     }
     return {};
   }

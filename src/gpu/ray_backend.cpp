@@ -118,11 +118,10 @@ class RayBackend : public Backend {
   }
 
   Result<void> record(VkCommandBuffer commands, const Band& band) override {
-    constexpr int kGroupSide = 8;
     arguments_.band = band;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
     vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof arguments_, &arguments_);
-    vkCmdDispatch(commands, (width_ + kGroupSide - 1) / kGroupSide, (band.rows + kGroupSide - 1) / kGroupSide, 1);
+    dispatch_over(commands, width_, band);
     return {};
   }
 

@@ -253,7 +253,7 @@ Result<void> ResidentCut::take_finished(std::uint32_t frame) {
 
 void ResidentCut::start_jobs(std::vector<std::pair<double, Place*>> wishes) {
   // Few enough to upload within a frame.
-  constexpr std::size_t kBatch = 512;
+  constexpr std::size_t kBatch = 256;
   if (jobs_.valid() || wishes.empty()) return;
   const auto end = wishes.begin() + static_cast<std::ptrdiff_t>(std::min(kBatch, wishes.size()));
   std::ranges::nth_element(wishes, end, {}, &std::pair<double, Place*>::first);

@@ -19,7 +19,7 @@ constexpr Box kDig{{20, -8, -5}, {40, 40, 5}};
 class Crash : public StoredFile {
  protected:
   Crash() {
-    World world = must(open(path, kShortHistory));
+    World world = must(open(path, short_history()));
     for (int x = 0; x < 3; ++x) must(fill_step(world, {{x, 0, 0}, {x, 20, 0}}, kRedPaint));
     before = world_hash(world.snapshot());
     after = world_hash(Internals::snapshot(with_filled(Internals::state(world.snapshot()), kDig, {})));
@@ -44,13 +44,13 @@ class Crash : public StoredFile {
       }
       return SQLITE_OK;
     };
-    World world = must(open(path, kShortHistory));
+    World world = must(open(path, short_history()));
     must(fill_step(world, kDig, {}));
     acknowledged = disk.after_power_loss(FaultyDisk::Loss::all, random);
     return images;
   }
 
-  static constexpr OpenOptions kShortHistory{.history_bytes = 1};
+  static OpenOptions short_history() { return {.history_bytes = 1}; }
   std::uint64_t before = 0;
   std::uint64_t after = 0;
 };
@@ -86,7 +86,7 @@ TEST_F(Crash, ADiskThatFillsAtEachWriteAndSyncGivesAnErrorAndAWholeWorld) {
     FaultyDisk disk;
     int count = 0;
     disk.before_each = [&] { return count++ >= failing ? SQLITE_FULL : SQLITE_OK; };
-    World world = must(open(path, kShortHistory));
+    World world = must(open(path, short_history()));
     const Result<void> step = fill_step(world, kDig, {});
     if (count <= failing) {
       EXPECT_GT(failing, 10);

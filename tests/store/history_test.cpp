@@ -188,7 +188,7 @@ TEST_F(StoredFile, CompactingDropsTheHistoryAndLeavesReadersWhole) {
 
 TEST_F(StoredFile, MaterialsKeepTheirMeaningThroughUndoAndReopening) {
   World world = must(open(path));
-  for (const Material material : {Material{.color = {1, 1, 1}}, Material{.color = {2, 2, 2}}}) {
+  for (const Material& material : {Material{.color = {1, 1, 1}}, Material{.color = {2, 2, 2}}}) {
     WorldState state = Internals::state(must(Internals::history(world).begin()));
     std::vector<Material> table = *state.material_table;
     const Voxel voxel = Voxel::of_material(static_cast<std::uint32_t>(table.size()), material);

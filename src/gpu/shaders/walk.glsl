@@ -148,16 +148,16 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   uint node = spaces.at[space].root;
   int shift = spaces.at[space].root_shift;
   uint entry = descend(node, shift, p);
+  int tier = tier_of(entry, shift);
+  ivec3 base = p >> (tier + 5) << (tier + 5);  // The corner of what `entry` spans.
   while (t < hit.depth) {
-    const int tier = tier_of(entry, shift);
     ivec3 low;
     ivec3 high;
     if (entry >> 30 == kEmpty) {
-      const ivec3 base = p >> (shift + 2) << (shift + 2);
-      low = base + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
-      high = base + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
+      const ivec3 corner = p >> (shift + 2) << (shift + 2);
+      low = corner + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
+      high = corner + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
     } else {
-      const ivec3 base = p >> (tier + 5) << (tier + 5);
       const uint chunk = address_of(entry);
       const ivec3 cell = p >> tier & 31;
       const uint part = entry >> 30 == kChunk ? table_entry(chunk, cell) : kFull << 30;
@@ -203,12 +203,11 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
     if (exit >= end) return;
     axis = exits.x == exit ? 0 : (exits.y == exit ? 1 : 2);
     t = max(t, exit);
-    const ivec3 before = p;
     // No coordinate ever goes back, whatever rounding does.
     p = clamp(voxel_at(ray, t), mix(p, low, ray.backward), mix(high, p, ray.backward));
     p = mix(p, mix(high + 1, low - 1, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
 
-    const ivec3 changed = p ^ before;
+    const ivec3 changed = p ^ base;
     const int moved = changed.x | changed.y | changed.z;
     if (moved >> (tier + 5) == 0) continue;
     if (moved >> (shift + 2) != 0) {
@@ -216,6 +215,8 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
       shift = spaces.at[space].root_shift;
     }
     entry = descend(node, shift, p);
+    tier = tier_of(entry, shift);
+    base = p >> (tier + 5) << (tier + 5);
   }
 }
 
