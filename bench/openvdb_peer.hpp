@@ -1,6 +1,7 @@
 #pragma once
 
-// OpenVDB, as the peer of the brushes and the voxelizer. Its headers are very slow to compile, so only openvdb_peer.cpp includes them.
+// OpenVDB, as the peer of the brushes and the voxelizer. Its headers are very slow to compile, so only openvdb_peer.cpp
+// includes them.
 
 #include <cstdint>
 #include <memory>
@@ -37,8 +38,8 @@ struct PeerVolume {
   std::uint64_t voxels = 0;
 };
 
-/// OpenVDB's `meshToVolume` on a mesh whose positions are in voxels, at its cheapest: unsigned, with the narrowest band,
-/// and none of the passes that refine it. It makes no colours. Only that call is timed.
+/// OpenVDB's `meshToVolume` on a mesh whose positions are in voxels, at its cheapest: unsigned, with the narrowest
+/// band, and none of the passes that refine it. It makes no colours. Only that call is timed.
 PeerVolume openvdb_mesh_to_volume(const TriangleMesh& mesh);
 
 }  // namespace cairn::bench

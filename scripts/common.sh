@@ -11,7 +11,7 @@ build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev time)
-  lint_packages=(clang-format-19 clang-tidy-22 git shellcheck)
+  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git shellcheck)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

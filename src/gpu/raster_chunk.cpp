@@ -120,6 +120,7 @@ class SkirtMaker {
   ColumnReader reader_;
 };
 
+/// The mesher's own list of these is by another table than the shaders have.
 /// Each names a quad of its cell's model by number, with its material and its shades. The clear ones come second.
 Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, const TierChunk& place,
                                                      const ChunkMask& cells) {
@@ -196,14 +197,9 @@ Result<PackedChunk> RasterPacker::pack(const ShownWorld& world, const TierChunk&
   if (world.layers({place.tier, place.index + Vec3i(0, 1, 0)}) == 0) {
     CAIRN_ASSIGN(sliced, sliced_world(world, place));
   }
-  // Models are listed here, by their places in the shaders' own table.
-  const MeshRequest request{.chunk = place, .trim = [](FaceColumns& /*faces*/, Columns& models) {
-                              models = {};
-                              return Result<void>();
-                            }};
   ChunkMesh mesh;
   CAIRN_TRY(meshers_.for_each(1, [&](std::size_t /*only*/, ChunkMesher& mesher) {
-    return mesher.mesh(sliced ? *sliced : Internals::state(world.snapshot), *rules, request, mesh);
+    return mesher.mesh(sliced ? *sliced : Internals::state(world.snapshot), *rules, {place}, mesh);
   }));
   return assemble(world, place, *own, mesh);
 }

@@ -46,18 +46,13 @@ Result<void> RasterTarget::start() {
 Result<VkPipeline> RasterTarget::pipeline(const Stages& stages, VkPipelineLayout layout) {
   const VkSpecializationMapEntry entry{0, 0, 4};
   const VkSpecializationInfo constant{1, &entry, 4, &stages.constant};
-  std::array<VkPipelineShaderStageCreateInfo, 2> shaders{};
   Cleanup scratch;
-  for (std::size_t i = 0; i < 2; ++i) {
-    CAIRN_ASSIGN(VkShaderModule compiled, device_.shader(i == 0 ? stages.vertex : stages.fragment, scratch));
-    shaders[i] = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  nullptr,
-                  0,
-                  i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
-                  compiled,
-                  "main",
-                  &constant};
-  }
+  CAIRN_ASSIGN(VkShaderModule vertex, device_.shader(stages.vertex, scratch));
+  CAIRN_ASSIGN(VkShaderModule fragment, device_.shader(stages.fragment, scratch));
+  constexpr auto kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
+  const std::array<VkPipelineShaderStageCreateInfo, 2> shaders{
+      {{kStage, nullptr, 0, VK_SHADER_STAGE_VERTEX_BIT, vertex, "main", &constant},
+       {kStage, nullptr, 0, VK_SHADER_STAGE_FRAGMENT_BIT, fragment, "main", &constant}}};
   const VkPipelineVertexInputStateCreateInfo input{.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = stages.topology};

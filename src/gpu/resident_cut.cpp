@@ -87,7 +87,10 @@ void ResidentCut::place_roots(Vec3l anchor) {
   constexpr int kCoarsestRoot = 23;  // So that positions within the roots fit 30 bits.
   const WorldState& state = Internals::state(world_->snapshot);
   const Box& all = state.tiers[0].bounds();
-  if (all.empty()) return clear();
+  if (all.empty()) {
+    clear();
+    return;
+  }
   const Vec3l near = glm::clamp(anchor, Vec3l(all.min), Vec3l(all.max));
   const Box wanted{glm::max(Vec3l(all.min), near - kReach), glm::min(Vec3l(all.max), near + kReach)};
   int tier = std::min(static_cast<int>(state.tiers.size()) - 1, kCoarsestRoot);

@@ -160,13 +160,13 @@ Result<void> MesherPool::for_each(std::size_t count,
                                   const std::function<Result<void>(std::size_t, ChunkMesher&)>& work) {
   return parallel_for(count, [&](std::size_t i) {
     std::unique_ptr<ChunkMesher> mesher;
-    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
       mesher = std::move(idle_.back());
       idle_.pop_back();
     }
     if (mesher == nullptr) mesher = std::make_unique<ChunkMesher>(options_);
     Result<void> done = work(i, *mesher);
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(mesher));
     return done;
   });

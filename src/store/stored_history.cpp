@@ -17,8 +17,8 @@ struct Survey {
   std::unordered_set<StoredKey> stale;  ///< The new state has them from some other step, which may not last.
 };
 
-const Index& tier_or(const WorldState& state, std::size_t tier, const Index& otherwise) {
-  return tier < state.tiers.size() ? state.tiers[tier] : otherwise;
+Index tier_or_empty(const WorldState& state, std::size_t tier) {
+  return tier < state.tiers.size() ? state.tiers[tier] : Index{};
 }
 
 void append(Keys& keys, const Keys& more) { keys.insert(keys.end(), more.begin(), more.end()); }
@@ -125,10 +125,9 @@ class StoredHistory final : public History {
   /// A spill needs only the stale keys, and there are none under a loose one: so it passes `into_loose` as false.
   Result<Survey> survey(const WorldState& state, bool into_loose) const {
     const WorldState& last = Internals::state(settled());
-    const Index none;
     Survey found;
     for (std::size_t tier = 0; tier < std::max(last.tiers.size(), state.tiers.size()); ++tier) {
-      const Index& after = tier_or(state, tier, none);
+      const Index after = tier_or_empty(state, tier);
       const auto note = [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) -> Result<bool> {
         if (const StoredKey* key = std::get_if<StoredKey>(&old.content)) found.dropped.push_back(*key);
         if (const StoredKey* key = std::get_if<StoredKey>(&now.content);
@@ -139,7 +138,7 @@ class StoredHistory final : public History {
         }
         return true;
       };
-      CAIRN_TRY(for_each_difference(tier_or(last, tier, none), after, note));
+      CAIRN_TRY(for_each_difference(tier_or_empty(last, tier), after, note));
     }
     return found;
   }
@@ -177,8 +176,7 @@ class StoredHistory final : public History {
 
   /// The counts of a tier of the next step. None if damage is in the way, which need not stop an edit elsewhere.
   Result<std::optional<TierCounts>> counts_for(const WorldState& state, std::size_t tier, bool same_ids) const {
-    const Index none;
-    const Index& before = same_ids ? tier_or(Internals::state(settled()), tier, none) : none;
+    const Index before = same_ids ? tier_or_empty(Internals::state(settled()), tier) : Index{};
     if (before.counts() == nullptr && before.voxel_count() != 0) return std::nullopt;
     Result<TierCounts> counts = recount(before, state.tiers[tier]);
     if (counts) return std::move(*counts);

@@ -186,7 +186,7 @@ class TileFaces {
   struct Rare {
     std::size_t face;  ///< As in `TileHits::face`.
     std::uint32_t finish;
-    Skin skin{};
+    Skin skin;
     float per_unit = 1;  ///< Cells in a unit of frame space.
   };
 

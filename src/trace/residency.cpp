@@ -61,10 +61,11 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   const Chunk* held = std::get_if<Chunk>(&slot.content);
   std::shared_ptr<const void> owner;
-  if (key != nullptr) owner = index.source()->identity();
+  if (held == nullptr) owner = index.source()->identity();
   if (held != nullptr && held->uniform().is_material()) owner = world.looks;
-  const Content content{.owner = reinterpret_cast<std::uintptr_t>(owner ? owner.get() : held->identity()),
-                        .value = key != nullptr ? static_cast<std::uint64_t>(*key) : held->uniform().bits(),
+  const void* name = held != nullptr && !held->is_uniform() ? held->identity() : owner.get();
+  const Content content{.owner = reinterpret_cast<std::uintptr_t>(name),
+                        .value = held != nullptr ? held->uniform().bits() : static_cast<std::uint64_t>(*key),
                         .layers = world.layers(place),
                         .coarse = place.tier > 0};
   auto& shard = chunks_.of(content);

@@ -87,8 +87,11 @@ class TilePainter {
     const Floats zero = splat(0.0f);
     const Words face = splat(static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1)));
     const Strike strike{hn::And(lanes, load(hits_.depth[ray]) > zero), zero, face, zero, zero, 0};
-    if (hits_.targets.back().inside.a < 255) return add_veil(strike, ray, hits_);
-    stop_at(strike, ray, hits_);
+    if (hits_.targets.back().inside.a < 255) {
+      add_veil(strike, ray, hits_);
+    } else {
+      stop_at(strike, ray, hits_);
+    }
     update_farthest(hits_, ray / kPacketRays);
   }
 
@@ -230,7 +233,10 @@ class TilePainter {
     for (int ray = 0; stage_.show_tiers && ray < kTileRays; ++ray) {
       looks_[ray] = tinted(looks_[ray], hits_.targets[hits_.face[ray] / 64].tier);
     }
-    if (!lit) return paint_flat_faces(light);
+    if (!lit) {
+      paint_flat_faces(light);
+      return;
+    }
     aim_at_sun(points);
     sunlight_.cast_shadows(stage_, hits_);
     paint_lit_faces(light);
@@ -240,7 +246,10 @@ class TilePainter {
   void shade(const TilePoints& points, bool lit) {
     paint_sky(points);
     if (!any_hit()) return;
-    if (hits_.veils.empty()) return paint_faces(points, lit, sample_);
+    if (hits_.veils.empty()) {
+      paint_faces(points, lit, sample_);
+      return;
+    }
     const Light sky = sample_;
     paint_faces(points, lit, sample_);
     for (PerRay<float> gap; step_to_nearer_veils(hits_, gap);) {

@@ -26,7 +26,7 @@ std::string faces_of(const std::string& lines, std::vector<std::string> options 
 std::string sha256_of(std::string_view text) {
   const TempDir dir;
   const std::string command = fmt::format("sha256sum <'{0}' >'{0}.sum'", dir.write("text", text).string());
-  EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(concurrency-mt-unsafe)
+  EXPECT_EQ(std::system(command.c_str()), 0);  // NOLINT(concurrency-mt-unsafe,bugprone-command-processor)
   return dir.read("text.sum").substr(0, 64);
 }
 

@@ -15,8 +15,8 @@ using testing::HasSubstr;
 constexpr Color kRed{200, 30, 30};
 constexpr Color kGreen{30, 160, 30};
 constexpr Color kBlue{30, 30, 200};
-constexpr Material kGlass{.color = kBlue, .opacity = 0.5f};
-constexpr Material kBrick{.color = kRed, .palette_index = 7};
+Material blue_glass() { return {.color = kBlue, .opacity = 0.5f}; }
+Material red_brick() { return {.color = kRed, .palette_index = 7}; }
 
 VoxelModel voxels_of(const Snapshot& snapshot, int tier = 0) {
   return VoxelModel::of(Internals::state(snapshot), tier);
@@ -33,8 +33,8 @@ VoxelModel striped_ground() {
 /// No axis or mirror maps it to itself.
 Snapshot lopsided_model() {
   VoxelModel model;
-  model.fill({{27, -9, 0}, {39, 0, 8}}, model.add(kBrick));
-  model.fill({{27, 1, 0}, {29, 4, 1}}, model.add(kGlass));
+  model.fill({{27, -9, 0}, {39, 0, 8}}, model.add(red_brick()));
+  model.fill({{27, 1, 0}, {29, 4, 1}}, model.add(blue_glass()));
   model.set({40, -9, 3}, Voxel::colored(kGreen));
   model.set({30, -3, 8}, Voxel::colored(kBlue));
   return model.snapshot();
@@ -72,7 +72,7 @@ class RandomEdits {
   int below(int limit) { return static_cast<int>(random_() % limit); }
   Vec3i cell() { return {below(24) - 12, below(36) - 26, below(24) - 12}; }
   Vec3d point() { return Vec3d(cell()) + below(2) * 0.5; }
-  Ink ink() { return std::array<Ink, 5>{kRed, kGreen, kBlue, kGlass, kBrick}[below(5)]; }
+  Ink ink() { return std::array<Ink, 5>{kRed, kGreen, kBlue, blue_glass(), red_brick()}[below(5)]; }
 
   std::mt19937 random_;
 };
@@ -168,7 +168,7 @@ TEST(Brushes, TheResultIsTheSameAtAnyThreadCountAndMemoryCap) {
     state.memory_cap = cap;
     World world(Internals::snapshot(state));
     with_threads(threads, [&] {
-      must(world.apply(Add{Line{{-700, 0, 0}, {700, 3, 9}, 2}, kGlass}));
+      must(world.apply(Add{Line{{-700, 0, 0}, {700, 3, 9}, 2}, blue_glass()}));
       must(world.apply(Remove{Line{{-700, 0, 0}, {700, -9, 0}, 3}}));
     });
     expect_tiers_as_if_rebuilt(world.snapshot());
@@ -181,7 +181,7 @@ TEST(Steps, AnEditThatChangesNothingAddsNoHistory) {
   World world;
   must(world.apply(Add{Sphere{{0, 0, 0}, 3}, kRed}));
   EXPECT_EQ(must(world.apply(Add{Sphere{{0, 0, 0}, 2}, kRed})), 0);
-  EXPECT_EQ(must(world.apply(Paint{Sphere{{50, 0, 0}, 2}, kGlass})), 0);
+  EXPECT_EQ(must(world.apply(Paint{Sphere{{50, 0, 0}, 2}, blue_glass()})), 0);
   EXPECT_TRUE(world.snapshot().materials().empty());
   EXPECT_TRUE(must(world.undo()));
   EXPECT_FALSE(must(world.undo()));

@@ -151,8 +151,10 @@ TEST_P(Gpu, ALostDeviceOrAFailedAllocationIsAnErrorAndANewRendererWorks) {
     EXPECT_EQ(drawn.error().code, ErrorCode::device);
     EXPECT_THAT(error_of(gpu.draw(world, options, frame)), HasSubstr(words));
   };
-  expect_failure(vkQueueSubmit, PFN_vkQueueSubmit([](auto...) { return VK_ERROR_DEVICE_LOST; }), "the GPU was lost");
-  expect_failure(vkAllocateMemory, PFN_vkAllocateMemory([](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; }),
+  expect_failure(vkQueueSubmit, static_cast<PFN_vkQueueSubmit>([](auto...) { return VK_ERROR_DEVICE_LOST; }),
+                 "the GPU was lost");
+  expect_failure(vkAllocateMemory,
+                 static_cast<PFN_vkAllocateMemory>([](auto...) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; }),
                  "too little free memory");
   must(renderer().draw(world, options, frame));
   EXPECT_NE(frame.image.at(8, 8), kMagenta);
@@ -162,7 +164,8 @@ TEST_P(Gpu, AHostsImageGetsTheFrameBandByBandWithoutTheCpu) {
   constexpr int kSide = 300;
   GpuRenderer gpu = renderer(2 << 20);
   const Scene scene(hills_by_the_sea(40));
-  const RenderOptions options = flat_options({.eye = {20.3, 90, 20.1}, .target = {20, 0, 20}}, {kSide, kSide});
+  RenderOptions options = flat_options({.eye = {20.3, 90, 20.1}, .target = {20, 0, 20}}, {kSide, kSide});
+  options.depth = false;
   Frame expected;
   must(gpu.draw(scene, options, expected));
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "lod/family.hpp"
 #include "lod/worlds.hpp"
 #include "support/results.hpp"
 
@@ -116,7 +117,7 @@ TEST(Appearance, NoCoarseCellThatCanBeSeenLacksAColorWhenEveryVoxelHasOne) {
       const VoxelModel coarse = VoxelModel::of(state, tier);
       for (const auto& [cell, voxel] : coarse.voxels) {
         for (int face = 0; face < 6 && voxel.is_uncolored(); ++face, ++buried) {
-          ASSERT_TRUE(coarse.at(cell + normal(static_cast<Face>(face))).in(Layer::opaque)) << cell;
+          ASSERT_TRUE(opaque_from_afar(coarse.at(cell + normal(static_cast<Face>(face))))) << cell;
         }
       }
     }

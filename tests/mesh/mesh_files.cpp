@@ -238,7 +238,7 @@ testing::AssertionResult are_valid_gltf(const std::vector<std::filesystem::path>
     command += fmt::format(" '{}'", path.string());
     expected += "valid\n";
   }
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): tests run one at a time.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe,bugprone-command-processor): tests run one at a time.
   const int status = std::system(fmt::format("{} >'{}' 2>&1", command, (folder / "report").string()).c_str());
   if (status == 0 && folder.read("report") == expected) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "the validator, which scripts/test installs, said: "

@@ -52,7 +52,7 @@ TEST(MinecraftSaves, BackupsOfRegionsAndEmptyDimensionsAreLeftOut) {
   EXPECT_EQ(run.json()["blocks"], json({{"minecraft:netherrack", 4096}}));
   EXPECT_THAT(run.err, HasSubstr("Copy.mca: it is left out"));
   EXPECT_EQ(info_of(dir, {"save/DIM-1", "--dimension", "nether"})["voxels"], 4096);
-  EXPECT_TRUE(run_cairn(dir, {"convert", "save", "w.cairn", "--scale", "3"}).refused("options for meshes"));
+  EXPECT_THAT(run_cairn(dir, {"convert", "save", "w.cairn", "--scale", "3"}).err, HasSubstr("meshes do not apply"));
 }
 
 TEST(MinecraftSaves, DimensionsAreFoundInOldAndNewPlaces) {

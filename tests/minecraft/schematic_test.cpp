@@ -121,7 +121,7 @@ TEST(Schematics, WorldEditsOwnReaderAcceptsAWrittenOne) {
       console.log(JSON.stringify({{size: [file.width, file.height, file.length], blocks}}));
       ' <'{1}/out.schem' >'{1}/read.json')",
                                           tools.string(), dir.path().string());
-  ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(concurrency-mt-unsafe)
+  ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(concurrency-mt-unsafe,bugprone-command-processor)
   const json read = json::parse(dir.read("read.json"));
   EXPECT_EQ(read["size"], json({16, 2, 10}));
   EXPECT_THAT(read["blocks"][0]["type"].get<std::string>(), testing::EndsWith("red_concrete"));

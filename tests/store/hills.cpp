@@ -38,8 +38,8 @@ Result<void> Hills::generate(ColumnWriter& column) const {
 
 VoxelModel Hills::model() const {
   VoxelModel made;
-  const Voxel ore = made.add(kOre);
-  const Voxel water = made.add(kWater);
+  const Voxel ore = made.add(Hills::ore());
+  const Voxel water = made.add(Hills::water());
   for_each_cell(cells_, [&](Vec3i cell) {
     const int above = cell.y - top(cell.x, cell.z);
     if (above > 0 && cell.y <= cells_.min.y + kSeaHeight) made.set(cell, water);

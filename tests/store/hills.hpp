@@ -11,14 +11,14 @@ class Hills : public Generator {
   explicit Hills(const Box& cells) : cells_(cells) {}
 
   Box bounds() const override { return cells_; }
-  std::vector<Material> materials() const override { return {kOre, kWater}; }
+  std::vector<Material> materials() const override { return {ore(), water()}; }
   Result<void> generate(ColumnWriter& column) const override;
 
   /// The same voxels, made one at a time and with no writer.
   VoxelModel model() const;
 
-  static constexpr Material kOre{.color = {200, 160, 20}, .metalness = 1, .palette_index = 7};
-  static constexpr Material kWater{.color = {20, 60, 200}, .opacity = 0.5f};
+  static Material ore() { return {.color = {200, 160, 20}, .metalness = 1, .palette_index = 7}; }
+  static Material water() { return {.color = {20, 60, 200}, .opacity = 0.5f}; }
 
  private:
   int top(int x, int z) const;

@@ -59,7 +59,7 @@ class RandomSteps : public testing::TestWithParam<unsigned> {
       const Box box = below(8) == 0 ? chunk_box({0, -1, 0})
                                     : Box{corner - below(20), corner + below(20)}.clipped(DenseWorld::kCells);
       const Voxel voxel =
-          std::array{Voxel{}, kRedPaint, Voxel::uncolored(), Voxel::of_material(0, Hills::kOre)}[below(4)];
+          std::array{Voxel{}, kRedPaint, Voxel::uncolored(), Voxel::of_material(0, Hills::ore())}[below(4)];
       dense.fill(box, voxel);
       const WorldState state = with_filled(Internals::state(must(history.begin())), box, voxel);
       history.show(below(2) == 0 ? must(history.spill(state)) : state);
@@ -84,7 +84,7 @@ TEST_P(RandomSteps, EditUndoRedoSaveAndReopenEqualADenseModel) {
   const TempDir folder;
   const auto path = folder / "w.cairn";
   VoxelModel empty;
-  empty.add(Hills::kOre);
+  empty.add(Hills::ore());
   must(save(empty.snapshot(), path));
   World world = must(open(path));
   for (int turn = 0; turn < 40; ++turn) {

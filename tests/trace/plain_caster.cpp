@@ -11,6 +11,30 @@
 
 namespace cairn {
 
+namespace {
+
+/// Moves `cell` to the next along a ray, and says in `hit` how it is entered. False if the ray has left the box for
+/// good.
+template <typename Real>
+bool step_on(glm::vec<3, Real> origin, glm::vec<3, Real> direction, Vec3l low, Vec3l high, Vec3l& cell, Hit& hit) {
+  int first = 0;
+  std::array<Real, 3> reaches{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool backward = direction[axis] < 0;
+    if (backward ? cell[axis] < low[axis] : cell[axis] > high[axis]) return false;
+    const Real inverse = Real(backward ? -1 : 1) / std::max<Real>(std::abs(direction[axis]), kLeastComponent);
+    reaches[axis] = (static_cast<Real>(cell[axis] + (backward ? 0 : 1)) - origin[axis]) * inverse;
+    if (reaches[axis] < reaches[first]) first = axis;
+  }
+  const bool backward = direction[first] < 0;
+  cell[first] += backward ? -1 : 1;
+  hit.face = static_cast<Face>(2 * first + static_cast<int>(backward));
+  hit.distance = reaches[first];
+  return true;
+}
+
+}  // namespace
+
 PlainCaster::PlainCaster(const VoxelModel& model) : materials_(model.materials) {
   for (const auto& [cell, voxel] : model.voxels) bounds_ = bounds_.joined({cell, cell});
   cells_.resize(place_of(bounds_.max) + 1);
@@ -44,20 +68,7 @@ std::vector<Hit> PlainCaster::hits(Vec3l anchor, glm::vec<3, Real> origin, glm::
       if (voxel.in(Layer::opaque)) return found;
     }
     before = voxel;
-
-    int first = 0;
-    std::array<Real, 3> reaches{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const bool backward = direction[axis] < 0;
-      if (backward ? cell[axis] < low[axis] : cell[axis] > high[axis]) return found;
-      const Real inverse = Real(backward ? -1 : 1) / std::max<Real>(std::abs(direction[axis]), kLeastComponent);
-      reaches[axis] = (static_cast<Real>(cell[axis] + (backward ? 0 : 1)) - origin[axis]) * inverse;
-      if (reaches[axis] < reaches[first]) first = axis;
-    }
-    const bool backward = direction[first] < 0;
-    cell[first] += backward ? -1 : 1;
-    hit.face = static_cast<Face>(2 * first + static_cast<int>(backward));
-    hit.distance = reaches[first];
+    if (!step_on(origin, direction, low, high, cell, hit)) return found;
   }
 }
 

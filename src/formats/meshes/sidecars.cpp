@@ -43,7 +43,7 @@ Result<void> Sidecars::add(const std::filesystem::path& name) {
   if (std::error_code ignored; if_exists_ == IfExists::refuse && exists(folder_ / name, ignored)) {
     return fail(ErrorCode::already_exists, "{}: the file already exists", (folder_ / name).string());
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   names_.insert(name);
   return {};
 }

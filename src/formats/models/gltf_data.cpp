@@ -12,7 +12,14 @@ namespace {
 constexpr std::uint64_t kMaxUnpackedBytes = std::uint64_t{4} << 30;
 constexpr std::uint64_t kMaxElements = 1 << 28;
 
-enum ComponentType : std::uint16_t { int8 = 5120, uint8, int16, uint16, uint32 = 5125, float32 };
+enum ComponentType : std::uint16_t {
+  int8 = 5120,
+  uint8 = 5121,
+  int16 = 5122,
+  uint16 = 5123,
+  uint32 = 5125,
+  float32 = 5126
+};
 
 std::size_t size_of_component(std::uint64_t type) {
   if (type == int8 || type == uint8) return 1;

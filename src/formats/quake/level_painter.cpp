@@ -168,8 +168,8 @@ Chunk LevelPainter::paint(Vec3i chunk) const {
 
   ChunkDraft draft;
   // From the last, so that the world's come out on top.
-  for (auto number = volumes.rbegin(); number != volumes.rend(); ++number) {
-    const Volume& volume = level_.volumes[*number];
+  for (std::size_t left = volumes.size(); left > 0; --left) {
+    const Volume& volume = level_.volumes[volumes[left - 1]];
     const Voxel filling = looks_.looks[volume.finish].bulk;
     if (!filling.is_air()) draft.fill(part_in(volume, chunk, ChunkMask::all()), filling);
   }
