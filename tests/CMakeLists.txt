@@ -33,4 +33,4 @@ add_subdirectory(blocks)
 add_subdirectory(minecraft)
 add_subdirectory(voxelize)
 
-gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -230,7 +230,7 @@ TEST(QuakeMap, PictureIsFromThePlayersStartAlsoAfterConverting) {
 
 TEST(QuakeMap, FaultsAreNamed) {
   const std::string file = MadeMap::room().file();
-  const std::uint32_t head = Cursor(as_bytes(file).subspan(lump_start(file, 13) + 36)).read<std::uint32_t>();
+  const auto head = Cursor(as_bytes(file).subspan(lump_start(file, 13) + 36)).read<std::uint32_t>();
   const TempDir dir;
   for (const auto& [bytes, words] : {std::pair{with_word(file, 8 + 8 * 6, 0x7FFFFFF0), "lump of faces is out of range"},
                                      {with_word(file, 12 + 8 * 2, ~0u), "lump of vertices is out of range"},
