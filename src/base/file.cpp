@@ -88,8 +88,9 @@ Result<Buffer> read_file(const fs::path& path, std::uint64_t limit) {
   if (S_ISDIR(status.st_mode)) return fail(ErrorCode::unsupported, "{}: this is a folder, not a file", path.string());
 
   Buffer bytes;
-  std::size_t filled = 0;
-  const auto expected = static_cast<std::size_t>(status.st_size);  // 0 for a pipe.
+  limit = std::min<std::uint64_t>(limit, bytes.max_size() - kPieceBytes);
+  std::uint64_t filled = 0;
+  const auto expected = static_cast<std::uint64_t>(status.st_size);  // 0 for a pipe.
   while (std::max(filled, expected) <= limit) {
     if (filled == bytes.size()) bytes.resize(std::max(expected + kPieceBytes, std::min(2 * filled, limit + 1)));
     const ssize_t count = ::read(file.get(), &bytes[filled], bytes.size() - filled);

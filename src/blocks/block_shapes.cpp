@@ -1,7 +1,8 @@
 #include "blocks/block_shapes.hpp"
 
 #include <algorithm>
-#include <charconv>
+
+#include "base/numbers.hpp"
 
 namespace cairn::shapes {
 namespace {
@@ -68,7 +69,7 @@ BlockBoxes boxes(std::string_view text) {
     BlockBox& box = all.emplace_back();
     for (int i = 0; i < 6; ++i) {
       const std::string_view digits = take_until(numbers, ',');
-      std::from_chars(digits.begin(), digits.end(), i < 3 ? box.min[i] : box.max[i - 3]);
+      read_number(digits, i < 3 ? box.min[i] : box.max[i - 3]);
     }
   }
   return all;

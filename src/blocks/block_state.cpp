@@ -1,9 +1,9 @@
 #include "blocks/block_state.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 
 namespace cairn {
 namespace {
@@ -86,7 +86,7 @@ std::string_view BlockState::get(std::string_view key) const {
 int BlockState::number(std::string_view key, int min, int max) const {
   const std::string_view digits = get(key);
   int value = min;
-  std::from_chars(digits.begin(), digits.end(), value);
+  read_number(digits, value);
   return std::clamp(value, min, max);
 }
 

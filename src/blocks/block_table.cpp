@@ -47,16 +47,16 @@ Result<void> add_table_block(BlockTable& table, const nlohmann::json& entry) {
   for (const auto& property : entry.at("properties")) {
     block.properties.push_back({property.at(0).get<std::string>(), property.at(1).get<std::vector<std::string>>()});
   }
-  const auto* family = std::ranges::find(kFamilies, entry.at("family").get<std::string>());
-  if (family == kFamilies.end()) return fail(ErrorCode::damaged, "{} has an unknown family", block.name);
-  block.family = static_cast<FaceFamily>(family - kFamilies.begin());
+  const auto family = std::ranges::find(kFamilies, entry.at("family").get<std::string>()) - kFamilies.begin();
+  if (family == std::ssize(kFamilies)) return fail(ErrorCode::damaged, "{} has an unknown family", block.name);
+  block.family = static_cast<FaceFamily>(family);
   table.blocks_by_name[block.name] = static_cast<std::uint32_t>(table.blocks.size() - 1);
   return add_table_states(table, entry);
 }
 
 Result<BlockTable> parse_table(Bytes text) {
   try {
-    const auto root = nlohmann::json::parse(text.begin(), text.end());
+    const auto root = nlohmann::json::parse(as_text(text));
     if (root.value("unit", 16) != 16) return fail(ErrorCode::unsupported, "its shapes are not in sixteenths");
     BlockTable table;
     for (const auto& shape : root.at("shapes")) {

@@ -202,7 +202,7 @@ class SceneReader {
 Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const OpenOptions& options) {
   Json root;
   try {
-    root = Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    root = Json::parse(as_text(text), nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const RepeatedMember& member) {
     return fail(ErrorCode::damaged, "{}: the field is given twice within one pair of braces", member.what());
   } catch (const Json::exception& error) {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <charconv>
 #include <optional>
 #include <vector>
 
+#include "base/numbers.hpp"
 #include "formats/append.hpp"
 #include "formats/cursor.hpp"
 
@@ -35,9 +35,9 @@ class VoxDict {
     std::array<T, Count> values{};
     for (T& value : values) {
       skip_spaces();
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+      const auto [rest, error] = read_number(text, value);
       if (error != std::errc{}) return std::nullopt;
-      text.remove_prefix(end - text.data());
+      text = rest;
     }
     skip_spaces();
     return text.empty() ? std::optional(values) : std::nullopt;

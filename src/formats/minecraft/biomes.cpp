@@ -1,7 +1,6 @@
 #include "formats/minecraft/biomes.hpp"
 
-#include <charconv>
-
+#include "base/numbers.hpp"
 #include "blocks/block_colors.hpp"
 
 namespace cairn::minecraft {
@@ -62,7 +61,7 @@ Biome biome_numbered(std::int64_t id) {
       for (std::string_view rest = kBiomeRules[rule].ids; !rest.empty();) {
         const std::string_view digits = take_until(rest, ' ');
         std::uint8_t number = 0;
-        std::from_chars(digits.begin(), digits.end(), number);
+        read_number(digits, number);
         made[number] = static_cast<Biome>(rule);
       }
     }

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/numbers.hpp"
 #include "blocks/block_state.hpp"
 #include "formats/gzip.hpp"
 
@@ -113,8 +113,8 @@ std::optional<ChunkPos> RegionFile::named_region() const {
   ChunkPos region(0);
   for (const int axis : {0, 1}) {
     const std::string_view digits = take_until(rest, '.');
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), region[axis]);
-    if (error != std::errc() || end != digits.end()) return std::nullopt;
+    const auto [after, error] = read_number(digits, region[axis]);
+    if (error != std::errc() || !after.empty()) return std::nullopt;
     if (region[axis] < -kFarthestRegion || region[axis] > kFarthestRegion) return std::nullopt;
   }
   return region;

@@ -2,8 +2,7 @@
 
 #include <meshoptimizer.h>
 
-#include <charconv>
-
+#include "base/numbers.hpp"
 #include "formats/cursor.hpp"
 
 namespace cairn::gltf {
@@ -77,8 +76,7 @@ std::string without_percent_escapes(std::string_view uri) {
   for (std::size_t i = 0; i < uri.size(); ++i) {
     const std::string_view digits = uri.substr(i + 1, 2);
     std::uint8_t code = 0;
-    const bool escape = uri[i] == '%' && digits.size() == 2 &&
-                        std::from_chars(digits.begin(), digits.end(), code, 16).ptr == digits.end();
+    const bool escape = uri[i] == '%' && digits.size() == 2 && read_number(digits, code, 16).rest.empty();
     name += escape ? static_cast<char>(code) : uri[i];
     if (escape) i += 2;
   }
@@ -126,7 +124,7 @@ glm::dvec4 Accessor::at(std::size_t element, int first) const {
 
 Asset::Asset(Bytes file, Folder folder) : folder_(std::move(folder)) {
   const Bytes text = as_text(file).starts_with("glTF") ? split_glb(file) : file;
-  root_ = Json::parse(text.data(), text.data() + text.size());
+  root_ = Json::parse(as_text(text));
 }
 
 /// Returns the JSON.
@@ -237,7 +235,7 @@ Bytes Asset::unpacked(const Json& packing) {
   if ((!indices && !attributes) || count * stride > kBestRatio * packed.size())
     throw Refusal("a compressed buffer view has a mode, stride or count that cannot be right");
   unpacked_bytes_ += count * stride;
-  if (unpacked_bytes_ > kMaxUnpackedBytes) throw Refusal("it unpacks past the limit of 4 GiB", ErrorCode::too_large);
+  if (unpacked_bytes_ >= kMaxUnpackedBytes) throw Refusal("it unpacks past the limit of 4 GiB", ErrorCode::too_large);
 
   Buffer& plain = loaded_[&packing] = Buffer(count * stride);
   auto* decode = &meshopt_decodeVertexBuffer;

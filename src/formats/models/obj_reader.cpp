@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "formats/models/as_voxels.hpp"
 #include "formats/models/obj_materials.hpp"
 #include "formats/models/obj_text.hpp"
@@ -47,7 +48,7 @@ void add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, Trian
 /// The place that an index names in a list of `count`: from 1, or back from -1.
 std::optional<std::uint32_t> place_named(std::string_view text, std::size_t count) {
   std::int64_t index = 0;
-  if (std::from_chars(text.begin(), text.end(), index).ptr != text.end()) return std::nullopt;
+  if (!read_number(text, index).rest.empty()) return std::nullopt;
   const std::int64_t place = index < 0 ? static_cast<std::int64_t>(count) + index : index - 1;
   if (place < 0 || std::cmp_greater_equal(place, count)) return std::nullopt;
   return static_cast<std::uint32_t>(place);

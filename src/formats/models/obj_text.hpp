@@ -3,10 +3,11 @@
 // The lines and words of .obj and .mtl files.
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <string_view>
+
+#include "base/numbers.hpp"
 
 namespace cairn::obj {
 
@@ -32,8 +33,8 @@ class Words {
     std::string_view word = ahead.next();
     if (word.starts_with('+')) word.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-    if (error != std::errc() || end != word.end() || !std::isfinite(value)) return std::nullopt;
+    const auto [rest, error] = read_number(word, value);
+    if (error != std::errc() || !rest.empty() || !std::isfinite(value)) return std::nullopt;
     *this = ahead;
     return value;
   }

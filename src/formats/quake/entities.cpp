@@ -1,10 +1,10 @@
 #include "formats/quake/entities.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "formats/quake/geometry.hpp"
 
@@ -16,9 +16,9 @@ Vec3d numbers_in(std::string_view text) {
   Vec3d values(0);
   for (int i = 0; i < 3; ++i) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t+"), text.size()));
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), values[i]);
+    const auto [rest, error] = read_number(text, values[i]);
     if (error == std::errc::result_out_of_range) values[i] = std::numeric_limits<double>::infinity();
-    text.remove_prefix(end - text.begin());
+    text = rest;
   }
   return values;
 }

@@ -4,10 +4,10 @@
 
 #include "formats/quake/level.hpp"
 
-#include <charconv>
 #include <set>
 
 #include "base/error.hpp"
+#include "base/numbers.hpp"
 #include "base/text.hpp"
 
 namespace cairn::quake {
@@ -302,7 +302,7 @@ Result<Level> Level::of(const BspFile& map, std::span<const Entity> entities, bo
   for (const Entity& entity : entities) {
     const std::string_view model = entity.text("model");
     std::size_t number = 0;
-    if (!model.starts_with('*') || std::from_chars(model.begin() + 1, model.end(), number).ec != std::errc()) continue;
+    if (!model.starts_with('*') || read_number(model.substr(1), number).error != std::errc()) continue;
     if (number >= map.models.size())
       return fail(ErrorCode::damaged, "an entity names model {}, which is missing", number);
     if (entity.kind.starts_with("trigger_") || entity.kind == "func_areaportal" || entity.kind == "func_killbox") {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <charconv>
+#include <string_view>
+
+#ifdef __EMSCRIPTEN__
+#include <fast_float/fast_float.h>
+#endif
+
+namespace cairn {
+
+struct NumberRead {
+  std::string_view rest;  ///< All of the text, if it starts with no number.
+  std::errc error{};
+};
+
+/// As `std::from_chars`, which in Emscripten's library takes only whole numbers.
+template <typename T, typename... Base>
+NumberRead read_number(std::string_view text, T& value, Base... base) {
+  const auto with = [&](auto read) { return NumberRead{text.substr(read.ptr - text.data()), read.ec}; };
+#ifdef __EMSCRIPTEN__
+  if constexpr (std::is_floating_point_v<T>)
+    return with(fast_float::from_chars(text.data(), text.data() + text.size(), value));
+  else
+#endif
+    return with(std::from_chars(text.data(), text.data() + text.size(), value, base...));
+}
+
+}  // namespace cairn
