@@ -5,6 +5,10 @@ find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+# So that the libraries can go into a plug-in, and lose no inlining by it.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 add_library(cairn STATIC)
 add_library(cairn::cairn ALIAS cairn)
 cairn_target_options(cairn)
