@@ -29,6 +29,7 @@ add_executable(cairn_bench
   minecraft_bench.cpp
   openvdb_peer.cpp
   render_bench.cpp
+  shard_bench.cpp
   store_bench.cpp
   terrain_bench.cpp
   voxelize_bench.cpp)

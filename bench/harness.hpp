@@ -82,6 +82,12 @@ void print_row(const std::vector<std::string>& cells);
 void print_at_least(const std::string& what, double value, double target);
 void print_at_most(const std::string& what, double value, double target);
 
+/// Makes a .cairn file, or one part of it.
+using ShardedJob = std::function<void(const std::filesystem::path&, std::optional<Shard>)>;
+
+/// Prints a table of what shards and their merge take.
+void measure_shards(const std::string& title, const ShardedJob& job);
+
 void visibility();
 void visibility_avx2();
 void shading();
@@ -99,6 +105,8 @@ void exporting();
 void faces();
 void save_import();
 void large_save();
+void terrain_shards();
+void save_shards();
 void map_conversion();
 void voxelizing();
 

@@ -21,6 +21,8 @@ constexpr std::array kBenchmarks{
     Benchmark{"faces", faces},
     Benchmark{"import", save_import},
     Benchmark{"large-save", large_save},
+    Benchmark{"terrain-shards", terrain_shards},
+    Benchmark{"save-shards", save_shards},
     Benchmark{"maps", map_conversion},
     Benchmark{"voxelize", voxelizing},
 };

@@ -169,4 +169,11 @@ void large_save() {
   print_at_most("Peak memory, MiB", worst, 512);
 }
 
+void save_shards() {
+  const TiledSave save(shared_path("corpus/minecraft/anvil-1.21.1/r.0.0.mca"), 144);
+  measure_shards("Importing 147,456 chunks of 1.21.1", [&](const fs::path& path, std::optional<Shard> shard) {
+    must(import_minecraft(save.save(), path, {}, {.shard = shard}));
+  });
+}
+
 }  // namespace cairn::bench

@@ -10,8 +10,9 @@ build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
+  test_packages+=(python3-distributed)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev time)
-  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git shellcheck)
+  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git mypy shellcheck)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

@@ -18,6 +18,7 @@ add_executable(cairn_cli
   input.cpp
   json.cpp
   main.cpp
+  merge_command.cpp
   mesh_options.cpp
   pack_options.cpp
   minecraft_options.cpp

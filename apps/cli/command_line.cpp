@@ -33,6 +33,7 @@ const CLI::Option* add_to(CLI::App& app, const Option& option) {
   if (option.value_name.empty()) return app.add_flag(option.names, option.help)->disable_flag_override();
   CLI::Option* added = app.add_option(option.names, CLI::callback_t{}, option.help)->type_name(option.value_name);
   added->required(option.required || (added->get_positional() && !option.may_be_absent));
+  if (added->get_positional() && option.repeats) added->expected(1, -1)->allow_extra_args();
   return added->get_positional() ? added : added->take_all();
 }
 

@@ -38,11 +38,14 @@ class ConvertCommand : public Command {
     options.add("--dialect", dialect_,
                 choice_value<VxlDialect>({{"aos", VxlDialect::ace_of_spades}, {"voxlap", VxlDialect::voxlap}}),
                 "Of a .vxl: by default the source's, or else Ace of Spades");
+    declare_shard(options, shard_);
     options.add_flag("--force", force_, "Replace OUTPUT if it exists");
   }
 
   Result<Report> run() override {
     if (dialect_ && !has_extension(".vxl")) return usage_error("--dialect is for a .vxl output");
+    if (shard_ && !has_extension(".cairn"))
+      return usage_error(output_.string() + ": --shard writes a .cairn part; merge the parts, then convert that");
     // With options for meshes, `save` says what is wrong.
     const bool for_mesh = mesh_ != MeshExportOptions{} || packs_.given();
     if (input_.tier.value_or(0) == 0 && !for_mesh && is_minecraft_save(input_.path) && has_extension(".cairn"))
@@ -80,7 +83,8 @@ class ConvertCommand : public Command {
                  .lod_rule = rule,
                  .strict = input_.open_options.minecraft.strict,
                  .dialect = dialect_,
-                 .mesh = mesh_});
+                 .mesh = mesh_,
+                 .shard = shard_});
   }
 
   bool has_extension(const std::string& extension) const {
@@ -91,8 +95,9 @@ class ConvertCommand : public Command {
     OpenOptions from = input_.open_options;
     warn_of_idle_options(input_.path, "anvil", from.voxelize);
     const ImportReporter reporter(from);
-    auto done = import_minecraft(input_.path, output_, from,
-                                 {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_});
+    auto done =
+        import_minecraft(input_.path, output_, from,
+                         {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_, .shard = shard_});
     if (!done) {
       if (done.error().code == ErrorCode::already_exists) done.error().message += "; use --force to replace it";
       return tl::unexpected(done.error());
@@ -115,6 +120,7 @@ class ConvertCommand : public Command {
   MeshExportOptions mesh_;
   PackOptions packs_;
   std::optional<VxlDialect> dialect_;
+  std::optional<Shard> shard_;
   bool force_ = false;
 };
 

@@ -26,6 +26,7 @@ class GenerateCommand : public Command {
     options.add("--lod-rule", create_.lod_rule, lod_rule_value(), "How coarser tiers are made; silhouette by default");
     declare_metres_per_voxel(options, metres_);
     declare_max_memory(options, create_.max_memory);
+    declare_shard(options, create_.shard);
     options.add_flag("--force", create_.overwrite, "Replace OUTPUT if it exists");
   }
 

@@ -20,6 +20,7 @@ constexpr std::array kCommands{
     render_command,    //
     convert_command,   //
     generate_command,  //
+    merge_command,     //
     edit_command,      //
     diff_command,      //
     undo_command,      //

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 
 #include "backend_options.hpp"
 #include "camera_options.hpp"
@@ -85,21 +86,46 @@ class RenderCommand : public Command {
 
     if (const auto ready = check_folders(); !ready) return tl::unexpected(ready.error());
 
+    const auto [first, end] = sequence_.own_frames(cameras->size());
+    if (first == end) return Report{Json::object({{"frames", Json::array({})}}), "This shard has no frames\n"};
+    if (const auto led = lead_in(*scene, std::span(*cameras).first(first)); !led) return input_.named(led.error());
+
     std::vector<Json> frames;
-    for (const Camera& camera : *cameras) {
+    for (const Camera& camera : std::span(*cameras).subspan(first, end - first)) {
       settings_.camera = camera;
       if (const auto drawn = draw(*scene); !drawn) return input_.named(drawn.error());
       if (frames.empty()) {
         for (const std::string& warning : frame_.lod.refused) warn(input_.path.string() + ": " + warning);
       }
-      if (const auto written = write(frames.size()); !written) return tl::unexpected(written.error());
+      if (const auto written = write(first + frames.size()); !written) return tl::unexpected(written.error());
       frames.push_back(Json::object(frame_fields(*scene, camera)));
     }
-    return report(*scene, cameras->back(), frames);
+    return report(*scene, (*cameras)[end - 1], first, frames);
   }
 
  private:
   using Fields = std::vector<std::pair<std::string, Json>>;
+
+  /// Gives the renderer what it would remember from the frames before a shard's first. LOD groups may remember any of
+  /// them, but follow from the camera alone, so one pixel of each will do. Tiers follow from what the rays met.
+  Result<void> lead_in(const Scene& scene, std::span<const Camera> earlier) {
+    constexpr std::size_t kWholeFrames = 8;
+    RenderOptions whole = settings_;
+    whole.time_step = sequence_.seconds_per_frame();
+    RenderOptions glance = whole;
+    glance.size = {1, 1};
+    glance.samples = 1;
+    glance.tier = scene.world().view().tier_count() - 1;
+    const bool remembers_tiers = !whole.tier && whole.lod_pixels > 0;
+    for (std::size_t frame = 0; frame < earlier.size(); ++frame) {
+      const bool is_whole = remembers_tiers && frame + kWholeFrames >= earlier.size();
+      if (!is_whole && scene.object_count() == 0) continue;
+      RenderOptions& options = is_whole ? whole : glance;
+      options.camera = earlier[frame];
+      if (auto drawn = backend_.draw(scene, options, frame_); !drawn) return drawn;
+    }
+    return {};
+  }
 
   Result<void> draw(const Scene& scene) {
     for (int repeat = 0; repeat < repeats_; ++repeat) {
@@ -140,7 +166,7 @@ class RenderCommand : public Command {
             {"groups", Json::array(groups)}};
   }
 
-  Report report(const Scene& scene, const Camera& camera, const std::vector<Json>& frames) {
+  Report report(const Scene& scene, const Camera& camera, std::size_t first, const std::vector<Json>& frames) {
     std::ranges::sort(times_);
     const double median_ms = (times_[(times_.size() - 1) / 2] + times_[times_.size() / 2]) / 2;
     Fields fields{{"backend", backend_.name()}, {"device", backend_.device()}, {"median_ms", median_ms}};
@@ -159,8 +185,9 @@ class RenderCommand : public Command {
     std::string text;
     for (const auto& path : {output_, depth_}) {
       if (!path) continue;
-      const std::string last = frames.size() > 1 ? " to " + sequence_.numbered(*path, frames.size() - 1).string() : "";
-      text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, 0).string(), last);
+      const std::string last =
+          frames.size() > 1 ? " to " + sequence_.numbered(*path, first + frames.size() - 1).string() : "";
+      text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, first).string(), last);
     }
     text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, backend_.statistics() ? "GPU" : "CPU",
                         backend_.device());

@@ -129,10 +129,12 @@ void SequenceOptions::declare(Options& options) {
   options.add("--path", path_, path_value(), "Write a numbered frame for each line of FILE: EYE TARGET [DEGREES]");
   options.add("--steps", steps_, int_value(1, kMaxFrames), "Frames from each line of --path to the next, on a curve");
   options.add("--fps", fps_, real_value("N", 0.001), "Frames a second, which times --fade; 30 by default");
+  options.add("--shard", shard_, shard_value(), "Write only share K of N, from 0, of a sequence's frames");
 }
 
 Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size) const {
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
+  if (shard_ && !given()) return usage_error("--shard divides a sequence, so it needs --orbit or --path");
   if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
   if (path_) return view.lens_only().and_then([&](const Camera& lens) { return read_path(*path_, lens, steps_); });
   const auto start = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
@@ -143,6 +145,11 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
   const int frames = orbit_.value_or(1);
   for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*start, static_cast<double>(frame) / frames));
   return cameras;
+}
+
+std::pair<std::size_t, std::size_t> SequenceOptions::own_frames(std::size_t count) const {
+  const auto [index, shards] = shard_.value_or(Shard{});
+  return {count * index / shards, count * (index + 1) / shards};
 }
 
 std::filesystem::path SequenceOptions::numbered(const std::filesystem::path& path, std::size_t frame) const {

@@ -45,6 +45,10 @@ void declare_max_memory(Options& options, std::uint64_t& bytes) {
                           kDefaultMaxMemory >> 30));
 }
 
+void declare_shard(Options& options, std::optional<Shard>& shard) {
+  options.add("--shard", shard, shard_value(), "Do only share K of N, from 0, and write a part for 'cairn merge'");
+}
+
 void declare_metres_per_voxel(Options& options, std::optional<double>& metres) {
   options.add("--metres-per-voxel", metres, Value<double>{"METRES", parse_metres},
               "The size of a voxel, which a .cairn world records");

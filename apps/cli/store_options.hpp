@@ -13,6 +13,7 @@ namespace cairn::cli {
 Value<std::uint64_t> bytes_value(std::uint64_t least);
 
 void declare_max_memory(Options& options, std::uint64_t& bytes);
+void declare_shard(Options& options, std::optional<Shard>& shard);
 void declare_metres_per_voxel(Options& options, std::optional<double>& metres);
 
 }  // namespace cairn::cli

@@ -98,6 +98,14 @@ Value<std::vector<double>> reals_value(const std::string& name) {
           }};
 }
 
+Value<Shard> shard_value() {
+  return {"K/N", [](std::string_view text) -> Result<Shard> {
+            const auto [index, count] = parse_numbers<int, 2>(text, "/").value_or(std::array{0, 0});
+            if (index >= 0 && index < count && count <= Shard::kMaxCount) return Shard{index, count};
+            return usage_error(fmt::format("expected K/N, with K from 0 to N - 1 and N up to {}", Shard::kMaxCount));
+          }};
+}
+
 Value<Vec3i> cell_value() {
   return {"X,Y,Z", [](std::string_view text) -> Result<Vec3i> {
             const auto n = parse_numbers<int, 3>(text);

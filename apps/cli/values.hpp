@@ -14,6 +14,7 @@
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/result.hpp"
+#include "cairn/shard.hpp"
 
 namespace cairn::cli {
 
@@ -57,6 +58,7 @@ Value<Vec3d> point_value();
 Value<Box> box_value();
 Value<Color> color_value();
 Value<LodRule> lod_rule_value();
+Value<Shard> shard_value();
 
 /// WxH, each from 1 to `max`.
 Value<glm::ivec2> size_value(int max = std::numeric_limits<int>::max());

@@ -22,6 +22,7 @@
 #include "cairn/render.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
+#include "cairn/shard.hpp"
 #include "cairn/store.hpp"
 #include "cairn/terrain.hpp"
 #include "cairn/threads.hpp"

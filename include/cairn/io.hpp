@@ -12,6 +12,7 @@
 #include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"
+#include "cairn/shard.hpp"
 #include "cairn/voxelize.hpp"
 #include "cairn/world.hpp"
 
@@ -79,7 +80,8 @@ struct SaveOptions {
   bool strict = false;
   /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
   std::optional<VxlDialect> dialect;
-  MeshExportOptions mesh;  ///< For other formats than meshes, any but the defaults are an error.
+  MeshExportOptions mesh;      ///< For other formats than meshes, any but the defaults are an error.
+  std::optional<Shard> shard;  ///< Writes only this share of a .cairn file, as a part for `merge`.
 };
 
 /// What a file could not hold: a count, never 0, for each kind of thing.

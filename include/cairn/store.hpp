@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "cairn/camera.hpp"
 #include "cairn/generator.hpp"
 #include "cairn/progress.hpp"
+#include "cairn/shard.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
@@ -22,12 +24,28 @@ struct CreateOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
   bool overwrite = false;                        ///< Whether an existing file may be replaced.
   ProgressCallback progress;
+  std::optional<Shard> shard;  ///< Makes only this share of the world, as a part for `merge`.
 };
 
 /// Streams all that `generator` makes into a new .cairn file, with every tier. The world may be far larger than memory.
 /// The file appears whole or not at all, and is the same at any thread count.
 Result<void> create_world(const std::filesystem::path& path, const Generator& generator,
                           const CreateOptions& options = {});
+
+struct MergeOptions {
+  std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
+  bool overwrite = false;                        ///< Whether an existing file may be replaced.
+  ProgressCallback progress;
+};
+
+struct Merged {
+  std::uint64_t mended_chunks = 0;  ///< Those of coarser tiers that were made anew. All others were copied as stored.
+};
+
+/// Joins the parts of one job, in any order, into the world that the job makes with no shards: every tier is equal.
+/// A part that is missing, repeated, edited or of another job is an error. The parts are left as they are.
+Result<Merged> merge(const std::filesystem::path& path, std::span<const std::filesystem::path> parts,
+                     const MergeOptions& options = {});
 
 struct MaintenanceOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.

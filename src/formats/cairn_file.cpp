@@ -34,7 +34,8 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
     camera->target /= scale;
     camera->height /= scale;
   }
-  CAIRN_TRY(save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress));
+  CAIRN_TRY(
+      save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress, 0, options.shard));
   return Losses{};
 }
 

@@ -79,6 +79,10 @@ Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const
   for (char& letter : extension) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
+  if (options.shard && extension != ".cairn") {
+    return fail(ErrorCode::invalid_argument, "{}: a shard writes a .cairn part; merge the parts, then convert that",
+                path.string());
+  }
   std::vector<std::string_view> written;
   for (const Format& format : all_formats()) {
     if (format.extension.empty()) continue;

@@ -24,4 +24,9 @@ target_sources(cairn PRIVATE
   tree_writer.cpp
   verify.cpp
   vfs.cpp
-  world_file.cpp)
+  world_file.cpp
+  # Shards.
+  merge.cpp
+  part.cpp
+  part_set.cpp
+  territory.cpp)

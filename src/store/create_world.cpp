@@ -57,15 +57,15 @@ class ColumnWindow {
 };
 
 /// Goes over the world in strips, as wide as memory allows, and along each a row of blocks at a time.
-Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, TreeWriter& writer,
-                                    const Stretch& stretch) {
+Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& territory,
+                                    TreeWriter& writer, const Stretch& stretch) {
   constexpr std::uint64_t kGenerousChunkBytes = 32 << 10;
   constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // With the rows before and after.
   constexpr std::uint64_t kWidestStrip = 32;
   const Box bounds = generator.bounds();
   Blocks blocks;
-  if (bounds.empty()) return blocks;
-  const Box all = bounds.at_tier(level_shift(1));
+  const Box all = bounds.clipped(territory).at_tier(level_shift(1));
+  if (all.empty()) return blocks;
   const Box chunks = bounds.at_tier(kChunkShift);
   const std::uint64_t block_bytes = kColumnsPerBlock * (chunks.max.y - chunks.min.y + 1) * kGenerousChunkBytes;
   const auto width = static_cast<int>(std::clamp<std::uint64_t>(state.memory_cap / 3 / block_bytes, 1, kWidestStrip));
@@ -92,8 +92,26 @@ Result<void> check_generator(const Generator& generator) {
               size.y, size.z, Generator::kMaxWidth, Generator::kMaxHeight);
 }
 
+/// A generator has no name, so its job is known by a few of its columns.
+Result<Share> generators_share(const Generator& generator, const WorldState& state, Shard shard) {
+  constexpr int kSamplesAcross = 4;
+  const Box bounds = generator.bounds();
+  const MaterialNames names(state.material_table);
+  JobHash job(state);
+  job.add(bounds);
+  for (int sample = 0; sample < kSamplesAcross * kSamplesAcross && !bounds.empty(); ++sample) {
+    const Vec3i step(sample % kSamplesAcross, 0, sample / kSamplesAcross);
+    Box cells = chunk_box(chunk_of(bounds.min + (bounds.max - bounds.min) * step / (kSamplesAcross - 1)));
+    cells.max.y = bounds.max.y;
+    CAIRN_ASSIGN(const auto column, ColumnDraft::generate(generator, state.materials(), cells.clipped(bounds)));
+    for (const Chunk& chunk : column) job.add_chunk(chunk, names);
+  }
+  return Share{shard, job.value(), Territory::of(shard, bounds)};
+}
+
 Result<void> stream_world(const std::filesystem::path& path, const Generator& generator, const CreateOptions& options) {
   CAIRN_TRY(check_generator(generator));
+  CAIRN_TRY(check_shard(options.shard));
   CAIRN_TRY(check_metres_per_voxel(options.metres_per_voxel));
   WorldState state{.tiers = {},
                    .material_table = std::make_shared<const std::vector<Material>>(generator.materials()),
@@ -104,11 +122,16 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
   CAIRN_ASSIGN(const auto world,
                NewWorld::create(path, state.material_table,
                                 {options.overwrite ? IfExists::replace : IfExists::refuse, options.max_memory}));
+  std::optional<Share> share;
+  if (options.shard) {
+    CAIRN_ASSIGN(share, generators_share(generator, state, *options.shard));
+  }
+  const Box territory = share ? share->territory.voxels : Box::everywhere();
   const Stretch stretch{options.progress, "full detail", 0, kFullDetailShare};
-  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, world->writer(), stretch));
+  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, territory, world->writer(), stretch));
   CAIRN_ASSIGN(Index full_detail, world->add_tier(tree_over(std::move(blocks), world->source(), 0), 0));
   state.tiers = {std::move(full_detail)};
-  return finish_with_ladder(*world, std::move(state), stretch);
+  return finish_with_ladder(*world, std::move(state), stretch, share);
 }
 
 }  // namespace

@@ -108,6 +108,10 @@ Result<void> NewWorld::store_materials(std::span<const Material> materials) {
   return store_.file->write([&](Tables& tables) { return tables.put_materials(materials); });
 }
 
+Result<void> NewWorld::store_part_note(Bytes note) {
+  return store_.file->write([&](Tables& tables) { return tables.put_part_note(note); });
+}
+
 Result<void> NewWorld::finish(const WorldState& state) {
   const Blob encoded = encode_state(state, *store_.file->names());
   const auto work = [&](Tables& tables) -> Result<void> {

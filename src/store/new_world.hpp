@@ -43,6 +43,8 @@ class NewWorld {
   void grow_materials(MaterialNames::Table table);
   Result<void> store_materials(std::span<const Material> materials);
 
+  Result<void> store_part_note(Bytes note);
+
   /// The same voxels, read from this file, with their counts if `index` has them.
   Result<Index> add_tier(const Index& index, int tier);
 

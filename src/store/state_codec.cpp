@@ -32,34 +32,6 @@ bool read_camera(Cursor& input, std::optional<Camera>& camera) {
   return kind <= 2;
 }
 
-void put_counts(Blob& out, const TierCounts* counts, const MaterialNames& names) {
-  out.push_back(counts != nullptr ? 1 : 0);
-  if (counts == nullptr) return;
-  std::map<MaterialName, std::uint64_t> named;
-  for (const auto& [id, cells] : counts->materials) named[names.name(id)] += cells;
-  std::erase_if(named, [](const auto& entry) { return entry.second == 0; });
-  put_varint(out, counts->exposed_faces);
-  put_varint(out, named.size());
-  for (const auto& [name, cells] : named) {
-    put(out, name);
-    put_varint(out, cells);
-  }
-}
-
-/// None if there are none, or if they name a material that is lost: they can be counted again.
-std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names) {
-  if (input.read<std::uint8_t>() == 0) return std::nullopt;
-  TierCounts counts{.exposed_faces = read_varint(input)};
-  bool known = true;
-  for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
-    const auto material = names.voxel(input.read<MaterialName>());
-    const std::uint64_t cells = read_varint(input);
-    if (material) counts.materials[material->material_id()] = cells;
-    known = known && material.has_value();
-  }
-  return known ? std::optional(std::move(counts)) : std::nullopt;
-}
-
 Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& names) {
   const int level = input.read<std::uint8_t>();
   const auto origin = input.read<Vec3i>();
@@ -74,6 +46,33 @@ Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& name
 }
 
 }  // namespace
+
+void put_counts(Blob& out, const TierCounts* counts, const MaterialNames& names) {
+  out.push_back(counts != nullptr ? 1 : 0);
+  if (counts == nullptr) return;
+  std::map<MaterialName, std::uint64_t> named;
+  for (const auto& [id, cells] : counts->materials) named[names.name(id)] += cells;
+  std::erase_if(named, [](const auto& entry) { return entry.second == 0; });
+  put_varint(out, counts->exposed_faces);
+  put_varint(out, named.size());
+  for (const auto& [name, cells] : named) {
+    put(out, name);
+    put_varint(out, cells);
+  }
+}
+
+std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names) {
+  if (input.read<std::uint8_t>() == 0) return std::nullopt;
+  TierCounts counts{.exposed_faces = read_varint(input)};
+  bool known = true;
+  for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
+    const auto material = names.voxel(input.read<MaterialName>());
+    const std::uint64_t cells = read_varint(input);
+    if (material) counts.materials[material->material_id()] = cells;
+    known = known && material.has_value();
+  }
+  return known ? std::optional(std::move(counts)) : std::nullopt;
+}
 
 Result<void> check_metres_per_voxel(double metres) {
   if (std::isfinite(metres) && metres > 0) return {};

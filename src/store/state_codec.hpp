@@ -10,6 +10,12 @@ Blob encode_state(const WorldState& state, const MaterialNames& names);
 
 Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const std::shared_ptr<ChunkSource>& source);
 
+/// `counts` may be null.
+void put_counts(Blob& out, const TierCounts* counts, const MaterialNames& names);
+
+/// None if there are none, or if they name a material that is lost: they can be counted again.
+std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names);
+
 /// Fails unless a file can hold this size of voxel.
 Result<void> check_metres_per_voxel(double metres);
 

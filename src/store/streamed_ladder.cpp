@@ -14,21 +14,6 @@
 namespace cairn {
 namespace {
 
-/// The blocks of the next tier that can hold anything, in narrow strips, so that neighbours are still in the cache.
-Result<std::vector<Vec3i>> parent_blocks(const Index& below) {
-  std::vector<Vec3i> parents;
-  const auto gather = [&](Vec3i cell, int level, const Slot& /*air*/, const Slot& slot) -> Result<bool> {
-    if (level > 1 && !slot.is_uniform()) return true;
-    const Box cells = moved(slot.bounds, cell_box(cell, level).min);
-    for_each_cell(cells.at_tier(level_shift(1) + 1), [&](Vec3i parent) { parents.push_back(parent); });
-    return false;
-  };
-  CAIRN_TRY(for_each_difference(Index{}, below, gather));
-  std::ranges::sort(parents, {}, [](Vec3i cell) { return std::tuple(cell.x >> 3, cell.z, cell.x, cell.y); });
-  parents.erase(std::ranges::unique(parents).begin(), parents.end());
-  return parents;
-}
-
 /// Also gives `below` its counts, while its chunks are at hand.
 Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
                              const Stretch& stretch) {
@@ -58,9 +43,14 @@ Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule
 }
 
 Result<void> write_from_full_detail(WorldState state, const std::filesystem::path& path,
-                                    const NewWorld::Options& options, const Stretch& stretch) {
+                                    const NewWorld::Options& options, const Stretch& stretch,
+                                    std::optional<Shard> shard) {
   CAIRN_TRY(check_metres_per_voxel(state.metres_per_voxel));
   CAIRN_ASSIGN(const auto world, NewWorld::create(path, state.material_table, options));
+  std::optional<Share> share;
+  if (shard) {
+    CAIRN_ASSIGN(share, take_share(state, *shard));
+  }
   const auto total = static_cast<double>(state.tiers[0].voxel_count());
   double done = 0;
   world->writer().on_block = [&](const Slot& slot) {
@@ -69,7 +59,7 @@ Result<void> write_from_full_detail(WorldState state, const std::filesystem::pat
   CAIRN_ASSIGN(Index full_detail, world->add_tier(state.tiers[0], 0));
   world->writer().on_block = nullptr;
   state.tiers = {std::move(full_detail)};
-  return finish_with_ladder(*world, std::move(state), stretch);
+  return finish_with_ladder(*world, std::move(state), stretch, share);
 }
 
 }  // namespace
@@ -94,6 +84,33 @@ Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier) {
     blocks.clear();
     for (auto& [cell, node] : parents) blocks.emplace_back(cell, Slot::of(std::move(node), level + 1));
   }
+}
+
+Result<Blocks> blocks_of(const Index& index) {
+  Blocks blocks;
+  const auto gather = [&](Vec3i cell, int level, const Slot& /*air*/, const Slot& slot) -> Result<bool> {
+    if (level > 1 && !slot.is_uniform()) return true;
+    const Slot block = level > 1 ? Slot::of(std::get<Chunk>(slot.content), 1) : slot;
+    for_each_cell(cell_box(cell, level).at_tier(level_shift(1)), [&](Vec3i at) { blocks.emplace_back(at, block); });
+    return false;
+  };
+  CAIRN_TRY(for_each_difference(Index{}, raised(index, 1), gather));
+  std::ranges::sort(blocks, CellOrder{}, &Blocks::value_type::first);
+  return blocks;
+}
+
+Result<std::vector<Vec3i>> parent_blocks(const Index& below) {
+  std::vector<Vec3i> parents;
+  const auto gather = [&](Vec3i cell, int level, const Slot& /*air*/, const Slot& slot) -> Result<bool> {
+    if (level > 1 && !slot.is_uniform()) return true;
+    const Box cells = moved(slot.bounds, cell_box(cell, level).min);
+    for_each_cell(cells.at_tier(level_shift(1) + 1), [&](Vec3i parent) { parents.push_back(parent); });
+    return false;
+  };
+  CAIRN_TRY(for_each_difference(Index{}, below, gather));
+  std::ranges::sort(parents, {}, [](Vec3i cell) { return std::tuple(cell.x >> 3, cell.z, cell.x, cell.y); });
+  parents.erase(std::ranges::unique(parents).begin(), parents.end());
+  return parents;
 }
 
 Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks) {
@@ -125,16 +142,18 @@ Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretc
   return state;
 }
 
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch) {
-  return with_ladder(world, std::move(state), stretch).and_then([&](const WorldState& all) {
-    return world.finish(all);
-  });
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch,
+                                const std::optional<Share>& share) {
+  CAIRN_ASSIGN(state, with_ladder(world, std::move(state), stretch));
+  if (share) CAIRN_TRY(write_part_note(world, state, *share));
+  return world.finish(state);
 }
 
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
-                                  const NewWorld::Options& options, const ProgressCallback& progress, double first) {
+                                  const NewWorld::Options& options, const ProgressCallback& progress, double first,
+                                  std::optional<Shard> shard) {
   const Stretch stretch{progress, "full detail", first, std::midpoint(first, 1.0)};
-  return named_unless_damaged(path, write_from_full_detail(state, path, options, stretch));
+  return named_unless_damaged(path, write_from_full_detail(state, path, options, stretch, shard));
 }
 
 }  // namespace cairn

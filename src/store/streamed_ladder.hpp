@@ -4,7 +4,7 @@
 // as they are done; only a slot for each block stays in memory. The next tier reads the last one back through the
 // cache.
 
-#include "store/new_world.hpp"
+#include "store/part.hpp"
 
 namespace cairn {
 
@@ -14,6 +14,12 @@ using Blocks = std::vector<std::pair<Vec3i, Slot>>;
 /// The tree over blocks of level 1.
 Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier);
 
+/// The other way: all the blocks of `index`, in order.
+Result<Blocks> blocks_of(const Index& index);
+
+/// The blocks of the next tier that can hold anything, in narrow strips, so that neighbours are still in the cache.
+Result<std::vector<Vec3i>> parent_blocks(const Index& below);
+
 /// Writes the blocks of `index` that lie in `cells`, and adds them to `blocks`.
 Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks);
 
@@ -21,11 +27,13 @@ Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writ
 /// `add_tier`. Progress goes on from the end of `stretch`.
 Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch);
 
-/// The same, and then finishes `world`.
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch);
+/// The same, and then finishes `world`, as a part if it is a share.
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch,
+                                const std::optional<Share>& share);
 
 /// As `save_world`, but only full detail is read, and the coarser tiers are made anew. Progress starts at `first`.
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
-                                  const NewWorld::Options& options, const ProgressCallback& progress, double first = 0);
+                                  const NewWorld::Options& options, const ProgressCallback& progress, double first = 0,
+                                  std::optional<Shard> shard = {});
 
 }  // namespace cairn

@@ -10,7 +10,7 @@ namespace cairn {
 namespace {
 
 /// The top byte of the identity in a checksum. A record's identity is its key, which is always smaller.
-enum class Part : std::uint8_t { header = 0x81, state, changes, retired };
+enum class Part : std::uint8_t { header = 0x81, state, changes, retired, note };
 
 std::uint64_t identity(Part part, std::uint64_t number = 0) {
   return std::uint64_t{static_cast<std::uint8_t>(part)} << 56 | number;
@@ -117,6 +117,15 @@ Result<void> Tables::put_header(const Header& header) {
   Blob out;
   for (const std::uint64_t* field : fields_of(copy)) put_varint(out, *field);
   return database_.run("INSERT OR REPLACE INTO header VALUES (0, ?)", {sealed(identity(Part::header), out)});
+}
+
+Result<Blob> Tables::part_note() {
+  const Result<Blob> row = database_.blob("SELECT data FROM header WHERE id = 1");
+  return row && row->empty() ? row : part_of(row, identity(Part::note), "this part's note");
+}
+
+Result<void> Tables::put_part_note(Bytes note) {
+  return database_.run("INSERT INTO header VALUES (1, ?)", {sealed(identity(Part::note), note)});
 }
 
 Result<MaterialNames> Tables::materials() {

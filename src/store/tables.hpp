@@ -56,6 +56,10 @@ class Tables {
   Result<Header> header();
   Result<void> put_header(const Header& header);
 
+  /// No bytes, unless the file is a shard's part.
+  Result<Blob> part_note();
+  Result<void> put_part_note(Bytes note);
+
   /// In the order of their names. A damaged one is left out, so that what uses it is found damaged.
   Result<MaterialNames> materials();
   Result<void> put_materials(std::span<const Material> materials);

@@ -34,6 +34,9 @@ class TreeWriter {
   /// A chunk's record. For any thread.
   Blob pack(const Chunk& chunk) const;
 
+  /// The same for a slot of `index`. One that is stored is not unpacked.
+  Result<Blob> frame_of(const Index& index, const Slot& slot, Vec3i cell) const;
+
   /// The slot of a chunk whose record is `frame`; or, if that is empty, `slot` as it is.
   Slot write_packed(const Slot& slot, Blob frame);
 
@@ -45,7 +48,6 @@ class TreeWriter {
   bool is_kept(const Index& index, const Slot& slot) const;
   Result<Node> write_children(const Index& index, const Node& node, Vec3i origin, int level);
   Result<Node> write_chunks(const Index& index, const Node& node, Vec3i origin);
-  Result<Blob> frame_of(const Index& index, const Slot& slot, Vec3i cell) const;
   StoredKey add(int level, Blob frame);
 
   const Store& store_;

@@ -60,6 +60,16 @@ Result<std::shared_ptr<WorldFile>> WorldFile::open(const std::filesystem::path& 
   return file;
 }
 
+Result<std::shared_ptr<WorldFile>> WorldFile::open_still(const std::filesystem::path& path) {
+  CAIRN_ASSIGN(auto file, open(path));
+  std::array<Pool<Database>::Loan, kConnections> connections;
+  for (auto& connection : connections) {
+    connection = file->connections_.borrow();
+    CAIRN_TRY(connection->run_script("PRAGMA locking_mode = EXCLUSIVE"));
+  }
+  return file;
+}
+
 std::shared_ptr<WorldFile> WorldFile::over(std::unique_ptr<Database> database) {
   auto file = std::make_shared<WorldFile>();
   file->connections_.add(std::move(database));

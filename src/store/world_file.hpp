@@ -21,6 +21,9 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
 
   static Result<std::shared_ptr<WorldFile>> open(const std::filesystem::path& path);
 
+  /// For reading many records quickly: from the first read on, it keeps one lock, and writers wait until it is closed.
+  static Result<std::shared_ptr<WorldFile>> open_still(const std::filesystem::path& path);
+
   /// A file that is this connection's alone.
   static std::shared_ptr<WorldFile> over(std::unique_ptr<Database> database);
 

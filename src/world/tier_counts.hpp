@@ -13,6 +13,13 @@ Result<TierCounts> counts_of(const Index& index);
 /// Uniform space is counted a node at a time, and memory does not grow with the world.
 Result<TierCounts> recount(const Index& before, const Index& after);
 
+/// Adds the counts of other chunks of the same tier.
+inline TierCounts& operator+=(TierCounts& sum, const TierCounts& more) {
+  sum.exposed_faces += more.exposed_faces;
+  for (const auto& [id, cells] : more.materials) sum.materials[id] += cells;
+  return sum;
+}
+
 /// Counts a tier for a job that meets each of its chunks once anyway, on any threads.
 class TierTally {
  public:

@@ -160,6 +160,26 @@ TEST_F(RenderProgram, APathWritesNumberedFramesThroughWhichLevelsHoldAndFade) {
   EXPECT_NEAR(smooth[3]["eye"][2].get<double>(), 46, 1);
 }
 
+TEST_F(RenderProgram, ShardsOfASequenceWriteItsFramesWithTheLevelsThatItHolds) {
+  write_group("[0.3, 0.1]");
+  // The level of the first frame holds for far longer than a shard's whole frames of lead-in, and then fades.
+  std::string path = "0,0,39 0,0,0\n";
+  for (int frame = 1; frame < 24; ++frame) path += frame < 17 ? "0,0,42 0,0,0\n" : "0,0,50 0,0,0\n";
+  folder.write("path.txt", path);
+  const auto draw = [&](const char* name, const char* shard) {
+    return flat("scene.json", {"--path", "path.txt", "--fade", "1", "--fps", "4", "-o", name, "--shard", shard}).json();
+  };
+  draw("whole#.png", "0/1");
+  EXPECT_EQ(draw("part#.png", "2/4")["frames"].size(), 6);
+  EXPECT_FALSE(std::filesystem::exists(folder / "part11.png") || std::filesystem::exists(folder / "part18.png"));
+  for (const char* shard : {"0/4", "1/4", "3/4"}) draw("part#.png", shard);
+  for (int frame = 0; frame < 24; ++frame) {
+    EXPECT_TRUE(picture(fmt::format("part{}.png", frame)) == picture(fmt::format("whole{}.png", frame))) << frame;
+  }
+  EXPECT_EQ(draw("none#.png", "0/25")["frames"].size(), 0);
+  EXPECT_TRUE(flat("scene.json", {"--shard", "0/2"}).refused("needs --orbit or --path"));
+}
+
 TEST_F(RenderProgram, AnOrbitGoesOnceRoundAndKeepsEverythingInEachFrame) {
   const auto frames =
       flat("arms.npy", {"--orbit", "4", "--eye", "4,4,30", "--target", "4,4,4", "-o", "new/turn_##.png"})

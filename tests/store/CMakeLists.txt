@@ -7,7 +7,7 @@ find_package(glm REQUIRED)
 find_package(tl-expected REQUIRED)
 get_target_property(watched cairn SOURCES)
 list(FILTER watched INCLUDE REGEX "/src/(base/file|edit/history|world/[a-z_]+|store/[a-z_]+)\\.cpp$")
-list(FILTER watched EXCLUDE REGEX "/(compact|create_world|streamed_ladder|verify)\\.cpp$")
+list(FILTER watched EXCLUDE REGEX "/(compact|create_world|merge|part|part_set|streamed_ladder|territory|verify)\\.cpp$")
 if(CAIRN_LINTING)
   set(watched)  # The linter has read them once.
 endif()

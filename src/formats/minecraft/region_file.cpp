@@ -120,8 +120,10 @@ std::optional<ChunkPos> RegionFile::named_region() const {
   return region;
 }
 
+Result<Buffer> RegionFile::table() const { return Reader(*this).bytes(0, kRegionHeaderBytes); }
+
 Result<std::vector<int>> RegionFile::used_slots() const {
-  CAIRN_ASSIGN(const Buffer header, Reader(*this).bytes(0, kRegionHeaderBytes));
+  CAIRN_ASSIGN(const Buffer header, table());
   std::vector<int> slots;
   if (header.empty()) return slots;
   if (header.size() < kRegionHeaderBytes) return fail(ErrorCode::damaged, "the file ends inside its table of chunks");

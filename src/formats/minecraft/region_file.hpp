@@ -31,6 +31,9 @@ class RegionFile {
   /// Those that hold a chunk. Fails as damaged if the table is cut short.
   Result<std::vector<int>> used_slots() const;
 
+  /// Where each chunk is, and when it was saved.
+  Result<Buffer> table() const;
+
   /// The records of one moment. `region` is where the file lies, if that is known. A slot that is no longer in use
   /// gives a record with no compression and no fault.
   Result<std::vector<ChunkRecord>> read(std::span<const int> slots, std::optional<ChunkPos> region) const;

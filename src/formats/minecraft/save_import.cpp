@@ -94,11 +94,13 @@ Result<std::vector<Material>> used_materials(const WorldState& state) {
 }
 
 Result<MinecraftImport> stream_to_file(SaveReader& reader, NewWorld& world, Journal& journal, WorldState state,
-                                       const ProgressCallback& progress) {
+                                       std::optional<Shard> shard, const ProgressCallback& progress) {
+  const std::optional<Share> share = shard ? std::optional(reader.take_share(state, *shard)) : std::nullopt;
   SaveStream stream(reader, world, &journal);
   CAIRN_ASSIGN(state, stream.run(std::move(state), progress));
   CAIRN_ASSIGN(const std::vector<Material> used, used_materials(state));
   CAIRN_TRY(world.store_materials(used));
+  if (share) CAIRN_TRY(write_part_note(world, state, *share));
   CAIRN_TRY(world.finish(state));
   if (const std::string unknown = describe_unknown_blocks(used); !unknown.empty() && reader.options().warn) {
     reader.options().warn(unknown);
@@ -140,6 +142,7 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
                                          const OpenOptions& from, const SaveOptions& to) {
   using namespace minecraft;
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
+  CAIRN_TRY(named(path, check_shard(to.shard)));
   CAIRN_ASSIGN(SavePlan plan, within(save, SavePlan::of(save, from.minecraft)));
   SaveReader reader(std::move(plan), from.minecraft, to.region.value_or(Box::everywhere()));
   WorldState state = empty_save(from);
@@ -150,8 +153,8 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
                named(path, NewWorld::create(path, state.material_table, {if_exists(to), from.max_memory})));
   CAIRN_ASSIGN(Journal journal, Journal::open(path.string() + ".partial"));
 
-  auto done =
-      stream_to_file(reader, *world, journal, std::move(state), to.progress ? to.progress : from.minecraft.progress);
+  auto done = stream_to_file(reader, *world, journal, std::move(state), to.shard,
+                             to.progress ? to.progress : from.minecraft.progress);
   if (done || done.error().code == ErrorCode::damaged) journal.remove();
   if (done || done.error().message.starts_with(save.string())) return done;
   return within(path, std::move(done));

@@ -1,5 +1,7 @@
 #include "formats/minecraft/save_plan.hpp"
 
+#include <xxhash.h>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/minecraft/save_folder.hpp"
@@ -17,9 +19,13 @@ struct Survey {
   bool has_numeric_ids = false;
   bool blockless = false;
   std::string fault;
+  std::uint64_t stamp = 0;
+
+  void add_to_stamp(Bytes bytes) { stamp = XXH3_64bits_withSeed(bytes.data(), bytes.size(), stamp); }
 
   Result<void> look_at(const RegionFile& file, int slot, RecordParser& parser) {
     CAIRN_ASSIGN(const auto records, file.read({&slot, 1}, region));
+    add_to_stamp(records[0].bytes);
     const Result<ChunkNbt> chunk = parser.parse(records[0]);
     if (!chunk) return {};
     blockless = blockless || chunk->is_blockless();
@@ -39,6 +45,8 @@ Result<Survey> survey_file(const RegionFile& file) {
   if (!slots && slots.error().code == ErrorCode::damaged) return Survey{.fault = slots.error().message};
   CAIRN_ASSIGN(survey.slots, std::move(slots));
   if (survey.slots.empty()) return survey;
+  CAIRN_ASSIGN(const Buffer table, file.table());
+  survey.add_to_stamp(table);
   RecordParser parser;
   for (const int slot : {survey.slots.front(), survey.slots[survey.slots.size() / 2], survey.slots.back()}) {
     CAIRN_TRY(survey.look_at(file, slot, parser));
@@ -101,7 +109,7 @@ Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions) {
     if (!surveys[i].fault.empty()) {
       plan.omissions.add_damage("damaged_regions", fmt::format("{}: {}", regions[i].path().string(), surveys[i].fault));
     }
-    plan.files.push_back({std::move(regions[i]), surveys[i].region, surveys[i].has_numeric_ids});
+    plan.files.push_back({std::move(regions[i]), surveys[i].region, surveys[i].has_numeric_ids, surveys[i].stamp});
   }
   part_copies(plan.files);
   for (std::uint32_t i = 0; i < surveys.size(); ++i) add_chunks(plan, i, surveys[i]);

@@ -36,6 +36,7 @@ struct SavePlan {
     RegionFile region;
     std::optional<ChunkPos> place;  ///< In regions. None if its chunks do not lie as its table has them.
     bool has_numeric_ids = false;
+    std::uint64_t stamp = 0;  ///< A hash of its table, which the game changes with every chunk, and of a few chunks.
   };
 
   /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,

@@ -45,6 +45,23 @@ std::uint64_t SaveReader::chunk_count(std::span<const Vec3i> tiles) const {
   return count;
 }
 
+Share SaveReader::take_share(const WorldState& state, Shard shard) {
+  JobHash job(state);
+  job.add(std::array{kRulesVersion, options_.unfinished ? 1 : 0});
+  job.add(crop_);
+  for (const SavePlan::File& file : plan_.files) job.add(file.stamp);
+  std::vector<TileLoad> loads;
+  for (const Vec3i tile : tiles_) {
+    loads.push_back({tile, chunk_count({&tile, 1})});
+    job.add(tile);
+    job.add(loads.back().weight);
+  }
+  const Territory territory = Territory::of(shard, loads);
+  std::erase_if(tiles_, [&](Vec3i tile) { return !territory.has_tile(tile); });
+  if (shard.index != 0) plan_.omissions = {};  // They belong to no tile, and are to be counted once.
+  return {shard, job.value(), territory};
+}
+
 std::size_t SaveReader::batch_size(std::uint64_t max_memory) {
   constexpr std::uint64_t kGenerousTileBytes = 6 << 20;
   return std::clamp<std::uint64_t>(max_memory / 4 / kGenerousTileBytes, 1, thread_count());

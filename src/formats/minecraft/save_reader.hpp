@@ -4,6 +4,7 @@
 
 #include "formats/minecraft/chunk_reader.hpp"
 #include "formats/minecraft/save_plan.hpp"
+#include "store/part.hpp"
 #include "store/pool.hpp"
 #include "world/world_state.hpp"
 
@@ -31,6 +32,9 @@ class SaveReader {
   /// Those that the options' regions touch, in order.
   std::span<const Vec3i> tiles() const { return tiles_; }
   std::uint64_t chunk_count(std::span<const Vec3i> tiles) const;
+
+  /// Leaves only the shard's own tiles. `state` has the settings of the world to be made.
+  Share take_share(const WorldState& state, Shard shard);
 
   /// How many tiles to work on at once. It changes nothing in the result.
   static std::size_t batch_size(std::uint64_t max_memory);
