@@ -14,6 +14,7 @@ target_link_libraries(cairn_harness PUBLIC cairn fmt::fmt PkgConfig::xxhash)
 add_executable(cairn_gpu_bench gpu/gpu_bench.cpp gpu/naive_cubes.cpp)
 cairn_target_options(cairn_gpu_bench)
 cairn_shaders(cairn_gpu_bench gpu/naive.frag gpu/naive.vert)
+target_include_directories(cairn_gpu_bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gpu/volk)
 target_link_libraries(cairn_gpu_bench PRIVATE cairn_gpu cairn_harness)
 
 add_executable(cairn_bench

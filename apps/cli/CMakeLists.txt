@@ -3,10 +3,29 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# What the editor shares: the command line, and the options for reading a world.
+add_library(cairn_options STATIC
+  command_line.cpp
+  json.cpp
+  minecraft_options.cpp
+  pack_options.cpp
+  program.cpp
+  progress_bar.cpp
+  store_options.cpp
+  text.cpp
+  values.cpp
+  view_command.cpp
+  voxelize_options.cpp)
+cairn_target_options(cairn_options)
+target_include_directories(cairn_options INTERFACE ${PROJECT_SOURCE_DIR}/apps)
+target_compile_definitions(cairn_options PUBLIC CAIRN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cairn_options PUBLIC cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+# The work is all in the library, and CLI11 takes twice as long to compile at full optimisation.
+target_compile_options(cairn_options PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+
 add_executable(cairn_cli
   backend_options.cpp
   camera_options.cpp
-  command_line.cpp
   compact_command.cpp
   convert_command.cpp
   diff_command.cpp
@@ -16,27 +35,17 @@ add_executable(cairn_cli
   get_command.cpp
   info_command.cpp
   input.cpp
-  json.cpp
   main.cpp
   merge_command.cpp
   mesh_options.cpp
-  pack_options.cpp
-  minecraft_options.cpp
-  progress_bar.cpp
   render_command.cpp
   script.cpp
   sequence.cpp
   step.cpp
-  store_options.cpp
-  text.cpp
   text_file.cpp
   undo_command.cpp
-  values.cpp
-  verify_command.cpp
-  voxelize_options.cpp)
+  verify_command.cpp)
 cairn_target_options(cairn_cli)
-target_compile_definitions(cairn_cli PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cairn_cli PRIVATE cairn_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
-# The work is all in the library, and CLI11 takes twice as long to compile at full optimisation.
+target_link_libraries(cairn_cli PRIVATE cairn_gpu cairn_options)
 target_compile_options(cairn_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,7 @@ class Command {
   virtual Result<Report> run() = 0;
 
   bool json_only = false;  ///< Set before `run`: standard output must hold the report's JSON and nothing else.
+  std::span<const char* const> words;  ///< Set before `run`: the whole command line.
 };
 
 std::unique_ptr<Command> compact_command();
@@ -51,5 +53,6 @@ std::unique_ptr<Command> redo_command();
 std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> undo_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> view_command();
 
 }  // namespace cairn::cli

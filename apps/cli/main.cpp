@@ -1,17 +1,9 @@
-#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <new>
-#include <system_error>
 
-#include "cairn/threads.hpp"
-#include "command_line.hpp"
+#include "program.hpp"
 
 namespace cairn::cli {
 namespace {
-
-constexpr int kErrorStatus = 2;
 
 /// In the order of the help.
 constexpr std::array kCommands{
@@ -28,46 +20,10 @@ constexpr std::array kCommands{
     verify_command,    //
     compact_command,   //
     faces_command,     //
+    view_command,      //
 };
-
-/// Its text is what to print on standard output.
-Result<Report> answer(const Request& request) {
-  if (request.command == nullptr) return Report{.text = request.text};
-  Result<Report> report;
-  try {
-    with_threads(request.threads, [&] { report = request.command->run(); });
-  } catch (const std::bad_alloc&) {
-    return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
-  }
-  if (report && request.json) report->text = report->json.text() + '\n';
-  return report;
-}
-
-/// Returns the exit status.
-Result<int> print(const Report& report) {
-  const std::string& text = report.text;
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
-    return report.negative ? 1 : 0;
-  }
-  return tl::unexpected(Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)});
-}
-
-int complain(const char* message) {
-  std::fprintf(stderr, "cairn: %s\n", message);
-  return kErrorStatus;
-}
 
 }  // namespace
 }  // namespace cairn::cli
 
-int main(int argc, char** argv) {
-  using namespace cairn::cli;
-  try {
-    std::array<std::unique_ptr<Command>, kCommands.size()> commands;
-    std::ranges::transform(kCommands, commands.begin(), [](auto make) { return make(); });
-    const auto done = parse_command_line(argc, argv, commands).and_then(answer).and_then(print);
-    return done ? *done : complain(done.error().message.c_str());
-  } catch (const std::exception& error) {
-    return complain(error.what());
-  }
-}
+int main(int argc, char** argv) { return cairn::cli::run_program({argv, argv + argc}, cairn::cli::kCommands); }

@@ -10,6 +10,7 @@ class PackOptions {
  public:
   void declare(Options& options);
   bool given() const { return !paths_.empty(); }
+  const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
   /// Warns of the blocks in `world` that the packs do not cover.
   Result<BlockModels> open(const Snapshot& world) const;

@@ -57,7 +57,16 @@ class RenderCommand : public Command {
     options.add("--haze", settings_.haze, real_value("AMOUNT", 0), "0 for clear air; 1 by default");
     options.add("--lod-pixels", lod_pixels_, real_value("PIXELS", 0),
                 fmt::format("The most that a coarse cell may span; {} by default", RenderOptions{}.lod_pixels));
-    options.add_flag("--show-tiers", settings_.show_tiers, "Tint each tier with a colour of its own");
+    options.add("--show-tiers", settings_.debug,
+                Value<DebugView>{"", [](std::string_view) { return DebugView::tiers; }},
+                "Tint each tier with a colour of its own");
+    options.add("--debug", settings_.debug,
+                choice_value<DebugView>({{"tiers", DebugView::tiers},
+                                         {"chunks", DebugView::chunks},
+                                         {"normals", DebugView::normals},
+                                         {"uv", DebugView::uv_checker},
+                                         {"cost", DebugView::cost}}),
+                "Colour the picture to show how it is made");
     packs_.declare(options);
     sequence_.declare(options);
     options.add("--fade", settings_.fade_seconds, real_value("SECONDS", 0), "Dither between a LOD group's levels");

@@ -21,6 +21,9 @@ namespace cairn {
 /// opacity, and brushes take it as air.
 Result<Material> block_material(std::string_view state);
 
+/// The names of the game's own blocks, in order, as in "minecraft:acacia_button".
+std::vector<std::string> block_names();
+
 struct ShapeFaces;
 
 /// What decides the faces of one block state. It is a few words, and valid while its `FaceVisibility`, or a copy,

@@ -88,8 +88,10 @@ struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp> {
 /// Fails at once if no world would accept `edit`: it is too large, or one of its numbers has no meaning.
 Result<void> validate(const Edit& edit);
 
-/// A world of exactly the voxels that `edit` would change in `world`, all in `color`.
-Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = {255, 255, 255});
+/// A world of exactly the voxels that `edit` would change in `world`, all in `color`. An `opacity` below 255 makes a
+/// ghost, which can be seen through and casts no shadow.
+Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = {255, 255, 255},
+                         std::uint8_t opacity = 255);
 
 /// Counts of cells.
 struct Difference {

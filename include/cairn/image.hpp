@@ -17,6 +17,16 @@ struct Size {
   friend constexpr bool operator==(Size, Size) = default;
 };
 
+/// The pixels from (`left`, `top`) up to (`right`, `bottom`), which is left out.
+struct Area {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+
+  friend constexpr bool operator==(Area, Area) = default;
+};
+
 inline constexpr int kMaxImageSide = 65536;
 inline constexpr std::int64_t kMaxImagePixels = std::int64_t{1} << 28;
 

@@ -18,6 +18,16 @@ enum class Shading : std::uint8_t {
   flat,  ///< Each voxel's own colour.
 };
 
+/// Colours that show how a picture is made. `GpuMethod::raster` has only `tiers`.
+enum class DebugView : std::uint8_t {
+  none,
+  tiers,       ///< Each tier is tinted with a colour of its own.
+  chunks,      ///< The cells along the borders of chunks have their tier's colour.
+  normals,     ///< X, Y and Z as red, green and blue.
+  uv_checker,  ///< On each face, red rises with U and green with V, under a checker of two by two.
+  cost,        ///< The work of finding the surface, from blue to red: of each tile on the CPU, and each ray on a GPU.
+};
+
 /// The directions from which a camera can frame a scene.
 enum class NamedView : std::uint8_t {
   overview,   ///< In perspective, from above the corner at +X and +Z.
@@ -52,7 +62,7 @@ struct RenderOptions {
   /// One tier everywhere. By default, each place shows the coarsest tier whose cells span at most `lod_pixels`.
   std::optional<int> tier;
   double lod_pixels = 1;
-  bool show_tiers = false;  ///< Tints each tier with a colour of its own.
+  DebugView debug = DebugView::none;
 
   /// A still picture waits for all that it shows, and is the same whatever the memory cap. With false, a frame shows a
   /// coarser tier where a stored world's data is still on its way, or does not fit. It then waits only for the few
@@ -64,6 +74,10 @@ struct RenderOptions {
 
   BlockModels blocks;        ///< The shapes and textures of Minecraft blocks.
   std::optional<int> slice;  ///< Leaves out the world's voxels above this Y, to show what is inside. Objects stay.
+
+  /// Allows the pixels outside this to stay as the frame has them, if its pictures already have the size. The CPU then
+  /// spends no time on them, and `Frame::pixels_by_tier` counts only what it drew.
+  std::optional<Area> area;
 };
 
 /// What became of a scene's LOD groups in one frame.

@@ -23,6 +23,15 @@ struct Transform {
 /// Names an object within its scene. Once the object is removed, the id never names another.
 enum class ObjectId : std::uint64_t {};
 
+/// An object or a LOD group, as it stands.
+struct ObjectInfo {
+  ObjectId id{};
+  std::string name;
+  Transform transform;
+  Vec3d low{0, 0, 0};  ///< The corners of a box in the world around it, with all its levels.
+  Vec3d high{0, 0, 0};
+};
+
 /// A world, and voxel models placed in it. Objects that are given one snapshot share its data.
 ///
 /// A *LOD group* is an object whose children are levels of detail, of which each view shows one. Its *size* in a view
@@ -37,6 +46,9 @@ class Scene {
   Scene(Scene&& other) noexcept;
   Scene& operator=(Scene&& other) noexcept;
   ~Scene();
+
+  /// One that can change, or be drawn on another thread, apart from this. It shares the voxels and has the same ids.
+  Scene copy() const;
 
   const Snapshot& world() const;
   void set_world(Snapshot world);
@@ -62,6 +74,9 @@ class Scene {
 
   /// A group counts as one, whatever its levels.
   std::size_t object_count() const;
+
+  /// Those that are counted. Until one is removed, they are in the order in which they were added.
+  std::vector<ObjectInfo> objects() const;
 
  private:
   friend const SceneData& data_of(const Scene& scene);

@@ -27,6 +27,12 @@ struct Statistics {
   std::uint64_t exposed_faces = 0;  ///< Unit faces between a solid cell and air.
 };
 
+/// The loads that frames which do not wait have asked of a .cairn world.
+struct Streaming {
+  std::uint64_t queued = 0;    ///< Those that are still to come.
+  std::uint64_t finished = 0;  ///< Since the world was opened.
+};
+
 /// What a world remembers of the file that it came from.
 struct Source {
   std::string format;                            ///< As `cairn info` prints it.
@@ -60,6 +66,9 @@ class Snapshot {
 
   /// What the voxels of all tiers take in memory. What a .cairn world has left in its file does not count.
   std::uint64_t memory_bytes() const;
+
+  /// As of now, and shared with the other snapshots of its file.
+  Streaming streaming() const;
 
   /// The part within `region`, given in full-detail voxels, in its place and with its colours. A coarser tier keeps
   /// each cell that overlaps the region. Chunks that lie wholly inside are shared, not copied.

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
+#include "cairn/blocks.hpp"
 
 namespace cairn {
 namespace {
@@ -74,6 +75,15 @@ void rename_block(BlockState& state, int data_version) {
 }
 
 }  // namespace
+
+std::vector<std::string> block_names() {
+  std::vector<std::string> names;
+  for (std::string_view line : block_list) {
+    while (!line.empty() && !line.starts_with('[')) names.push_back("minecraft:" + std::string(take_until(line, ' ')));
+  }
+  std::ranges::sort(names);
+  return names;
+}
 
 void modernize(BlockState& state, int data_version) {
   if (!state.is_vanilla()) return;

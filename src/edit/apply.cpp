@@ -125,10 +125,10 @@ class Editor {
   std::uint64_t unspilled_bytes_ = 0;
 };
 
-Chunk differing_in(Color color, const Chunk& before, const Chunk& after) {
+Chunk differing_in(Voxel voxel, const Chunk& before, const Chunk& after) {
   ChunkDraft draft;
   for (int number = 0; number < kChildren; ++number) {
-    draft.fill(number, differing_cells(before.brick(number), after.brick(number)), Voxel::colored(color));
+    draft.fill(number, differing_cells(before.brick(number), after.brick(number)), voxel);
   }
   return draft.finish();
 }
@@ -139,14 +139,15 @@ Result<void> validate(const Edit& edit) {
   return std::visit([](const auto& each) { return check(each); }, edit);
 }
 
-Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color) {
+Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color, std::uint8_t opacity) {
   CAIRN_TRY(validate(edit));
   WorldState before = Internals::state(world);
   CAIRN_ASSIGN(const Brush brush, prepare(edit, before));
+  const Voxel ghost = Voxel::colored(color, opacity);
   const auto changes_in = [&](Vec3i place) -> Result<std::optional<Chunk>> {
     CAIRN_ASSIGN(const Chunk chunk, before.tiers[0].chunk(place));
     CAIRN_ASSIGN(const ChunkEdit made, brush.edit(place, chunk));
-    return made.changed != 0 ? std::optional(differing_in(color, chunk, made.chunk)) : std::nullopt;
+    return made.changed != 0 ? std::optional(differing_in(ghost, chunk, made.chunk)) : std::nullopt;
   };
   WorldState shown;
   CAIRN_TRY(for_each_batch(brush, before, [&](std::span<const Vec3i> batch) -> Result<void> {

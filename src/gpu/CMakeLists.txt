@@ -1,11 +1,19 @@
 find_package(Threads REQUIRED)
 find_path(CAIRN_VOLK_DIR volk.c REQUIRED)
 
+# volk's pointers have the names of Vulkan's functions. In a namespace, they cannot be taken for those by a program that
+# links Vulkan's loader itself.
+foreach(name volk.h volk.c)
+  file(READ ${CAIRN_VOLK_DIR}/${name} text)
+  string(REPLACE "extern \"C\" {" "namespace cairn {" text "${text}")
+  file(GENERATE OUTPUT volk/${name} CONTENT "${text}")
+endforeach()
+
 add_library(cairn_gpu STATIC)
 add_library(cairn::gpu ALIAS cairn_gpu)
 cairn_target_options(cairn_gpu)
 target_include_directories(cairn_gpu PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(cairn_gpu SYSTEM PRIVATE ${CAIRN_VOLK_DIR})
+target_include_directories(cairn_gpu SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/volk)
 target_link_libraries(cairn_gpu PUBLIC cairn PRIVATE fmt::fmt PkgConfig::storage Threads::Threads ${CMAKE_DL_LIBS})
 
 target_sources(cairn_gpu PRIVATE

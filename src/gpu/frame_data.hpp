@@ -18,7 +18,7 @@ struct FrameData {
         plain_background(plan.lighting.plain_background ? 1 : 0),
         haze_start(plan.lighting.haze_start),
         haze_per_voxel(plan.lighting.haze_per_voxel),
-        show_tiers(options.show_tiers ? 1 : 0),
+        debug(static_cast<std::uint32_t>(options.debug)),
         sample_count(static_cast<std::uint32_t>(plan.samples.size())) {}
 
   std::array<glm::vec3, 4> lens;
@@ -29,7 +29,7 @@ struct FrameData {
   std::uint32_t plain_background;
   float haze_start;
   float haze_per_voxel;
-  std::uint32_t show_tiers;
+  std::uint32_t debug;
   std::uint32_t blue_first = 0;
   std::uint32_t sample_count;
   std::uint32_t samples = 0;

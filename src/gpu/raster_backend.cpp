@@ -105,6 +105,9 @@ class RasterBackend : public Backend {
   }
 
   Result<void> prepare(const ShownFrame& frame) override {
+    if (frame.options.debug > DebugView::tiers) {
+      return fail(ErrorCode::unsupported, "of the debug views, the rasteriser has only that of the tiers");
+    }
     const Size size = frame.options.size;
     arguments_.lit = frame.options.color && frame.options.shading == Shading::lit ? 1 : 0;
     samples_ = frame.options.color ? frame.plan.samples : std::vector<glm::vec2>{};

@@ -106,9 +106,9 @@ class RayBackend : public Backend {
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
     const bool has_quads = std::ranges::any_of(
         frame.spaces, [](const ShownSpace& space) { return space.cut->world().looks->has_quads(); });
-    const std::array features{flag(frame.options.color), flag(lit),
-                              flag(has_trimmings_ || frame.data.inside.a % 255 != 0), flag(!objects.empty()),
-                              flag(has_quads)};
+    const std::array features{
+        flag(frame.options.color), flag(lit),       flag(has_trimmings_ || frame.data.inside.a % 255 != 0),
+        flag(!objects.empty()),    flag(has_quads), flag(frame.options.debug != DebugView::none)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
       CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
@@ -157,7 +157,7 @@ class RayBackend : public Backend {
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 5>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 6>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 };
 

@@ -69,6 +69,14 @@ Scene::Scene(Scene&& other) noexcept = default;
 Scene& Scene::operator=(Scene&& other) noexcept = default;
 Scene::~Scene() = default;
 
+Scene Scene::copy() const {
+  Scene made;
+  auto identity = made.data_->identity;
+  *made.data_ = *data_;
+  made.data_->identity = std::move(identity);
+  return made;
+}
+
 const Snapshot& Scene::world() const { return data_->world; }
 void Scene::set_world(Snapshot world) { data_->world = std::move(world); }
 std::size_t Scene::object_count() const { return data_->top_level_count; }
@@ -76,6 +84,25 @@ std::size_t Scene::object_count() const { return data_->top_level_count; }
 std::string Scene::name(ObjectId object) const {
   const auto found = find_object(*data_, object);
   return found ? (*found)->name : std::string();
+}
+
+std::vector<ObjectInfo> Scene::objects() const {
+  std::vector<std::optional<Extent>> extents(data_->objects.size());
+  for (const SceneObject& object : data_->objects) {
+    const Box bounds = bounds_of_model(object);
+    if (bounds.empty()) continue;
+    const Extent own = placement_of(*data_, object) * Extent::of(bounds);
+    std::optional<Extent>& all = extents[slot_of(object.group_id.value_or(object.id))];
+    all = all.value_or(own).joined(own);
+  }
+  std::vector<ObjectInfo> found;
+  for (const SceneObject& object : data_->objects) {
+    if (!object.alive || object.group_id) continue;
+    const Extent extent =
+        extents[slot_of(object.id)].value_or(Extent{object.transform.position, object.transform.position});
+    found.push_back({object.id, object.name, object.transform, extent.low, extent.high});
+  }
+  return found;
 }
 
 Result<ObjectId> Scene::add_object(Snapshot model, const Transform& transform, std::string name) {

@@ -94,6 +94,11 @@ std::optional<Result<NodePtr>> CachedSource::try_node(StoredKey key) {
   return found;
 }
 
+Streaming CachedSource::streaming() {
+  const std::scoped_lock lock(queue_mutex_);
+  return {queued_.size(), served_};
+}
+
 void CachedSource::request(Request wanted) {
   const std::scoped_lock lock(queue_mutex_);
   if (!queued_.insert(wanted.key).second) return;
@@ -124,6 +129,7 @@ void CachedSource::serve_requests() {
     }
     lock.lock();
     queued_.erase(next.key);
+    ++served_;
   }
 }
 

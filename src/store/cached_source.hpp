@@ -29,6 +29,7 @@ class CachedSource final : public ChunkSource {
   Result<NodePtr> load_node(StoredKey key) override;
   std::optional<Result<Chunk>> try_chunk(StoredKey key) override;
   std::optional<Result<NodePtr>> try_node(StoredKey key) override;
+  Streaming streaming() override;
 
   /// Spares loading what has just been written.
   void remember(StoredKey key, Chunk chunk) { keep(key, std::move(chunk)); }
@@ -76,6 +77,7 @@ class CachedSource final : public ChunkSource {
   std::condition_variable queue_changed_;
   std::deque<Request> queue_;  // Newest last.
   std::unordered_set<StoredKey> queued_;
+  std::uint64_t served_ = 0;
   bool closing_ = false;
   std::optional<BackgroundThread> loader_;  // Last, so that it ends before all that it uses.
 };

@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+  debug_view.cpp
   face_look.cpp
   frame_plan.cpp
   framing.cpp

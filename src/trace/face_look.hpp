@@ -22,9 +22,6 @@ inline constexpr std::uint32_t kPlainFinish = 255;
 /// A face of a cube or a quad of a model, for each ray to sample: the first quad, with any others lying on it.
 using Skin = std::span<const ModelQuad>;
 
-/// `look` as `RenderOptions::show_tiers` shows it.
-std::uint32_t tinted(std::uint32_t look, int tier);
-
 /// The colour of a cell that has none at hand: one that only a cut through the tiers exposes, or in an uncoloured run.
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
 

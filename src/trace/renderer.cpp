@@ -10,14 +10,15 @@
 namespace cairn {
 namespace {
 
-std::vector<Block> blocks_of(Size picture) {
+std::vector<Block> blocks_of(Size picture, Area area) {
   // Wide, so that rows are written in long runs; small enough to share out evenly.
   constexpr glm::ivec2 kBlock{8 * kTileSize, 2 * kTileSize};
-  const glm::ivec2 size(picture.width, picture.height);
+  const glm::ivec2 start = glm::max(glm::ivec2(area.left, area.top), 0) / kTileSize * kTileSize;
+  const glm::ivec2 end = glm::min(glm::ivec2(area.right, area.bottom), glm::ivec2(picture.width, picture.height));
   std::vector<Block> blocks;
-  for (glm::ivec2 first(0); first.y < size.y; first.y += kBlock.y) {
-    for (first.x = 0; first.x < size.x; first.x += kBlock.x)
-      blocks.push_back({first, glm::min(first + kBlock, size), first});
+  for (glm::ivec2 first = start; first.y < end.y; first.y += kBlock.y) {
+    for (first.x = start.x; first.x < end.x; first.x += kBlock.x)
+      blocks.push_back({first, glm::min(first + kBlock, end), first});
   }
   return blocks;
 }
@@ -87,22 +88,25 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
     CAIRN_ASSIGN(item.model, residency.use(item.object->model));
     textured = textured || item.model->looks->has_textures();
   }
+  const bool in_part = options.area && (!options.color || frame.image.size == options.size) &&
+                       (!options.depth || frame.depth.size == options.size);
+  const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
   Stage stage{.lens = plan.lens,
               .lighting = plan.lighting,
               .world = {.normals = Space::normals_for(glm::mat3(1))},
               .room = options.wait_for_data ? &residency : nullptr,
               .shading = options.shading,
-              .show_tiers = options.show_tiers,
+              .debug = options.debug,
               .textured = textured,
               .samples = plan.samples,
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth)};
 
   // A picture that needs more than there is room for is drawn in rounds, with new trees for each.
-  TierChunkSet split;
+  TierChunkSet split = in_part ? state_->split : TierChunkSet();
   std::optional<Error> error;
-  for (std::vector<Block> blocks = blocks_of(options.size); !blocks.empty() && !error;) {
+  for (std::vector<Block> blocks = blocks_of(options.size, area); !blocks.empty() && !error;) {
     if (stage.short_of_room()) residency.trim();
     ViewTree tree(*shown, plan.cut, stage.lens.anchor, residency, loading);
     const ObjectTree objects(plan.items, stage.lens.anchor, residency);
@@ -115,7 +119,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
     frame.complete = !tree.has_stand_ins();
   }
   state_->split = std::move(split);
-  residency.end_frame();
+  residency.end_frame(!in_part);
   if (error) return tl::unexpected(*error);
   return {};
 }

@@ -159,9 +159,10 @@ void Residency::trim() {
   if (bytes_ > budget_ / 4 * 3) drop_before(round_);
 }
 
-void Residency::end_frame() {
+void Residency::end_frame(bool whole) {
   if (std::erase_if(worlds_, [](auto& entry) { return !entry.second.in_this_frame; }) > 0) drop_sites();
   for (auto& [state, world] : worlds_) world.in_this_frame = false;
+  if (!whole && !full()) return;
 
   // Enough to turn round in an ordinary map without preparing anything twice.
   constexpr std::size_t kSpareBytes = std::size_t{64} << 20;

@@ -65,8 +65,9 @@ class Residency {
   /// Makes room in the middle of a frame, by dropping what it has not used, or if that is not enough, everything.
   void trim();
 
-  /// Drops what this frame did not use, if room is short or what is held has doubled.
-  void end_frame();
+  /// Drops what this frame did not use, if room is short or what is held has doubled. A frame that is not `whole`
+  /// says nothing of what the view needs, so it counts as part of the next.
+  void end_frame(bool whole = true);
 
  private:
   struct Content {

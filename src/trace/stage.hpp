@@ -24,7 +24,7 @@ struct Stage {
   std::vector<const Space*> around_eye;
 
   Shading shading = Shading::lit;
-  bool show_tiers = false;
+  DebugView debug = DebugView::none;
   bool textured = false;           ///< Whether any space has textures.
   std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
 

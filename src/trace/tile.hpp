@@ -90,6 +90,7 @@ struct TileHits {
   /// In no order, and some may lie behind the hit. The counts are set only if there are any.
   std::vector<Veil> veils;
   PerRay<float> veil_count;
+  std::uint32_t tests = 0;  ///< Of the tile against a box, and of a packet against a patch.
 };
 
 }  // namespace cairn

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "trace/debug_view.hpp"
 #include "trace/stage.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -46,8 +47,10 @@ class TilePainter {
     count_tiers(veiled ? first_.face : hits_.face);
     if (stage_.depth != nullptr) write_depth(veiled ? first_.depth : hits_.depth);
     if (stage_.image == nullptr) return;
-    if (centre_only) {
+    if (centre_only || stage_.debug == DebugView::cost) {
+      const std::uint32_t tests = hits_.tests;
       shade(centres, lit);
+      if (stage_.debug == DebugView::cost) paint_heat(heat_of(tests));
       write_image(sample_);
       return;
     }
@@ -99,6 +102,7 @@ class TilePainter {
   HWY_INLINE void clear_hits() {
     hits_.targets.resize(1);
     hits_.veils.clear();
+    hits_.tests = 0;
     const glm::vec2 size(size_);
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Lanes shown = hn::And(load(kRayX[ray]) < splat(size.x), load(kRayY[ray]) < splat(size.y));
@@ -119,7 +123,7 @@ class TilePainter {
     }
     if (lens_.parallel) {
       cast_parallel_view(points);
-    } else if (lit || stage_.textured) {
+    } else if (lit || stage_.textured || stage_.debug != DebugView::none) {
       cast<Goal::nearest_point, FanRays>(stage_, {&lens_, points}, hits_);
     } else {
       cast<Goal::nearest, FanRays>(stage_, {&lens_, points}, hits_);
@@ -230,9 +234,7 @@ class TilePainter {
     faces_.resolve(hits_, lit);
     faces_.gather_looks(hits_, looks_);
     if (!faces_.all_plain()) faces_.gather_finishes(hits_, pixel_size_, looks_, finishes_);
-    for (int ray = 0; stage_.show_tiers && ray < kTileRays; ++ray) {
-      looks_[ray] = tinted(looks_[ray], hits_.targets[hits_.face[ray] / 64].tier);
-    }
+    if (stage_.debug != DebugView::none) recolor_for(stage_.debug, hits_, looks_);
     if (!lit) {
       paint_flat_faces(light);
       return;
@@ -262,6 +264,14 @@ class TilePainter {
           store_if(hit_lanes(ray), mix(load(sample), load(veil[channel][ray]), share), sample);
         }
       }
+    }
+  }
+
+  /// Leaves enough of `sample_` to tell what is shown.
+  void paint_heat(glm::vec3 heat) {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Floats brightness = hn::MulAdd(load(sample_[1][ray]), splat(0.7f), splat(0.3f));
+      for (int channel = 0; channel < 3; ++channel) store(brightness * splat(heat[channel]), sample_[channel][ray]);
     }
   }
 

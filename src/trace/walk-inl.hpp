@@ -34,6 +34,7 @@ class Walk {
 
  private:
   void visit(const ViewTree::Branch& branch, std::uint64_t met) {
+    hits_.tests += std::popcount(met);
     for (const int turn : SetBits(flip_bits(met, morton_flip_))) {
       const int child = turn ^ morton_flip_;
       const std::uint32_t packets = packets_meeting(rays_, hits_, branch.boxes, child);
@@ -56,6 +57,7 @@ class Walk {
                   [&](int axis, int number, int first)
                       HWY_ATTR { return place(axis, load(surface.brick_planes[number][first])); });
     if (met == 0) return;
+    hits_.tests += std::popcount(met);
     for (const int brick : SetBits(met)) {
       const auto* patches = reinterpret_cast<const char*>(surface.solid.of(brick).data());
       for (int byte = 0; byte < 256; byte += 64) __builtin_prefetch(patches + byte);
@@ -214,6 +216,7 @@ class Walk {
   /// Returns the packets of shadow rays that are now all blocked.
   HWY_INLINE std::uint32_t test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
     const Sheet sheet = sheet_of(leaf, patch, patch.faces);
+    if constexpr (kGoal == Goal::nearest_point) hits_.tests += std::popcount(packets);
     const bool at_seam = leaf.is_seam(patch);
     std::uint32_t open = 0;
     for (const int packet : SetBits(packets)) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "cairn/result.hpp"
+#include "cairn/world.hpp"
 #include "world/node.hpp"
 
 namespace cairn {
@@ -20,6 +20,7 @@ class ChunkSource {
   /// error.
   virtual std::optional<Result<Chunk>> try_chunk(StoredKey key) { return load_chunk(key); }
   virtual std::optional<Result<NodePtr>> try_node(StoredKey key) { return load_node(key); }
+  virtual Streaming streaming() { return {}; }
 
   /// Tells this source's keys from any other's for as long as a copy is held, and keeps nothing else alive.
   const std::shared_ptr<const void>& identity() const { return identity_; }

@@ -27,4 +27,9 @@ std::uint64_t Snapshot::memory_bytes() const {
   return bytes;
 }
 
+Streaming Snapshot::streaming() const {
+  const auto& source = state_->tiers[0].source();
+  return source != nullptr ? source->streaming() : Streaming{};
+}
+
 }  // namespace cairn

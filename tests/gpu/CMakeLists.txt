@@ -3,3 +3,4 @@ target_sources(cairn_tests PRIVATE
   agreement_test.cpp
   gpu_fixture.cpp
   memory_test.cpp)
+target_include_directories(cairn_tests SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gpu/volk)

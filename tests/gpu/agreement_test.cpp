@@ -66,7 +66,7 @@ TEST_P(Gpu, TiersSeasSlicesAndSamplesAgreeWithTheCpu) {
     draw(corner, [](RenderOptions& options) { options.lod_pixels = 1.5; });
     draw(corner, [](RenderOptions& options) { options.tier = 2; });
     draw(corner, [](RenderOptions& options) { options.slice = 21; });
-    draw(corner, [](RenderOptions& options) { options.show_tiers = true; });
+    draw(corner, [](RenderOptions& options) { options.debug = DebugView::tiers; });
     draw({.eye = {80.3, 25.5, 100.2}, .target = {90, 22, 10}}, [](RenderOptions&) {});
     draw({.eye = {30.3, 10.5, 60.2}, .target = {90, 22, 10}}, [](RenderOptions&) {});
     draw({.eye = {30.3, 80.5, 60.2}, .target = {40, 22, 70}}, [](RenderOptions& options) { options.samples = 3; });

@@ -59,7 +59,7 @@ TEST(Tiers, EachPixelShowsTheCoarsestTierWhoseCellsStayUnderTheLimit) {
   RenderOptions options = flat_options({.eye = {0, 60, 0}, .target = {400, 16, 0}, .fov_degrees = 20}, {40, 400});
   options.tier.reset();
   options.lod_pixels = 4;
-  options.show_tiers = true;
+  options.debug = DebugView::tiers;
   const Frame frame = draw_frame(world, options);
   EXPECT_GE(tiers_shown(frame), 4);
 
@@ -111,7 +111,7 @@ TEST(Tiers, ACameraThatHoversAtABorderDoesNotFlicker) {
     return RenderOptions{.size = {32, 120},
                          .camera = Camera{.eye = {x, 90, 0}, .target = {x + 200, 20, 0}},
                          .lod_pixels = 1,
-                         .show_tiers = true};
+                         .debug = DebugView::tiers};
   };
   const auto coarse_pixels = [](const Frame& frame) { return static_cast<int>(frame.pixels_by_tier.at(1)); };
   // Finds a step of the camera, of a quarter of a voxel, that moves a whole chunk to another tier.

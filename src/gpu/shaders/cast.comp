@@ -10,6 +10,7 @@ layout(constant_id = 1) const bool kLit = true;
 layout(constant_id = 2) const bool kTrimmings = true;  // Whether any chunk has clear cubes or models.
 layout(constant_id = 3) const bool kObjects = true;
 layout(constant_id = 4) const bool kBlocks = true;  // Whether any look has quads: a model, or a textured cube.
+layout(constant_id = 5) const bool kDebug = true;
 
 // A tree, placed in the frame. The world's is the first.
 struct Space {
@@ -113,6 +114,7 @@ void draw(ivec2 local) {
     const vec3 origin = frame.lens.parallel != 0 ? varied : frame.lens.origin;
     const vec3 direction = frame.lens.parallel != 0 ? frame.lens.forward : varied;
     veil_count = 0;
+    steps = 0;
     if (kTrimmings && frame.inside != 0 && frame.inside >> 24 != 255) {
       veils[veil_count++] = Veil(0, frame.inside, 0, frame.inside_emission | frame.inside_tier << 8);
     }
@@ -126,7 +128,11 @@ void draw(ivec2 local) {
       }
       note_first(place, depth, tier);
     }
-    if (kColor && (number > 0 || sample_count == 0)) light += shade(hit, origin, direction, dither);
+    if (kColor && (number > 0 || sample_count == 0)) {
+      const uint view_steps = steps;
+      const vec3 seen = shade(hit, origin, direction, dither);
+      light += kDebug && frame.debug == kDebugCost ? heat_of(view_steps) * (0.3 + 0.7 * seen.g) : seen;
+    }
   }
   if (kColor) Results(heap).at[band.pixels + place] = encode_pixel(light / float(max(sample_count, 1)), frame.blue_first != 0);
 }

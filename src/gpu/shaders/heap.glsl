@@ -37,7 +37,7 @@ struct Lighting {
 layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Frame {
   Lens lens;
   Lighting lighting;
-  uint show_tiers;
+  uint debug;
   uint blue_first;
   uint sample_count;  // 0 for the pixel's centre alone.
   uint samples;       // Where their pairs of floats are.

@@ -1,5 +1,7 @@
 // Light, sky and haze, as trace/shade-inl.hpp has them.
 
+#include "debug.glsl"
+
 vec3 sky(Lighting lighting, vec3 direction) {
   if (lighting.plain_background != 0) return lighting.horizon;
   const float low = 1 - abs(direction.y);
@@ -46,16 +48,10 @@ float hiding(float opacity, float water_depth) {
   return 1 - (1 - opacity) / (1 + murk * (1 + murk / 2));
 }
 
-vec3 tier_tinted(vec3 srgb, uint tier) {
-  const vec3 tints[6] = {vec3(60, 200, 80),  vec3(250, 220, 50), vec3(250, 110, 40),
-                         vec3(220, 60, 170), vec3(90, 90, 250),  vec3(40, 210, 220)};
-  return floor((round(srgb * 255) + 2 * tints[tier % 6] + 0.5) / 3) / 255;
-}
-
 // `light` with a surface laid over it. `behind` is the sky, `stretch` the length of the ray for each unit of depth, and
 // `gap` the depth from the surface to the next.
 vec3 overlaid(vec3 light, Surface surface, bool lit, float sunlit, vec3 behind, float stretch, float gap) {
-  vec3 own = to_linear(frame.show_tiers != 0 ? tier_tinted(surface.color.rgb, surface.tier) : surface.color.rgb);
+  vec3 own = to_linear(frame.debug != 0 ? debug_color(surface.color.rgb, surface.tier, surface.normal) : surface.color.rgb);
   if (!lit) return mix(light, own, surface.color.a);
   own = reflected(frame.lighting, own, surface.normal, sunlit, surface.open, surface.emission);
   own = mix(behind, own, clearness(frame.lighting, surface.depth * stretch));

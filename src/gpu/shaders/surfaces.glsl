@@ -63,14 +63,17 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
                                                        point, footprint(hit.space, hit.depth));
       surface.emission = look_emission(look);
     }
-    if (kLit && hit.face != kNoFace) {
+    if (kDebug && hit.face != kNoFace) {
+      surface.color.rgb = debug_color_of_face(surface.color.rgb, hit.tier, hit.face, hit.voxel >> hit.tier & 31, point);
+    }
+    if ((kLit || kDebug) && hit.face != kNoFace) {
       const bool is_step = is_on_step(hit);
       surface.normal = face_normal(is_step ? open_side(hit) : hit.face);
       if (is_step) shaded_face = kNoFace;
     }
   }
   surface.color.a = 1;
-  if (!kLit) return surface;
+  if (!kLit && !kDebug) return surface;
   if (shaded_face != kNoFace) {
     surface.open = occlusion(hit, shaded_face, on_wall ? ivec3(face_normal(shaded_face)) : ivec3(0), point);
   }

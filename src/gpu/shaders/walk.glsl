@@ -24,6 +24,7 @@ const int kMaxVeils = 32;
 
 Veil veils[kTrimmings ? kMaxVeils : 1];
 int veil_count = 0;
+uint steps = 0;  // Counted only for a debug view.
 
 // A ray in one space.
 struct Ray {
@@ -151,6 +152,7 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   int tier = tier_of(entry, shift);
   ivec3 base = p >> (tier + 5) << (tier + 5);  // The corner of what `entry` spans.
   while (t < hit.depth) {
+    if (kDebug) ++steps;
     ivec3 low;
     ivec3 high;
     if (entry >> 30 == kEmpty) {
