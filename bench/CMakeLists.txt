@@ -17,6 +17,12 @@ cairn_shaders(cairn_gpu_bench gpu/naive.frag gpu/naive.vert)
 target_include_directories(cairn_gpu_bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gpu/volk)
 target_link_libraries(cairn_gpu_bench PRIVATE cairn_gpu cairn_harness)
 
+if(CAIRN_BUILD_EDITOR)
+  add_executable(cairn_editor_bench editor/editor_bench.cpp)
+  cairn_target_options(cairn_editor_bench)
+  target_link_libraries(cairn_editor_bench PRIVATE cairn_editor_window cairn_harness)
+endif()
+
 add_executable(cairn_bench
   ../tests/blocks/game_check.cpp
   ../tests/mesh/plain_mesher.cpp

@@ -7,12 +7,14 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev lib
   libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev)
 build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
+build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
   test_packages+=(python3-distributed)
-  bench_packages=(libboost-dev libembree-dev libopenvdb-dev time)
   lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git mypy shellcheck)
+  test_packages+=(openbox x11-utils xclip xdotool xvfb)
+  bench_packages=(libboost-dev libembree-dev libopenvdb-dev time xauth xvfb)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

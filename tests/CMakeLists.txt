@@ -33,5 +33,8 @@ add_subdirectory(formats)
 add_subdirectory(blocks)
 add_subdirectory(minecraft)
 add_subdirectory(voxelize)
+if(CAIRN_BUILD_EDITOR)
+  add_subdirectory(editor)
+endif()
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

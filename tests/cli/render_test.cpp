@@ -64,6 +64,25 @@ class RenderProgram : public testing::Test {
   TempDir folder;  // NOLINT(readability-identifier-naming): the tests derive from this class.
 };
 
+TEST_F(RenderProgram, DebugViewsShowNormalsFacesChunksAndCost) {
+  folder.write("block.npy", array_file(64, [](Vec3i) { return kWhite; }));
+  // From above, four pixels to a voxel, with a margin of eight voxels.
+  const auto shown = [&](const std::string& view) {
+    const Words above{"--size",  "320x320",        "--eye", "32,99,32", "--target",
+                      "32,0,32", "--ortho-height", "80",    "--debug",  view};
+    EXPECT_EQ(flat("block.npy", above).status, 0);
+    return decode_png(folder.read("out.png"));
+  };
+  EXPECT_EQ(shown("normals").at(100, 100), (Pixel{128, 255, 128}));
+  const Image faces = shown("uv");
+  EXPECT_EQ(faces.at(100, 100), (Pixel{65, 65, 40}));
+  EXPECT_EQ(faces.at(103, 100), (Pixel{215, 65, 240}));
+  const Image chunks = shown("chunks");
+  for (int x = 0; x < 64; ++x) EXPECT_EQ(chunks.at(34 + 4 * x, 100) != kWhite, x % 32 == 0 || x % 32 == 31) << x;
+  const Image cost = shown("cost");
+  EXPECT_GT(cost.at(100, 100).g, cost.at(4, 4).g);
+}
+
 TEST_F(RenderProgram, NamedViewsShowAnAsymmetricModelTheRightWayRound) {
   const auto corners = [&](const std::string& view) {
     flat("arms.npy", {"--view", view}).json();

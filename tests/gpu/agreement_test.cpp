@@ -74,6 +74,26 @@ TEST_P(Gpu, TiersSeasSlicesAndSamplesAgreeWithTheCpu) {
   }
 }
 
+TEST_P(Gpu, DebugViewsAgreeWithTheCpuOrAreRefused) {
+  const Scene scene(hills_by_the_sea(96));
+  GpuRenderer gpu = renderer();
+  RenderOptions options = view_options({.eye = {20.3, 80.2, 10.7}, .target = {48, 30, 48}}, Shading::flat);
+  Frame plain;
+  must(gpu.draw(scene, options, plain));
+  for (const DebugView view : {DebugView::chunks, DebugView::normals, DebugView::uv_checker, DebugView::cost}) {
+    options.debug = view;
+    Frame frame;
+    ASSERT_EQ(gpu.draw(scene, options, frame).has_value(), !is_raster());
+    if (is_raster()) continue;
+    EXPECT_FALSE(frame.image == plain.image);
+    // Each back end shows its own cost.
+    if (view == DebugView::cost) continue;
+    Agreement agreement;
+    agreement.draw(gpu, scene, options);
+    EXPECT_TRUE(agreement.holds(Shading::lit)) << static_cast<int>(view);
+  }
+}
+
 TEST_P(Gpu, EditsUndoAndAnotherWorldAgreeWithTheCpuInOneRenderer) {
   GpuRenderer gpu = renderer();
   World world(hills_by_the_sea(96));

@@ -1,0 +1,67 @@
+find_package(PkgConfig REQUIRED)
+find_package(SDL2 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Vulkan REQUIRED)
+# Debian's library has the back ends for SDL and Vulkan in it, so their sources are not needed.
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_file(CAIRN_FONT Roboto-Regular.ttf PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF REQUIRED)
+
+# The state and the tools, with no window. Each folder includes only those above it.
+add_library(cairn_editor_core STATIC
+  kit/disk.cpp
+  kit/json_text.cpp
+  kit/worker.cpp
+  work/aim.cpp
+  work/input.cpp
+  work/objects.cpp
+  work/saved_world.cpp
+  work/scene_file.cpp
+  work/selection.cpp
+  work/stroke.cpp
+  work/workbench.cpp
+  core/actions.cpp
+  core/controls.cpp
+  core/editor.cpp
+  core/files.cpp
+  core/keys.cpp
+  core/memory.cpp
+  core/navigator.cpp
+  core/pacer.cpp
+  core/viewport.cpp)
+cairn_target_options(cairn_editor_core)
+target_include_directories(cairn_editor_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(cairn_editor_core PUBLIC cairn_options Threads::Threads)
+
+add_library(cairn_editor_window STATIC
+  panels/bar.cpp
+  panels/browser.cpp
+  panels/dialogs.cpp
+  panels/figures.cpp
+  panels/help.cpp
+  panels/inks.cpp
+  panels/inspector.cpp
+  panels/menu.cpp
+  panels/messages.cpp
+  panels/outlines.cpp
+  panels/panels.cpp
+  panels/theme.cpp
+  window/cpu_presenter.cpp
+  window/events.cpp
+  window/swapchain.cpp
+  window/triangles.cpp
+  window/vulkan_presenter.cpp
+  window/window.cpp)
+cairn_target_options(cairn_editor_window)
+target_compile_definitions(cairn_editor_window PRIVATE CAIRN_FONT="${CAIRN_FONT}")
+target_link_libraries(cairn_editor_window PUBLIC cairn_editor_core cairn_gpu PkgConfig::imgui SDL2::SDL2 Vulkan::Vulkan)
+
+add_executable(cairn_editor main.cpp)
+cairn_target_options(cairn_editor)
+target_link_libraries(cairn_editor PRIVATE cairn_editor_window)
+set_target_properties(cairn_editor PROPERTIES OUTPUT_NAME cairn-editor RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The work is in the library, but for the window's own loops over pixels.
+foreach(target cairn_editor_core cairn_editor_window cairn_editor)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+endforeach()
+set_source_files_properties(window/cpu_presenter.cpp window/triangles.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <set>
+
+#include "core/keys.hpp"
+#include "core/navigator.hpp"
+#include "kit/worker.hpp"
+#include "work/aim.hpp"
+
+namespace cairn::editor {
+
+enum class Button : std::uint8_t { left, middle, right };
+
+/// Turns the mouse and the keys into moves of the camera, work for the workbench, and the ghost of the next edit.
+class Controls {
+ public:
+  explicit Controls(Editor& editor);
+
+  /// `position` is none over a panel, or outside the window. `drag` is how far the mouse itself went.
+  void point(std::optional<Point> position, Point drag = {});
+  void press(Button button);
+  void release(Button button);
+  void wheel(double steps);
+  void key(std::string_view name, bool down, bool repeat = false);
+  void set_modifiers(Modifiers held);
+
+  /// As when the window loses the focus.
+  void release_all();
+
+  /// With the objects tool a dropped file is placed, and otherwise opened.
+  void drop(const Path& path);
+  void place(const Path& model, Point where);
+
+  /// Has the ghost made anew.
+  void aim_again() { aim_is_stale_ = true; }
+
+  /// Whether anything changed.
+  bool update(double now);
+  double due() const;
+  bool busy() const { return eyes_.busy() || aim_is_stale_; }
+
+  bool flying() const { return held_.contains(Button::right); }
+  bool dragging() const { return !held_.empty(); }
+  const Modifiers& modifiers() const { return modifiers_; }
+
+  /// What the pointer was last seen to be on.
+  const std::optional<Target>& target() const { return target_; }
+
+ private:
+  Pointer pointer_at(Point position) const;
+
+  /// The point that is shown there, or for the sky, one as far off as the last.
+  Vec3d point_under(Point position);
+
+  void fly(double seconds);
+  void aim();
+
+  Editor& editor_;
+  std::optional<Point> position_;
+  Modifiers modifiers_;
+  std::set<Button> held_;
+  std::set<std::string> flight_keys_;
+  Vec3d pivot_{};
+  double depth_ = 100;
+  double clearance_ = 40;  // From the nearest ground, which sets the speed of flight.
+  double throttle_ = 1;
+  double now_ = 0;
+  double next_hold_ = 0;
+  std::optional<Camera> aimed_from_;
+  bool aim_is_stale_ = false;
+  std::optional<Target> target_;
+  Worker eyes_;
+};
+
+}  // namespace cairn::editor

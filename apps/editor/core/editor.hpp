@@ -1,0 +1,105 @@
+#pragma once
+
+#include "core/controls.hpp"
+#include "core/document.hpp"
+#include "core/files.hpp"
+#include "core/memory.hpp"
+#include "core/viewport.hpp"
+
+namespace cairn::editor {
+
+struct Setup {
+  Folders folders;
+  Path pictures;  ///< The folder for screenshots.
+  OpenOptions options;
+  std::vector<Path> packs;
+  BlockModels blocks;  ///< Of those.
+
+  /// Called from any thread when `Editor::update` has something to do.
+  std::function<void()> wake = [] {};
+  std::function<void(const std::string&)> set_clipboard = [](const std::string& /*text*/) {};
+};
+
+/// Which of the optional panels are open.
+struct Shown {
+  bool help = false;
+  bool inks = false;
+  bool cameras = false;
+  bool figures = false;
+};
+
+/// The whole state of the editor, with no window. It is used from one thread, on which nothing waits for a save.
+class Editor {
+ public:
+  explicit Editor(Setup given);
+  Editor(const Editor&) = delete;
+  Editor& operator=(const Editor&) = delete;
+  ~Editor();
+
+  /// Takes what other threads have done, and moves time on to `now`, in seconds. Returns whether anything changed.
+  bool update(double now);
+
+  /// When to call that again, unless there is input or `Setup::wake` is called.
+  double due() const;
+
+  /// Whether another thread is at work.
+  bool busy() const { return is_editing() || files.busy() || controls.busy(); }
+  bool is_editing() const { return document_ != nullptr && document_->busy(); }
+
+  void perform(std::string_view action_id);
+
+  /// Makes it the open one.
+  void adopt(Input input, bool keep_view = false);
+
+  /// That of an empty world with no name, until one is open.
+  const Status& status() const { return document_ != nullptr ? document_->status() : no_status_; }
+
+  /// Rises with each change to the world.
+  std::uint64_t version() const { return version_; }
+
+  /// As those of `Document`, if there is one.
+  void change(std::function<void(Workbench&)> work);
+  void run(std::function<void(Workbench&)> work);
+
+  /// Null unless a recovery world is being made.
+  Meter* saving() { return document_ != nullptr && document_->saving.running ? &document_->saving : nullptr; }
+
+  Ink& ink() { return desk.slots.at(slot); }
+  void frame_world();
+
+  /// The command that draws the present view.
+  std::string render_command() const;
+
+  const Setup setup;
+  Notices notices;
+  Settings settings;
+  std::vector<Path> recent;
+  Desk desk;
+  Brush brush;
+  std::size_t slot = 0;
+  Shown shown;
+  Viewport viewport;
+  Controls controls;
+  Files files;
+
+ private:
+  void take(const Status& status);
+  void note_input(const Path& input);
+  void read_settings();
+
+  /// Looks for changed files, and writes down what is to be remembered.
+  void do_chores();
+  void remember();
+
+  Status no_status_;
+  std::unique_ptr<Document> document_;
+  std::uint64_t version_ = 0;
+  Path desk_file_;
+  Desk remembered_;
+  std::filesystem::file_time_type settings_time_;
+  double next_chores_ = 0;
+  double next_blink_ = 0;
+  Worker scribe_;
+};
+
+}  // namespace cairn::editor

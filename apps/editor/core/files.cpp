@@ -1,0 +1,290 @@
+#include "core/files.hpp"
+
+#include <fmt/chrono.h>
+
+#include "cairn/store.hpp"
+#include "cairn/terrain.hpp"
+#include "cli/text.hpp"
+#include "core/editor.hpp"
+
+namespace cairn::editor {
+namespace {
+
+class Plain final : public Generator {
+ public:
+  explicit Plain(int size) : size_(size) {}
+
+  Box bounds() const override { return {{0, 0, 0}, {size_ - 1, kTop, size_ - 1}}; }
+
+  Result<void> generate(ColumnWriter& column) const override {
+    column.fill(bounds(), Substance::colored({134, 102, 72}));
+    column.fill({{0, kTop, 0}, bounds().max}, Substance::colored({112, 156, 78}));
+    return {};
+  }
+
+  Camera camera() const {
+    return {.eye = {size_ / 2, kTop + 50, size_ / 2 + 80}, .target = {size_ / 2, kTop, size_ / 2}};
+  }
+
+ private:
+  static constexpr int kTop = 31;
+  int size_;
+};
+
+Result<void> write_world(const NewWorld& wanted, CreateOptions options) {
+  create_directories(absolute(wanted.path).parent_path());
+  if (wanted.kind == NewWorld::Kind::empty)
+    return save(Snapshot(), wanted.path).and_then([](const Losses&) { return Result<void>(); });
+  if (wanted.kind == NewWorld::Kind::plain) {
+    const Plain plain(wanted.size);
+    options.camera = plain.camera();
+    return create_world(wanted.path, plain, options);
+  }
+  EDITOR_LET(terrain, Terrain::create({wanted.size, static_cast<std::uint64_t>(wanted.seed)}));
+  options.camera = terrain.camera();
+  return create_world(wanted.path, terrain, options);
+}
+
+/// Strip by strip, so that it can be cancelled.
+Result<void> write_picture(const Scene& scene, RenderOptions options, const Path& path,
+                           const ProgressCallback& progress) {
+  constexpr int kRows = 128;
+  const Size size = options.size;
+  Renderer renderer;
+  Frame frame{.image = {size, std::vector<Pixel>(static_cast<std::size_t>(size.width) * size.height)}};
+  for (int row = 0; row < size.height; row += kRows) {
+    if (!progress({.fraction = static_cast<double>(row) / size.height}))
+      return tl::unexpected(Error{ErrorCode::cancelled});
+    options.area = {0, row, size.width, row + kRows};
+    EDITOR_TRY(renderer.draw(scene, options, frame));
+  }
+  return write_png(frame.image, path);
+}
+
+Path as_world(Path path) { return folded(path.extension().string()) == ".cairn" ? path : path += ".cairn"; }
+
+}  // namespace
+
+Files::Files(Editor& editor) : editor_(editor), worker_(editor.setup.wake) {}
+
+template <typename Work, typename Done>
+void Files::run(const std::string& title, Work work, Done done) {
+  job = title;
+  meter.start();
+  worker_.run(std::move(work), [this, done = std::move(done)](auto result) {
+    meter.running = false;
+    if (result) {
+      done(std::move(result));
+    } else if (result.error().code == ErrorCode::cancelled) {
+      editor_.notices.remark("Cancelled");
+    } else {
+      editor_.notices.error(result.error().message);
+    }
+  });
+}
+
+bool Files::update() {
+  bool changed = worker_.deliver();
+  while (!waiting_.empty() && !worker_.busy() && !question && !editor_.is_editing()) {
+    const std::function<void()> next = std::move(waiting_.front());
+    waiting_.pop_front();
+    next();
+    changed = true;
+  }
+  return changed;
+}
+
+void Files::when_safe(const std::function<void()>& next) {
+  editor_.controls.release_all();
+  when_settled([this, next] {
+    if (!editor_.status().unsaved) return next();
+    question = {"Some edits are not saved",
+                editor_.status().failure,
+                {{"Save as...", [this] { ask_to_save_as(); }}, {"Lose the edits", next}, {"Go back"}}};
+  });
+}
+
+void Files::answer(std::size_t number) {
+  const std::optional<Question> asked = std::exchange(question, std::nullopt);
+  if (asked && asked->answers.at(number).take) asked->answers[number].take();
+}
+
+void Files::start(const Path& input) {
+  if (!input.empty()) return open(input);
+  for (const Path& last : editor_.recent) {
+    if (std::error_code error; exists(last, error)) return open(last);
+  }
+  create({.path = unused_path(editor_.setup.folders.worlds(), "Terrain", ".cairn")});
+}
+
+void Files::quit() {
+  waiting_.clear();
+  question.reset();
+  const auto leave = [this] {
+    meter.cancelled = true;
+    when_safe([this] { quitting = true; });
+  };
+  if (!meter.running || editor_.status().input.empty()) return leave();
+  question = {job + " has not finished", "Quitting stops it.", {{"Stop and quit", leave}, {"Go back"}}};
+}
+
+void Files::open(const Path& path) {
+  when_safe([this, path] { load(path); });
+}
+
+void Files::load(const Path& path) {
+  auto warnings = std::make_shared<std::vector<std::string>>();
+  OpenOptions options = editor_.setup.options;
+  options.minecraft.progress = options.voxelize.progress = meter.callback();
+  options.minecraft.warn = options.voxelize.warn = [warnings](const std::string& text) { warnings->push_back(text); };
+  run(
+      "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string(),
+      [path, options, folders = editor_.setup.folders] { return Input::open(path, options, folders); },
+      [this, warnings](Result<Input> input) {
+        if (meter.cancelled) return editor_.notices.remark("Cancelled");
+        if (!warnings->empty()) {
+          const std::size_t more = warnings->size() - 1;
+          editor_.notices.error(warnings->front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : ""));
+        }
+        if (input->scene) input->scene->read_with(editor_.setup.options);
+        // Edits may have been made, or have failed, while it was read.
+        when_settled([this, opened = std::make_shared<Input>(std::move(*input))] { offer(opened); });
+      });
+}
+
+void Files::offer(const std::shared_ptr<Input>& input) {
+  const auto adopt = [this, input] { editor_.adopt(std::move(*input)); };
+  const std::optional<Path> recovery = input->recovery();
+  std::error_code error;
+  if (!recovery) return adopt();
+  const auto recover = [=, this] {
+    const Result<void> recovered = input->recover(*recovery, editor_.setup.options);
+    if (!recovered) editor_.notices.error(recovered.error().message);
+    adopt();
+  };
+  const auto discard = [=] {
+    std::error_code ignored;
+    remove(*recovery, ignored);
+    adopt();
+  };
+  const auto time = last_write_time(*recovery, error);
+  const auto when = std::chrono::system_clock::to_time_t(std::chrono::file_clock::to_sys(time));
+  const std::string name = input->world_path.filename().string();
+  question = {
+      "Go on with your edits?",
+      fmt::format("You edited {} on {:%Y-%m-%d at %H:%M}. The edits are in a recovery world:\n{}{}", name,
+                  fmt::localtime(when), recovery->string(),
+                  last_write_time(input->world_path, error) > time ? "\n\nThe original has changed since." : ""),
+      {{"Go on with them", recover}, {"Delete them", discard}, {"Open the original", adopt}}};
+}
+
+void Files::create(const NewWorld& wanted) {
+  when_safe([this, own = wanted]() mutable {
+    own.path = as_world(own.path);
+    const CreateOptions options{.max_memory = editor_.setup.options.max_memory, .progress = meter.callback()};
+    run(
+        "Making " + own.path.filename().string(), [=] { return write_world(own, options); },
+        [this, own](const Result<void>&) { load(own.path); });
+  });
+}
+
+void Files::write_to(const Path& path, const std::function<void()>& write) {
+  const Status& status = editor_.status();
+  std::error_code error;
+  if (!exists(path, error)) return when_settled(write);
+  for (const Path& own : {status.input, status.world_path, status.world_file}) {
+    if (equivalent(path, own, error)) {
+      return editor_.notices.error(path.string() + ": the open file is never overwritten; choose another name");
+    }
+  }
+  question = {"Replace the file?",
+              path.string() + " exists.",
+              {{"Replace it", [=, this] { when_settled(write); }}, {"Keep it"}}};
+}
+
+void Files::save_as(const Path& path) {
+  const Status status = editor_.status();
+  const SaveOptions options{.overwrite = true, .progress = meter.callback()};
+  run(
+      "Saving " + path.filename().string(),
+      [=, own = editor_.setup]() -> Result<Input> {
+        EDITOR_TRY(save(status.world, path, options));
+        return Input::open(path, own.options, own.folders);
+      },
+      [this, path, version = editor_.version()](Result<Input> copy) {
+        editor_.notices.remark("Saved " + path.string());
+        when_settled([this, version, opened = std::make_shared<Input>(std::move(*copy))] {
+          if (version == editor_.version()) return editor_.adopt(std::move(*opened), /*keep_view=*/true);
+          editor_.notices.error("The copy lacks the edits made while it was written, so the first world stays open");
+        });
+      });
+}
+
+void Files::export_to(const Path& path, bool selection_only) {
+  const auto scene = std::make_shared<const Scene>(editor_.viewport.scene());
+  const SaveOptions options{.region = selection_only ? editor_.status().selection : std::nullopt,
+                            .overwrite = true,
+                            .progress = meter.callback()};
+  SaveOptions meshing = options;
+  const std::string extension = folded(path.extension().string());
+  if (extension == ".glb" || extension == ".gltf" || extension == ".obj" || extension == ".json")
+    meshing.mesh.models = editor_.viewport.blocks;
+  run(
+      "Exporting " + path.filename().string(), [=] { return save(*scene, path, meshing); },
+      [this, path](const Result<Losses>& lost) {
+        editor_.notices.remark("Exported " + path.string() +
+                               (lost->empty() ? "" : ". Lost: " + cli::counts_text(*lost)));
+      });
+}
+
+void Files::screenshot() {
+  const std::string stem = fmt::format("{} {:%Y-%m-%d %H-%M-%S}", editor_.status().input.stem().string(),
+                                       fmt::localtime(std::time(nullptr)));
+  when_settled([this, stem, options = editor_.viewport.options()] {
+    const Path path = unused_path(editor_.setup.pictures, stem, ".png");
+    run(
+        "Drawing the screenshot",
+        [=, scene = std::make_shared<const Scene>(editor_.viewport.scene()), progress = meter.callback()] {
+          return write_picture(*scene, options, path, progress);
+        },
+        [this, path](const Result<void>&) { editor_.notices.remark("Saved " + path.string()); });
+  });
+}
+
+Path Files::beside_input(const std::string& name) const {
+  const Path& input = editor_.status().input;
+  const bool is_ours = input.empty() || input.native().starts_with(editor_.setup.folders.data.native());
+  return (is_ours ? editor_.setup.pictures : input.parent_path()) / name;
+}
+
+void Files::ask_to_open() {
+  request = {"Open", "Open", "A world, a model, a map, a schematic, a scene, or the folder of a Minecraft save",
+             beside_input(""), [this](const Path& path) { open(path); }};
+}
+
+void Files::ask_to_save_as() {
+  const Path start = unused_path(beside_input(""), editor_.status().world_path.stem(), ".cairn");
+  request = {
+      "Save as a .cairn world", "Save", "Editing goes on in the new file, with a new history", start,
+      [this](const Path& typed) { write_to(as_world(typed), [this, path = as_world(typed)] { save_as(path); }); }};
+}
+
+void Files::ask_to_export(bool selection_only) {
+  if (selection_only && !editor_.status().selection) return editor_.notices.remark("Nothing is selected");
+  request = {selection_only ? "Export the selection" : "Export", "Export",
+             "The name's ending gives the format: .glb .gltf .obj .vox .vxl .kv6 .schem .npy .cairn, or tileset.json",
+             beside_input(editor_.status().input.stem().string() + ".glb"), [this, selection_only](const Path& path) {
+               write_to(path, [=, this] { export_to(path, selection_only); });
+             }};
+}
+
+void Files::ask_to_place() {
+  request = {"Place an object", "Place", "It stands where the middle of the picture is", beside_input(""),
+             [this](const Path& path) { editor_.controls.place(path, editor_.viewport.navigator.middle()); }};
+}
+
+void Files::ask_for_new_world() {
+  new_world = {.path = unused_path(editor_.setup.folders.worlds(), "World", ".cairn")};
+}
+
+}  // namespace cairn::editor

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "kit/worker.hpp"
+#include "work/input.hpp"
+
+namespace cairn::editor {
+
+class Editor;
+
+/// Something that the user must answer before going on. The first answer is the default, and the last is the way out.
+struct Question {
+  struct Answer {
+    std::string label;
+    std::function<void()> take;  ///< May be null.
+  };
+
+  std::string title;
+  std::string text;
+  std::vector<Answer> answers;
+};
+
+/// A path that the user is to choose.
+struct PathRequest {
+  std::string title;
+  std::string verb;
+  std::string hint;
+  Path start;  ///< A folder, with a slash after it, or a file.
+  std::function<void(const Path&)> take;
+};
+
+struct NewWorld {
+  enum class Kind : std::uint8_t { terrain, plain, empty };
+
+  Kind kind = Kind::terrain;
+  int size = 1024;
+  int seed = 1;
+  Path path;
+};
+
+/// The File menu. Long work runs one job at a time, on a thread of its own.
+class Files {
+ public:
+  explicit Files(Editor& editor);
+  Files(const Files&) = delete;
+  Files& operator=(const Files&) = delete;
+  ~Files() { meter.cancelled = true; }
+
+  /// Opens `input`, or without one the last that still exists, or else new terrain.
+  void start(const Path& input);
+
+  void open(const Path& path);
+  void create(const NewWorld& wanted);
+  void quit();
+
+  /// Each of these asks for a path.
+  void ask_to_open();
+  void ask_to_save_as();
+  void ask_to_export(bool selection_only);
+  void ask_to_place();
+  void ask_for_new_world();
+
+  /// Writes the view beside the other files of the working folder.
+  void screenshot();
+
+  void answer(std::size_t number);
+
+  /// Whether anything happened.
+  bool update();
+  bool busy() const { return worker_.busy() || !waiting_.empty(); }
+  bool asking() const { return question || request || new_world; }
+
+  std::optional<Question> question;
+  std::optional<PathRequest> request;
+  std::optional<NewWorld> new_world;
+  std::string job;  ///< As in "Opening harbor.vxl".
+  Meter meter;
+  bool quitting = false;
+
+ private:
+  /// `done` is given the value of a job that neither failed nor was cancelled.
+  template <typename Work, typename Done>
+  void run(const std::string& title, Work work, Done done);
+
+  /// Does `next` once every edit that has been asked for is made, and no other job runs.
+  void when_settled(std::function<void()> next) { waiting_.push_back(std::move(next)); }
+
+  /// The same, for what would lose changes that could not be saved.
+  void when_safe(const std::function<void()>& next);
+
+  void load(const Path& path);
+  void offer(const std::shared_ptr<Input>& input);
+
+  /// Asks before a file is replaced, and refuses one that is open.
+  void write_to(const Path& path, const std::function<void()>& write);
+  void save_as(const Path& path);
+  void export_to(const Path& path, bool selection_only);
+  Path beside_input(const std::string& name) const;
+
+  Editor& editor_;
+  std::deque<std::function<void()>> waiting_;
+  Worker worker_;
+};
+
+}  // namespace cairn::editor

@@ -1,0 +1,148 @@
+#include "core/keys.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "kit/errors.hpp"
+
+namespace cairn::editor {
+namespace {
+
+constexpr std::array kNamedKeys{"Backspace", "Comma", "Delete", "Down", "End",      "Enter",
+                                "Escape",    "Home",  "Insert", "Left", "PageDown", "PageUp",
+                                "Period",    "Right", "Space",  "Tab",  "Up"};
+
+std::string squeezed(std::string_view text) {
+  std::string plain = folded(text);
+  std::erase(plain, ' ');
+  return plain;
+}
+
+bool is_for_flight(const Action& of) { return of.run == nullptr; }
+
+}  // namespace
+
+std::optional<Chord> Chord::of(std::string_view key, Modifiers modifiers) {
+  std::string name = squeezed(key);
+  if (name.starts_with("keypad")) name.erase(0, 6);
+  for (const auto& [other, own] :
+       {std::pair("return", "enter"), {"esc", "escape"}, {"del", "delete"}, {",", "comma"}, {".", "period"}}) {
+    if (name == other) name = own;
+  }
+  for (const char* named : kNamedKeys) {
+    if (name == folded(named)) return Chord{named, modifiers};
+  }
+  for (int number = 1; number <= 24; ++number) {
+    if (name == fmt::format("f{}", number)) return Chord{fmt::format("F{}", number), modifiers};
+  }
+  const auto starts_letter = [](char byte) { return (byte & 0xC0) != 0x80; };
+  if (std::ranges::count_if(name, starts_letter) != 1) return std::nullopt;
+  name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+  return Chord{name, modifiers};
+}
+
+Result<Chord> Chord::parse(std::string_view text) {
+  std::string rest = squeezed(text);
+  Modifiers held;
+  for (std::size_t plus = 0; (plus = rest.find('+', 1)) != std::string::npos; rest.erase(0, plus + 1)) {
+    const std::string word = rest.substr(0, plus);
+    if (word != "ctrl" && word != "control" && word != "shift" && word != "alt") break;
+    held = {held.ctrl || word[0] == 'c', held.shift || word[0] == 's', held.alt || word[0] == 'a'};
+  }
+  if (const auto chord = of(rest, held)) return *chord;
+  return failure("'{}' is no key; expected a character, F1 to F24 or one of {}, after any of Ctrl+, Shift+ and Alt+",
+                 text, fmt::join(kNamedKeys, ", "));
+}
+
+std::string Chord::text() const {
+  return fmt::format("{}{}{}{}", modifiers.ctrl ? "Ctrl+" : "", modifiers.shift ? "Shift+" : "",
+                     modifiers.alt ? "Alt+" : "", key);
+}
+
+const Action& action(std::string_view id) { return *std::ranges::find(actions(), id, &Action::id); }
+
+Settings::Settings() {
+  for (const Action& each : actions()) {
+    std::vector<Chord>& own = keys_[&each];
+    for (const std::string& key : each.keys) own.push_back(Chord::parse(key).value());
+  }
+}
+
+Result<void> Settings::bind(const std::string& id, const nlohmann::json& keys, std::vector<const Action*>& bound) {
+  const auto found = std::ranges::find(actions(), folded(id), &Action::id);
+  if (found == actions().end()) return failure("there is no such action; the help lists them");
+  std::vector<Chord> chords;
+  for (const nlohmann::json& key : keys) {
+    if (!key.is_string()) return failure(R"(expected a key in quotes, as in "Ctrl+T", or a list of them)");
+    if (key.get<std::string>().empty()) continue;
+    EDITOR_LET(chord, Chord::parse(key.get<std::string>()));
+    const Action* holder = action_of(chord, is_for_flight(*found));
+    if (std::ranges::count(bound, holder) != 0 && std::ranges::count(keys_[holder], chord) != 0) {
+      return failure("{} is also given to {}", chord.text(), holder->id);
+    }
+    chords.push_back(chord);
+  }
+  for (auto& [other, own] : keys_) {
+    if (is_for_flight(*other) != is_for_flight(*found)) continue;
+    std::erase_if(own, [&](const Chord& chord) { return std::ranges::count(chords, chord) != 0; });
+  }
+  keys_[&*found] = chords;
+  bound.push_back(&*found);
+  return {};
+}
+
+Settings Settings::read(const Path& path, std::vector<std::string>& problems) {
+  Settings settings;
+  const auto complain = [&](const std::string& field, const std::string& problem) {
+    problems.push_back(fmt::format("{}: {}: {}", path.string(), field, problem));
+  };
+  const auto file = read_json(path);
+  if (!file || !file->is_object()) {
+    problems.push_back(file ? path.string() + ": expected an object in braces" : file.error().message);
+    return settings;
+  }
+  std::vector<const Action*> bound;
+  for (const auto& [field, value] : file->items()) {
+    if (field == "scale" && value.is_number() && value >= 0.5 && value <= 4) {
+      settings.scale = value.get<double>();
+    } else if (field == "keys" && value.is_object()) {
+      for (const auto& [id, keys] : value.items()) {
+        if (const auto taken = settings.bind(id, keys, bound); !taken) complain("keys." + id, taken.error().message);
+      }
+    } else if (!value.is_null()) {
+      complain(field, R"(expected "scale", from 0.5 to 4, or "keys", an object in braces)");
+    }
+  }
+  return settings;
+}
+
+std::string Settings::text() const {
+  std::vector<std::string> lines;
+  for (const Action& each : actions()) {
+    std::vector<std::string> own;
+    for (const Chord& chord : keys_of(each)) own.push_back(chord.text());
+    lines.push_back(fmt::format(R"(    "{}": {})", each.id,
+                                (own.size() == 1 ? nlohmann::json(own[0]) : nlohmann::json(own)).dump()));
+  }
+  return fmt::format("{{\n  \"scale\": {},\n  \"keys\": {{\n{}\n  }}\n}}\n", scale ? fmt::to_string(*scale) : "null",
+                     fmt::join(lines, ",\n"));
+}
+
+const Action* Settings::action_of(Chord chord, bool flying) const {
+  for (const auto& [each, own] : keys_) {
+    if (is_for_flight(*each) == flying && std::ranges::count(own, chord) != 0) return each;
+  }
+  if (!std::exchange(chord.modifiers.shift, false)) return nullptr;
+  return action_of(chord, flying);
+}
+
+std::string Settings::key_of(std::string_view id) const {
+  const std::vector<Chord>& own = keys_of(action(id));
+  return own.empty() ? "" : own.front().text();
+}
+
+}  // namespace cairn::editor

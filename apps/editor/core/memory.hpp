@@ -1,0 +1,44 @@
+#pragma once
+
+// What the editor remembers from one run to the next.
+
+#include <array>
+
+#include "cairn/edit.hpp"
+#include "kit/disk.hpp"
+
+namespace cairn::editor {
+
+inline constexpr int kSlots = 9;
+
+/// Of one input.
+struct Desk {
+  struct SavedCamera {
+    std::string name;
+    Camera camera;
+
+    friend bool operator==(const SavedCamera&, const SavedCamera&) = default;
+  };
+
+  /// Colours, or for a world of blocks, blocks.
+  static Desk fresh(const Snapshot& world);
+
+  /// Leaves as it is whatever the file lacks.
+  Result<void> read(const Path& path);
+  std::string text() const;
+
+  std::optional<Camera> camera;
+  std::vector<SavedCamera> saved;
+  std::array<Ink, kSlots> slots;
+
+  friend bool operator==(const Desk&, const Desk&) = default;
+};
+
+/// Newest first.
+std::vector<Path> read_recent(const Folders& folders);
+Result<void> add_recent(const Folders& folders, const Path& input);
+
+/// A block's state, or else a colour as in "#c04030".
+std::string ink_text(const Ink& ink);
+
+}  // namespace cairn::editor

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec2.hpp>
+
+#include "cairn/pick.hpp"
+
+namespace cairn::editor {
+
+using Point = glm::dvec2;  ///< In pixels, from the window's top left corner.
+
+/// The editor's camera, which is always in perspective and never rolls.
+class Navigator {
+ public:
+  Camera camera() const;
+  void set(const Camera& camera);
+
+  Ray ray(Point point) const;
+
+  /// The angle that one pixel spans, in the middle of the picture.
+  double pixel() const;
+
+  /// To the right of the view's axis, below it and along it.
+  Vec3d in_view(Vec3d position) const { return (position - eye_) * axes(); }
+
+  /// For a result of `in_view` that is ahead of the eye.
+  Point on_picture(Vec3d seen) const { return Point(seen) / (seen.z * pixel()) + middle(); }
+  Point middle() const { return Point(size.width, size.height) / 2.0; }
+
+  /// The level axis that is nearest to the view's direction.
+  Vec3i heading() const;
+
+  void look(Point drag) { orbit(eye_, drag * 0.6); }
+
+  /// `pivot` stays where it is in the picture.
+  void orbit(Vec3d pivot, Point drag);
+
+  /// `grip` follows the pointer.
+  void pan(Vec3d grip, Point drag);
+
+  /// Each step goes a share of the way to `goal`, or away from it if negative.
+  void zoom(Vec3d goal, double steps);
+
+  /// To the right, straight up, and ahead.
+  void fly(Vec3d way);
+
+  Size size{1280, 720};
+
+ private:
+  /// Right, down and ahead.
+  glm::dmat3 axes() const;
+  void move_to(Vec3d eye);
+
+  Vec3d eye_{0, 0, 0};
+  double yaw_ = 0;  // Radians clockwise from -Z, seen from above.
+  double pitch_ = 0;
+  double fov_degrees_ = 60;
+};
+
+}  // namespace cairn::editor

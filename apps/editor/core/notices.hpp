@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace cairn::editor {
+
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
+/// Messages in the corner of the window. Times are in seconds.
+class Notices {
+ public:
+  struct Notice {
+    std::string text;
+    bool is_error = false;
+    double until = 0;
+  };
+
+  /// It goes once there has been time to read it.
+  void remark(const std::string& text) { add({text, false, now_ + 3 + static_cast<double>(text.size()) / 25}); }
+
+  /// It stays until it is dismissed.
+  void error(const std::string& text) { add({text, true, kNever}); }
+
+  void dismiss(const std::string& text) {
+    std::erase_if(all_, [&](const Notice& notice) { return notice.text == text; });
+  }
+  void dismiss_all() { all_.clear(); }
+
+  /// Whether any went.
+  bool expire(double now) {
+    now_ = now;
+    return std::erase_if(all_, [&](const Notice& notice) { return notice.until <= now; }) > 0;
+  }
+
+  const std::vector<Notice>& all() const { return all_; }
+
+ private:
+  void add(Notice notice) {
+    constexpr std::size_t kMost = 5;
+    dismiss(notice.text);
+    if (all_.size() == kMost) all_.erase(std::ranges::min_element(all_, {}, &Notice::until));
+    all_.push_back(std::move(notice));
+  }
+
+  std::vector<Notice> all_;
+  double now_ = 0;
+};
+
+}  // namespace cairn::editor

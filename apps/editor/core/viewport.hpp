@@ -1,0 +1,63 @@
+#pragma once
+
+#include "cairn/render.hpp"
+#include "core/navigator.hpp"
+#include "core/pacer.hpp"
+#include "work/workbench.hpp"
+
+namespace cairn::editor {
+
+/// What the picture shows: the world, its objects and the ghost of the next edit. It tells the pacer what changes.
+class Viewport {
+ public:
+  using Draw = std::function<Result<void>(const Scene&, const RenderOptions&, Frame&)>;
+
+  struct Figures {
+    Size size;  ///< Of the last picture that was drawn whole.
+    double milliseconds = 0;
+    LodReport lod;
+  };
+
+  void show(const Status& status, bool is_new);
+  void show_ghost(Snapshot ghost);
+
+  /// Hands `draw` the next pass, if one is due. Returns whether it did.
+  Result<bool> draw(double now, const Draw& draw);
+
+  /// When a pass is due, if nothing else changes.
+  double due() const;
+
+  /// Without the ghost.
+  Scene scene() const;
+
+  /// The present view, as a still picture of the window's size.
+  RenderOptions options() const;
+
+  const Figures& figures() const { return figures_; }
+  const std::vector<ObjectInfo>& objects() const { return objects_; }
+  const Snapshot& ghost() const { return ghost_; }
+
+  Navigator navigator;
+  Pacer pacer;
+  DebugView debug = DebugView::none;
+  std::optional<int> slice;
+  BlockModels blocks;
+
+ private:
+  using View = std::tuple<Camera, Size, DebugView, std::optional<int>>;
+  View view() const { return {navigator.camera(), navigator.size, debug, slice}; }
+
+  void redraw(const Box& voxels, bool lasting);
+
+  Scene scene_;
+  std::shared_ptr<const Scene> source_;
+  std::vector<ObjectInfo> objects_;
+  Snapshot ghost_;
+  std::optional<ObjectId> ghost_id_;
+  std::optional<View> drawn_;
+  Frame frame_;
+  Figures figures_;
+  int fruitless_ = 0;  // Passes in a row that lacked data while none was being loaded.
+};
+
+}  // namespace cairn::editor

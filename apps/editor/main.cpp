@@ -1,0 +1,38 @@
+#include <array>
+
+#include "cli/program.hpp"
+#include "cli/view_command.hpp"
+#include "window/window.hpp"
+
+namespace cairn::editor {
+namespace {
+
+class EditorCommand : public cli::ViewCommand {
+ public:
+  Result<cli::Report> run() override {
+    // Whatever else is wrong with it is shown in the window.
+    if (std::error_code error; !input.empty() && !exists(input, error)) {
+      return failure("{}: {}", input.string(), error ? error.message() : "there is no such file or folder");
+    }
+    EDITOR_LET(blocks, BlockModels::open(packs.paths()));
+    WindowOptions options{.gpu = drawing != Drawing::cpu, .only_gpu = drawing == Drawing::gpu, .scale = scale};
+    if (size) options.size = {size->x, size->y};
+    EDITOR_LET(window,
+               Window::open({Folders::of_user(), std::filesystem::current_path(), open_options, packs.paths(), blocks},
+                            options));
+    window->editor().files.start(input);
+    EDITOR_TRY(window->run());
+    return cli::Report{.json = cli::Json::object({{"device", window->device()}})};
+  }
+};
+
+std::unique_ptr<cli::Command> editor_command() { return std::make_unique<EditorCommand>(); }
+
+}  // namespace
+}  // namespace cairn::editor
+
+int main(int argc, char** argv) {
+  std::vector<const char*> words(argv, argv + argc);
+  words.insert(words.begin() + 1, "view");
+  return cairn::cli::run_program(words, std::array{cairn::editor::editor_command});
+}

@@ -1,0 +1,112 @@
+#pragma once
+
+// Each panel reads the editor and acts on it, and keeps no state but what is half typed.
+
+#include "core/editor.hpp"
+
+namespace cairn::editor {
+
+inline constexpr std::array kDebugViewNames{"Picture", "Tiers",      "Chunk borders",
+                                            "Normals", "UV checker", "Traversal cost"};
+
+/// What only the window knows.
+struct Display {
+  std::string device;
+  std::uint64_t device_bytes = 0;
+  double frame_milliseconds = 0;
+};
+
+/// The part of the window, in pixels, that the menu and the bar leave free.
+struct Room {
+  float top = 0;
+  float bottom = 0;
+  float width = 0;
+};
+
+/// The colour picker and the list of blocks.
+class InkPanel {
+ public:
+  void draw(Editor& editor, const Room& room);
+
+ private:
+  void draw_blocks(Editor& editor);
+
+  std::vector<Material> blocks_;
+  std::string search_;
+};
+
+/// Answers a `PathRequest`.
+class Browser {
+ public:
+  void draw(Editor& editor);
+
+ private:
+  struct Entry {
+    bool is_file = false;
+    std::string name;
+  };
+
+  void go_to(const std::string& typed);
+  void list(const Path& folder);
+  void draw_places(const Editor& editor);
+
+  /// Returns whether a file was double-clicked.
+  bool draw_entries();
+
+  std::string typed_;
+  Path folder_;
+  std::vector<Entry> entries_;
+  std::string problem_;
+  bool is_open_ = false;
+  bool wants_focus_ = false;
+};
+
+/// The cards on the right, for the selection, the objects, the slice and the cameras.
+class Inspector {
+ public:
+  void draw(Editor& editor, const Room& room);
+
+ private:
+  void draw_selection(Editor& editor, const Box& selected);
+  void draw_objects(Editor& editor);
+
+  // What the fields hold while they are dragged or typed in.
+  Box box_;
+  Transform transform_;
+};
+
+/// Both return the height that they take.
+float draw_menu(Editor& editor);
+float draw_bar(Editor& editor);
+
+void draw_outlines(const Editor& editor);
+void draw_help(Editor& editor, const Room& room);
+void draw_figures(const Editor& editor, const Display& display, const Room& room);
+
+/// The alarm of a failed save, which takes its part of the room.
+void draw_alarm(Editor& editor, Room& room);
+
+/// Notices and progress.
+void draw_messages(Editor& editor, const Room& room);
+
+/// A question, or the form for a new world.
+void draw_dialogs(Editor& editor);
+
+/// Starts a window that takes all input. If it returns true, `end_dialog` must follow.
+bool begin_dialog(const char* title);
+
+/// Draws the buttons, and returns the one that was chosen, if any: also the first by Enter or if `accepted`, and the
+/// last by Escape.
+std::optional<std::size_t> end_dialog(const std::vector<std::string>& answers, bool accepted = false);
+
+class Panels {
+ public:
+  void draw(Editor& editor, const Display& display);
+
+ private:
+  InkPanel inks_;
+  Browser browser_;
+  Inspector inspector_;
+};
+
+}  // namespace cairn::editor

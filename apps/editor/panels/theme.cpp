@@ -1,0 +1,130 @@
+#include "panels/theme.hpp"
+
+#include <imgui_internal.h>
+
+#include <cmath>
+
+#include "core/editor.hpp"
+
+// The typeface is part of the program.
+asm(".pushsection .rodata\ncairn_font_start:\n.incbin \"" CAIRN_FONT "\"\ncairn_font_end:\n.popsection");
+extern "C" const char cairn_font_start, cairn_font_end;
+
+namespace cairn::editor {
+namespace {
+
+constexpr float kFontPoints = 16;
+
+void set_colors(ImGuiStyle& style) {
+  const auto set = [&](std::initializer_list<ImGuiCol> parts, ImU32 color) {
+    for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
+  };
+  set({ImGuiCol_Text}, kText);
+  set({ImGuiCol_TextDisabled}, kFaintText);
+  set({ImGuiCol_WindowBg}, IM_COL32(24, 27, 33, 240));
+  set({ImGuiCol_MenuBarBg, ImGuiCol_PopupBg}, IM_COL32(28, 31, 38, 255));
+  set({ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg}, IM_COL32(0, 0, 0, 50));
+  set({ImGuiCol_Border, ImGuiCol_Separator}, IM_COL32(255, 255, 255, 30));
+  set({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Tab}, IM_COL32(255, 255, 255, 22));
+  set({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered},
+      IM_COL32(255, 255, 255, 44));
+  set({ImGuiCol_FrameBgActive}, IM_COL32(255, 255, 255, 56));
+  set({ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_PlotHistogram,
+       ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive},
+      kAccent);
+  set({ImGuiCol_CheckMark}, IM_COL32(120, 176, 255, 255));
+  // A dimming that fades in would need frames of its own.
+  set({ImGuiCol_ModalWindowDimBg}, 0);
+}
+
+}  // namespace
+
+void apply_theme(float scale) {
+  ImGuiStyle& style = ImGui::GetStyle();
+  style = ImGuiStyle();
+  set_colors(style);
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {8, 5};
+  style.ItemSpacing = {8, 6};
+  style.WindowRounding = style.PopupRounding = 8;
+  style.FrameRounding = style.GrabRounding = style.ChildRounding = style.TabRounding = 5;
+  style.WindowBorderSize = 0;
+  style.WindowMinSize = {8, 8};
+  style.AntiAliasedLinesUseTex = false;
+  style.ScaleAllSizes(scale);
+
+  // Latin, Greek, Cyrillic and punctuation.
+  static constexpr std::array<ImWchar, 9> kLetters{0x20, 0x24F, 0x370, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x2027, 0};
+  ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
+  fonts.Clear();
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  // One texel for each pixel, so that text is as sharp without filtering.
+  config.OversampleH = 1;
+  config.PixelSnapH = true;
+  config.RasterizerMultiply = 1.15f;
+  for (const float points : {kFontPoints, 13.0f}) {
+    fonts.AddFontFromMemoryTTF(const_cast<char*>(&cairn_font_start),
+                               static_cast<int>(&cairn_font_end - &cairn_font_start), std::round(points * scale),
+                               &config, kLetters.data());
+  }
+  fonts.Build();
+}
+
+float px(float points) { return std::round(points * ImGui::GetIO().Fonts->Fonts[0]->FontSize / kFontPoints); }
+
+ImFont* small_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
+
+void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags more) {
+  ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
+  ImGui::Begin(name, nullptr,
+               more | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoNav);
+}
+
+void text(const std::string& words, ImU32 color, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Text, color);
+  ImGui::PushTextWrapPos(width > 0 ? ImGui::GetCursorPosX() + width : -1);
+  ImGui::TextUnformatted(words.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void heading(const char* words, bool* open) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  text(words);
+  const float right = ImGui::GetWindowPos().x + ImGui::GetWindowContentRegionMax().x;
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  if (open != nullptr &&
+      ImGui::CloseButton(ImGui::GetID(words), {right - ImGui::GetFontSize() - padding.x, at.y - padding.y}))
+    *open = false;
+  ImGui::Separator();
+}
+
+bool list_row(const std::string& words, bool chosen, ImU32 color) {
+  const float left = ImGui::GetCursorPosX();
+  const bool clicked = ImGui::Selectable(
+      "##row", chosen, 0, {std::max(ImGui::CalcTextSize(words.c_str()).x, ImGui::GetContentRegionAvail().x), 0});
+  ImGui::GetWindowDrawList()->AddText(
+      {ImGui::GetWindowPos().x + left, ImGui::GetItemRectMin().y + ImGui::GetStyle().ItemSpacing.y / 2}, color,
+      words.c_str());
+  return clicked;
+}
+
+void action_button(Editor& editor, const char* id, float width, const char* label) {
+  ImGui::PushID(id);
+  ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5f});
+  const bool pressed = ImGui::Button(label != nullptr ? label : action(id).label.c_str(), {width, 0});
+  ImGui::PopStyleVar();
+  ImGui::PopID();
+  const std::string key = editor.settings.key_of(id);
+  ImFont* font = small_font();
+  const ImVec2 size = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, key.c_str());
+  const ImVec2 end = ImGui::GetItemRectMax();
+  ImGui::GetWindowDrawList()->AddText(font, font->FontSize,
+                                      {end.x - size.x - px(7), end.y - (ImGui::GetFrameHeight() + size.y) / 2},
+                                      kKeyText, key.c_str());
+  if (pressed) editor.perform(id);
+}
+
+}  // namespace cairn::editor

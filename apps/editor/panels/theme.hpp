@@ -1,0 +1,48 @@
+#pragma once
+
+// How the panels look, and the pieces that they share.
+
+#include <imgui.h>
+
+#include <string>
+
+#include "cairn/material.hpp"
+
+namespace cairn::editor {
+
+class Editor;
+
+inline constexpr ImU32 kText = IM_COL32(232, 235, 240, 255);
+inline constexpr ImU32 kFaintText = IM_COL32(150, 158, 172, 255);
+inline constexpr ImU32 kKeyText = IM_COL32(255, 204, 102, 255);
+inline constexpr ImU32 kAccent = IM_COL32(56, 116, 203, 255);
+inline constexpr ImU32 kAlarm = IM_COL32(186, 32, 37, 255);
+
+/// Builds the fonts and the style for this many pixels to a point.
+void apply_theme(float scale);
+
+/// Points as pixels.
+float px(float points);
+inline ImVec2 px(float x, float y) { return {px(x), px(y)}; }
+
+ImFont* small_font();
+
+inline ImU32 opaque(Color color) { return IM_COL32(color.r, color.g, color.b, 255); }
+
+/// Starts a window that fits its contents and stays where it is put. `pivot` is the part of it that is at `at`, and
+/// `ImGui::End` must follow.
+void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags more = 0);
+
+/// Text that is never taken for a format. With a `width`, it wraps.
+void text(const std::string& words, ImU32 color = kText, float width = 0);
+
+/// A card's name, and if there is an `open`, a cross that clears it.
+void heading(const char* words, bool* open = nullptr);
+
+/// A row that can be chosen. The caller gives it an id, so its words may hold anything.
+bool list_row(const std::string& words, bool chosen, ImU32 color = kText);
+
+/// For an action, with its key.
+void action_button(Editor& editor, const char* id, float width, const char* label = nullptr);
+
+}  // namespace cairn::editor

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <SDL.h>
+
+#include "core/editor.hpp"
+
+namespace cairn::editor {
+
+/// Hands each of SDL's events either to the panels or to the editor's controls.
+class Events {
+ public:
+  Events(SDL_Window* window, Editor& editor) : window_(window), editor_(editor) {}
+
+  /// Takes what is in the queue, up to an event that the panels must see in a frame of its own. Returns whether there
+  /// was any. `density` is how many pixels there are to each of the window's units.
+  bool take(double density);
+
+  /// Tells ImGui where the mouse was as of those events. Its own back end looks at where it is now.
+  void place_mouse() const;
+
+ private:
+  /// Returns whether the panels must see it.
+  bool take(const SDL_Event& event, double density);
+  bool take_button(const SDL_MouseButtonEvent& event);
+  bool take_key(const SDL_KeyboardEvent& event);
+  void point(Point drag);
+  void follow_flight(double density);
+
+  SDL_Window* window_;
+  Editor& editor_;
+  std::optional<Point> mouse_;
+  bool held_on_panel_ = false;
+  bool was_flying_ = false;
+};
+
+}  // namespace cairn::editor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <SDL.h>
+#include <imgui.h>
+
+#include <memory>
+
+#include "cairn/render.hpp"
+#include "core/pacer.hpp"
+
+namespace cairn::editor {
+
+/// Draws the world, keeps that picture, and shows it in a window under the interface.
+class Presenter {
+ public:
+  virtual ~Presenter() = default;
+
+  /// `window` is its size in pixels. A smaller picture is stretched to it.
+  virtual Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) = 0;
+  virtual Result<void> present(ImDrawData& interface, Size window) = 0;
+
+  /// After ImGui's fonts have been built.
+  virtual Result<void> take_fonts() = 0;
+
+  virtual void suit(Pacer& pacer) const = 0;
+  virtual std::string device() const = 0;
+
+  /// What the view takes of a GPU's memory.
+  virtual std::uint64_t device_bytes() const { return 0; }
+};
+
+std::unique_ptr<Presenter> cpu_presenter(SDL_Window* window);
+Result<std::unique_ptr<Presenter>> vulkan_presenter(SDL_Window* window, bool allow_software);
+
+}  // namespace cairn::editor

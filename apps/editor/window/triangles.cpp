@@ -1,0 +1,112 @@
+#include "window/triangles.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
+
+namespace cairn::editor {
+namespace {
+
+using Corners = std::array<ImDrawVert, 3>;
+
+/// Two channels at a time.
+std::uint32_t blended(std::uint32_t under, std::uint32_t over, std::uint32_t opacity) {
+  const std::uint32_t share = opacity + (opacity >> 7);
+  const auto mixed = [&](std::uint32_t mask) {
+    return ((over & mask) * share + (under & mask) * (256 - share)) >> 8 & mask;
+  };
+  return mixed(0xFF00FF) | mixed(0x00FF00);
+}
+
+glm::vec4 channels(ImU32 color) { return {color & 255, color >> 8 & 255, color >> 16 & 255, color >> 24}; }
+std::uint32_t packed(glm::ivec4 color) { return color.r << 16 | color.g << 8 | color.b; }
+
+/// A value that varies linearly over a triangle.
+template <typename Value>
+struct Slope {
+  template <typename Of>
+  Slope(const Corners& corners, Of of) : origin(corners[0].pos), start(of(corners[0])) {
+    const glm::vec2 b(corners[1].pos.x - origin.x, corners[1].pos.y - origin.y);
+    const glm::vec2 c(corners[2].pos.x - origin.x, corners[2].pos.y - origin.y);
+    const float area = b.x * c.y - b.y * c.x;
+    if (area == 0) return;
+    across = ((of(corners[1]) - start) * c.y - (of(corners[2]) - start) * b.y) / area;
+    down = ((of(corners[2]) - start) * b.x - (of(corners[1]) - start) * c.x) / area;
+  }
+
+  Value at(int x, int y) const {
+    return start + across * (static_cast<float>(x) + 0.5f - origin.x) +
+           down * (static_cast<float>(y) + 0.5f - origin.y);
+  }
+
+  ImVec2 origin;
+  Value start;
+  Value across{0};
+  Value down{0};
+};
+
+/// The first pixel whose centre is at `position` or past it. Two triangles so never share a pixel of their edge.
+int pixel_from(float position, int low, int high) {
+  return static_cast<int>(std::ceil(std::clamp(position - 0.5f, static_cast<float>(low), static_cast<float>(high))));
+}
+
+void draw_triangle(Corners corners, Area clip, const Raster<std::uint8_t>& font, Canvas canvas) {
+  std::ranges::sort(corners, {}, [](const ImDrawVert& corner) { return corner.pos.y; });
+  const glm::vec2 texels(font.size.width, font.size.height);
+  const Slope<glm::vec4> color(corners, [](const ImDrawVert& corner) { return channels(corner.col); });
+  const Slope<glm::vec2> uv(corners,
+                            [&](const ImDrawVert& corner) { return glm::vec2(corner.uv.x, corner.uv.y) * texels; });
+  const auto sample = [&](int x, int y) {
+    const glm::ivec2 texel = glm::clamp(uv.at(x, y), glm::vec2(0), texels - 1.0f);
+    const glm::ivec4 own = glm::clamp(color.at(x, y) + 0.5f, 0.0f, 255.0f);
+    return std::pair<std::uint32_t, std::uint32_t>(packed(own), own.a * font.at(texel.x, texel.y) / 255);
+  };
+  const bool is_flat = color.across == glm::vec4(0) && uv.across == glm::vec2(0);
+
+  const int last = pixel_from(corners[2].pos.y, clip.top, clip.bottom);
+  for (int y = pixel_from(corners[0].pos.y, clip.top, clip.bottom); y < last; ++y) {
+    const float centre = static_cast<float>(y) + 0.5f;
+    const auto crossing = [&](ImVec2 from, ImVec2 to) {
+      return pixel_from(from.x + (to.x - from.x) * (centre - from.y) / (to.y - from.y), clip.left, clip.right);
+    };
+    const int one = crossing(corners[0].pos, corners[2].pos);
+    const int other =
+        centre < corners[1].pos.y ? crossing(corners[0].pos, corners[1].pos) : crossing(corners[1].pos, corners[2].pos);
+    std::uint32_t* row = canvas.pixels + static_cast<std::ptrdiff_t>(y) * canvas.size.width;
+    const auto [left, right] = std::minmax(one, other);
+    if (is_flat && left < right) {
+      const auto [over, opacity] = sample(left, y);
+      for (int x = left, end = right; x < end; ++x) row[x] = blended(row[x], over, opacity);
+      continue;
+    }
+    for (int x = left; x < right; ++x) {
+      const auto [over, opacity] = sample(x, y);
+      row[x] = blended(row[x], over, opacity);
+    }
+  }
+}
+
+}  // namespace
+
+void draw_triangles(const ImDrawData& data, const Raster<std::uint8_t>& font, Canvas canvas) {
+  for (int number = 0; number < data.CmdListsCount; ++number) {
+    const ImDrawList& list = *data.CmdLists[number];
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+      const ImVec4& box = command.ClipRect;
+      Area clip{pixel_from(box.x, 0, canvas.size.width), pixel_from(box.y, 0, canvas.size.height)};
+      clip.right = pixel_from(box.z, clip.left, canvas.size.width);
+      clip.bottom = pixel_from(box.w, clip.top, canvas.size.height);
+      const ImDrawVert* vertices = list.VtxBuffer.Data + command.VtxOffset;
+      const ImDrawIdx* index = list.IdxBuffer.Data + command.IdxOffset;
+      for (unsigned first = 0; first < command.ElemCount; first += 3) {
+        draw_triangle({vertices[index[first]], vertices[index[first + 1]], vertices[index[first + 2]]}, clip, font,
+                      canvas);
+      }
+    }
+  }
+}
+
+}  // namespace cairn::editor

@@ -1,0 +1,225 @@
+// The picture stays on the GPU: it is drawn into an image, which is stretched onto the window's under the interface.
+
+#include <SDL_vulkan.h>
+#include <backends/imgui_impl_vulkan.h>
+
+#include <bit>
+
+#include "kit/errors.hpp"
+#include "window/presenter.hpp"
+#include "window/swapchain.hpp"
+
+namespace cairn::editor {
+namespace {
+
+constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+/// Between two transfers.
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image,
+                                    .subresourceRange = kWholeImage};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
+                       nullptr, 1, &change);
+}
+
+class VulkanPresenter final : public Presenter {
+ public:
+  explicit VulkanPresenter(GpuRenderer renderer)
+      : renderer_(std::move(renderer)),
+        handles_(renderer_.vulkan()),
+        device_(static_cast<VkDevice>(handles_.device)),
+        queue_(static_cast<VkQueue>(handles_.queue)),
+        swapchain_(handles_),
+        lasting_(device_),
+        of_picture_(device_),
+        of_fonts_(device_) {}
+  VulkanPresenter(const VulkanPresenter&) = delete;
+  VulkanPresenter& operator=(const VulkanPresenter&) = delete;
+  ~VulkanPresenter() override { stop_interface(); }
+
+  Result<void> start(SDL_Window* window) {
+    EDITOR_TRY(swapchain_.start(window));
+    VkCommandPool pool = nullptr;
+    EDITOR_TRY(lasting_.make(vkCreateCommandPool, vkDestroyCommandPool,
+                             {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                              .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                              .queueFamilyIndex = handles_.queue_family},
+                             pool));
+    const VkCommandBufferAllocateInfo one{
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+    EDITOR_TRY(check(vkAllocateCommandBuffers(device_, &one, &commands_), "hold its commands"));
+    return lasting_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}, ready_);
+  }
+
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Size /*window*/, Frame& frame) override {
+    if (options.size != picture_size_) EDITOR_TRY(make_picture(options.size));
+    picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
+    EDITOR_TRY(renderer_.draw_into({picture_}, scene, options, frame));
+    picture_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    // So that the pass's time is known, and the picture is never a frame behind the mouse.
+    return check(vkQueueWaitIdle(queue_), "draw a frame");
+  }
+
+  Result<void> present(ImDrawData& interface, Size window) override {
+    EDITOR_TRY(begin_commands());
+    EDITOR_LET(image, swapchain_.acquire(window, ready_));
+    if (image == nullptr) return check(vkEndCommandBuffer(commands_), "end its commands");
+    const VkExtent2D extent = swapchain_.extent();
+    change_layout(commands_, image->handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    stretch_picture(image->handle, extent);
+    const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     .renderPass = swapchain_.render_pass(),
+                                     .framebuffer = image->framebuffer,
+                                     .renderArea = {{0, 0}, extent}};
+    vkCmdBeginRenderPass(commands_, &pass, VK_SUBPASS_CONTENTS_INLINE);
+    interface.DisplaySize = {static_cast<float>(extent.width), static_cast<float>(extent.height)};
+    ImGui_ImplVulkan_RenderDrawData(&interface, commands_);
+    vkCmdEndRenderPass(commands_);
+    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    EDITOR_TRY(submit({.waitSemaphoreCount = 1,
+                       .pWaitSemaphores = &ready_,
+                       .pWaitDstStageMask = &stage,
+                       .signalSemaphoreCount = 1,
+                       .pSignalSemaphores = &image->drawn}));
+    return swapchain_.present();
+  }
+
+  /// ImGui's back end takes fonts only once, so it is started anew.
+  Result<void> take_fonts() override {
+    stop_interface();
+    const VkDescriptorPoolSize sampler{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    ImGui_ImplVulkan_InitInfo info{.Instance = static_cast<VkInstance>(handles_.instance),
+                                   .PhysicalDevice = static_cast<VkPhysicalDevice>(handles_.physical_device),
+                                   .Device = device_,
+                                   .QueueFamily = handles_.queue_family,
+                                   .Queue = queue_,
+                                   .MinImageCount = 2,
+                                   .ImageCount = 2,
+                                   .MSAASamples = VK_SAMPLE_COUNT_1_BIT};
+    EDITOR_TRY(of_fonts_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                              {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                               .maxSets = 1,
+                               .poolSizeCount = 1,
+                               .pPoolSizes = &sampler},
+                              info.DescriptorPool));
+    has_interface_ = ImGui_ImplVulkan_Init(&info, swapchain_.render_pass());
+    EDITOR_TRY(begin_commands());
+    ImGui_ImplVulkan_CreateFontsTexture(commands_);
+    return submit({});
+  }
+
+  void suit(Pacer& pacer) const override { pacer.suit(false, 0.012); }
+  std::string device() const override { return "GPU: " + renderer_.device(); }
+  std::uint64_t device_bytes() const override { return renderer_.statistics().resident_bytes; }
+
+ private:
+  void stop_interface() {
+    vkDeviceWaitIdle(device_);
+    if (std::exchange(has_interface_, false)) ImGui_ImplVulkan_Shutdown();
+    of_fonts_.clear();
+  }
+
+  Result<void> begin_commands() {
+    EDITOR_TRY(check(vkQueueWaitIdle(queue_), "finish a frame"));
+    const VkCommandBufferBeginInfo once{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    return check(vkBeginCommandBuffer(commands_, &once), "start its commands");
+  }
+
+  Result<void> submit(VkSubmitInfo info) {
+    EDITOR_TRY(check(vkEndCommandBuffer(commands_), "end its commands"));
+    info.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO;
+    info.commandBufferCount = 1;
+    info.pCommandBuffers = &commands_;
+    return check(vkQueueSubmit(queue_, 1, &info, nullptr), "submit a frame");
+  }
+
+  Result<void> make_picture(Size size) {
+    of_picture_.clear();
+    picture_size_ = {};
+    picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
+    const VkImageCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    EDITOR_TRY(of_picture_.make(vkCreateImage, vkDestroyImage, info, picture_));
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device_, picture_, &needs);
+    VkPhysicalDeviceMemoryProperties kinds;
+    vkGetPhysicalDeviceMemoryProperties(static_cast<VkPhysicalDevice>(handles_.physical_device), &kinds);
+    // Vulkan promises every image a type that is the device's own.
+    std::uint32_t type = std::countr_zero(needs.memoryTypeBits);
+    while ((needs.memoryTypeBits >> type & 1) == 0 ||
+           (kinds.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
+      ++type;
+    VkDeviceMemory memory = nullptr;
+    EDITOR_TRY(of_picture_.make(vkAllocateMemory, vkFreeMemory,
+                                {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
+    EDITOR_TRY(check(vkBindImageMemory(device_, picture_, memory, 0), "hold the picture"));
+    picture_size_ = size;
+    return {};
+  }
+
+  void stretch_picture(VkImage onto, VkExtent2D extent) {
+    constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    constexpr VkImageLayout kTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    if (picture_layout_ == VK_IMAGE_LAYOUT_UNDEFINED) {
+      const VkClearColorValue black{{0, 0, 0, 1}};
+      vkCmdClearColorImage(commands_, onto, kTarget, &black, 1, &kWholeImage);
+      return;
+    }
+    if (std::exchange(picture_layout_, kSource) != kSource) change_layout(commands_, picture_, kTarget, kSource);
+    constexpr VkImageSubresourceLayers kLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkImageBlit all{kLayer,
+                          {{0, 0, 0}, {picture_size_.width, picture_size_.height, 1}},
+                          kLayer,
+                          {{0, 0, 0}, {static_cast<int>(extent.width), static_cast<int>(extent.height), 1}}};
+    vkCmdBlitImage(commands_, picture_, kSource, onto, kTarget, 1, &all, VK_FILTER_LINEAR);
+  }
+
+  GpuRenderer renderer_;
+  VulkanHandles handles_;
+  VkDevice device_;
+  VkQueue queue_;
+  Swapchain swapchain_;
+  Owner lasting_;
+  Owner of_picture_;
+  Owner of_fonts_;
+  VkCommandBuffer commands_ = nullptr;
+  VkSemaphore ready_ = nullptr;
+  VkImage picture_ = nullptr;
+  Size picture_size_;
+  VkImageLayout picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;  // That while it holds nothing.
+  bool has_interface_ = false;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Presenter>> vulkan_presenter(SDL_Window* window, bool allow_software) {
+  unsigned count = 0;
+  if (SDL_Vulkan_GetInstanceExtensions(window, &count, nullptr) == SDL_FALSE) {
+    return failure("there is no Vulkan driver for this display");
+  }
+  std::vector<const char*> extensions(count);
+  SDL_Vulkan_GetInstanceExtensions(window, &count, extensions.data());
+  EDITOR_LET(renderer, GpuRenderer::create({.allow_software = allow_software,
+                                            .instance_extensions = {extensions.begin(), extensions.end()},
+                                            .device_extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME}}));
+  auto presenter = std::make_unique<VulkanPresenter>(std::move(renderer));
+  EDITOR_TRY(presenter->start(window));
+  return presenter;
+}
+
+}  // namespace cairn::editor

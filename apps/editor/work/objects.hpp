@@ -1,0 +1,43 @@
+#pragma once
+
+#include "work/scene_file.hpp"
+
+namespace cairn::editor {
+
+class SavedWorld;
+
+/// The tool that places, chooses and moves a scene's objects.
+class Objects {
+ public:
+  /// `input` is what was opened.
+  Objects(SavedWorld& world, std::optional<SceneFile> scene_file, Path input, OpenOptions options);
+
+  /// Chooses the object under the pointer, and drags it over the ground.
+  Result<std::unique_ptr<Gesture>> gesture(const Pointer& pointer);
+
+  /// Reads a model, and finds where it would stand on what is under the pointer.
+  Result<Vec3d> position_for(const Path& model, const Pointer& pointer) const;
+
+  /// Writes a scene of the input, unless it is one.
+  Result<void> make_scene();
+
+  /// Chooses it too.
+  Result<void> place(const Path& model, Vec3d position);
+
+  /// These two are for the chosen object, if any.
+  Result<void> change(const std::function<void(Transform&)>& how);
+  Result<void> remove();
+
+  /// Forgets a choice that the scene no longer has.
+  void check_choice();
+
+  std::optional<SceneFile> file;
+  std::optional<std::size_t> chosen;
+
+ private:
+  SavedWorld* world_;
+  Path input_;
+  OpenOptions options_;
+};
+
+}  // namespace cairn::editor

@@ -1,0 +1,74 @@
+#include "work/saved_world.hpp"
+
+#include "work/aim.hpp"
+
+namespace cairn::editor {
+
+SavedWorld::SavedWorld(World world, Path file, OpenOptions options, Meter& meter)
+    : world_(std::move(world)), file_(std::move(file)), options_(std::move(options)), meter_(&meter) {
+  if (!world_.is_stored()) imported_ = world_.snapshot();
+}
+
+Result<void> SavedWorld::show(const Edit& edit) {
+  EDITOR_LET(changed, world_.stroke(edit));
+  if (changed == 0) return {};
+  unsaved_.push_back(edit);
+  touched_ = touched_.joined(bounds_of(edit));
+  return {};
+}
+
+Result<void> SavedWorld::move_to_recovery() {
+  create_directories(file_.parent_path());
+  // Another editor may have taken the name since.
+  const Path file = unused_path(file_.parent_path(), file_.stem(), ".cairn");
+  EDITOR_TRY(cairn::save(imported_, file, {.progress = meter_->callback()}));
+  Result<World> stored = open(file, options_).and_then([&](World world) -> Result<World> {
+    EDITOR_TRY(world.apply(unsaved_));
+    return world;
+  });
+  if (!stored) {
+    remove(file);
+    return tl::unexpected(stored.error());
+  }
+  world_ = std::move(*stored);
+  file_ = file;
+  imported_ = {};
+  return {};
+}
+
+Result<void> SavedWorld::save() {
+  if (unsaved_.empty()) return {};
+  if (world_.is_stored()) {
+    EDITOR_TRY(world_.end_stroke());
+  } else {
+    meter_->start();
+    const Result<void> moved = guarded([&] { return move_to_recovery(); });
+    meter_->running = false;
+    EDITOR_TRY(moved);
+  }
+  unsaved_.clear();
+  return {};
+}
+
+Result<void> SavedWorld::drop_unsaved(std::size_t kept) {
+  if (kept == unsaved_.size()) return {};
+  world_.cancel_stroke();
+  touched_ = Box::everywhere();
+  const std::vector<Edit> edits = std::exchange(unsaved_, {});
+  for (const Edit& edit : std::span(edits).first(kept)) EDITOR_TRY(show(edit));
+  return {};
+}
+
+Result<bool> SavedWorld::undo() {
+  touched_ = Box::everywhere();
+  return world_.undo();
+}
+
+Result<bool> SavedWorld::redo() {
+  touched_ = Box::everywhere();
+  return world_.redo();
+}
+
+Box SavedWorld::take_touched() { return std::exchange(touched_, {}); }
+
+}  // namespace cairn::editor

@@ -1,0 +1,230 @@
+#include "work/workbench.hpp"
+
+#include <cmath>
+
+namespace cairn::editor {
+
+Workbench::Workbench(Input input, const OpenOptions& options, Meter& meter)
+    : world_(std::move(input.world), input.world_file, options, meter),
+      selection_(world_),
+      objects_(world_, std::move(input.scene), input.path, options),
+      scene_world_(objects_.file ? objects_.file->world_path() : input.path),
+      status_{.input = input.path, .world_path = input.world_path} {}
+
+void Workbench::attempt(const std::function<Result<void>()>& work) {
+  const std::string text = scene_text();
+  Result<void> done = guarded(work);
+  if (!done) {
+    gesture_.reset();
+    if (const auto dropped = world_.drop_unsaved(edits_before_step_); !dropped) done = dropped;
+    // A refusal is the user's to mend, and says nothing of the disk.
+    const ErrorCode code = done.error().code;
+    const bool refused = code != ErrorCode::io && code != ErrorCode::busy && code != ErrorCode::damaged;
+    (refused ? status_.error : status_.failure) = done.error().message;
+  } else if (text != scene_text()) {
+    done_.emplace_back(text);
+    undone_.clear();
+    if (!status_.unsaved) status_.failure.clear();
+  }
+}
+
+void Workbench::command(const std::function<Result<void>()>& work) {
+  if (gesture_) return;
+  edits_before_step_ = world_.unsaved_count();
+  attempt(work);
+}
+
+void Workbench::save() {
+  if (gesture_) return;
+  if (world_.has_unsaved()) {
+    const Result<void> saved = world_.save();
+    status_.failure = saved ? "" : saved.error().message;
+    if (saved) {
+      done_.emplace_back();
+      undone_.clear();
+    }
+  }
+  status_.unsaved = world_.has_unsaved();
+}
+
+Result<void> Workbench::begin_gesture(const Pointer& pointer) {
+  if (pointer.alt) {
+    EDITOR_LET(target, target_of(world_.snapshot(), pointer.ray, pointer.slice));
+    if (!target) return {};
+    EDITOR_LET(ink, ink_at(world_.snapshot(), target->cell));
+    status_.picked = ink;
+    return {};
+  }
+  if (status_.floating) {
+    EDITOR_LET(edit, edit_under(world_.snapshot(), pointer, status_.floating));
+    if (!edit) return {};
+    if (!pointer.shift) status_.floating.reset();
+    return world_.show(*edit);
+  }
+  if (pointer.brush.sculpts()) {
+    gesture_ = brush_gesture(world_, pointer);
+  } else {
+    const bool selecting = pointer.brush.tool == Tool::select;
+    EDITOR_LET(gesture, selecting ? selection_.gesture(pointer) : objects_.gesture(pointer));
+    selecting ? objects_.chosen.reset() : selection_.box.reset();
+    gesture_ = std::move(gesture);
+  }
+  return gesture_ ? gesture_->drag(pointer) : Result<void>();
+}
+
+void Workbench::press(const Pointer& pointer) {
+  command([&] { return begin_gesture(pointer); });
+}
+
+void Workbench::drag(const Pointer& pointer) {
+  if (gesture_) attempt([&] { return gesture_->drag(pointer); });
+}
+
+void Workbench::hold(const Pointer& pointer) {
+  if (gesture_) attempt([&] { return gesture_->hold(pointer); });
+}
+
+void Workbench::release() {
+  if (gesture_) attempt([&] { return std::exchange(gesture_, nullptr)->release(); });
+}
+
+void Workbench::cancel() {
+  if (std::exchange(gesture_, nullptr)) {
+    attempt([&] { return world_.drop_unsaved(edits_before_step_); });
+  } else if (!std::exchange(status_.floating, std::nullopt)) {
+    select(std::nullopt);
+    if (!status_.unsaved) status_.failure.clear();
+  }
+}
+
+void Workbench::nudge(Vec3i offset) {
+  command([&] {
+    if (!objects_.chosen) return selection_.move(offset);
+    return objects_.change([&](Transform& transform) { transform.position += Vec3d(offset); });
+  });
+}
+
+void Workbench::turn() {
+  command([&]() -> Result<void> {
+    if (status_.floating) {
+      status_.floating->turns.y = (status_.floating->turns.y + 1) % 4;
+      return {};
+    }
+    if (!objects_.chosen) return selection_.turn();
+    return objects_.change(
+        [](Transform& transform) { transform.rotation.y = std::fmod(transform.rotation.y + 45, 360); });
+  });
+}
+
+void Workbench::erase() {
+  command([&] { return objects_.chosen ? objects_.remove() : selection_.erase(); });
+}
+
+void Workbench::select(std::optional<Box> box) {
+  if (gesture_) return;
+  selection_.box = box && !box->empty() ? box : std::nullopt;
+  objects_.chosen.reset();
+}
+
+void Workbench::select_all() { select(bounds_of(world_.snapshot())); }
+
+void Workbench::fill(const Ink& ink) {
+  command([&] { return selection_.fill(ink); });
+}
+
+void Workbench::copy() {
+  command([&]() -> Result<void> {
+    EDITOR_LET(contents, selection_.contents());
+    if (contents) clipboard = contents;
+    status_.remark = contents ? "Copied" : "There are no selected voxels to copy";
+    return {};
+  });
+}
+
+void Workbench::paste() {
+  status_.floating = clipboard;
+  if (!clipboard) status_.remark = "Nothing has been copied";
+}
+
+void Workbench::place_object(const Path& model, const Pointer& pointer) {
+  if (gesture_) return;
+  const bool is_first = !objects_.file;
+  const Result<Vec3d> position = guarded([&]() -> Result<Vec3d> {
+    EDITOR_LET(found, objects_.position_for(model, pointer));
+    EDITOR_TRY(objects_.make_scene());
+    return found;
+  });
+  if (!position) {
+    status_.error = position.error().message;
+    return;
+  }
+  command([&] { return objects_.place(model, *position); });
+  selection_.box.reset();
+  if (is_first && objects_.file) status_.remark = "Objects are kept in " + objects_.file->path().string();
+}
+
+void Workbench::transform_object(const Transform& transform) {
+  command([&] { return objects_.change([&](Transform& own) { own = transform; }); });
+}
+
+void Workbench::reload_scene() {
+  if (gesture_ || !objects_.file || !objects_.file->is_stale()) return;
+  if (const auto loaded = guarded([&] { return objects_.file->reload(); }); !loaded) {
+    status_.error = loaded.error().message;
+    return;
+  }
+  // Undoing must not take back what another program wrote.
+  for (std::vector<Step>* steps : {&done_, &undone_})
+    std::erase_if(*steps, [](const Step& step) { return step.has_value(); });
+  objects_.check_choice();
+  status_.names_another_world = objects_.file->world_path() != scene_world_;
+  status_.remark = "Reloaded " + objects_.file->path().filename().string();
+}
+
+void Workbench::walk(std::vector<Step>& from, std::vector<Step>& to, bool back) {
+  if (gesture_) return;
+  const Result<bool> moved = guarded([&]() -> Result<bool> {
+    if (world_.has_unsaved()) {
+      if (back) EDITOR_TRY(world_.drop_unsaved());
+      return back;
+    }
+    const Step step = from.empty() ? Step() : from.back();
+    const Step other_side = step ? Step(scene_text()) : Step();
+    if (step && objects_.file) {
+      EDITOR_TRY(objects_.file->restore(*step));
+    } else if (Result<bool> walked = back ? world_.undo() : world_.redo(); !walked || !*walked) {
+      return walked;
+    }
+    if (!from.empty()) from.pop_back();
+    to.push_back(other_side);
+    return true;
+  });
+  objects_.check_choice();
+  status_.unsaved = world_.has_unsaved();
+  if (!moved || !status_.unsaved) status_.failure = moved ? "" : moved.error().message;
+  if (moved && !*moved) status_.remark = back ? "There is nothing to undo" : "There is nothing to redo";
+}
+
+Status Workbench::take_status() {
+  Status status = status_;
+  if (objects_.file) {
+    status.input = objects_.file->path();
+    status.scene = objects_.file->scene();
+    status.scene_time = objects_.file->time();
+  }
+  status.world_file = world_.file();
+  status.world = world_.snapshot();
+  status.selection = selection_.box;
+  status.clipboard = clipboard;
+  status.object = objects_.chosen;
+  status.pending = gesture_ ? gesture_->pending() : std::nullopt;
+  status.dragging = gesture_ != nullptr;
+  status.touched = world_.take_touched();
+  status_.names_another_world = false;
+  status_.picked.reset();
+  status_.remark.clear();
+  status_.error.clear();
+  return status;
+}
+
+}  // namespace cairn::editor

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "work/input.hpp"
+#include "work/objects.hpp"
+#include "work/saved_world.hpp"
+#include "work/selection.hpp"
+
+namespace cairn::editor {
+
+/// All that the window shows of a workbench, as of one moment.
+struct Status {
+  Path input;       ///< What was opened, or the scene that has been made of it.
+  Path world_path;  ///< As `Input` has it.
+  Path world_file;  ///< Where edits are, if anywhere yet.
+  Snapshot world;
+  std::shared_ptr<const Scene> scene;          ///< For its objects. Null if the input is no scene.
+  std::filesystem::file_time_type scene_time;  ///< Of its file, as last seen.
+  bool names_another_world = false;            ///< Whether the scene does, since its file changed.
+
+  std::optional<Box> selection;
+  std::optional<std::size_t> object;  ///< The chosen one.
+  std::optional<Stamp> clipboard;
+  std::optional<Stamp> floating;  ///< What is being pasted.
+  std::optional<Edit> pending;    ///< What releasing the button would do.
+  bool dragging = false;
+
+  std::string failure;   ///< Why the last change was not saved, if it was not.
+  bool unsaved = false;  ///< Whether the world shows changes that could not be saved.
+
+  // Since the last status:
+  Box touched;
+  std::optional<Ink> picked;
+  std::string remark;
+  std::string error;
+};
+
+/// Everything that changes a world or a scene, with one history for both. It may wait for the disk, so it has a thread
+/// to itself, and it knows nothing of the window.
+class Workbench {
+ public:
+  Workbench(Input input, const OpenOptions& options, Meter& meter);
+
+  /// The left button.
+  void press(const Pointer& pointer);
+  void drag(const Pointer& pointer);
+  void hold(const Pointer& pointer);
+  void release();
+
+  /// Gives up the drag, or else the paste, or else the selection.
+  void cancel();
+
+  // These take the chosen object or else the selection. Choosing one drops the other.
+  void nudge(Vec3i offset);
+  void turn();
+  void erase();
+
+  void select(std::optional<Box> box);
+  void select_all();
+  void fill(const Ink& ink);
+  void copy();
+  void paste();
+
+  void place_object(const Path& model, const Pointer& pointer);
+  void transform_object(const Transform& transform);
+  void reload_scene();
+
+  /// Makes a step of what the calls above have shown, unless a drag goes on. The window can have a status before it.
+  void save();
+  void undo() { walk(done_, undone_, true); }
+  void redo() { walk(undone_, done_, false); }
+
+  Status take_status();
+
+  std::optional<Stamp> clipboard;
+
+ private:
+  /// The other side of a step of the scene, or none for one of the world.
+  using Step = std::optional<std::string>;
+
+  /// Runs part of a step. If it fails, the whole step is dropped.
+  void attempt(const std::function<Result<void>()>& work);
+
+  /// The same, for what may not come in the middle of a drag.
+  void command(const std::function<Result<void>()>& work);
+
+  Result<void> begin_gesture(const Pointer& pointer);
+  void walk(std::vector<Step>& from, std::vector<Step>& to, bool back);
+  std::string scene_text() const { return objects_.file ? objects_.file->text() : ""; }
+
+  SavedWorld world_;
+  Selection selection_;
+  Objects objects_;
+  std::unique_ptr<Gesture> gesture_;
+  std::size_t edits_before_step_ = 0;
+  std::vector<Step> done_;
+  std::vector<Step> undone_;
+  Path scene_world_;
+  Status status_;
+};
+
+}  // namespace cairn::editor

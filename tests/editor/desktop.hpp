@@ -1,0 +1,56 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+
+#include "cairn/image.hpp"
+#include "support/temp_dir.hpp"
+
+namespace cairn {
+
+/// An X server of the test's own, with a window manager, and the real editor on it.
+class Desktop {
+ public:
+  static constexpr Size kScreen{1280, 800};
+
+  /// `folder` is the working folder and the home of all that runs.
+  explicit Desktop(const TempDir& folder);
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  ~Desktop();
+
+  /// Runs `cairn view` with these arguments, under Vulkan's validation layers, and waits for its window.
+  void start(const std::string& arguments);
+  void kill();
+
+  /// Waits for it to end by itself, and returns its status and all that it printed.
+  std::pair<int, std::string> finish();
+
+  /// Returns the output of a shell command that runs on this desktop. $W is the editor's window. Throws if it fails.
+  std::string shell(const std::string& command) const;
+
+  /// Real input, as xdotool's commands.
+  void input(const std::string& commands) const { shell("xdotool " + commands); }
+
+  std::string title() const { return shell("xdotool getwindowname $W"); }
+  Image window() const;
+
+  /// Waits until the editor uses next to no time for half a second. False if it never does.
+  bool comes_to_rest() const;
+
+ private:
+  pid_t spawn(const std::string& command, const std::filesystem::path& output) const;
+
+  const TempDir& folder_;
+  TempDir own_;
+  std::string display_;
+  std::string window_;
+  std::vector<pid_t> servers_;
+  pid_t editor_ = 0;
+};
+
+/// Whether the condition comes to hold, within a time that only a fault would take.
+bool eventually(const std::function<bool()>& condition);
+
+}  // namespace cairn

@@ -1,0 +1,54 @@
+#include "editor/rig.hpp"
+
+namespace cairn::editor {
+namespace {
+
+using testing::HasSubstr;
+
+class EditorSettings : public Rig {
+ protected:
+  void settings_are(const std::string& text) {
+    must(write_text(folder / "config/editor.json", text));
+    restart();
+  }
+};
+
+TEST_F(EditorSettings, KeysAreReboundAsPeopleTypeThemAndLeaveTheirOldActions) {
+  settings_are(
+      "\xEF\xBB\xBF{\r\n\r\n // Mine\r\n \"keys\": {\"Add\": [\"r\", \"control + page up\"], \"paint\": \"\", "
+      "\"fly_ahead\": \"z\"}\r\n}");
+  EXPECT_EQ(notices(), "");
+  type("M T G");
+  EXPECT_EQ(editor().brush.tool, Tool::select);
+  for (const char* key : {"R", "Ctrl+PageUp"}) {
+    type(fmt::format("M {}", key));
+    EXPECT_EQ(editor().brush.tool, Tool::add);
+  }
+  EXPECT_EQ(editor().settings.key_of("remove"), "");
+  EXPECT_EQ(editor().settings.key_of("sphere"), "Z");
+  EXPECT_EQ(editor().settings.key_of("fly_ahead"), "Z");
+}
+
+TEST_F(EditorSettings, EachMistakeIsNamedAndTheRestStillCounts) {
+  settings_are(R"({"keys": {"add": "Hyper+T", "dig": "D", "box": "N", "line": "n"}, "scale": 9})");
+  EXPECT_THAT(notices(),
+              testing::AllOf(HasSubstr("keys.add: 'Hyper+T' is no key"), HasSubstr("keys.dig: there is no such"),
+                             HasSubstr("keys.line: N is also given to box"), HasSubstr("scale: expected")));
+  EXPECT_EQ(editor().settings.key_of("add"), "T");
+  EXPECT_EQ(editor().settings.key_of("box"), "N");
+  settings_are("{\n  keys\n}");
+  EXPECT_THAT(notices(), HasSubstr("line 2"));
+}
+
+TEST_F(EditorSettings, TheWrittenFileGivesEveryActionAKeyOfItsOwnAndIsReadWhileTheEditorRuns) {
+  std::string text = Settings().text();
+  text.replace(text.find(R"("add": "T")"), 10, R"("add": "F9")");
+  must(write_text(folder / "config/editor.json", text));
+  wait(1);
+  EXPECT_EQ(notices(), "");
+  EXPECT_EQ(editor().settings.text(), text);
+  for (const Action& each : actions()) EXPECT_NE(editor().settings.key_of(each.id), "") << each.id;
+}
+
+}  // namespace
+}  // namespace cairn::editor

@@ -1,0 +1,137 @@
+#include <glm/geometric.hpp>
+
+#include "editor/rig.hpp"
+
+namespace cairn::editor {
+namespace {
+
+class EditorView : public Rig {
+ protected:
+  EditorView() {
+    open("meadow.cairn");
+    look({10, 70, 130}, {40, 15, 60});
+  }
+
+  Navigator& navigator() { return editor().viewport.navigator; }
+  Point seen_at(Vec3d position) { return navigator().on_picture(navigator().in_view(position)); }
+  Vec3d eye() { return navigator().camera().eye; }
+};
+
+constexpr Vec3d kSpot{20.5, 10, 75.5};
+
+TEST_F(EditorView, OrbitAndZoomKeepThePointUnderTheCursorAndAPanCarriesIt) {
+  Controls& controls = editor().controls;
+  const Point start = seen_at(kSpot);
+  const Vec3d first_eye = eye();
+  hover(kSpot);
+  controls.press(Button::middle);
+  controls.point(start + Point(60, 20), {60, 20});
+  controls.release(Button::middle);
+  EXPECT_LT(glm::distance(seen_at(kSpot), start), 0.01);
+  EXPECT_GT(glm::distance(eye(), first_eye), 20);
+  EXPECT_NEAR(glm::distance(eye(), kSpot), glm::distance(first_eye, kSpot), 0.01);
+
+  hover(kSpot);
+  controls.wheel(3);
+  EXPECT_LT(glm::distance(seen_at(kSpot), start), 0.01);
+  EXPECT_LT(glm::distance(eye(), kSpot), 0.6 * glm::distance(first_eye, kSpot));
+
+  controls.set_modifiers({.shift = true});
+  controls.press(Button::middle);
+  controls.point(start + Point(-50, 30), {-50, 30});
+  EXPECT_LT(glm::distance(seen_at(kSpot), start + Point(-50, 30)), 0.01);
+}
+
+TEST_F(EditorView, KeysFlyOnlyWithTheRightButtonAndFasterWithShift) {
+  Controls& controls = editor().controls;
+  const auto flown = [&](const char* key) {
+    look({48, 60, 300}, {48, 60, 0});
+    controls.key(key, true);
+    wait(0.05);
+    controls.key(key, false);
+    return eye() - Vec3d(48, 60, 300);
+  };
+  hover(kSpot);
+  EXPECT_EQ(flown("w"), Vec3d(0));
+  controls.press(Button::right);
+  for (const auto& [key, way] : {std::pair("w", Vec3d(0, 0, -1)),
+                                 {"s", {0, 0, 1}},
+                                 {"a", {-1, 0, 0}},
+                                 {"d", {1, 0, 0}},
+                                 {"q", {0, -1, 0}},
+                                 {"e", {0, 1, 0}}}) {
+    EXPECT_NEAR(glm::dot(glm::normalize(flown(key)), way), 1, 1e-9) << key;
+  }
+  const double slow = glm::length(flown("w"));
+  controls.set_modifiers({.shift = true});
+  EXPECT_GT(glm::length(flown("w")), 3 * slow);
+  controls.point(std::nullopt, {100, 0});
+  EXPECT_GT(navigator().camera().target.x, eye().x + 100);
+}
+
+TEST_F(EditorView, FFramesTheWholeWorldAndRaysAreTheRenderersOwn) {
+  look({48, 20, 300}, {48, 20, 900});
+  type("F");
+  for (const Vec3d corner : {Vec3d(0, 0, 0), Vec3d(96, 0, 96), Vec3d(0, 10, 96), Vec3d(96, 10, 0), Vec3d(30, 40, 20)}) {
+    const Point at = seen_at(corner);
+    EXPECT_TRUE(at.x > 0 && at.x < 640 && at.y > 0 && at.y < 400) << corner;
+    const Ray ray = must(ray_through(navigator().camera(), navigator().size, at.x, at.y));
+    EXPECT_LT(glm::distance(ray.direction, navigator().ray(at).direction), 1e-9);
+    EXPECT_LT(glm::distance(ray.direction, glm::normalize(corner - eye())), 1e-9);
+  }
+}
+
+TEST_F(EditorView, AfterEditsAndGhostsThePassesAddUpToTheStillPictureAndThenStop) {
+  Viewport& viewport = editor().viewport;
+  Renderer renderer;
+  Frame sharp{.image = {navigator().size, std::vector<Pixel>(std::size_t{640} * 400)}};
+  double now = 0;
+  const auto come_to_rest = [&] {
+    for (int pass = 0; viewport.due() != kNever; ++pass) {
+      ASSERT_LT(pass, 100'000);
+      must(viewport.draw(now += 1000, [&](const Scene& scene, const RenderOptions& options, Frame& frame) {
+        Result<void> drawn = renderer.draw(scene, options, options.size == navigator().size ? sharp : frame);
+        if (options.size == navigator().size) frame.complete = sharp.complete;
+        return drawn;
+      }));
+    }
+  };
+  const auto still = [&] { return must(render(world(), viewport.options())); };
+  come_to_rest();
+  EXPECT_TRUE(sharp.image == still());
+  hover(kSpot);
+  come_to_rest();
+  EXPECT_FALSE(sharp.image == still());
+
+  type("T");
+  click(kSpot);
+  come_to_rest();
+  hover({60, 30, 60});
+  come_to_rest();
+  editor().controls.point(std::nullopt);
+  settle();
+  come_to_rest();
+  EXPECT_TRUE(sharp.image == still());
+}
+
+TEST(EditorPacer, ASlowRendererGetsFewerPixelsInMotionAndAFastOneAllOfThemSmoothed) {
+  constexpr Size kWindow{1280, 720};
+  for (const double seconds_per_ray : {1e-7, 1e-9}) {
+    Pacer pacer;
+    pacer.suit(true, 0.02);
+    Pass pass;
+    double seconds = 0;
+    for (int frame = 0; frame < 40; ++frame) {
+      pacer.redraw(kWindow);
+      pass = pacer.next(frame).value_or(Pass{});
+      seconds = seconds_per_ray * pass.size.width * pass.size.height * (pass.samples > 1 ? pass.samples + 1 : 1);
+      pacer.drew(pass, frame, seconds, false);
+    }
+    EXPECT_LE(seconds, 0.02);
+    EXPECT_GT(pass.size.width, 500);
+    EXPECT_EQ(pass.size == kWindow && pass.samples > 1 && pacer.due() == kNever, seconds_per_ray < 1e-8);
+  }
+}
+
+}  // namespace
+}  // namespace cairn::editor
