@@ -30,6 +30,12 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Installs the npm packages that a folder's package.json pins.
+install_node_packages() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  (cd "$1" && { npm ls >/dev/null 2>&1 || npm install >&2; })
+}
+
 # build TARGET [CMAKE OPTION...] builds one target in build/.
 build() {
   local generator=(-G Ninja)

@@ -36,5 +36,6 @@ add_subdirectory(voxelize)
 if(CAIRN_BUILD_EDITOR)
   add_subdirectory(editor)
 endif()
+add_subdirectory(web)
 
 gtest_discover_tests(cairn_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -38,6 +38,7 @@ add_executable(cairn_cli
   main.cpp
   merge_command.cpp
   mesh_options.cpp
+  publish_command.cpp
   render_command.cpp
   script.cpp
   sequence.cpp
@@ -49,3 +50,6 @@ cairn_target_options(cairn_cli)
 target_link_libraries(cairn_cli PRIVATE cairn_gpu cairn_options)
 target_compile_options(cairn_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# `cairn publish` looks for the viewer here. It is there only after scripts/web.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/build/viewer/ DESTINATION share/cairn/viewer OPTIONAL)

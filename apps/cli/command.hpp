@@ -49,6 +49,7 @@ std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> get_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> publish_command();
 std::unique_ptr<Command> redo_command();
 std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> undo_command();

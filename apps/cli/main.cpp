@@ -19,6 +19,7 @@ constexpr std::array kCommands{
     redo_command,      //
     verify_command,    //
     compact_command,   //
+    publish_command,   //
     faces_command,     //
     view_command,      //
 };

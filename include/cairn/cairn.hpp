@@ -19,6 +19,7 @@
 #include "cairn/model_table.hpp"
 #include "cairn/pick.hpp"
 #include "cairn/progress.hpp"
+#include "cairn/publish.hpp"
 #include "cairn/render.hpp"
 #include "cairn/result.hpp"
 #include "cairn/scene.hpp"

@@ -24,10 +24,15 @@ testing::AssertionResult Outcome::refused(std::string_view words) const {
 }
 
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits) {
+  return run_program(CAIRN_PROGRAM, folder, arguments, limits);
+}
+
+Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
+                    const std::vector<std::string>& arguments, ProgramLimits limits) {
   const TempDir streams;
   const std::string out = streams.write("out", "");
   const std::string err = streams.write("err", "");
-  std::vector<std::string> words{CAIRN_PROGRAM};
+  std::vector<std::string> words{program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
@@ -48,7 +53,7 @@ Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& argumen
     _exit(127);
   }
   int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("cannot run " CAIRN_PROGRAM);
+  if (child < 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("cannot run " + program.string());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), file_contents(out), file_contents(err)};
 }
 

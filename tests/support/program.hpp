@@ -31,4 +31,8 @@ struct ProgramLimits {
 /// Runs the real `cairn` program with `folder` as its working folder.
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits = {});
 
+/// The same for a copy of it.
+Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
+                    const std::vector<std::string>& arguments, ProgramLimits limits = {});
+
 }  // namespace cairn

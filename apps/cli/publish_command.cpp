@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "cairn/publish.hpp"
+#include "command.hpp"
+#include "input.hpp"
+#include "progress_bar.hpp"
+#include "text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+/// Beside the program in a build, and under its prefix in an installation.
+Result<std::filesystem::path> find_viewer() {
+  const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  for (const std::filesystem::path& folder : {home / "viewer", home.parent_path() / "share/cairn/viewer"}) {
+    if (exists(folder / "index.html")) return folder;
+  }
+  return tl::unexpected(
+      Error{ErrorCode::unsupported, "this build has no web viewer; run scripts/web, in Cairn's source, to make it"});
+}
+
+class PublishCommand : public Command {
+ public:
+  Help help() const override {
+    return {"publish",
+            "Write a web page that shows a world, for any static host",
+            {"cairn publish harbor.vxl site", "cairn publish ~/.minecraft/saves/Home site --title 'Our town' --force",
+             "cairn publish continent.cairn site --tier 1"}};
+  }
+
+  void declare(Options& options) override {
+    input_.declare(options);
+    options.add("FOLDER", folder_, path_value(), "Where to write the page and the world");
+    options.add("--title", title_, Value<std::string>{"TEXT", [](std::string_view text) { return std::string(text); }},
+                "The page's; by default the input's name");
+    options.add_flag("--force", force_, "Replace the page in FOLDER, and its world");
+  }
+
+  Result<Report> run() override {
+    const auto viewer = find_viewer();
+    if (!viewer) return tl::unexpected(viewer.error());
+    const auto world = input_.load();
+    if (!world) return tl::unexpected(world.error());
+    ProgressBar bar;
+    auto done = publish(*world, folder_,
+                        {.viewer = *viewer,
+                         .title = title_.value_or(weakly_canonical(input_.path).filename().string()),
+                         .tier = input_.tier.value_or(0),
+                         .overwrite = force_,
+                         .progress = bar.callback()});
+    if (!done) {
+      if (done.error().code == ErrorCode::already_exists) done.error().message += "; use --force to replace it";
+      return done.error().code == ErrorCode::damaged ? input_.named(done.error()) : tl::unexpected(done.error());
+    }
+    return Report{Json::object({{"output", folder_.string()}, {"files", done->files}, {"bytes", done->bytes}}),
+                  fmt::format("Wrote {}: {} files, {}. Copy it to any web host.\n", folder_.string(),
+                              count_text(done->files), bytes_text(done->bytes))};
+  }
+
+ private:
+  Input input_;
+  std::filesystem::path folder_;
+  std::optional<std::string> title_;
+  bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> publish_command() { return std::make_unique<PublishCommand>(); }
+
+}  // namespace cairn::cli

@@ -1,0 +1,66 @@
+# The core for the browser, which scripts/web builds with Emscripten. It is a project of its own, as it finds none of
+# its libraries in the way that the native build does.
+cmake_minimum_required(VERSION 3.25)
+project(cairn_web LANGUAGES C CXX)
+
+set(CAIRN_SOURCES "" CACHE PATH "The unpacked source of libdeflate, libzstd, lz4 and meshoptimizer")
+set(CAIRN_UNITY_BY_FOLDER ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/cmake/options.cmake)
+
+# This version of libc++ still counts std::jthread as experimental.
+add_compile_options(-O2 -DNDEBUG -msimd128 -fwasm-exceptions -fexperimental-library)
+
+# Headers are the same for every processor, but the rest of /usr/include must stay out of sight.
+set(headers ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${headers})
+foreach(name fast_float fmt glm hwy nlohmann tl stb/stb_image.h xxhash.h)
+  cmake_path(GET name FILENAME link)
+  file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
+endforeach()
+
+file(CONFIGURE OUTPUT stb_image.c CONTENT "#include <stb_image.h>\n")
+file(GLOB zstd ${CAIRN_SOURCES}/libzstd/lib/common/*.c ${CAIRN_SOURCES}/libzstd/lib/*compress/*.c)
+file(GLOB deflate ${CAIRN_SOURCES}/libdeflate/lib/*.c)
+file(GLOB meshoptimizer ${CAIRN_SOURCES}/meshoptimizer/src/*codec.cpp ${CAIRN_SOURCES}/meshoptimizer/src/vertexfilter.cpp)
+add_library(libraries STATIC ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
+  ${PROJECT_BINARY_DIR}/stb_image.c)
+target_include_directories(libraries SYSTEM PUBLIC ${headers} ${CAIRN_SOURCES}/libdeflate ${CAIRN_SOURCES}/libzstd/lib
+  ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src)
+target_compile_definitions(libraries
+  PRIVATE STB_IMAGE_IMPLEMENTATION STBI_NO_STDIO STBI_ONLY_JPEG STBI_ONLY_PNG STBI_ONLY_TGA
+  INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
+
+# core/parallel.cpp and core/left_out.cpp stand in for the files that need oneTBB, SQLite, libzip or libspng.
+set(folders base world blocks lod edit store voxelize scene formats formats/minecraft formats/models formats/quake
+  publish trace)
+list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.cpp")
+file(GLOB library CONFIGURE_DEPENDS ${folders})
+list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|blocks/pack_files|formats/images)\\.cpp$")
+file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
+
+add_executable(cairn ${library} ${core})
+cairn_target_options(cairn)
+# The native build enforces the warnings. Here most would be about sizes, which are checked as 64 bits and then used as 32.
+target_compile_options(cairn PRIVATE -w)
+target_include_directories(cairn PRIVATE ${root}/include ${root}/src)
+target_link_libraries(cairn PRIVATE libraries)
+# Past -O1 the link runs Binaryen, and conda-forge pairs this Emscripten with one that is too old for it.
+target_link_options(cairn PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-all,--compress-relocations -fwasm-exceptions
+  --no-entry -lworkerfs.js -sMODULARIZE -sENVIRONMENT=worker -sDYNAMIC_EXECUTION=0
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -sALLOW_TABLE_GROWTH
+  -sEXPORTED_FUNCTIONS=_malloc,_free
+  -sEXPORTED_RUNTIME_METHODS=FS,WORKERFS,HEAPU8,UTF8ToString,addFunction,ccall)
+
+# Whoever publishes a world passes these libraries on, and so must pass on their notices.
+file(READ ${root}/LICENSE notices)
+set(copyrights libexpected-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev libstb-dev libxxhash-dev nlohmann-json3-dev)
+list(TRANSFORM copyrights REPLACE ".+" "/usr/share/doc/\\0/copyright")
+foreach(file IN LISTS copyrights ITEMS ${CAIRN_SOURCES}/libdeflate/COPYING ${CAIRN_SOURCES}/libzstd/LICENSE
+    ${CAIRN_SOURCES}/lz4/lib/LICENSE ${CAIRN_SOURCES}/meshoptimizer/LICENSE.md ${EMSCRIPTEN_ROOT_PATH}/LICENSE
+    ${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl/COPYRIGHT)
+  file(READ ${file} notice)
+  string(APPEND notices "\n--------\n\n${notice}")
+endforeach()
+file(WRITE ${PROJECT_BINARY_DIR}/licences.txt "${notices}")

@@ -1,0 +1,40 @@
+import type { Point } from "./camera";
+import type { Picture, Size } from "./messages";
+
+/** A larger picture than 3840x2160 would take too long to sharpen. */
+const MOST_PIXELS = 3840 * 2160;
+
+/** The canvas, and how far away what it shows is. */
+export class Screen {
+  private depths: Pick<Picture, "width" | "height" | "depth"> | null = null;
+
+  constructor(readonly canvas: HTMLCanvasElement) {}
+
+  get size(): Size & { density: number } {
+    const [width, height] = [Math.max(this.canvas.clientWidth, 1), Math.max(this.canvas.clientHeight, 1)];
+    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (width * height)));
+    return { width: Math.ceil(width * density), height: Math.ceil(height * density), density };
+  }
+
+  show({ width, height, pixels, depth }: Picture): void {
+    const { canvas } = this;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width, height), 0, 0);
+    if (depth) this.depths = { width, height, depth };
+  }
+
+  /** Null for the sky, and from within a voxel. */
+  depthAt({ x, y }: Point): number | null {
+    if (!this.depths) return null;
+    const { width, height, depth } = this.depths;
+    const found = depth?.[Math.floor(y * height) * width + Math.floor(x * width)] ?? 0;
+    return found > 0 && found < Infinity ? found : null;
+  }
+
+  /** The depth that a quarter of what is in view is nearer than. */
+  get nearDepth(): number | null {
+    const across = [0.1, 0.3, 0.5, 0.7, 0.9];
+    const found = across.flatMap((x) => across.flatMap((y) => this.depthAt({ x, y }) ?? [])).sort((a, b) => a - b);
+    return found[found.length >> 2] ?? null;
+  }
+}

@@ -1,0 +1,125 @@
+// What the browser's tests and benchmarks share: the real program, a plain server on loopback, and pictures.
+
+import { test as base, expect, type Page } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { basename, extname, join, resolve } from "node:path";
+import { PNG } from "pngjs";
+
+export const BUILD = resolve(import.meta.dirname, "../../../build");
+export const CORPUS = resolve(process.env.CAIRN_SHARED ?? join(BUILD, "../../shared"), "corpus");
+
+/** Runs a program of the build in `folder`, and returns what it prints. */
+export function run(folder: string, program: string, ...words: string[]): string {
+  return execFileSync(join(BUILD, program), words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+}
+
+export interface Site {
+  url: string;
+  /** Each file that has been sent, in order. */
+  sent: { name: string; bytes: Buffer }[];
+}
+
+interface Fixtures {
+  /** The test's own, and empty. */
+  folder: string;
+  cairn: (...words: string[]) => string;
+  /** As the plainest host would: below a path, with no ranges, no compression, and no type for WebAssembly. */
+  serve: (folder: string) => Promise<Site>;
+}
+
+export const test = base.extend<Fixtures>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from the pattern.
+  folder: async ({}, use) => {
+    const folder = mkdtempSync(join(tmpdir(), "cairn web "));
+    await use(folder);
+    rmSync(folder, { recursive: true });
+  },
+  cairn: ({ folder }, use) => use((...words) => run(folder, "cairn", ...words)),
+  serve: async ({ folder }, use) => {
+    const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+    const server = createServer();
+    await use(async (root) => {
+      const sent: Site["sent"] = [];
+      server.on("request", (request, response) => {
+        const name = new URL(request.url ?? "", "http://localhost").pathname.slice("/maps/".length) || "index.html";
+        readFile(resolve(folder, root, name)).then(
+          (bytes) => {
+            sent.push({ name, bytes });
+            response.writeHead(200, { "Content-Type": types[extname(name)] ?? "application/octet-stream" }).end(bytes);
+          },
+          () => response.writeHead(404).end(),
+        );
+      });
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/maps/`, sent };
+    });
+    server.close().closeAllConnections();
+  },
+  page: async ({ page }, use) => {
+    const thrown: Error[] = [];
+    page.on("pageerror", (error) => thrown.push(error));
+    await use(page);
+    expect(thrown).toEqual([]);
+  },
+});
+
+/** Drags files or folders in from outside the browser, and lets go. */
+export async function drop(page: Page, ...files: string[]): Promise<void> {
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", {
+      type,
+      x: 9,
+      y: 99,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
+}
+
+export async function dropAndWait(page: Page, file: string, ...others: string[]): Promise<void> {
+  await drop(page, file, ...others);
+  await expect(page.locator("#name")).toHaveText(basename(file));
+  await sharp(page);
+}
+
+export async function sharp(page: Page): Promise<void> {
+  await expect(page.locator("body")).toHaveAttribute("data-quality", "sharp");
+}
+
+/** The camera in the page's address. */
+export function linked(page: Page): URLSearchParams {
+  return new URLSearchParams(new URL(page.url()).hash.slice(1));
+}
+
+export async function shownPicture(page: Page): Promise<PNG> {
+  const url = await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  return PNG.sync.read(Buffer.from(url.slice(url.indexOf(",") + 1), "base64"));
+}
+
+/** The share of pixels that differ by more than rounding does. */
+export function differing(a: PNG, b: PNG): number {
+  expect([a.width, a.height]).toEqual([b.width, b.height]);
+  let count = 0;
+  for (let at = 0; at < a.data.length; at += 4) {
+    if ([0, 1, 2].some((i) => Math.abs(a.data.readUInt8(at + i) - b.data.readUInt8(at + i)) > 2)) ++count;
+  }
+  return count / (a.width * a.height);
+}
+
+/** Once the picture is sharp, it must be what `cairn render` draws from the camera in the page's address. */
+export async function expectNativePicture(page: Page, folder: string, ...input: string[]): Promise<PNG> {
+  await sharp(page);
+  const shown = await shownPicture(page);
+  const camera = [...linked(page)].map(([name, value]) => `--${name}=${value}`);
+  const samples = input.includes("--samples") ? [] : ["--samples=4"];
+  const size = `--size=${shown.width}x${shown.height}`;
+  run(folder, "cairn", "render", ...input, ...camera, ...samples, size, "--backend=cpu", "-o", "native.png");
+  expect(differing(shown, PNG.sync.read(readFileSync(join(folder, "native.png"))))).toBeLessThan(0.001);
+  return shown;
+}

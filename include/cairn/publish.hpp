@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "cairn/progress.hpp"
+#include "cairn/world.hpp"
+
+namespace cairn {
+
+struct PublishOptions {
+  /// The folder of the viewer's own files, which are copied. An installation has it as `share/cairn/viewer`.
+  std::filesystem::path viewer;
+  std::string title;       ///< The page's, as plain text in UTF-8.
+  int tier = 0;            ///< Becomes full detail. Finer tiers are left out.
+  bool overwrite = false;  ///< Whether the files of an earlier page may be replaced.
+  ProgressCallback progress;
+};
+
+/// What was written, the viewer included.
+struct Publication {
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// Writes a web page that shows `world`, as static files from which a browser fetches only what it looks at. The world
+/// may be far larger than memory, and the files are the same at any thread count.
+///
+/// The page appears whole or not at all. It replaces an earlier one's world, and leaves all else in `folder` alone.
+Result<Publication> publish(const Snapshot& world, const std::filesystem::path& folder, const PublishOptions& options);
+
+}  // namespace cairn

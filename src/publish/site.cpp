@@ -1,0 +1,161 @@
+// The folder that `publish` writes: the viewer's files, and the packs in a folder that is named after their content.
+
+#include <xxhash.h>
+
+#include <cmath>
+#include <fstream>
+#include <random>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "cairn/publish.hpp"
+#include "publish/pack_writer.hpp"
+
+namespace cairn {
+namespace published {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kMaxViewerFileBytes = 64 << 20;
+constexpr std::string_view kPage = "index.html";
+constexpr std::string_view kPlainTitle = "<title>Cairn</title>";
+constexpr std::string_view kWorldTag = R"(<meta name="cairn-world" content=")";
+constexpr std::string_view kWorldPrefix = "world-";
+
+std::string as_html(std::string_view text) {
+  std::string html;
+  for (const char letter : text) html += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : std::string(1, letter);
+  return html;
+}
+
+/// The folder of packs that a page shows, if it is one of ours.
+std::optional<std::string> world_of_page(const fs::path& page) {
+  const Buffer start = peek_file(page, 1 << 16);
+  const std::size_t tag = as_text(start).find(fmt::format("{}{}", kWorldTag, kWorldPrefix));
+  if (tag == std::string_view::npos) return std::nullopt;
+  const std::string_view hash = as_text(start).substr(tag + kWorldTag.size() + kWorldPrefix.size(), 17);
+  if (hash.find_first_not_of("0123456789abcdef") != 16) return std::nullopt;
+  return fmt::format("{}{}", kWorldPrefix, hash.substr(0, 16));
+}
+
+WorldState from_tier(WorldState world, int tier) {
+  world.tiers.erase(world.tiers.begin(), world.tiers.begin() + tier);
+  const double scale = std::ldexp(1.0, tier);
+  world.metres_per_voxel *= scale;
+  if (auto& camera = world.source.camera) {
+    camera->eye /= scale;
+    camera->target /= scale;
+    camera->height /= scale;
+  }
+  return world;
+}
+
+/// A hidden folder in which the site is made. What has not been moved out of it goes with it.
+class Draft {
+ public:
+  explicit Draft(const fs::path& within)
+      : path_(within / fmt::format(".cairn-{:08x}.partial", std::random_device()())) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+  const Publication& totals() const { return totals_; }
+
+  /// Nothing is synced, which would take longer than all the rest.
+  void write(const fs::path& name, Bytes bytes) {
+    std::ofstream file(path_ / name, std::ios::binary);
+    file << as_text(bytes);
+    file.close();
+    if (!file) throw fs::filesystem_error("write", std::error_code(errno, std::generic_category()));
+    ++totals_.files;
+    totals_.bytes += bytes.size();
+  }
+
+  /// Returns the name of their folder. It changes with the world, so no cache can mix two versions.
+  Result<std::string> write_world(const WorldState& world, const ProgressCallback& progress) {
+    fs::create_directory(path_ / kWorldPrefix);
+    std::uint64_t hash = 0;
+    const auto sink = [&](std::uint32_t number, Bytes file) -> Result<void> {
+      hash = XXH3_64bits_withSeed(file.data(), file.size(), hash);
+      write(fs::path(kWorldPrefix) / fmt::format("{}.bin", number), file);
+      return {};
+    };
+    CAIRN_TRY(write_packs(world, sink, progress));
+    std::string name = fmt::format("{}{:016x}", kWorldPrefix, hash);
+    fs::rename(path_ / kWorldPrefix, path_ / name);
+    return name;
+  }
+
+ private:
+  fs::path path_;
+  Publication totals_;
+};
+
+using ViewerFiles = std::map<fs::path, std::string>;
+
+Result<ViewerFiles> read_viewer(const fs::path& folder) {
+  ViewerFiles files;
+  std::error_code missing;
+  for (const fs::path& path : fs::directory_iterator(folder, missing)) {
+    CAIRN_ASSIGN(const Buffer bytes, read_file(path, kMaxViewerFileBytes));
+    files[path.filename()] = as_text(bytes);
+  }
+  if (files[kPage].find(kPlainTitle) != std::string::npos) return files;
+  return fail(ErrorCode::invalid_argument, "{}: this folder does not hold Cairn's viewer", folder.string());
+}
+
+/// The page comes last, so that it never names a world that is not there.
+void move_into(const fs::path& folder, const Draft& draft, const ViewerFiles& viewer, const std::string& world) {
+  const std::optional<std::string> earlier = world_of_page(folder / kPage);
+  // One of that name has the same content, unless it has been damaged.
+  if (fs::exists(folder / world)) fs::rename(folder / world, draft.path() / kWorldPrefix);
+  fs::rename(draft.path() / world, folder / world);
+  for (const auto& [name, content] : viewer) {
+    if (name != kPage) fs::rename(draft.path() / name, folder / name);
+  }
+  fs::rename(draft.path() / kPage, folder / kPage);
+  if (earlier && earlier != world) fs::remove_all(folder / *earlier);
+}
+
+Result<Publication> write_site(const WorldState& world, const fs::path& given, const PublishOptions& options) {
+  CAIRN_ASSIGN(ViewerFiles viewer, read_viewer(options.viewer));
+  fs::path folder = fs::weakly_canonical(fs::current_path() / given);
+  if (!folder.has_filename()) folder = folder.parent_path();
+  const bool is_new = !fs::exists(folder);
+  if (!is_new && !fs::is_directory(folder))
+    return fail(ErrorCode::invalid_argument, "{}: this is a file, not a folder", given.string());
+  for (const auto& [name, content] : viewer) {
+    if (!options.overwrite && fs::exists(folder / name))
+      return fail(ErrorCode::already_exists, "{}: the file already exists", (given / name).string());
+  }
+
+  Draft draft(is_new ? folder.parent_path() : folder);
+  fs::create_directories(draft.path());
+  CAIRN_ASSIGN(const std::string name, draft.write_world(world, options.progress));
+  std::string& page = viewer[kPage];
+  page.replace(page.find(kPlainTitle), kPlainTitle.size(),
+               fmt::format("{}{}\">\n    <title>{}</title>", kWorldTag, name, as_html(options.title)));
+  for (const auto& [file, content] : viewer) draft.write(file, as_bytes(content));
+  is_new ? fs::rename(draft.path(), folder) : move_into(folder, draft, viewer, name);
+  return draft.totals();
+}
+
+}  // namespace
+}  // namespace published
+
+Result<Publication> publish(const Snapshot& world, const std::filesystem::path& folder, const PublishOptions& options) {
+  const WorldState& state = Internals::state(world);
+  CAIRN_TRY(state.tier(options.tier));
+  try {
+    return published::write_site(published::from_tier(state, options.tier), folder, options);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return fail(ErrorCode::io, "{}: cannot write it: {}", folder.string(), error.code().message());
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include "cairn/publish.hpp"
+#include "publish/published_world.hpp"
+#include "store/stored_file.hpp"
+#include "support/program.hpp"
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+/// A copy of the program under a prefix of its own, whose viewer is the real page and a stand-in for the rest.
+class Publish : public StoredFile {
+ protected:
+  Publish() {
+    fs::create_directories(viewer);
+    fs::create_directories(prefix / "bin");
+    fs::copy_file(CAIRN_PROGRAM, prefix / "bin/cairn");
+    fs::copy_file(CAIRN_SOURCE_DIR "/apps/web/page/index.html", viewer / "index.html");
+    prefix.write(viewer / "viewer.js", "// The viewer.");
+  }
+
+  Outcome cairn(std::vector<std::string> arguments, ProgramLimits limits = {}) const {
+    arguments.insert(arguments.begin(), "publish");
+    return run_program(prefix / "bin/cairn", folder, arguments, limits);
+  }
+
+  /// By their paths within it.
+  std::map<std::string, std::string> files_in(const std::string& site) const {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder / site)) {
+      if (entry.is_regular_file()) files[relative(entry.path(), folder / site)] = file_contents(entry.path());
+    }
+    return files;
+  }
+
+  /// The world that a site's page names.
+  Snapshot world_in(const std::string& site) const {
+    const std::string page = folder.read(site + "/index.html");
+    const std::string pack = folder.read(fs::path(site) / page.substr(page.find("\"world-") + 1, 22) / "0.bin");
+    return must(published::PackSource::open({pack.begin(), pack.end()}, kDefaultMaxMemory)).world;
+  }
+
+  const TempDir prefix;
+  const fs::path viewer = prefix / "share/cairn/viewer";
+};
+
+TEST_F(Publish, WritesTheViewerAndTheWorldAlikeAtAnyThreadCount) {
+  const auto report = cairn({"w.cairn", "new/my sité/", "--json", "--threads", "3"}).json();
+  const auto files = files_in("new/my sité");
+  EXPECT_THAT(files, ElementsAre(testing::Pair("index.html", HasSubstr("<title>w.cairn</title>")),
+                                 testing::Pair("viewer.js", "// The viewer."), testing::Key(StartsWith("world-"))));
+  EXPECT_EQ(report["files"], 3);
+  EXPECT_EQ(world_hash(world_in("new/my sité")), hash_on_disk());
+  ASSERT_EQ(cairn({"w.cairn", "one", "--threads", "1"}).status, 0);
+  EXPECT_TRUE(files_in("one") == files);
+}
+
+TEST_F(Publish, TakesARegionAndATier) {
+  ASSERT_EQ(cairn({"w.cairn", "site", "--tier", "1", "--region", "0,-8,0,39,50,19"}).status, 0);
+  const Snapshot shown = world_in("site");
+  const Snapshot part = must(must(open(path)).snapshot().cropped({{0, -8, 0}, {39, 50, 19}}));
+  EXPECT_EQ(must(shown.view().bounds(0)), must(part.view().bounds(1)));
+  EXPECT_EQ(must(shown.statistics(0)).exposed_faces, must(part.statistics(1)).exposed_faces);
+  EXPECT_EQ(shown.metres_per_voxel(), 2);
+}
+
+TEST_F(Publish, ATitleStaysText) {
+  ASSERT_EQ(cairn({"w.cairn", "site", "--title", "</title><b>R&D {}"}).status, 0);
+  EXPECT_THAT(folder.read("site/index.html"), HasSubstr("<title>&lt;/title>&lt;b>R&amp;D {}</title>"));
+}
+
+TEST_F(Publish, ReplacesAPageOnlyByForceAndLeavesOtherFilesAlone) {
+  fs::create_directories(folder / "site/world-notes");
+  folder.write("site/world-notes/mine.txt", "mine");
+  ASSERT_EQ(cairn({"w.cairn", "site"}).status, 0);
+  const auto before = files_in("site");
+  EXPECT_TRUE(
+      cairn({"w.cairn", "site", "--tier", "1"}).refused("site/index.html: the file already exists; use --force"));
+  ASSERT_EQ(cairn({"w.cairn", "site", "--force"}).status, 0);
+  EXPECT_TRUE(files_in("site") == before);
+
+  ASSERT_EQ(cairn({"w.cairn", "site", "--tier", "1", "--force"}).status, 0);
+  EXPECT_EQ(world_in("site").metres_per_voxel(), 2);
+  EXPECT_EQ(files_in("site").size(), before.size());
+  EXPECT_EQ(folder.read("site/world-notes/mine.txt"), "mine");
+}
+
+TEST_F(Publish, AFailureLeavesNoPageOrTheOldOne) {
+  const auto stop = [](const Progress&) { return false; };
+  EXPECT_EQ(error_of(publish(must(open(path)).snapshot(), folder / "site", {.viewer = viewer, .progress = stop})),
+            "cancelled");
+  EXPECT_TRUE(cairn({"w.cairn", "w.cairn"}).refused("w.cairn: this is a file, not a folder"));
+  EXPECT_TRUE(cairn({"w.cairn", "w.cairn/site"}).refused("w.cairn/site: cannot write it"));
+  EXPECT_THAT(folder.names(), ElementsAre("w.cairn"));
+
+  EXPECT_GT(cairn({"w.cairn", "site"}, {.file_bytes = 1000}).status, 128);
+  EXPECT_FALSE(fs::exists(folder / "site"));
+
+  ASSERT_EQ(cairn({"w.cairn", "site"}).status, 0);
+  const auto before = files_in("site");
+  tamper("UPDATE records SET data = x'00' WHERE key % 16 = 0");
+  EXPECT_TRUE(cairn({"w.cairn", "site", "--force"}).refused("checksum"));
+  EXPECT_TRUE(files_in("site") == before);
+}
+
+TEST_F(Publish, WithoutTheViewerItNamesTheScriptThatMakesIt) {
+  fs::remove_all(viewer);
+  EXPECT_TRUE(cairn({"w.cairn", "site"}).refused("scripts/web"));
+  EXPECT_THAT(folder.names(), ElementsAre("w.cairn"));
+}
+
+}  // namespace
+}  // namespace cairn
