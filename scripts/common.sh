@@ -11,10 +11,11 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
-  test_packages+=(python3-distributed)
-  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git mypy shellcheck)
+  package_packages=(dpkg-dev file)
+  test_packages+=("${package_packages[@]}" desktop-file-utils git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev time xauth xvfb)
+  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git mypy shellcheck)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

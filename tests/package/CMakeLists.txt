@@ -1,0 +1,31 @@
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples)
+get_directory_property(examples DIRECTORY ${PROJECT_SOURCE_DIR}/examples BUILDSYSTEM_TARGETS)
+foreach(example IN LISTS examples)
+  cairn_target_options(${example})
+  target_compile_options(${example} PRIVATE -O0)
+endforeach()
+add_dependencies(cairn_tests ${examples})
+if(CAIRN_LINTING)
+  add_subdirectory(consumer)
+endif()
+
+# Each is a function of package_test.sh.
+function(cairn_script_test name function)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR} ${function})
+endfunction()
+
+cairn_script_test(Examples.DrawGivesThePictureThatTheCommandDoes example_draw)
+cairn_script_test(Examples.EditSavesACraterAndLeavesItsInputAlone example_edit)
+cairn_script_test(Examples.MeshUploadsOnlyWhatAnEditTouched example_mesh)
+cairn_script_test(Examples.AGeneratorOfOnesOwnMakesASoundWorld example_generator)
+cairn_script_test(Examples.ALodGroupGetsCoarserWithDistance example_lod_groups)
+if(CAIRN_INSTALL)
+  add_dependencies(cairn_tests cairn_installed)
+  cairn_script_test(Package.AnInstallationWorksWhereverItIsMoved installed)
+  cairn_script_test(Package.TheDebianPackageIsCompleteAndNamesWhatItNeeds debian)
+  set_tests_properties(Package.AnInstallationWorksWhereverItIsMoved Package.TheDebianPackageIsCompleteAndNamesWhatItNeeds
+    PROPERTIES RESOURCE_LOCK install_manifest)
+endif()
+cairn_script_test(Package.FetchContentBuildsTheCoreAlone fetched)
+# The longest test starts first.
+set_tests_properties(Package.FetchContentBuildsTheCoreAlone PROPERTIES COST 1000)
