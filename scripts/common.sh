@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev lib
   libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev)
 build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
-build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev)
+build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
@@ -15,7 +15,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev)
   test_packages+=("${package_packages[@]}" desktop-file-utils git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev time xauth xvfb)
-  lint_packages=(clang-format-19 clang-tidy-19 clang-tidy-22 git mypy shellcheck)
+  lint_packages=(clang-format-19 clang-tidy-22 git mypy shellcheck)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

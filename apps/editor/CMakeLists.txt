@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(SDL2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
+find_package(X11 REQUIRED)
 # Debian's library has the back ends for SDL and Vulkan in it, so their sources are not needed.
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 find_file(CAIRN_FONT Roboto-Regular.ttf PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF REQUIRED)
@@ -46,6 +47,7 @@ add_library(cairn_editor_window STATIC
   panels/panels.cpp
   panels/theme.cpp
   window/cpu_presenter.cpp
+  window/density.cpp
   window/events.cpp
   window/swapchain.cpp
   window/triangles.cpp
@@ -53,7 +55,10 @@ add_library(cairn_editor_window STATIC
   window/window.cpp)
 cairn_target_options(cairn_editor_window)
 target_compile_definitions(cairn_editor_window PRIVATE CAIRN_FONT="${CAIRN_FONT}")
-target_link_libraries(cairn_editor_window PUBLIC cairn_editor_core cairn_gpu PkgConfig::imgui SDL2::SDL2 Vulkan::Vulkan)
+target_link_libraries(cairn_editor_window PUBLIC cairn_editor_core cairn_gpu PkgConfig::imgui SDL2::SDL2 Vulkan::Vulkan
+  PRIVATE X11::X11)
+# Xlib's macros take common words.
+set_source_files_properties(window/density.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(cairn_editor main.cpp)
 cairn_target_options(cairn_editor)

@@ -122,6 +122,56 @@ TEST_F(EditorFiles, AnExportAsksBeforeItReplacesAFileAndSaysWhatWasLost) {
   EXPECT_THAT(notices(), HasSubstr("meadow.txt"));
 }
 
+TEST_F(EditorFiles, AnExportAsksBeforeItReplacesAFileBesideTheNamedOne) {
+  open("meadow.cairn");
+  const Path old = folder.write("house.mtl", "mine");
+  type("Ctrl+E");
+  choose(folder / "house.obj");
+  EXPECT_THAT(editor().files.question.value_or(Question{}).text, HasSubstr("house.mtl"));
+  EXPECT_EQ(file_contents(old), "mine");
+  editor().files.answer(0);
+  settle();
+  EXPECT_THAT(file_contents(old), HasSubstr("newmtl"));
+}
+
+TEST_F(EditorFiles, EditsThatFailWhileAnotherWorldIsMadeAreAskedAboutOnce) {
+  folder.write("data", "a file, where the folder for recovery worlds should be");
+  const Path file = open("meadow.npy");
+  hover({15, 10, 80});
+  editor().files.create({.kind = NewWorld::Kind::empty, .path = folder / "new.cairn"});
+  editor().update(0);
+  ASSERT_TRUE(editor().files.meter.running);
+  editor().controls.press(Button::left);
+  editor().controls.release(Button::left);
+  settle();
+  EXPECT_EQ(title_of_question(editor()), "Some edits are not saved");
+  editor().files.answer(2);
+
+  editor().files.open(folder / "new.cairn");
+  settle();
+  EXPECT_EQ(editor().status().input, file);
+  editor().files.answer(1);
+  settle();
+  EXPECT_EQ(editor().status().input, canonical(folder / "new.cairn"));
+}
+
+TEST_F(EditorFiles, EachSizeOfVoxelHasItsOwnRecoveryWorldsAndTheOthersAreNamed) {
+  must(save(meadow(), folder / "meadow.glb"));
+  const auto opened = [&](std::optional<int> resolution) {
+    return must(Input::open(folder / "meadow.glb", {.voxelize = {.resolution = resolution}}, editor().setup.folders));
+  };
+  const Path coarse = opened(16).world_file;
+  create_directories(coarse.parent_path());
+  must(save(meadow(), coarse));
+  EXPECT_EQ(opened(16).recoveries().newest, coarse);
+  EXPECT_EQ(opened(1).recoveries().newest, std::nullopt);
+
+  editor().files.open(folder / "meadow.glb");
+  settle();
+  EXPECT_FALSE(editor().files.question);
+  EXPECT_THAT(notices(), HasSubstr("meadow (resolution 16).cairn"));
+}
+
 TEST_F(EditorFiles, ABadFileOrCancelledWorkLeavesTheOpenWorldAsItIs) {
   const Path file = open("meadow.cairn");
   editor().controls.drop(folder.write("notes.txt", "not a world"));

@@ -13,9 +13,10 @@ Snapshot meadow() {
 
 void Rig::restart() {
   editor_.reset();
-  editor_ = std::make_unique<Editor>(Setup{.folders = {folder.path(), folder / "config", folder / "data"},
-                                           .pictures = folder.path(),
-                                           .set_clipboard = [this](const std::string& text) { clipboard = text; }});
+  editor_ =
+      std::make_unique<Editor>(editor::Setup{.folders = {folder.path(), folder / "config", folder / "data"},
+                                             .pictures = folder.path(),
+                                             .set_clipboard = [this](const std::string& text) { clipboard = text; }});
   editor_->viewport.navigator.size = {640, 400};
 }
 

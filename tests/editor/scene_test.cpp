@@ -1,3 +1,4 @@
+#include <nlohmann/json.hpp>
 #include <random>
 
 #include "editor/rig.hpp"
@@ -63,6 +64,30 @@ TEST_F(EditorScene, AModelDroppedOnAWorldMakesASceneAndIsDraggedOverTheGround) {
   EXPECT_TRUE(stored().empty());
   type("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Z");
   EXPECT_EQ(stored().at(0).low, Vec3d(13, 10, 78));
+}
+
+TEST_F(EditorScene, SavingItsImportedWorldKeepsTheObjectsAndNamesTheNewWorld) {
+  must(save(meadow(), folder / "meadow.npy"));
+  open_scene_of(R"({"world": "meadow.npy", "objects": [{"model": "cube.cairn", "position": [10, 10, 10]}]})");
+  click({15, 10, 80});
+  type("Ctrl+S");
+  choose(folder / "dug.cairn");
+  EXPECT_EQ(editor().status().world_file, canonical(folder / "dug.cairn"));
+  EXPECT_EQ(editor().viewport.scene().object_count(), 1);
+  EXPECT_FALSE(must(must(open_scene(folder / "scene.json")).world().view().solid({15, 9, 80})));
+
+  type("O");
+  click({13, 16, 13});
+  ASSERT_TRUE(editor().status().object);
+  type("Ctrl+X");
+  EXPECT_EQ(editor().viewport.scene().object_count(), 1);
+}
+
+TEST_F(EditorScene, AWorldThatIsOpenedWithoutItsSceneSaysWhereThatIs) {
+  folder.write("meadow scene.json", R"({"world": "meadow.cairn"})");
+  editor().files.open(folder / "meadow.cairn");
+  settle();
+  EXPECT_THAT(notices(), testing::HasSubstr("meadow scene.json"));
 }
 
 TEST_F(EditorScene, MovesAndStrokesShareOneHistoryAndTheFileKeepsItsComments) {

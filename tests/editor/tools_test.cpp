@@ -20,9 +20,10 @@ TEST_F(EditorTools, TheGhostOfEachToolAndShapeIsExactlyWhatAClickChanges) {
       const Difference made = must(diff(before, world()));
       ASSERT_GT(made.added + made.removed + made.changed, 100);
       ASSERT_EQ(must(ghost.statistics()).voxels, made.added + made.removed + made.changed);
-      // With the ghost's voxels cleared from both, nothing else differs.
+      // With the ghost stamped over both, nothing else differs.
+      const Edit cover = Stamp{ghost, bounds_of(ghost).min};
       std::array<World, 2> both{World(before), World(world())};
-      for (World& each : both) must(each.apply(Stamp{ghost, bounds_of(ghost).min}));
+      for (World& each : both) must(each.apply(cover));
       EXPECT_EQ(must(diff(both[0].snapshot(), both[1].snapshot())), Difference{});
       type("Ctrl+Z");
     }
@@ -165,6 +166,7 @@ class EditorSelection : public Rig {
     open("meadow.cairn", start.snapshot());
     type("M");
     editor().run([](Workbench& bench) { bench.select(kAround); });
+    settle();
   }
 
   bool is_red(Vec3i cell) { return must(editor().status().world.view().stored_color(cell)) == kRed; }

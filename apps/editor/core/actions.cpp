@@ -63,7 +63,10 @@ void toggle_slice(Editor& editor) {
 Run move_slice(int way) {
   return [=](Editor& editor) {
     std::optional<int>& slice = editor.viewport.slice;
-    if (!slice) return toggle_slice(editor);
+    if (!slice) {
+      toggle_slice(editor);
+      return;
+    }
     slice = cell_at({0, 1.0 * *slice + way * stride(editor), 0}).y;
   };
 }
@@ -79,8 +82,14 @@ void cancel(Editor& editor) {
 
 void save(Editor& editor) {
   const Status& status = editor.status();
-  if (status.unsaved) return editor.run(&Workbench::save);
-  if (status.world_file != status.world_path) return editor.files.ask_to_save_as();
+  if (status.unsaved) {
+    editor.run(&Workbench::save);
+    return;
+  }
+  if (status.world_file != status.world_path) {
+    editor.files.ask_to_save_as();
+    return;
+  }
   editor.notices.remark("Each stroke is saved as you make it");
 }
 
@@ -98,13 +107,6 @@ void copy_command(Editor& editor) {
 void next_debug_view(Editor& editor) {
   DebugView& view = editor.viewport.debug;
   view = view == DebugView::cost ? DebugView::none : static_cast<DebugView>(static_cast<int>(view) + 1);
-}
-
-void cut(Editor& editor) {
-  editor.change([](Workbench& on) {
-    on.copy();
-    on.erase();
-  });
 }
 
 std::vector<Action> listed_actions() {
@@ -141,7 +143,7 @@ std::vector<Action> listed_actions() {
       {"cancel", "Edit", "Cancel, or deselect", {"Escape"}, cancel},
       {"select_all", "Edit", "Select all", {"Ctrl+A"}, bench(&Workbench::select_all)},
       {"copy", "Edit", "Copy", {"Ctrl+C"}, bench(&Workbench::copy)},
-      {"cut", "Edit", "Cut", {"Ctrl+X"}, cut},
+      {"cut", "Edit", "Cut", {"Ctrl+X"}, bench(&Workbench::cut)},
       {"paste", "Edit", "Paste", {"Ctrl+V"}, bench(&Workbench::paste)},
       {"turn", "Edit", "Turn", {"Y"}, bench(&Workbench::turn)},
       {"fill",

@@ -18,13 +18,11 @@ struct Sighting {
 
 Result<Sighting> sight(const Status& status, const Pointer& pointer) {
   EDITOR_LET(target, target_of(status.world, pointer.ray, pointer.slice));
-  Result<std::optional<Edit>> edit =
-      status.dragging ? status.pending : edit_under(status.world, pointer, status.floating);
-  EDITOR_TRY(edit);
-  if (!*edit) return Sighting{target};
-  const bool removes = std::holds_alternative<Remove>(**edit);
-  const Color color = std::holds_alternative<Stamp>(**edit) ? Color{120, 200, 255} : color_of(pointer.ink);
-  EDITOR_LET(ghost, preview(status.world, **edit, removes ? Color{255, 50, 40} : color, removes ? 150 : 190));
+  EDITOR_LET(edit, status.dragging ? status.pending : edit_under(status.world, pointer, status.floating));
+  if (!edit) return Sighting{target};
+  const bool removes = std::holds_alternative<Remove>(*edit);
+  const Color color = std::holds_alternative<Stamp>(*edit) ? Color{120, 200, 255} : color_of(pointer.ink);
+  EDITOR_LET(ghost, preview(status.world, *edit, removes ? Color{255, 50, 40} : color, removes ? 150 : 190));
   return Sighting{target, ghost};
 }
 
@@ -59,7 +57,10 @@ Vec3d Controls::point_under(Point position) {
 
 void Controls::point(std::optional<Point> position, Point drag) {
   Navigator& navigator = editor_.viewport.navigator;
-  if (flying()) return navigator.look(drag);
+  if (flying()) {
+    navigator.look(drag);
+    return;
+  }
   if (position == position_) return;
   position_ = position;
   aim_again();
@@ -73,11 +74,12 @@ void Controls::point(std::optional<Point> position, Point drag) {
 
 void Controls::press(Button button) {
   if (!position_ || dragging()) return;
+  const Point position = *position_;
   held_.insert(button);
   aim_again();
-  if (button == Button::middle) pivot_ = point_under(*position_);
+  if (button == Button::middle) pivot_ = point_under(position);
   if (button != Button::left) return;
-  editor_.run([pointer = pointer_at(*position_)](Workbench& bench) { bench.press(pointer); });
+  editor_.run([pointer = pointer_at(position)](Workbench& bench) { bench.press(pointer); });
   next_hold_ = now_ + kFirstHoldSeconds;
 }
 
@@ -117,7 +119,10 @@ void Controls::key(std::string_view name, bool down, bool repeat) {
 }
 
 void Controls::drop(const Path& path) {
-  if (editor_.brush.tool != Tool::objects) return editor_.files.open(path);
+  if (editor_.brush.tool != Tool::objects) {
+    editor_.files.open(path);
+    return;
+  }
   place(path, position_.value_or(editor_.viewport.navigator.middle()));
 }
 
@@ -148,7 +153,8 @@ void Controls::aim() {
               [this](const Result<double>& found) { clearance_ += (found.value_or(clearance_) - clearance_) / 4; });
   }
   if (!position_ || flying() || held_.contains(Button::middle) || editor_.files.asking()) {
-    return viewport.show_ghost({});
+    viewport.show_ghost({});
+    return;
   }
   // Whatever keeps a ghost from being made is reported if the user clicks.
   eyes_.run([status = editor_.status(), pointer = pointer_at(*position_)] { return sight(status, pointer); },

@@ -49,7 +49,7 @@ Editor::Editor(Setup given)
   read_settings();
 }
 
-Editor::~Editor() { remember(); }
+Editor::~Editor() { remember(); }  // NOLINT(bugprone-exception-escape): only running out of memory could throw.
 
 void Editor::change(std::function<void(Workbench&)> work) {
   if (document_ != nullptr) document_->change(std::move(work));

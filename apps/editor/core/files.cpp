@@ -68,15 +68,20 @@ Path as_world(Path path) { return folded(path.extension().string()) == ".cairn" 
 Files::Files(Editor& editor) : editor_(editor), worker_(editor.setup.wake) {}
 
 template <typename Work, typename Done>
-void Files::run(const std::string& title, Work work, Done done) {
+void Files::run(const std::string& title, Work work, Done done, const Obstacle& in_the_way) {
   job = title;
   meter.start();
-  worker_.run(std::move(work), [this, done = std::move(done)](auto result) {
+  worker_.run(std::move(work), [this, done = std::move(done), in_the_way](auto result) {
     meter.running = false;
     if (result) {
       done(std::move(result));
-    } else if (result.error().code == ErrorCode::cancelled) {
+      return;
+    }
+    given_up_.reset();
+    if (result.error().code == ErrorCode::cancelled) {
       editor_.notices.remark("Cancelled");
+    } else if (result.error().code == ErrorCode::already_exists && in_the_way) {
+      in_the_way(result.error().message);
     } else {
       editor_.notices.error(result.error().message);
     }
@@ -97,10 +102,17 @@ bool Files::update() {
 void Files::when_safe(const std::function<void()>& next) {
   editor_.controls.release_all();
   when_settled([this, next] {
-    if (!editor_.status().unsaved) return next();
+    if (!editor_.status().unsaved || given_up_ == editor_.version()) {
+      next();
+      return;
+    }
+    const auto give_up = [this, next] {
+      given_up_ = editor_.version();
+      next();
+    };
     question = {"Some edits are not saved",
                 editor_.status().failure,
-                {{"Save as...", [this] { ask_to_save_as(); }}, {"Lose the edits", next}, {"Go back"}}};
+                {{"Save as...", [this] { ask_to_save_as(); }}, {"Lose the edits", give_up}, {"Go back"}}};
   });
 }
 
@@ -110,9 +122,15 @@ void Files::answer(std::size_t number) {
 }
 
 void Files::start(const Path& input) {
-  if (!input.empty()) return open(input);
+  if (!input.empty()) {
+    open(input);
+    return;
+  }
   for (const Path& last : editor_.recent) {
-    if (std::error_code error; exists(last, error)) return open(last);
+    if (std::error_code error; exists(last, error)) {
+      open(last);
+      return;
+    }
   }
   create({.path = unused_path(editor_.setup.folders.worlds(), "Terrain", ".cairn")});
 }
@@ -124,7 +142,10 @@ void Files::quit() {
     meter.cancelled = true;
     when_safe([this] { quitting = true; });
   };
-  if (!meter.running || editor_.status().input.empty()) return leave();
+  if (!meter.running || editor_.status().input.empty()) {
+    leave();
+    return;
+  }
   question = {job + " has not finished", "Quitting stops it.", {{"Stop and quit", leave}, {"Go back"}}};
 }
 
@@ -141,22 +162,34 @@ void Files::load(const Path& path) {
       "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string(),
       [path, options, folders = editor_.setup.folders] { return Input::open(path, options, folders); },
       [this, warnings](Result<Input> input) {
-        if (meter.cancelled) return editor_.notices.remark("Cancelled");
+        if (meter.cancelled) {
+          given_up_.reset();
+          editor_.notices.remark("Cancelled");
+          return;
+        }
         if (!warnings->empty()) {
           const std::size_t more = warnings->size() - 1;
-          editor_.notices.error(warnings->front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : ""));
+          editor_.notices.warning(warnings->front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : ""));
         }
         if (input->scene) input->scene->read_with(editor_.setup.options);
         // Edits may have been made, or have failed, while it was read.
-        when_settled([this, opened = std::make_shared<Input>(std::move(*input))] { offer(opened); });
+        when_safe([this, opened = std::make_shared<Input>(std::move(*input))] { offer(opened); });
       });
 }
 
 void Files::offer(const std::shared_ptr<Input>& input) {
   const auto adopt = [this, input] { editor_.adopt(std::move(*input)); };
-  const std::optional<Path> recovery = input->recovery();
+  given_up_.reset();
+  const Input::Recoveries found = input->recoveries();
+  const std::optional<Path> recovery = found.newest;
+  for (const Path& other : found.others) editor_.notices.warning("Other edits of this file are in " + other.string());
   std::error_code error;
-  if (!recovery) return adopt();
+  if (const Path scene = SceneFile::beside(input->path); !input->scene && exists(scene, error))
+    editor_.notices.warning("To see this world with its objects, open " + scene.string());
+  if (!recovery) {
+    adopt();
+    return;
+  }
   const auto recover = [=, this] {
     const Result<void> recovered = input->recover(*recovery, editor_.setup.options);
     if (!recovered) editor_.notices.error(recovered.error().message);
@@ -180,7 +213,7 @@ void Files::offer(const std::shared_ptr<Input>& input) {
 
 void Files::create(const NewWorld& wanted) {
   when_safe([this, own = wanted]() mutable {
-    own.path = as_world(own.path);
+    own.path = as_world(editor_.setup.folders.expanded(own.path));
     const CreateOptions options{.max_memory = editor_.setup.options.max_memory, .progress = meter.callback()};
     run(
         "Making " + own.path.filename().string(), [=] { return write_world(own, options); },
@@ -188,23 +221,31 @@ void Files::create(const NewWorld& wanted) {
   });
 }
 
-void Files::write_to(const Path& path, const std::function<void()>& write) {
+void Files::write_to(const Path& path, const std::function<void(bool replace)>& write) {
   const Status& status = editor_.status();
   std::error_code error;
-  if (!exists(path, error)) return when_settled(write);
+  if (!exists(path, error)) {
+    when_settled([=] { write(false); });
+    return;
+  }
   for (const Path& own : {status.input, status.world_path, status.world_file}) {
     if (equivalent(path, own, error)) {
-      return editor_.notices.error(path.string() + ": the open file is never overwritten; choose another name");
+      editor_.notices.error(path.string() + ": the open file is never overwritten; choose another name");
+      return;
     }
   }
-  question = {"Replace the file?",
-              path.string() + " exists.",
-              {{"Replace it", [=, this] { when_settled(write); }}, {"Keep it"}}};
+  ask_to_replace(path.string() + " exists", [=] { write(true); });
 }
 
-void Files::save_as(const Path& path) {
+void Files::ask_to_replace(const std::string& text, const std::function<void()>& replace) {
+  question = {"Replace the file?",
+              text + ".\nAny pictures, materials or tiles that are written with it replace theirs too.",
+              {{"Replace it", [=, this] { when_settled(replace); }}, {"Keep it"}}};
+}
+
+void Files::save_as(const Path& path, bool replace) {
   const Status status = editor_.status();
-  const SaveOptions options{.overwrite = true, .progress = meter.callback()};
+  const SaveOptions options{.overwrite = replace, .progress = meter.callback()};
   run(
       "Saving " + path.filename().string(),
       [=, own = editor_.setup]() -> Result<Input> {
@@ -213,17 +254,23 @@ void Files::save_as(const Path& path) {
       },
       [this, path, version = editor_.version()](Result<Input> copy) {
         editor_.notices.remark("Saved " + path.string());
-        when_settled([this, version, opened = std::make_shared<Input>(std::move(*copy))] {
-          if (version == editor_.version()) return editor_.adopt(std::move(*opened), /*keep_view=*/true);
-          editor_.notices.error("The copy lacks the edits made while it was written, so the first world stays open");
+        when_settled([this, path, version, opened = std::make_shared<Input>(std::move(*copy))] {
+          if (version != editor_.version()) {
+            editor_.notices.error("The copy lacks the edits made while it was written, so the first world stays open");
+          } else if (editor_.status().scene == nullptr) {
+            editor_.adopt(std::move(*opened), /*keep_view=*/true);
+          } else {
+            given_up_ = version;
+            editor_.run([path](Workbench& bench) { bench.name_world(path); });
+          }
         });
       });
 }
 
-void Files::export_to(const Path& path, bool selection_only) {
+void Files::export_to(const Path& path, bool selection_only, bool replace) {
   const auto scene = std::make_shared<const Scene>(editor_.viewport.scene());
   const SaveOptions options{.region = selection_only ? editor_.status().selection : std::nullopt,
-                            .overwrite = true,
+                            .overwrite = replace,
                             .progress = meter.callback()};
   SaveOptions meshing = options;
   const std::string extension = folded(path.extension().string());
@@ -234,6 +281,9 @@ void Files::export_to(const Path& path, bool selection_only) {
       [this, path](const Result<Losses>& lost) {
         editor_.notices.remark("Exported " + path.string() +
                                (lost->empty() ? "" : ". Lost: " + cli::counts_text(*lost)));
+      },
+      [=, this](const std::string& text) {
+        ask_to_replace(text, [=, this] { export_to(path, selection_only, true); });
       });
 }
 
@@ -264,17 +314,21 @@ void Files::ask_to_open() {
 
 void Files::ask_to_save_as() {
   const Path start = unused_path(beside_input(""), editor_.status().world_path.stem(), ".cairn");
-  request = {
-      "Save as a .cairn world", "Save", "Editing goes on in the new file, with a new history", start,
-      [this](const Path& typed) { write_to(as_world(typed), [this, path = as_world(typed)] { save_as(path); }); }};
+  request = {"Save as a .cairn world", "Save", "Editing goes on in the new file, with a new history", start,
+             [this](const Path& typed) {
+               write_to(as_world(typed), [this, path = as_world(typed)](bool replace) { save_as(path, replace); });
+             }};
 }
 
 void Files::ask_to_export(bool selection_only) {
-  if (selection_only && !editor_.status().selection) return editor_.notices.remark("Nothing is selected");
+  if (selection_only && !editor_.status().selection) {
+    editor_.notices.remark("Nothing is selected");
+    return;
+  }
   request = {selection_only ? "Export the selection" : "Export", "Export",
              "The name's ending gives the format: .glb .gltf .obj .vox .vxl .kv6 .schem .npy .cairn, or tileset.json",
              beside_input(editor_.status().input.stem().string() + ".glb"), [this, selection_only](const Path& path) {
-               write_to(path, [=, this] { export_to(path, selection_only); });
+               write_to(path, [=, this](bool replace) { export_to(path, selection_only, replace); });
              }};
 }
 

@@ -77,9 +77,12 @@ class Files {
   bool quitting = false;
 
  private:
-  /// `done` is given the value of a job that neither failed nor was cancelled.
+  using Obstacle = std::function<void(const std::string& message)>;
+
+  /// `done` is given the value of a job that neither failed nor was cancelled, and `in_the_way` the error of one that
+  /// would have replaced a file.
   template <typename Work, typename Done>
-  void run(const std::string& title, Work work, Done done);
+  void run(const std::string& title, Work work, Done done, const Obstacle& in_the_way = {});
 
   /// Does `next` once every edit that has been asked for is made, and no other job runs.
   void when_settled(std::function<void()> next) { waiting_.push_back(std::move(next)); }
@@ -91,13 +94,15 @@ class Files {
   void offer(const std::shared_ptr<Input>& input);
 
   /// Asks before a file is replaced, and refuses one that is open.
-  void write_to(const Path& path, const std::function<void()>& write);
-  void save_as(const Path& path);
-  void export_to(const Path& path, bool selection_only);
+  void write_to(const Path& path, const std::function<void(bool replace)>& write);
+  void ask_to_replace(const std::string& text, const std::function<void()>& replace);
+  void save_as(const Path& path, bool replace);
+  void export_to(const Path& path, bool selection_only, bool replace);
   Path beside_input(const std::string& name) const;
 
   Editor& editor_;
   std::deque<std::function<void()>> waiting_;
+  std::optional<std::uint64_t> given_up_;  // The version whose unsaved edits need no more asking about.
   Worker worker_;
 };
 

@@ -21,7 +21,8 @@ class Notices {
   /// It goes once there has been time to read it.
   void remark(const std::string& text) { add({text, false, now_ + 3 + static_cast<double>(text.size()) / 25}); }
 
-  /// It stays until it is dismissed.
+  /// These stay until they are dismissed.
+  void warning(const std::string& text) { add({text, false, kNever}); }
   void error(const std::string& text) { add({text, true, kNever}); }
 
   void dismiss(const std::string& text) {

@@ -20,7 +20,7 @@ void Viewport::show(const Status& status, bool is_new) {
 
 void Viewport::show_ghost(Snapshot ghost) {
   // Neither call can fail: the id is the scene's own, and the transform is the default.
-  if (ghost_id_) std::ignore = scene_.remove(*std::exchange(ghost_id_, std::nullopt));
+  if (const auto old = std::exchange(ghost_id_, std::nullopt)) std::ignore = scene_.remove(*old);
   redraw(bounds_of(ghost_), false);
   ghost_ = std::move(ghost);
   if (!bounds_of(ghost_).empty()) ghost_id_ = *scene_.add_object(ghost_);

@@ -20,6 +20,11 @@ struct Folders {
   Path settings() const { return config / "editor.json"; }
   Path worlds() const { return data / "worlds"; }
 
+  /// With the home folder in place of a leading "~/".
+  Path expanded(const std::string& typed) const {
+    return typed.starts_with("~/") ? home / typed.substr(2) : Path(typed);
+  }
+
   /// Holds what belongs to one input: its cameras and its recovery worlds.
   Path of_input(const Path& input) const;
 

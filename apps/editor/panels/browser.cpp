@@ -19,6 +19,11 @@ void Browser::go_to(const std::string& typed) {
   wants_focus_ = true;
 }
 
+void Browser::enter(const Path& folder) {
+  const Path name = Path(typed_).has_filename() ? Path(typed_).filename() : proposed_;
+  go_to(folder / (proposed_.empty() ? "" : name));
+}
+
 void Browser::list(const Path& folder) {
   folder_ = folder;
   entries_.clear();
@@ -39,7 +44,7 @@ void Browser::draw_places(const Editor& editor) {
                                      {"My worlds", folders.worlds()},
                                      {"Minecraft saves", folders.home / ".minecraft/saves"}}) {
     if (std::error_code error; !is_directory(folder, error)) continue;
-    if (ImGui::Button(name)) go_to(folder / "");
+    if (ImGui::Button(name)) enter(folder);
     ImGui::SameLine();
   }
   ImGui::NewLine();
@@ -57,7 +62,9 @@ bool Browser::draw_entries() {
       const bool clicked =
           list_row("  " + entry.name + (entry.is_file ? "" : "/"), path == typed_, entry.is_file ? kText : kKeyText);
       ImGui::PopID();
-      if (clicked) go_to(entry.is_file || is_save(path) ? path : path / "");
+      // The second click of two on a folder lands in that folder's list.
+      if (clicked && ImGui::GetIO().MouseClickedLastCount[0] == 1)
+        entry.is_file || (is_save(path) && proposed_.empty()) ? go_to(path) : enter(path);
       accepted = accepted || (path == typed_ && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0));
     }
   }
@@ -68,6 +75,7 @@ void Browser::draw(Editor& editor) {
   std::optional<PathRequest>& request = editor.files.request;
   if (!request || editor.files.question || !begin_dialog(request->title.c_str())) return;
   if (!std::exchange(is_open_, true)) {
+    proposed_ = request->start.filename();
     go_to(request->start);
     list(request->start.parent_path());
   }
@@ -83,17 +91,21 @@ void Browser::draw(Editor& editor) {
   text(request->hint, kFaintText, size.x);
 
   // A bare name is in the folder that is shown.
-  const Path path = typed_.starts_with("~/") ? editor.setup.folders.home / typed_.substr(2) : folder_ / typed_;
+  const Path path = folder_ / editor.setup.folders.expanded(typed_);
   if (Path(typed_).has_root_path() || typed_.starts_with("~/")) {
     if (path.parent_path() != folder_) list(path.parent_path());
   }
   const auto chosen = end_dialog({request->verb, "Cancel"}, accepted);
   if (!chosen) return;
   std::error_code error;
-  if (chosen == 0 && is_directory(path, error) && !is_save(path) && path / "" != typed_) return go_to(path / "");
-  const PathRequest answered = *std::exchange(request, std::nullopt);
+  const bool may_be_folder = proposed_.empty() && (is_save(path) || path / "" == typed_);
+  if (chosen == 0 && is_directory(path, error) && !may_be_folder) {
+    go_to(path / proposed_);
+    return;
+  }
+  const auto answered = std::exchange(request, std::nullopt);
   is_open_ = false;
-  if (chosen == 0) answered.take(path);
+  if (chosen == 0 && answered) answered->take(path);
 }
 
 }  // namespace cairn::editor

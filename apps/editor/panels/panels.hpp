@@ -47,6 +47,7 @@ class Browser {
   };
 
   void go_to(const std::string& typed);
+  void enter(const Path& folder);
   void list(const Path& folder);
   void draw_places(const Editor& editor);
 
@@ -54,6 +55,7 @@ class Browser {
   bool draw_entries();
 
   std::string typed_;
+  Path proposed_;  // The name of a file that is to be written, or none.
   Path folder_;
   std::vector<Entry> entries_;
   std::string problem_;

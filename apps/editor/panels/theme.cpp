@@ -7,8 +7,10 @@
 #include "core/editor.hpp"
 
 // The typeface is part of the program.
-asm(".pushsection .rodata\ncairn_font_start:\n.incbin \"" CAIRN_FONT "\"\ncairn_font_end:\n.popsection");
-extern "C" const char cairn_font_start, cairn_font_end;
+asm(".pushsection .rodata\ncairn_font:\n.incbin \"" CAIRN_FONT
+    "\"\n1:\n.balign 4\ncairn_font_bytes:\n.int 1b - cairn_font\n.popsection");
+extern "C" const char cairn_font;
+extern "C" const int cairn_font_bytes;
 
 namespace cairn::editor {
 namespace {
@@ -64,9 +66,8 @@ void apply_theme(float scale) {
   config.PixelSnapH = true;
   config.RasterizerMultiply = 1.15f;
   for (const float points : {kFontPoints, 13.0f}) {
-    fonts.AddFontFromMemoryTTF(const_cast<char*>(&cairn_font_start),
-                               static_cast<int>(&cairn_font_end - &cairn_font_start), std::round(points * scale),
-                               &config, kLetters.data());
+    fonts.AddFontFromMemoryTTF(const_cast<char*>(&cairn_font), cairn_font_bytes, std::round(points * scale), &config,
+                               kLetters.data());
   }
   fonts.Build();
 }

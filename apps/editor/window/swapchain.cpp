@@ -36,7 +36,7 @@ Result<void> Swapchain::start(SDL_Window* window) {
     return failure("Vulkan cannot draw in the window: {}", SDL_GetError());
   }
   VkBool32 supported = VK_FALSE;
-  VkSurfaceCapabilitiesKHR can{};
+  VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
   vkGetPhysicalDeviceSurfaceSupportKHR(physical_, handles_.queue_family, surface_, &supported);
   if (supported == VK_TRUE) vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_, surface_, &can);
   if ((can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0)
@@ -86,7 +86,7 @@ Result<void> Swapchain::make_render_pass() {
 Result<void> Swapchain::make_images(Size window) {
   sized_.clear();
   images_.clear();
-  VkSurfaceCapabilitiesKHR can{};
+  VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
   EDITOR_TRY(check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_, surface_, &can), "find the window"));
   extent_ = {std::clamp<std::uint32_t>(window.width, can.minImageExtent.width, can.maxImageExtent.width),
              std::clamp<std::uint32_t>(window.height, can.minImageExtent.height, can.maxImageExtent.height)};

@@ -5,18 +5,12 @@
 #include <cmath>
 
 #include "panels/theme.hpp"
+#include "window/density.hpp"
 
 namespace cairn::editor {
 namespace {
 
 constexpr int kSettlingFrames = 3;
-
-/// On X11 a window's units are pixels, and the desktop's scale is given as dots to an inch.
-double scale_of_display(int display) {
-  float dots = 0;
-  if (SDL_GetDisplayDPI(display, nullptr, &dots, nullptr) != 0) return 1;
-  return std::clamp(std::floor(static_cast<double>(dots) / 96 * 4 + 0.25) / 4, 1.0, 4.0);
-}
 
 std::string title_of(const Editor& editor) {
   const Status& status = editor.status();

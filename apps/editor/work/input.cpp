@@ -3,6 +3,26 @@
 #include "kit/errors.hpp"
 
 namespace cairn::editor {
+namespace {
+
+/// With the options that make another world of the same file, as in "Home (nether).cairn".
+std::string recovery_name(const Path& file, const std::string& format, const OpenOptions& options) {
+  const bool is_voxelized = format == "q2bsp" || format == "glb" || format == "gltf" || format == "obj";
+  std::string kind = format == "anvil" ? folded(options.minecraft.dimension) : "";
+  if (is_voxelized && options.voxelize.voxel_size) kind = fmt::format("voxel size {}", *options.voxelize.voxel_size);
+  if (is_voxelized && options.voxelize.resolution) kind = fmt::format("resolution {}", *options.voxelize.resolution);
+  std::ranges::replace(kind, '/', ' ');
+  return file.stem().string() + (kind.empty() || kind == "overworld" ? "" : " (" + kind + ")") + ".cairn";
+}
+
+/// Whether `unused_path` could have given `path` in place of `first`.
+bool is_numbered_after(const Path& path, const Path& first) {
+  const std::string stem = first.stem();
+  const std::string own = path.stem();
+  return own.starts_with(stem) && own.find_first_not_of(" 0123456789", stem.size()) == std::string::npos;
+}
+
+}  // namespace
 
 Result<Input> Input::open(const Path& path, const OpenOptions& options, const Folders& folders) {
   std::error_code error;
@@ -21,21 +41,25 @@ Result<Input> Input::open(const Path& path, const OpenOptions& options, const Fo
     input.world = std::move(own);
     input.scene = std::move(scene);
   }
-  input.world_file = input.world.is_stored()
-                         ? input.world_path
-                         : folders.of_input(input.world_path) / (input.world_path.stem().string() + ".cairn");
+  const std::string name = recovery_name(input.world_path, input.world.snapshot().source().format, options);
+  input.world_file = input.world.is_stored() ? input.world_path : folders.of_input(input.world_path) / name;
   return input;
 }
 
-std::optional<Path> Input::recovery() const {
-  std::optional<Path> newest;
-  if (world.is_stored()) return newest;
+Input::Recoveries Input::recoveries() const {
+  Recoveries found;
+  if (world.is_stored()) return found;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(world_file.parent_path(), error)) {
     if (entry.path().extension() != ".cairn") continue;
-    if (!newest || entry.last_write_time(error) > last_write_time(*newest, error)) newest = entry.path();
+    found.others.push_back(entry.path());
+    if (!is_numbered_after(entry.path(), world_file)) continue;
+    if (!found.newest || entry.last_write_time(error) > last_write_time(*found.newest, error))
+      found.newest = entry.path();
   }
-  return newest;
+  std::erase(found.others, found.newest);
+  std::ranges::sort(found.others);
+  return found;
 }
 
 Result<void> Input::recover(const Path& recovery_world, const OpenOptions& options) {

@@ -9,10 +9,13 @@ struct Input {
   /// Anything that Cairn reads, by its canonical path.
   static Result<Input> open(const Path& path, const OpenOptions& options, const Folders& folders);
 
-  /// The newest recovery world, if there is any.
-  std::optional<Path> recovery() const;
+  struct Recoveries {
+    std::optional<Path> newest;  ///< Of those made with the same dimension or size of voxel.
+    std::vector<Path> others;
+  };
+  Recoveries recoveries() const;
 
-  /// Goes on from that.
+  /// Goes on from one.
   Result<void> recover(const Path& recovery_world, const OpenOptions& options);
 
   Path path;

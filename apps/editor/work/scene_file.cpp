@@ -31,7 +31,7 @@ Result<SceneFile> SceneFile::open(const Path& path, const OpenOptions& options) 
 }
 
 Result<SceneFile> SceneFile::create(const Path& world, const OpenOptions& options) {
-  const Path path = unused_path(world.parent_path(), world.stem().string() + " scene", ".json");
+  const Path path = unused_path(world.parent_path(), beside(world).stem(), ".json");
   EDITOR_TRY(
       write_text(path, fmt::format("{{\n  \"world\": {},\n  \"objects\": [\n  ]\n}}\n", path_text(world, path))));
   return open(path, options);
@@ -119,6 +119,12 @@ Result<void> SceneFile::remove(std::size_t object) {
   JsonText json(text_);
   const JsonText::Place list = list_of_objects(json);
   json.erase(list, object);
+  return restore(json.text());
+}
+
+Result<void> SceneFile::name_world(const Path& world) {
+  JsonText json(text_);
+  json.set(json.root(), "world", path_text(world, path_));
   return restore(json.text());
 }
 

@@ -17,6 +17,9 @@ class SceneFile {
   /// Writes a new scene of `world`, beside it.
   static Result<SceneFile> create(const Path& world, const OpenOptions& options);
 
+  /// Where `create` puts the first.
+  static Path beside(const Path& world) { return world.parent_path() / (world.stem().string() + " scene.json"); }
+
   const Path& path() const { return path_; }
   const std::string& text() const { return text_; }
 
@@ -45,6 +48,7 @@ class SceneFile {
   Result<void> move(std::size_t object, const Transform& transform);
   Result<void> add(const Path& model, Vec3d position);
   Result<void> remove(std::size_t object);
+  Result<void> name_world(const Path& world);
 
   /// Goes back to an earlier `text`.
   Result<void> restore(const std::string& text);

@@ -141,6 +141,11 @@ void Workbench::copy() {
   });
 }
 
+void Workbench::cut() {
+  copy();
+  if (!objects_.chosen) erase();
+}
+
 void Workbench::paste() {
   status_.floating = clipboard;
   if (!clipboard) status_.remark = "Nothing has been copied";
@@ -169,7 +174,8 @@ void Workbench::transform_object(const Transform& transform) {
 
 void Workbench::reload_scene() {
   if (gesture_ || !objects_.file || !objects_.file->is_stale()) return;
-  if (const auto loaded = guarded([&] { return objects_.file->reload(); }); !loaded) {
+  SceneFile& file = *objects_.file;
+  if (const auto loaded = guarded([&] { return file.reload(); }); !loaded) {
     status_.error = loaded.error().message;
     return;
   }
@@ -177,28 +183,37 @@ void Workbench::reload_scene() {
   for (std::vector<Step>* steps : {&done_, &undone_})
     std::erase_if(*steps, [](const Step& step) { return step.has_value(); });
   objects_.check_choice();
-  status_.names_another_world = objects_.file->world_path() != scene_world_;
-  status_.remark = "Reloaded " + objects_.file->path().filename().string();
+  status_.names_another_world = file.world_path() != scene_world_;
+  status_.remark = "Reloaded " + file.path().filename().string();
+}
+
+void Workbench::name_world(const Path& world) {
+  if (!objects_.file) return;
+  const Result<void> named = guarded([&, &file = *objects_.file] { return file.name_world(world); });
+  status_.names_another_world = named.has_value();
+  if (!named) status_.error = named.error().message;
+}
+
+Result<bool> Workbench::take_step(std::vector<Step>& from, std::vector<Step>& to, bool back) {
+  if (world_.has_unsaved()) {
+    if (back) EDITOR_TRY(world_.drop_unsaved());
+    return back;
+  }
+  const Step step = from.empty() ? Step() : from.back();
+  const Step other_side = step ? Step(scene_text()) : Step();
+  if (step && objects_.file) {
+    EDITOR_TRY(objects_.file->restore(*step));
+  } else if (Result<bool> walked = back ? world_.undo() : world_.redo(); !walked || !*walked) {
+    return walked;
+  }
+  if (!from.empty()) from.pop_back();
+  to.push_back(other_side);
+  return true;
 }
 
 void Workbench::walk(std::vector<Step>& from, std::vector<Step>& to, bool back) {
   if (gesture_) return;
-  const Result<bool> moved = guarded([&]() -> Result<bool> {
-    if (world_.has_unsaved()) {
-      if (back) EDITOR_TRY(world_.drop_unsaved());
-      return back;
-    }
-    const Step step = from.empty() ? Step() : from.back();
-    const Step other_side = step ? Step(scene_text()) : Step();
-    if (step && objects_.file) {
-      EDITOR_TRY(objects_.file->restore(*step));
-    } else if (Result<bool> walked = back ? world_.undo() : world_.redo(); !walked || !*walked) {
-      return walked;
-    }
-    if (!from.empty()) from.pop_back();
-    to.push_back(other_side);
-    return true;
-  });
+  const Result<bool> moved = guarded([&] { return take_step(from, to, back); });
   objects_.check_choice();
   status_.unsaved = world_.has_unsaved();
   if (!moved || !status_.unsaved) status_.failure = moved ? "" : moved.error().message;

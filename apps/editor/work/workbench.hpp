@@ -58,11 +58,15 @@ class Workbench {
   void select_all();
   void fill(const Ink& ink);
   void copy();
+  void cut();
   void paste();
 
   void place_object(const Path& model, const Pointer& pointer);
   void transform_object(const Transform& transform);
   void reload_scene();
+
+  /// Makes the scene name another world. It must then be opened again.
+  void name_world(const Path& world);
 
   /// Makes a step of what the calls above have shown, unless a drag goes on. The window can have a status before it.
   void save();
@@ -84,6 +88,7 @@ class Workbench {
   void command(const std::function<Result<void>()>& work);
 
   Result<void> begin_gesture(const Pointer& pointer);
+  Result<bool> take_step(std::vector<Step>& from, std::vector<Step>& to, bool back);
   void walk(std::vector<Step>& from, std::vector<Step>& to, bool back);
   std::string scene_text() const { return objects_.file ? objects_.file->text() : ""; }
 
