@@ -37,8 +37,12 @@ def run_all(client: Client, commands: list[tuple[list[str], Path | None]], retri
     if sys.stdout.isatty():
         progress(futures)
         print()
+    shown: set[str] = set()
     for future in as_completed(futures):
-        sys.stderr.write(future.result())
+        for warning in future.result().splitlines():
+            if warning not in shown:
+                shown.add(warning)
+                print(warning, file=sys.stderr)
 
 
 def memory_options(words: list[str]) -> list[str]:
@@ -54,9 +58,15 @@ def make_world(client: Client, options: argparse.Namespace) -> None:
     place = OUTPUT_PLACES[words[0]]
     output = Path(words[place]).absolute()
     folder = output.with_name(output.name + ".parts")
-    folder.mkdir(exist_ok=True)
+    # The merge cannot tell if all the parts are of one other job.
+    job = shlex.join(word for word in words if word != "--force")
+    note = folder / "job.txt"
     if not options.resume:
         remove_parts(folder)
+    elif note.exists() and any(folder.glob("*.cairn*")) and (earlier := note.read_text()) != job:
+        raise ValueError(f"{folder}: these parts are from another command, {earlier}; leave out --resume")
+    folder.mkdir(exist_ok=True)
+    note.write_text(job)
     parts = [folder / f"{shard}-of-{options.shards}.cairn" for shard in range(options.shards)]
     before, after = [options.cairn, *words[:place]], words[place + 1 :]
     shards = [[*before, str(part), *after, f"--shard={k}/{options.shards}"] for k, part in enumerate(parts)]
@@ -72,7 +82,7 @@ def make_world(client: Client, options: argparse.Namespace) -> None:
 
 
 def remove_parts(folder: Path) -> None:
-    for pattern in ("*-of-*.cairn", "*-of-*.cairn.partial"):
+    for pattern in ("*-of-*.cairn", "*-of-*.cairn.partial", "job.txt"):
         for part in folder.glob(pattern):
             part.unlink()
 
@@ -102,9 +112,13 @@ def parse_options() -> argparse.Namespace:
         parser.error("--shards must be from 1 to 10000")
     if not words or words[0] not in (*OUTPUT_PLACES, "render"):
         parser.error("the command must be convert, generate or render")
+    if "--json" in words:
+        parser.error("--json is for cairn itself; the status tells whether the job is done")
     if place := OUTPUT_PLACES.get(words[0]):
         if len(words) <= place or not words[place].lower().endswith(".cairn") or words[1].startswith("-"):
             parser.error("expected convert INPUT OUT.cairn or generate OUT.cairn, with any options after them")
+        if not Path(words[place]).parent.is_dir():
+            parser.error(f"{words[place]}: its folder does not exist")
         if Path(words[place]).exists() and "--force" not in words:
             parser.error(f"{words[place]}: the file already exists; use --force to replace it")
     return options

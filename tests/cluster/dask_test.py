@@ -91,6 +91,7 @@ class Cluster(unittest.TestCase):
         self.cairn("generate", "an input.cairn", "--size", "200")
         self.cairn("generate", "copy.cairn.parts/1-of-2.cairn", "--size", "200", "--shard", "1/2", "--seed", "2")
         self.expect(self.drive(*job), 2, "1-of-2.cairn: this is part 1/2 of another job")
+        self.expect(self.drive(*job, "--tier", "1"), 2, "these parts are from another command")
         job.remove("--resume")
         self.expect(self.drive(*job), 0)
         self.expect_equal_worlds("an input.cairn", "copy.cairn")
