@@ -24,8 +24,6 @@ if(CAIRN_BUILD_EDITOR)
 endif()
 
 add_executable(cairn_bench
-  ../tests/blocks/game_check.cpp
-  ../tests/mesh/plain_mesher.cpp
   edit_bench.cpp
   embree_peer.cpp
   ladder_bench.cpp
@@ -41,5 +39,9 @@ add_executable(cairn_bench
   terrain_bench.cpp
   voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
+cairn_borrow_sources(cairn_bench ../tests/blocks/game_check.cpp ../tests/mesh/plain_mesher.cpp)
+if(CAIRN_LINTING)
+  target_include_directories(cairn_bench SYSTEM PRIVATE lint)
+endif()
 target_link_libraries(cairn_bench PRIVATE cairn_harness embree hwy::hwy Imath openvdb PkgConfig::deflate)
 add_dependencies(cairn_bench cairn_cli)

@@ -18,6 +18,13 @@ function(cairn_target_options target)
   endif()
 endfunction()
 
+# Adds sources that another target owns. The linter reads them there.
+function(cairn_borrow_sources target)
+  if(NOT CAIRN_LINTING)
+    target_sources(${target} PRIVATE ${ARGN})
+  endif()
+endfunction()
+
 # Compiles each folder of a target as one unit. A Highway kernel includes itself, so it stays apart.
 function(cairn_unity_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -15,6 +15,8 @@ cairn_target_options(cairn)
 target_include_directories(cairn
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+target_precompile_headers(cairn PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <glm/common.hpp> <glm/vec3.hpp>
+  <map> <memory> <mutex> <ranges> <tl/expected.hpp> <unordered_map> <variant>)
 # Few machines have SSSE3 without SSE4, and they can run the plain target.
 target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 

@@ -34,10 +34,11 @@ Result<Buffer> encode_png(const Image& image, PngEffort effort) {
   if (encoder == nullptr) throw std::bad_alloc();
 
   const bool opaque = std::ranges::all_of(image.pixels, [](Pixel pixel) { return pixel.a == 255; });
-  spng_ihdr header{.width = static_cast<std::uint32_t>(image.size.width),
-                   .height = static_cast<std::uint32_t>(image.size.height),
-                   .bit_depth = 8,
-                   .color_type = opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  spng_ihdr header{
+      .width = static_cast<std::uint32_t>(image.size.width),
+      .height = static_cast<std::uint32_t>(image.size.height),
+      .bit_depth = 8,
+      .color_type = static_cast<std::uint8_t>(opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)};
   spng_set_ihdr(encoder.get(), &header);
   spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
   // The library's defaults take many times as long as drawing the picture, to make it a little smaller.

@@ -83,8 +83,7 @@ PackSource::Pack* PackSource::pack_of(StoredKey key) {
   const std::uint32_t number = Address::of(key).pack;
   const auto found = packs_.find(number);
   if (found == packs_.end()) {
-    // The last to be missed is the likeliest to be missed again.
-    if (std::find(wanted_.rbegin(), wanted_.rend(), number) == wanted_.rend()) wanted_.push_back(number);
+    if (std::ranges::find(wanted_, number) == wanted_.end()) wanted_.push_back(number);
     return nullptr;
   }
   found->second.last_used = ++clock_;

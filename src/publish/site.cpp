@@ -25,7 +25,13 @@ constexpr std::string_view kWorldPrefix = "world-";
 
 std::string as_html(std::string_view text) {
   std::string html;
-  for (const char letter : text) html += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : std::string(1, letter);
+  for (const char letter : text) {
+    switch (letter) {
+      case '&': html += "&amp;"; break;
+      case '<': html += "&lt;"; break;
+      default: html += letter;
+    }
+  }
   return html;
 }
 

@@ -86,10 +86,11 @@ struct TileHits {
   PerRay<std::uint32_t> normal;
   /// Only for shadow rays that a step between two tiers has blocked: the most that the step can be.
   PerRay<float> seam_height;
-  std::vector<Target> targets;
-  /// In no order, and some may lie behind the hit. The counts are set only if there are any.
-  std::vector<Veil> veils;
+  /// Set only if there are any veils.
   PerRay<float> veil_count;
+  std::vector<Target> targets;
+  /// In no order, and some may lie behind the hit.
+  std::vector<Veil> veils;
   std::uint32_t tests = 0;  ///< Of the tile against a box, and of a packet against a patch.
 };
 

@@ -27,5 +27,3 @@ if(CAIRN_INSTALL)
     PROPERTIES RESOURCE_LOCK install_manifest)
 endif()
 cairn_script_test(Package.FetchContentBuildsTheCoreAlone fetched)
-# The longest test starts first.
-set_tests_properties(Package.FetchContentBuildsTheCoreAlone PROPERTIES COST 1000)

@@ -153,7 +153,8 @@ fetched() {
   local git=(git -C "$source" "--git-dir=$work/cairn.git" --work-tree=. -c user.name=test -c user.email=)
   "${git[@]}" add CMakeLists.txt apps cmake examples include packaging src tests
   "${git[@]}" commit --quiet --message Cairn
-  build_consumer "-DCAIRN_URL=file://$work/cairn.git"
+  build_consumer "-DCAIRN_URL=file://$work/cairn.git" \
+    "-DCMAKE_CXX_COMPILER_LAUNCHER=$source/tests/package/reuse_object;$build"
   expect_draws consumer/build/draw
 
   [[ $(find consumer/build -name CMakeFiles -prune -o -name cairn-src -prune -o -type f -executable -print) == consumer/build/draw ]]

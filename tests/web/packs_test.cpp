@@ -12,9 +12,9 @@ using published::PackSource;
 using testing::HasSubstr;
 
 /// Wide enough for its finer tiers to lie beyond the first pack.
-class Packs : public testing::Test {
+class PublishedPacks : public testing::Test {
  protected:
-  Packs() {
+  PublishedPacks() {
     must(create_world(folder / "w.cairn", Hills({{-300, -8, -260}, {339, 50, 299}})));
     world = must(open(folder / "w.cairn")).snapshot();
     must(published::write_packs(Internals::state(world), [&](std::uint32_t number, Bytes file) {
@@ -40,7 +40,7 @@ class Packs : public testing::Test {
   std::map<std::uint32_t, Blob> packs;
 };
 
-TEST_F(Packs, HoldEveryVoxelOfEveryTierAndRefuseWhatIsNotThem) {
+TEST_F(PublishedPacks, HoldEveryVoxelOfEveryTierAndRefuseWhatIsNotThem) {
   const auto opened = must(PackSource::open(packs.at(0), kDefaultMaxMemory));
   EXPECT_EQ(Internals::state(opened.world).tiers[0].chunk({0, 0, 0}).error().code, ErrorCode::busy);
 
@@ -54,7 +54,7 @@ TEST_F(Packs, HoldEveryVoxelOfEveryTierAndRefuseWhatIsNotThem) {
   EXPECT_EQ(world_hash(opened.world), world_hash(world));
 }
 
-TEST_F(Packs, AViewFetchesAPartAndEndsAsTheStillPicture) {
+TEST_F(PublishedPacks, AViewFetchesAPartAndEndsAsTheStillPicture) {
   const RenderOptions still{.size = {160, 120}, .camera = Camera{.eye = {-200, 90, -200}, .target = {-260, 20, -230}}};
   RenderOptions streamed = still;
   streamed.wait_for_data = false;
@@ -64,7 +64,7 @@ TEST_F(Packs, AViewFetchesAPartAndEndsAsTheStillPicture) {
   EXPECT_TRUE(frame.image == must(render(world, still)));
 }
 
-TEST_F(Packs, RationedFramesAreCoarseAtFirstAndCatchUp) {
+TEST_F(PublishedPacks, RationedFramesAreCoarseAtFirstAndCatchUp) {
   const auto opened = must(PackSource::open(packs.at(0), kDefaultMaxMemory));
   for (const auto& [number, file] : packs) must(opened.source->supply(number, file));
   Renderer renderer;
@@ -78,7 +78,7 @@ TEST_F(Packs, RationedFramesAreCoarseAtFirstAndCatchUp) {
   EXPECT_TRUE(frame.image == must(render(world, {.size = {160, 120}})));
 }
 
-TEST_F(Packs, ThoseUnusedTheLongestGiveWayButNeverTheFirst) {
+TEST_F(PublishedPacks, ThoseUnusedTheLongestGiveWayButNeverTheFirst) {
   const auto opened = must(PackSource::open(packs.at(0), 0));
   const auto is_held = [&](std::uint32_t pack) {
     return opened.source->try_chunk(published::Address{pack, 0}.key(0)).has_value();
