@@ -14,5 +14,5 @@ declare module "cairn-core" {
     addFunction(callback: (address: number) => void, signature: "vp"): number;
     ccall(name: "cairn_call", result: "string", types: string[], values: (string | number)[]): string;
   }
-  export default function load(): Promise<Module>;
+  export default function load(options: { wasmBinary: ArrayBuffer }): Promise<Module>;
 }

@@ -26,7 +26,10 @@ export class Core {
   }
 
   static async load(tell: (notice: Notice) => void): Promise<Core> {
-    return new Core(await load(), tell);
+    // Left to itself, Emscripten fetches it a second time from a host that has no type for WebAssembly.
+    const response = await fetch("cairn.wasm");
+    if (!response.ok) throw new Error(`cairn.wasm: the server answered with status ${response.status}`);
+    return new Core(await load({ wasmBinary: await response.arrayBuffer() }), tell);
   }
 
   /** The files are read where they lie, as they are needed. A map's textures may be in any of their top folders. */

@@ -85,17 +85,15 @@ test("in flight the mouse looks and the keys move", async ({ page, folder }) => 
   await expectNativePicture(page, folder, "land.vxl");
 });
 
-test("the slider slices the world, and a link restores a view", async ({ page, folder }) => {
-  const whole = await shownPicture(page);
+test("a link restores a view, and the slider slices the world", async ({ page, folder }) => {
+  await page.goto(page.url().replace(/#.*/, "#eye=-20,70,-20&target=30,10,30"));
+  await expect(page).toHaveURL(/#eye=-20,70,-20&target=30,10,30&fov=60$/);
+  const whole = await expectNativePicture(page, folder, "land.vxl");
+
   await page.getByRole("slider").fill("3");
   const sliced = await expectNativePicture(page, folder, "land.vxl");
   expect(linked(page).get("slice")).toBe("3");
   expect(differing(whole, sliced)).toBeGreaterThan(0.02);
-
-  const link = page.url();
-  await page.goto(link.replace(/#.*/, "#eye=-20,70,-20&target=30,10,30"));
-  await expect(page).toHaveURL(/#eye=-20,70,-20&target=30,10,30&fov=60$/);
-  await expectNativePicture(page, folder, "land.vxl");
 });
 
 test.describe("on a large screen", () => {

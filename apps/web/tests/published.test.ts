@@ -36,7 +36,8 @@ test("a published world streams only what is in view, and ends as the native pic
   expect(differing(overview, closeUp)).toBeGreaterThan(0.5);
   expect(packBytes(site)).toBeGreaterThan(forOverview);
   expect(packBytes(site)).toBeLessThan(all);
-  expect(new Set(site.sent.map(({ name }) => name)).size).toBe(site.sent.length);
+  const names = site.sent.map(({ name }) => name);
+  expect(names.filter((name, place) => names.indexOf(name) !== place)).toEqual([]);
 
   await page.reload();
   await sharp(page);
