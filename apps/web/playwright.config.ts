@@ -17,6 +17,6 @@ export default defineConfig({
   },
   projects: [
     { name: "test", testMatch: "*.test.ts" },
-    { name: "bench", testMatch: "*.bench.ts", timeout: 1_800_000, use: { viewport: { width: 1920, height: 1080 } } },
+    { name: "bench", testMatch: "*.bench.ts", timeout: 300_000, use: { viewport: { width: 1920, height: 1080 } } },
   ],
 });

@@ -38,14 +38,15 @@ test("the first picture", async ({ page, serve, cairn }) => {
     megabytes(site.sent.filter(({ name }) => name.endsWith(".bin")).map(({ bytes }) => bytes));
 
   // The count is taken when the page has told of its picture, so it includes what was asked for meanwhile.
-  const first = new Promise<number>((resolve) => void page.exposeFunction("painted", () => resolve(fetched())));
+  const counts: number[] = [];
+  await page.exposeFunction("painted", () => counts.push(fetched()));
   await page.addInitScript(() => {
     const { painted } = window as unknown as { painted: () => void };
     new MutationObserver(painted).observe(document, { subtree: true, attributeFilter: ["width"] });
   });
   await page.goto(site.url);
-  report("Fetched by the first picture of 4,096² columns, MB", await first, 3);
   await sharp(page);
+  report("Fetched by the first picture of 4,096² columns, MB", counts[0] ?? NaN, 3);
   console.log(`By the sharp one, at 1920x1080: ${fetched().toFixed(1)} MB in ${site.sent.length} requests`);
 });
 
