@@ -79,6 +79,8 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   wanted.samples = pass->samples;
   wanted.area = pass->area;
   wanted.wait_for_data = false;
+  // Cells under a pixel cost the most, and the time that they would take buys more in pixels.
+  if (pass->size != navigator.size) wanted.lod_pixels = 2;
   const std::uint64_t loaded = scene_.world().streaming().finished;
   const auto start = std::chrono::steady_clock::now();
   const Result<void> drawn = draw(scene_, wanted, frame_);

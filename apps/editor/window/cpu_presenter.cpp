@@ -70,7 +70,7 @@ class CpuPresenter final : public Presenter {
     return {};
   }
 
-  void suit(Pacer& pacer) const override { pacer.suit(true, 0.02); }
+  void suit(Pacer& pacer) const override { pacer.suit(true, 0.024); }
   std::string device() const override { return "CPU: " + Renderer::device(); }
 
  private:
