@@ -36,6 +36,7 @@ add_subdirectory(minecraft)
 add_subdirectory(voxelize)
 if(CAIRN_BUILD_EDITOR)
   add_subdirectory(editor)
+  add_subdirectory(fuzz)
 endif()
 add_subdirectory(web)
 

@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# What the editor shares: the command line, and the options for reading a world.
+# What the editor and the fuzzer share: the command line, the options for reading a world, and scripts.
 add_library(cairn_options STATIC
   command_line.cpp
   json.cpp
@@ -11,8 +11,11 @@ add_library(cairn_options STATIC
   pack_options.cpp
   program.cpp
   progress_bar.cpp
+  script.cpp
+  step.cpp
   store_options.cpp
   text.cpp
+  text_file.cpp
   values.cpp
   view_command.cpp
   voxelize_options.cpp)
@@ -40,10 +43,7 @@ add_executable(cairn_cli
   mesh_options.cpp
   publish_command.cpp
   render_command.cpp
-  script.cpp
   sequence.cpp
-  step.cpp
-  text_file.cpp
   undo_command.cpp
   verify_command.cpp)
 cairn_target_options(cairn_cli)

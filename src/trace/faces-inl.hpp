@@ -194,7 +194,7 @@ class TileFaces {
     if (target.patch == nullptr) return;
     const int brick = PatchCells(*target.patch).brick;
     const auto* mask = reinterpret_cast<const char*>(target.leaf->site->resident->solid[brick]);
-    for (int byte = -16; byte < 256; byte += 64) __builtin_prefetch(mask + byte);
+    prefetch_bytes(mask, -16, 256);
   }
 
   /// Turns 64 bytes into bits, and clears them.

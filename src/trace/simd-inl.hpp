@@ -113,6 +113,14 @@ class SetBits {
   std::uint64_t bits_;
 };
 
+/// The bytes need not exist, so their addresses are reckoned as numbers.
+HWY_INLINE void prefetch_bytes(const void* base, int from, int to) {
+  for (int byte = from; byte < to; byte += 64) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + byte));
+  }
+}
+
 }  // namespace cairn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

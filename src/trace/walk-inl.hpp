@@ -58,10 +58,7 @@ class Walk {
                       HWY_ATTR { return place(axis, load(surface.brick_planes[number][first])); });
     if (met == 0) return;
     hits_.tests += std::popcount(met);
-    for (const int brick : SetBits(met)) {
-      const auto* patches = reinterpret_cast<const char*>(surface.solid.of(brick).data());
-      for (int byte = 0; byte < 256; byte += 64) __builtin_prefetch(patches + byte);
-    }
+    for (const int brick : SetBits(met)) prefetch_bytes(surface.solid.of(brick).data(), 0, 256);
 
     for (int axis = 0; axis < 3; ++axis) {
       for (int first = 0; first <= kChunkSize; first += kLanes) {

@@ -1,0 +1,260 @@
+#include "fuzz/seeds.hpp"
+
+#include <fmt/format.h>
+
+#include "cairn/blocks.hpp"
+#include "cairn/edit.hpp"
+#include "formats/files.hpp"
+#include "minecraft/made_saves.hpp"
+#include "publish/pack_writer.hpp"
+#include "store/chunk_codec.hpp"
+#include "store/packer.hpp"
+#include "support/results.hpp"
+#include "voxelize/made_map.hpp"
+#include "world/chunk_draft.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+const IndexedCells few_cells{{{0, 0, 0}, 1}, {{0, 0, 2}, 2}, {{1, 2, 3}, 3}, {{1, 1, 1}, 200}};
+
+std::string files(const std::vector<std::string>& each) { return fmt::to_string(fmt::join(each, kNextFile)); }
+
+std::string cave_columns(int count) {
+  return repeated(octets({3, 5, 5, 0, 1, 1, 1, 1, 2, 2, 2, 2, 0, 20, 20, 9, 3, 3, 3, 3}), count);
+}
+
+/// Colours, blocks and glass, in several chunks.
+Snapshot small_world() {
+  World world;
+  must(world.apply(Add{Box{{-2, 0, 0}, {40, 2, 5}}, Color{90, 140, 60}}));
+  must(world.apply(Add{Sphere{{0, 3, 2}, 2}, must(block_material("glass"))}));
+  must(world.apply(Add{Box{{6, 3, 1}, {7, 3, 1}}, must(block_material("oak_stairs"))}));
+  must(world.apply(Add{Box{{300, 3, 1}, {300, 3, 1}}, Color{200, 0, 0}}));
+  return world.snapshot();
+}
+
+std::string saved(const std::string& name, const SaveOptions& options = {}) {
+  const TempDir folder;
+  must(save(small_world(), folder / name, options));
+  return folder.read(name);
+}
+
+std::string small_png() {
+  const TempDir folder;
+  must(write_png({{2, 2}, {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {9, 9, 9, 0}}}, folder / "a.png"));
+  return folder.read("a.png");
+}
+
+std::string garden(Vec3i at) {
+  if (at.y > 1) return at.y == 2 && at.x == at.z ? "oak_stairs[facing=east]" : "air";
+  return at.x < 4 ? "water" : "grass_block";
+}
+
+made::Tag three(int x, int y, int z) { return made::list({made::integer(x), made::integer(y), made::integer(z)}); }
+
+made::Tag named_three(int x, int y, int z) {
+  return made::compound({{"x", made::integer(x)}, {"y", made::integer(y)}, {"z", made::integer(z)}});
+}
+
+std::string sized(made::Members members) {
+  for (const char* side : {"Width", "Height", "Length"}) members.emplace_back(side, made::short_int(2));
+  return made::nbt_file(members);
+}
+
+std::string pak_file(const std::map<std::string, std::string>& contents) {
+  std::string data;
+  std::string directory;
+  for (const auto& [name, bytes] : contents) {
+    directory += name + std::string(56 - name.size(), 0) +
+                 raw(12 + static_cast<int>(data.size()), static_cast<int>(bytes.size()));
+    data += bytes;
+  }
+  return "PACK" + raw(12 + static_cast<int>(data.size()), static_cast<int>(directory.size())) + data + directory;
+}
+
+}  // namespace
+
+Seeds vox_seeds() {
+  const std::string model = vox_model({2, 3, 4}, few_cells);
+  return {vox_file(model),
+          vox_file(model + vox_transform(0, 1, {{{"_t", "1 2 3"}, {"_r", "17"}}, {{"_f", "4"}}}) +
+                       vox_group(1, {2, 4}) + vox_transform(2, 3) + vox_shape(3, 0) +
+                       vox_transform(4, 3, {{{"_t", "-40 0 9"}}}, {{"_hidden", "0"}}, 0) +
+                       vox_chunk("LAYR", raw(0) + vox_dict({{"_hidden", "0"}}) + raw(-1)) +
+                       vox_chunk("RGBA", repeated("abc\xFF", 256)) +
+                       vox_chunk("MATL", raw(1) + vox_dict({{"_type", "_glass"}, {"_alpha", "0.5"}})) +
+                       vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}, {"_flux", "2"}})),
+                   200)};
+}
+
+Seeds kv6_seeds() {
+  return {kv6_file({2, 3, 4}, few_cells, [](Vec3i) { return 48; }),
+          saved("a.kv6", {.region = {{{0, 0, 0}, {4, 6, 4}}}})};
+}
+
+Seeds kvx_seeds() { return {kvx_file({2, 3, 4}, few_cells), kvx_file({2, 3, 4}, few_cells, 5)}; }
+
+Seeds npy_seeds() {
+  return {npy_file(npy_dict("1, 2, 1, 4"), "abcdefgh"), npy_file(npy_dict("2, 1, 1, 4", "|u1", true), "abcdefgh", 2)};
+}
+
+Seeds voxlap_seeds() { return {voxlap_header(2, 2, {1, 1, 1}, {1, 0, 0}) + cave_columns(4)}; }
+Seeds slab_seeds() { return {cave_columns(9)}; }
+Seeds gzip_seeds() { return {gzipped(gzipped(npy_seeds()[0])), gzipped(npy_seeds()[0]) + gzipped("")}; }
+Seeds cairn_seeds() { return {saved("a.cairn")}; }
+
+Seeds schematic_seeds() {
+  using namespace made;
+  const Tag palette = compound({{"air", integer(0)}, {"oak_slab[type=top]", integer(300)}, {"stone", integer(1)}});
+  const Tag data = bytes(octets({0, 1, 0xAC, 2, 0, 0, 1, 1, 0}));
+  const Tag entries = list({palette_entry("air"), palette_entry("stone"), palette_entry("oak_log[axis=x]")});
+  const Tag region = compound({{"Position", named_three(1, 0, 3)},
+                               {"Size", named_three(-2, 2, 2)},
+                               {"BlockStatePalette", entries},
+                               {"BlockStates", packed({0, 1, 2, 0, 1, 1, 0, 2}, 2, true)}});
+  return {sized({{"Version", integer(2)}, {"DataVersion", integer(2000)}, {"Palette", palette}, {"BlockData", data}}),
+          sized({{"Version", integer(3)}, {"Blocks", compound({{"Data", data}, {"Palette", palette}})}}),
+          sized({{"Materials", text("Alpha")},
+                 {"Blocks", bytes(octets({1, 0, 64, 53, 85, 2, 64, 9}))},
+                 {"AddBlocks", bytes(std::string(4, 0))},
+                 {"Data", bytes(octets({0, 0, 1, 2, 0, 0, 8, 0}))}}),
+          nbt_file({{"Regions", compound({{"a", region}})}}),
+          nbt_file({{"size", three(2, 3, 4)},
+                    {"blocks", list({compound({{"pos", three(0, 2, 3)}, {"state", integer(2)}})})},
+                    {"palette", entries}})};
+}
+
+Seeds save_chunk_seeds() {
+  using namespace made;
+  constexpr int kUncompressed = 3;
+  Seeds all{record(numeric_chunk(0, 0, {{{1, 1, 1}, 16}, {{2, 1, 1}, 85 * 16}, {{3, 1, 1}, 64 * 16}}), kUncompressed)};
+  for (const Era era : {Era::spanning, Era::padded, Era::modern})
+    all.push_back(record(chunk(0, 0, garden, era), kUncompressed));
+  for (const int compression : {1, 2, 4}) all.push_back(record(chunk(0, 0, garden), compression));
+  return all;
+}
+
+Seeds region_seeds() { return {made::region({{0, save_chunk_seeds().back()}})}; }
+
+Seeds block_state_seeds() {
+  return {"minecraft:oak_stairs[facing=east,half=top,shape=inner_left,waterlogged=true]", "iron_bars[north=true]",
+          "mod:red_thing[size=3]", "snow[layers=4]"};
+}
+
+Seeds block_table_seeds() {
+  return {R"({"unit": 16, "shapes": [[], [[0, 0, 0, 16, 8, 16], [0, 8, 0, 8, 16, 16]]], "blocks": [
+    {"name": "minecraft:air", "first_state": 0, "default_state": 0, "properties": [], "family": "never",
+     "shape": 0, "fluid": 0},
+    {"name": "minecraft:iron_bars", "first_state": 1, "default_state": 2, "family": "bars", "bars_tag": true,
+     "properties": [["north", ["true", "false"]]], "shape": [0, 1], "fluid": [16, 0]}]})"};
+}
+
+Seeds block_model_seeds() {
+  const std::string child = R"({"parent": "block/b", "textures": {"all": "#own", "own": "minecraft:block/t"}})";
+  const std::string parent = R"({"ambientocclusion": false, "elements": [{"from": [0, 0, 0], "to": [16, 9.5, 16],
+    "rotation": {"origin": [8, 8, 8], "axis": "y", "angle": 22.5, "rescale": true}, "shade": false,
+    "faces": {"up": {"texture": "#all", "uv": [0, 16, 16, 0], "rotation": 90, "tintindex": 0},
+              "down": {"texture": "#all", "cullface": "down"}}}]})";
+  const std::string animation = R"({"animation": {"width": 2, "height": 1, "frames": [{"index": 1}, 0]}})";
+  Seeds all;
+  for (const char* states : {R"({"variants": {"half=top": {"model": "block/a"},
+          "facing=north,half=bottom": [{"model": "block/a", "x": 90, "y": 180, "uvlock": true, "weight": 3},
+                                       {"model": "block/a"}]}})",
+                             R"({"multipart": [{"apply": {"model": "block/a"}}, {"apply": {"model": "block/a", "y": 90},
+          "when": {"OR": [{"facing": "north|east"}, {"AND": [{"half": "!top"}]}]}}]})"}) {
+    all.push_back(files({states, child, parent, animation}));
+  }
+  return all;
+}
+
+Seeds bsp_seeds() {
+  MadeMap map{.models = {{{{0, 0, 0}, {32, 32, 8}}, {{0, 0, 8}, {16, 32, 16}, "e1u1/water", 32, 8}},
+                         {{{24, 0, 8}, {32, 8, 24}}}},
+              .entities = R"({"classname" "worldspawn"} {"classname" "func_door" "model" "*1" "origin" "0 1 0"}
+                             {"classname" "info_player_start" "origin" "8 8 24" "angle" "90"})",
+              .light = [](Vec3i at) { return 60 + at.x; }};
+  Seeds all{map.file()};
+  map.decoupled = true;
+  all.push_back(map.file());
+  return all;
+}
+
+Seeds pak_seeds() {
+  const std::string wal = std::string(32, 0) + raw(2, 2, 44) + "abc\xFF";
+  return {pak_file({{"pics/colormap.pcx", repeated("abc", 256)}, {"textures/a.wal", wal}})};
+}
+
+Seeds gltf_seeds() {
+  const Box part{{0, 0, 0}, {7, 5, 2}};
+  return {saved("a.glb", {.region = part}), saved("a.glb", {.region = part, .mesh = {.compress = true}}),
+          R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+    "nodes": [{"children": [1], "rotation": [0, 0.6, 0, 0.8], "scale": [1, -2, 1]},
+              {"mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 2, 0, 0, 1]}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 0}, "mode": 6, "material": 0}]}],
+    "materials": [{"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1]}}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "sparse": {"count": 1,
+      "indices": {"bufferView": 0, "componentType": 5121}, "values": {"bufferView": 0, "byteOffset": 16}}}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36, "uri":
+      "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA"}]})"};
+}
+
+Seeds obj_seeds() {
+  return {
+      files({"mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0.5\nv 0 1e0 \\\n 0\nvt 0 0\nvt 1 1\nusemtl red\n"
+             "f 1/1 2/2/1 3/1 -1/-1 # a quad\nusemtl glass\nf 1//1 3 4\n",
+             "newmtl red\nKd 1 0 0\nmap_Kd -s 2 2 -clamp on t.png\nnewmtl glass\nd 0.5\nTr 0.5\n", small_png()})};
+}
+
+Seeds scene_seeds() {
+  return {R"({"world": "a.vox", /* why */ "objects": [
+    {"model": "a.vox", "position": [4, 6, 1], "rotation": [0, 30, 0], "scale": 0.25, "comment": "a } \" b"},
+    {"name": "oak", // far
+     "lod": {"levels": ["a.vox", {"model": "a.vox", "scale": 2}], "thresholds": [0.3]}}]})"};
+}
+
+Seeds script_seeds() {
+  return {"# A pond\nremove --sphere 4,3,4,2.5\r\nadd --box=-1,0,0,3,1,1 --color '#8b5a2b'\n",
+          "paint --line 0,0,0,9,4,1,1.5 --block oak_slab[type=top]\nadd --cylinder 0,0,0,0,5,0,2 --index 1\n",
+          "replace --from-index 1 --color 0000ff --flood 0,0,-1 --within -4,-4,-4,4,4,4 --any-solid\n"};
+}
+
+Seeds settings_seeds() {
+  return {R"({"scale": 1.5, "keys": {"add": "F9", "redo": ["Ctrl+Y", "ctrl + R"], "fly_ahead": "é", "paint": ""}})"};
+}
+
+const MaterialNames& seed_materials() {
+  static const MaterialNames names(std::make_shared<const std::vector<Material>>(
+      std::vector<Material>{{.color = {1, 2, 3}}, {.opacity = 0.5f}, {.opacity = 0}}));
+  return names;
+}
+
+Seeds chunk_seeds() {
+  const auto material = [](std::uint32_t id) { return Voxel::of_material(id, (*seed_materials().table())[id]); };
+  Seeds all;
+  for (const std::vector<Voxel>& voxels :
+       {std::vector{material(0), material(1), material(2)},
+        {Voxel::uncolored(), Voxel::colored({9, 8, 7}), Voxel::colored({1, 2, 3}, 90), Voxel::derived({4, 4, 4})}}) {
+    ChunkDraft draft;
+    draft.fill(box_mask({{0, 0, 0}, {15, 9, 7}}), voxels[0]);
+    for (int i = 0; i < 12; ++i) draft.set({i, 9 + i % 2, i / 3}, voxels[i % voxels.size()]);
+    std::string& bytes = all.emplace_back();
+    for (const Blob& section : encode_chunk(draft.finish(), seed_materials())) bytes += as_text(section);
+  }
+  return all;
+}
+
+Seeds record_seeds() {
+  Blob plain;
+  Packer packer;
+  must(published::write_packs(Internals::state(small_world()), [&](std::uint32_t number, Bytes file) {
+    for (const Bytes record : must(published::decode_pack(number, file))) {
+      if (number == published::kFirstPack) put_text(plain, as_text(must(packer.unpack(record, kMaxPlainRecord))));
+    }
+    return Result<void>();
+  }));
+  return {std::string(as_text(plain))};
+}
+
+}  // namespace cairn::fuzz

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "fuzz/targets.hpp"
+#include "store/material_names.hpp"
+
+namespace cairn::fuzz {
+
+Seeds vox_seeds();
+Seeds kv6_seeds();
+Seeds kvx_seeds();
+Seeds npy_seeds();
+Seeds voxlap_seeds();
+Seeds slab_seeds();
+Seeds gzip_seeds();
+Seeds cairn_seeds();
+
+Seeds schematic_seeds();
+Seeds save_chunk_seeds();
+Seeds region_seeds();
+Seeds block_state_seeds();
+Seeds block_table_seeds();
+Seeds block_model_seeds();
+
+Seeds bsp_seeds();
+Seeds pak_seeds();
+Seeds gltf_seeds();
+Seeds obj_seeds();
+
+Seeds scene_seeds();
+Seeds script_seeds();
+Seeds settings_seeds();
+
+Seeds chunk_seeds();
+
+/// A published world's first pack, as its records before compression, each after its length.
+Seeds record_seeds();
+
+/// Those of the chunks.
+const MaterialNames& seed_materials();
+
+}  // namespace cairn::fuzz

@@ -1,0 +1,233 @@
+#include "fuzz/targets.hpp"
+
+#include <array>
+#include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "cairn/cairn.hpp"
+#include "cli/script.hpp"
+#include "core/keys.hpp"
+#include "formats/minecraft/nbt.hpp"
+#include "formats/quake/game_files.hpp"
+#include "fuzz/seeds.hpp"
+#include "kit/json_text.hpp"
+#include "minecraft/made_saves.hpp"
+#include "publish/published_world.hpp"
+#include "store/chunk_codec.hpp"
+#include "support/results.hpp"
+#include "work/aim.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(promise);
+}
+
+/// Has a model and a picture for inputs to name.
+struct Workplace : TempDir {
+  Workplace() {
+    write("a.vox", vox_seeds()[0]);
+    create_directories(path() / "game");
+    const std::filesystem::path assets = path() / "pack/assets/minecraft";
+    for (const char* kind : {"blockstates", "models/block", "textures/block"}) create_directories(assets / kind);
+    must(write_png({{2, 2}, {{9, 0, 0}, {0, 9, 0}, {0, 0, 9}, {9, 9, 9, 0}}}, assets / "textures/block/t.png"));
+  }
+};
+
+const TempDir& folder() {
+  static const Workplace made;
+  return made;
+}
+
+/// Gives each of the input's files its name, and returns the path of the first.
+std::filesystem::path write_files(std::string_view input, std::initializer_list<std::string> names) {
+  for (const std::string& name : names) {
+    const std::size_t end = input.find(kNextFile);
+    folder().write(name, input.substr(0, end));
+    input = end == std::string_view::npos ? "" : input.substr(end + kNextFile.size());
+  }
+  return folder() / *names.begin();
+}
+
+constexpr Size kGlance{16, 16};
+
+/// What is read must be fit to count, draw, mesh and edit.
+Result<void> use(Result<World> world) {
+  if (!world) return tl::unexpected(world.error());
+  const Snapshot read = world->snapshot();
+  CAIRN_TRY(read.statistics());
+  CAIRN_TRY(render(read, {.size = kGlance}));
+  CAIRN_ASSIGN(const Box bounds, read.view().bounds());
+  if (bounds.empty()) return {};
+  CAIRN_TRY(WorldMesher().update(read, read.view().tier_count() - 1));
+  CAIRN_TRY(world->apply(Remove{Sphere{bounds.min, 2}}));
+  return {};
+}
+
+Result<void> any_file(const std::string& input) { return use(from_file_bytes(as_bytes(input))); }
+
+Result<void> slabs(const std::string& input) { return use(from_slabs(as_bytes(input), {3, 3, 64})); }
+
+Result<void> nbt(const std::string& input) {
+  minecraft::NbtTree tree;
+  CAIRN_ASSIGN(const minecraft::Nbt* root, tree.parse(as_bytes(input), 1 << 20));
+  std::string copied;
+  for (std::vector<const minecraft::Nbt*> left{root}; !left.empty();) {
+    const minecraft::Nbt& tag = *left.back();
+    left.pop_back();
+    copied = std::string(tag.name()).append(tag.text());
+    if (const std::size_t count = tag.integer_count(); count > 0) std::ignore = tag.integer_at(count - 1);
+    for (const minecraft::Nbt& member : tag) left.push_back(&member);
+  }
+  return {};
+}
+
+/// The input is one chunk of a save, so that no changes are spent on the table.
+Result<void> save_chunk(const std::string& input) {
+  return use(from_file_bytes(as_bytes(made::region({{0, input}})), {.minecraft = {.strict = true}}));
+}
+
+Result<void> block_state(const std::string& input) {
+  CAIRN_TRY(FaceVisibility().prepare(input));
+  CAIRN_ASSIGN(const Material material, block_material(input));
+  require(must(block_material(material.block)).block == material.block, "a state in full reads as itself");
+  World world;
+  CAIRN_TRY(world.apply(Add{Box{{0, 0, 0}, {1, 0, 0}}, material}));
+  return use(std::move(world));
+}
+
+Result<void> block_table(const std::string& input) {
+  CAIRN_ASSIGN(const FaceVisibility rules, FaceVisibility::create({.blocks = write_files(input, {"blocks.json"})}));
+  CAIRN_ASSIGN(const BlockFaces by_id, rules.prepare(2));
+  CAIRN_ASSIGN(const BlockFaces by_name, rules.prepare("iron_bars[north=true]"));
+  for (const Face side : {Face::positive_x, Face::negative_y})
+    std::ignore = FaceVisibility::visible(by_id, by_name, side, true);
+  return {};
+}
+
+Result<void> block_models(const std::string& input) {
+  const std::string assets = "pack/assets/minecraft/";
+  write_files(input, {assets + "blockstates/oak_stairs.json", assets + "models/block/a.json",
+                      assets + "models/block/b.json", assets + "textures/block/t.png.mcmeta"});
+  World world;
+  must(world.apply(Add{Box{{0, 0, 0}, {1, 1, 0}}, must(block_material("oak_stairs"))}));
+  CAIRN_ASSIGN(const BlockModels blocks, BlockModels::open(std::array{folder() / "pack"}));
+  CAIRN_TRY(render(world.snapshot(), {.size = kGlance, .blocks = blocks}));
+  CAIRN_TRY(WorldMesher({.models = blocks}).update(world.snapshot()));
+  return {};
+}
+
+Result<void> pak(const std::string& input) {
+  CAIRN_ASSIGN(auto game, quake::GameFiles::open(std::array{write_files(input, {"game/pak0.pak"}).parent_path()}));
+  CAIRN_TRY(game.texture("a"));
+  return {};
+}
+
+const OpenOptions coarse_meshes{.voxelize = {.resolution = 16}};
+
+Result<void> gltf(const std::string& input) { return use(from_file_bytes(as_bytes(input), coarse_meshes)); }
+
+Result<void> obj(const std::string& input) {
+  return use(open(write_files(input, {"a.obj", "a.mtl", "t.png"}), coarse_meshes));
+}
+
+/// Also as the editor changes it in place.
+Result<void> scene(const std::string& input) {
+  CAIRN_ASSIGN(const Scene read, open_scene(write_files(input, {"scene.json"})));
+  CAIRN_TRY(render(read, {.size = kGlance}));
+  const auto parsed = [](const std::string& text) { return nlohmann::json::parse(text, nullptr, false, true); };
+  nlohmann::json expected = parsed(input);
+  if (!expected.is_object() || read.object_count() == 0) return {};
+  editor::JsonText text(input);
+  const auto objects = [&] { return text.member(text.root(), "objects").value(); };
+  text.set(text.items(objects()).back(), "scale", "3");
+  text.append(objects(), "{}");
+  text.erase(objects(), 0);
+  expected["objects"].back()["scale"] = 3;
+  expected["objects"].push_back(nlohmann::json::object());
+  expected["objects"].erase(0);
+  require(parsed(text.text()) == expected, "a change in place is that change");
+  return {};
+}
+
+Result<void> script(const std::string& input) {
+  World world = must(open(folder() / "a.vox"));
+  cli::StepContext context{world.snapshot()};
+  CAIRN_ASSIGN(const auto steps, cli::read_script(write_files(input, {"script"}), context));
+  for (const cli::ScriptStep& step : steps) {
+    // The largest shapes rightly take seconds.
+    const Box reach = editor::bounds_of(step.edit);
+    if (glm::distance(Vec3d(reach.min), Vec3d(reach.max)) < 64) CAIRN_TRY(world.apply(step.edit));
+  }
+  return {};
+}
+
+Result<void> settings(const std::string& input) {
+  std::vector<std::string> problems;
+  const auto read = editor::Settings::read(write_files(input, {"editor.json"}), problems);
+  if (!problems.empty()) return fail(ErrorCode::damaged, "{}", problems.front());
+  const auto again = editor::Settings::read(folder().write("editor.json", read.text()), problems);
+  require(problems.empty() && again.text() == read.text(), "written settings read as themselves");
+  return {};
+}
+
+Result<void> chunk(const std::string& input) {
+  CAIRN_ASSIGN(const Chunk read, decode_chunk(as_bytes(input), seed_materials()));
+  const auto encoded = [](const Chunk& voxels) {
+    Blob bytes;
+    for (const Blob& section : encode_chunk(voxels, seed_materials())) put_bytes(bytes, section);
+    return bytes;
+  };
+  if (read.is_uniform()) return {};
+  const Blob bytes = encoded(read);
+  require(encoded(must(decode_chunk(bytes, seed_materials()))) == bytes, "what was decoded is stored as it is");
+  return {};
+}
+
+/// Nodes, chunks, materials and the state as a .cairn file has them, with checksums that are right whatever they say.
+Result<void> records(const std::string& input) {
+  static Packer packer;
+  std::vector<Blob> packed;
+  for (Cursor rest(as_bytes(input)); rest.remaining() > 0;) {
+    const Bytes record = rest.take(read_varint(rest));
+    packed.push_back(packer.pack(std::array{Blob(record.begin(), record.end())}, Packer::Effort::low));
+  }
+  CAIRN_ASSIGN(const auto opened,
+               published::PackSource::open(published::encode_pack(published::kFirstPack, packed), kLeastMaxMemory));
+  return use(World(opened.world));
+}
+
+constexpr std::array kTargets{
+    Target{"vox", vox_seeds, any_file},
+    Target{"kv6", kv6_seeds, any_file},
+    Target{"kvx", kvx_seeds, any_file},
+    Target{"npy", npy_seeds, any_file},
+    Target{"voxlap", voxlap_seeds, any_file},
+    Target{"slabs", slab_seeds, slabs},
+    Target{"gzip", gzip_seeds, any_file},
+    Target{"cairn", cairn_seeds, any_file},
+    Target{"chunk", chunk_seeds, chunk},
+    Target{"records", record_seeds, records},
+    Target{"nbt", schematic_seeds, nbt},
+    Target{"schematic", schematic_seeds, any_file},
+    Target{"save-chunk", save_chunk_seeds, save_chunk},
+    Target{"region", region_seeds, any_file},
+    Target{"block-state", block_state_seeds, block_state},
+    Target{"block-table", block_table_seeds, block_table},
+    Target{"block-models", block_model_seeds, block_models},
+    Target{"bsp", bsp_seeds, any_file},
+    Target{"pak", pak_seeds, pak},
+    Target{"gltf", gltf_seeds, gltf},
+    Target{"obj", obj_seeds, obj},
+    Target{"scene", scene_seeds, scene},
+    Target{"script", script_seeds, script},
+    Target{"settings", settings_seeds, settings},
+};
+
+}  // namespace
+
+std::span<const Target> targets() { return kTargets; }
+
+}  // namespace cairn::fuzz

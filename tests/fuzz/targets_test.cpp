@@ -1,0 +1,29 @@
+#include "fuzz/targets.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "formats/files.hpp"
+#include "support/results.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+TEST(Fuzzing, EachTargetTakesItsSeedsAndGivesDamagedOnesAResultOrAnError) {
+  std::mt19937 random(1);
+  for (const Target& target : targets()) {
+    int refused = 0;
+    for (const std::string& seed : target.seeds()) {
+      EXPECT_EQ(error_of(target.run(seed)), "(no error)") << target.name;
+      for (int round = 0; round < 12; ++round) {
+        const std::size_t at = random() % seed.size();
+        refused += target.run(round % 2 == 0 ? seed.substr(0, at) : patched(seed, at, raw(-1))) ? 0 : 1;
+      }
+    }
+    EXPECT_GT(refused, 0) << target.name;
+  }
+}
+
+}  // namespace
+}  // namespace cairn::fuzz
