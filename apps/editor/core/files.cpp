@@ -263,7 +263,7 @@ void Files::save_as(const Path& path, bool replace) {
             given_up_ = version;
             editor_.run([path](Workbench& bench) { bench.name_world(path); });
           }
-        });
+        });  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a std::function.
       });
 }
 
