@@ -1,11 +1,10 @@
 // Cairn's own worlds. A file is opened in place by `open`; this is for bytes that are already in memory, and for
 // saving.
 
-#include <cmath>
-
 #include "base/error.hpp"
 #include "formats/formats.hpp"
 #include "store/streamed_ladder.hpp"
+#include "world/from_tier.hpp"
 
 namespace cairn {
 namespace {
@@ -24,16 +23,10 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   }
   // The chosen tier becomes full detail. Those above it may have been cropped, and then hold cells that nothing below
   // accounts for and that no edit could remove, so they are never copied.
-  WorldState state = Internals::state(part);
-  state.tiers = {state.tiers[options.tier]};
+  WorldState state = from_tier(Internals::state(part), options.tier);
+  state.tiers = {state.tiers.front()};
   state.lod_rule = options.lod_rule.value_or(state.lod_rule);
-  const double scale = std::ldexp(1.0, options.tier);
-  state.metres_per_voxel = options.metres_per_voxel.value_or(state.metres_per_voxel * scale);
-  if (auto& camera = state.source.camera) {
-    camera->eye /= scale;
-    camera->target /= scale;
-    camera->height /= scale;
-  }
+  state.metres_per_voxel = options.metres_per_voxel.value_or(state.metres_per_voxel);
   CAIRN_TRY(
       save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress, 0, options.shard));
   return Losses{};

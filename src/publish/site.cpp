@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include <cmath>
 #include <fstream>
 #include <random>
 
@@ -10,6 +9,7 @@
 #include "base/file.hpp"
 #include "cairn/publish.hpp"
 #include "publish/pack_writer.hpp"
+#include "world/from_tier.hpp"
 
 namespace cairn {
 namespace published {
@@ -43,18 +43,6 @@ std::optional<std::string> world_of_page(const fs::path& page) {
   const std::string_view hash = as_text(start).substr(tag + kWorldTag.size() + kWorldPrefix.size(), 17);
   if (hash.find_first_not_of("0123456789abcdef") != 16) return std::nullopt;
   return fmt::format("{}{}", kWorldPrefix, hash.substr(0, 16));
-}
-
-WorldState from_tier(WorldState world, int tier) {
-  world.tiers.erase(world.tiers.begin(), world.tiers.begin() + tier);
-  const double scale = std::ldexp(1.0, tier);
-  world.metres_per_voxel *= scale;
-  if (auto& camera = world.source.camera) {
-    camera->eye /= scale;
-    camera->target /= scale;
-    camera->height /= scale;
-  }
-  return world;
 }
 
 /// A hidden folder in which the site is made. What has not been moved out of it goes with it.
@@ -158,7 +146,7 @@ Result<Publication> publish(const Snapshot& world, const std::filesystem::path& 
   const WorldState& state = Internals::state(world);
   CAIRN_TRY(state.tier(options.tier));
   try {
-    return published::write_site(published::from_tier(state, options.tier), folder, options);
+    return published::write_site(from_tier(state, options.tier), folder, options);
   } catch (const std::filesystem::filesystem_error& error) {
     return fail(ErrorCode::io, "{}: cannot write it: {}", folder.string(), error.code().message());
   }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cmath>
+
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+/// With `tier`, which it must have, as full detail. The size of a voxel and the stored camera follow.
+inline WorldState from_tier(WorldState world, int tier) {
+  world.tiers.erase(world.tiers.begin(), world.tiers.begin() + tier);
+  const double scale = std::ldexp(1.0, tier);
+  world.metres_per_voxel *= scale;
+  if (auto& camera = world.source.camera) {
+    camera->eye /= scale;
+    camera->target /= scale;
+    camera->height /= scale;
+  }
+  return world;
+}
+
+}  // namespace cairn
