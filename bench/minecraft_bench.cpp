@@ -85,7 +85,7 @@ class TiledSave {
   }
 
   std::vector<Buffer> finished_chunks(const fs::path& source) const {
-    const auto region = must(minecraft::RegionFile::at(source));
+    const minecraft::RegionFile region(source);
     minecraft::RecordParser parser;
     std::vector<Buffer> chunks;
     for (const auto& record : must(region.read(must(region.used_slots()), {}))) {
