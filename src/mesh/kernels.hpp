@@ -11,7 +11,6 @@ inline constexpr int kChunkColumns = kChunkSize * kChunkSize;
 
 /// A cell's number in its chunk, with which `Quad::place` starts.
 constexpr int chunk_cell_number(Vec3i cell) { return (cell.z & 31) << 10 | (cell.y & 31) << 5 | (cell.x & 31); }
-constexpr Vec3i chunk_cell_position(int number) { return {number & 31, number >> 5 & 31, number >> 10 & 31}; }
 constexpr int cell_in_column(int column, int y) { return chunk_cell_number({column, y, column >> kChunkShift}); }
 
 /// What a step along each axis adds to that number, and to a `column_number`.
