@@ -38,5 +38,5 @@ target_sources(cairn_gpu PRIVATE
   resident_scene.cpp
   volk.cpp)
 
-cairn_shaders(cairn_gpu shaders/cast.comp shaders/quads.frag shaders/quads.vert shaders/resolve.comp
-  shaders/shadow.frag)
+cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/quads.frag shaders/quads.vert
+  shaders/resolve.comp shaders/shadow.frag)

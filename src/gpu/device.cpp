@@ -16,12 +16,12 @@ std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
 }
 
 /// For Vulkan's calls that give a count and then a list.
-template <typename Item, typename Call, typename Owner>
-std::vector<Item> listed(Call call, Owner owner) {
+template <typename Item, typename Call, typename... Owners>
+std::vector<Item> listed(Call call, Owners... owners) {
   std::uint32_t count = 0;
-  call(owner, &count, nullptr);
+  call(owners..., &count, nullptr);
   std::vector<Item> items(count);
-  call(owner, &count, items.data());
+  call(owners..., &count, items.data());
   items.resize(std::min<std::size_t>(count, items.size()));
   return items;
 }
@@ -47,13 +47,19 @@ bool does_everything(const VkQueueFamilyProperties& family) {
 }
 
 /// Empty if it will do.
-std::string objection_to(VkPhysicalDevice device, const VkPhysicalDeviceProperties& properties, bool allow_software) {
-  if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && !allow_software) return "runs on the CPU";
+std::string objection_to(VkPhysicalDevice device, const VkPhysicalDeviceProperties& properties,
+                         const GpuOptions& options) {
+  if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && !options.allow_software) return "runs on the CPU";
   if (properties.apiVersion < kVulkanVersion) return "lacks Vulkan 1.2";
   Features features;
   vkGetPhysicalDeviceFeatures2(device, &features.all);
   for (const auto& [present, name] : features.needed()) {
     if (*present == VK_FALSE) return fmt::format("lacks {}", name);
+  }
+  const auto offered = listed<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
+  for (const std::string& name : options.device_extensions) {
+    if (std::ranges::none_of(offered, [&](const VkExtensionProperties& each) { return name == each.extensionName; }))
+      return "lacks " + name;
   }
   const auto families = listed<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
   return std::ranges::any_of(families, does_everything) ? "" : "has no queue for both graphics and compute";
@@ -123,7 +129,7 @@ Result<void> Device::choose_physical(const GpuOptions& options) {
   for (VkPhysicalDevice candidate : listed<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
     VkPhysicalDeviceProperties own;
     vkGetPhysicalDeviceProperties(candidate, &own);
-    if (const std::string objection = objection_to(candidate, own, options.allow_software); !objection.empty()) {
+    if (const std::string objection = objection_to(candidate, own, options); !objection.empty()) {
       objections += fmt::format("{} {}; ", own.deviceName, objection);
     } else if (physical == nullptr || rank_of(own.deviceType) > rank_of(properties.deviceType)) {
       physical = candidate;

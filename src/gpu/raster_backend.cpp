@@ -19,6 +19,9 @@ constexpr std::initializer_list<std::uint32_t> kQuadFragments{
 constexpr std::initializer_list<std::uint32_t> kShadowFragments{
 #include "shadow.frag.inc"
 };
+constexpr std::initializer_list<std::uint32_t> kClearFragments{
+#include "clear.frag.inc"
+};
 constexpr std::initializer_list<std::uint32_t> kResolveShader{
 #include "resolve.comp.inc"
 };
@@ -69,13 +72,12 @@ class RasterBackend : public Backend {
     int side = 4096;
     while (static_cast<std::uint32_t>(6 * side * side) > heap_.words()) side /= 2;
     CAIRN_TRY(shadows_.resize({side, side}));
+    const std::array fragments{kShadowFragments, kQuadFragments, kClearFragments};
     for (const Pass pass : {Pass::shadow, Pass::opaque, Pass::clear}) {
       const auto number = static_cast<std::uint32_t>(pass);
       CAIRN_ASSIGN(pipelines_[number],
                    (pass == Pass::shadow ? shadows_ : surfaces_)
-                       .pipeline({kQuadVertices, pass == Pass::shadow ? kShadowFragments : kQuadFragments, number,
-                                  pass != Pass::clear},
-                                 layout_));
+                       .pipeline({kQuadVertices, fragments[number], number, pass != Pass::clear}, layout_));
     }
     CAIRN_ASSIGN(resolve_, device_.compute_pipeline(kResolveShader, layout_, {}, cleanup_));
     CAIRN_ASSIGN(draws_, heap_.allocate(heap_.words() / 32));
@@ -96,7 +98,8 @@ class RasterBackend : public Backend {
   }
 
   Result<void> reserve(const Band& band, const RenderOptions& options) override {
-    const std::uint32_t widest = device_.properties.limits.maxFramebufferWidth;
+    const VkPhysicalDeviceLimits& limits = device_.properties.limits;
+    const std::uint32_t widest = std::min(limits.maxFramebufferWidth, limits.maxImageDimension2D);
     if (std::cmp_greater(options.size.width, widest)) {
       return fail(ErrorCode::too_large, "this GPU rasterises pictures of at most {} pixels across; use --backend gpu",
                   widest);

@@ -160,6 +160,11 @@ TEST_P(Gpu, ALostDeviceOrAFailedAllocationIsAnErrorAndANewRendererWorks) {
   EXPECT_NE(frame.image.at(8, 8), kMagenta);
 }
 
+TEST(Backend, ADeviceThatLacksAHostsExtensionIsPassedOverByName) {
+  EXPECT_THAT(error_of(GpuRenderer::create({.device_extensions = {"VK_CAIRN_none"}})),
+              HasSubstr("lacks VK_CAIRN_none"));
+}
+
 TEST_P(Gpu, AHostsImageGetsTheFrameBandByBandWithoutTheCpu) {
   constexpr int kSide = 300;
   GpuRenderer gpu = renderer(2 << 20);

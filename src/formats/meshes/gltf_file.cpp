@@ -46,8 +46,8 @@ Buffer meshopt_encoded(Bytes bytes, std::size_t stride, bool indices) {
   const std::size_t count = bytes.size() / stride;
   Buffer packed(indices ? meshopt_encodeIndexBufferBound(count, 0x10000)
                         : meshopt_encodeVertexBufferBound(count, stride));
-  // The extension takes only this version of the index format, and the library's setting is for the whole process.
-  [[maybe_unused]] static const bool chosen = (meshopt_encodeIndexVersion(1), true);
+  // The extension takes only these versions of the formats, and the library's settings are for the whole process.
+  [[maybe_unused]] static const bool chosen = (meshopt_encodeVertexVersion(0), meshopt_encodeIndexVersion(1), true);
   packed.resize(indices ? meshopt_encodeIndexBuffer(packed.data(), packed.size(),
                                                     reinterpret_cast<const std::uint16_t*>(bytes.data()), count)
                         : meshopt_encodeVertexBuffer(packed.data(), packed.size(), bytes.data(), count, stride));
