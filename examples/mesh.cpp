@@ -1,10 +1,12 @@
-// Keeps an engine's own vertex buffers in step with a world: all chunks at first, then only those that an edit touched.
+// Streams a world into an engine's own vertex buffers: fine chunks near the eye and coarse ones far from it. After the
+// first frame, only those that the eye's flight or an edit changed are meshed.
 
 #include <array>
 #include <cairn/cairn.hpp>
+#include <cmath>
 #include <cstdio>
+#include <glm/geometric.hpp>
 #include <map>
-#include <tuple>
 #include <vector>
 
 namespace {
@@ -15,7 +17,7 @@ struct Vertex {
 };
 
 /// Stands for your engine: a list of triangles for each chunk.
-using Buffers = std::map<std::tuple<int, int, int>, std::vector<Vertex>>;
+using Buffers = std::map<cairn::TierChunk, std::vector<Vertex>>;
 
 std::vector<Vertex> triangles_of(const cairn::MeshUpdate& update, const cairn::Snapshot& world) {
   std::vector<Vertex> vertices;
@@ -26,40 +28,67 @@ std::vector<Vertex> triangles_of(const cairn::MeshUpdate& update, const cairn::S
     const bool is_positive = normal.x + normal.y + normal.z > 0;
     // Anticlockwise from the front.
     for (const int corner : is_positive ? std::array{0, 1, 3, 0, 3, 2} : std::array{0, 3, 1, 0, 2, 3}) {
-      vertices.push_back({update.chunk.index * cairn::kChunkSize + quad.corner(corner), color});
+      const cairn::Vec3i cell = update.chunk.index * cairn::kChunkSize + quad.corner(corner);
+      vertices.push_back({cell << update.chunk.tier, color});
     }
   }
   return vertices;
 }
 
-cairn::Result<void> refresh(Buffers& buffers, cairn::WorldMesher& mesher, const cairn::Snapshot& world) {
-  const auto updates = mesher.update(world);
+/// Takes each of a box of chunks that lies within `bounds`, or if it is near the eye, the eight of the next finer tier.
+void choose(int tier, const cairn::Box& chunks, const cairn::Box& bounds, cairn::Vec3d eye,
+            std::vector<cairn::TierChunk>& chosen) {
+  constexpr double kNear = 3;  // In widths of the chunk. More gives more detail.
+  const double width = std::ldexp(cairn::kChunkSize, tier);
+  const cairn::Box held = chunks.clipped(bounds.at_tier(tier + 5));  // A chunk spans 2^5 cells.
+  for (cairn::Vec3i index = held.min; index.x <= held.max.x; ++index.x) {
+    for (index.y = held.min.y; index.y <= held.max.y; ++index.y) {
+      for (index.z = held.min.z; index.z <= held.max.z; ++index.z) {
+        if (tier > 0 && glm::distance(eye, (cairn::Vec3d(index) + 0.5) * width) < kNear * width) {
+          choose(tier - 1, {2 * index, 2 * index + 1}, bounds, eye, chosen);
+        } else {
+          chosen.push_back({tier, index});
+        }
+      }
+    }
+  }
+}
+
+cairn::Result<void> refresh(Buffers& buffers, cairn::WorldMesher& mesher, const cairn::Snapshot& world,
+                            cairn::Vec3d eye) {
+  const auto bounds = world.view().bounds();
+  if (!bounds) return tl::unexpected(bounds.error());
+  std::vector<cairn::TierChunk> chosen;
+  choose(world.view().tier_count() - 1, cairn::Box::everywhere(), *bounds, eye, chosen);
+
+  const auto updates = mesher.update(world, chosen);
   if (!updates) return tl::unexpected(updates.error());
   for (const cairn::MeshUpdate& update : *updates) {
-    const auto key = std::tuple(update.chunk.index.x, update.chunk.index.y, update.chunk.index.z);
     if (update.mesh.empty()) {
-      buffers.erase(key);
+      buffers.erase(update.chunk);
     } else {
-      buffers[key] = triangles_of(update, world);
+      buffers[update.chunk] = triangles_of(update, world);
     }
   }
   std::size_t vertices = 0;
-  for (const auto& [key, buffer] : buffers) vertices += buffer.size();
-  std::printf("uploaded %zu of %zu chunks; %zu triangles in all\n", updates->size(), buffers.size(), vertices / 3);
+  for (const auto& [chunk, buffer] : buffers) vertices += buffer.size();
+  std::printf("%zu updates; %zu chunks with %zu triangles\n", updates->size(), buffers.size(), vertices / 3);
   return {};
 }
 
 cairn::Result<void> mesh(const char* input) {
-  const auto opened = cairn::open(input);
+  // A .cairn world of any size is loaded as the mesher asks for its chunks, within this cap.
+  const auto opened = cairn::open(input, {.max_memory = 256 << 20});
   if (!opened) return tl::unexpected(opened.error());
   cairn::World world(opened->snapshot());
   cairn::WorldMesher mesher({.coloring = cairn::Coloring::per_quad});
   Buffers buffers;
-  if (auto first = refresh(buffers, mesher, world.snapshot()); !first) return first;
-
-  const auto added = world.apply(cairn::Add{cairn::Box{{-20, 8, -20}, {-12, 16, -12}}, cairn::Color{200, 30, 30}});
-  if (!added) return tl::unexpected(added.error());
-  return refresh(buffers, mesher, world.snapshot());
+  for (const double x : {200, 100, 0}) {
+    if (auto shown = refresh(buffers, mesher, world.snapshot(), {x, 40, 0}); !shown) return shown;
+  }
+  const auto dug = world.apply(cairn::Remove{cairn::Box{{10, 2, 2}, {14, 5, 5}}});
+  if (!dug) return tl::unexpected(dug.error());
+  return refresh(buffers, mesher, world.snapshot(), {0, 40, 0});
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <compare>
+#include <tuple>
+
 #include "cairn/geometry.hpp"
 
 namespace cairn {
@@ -10,6 +13,11 @@ struct TierChunk {
   Vec3i index{};
 
   friend bool operator==(const TierChunk&, const TierChunk&) = default;
+
+  /// By tier, and then column by column. It lets a chunk be the key of a map.
+  friend std::strong_ordering operator<=>(const TierChunk& a, const TierChunk& b) {
+    return std::tie(a.tier, a.index.z, a.index.x, a.index.y) <=> std::tie(b.tier, b.index.z, b.index.x, b.index.y);
+  }
 };
 
 }  // namespace cairn

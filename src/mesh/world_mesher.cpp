@@ -19,10 +19,6 @@ using HandedMeshes = std::unordered_map<TierChunk, HandedMesh, TierChunkHash>;
 
 namespace {
 
-bool comes_before(const TierChunk& a, const TierChunk& b) {
-  return a.tier != b.tier ? a.tier < b.tier : CellOrder{}(a.index, b.index);
-}
-
 /// Adds the chunks of one tier that hold a changed cell, or one beside it.
 Result<void> add_stale_chunks(const Index& before, const Index& after, int tier, const HandedMeshes& handed,
                               TierChunkSet& stale) {
@@ -96,7 +92,7 @@ struct WorldMesher::State {
       if (!before.empty || !made[i].empty) updates.push_back({chunk, std::move(meshes[i])});
       if (tier && made[i].empty) handed.erase(chunk);
     }
-    std::ranges::sort(updates, comes_before, &MeshUpdate::chunk);
+    std::ranges::sort(updates, {}, &MeshUpdate::chunk);
     world = next;
     whole_tier = tier;
     return updates;
@@ -131,7 +127,7 @@ Result<std::vector<MeshUpdate>> WorldMesher::update(const Snapshot& world, int t
   requests.reserve(stale.size());
   for (const TierChunk& chunk : stale) requests.push_back({chunk});
   // Neighbours in turn find each other in the cache.
-  std::ranges::sort(requests, comes_before, &MeshRequest::chunk);
+  std::ranges::sort(requests, {}, &MeshRequest::chunk);
   return state_->apply(world, requests, dropped, tier);
 }
 
@@ -159,7 +155,7 @@ Result<std::vector<MeshUpdate>> WorldMesher::update(const Snapshot& world, std::
       continue;
     requests.push_back({chunk, capped});
   }
-  std::ranges::sort(requests, comes_before, &MeshRequest::chunk);
+  std::ranges::sort(requests, {}, &MeshRequest::chunk);
   return state_->apply(world, requests, state_->handed_outside(wanted), std::nullopt);
 }
 

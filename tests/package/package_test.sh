@@ -36,11 +36,13 @@ example_edit() {
 
 example_mesh() {
   "$cairn" convert land.cairn box.cairn --region 900,0,0,901,1,1
-  "$cairn" edit box.cairn add --box 0,0,0,63,9,9 --color 336699
-  # Five quads in each of two chunks, and then a cube.
+  "$cairn" edit box.cairn add --box 0,0,0,511,7,7 --color 336699
+  # A bar of four quads a chunk, and two more for each run of chunks of one tier. The edit adds a cavity of six.
   diff <("$build/examples/example_mesh" box.cairn) - <<END
-uploaded 2 of 2 chunks; 20 triangles in all
-uploaded 1 of 3 chunks; 32 triangles in all
+14 updates; 14 chunks with 120 triangles
+5 updates; 13 chunks with 112 triangles
+11 updates; 10 chunks with 92 triangles
+1 updates; 10 chunks with 104 triangles
 END
 }
 
