@@ -100,13 +100,11 @@ Result<NodePtr> PackSource::node_in(Pack& pack, StoredKey key) {
   const std::uint32_t record = Address::of(key).record;
   if (record < pack.nodes.size() && pack.nodes[record] != nullptr) return pack.nodes[record];
   CAIRN_ASSIGN(const Buffer plain, plain_record(pack, key));
-  Cursor input(plain);
-  CAIRN_ASSIGN(Node node, decode_node(input, level_of(key) - 1, names_));
-  if (!used_up(input) || node.children.empty()) return malformed();
-  const std::uint64_t bytes = sizeof node + node.children.capacity() * sizeof(Slot);
+  CAIRN_ASSIGN(NodePtr node, decode_node_record(plain, key, names_));
+  const std::uint64_t bytes = sizeof(Node) + node->children.capacity() * sizeof(Slot);
   pack.bytes += bytes;
   bytes_ += bytes;
-  return pack.nodes[record] = std::make_shared<const Node>(std::move(node));
+  return pack.nodes[record] = std::move(node);
 }
 
 std::optional<Result<Chunk>> PackSource::chunk(StoredKey key, bool rationed) {

@@ -9,6 +9,8 @@ namespace {
 /// In place of a `ValueKind`, for a child that is a record.
 constexpr std::uint8_t kStoredChild = 0;
 
+tl::unexpected<Error> malformed_children() { return fail(ErrorCode::damaged, "its children break the format's rules"); }
+
 void put_uniform(Blob& out, Voxel voxel, const MaterialNames& names) {
   if (voxel.is_uncolored()) {
     out.push_back(uncolored_kind);
@@ -73,9 +75,15 @@ Result<Node> decode_node(Cursor& input, int level, const MaterialNames& names) {
     node.add(number, kind == kStoredChild ? read_stored(input, level)
                                           : Slot::of(Chunk(read_uniform(input, kind, names)), level));
   });
-  if (input.overran() || node.occupied != occupied)
-    return fail(ErrorCode::damaged, "its children break the format's rules");
+  if (input.overran() || node.occupied != occupied) return malformed_children();
   return node;
+}
+
+Result<NodePtr> decode_node_record(Bytes record, StoredKey key, const MaterialNames& names) {
+  Cursor input(record);
+  CAIRN_ASSIGN(Node node, decode_node(input, level_of(key) - 1, names));
+  if (!used_up(input) || node.children.empty()) return malformed_children();
+  return std::make_shared<const Node>(std::move(node));
 }
 
 }  // namespace cairn

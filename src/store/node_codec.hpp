@@ -19,4 +19,7 @@ void encode_node(const Node& node, const MaterialNames& names, Blob& out);
 /// Takes a node whose children are of `level`.
 Result<Node> decode_node(Cursor& input, int level, const MaterialNames& names);
 
+/// The same for all of the record with this key.
+Result<NodePtr> decode_node_record(Bytes record, StoredKey key, const MaterialNames& names);
+
 }  // namespace cairn

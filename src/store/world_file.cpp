@@ -90,11 +90,7 @@ Result<Chunk> WorldFile::load_chunk(StoredKey key) {
 
 Result<NodePtr> WorldFile::load_node(StoredKey key) {
   CAIRN_ASSIGN(const Buffer bytes, plain(key));
-  Cursor input(bytes);
-  CAIRN_ASSIGN(Node node, decode_node(input, level_of(key) - 1, *names()));
-  if (!used_up(input) || node.children.empty())
-    return fail(ErrorCode::damaged, "its children break the format's rules");
-  return std::make_shared<const Node>(std::move(node));
+  return decode_node_record(bytes, key, *names());
 }
 
 Result<void> WorldFile::read(const Work& work) {
