@@ -40,13 +40,13 @@ Result<void> Database::connect(const char* name) {
   if (sqlite3_open_v2(name, &connection_, flags, vfs_ ? vfs_->name() : nullptr) != SQLITE_OK) return failure();
   sqlite3_busy_handler(connection_, retry_each_millisecond, nullptr);
   sqlite3_limit(connection_, SQLITE_LIMIT_LENGTH, kLongestRow);
-  // A file's schema gets to run nothing.
+  // A file's schema gets to run nothing. SQLite has no switch for generated columns, which `Tables` refuses.
   for (const int feature :
        {SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
     sqlite3_db_config(connection_, feature, 0, nullptr);
   }
   sqlite3_drop_modules(connection_, nullptr);
-  return {};
+  return run_script("PRAGMA ignore_check_constraints = ON; PRAGMA cell_size_check = ON");
 }
 
 Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& path) {
@@ -55,9 +55,7 @@ Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& pa
   // A relative name that starts with "file:" would be taken for a URI.
   CAIRN_TRY(database->connect((std::filesystem::path(".") / path).c_str()));
   // Deleting the journal is the commit, and only EXTRA syncs the folder after that.
-  CAIRN_TRY(
-      database->run_script("PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON; PRAGMA secure_delete = OFF; "
-                           "PRAGMA cache_size = -1024"));
+  CAIRN_TRY(database->run_script("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024"));
   return database;
 }
 
@@ -71,7 +69,6 @@ Result<std::unique_ptr<Database>> Database::open_copy(Bytes bytes) {
                           SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
     return database->failure();
   }
-  CAIRN_TRY(database->run_script("PRAGMA cell_size_check = ON"));
   return database;
 }
 
@@ -92,7 +89,12 @@ Result<void> Database::run(const char* sql, Arguments arguments, const std::func
   sqlite3_stmt*& statement = statements_[sql];
   if (statement == nullptr && sqlite3_prepare_v2(connection_, sql, -1, &statement, nullptr) != SQLITE_OK)
     return failure();
-  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> running(statement, sqlite3_reset);
+  // Bytes must last for as long as they are bound, and a reset leaves them bound.
+  const auto finish = [](sqlite3_stmt* done) {
+    sqlite3_reset(done);
+    sqlite3_clear_bindings(done);
+  };
+  const std::unique_ptr<sqlite3_stmt, decltype(finish)> running(statement);
   int place = 0;
   for (const Argument& argument : arguments) {
     const Bytes* bytes = std::get_if<Bytes>(&argument);

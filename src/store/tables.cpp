@@ -74,9 +74,25 @@ Result<void> Tables::check_version() {
     return fail(ErrorCode::unsupported, "this is another program's SQLite database, not a .cairn world");
   }
   CAIRN_ASSIGN(const std::uint64_t version, database_.number("PRAGMA user_version"));
-  if (version == kFormatVersion) return {};
+  if (version == kFormatVersion) return check_columns();
   return fail(ErrorCode::unsupported, "this is a .cairn world of version {}, and this Cairn reads version {}{}",
               version, kFormatVersion, version > kFormatVersion ? "; open it with a newer Cairn" : "");
+}
+
+Result<void> Tables::check_columns() {
+  for (const char* question :
+       {"PRAGMA table_xinfo(header)", "PRAGMA table_xinfo(materials)", "PRAGMA table_xinfo(steps)",
+        "PRAGMA table_xinfo(retired)", "PRAGMA table_xinfo(records)"}) {
+    bool plain = true;
+    CAIRN_TRY(database_.run(question, {}, [&](Database::Row column) {
+      constexpr int kPlaceInKey = 5;
+      constexpr int kHidden = 6;
+      const std::uint64_t place_in_key = column.number(0) == 0 ? 1 : 0;
+      plain = plain && column.number(kPlaceInKey) == place_in_key && column.number(kHidden) == 0;
+    }));
+    if (!plain) return fail(ErrorCode::damaged, "the database is damaged: its tables are not those of a world");
+  }
+  return {};
 }
 
 Result<std::vector<std::string>> Tables::check_pages() {
@@ -131,12 +147,14 @@ Result<void> Tables::put_part_note(Bytes note) {
 Result<MaterialNames> Tables::materials() {
   constexpr std::size_t kMostMaterials = std::size_t{1} << 24;
   std::vector<Material> all;
-  CAIRN_TRY(database_.run("SELECT name, definition FROM materials ORDER BY name", {}, [&](Database::Row row) {
-    const auto material = decode_material(row.bytes(1));
-    if (material && name_of(row.bytes(1)) == MaterialName{row.number(0)} && all.size() < kMostMaterials) {
-      all.push_back(*material);
-    }
-  }));
+  // Damaged pages that share their children could give rows without end.
+  CAIRN_ASSIGN(const std::uint64_t bytes, file_bytes());
+  const std::uint64_t most = std::min<std::uint64_t>(kMostMaterials, bytes / 16);
+  CAIRN_TRY(
+      database_.run("SELECT name, definition FROM materials ORDER BY name LIMIT ?", {most}, [&](Database::Row row) {
+        const auto material = decode_material(row.bytes(1));
+        if (material && name_of(row.bytes(1)) == MaterialName{row.number(0)}) all.push_back(*material);
+      }));
   return MaterialNames(std::make_shared<const std::vector<Material>>(std::move(all)));
 }
 

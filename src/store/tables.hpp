@@ -46,7 +46,7 @@ class Tables {
 
   Result<void> create();
 
-  /// Refuses another program's database, and a newer version.
+  /// Refuses another program's database, a newer version, and tables of another form.
   Result<void> check_version();
 
   /// What SQLite finds wrong with its own pages.
@@ -81,6 +81,9 @@ class Tables {
   Result<void> free_retired(const std::function<bool(std::uint64_t)>& is_unread);
 
  private:
+  /// A missing key would make each look-up a scan, and a generated column would run whatever the file says.
+  Result<void> check_columns();
+
   Database& database_;
 };
 

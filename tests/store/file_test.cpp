@@ -69,6 +69,8 @@ TEST_F(StoredFile, OtherDatabasesNewerVersionsAndCutFilesAreRefusedByName) {
            {"PRAGMA user_version = 2", "version 2, and this Cairn reads version 1; open it with a newer Cairn"},
            {"PRAGMA application_id = 0", "another program's SQLite database"},
            {"UPDATE header SET data = x'00'", "header is damaged"},
+           {"ALTER TABLE records ADD COLUMN more AS (hex(data))", "tables are not those of a world"},
+           {"DROP TABLE records; CREATE TABLE records (key, data)", "tables are not those of a world"},
            {"DELETE FROM steps", "step 0 is damaged"},
            {"DROP TABLE header; CREATE VIEW header AS SELECT 0 AS id, x'00' AS data", "database is damaged"}}) {
     tamper(sql);
