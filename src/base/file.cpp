@@ -139,6 +139,8 @@ Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) 
     output.file_ = create_unnamed_beside(output.target_);
     if (exists && output.file_.is_open()) ::fchmod(output.file_.get(), status.st_mode & 0777);
   }
+  if (!output.file_.is_open() && errno == ENOENT)
+    return fail(ErrorCode::io, "{}: cannot write it: there is no such folder", path.string());
   if (!output.file_.is_open()) return system_failure(path, "write it");
   return output;
 }

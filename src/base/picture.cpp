@@ -1,15 +1,71 @@
 #include "base/picture.hpp"
 
+#include <libdeflate.h>
 #include <stb_image.h>
 
 #include <climits>
 #include <memory>
 
+#include "base/cursor.hpp"
 #include "base/error.hpp"
 
 namespace cairn {
+namespace {
 
-Result<Image> decode_picture(Bytes file, std::int64_t max_pixels) {
+constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+constexpr std::string_view kJpegSignature = "\xff\xd8";
+
+/// stb_image also takes rare formats, on whose damaged files it can hang. A TGA's only mark is a second byte of 0 or 1.
+bool is_usual_picture(std::string_view file) {
+  return file.starts_with(kPngSignature) || file.starts_with(kJpegSignature) || file.starts_with("BM") ||
+         (file.size() > 1 && (file[1] == 0 || file[1] == 1));
+}
+
+/// stb_image believes the lengths of a PNG's chunks, and inflates its data however far that goes.
+Result<void> check_png(Bytes file, std::uint64_t most_bytes) {
+  Buffer packed;
+  Cursor input(file.subspan(kPngSignature.size()));
+  while (true) {
+    const auto length = input.read<std::array<std::uint8_t, 4>>();
+    const std::string_view type = as_text(input.take(4));
+    if (type == "IEND") break;
+    const Bytes content = input.take(std::uint32_t{length[0]} << 24 | length[1] << 16 | length[2] << 8 | length[3]);
+    input.skip(4);
+    if (input.overran()) return fail(ErrorCode::damaged, "the picture is cut short, or has a wrong length");
+    if (type == "IDAT") packed.insert(packed.end(), content.begin(), content.end());
+  }
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (inflater == nullptr) throw std::bad_alloc();
+  // Without zlib's header and checksum, as some programs write a wrong one.
+  const Bytes stream = Bytes(packed).subspan(std::min<std::size_t>(packed.size(), 2));
+  Buffer plain(most_bytes);
+  std::size_t size = 0;
+  if (libdeflate_deflate_decompress(inflater.get(), stream.data(), stream.size(), plain.data(), plain.size(), &size) ==
+      LIBDEFLATE_SUCCESS) {
+    return {};
+  }
+  return fail(ErrorCode::damaged, "the picture's data is damaged, or is more than its size needs");
+}
+
+/// Each is a pass over the whole picture.
+std::uint64_t jpeg_scans(std::string_view file) {
+  constexpr std::string_view kMarker = "\xff\xda";
+  std::uint64_t scans = 0;
+  for (std::size_t at = file.find(kMarker); at != std::string_view::npos; at = file.find(kMarker, at + 1)) ++scans;
+  return scans;
+}
+
+}  // namespace
+
+Result<void> afford_texture(std::uint64_t pixels, Allowance& allowance) {
+  allowance.spend(5 * pixels);
+  return allowance.hold(pixels, 6);
+}
+
+Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& allowance) {
+  if (!is_usual_picture(as_text(file)))
+    return fail(ErrorCode::damaged, "the picture cannot be read: it is not a PNG, JPEG, TGA or BMP file");
   const auto bytes = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
   const auto unreadable = [] {
     return fail(ErrorCode::damaged, "the picture cannot be read: {}", stbi_failure_reason());
@@ -17,13 +73,24 @@ Result<Image> decode_picture(Bytes file, std::int64_t max_pixels) {
   Image image;
   auto& [width, height] = image.size;
   if (stbi_info_from_memory(file.data(), bytes, &width, &height, nullptr) == 0) return unreadable();
+  if (width <= 0 || height <= 0) return fail(ErrorCode::damaged, "the picture has no pixels");
   if (std::int64_t{width} * height > max_pixels) {
     return fail(ErrorCode::too_large, "a picture of {}x{} passes the limit of {} pixels", width, height, max_pixels);
   }
+  const std::uint64_t count = static_cast<std::uint64_t>(width) * height;
+  const std::uint64_t stored_bytes = stbi_is_16_bit_from_memory(file.data(), bytes) != 0 ? 8 : 4;
+  const std::uint64_t scratch_bytes = count * (3 * stored_bytes - 7);
+  CAIRN_TRY(allowance.work(file.size()));
+  CAIRN_TRY(afford_texture(count, allowance));
+  CAIRN_TRY(allowance.hold(scratch_bytes));
+  allowance.release(scratch_bytes);
+  // Rows start with a byte, and interlacing makes nearly twice as many.
+  if (as_text(file).starts_with(kPngSignature)) CAIRN_TRY(check_png(file, (count + height) * stored_bytes + 1024));
+  if (as_text(file).starts_with(kJpegSignature)) CAIRN_TRY(allowance.work(jpeg_scans(as_text(file)), count / 8));
+
   const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
       stbi_load_from_memory(file.data(), bytes, &width, &height, nullptr, sizeof(Pixel)), stbi_image_free);
   if (pixels == nullptr) return unreadable();
-  if (width <= 0 || height <= 0) return fail(ErrorCode::damaged, "the picture has no pixels");
   const auto* first = static_cast<const Pixel*>(pixels.get());
   image.pixels.assign(first, first + std::ptrdiff_t{width} * height);
   return image;

@@ -15,8 +15,9 @@ constexpr std::uint64_t kMaxTableStates = std::uint64_t{1} << 24;
 Result<void> add_table_states(BlockTable& table, const nlohmann::json& entry) {
   const TableBlock& block = table.blocks.back();
   std::uint64_t count = 1;
-  for (const auto& property : block.properties) count = std::min(count * property.values.size(), kMaxTableStates);
-  if (table.states.size() + count >= kMaxTableStates) return fail(ErrorCode::too_large, "it has too many states");
+  for (const auto& property : block.properties) count = std::min(count * property.values.size(), 2 * kMaxTableStates);
+  if (table.states.size() + count > kMaxTableStates)
+    return fail(ErrorCode::too_large, "it passes the limit of {} states", kMaxTableStates);
   if (block.first_state != table.states.size() || block.default_state - block.first_state >= count) {
     return fail(ErrorCode::damaged, "the state ids of {} do not follow from its properties and place", block.name);
   }

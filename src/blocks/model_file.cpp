@@ -91,7 +91,8 @@ class ModelChain {
   Result<bool> add_quads(const ModelPlacement& placement, Color tint, std::vector<ModelQuad>& quads) {
     const auto owner = std::ranges::find_if(files_, [](const auto* file) { return file->value->contains("elements"); });
     if (owner == files_.end()) return true;
-    for (const nlohmann::json& element : (*owner)->value->at("elements")) {
+    const nlohmann::json& elements = (*owner)->value->at("elements");
+    for (const nlohmann::json& element : elements) {
       reading_ = *owner;
       for (const auto& [name, entry] : element.at("faces").items()) {
         const auto face = face_named(name);
@@ -102,7 +103,7 @@ class ModelChain {
         if (quad.texture == nullptr) return false;
         quads.push_back(quad);
       }
-      if (quads.size() > kMaxBlockQuads) {
+      if (std::max(quads.size(), elements.size()) > kMaxBlockQuads) {
         return fail(ErrorCode::too_large, "{}: the block passes the limit of {} faces", path(), kMaxBlockQuads);
       }
     }

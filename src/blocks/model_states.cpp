@@ -11,6 +11,7 @@ namespace cairn {
 namespace {
 
 constexpr int kMaxConditionDepth = 32;
+constexpr std::size_t kMaxBlockParts = 256;
 constexpr double kMostVariants = 16;
 
 /// `wanted` is as in "low|tall" or "!none".
@@ -97,6 +98,9 @@ Result<std::optional<std::vector<ModelChoice>>> parts_of(const Packs::JsonFile& 
         return fail(ErrorCode::too_large, "{}: conditions nest past the limit of {}", file.path, kMaxConditionDepth);
       }
       if (*holds) parts.emplace_back(part.at("apply"));
+      if (parts.size() > kMaxBlockParts) {
+        return fail(ErrorCode::too_large, "{}: a state passes the limit of {} parts", file.path, kMaxBlockParts);
+      }
     }
   } catch (const nlohmann::json::exception& error) {
     return fail(ErrorCode::damaged, "{}: it is not a blockstate file: {}", file.path, error.what());

@@ -46,14 +46,16 @@ Result<void> PackFiles::list_zip() {
   int code = 0;
   zip* const opened = zip_open(path_.c_str(), ZIP_RDONLY, &code);
   if (opened == nullptr) {
-    zip_error_t error;
-    zip_error_init_with_code(&error, code);
-    const std::string cause = zip_error_strerror(&error);
-    zip_error_fini(&error);
+    zip_error_t fault;
+    zip_error_init_with_code(&fault, code);
+    const std::string cause = zip_error_strerror(&fault);
+    zip_error_fini(&fault);
     return fail(code == ZIP_ER_NOENT ? ErrorCode::io : ErrorCode::damaged,
                 "{}: cannot open it as a client jar or resource pack: {}", path_.string(), cause);
   }
   zip_.reset(opened, zip_discard);
+  std::error_code error;
+  if (const std::uint64_t size = file_size(path_, error); !error) zip_bytes_ = size;
   const auto count = static_cast<std::size_t>(zip_get_num_entries(opened, 0));
   if (count > kMaxPackFiles) return too_many_files(path_);
   for (std::size_t entry = 0; entry < count; ++entry) {

@@ -22,6 +22,9 @@ class PackFiles {
   /// `name` is in lower case, as in "assets/minecraft/models/block/stone.json". None if the pack has no such file.
   Result<std::optional<Buffer>> read(const std::string& name, std::uint64_t max_bytes) const;
 
+  /// 0 for a folder.
+  std::uint64_t zip_bytes() const { return zip_bytes_; }
+
   /// For messages.
   std::string path_of(const std::string& name) const { return path_.string() + ": " + name; }
 
@@ -31,6 +34,7 @@ class PackFiles {
   void add(const std::string& stored_name);
 
   std::filesystem::path path_;
+  std::uint64_t zip_bytes_ = 0;
   std::shared_ptr<zip> zip_;                  // Null for a folder.
   std::map<std::string, std::string> names_;  // To the name as it is stored. No other file is ever opened.
 };

@@ -12,16 +12,19 @@ namespace cairn {
 namespace {
 
 constexpr std::uint64_t kMaxJsonBytes = 4 << 20;
-constexpr std::uint64_t kMaxAllJsonBytes = 64 << 20;
 constexpr std::uint64_t kMaxTextureBytes = 64 << 20;
 constexpr std::int64_t kMaxTexturePixels = 1 << 25;
-constexpr std::uint64_t kMaxAllTexels = 1 << 28;
 
 std::string file_name(std::string_view root, std::string_view kind, std::string_view location,
                       std::string_view extension) {
   const std::string full = full_location(location);
   const std::size_t colon = full.find(':');
   return fmt::format("{}/{}/{}/{}{}", root, full.substr(0, colon), kind, full.substr(colon + 1), extension);
+}
+
+template <typename T>
+Result<T> of_file(const std::string& path, Result<T> result) {
+  return result ? std::move(result) : fail(result.error().code, "{}: {}", path, result.error().message);
 }
 
 }  // namespace
@@ -41,21 +44,24 @@ Result<BlockModels> BlockModels::open(std::span<const std::filesystem::path> pac
   return models;
 }
 
+Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {
+  for (const PackFiles& pack : stack_) allowance_.earn(pack.zip_bytes());
+}
+
 Result<std::optional<Packs::Found>> Packs::read_topmost(const std::string& name, std::uint64_t max_bytes) const {
   for (std::size_t above = stack_.size(); above > 0; --above) {
     const PackFiles& pack = stack_[above - 1];
     CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, max_bytes));
-    if (bytes) return Found{pack.path_of(name), std::move(*bytes)};
+    if (!bytes) continue;
+    if (pack.zip_bytes() == 0) allowance_.earn(bytes->size());
+    CAIRN_TRY(of_file(pack.path_of(name), allowance_.work(bytes->size())));
+    return Found{pack.path_of(name), std::move(*bytes)};
   }
   return std::nullopt;
 }
 
 Result<Packs::JsonFile> Packs::parse(const Found& file) const {
-  json_bytes_ += file.bytes.size();
-  if (json_bytes_ > kMaxAllJsonBytes) {
-    return fail(ErrorCode::too_large, "{}: the packs' JSON files pass the limit of {} MiB in all", file.path,
-                kMaxAllJsonBytes >> 20);
-  }
+  CAIRN_TRY(of_file(file.path, allowance_.parse_json(file.bytes)));
   try {
     constexpr bool kAllowComments = true;
     return JsonFile{file.path, std::make_shared<const nlohmann::json>(
@@ -92,22 +98,16 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
     textures_[name].reset();
     return nullptr;
   }
-  auto picture = decode_picture(file->bytes, kMaxTexturePixels);
-  if (!picture) return fail(picture.error().code, "{}: {}", file->path, picture.error().message);
+  CAIRN_ASSIGN(Image picture, of_file(file->path, decode_picture(file->bytes, kMaxTexturePixels, allowance_)));
 
   CAIRN_ASSIGN(const std::optional<Found> notes, read_topmost(name + ".mcmeta", kMaxJsonBytes));
-  Size& size = picture->size;
+  Size& size = picture.size;
   if (notes && size.height > size.width && as_text(notes->bytes).find("\"animation\"") != std::string_view::npos) {
     size.height = size.width;
-    picture->pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-    picture->pixels.shrink_to_fit();
+    picture.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
+    picture.pixels.shrink_to_fit();
   }
-  texels_ += picture->pixels.size();
-  if (texels_ > kMaxAllTexels) {
-    return fail(ErrorCode::too_large, "{}: the packs' textures pass the limit of {} pixels in all", file->path,
-                kMaxAllTexels);
-  }
-  return &textures_[name].emplace(full_location(location), std::move(*picture));
+  return &textures_[name].emplace(full_location(location), std::move(picture));
 }
 
 Result<std::vector<std::string>> Packs::block_tag(std::string_view location) const {

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <nlohmann/json_fwd.hpp>
 
+#include "base/allowance.hpp"
 #include "base/texture.hpp"
 #include "blocks/pack_files.hpp"
 
@@ -19,7 +20,7 @@ class Packs {
     std::shared_ptr<const nlohmann::json> value;
   };
 
-  explicit Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {}
+  explicit Packs(std::vector<PackFiles> stack);
 
   /// `kind` is the folder, as in "models". Both give null if no pack has the file.
   Result<const JsonFile*> json(std::string_view kind, std::string_view location) const;
@@ -42,8 +43,7 @@ class Packs {
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::optional<JsonFile>> json_;
   mutable std::map<std::string, std::optional<Texture>> textures_;
-  mutable std::uint64_t json_bytes_ = 0;
-  mutable std::uint64_t texels_ = 0;
+  mutable Allowance allowance_;
 };
 
 /// With its namespace, and in lower case.

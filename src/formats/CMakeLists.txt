@@ -1,9 +1,9 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
-target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::spng nlohmann_json::nlohmann_json)
+target_link_libraries(cairn PRIVATE PkgConfig::spng nlohmann_json::nlohmann_json)
 
 target_sources(cairn PRIVATE
+  afford.cpp
   cairn_file.cpp
   chunk_stack.cpp
   dense.cpp

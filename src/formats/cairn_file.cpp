@@ -9,7 +9,7 @@
 namespace cairn {
 namespace {
 
-Result<WorldState> read_cairn(Bytes bytes) {
+Result<WorldState> read_cairn(Bytes bytes, const Reading& /*reading*/) {
   CAIRN_ASSIGN(auto database, Database::open_copy(bytes));
   CAIRN_ASSIGN(Store::Current current, Store(WorldFile::over(std::move(database)), kLeastMaxMemory).current());
   return std::move(current.state);
@@ -37,7 +37,8 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
 Format cairn_format() {
   return {.name = "cairn",
           .recognize = WorldFile::is_database,
-          .read = from_bytes_alone<read_cairn>,
+          .read = read_cairn,
+          .swelling = 1,
           .extension = ".cairn",
           .write = write_cairn};
 }

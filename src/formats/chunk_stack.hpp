@@ -3,8 +3,9 @@
 #include <functional>
 #include <vector>
 
+#include "base/allowance.hpp"
 #include "world/chunk_draft.hpp"
-#include "world/index.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn {
 
@@ -40,8 +41,9 @@ class ChunkStack {
 
 constexpr int chunks_across(int cells) { return cells == 0 ? 0 : (cells - 1) / kChunkSize + 1; }
 
-/// Makes the chunks of a grid that starts at the origin, a stack at a time and in parallel. `fill` is given the stack,
+/// Makes the world of a grid that starts at the origin, a stack at a time and in parallel. `fill` is given the stack,
 /// and its columns as a box at y = 0.
-Result<std::vector<PlacedChunk>> build_stacks(Vec3i size, const std::function<void(ChunkStack&, const Box&)>& fill);
+Result<WorldState> build_stacks(Vec3i size, const std::function<void(ChunkStack&, const Box&)>& fill,
+                                std::vector<Material> materials, Allowance& allowance);
 
 }  // namespace cairn

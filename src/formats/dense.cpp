@@ -4,9 +4,10 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "formats/afford.hpp"
 #include "formats/cursor.hpp"
+#include "world/chunk_draft.hpp"
 #include "world/column_reader.hpp"
-#include "world/world_builder.hpp"
 
 namespace cairn {
 namespace {
@@ -75,7 +76,7 @@ Result<void> write_dense_chunk(const Index& index, std::span<const Material> mat
 
 }  // namespace
 
-Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order) {
+Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order, Allowance& allowance) {
   if (std::min({size.x, size.y, size.z}) < 0 || dense_bytes(size) != static_cast<double>(rgba.size())) {
     return fail(ErrorCode::invalid_argument, "{} bytes are not 4 for each of {} x {} x {} voxels",
                 with_commas(rgba.size()), size.x, size.y, size.z);
@@ -85,13 +86,16 @@ Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder o
   if (last != Vec3l(Vec3i(last))) return fail(ErrorCode::too_large, "the array reaches past 32-bit coordinates");
 
   const DenseLayout layout({origin, last}, order);
+  const Vec3l places = size_of(layout.box.at_tier(kChunkShift));
+  CAIRN_TRY(allowance.work(rgba.size() / 4, 2));
+  CAIRN_TRY(allowance.work(places.x * places.y * places.z, 500));
   std::vector<PlacedChunk> chunks;
   for_each_cell(layout.box.at_tier(kChunkShift), [&](Vec3i place) { chunks.push_back({place}); });
   CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
     chunks[i].chunk = read_dense_chunk(rgba, layout, chunks[i].index);
-    return {};
+    return afford_chunk(chunks[i].chunk, allowance);
   }));
-  return build_world(std::move(chunks));
+  return afford_world(std::move(chunks), {}, allowance);
 }
 
 Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "base/bytes.hpp"
+#include "base/allowance.hpp"
 #include "cairn/io.hpp"
 #include "world/world_state.hpp"
 
@@ -26,7 +26,7 @@ inline Box part_in_chunk(const Box& box, Vec3i place) {
   return {part.min - whole.min, part.max - whole.min};
 }
 
-Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order);
+Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order, Allowance& allowance);
 
 /// Hands `write` the surface colours of `box` in C order, in pieces of at most `piece_cells`.
 Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,

@@ -15,16 +15,17 @@ std::string quotable(std::string_view text) {
   return text.size() > kLongest ? shown + "..." : shown;
 }
 
-Folder::Folder(const std::filesystem::path& path) {
+Folder::Folder(const std::filesystem::path& path, Allowance& allowance) : allowance_(&allowance) {
   std::error_code error;
   root_ = canonical(path, error);
 }
 
-Folder Folder::around(const std::filesystem::path& file) {
-  return Folder(file.empty() ? file : (std::filesystem::path(".") / file).parent_path());
+Folder Folder::around(const std::filesystem::path& file, Allowance& allowance) {
+  return {file.empty() ? file : (std::filesystem::path(".") / file).parent_path(), allowance};
 }
 
 Result<std::filesystem::path> Folder::find(std::string name) {
+  CAIRN_TRY(allowance_->work(2000));
   std::ranges::replace(name, '\\', '/');
   const auto outside = [&] { return fail(ErrorCode::damaged, "'{}' is outside the folder", quotable(name)); };
   const auto missing = [&] { return fail(ErrorCode::io, "'{}' was not found", quotable(name)); };
@@ -53,7 +54,11 @@ Result<std::filesystem::path> Folder::find(std::string name) {
 
 Result<Buffer> Folder::read(const std::string& name) {
   constexpr std::uint64_t kMaxNamedFileBytes = std::uint64_t{4} << 30;
-  return find(name).and_then([](const std::filesystem::path& path) { return read_file(path, kMaxNamedFileBytes); });
+  CAIRN_ASSIGN(const std::filesystem::path path, find(name));
+  CAIRN_ASSIGN(Buffer bytes, read_file(path, kMaxNamedFileBytes));
+  if (earned_.insert(path).second) allowance_->earn(bytes.size());
+  CAIRN_TRY(allowance_->hold(bytes.size()));
+  return bytes;
 }
 
 const std::map<std::string, std::filesystem::path>& Folder::entries_of(const std::filesystem::path& folder) {

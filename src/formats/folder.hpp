@@ -2,10 +2,10 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
-#include "base/bytes.hpp"
-#include "cairn/result.hpp"
+#include "base/allowance.hpp"
 
 namespace cairn {
 
@@ -13,13 +13,13 @@ namespace cairn {
 std::string quotable(std::string_view text);
 
 /// Finds the files that another file names, and none outside one folder, by `..` or by a link. A name may have either
-/// slash and any letter case. For one thread.
+/// slash and any letter case. Each file that is read counts as part of the input. For one thread.
 class Folder {
  public:
-  explicit Folder(const std::filesystem::path& path);
+  Folder(const std::filesystem::path& path, Allowance& allowance);
 
   /// The one that holds a file. For an empty path, one that holds nothing.
-  static Folder around(const std::filesystem::path& file);
+  static Folder around(const std::filesystem::path& file, Allowance& allowance);
 
   /// Of an ordinary file. The error is `ErrorCode::io` if there is none, and `damaged` if the name leads outside.
   Result<std::filesystem::path> find(std::string name);
@@ -32,6 +32,8 @@ class Folder {
  private:
   const std::map<std::string, std::filesystem::path>& entries_of(const std::filesystem::path& folder);
 
+  Allowance* allowance_;
+  std::set<std::filesystem::path> earned_;
   std::filesystem::path root_;  // With links followed. Empty if there is no such folder.
   std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> listings_;
 };

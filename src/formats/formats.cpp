@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/foreign.hpp"
 #include "scene/scene_data.hpp"
 
@@ -30,6 +31,20 @@ auto all_formats() {
   };
 }
 
+OutputFormat as_output(const Format& format) { return {std::string(format.extension), format.write_mesh != nullptr}; }
+
+Result<Format> writer_for(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  std::vector<std::string_view> written;
+  for (const Format& format : all_formats()) {
+    if (format.extension.empty()) continue;
+    if (format.extension == extension) return format;
+    written.push_back(format.extension);
+  }
+  return fail(ErrorCode::unsupported, "{}: the extension chooses the format, and Cairn writes only {}", path.string(),
+              fmt::join(written, ", "));
+}
+
 Result<Losses> write_voxels(const Format& format, const Scene& scene, const std::filesystem::path& path,
                             const SaveOptions& options) {
   if (options.mesh != MeshExportOptions{}) {
@@ -47,13 +62,13 @@ Result<Losses> write_voxels(const Format& format, const Scene& scene, const std:
 }  // namespace
 
 void Reading::warn(std::string_view message) const {
-  if (options.voxelize.warn)
-    options.voxelize.warn(fmt::format("{}{}{}", path.string(), path.empty() ? "" : ": ", message));
+  if (options.warn) options.warn(fmt::format("{}{}{}", path.string(), path.empty() ? "" : ": ", message));
 }
 
 Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
   for (const Format& format : all_formats()) {
     if (format.recognize == nullptr || !format.recognize(bytes)) continue;
+    CAIRN_TRY(reading.allowance.hold(bytes.size(), format.swelling));
     CAIRN_ASSIGN(WorldState state, format.read(bytes, reading));
     if (state.source.format.empty()) state.source.format = format.name;
     return state;
@@ -70,30 +85,31 @@ Result<void> check_losses(const Losses& losses, const std::filesystem::path& pat
               fmt::join(kinds, "; "));
 }
 
+std::vector<OutputFormat> output_formats() {
+  std::vector<OutputFormat> written;
+  for (const Format& format : all_formats()) {
+    if (!format.extension.empty()) written.push_back(as_output(format));
+  }
+  return written;
+}
+
+Result<OutputFormat> output_format(const std::filesystem::path& path) {
+  CAIRN_ASSIGN(const Format format, writer_for(path));
+  return as_output(format);
+}
+
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options) {
   return save(Scene(snapshot), path, options);
 }
 
 Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  if (options.shard && extension != ".cairn") {
+  CAIRN_ASSIGN(const Format format, writer_for(path));
+  if (options.shard && format.extension != ".cairn") {
     return fail(ErrorCode::invalid_argument, "{}: a shard writes a .cairn part; merge the parts, then convert that",
                 path.string());
   }
-  std::vector<std::string_view> written;
-  for (const Format& format : all_formats()) {
-    if (format.extension.empty()) continue;
-    if (format.extension == extension) {
-      return format.write_mesh != nullptr ? format.write_mesh(data_of(scene), path, options)
-                                          : write_voxels(format, scene, path, options);
-    }
-    written.push_back(format.extension);
-  }
-  return fail(ErrorCode::unsupported, "{}: the extension chooses the format, and Cairn writes only {}", path.string(),
-              fmt::join(written, ", "));
+  return format.write_mesh != nullptr ? format.write_mesh(data_of(scene), path, options)
+                                      : write_voxels(format, scene, path, options);
 }
 
 }  // namespace cairn

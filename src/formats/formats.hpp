@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/allowance.hpp"
 #include "base/file.hpp"
 #include "cairn/io.hpp"
 #include "world/world_state.hpp"
@@ -12,16 +13,11 @@ namespace cairn {
 struct Reading {
   const std::filesystem::path& path;  ///< Empty if the bytes came from no file.
   const OpenOptions& options;
+  Allowance& allowance;
 
   /// Puts the file's name before the message.
   void warn(std::string_view message) const;
 };
-
-/// For a reader that needs only the bytes.
-template <Result<WorldState> (*Read)(Bytes)>
-Result<WorldState> from_bytes_alone(Bytes bytes, const Reading& /*reading*/) {
-  return Read(bytes);
-}
 
 /// One kind of file. Each is defined in a file of its own, and listed in the table in formats.cpp.
 struct Format {
@@ -32,6 +28,9 @@ struct Format {
 
   /// Its errors give the cause alone: the caller adds the file's name.
   Result<WorldState> (*read)(Bytes, const Reading&) = nullptr;
+
+  /// The most bytes of memory that parsing takes for each byte of the file. The reader pays for anything more.
+  std::uint64_t swelling = 0;
 
   /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
   std::string_view extension;

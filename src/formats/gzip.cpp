@@ -20,7 +20,8 @@ std::size_t claimed_length(Bytes bytes) {
 
 bool is_gzip(Bytes bytes) { return as_text(bytes).starts_with("\x1f\x8b"); }
 
-Result<Buffer> gunzip(Bytes bytes, std::size_t limit) {
+Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
+  const auto limit = static_cast<std::size_t>(std::min<std::uint64_t>(allowance.room(), Buffer().max_size()));
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (inflater == nullptr) throw std::bad_alloc();
@@ -47,15 +48,17 @@ Result<Buffer> gunzip(Bytes bytes, std::size_t limit) {
           "the gzip data is damaged, or inflates to more than the limit of {} MiB; inflate it first if it is sound",
           limit >> 20);
     } else {
-      const std::size_t room = std::min(limit, std::max(4 * content.size(), claimed));
+      // Growing copies, so the last step is taken while there is little to copy.
+      const std::size_t wanted = std::max(4 * content.size(), claimed);
       content.resize(filled);
-      content.resize(room);
+      content.resize(wanted > limit / 4 ? limit : wanted);
     }
   }
   if (std::ranges::any_of(bytes, [](std::uint8_t byte) { return byte != 0; })) {
     return fail(ErrorCode::damaged, "{} bytes that are not gzip follow the gzip data", with_commas(bytes.size()));
   }
   content.resize(filled);
+  CAIRN_TRY(allowance.hold(filled));
   return content;
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "base/bytes.hpp"
-#include "cairn/result.hpp"
+#include "base/allowance.hpp"
 
 namespace cairn {
 
 bool is_gzip(Bytes bytes);
 
-/// The content of all the members, joined, unless it is longer than `limit`. Zeros may follow the last member.
-Result<Buffer> gunzip(Bytes bytes, std::size_t limit);
+/// The content of all the members, joined. Zeros may follow the last member.
+Result<Buffer> gunzip(Bytes bytes, Allowance& allowance);
 
 }  // namespace cairn

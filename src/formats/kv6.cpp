@@ -41,7 +41,7 @@ bool is_cut_palette(std::string_view rest) {
   return !rest.empty() && rest.size() < kTag.size() + 768 && kTag.starts_with(rest.substr(0, kTag.size()));
 }
 
-Result<WorldState> read_kv6(Bytes bytes) {
+Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
   Cursor input(bytes);
   input.skip(kKv6Signature.size());
   const auto size = input.read<Vec3i>();
@@ -67,7 +67,7 @@ Result<WorldState> read_kv6(Bytes bytes) {
     return fail(ErrorCode::damaged, "the columns do not add up to the header's {} voxels", with_commas(count));
   }
   if (!consistent) shell.flood();
-  return shell.build();
+  return shell.build({}, reading.allowance);
 }
 
 }  // namespace
@@ -75,7 +75,8 @@ Result<WorldState> read_kv6(Bytes bytes) {
 Format kv6_format() {
   return {.name = "kv6",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kKv6Signature); },
-          .read = from_bytes_alone<read_kv6>,
+          .read = read_kv6,
+          .swelling = 4,
           .extension = ".kv6",
           .write = write_kv6};
 }

@@ -75,7 +75,7 @@ Result<Shell> read_kvx_level(Cursor level, std::span<const Material> materials) 
   return shell;
 }
 
-Result<WorldState> read_kvx(Bytes bytes) {
+Result<WorldState> read_kvx(Bytes bytes, const Reading& reading) {
   Cursor input(bytes);
   const Cursor level(input.take(input.read<std::uint32_t>()));
   while (input.remaining() > kKvxPaletteBytes) input.skip(input.read<std::uint32_t>());
@@ -86,11 +86,11 @@ Result<WorldState> read_kvx(Bytes bytes) {
   CAIRN_ASSIGN(std::vector<Material> materials, read_kvx_palette(palette));
   CAIRN_ASSIGN(Shell shell, read_kvx_level(level, materials));
   shell.flood();
-  return shell.build(std::move(materials));
+  return shell.build(std::move(materials), reading.allowance);
 }
 
 }  // namespace
 
-Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = from_bytes_alone<read_kvx>}; }
+Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx, .swelling = 40}; }
 
 }  // namespace cairn

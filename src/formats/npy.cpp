@@ -56,7 +56,7 @@ std::string npy_type_name(std::string_view text) {
   return "values that are not numbers";
 }
 
-Result<WorldState> read_npy(Bytes bytes) {
+Result<WorldState> read_npy(Bytes bytes, const Reading& reading) {
   Cursor input(bytes);
   input.skip(kNpySignature.size());
   const auto [major, minor] = input.read<std::array<std::uint8_t, 2>>();
@@ -87,7 +87,8 @@ Result<WorldState> read_npy(Bytes bytes) {
   if (dense_bytes(size) < static_cast<double>(rgba.size())) {
     return fail(ErrorCode::damaged, "the file goes on past the end of {}", array);
   }
-  return read_dense(rgba, size, {0, 0, 0}, order.starts_with("True") ? ArrayOrder::fortran : ArrayOrder::c);
+  return read_dense(rgba, size, {0, 0, 0}, order.starts_with("True") ? ArrayOrder::fortran : ArrayOrder::c,
+                    reading.allowance);
 }
 
 /// Version 1.0, padded as NumPy pads it so that the array starts at byte 128.
@@ -119,7 +120,7 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
 Format npy_format() {
   return {.name = "npy",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kNpySignature); },
-          .read = from_bytes_alone<read_npy>,
+          .read = read_npy,
           .extension = ".npy",
           .write = write_npy};
 }

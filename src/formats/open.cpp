@@ -20,7 +20,6 @@ namespace cairn {
 namespace {
 
 constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
-constexpr std::size_t kMaxInflatedBytes = std::size_t{1} << 30;
 constexpr int kMaxGzipLayers = 4;
 
 Result<void> check_stored_rule(LodRule stored, const OpenOptions& options) {
@@ -50,31 +49,32 @@ Result<World> finish_world(WorldState state, const OpenOptions& options) {
   return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
-/// The bytes themselves, or those of `inflated` if they are gzipped.
-Result<Bytes> without_gzip(Bytes bytes, Buffer& inflated) {
+/// A file's bytes, or those of `inflated` if they are gzipped. `allowance` earns the file's size.
+Result<Bytes> without_gzip(Bytes bytes, Buffer& inflated, Allowance& allowance) {
+  allowance.earn(bytes.size());
   for (int layers = 0; is_gzip(bytes); ++layers) {
     if (layers == kMaxGzipLayers) {
       return fail(ErrorCode::too_large, "the file is gzipped more than the limit of {} times over", kMaxGzipLayers);
     }
-    CAIRN_ASSIGN(inflated, gunzip(bytes, kMaxInflatedBytes));
+    CAIRN_ASSIGN(inflated, gunzip(bytes, allowance));
     bytes = inflated;
   }
   return bytes;
 }
 
-/// `path` is where the bytes came from, if they came from a file.
-Result<WorldState> read_plain(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options) {
-  Result<WorldState> state = read_any_format(bytes, {path, options});
+Result<WorldState> read_plain(Bytes bytes, const Reading& reading) {
+  Result<WorldState> state = read_any_format(bytes, reading);
   // A region file has no signature, and its table may be what is damaged.
-  const bool named_so = !state && state.error().code == ErrorCode::unsupported && minecraft::has_region_name(path) &&
-                        std::ranges::count(bytes, 0) > 0 && bytes.size() >= minecraft::kRegionHeaderBytes;
-  return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, path, options) : state;
+  const bool named_so = !state && state.error().code == ErrorCode::unsupported &&
+                        minecraft::has_region_name(reading.path) && std::ranges::count(bytes, 0) > 0 &&
+                        bytes.size() >= minecraft::kRegionHeaderBytes;
+  return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, reading) : state;
 }
 
 Result<World> finish_file(WorldState state, const std::filesystem::path& path, const OpenOptions& options) {
   if (const std::string unknown = minecraft::describe_unknown_blocks(state.materials());
-      !unknown.empty() && options.minecraft.warn) {
-    options.minecraft.warn(fmt::format("{}: {}", path.string(), unknown));
+      !unknown.empty() && options.warn) {
+    options.warn(fmt::format("{}: {}", path.string(), unknown));
   }
   return named(path, finish_world(std::move(state), options));
 }
@@ -90,10 +90,14 @@ Result<std::variant<World, Buffer>> open_unless_scene(const std::filesystem::pat
   if (is_minecraft_save(path)) {
     CAIRN_ASSIGN(state, minecraft::read_save(path, options));
   } else {
+    Allowance allowance(options.max_memory);
     CAIRN_ASSIGN(Buffer file, read_file(path, kMaxFileBytes));
-    CAIRN_ASSIGN(const Bytes bytes, named(path, without_gzip(file, file)));
-    if (is_scene(bytes)) return file;
-    CAIRN_ASSIGN(state, named(path, read_plain(bytes, path, options)));
+    CAIRN_ASSIGN(const Bytes bytes, named(path, without_gzip(file, file, allowance)));
+    if (is_scene(bytes)) {
+      CAIRN_TRY(named(path, allowance.parse_json(bytes)));
+      return file;
+    }
+    CAIRN_ASSIGN(state, named(path, read_plain(bytes, {path, options, allowance})));
   }
   CAIRN_ASSIGN(World world, finish_file(std::move(state), path, options));
   return world;
@@ -106,9 +110,10 @@ Result<World> open(const std::filesystem::path& path, const OpenOptions& options
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {
+  Allowance allowance(options.max_memory);
   Buffer inflated;
-  CAIRN_ASSIGN(bytes, without_gzip(bytes, inflated));
-  CAIRN_ASSIGN(WorldState state, read_plain(bytes, {}, options));
+  CAIRN_ASSIGN(bytes, without_gzip(bytes, inflated, allowance));
+  CAIRN_ASSIGN(WorldState state, read_plain(bytes, {{}, options, allowance}));
   return finish_world(std::move(state), options);
 }
 
@@ -118,12 +123,16 @@ Result<World> from_triangles(TriangleMesh mesh, const OpenOptions& options) {
 }
 
 Result<World> from_slabs(Bytes columns, SlabSize size, const OpenOptions& options) {
-  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size));
+  Allowance allowance(options.max_memory);
+  allowance.earn(columns.size());
+  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size, allowance));
   return finish_world(std::move(state), options);
 }
 
 Result<World> from_rgba(Bytes rgba, Vec3i size, Vec3i origin, const OpenOptions& options) {
-  CAIRN_ASSIGN(WorldState state, read_dense(rgba, size, origin, ArrayOrder::c));
+  Allowance allowance(options.max_memory);
+  allowance.earn(rgba.size());
+  CAIRN_ASSIGN(WorldState state, read_dense(rgba, size, origin, ArrayOrder::c, allowance));
   return finish_world(std::move(state), options);
 }
 

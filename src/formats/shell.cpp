@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "formats/chunk_stack.hpp"
-#include "world/world_builder.hpp"
 
 namespace cairn {
 
@@ -68,7 +67,7 @@ void Shell::flood() {
   }
 }
 
-Result<WorldState> Shell::build(std::vector<Material> materials) const {
+Result<WorldState> Shell::build(std::vector<Material> materials, Allowance& allowance) const {
   const auto fill = [&](ChunkStack& stack, const Box& columns) {
     for_each_cell(columns, [&](Vec3i at) {
       const auto voxels = column(static_cast<std::size_t>(at.x) * size_.y + at.z);
@@ -78,8 +77,7 @@ Result<WorldState> Shell::build(std::vector<Material> materials) const {
       }
     });
   };
-  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, build_stacks({size_.x, size_.z, size_.y}, fill));
-  return build_world(std::move(chunks), std::move(materials));
+  return build_stacks({size_.x, size_.z, size_.y}, fill, std::move(materials), allowance);
 }
 
 }  // namespace cairn

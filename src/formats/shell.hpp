@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/allowance.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -24,7 +25,7 @@ class Shell {
   void flood();
 
   /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y).
-  Result<WorldState> build(std::vector<Material> materials = {}) const;
+  Result<WorldState> build(std::vector<Material> materials, Allowance& allowance) const;
 
  private:
   struct Entry {

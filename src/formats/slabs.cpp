@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "formats/chunk_stack.hpp"
-#include "world/world_builder.hpp"
 
 namespace cairn {
 namespace {
@@ -119,7 +118,7 @@ bool starts_with_slabs(Bytes bytes, int height) {
   return true;
 }
 
-Result<WorldState> read_slabs(Cursor input, SlabSize size) {
+Result<WorldState> read_slabs(Cursor input, SlabSize size, Allowance& allowance) {
   if (size.width < 1 || size.depth < 1 || size.height < 1 || size.height > kMaxSlabHeight) {
     return fail(ErrorCode::invalid_argument, "a slab map cannot be {} x {} columns of height {}", size.width,
                 size.depth, size.height);
@@ -136,8 +135,7 @@ Result<WorldState> read_slabs(Cursor input, SlabSize size) {
       }
     }
   };
-  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, build_stacks({size.width, size.height, size.depth}, fill));
-  return build_world(std::move(chunks));
+  return build_stacks({size.width, size.height, size.depth}, fill, {}, allowance);
 }
 
 }  // namespace cairn

@@ -4,17 +4,16 @@
 #include <glm/common.hpp>
 
 #include "base/parallel.hpp"
+#include "formats/afford.hpp"
 #include "formats/cursor.hpp"
 #include "formats/formats.hpp"
 #include "formats/vox_scene.hpp"
-#include "world/world_builder.hpp"
+#include "world/chunk_draft.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr int kTileShift = 4;
-constexpr std::size_t kMaxSceneChunks = 1 << 20;
-constexpr std::size_t kMaxPlacedTiles = 1 << 24;
 
 using VoxVoxel = std::array<std::uint8_t, 4>;  // X, y, z and a palette index.
 
@@ -67,9 +66,8 @@ Result<TiledModel> cut_into_tiles(const VoxModel& model, std::size_t number) {
   return tiled;
 }
 
-Result<TilesByChunk> list_by_chunk(const VoxScene& scene, std::span<const TiledModel> models) {
+Result<TilesByChunk> list_by_chunk(const VoxScene& scene, std::span<const TiledModel> models, Allowance& allowance) {
   TilesByChunk lists;
-  std::size_t placed = 0;
   for (const VoxInstance& instance : scene.instances) {
     for (const VoxTile& tile : models[instance.model].tiles) {
       const Vec3l a = instance.to_world(tile.min);
@@ -77,14 +75,14 @@ Result<TilesByChunk> list_by_chunk(const VoxScene& scene, std::span<const TiledM
       if (a != Vec3l(Vec3i(a)) || b != Vec3l(Vec3i(b))) {
         return fail(ErrorCode::too_large, "the scene puts model {} beyond 32-bit coordinates", instance.model);
       }
+      const std::size_t chunks = lists.size();
+      std::uint64_t placed = 0;
       for_each_cell(Box::between(a, b).at_tier(kChunkShift), [&](Vec3i place) {
         lists[place].push_back({&instance.to_world, &tile});
         ++placed;
       });
-      if (lists.size() > kMaxSceneChunks || placed > kMaxPlacedTiles) {
-        return fail(ErrorCode::too_large, "the scene is scattered past the limit of {} pieces of models in {} chunks",
-                    with_commas(kMaxPlacedTiles), with_commas(kMaxSceneChunks));
-      }
+      allowance.spend(placed * (30 + tile.voxels.size()) + (lists.size() - chunks) * 1000);
+      CAIRN_TRY(allowance.hold(placed, 2 * sizeof(PlacedTile)));
     }
   }
   return lists;
@@ -105,25 +103,26 @@ Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const
 }
 
 Result<std::vector<PlacedChunk>> draw_scene(const VoxScene& scene, std::span<const TiledModel> models,
-                                            std::span<const Material> materials) {
+                                            std::span<const Material> materials, Allowance& allowance) {
   std::vector<Voxel> palette;
   palette.reserve(materials.size());
   for (std::uint32_t id = 0; id < materials.size(); ++id) palette.push_back(Voxel::of_material(id, materials[id]));
 
-  CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(scene, models));
+  CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(scene, models, allowance));
   std::vector<PlacedChunk> chunks;
   chunks.reserve(lists.size());
   for (const auto& list : lists) chunks.push_back({list.first});
   CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
     chunks[i].chunk = draw_tiles(chunks[i].index, lists.at(chunks[i].index), palette);
-    return {};
+    return afford_chunk(chunks[i].chunk, allowance);
   }));
   return chunks;
 }
 
-Result<WorldState> read_vox(Bytes bytes) {
+Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const VoxFile file, parse_vox(bytes));
   CAIRN_ASSIGN(const VoxScene scene, flatten_vox(file));
+  CAIRN_TRY(reading.allowance.hold(scene.instances.size(), sizeof(VoxInstance)));
 
   std::vector<bool> shown(file.models.size());
   for (const VoxInstance& instance : scene.instances) shown[instance.model] = true;
@@ -133,8 +132,8 @@ Result<WorldState> read_vox(Bytes bytes) {
     CAIRN_ASSIGN(models[i], cut_into_tiles(file.models[i], i));
     return {};
   }));
-  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, draw_scene(scene, models, file.materials));
-  CAIRN_ASSIGN(WorldState state, build_world(std::move(chunks), file.materials));
+  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, draw_scene(scene, models, file.materials, reading.allowance));
+  CAIRN_ASSIGN(WorldState state, afford_world(std::move(chunks), file.materials, reading.allowance));
 
   const auto skip = [&](const char* reason, std::uint64_t count) {
     if (count != 0) state.source.skipped[reason] += count;
@@ -150,7 +149,8 @@ Result<WorldState> read_vox(Bytes bytes) {
 Format vox_format() {
   return {.name = "vox",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
-          .read = from_bytes_alone<read_vox>,
+          .read = read_vox,
+          .swelling = 8,
           .extension = ".vox",
           .write = write_vox};
 }

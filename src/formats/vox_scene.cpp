@@ -7,7 +7,6 @@ namespace {
 
 constexpr int kMaxGraphDepth = 1024;
 constexpr std::uint64_t kMaxUnfoldedNodes = 1 << 22;
-constexpr std::uint64_t kMaxPlacedVoxels = std::uint64_t{1} << 31;
 
 /// Cell (x, y, z) of the file is Cairn's (x, z, -1 - y).
 constexpr AxisMap kZUpToYUp{{0, 2, 1}, {1, 1, -1}, {0, 0, -1}};
@@ -16,7 +15,6 @@ constexpr AxisMap kZUpToYUp{{0, 2, 1}, {1, 1, -1}, {0, 0, -1}};
 struct Unfolded {
   int depth = 0;  ///< 0 while the node is being measured.
   std::uint64_t nodes = 0;
-  std::uint64_t voxels = 0;
   std::uint64_t instances = 0;
   std::uint64_t hidden_instances = 0;
 };
@@ -42,7 +40,6 @@ class SceneGraph {
       CAIRN_ASSIGN(const Unfolded below, measure(child, above + 1));
       total.depth = std::max(total.depth, below.depth + 1);
       add(total.nodes, below.nodes);
-      add(total.voxels, below.voxels);
       add(total.instances, below.instances);
       add(total.hidden_instances, below.hidden_instances);
     }
@@ -85,7 +82,7 @@ class SceneGraph {
     if (*node.model < 0 || *node.model >= std::ssize(file_->models)) {
       return fail(ErrorCode::damaged, "node {} shows model {}, which the file does not hold", id, *node.model);
     }
-    return Unfolded{.depth = 1, .nodes = 1, .voxels = file_->models[*node.model].voxels.size() / 4, .instances = 1};
+    return Unfolded{.depth = 1, .nodes = 1, .instances = 1};
   }
 
   const VoxFile* file_;
@@ -103,10 +100,6 @@ Result<VoxScene> flatten_vox(const VoxFile& file) {
   if (total.nodes > kMaxUnfoldedNodes) {
     return fail(ErrorCode::too_large, "the scene graph's instances multiply past the limit of {} nodes",
                 with_commas(kMaxUnfoldedNodes));
-  }
-  if (total.voxels > kMaxPlacedVoxels) {
-    return fail(ErrorCode::too_large, "the scene's instances hold {} voxels, past the limit of {}",
-                with_commas(total.voxels), with_commas(kMaxPlacedVoxels));
   }
   VoxScene scene{.hidden_instances = total.hidden_instances, .later_frames = file.later_keyframes};
   scene.instances.reserve(total.instances);

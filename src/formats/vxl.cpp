@@ -30,7 +30,7 @@ std::optional<Camera> read_voxlap_camera(Cursor& input) {
   return Camera{.eye = eye, .target = eye + forward, .up = up, .fov_degrees = glm::degrees(2 * std::atan(0.75))};
 }
 
-Result<WorldState> read_voxlap(Bytes bytes) {
+Result<WorldState> read_voxlap(Bytes bytes, const Reading& reading) {
   Cursor input(bytes);
   input.skip(sizeof kVoxlapSignature);
   const auto width = input.read<std::int32_t>();
@@ -39,7 +39,8 @@ Result<WorldState> read_voxlap(Bytes bytes) {
   if (input.overran()) return ends_inside("its Voxlap header", input);
   if (width < 1 || depth < 1)
     return fail(ErrorCode::damaged, "the Voxlap header gives a size of {} x {}", width, depth);
-  CAIRN_ASSIGN(WorldState state, read_slabs(input, {.width = width, .depth = depth, .height = kVoxlapHeight}));
+  CAIRN_ASSIGN(WorldState state,
+               read_slabs(input, {.width = width, .depth = depth, .height = kVoxlapHeight}, reading.allowance));
   state.source.camera = camera;
   return state;
 }
@@ -49,13 +50,13 @@ Result<WorldState> read_voxlap(Bytes bytes) {
 Format voxlap_vxl_format() {
   return {.name = "voxlap-vxl",
           .recognize = [](Bytes bytes) { return Cursor(bytes).read<std::uint32_t>() == kVoxlapSignature; },
-          .read = from_bytes_alone<read_voxlap>};
+          .read = read_voxlap};
 }
 
 Format aos_vxl_format() {
   return {.name = "aos-vxl",
           .recognize = [](Bytes bytes) { return starts_with_slabs(bytes, SlabSize{}.height); },
-          .read = [](Bytes bytes, const Reading& /*reading*/) { return read_slabs(Cursor(bytes), {}); },
+          .read = [](Bytes bytes, const Reading& reading) { return read_slabs(Cursor(bytes), {}, reading.allowance); },
           .extension = ".vxl",
           .write = write_vxl};
 }

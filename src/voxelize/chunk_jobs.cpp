@@ -144,7 +144,7 @@ Result<WorldState> paint_world(WorldState state, std::span<const Vec3i> blocks,
   state.lod_rule = options.lod_rule.value_or(LodRule::silhouette);
   state.memory_cap = options.max_memory;
   ChunkSink sink(std::move(state), options);
-  const Stretch stretch{options.voxelize.progress, "voxelizing", 0, 0.75};
+  const Stretch stretch{options.progress, "voxelizing", 0, 0.75};
   const std::size_t batch = std::clamp<std::uint64_t>(options.max_memory / kCapForEachBlock, 1, 64);
   for (std::size_t first = 0; first < blocks.size(); first += batch) {
     const std::size_t count = std::min(batch, blocks.size() - first);

@@ -16,7 +16,7 @@ namespace {
 
 using Alpha = TriangleMesh::Alpha;
 
-constexpr int kDefaultResolution = 256;
+constexpr int kAlphaAsItIs = -1;
 
 template <typename Vector>
 bool is_finite(const Vector& vector) {
@@ -158,14 +158,6 @@ class MeshPainter {
   }
 
  private:
-  static constexpr int kAlphaAsItIs = -1;
-
-  static int least_solid_alpha(const TriangleMesh::Material& material) {
-    if (material.alpha != Alpha::mask) return material.alpha == Alpha::blend ? kAlphaAsItIs : 0;
-    const float least = material.cutoff * 255 / std::max(material.color.a, 1e-6f);
-    return least > 0 ? static_cast<int>(std::ceil(std::min(least, 256.0f))) : 0;
-  }
-
   static std::uint8_t opacity_of(float alpha) {
     return static_cast<std::uint8_t>(-floor_to_int(0.499 - static_cast<double>(std::clamp(alpha, 0.0f, 1.0f)) * 255));
   }
@@ -220,6 +212,12 @@ class MeshPainter {
 };
 
 }  // namespace
+
+int least_solid_alpha(const TriangleMesh::Material& material) {
+  if (material.alpha != Alpha::mask) return material.alpha == Alpha::blend ? kAlphaAsItIs : 0;
+  const float least = material.cutoff * 255 / std::max(material.color.a, 1e-6f);
+  return least > 0 ? static_cast<int>(std::ceil(std::min(least, 256.0f))) : 0;
+}
 
 Result<void> check_mesh_options(const VoxelizeOptions& options) {
   if (options.voxel_size && options.resolution)

@@ -3,6 +3,7 @@ target_sources(cairn_tests PRIVATE
   bad_input_test.cpp
   corpus_test.cpp
   files.cpp
+  limits_test.cpp
   npy_test.cpp
   slab_test.cpp
   sprite_test.cpp

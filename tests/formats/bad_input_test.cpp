@@ -108,13 +108,15 @@ TEST(Gzip, MembersPaddingAndAFewLayersAreRead) {
 
 TEST(Gzip, InflatingStopsAtTheLimit) {
   const std::string members = repeated(gzipped(std::string(1 << 20, 0)), 3);
-  EXPECT_EQ(must(gunzip(as_bytes(members), 3 << 20)).size(), 3 << 20);
-  EXPECT_THAT(error_of(gunzip(as_bytes(members), 2 << 20)), testing::HasSubstr("limit of 2 MiB"));
+  Allowance allowance;
+  must(allowance.hold(allowance.room() - (5 << 20)));
+  EXPECT_EQ(must(gunzip(as_bytes(members), allowance)).size(), 3 << 20);
+  EXPECT_THAT(error_of(gunzip(as_bytes(members), allowance)), testing::HasSubstr("limit of 2 MiB"));
 
   const TempDir dir;
   dir.write("bomb.gz", patched(members, members.size() - 4, raw(0x7FFFFFFF)));
   EXPECT_TRUE(
-      run_cairn(dir, {"info", "bomb.gz", "--threads=1"}, {.memory_bytes = 64 << 20}).refused("limit of 1024 MiB"));
+      run_cairn(dir, {"info", "bomb.gz", "--threads=1"}, {.memory_bytes = 64 << 20}).refused("limit of 768 MiB"));
 }
 
 }  // namespace

@@ -61,8 +61,9 @@ TEST(Slabs, AnAceOfSpadesMapIsNotMirroredAndColourRunsDownItsCliffs) {
   const auto info = run_cairn(dir, {"info", "map", "--json"}).json();
   EXPECT_EQ(info["format"], "aos-vxl");
   EXPECT_EQ(info["voxels"], 512 * 512 + 53);
-  EXPECT_EQ(run_cairn(dir, {"get", "map", "--at=7,54,2", "--at=7,53,2", "--at=7,20,2", "--at=2,0,7"}).out,
-            "7,54,2: air\n7,53,2: solid, #010203\n7,20,2: solid, #010203\n2,0,7: solid, #0000ff\n");
+  EXPECT_EQ(
+      run_cairn(dir, {"get", "map", "--at=7,54,2", "--at=7,53,2", "--at=7,20,2", "--at=2,0,7"}).out,
+      "7,54,2: air, above solid at y = 53\n7,53,2: solid, #010203\n7,20,2: solid, #010203\n2,0,7: solid, #0000ff\n");
 }
 
 TEST(Slabs, AVoxlapCameraIsKeptInCairnsAxesUnlessItGivesNoView) {

@@ -133,6 +133,8 @@ TEST(GltfReading, FaultsAreNamed) {
   const Outcome plain = square.info_with("/images/0/uri", "lost.png");
   EXPECT_EQ(plain.json()["voxels"], 16);
   EXPECT_THAT(plain.err, testing::HasSubstr("'lost.png' was not found"));
+  EXPECT_THAT(square.info_with("/textures/0", json::object()).err, testing::HasSubstr("no PNG or JPEG image"));
+  EXPECT_EQ(square.info_with("/extensionsRequired/0", "KHR_materials_ior").json()["voxels"], 16);
 }
 
 VoxelModel striped_block() {

@@ -199,7 +199,8 @@ TEST(Voxelizer, BadMeshesAndOptionsAreRefused) {
   EXPECT_THAT(with({.voxel_size = 1e-9}), HasSubstr("past the limit"));
   EXPECT_THAT(with({.voxel_size = 0}), HasSubstr("above 0"));
   EXPECT_THAT(with({.voxel_size = 1, .resolution = 8}), HasSubstr("give one"));
-  EXPECT_THAT(with({.progress = [](const Progress&) { return false; }}), HasSubstr("cancelled"));
+  EXPECT_THAT(error_of(from_triangles(sound, {.progress = [](const Progress&) { return false; }})),
+              HasSubstr("cancelled"));
   const auto after = [&](auto spoil) {
     TriangleMesh mesh = sound;
     spoil(mesh);

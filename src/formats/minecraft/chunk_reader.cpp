@@ -86,10 +86,18 @@ class ChunkReader::NumericColumns {
   std::array<std::optional<std::map<std::int64_t, SectionCells>>, 9> columns_;
 };
 
+Result<ChunkNbt> ChunkReader::parse(const ChunkRecord& record) {
+  CAIRN_TRY(allowance_->check());
+  Result<ChunkNbt> chunk = parser_.parse(record);
+  allowance_->spend(parser_.take_steps());
+  return chunk;
+}
+
 Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby,
                                DraftColumn& drafts) {
   cache_.trim();
   Result<void> outcome = read_sections(chunk, place, nearby, drafts);
+  allowance_->spend(nearby_parser_.take_steps());
   if (outcome) return {};
   for (auto& [y, draft] : drafts) {
     for (const int half : {0, 16}) clear_section(draft, {16 * place.x, half, 16 * place.y});
@@ -106,13 +114,15 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
     return fail(ErrorCode::damaged, "its layout is unknown: it has no list of sections");
   }
   NumericColumns columns(chunk, nearby, nearby_parser_);
+  const int data_version = chunk.data_version();
+  const Nbt& biome_numbers = chunk["Biomes"];
   for (const Nbt& section : chunk.sections()) {
     const std::int64_t height = section["Y"].integer().value_or(kFarthestSection);
     const int y = static_cast<int>(std::clamp(height, -kFarthestSection, kFarthestSection));
     if (const Nbt& states = section["block_states"]; states.exists()) {
-      CAIRN_TRY(read_named(states["palette"], states["data"], chunk.data_version()));
+      CAIRN_TRY(read_named(states["palette"], states["data"], data_version));
     } else if (section["Palette"].exists()) {
-      CAIRN_TRY(read_named(section["Palette"], section["BlockStates"], chunk.data_version()));
+      CAIRN_TRY(read_named(section["Palette"], section["BlockStates"], data_version));
     } else if (section["Blocks"].exists()) {
       CAIRN_TRY(read_numbered(section, y, columns));
     } else if (holds_only_light(section)) {
@@ -121,7 +131,8 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
       return fail(ErrorCode::damaged, "the layout of one of its sections is unknown");
     }
     if (std::abs(y) == kFarthestSection) return fail(ErrorCode::damaged, "a section has no Y, or one past the limit");
-    choose_voxels(chunk, section, y);
+    choose_voxels(biome_numbers, section, y);
+    CAIRN_TRY(allowance_->work(voxels_.size() > 1 || entries_[0]->is_tinted() ? kSectionCells : 200));
     if (voxels_.size() == 1 && voxels_[0].is_air()) continue;
     put_section(drafts[y >> 1], 16 * Vec3i(place.x, y, place.y), cells_, voxels_);
   }
@@ -169,19 +180,21 @@ Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumn
     return inside ? blocks[at.y << 8 | at.z << 4 | at.x] : columns.at(at + Vec3i(0, 16 * y, 0));
   };
   places_.resize(kLegacyBlocks, kNoPlace);
+  std::uint64_t steps = kSectionCells / 2;
   std::uint16_t* const places = places_.data();
   for (int cell = 0; cell < kSectionCells; ++cell) {
     const LegacyBlock block = blocks[cell];
     cells_[cell] = places[block];
     if (cells_[cell] != kNoPlace) continue;
     position = section_position(cell);
+    steps += 16 + states.size() / 8;
     cells_[cell] = place_of(in_context(block, neighbors));
     if (!depends_on_neighbors(block)) places[block] = cells_[cell];
   }
   for (const LegacyState state : states) places[static_cast<LegacyBlock>(state)] = kNoPlace;
   entries_.clear();
   for (const LegacyState state : states) entries_.push_back(cache_.numbered(state));
-  return {};
+  return allowance_->work(steps);
 }
 
 /// Biomes only tint, so what cannot be understood of them is taken for plains.
@@ -201,10 +214,9 @@ void ChunkReader::read_named_biomes(const Nbt& biomes) {
   spread_biomes(cells, biomes_);
 }
 
-void ChunkReader::read_biomes(const ChunkNbt& chunk, const Nbt& section, int y) {
+void ChunkReader::read_biomes(const Nbt& numbers, const Nbt& section, int y) {
   constexpr std::int64_t kColumns = 256;
   constexpr std::int64_t kDeepWorldCells = 1536;  // Of the snapshots whose floor was at -64.
-  const Nbt& numbers = chunk["Biomes"];
   const auto count = static_cast<std::int64_t>(numbers.integer_count());
   if (count < kColumns) {
     read_named_biomes(section["biomes"]);
@@ -227,9 +239,9 @@ void ChunkReader::read_biomes(const ChunkNbt& chunk, const Nbt& section, int y) 
 }
 
 /// A tinted entry gets the voxel of the first biome, and a further place in the palette for each other colour.
-void ChunkReader::choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y) {
+void ChunkReader::choose_voxels(const Nbt& biome_numbers, const Nbt& section, int y) {
   const bool tinted = std::ranges::any_of(entries_, &PaletteEntry::is_tinted);
-  if (tinted) read_biomes(chunk, section, y);
+  if (tinted) read_biomes(biome_numbers, section, y);
   const Biome first = biomes_[0];
   voxels_.clear();
   for (PaletteEntry* entry : entries_) voxels_.push_back(entry->voxel(first));

@@ -19,9 +19,9 @@ using NearbyRecords = std::function<const ChunkRecord*(ChunkPos step)>;
 /// For one thread, and to be used again: what it has learnt of palettes makes it fast.
 class ChunkReader {
  public:
-  explicit ChunkReader(MaterialTable& table) : cache_(table) {}
+  ChunkReader(MaterialTable& table, Allowance& allowance) : allowance_(&allowance), cache_(table, allowance) {}
 
-  Result<ChunkNbt> parse(const ChunkRecord& record) { return parser_.parse(record); }
+  Result<ChunkNbt> parse(const ChunkRecord& record);
 
   /// Puts the chunk's blocks at `place`. A chunk that fails leaves none.
   Result<void> read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
@@ -32,10 +32,11 @@ class ChunkReader {
   Result<void> read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
   Result<void> read_named(const Nbt& palette, const Nbt& data, int data_version);
   Result<void> read_numbered(const Nbt& section, int y, NumericColumns& columns);
-  void read_biomes(const ChunkNbt& chunk, const Nbt& section, int y);
+  void read_biomes(const Nbt& numbers, const Nbt& section, int y);
   void read_named_biomes(const Nbt& biomes);
-  void choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y);
+  void choose_voxels(const Nbt& biome_numbers, const Nbt& section, int y);
 
+  Allowance* allowance_;
   RecordParser parser_;
   RecordParser nearby_parser_;
   PaletteCache cache_;

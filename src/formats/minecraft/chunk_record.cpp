@@ -54,9 +54,13 @@ Result<ChunkNbt> RecordParser::parse(const ChunkRecord& record) {
     case 4: plain = inflate_lz4(record.bytes); break;
     default: return fail(ErrorCode::unsupported, "its compression is of the unknown type {}", record.compression);
   }
+  constexpr std::uint64_t kBestRatio = 1032;
+  steps_ += (plain ? plain->size() : std::min<std::uint64_t>(inflated_.size(), kBestRatio * record.bytes.size())) / 8;
   CAIRN_TRY(plain);
-  CAIRN_ASSIGN(const Nbt* root, tree_.parse(*plain, kMaxChunkTags));
-  return ChunkNbt(*root);
+  const Result<const Nbt*> root = tree_.parse(*plain, kMaxChunkTags);
+  steps_ += 8 * std::uint64_t{tree_.tag_count()};
+  if (!root) return tl::unexpected(root.error());
+  return ChunkNbt(**root);
 }
 
 Result<Bytes> RecordParser::inflate(Bytes bytes, bool gzip) {

@@ -4,6 +4,7 @@
 
 #include <glm/vec2.hpp>
 #include <memory>
+#include <utility>
 
 #include "formats/minecraft/nbt.hpp"
 
@@ -61,6 +62,9 @@ class RecordParser {
   /// The result lasts until the next call, and while the record does.
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
+  /// The work since the last call, for an `Allowance`.
+  std::uint64_t take_steps() { return std::exchange(steps_, 0); }
+
  private:
   Result<Bytes> inflate(Bytes bytes, bool gzip);
   Result<Bytes> inflate_lz4(Bytes bytes);
@@ -68,6 +72,7 @@ class RecordParser {
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
   Buffer inflated_;
   NbtTree tree_;
+  std::uint64_t steps_ = 0;
 };
 
 }  // namespace cairn::minecraft

@@ -89,6 +89,9 @@ class NbtTree {
   /// The root, which lasts while `bytes` do and until the next call. Bytes after it are ignored.
   Result<const Nbt*> parse(Bytes bytes, std::size_t most_tags);
 
+  /// Of the last call, even if it failed.
+  std::size_t tag_count() const { return tags_.size(); }
+
  private:
   // Each returns the place after the payload at `at`, or null with `fault_` set.
   const std::uint8_t* add(NbtType type, std::uint16_t name_size, const std::uint8_t* at, int depth);

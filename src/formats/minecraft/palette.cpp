@@ -60,6 +60,7 @@ PaletteEntry::PaletteEntry(BlockState state, MaterialTable& table)
       tinted_(recorded_tint(traits_of(state_)) != Tint::none) {}
 
 Result<PaletteEntry*> PaletteCache::add(std::string_view key, std::string_view state, int data_version) {
+  CAIRN_TRY(allowance_->work(1500 + 8 * key.size()));
   auto block = BlockState::parse(state);
   if (!block) return fail(ErrorCode::damaged, "in a palette, {}", block.error().message);
   modernize(*block, data_version);
@@ -72,9 +73,10 @@ Result<PaletteEntry*> PaletteCache::named(std::string_view state, int data_versi
 }
 
 PaletteEntry* PaletteCache::numbered(LegacyState legacy) {
-  auto found = by_number_.find(legacy);
-  if (found == by_number_.end()) found = by_number_.try_emplace(legacy, state_of(legacy), *table_).first;
-  return &found->second;
+  const auto found = by_number_.find(legacy);
+  if (found != by_number_.end()) return &found->second;
+  allowance_->spend(1500);
+  return &by_number_.try_emplace(legacy, state_of(legacy), *table_).first->second;
 }
 
 Result<void> PaletteCache::read(const Nbt& list, int data_version, std::vector<PaletteEntry*>& entries) {
@@ -89,17 +91,19 @@ Result<void> PaletteCache::read(const Nbt& list, int data_version, std::vector<P
     CAIRN_ASSIGN(entries.emplace_back(), add(item.raw(), text, data_version));
   }
   if (list.type() != NbtType::list || entries.empty()) return fail(ErrorCode::damaged, "a palette is missing or empty");
-  return {};
+  return allowance_->work(entries.size(), 20);
 }
 
 Biome PaletteCache::biome(std::string_view name) {
   const auto found = biomes_.find(name);
-  return found != biomes_.end() ? found->second : biomes_.emplace(name, biome_named(name)).first->second;
+  if (found != biomes_.end()) return found->second;
+  allowance_->spend(500);
+  return biomes_.emplace(name, biome_named(name)).first->second;
 }
 
 void PaletteCache::trim() {
   if (by_bytes_[0].size() + by_bytes_[1].size() + by_number_.size() + biomes_.size() > kMostCachedEntries) {
-    *this = PaletteCache(*table_);
+    *this = PaletteCache(*table_, *allowance_);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/allowance.hpp"
 #include "formats/minecraft/biomes.hpp"
 #include "formats/minecraft/legacy.hpp"
 #include "formats/minecraft/nbt.hpp"
@@ -53,7 +54,7 @@ class PaletteEntry {
 /// Knows each entry again by its bytes, so that a state is read once however many chunks have it. For one thread.
 class PaletteCache {
  public:
-  explicit PaletteCache(MaterialTable& table) : table_(&table) {}
+  PaletteCache(MaterialTable& table, Allowance& allowance) : table_(&table), allowance_(&allowance) {}
 
   /// Entries last until `trim`.
   Result<PaletteEntry*> named(std::string_view state, int data_version);
@@ -77,6 +78,7 @@ class PaletteCache {
   Result<PaletteEntry*> add(std::string_view key, std::string_view state, int data_version);
 
   MaterialTable* table_;
+  Allowance* allowance_;
   std::array<ByText<PaletteEntry>, 2> by_bytes_;  // The second is for 1.13, when a name meant another block.
   std::unordered_map<LegacyState, PaletteEntry> by_number_;
   ByText<Biome> biomes_;

@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kSectorBytes = 4096;
 constexpr std::size_t kRecordHeadBytes = 5;
 constexpr std::uint8_t kExternal = 128;
+constexpr std::uint64_t kMaxBytesAtOnce = 256 << 20;
 constexpr std::size_t kMaxRegionBytes = std::size_t{1} << 30;
 
 struct Sectors {
@@ -95,11 +96,13 @@ class RegionFile::Reader {
   Descriptor file_;
 };
 
-Result<RegionFile> RegionFile::at(const std::filesystem::path& path) {
+Result<RegionFile> RegionFile::at(const std::filesystem::path& path, Allowance& allowance) {
   RegionFile file(path);
+  std::error_code error;
+  if (const std::uint64_t size = file_size(path, error); !error) allowance.earn(size);
   if (!is_gzip(peek_file(path, 2))) return file;
   CAIRN_ASSIGN(const Buffer packed, read_file(path, kMaxRegionBytes));
-  CAIRN_ASSIGN(Buffer plain, gunzip(packed, kMaxRegionBytes));
+  CAIRN_ASSIGN(Buffer plain, gunzip(packed, allowance));
   file.inflated_ = std::make_shared<const Buffer>(std::move(plain));
   file.bytes_ = *file.inflated_;
   return file;
@@ -152,10 +155,16 @@ Result<std::vector<ChunkRecord>> RegionFile::read(std::span<const int> slots, st
   CAIRN_ASSIGN(Buffer header, reader.bytes(0, kRegionHeaderBytes));
   // The game puts a chunk in sectors that another has left, so what was read holds only if the table stood still.
   for (int tries = 0; tries < kMostTries; ++tries) {
+    std::uint64_t bytes = 0;  // Entries that share their sectors could make a small file fill the memory.
     for (std::size_t i = 0; i < slots.size(); ++i) {
       CAIRN_ASSIGN(records[i],
                    reader.record(header.size() < kRegionHeaderBytes ? Sectors{} : Sectors::of(header, slots[i])));
       if (records[i].compression > kExternal) read_external(records[i], slots[i], region);
+      bytes += records[i].bytes.size();
+      if (bytes > kMaxBytesAtOnce) {
+        return fail(ErrorCode::too_large, "{}: neighbouring chunks pass the limit of {} MiB together", path_.string(),
+                    kMaxBytesAtOnce >> 20);
+      }
     }
     CAIRN_ASSIGN(Buffer after, reader.bytes(0, kRegionHeaderBytes));
     if (after == header) return records;

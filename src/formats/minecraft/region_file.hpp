@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/allowance.hpp"
 #include "formats/minecraft/chunk_record.hpp"
 
 namespace cairn::minecraft {
@@ -17,8 +18,10 @@ bool is_region(Bytes start);
 /// be writing it meanwhile.
 class RegionFile {
  public:
-  /// One that is gzipped is kept in memory.
-  static Result<RegionFile> at(const std::filesystem::path& path);
+  explicit RegionFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  /// Also takes one that is gzipped, which is kept in memory. `allowance` earns its size.
+  static Result<RegionFile> at(const std::filesystem::path& path, Allowance& allowance);
 
   /// `bytes` must outlive it. `path` only says where its oversized chunks are, and may be empty.
   RegionFile(std::filesystem::path path, Bytes bytes) : path_(std::move(path)), bytes_(bytes) {}
@@ -40,8 +43,6 @@ class RegionFile {
 
  private:
   class Reader;
-
-  explicit RegionFile(std::filesystem::path path) : path_(std::move(path)) {}
 
   void read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const;
 

@@ -125,7 +125,7 @@ Result<fs::path> choose_dimension(Dimensions found, const std::string& given) {
 
 bool has_region_name(const fs::path& path) { return is_named(path, kRegionNames); }
 
-Result<std::vector<fs::path>> region_paths(const fs::path& path, const MinecraftOptions& options) {
+Result<std::vector<fs::path>> region_paths(const fs::path& path, const OpenOptions& options) {
   std::error_code error;
   const bool is_folder = fs::is_directory(path, error);
   if (is_folder && fs::directory_iterator(path, error) == fs::directory_iterator() && error) {
@@ -134,7 +134,7 @@ Result<std::vector<fs::path>> region_paths(const fs::path& path, const Minecraft
   const Dimensions found = dimensions_of(path);
   fs::path folder = path;
   if (!found.empty()) {
-    CAIRN_ASSIGN(folder, choose_dimension(found, options.dimension));
+    CAIRN_ASSIGN(folder, choose_dimension(found, options.minecraft.dimension));
   }
   std::vector<fs::path> files = is_folder ? entries_of(folder, kRegionNames) : std::vector{path};
   if (files.empty()) return not_a_save(entries_of(folder, "*.mcr").empty() ? path : folder);
@@ -146,7 +146,7 @@ Result<std::vector<fs::path>> region_paths(const fs::path& path, const Minecraft
       return true;
     });
   }
-  if (found.empty() && !options.dimension.empty() && options.warn) {
+  if (found.empty() && !options.minecraft.dimension.empty() && options.warn) {
     options.warn(fmt::format("{}: this is not a whole save, so it has no dimensions to choose from", path.string()));
   }
   return files;

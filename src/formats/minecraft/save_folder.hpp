@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "cairn/minecraft.hpp"
+#include "cairn/io.hpp"
 
 namespace cairn::minecraft {
 
@@ -11,7 +11,6 @@ namespace cairn::minecraft {
 bool has_region_name(const std::filesystem::path& path);
 
 /// The region files of a save's dimension, of a folder of them, or `path` itself, in the order of their names.
-Result<std::vector<std::filesystem::path>> region_paths(const std::filesystem::path& path,
-                                                        const MinecraftOptions& options);
+Result<std::vector<std::filesystem::path>> region_paths(const std::filesystem::path& path, const OpenOptions& options);
 
 }  // namespace cairn::minecraft

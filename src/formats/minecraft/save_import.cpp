@@ -41,8 +41,8 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
     first += count;
     // Once a part is in, it tells what the whole will take.
     if (bytes > most_bytes / 8 && bytes / first * tiles.size() > most_bytes) return std::nullopt;
-    CAIRN_TRY(Stretch{options.minecraft.progress, "chunks"}.report(static_cast<double>(first),
-                                                                   static_cast<double>(tiles.size())));
+    CAIRN_TRY(
+        Stretch{options.progress, "chunks"}.report(static_cast<double>(first), static_cast<double>(tiles.size())));
   }
 
   WorldState state = empty_save(options);
@@ -61,15 +61,14 @@ Result<WorldState> read_through_file(SaveReader& reader, const OpenOptions& opti
   WorldState state = empty_save(options);
   CAIRN_ASSIGN(const std::shared_ptr<NewWorld> world,
                NewWorld::create_temporary(state.material_table, options.max_memory));
-  CAIRN_ASSIGN(state, SaveStream(reader, *world, nullptr).run(std::move(state), options.minecraft.progress));
+  CAIRN_ASSIGN(state, SaveStream(reader, *world, nullptr).run(std::move(state), options.progress));
   return keeping_open(world, std::move(state));
 }
 
 /// `options`, with a progress that never falls, though a read may start again.
 OpenOptions with_steady_progress(OpenOptions options) {
-  if (!options.minecraft.progress) return options;
-  options.minecraft.progress = [tell = options.minecraft.progress,
-                                most = std::make_shared<double>()](const Progress& now) {
+  if (!options.progress) return options;
+  options.progress = [tell = options.progress, most = std::make_shared<double>()](const Progress& now) {
     *most = std::max(*most, now.fraction);
     return tell({now.stage, *most});
   };
@@ -79,7 +78,7 @@ OpenOptions with_steady_progress(OpenOptions options) {
 Result<WorldState> read_planned(SavePlan plan, const OpenOptions& given) {
   CAIRN_TRY(Store::check_cap(given.max_memory));
   const OpenOptions options = with_steady_progress(given);
-  SaveReader reader(std::move(plan), options.minecraft);
+  SaveReader reader(std::move(plan), options);
   CAIRN_ASSIGN(std::optional<WorldState> state, read_into_memory(reader, options));
   return state ? std::move(*state) : read_through_file(reader, options);
 }
@@ -118,12 +117,13 @@ Result<T> within(const fs::path& path, Result<T> result) {
 
 Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
   const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
-  return within(path, SavePlan::of(path, options.minecraft).and_then(read));
+  Allowance allowance(options.max_memory);
+  return within(path, SavePlan::of(path, options, allowance).and_then(read));
 }
 
-Result<WorldState> read_region(Bytes bytes, const fs::path& path, const OpenOptions& options) {
-  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(path, bytes)}));
-  return read_planned(std::move(plan), options);
+Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(reading.path, bytes)}, reading.allowance));
+  return read_planned(std::move(plan), reading.options);
 }
 
 }  // namespace minecraft
@@ -143,8 +143,9 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
   using namespace minecraft;
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
   CAIRN_TRY(named(path, check_shard(to.shard)));
-  CAIRN_ASSIGN(SavePlan plan, within(save, SavePlan::of(save, from.minecraft)));
-  SaveReader reader(std::move(plan), from.minecraft, to.region.value_or(Box::everywhere()));
+  Allowance allowance(from.max_memory);
+  CAIRN_ASSIGN(SavePlan plan, within(save, SavePlan::of(save, from, allowance)));
+  SaveReader reader(std::move(plan), from, to.region.value_or(Box::everywhere()));
   WorldState state = empty_save(from);
   state.lod_rule = to.lod_rule.value_or(state.lod_rule);
   state.metres_per_voxel = to.metres_per_voxel.value_or(1);
@@ -153,8 +154,8 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
                named(path, NewWorld::create(path, state.material_table, {if_exists(to), from.max_memory})));
   CAIRN_ASSIGN(Journal journal, Journal::open(path.string() + ".partial"));
 
-  auto done = stream_to_file(reader, *world, journal, std::move(state), to.shard,
-                             to.progress ? to.progress : from.minecraft.progress);
+  auto done =
+      stream_to_file(reader, *world, journal, std::move(state), to.shard, to.progress ? to.progress : from.progress);
   if (done || done.error().code == ErrorCode::damaged) journal.remove();
   if (done || done.error().message.starts_with(save.string())) return done;
   return within(path, std::move(done));

@@ -2,9 +2,7 @@
 
 // The ways that `open` reads a save.
 
-#include "base/bytes.hpp"
-#include "cairn/io.hpp"
-#include "world/world_state.hpp"
+#include "formats/formats.hpp"
 
 namespace cairn::minecraft {
 
@@ -12,6 +10,6 @@ namespace cairn::minecraft {
 Result<WorldState> read_save(const std::filesystem::path& path, const OpenOptions& options);
 
 /// The same for one region file's bytes. `path` is where they came from, and may be empty.
-Result<WorldState> read_region(Bytes bytes, const std::filesystem::path& path, const OpenOptions& options);
+Result<WorldState> read_region(Bytes bytes, const Reading& reading);
 
 }  // namespace cairn::minecraft

@@ -23,10 +23,11 @@ struct Survey {
 
   void add_to_stamp(Bytes bytes) { stamp = XXH3_64bits_withSeed(bytes.data(), bytes.size(), stamp); }
 
-  Result<void> look_at(const RegionFile& file, int slot, RecordParser& parser) {
+  Result<void> look_at(const RegionFile& file, int slot, RecordParser& parser, Allowance& allowance) {
     CAIRN_ASSIGN(const auto records, file.read({&slot, 1}, region));
     add_to_stamp(records[0].bytes);
     const Result<ChunkNbt> chunk = parser.parse(records[0]);
+    CAIRN_TRY(allowance.work(parser.take_steps() + records[0].bytes.size()));
     if (!chunk) return {};
     blockless = blockless || chunk->is_blockless();
     has_numeric_ids = has_numeric_ids || (*chunk)["TerrainPopulated"].exists() || chunk->data_version() == 0;
@@ -39,7 +40,7 @@ struct Survey {
   }
 };
 
-Result<Survey> survey_file(const RegionFile& file) {
+Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
   Survey survey;
   auto slots = file.used_slots();
   if (!slots && slots.error().code == ErrorCode::damaged) return Survey{.fault = slots.error().message};
@@ -49,7 +50,7 @@ Result<Survey> survey_file(const RegionFile& file) {
   survey.add_to_stamp(table);
   RecordParser parser;
   for (const int slot : {survey.slots.front(), survey.slots[survey.slots.size() / 2], survey.slots.back()}) {
-    CAIRN_TRY(survey.look_at(file, slot, parser));
+    CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
   }
   if (survey.blockless && survey.stated.empty()) {
     return fail(ErrorCode::unsupported,
@@ -57,7 +58,7 @@ Result<Survey> survey_file(const RegionFile& file) {
                 file.path().filename().string());
   }
   if (survey.region) return survey;
-  for (const int slot : survey.slots) CAIRN_TRY(survey.look_at(file, slot, parser));
+  for (const int slot : survey.slots) CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
   return survey;
 }
 
@@ -95,16 +96,16 @@ void add_chunks(SavePlan& plan, std::uint32_t number, const Survey& survey) {
 
 }  // namespace
 
-Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions) {
+Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, Allowance& allowance) {
   // Of two files for one place, the one that the game would read comes first.
   std::ranges::stable_partition(regions, [](const RegionFile& file) { return file.named_region().has_value(); });
   std::vector<Survey> surveys(regions.size());
   CAIRN_TRY(parallel_for(regions.size(), [&](std::size_t i) -> Result<void> {
-    CAIRN_ASSIGN(surveys[i], survey_file(regions[i]));
+    CAIRN_ASSIGN(surveys[i], survey_file(regions[i], allowance));
     return {};
   }));
 
-  SavePlan plan;
+  SavePlan plan{&allowance};
   for (std::size_t i = 0; i < regions.size(); ++i) {
     if (!surveys[i].fault.empty()) {
       plan.omissions.add_damage("damaged_regions", fmt::format("{}: {}", regions[i].path().string(), surveys[i].fault));
@@ -116,17 +117,17 @@ Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions) {
   return plan;
 }
 
-Result<SavePlan> SavePlan::of(const std::filesystem::path& path, const MinecraftOptions& options) {
+Result<SavePlan> SavePlan::of(const std::filesystem::path& path, const OpenOptions& options, Allowance& allowance) {
   CAIRN_ASSIGN(const auto paths, region_paths(path, options));
   std::vector<RegionFile> regions;
   Omissions unread;
   for (const auto& each : paths) {
-    auto region = RegionFile::at(each);
+    auto region = RegionFile::at(each, allowance);
     if (!region && (region.error().code == ErrorCode::io || each == path)) return tl::unexpected(region.error());
     if (region) regions.push_back(std::move(*region));
     if (!region) unread.add_damage("damaged_regions", fmt::format("{}: {}", each.string(), region.error().message));
   }
-  CAIRN_ASSIGN(SavePlan plan, of(std::move(regions)));
+  CAIRN_ASSIGN(SavePlan plan, of(std::move(regions), allowance));
   for (std::string& message : unread.damage) plan.omissions.add_damage("damaged_regions", std::move(message));
   return plan;
 }

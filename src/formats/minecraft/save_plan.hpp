@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "cairn/minecraft.hpp"
+#include "cairn/io.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "world/cells.hpp"
 
@@ -41,9 +41,10 @@ struct SavePlan {
 
   /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,
   /// and go by their names, as in the game.
-  static Result<SavePlan> of(std::vector<RegionFile> regions);
-  static Result<SavePlan> of(const std::filesystem::path& path, const MinecraftOptions& options);
+  static Result<SavePlan> of(std::vector<RegionFile> regions, Allowance& allowance);
+  static Result<SavePlan> of(const std::filesystem::path& path, const OpenOptions& options, Allowance& allowance);
 
+  Allowance* allowance = nullptr;  ///< Reading the chunks pays from it too, so it must outlive the plan.
   std::vector<File> files;
   std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
   Omissions omissions;

@@ -23,7 +23,7 @@ std::uint64_t hashed(std::uint64_t seed, const T& value) {
 
 }  // namespace
 
-SaveReader::SaveReader(SavePlan plan, MinecraftOptions options, const Box& crop)
+SaveReader::SaveReader(SavePlan plan, OpenOptions options, const Box& crop)
     : plan_(std::move(plan)), options_(std::move(options)), crop_(crop) {
   for (const auto& [tile, chunks] : plan_.tiles) {
     if (chunk_count({&tile, 1}) != 0) tiles_.push_back(tile);
@@ -33,7 +33,8 @@ SaveReader::SaveReader(SavePlan plan, MinecraftOptions options, const Box& crop)
 bool SaveReader::is_wanted(ChunkPos place) const {
   const Box blocks = blocks_of(place).clipped(crop_);
   const auto touches = [&](const Box& region) { return !region.clipped(blocks).empty(); };
-  return options_.regions.empty() ? !blocks.empty() : std::ranges::any_of(options_.regions, touches);
+  return options_.minecraft.regions.empty() ? !blocks.empty()
+                                            : std::ranges::any_of(options_.minecraft.regions, touches);
 }
 
 std::uint64_t SaveReader::chunk_count(std::span<const Vec3i> tiles) const {
@@ -47,7 +48,7 @@ std::uint64_t SaveReader::chunk_count(std::span<const Vec3i> tiles) const {
 
 Share SaveReader::take_share(const WorldState& state, Shard shard) {
   JobHash job(state);
-  job.add(std::array{kRulesVersion, options_.unfinished ? 1 : 0});
+  job.add(std::array{kRulesVersion, options_.minecraft.unfinished ? 1 : 0});
   job.add(crop_);
   for (const SavePlan::File& file : plan_.files) job.add(file.stamp);
   std::vector<TileLoad> loads;
@@ -89,8 +90,8 @@ Result<TileRecords> SaveReader::records(Vec3i tile) const {
   found.own = found.chunks.size();
   add_surroundings(found);
 
-  found.stamp =
-      hashed(hashed(kRulesVersion, crop_), std::array<std::size_t, 2>{found.own, options_.unfinished ? 1u : 0u});
+  found.stamp = hashed(hashed(kRulesVersion, crop_),
+                       std::array<std::size_t, 2>{found.own, options_.minecraft.unfinished ? 1u : 0u});
   for (auto next = found.chunks.begin(); next != found.chunks.end();) {
     const std::uint32_t file = next->file;
     std::vector<int> slots;
@@ -112,7 +113,7 @@ Result<TileRecords> SaveReader::records(Vec3i tile) const {
 TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
   const auto loan = readers_.borrow_or_make();
   std::optional<ChunkReader>& kept_reader = *loan;
-  ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(materials_);
+  ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(materials_, *plan_.allowance);
   TileContent content;
   DraftColumn drafts;
   for (std::size_t i = 0; i < records.own; ++i) {
@@ -125,7 +126,8 @@ TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
       return found != records.chunks.end() ? &records.records[found - records.chunks.begin()] : nullptr;
     };
     const Result<void> read = reader.parse(record).and_then([&](const ChunkNbt& chunk) -> Result<void> {
-      if (options_.unfinished || chunk.is_finished()) return reader.read(chunk, planned.place, nearby, drafts);
+      if (options_.minecraft.unfinished || chunk.is_finished())
+        return reader.read(chunk, planned.place, nearby, drafts);
       ++content.omissions.counts["unfinished_chunks"];
       return {};
     });
@@ -149,7 +151,8 @@ Result<TileContent> SaveReader::content(const TileRecords& records) {
   std::array<TileContent, 16> columns;
   CAIRN_TRY(parallel_for(columns.size(), [&](std::size_t i) -> Result<void> {
     columns[i] = read_column(records, 4 * records.tile + child_position(static_cast<int>(i)));
-    return {};
+    for (const PlacedChunk& placed : columns[i].chunks) plan_.allowance->spend(2 * placed.chunk.memory_bytes());
+    return plan_.allowance->check();
   }));
   TileContent all;
   for (TileContent& column : columns) {
@@ -162,7 +165,7 @@ Result<TileContent> SaveReader::content(const TileRecords& records) {
 
 Result<void> SaveReader::report(const Omissions& omissions, Source& source) const {
   for (const std::string& message : omissions.damage) {
-    if (options_.strict) return fail(ErrorCode::damaged, "{}; without --strict it is left out", message);
+    if (options_.minecraft.strict) return fail(ErrorCode::damaged, "{}; without --strict it is left out", message);
     if (options_.warn) options_.warn(message);
   }
   for (const auto& [reason, count] : omissions.counts) source.skipped[reason] += count;

@@ -27,7 +27,7 @@ struct TileContent {
 class SaveReader {
  public:
   /// Only what lies in `crop` is kept.
-  SaveReader(SavePlan plan, MinecraftOptions options, const Box& crop = Box::everywhere());
+  SaveReader(SavePlan plan, OpenOptions options, const Box& crop = Box::everywhere());
 
   /// Those that the options' regions touch, in order.
   std::span<const Vec3i> tiles() const { return tiles_; }
@@ -47,7 +47,7 @@ class SaveReader {
   Result<void> report(const Omissions& omissions, Source& source) const;
 
   const SavePlan& plan() const { return plan_; }
-  const MinecraftOptions& options() const { return options_; }
+  const OpenOptions& options() const { return options_; }
   MaterialTable& materials() { return materials_; }
 
  private:
@@ -56,7 +56,7 @@ class SaveReader {
   TileContent read_column(const TileRecords& records, Vec3i column);
 
   SavePlan plan_;
-  MinecraftOptions options_;
+  OpenOptions options_;
   Box crop_;
   std::vector<Vec3i> tiles_;
   MaterialTable materials_;

@@ -1,5 +1,8 @@
 #include "formats/minecraft/schematics.hpp"
 
+#include <unordered_set>
+
+#include "formats/afford.hpp"
 #include "formats/cursor.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/section.hpp"
@@ -8,8 +11,6 @@
 namespace cairn {
 namespace minecraft {
 namespace {
-
-constexpr std::size_t kMaxSchematicTags = std::size_t{1} << 25;
 
 int version_of(const Nbt& tag, int otherwise = 0) { return static_cast<int>(tag.integer().value_or(otherwise)); }
 
@@ -71,6 +72,8 @@ class SpongeStream {
 
 class SchematicReader {
  public:
+  explicit SchematicReader(Allowance& allowance) : allowance_(allowance) {}
+
   Result<void> sponge(const Nbt& root) {
     constexpr int kVersionOfFirstFiles = 1631;
     const int version = version_of(root["Version"], 1);
@@ -80,20 +83,24 @@ class SchematicReader {
     CAIRN_ASSIGN(const Vec3i size, size_of(root));
     if (version == 3 && !root["Blocks"].exists()) return {};
     SpongeStream<PaletteEntry*> blocks(version == 3 ? root["Blocks"]["Data"] : root["BlockData"]);
+    const int data_version = version_of(root["DataVersion"], kVersionOfFirstFiles);
     for (const Nbt& entry : version == 3 ? root["Blocks"]["Palette"] : root["Palette"]) {
-      CAIRN_ASSIGN(blocks.palette[entry.integer().value_or(-1)],
-                   cache_.named(entry.name(), version_of(root["DataVersion"], kVersionOfFirstFiles)));
+      CAIRN_ASSIGN(blocks.palette[entry.integer().value_or(-1)], cache_.named(entry.name(), data_version));
     }
     if (volume_of(size) > static_cast<double>(blocks.input().remaining())) return too_few_blocks(size);
-    const std::vector<Biome> biomes = version == 3 ? sponge_biomes(root["Biomes"]["Palette"], root["Biomes"]["Data"])
-                                                   : sponge_biomes(root["BiomePalette"], root["BiomeData"]);
-    // Version 2 has biomes for one layer, which stands for all.
-    const bool whole = fill({}, size, true, [&](std::size_t cell, Vec3i /*position*/) -> std::optional<Voxel> {
-      PaletteEntry* const* entry = blocks.next();
-      if (entry == nullptr) return std::nullopt;
-      return (*entry)->voxel((*entry)->is_tinted() && !biomes.empty() ? biomes[cell % biomes.size()] : kPlains);
-    });
-    if (!whole && !blocks.input().overran()) return outside_palette();
+    CAIRN_ASSIGN(const std::vector<Biome> biomes, version == 3
+                                                      ? sponge_biomes(root["Biomes"]["Palette"], root["Biomes"]["Data"])
+                                                      : sponge_biomes(root["BiomePalette"], root["BiomeData"]));
+    CAIRN_TRY(fill({}, size, true, [&](std::size_t cell, std::span<Voxel> run) -> Result<void> {
+      for (Voxel& voxel : run) {
+        PaletteEntry* const* entry = blocks.next();
+        if (entry == nullptr) return blocks.input().overran() ? too_few_blocks(size) : outside_palette();
+        // Version 2 has biomes for one layer, which stands for all.
+        voxel = (*entry)->voxel((*entry)->is_tinted() && !biomes.empty() ? biomes[cell % biomes.size()] : kPlains);
+        ++cell;
+      }
+      return {};
+    }));
     if (!used_up(blocks.input())) return too_few_blocks(size);
     return {};
   }
@@ -101,9 +108,8 @@ class SchematicReader {
   Result<void> litematic(const Nbt& root) {
     int count = 0;
     for ([[maybe_unused]] const Nbt& region : root["Regions"]) ++count;
-    for (const Nbt& region : root["Regions"]) {
-      CAIRN_TRY(litematic_region(region, version_of(root["MinecraftDataVersion"]), count == 1));
-    }
+    const int data_version = version_of(root["MinecraftDataVersion"]);
+    for (const Nbt& region : root["Regions"]) CAIRN_TRY(litematic_region(region, data_version, count == 1));
     return {};
   }
 
@@ -119,20 +125,25 @@ class SchematicReader {
     if (volume_of(size) != static_cast<double>(ids.size()) || data.size() != ids.size()) return too_few_blocks(size);
     // WorldEdit, which leaves its mark, puts the even cell in the low half of a byte; MCEdit puts it in the high half.
     const std::size_t low_half = root["WEOffsetX"].exists() || root["WEOriginX"].exists() ? 0 : 1;
-    const auto block_at = [&](Vec3i position) -> LegacyBlock {
-      if (!Box{Vec3i(0), size - 1}.contains(position)) return 0;
-      const std::size_t cell = (static_cast<std::size_t>(position.y) * size.z + position.z) * size.x + position.x;
+    const auto block_at = [&](std::size_t cell) {
       const int high = cell / 2 < high_ids.size() ? high_ids[cell / 2] >> (cell % 2 == low_half ? 0 : 4) & 15 : 0;
       return static_cast<LegacyBlock>(high << 12 | ids[cell] << 4 | (data[cell] & 15));
     };
-    Vec3i here{};
-    const LegacyNeighbors neighbors = [&](Vec3i step) { return block_at(here + step); };
-    fill({}, size, true, [&](std::size_t /*cell*/, Vec3i position) -> std::optional<Voxel> {
-      here = position;
-      const LegacyBlock block = block_at(here);
-      return block == 0 ? Voxel{} : cache_.numbered(in_context(block, neighbors))->voxel();
+    std::size_t here = 0;
+    std::uint64_t looks_around = 0;
+    const LegacyNeighbors neighbors = [&](Vec3i step) -> LegacyBlock {
+      ++looks_around;
+      const Vec3i at = Vec3i(here % size.x, here / size.x / size.z, here / size.x % size.z) + step;
+      if (!Box{Vec3i(0), size - 1}.contains(at)) return 0;
+      return block_at((static_cast<std::size_t>(at.y) * size.z + at.z) * size.x + at.x);
+    };
+    return fill({}, size, true, [&](std::size_t first, std::span<Voxel> run) {
+      for (here = first; here < first + run.size(); ++here) {
+        const LegacyBlock block = block_at(here);
+        run[here - first] = block == 0 ? Voxel{} : cache_.numbered(in_context(block, neighbors))->voxel();
+      }
+      return allowance_.work(std::exchange(looks_around, 0), 5);
     });
-    return {};
   }
 
   Result<void> structure(const Nbt& root) {
@@ -146,13 +157,14 @@ class SchematicReader {
       const std::int64_t place = block["state"].integer().value_or(-1);
       if (!position) return fail(ErrorCode::damaged, "a block of the structure has no position");
       if (place < 0 || place >= std::ssize(entries_)) return outside_palette();
-      collector_.set(*position, entries_[place]->voxel());
+      if (const Voxel voxel = entries_[place]->voxel(); !voxel.is_air()) CAIRN_TRY(set(*position, voxel));
     }
     return {};
   }
 
   Result<WorldState> finish(const char* format) {
-    pack();
+    CAIRN_TRY(pack());
+    CAIRN_TRY(afford_scatter(chunks_, allowance_));
     WorldState state{.source = {.format = format}};
     CAIRN_ASSIGN(state.material_table, table_.table());
     CAIRN_ASSIGN(state.tiers[0], Index{}.with(std::move(chunks_)));
@@ -164,30 +176,67 @@ class SchematicReader {
     return fail(ErrorCode::damaged, "a block has a number that its palette lacks");
   }
 
-  void pack() { std::ranges::move(collector_.finish(), std::back_inserter(chunks_)); }
-
-  /// Sets what is not air of a box whose cells go by X, then Z, then Y, until `voxel_at` gives none. If nothing else
-  /// will be set, `alone` lets each layer of chunks be packed when it is done.
-  template <typename VoxelAt>
-  bool fill(Vec3i corner, Vec3i size, bool alone, VoxelAt&& voxel_at) {
-    std::size_t cell = 0;
-    for (int y = 0; y < size.y && size.x != 0 && size.z != 0; ++y) {
-      if (alone && (corner.y + y) % kChunkSize == 0) pack();
-      for (int z = 0; z < size.z; ++z) {
-        for (int x = 0; x < size.x; ++x) {
-          const std::optional<Voxel> voxel = voxel_at(cell++, Vec3i(x, y, z));
-          if (!voxel) return false;
-          if (!voxel->is_air()) collector_.set(corner + Vec3i(x, y, z), *voxel);
-        }
-      }
-    }
-    return true;
+  /// `voxel` is not air.
+  Result<void> set(Vec3i cell, Voxel voxel) {
+    ChunkDraft& draft = collector_.draft(chunk_of(cell));
+    BrickDraft& brick = draft.brick(brick_number(cell));
+    const bool is_new = std::exchange(last_brick_, &brick) != &brick && brick.present().none();
+    brick.set(cell_number(cell), voxel);
+    return is_new ? afford_brick_of(draft) : Result<void>();
   }
 
-  std::vector<Biome> sponge_biomes(const Nbt& palette, const Nbt& data) {
+  Result<void> afford_brick_of(const ChunkDraft& draft) {
+    const std::uint64_t bytes = sizeof(BrickDraft) + (drafts_.insert(&draft).second ? sizeof draft : 0);
+    draft_bytes_ += bytes;
+    allowance_.spend(1000);
+    return allowance_.hold(bytes);
+  }
+
+  Result<void> pack() {
+    allowance_.release(std::exchange(draft_bytes_, 0));
+    drafts_.clear();
+    last_brick_ = nullptr;
+    for (PlacedChunk& placed : collector_.finish()) {
+      CAIRN_TRY(afford_chunk(placed.chunk, allowance_));
+      chunks_.push_back(std::move(placed));
+    }
+    return {};
+  }
+
+  /// Sets what is not air of a box whose cells go by X, then Z, then Y. `read_run(first, voxels)` gives them, a
+  /// section's worth at a time. If nothing else will be set, `alone` lets each layer of chunks be packed when it is
+  /// done.
+  template <typename ReadRun>
+  Result<void> fill(Vec3i corner, Vec3i size, bool alone, ReadRun&& read_run) {
+    const auto volume = static_cast<std::size_t>(volume_of(size));
+    CAIRN_TRY(allowance_.work(volume));
+    std::vector<Voxel> voxels(std::min<std::size_t>(volume, kSectionCells));
+    Vec3i at(0);
+    for (std::size_t first = 0; first < volume; first += voxels.size()) {
+      const auto run = std::span(voxels).first(std::min(voxels.size(), volume - first));
+      CAIRN_TRY(read_run(first, run));
+      CAIRN_TRY(allowance_.work(run.size() - std::ranges::count(run, Voxel{}), 3));
+      for (const Voxel voxel : run) {
+        if (!voxel.is_air()) CAIRN_TRY(set(corner + at, voxel));
+        if (++at.x < size.x) continue;
+        at.x = 0;
+        if (++at.z < size.z) continue;
+        at.z = 0;
+        if (++at.y; alone && (corner.y + at.y) % kChunkSize == 0) CAIRN_TRY(pack());
+      }
+    }
+    return {};
+  }
+
+  Result<std::vector<Biome>> sponge_biomes(const Nbt& palette, const Nbt& data) {
     SpongeStream<Biome> stream(data);
-    for (const Nbt& entry : palette) stream.palette[entry.integer().value_or(-1)] = cache_.biome(entry.name());
+    for (const Nbt& entry : palette) {
+      CAIRN_TRY(allowance_.hold(256));
+      stream.palette[entry.integer().value_or(-1)] = cache_.biome(entry.name());
+    }
+    CAIRN_TRY(allowance_.hold(stream.input().remaining(), sizeof(Biome)));
     std::vector<Biome> biomes;
+    biomes.reserve(stream.input().remaining());
     while (stream.input().remaining() != 0) {
       const Biome* biome = stream.next();
       biomes.push_back(biome != nullptr ? *biome : kPlains);
@@ -213,25 +262,26 @@ class SchematicReader {
     const Bytes longs = region["BlockStates"].array(NbtType::long_array);
     if (volume_of(size) * bits > 8.0 * static_cast<double>(longs.size())) return too_few_blocks(size);
 
-    // A run of this many cells ends with a long.
-    SectionCells run{};
-    const auto volume = static_cast<std::size_t>(volume_of(size));
-    const bool whole = fill(corner, size, alone, [&](std::size_t cell, Vec3i /*position*/) -> std::optional<Voxel> {
-      if (cell % run.size() == 0) {
-        unpack(longs.subspan(cell / 8 * bits), bits, Packing::spanning,
-               {run.data(), std::min(run.size(), volume - cell)});
+    return fill(corner, size, alone, [&](std::size_t first, std::span<Voxel> run) -> Result<void> {
+      // A whole run ends with a long.
+      SectionCells places;
+      unpack(longs.subspan(first / 8 * bits), bits, Packing::spanning, {places.data(), run.size()});
+      for (std::size_t i = 0; i < run.size(); ++i) {
+        if (places[i] >= entries_.size()) return outside_palette();
+        run[i] = entries_[places[i]]->voxel();
       }
-      const std::size_t place = run[cell % run.size()];
-      return place < entries_.size() ? std::optional(entries_[place]->voxel()) : std::nullopt;
+      return {};
     });
-    if (!whole) return outside_palette();
-    return {};
   }
 
+  Allowance& allowance_;
   MaterialTable table_;
-  PaletteCache cache_{table_};
+  PaletteCache cache_{table_, allowance_};
   std::vector<PaletteEntry*> entries_;
   ChunkCollector collector_;
+  std::unordered_set<const ChunkDraft*> drafts_;  // Those of the collector, which take `draft_bytes_`.
+  std::uint64_t draft_bytes_ = 0;
+  const BrickDraft* last_brick_ = nullptr;
   std::vector<PlacedChunk> chunks_;
 };
 
@@ -251,11 +301,13 @@ bool is_nbt(Bytes bytes) {
 
 }  // namespace
 
-Result<WorldState> read_schematic(Bytes bytes) {
+Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
   NbtTree tree;
-  CAIRN_ASSIGN(const Nbt* top, tree.parse(bytes, kMaxSchematicTags));
+  // Its list of tags is copied as it grows.
+  CAIRN_ASSIGN(const Nbt* top, tree.parse(bytes, reading.allowance.room() / (3 * sizeof(Nbt))));
+  CAIRN_TRY(reading.allowance.hold(tree.tag_count(), sizeof(Nbt)));
   const Nbt& root = (*top)["Schematic"].exists() ? (*top)["Schematic"] : *top;
-  SchematicReader reader;
+  SchematicReader reader(reading.allowance);
   const auto as = [&](const char* format, const Result<void>& read) {
     return read.and_then([&] { return reader.finish(format); });
   };
@@ -275,7 +327,7 @@ Result<WorldState> read_schematic(Bytes bytes) {
 Format schematic_format() {
   return {.name = "sponge",
           .recognize = minecraft::is_nbt,
-          .read = from_bytes_alone<minecraft::read_schematic>,
+          .read = minecraft::read_schematic,
           .extension = ".schem",
           .write = minecraft::write_schematic};
 }

@@ -5,7 +5,7 @@
 namespace cairn::minecraft {
 
 /// Sponge, Litematica, MCEdit and structure files, which are all NBT, and are told apart by their keys.
-Result<WorldState> read_schematic(Bytes bytes);
+Result<WorldState> read_schematic(Bytes bytes, const Reading& reading);
 
 /// Sponge's version 3.
 Result<Losses> write_schematic(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);

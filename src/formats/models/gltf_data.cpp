@@ -8,7 +8,6 @@
 namespace cairn::gltf {
 namespace {
 
-constexpr std::uint64_t kMaxUnpackedBytes = std::uint64_t{4} << 30;
 constexpr std::uint64_t kMaxElements = 1 << 28;
 
 enum ComponentType : std::uint16_t {
@@ -122,8 +121,9 @@ glm::dvec4 Accessor::at(std::size_t element, int first) const {
   return value;
 }
 
-Asset::Asset(Bytes file, Folder folder) : folder_(std::move(folder)) {
+Asset::Asset(Bytes file, Folder folder, Allowance& allowance) : allowance_(allowance), folder_(std::move(folder)) {
   const Bytes text = as_text(file).starts_with("glTF") ? split_glb(file) : file;
+  require(allowance_.parse_json(text));
   root_ = Json::parse(as_text(text));
 }
 
@@ -192,6 +192,7 @@ Accessor Asset::make_accessor(const Json& entry) {
   const std::uint64_t place_type = whole(member(sparse, "indices"), "componentType");
   Cursor places = packed(member(sparse, "indices"), size_of_component(place_type));
   Cursor values = packed(member(sparse, "values"), size);
+  require(allowance_.hold(count, 80));
   for (std::uint64_t i = 0; i < count; ++i) {
     const double place = read_component(places, place_type, false);
     if (!(place >= 0 && place < static_cast<double>(made.size_))) throw Refusal("a sparse index is out of range");
@@ -234,8 +235,7 @@ Bytes Asset::unpacked(const Json& packing) {
   constexpr std::uint64_t kBestRatio = 256;
   if ((!indices && !attributes) || count * stride > kBestRatio * packed.size())
     throw Refusal("a compressed buffer view has a mode, stride or count that cannot be right");
-  unpacked_bytes_ += count * stride;
-  if (unpacked_bytes_ >= kMaxUnpackedBytes) throw Refusal("it unpacks past the limit of 4 GiB", ErrorCode::too_large);
+  require(allowance_.hold(count, stride));
 
   Buffer& plain = loaded_[&packing] = Buffer(count * stride);
   auto* decode = &meshopt_decodeVertexBuffer;
@@ -250,7 +250,8 @@ Bytes Asset::unpacked(const Json& packing) {
 }
 
 Result<Buffer> Asset::load(const std::string& uri) {
-  if (uri.starts_with("data:")) return from_base64(std::string_view(uri).substr(uri.find(',') + 1));
+  if (uri.starts_with("data:"))
+    return from_base64(without_percent_escapes(std::string_view(uri).substr(uri.find(',') + 1)));
   if (uri.find("://") != std::string::npos)
     return fail(ErrorCode::damaged, "'{}' is outside the folder", quotable(uri));
   // Some programs write a name as it is, percent signs and all.

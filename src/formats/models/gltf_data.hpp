@@ -22,6 +22,11 @@ struct Refusal : std::runtime_error {
   ErrorCode code;
 };
 
+/// Throws the error, if there is one.
+inline void require(const Result<void>& result) {
+  if (!result) throw Refusal(result.error().message, result.error().code);
+}
+
 /// Null if `object` has no such member.
 const Json& member(const Json& object, std::string_view name);
 const Json& extension(const Json& object, std::string_view name);
@@ -55,7 +60,7 @@ class Accessor {
 class Asset {
  public:
   /// `file` is a .glb or a .gltf, and must outlive it.
-  Asset(Bytes file, Folder folder);
+  Asset(Bytes file, Folder folder, Allowance& allowance);
 
   const Json& root() const { return root_; }
 
@@ -76,12 +81,12 @@ class Asset {
   Bytes unpacked(const Json& packing);
   Accessor make_accessor(const Json& entry);
 
+  Allowance& allowance_;
   Json root_;
   Folder folder_;
   Bytes binary_chunk_;
   std::map<const Json*, Buffer> loaded_;  // For buffers, and views that were compressed.
   std::map<const Json*, Accessor> accessors_;
-  std::uint64_t unpacked_bytes_ = 0;
 };
 
 }  // namespace cairn::gltf

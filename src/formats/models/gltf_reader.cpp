@@ -9,6 +9,7 @@
 #include "formats/models/as_voxels.hpp"
 #include "formats/models/gltf_data.hpp"
 #include "formats/models/readers.hpp"
+#include "voxelize/triangles.hpp"
 
 namespace cairn {
 namespace gltf {
@@ -16,10 +17,9 @@ namespace {
 
 using Matrix = glm::dmat4;
 
-/// The last two change nothing that a voxel shows.
-constexpr auto kKnownExtensions = std::to_array<std::string_view>(
-    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_materials_pbrSpecularGlossiness",
-     "KHR_mesh_quantization", "KHR_texture_transform", "MSFT_lod", "KHR_lights_punctual", "KHR_materials_unlit"});
+constexpr auto kKnownExtensions =
+    std::to_array<std::string_view>({"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_mesh_quantization",
+                                     "KHR_texture_transform", "MSFT_lod"});
 
 constexpr std::uint64_t kTriangleList = 4;
 constexpr std::uint64_t kTriangleStrip = 5;
@@ -31,7 +31,8 @@ void check_readable(const Json& root) {
     throw Refusal(fmt::format("this is glTF {}; Cairn reads version 2", quotable(version)), ErrorCode::unsupported);
   for (const Json& required : member(root, "extensionsRequired")) {
     const auto name = required.get<std::string>();
-    if (std::ranges::count(kKnownExtensions, name) != 0) continue;
+    const bool only_shades = name.starts_with("KHR_materials_") || name.find("_lights_") != std::string::npos;
+    if (only_shades || std::ranges::count(kKnownExtensions, name) != 0) continue;
     throw Refusal(
         fmt::format("it requires the extension {}, which Cairn lacks; export it without that", quotable(name)),
         ErrorCode::unsupported);
@@ -88,6 +89,7 @@ class MeshBuilder {
     // Counting first refuses a small file of very many instances before it takes any memory.
     double total = 0;
     for (const Json* node : shown_) {
+      require(reading_.allowance.work(instance_count(*node) * (primitives_of(*node).size() + 1), 300));
       double each = 0;
       for (const Json& primitive : primitives_of(*node))
         each += std::max(static_cast<double>(triangle_count(primitive)), 1.0);
@@ -96,6 +98,7 @@ class MeshBuilder {
         throw Refusal(fmt::format("it passes the limit of {} triangles", voxelizer::kMaxTriangles),
                       ErrorCode::too_large);
     }
+    require(afford_triangles(static_cast<std::uint64_t>(total), reading_.allowance));
     for (const Json* node : shown_) add_node(*node);
   }
 
@@ -126,6 +129,7 @@ class MeshBuilder {
       if (!places_.emplace(&node, matrix).second)
         throw Refusal("its nodes are not a tree: one is in a cycle, or has two parents");
       if (node.contains("mesh")) shown_.push_back(&node);
+      require(reading_.allowance.hold(member(node, "children").size() + 1, 3 * sizeof matrix));
       for (const Json& index : member(node, "children")) waiting.emplace_back(&asset_.item("nodes", index), matrix);
     }
   }
@@ -163,6 +167,7 @@ class MeshBuilder {
     if (!node.contains("skin")) return joints;
     const Json& skin = asset_.item("skins", member(node, "skin"));
     const Accessor* binds = attribute(skin, "inverseBindMatrices", 16, 16);
+    require(reading_.allowance.work(member(skin, "joints").size(), 50));
     for (const Json& index : member(skin, "joints")) {
       Matrix bind(1);
       for (int i = 0; i < 4 && binds != nullptr; ++i) bind[i] = binds->at(joints.size(), 4 * i);
@@ -208,7 +213,8 @@ class MeshBuilder {
   }
 
   void add_primitive(const Json& primitive, const Pose& pose) {
-    std::vector<std::uint32_t> corners = corners_of(primitive, glm::determinant(pose.matrix) < 0);
+    const Matrix& moving = pose.joints.empty() ? pose.matrix : pose.joints.front();
+    std::vector<std::uint32_t> corners = corners_of(primitive, glm::determinant(moving) < 0);
     if (corners.empty()) {
       ++skipped["primitives_without_triangles"];
       return;
@@ -218,6 +224,7 @@ class MeshBuilder {
     const bool dense = highest - lowest < corners.size();
     std::vector<std::uint32_t> vertices(dense ? highest - lowest + 1 : corners.size());
     for (std::uint32_t i = 0; i < vertices.size(); ++i) vertices[i] = dense ? lowest + i : corners[i];
+    require(afford_vertices(vertices.size(), reading_.allowance));
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     for (std::uint32_t i = 0; i < corners.size(); ++i) corners[i] = first + (dense ? corners[i] - lowest : i);
 
@@ -240,6 +247,7 @@ class MeshBuilder {
       const Accessor* moves = weight != 0 ? attribute(targets.at(i), "POSITION", 3, 3) : nullptr;
       if (moves != nullptr) morphs.emplace_back(weight, moves);
     }
+    require(reading_.allowance.work(targets.size() * 20 + morphs.size() * vertices.size() * 10));
     const bool skinned = !pose.joints.empty() && joints != nullptr && weights != nullptr;
     for (const std::uint32_t vertex : vertices) {
       glm::dvec4 point = positions.at(vertex);
@@ -295,7 +303,10 @@ class MeshBuilder {
 
   void add_texture(const Json& use, TriangleMesh::Material& material, Coat& coat) {
     const Json& texture = asset_.item("textures", member(use, "index"));
-    if (!texture.contains("source")) return;
+    if (!texture.contains("source")) {
+      lack_picture("a texture has no PNG or JPEG image");
+      return;
+    }
     material.picture = picture_for(member(texture, "source"));
     if (texture.contains("sampler")) {
       const Json& sampler = asset_.item("samplers", member(texture, "sampler"));
@@ -310,23 +321,26 @@ class MeshBuilder {
     coat.offset = numbers(transform, "offset", 2, glm::dvec4(0));
   }
 
+  void lack_picture(const std::string& cause) {
+    reading_.warn(cause + ", so its surfaces have their plain colours");
+    ++skipped["missing_textures"];
+  }
+
   /// None, with a warning, for a file that is not there.
   std::optional<std::uint32_t> picture_for(const Json& index) {
     const Json& image = asset_.item("images", index);
     const auto [known, added] = pictures_.try_emplace(&image);
     if (!added) return known->second;
     const Json& uri = member(image, "uri");
-    const auto decode = [&](Bytes file) { return decode_picture(file, std::min(pixels_left_, kMaxImagePixels)); };
+    const auto decode = [&](Bytes file) { return decode_picture(file, kMaxImagePixels, reading_.allowance); };
     Result<Image> picture = uri.is_null() ? decode(asset_.view(member(image, "bufferView")))
                                           : asset_.load(uri.get_ref<const std::string&>()).and_then(decode);
     if (!picture) {
       const std::string message = fmt::format("image {}: {}", index.dump(), picture.error().message);
       if (picture.error().code != ErrorCode::io) throw Refusal(message, picture.error().code);
-      reading_.warn(message + ", so its surfaces have their plain colours");
-      ++skipped["missing_textures"];
+      lack_picture(message);
       return std::nullopt;
     }
-    pixels_left_ -= std::ssize(picture->pixels);
     mesh.pictures.push_back(std::move(*picture));
     return known->second = static_cast<std::uint32_t>(mesh.pictures.size() - 1);
   }
@@ -337,12 +351,11 @@ class MeshBuilder {
   std::vector<const Json*> shown_;  // The nodes that have meshes.
   std::map<const Json*, Coat> coats_;
   std::map<const Json*, std::optional<std::uint32_t>> pictures_;
-  std::int64_t pixels_left_ = kMaxModelPixels;
 };
 
 Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, std::map<std::string, std::uint64_t>& skipped) {
   try {
-    Asset asset(bytes, Folder::around(reading.path));
+    Asset asset(bytes, Folder::around(reading.path, reading.allowance), reading.allowance);
     check_readable(asset.root());
     MeshBuilder builder(asset, reading);
     builder.add_scene();

@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/picture.hpp"
 #include "base/text.hpp"
-#include "formats/models/as_voxels.hpp"
 #include "formats/models/obj_text.hpp"
 #include "voxelize/canvas.hpp"
 
@@ -73,6 +72,7 @@ void Materials::add_library(const std::string& name) {
     problems_.push_back(text.error().message);
     return;
   }
+  if (!allowance_.work(text->size(), 8)) return;
   Entry nameless;
   Entry* entry = &nameless;
   for (Statements statements(as_text(*text)); !statements.done();) {
@@ -97,12 +97,11 @@ std::optional<Image> Materials::picture(const std::string& name) {
     problems_.push_back(file.error().message);
     return std::nullopt;
   }
-  Result<Image> image = decode_picture(*file, std::min(kMaxModelPixels - pixels_, kMaxImagePixels));
+  Result<Image> image = decode_picture(*file, kMaxImagePixels, allowance_);
   if (!image) {
     problems_.push_back(fmt::format("'{}': {}", quotable(name), image.error().message));
     return std::nullopt;
   }
-  pixels_ += std::ssize(image->pixels);
   return std::move(*image);
 }
 
@@ -115,6 +114,7 @@ std::optional<std::uint32_t> Materials::add_picture(TriangleMesh& mesh, const En
     take_alpha(*image, *mask);
   }
   if (!image) return std::nullopt;
+  if (has_alpha(*image)) with_alpha_.insert(static_cast<std::uint32_t>(mesh.pictures.size()));
   mesh.pictures.push_back(std::move(*image));
   return known->second = static_cast<std::uint32_t>(mesh.pictures.size() - 1);
 }
@@ -126,7 +126,7 @@ void Materials::add_to(TriangleMesh& mesh, const std::string& name) {
   if (entry.color && !(material.picture && *entry.color == Vec3d(0))) material.color = linear_color(*entry.color);
   material.color.a = static_cast<float>(std::clamp(entry.opacity.value_or(1), 0.0, 1.0));
   if (entry.clamps) material.wrap.fill(TriangleMesh::Wrap::clamp);
-  if (material.picture && has_alpha(mesh.pictures[*material.picture])) material.alpha = TriangleMesh::Alpha::mask;
+  if (material.picture && with_alpha_.contains(*material.picture)) material.alpha = TriangleMesh::Alpha::mask;
   if (material.color.a < 1) material.alpha = TriangleMesh::Alpha::blend;
   mesh.materials.push_back(material);
 }

@@ -13,7 +13,7 @@ glm::vec4 linear_color(Vec3d color);
 /// The materials of an .obj file. Files are read only from its own folder, and pictures only if they are used.
 class Materials {
  public:
-  explicit Materials(Folder folder) : folder_(std::move(folder)) {}
+  Materials(Folder folder, Allowance& allowance) : folder_(std::move(folder)), allowance_(allowance) {}
 
   /// `names` is what follows `mtllib`: one name, or several between spaces.
   void add_libraries(std::string_view names);
@@ -39,10 +39,11 @@ class Materials {
   std::optional<std::uint32_t> add_picture(TriangleMesh& mesh, const Entry& entry);
 
   Folder folder_;
+  Allowance& allowance_;
   std::set<std::string> libraries_;
   std::map<std::string, Entry> entries_;
   std::map<std::pair<std::string, std::string>, std::optional<std::uint32_t>> pictures_;
-  std::int64_t pixels_ = 0;
+  std::set<std::uint32_t> with_alpha_;  // Among the pictures of the mesh.
   std::vector<std::string> problems_;
 };
 

@@ -9,6 +9,7 @@
 #include "formats/models/obj_materials.hpp"
 #include "formats/models/obj_text.hpp"
 #include "formats/models/readers.hpp"
+#include "voxelize/triangles.hpp"
 
 namespace cairn {
 namespace obj {
@@ -17,7 +18,8 @@ namespace {
 constexpr std::size_t kMaxFaceCorners = 4096;
 
 /// Cuts a polygon, which may be concave, into triangles by clipping its ears.
-void add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, TriangleMesh& mesh) {
+Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, TriangleMesh& mesh,
+                         Allowance& allowance) {
   const auto at = [&](std::size_t i) { return mesh.positions[ring[i % ring.size()]]; };
   Vec3d front(0);
   for (std::size_t i = 1; ring.size() > 3 && i + 1 < ring.size(); ++i)
@@ -35,7 +37,9 @@ void add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, Trian
   };
   // A polygon that crosses itself may have no ear. What is left of it then becomes a fan.
   for (std::size_t i = 0, tries = 0; ring.size() > 3 && tries < ring.size(); i = (i + 1) % ring.size(), ++tries) {
-    if (turn(at(i), at(i + 1), at(i + 2)) < 0 || !is_ear(i)) continue;
+    const bool convex = turn(at(i), at(i + 1), at(i + 2)) >= 0;
+    CAIRN_TRY(allowance.work(convex ? ring.size() : 2, 2));
+    if (!convex || !is_ear(i)) continue;
     const std::size_t tip = (i + 1) % ring.size();
     mesh.triangles.push_back({{ring[i], ring[tip], ring[(i + 2) % ring.size()]}, material});
     ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
@@ -43,6 +47,7 @@ void add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, Trian
   }
   for (std::size_t i = 1; i + 1 < ring.size(); ++i)
     mesh.triangles.push_back({{ring[0], ring[i], ring[i + 1]}, material});
+  return {};
 }
 
 /// The place that an index names in a list of `count`: from 1, or back from -1.
@@ -56,10 +61,13 @@ std::optional<std::uint32_t> place_named(std::string_view text, std::size_t coun
 
 class ObjReader {
  public:
-  explicit ObjReader(const Reading& reading) : reading_(reading), materials_(Folder::around(reading.path)) {}
+  explicit ObjReader(const Reading& reading)
+      : reading_(reading), materials_(Folder::around(reading.path, reading.allowance), reading.allowance) {}
 
   Result<void> take(Words words) {
     const std::string_view key = words.next();
+    if (key == "v" || key == "vt") CAIRN_TRY(afford_vertices(1, reading_.allowance));
+    if (key == "usemtl") CAIRN_TRY(reading_.allowance.work(300));
     if (key == "v") return add_position(words);
     if (key == "f") return add_face(words);
     if (key == "vt") {
@@ -127,6 +135,7 @@ class ObjReader {
     const auto [known, added] = vertices_.try_emplace(std::uint64_t{*position} << 32 | uv.value_or(~0u),
                                                       static_cast<std::uint32_t>(mesh_.positions.size()));
     if (added) {
+      CAIRN_TRY(afford_vertices(2, reading_.allowance));
       mesh_.positions.push_back(positions_[*position]);
       mesh_.uvs.push_back(uv ? uvs_[*uv] : glm::vec2(0));
     }
@@ -137,11 +146,12 @@ class ObjReader {
     ring_.clear();
     for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
       CAIRN_ASSIGN(ring_.emplace_back(), vertex_for(word));
+      if (ring_.size() > kMaxFaceCorners)
+        return fail(ErrorCode::too_large, "a face passes the limit of {} corners", kMaxFaceCorners);
     }
     if (ring_.size() < 3) return fail(ErrorCode::damaged, "a face needs at least three corners");
-    if (ring_.size() > kMaxFaceCorners)
-      return fail(ErrorCode::too_large, "a face passes the limit of {} corners", kMaxFaceCorners);
-    add_polygon(ring_, material_, mesh_);
+    CAIRN_TRY(afford_triangles(ring_.size() - 2, reading_.allowance));
+    CAIRN_TRY(add_polygon(ring_, material_, mesh_, reading_.allowance));
     if (mesh_.triangles.size() <= voxelizer::kMaxTriangles) return {};
     return fail(ErrorCode::too_large, "the mesh passes the limit of {} triangles", voxelizer::kMaxTriangles);
   }
@@ -160,6 +170,7 @@ class ObjReader {
 };
 
 Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, std::map<std::string, std::uint64_t>& skipped) {
+  CAIRN_TRY(reading.allowance.work(bytes.size(), 3));
   ObjReader reader(reading);
   for (Statements statements(as_text(bytes)); !statements.done();) {
     if (const auto taken = reader.take(statements.next()); !taken)

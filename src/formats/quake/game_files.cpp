@@ -43,16 +43,16 @@ struct WalHeader {
 
 }  // namespace
 
-Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> folders) {
-  GameFiles files;
+Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> folders, Allowance& allowance) {
+  GameFiles files(allowance);
   for (const std::filesystem::path& path : folders) {
     std::error_code error;
     if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} is not a folder", path.string());
-    Folder folder(path);
+    Folder folder(path, allowance);
     CAIRN_TRY(files.add_place(folder));
     // The folder that the game is installed in will do too.
     if (const auto base = folder.entries().find("baseq2"); base != folder.entries().end())
-      CAIRN_TRY(files.add_place(Folder(base->second)));
+      CAIRN_TRY(files.add_place(Folder(base->second, allowance)));
   }
   std::size_t places = files.places_.size();
   if (const auto pcx = files.read("pics/colormap.pcx", places)) files.palette_ = palette_in(*pcx);
@@ -81,6 +81,8 @@ Result<void> GameFiles::add_pak(const std::filesystem::path& path, Place& place)
   const auto offset = header.read<std::uint32_t>();
   const auto directory = is_pak ? read_part(path, offset, header.read<std::uint32_t>()) : std::nullopt;
   if (!directory) return fail(ErrorCode::damaged, "{} is not a Quake .pak archive, or is cut short", path.string());
+  std::error_code error;
+  if (const std::uint64_t size = file_size(path, error); !error) allowance_->earn(size);
   for (Cursor input(*directory); input.remaining() >= 64;) {
     std::string name = lower_case(std::string(up_to_zero(as_text(input.take(56)))));
     std::ranges::replace(name, '\\', '/');
@@ -95,7 +97,8 @@ std::optional<Buffer> GameFiles::read(const std::string& name, std::size_t& plac
     if (Result<Buffer> loose = places_[i].folder.read(name)) {
       file = std::move(*loose);
     } else if (const auto packed = places_[i].packed.find(name); packed != places_[i].packed.end()) {
-      file = read_part(packed->second.pak, packed->second.offset, packed->second.length);
+      if (allowance_->work(packed->second.length / 4))
+        file = read_part(packed->second.pak, packed->second.offset, packed->second.length);
     }
     if (!file) continue;
     places = i + 1;
@@ -113,6 +116,7 @@ Result<Image> GameFiles::decode_wal(Bytes file) const {
   const Bytes indices = input.take(count);
   if (input.overran() || header.width < 1 || header.height < 1 || count > kMaxTexturePixels)
     return fail(ErrorCode::damaged, "the .wal is damaged");
+  CAIRN_TRY(afford_texture(count, *allowance_));
   Image image{.size = {header.width, header.height}};
   image.pixels.reserve(indices.size());
   for (const std::uint8_t index : indices) image.pixels.push_back((*palette_)[index]);
@@ -138,7 +142,7 @@ Result<GamePicture> GameFiles::texture(std::string name) {
   }
   GamePicture picture;
   if (replacement) {
-    CAIRN_ASSIGN(picture.image, decode_picture(*replacement, kMaxTexturePixels));
+    CAIRN_ASSIGN(picture.image, decode_picture(*replacement, kMaxTexturePixels, *allowance_));
   } else if (wal) {
     CAIRN_ASSIGN(picture.image, decode_wal(*wal));
   } else {

@@ -19,7 +19,7 @@ struct GamePicture {
 /// The files of a game and its mods. Within a folder, a loose file comes first, and then the .pak files from the last.
 class GameFiles {
  public:
-  static Result<GameFiles> open(std::span<const std::filesystem::path> folders);
+  static Result<GameFiles> open(std::span<const std::filesystem::path> folders, Allowance& allowance);
 
   /// `name` is as a map has it, in lower case. A PNG, TGA or JPEG file comes before the .wal.
   Result<GamePicture> texture(std::string name);
@@ -36,7 +36,9 @@ class GameFiles {
     std::map<std::string, Packed> packed;  // By name, in lower case.
   };
 
-  static Result<void> add_pak(const std::filesystem::path& path, Place& place);
+  explicit GameFiles(Allowance& allowance) : allowance_(&allowance) {}
+
+  Result<void> add_pak(const std::filesystem::path& path, Place& place);
   Result<void> add_place(Folder folder);
 
   /// Looks in the first `places`, in turn. If it finds the file, it sets `places` to how many it looked in.
@@ -44,6 +46,7 @@ class GameFiles {
 
   Result<Image> decode_wal(Bytes file) const;
 
+  Allowance* allowance_;
   std::vector<Place> places_;
   std::optional<std::array<Pixel, 256>> palette_;
 };

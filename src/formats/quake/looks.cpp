@@ -15,7 +15,6 @@ using voxelizer::linear_of;
 /// All liquids have one, which makes them one medium with no faces inside.
 constexpr std::uint8_t kLiquidOpacity = 160;
 constexpr float kLavaEmission = 1.5f;
-constexpr std::int64_t kMaxMapPixels = std::int64_t{1} << 30;
 
 struct Hint {
   std::string_view word;
@@ -100,13 +99,11 @@ class TextureShelf {
 
  private:
   Look load(const std::string& name, bool has_holes) {
-    Result<GamePicture> picture = fail(ErrorCode::too_large, "the others reach the limit of {} pixels", kMaxMapPixels);
-    if (pixels_ < kMaxMapPixels) picture = files_.texture(name);
+    Result<GamePicture> picture = files_.texture(name);
     if (!picture) {
       missing[name] = picture.error().message;
       return {};
     }
-    pixels_ += std::ssize(picture->image.pixels);
     for (Pixel& pixel : picture->image.pixels) pixel.a = has_holes ? pixel.a : 255;
     auto texture = std::make_shared<const Texture>(name, std::move(picture->image));
     const Pixel mean = texture->mean();
@@ -115,7 +112,6 @@ class TextureShelf {
 
   GameFiles files_;
   std::map<std::pair<std::string, bool>, Look> loaded_;
-  std::int64_t pixels_ = 0;
 };
 
 }  // namespace
@@ -130,7 +126,7 @@ Voxel Look::glow_for(glm::vec3 texel) const {
 
 Result<Looks> Looks::of(std::span<const Finish> finishes, const Reading& reading) {
   const auto& folders = reading.options.voxelize.game_folders;
-  CAIRN_ASSIGN(GameFiles files, GameFiles::open(folders));
+  CAIRN_ASSIGN(GameFiles files, GameFiles::open(folders, reading.allowance));
   TextureShelf shelf(std::move(files));
   Looks all;
   for (const Finish& finish : finishes) {
@@ -139,9 +135,11 @@ Result<Looks> Looks::of(std::span<const Finish> finishes, const Reading& reading
     if (finish.stuff == Stuff::glass) look.opacity = (finish.flags & kTwoThirdsOpaque) != 0 ? 170 : 85;
     if (finish.stuff != Stuff::nothing) look.bulk = Voxel::colored(color_of(look.color), look.opacity);
     if (finish.stuff != Stuff::lava) continue;
+    CAIRN_TRY(reading.allowance.work(all.materials.size() + 10'000, 8));
     add_glows(look, all.materials);
     look.bulk = look.glow_for(look.color);
   }
+  CAIRN_TRY(reading.allowance.check());
   all.missing_textures = shelf.missing.size();
   if (shelf.missing.empty()) return all;
   const auto& [name, cause] = *shelf.missing.begin();

@@ -43,12 +43,34 @@ Result<void> check_size(const Level& level, double voxel_size) {
   return voxelizer::check_extent(low, high, area / voxel_size / voxel_size);
 }
 
+/// Pays for painting the level, with voxels no finer than the default: the cost of finer ones is the user's choice.
+Result<void> afford_level(const Level& level, double voxel_size, Allowance& allowance) {
+  const double size = std::max(voxel_size, PaintSettings{}.voxel_size);
+  double steps = 0;
+  for (const Patch& patch : level.patches) {
+    const std::vector<Vec3d>& corners = patch.polygon.corners;
+    CAIRN_TRY(allowance.hold(corners.size(), 256));
+    for (std::size_t i = 2; i < corners.size(); ++i) {
+      const Vec3d first = (corners[i - 1] - corners[0]) / size;
+      const Vec3d second = (corners[i] - corners[0]) / size;
+      steps += 2000 + 20 * glm::length(glm::cross(first, second)) + 100 * (glm::length(first) + glm::length(second));
+    }
+  }
+  for (const Volume& volume : level.volumes) {
+    const Vec3d chunks = glm::max(volume.hull.bounds.high - volume.hull.bounds.low, 0.0) / (kChunkSize * size) + 1.0;
+    steps += chunks.x * chunks.y * chunks.z *
+             (3000 + 200 * static_cast<double>(volume.hull.planes.size() + volume.walls.size()));
+  }
+  return allowance.work(static_cast<std::uint64_t>(std::min(0x1p60, steps)));
+}
+
 Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const PaintSettings settings, settings_of(reading.options.voxelize));
   CAIRN_ASSIGN(const BspFile map, BspFile::read(bytes));
   CAIRN_ASSIGN(const std::vector<Entity> entities, read_entities(map.entities));
   CAIRN_ASSIGN(const Level level, Level::of(map, entities, settings.keep_sky));
   CAIRN_TRY(check_size(level, settings.voxel_size));
+  CAIRN_TRY(afford_level(level, settings.voxel_size, reading.allowance));
   CAIRN_ASSIGN(const Looks looks, Looks::of(level.finishes, reading));
   const Lightmaps lightmaps(map, level, reading);
   LevelPainter painter(map, level, looks, lightmaps, settings);
@@ -67,7 +89,8 @@ Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
 Format quake2_format() {
   return {.name = "q2bsp",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(std::string_view("IBSP\x26\0\0\0", 8)); },
-          .read = quake::read_map};
+          .read = quake::read_map,
+          .swelling = 32};
 }
 
 }  // namespace cairn

@@ -1,0 +1,69 @@
+#include "formats/models/as_voxels.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <set>
+
+#include "base/error.hpp"
+#include "base/picture.hpp"
+#include "voxelize/triangles.hpp"
+
+namespace cairn {
+namespace {
+
+/// Pays for the cells that the triangles cover, however they overlap, at no more than the default resolution: the cost
+/// of a finer one is the user's choice, not the file's.
+Result<void> afford_surface(const TriangleMesh& mesh, const VoxelizeOptions& options, Allowance& allowance) {
+  Vec3d low(std::numeric_limits<double>::max());
+  Vec3d high = -low;
+  double area = 0;
+  double length = 0;
+  for (const auto& [corners, material] : mesh.triangles) {
+    const std::array at{mesh.positions[corners[0]], mesh.positions[corners[1]], mesh.positions[corners[2]]};
+    low = glm::min(glm::min(low, at[0]), glm::min(at[1], at[2]));
+    high = glm::max(glm::max(high, at[0]), glm::max(at[1], at[2]));
+    area += glm::length(glm::cross(at[1] - at[0], at[2] - at[0])) / 2;
+    length += glm::distance(at[0], at[1]) + glm::distance(at[0], at[2]);
+  }
+  const double side = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  const int resolution =
+      std::min(options.resolution.value_or(voxelizer::kDefaultResolution), voxelizer::kDefaultResolution);
+  const double size = std::max(options.voxel_size.value_or(0), side / resolution);
+  const double cells = (area / size + length) / size;
+  // The voxelizer has words for a mesh with no size, or none that is finite.
+  return cells < 0x1p60 ? allowance.work(static_cast<std::uint64_t>(cells), 12) : Result<void>();
+}
+
+/// A picture is copied for each further way in which its alpha is read.
+Result<void> afford_copies(const TriangleMesh& mesh, Allowance& allowance) {
+  std::vector<std::set<int>> ways(mesh.pictures.size());
+  for (const TriangleMesh::Material& material : mesh.materials) {
+    if (material.picture) ways[*material.picture].insert(voxelizer::least_solid_alpha(material));
+  }
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    if (ways[i].size() > 1) CAIRN_TRY(afford_texture(ways[i].size() * mesh.pictures[i].pixels.size(), allowance));
+  }
+  return allowance.check();
+}
+
+}  // namespace
+
+Result<void> afford_triangles(std::uint64_t count, Allowance& allowance) {
+  CAIRN_TRY(allowance.work(count, 100));
+  return allowance.hold(count, 3 * sizeof(TriangleMesh::Triangle));
+}
+
+Result<void> afford_vertices(std::uint64_t count, Allowance& allowance) { return allowance.hold(count, 72); }
+
+Result<WorldState> read_as_voxels(MeshReader read, Bytes bytes, const Reading& reading) {
+  CAIRN_TRY(voxelizer::check_mesh_options(reading.options.voxelize));
+  std::map<std::string, std::uint64_t> skipped;
+  CAIRN_ASSIGN(TriangleMesh mesh, read(bytes, reading, skipped));
+  CAIRN_TRY(afford_surface(mesh, reading.options.voxelize, reading.allowance));
+  CAIRN_TRY(afford_copies(mesh, reading.allowance));
+  CAIRN_ASSIGN(WorldState state, voxelizer::voxelize(std::move(mesh), reading.options));
+  state.source.skipped = std::move(skipped);
+  return state;
+}
+
+}  // namespace cairn

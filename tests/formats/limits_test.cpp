@@ -1,0 +1,224 @@
+// Each limit of docs/limits.md that no other test passes.
+
+#include <gmock/gmock.h>
+
+#include "base/allowance.hpp"
+#include "base/picture.hpp"
+#include "cairn/cairn.hpp"
+#include "formats/files.hpp"
+#include "formats/formats.hpp"
+#include "formats/minecraft/save_plan.hpp"
+#include "minecraft/made_saves.hpp"
+#include "support/program.hpp"
+#include "support/results.hpp"
+#include "trace/test_pack.hpp"
+#include "voxelize/made_map.hpp"
+
+namespace cairn {
+namespace {
+
+using testing::HasSubstr;
+
+struct Excess {
+  std::string file;
+  std::string words;
+};
+
+/// 2^`levels` instances of one model, side by side at this distance.
+std::string doubling_vox(const std::string& model, int levels, int distance) {
+  std::string chunks = model + vox_shape(2 * levels, 0);
+  for (int level = 0; level < levels; ++level) {
+    chunks += vox_group(2 * level, {2 * level + 1, 2 * level + 2}) +
+              vox_transform(2 * level + 1, 2 * level + 2, {{{"_t", fmt::format("{} 0 0", distance << level)}}});
+  }
+  return vox_file(chunks);
+}
+
+/// Instances of one triangle of size 1, all in one place. `members` adds to the asset.
+std::string heaped_gltf(int instances, const std::string& members = R"("scene": 0)") {
+  return fmt::format(R"({{"asset": {{"version": "2.0"}}, {},
+    "nodes": [{{"mesh": 0, "extensions": {{"EXT_mesh_gpu_instancing": {{"attributes": {{"TRANSLATION": 1}}}}}}}}],
+    "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+    "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}},
+                  {{"componentType": 5126, "count": {}, "type": "VEC3"}}],
+    "bufferViews": [{{"buffer": 0, "byteLength": 36}}],
+    "buffers": [{{"uri": "data:,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA%2FAACAPwAAAAAAAAAA"}}]}})",
+                     members, instances);
+}
+
+std::string litematic_of(int states, int width, int height, int length) {
+  using namespace made;
+  const auto three = [](int x, int y, int z) { return list({integer(x), integer(y), integer(z)}); };
+  const std::vector<int> cells(static_cast<std::size_t>(width) * height * length, 0);
+  const Tag region = compound({{"Position", three(0, 0, 0)},
+                               {"Size", three(width, height, length)},
+                               {"BlockStatePalette", list(std::vector(states, text("stone")))},
+                               {"BlockStates", packed(cells, 2, true)}});
+  return nbt_file({{"Regions", compound({{"a", region}})}});
+}
+
+std::string big_endian_word(int value) { return octets({value >> 24, value >> 16, value >> 8, value}); }
+
+/// Of RGBA, with one chunk of data and no right checksum.
+std::string png_file(int width, int height, const std::string& plain) {
+  const auto chunk = [](const char* type, const std::string& content) {
+    return big_endian_word(static_cast<int>(content.size())) + type + content + raw(0);
+  };
+  return "\x89PNG\r\n\x1a\n" +
+         chunk("IHDR", big_endian_word(width) + big_endian_word(height) + octets({8, 6, 0, 0, 0})) +
+         chunk("IDAT", made::deflated(plain, false)) + chunk("IEND", "");
+}
+
+TEST(Limits, AFilePastOneIsRefused) {
+  using namespace made;
+  const Tag many_tags{9, '\x0a' + big_endian_word(1 << 21) + std::string(1 << 21, 0)};
+  const Tag far_section = compound({{"Y", integer(1024)}, {"Palette", list({text("stone")})}});
+  const auto in_region = [](const Members& root) { return region({{0, record(root)}}); };
+  MadeMap crowded = MadeMap::room();
+  crowded.entities = std::string((1 << 18) + 1, '{');
+  const std::vector<Excess> files{
+      {patched(kv6_file({1, 1, 1}, {}, {}), 12, raw(2049)), "limit of 2048 a side"},
+      {vox_file(vox_model({257, 1, 1}, {})), "up to 256 a side"},
+      {in_region({{"a", many_tags}}), "limit of 2097152 tags"},
+      {in_region({{"xPos", integer(0)}, {"zPos", integer(0)}, {"Sections", list({far_section})}}), "past the limit"},
+      {litematic_of(65537, 1, 1, 1), "limit of 65,536 states"},
+      {heaped_gltf((1 << 28) + 1), "limit of 268435456 elements"},
+      {"v 0 0 0\nf" + repeated(" 1", 4097), "limit of 4096 corners"},
+      {crowded.file(), "limit of 262144 entities"},
+  };
+  for (const auto& [file, words] : files)
+    EXPECT_THAT(error_of(from_file_bytes(as_bytes(file), {.minecraft = {.strict = true}})), HasSubstr(words));
+  EXPECT_THAT(error_of(block_material(std::string(4097, 'a'))), HasSubstr("too long"));
+}
+
+TEST(Limits, TheProgramRefusesWhatIsPastOneInLittleMemory) {
+  const TempDir dir;
+  resize_file(dir.write("huge", "VOX "), (std::uint64_t{5} << 30) + 1);
+  resize_file(dir.write("huge.json", "{"), (256 << 20) + 1);
+  dir.write("states.json", R"({"shapes": [], "blocks": [{"name": "a", "first_state": 0, "default_state": 0,
+    "family": "never", "properties": [)" +
+                               repeated(R"(["p", ["a", "b"]],)", 24) + R"(["p", ["a", "b"]]]}]})");
+  dir.write("corner.obj", "v 0 0 0\nv 1 1 1\nv 1 1 0.9999\nf 1 2 3\n");
+  dir.write("a.vox", doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), 1, 1 << 16));
+  dir.write("path", "0 0 0 1 1 1\n0 0 0 2 1 1\n");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> runs{
+      {{"info", "huge"}, "limit of 5120 MiB"},
+      {{"faces", "--pairs=path", "--blocks=huge.json"}, "limit of 256 MiB"},
+      {{"faces", "--pairs=path", "--blocks=states.json"}, "limit of 16777216 states"},
+      {{"info", "corner.obj", "--resolution=8200", "--fill"}, "limit for filling"},
+      {{"info", "corner.obj", "--wall-thickness=65"}, "64"},
+      {{"convert", "a.vox", "a.schem"}, "65535 a side"},
+      {{"convert", "a.vox", "a.npy", "--region=0,0,0,1024,1024,1024"}, "limit of 4 GiB"},
+      {{"render", "a.vox", "-o", "a.png", "--path=path", "--steps=1000000"}, "1000000 frames"},
+      {{"render", "a.vox", "-o", "a.png", "--samples=1025"}, "1024"},
+      {{"generate", "a.cairn", "--size=262145"}, "262144"},
+      {{"generate", "a.cairn", "--shard=0/10001"}, "000"},
+  };
+  for (auto [arguments, words] : runs) {
+    arguments.emplace_back("--threads=1");
+    EXPECT_TRUE(run_cairn(dir, arguments, {.memory_bytes = 128 << 20}).refused(words)) << words;
+  }
+}
+
+TEST(Limits, APackPastOneIsRefused) {
+  World world;
+  must(world.apply(Add{Box{{0, 0, 0}, {0, 0, 0}}, must(block_material("stone"))}));
+  TestPack pack;
+  const auto error = [&] { return error_of(render(world.snapshot(), {.size = {4, 4}, .blocks = pack.opened()})); };
+  for (int i = 0; i < 66; ++i) pack.model(std::to_string(i), fmt::format(R"({{"parent": "block/{}"}})", i + 1));
+  pack.block("stone", "0");
+  EXPECT_THAT(error(), HasSubstr("limit of 64 parents"));
+  pack.model("0", R"({"elements": [)" + repeated(R"({"faces": {}},)", 8192) + "{}]}");
+  EXPECT_THAT(error(), HasSubstr("limit of 8192 faces"));
+  pack.states("stone", R"({"multipart": [)" + repeated(R"({"apply": {"model": "block/1"}},)", 257) + "{}]}");
+  EXPECT_THAT(error(), HasSubstr("limit of 256 parts"));
+}
+
+TEST(Allowance, GrowsWithTheInputAndTheMemoryCapAndStaysSpent) {
+  constexpr std::uint64_t kMebibyte = 1 << 20;
+  Allowance small(kLeastMaxMemory);
+  small.earn(kMebibyte);
+  EXPECT_EQ(small.room(), 768 * kMebibyte);
+  small.earn(7 * kMebibyte);
+  EXPECT_EQ(small.room(), 1024 * kMebibyte);
+  EXPECT_EQ(Allowance(4096 * kMebibyte).room(), 3072 * kMebibyte);
+  EXPECT_THAT(error_of(small.work(~std::uint64_t{0}, 2)), HasSubstr("raise --max-memory"));
+  EXPECT_FALSE(small.hold(0));
+}
+
+TEST(Allowance, EachReaderPaysForWhatASmallFileMakesOfItself) {
+  // With nearly all of it spent, files of a few kilobytes stand for those of a few megabytes.
+  const auto error = [](const std::string& file) {
+    constexpr std::uint64_t kLeft = 4 << 20;
+    Allowance allowance;
+    allowance.spend(allowance.room() - kLeft);
+    must(allowance.hold(allowance.room() - kLeft));
+    const OpenOptions options{.voxelize = {.resolution = 32}};
+    return error_of(read_any_format(as_bytes(file), {{}, options, allowance}));
+  };
+  IndexedCells cube;
+  for_each_cell({Vec3i(0), Vec3i(7)}, [&](Vec3i cell) { cube[cell] = 1; });
+  const auto heap = [&](int levels) { return doubling_vox(vox_model(Vec3i(8), cube), levels, 0); };
+  const auto specks = [](int levels) { return doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), levels, 4096); };
+  const auto needle = [](int length) {
+    return npy_file(npy_dict(fmt::format("{}, 1, 1, 4", length)), repeated("abc\xff", length));
+  };
+  const auto pins = [](int count) {
+    const std::string top_and_bottom = octets({1, 1, 1, 0, 0, 0, 16, 0, 1, 1, 1, 0, 255, 7, 32, 0});
+    return "Kvxl" + raw(100, 100, 2048, 0, 0, 0, 2 * count) + repeated(top_and_bottom, count) + std::string(400, 0) +
+           repeated(raw(2), count) + repeated(raw(0), 5000 - count);
+  };
+  const auto values = [](int count) { return heaped_gltf(1, R"("extras": [)" + repeated("0,", count) + "0]"); };
+  const auto fans = [](int corners) { return "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf" + repeated(" 1", corners); };
+  const auto hall = [](int scale) {
+    MadeMap map = MadeMap::room();
+    for (MadeBrush& brush : map.models.front()) brush = {scale * brush.low, scale * brush.high};
+    return map.file();
+  };
+  const std::vector<std::array<std::string, 2>> pairs{
+      {heap(3), heap(14)},
+      {specks(3), specks(9)},
+      {needle(64), needle(1 << 15)},
+      {pins(1), pins(20)},
+      {litematic_of(1, 64, 1, 64), litematic_of(1, 1 << 15, 1, 1)},
+      {heaped_gltf(2), heaped_gltf(1000)},
+      {values(100), values(50'000)},
+      {fans(8), fans(4096)},
+      {hall(1), hall(16)},
+  };
+  for (int row = 0; const auto& [modest, greedy] : pairs) {
+    EXPECT_EQ(error(modest), "(no error)") << row;
+    EXPECT_THAT(error(greedy), HasSubstr("for an input of its size")) << row;
+    ++row;
+  }
+}
+
+TEST(Allowance, ChunksOfASaveThatShareOneBombPayForItEachTime) {
+  const std::string bomb = made::region({{0, '\2' + made::deflated(std::string(1 << 20, 0), false)}});
+  const TempDir dir;
+  dir.write("r.0.0.mca", patched(bomb, 0, repeated(bomb.substr(0, 4), 1024)));
+  Allowance allowance;
+  allowance.spend(allowance.room() - (4 << 20));
+  EXPECT_THAT(error_of(minecraft::SavePlan::of(dir.path(), {}, allowance)), HasSubstr("more work than the limit"));
+}
+
+TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
+  const auto error = [](const std::string& file) {
+    Allowance allowance;
+    return error_of(decode_picture(as_bytes(file), kMaxImagePixels, allowance));
+  };
+  const std::string sound = png_file(1, 1, std::string(5, 0));
+  const std::string jpeg = "\xff\xd8\xff\xc2" + octets({0, 11, 8, 16, 0, 16, 0, 1, 1, 17, 0});
+  const std::vector<Excess> pictures{
+      {sound, "(no error)"},
+      {patched(sound, 33, big_endian_word(1500 << 20)), "wrong length"},
+      {png_file(1, 1, std::string(1 << 16, 0)), "more than its size needs"},
+      {png_file(16000, 16000, ""), "more memory than the limit"},
+      {jpeg + repeated("\xff\xda", 1000), "more work than the limit"},
+      {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 9\n", "not a PNG"},
+  };
+  for (const auto& [file, words] : pictures) EXPECT_THAT(error(file), HasSubstr(words));
+}
+
+}  // namespace
+}  // namespace cairn
