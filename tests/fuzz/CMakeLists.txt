@@ -1,8 +1,10 @@
 target_sources(cairn_tests PRIVATE seeds.cpp targets.cpp targets_test.cpp)
+set(camera_path ../../apps/cli/camera_options.cpp ../../apps/cli/sequence.cpp)
+cairn_borrow_sources(cairn_tests ${camera_path})
 
 # Only scripts/fuzz builds it, with Clang.
 add_executable(cairn_fuzzer EXCLUDE_FROM_ALL main.cpp)
-cairn_borrow_sources(cairn_fuzzer seeds.cpp targets.cpp ../formats/files.cpp ../minecraft/made_saves.cpp
+cairn_borrow_sources(cairn_fuzzer seeds.cpp targets.cpp ${camera_path} ../formats/files.cpp ../minecraft/made_saves.cpp
   ../support/program.cpp ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_map.cpp)
 cairn_target_options(cairn_fuzzer)
 target_include_directories(cairn_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)

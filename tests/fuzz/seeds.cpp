@@ -5,10 +5,12 @@
 #include "cairn/blocks.hpp"
 #include "cairn/edit.hpp"
 #include "formats/files.hpp"
+#include "formats/minecraft/packed_tile.hpp"
 #include "minecraft/made_saves.hpp"
 #include "publish/pack_writer.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/packer.hpp"
+#include "store/state_codec.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_map.hpp"
 #include "world/chunk_draft.hpp"
@@ -224,6 +226,10 @@ Seeds settings_seeds() {
   return {R"({"scale": 1.5, "keys": {"add": "F9", "redo": ["Ctrl+Y", "ctrl + R"], "fly_ahead": "é", "paint": ""}})"};
 }
 
+Seeds camera_path_seeds() {
+  return {"# Eye, target\n10,60,10 256,0,256\r\n-1.5e1, 2, 3, 0, 0, 0, 45 # wide\n0 9 0 0 0 0\n"};
+}
+
 const MaterialNames& seed_materials() {
   static const MaterialNames names(std::make_shared<const std::vector<Material>>(
       std::vector<Material>{{.color = {1, 2, 3}}, {.opacity = 0.5f}, {.opacity = 0}}));
@@ -243,6 +249,19 @@ Seeds chunk_seeds() {
     for (const Blob& section : encode_chunk(draft.finish(), seed_materials())) bytes += as_text(section);
   }
   return all;
+}
+
+Seeds job_note_seeds() {
+  const MaterialNames& names = seed_materials();
+  const minecraft::PackedTile tile{{{{1, 2, 3}, Slot::of(Chunk(Voxel::of_material(0, names.table()->front())))},
+                                    {{1, 2, 4}, {StoredKey{}, {{0, 0, 0}, {1, 1, 1}}, 8}, {1, 2, 3}}},
+                                   {{{"damaged_chunks", 1}}, {"why"}}};
+  Blob note{1};
+  put_bytes(note, as_bytes(raw(Shard{1, 4}, std::uint64_t{7}, Box{{0, 0, 0}, {127, 127, 127}})));
+  const TierCounts counts{6, {{0, 1}}};
+  put_counts(note, &counts, names);
+  const auto text = [](const Blob& bytes) { return std::string(as_text(bytes)); };
+  return {text(encode_tile(tile, names)), text(note), text(minecraft::encode_materials(*names.table()))};
 }
 
 Seeds record_seeds() {

@@ -29,13 +29,17 @@ Seeds obj_seeds();
 Seeds scene_seeds();
 Seeds script_seeds();
 Seeds settings_seeds();
+Seeds camera_path_seeds();
 
 Seeds chunk_seeds();
 
 /// A published world's first pack, as its records before compression, each after its length.
 Seeds record_seeds();
 
-/// Those of the chunks.
+/// What an unfinished job leaves: a tile and the materials of an import's journal, and a part's note.
+Seeds job_note_seeds();
+
+/// Those of the chunks and the notes.
 const MaterialNames& seed_materials();
 
 }  // namespace cairn::fuzz

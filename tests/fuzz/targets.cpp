@@ -7,14 +7,17 @@
 #include "base/error.hpp"
 #include "cairn/cairn.hpp"
 #include "cli/script.hpp"
+#include "cli/sequence.hpp"
 #include "core/keys.hpp"
 #include "formats/minecraft/nbt.hpp"
+#include "formats/minecraft/packed_tile.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
 #include "kit/json_text.hpp"
 #include "minecraft/made_saves.hpp"
 #include "publish/published_world.hpp"
 #include "store/chunk_codec.hpp"
+#include "store/part.hpp"
 #include "support/results.hpp"
 #include "work/aim.hpp"
 
@@ -120,7 +123,9 @@ Result<void> block_models(const std::string& input) {
 }
 
 Result<void> pak(const std::string& input) {
-  CAIRN_ASSIGN(auto game, quake::GameFiles::open(std::array{write_files(input, {"game/pak0.pak"}).parent_path()}));
+  Allowance allowance;
+  CAIRN_ASSIGN(auto game,
+               quake::GameFiles::open(std::array{write_files(input, {"game/pak0.pak"}).parent_path()}, allowance));
   CAIRN_TRY(game.texture("a"));
   return {};
 }
@@ -173,6 +178,28 @@ Result<void> settings(const std::string& input) {
   return {};
 }
 
+Result<void> camera_path(const std::string& input) {
+  cli::SequenceOptions sequence;
+  cli::Options options;
+  sequence.declare(options);
+  for (const cli::Option& option : options.all()) {
+    if (option.names == "--path") must(option.take(write_files(input, {"path"}).string()));
+    if (option.names == "--steps") must(option.take("2"));
+  }
+  CAIRN_ASSIGN(const std::vector<Camera> cameras, sequence.cameras({}, Scene(), kGlance));
+  static const Snapshot world = must(open(folder() / "a.vox")).snapshot();
+  CAIRN_TRY(render(world, {.size = kGlance, .camera = cameras[cameras.size() / 2]}));
+  return {};
+}
+
+/// Their checksums keep the other targets from reaching them. An input is tried as each kind.
+Result<void> job_note(const std::string& input) {
+  const bool is_tile = minecraft::decode_tile(as_bytes(input), seed_materials()).has_value();
+  const bool has_materials = !minecraft::decode_materials(as_bytes(input)).empty();
+  const Result<PartNote> note = decode_part_note(as_bytes(input), seed_materials());
+  return is_tile || has_materials || note ? Result<void>() : tl::unexpected(note.error());
+}
+
 Result<void> chunk(const std::string& input) {
   CAIRN_ASSIGN(const Chunk read, decode_chunk(as_bytes(input), seed_materials()));
   const auto encoded = [](const Chunk& voxels) {
@@ -210,6 +237,7 @@ constexpr std::array kTargets{
     Target{"cairn", cairn_seeds, any_file},
     Target{"chunk", chunk_seeds, chunk},
     Target{"records", record_seeds, records},
+    Target{"job-note", job_note_seeds, job_note},
     Target{"nbt", schematic_seeds, nbt},
     Target{"schematic", schematic_seeds, any_file},
     Target{"save-chunk", save_chunk_seeds, save_chunk},
@@ -223,6 +251,7 @@ constexpr std::array kTargets{
     Target{"obj", obj_seeds, obj},
     Target{"scene", scene_seeds, scene},
     Target{"script", script_seeds, script},
+    Target{"camera-path", camera_path_seeds, camera_path},
     Target{"settings", settings_seeds, settings},
 };
 
