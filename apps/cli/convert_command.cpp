@@ -28,10 +28,8 @@ class ConvertCommand : public Command {
 
   void declare(Options& options) override {
     input_.declare(options);
-    options.add(
-        "OUTPUT", output_, path_value(),
-        "The file to write, whose extension chooses the format: .cairn, .npy, .vox, .vxl, .kv6, .schem, .glb, .gltf, "
-        ".obj, or .json for 3D Tiles");
+    options.add("OUTPUT", output_, path_value(),
+                "The file to write, whose extension chooses the format: " + output_formats_text());
     declare_metres_per_voxel(options, metres_);
     declare_mesh_options(options, mesh_);
     packs_.declare(options);
@@ -43,29 +41,33 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
-    if (dialect_ && !has_extension(".vxl")) return usage_error("--dialect is for a .vxl output");
-    if (shard_ && !has_extension(".cairn"))
+    // Reading may take minutes, so what is wrong with the output is said first.
+    const auto format = output_format(output_);
+    if (!format) return tl::unexpected(format.error());
+    const std::string& extension = format->extension;
+    if (dialect_ && extension != ".vxl") return usage_error("--dialect is for a .vxl output");
+    if (shard_ && extension != ".cairn")
       return usage_error(output_.string() + ": --shard writes a .cairn part; merge the parts, then convert that");
+    if (std::error_code ignored; !force_ && is_regular_file(output_, ignored))
+      return tl::unexpected(Error{ErrorCode::already_exists, output_.string() + ": the file already exists"});
     // With options for meshes, `save` says what is wrong.
     const bool for_mesh = mesh_ != MeshExportOptions{} || packs_.given();
-    if (input_.tier.value_or(0) == 0 && !for_mesh && is_minecraft_save(input_.path) && has_extension(".cairn"))
+    if (input_.tier.value_or(0) == 0 && !for_mesh && is_minecraft_save(input_.path) && extension == ".cairn")
       return import();
     // Tiers are made before the region is cut from them.
-    if (mesh_.lods.value_or(1) > 1 || has_extension(".json")) input_.need(Box::everywhere(), 0);
+    if (mesh_.lods.value_or(1) > 1 || extension == ".json") input_.need(Box::everywhere(), 0);
     // Full detail is the same under any rule, so the rule is then for the output alone, whatever the input keeps.
     const std::optional<LodRule> rule = input_.open_options.lod_rule;
     if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
-    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && has_extension(".cairn");
+    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && extension == ".cairn";
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
     const auto models = packs_.open(scene->world());
     if (!models) return tl::unexpected(models.error());
     mesh_.models = *models;
-    auto lost = write(*scene, rule);
-    if (!lost) {
-      if (lost.error().code == ErrorCode::already_exists) lost.error().message += "; use --force to replace it";
-      return lost.error().code == ErrorCode::damaged ? input_.named(lost.error()) : tl::unexpected(lost.error());
-    }
+    const auto lost = write(*scene, rule);
+    if (!lost) return input_.named_if_damaged(lost.error());
+    input_.warn_if_missed(*scene);
     if (!lost->empty()) warn(fmt::format("{} could not hold {}", output_.string(), counts_text(*lost)));
     return Report{Json::object({{"output", output_.string()}, {"lost", *lost}}),
                   fmt::format("Wrote {}\n", output_.string())};
@@ -87,21 +89,14 @@ class ConvertCommand : public Command {
                  .shard = shard_});
   }
 
-  bool has_extension(const std::string& extension) const {
-    return word_value({extension}).parse(output_.extension().string()).has_value();
-  }
-
   Result<Report> import() const {
     OpenOptions from = input_.open_options;
     warn_of_idle_options(input_.path, "anvil", from.voxelize);
     const ImportReporter reporter(from);
-    auto done =
+    const auto done =
         import_minecraft(input_.path, output_, from,
                          {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_, .shard = shard_});
-    if (!done) {
-      if (done.error().code == ErrorCode::already_exists) done.error().message += "; use --force to replace it";
-      return tl::unexpected(done.error());
-    }
+    if (!done) return tl::unexpected(done.error());
     std::string text = fmt::format("Wrote {} from {} chunks", output_.string(), count_text(done->chunks));
     if (done->resumed_chunks != 0)
       text += fmt::format(", of which an earlier try had done {}", count_text(done->resumed_chunks));

@@ -40,10 +40,7 @@ class GenerateCommand : public Command {
     create_.camera = terrain->camera();
     create_.metres_per_voxel = metres_.value_or(create_.metres_per_voxel);
     create_.progress = bar.callback();
-    if (auto made = create_world(output_, *terrain, create_); !made) {
-      if (made.error().code == ErrorCode::already_exists) made.error().message += "; use --force to replace it";
-      return tl::unexpected(made.error());
-    }
+    if (const auto made = create_world(output_, *terrain, create_); !made) return tl::unexpected(made.error());
     return Report{Json::object({{"output", output_.string()}}), fmt::format("Wrote {}\n", output_.string())};
   }
 

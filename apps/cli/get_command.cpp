@@ -12,20 +12,25 @@ struct Probe {
   std::optional<Color> color;
   std::optional<std::uint8_t> palette_index;
   std::string block;
+  std::optional<int> ground;  ///< For air: the y of the next solid cell down.
 };
 
 Result<Probe> probe(GridView view, Vec3i cell, int tier) {
-  const auto solid = view.solid(cell, tier);
-  if (!solid) return tl::unexpected(solid.error());
+  const auto run = view.run_at_or_below(cell, tier);
+  if (!run) return tl::unexpected(run.error());
+  const std::optional<Run>& below = *run;
+  if (!below) return Probe{};
+  if (below->top < cell.y) return Probe{.ground = below->top};
   const auto color = view.surface_color(cell, tier);
   if (!color) return tl::unexpected(color.error());
   const auto material = view.material(cell, tier);
   if (!material) return tl::unexpected(material.error());
-  if (*material == nullptr) return Probe{*solid, *color};
-  return Probe{*solid, *color, (*material)->palette_index, (*material)->block};
+  if (*material == nullptr) return Probe{true, *color};
+  return Probe{true, *color, (*material)->palette_index, (*material)->block};
 }
 
 std::string probe_text(const Probe& found) {
+  if (found.ground) return fmt::format("air, above solid at y = {}", *found.ground);
   if (!found.solid) return "air";
   if (!found.color) return "solid, with no colour";
   std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);

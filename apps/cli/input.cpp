@@ -64,6 +64,11 @@ Result<Snapshot> Input::load() const {
   });
 }
 
+void Input::warn_if_missed(const Scene& scene) const {
+  if (region && scene.object_count() == 0 && scene.world().view().bounds().value_or(*region).empty())
+    warn(path.string() + ": there are no voxels within --region; 'cairn info' gives the bounds");
+}
+
 tl::unexpected<Error> Input::named(const Error& error) const {
   return tl::unexpected(Error{error.code, path.string() + ": " + error.message});
 }

@@ -26,8 +26,16 @@ struct Input {
   /// The same, without the objects of a scene.
   Result<Snapshot> load() const;
 
+  /// For a command that has written what it loaded: a region that holds nothing is most likely a mistake.
+  void warn_if_missed(const Scene& scene) const;
+
   /// For returning an error about the world, which knows nothing of its file.
   tl::unexpected<Error> named(const Error& error) const;
+
+  /// For the error of a writer, which names its own file unless it met damage in this one.
+  tl::unexpected<Error> named_if_damaged(const Error& error) const {
+    return error.code == ErrorCode::damaged ? named(error) : tl::unexpected(error);
+  }
 
  private:
   Result<Scene> open_needed() const;

@@ -28,11 +28,8 @@ class MergeCommand : public Command {
     }
     ProgressBar bar;
     merge_.progress = bar.callback();
-    auto merged = merge(output_, parts_, merge_);
-    if (!merged) {
-      if (merged.error().code == ErrorCode::already_exists) merged.error().message += "; use --force to replace it";
-      return tl::unexpected(merged.error());
-    }
+    const auto merged = merge(output_, parts_, merge_);
+    if (!merged) return tl::unexpected(merged.error());
     return Report{
         Json::object(
             {{"output", output_.string()}, {"parts", parts_.size()}, {"mended_chunks", merged->mended_chunks}}),

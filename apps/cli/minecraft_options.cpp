@@ -19,8 +19,8 @@ void declare_minecraft_options(Options& options, MinecraftOptions& minecraft) {
 }
 
 ImportReporter::ImportReporter(OpenOptions& options) {
-  options.minecraft.progress = options.voxelize.progress = bar_.callback();
-  options.minecraft.warn = options.voxelize.warn = [this](const std::string& message) {
+  options.progress = bar_.callback();
+  options.warn = [this](const std::string& message) {
     bar_.wipe();
     if (++warnings_ <= kMostWarnings) warn(message);
   };

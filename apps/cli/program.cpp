@@ -23,6 +23,8 @@ Result<Report> answer(const Request& request) {
   } catch (const std::bad_alloc&) {
     return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
   }
+  if (!report && report.error().code == ErrorCode::already_exists)
+    report.error().message += "; use --force to replace it";
   if (report && request.json) report->text = report->json.text() + '\n';
   return report;
 }

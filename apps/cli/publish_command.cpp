@@ -42,16 +42,14 @@ class PublishCommand : public Command {
     const auto world = input_.load();
     if (!world) return tl::unexpected(world.error());
     ProgressBar bar;
-    auto done = publish(*world, folder_,
-                        {.viewer = *viewer,
-                         .title = title_.value_or(weakly_canonical(input_.path).filename().string()),
-                         .tier = input_.tier.value_or(0),
-                         .overwrite = force_,
-                         .progress = bar.callback()});
-    if (!done) {
-      if (done.error().code == ErrorCode::already_exists) done.error().message += "; use --force to replace it";
-      return done.error().code == ErrorCode::damaged ? input_.named(done.error()) : tl::unexpected(done.error());
-    }
+    const auto done = publish(*world, folder_,
+                              {.viewer = *viewer,
+                               .title = title_.value_or(weakly_canonical(input_.path).filename().string()),
+                               .tier = input_.tier.value_or(0),
+                               .overwrite = force_,
+                               .progress = bar.callback()});
+    if (!done) return input_.named_if_damaged(done.error());
+    input_.warn_if_missed(Scene(*world));
     return Report{Json::object({{"output", folder_.string()}, {"files", done->files}, {"bytes", done->bytes}}),
                   fmt::format("Wrote {}: {} files, {}. Copy it to any web host.\n", folder_.string(),
                               count_text(done->files), bytes_text(done->bytes))};

@@ -109,6 +109,7 @@ class RenderCommand : public Command {
       if (const auto written = write(first + frames.size()); !written) return tl::unexpected(written.error());
       frames.push_back(Json::object(frame_fields(*scene, camera)));
     }
+    input_.warn_if_missed(*scene);
     return report(*scene, (*cameras)[end - 1], first, frames);
   }
 

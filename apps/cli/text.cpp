@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cairn/io.hpp"
+
 namespace cairn::cli {
 
 void warn(const std::string& message) { fmt::print(stderr, "cairn: warning: {}\n", message); }
@@ -33,6 +35,15 @@ std::string box_text(const Box& box) {
   const auto length = [&](int axis) { return std::int64_t{box.max[axis]} - box.min[axis] + 1; };
   return fmt::format("{} x {} x {}, from {} to {}", length(0), length(1), length(2), cell_text(box.min),
                      cell_text(box.max));
+}
+
+std::string output_formats_text() {
+  std::string text;
+  for (const OutputFormat& format : output_formats()) {
+    text += fmt::format("{}{}{}", text.empty() ? "" : ", ", format.extension,
+                        format.extension == ".json" ? " for 3D Tiles" : "");
+  }
+  return text;
 }
 
 }  // namespace cairn::cli

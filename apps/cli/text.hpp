@@ -29,4 +29,7 @@ std::string counts_text(const std::map<std::string, std::uint64_t>& counts);
 /// As in "512 x 64 x 512, from 0,0,0 to 511,63,511".
 std::string box_text(const Box& box);
 
+/// The extensions that can be written, as in ".cairn, .vox, .json for 3D Tiles".
+std::string output_formats_text();
+
 }  // namespace cairn::cli

@@ -16,6 +16,7 @@ namespace cairn::cli {
 namespace {
 
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
+constexpr std::size_t kMaxTextLines = 1'000'000;
 
 /// Cuts text that comes in pieces into lines.
 class LineCutter {
@@ -52,7 +53,7 @@ class LineCutter {
 
 }  // namespace
 
-Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit) {
+Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit, std::size_t most_bytes) {
   const auto failure = [&](ErrorCode code, std::string_view cause) {
     return tl::unexpected(Error{code, fmt::format("{}: {}", path.string(), cause)});
   };
@@ -62,11 +63,15 @@ Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor&
 
   LineCutter cutter(visit);
   std::array<char, 65536> piece;
+  std::size_t bytes = 0;
   for (int size = 0; (size = gzread(file.get(), piece.data(), piece.size())) > 0;) {
     const std::string_view text(piece.data(), size);
     if (text.find('\0') != std::string_view::npos) {
       return failure(ErrorCode::unsupported, "it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     }
+    bytes += text.size();
+    if (bytes > most_bytes)
+      return failure(ErrorCode::too_large, fmt::format("the limit for a text file is {} MiB", most_bytes >> 20));
     if (auto added = cutter.add(text); !added) return added;
     if (cutter.pending() > kMaxTextBytes) return failure(ErrorCode::too_large, "the limit for a line is 64 MiB");
   }
@@ -79,16 +84,15 @@ Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor&
 
 Result<std::vector<Line>> read_lines(const std::filesystem::path& path) {
   std::vector<Line> lines;
-  std::size_t bytes = 0;
   const auto keep = [&](const Line& line) -> Result<void> {
-    bytes += line.text.size() + 1;
-    if (bytes > kMaxTextBytes) {
-      return tl::unexpected(Error{ErrorCode::too_large, path.string() + ": the limit for a text file is 64 MiB"});
+    if (lines.size() == kMaxTextLines) {
+      return tl::unexpected(Error{ErrorCode::too_large, fmt::format("{}: the limit for a text file is {} lines",
+                                                                    path.string(), kMaxTextLines)});
     }
     lines.push_back(line);
     return {};
   };
-  if (const auto read = for_each_line(path, keep); !read) return tl::unexpected(read.error());
+  if (const auto read = for_each_line(path, keep, kMaxTextBytes); !read) return tl::unexpected(read.error());
   return lines;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,9 @@ struct Line {
 /// are left out. Errors start with the file's name.
 Result<std::vector<Line>> read_lines(const std::filesystem::path& path);
 
-/// The same lines, one at a time, from a file of any size.
+/// The same lines, one at a time, from a file of any size unless `most_bytes` is given.
 using LineVisitor = std::function<Result<void>(const Line&)>;
-Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit);
+Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit,
+                           std::size_t most_bytes = std::numeric_limits<std::size_t>::max());
 
 }  // namespace cairn::cli

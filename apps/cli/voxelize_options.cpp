@@ -21,20 +21,30 @@ void declare_voxelize_options(Options& options, VoxelizeOptions& voxelize) {
               "Leave a map's light out of its colours");
 }
 
+VoxelizeOptions options_for(std::string_view format, const VoxelizeOptions& given) {
+  if (format == "glb" || format == "gltf" || format == "obj")
+    return {.voxel_size = given.voxel_size, .resolution = given.resolution, .fill = given.fill};
+  if (format != "q2bsp") return {};
+  return {.voxel_size = given.voxel_size,
+          .game_folders = given.game_folders,
+          .wall_thickness = given.wall_thickness,
+          .keep_sky = given.keep_sky,
+          .lightmaps = given.lightmaps};
+}
+
 void warn_of_idle_options(const std::filesystem::path& path, std::string_view format, const VoxelizeOptions& voxelize) {
-  const bool mesh = format == "glb" || format == "gltf" || format == "obj";
-  const bool map = format == "q2bsp";
+  const VoxelizeOptions used = options_for(format, voxelize);
   std::string idle;
-  const auto check = [&](std::string_view option, bool given, bool applies) {
-    if (given && !applies) idle += fmt::format("{}{}", idle.empty() ? "" : ", ", option);
+  const auto check = [&](std::string_view option, auto field) {
+    if (voxelize.*field != used.*field) idle += fmt::format("{}{}", idle.empty() ? "" : ", ", option);
   };
-  check("--voxel-size", voxelize.voxel_size.has_value(), mesh || map);
-  check("--resolution", voxelize.resolution.has_value(), mesh);
-  check("--fill", voxelize.fill, mesh);
-  check("--game", !voxelize.game_folders.empty(), map);
-  check("--wall-thickness", voxelize.wall_thickness.has_value(), map);
-  check("--keep-sky", voxelize.keep_sky, map);
-  check("--no-lightmaps", !voxelize.lightmaps, map);
+  check("--voxel-size", &VoxelizeOptions::voxel_size);
+  check("--resolution", &VoxelizeOptions::resolution);
+  check("--fill", &VoxelizeOptions::fill);
+  check("--game", &VoxelizeOptions::game_folders);
+  check("--wall-thickness", &VoxelizeOptions::wall_thickness);
+  check("--keep-sky", &VoxelizeOptions::keep_sky);
+  check("--no-lightmaps", &VoxelizeOptions::lightmaps);
   if (!idle.empty()) warn(fmt::format("{}: its format is {}, which has no use for {}", path.string(), format, idle));
 }
 

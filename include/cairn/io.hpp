@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "cairn/mesh_export.hpp"
 #include "cairn/minecraft.hpp"
@@ -31,6 +33,9 @@ struct OpenOptions {
   VoxelizeOptions voxelize;
   /// Allows the world to have no coarser tiers, which saves time if it is only to be saved as a .cairn file.
   bool full_detail_only = false;
+  /// Told of damaged chunks, unknown blocks, missing textures and the like, in a fixed order on the calling thread.
+  std::function<void(const std::string&)> warn;
+  ProgressCallback progress;  ///< For a Minecraft save, a mesh or a map.
 };
 
 /// Reads a file, gzipped or not, whose format is recognised by its content, or the folder of a Minecraft save. Errors
@@ -83,6 +88,17 @@ struct SaveOptions {
   MeshExportOptions mesh;      ///< For other formats than meshes, any but the defaults are an error.
   std::optional<Shard> shard;  ///< Writes only this share of a .cairn file, as a part for `merge`.
 };
+
+/// A kind of file that `save` writes.
+struct OutputFormat {
+  std::string extension;  ///< In lower case, as in ".vox".
+  bool is_mesh = false;   ///< Whether it takes `SaveOptions::mesh`, and holds a scene's objects.
+};
+
+std::vector<OutputFormat> output_formats();
+
+/// The one that the extension of `path` chooses, in any letter case. The error lists them all.
+Result<OutputFormat> output_format(const std::filesystem::path& path);
 
 /// What a file could not hold: a count, never 0, for each kind of thing.
 using Losses = std::map<std::string, std::uint64_t>;

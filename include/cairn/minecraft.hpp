@@ -4,12 +4,10 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "cairn/progress.hpp"
 #include "cairn/result.hpp"
 #include "cairn/world.hpp"
 
@@ -28,9 +26,6 @@ struct MinecraftOptions {
   bool strict = false;
   /// If there are any, only the chunks whose columns touch one of these are read.
   std::vector<Box> regions;
-  /// Told of each damaged chunk, and of unknown blocks, in a fixed order on the thread that started the job.
-  std::function<void(const std::string&)> warn;
-  ProgressCallback progress;
 };
 
 /// Whether `import_minecraft` is the way to read `path`: it is a folder, or a region file that is not gzipped.

@@ -5,16 +5,13 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "cairn/geometry.hpp"
 #include "cairn/image.hpp"
-#include "cairn/progress.hpp"
 
 namespace cairn {
 
@@ -37,10 +34,6 @@ struct VoxelizeOptions {
   std::optional<int> wall_thickness;
   bool keep_sky = false;  ///< For a map: whether the sky is a wall, which seals the level.
   bool lightmaps = true;  ///< For a map: whether its light is baked into the colours.
-
-  /// Told of missing textures and the like, on the thread that started the job.
-  std::function<void(const std::string&)> warn;
-  ProgressCallback progress;
 };
 
 /// Coloured triangles, as glTF has them: a point's colour is that of its material, times its picture's and its own.

@@ -30,6 +30,17 @@ TEST_F(Commands, InfoDescribesAWorldARegionAndNothing) {
   EXPECT_TRUE(run_cairn(dir, {"info", "a.vox", "--tier=99"}).refused("a.vox: there is no tier 99"));
 }
 
+TEST_F(Commands, ARegionThatMissesTheWorldIsWarnedOf) {
+  EXPECT_THAT(run_cairn(dir, {"render", "a.vox", "-o", "a.png", "--size=8x8", "--region=9,9,9,20,20,20"}).err,
+              testing::HasSubstr("a.vox: there are no voxels within --region"));
+  EXPECT_EQ(run_cairn(dir, {"convert", "a.vox", "b.vox", "--region=-3,0,5,-3,0,5"}).err, "");
+}
+
+TEST_F(Commands, GetSaysWhereTheGroundIsUnderAir) {
+  EXPECT_EQ(run_cairn(dir, {"get", "a.vox", "--at=-2,90,5", "--at=-2,0,5"}).out,
+            "-2,90,5: air, above solid at y = 1\n-2,0,5: air\n");
+}
+
 TEST_F(Commands, GetTakesPositionsAsPeopleTypeThem) {
   const auto glass =
       nlohmann::json::parse(R"({"solid": true, "color": [255, 255, 255], "block": null, "palette_index": 1})");
@@ -53,6 +64,7 @@ TEST_F(Commands, ConvertCountsWhatAnArrayCannotHold) {
 TEST_F(Commands, ConvertReplacesAFileOnlyWithForceAndKeepsALinkToIt) {
   std::filesystem::create_symlink(dir.write("old", "old"), dir / "a.npy");
   EXPECT_TRUE(run_cairn(dir, {"convert", "a.vox", "a.npy"}).refused("a.npy: the file already exists; use --force"));
+  EXPECT_TRUE(run_cairn(dir, {"convert", "unread.vox", "a.npy"}).refused("a.npy: the file already exists"));
   EXPECT_EQ(dir.read("old"), "old");
   EXPECT_EQ(run_cairn(dir, {"convert", "a.vox", "a.npy", "--force"}).status, 0);
   EXPECT_EQ(dir.read("old").size(), 144);
@@ -60,7 +72,7 @@ TEST_F(Commands, ConvertReplacesAFileOnlyWithForceAndKeepsALinkToIt) {
 
 TEST_F(Commands, AConvertThatFailsOrIsKilledLeavesNothingBehind) {
   dir.write("old.npy", "old");
-  EXPECT_TRUE(run_cairn(dir, {"convert", "a.vox", "a.txt"}).refused("a.txt: the extension chooses the format"));
+  EXPECT_TRUE(run_cairn(dir, {"convert", "unread.vox", "a.txt"}).refused("a.txt: the extension chooses the format"));
   EXPECT_TRUE(run_cairn(dir, {"convert", "a.vox", "no/a.npy"}).refused("no/a.npy: cannot write it"));
   EXPECT_TRUE(run_cairn(dir, {"convert", "a.vox", "a.npy", "--region=0,0,0,2000,2000,2000"}).refused("--region"));
   EXPECT_NE(run_cairn(dir, {"convert", "a.vox", "old.npy", "--force", "--region=0,0,0,20,20,20"}, {.file_bytes = 1000})

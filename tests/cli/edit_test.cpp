@@ -96,6 +96,13 @@ TEST_F(EditCommand, AScriptWithABadLineIsRefusedBeforeAnyOfItIsApplied) {
   EXPECT_TRUE(is_unchanged());
 }
 
+TEST_F(EditCommand, AScriptOfTooManyLinesIsRefusedWhileItIsRead) {
+  std::string lines(2'000'002, '\n');
+  for (std::size_t i = 0; i < lines.size(); i += 2) lines[i] = 'a';
+  dir.write("long.txt", lines);
+  EXPECT_TRUE(run("edit w.cairn --script long.txt").refused("long.txt: the limit for a text file is 1000000 lines"));
+}
+
 TEST_F(EditCommand, MistakesAreExplained) {
   EXPECT_TRUE(run("edit cube.npy remove --sphere 0,0,0,1").refused("cairn convert cube.npy cube.cairn"));
   EXPECT_TRUE(run("edit w.cairn").refused("a step starts with"));

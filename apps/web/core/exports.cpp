@@ -48,10 +48,10 @@ class Viewer {
     OpenOptions options{.max_memory = kMemoryForFiles};
     for (const Json& folder : request.at("folders"))
       options.voxelize.game_folders.emplace_back(folder.get<std::string>());
-    options.voxelize.warn = options.minecraft.warn = [&](const std::string& warning) {
+    options.warn = [&](const std::string& warning) {
       listener(text_of({{"kind", "warning"}, {"text", warning}}).c_str());
     };
-    options.voxelize.progress = options.minecraft.progress = [&](const Progress& now) {
+    options.progress = [&](const Progress& now) {
       listener(text_of({{"kind", "progress"}, {"stage", now.stage}, {"fraction", now.fraction}}).c_str());
       return true;
     };
