@@ -14,6 +14,7 @@ add_library(cairn_editor_core STATIC
   kit/worker.cpp
   work/aim.cpp
   work/input.cpp
+  work/new_world.cpp
   work/objects.cpp
   work/saved_world.cpp
   work/scene_file.cpp

@@ -12,7 +12,8 @@ class EditorCommand : public cli::ViewCommand {
   Result<cli::Report> run() override {
     // Whatever else is wrong with it is shown in the window.
     if (std::error_code error; !input.empty() && !exists(input, error)) {
-      return failure("{}: {}", input.string(), error ? error.message() : "there is no such file or folder");
+      return failure(ErrorCode::io, "{}: {}", input.string(),
+                     error ? error.message() : "there is no such file or folder");
     }
     EDITOR_LET(blocks, BlockModels::open(packs.paths()));
     WindowOptions options{.gpu = drawing != Drawing::cpu, .only_gpu = drawing == Drawing::gpu, .scale = scale};

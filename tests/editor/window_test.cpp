@@ -175,7 +175,7 @@ TEST_P(EditorBackend, ItFliesIsResizedAndMinimisedShowsTheTruePictureAndThenIdle
   EXPECT_THAT(copied_command(), testing::EndsWith("--debug normals"));
   EXPECT_TRUE(shows_what_its_command_draws());
   EXPECT_TRUE(desktop.comes_to_rest());
-  desktop.input("key ctrl+q");
+  desktop.input("key ctrl+o key ctrl+q");  // From within a dialog.
   EXPECT_EQ(desktop.finish(), std::pair(0, std::string()));
 }
 

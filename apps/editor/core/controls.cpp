@@ -118,6 +118,12 @@ void Controls::key(std::string_view name, bool down, bool repeat) {
   if (found != nullptr && (!repeat || (found->repeats && !editor_.is_editing()))) editor_.perform(found->id);
 }
 
+void Controls::key_on_panel(std::string_view name) {
+  const std::optional<Chord> chord = Chord::of(name, modifiers_);
+  if (!chord || (!modifiers_.ctrl && !modifiers_.alt)) return;
+  if (editor_.settings.action_of(*chord, false) == &action("quit")) editor_.perform("quit");
+}
+
 void Controls::drop(const Path& path) {
   if (editor_.brush.tool != Tool::objects) {
     editor_.files.open(path);

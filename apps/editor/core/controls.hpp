@@ -22,6 +22,10 @@ class Controls {
   void release(Button button);
   void wheel(double steps);
   void key(std::string_view name, bool down, bool repeat = false);
+
+  /// A key that went down in a dialog, a menu or a field. It can only quit, and not if it could be typing.
+  void key_on_panel(std::string_view name);
+
   void set_modifiers(Modifiers held);
 
   /// As when the window loses the focus.

@@ -113,9 +113,12 @@ void Editor::take(const Status& status) {
 
 void Editor::frame_world() {
   Camera camera = viewport.navigator.camera();
-  // From the side, a landscape is a line.
+  // From the side, a landscape is a line, and its rim fills the middle of the picture.
+  const Box bounds = bounds_of(status().world);
+  const Vec3d size = Vec3d(bounds.max) - Vec3d(bounds.min);
+  const double slope = !bounds.empty() && 4 * size.y < std::min(size.x, size.z) ? 1.2 : 0.6;
   const Vec3d way = camera.target - camera.eye;
-  camera.target.y = camera.eye.y + std::min(way.y, -0.6 * std::hypot(way.x, way.z));
+  camera.target.y = camera.eye.y + std::min(way.y, -slope * std::hypot(way.x, way.z));
   const auto framed = frame_all(camera, viewport.scene(), viewport.navigator.size, viewport.slice);
   framed ? viewport.navigator.set(*framed) : notices.error(framed.error().message);
 }

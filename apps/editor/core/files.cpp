@@ -2,48 +2,11 @@
 
 #include <fmt/chrono.h>
 
-#include "cairn/store.hpp"
-#include "cairn/terrain.hpp"
 #include "cli/text.hpp"
 #include "core/editor.hpp"
 
 namespace cairn::editor {
 namespace {
-
-class Plain final : public Generator {
- public:
-  explicit Plain(int size) : size_(size) {}
-
-  Box bounds() const override { return {{0, 0, 0}, {size_ - 1, kTop, size_ - 1}}; }
-
-  Result<void> generate(ColumnWriter& column) const override {
-    column.fill(bounds(), Substance::colored({134, 102, 72}));
-    column.fill({{0, kTop, 0}, bounds().max}, Substance::colored({112, 156, 78}));
-    return {};
-  }
-
-  Camera camera() const {
-    return {.eye = {size_ / 2, kTop + 50, size_ / 2 + 80}, .target = {size_ / 2, kTop, size_ / 2}};
-  }
-
- private:
-  static constexpr int kTop = 31;
-  int size_;
-};
-
-Result<void> write_world(const NewWorld& wanted, CreateOptions options) {
-  create_directories(absolute(wanted.path).parent_path());
-  if (wanted.kind == NewWorld::Kind::empty)
-    return save(Snapshot(), wanted.path).and_then([](const Losses&) { return Result<void>(); });
-  if (wanted.kind == NewWorld::Kind::plain) {
-    const Plain plain(wanted.size);
-    options.camera = plain.camera();
-    return create_world(wanted.path, plain, options);
-  }
-  EDITOR_LET(terrain, Terrain::create({wanted.size, static_cast<std::uint64_t>(wanted.seed)}));
-  options.camera = terrain.camera();
-  return create_world(wanted.path, terrain, options);
-}
 
 /// Strip by strip, so that it can be cancelled.
 Result<void> write_picture(const Scene& scene, RenderOptions options, const Path& path,
@@ -156,8 +119,8 @@ void Files::open(const Path& path) {
 void Files::load(const Path& path) {
   auto warnings = std::make_shared<std::vector<std::string>>();
   OpenOptions options = editor_.setup.options;
-  options.minecraft.progress = options.voxelize.progress = meter.callback();
-  options.minecraft.warn = options.voxelize.warn = [warnings](const std::string& text) { warnings->push_back(text); };
+  options.progress = meter.callback();
+  options.warn = [warnings](const std::string& text) { warnings->push_back(text); };
   run(
       "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string(),
       [path, options, folders = editor_.setup.folders] { return Input::open(path, options, folders); },
@@ -273,9 +236,7 @@ void Files::export_to(const Path& path, bool selection_only, bool replace) {
                             .overwrite = replace,
                             .progress = meter.callback()};
   SaveOptions meshing = options;
-  const std::string extension = folded(path.extension().string());
-  if (extension == ".glb" || extension == ".gltf" || extension == ".obj" || extension == ".json")
-    meshing.mesh.models = editor_.viewport.blocks;
+  if (output_format(path).value_or(OutputFormat{}).is_mesh) meshing.mesh.models = editor_.viewport.blocks;
   run(
       "Exporting " + path.filename().string(), [=] { return save(*scene, path, meshing); },
       [this, path](const Result<Losses>& lost) {
@@ -326,7 +287,7 @@ void Files::ask_to_export(bool selection_only) {
     return;
   }
   request = {selection_only ? "Export the selection" : "Export", "Export",
-             "The name's ending gives the format: .glb .gltf .obj .vox .vxl .kv6 .schem .npy .cairn, or tileset.json",
+             "The name's ending gives the format: " + cli::output_formats_text(),
              beside_input(editor_.status().input.stem().string() + ".glb"), [this, selection_only](const Path& path) {
                write_to(path, [=, this](bool replace) { export_to(path, selection_only, replace); });
              }};

@@ -2,6 +2,7 @@
 
 #include "kit/worker.hpp"
 #include "work/input.hpp"
+#include "work/new_world.hpp"
 
 namespace cairn::editor {
 
@@ -26,15 +27,6 @@ struct PathRequest {
   std::string hint;
   Path start;  ///< A folder, with a slash after it, or a file.
   std::function<void(const Path&)> take;
-};
-
-struct NewWorld {
-  enum class Kind : std::uint8_t { terrain, plain, empty };
-
-  Kind kind = Kind::terrain;
-  int size = 1024;
-  int seed = 1;
-  Path path;
 };
 
 /// The File menu. Long work runs one job at a time, on a thread of its own.

@@ -54,7 +54,8 @@ Result<Chord> Chord::parse(std::string_view text) {
     held = {held.ctrl || word[0] == 'c', held.shift || word[0] == 's', held.alt || word[0] == 'a'};
   }
   if (const auto chord = of(rest, held)) return *chord;
-  return failure("'{}' is no key; expected a character, F1 to F24 or one of {}, after any of Ctrl+, Shift+ and Alt+",
+  return failure(ErrorCode::invalid_argument,
+                 "'{}' is no key; expected a character, F1 to F24 or one of {}, after any of Ctrl+, Shift+ and Alt+",
                  text, fmt::join(kNamedKeys, ", "));
 }
 
@@ -74,15 +75,17 @@ Settings::Settings() {
 
 Result<void> Settings::bind(const std::string& id, const nlohmann::json& keys, std::vector<const Action*>& bound) {
   const auto found = std::ranges::find(actions(), folded(id), &Action::id);
-  if (found == actions().end()) return failure("there is no such action; the help lists them");
+  if (found == actions().end())
+    return failure(ErrorCode::invalid_argument, "there is no such action; the help lists them");
   std::vector<Chord> chords;
   for (const nlohmann::json& key : keys) {
-    if (!key.is_string()) return failure(R"(expected a key in quotes, as in "Ctrl+T", or a list of them)");
+    if (!key.is_string())
+      return failure(ErrorCode::invalid_argument, R"(expected a key in quotes, as in "Ctrl+T", or a list of them)");
     if (key.get<std::string>().empty()) continue;
     EDITOR_LET(chord, Chord::parse(key.get<std::string>()));
     const Action* holder = action_of(chord, is_for_flight(*found));
     if (std::ranges::count(bound, holder) != 0 && std::ranges::count(keys_[holder], chord) != 0) {
-      return failure("{} is also given to {}", chord.text(), holder->id);
+      return failure(ErrorCode::invalid_argument, "{} is also given to {}", chord.text(), holder->id);
     }
     chords.push_back(chord);
   }

@@ -65,7 +65,7 @@ Result<void> Desk::read(const Path& path) {
       slots[slot] = ink_of(file["slots"][slot]).value_or(slots[slot]);
     }
   } catch (const json::exception& error) {
-    return failure("{}: {}", path.string(), error.what());
+    return failure(ErrorCode::damaged, "{}: {}", path.string(), error.what());
   }
   return {};
 }

@@ -20,7 +20,7 @@ namespace {
 using GzipFile = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
 
 tl::unexpected<Error> system_failure(const Path& path, int number) {
-  return failure("{}: {}", path.string(), std::generic_category().message(number));
+  return failure(ErrorCode::io, "{}: {}", path.string(), std::generic_category().message(number));
 }
 
 Path folder_from(const char* variable, const Path& otherwise) {
@@ -50,11 +50,11 @@ Result<std::string> read_text(const Path& path) {
   std::string text;
   for (std::array<char, 1 << 16> piece{}; text.size() <= kMostBytes;) {
     const int count = gzread(file.get(), piece.data(), piece.size());
-    if (count < 0) return failure("{}", gzerror(file.get(), nullptr));
+    if (count < 0) return failure(ErrorCode::damaged, "{}", gzerror(file.get(), nullptr));
     if (count == 0) return text;
     text.append(piece.data(), count);
   }
-  return failure("{}: the file passes the limit of {} MiB", path.string(), kMostBytes >> 20);
+  return failure(ErrorCode::too_large, "{}: the file passes the limit of {} MiB", path.string(), kMostBytes >> 20);
 }
 
 Result<void> write_text(const Path& path, std::string_view text) {
@@ -87,7 +87,7 @@ Result<nlohmann::json> read_json(const Path& path) {
     return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const nlohmann::json::exception& error) {
     const std::string_view message = error.what();
-    return failure("{}: {}", path.string(), message.substr(message.find("] ") + 2));
+    return failure(ErrorCode::damaged, "{}: {}", path.string(), message.substr(message.find("] ") + 2));
   }
 }
 

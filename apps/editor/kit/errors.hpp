@@ -7,14 +7,8 @@
 namespace cairn::editor {
 
 template <typename... Values>
-tl::unexpected<Error> failure(fmt::format_string<Values...> format, Values&&... values) {
-  return tl::unexpected(Error{ErrorCode::io, fmt::format(format, std::forward<Values>(values)...)});
-}
-
-/// An error that says nothing of the disk, and so raises no alarm.
-template <typename... Values>
-tl::unexpected<Error> refusal(fmt::format_string<Values...> format, Values&&... values) {
-  return tl::unexpected(Error{ErrorCode::invalid_argument, fmt::format(format, std::forward<Values>(values)...)});
+tl::unexpected<Error> failure(ErrorCode code, fmt::format_string<Values...> format, Values&&... values) {
+  return tl::unexpected(Error{code, fmt::format(format, std::forward<Values>(values)...)});
 }
 
 }  // namespace cairn::editor

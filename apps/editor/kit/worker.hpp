@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "cairn/progress.hpp"
@@ -21,9 +22,11 @@ auto guarded(const Work& work) -> decltype(work()) {
   try {
     return work();
   } catch (const std::bad_alloc&) {
-    return failure("there is not enough memory");
+    return failure(ErrorCode::too_large, "there is not enough memory");
+  } catch (const std::system_error& error) {
+    return failure(ErrorCode::io, "{}", error.what());
   } catch (const std::exception& error) {
-    return failure("{}", error.what());
+    return failure(ErrorCode::unsupported, "{}", error.what());
   }
 }
 

@@ -48,7 +48,7 @@ class CpuPresenter final : public Presenter {
     convert(frame.image, area, rough_);
     if (SDL_SoftStretchLinear(surface_over(rough_).get(), nullptr, surface_over(picture_).get(), nullptr) == 0)
       return {};
-    return failure("the picture could not be stretched: {}", SDL_GetError());
+    return failure(ErrorCode::io, "the picture could not be stretched: {}", SDL_GetError());
   }
 
   Result<void> present(ImDrawData& interface, Size window) override {
@@ -56,7 +56,7 @@ class CpuPresenter final : public Presenter {
     composed_ = picture_;
     draw_triangles(interface, font_, {composed_.pixels.data(), window});
     SDL_Surface* screen = SDL_GetWindowSurface(window_);
-    if (screen == nullptr) return failure("the window could not be drawn: {}", SDL_GetError());
+    if (screen == nullptr) return failure(ErrorCode::io, "the window could not be drawn: {}", SDL_GetError());
     // These fail only if the window is being resized, and then another frame follows.
     SDL_BlitSurface(surface_over(composed_).get(), nullptr, screen, nullptr);
     SDL_UpdateWindowSurface(window_);

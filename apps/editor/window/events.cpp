@@ -54,9 +54,11 @@ bool Events::take_key(const SDL_KeyboardEvent& event) {
   if (!down || for_panels) io.KeysDown[key.scancode] = down;
   // On some layouts the row of digits gives them only with Shift.
   const bool is_digit = key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0;
+  const char* name = is_digit ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
   if (!down || !for_panels) {
-    editor_.controls.key(is_digit ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym), down,
-                         event.repeat != 0);
+    editor_.controls.key(name, down, event.repeat != 0);
+  } else if (event.repeat == 0) {
+    editor_.controls.key_on_panel(name);
   }
   return for_panels || editor_.files.asking();
 }

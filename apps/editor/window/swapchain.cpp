@@ -10,8 +10,7 @@ namespace cairn::editor {
 
 Result<void> check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) return {};
-  return tl::unexpected(
-      Error{ErrorCode::device, fmt::format("the GPU could not {}: Vulkan error {}", action, static_cast<int>(result))});
+  return failure(ErrorCode::device, "the GPU could not {}: Vulkan error {}", action, static_cast<int>(result));
 }
 
 void Owner::clear() {
@@ -33,14 +32,14 @@ Swapchain::~Swapchain() {
 
 Result<void> Swapchain::start(SDL_Window* window) {
   if (SDL_Vulkan_CreateSurface(window, static_cast<VkInstance>(handles_.instance), &surface_) == SDL_FALSE) {
-    return failure("Vulkan cannot draw in the window: {}", SDL_GetError());
+    return failure(ErrorCode::unsupported, "Vulkan cannot draw in the window: {}", SDL_GetError());
   }
   VkBool32 supported = VK_FALSE;
   VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
   vkGetPhysicalDeviceSurfaceSupportKHR(physical_, handles_.queue_family, surface_, &supported);
   if (supported == VK_TRUE) vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_, surface_, &can);
   if ((can.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT) == 0)
-    return failure("the GPU cannot show its pictures on this display");
+    return failure(ErrorCode::unsupported, "the GPU cannot show its pictures on this display");
 
   std::uint32_t count = 0;
   vkGetPhysicalDeviceSurfaceFormatsKHR(physical_, surface_, &count, nullptr);
@@ -51,7 +50,7 @@ Result<void> Swapchain::start(SDL_Window* window) {
     return each.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
            (each.format == VK_FORMAT_B8G8R8A8_UNORM || each.format == VK_FORMAT_R8G8B8A8_UNORM);
   });
-  if (plain == formats.end()) return failure("the display has no format of 8 bits a channel");
+  if (plain == formats.end()) return failure(ErrorCode::unsupported, "the display has no format of 8 bits a channel");
   format_ = *plain;
   return make_render_pass();
 }

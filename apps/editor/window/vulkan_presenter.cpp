@@ -210,7 +210,7 @@ class VulkanPresenter final : public Presenter {
 Result<std::unique_ptr<Presenter>> vulkan_presenter(SDL_Window* window, bool allow_software) {
   unsigned count = 0;
   if (SDL_Vulkan_GetInstanceExtensions(window, &count, nullptr) == SDL_FALSE) {
-    return failure("there is no Vulkan driver for this display");
+    return failure(ErrorCode::unsupported, "there is no Vulkan driver for this display");
   }
   std::vector<const char*> extensions(count);
   SDL_Vulkan_GetInstanceExtensions(window, &count, extensions.data());

@@ -26,7 +26,8 @@ Result<std::unique_ptr<Window>> Window::open(Setup setup, const WindowOptions& o
   SDL_SetHint(SDL_HINT_APP_NAME, "Cairn");
   SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-    return failure("there is no display to open a window on ({}); 'cairn render' draws without one", SDL_GetError());
+    return failure(ErrorCode::unsupported,
+                   "there is no display to open a window on ({}); 'cairn render' draws without one", SDL_GetError());
   }
   // X11 takes plain pixels. SDL would otherwise pass them through OpenGL, which without a GPU is slow.
   if (std::string_view(SDL_GetCurrentVideoDriver()) == "x11") SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
@@ -65,7 +66,7 @@ Result<void> Window::start(const WindowOptions& options) {
   };
   if (options.gpu) window_ = make(SDL_WINDOW_VULKAN);
   if (window_ == nullptr) window_ = make(0);
-  if (window_ == nullptr) return failure("the window could not be opened: {}", SDL_GetError());
+  if (window_ == nullptr) return failure(ErrorCode::io, "the window could not be opened: {}", SDL_GetError());
   SDL_SetWindowMinimumSize(window_, 320, 200);
 
   ImGuiIO& io = ImGui::GetIO();
@@ -78,7 +79,8 @@ Result<void> Window::start(const WindowOptions& options) {
 
   if (!options.gpu) return use(cpu_presenter(window_));
   auto vulkan = vulkan_presenter(window_, options.only_gpu);
-  if (!vulkan && options.only_gpu) return failure("{}; or use --backend cpu", vulkan.error().message);
+  if (!vulkan && options.only_gpu)
+    return failure(vulkan.error().code, "{}; or use --backend cpu", vulkan.error().message);
   return use(vulkan ? std::move(*vulkan) : cpu_presenter(window_));
 }
 

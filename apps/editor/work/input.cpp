@@ -1,5 +1,6 @@
 #include "work/input.hpp"
 
+#include "cli/voxelize_options.hpp"
 #include "kit/errors.hpp"
 
 namespace cairn::editor {
@@ -7,10 +8,10 @@ namespace {
 
 /// With the options that make another world of the same file, as in "Home (nether).cairn".
 std::string recovery_name(const Path& file, const std::string& format, const OpenOptions& options) {
-  const bool is_voxelized = format == "q2bsp" || format == "glb" || format == "gltf" || format == "obj";
+  const VoxelizeOptions used = cli::options_for(format, options.voxelize);
   std::string kind = format == "anvil" ? folded(options.minecraft.dimension) : "";
-  if (is_voxelized && options.voxelize.voxel_size) kind = fmt::format("voxel size {}", *options.voxelize.voxel_size);
-  if (is_voxelized && options.voxelize.resolution) kind = fmt::format("resolution {}", *options.voxelize.resolution);
+  if (used.voxel_size) kind = fmt::format("voxel size {}", *used.voxel_size);
+  if (used.resolution) kind = fmt::format("resolution {}", *used.resolution);
   std::ranges::replace(kind, '/', ' ');
   return file.stem().string() + (kind.empty() || kind == "overworld" ? "" : " (" + kind + ")") + ".cairn";
 }
@@ -27,7 +28,7 @@ bool is_numbered_after(const Path& path, const Path& first) {
 Result<Input> Input::open(const Path& path, const OpenOptions& options, const Folders& folders) {
   std::error_code error;
   Input input{.path = canonical(path, error)};
-  if (error) return failure("{}: {}", path.string(), error.message());
+  if (error) return failure(ErrorCode::io, "{}: {}", path.string(), error.message());
   input.world_path = input.path;
 
   if (Result<World> world = cairn::open(input.path, options)) {

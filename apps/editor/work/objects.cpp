@@ -78,7 +78,7 @@ Result<Vec3d> Objects::position_for(const Path& model, const Pointer& pointer) c
   EDITOR_LET(opened, open(model, options_));
   const Snapshot voxels = opened.snapshot();
   const Box bounds = bounds_of(voxels);
-  if (bounds.empty()) return refusal("{}: the model has no voxels", model.string());
+  if (bounds.empty()) return failure(ErrorCode::invalid_argument, "{}: the model has no voxels", model.string());
   EDITOR_LET(target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
   constexpr double kArmsLength = 64;
   Target on = target.value_or(Target{cell_at(pointer.ray.origin + kArmsLength * pointer.ray.direction)});

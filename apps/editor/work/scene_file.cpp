@@ -51,7 +51,8 @@ Result<void> SceneFile::reload() {
   EDITOR_LET(scene, open_scene(path_, options_));
   EDITOR_LET(text, read_text(path_));
   const auto root = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
-  if (!root.is_object() || is_stale()) return failure("{}: the file changed while it was read", path_.string());
+  if (!root.is_object() || is_stale())
+    return failure(ErrorCode::busy, "{}: the file changed while it was read", path_.string());
   std::string world = root.contains("world") && root["world"].is_string() ? root["world"].get<std::string>() : "";
   std::ranges::replace(world, '\\', '/');
   world_path_ = world.empty() ? Path() : canonical(path_.parent_path() / world);
@@ -86,7 +87,8 @@ Result<void> SceneFile::show(std::size_t object, const Transform& transform) {
 Result<void> SceneFile::write(const std::string& text) {
   // This also holds a file that another program left with a mistake in it.
   if (const auto on_disk = read_text(path_); on_disk && *on_disk != text_) {
-    return failure("{}: another program has changed the file, and that change would be lost", path_.string());
+    return failure(ErrorCode::busy, "{}: another program has changed the file, and that change would be lost",
+                   path_.string());
   }
   EDITOR_TRY(write_text(path_, text));
   text_ = text;

@@ -107,7 +107,7 @@ Result<void> Selection::move(Vec3i offset) {
   if (!box || offset == Vec3i(0)) return {};
   const Box to = shifted(*box, offset);
   if (Vec3d(to.max) - Vec3d(to.min) != Vec3d(box->max) - Vec3d(box->min)) {
-    return refusal("the selection would leave the range of coordinates");
+    return failure(ErrorCode::invalid_argument, "the selection would leave the range of coordinates");
   }
   EDITOR_LET(stamp, contents());
   if (stamp) stamp->at += offset;
