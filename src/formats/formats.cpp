@@ -10,6 +10,22 @@
 #include "scene/scene_data.hpp"
 
 namespace cairn {
+
+// Only the table needs them, so a new format changes no header.
+Format aos_vxl_format();
+Format cairn_format();
+Format glb_format();
+Format gltf_format();
+Format kv6_format();
+Format kvx_format();
+Format npy_format();
+Format obj_format();
+Format quake2_format();
+Format tileset_format();
+Format schematic_format();
+Format vox_format();
+Format voxlap_vxl_format();
+
 namespace {
 
 /// In the order that they are tried. Those with no signature come last.

@@ -40,20 +40,6 @@ struct Format {
   Result<Losses> (*write_mesh)(const SceneData&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 };
 
-Format aos_vxl_format();
-Format cairn_format();
-Format glb_format();
-Format gltf_format();
-Format kv6_format();
-Format kvx_format();
-Format npy_format();
-Format obj_format();
-Format quake2_format();
-Format tileset_format();
-Format schematic_format();
-Format vox_format();
-Format voxlap_vxl_format();
-
 /// Fails if the options allow no loss and there is some. A writer calls it before it commits any file.
 Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options);
 
