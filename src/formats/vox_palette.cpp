@@ -7,8 +7,6 @@
 namespace cairn {
 namespace {
 
-using Uses = std::map<std::uint32_t, VoxelUse>;
-
 Material material_for(Voxel voxel, std::span<const Material> materials) {
   if (voxel.is_material()) return materials[voxel.material_id()];
   return {.color = voxel.color({}).value_or(kEarthColor), .opacity = static_cast<float>(voxel.opacity({})) / 255};
@@ -19,29 +17,26 @@ Swatch swatch_for(const Material& material, double weight = 1) {
 }
 
 /// Ids depend on the order of arrival, so materials go by use and then by content.
-std::vector<std::uint32_t> commonest_first(const Uses& uses, std::span<const Material> materials) {
-  std::vector<std::uint32_t> values;
-  values.reserve(uses.size());
-  for (const auto& use : uses) values.push_back(use.first);
-  const auto is_material = [](std::uint32_t bits) { return Voxel::from_bits(bits).is_material(); };
-  std::ranges::stable_sort(values.begin(), std::ranges::partition_point(values, is_material), {},
-                           [&](std::uint32_t bits) {
-                             const Material& own = materials[Voxel::from_bits(bits).material_id()];
-                             return std::tuple(~uses.at(bits).cells, Voxel::colored(own.color).bits(),
-                                               own.palette_index, std::string_view(own.block), own.opacity);
+std::vector<VoxelUse> commonest_first(std::span<const VoxelUse> uses, std::span<const Material> materials) {
+  std::vector<VoxelUse> sorted(uses.begin(), uses.end());
+  const auto is_material = [](const VoxelUse& use) { return Voxel::from_bits(use.bits).is_material(); };
+  std::ranges::stable_sort(sorted.begin(), std::ranges::partition_point(sorted, is_material), {},
+                           [&](const VoxelUse& use) {
+                             const Material& own = materials[Voxel::from_bits(use.bits).material_id()];
+                             return std::tuple(~use.cells, Voxel::colored(own.color).bits(), own.palette_index,
+                                               std::string_view(own.block), own.opacity);
                            });
-  return values;
+  return sorted;
 }
 
 /// Gives `values` the nearest entries, after filling the `vacant` ones with the best for them.
-Result<void> share_entries(std::span<const std::uint32_t> values, std::span<const std::uint8_t> vacant,
-                           const Uses& uses, std::span<const Material> materials, VoxPalette& palette) {
+Result<void> share_entries(std::span<const VoxelUse> values, std::span<const std::uint8_t> vacant,
+                           std::span<const Material> materials, VoxPalette& palette) {
   // What is buried matters only once someone digs.
   constexpr double kBuriedWeight = 1.0 / 64;
   std::vector<Swatch> wanted(values.size());
-  std::ranges::transform(values, wanted.begin(), [&](std::uint32_t bits) {
-    const VoxelUse& use = uses.at(bits);
-    return swatch_for(material_for(Voxel::from_bits(bits), materials),
+  std::ranges::transform(values, wanted.begin(), [&](const VoxelUse& use) {
+    return swatch_for(material_for(Voxel::from_bits(use.bits), materials),
                       static_cast<double>(use.seen) + kBuriedWeight * static_cast<double>(use.cells));
   });
   CAIRN_ASSIGN(const std::vector<Swatch> chosen, quantize(wanted, vacant.size()));
@@ -52,22 +47,22 @@ Result<void> share_entries(std::span<const std::uint32_t> values, std::span<cons
   std::vector<Swatch> offered(255);
   for (std::size_t i = 0; i < offered.size(); ++i) offered[i] = swatch_for(palette.entries[i + 1]);
   CAIRN_ASSIGN(const std::vector<std::uint8_t> nearest, nearest_swatches(wanted, offered));
-  for (std::size_t i = 0; i < values.size(); ++i) palette.indices[values[i]] = nearest[i] + 1;
+  for (std::size_t i = 0; i < values.size(); ++i) palette.indices[values[i].bits] = nearest[i] + 1;
   return {};
 }
 
 /// Compares each value with what a reader will make of its entry.
-void count_palette_losses(const Uses& uses, std::span<const Material> materials, const VoxPalette& palette,
-                          Losses& losses) {
+void count_palette_losses(std::span<const VoxelUse> uses, std::span<const Material> materials,
+                          const VoxPalette& palette, Losses& losses) {
   std::vector<Material> stored(palette.entries.size());
   std::ranges::transform(palette.entries, stored.begin(), as_vox_stores_it);
   int largest = 0;
-  for (const auto& [bits, use] : uses) {
+  for (const auto& [bits, cells, seen] : uses) {
     const std::uint8_t index = palette.indices.at(bits);
     const Material own = material_for(Voxel::from_bits(bits), materials);
     const Material& read = stored[index];
-    const auto add_if = [&, cells = use.cells](bool lost, const char* kind) {
-      if (lost) add_loss(losses, kind, cells);
+    const auto add_if = [&, count = cells](bool lost, const char* kind) {
+      if (lost) add_loss(losses, kind, count);
     };
     const auto differ = [](float a, float b) { return std::abs(a - b) > 0.5f / 255; };
     add_if(own.color != read.color, "colors");
@@ -83,24 +78,24 @@ void count_palette_losses(const Uses& uses, std::span<const Material> materials,
 
 }  // namespace
 
-Result<VoxPalette> VoxPalette::of(const Uses& uses, std::span<const Material> materials, Losses& losses) {
+Result<VoxPalette> VoxPalette::of(std::span<const VoxelUse> uses, std::span<const Material> materials, Losses& losses) {
   VoxPalette palette{.entries = default_vox_materials()};
   // The source's unused entries stay too, where nothing needs their place.
   for (const Material& material : materials) {
     if (material.palette_index) palette.entries[*material.palette_index] = material;
   }
   std::array<bool, 256> taken{true};
-  std::vector<std::uint32_t> others;
+  std::vector<VoxelUse> others;
   const auto assign = [&](std::uint32_t bits, std::uint8_t index) {
     palette.entries[index] = material_for(Voxel::from_bits(bits), materials);
     palette.indices[bits] = index;
   };
-  for (const std::uint32_t bits : commonest_first(uses, materials)) {
-    const std::uint8_t index = material_for(Voxel::from_bits(bits), materials).palette_index.value_or(0);
+  for (const VoxelUse& use : commonest_first(uses, materials)) {
+    const std::uint8_t index = material_for(Voxel::from_bits(use.bits), materials).palette_index.value_or(0);
     if (std::exchange(taken[index], true)) {
-      others.push_back(bits);
+      others.push_back(use);
     } else {
-      assign(bits, index);
+      assign(use.bits, index);
     }
   }
   std::vector<std::uint8_t> vacant;
@@ -108,9 +103,9 @@ Result<VoxPalette> VoxPalette::of(const Uses& uses, std::span<const Material> ma
     if (!taken[index]) vacant.push_back(static_cast<std::uint8_t>(index));
   }
   if (others.size() > vacant.size()) {
-    CAIRN_TRY(share_entries(others, vacant, uses, materials, palette));
+    CAIRN_TRY(share_entries(others, vacant, materials, palette));
   } else {
-    for (std::size_t i = 0; i < others.size(); ++i) assign(others[i], vacant[i]);
+    for (std::size_t i = 0; i < others.size(); ++i) assign(others[i].bits, vacant[i]);
   }
   count_palette_losses(uses, materials, palette, losses);
   return palette;

@@ -81,8 +81,8 @@ Result<void> for_each_shown(const Index& index, Vec3i place, const Box& box, Vis
 }
 
 /// Also sets each model's count of voxels.
-Result<std::map<std::uint32_t, VoxelUse>> count_uses(const Index& index, std::vector<WrittenModel>& models) {
-  std::map<std::uint32_t, VoxelUse> uses;
+Result<std::vector<VoxelUse>> count_uses(const Index& index, std::vector<WrittenModel>& models) {
+  std::unordered_map<std::uint32_t, VoxelUse> uses;
   std::mutex mutex;
   for (WrittenModel& model : models) {
     const auto count = [&](std::size_t i) -> Result<void> {
@@ -102,14 +102,18 @@ Result<std::map<std::uint32_t, VoxelUse>> count_uses(const Index& index, std::ve
       const std::scoped_lock lock(mutex);
       for (const auto& [bits, use] : own) {
         VoxelUse& total = uses[bits];
-        total = {total.cells + use.cells, total.seen + use.seen};
+        total = {bits, total.cells + use.cells, total.seen + use.seen};
         model.voxels += use.cells;
       }
       return {};
     };
     CAIRN_TRY(parallel_for(model.chunks.size(), count));
   }
-  return uses;
+  std::vector<VoxelUse> sorted;
+  sorted.reserve(uses.size());
+  for (const auto& [bits, use] : uses) sorted.push_back(use);
+  std::ranges::sort(sorted, {}, &VoxelUse::bits);
+  return sorted;
 }
 
 std::string chunk_head(std::string tag, std::uint64_t content_bytes, std::uint64_t children_bytes = 0) {
