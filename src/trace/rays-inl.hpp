@@ -150,6 +150,11 @@ class FanRays {
     return (planes - splat(origin_[axis])) * splat(tile_latest_[axis]);
   }
 
+  /// How far, along any one axis, an origin can be from `point`.
+  HWY_INLINE float farthest_from(glm::vec3 point) const {
+    return std::max({std::abs(point.x - origin_[0]), std::abs(point.y - origin_[1]), std::abs(point.z - origin_[2])});
+  }
+
   HWY_INLINE void bound_packets() {
     constexpr float kLast = kPacketSize - 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -189,6 +194,7 @@ class FanRays {
 
   /// Of the rays from `ray` on, after `make_rays`.
   HWY_INLINE Floats origin(int axis, int /*ray*/) const { return splat(origin_[axis]); }
+  HWY_INLINE static Floats to_plane(int /*axis*/, Floats shifted_plane, int /*ray*/) { return shifted_plane; }
   HWY_INLINE Floats direction(int axis, int ray) const { return load(direction_[axis][ray]); }
   HWY_INLINE Floats inverse(int axis, int ray) const { return load(inverse_[axis][ray]); }
 
@@ -276,6 +282,16 @@ class ParallelRays {
     return (planes - splat(tile_behind_[axis])) * splat(inverse_[axis]);
   }
 
+  /// That, and the size of `point` itself, as its planes are not shifted.
+  HWY_INLINE float farthest_from(glm::vec3 point) const {
+    float farthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      farthest = std::max({farthest, std::abs(point[axis] - tile_ahead_[axis]),
+                           std::abs(point[axis] - tile_behind_[axis]), std::abs(point[axis])});
+    }
+    return farthest;
+  }
+
   HWY_INLINE void bound_packets() {
     for (int axis = 0; axis < 3; ++axis) {
       for (int p = 0; p < kTilePackets; p += kLanes) {
@@ -311,6 +327,7 @@ class ParallelRays {
   }
 
   HWY_INLINE Floats origin(int axis, int ray) const { return load(origin_[axis][ray]); }
+  HWY_INLINE Floats to_plane(int axis, Floats plane, int ray) const { return plane - origin(axis, ray); }
   HWY_INLINE Floats direction(int axis, int /*ray*/) const { return splat(direction_[axis]); }
   HWY_INLINE Floats inverse(int axis, int /*ray*/) const { return splat(inverse_[axis]); }
 

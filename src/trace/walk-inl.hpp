@@ -67,6 +67,10 @@ class Walk {
         store(rays_.shifted(axis, planes), shifted_[axis][first]);
       }
     }
+    cell_size_ = leaf.cell_size;
+    per_cell_ = 1 / leaf.cell_size;
+    // Eight roundings of the longest length in the sums, which is more than they and `exact_cell`'s can add up to.
+    sure_ = leaf.cell_size / 2 - 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);
     for (const int packet : SetBits(packets & ~made_)) rays_.make_rays(packet);
     made_ |= packets;
 
@@ -114,10 +118,9 @@ class Walk {
       count += packets != 0 ? 1 : 0;
       tested |= packets;
     }
-    std::uint32_t settled = 0;
     for (const auto& [patch, packets] : std::span(candidates).first(count)) {
       if constexpr (kBody == Body::solid) {
-        settled |= test_patch(leaf, *patch, packets & ~settled);
+        test_patch(leaf, *patch, packets);
       } else {
         test_clear_patch(leaf, *patch, packets);
       }
@@ -128,43 +131,41 @@ class Walk {
   /// One of the two axes that lie in a patch.
   struct Across {
     int axis;
-    Floats start;    ///< The plane where the brick starts.
-    Ints tie;        ///< 1 if a ray that meets an edge exactly crosses this axis after the patch's, else 0.
-    Lanes backward;  ///< All lanes or none.
+    float start;    ///< The plane where the brick starts.
+    Floats middle;  ///< Of its first cell, through `Rays::shifted`.
   };
 
   HWY_INLINE Across across(const Patch& patch, int axis) const {
-    return {axis, splat(planes_[axis][patch.brick_start(axis)]), splat(axis > patch.axis() ? 1 : 0),
-            lanes_of(-rays_.octant().backward(axis))};
+    const int start = patch.brick_start(axis);
+    return {axis, planes_[axis][start], splat(shifted_[axis][start] + cell_size_ / 2)};
   }
 
-  /// The cell along one axis, from the brick's start, that rays are in at parameter `t`, and in `position` just where.
+  /// The cell along one axis, from the brick's start, that rays are in where they meet a plane of `patch_axis` at
+  /// parameter `t`.
   ///
   /// Rounding the position down could let a ray slip between two faces that share an edge. So the position only picks
   /// the nearest plane, and the ray's parameter at that plane decides the side. Every face sees those same parameters,
   /// and so one order of crossings: that of a cell-by-cell walk.
-  HWY_INLINE Ints cell_at(const Across& along, Floats t, Floats rounder, int ray, Floats& position) const {
+  HWY_INLINE Ints exact_cell(const Across& along, int patch_axis, Floats t, Floats rounder, int ray) const {
     const Floats origin = rays_.origin(along.axis, ray);
-    position = hn::MulAdd(t, rays_.direction(along.axis, ray), origin - along.start);
-    const Floats rounded = position + rounder;  // Its low bits count cells.
-    const Floats crossing = (((rounded - rounder) + along.start) - origin) * rays_.inverse(along.axis, ray);
-    const Lanes ahead = hn::RebindMask(kFloats, hn::BitCast(kInts, crossing) > hn::BitCast(kInts, t) - along.tie);
+    const Floats start = splat(along.start);
+    const Floats rounded = hn::MulAdd(t, rays_.direction(along.axis, ray), origin - start) + rounder;
+    const Floats crossing = (((rounded - rounder) + start) - origin) * rays_.inverse(along.axis, ray);
+    const Ints tie = splat(along.axis > patch_axis ? 1 : 0);
+    const Lanes ahead = hn::RebindMask(kFloats, hn::BitCast(kInts, crossing) > hn::BitCast(kInts, t) - tie);
+    const Lanes backward = lanes_of(-rays_.octant().backward(along.axis));
     const Ints plane = hn::BitCast(kInts, rounded) - hn::BitCast(kInts, rounder);
-    return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, along.backward)), plane - splat(1), plane);
-  }
-
-  /// Whether another hit can still matter to one of the rays from `ray` on.
-  HWY_INLINE bool is_open(int ray) const {
-    return kGoal != Goal::any || !hn::AllFalse(kFloats, load(hits_.depth[ray]) > splat(0.0f));
+    return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, backward)), plane - splat(1), plane);
   }
 
   /// Some faces of a patch, ready for any number of rays.
   struct Sheet {
     int axis;
-    Floats plane;
+    Floats plane;  ///< Through `Rays::shifted`.
     Across u;
     Across v;
-    Floats rounder;
+    Floats rounder;  ///< Adding it leaves a count of cells in the low bits.
+    Floats sure;
     Floats per_cell;
     Words low_faces;
     Words high_faces;
@@ -181,11 +182,12 @@ class Walk {
           {.space = &space_, .leaf = &leaf, .patch = &patch, .tier = static_cast<std::uint8_t>(leaf.place.tier)});
     }
     return {axis,
-            splat(planes_[axis][patch.planes[axis]]),
+            splat(shifted_[axis][patch.planes[axis]]),
             across(patch, kAxisU[axis]),
             across(patch, kAxisV[axis]),
             splat(0x1.8p23f * leaf.cell_size),
-            splat(1 / leaf.cell_size),
+            splat(sure_),
+            splat(per_cell_),
             splat(static_cast<std::uint32_t>(faces)),
             splat(static_cast<std::uint32_t>(faces >> 32)),
             splat(target),
@@ -194,12 +196,23 @@ class Walk {
 
   /// Where the rays from `ray` on meet it, if that is before their hits.
   HWY_INLINE Strike strike(const Sheet& sheet, int ray) const {
-    const Floats signed_t = (sheet.plane - rays_.origin(sheet.axis, ray)) * rays_.inverse(sheet.axis, ray);
+    const Floats signed_t = rays_.to_plane(sheet.axis, sheet.plane, ray) * rays_.inverse(sheet.axis, ray);
     const Floats t = hn::Abs(signed_t);  // Minus zero would not compare as an integer.
-    Floats at_u;
-    Floats at_v;
-    const Words cell_u = hn::BitCast(kWords, cell_at(sheet.u, t, sheet.rounder, ray, at_u));
-    const Words cell_v = hn::BitCast(kWords, cell_at(sheet.v, t, sheet.rounder, ray, at_v));
+    const auto position = [&](const Across& along) HWY_ATTR {
+      return hn::MulSub(signed_t, rays_.direction(along.axis, ray), rays_.to_plane(along.axis, along.middle, ray));
+    };
+    const Floats at_u = position(sheet.u);
+    const Floats at_v = position(sheet.v);
+    const Floats rounded_u = at_u + sheet.rounder;
+    const Floats rounded_v = at_v + sheet.rounder;
+    Words cell_u = hn::BitCast(kWords, rounded_u) - hn::BitCast(kWords, sheet.rounder);
+    Words cell_v = hn::BitCast(kWords, rounded_v) - hn::BitCast(kWords, sheet.rounder);
+    const Floats off_middle =
+        hn::Max(hn::Abs(rounded_u - sheet.rounder - at_u), hn::Abs(rounded_v - sheet.rounder - at_v));
+    if (HWY_UNLIKELY(!hn::AllFalse(kFloats, off_middle >= sheet.sure))) {
+      cell_u = hn::BitCast(kWords, exact_cell(sheet.u, sheet.axis, t, sheet.rounder, ray));
+      cell_v = hn::BitCast(kWords, exact_cell(sheet.v, sheet.axis, t, sheet.rounder, ray));
+    }
 
     const Words bit = hn::ShiftLeft<3>(cell_v) | cell_u;
     const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), sheet.high_faces, sheet.low_faces);
@@ -207,15 +220,18 @@ class Walk {
         hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
     const Lanes hit =
         hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
-    return {hit, t, sheet.target | bit, at_u * sheet.per_cell, at_v * sheet.per_cell, sheet.normal};
+    return {hit,
+            t,
+            sheet.target | bit,
+            hn::MulAdd(at_u, sheet.per_cell, splat(0.5f)),
+            hn::MulAdd(at_v, sheet.per_cell, splat(0.5f)),
+            sheet.normal};
   }
 
-  /// Returns the packets of shadow rays that are now all blocked.
-  HWY_INLINE std::uint32_t test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
+  HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
     const Sheet sheet = sheet_of(leaf, patch, patch.faces);
     if constexpr (kGoal == Goal::nearest_point) hits_.tests += std::popcount(packets);
     const bool at_seam = leaf.is_seam(patch);
-    std::uint32_t open = 0;
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
         const Strike met = strike(sheet, ray);
@@ -228,10 +244,8 @@ class Walk {
           store_if(met.hit, splat(0.0f), hits_.depth[ray]);
           if (at_seam) store_if(met.hit, splat(leaf.cell_size), hits_.seam_height[ray]);
         }
-        open |= (is_open(ray) ? 1u : 0u) << packet;
       }
     }
-    return packets & ~open;
   }
 
   /// Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
@@ -257,6 +271,9 @@ class Walk {
   /// The 33 planes of the current leaf on each axis, and the same through `Rays::shifted`.
   std::array<Aligned<float, kChunkSize + 16>, 3> planes_;
   std::array<Aligned<float, kChunkSize + 16>, 3> shifted_;
+  float cell_size_ = 1;
+  float per_cell_ = 1;
+  float sure_ = 0;  ///< A position nearer than this to the middle of a cell is in it, whatever the rounding.
   Rays& rays_;
   const Space& space_;
   TileHits& hits_;
