@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+  clearance.cpp
   debug_view.cpp
   face_look.cpp
   frame_plan.cpp
@@ -8,6 +9,7 @@ target_sources(cairn PRIVATE
   object_planner.cpp
   object_tree.cpp
   pick.cpp
+  ray_caster.cpp
   renderer.cpp
   residency.cpp
   shown_world.cpp
@@ -15,4 +17,5 @@ target_sources(cairn PRIVATE
   surface.cpp
   slot_reader.cpp
   tile_kernel.cpp
-  view_tree.cpp)
+  view_tree.cpp
+  wave_kernel.cpp)

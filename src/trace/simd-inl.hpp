@@ -40,6 +40,7 @@ HWY_INLINE Floats load(const std::uint8_t& first) {
 }
 
 HWY_INLINE void store(Floats value, float& first) { hn::Store(value, kFloats, &first); }
+HWY_INLINE void store(Ints value, std::int32_t& first) { hn::Store(value, kInts, &first); }
 HWY_INLINE void store(Words value, std::uint32_t& first) { hn::Store(value, kWords, &first); }
 
 /// Changes only the lanes in `which`.

@@ -8,6 +8,7 @@ target_sources(cairn_tests PRIVATE
   pick_test.cpp
   plain_caster.cpp
   plain_shader.cpp
+  ray_caster_test.cpp
   streaming_test.cpp
   tiers_test.cpp
   visibility_test.cpp)

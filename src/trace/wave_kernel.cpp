@@ -1,0 +1,251 @@
+// Casts rays that have nothing in common. Highway compiles it for each target and picks one at run time.
+//
+// All rays of a *wave* take one step together, each across the empty box that lies ahead of it, so no gather waits for
+// another. Once half of a new wave have ended, the rest fill the gaps of a standing one, which keeps the vectors full.
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "trace/wave.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "trace/wave_kernel.cpp"
+#include <hwy/foreach_target.h>
+
+#include "trace/launch-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+namespace {
+
+/// Past this many cells floats get coarse, and `pick` takes the ray over.
+constexpr float kFarthest = 16384;
+
+using IntTriples = std::array<Ints, 3>;
+
+HWY_INLINE Words as_words(Ints value) { return hn::BitCast(kWords, value); }
+
+class WaveCaster {
+ public:
+  WaveCaster(const Snapshot& world, Clearances& clearances, std::span<const Ray> rays,
+             std::span<std::optional<Hit>> hits, const PickOptions& options)
+      : world_(world),
+        clearances_(clearances),
+        rays_(rays),
+        hits_(hits),
+        options_(options),
+        cell_size_(std::ldexp(1.0, options.tier)),
+        limit_(options.max_distance / cell_size_),
+        launcher_(clearances.bounds(), cell_size_, limit_) {}
+
+  Result<void> run() {
+    for (std::size_t first = 0; first < rays_.size() && !error_; first += kWaveRays) {
+      const std::uint64_t unfit = launcher_.launch(rays_, first, fresh_);
+      for (auto& hit : hits_.subspan(first, std::min<std::size_t>(kWaveRays, rays_.size() - first))) hit = std::nullopt;
+      for (const int lane : SetBits(unfit)) hand_over(first + lane);
+      while (std::popcount(fresh_.busy) > kWaveRays / 2) advance(fresh_);
+      for (const int lane : SetBits(fresh_.busy)) {
+        while (~standing_.busy == 0) advance(standing_);
+        standing_.take(__builtin_ctzll(~standing_.busy), fresh_, lane);
+        standing_.busy |= standing_.busy + 1;
+      }
+    }
+    while (standing_.busy != 0) advance(standing_);
+    if (error_) return tl::unexpected(*error_);
+    return {};
+  }
+
+ private:
+  /// A bit for each lane.
+  struct Endings {
+    std::uint64_t struck = 0;
+    std::uint64_t stopped = 0;  ///< Those too, and those that leave the bounds.
+    std::uint64_t far = 0;      ///< Others that are past the limit or `kFarthest`.
+  };
+
+  HWY_NOINLINE void advance(Wave& wave) {
+    clearances_.trim();
+    find_entries(wave);
+    gather_tablets(wave);
+    const Endings endings = step(wave);
+    for (const int lane : SetBits(endings.struck & wave.busy)) strike(wave, lane);
+    for (const int lane : SetBits(endings.far & wave.busy)) {
+      if (limit_ > static_cast<double>(kFarthest)) hand_over(wave.ray[lane]);
+    }
+    wave.busy &= error_ ? 0 : ~(endings.stopped | endings.far);
+  }
+
+  /// Leaves a ray to the plain walk, which also words the error for one that is no ray.
+  HWY_NOINLINE void hand_over(std::size_t ray) {
+    auto hit = pick(world_, rays_[ray], options_);
+    if (hit) hits_[ray] = *hit;
+    if (!hit && !error_) error_ = std::move(hit.error());
+  }
+
+  HWY_INLINE void strike(const Wave& wave, int lane) {
+    const double distance = wave.skipped[lane] + static_cast<double>(wave.travelled[lane]);
+    if (!(distance <= limit_)) return;
+    Hit& hit = hits_[wave.ray[lane]].emplace(Hit{.cell = wave.cell_of(lane), .distance = distance * cell_size_});
+    const int axis = wave.entered[lane];
+    if (axis != Wave::kStartsInside) hit.face = static_cast<Face>(2 * axis - wave.flip[axis][lane]);
+  }
+
+  HWY_INLINE void find_entries(const Wave& wave) {
+    const Clearances::Window& window = clearances_.window();
+    const std::int32_t* const entries = window.entries.data();
+    const Ints last = splat(static_cast<int>(window.entries.size()) - 1);
+    const std::array first{splat(window.first.x), splat(window.first.y), splat(window.first.z)};
+    const Vec3i shifts = window.shifts;
+    std::uint64_t unknown = 0;
+    for (const int lane : wave.vectors()) {
+      Ints place = splat(0);
+      Ints beyond = splat(0);
+      for (const int axis : {1, 2, 0}) {
+        const Ints chunk = hn::ShiftRight<kChunkShift>(wave.cells(axis, lane)) - first[axis];
+        place = hn::ShiftLeftSame(place, shifts[axis]) | chunk;
+        beyond = beyond | hn::ShiftRightSame(chunk, shifts[axis]);
+      }
+      const Ints entry = hn::GatherIndex(kInts, entries, hn::IfThenElse(beyond == splat(0), place, last));
+      store(entry, entry_[lane]);
+      unknown |= std::uint64_t{bits_of(hn::RebindMask(kFloats, entry == splat(Clearances::kUnknown)))} << lane;
+    }
+    for (const int lane : SetBits(unknown & wave.busy)) {
+      auto entry = clearances_.entry(chunk_of(wave.cell_of(lane)));
+      entry_[lane] = entry.value_or(kChunkShift);
+      if (!entry && !error_) error_ = std::move(entry.error());
+    }
+  }
+
+  HWY_INLINE void gather_tablets(const Wave& wave) {
+    const std::uint32_t* const words = clearances_.words();
+    for (const int lane : wave.vectors()) {
+      const Ints place =
+          (load(entry_[lane]) & splat(-Clearances::kRecordWords)) | hn::ShiftLeft<6>(wave.cells(1, lane) & splat(30)) |
+          hn::ShiftLeft<2>(wave.cells(2, lane) & splat(28)) | hn::ShiftRight<1>(wave.cells(0, lane) & splat(28));
+      store(hn::GatherIndex(kWords, words, place), tablet_[lane]);
+      store(hn::GatherIndex(kWords, words + 1, place), clearances_by_octant_[lane]);
+    }
+  }
+
+  /// `all` shifted up by `behind` bits, or where the ray is mirrored, down.
+  HWY_INLINE static Words ahead(std::uint32_t all, Ints behind, Ints flip) {
+    return hn::IfVecThenElse(as_words(flip), splat(all) >> as_words(behind), splat(all) << as_words(behind));
+  }
+
+  /// How many more cells along each axis are in the empty box that starts at the ray's cell, and whether that is solid.
+  HWY_INLINE Lanes look_ahead(const Wave& wave, int lane, IntTriples& spare) const {
+    const IntTriples flip{load(wave.flip[0][lane]), load(wave.flip[1][lane]), load(wave.flip[2][lane])};
+    const IntTriples within{load(wave.cell[0][lane]) & splat(3), load(wave.cell[1][lane]) & splat(1),
+                            load(wave.cell[2][lane]) & splat(3)};
+    const Ints entry = load(entry_[lane]);
+    const Words tablet = load(tablet_[lane]);
+
+    // Without a clearance, the box is what is left of the tablet, or else of the ray's layer, or else that one cell.
+    const Words rows = (ahead(0xFF, within[2] + within[2], flip[2]) & splat(0xFFu)) * splat(0x01010101u);
+    const Words in_the_way = tablet & rows & ahead(~0u, hn::ShiftLeft<3>(within[0]), flip[0]);
+    const Words layer = as_words(wave.cells(1, lane) & splat(1));
+    const auto none_in_layer = [&](Words cells) HWY_ATTR {
+      return hn::RebindMask(kInts, (cells >> layer & splat(Clearances::kLowerLayer)) == splat(0u));
+    };
+
+    const Ints octant = (flip[0] & splat(4)) | (flip[1] & splat(8)) | (flip[2] & splat(16));
+    const Ints side = hn::BitCast(kInts, load(clearances_by_octant_[lane]) >> as_words(octant) & splat(15u));
+    const Ints more = hn::IfThenElse(entry < splat(Clearances::kRecordWords), splat(1 << Clearances::kMostShift),
+                                     hn::IfThenElseZero(none_in_layer(tablet), side - splat(1)));
+    const Words in_both_layers = hn::IfThenElse(hn::RebindMask(kWords, more == splat(0)), in_the_way, tablet);
+    const auto rises = hn::RebindMask(kInts, in_both_layers == splat(0u));
+    const Ints cube = (splat(1) << (entry & splat(31))) - splat(1);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Ints all =
+          axis == 1 ? hn::IfThenElseZero(rises, more + more + splat(1) - within[axis])
+                    : hn::IfThenElseZero(none_in_layer(in_the_way), hn::ShiftLeft<2>(more) + splat(3) - within[axis]);
+      spare[axis] = hn::Min(all, hn::AndNot(load(wave.cell[axis][lane]), cube));
+    }
+    const Ints bit =
+        hn::ShiftLeft<3>(wave.cells(0, lane) & splat(3)) | hn::ShiftLeft<1>(wave.cells(2, lane) & splat(3));
+    return hn::RebindMask(kFloats, hn::TestBit(tablet >> (as_words(bit) | layer), splat(1u)));
+  }
+
+  HWY_INLINE Endings step(Wave& wave) {
+    const Floats farthest = splat(static_cast<float>(std::min<double>(limit_, kFarthest)));
+    const Box bounds = clearances_.bounds();
+    Endings endings;
+    for (const int lane : wave.vectors()) {
+      IntTriples last;
+      const Lanes struck = look_ahead(wave, lane, last);
+      IntTriples edge;
+      Triples leaves;
+      for (int axis = 0; axis < 3; ++axis) {
+        edge[axis] = hn::IfVecThenElse(load(wave.flip[axis][lane]), splat(~bounds.min[axis]), splat(bounds.max[axis]));
+        last[axis] = hn::Min(load(wave.cell[axis][lane]) + last[axis], edge[axis]);
+        const Floats plane = hn::ConvertTo(kFloats, last[axis] - load(wave.first_cell[axis][lane]) + splat(1));
+        leaves[axis] = (plane - load(wave.offset[axis][lane])) / load(wave.direction[axis][lane]);
+      }
+      const Floats t = hn::Min(hn::Min(leaves[0], leaves[1]), leaves[2]);
+      const Lanes by_x = leaves[0] == t;
+      const Lanes by_y = hn::AndNot(by_x, leaves[1] == t);
+      const std::array by{hn::RebindMask(kInts, by_x), hn::RebindMask(kInts, by_y),
+                          hn::RebindMask(kInts, hn::Not(hn::Or(by_x, by_y)))};
+      auto stays = hn::RebindMask(kInts, struck);
+      for (int axis = 0; axis < 3; ++axis) stays = hn::Or(stays, hn::And(by[axis], last[axis] == edge[axis]));
+
+      // The next cell is kept beside the box, however the position is rounded, so no ray slips through a wall.
+      for (int axis = 0; axis < 3; ++axis) {
+        const Ints cell = load(wave.cell[axis][lane]);
+        const Ints gone = hn::ConvertTo(kInts, t * load(wave.direction[axis][lane]) + load(wave.offset[axis][lane]));
+        const Ints first = load(wave.first_cell[axis][lane]);
+        const Ints beside = hn::Max(first + hn::Min(gone, last[axis] - first), cell);
+        store(hn::IfThenElse(stays, cell, hn::IfThenElse(by[axis], last[axis] + splat(1), beside)),
+              wave.cell[axis][lane]);
+      }
+      const Ints entered = hn::IfThenZeroElse(by[0], hn::IfThenElse(by[1], splat(1), splat(2)));
+      store(hn::IfThenElse(stays, load(wave.entered[lane]), entered), wave.entered[lane]);
+      store_if(hn::Not(struck), t, wave.travelled[lane]);
+      endings.struck |= std::uint64_t{bits_of(struck)} << lane;
+      endings.stopped |= std::uint64_t{bits_of(hn::RebindMask(kFloats, stays))} << lane;
+      endings.far |= std::uint64_t{bits_of(t > farthest)} << lane;
+    }
+    endings.far &= ~endings.stopped;
+    return endings;
+  }
+
+  Wave fresh_;
+  Wave standing_;
+
+  // Within one step.
+  PerLane<std::int32_t> entry_;
+  PerLane<std::uint32_t> tablet_, clearances_by_octant_;
+
+  const Snapshot& world_;
+  Clearances& clearances_;
+  std::span<const Ray> rays_;
+  std::span<std::optional<Hit>> hits_;
+  const PickOptions& options_;
+  double cell_size_;
+  double limit_;  ///< In cells.
+  Launcher launcher_;
+  std::optional<Error> error_;
+};
+
+}  // namespace
+
+Result<void> cast_wave(const Snapshot& world, Clearances& clearances, std::span<const Ray> rays,
+                       std::span<std::optional<Hit>> hits, const PickOptions& options) {
+  return WaveCaster(world, clearances, rays, hits, options).run();
+}
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cairn {
+
+HWY_EXPORT(cast_wave);
+
+Result<void> cast_in_waves(const Snapshot& world, Clearances& clearances, std::span<const Ray> rays,
+                           std::span<std::optional<Hit>> hits, const PickOptions& options) {
+  return HWY_DYNAMIC_DISPATCH(cast_wave)(world, clearances, rays, hits, options);
+}
+
+}  // namespace cairn
+#endif
