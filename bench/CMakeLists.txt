@@ -24,6 +24,7 @@ if(CAIRN_BUILD_EDITOR)
 endif()
 
 add_executable(cairn_bench
+  chart.cpp
   edit_bench.cpp
   embree_peer.cpp
   ladder_bench.cpp
@@ -33,12 +34,16 @@ add_executable(cairn_bench
   mesh_bench.cpp
   minecraft_bench.cpp
   openvdb_peer.cpp
-  render_bench.cpp
+  ray_scenes.cpp
+  rays_bench.cpp
+  shading_bench.cpp
+  shadow_kernel.cpp
   shard_bench.cpp
   store_bench.cpp
   terrain_bench.cpp
   voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
+target_include_directories(cairn_bench PRIVATE .)
 cairn_borrow_sources(cairn_bench ../tests/blocks/game_check.cpp ../tests/mesh/plain_mesher.cpp)
 if(CAIRN_LINTING)
   target_include_directories(cairn_bench SYSTEM PRIVATE lint)

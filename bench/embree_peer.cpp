@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <numeric>
+#include <variant>
 
 #include "harness.hpp"
 #include "trace/lens.hpp"
@@ -58,38 +59,146 @@ void add_quads(const Index& index, Vec3i place, std::vector<std::array<glm::vec3
   }
 }
 
-/// Compiled for the widest vectors there are, so that making its rays costs the peer next to nothing.
-__attribute__((target_clones("avx512f", "avx2", "default"))) void cast_packet(RTCScene scene, const Lens& lens,
-                                                                              glm::vec3 eye, int x, int y,
-                                                                              float* depth) {
-  constexpr std::array<float, 16> kAcross{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-  constexpr std::array<float, 16> kDown{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-  alignas(64) std::array<int, 16> valid;
-  RTCRayHit16 packet;
-  const glm::vec2 first = lens.offset(x, y, {0.5f, 0.5f});
+template <int N>
+struct alignas(N == 1 ? 16 : 4 * N) Packet {
+  using Lanes = std::array<float, N>;
+  std::array<Lanes, 3> origin;
+  Lanes near;
+  std::array<Lanes, 3> direction;
+  Lanes time;
+  Lanes far;
+  std::array<std::array<unsigned, N>, 3> mask_id_flags;
+  std::array<Lanes, 5> normal_u_v;
+  std::array<std::array<unsigned, N>, 3> primitive_geometry_instance;
+};
+static_assert(sizeof(Packet<1>) == sizeof(RTCRayHit) && sizeof(Packet<16>) == sizeof(RTCRayHit16));
+
+/// A picture's rays, which are made as they are cast.
+struct ViewJob {
+  static constexpr bool kAnyHit = false;
+
+  std::size_t size() const { return tiles_of(lens.size) * kTileRays; }
+  glm::ivec2 pixel(std::size_t ray) const { return pixel_of(lens.size, ray); }
+  bool skips(std::size_t ray, int /*count*/) const { return pixel(ray).y >= lens.size.height; }
+
+  template <int N>
+  [[gnu::always_inline]] void fill(std::size_t first, Packet<N>& packet) const {
+    const glm::ivec2 corner = pixel(first);
+    const glm::vec2 start = lens.offset(corner.x, corner.y, {0.5f, 0.5f});
+    for (int axis = 0; axis < 3; ++axis) {
+      packet.origin[axis].fill(eye[axis]);
 #pragma GCC unroll 1
-  for (int i = 0; i < 16; ++i) {
-    const float across = first.x + kAcross[i];
-    const float down = first.y + kDown[i];
-    packet.ray.org_x[i] = eye.x;
-    packet.ray.org_y[i] = eye.y;
-    packet.ray.org_z[i] = eye.z;
-    packet.ray.dir_x[i] = (lens.forward.x + down * lens.down.x) + across * lens.right.x;
-    packet.ray.dir_y[i] = (lens.forward.y + down * lens.down.y) + across * lens.right.y;
-    packet.ray.dir_z[i] = (lens.forward.z + down * lens.down.z) + across * lens.right.z;
-    packet.ray.tnear[i] = packet.ray.time[i] = 0;
-    packet.ray.tfar[i] = std::numeric_limits<float>::infinity();
-    packet.ray.mask[i] = packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-    packet.ray.flags[i] = 0;
-    valid[i] = -1;
+      for (int i = 0; i < N; ++i) {
+        packet.direction[axis][i] =
+            (lens.forward[axis] + (start.y + kRayY[i]) * lens.down[axis]) + (start.x + kRayX[i]) * lens.right[axis];
+      }
+    }
+    packet.far.fill(kInfinity);
   }
+
+  template <int N>
+  [[gnu::always_inline]] void take(std::size_t first, const Packet<N>& packet) const {
+    const glm::ivec2 corner = pixel(first);
+    for (std::ptrdiff_t i = 0; i < N; i += 4) {
+      std::copy_n(&packet.far[i], std::min(N, 4), &depth[(corner.y + i / 4) * lens.size.width + corner.x]);
+    }
+  }
+
+  Lens lens;
+  glm::vec3 eye;
+  float* depth;
+};
+
+template <bool kAny>
+struct ListJob {
+  static constexpr bool kAnyHit = kAny;
+
+  std::size_t size() const { return rays->reach.size(); }
+  bool skips(std::size_t ray, int count) const {
+    return (rays->wanted[ray / 64] >> ray % 64 & ~std::uint64_t{0} >> (64 - count)) == 0;
+  }
+
+  template <int N>
+  [[gnu::always_inline]] void fill(std::size_t first, Packet<N>& packet) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      std::copy_n(&rays->origins[axis][first], N, packet.origin[axis].begin());
+      if (kAny) packet.direction[axis].fill(rays->shared_direction[axis]);
+      if (!kAny) std::copy_n(&rays->directions[axis][first], N, packet.direction[axis].begin());
+    }
+    std::copy_n(&rays->reach[first], N, packet.far.begin());
+  }
+
+  template <int N>
+  [[gnu::always_inline]] void take(std::size_t first, const Packet<N>& packet) const {
+    std::ranges::copy(packet.far, &distances[first]);
+  }
+
+  const RayList* rays;
+  float* distances;
+};
+
+template <bool kAny, int N, std::size_t M>
+[[gnu::always_inline]] inline void trace(RTCScene scene, RTCIntersectContext& context,
+                                         std::array<Packet<N>, M>& packets) {
+  alignas(64) std::array<int, N> valid;
+  for (int i = 0; i < N; ++i) valid[i] = packets[0].far[i] > 0 ? -1 : 0;
+  const auto call = [&]<typename Ray, typename RayHit>(
+                        void (*occluded)(const int*, RTCScene, RTCIntersectContext*, Ray*),
+                        void (*intersect)(const int*, RTCScene, RTCIntersectContext*, RayHit*)) {
+    if (kAny) occluded(valid.data(), scene, &context, reinterpret_cast<Ray*>(packets.data()));
+    if (!kAny) intersect(valid.data(), scene, &context, reinterpret_cast<RayHit*>(packets.data()));
+  };
+  if constexpr (M > 1) {
+    if (kAny) rtcOccludedNM(scene, &context, reinterpret_cast<RTCRayN*>(packets.data()), N, M, sizeof packets[0]);
+    if (!kAny) rtcIntersectNM(scene, &context, reinterpret_cast<RTCRayHitN*>(packets.data()), N, M, sizeof packets[0]);
+  } else if constexpr (N == 16) {
+    call(rtcOccluded16, rtcIntersect16);
+  } else if constexpr (N == 8) {
+    call(rtcOccluded8, rtcIntersect8);
+  } else {
+    if (kAny) rtcOccluded1(scene, &context, reinterpret_cast<RTCRay*>(packets.data()));
+    if (!kAny) rtcIntersect1(scene, &context, reinterpret_cast<RTCRayHit*>(packets.data()));
+  }
+}
+
+/// Casts M packets of N rays at a time.
+template <int N, std::size_t M, typename Job>
+[[gnu::always_inline]] inline void run(RTCScene scene, bool coherent, const Job& job) {
   RTCIntersectContext context;
   rtcInitIntersectContext(&context);
-  context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-  rtcIntersect16(valid.data(), scene, &context, &packet);
-  for (std::ptrdiff_t row = 0; row < 4; ++row) {
-    std::memcpy(&depth[(y + row) * lens.size.width + x], &packet.ray.tfar[4 * row], 4 * sizeof(float));
+  context.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+  std::array<Packet<N>, M> packets{};
+  for (std::size_t first = 0, end = job.size(); first < end; first += N * M) {
+    if (job.skips(first, N * M)) continue;
+    for (std::size_t m = 0; m < M; ++m) {
+      job.fill(first + m * N, packets[m]);
+      packets[m].mask_id_flags[0].fill(~0u);
+      packets[m].primitive_geometry_instance[1].fill(RTC_INVALID_GEOMETRY_ID);
+    }
+    trace<Job::kAnyHit>(scene, context, packets);
+    for (std::size_t m = 0; m < M; ++m) job.take(first + m * N, packets[m]);
   }
+}
+
+using AnyJob = std::variant<ViewJob, ListJob<true>, ListJob<false>>;
+
+/// Compiled for the widest vectors there are, so that making its rays costs the peer next to nothing.
+__attribute__((target_clones("avx512f", "avx2", "default"))) void run_any(RTCScene scene, EmbreePeer::Way way,
+                                                                          bool coherent, const AnyJob& any) {
+  // Embree's manual asks for denormals to be flushed.
+  constexpr unsigned kFlushDenormals = 0x8040;
+  const unsigned mode = _mm_getcsr();
+  _mm_setcsr(mode | kFlushDenormals);
+  const auto each = [&](const auto* job) __attribute__((always_inline)) {
+    if (job == nullptr) return;
+    if (way.rays == 1) run<1, 1>(scene, coherent, *job);
+    if (way.rays == 8) way.stream ? run<8, 8>(scene, coherent, *job) : run<8, 1>(scene, coherent, *job);
+    if (way.rays == 16) way.stream ? run<16, 4>(scene, coherent, *job) : run<16, 1>(scene, coherent, *job);
+  };
+  each(std::get_if<0>(&any));
+  each(std::get_if<1>(&any));
+  each(std::get_if<2>(&any));
+  _mm_setcsr(mode);
 }
 
 }  // namespace
@@ -118,24 +227,19 @@ double EmbreePeer::build() {
   return time_of([&] { rtcCommitScene(scene_.get()); });
 }
 
-void EmbreePeer::cast(const Camera& camera, Size size, DepthImage& depth) const {
-  // Embree's manual asks for denormals to be flushed.
-  constexpr unsigned kFlushDenormals = 0x8040;
-  const unsigned mode = _mm_getcsr();
-  _mm_setcsr(mode | kFlushDenormals);
-
-  constexpr int kBand = 32;
-  const Lens lens(camera, size, {});
+void EmbreePeer::cast(Way way, const Camera& camera, Size size, DepthImage& depth) const {
   depth.size = size;
   depth.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-  for (int top = 0; top < size.height; top += kBand) {
-    for (int x = 0; x < size.width; x += 4) {
-      for (int y = top; y < std::min(top + kBand, size.height); y += 4) {
-        cast_packet(scene_.get(), lens, camera.eye, x, y, depth.pixels.data());
-      }
-    }
+  run_any(scene_.get(), way, true, ViewJob{Lens(camera, size, {}), camera.eye, depth.pixels.data()});
+}
+
+void EmbreePeer::cast(Way way, const RayList& rays, std::vector<float>& distances) const {
+  distances.resize(rays.reach.size());
+  if (rays.directions[0].empty()) {
+    run_any(scene_.get(), way, true, ListJob<true>{&rays, distances.data()});
+  } else {
+    run_any(scene_.get(), way, false, ListJob<false>{&rays, distances.data()});
   }
-  _mm_setcsr(mode);
 }
 
 }  // namespace cairn::bench

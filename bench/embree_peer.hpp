@@ -5,13 +5,23 @@
 #include <memory>
 
 #include "cairn/cairn.hpp"
+#include "ray_list.hpp"
 
 namespace cairn::bench {
 
 /// Embree on one thread, with every advantage: quads merged on occupancy alone, up to 32x32; a high-quality build; its
-/// widest vectors; and coherent packets of 4x4 pixels.
+/// widest vectors; and its choice of how to take the rays.
 class EmbreePeer {
  public:
+  /// Rays go one by one or in packets, and those in a call each or as a stream of 64 rays.
+  struct Way {
+    const char* name;
+    int rays;
+    bool stream;
+  };
+  static constexpr std::array kWays{Way{"single", 1, false}, Way{"8", 8, false}, Way{"16", 16, false},
+                                    Way{"stream of 8", 8, true}, Way{"stream of 16", 16, true}};
+
   /// With `avx2`, it is held to those instructions.
   explicit EmbreePeer(const Snapshot& world, bool avx2 = false);
 
@@ -20,8 +30,11 @@ class EmbreePeer {
   /// Builds the hierarchy afresh, and returns the milliseconds of that alone: making the quads is not counted.
   double build();
 
-  /// After `build`. The picture's sides must be multiples of 4.
-  void cast(const Camera& camera, Size size, DepthImage& depth) const;
+  /// After `build`. The picture's width must be a multiple of 16, and its height of 4.
+  void cast(Way way, const Camera& camera, Size size, DepthImage& depth) const;
+
+  /// Rays that share their direction stop at any hit, and then their distance is minus infinity.
+  void cast(Way way, const RayList& rays, std::vector<float>& distances) const;
 
  private:
   using Quad = std::array<glm::vec3, 4>;

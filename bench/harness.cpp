@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
+#include <glm/common.hpp>
 
 namespace cairn::bench {
 
@@ -32,6 +33,10 @@ int run_benchmarks(std::span<const Benchmark> benchmarks, const std::vector<std:
     std::fprintf(stderr, "cairn_bench: %s\n", error.what());
     return 2;
   }
+}
+
+bool is_buried(const View& view, const Snapshot& world) {
+  return must(world.view().solid(glm::floor(view.camera.eye)));
 }
 
 double agreement(const DepthImage& a, const DepthImage& b) {

@@ -35,6 +35,14 @@ inline constexpr std::array kViews{
     View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
 };
 
+/// Depth alone, at full detail.
+inline RenderOptions visibility_of(const View& view) {
+  return {.camera = view.camera, .color = false, .depth = true, .tier = 0};
+}
+
+/// Whether the eye is inside a voxel, where there is nothing to measure.
+bool is_buried(const View& view, const Snapshot& world);
+
 /// From a corner, above the peaks, along the diagonal: nothing hides the far side of the world.
 inline constexpr Camera kToHorizon{.eye = {0, 640, 0}, .target = {1000, 400, 1000}};
 
@@ -88,8 +96,8 @@ using ShardedJob = std::function<void(const std::filesystem::path&, std::optiona
 /// Prints a table of what shards and their merge take.
 void measure_shards(const std::string& title, const ShardedJob& job);
 
-void visibility();
-void visibility_avx2();
+void rays();
+void rays_avx2();
 void shading();
 void threads();
 void loading();

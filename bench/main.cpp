@@ -4,8 +4,8 @@ namespace cairn::bench {
 namespace {
 
 constexpr std::array kBenchmarks{
-    Benchmark{"visibility", visibility},
-    Benchmark{"visibility-avx2", visibility_avx2},
+    Benchmark{"rays", rays},
+    Benchmark{"rays-avx2", rays_avx2},
     Benchmark{"shading", shading},
     Benchmark{"threads", threads},
     Benchmark{"loading", loading},

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "cairn/render.hpp"
+#include "trace/tile.hpp"
+
+namespace cairn::bench {
+
+/// Rays that Cairn and its peer both cast, a multiple of 64.
+struct RayList {
+  std::array<std::vector<float>, 3> origins;
+  std::array<std::vector<float>, 3> directions;  ///< Empty if they share one.
+  glm::vec3 shared_direction{};
+  std::vector<float> reach;           ///< Infinity, or minus infinity for a place that has no ray.
+  std::vector<std::uint64_t> wanted;  ///< The same as a bit for each.
+
+  void add(glm::vec3 origin, bool is_wanted) {
+    if (reach.size() % 64 == 0) wanted.push_back(0);
+    wanted.back() |= std::uint64_t{is_wanted ? 1u : 0u} << reach.size() % 64;
+    for (int axis = 0; axis < 3; ++axis) origins[axis].push_back(origin[axis]);
+    reach.push_back(is_wanted ? kInfinity : -kInfinity);
+  }
+};
+
+/// A picture's rays come tile by tile, each in the order of `PerRay`. Its width is a multiple of a tile's.
+inline std::size_t tiles_of(Size picture) {
+  return static_cast<std::size_t>(picture.width / kTileSize) * ((picture.height + kTileSize - 1) / kTileSize);
+}
+
+inline glm::ivec2 pixel_of(Size picture, std::size_t ray) {
+  const auto tile = static_cast<int>(ray / kTileRays);
+  const auto within = static_cast<int>(ray % kTileRays);
+  const int across = picture.width / kTileSize;
+  return glm::ivec2(tile % across, tile / across) * kTileSize + glm::ivec2(ray_x(within), ray_y(within));
+}
+
+/// The renderer's shadow rays with nothing else, from a picture's `depths` in the same order. Sets `sunlit` to 1 for
+/// each ray that nothing stops. It keeps what it has prepared, as a `Renderer` does.
+void cast_shadows(const Snapshot& world, const RenderOptions& options, const RayList& rays,
+                  std::span<const float> depths, Residency& residency, std::vector<float>& sunlit);
+
+}  // namespace cairn::bench
