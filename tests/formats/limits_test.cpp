@@ -69,6 +69,15 @@ std::string png_file(int width, int height, const std::string& plain) {
          chunk("IDAT", made::deflated(plain, false)) + chunk("IEND", "");
 }
 
+/// A map whose tree is one long chain.
+std::string deep_map() {
+  constexpr int kNodes = 2000;
+  std::string nodes;
+  for (int next = 1; next <= kNodes; ++next) nodes += raw(0, next < kNodes ? next : -1, -1, 0, 0, 0, 0);
+  const std::string room = MadeMap::room().file();
+  return patched(room, 40, raw(static_cast<int>(room.size()), static_cast<int>(nodes.size()))) + nodes;
+}
+
 TEST(Limits, AFilePastOneIsRefused) {
   using namespace made;
   const Tag many_tags{9, '\x0a' + big_endian_word(1 << 21) + std::string(1 << 21, 0)};
@@ -85,6 +94,7 @@ TEST(Limits, AFilePastOneIsRefused) {
       {heaped_gltf((1 << 28) + 1), "limit of 268435456 elements"},
       {"v 0 0 0\nf" + repeated(" 1", 4097), "limit of 4096 corners"},
       {crowded.file(), "limit of 262144 entities"},
+      {deep_map(), "1024 deep"},
   };
   for (const auto& [file, words] : files)
     EXPECT_THAT(error_of(from_file_bytes(as_bytes(file), {.minecraft = {.strict = true}})), HasSubstr(words));
@@ -100,19 +110,27 @@ TEST(Limits, TheProgramRefusesWhatIsPastOneInLittleMemory) {
                                repeated(R"(["p", ["a", "b"]],)", 24) + R"(["p", ["a", "b"]]]}]})");
   dir.write("corner.obj", "v 0 0 0\nv 1 1 1\nv 1 1 0.9999\nf 1 2 3\n");
   dir.write("a.vox", doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), 1, 1 << 16));
+  resize_file(dir.write("scene", "{" + std::string(1024, ' ')), (64 << 20) + 1);
+  dir.write("script", repeated("a\n", 250'001));
+  must(save(Snapshot(), dir / "w.cairn"));
   dir.write("path", "0 0 0 1 1 1\n0 0 0 2 1 1\n");
   const std::vector<std::pair<std::vector<std::string>, std::string>> runs{
       {{"info", "huge"}, "limit of 5120 MiB"},
+      {{"info", "scene"}, "limit of 64 MiB"},
+      {{"edit", "w.cairn", "--script=script"}, "250000 steps"},
+      {{"edit", "w.cairn", "add", "--color=ff0000", "--flood=1,1,1", "--within=1,1,1,2000,1,2000", "--max-memory=16M"},
+       "flood needs more memory"},
+      {{"render", "a.vox", "-o", "a.png", "--eye=2e12,0,0"}, "2^40"},
       {{"faces", "--pairs=path", "--blocks=huge.json"}, "limit of 256 MiB"},
       {{"faces", "--pairs=path", "--blocks=states.json"}, "limit of 16777216 states"},
       {{"info", "corner.obj", "--resolution=8200", "--fill"}, "limit for filling"},
-      {{"info", "corner.obj", "--wall-thickness=65"}, "64"},
+      {{"info", "corner.obj", "--wall-thickness=65"}, "to 64"},
       {{"convert", "a.vox", "a.schem"}, "65535 a side"},
       {{"convert", "a.vox", "a.npy", "--region=0,0,0,1024,1024,1024"}, "limit of 4 GiB"},
       {{"render", "a.vox", "-o", "a.png", "--path=path", "--steps=1000000"}, "1000000 frames"},
       {{"render", "a.vox", "-o", "a.png", "--samples=1025"}, "1024"},
       {{"generate", "a.cairn", "--size=262145"}, "262144"},
-      {{"generate", "a.cairn", "--shard=0/10001"}, "000"},
+      {{"generate", "a.cairn", "--shard=0/10001"}, "10000"},
   };
   for (auto [arguments, words] : runs) {
     arguments.emplace_back("--threads=1");
