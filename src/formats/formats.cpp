@@ -12,6 +12,7 @@
 namespace cairn {
 
 // Only the table needs them, so a new format changes no header.
+// NOLINTBEGIN(readability-redundant-declaration): they follow some definitions only when the folder is one unit.
 Format aos_vxl_format();
 Format cairn_format();
 Format glb_format();
@@ -25,6 +26,7 @@ Format tileset_format();
 Format schematic_format();
 Format vox_format();
 Format voxlap_vxl_format();
+// NOLINTEND(readability-redundant-declaration)
 
 namespace {
 

@@ -28,6 +28,8 @@ Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
 
   // The claim is believed only once the data has proved to pack better than ordinary files do.
   constexpr std::size_t kOrdinaryRatio = 32;
+  constexpr std::uint64_t kBestRatio = 1032;
+  const std::uint64_t possible = kBestRatio * bytes.size();
   const std::size_t claimed = claimed_length(bytes);
   Buffer content(std::min(limit, kOrdinaryRatio * bytes.size()));
   std::size_t filled = 0;
@@ -49,7 +51,7 @@ Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
           limit >> 20);
     } else {
       // Growing copies, so the last step is taken while there is little to copy.
-      const std::size_t wanted = std::max(4 * content.size(), claimed);
+      const std::size_t wanted = std::max<std::size_t>(4 * content.size(), claimed <= possible ? claimed : 0);
       content.resize(filled);
       content.resize(wanted > limit / 4 ? limit : wanted);
     }

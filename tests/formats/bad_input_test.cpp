@@ -59,7 +59,7 @@ TEST(BadInput, CountsThatLieAreRefusedWithoutTheMemoryThatTheyClaim) {
         patched(files["vox"], 56, huge), patched(files["kv6"], 4, huge), patched(files["kv6"], 28, huge),
         patched(files["kv6"], 64, raw(9)), patched(files["kvx"], 0, huge), patched(files["kvx"], 32, raw(0)),
         patched(files["voxlap"], 4, huge + huge), npy_file(npy_dict("65536, 65536, 65536, 4"), "abcd"),
-        npy_file(npy_dict("1, 1, 1, 4"), "abcdefgh")}) {
+        npy_file(npy_dict("1, 1, 1, 4"), "abcdefgh"), gzipped(std::string(1 << 16, 0)) + raw(700 << 20)}) {
     dir.write("liar", file);
     const Outcome outcome = run_cairn(dir, {"info", "liar", "--threads=1"}, {.memory_bytes = 64 << 20});
     EXPECT_TRUE(outcome.refused("cairn: liar: "));
