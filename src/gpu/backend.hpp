@@ -25,7 +25,7 @@ struct ShownFrame {
 
 /// Runs a compute shader that includes shaders/pixels.glsl over a band.
 inline void dispatch_over(VkCommandBuffer commands, int width, const Band& band) {
-  vkCmdDispatch(commands, (width + 7) / 8, (band.rows + 3) / 4, 1);
+  vkCmdDispatch(commands, (width + 7) / 8, (band.rows + 7) / 8, 1);
 }
 
 /// A way to turn resident cuts into pixels.

@@ -1,6 +1,6 @@
 // The frame of a compute shader that draws a band: it calls `draw` for each pixel, counted within the band.
 
-layout(local_size_x = 8, local_size_y = 4) in;
+layout(local_size_x = 8, local_size_y = 8) in;
 
 shared uint tier_pixels[32];
 
@@ -14,10 +14,10 @@ void draw(ivec2 local);
 
 void main() {
   const uint lane = gl_LocalInvocationIndex;
-  tier_pixels[lane] = 0;
+  if (lane < 32) tier_pixels[lane] = 0;
   barrier();
   const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
   if (at.x < frame.lens.size.x && at.y < band.rows) draw(at);
   barrier();
-  if (tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
+  if (lane < 32 && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
 }
