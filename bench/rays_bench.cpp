@@ -30,6 +30,7 @@ struct Contest {
 
 Contest race(std::size_t rays, const std::function<void(EmbreePeer::Way)>& theirs, const std::function<void()>& ours) {
   std::vector<std::function<void()>> trials;
+  trials.reserve(EmbreePeer::kWays.size());
   for (const EmbreePeer::Way way : EmbreePeer::kWays) trials.emplace_back([&, way] { theirs(way); });
   std::vector<double> best(trials.size(), INFINITY);
   for (int round = 0; round < 3; ++round) {

@@ -122,7 +122,7 @@ std::int32_t Clearances::record_of(const Chunk& chunk) {
 Result<std::int32_t> Clearances::entry(Vec3i chunk) {
   const Vec3i place = chunk - window_.first;
   const Vec3i& shifts = window_.shifts;
-  std::int32_t& known = place >> shifts == Vec3i(0)
+  std::int32_t& known = (place >> shifts) == Vec3i(0)
                             ? window_.entries[(place.y << shifts.z | place.z) << shifts.x | place.x]
                             : beyond_window_[chunk];
   if (known != kUnknown) return known;

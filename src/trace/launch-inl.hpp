@@ -66,9 +66,9 @@ struct Wave {
 
 class Launcher {
  public:
-  /// `bounds` and `limit` are in cells, each `cell_size` voxels wide.
-  Launcher(const Box& bounds, double cell_size, double limit)
-      : low_(bounds.min), high_(Vec3d(bounds.max) + 1.0), per_cell_(1 / cell_size), limit_(limit) {}
+  /// `bounds` are in cells, each `cell_size` voxels wide.
+  Launcher(const Box& bounds, double cell_size, double max_distance)
+      : low_(bounds.min), high_(Vec3d(bounds.max) + 1.0), per_cell_(1 / cell_size), limit_(max_distance / cell_size) {}
 
   /// Fills `wave` with those of the rays from `first` on that reach the bounds. Returns a bit for each whose numbers
   /// floats cannot hold, which includes all that are no ray.

@@ -95,7 +95,8 @@ class ViewTree::BranchMaker {
     } else if (const Slot* slot = read(leaf_slots_[place.tier - branch_->first.tier], place.tier, 0, place.index)) {
       bounds = slot->bounds;
     }
-    if (set_box(number, moved(bounds, place.index * kChunkSize), place.tier)) {
+    // An empty place may lie beyond the range of coordinates.
+    if (!bounds.empty() && set_box(number, moved(bounds, place.index * kChunkSize), place.tier)) {
       branch_->leaves |= std::uint64_t{1} << number;
     }
   }

@@ -29,14 +29,14 @@ class WaveCaster {
  public:
   WaveCaster(const Snapshot& world, Clearances& clearances, std::span<const Ray> rays,
              std::span<std::optional<Hit>> hits, const PickOptions& options)
-      : world_(world),
+      : launcher_(clearances.bounds(), std::ldexp(1.0, options.tier), options.max_distance),
+        world_(world),
         clearances_(clearances),
         rays_(rays),
         hits_(hits),
         options_(options),
         cell_size_(std::ldexp(1.0, options.tier)),
-        limit_(options.max_distance / cell_size_),
-        launcher_(clearances.bounds(), cell_size_, limit_) {}
+        limit_(options.max_distance / cell_size_) {}
 
   Result<void> run() {
     for (std::size_t first = 0; first < rays_.size() && !error_; first += kWaveRays) {
@@ -209,6 +209,7 @@ class WaveCaster {
     return endings;
   }
 
+  Launcher launcher_;
   Wave fresh_;
   Wave standing_;
 
@@ -223,7 +224,6 @@ class WaveCaster {
   const PickOptions& options_;
   double cell_size_;
   double limit_;  ///< In cells.
-  Launcher launcher_;
   std::optional<Error> error_;
 };
 
