@@ -17,6 +17,9 @@ target_include_directories(cairn
 target_link_libraries(cairn PUBLIC glm::glm tl::expected PRIVATE fmt::fmt hwy::hwy TBB::tbb)
 target_precompile_headers(cairn PRIVATE <algorithm> <filesystem> <fmt/format.h> <functional> <glm/common.hpp> <glm/vec3.hpp>
   <map> <memory> <mutex> <ranges> <tl/expected.hpp> <unordered_map> <variant>)
+if(CAIRN_LINTING)
+  cairn_share_library_units(cairn)
+endif()
 # Few machines have SSSE3 without SSE4, and they can run the plain target.
 target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 

@@ -2,7 +2,7 @@ target_sources(cairn_tests PRIVATE
   codec_test.cpp crash_test.cpp faulty_disk.cpp file_test.cpp hills.cpp history_test.cpp rebuild_test.cpp)
 target_link_libraries(cairn_tests PRIVATE PkgConfig::storage)
 
-# ThreadSanitizer needs its own build of all that it watches: only what storage needs, a folder to a unit.
+# ThreadSanitizer needs its own build of all that it watches: only what storage needs.
 find_package(glm REQUIRED)
 find_package(tl-expected REQUIRED)
 get_target_property(watched cairn SOURCES)
@@ -11,6 +11,7 @@ list(FILTER watched EXCLUDE REGEX "/(compact|create_world|merge|part|part_set|st
 add_executable(cairn_race_test race_test.cpp)
 cairn_borrow_sources(cairn_race_test ../support/temp_dir.cpp ${watched})
 cairn_target_options(cairn_race_test)
+cairn_share_unit(cairn_race_test store base edit support world)
 cairn_unity_by_folder(cairn_race_test)
 set_source_files_properties(race_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(cairn_race_test PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ..)

@@ -6,9 +6,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace cairn {
+namespace {
+
+const char* program_under_test() {
+  const char* chosen = std::getenv("CAIRN_PROGRAM");  // NOLINT(concurrency-mt-unsafe): no test sets it.
+  return chosen != nullptr ? chosen : CAIRN_PROGRAM;
+}
+
+}  // namespace
 
 nlohmann::json Outcome::json() const {
   if (status != 0) throw std::runtime_error("status " + std::to_string(status) + ": " + err);
@@ -24,7 +33,8 @@ testing::AssertionResult Outcome::refused(std::string_view words) const {
 }
 
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits) {
-  return run_program(CAIRN_PROGRAM, folder, arguments, limits);
+  // The sanitizers reserve terabytes, so a test of memory takes the plain program.
+  return run_program(limits.memory_bytes != 0 ? CAIRN_PROGRAM : program_under_test(), folder, arguments, limits);
 }
 
 Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
