@@ -58,21 +58,22 @@ class WaveCaster {
  private:
   /// A bit for each lane.
   struct Endings {
-    std::uint64_t struck = 0;
-    std::uint64_t stopped = 0;  ///< Those too, and those that leave the bounds.
-    std::uint64_t far = 0;      ///< Others that are past the limit or `kFarthest`.
+    std::uint64_t out = 0;  ///< Of the bounds.
+    std::uint64_t far = 0;  ///< Past the limit or `kFarthest`.
   };
 
   HWY_NOINLINE void advance(Wave& wave) {
     clearances_.trim();
     find_entries(wave);
     gather_tablets(wave);
-    const Endings endings = step(wave);
-    for (const int lane : SetBits(endings.struck & wave.busy)) strike(wave, lane);
-    for (const int lane : SetBits(endings.far & wave.busy)) {
+    const std::uint64_t struck = find_boxes(wave) & wave.busy;
+    for (const int lane : SetBits(struck)) strike(wave, lane);
+    const auto [out, far] = cross_boxes(wave);
+    wave.busy &= ~(struck | out);
+    for (const int lane : SetBits(far & wave.busy)) {
       if (limit_ > static_cast<double>(kFarthest)) hand_over(wave.ray[lane]);
     }
-    wave.busy &= error_ ? 0 : ~(endings.stopped | endings.far);
+    wave.busy &= error_ ? 0 : ~far;
   }
 
   /// Leaves a ray to the plain walk, which also words the error for one that is no ray.
@@ -122,8 +123,16 @@ class WaveCaster {
       const Ints place =
           (load(entry_[lane]) & splat(-Clearances::kRecordWords)) | hn::ShiftLeft<6>(wave.cells(1, lane) & splat(30)) |
           hn::ShiftLeft<2>(wave.cells(2, lane) & splat(28)) | hn::ShiftRight<1>(wave.cells(0, lane) & splat(28));
-      store(hn::GatherIndex(kWords, words, place), tablet_[lane]);
-      store(hn::GatherIndex(kWords, words + 1, place), clearances_by_octant_[lane]);
+      store(place, place_[lane]);
+    }
+    // One load gives both words, which two gathers would fetch apart.
+    for (const int first : wave.vectors()) {
+      for (int lane = first; lane < first + kLanes; ++lane) {
+        std::uint64_t both = 0;
+        hwy::CopyBytes<sizeof both>(&words[place_[lane]], &both);
+        tablet_[lane] = static_cast<std::uint32_t>(both);
+        clearances_by_octant_[lane] = static_cast<std::uint32_t>(both >> 32);
+      }
     }
   }
 
@@ -166,28 +175,47 @@ class WaveCaster {
     return hn::RebindMask(kFloats, hn::TestBit(tablet >> (as_words(bit) | layer), splat(1u)));
   }
 
-  HWY_INLINE Endings step(Wave& wave) {
+  static HWY_INLINE Ints edge_of(const Box& bounds, const Wave& wave, int axis, int lane) {
+    return hn::IfVecThenElse(load(wave.flip[axis][lane]), splat(~bounds.min[axis]), splat(bounds.max[axis]));
+  }
+
+  /// Returns the lanes that are in a solid cell.
+  HWY_INLINE std::uint64_t find_boxes(const Wave& wave) {
+    const Box bounds = clearances_.bounds();
+    std::uint64_t struck = 0;
+    for (const int lane : wave.vectors()) {
+      IntTriples spare;
+      struck |= std::uint64_t{bits_of(look_ahead(wave, lane, spare))} << lane;
+      for (int axis = 0; axis < 3; ++axis) {
+        store(hn::Min(load(wave.cell[axis][lane]) + spare[axis], edge_of(bounds, wave, axis, lane)), last_[axis][lane]);
+      }
+    }
+    for (const int lane : wave.vectors()) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const Floats plane =
+            hn::ConvertTo(kFloats, load(last_[axis][lane]) - load(wave.first_cell[axis][lane]) + splat(1));
+        store((plane - load(wave.offset[axis][lane])) / load(wave.direction[axis][lane]), leaves_[axis][lane]);
+      }
+    }
+    return struck;
+  }
+
+  /// Moves each ray on to the cell beyond its box.
+  HWY_INLINE Endings cross_boxes(Wave& wave) {
     const Floats farthest = splat(static_cast<float>(std::min<double>(limit_, kFarthest)));
     const Box bounds = clearances_.bounds();
     Endings endings;
     for (const int lane : wave.vectors()) {
-      IntTriples last;
-      const Lanes struck = look_ahead(wave, lane, last);
-      IntTriples edge;
-      Triples leaves;
-      for (int axis = 0; axis < 3; ++axis) {
-        edge[axis] = hn::IfVecThenElse(load(wave.flip[axis][lane]), splat(~bounds.min[axis]), splat(bounds.max[axis]));
-        last[axis] = hn::Min(load(wave.cell[axis][lane]) + last[axis], edge[axis]);
-        const Floats plane = hn::ConvertTo(kFloats, last[axis] - load(wave.first_cell[axis][lane]) + splat(1));
-        leaves[axis] = (plane - load(wave.offset[axis][lane])) / load(wave.direction[axis][lane]);
-      }
+      const Triples leaves{load(leaves_[0][lane]), load(leaves_[1][lane]), load(leaves_[2][lane])};
+      const IntTriples last{load(last_[0][lane]), load(last_[1][lane]), load(last_[2][lane])};
       const Floats t = hn::Min(hn::Min(leaves[0], leaves[1]), leaves[2]);
       const Lanes by_x = leaves[0] == t;
       const Lanes by_y = hn::AndNot(by_x, leaves[1] == t);
       const std::array by{hn::RebindMask(kInts, by_x), hn::RebindMask(kInts, by_y),
                           hn::RebindMask(kInts, hn::Not(hn::Or(by_x, by_y)))};
-      auto stays = hn::RebindMask(kInts, struck);
-      for (int axis = 0; axis < 3; ++axis) stays = hn::Or(stays, hn::And(by[axis], last[axis] == edge[axis]));
+      const auto at_edge = [&](int axis)
+                               HWY_ATTR { return hn::And(by[axis], last[axis] == edge_of(bounds, wave, axis, lane)); };
+      const auto out = hn::Or(at_edge(0), hn::Or(at_edge(1), at_edge(2)));
 
       // The next cell is kept beside the box, however the position is rounded, so no ray slips through a wall.
       for (int axis = 0; axis < 3; ++axis) {
@@ -195,17 +223,13 @@ class WaveCaster {
         const Ints gone = hn::ConvertTo(kInts, t * load(wave.direction[axis][lane]) + load(wave.offset[axis][lane]));
         const Ints first = load(wave.first_cell[axis][lane]);
         const Ints beside = hn::Max(first + hn::Min(gone, last[axis] - first), cell);
-        store(hn::IfThenElse(stays, cell, hn::IfThenElse(by[axis], last[axis] + splat(1), beside)),
-              wave.cell[axis][lane]);
+        store(hn::IfThenElse(by[axis], last[axis] + splat(1), beside), wave.cell[axis][lane]);
       }
-      const Ints entered = hn::IfThenZeroElse(by[0], hn::IfThenElse(by[1], splat(1), splat(2)));
-      store(hn::IfThenElse(stays, load(wave.entered[lane]), entered), wave.entered[lane]);
-      store_if(hn::Not(struck), t, wave.travelled[lane]);
-      endings.struck |= std::uint64_t{bits_of(struck)} << lane;
-      endings.stopped |= std::uint64_t{bits_of(hn::RebindMask(kFloats, stays))} << lane;
+      store(hn::IfThenZeroElse(by[0], hn::IfThenElse(by[1], splat(1), splat(2))), wave.entered[lane]);
+      store(t, wave.travelled[lane]);
+      endings.out |= std::uint64_t{bits_of(hn::RebindMask(kFloats, out))} << lane;
       endings.far |= std::uint64_t{bits_of(t > farthest)} << lane;
     }
-    endings.far &= ~endings.stopped;
     return endings;
   }
 
@@ -214,7 +238,9 @@ class WaveCaster {
   Wave standing_;
 
   // Within one step.
-  PerLane<std::int32_t> entry_;
+  PerLane<std::int32_t> entry_, place_;
+  std::array<PerLane<std::int32_t>, 3> last_;  ///< The far corner of the box that is crossed.
+  std::array<PerLane<float>, 3> leaves_;       ///< When the ray gets to each of its far sides.
   PerLane<std::uint32_t> tablet_, clearances_by_octant_;
 
   const Snapshot& world_;
