@@ -28,6 +28,17 @@ TEST(Vox, ALoneModelOfAnySizeSitsAtItsOwnCoordinates) {
   }
 }
 
+TEST(Vox, ASolidModelIsNotTakenForAMinecraftRegionWhoseTableItsVoxelsResemble) {
+  std::string voxels;
+  for (int i = 0; i < 16 * 16 * 16; ++i) voxels += raw(i / 256 | i / 16 % 16 << 8 | i % 16 << 16 | 1 << 24);
+  const std::string file = vox_file(vox_chunk("SIZE", raw(16, 16, 16)) + vox_chunk("XYZI", raw(16 * 16 * 16) + voxels));
+  const TempDir folder;
+  folder.write("whole.vox", file);
+  folder.write("cut.vox", file.substr(0, 10'000));
+  EXPECT_EQ(run_cairn(folder, {"info", "whole.vox", "--json"}).json()["voxels"], 16 * 16 * 16);
+  EXPECT_TRUE(run_cairn(folder, {"info", "cut.vox"}).refused("ends"));
+}
+
 TEST(Vox, All48OrientationsInsideATurnedGroupPlaceVoxelsByTheirCentres) {
   std::vector<int> rotations;
   for (int bits = 0; bits < 128; ++bits) {

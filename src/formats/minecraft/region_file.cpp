@@ -34,7 +34,8 @@ struct Sectors {
 }  // namespace
 
 bool is_region(Bytes start) {
-  if (start.size() < kRegionHeaderBytes) return false;
+  // Another format's signature makes a first entry that lies beyond any region. What follows it can pass for a table.
+  if (start.size() < kRegionHeaderBytes || Sectors::of(start, 0).first > kMaxRegionBytes / kSectorBytes) return false;
   std::vector<Sectors> used;
   for (int slot = 0; slot < kRegionSlots; ++slot) {
     if (const Sectors sectors = Sectors::of(start, slot); sectors.is_used()) used.push_back(sectors);
