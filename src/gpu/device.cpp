@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 namespace cairn::gpu {
 namespace {
@@ -71,6 +72,17 @@ int rank_of(VkPhysicalDeviceType type) {
   return static_cast<int>(std::ranges::find(kRising, type) - kRising.begin());
 }
 
+/// The loader unloads the drivers with the last instance, and NVIDIA's can be loaded only a few times in one process.
+/// So one instance is never destroyed.
+void keep_drivers_loaded(const VkApplicationInfo& application) {
+  static std::once_flag once;
+  std::call_once(once, [&] {
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    static VkInstance keeper = nullptr;
+    vkCreateInstance(&info, nullptr, &keeper);
+  });
+}
+
 }  // namespace
 
 Result<void> check(VkResult result, std::string_view action) {
@@ -120,6 +132,7 @@ Result<void> Device::start_instance(const GpuOptions& options) {
   CAIRN_TRY(check(started, "start Vulkan"));
   // These are the loader's own entry points, which serve any instance and any device.
   volkLoadInstance(instance);
+  keep_drivers_loaded(application);
   cleanup_.add([this] { vkDestroyInstance(instance, nullptr); });
   return {};
 }
