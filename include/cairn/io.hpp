@@ -25,7 +25,8 @@ struct OpenOptions {
   /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
   std::optional<LodRule> lod_rule;
   /// What work on a .cairn world, a Minecraft save or the voxels of a mesh or a map stays under, in bytes: at least
-  /// `kLeastMaxMemory`. Voxels that do not fit go through a temporary file. Other formats are read whole.
+  /// `kLeastMaxMemory`. Voxels that do not fit go through a temporary file. Other formats are read whole, and
+  /// refused if they ask for far more than their size suggests: a higher value than the default lets them through.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;

@@ -35,8 +35,8 @@ struct Hit {
 Result<std::optional<Hit>> pick(const Snapshot& world, const Ray& ray, const PickOptions& options = {});
 
 /// Casts many rays at once, in any directions, for lines of sight, sound or light. It keeps what it has prepared for
-/// the chunks that they reach, also across edits, in up to a quarter of the world's memory cap. It works on the calling
-/// thread: use one for each.
+/// the chunks that they reach, also across edits, in up to a quarter of the world's memory cap. It also holds the last
+/// snapshot that it was given. It works on the calling thread: use one for each.
 class RayCaster {
  public:
   RayCaster();
