@@ -13,6 +13,7 @@
 #include "support/results.hpp"
 #include "trace/test_pack.hpp"
 #include "voxelize/made_map.hpp"
+#include "world/chunk_draft.hpp"
 
 namespace cairn {
 namespace {
@@ -111,6 +112,9 @@ TEST(Limits, TheProgramRefusesWhatIsPastOneInLittleMemory) {
   dir.write("corner.obj", "v 0 0 0\nv 1 1 1\nv 1 1 0.9999\nf 1 2 3\n");
   dir.write("a.vox", doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), 1, 1 << 16));
   resize_file(dir.write("scene", "{" + std::string(1024, ' ')), (64 << 20) + 1);
+  resize_file(dir.write("huge.bin", ""), (std::uint64_t{4} << 30) + 1);
+  const std::string gltf = heaped_gltf(1);
+  dir.write("named.gltf", gltf.substr(0, gltf.find("data:")) + R"(huge.bin"}]})");
   dir.write("script", repeated("a\n", 250'001));
   must(save(Snapshot(), dir / "w.cairn"));
   dir.write("path", "0 0 0 1 1 1\n0 0 0 2 1 1\n");
@@ -130,12 +134,37 @@ TEST(Limits, TheProgramRefusesWhatIsPastOneInLittleMemory) {
       {{"render", "a.vox", "-o", "a.png", "--path=path", "--steps=1000000"}, "1000000 frames"},
       {{"render", "a.vox", "-o", "a.png", "--samples=1025"}, "1024"},
       {{"generate", "a.cairn", "--size=262145"}, "262144"},
+      {{"info", "named.gltf"}, "limit of 4096 MiB"},
       {{"generate", "a.cairn", "--shard=0/10001"}, "10000"},
   };
   for (auto [arguments, words] : runs) {
     arguments.emplace_back("--threads=1");
     EXPECT_TRUE(run_cairn(dir, arguments, {.memory_bytes = 128 << 20}).refused(words)) << words;
   }
+}
+
+TEST(Limits, AWorldPastThoseOfVoxIsNotWritten) {
+  const auto error = [](const Box& places, int step, const Chunk& chunk) {
+    std::vector<PlacedChunk> chunks;
+    for_each_cell(places, [&](Vec3i place) { chunks.push_back({place * step, chunk}); });
+    const TempDir dir;
+    std::string message = error_of(save(Internals::snapshot({.tiers = {must(Index().with(chunks))}}), dir / "a.vox"));
+    EXPECT_FALSE(exists(dir / "a.vox"));
+    return message;
+  };
+  EXPECT_THAT(error({Vec3i(0), Vec3i(24)}, 1, Chunk(Voxel::uncolored())), HasSubstr("limit of 500,000,000"));
+  ChunkDraft speck;
+  speck.set({0, 0, 0}, Voxel::uncolored());
+  EXPECT_THAT(error({Vec3i(0), Vec3i(40)}, 8, speck.finish()), HasSubstr("limit of 65,536 .vox models"));
+}
+
+TEST(Limits, AGeneratorThatIsTooHighIsNeverRun) {
+  struct Tower : Generator {
+    Box bounds() const override { return {{0, 0, 0}, {0, kMaxHeight, 0}}; }
+    Result<void> generate(ColumnWriter& /*column*/) const override { return tl::unexpected(Error{.message = "ran"}); }
+  };
+  const TempDir dir;
+  EXPECT_THAT(error_of(create_world(dir / "a.cairn", Tower())), HasSubstr("4096 high"));
 }
 
 TEST(Limits, APackPastOneIsRefused) {
