@@ -74,18 +74,15 @@ class Launcher {
   /// floats cannot hold, which includes all that are no ray.
   HWY_INLINE std::uint64_t launch(std::span<const Ray> rays, std::size_t first, Wave& wave) {
     const auto count = static_cast<int>(std::min<std::size_t>(kWaveRays, rays.size() - first));
-    for (int lane = 0; lane < count; ++lane) {
-      const Ray& ray = rays[first + lane];
-      prefetch_bytes(&ray, kWaveRays * sizeof ray, kWaveRays * sizeof ray + 1);
-      for (int axis = 0; axis < 3; ++axis) {
-        origins_[axis][lane] = ray.origin[axis];
-        directions_[axis][lane] = ray.direction[axis];
-      }
+    const Ray* given_rays = &rays[first];
+    if (count < kWaveRays) {
+      std::copy_n(given_rays, count, last_rays_.begin());
+      given_rays = last_rays_.data();
     }
     for (int lane = 0; lane < kWaveRays; ++lane) wave.ray[lane] = first + lane;
     std::uint64_t reaching = 0;
     std::uint64_t fit = 0;
-    for (int lane = 0; lane < count; lane += static_cast<int>(hn::Lanes(kDoubles))) place(lane, wave, reaching, fit);
+    for (int lane = 0; lane < count; lane += kWideLanes) place(given_rays + lane, lane, wave, reaching, fit);
     for (int lane = 0; lane < count; lane += kLanes) fit &= ~(std::uint64_t{mirror(lane, wave)} << lane);
     const std::uint64_t given = ~std::uint64_t{0} >> (kWaveRays - count);
     wave.busy = given & reaching & fit;
@@ -94,6 +91,7 @@ class Launcher {
 
  private:
   static constexpr hn::CappedTag<double, 8> kDoubles{};
+  static constexpr int kWideLanes = static_cast<int>(hn::MaxLanes(kDoubles));
   using Doubles = hn::Vec<decltype(kDoubles)>;
   using Flags = hn::Mask<decltype(kDoubles)>;
 
@@ -112,6 +110,26 @@ class Launcher {
   }
 
   using Point = std::array<Doubles, 3>;
+
+  /// Turns a vector's worth of rays into a vector for each of their numbers.
+  static HWY_INLINE void transpose(const Ray* rays, Point& origin, Point& direction) {
+    static_assert(sizeof(Ray) == 6 * sizeof(double));
+    prefetch_bytes(rays, kWaveRays * sizeof(Ray), (kWaveRays + kWideLanes) * sizeof(Ray));
+    const auto* numbers = reinterpret_cast<const double*>(rays);
+    Point low;
+    Point high;
+    hn::LoadInterleaved3(kDoubles, numbers, low[0], low[1], low[2]);
+    hn::LoadInterleaved3(kDoubles, numbers + std::ptrdiff_t{3} * kWideLanes, high[0], high[1], high[2]);
+    for (int axis = 0; axis < 3; ++axis) {
+#if HWY_TARGET == HWY_SCALAR
+      origin[axis] = low[axis];
+      direction[axis] = high[axis];
+#else
+      origin[axis] = hn::ConcatEven(kDoubles, high[axis], low[axis]);
+      direction[axis] = hn::ConcatOdd(kDoubles, high[axis], low[axis]);
+#endif
+    }
+  }
 
   /// Moves the origins that are `outside` on to the bounds, and returns those that get there.
   HWY_INLINE Flags enter(int lane, Flags outside, Point& origin, const Point& direction, Wave& wave) const {
@@ -141,16 +159,16 @@ class Launcher {
   }
 
   /// Splits each origin into a cell and an offset.
-  HWY_INLINE void place(int lane, Wave& wave, std::uint64_t& reaching, std::uint64_t& fit) const {
+  HWY_INLINE void place(const Ray* rays, int lane, Wave& wave, std::uint64_t& reaching, std::uint64_t& fit) const {
     Point origin;
     Point direction;
+    transpose(rays, origin, direction);
     Flags near = hn::FirstN(kDoubles, 8);
     Flags outside = hn::Not(near);
     Flags leaving = outside;
     for (int axis = 0; axis < 3; ++axis) {
-      const Doubles voxels = hn::Load(kDoubles, &origins_[axis][lane]);
+      const Doubles voxels = origin[axis];
       origin[axis] = voxels * all(per_cell_);
-      direction[axis] = hn::Load(kDoubles, &directions_[axis][lane]);
       near = hn::And(near, hn::Abs(voxels) <= all(kFarthestPoint));
       const Flags below = origin[axis] < all(low_[axis]);
       const Flags above = origin[axis] >= all(high_[axis]);
@@ -196,8 +214,7 @@ class Launcher {
     return bits_of(hn::Not(hn::And(squared > splat(0x1p-80f), squared < splat(0x1p80f))));
   }
 
-  std::array<PerLane<double>, 3> origins_{};
-  std::array<PerLane<double>, 3> directions_{};
+  std::array<Ray, kWaveRays> last_rays_{};  ///< Those of a wave that is not full, so that whole vectors can be read.
   Vec3d low_;
   Vec3d high_;
   double per_cell_;

@@ -4,6 +4,7 @@
 // another. Once half of a new wave have ended, the rest fill the gaps of a standing one, which keeps the vectors full.
 
 #include <cmath>
+#include <memory>
 
 #include "base/error.hpp"
 #include "trace/wave.hpp"
@@ -41,7 +42,7 @@ class WaveCaster {
   Result<void> run() {
     for (std::size_t first = 0; first < rays_.size() && !error_; first += kWaveRays) {
       const std::uint64_t unfit = launcher_.launch(rays_, first, fresh_);
-      for (auto& hit : hits_.subspan(first, std::min<std::size_t>(kWaveRays, rays_.size() - first))) hit = std::nullopt;
+      clear(hits_.subspan(first, std::min<std::size_t>(kWaveRays, rays_.size() - first)));
       for (const int lane : SetBits(unfit)) hand_over(first + lane);
       while (std::popcount(fresh_.busy) > kWaveRays / 2) advance(fresh_);
       for (const int lane : SetBits(fresh_.busy)) {
@@ -61,6 +62,12 @@ class WaveCaster {
     std::uint64_t out = 0;  ///< Of the bounds.
     std::uint64_t far = 0;  ///< Past the limit or `kFarthest`.
   };
+
+  /// Assigning to an optional would first read it, and wait for memory.
+  static HWY_INLINE void clear(std::span<std::optional<Hit>> hits) {
+    prefetch_bytes(hits.data(), static_cast<int>(hits.size_bytes()), static_cast<int>(2 * hits.size_bytes()));
+    for (std::optional<Hit>& hit : hits) std::construct_at(&hit);
+  }
 
   HWY_NOINLINE void advance(Wave& wave) {
     clearances_.trim();
@@ -86,7 +93,9 @@ class WaveCaster {
   HWY_INLINE void strike(const Wave& wave, int lane) {
     const double distance = wave.skipped[lane] + static_cast<double>(wave.travelled[lane]);
     if (!(distance <= limit_)) return;
-    Hit& hit = hits_[wave.ray[lane]].emplace(Hit{.cell = wave.cell_of(lane), .distance = distance * cell_size_});
+    Hit& hit = **std::construct_at(&hits_[wave.ray[lane]], std::in_place);
+    hit.cell = wave.cell_of(lane);
+    hit.distance = distance * cell_size_;
     const int axis = wave.entered[lane];
     if (axis != Wave::kStartsInside) hit.face = static_cast<Face>(2 * axis - wave.flip[axis][lane]);
   }
@@ -123,7 +132,9 @@ class WaveCaster {
       const Ints place =
           (load(entry_[lane]) & splat(-Clearances::kRecordWords)) | hn::ShiftLeft<6>(wave.cells(1, lane) & splat(30)) |
           hn::ShiftLeft<2>(wave.cells(2, lane) & splat(28)) | hn::ShiftRight<1>(wave.cells(0, lane) & splat(28));
-      store(place, place_[lane]);
+      // Idle lanes all read the record of air, which is in the cache.
+      const auto busy = hn::RebindMask(kInts, lanes_of(static_cast<std::uint32_t>(wave.busy >> lane)));
+      store(hn::IfThenElseZero(busy, place), place_[lane]);
     }
     // One load gives both words, which two gathers would fetch apart.
     for (const int first : wave.vectors()) {
