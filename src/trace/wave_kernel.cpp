@@ -93,7 +93,7 @@ class WaveCaster {
   HWY_INLINE void strike(const Wave& wave, int lane) {
     const double distance = wave.skipped[lane] + static_cast<double>(wave.travelled[lane]);
     if (!(distance <= limit_)) return;
-    Hit& hit = **std::construct_at(&hits_[wave.ray[lane]], std::in_place);
+    Hit& hit = std::construct_at(&hits_[wave.ray[lane]])->emplace();
     hit.cell = wave.cell_of(lane);
     hit.distance = distance * cell_size_;
     const int axis = wave.entered[lane];
