@@ -93,7 +93,8 @@ class WaveCaster {
   HWY_INLINE void strike(const Wave& wave, int lane) {
     const double distance = wave.skipped[lane] + static_cast<double>(wave.travelled[lane]);
     if (!(distance <= limit_)) return;
-    Hit& hit = std::construct_at(&hits_[wave.ray[lane]])->emplace();
+    // Filled in place, as copying a whole `Hit` would wait for the stores of its parts.
+    Hit& hit = hits_[wave.ray[lane]].emplace();
     hit.cell = wave.cell_of(lane);
     hit.distance = distance * cell_size_;
     const int axis = wave.entered[lane];
