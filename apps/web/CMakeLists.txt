@@ -37,7 +37,7 @@ set(folders base world blocks lod edit store voxelize scene formats formats/mine
   publish trace)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.cpp")
 file(GLOB library CONFIGURE_DEPENDS ${folders})
-list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|blocks/pack_files|formats/images)\\.cpp$")
+list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base/zip_tree|formats/images)\\.cpp$")
 # The viewer casts no loose rays, whose kernel needs vectors of doubles.
 list(FILTER library EXCLUDE REGEX "/trace/(clearance|ray_caster|wave_kernel)\\.cpp$")
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)

@@ -1,5 +1,8 @@
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::stb)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::stb PkgConfig::zip)
 
 target_sources(cairn PRIVATE allowance.cpp file.cpp parallel.cpp picture.cpp srgb.cpp texture.cpp)
+
+target_sources(cairn PRIVATE file_tree.cpp zip_tree.cpp)

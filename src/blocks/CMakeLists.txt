@@ -9,8 +9,6 @@ target_sources(cairn PRIVATE
   block_traits.cpp
   face_visibility.cpp)
 
-pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
-target_link_libraries(cairn PRIVATE PkgConfig::zip)
 target_sources(cairn PRIVATE
   looks.cpp
   model.cpp

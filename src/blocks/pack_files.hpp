@@ -6,14 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "base/bytes.hpp"
-#include "cairn/result.hpp"
-
-struct zip;
+#include "base/file_tree.hpp"
 
 namespace cairn {
 
-/// The files of one client jar or resource pack, zipped or not. For one thread at a time.
+/// The files of one client jar or resource pack, zipped or not.
 class PackFiles {
  public:
   /// Errors from here on start with the pack's name.
@@ -26,16 +23,13 @@ class PackFiles {
   std::uint64_t zip_bytes() const { return zip_bytes_; }
 
   /// For messages.
-  std::string path_of(const std::string& name) const { return path_.string() + ": " + name; }
+  std::string path_of(const std::string& name) const { return tree_->path_of(name); }
 
  private:
-  Result<void> list_zip();
-  Result<void> list_folder();
   void add(const std::string& stored_name);
 
-  std::filesystem::path path_;
+  std::shared_ptr<const FileTree> tree_;
   std::uint64_t zip_bytes_ = 0;
-  std::shared_ptr<zip> zip_;                  // Null for a folder.
   std::map<std::string, std::string> names_;  // To the name as it is stored. No other file is ever opened.
 };
 

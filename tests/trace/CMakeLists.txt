@@ -1,4 +1,3 @@
-target_link_libraries(cairn_tests PRIVATE PkgConfig::zip)
 target_sources(cairn_tests PRIVATE
   blocks_test.cpp
   lighting_test.cpp

@@ -225,7 +225,7 @@ TEST(Packs, TheProgramStacksAJarAZippedFolderAndAFolderAndWarnsOfWhatTheyLack) {
   EXPECT_THAT(picture({"client.jar"}), ElementsAre(kR, kG, kB, kW));
   EXPECT_THAT(picture({"client.jar", "green", "Blue é.ZIP"}), testing::Each(kB));
   EXPECT_THAT(picture({"client.jar", "Blue é.ZIP", "green"}), testing::Each(kG));
-  EXPECT_TRUE(draw({"w.cairn"}).refused("w.cairn: cannot open it as a client jar or resource pack"));
+  EXPECT_TRUE(draw({"w.cairn"}).refused("w.cairn: it is neither a folder nor a zip"));
   EXPECT_TRUE(draw({"green/assets/minecraft"}).refused("there is no assets folder in it"));
 }
 

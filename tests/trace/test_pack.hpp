@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <zip.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cairn/block_models.hpp"
 #include "cairn/image.hpp"
+#include "support/made_zip.hpp"
 #include "support/results.hpp"
 #include "support/temp_dir.hpp"
 
@@ -58,12 +58,9 @@ struct TestPack {
   }
 
   std::filesystem::path zipped(const TempDir& folder, const std::string& name, const std::string& prefix = "") const {
-    zip_t* zip = zip_open((folder / name).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-    for (const auto& [path, bytes] : files) {
-      zip_file_add(zip, (prefix + path).c_str(), zip_source_buffer(zip, bytes.data(), bytes.size(), 0), 0);
-    }
-    EXPECT_EQ(zip_close(zip), 0);
-    return folder / name;
+    std::map<std::string, std::string> stored;
+    for (const auto& [path, bytes] : files) stored[prefix + path] = bytes;
+    return folder.write(name, zip_of(stored));
   }
 
   BlockModels opened() const {

@@ -1,7 +1,7 @@
-// What the browser does without, and what it says when a file needs it: SQLite, resource packs and the mesh writers.
+// What the browser does without, and what it says when a file needs it: SQLite, zips and the mesh writers.
 
 #include "base/error.hpp"
-#include "blocks/pack_files.hpp"
+#include "base/file_tree.hpp"
 #include "formats/models/readers.hpp"
 #include "store/database.hpp"
 
@@ -12,6 +12,10 @@ tl::unexpected<Error> no_database() {
   return fail(ErrorCode::unsupported, "the browser does not open .cairn files; use 'cairn publish' on this one");
 }
 
+tl::unexpected<Error> no_zip() {
+  return fail(ErrorCode::unsupported, "the browser does not open zips; unpack this one, or use 'cairn publish' on it");
+}
+
 }  // namespace
 
 Format glb_format() { return {.name = "glb", .recognize = is_glb, .read = read_gltf}; }
@@ -19,13 +23,20 @@ Format gltf_format() { return {.name = "gltf", .recognize = is_gltf_text, .read 
 Format obj_format() { return {.name = "obj", .recognize = is_obj, .read = read_obj}; }
 Format tileset_format() { return {}; }
 
+Result<std::shared_ptr<const FileTree>> FileTree::open_zip_file(const std::filesystem::path& /*path*/) {
+  return no_zip();
+}
+Result<std::shared_ptr<const FileTree>> FileTree::open_zip(Bytes /*bytes*/, const std::filesystem::path& /*path*/) {
+  return no_zip();
+}
+
 Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& /*path*/) { return no_database(); }
 Result<std::unique_ptr<Database>> Database::open_copy(Bytes /*bytes*/) { return no_database(); }
 Result<std::unique_ptr<Database>> Database::create(const Descriptor& /*file*/) {
   return fail(ErrorCode::too_large, "it does not fit in the browser's memory; use 'cairn publish' on it");
 }
 
-// No connection or pack is ever made, so these only satisfy the linker.
+// No connection is ever made, so these only satisfy the linker.
 // NOLINTBEGIN(readability-convert-member-functions-to-static, readability-named-parameter)
 class Vfs {};
 Database::~Database() = default;
@@ -36,7 +47,6 @@ Result<Blob> Database::blob(const char*, Arguments) { return no_database(); }
 Result<void> Database::transact(const char*, const std::function<Result<void>()>&) { return no_database(); }
 std::uint64_t Database::Row::number(int) const { return 0; }
 Bytes Database::Row::bytes(int) const { return {}; }
-Result<std::optional<Buffer>> PackFiles::read(const std::string&, std::uint64_t) const { return std::nullopt; }
 // NOLINTEND(readability-convert-member-functions-to-static, readability-named-parameter)
 
 }  // namespace cairn
