@@ -2,6 +2,7 @@
 
 // What the writers of voxel formats share: the part of the world to write, its place in the file, and what is lost.
 
+#include "base/losses.hpp"
 #include "formats/append.hpp"
 #include "formats/formats.hpp"
 
@@ -38,10 +39,6 @@ struct WrittenPart {
 
 inline bool came_from(const WorldState& state, std::string_view format) {
   return state.source.format == format || state.source.converted_from == format;
-}
-
-inline void add_loss(Losses& losses, const std::string& kind, std::uint64_t count) {
-  if (count != 0) losses[kind] += count;
 }
 
 }  // namespace cairn
