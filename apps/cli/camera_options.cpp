@@ -64,7 +64,8 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbitin
   if (!framed) return framed;
   if (named && !eye_) camera = framed;
   camera->target = target_.value_or(camera->target);
-  camera->height = height_.value_or(framed->height);
+  const bool stores_height = !named && !eye_ && start->projection == Projection::orthographic;
+  camera->height = height_.value_or(stores_height ? start->height : framed->height);
   return camera;
 }
 

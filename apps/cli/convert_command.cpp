@@ -86,7 +86,8 @@ class ConvertCommand : public Command {
                  .strict = input_.open_options.minecraft.strict,
                  .dialect = dialect_,
                  .mesh = mesh_,
-                 .shard = shard_});
+                 .shard = shard_,
+                 .warn = [](const std::string& message) { warn(message); }});
   }
 
   Result<Report> import() const {

@@ -88,6 +88,8 @@ struct SaveOptions {
   std::optional<VxlDialect> dialect;
   MeshExportOptions mesh;      ///< For other formats than meshes, any but the defaults are an error.
   std::optional<Shard> shard;  ///< Writes only this share of a .cairn file, as a part for `merge`.
+  /// Told what a count of losses cannot say, such as how far the world had to move, on the calling thread.
+  std::function<void(const std::string&)> warn;
 };
 
 /// A kind of file that `save` writes.

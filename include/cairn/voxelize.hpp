@@ -28,7 +28,7 @@ struct VoxelizeOptions {
   /// For a mesh: whether all that air cannot reach from outside becomes solid.
   bool fill = false;
 
-  /// For a map: folders with its textures, loose or in .pak files. The first that has a file gives it.
+  /// For a map: folders or archives with its textures. The first that has a file gives it.
   std::vector<std::filesystem::path> game_folders;
   /// For a map: how many voxels deep its walls go where the map is solid. It is 4 by default.
   std::optional<int> wall_thickness;
@@ -52,6 +52,10 @@ struct TriangleMesh {
     std::array<Wrap, 2> wrap{};            ///< Across the picture, and down it.
     Alpha alpha = Alpha::opaque;
     float cutoff = 0.5f;
+    /// As in `cairn::Material`. They are kept if the surface is all of one colour, and otherwise count as skipped.
+    float emission = 0;
+    float roughness = 1;
+    float metalness = 0;
   };
 
   struct Triangle {

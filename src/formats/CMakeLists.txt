@@ -23,10 +23,12 @@ target_sources(cairn PRIVATE
   shell_columns.cpp
   slabs.cpp
   vox.cpp
+  vox_camera.cpp
   vox_file.cpp
   vox_materials.cpp
   vox_palette.cpp
   vox_scene.cpp
+  vox_settings.cpp
   vox_writer.cpp
   vxl_writer.cpp
   written_part.cpp

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
+#include "formats/vox_file.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/from_tier.hpp"
 
@@ -27,9 +28,12 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   state.tiers = {state.tiers.front()};
   state.lod_rule = options.lod_rule.value_or(state.lod_rule);
   state.metres_per_voxel = options.metres_per_voxel.value_or(state.metres_per_voxel);
+  Losses lost;
+  if (vox_swatch_order(state)) lost["palette_order"] = 1;
+  CAIRN_TRY(check_losses(lost, path, options));
   CAIRN_TRY(
       save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress, 0, options.shard));
-  return Losses{};
+  return lost;
 }
 
 }  // namespace

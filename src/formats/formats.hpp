@@ -9,11 +9,14 @@
 
 namespace cairn {
 
+class FileTree;
+
 /// What a reader may need besides a file's bytes.
 struct Reading {
   const std::filesystem::path& path;  ///< Empty if the bytes came from no file.
   const OpenOptions& options;
   Allowance& allowance;
+  const FileTree* tree = nullptr;  ///< The zip that holds the file, if one does. `path` is then its name in there.
 
   /// Puts the file's name before the message.
   void warn(std::string_view message) const;

@@ -45,7 +45,7 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
   Cursor input(bytes);
   input.skip(kKv6Signature.size());
   const auto size = input.read<Vec3i>();
-  input.skip(3, sizeof(float));  // The pivot.
+  const auto pivot = input.read<glm::vec3>();
   const auto count = input.read<std::uint32_t>();
   if (input.overran()) return ends_inside("its KV6 header", input);
   CAIRN_ASSIGN(Shell shell, Shell::create(size));
@@ -67,7 +67,7 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
     return fail(ErrorCode::damaged, "the columns do not add up to the header's {} voxels", with_commas(count));
   }
   if (!consistent) shell.flood();
-  return shell.build({}, reading.allowance);
+  return shell.build(pivot, {}, reading.allowance);
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ Result<WorldState> read_kvx(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(std::vector<Material> materials, read_kvx_palette(palette));
   CAIRN_ASSIGN(Shell shell, read_kvx_level(level, materials));
   shell.flood();
-  return shell.build(std::move(materials), reading.allowance);
+  return shell.build(Vec3d(Cursor(level).read<KvxHeader>().pivot) / 256.0, std::move(materials), reading.allowance);
 }
 
 }  // namespace

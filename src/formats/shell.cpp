@@ -1,6 +1,7 @@
 #include "formats/shell.hpp"
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "formats/chunk_stack.hpp"
 
 namespace cairn {
@@ -67,7 +68,7 @@ void Shell::flood() {
   }
 }
 
-Result<WorldState> Shell::build(std::vector<Material> materials, Allowance& allowance) const {
+Result<WorldState> Shell::build(Vec3d pivot, std::vector<Material> materials, Allowance& allowance) const {
   const auto fill = [&](ChunkStack& stack, const Box& columns) {
     for_each_cell(columns, [&](Vec3i at) {
       const auto voxels = column(static_cast<std::size_t>(at.x) * size_.y + at.z);
@@ -77,7 +78,9 @@ Result<WorldState> Shell::build(std::vector<Material> materials, Allowance& allo
       }
     });
   };
-  return build_stacks({size_.x, size_.z, size_.y}, fill, std::move(materials), allowance);
+  CAIRN_ASSIGN(WorldState state, build_stacks({size_.x, size_.z, size_.y}, fill, std::move(materials), allowance));
+  if (2.0 * pivot != Vec3d(size_)) add_loss(state.source.skipped, "pivot");
+  return state;
 }
 
 }  // namespace cairn

@@ -24,8 +24,9 @@ class Shell {
   /// Floods the air from outside through faces, and fills just those gaps that it does not reach.
   void flood();
 
-  /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y).
-  Result<WorldState> build(std::vector<Material> materials, Allowance& allowance) const;
+  /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y). `pivot` is in voxels from the model's corner. A world
+  /// has no place for one, so it counts as skipped unless it is in the middle, where Cairn would write it.
+  Result<WorldState> build(Vec3d pivot, std::vector<Material> materials, Allowance& allowance) const;
 
  private:
   struct Entry {

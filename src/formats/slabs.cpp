@@ -1,6 +1,9 @@
 #include "formats/slabs.hpp"
 
+#include <atomic>
+
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "formats/chunk_stack.hpp"
 
 namespace cairn {
@@ -53,6 +56,16 @@ bool skip_column(Cursor& input, int height) {
   return walk_column(input, height, [](const Span&) {});
 }
 
+/// Counts the colours with light baked into their fourth byte. Programs that bake none write 127, 128 or 255 there.
+int count_shaded(const Span& span) {
+  int shaded = 0;
+  for (std::size_t i = kColorBytes - 1; i < span.colors.size(); i += kColorBytes) {
+    const int shade = span.colors[i];
+    shaded += static_cast<int>(shade != 127 && shade != 128 && shade != 255);
+  }
+  return shaded;
+}
+
 /// Checks every column, and finds where each row crosses into each stack of chunks.
 Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size) {
   std::vector<std::size_t> starts;
@@ -80,11 +93,14 @@ Color color_of(const Span& span, std::size_t number) {
 }
 
 /// Reads a column that has been checked. `on_border` says that one of its sides is open to the outside of the map.
-void add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool on_border) {
+/// Returns how many of its colours are shaded.
+int add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool on_border) {
+  int shaded = 0;
   int run_end = -1;
   std::optional<Color> run_color;
   walk_column(input, height, [&](const Span& span) {
     if (span.top == span.end) return;
+    shaded += count_shaded(span);
     const int buried = span.top + span.top_colors;
     const int buried_end = span.end - span.bottom_colors;
     if (span.top != run_end) {
@@ -105,6 +121,7 @@ void add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool
     }
     stack.bury(x, z, buried, shown);
   });
+  return shaded;
 }
 
 }  // namespace
@@ -126,16 +143,22 @@ Result<WorldState> read_slabs(Cursor input, SlabSize size, Allowance& allowance)
   CAIRN_ASSIGN(const std::vector<std::size_t> starts, find_row_starts(input, size));
 
   const std::size_t across = chunks_across(size.width);
+  std::atomic<std::uint64_t> all_shaded = 0;
   const auto fill = [&](ChunkStack& stack, const Box& columns) {
+    std::uint64_t shaded = 0;
     for (int z = columns.min.z; z <= columns.max.z; ++z) {
       Cursor row = input;
       row.skip(starts[z * across + columns.min.x / kChunkSize] - input.offset());
       for (int x = columns.min.x; x <= columns.max.x; ++x) {
-        add_column(row, size.height, stack, x, z, x == 0 || z == 0 || x == size.width - 1 || z == size.depth - 1);
+        shaded +=
+            add_column(row, size.height, stack, x, z, x == 0 || z == 0 || x == size.width - 1 || z == size.depth - 1);
       }
     }
+    all_shaded += shaded;
   };
-  return build_stacks({size.width, size.height, size.depth}, fill, {}, allowance);
+  CAIRN_ASSIGN(WorldState state, build_stacks({size.width, size.height, size.depth}, fill, {}, allowance));
+  add_loss(state.source.skipped, "baked_light", all_shaded);
+  return state;
 }
 
 }  // namespace cairn

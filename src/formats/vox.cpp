@@ -3,6 +3,7 @@
 
 #include <glm/common.hpp>
 
+#include "base/losses.hpp"
 #include "base/parallel.hpp"
 #include "formats/afford.hpp"
 #include "formats/cursor.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 constexpr int kTileShift = 4;
 
-using VoxVoxel = std::array<std::uint8_t, 4>;  // X, y, z and a palette index.
+using VoxVoxel = std::array<std::uint8_t, 4>;  // X, y, z and a palette index, or in a tile a material's id.
 
 /// The voxels of a model within one cube of 16 a side, in the file's order.
 struct VoxTile {
@@ -27,6 +28,7 @@ struct VoxTile {
 struct TiledModel {
   std::vector<VoxTile> tiles;
   std::uint64_t without_color = 0;  ///< Entries with index 0, which means no voxel.
+  std::bitset<256> indices;         ///< Those that its voxels have.
 };
 
 struct PlacedTile {
@@ -36,7 +38,8 @@ struct PlacedTile {
 
 using TilesByChunk = std::unordered_map<Vec3i, std::vector<PlacedTile>, CellHash>;
 
-Result<TiledModel> cut_into_tiles(const VoxModel& model, std::size_t number) {
+Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number) {
+  const VoxModel& model = file.models[number];
   TiledModel tiled;
   const Vec3i across = (model.size >> kTileShift) + 1;
   std::vector<std::uint16_t> slots(static_cast<std::size_t>(across.x) * across.y *
@@ -61,7 +64,8 @@ Result<TiledModel> cut_into_tiles(const VoxModel& model, std::size_t number) {
     VoxTile& tile = tiled.tiles[slot - 1];
     tile.min = glm::min(tile.min, cell);
     tile.max = glm::max(tile.max, cell);
-    tile.voxels.push_back(voxel);
+    tile.voxels.push_back({voxel[0], voxel[1], voxel[2], file.swatch_of_index[voxel[3]]});
+    tiled.indices[voxel[3]] = true;
   }
   return tiled;
 }
@@ -119,6 +123,32 @@ Result<std::vector<PlacedChunk>> draw_scene(const VoxScene& scene, std::span<con
   return chunks;
 }
 
+/// Accounts for what the scene leaves out. It fails if that is every voxel of the file.
+Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<const TiledModel> models) {
+  Source source{.camera = file.camera, .skipped = scene.skipped};
+  std::bitset<256> indices;
+  for (const TiledModel& model : models) {
+    add_loss(source.skipped, "voxels_of_index_0", model.without_color);
+    indices |= model.indices;
+  }
+  add_loss(source.skipped, "material_properties", (indices & file.has_unkept_properties).count());
+  if (indices.any()) return source;
+  for (const auto& [kind, cause] : {std::array{"hidden_instances", "are hidden; show them in MagicaVoxel and save it"},
+                                    {"unused_models", "are in models that its scene does not place"},
+                                    {"later_frames", "are in later frames, and Cairn reads only the first"},
+                                    {"voxels_of_index_0", "have the palette index 0, which means no voxel"}}) {
+    if (source.skipped.contains(kind)) return fail(ErrorCode::unsupported, "all of its voxels {}", cause);
+  }
+  return source;
+}
+
+void warn_if_mostly_hidden(const VoxScene& scene, const Reading& reading) {
+  const auto hidden = scene.skipped.find("hidden_instances");
+  if (hidden == scene.skipped.end() || hidden->second < scene.instances.size()) return;
+  reading.warn(fmt::format("{} of its {} instances are hidden; to bring them in, show them in MagicaVoxel and save it",
+                           hidden->second, hidden->second + scene.instances.size()));
+}
+
 Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const VoxFile file, parse_vox(bytes));
   CAIRN_ASSIGN(const VoxScene scene, flatten_vox(file));
@@ -129,18 +159,14 @@ Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
   std::vector<TiledModel> models(file.models.size());
   CAIRN_TRY(parallel_for(models.size(), [&](std::size_t i) -> Result<void> {
     if (!shown[i]) return {};
-    CAIRN_ASSIGN(models[i], cut_into_tiles(file.models[i], i));
+    CAIRN_ASSIGN(models[i], cut_into_tiles(file, i));
     return {};
   }));
+  CAIRN_ASSIGN(Source source, vox_source(file, scene, models));
+  warn_if_mostly_hidden(scene, reading);
   CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, draw_scene(scene, models, file.materials, reading.allowance));
   CAIRN_ASSIGN(WorldState state, afford_world(std::move(chunks), file.materials, reading.allowance));
-
-  const auto skip = [&](const char* reason, std::uint64_t count) {
-    if (count != 0) state.source.skipped[reason] += count;
-  };
-  skip("hidden_instances", scene.hidden_instances);
-  skip("later_frames", scene.later_frames);
-  for (const TiledModel& model : models) skip("voxels_of_index_0", model.without_color);
+  state.source = std::move(source);
   return state;
 }
 

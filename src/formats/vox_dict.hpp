@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -42,6 +43,15 @@ class VoxDict {
     skip_spaces();
     return text.empty() ? std::optional(values) : std::nullopt;
   }
+
+  /// One finite number, or else `fallback`.
+  double number(std::string_view key, double fallback) const {
+    const auto found = numbers<double>(key);
+    return found && std::isfinite(found->front()) ? found->front() : fallback;
+  }
+
+  /// Each is a key and its value.
+  const std::vector<std::array<std::string_view, 2>>& entries() const { return entries_; }
 
  private:
   std::vector<std::array<std::string_view, 2>> entries_;

@@ -1,6 +1,9 @@
 #include "formats/vox_file.hpp"
 
+#include "base/losses.hpp"
+#include "formats/vox_camera.hpp"
 #include "formats/vox_materials.hpp"
+#include "formats/vox_settings.hpp"
 
 namespace cairn {
 namespace {
@@ -41,6 +44,22 @@ Result<AxisMap> transform_of(const VoxDict& frame, int node) {
   return transform;
 }
 
+bool has_each_index(const std::array<std::uint8_t, 256>& order) {
+  std::bitset<256> found;
+  for (const std::uint8_t index : order) found.set(index);
+  return found.all();
+}
+
+/// Counts the rows of the palette that have a note. In a new palette, the first row's is the word NOTE.
+std::uint64_t count_palette_notes(Cursor content) {
+  std::uint64_t notes = 0;
+  for (auto count = content.read<std::uint32_t>(); count != 0 && !content.overran(); --count) {
+    const std::string_view note = as_text(content.take(content.read<std::uint32_t>()));
+    if (!note.empty() && note != "NOTE") ++notes;
+  }
+  return notes;
+}
+
 /// Gathers chunks in the file's order. A chunk's reader may overrun its content: the caller checks.
 class VoxParser {
  public:
@@ -54,15 +73,31 @@ class VoxParser {
       return fail(ErrorCode::unsupported,
                   "this is Teardown's compressed variant of .vox (TDCZ); Cairn reads .vox as MagicaVoxel saves it");
     }
-    if (tag == "RGBA") read_palette(content);
-    if (tag == "MATL") read_material(content);
-    if (tag == "LAYR") read_layer(content);
+    if (tag == "RGBA") {
+      read_palette(content);
+    } else if (tag == "IMAP") {
+      read_swatch_order(content);
+    } else if (tag == "MATL" || tag == "MATT") {
+      read_material(tag, content);
+    } else if (tag == "LAYR") {
+      read_layer(content);
+    } else if (tag == "rCAM") {
+      read_camera(content);
+    } else {
+      count_unread(tag, content);
+    }
     return {};
   }
 
   Result<VoxFile> finish() {
     if (size_) return size_without_voxels();
     if (file_.models.empty()) return fail(ErrorCode::damaged, "the file holds no model: it has no XYZI chunk");
+    const std::vector<Material> by_index = file_.materials;
+    for (std::size_t swatch = 0; swatch < by_index.size(); ++swatch) {
+      const auto index = swatch_order_ ? (*swatch_order_)[(swatch + 255) % 256] : static_cast<std::uint8_t>(swatch);
+      file_.materials[swatch] = by_index[index];
+      file_.swatch_of_index[index] = static_cast<std::uint8_t>(swatch);
+    }
     return std::move(file_);
   }
 
@@ -91,32 +126,80 @@ class VoxParser {
 
   void read_palette(Cursor& content) {
     // Entry i is for index i + 1, which leaves the last one unused.
-    for (Material& material : std::span(file_.materials).subspan(1)) {
+    for (std::size_t index = 1; index < file_.materials.size(); ++index) {
       const auto rgba = content.read<std::array<std::uint8_t, 4>>();
-      material.color = {rgba[0], rgba[1], rgba[2]};
+      file_.materials[index].color = {rgba[0], rgba[1], rgba[2]};
+      // MagicaVoxel takes no notice of alpha, but other editors store opacity there.
+      if (rgba[3] != 0 && rgba[3] != 255) file_.has_unkept_properties.set(index);
     }
   }
 
-  void read_material(Cursor& content) {
+  void read_swatch_order(Cursor content) {
+    // MagicaVoxel writes bytes. Its published description says 32-bit numbers, and some programs follow that.
+    std::array<std::uint8_t, 256> order{};
+    const std::size_t padding = content.remaining() == 4 * order.size() ? 3 : 0;
+    for (std::uint8_t& index : order) {
+      index = content.read<std::uint8_t>();
+      content.skip(padding);
+    }
+    if (has_each_index(order)) {
+      swatch_order_ = order;
+    } else {
+      add_loss(file_.skipped, "palette_order");
+    }
+  }
+
+  void read_material(std::string_view tag, Cursor& content) {
     const auto index = content.read<std::uint32_t>();
-    const VoxDict properties(content);
-    if (index < file_.materials.size()) apply_vox_properties(properties, file_.materials[index]);
+    const std::string converted = tag == "MATT" ? encode_vox_dict(read_old_vox_material(content)) : "";
+    Cursor newer(as_bytes(converted));
+    const VoxDict properties(tag == "MATT" ? newer : content);
+    if (index >= file_.materials.size()) return;
+    apply_vox_properties(properties, file_.materials[index]);
+    if (has_unkept_vox_properties(properties)) file_.has_unkept_properties.set(index);
   }
 
   void read_layer(Cursor& content) {
     const auto id = content.read<std::int32_t>();
-    if (VoxDict(content).find("_hidden") == "1" && id >= 0) file_.hidden_layers.insert(id);
+    const VoxDict attributes(content);
+    if (attributes.find("_hidden") == "1" && id >= 0) file_.hidden_layers.insert(id);
+    // Some versions name each layer by its number.
+    const std::string_view name = attributes.find("_name").value_or("");
+    if (!name.empty() && name != std::to_string(id)) file_.named_layers.insert(id);
   }
 
-  /// Reads a list of keyframes, each with a model's number if `of_models`, and returns the earliest.
-  std::optional<std::pair<int, VoxDict>> read_keyframes(Cursor& content, bool of_models) {
+  void read_camera(Cursor content) {
+    const auto slot = content.read<std::uint32_t>();
+    const VoxDict properties(content);
+    if (is_empty_vox_camera(properties)) return;
+    const std::optional<Camera> camera = read_vox_camera(properties);
+    if (!camera || file_.camera) add_loss(file_.skipped, "cameras");
+    if (!camera || (file_.camera && slot >= camera_slot_)) return;
+    file_.camera = camera;
+    camera_slot_ = slot;
+  }
+
+  void count_unread(std::string_view tag, Cursor content) {
+    constexpr auto kSettings =
+        std::to_array<std::string_view>({"rOBJ", "META", "rLIT", "rAIR", "rLEN", "rDIS", "POST"});
+    if (tag == "NOTE") {
+      add_loss(file_.skipped, "palette_notes", count_palette_notes(content));
+    } else if (std::ranges::count(kSettings, tag) != 0) {
+      if (has_own_vox_settings(VoxDict(content))) add_loss(file_.skipped, "render_settings");
+    } else if (tag != "PACK" && content.remaining() != 0) {
+      add_loss(file_.skipped, "unknown_chunks");
+    }
+  }
+
+  /// Reads a list of keyframes, and returns the earliest. A shape's have a model each, which goes into `models`.
+  std::optional<std::pair<int, VoxDict>> read_keyframes(Cursor& content, std::vector<int>* models) {
     std::optional<std::pair<int, VoxDict>> earliest;
     int earliest_time = 0;
     for (auto count = content.read<std::uint32_t>(); count != 0 && !content.overran(); --count) {
-      const int model = of_models ? content.read<std::int32_t>() : 0;
+      const int model = models != nullptr ? models->emplace_back(content.read<std::int32_t>()) : 0;
       VoxDict frame(content);
       const int time = frame.numbers<int>("_f").value_or(std::array{0}).front();
-      if (earliest) ++file_.later_keyframes;
+      if (earliest) add_loss(file_.skipped, "later_frames");
       if (earliest && time >= earliest_time) continue;
       earliest.emplace(model, std::move(frame));
       earliest_time = time;
@@ -127,19 +210,20 @@ class VoxParser {
   Result<void> read_node(std::string_view tag, Cursor& content) {
     const auto id = content.read<std::int32_t>();
     const VoxDict attributes(content);
+    if (!attributes.find("_name").value_or("").empty()) add_loss(file_.skipped, "names");
     VoxNode node;
     if (tag == "nTRN") {
       node.hidden = attributes.find("_hidden") == "1";
       node.children = {content.read<std::int32_t>()};
       content.skip(sizeof(std::int32_t));
       node.layer = content.read<std::int32_t>();
-      if (const auto frame = read_keyframes(content, false)) {
+      if (const auto frame = read_keyframes(content, nullptr)) {
         CAIRN_ASSIGN(node.transform, transform_of(frame->second, id));
       }
     } else if (tag == "nGRP") {
       Cursor children(content.take(content.read<std::uint32_t>(), sizeof(std::int32_t)));
       while (children.remaining() != 0) node.children.push_back(children.read<std::int32_t>());
-    } else if (const auto frame = read_keyframes(content, true)) {
+    } else if (const auto frame = read_keyframes(content, &node.keyframe_models)) {
       node.model = frame->first;
     }
     if (!file_.nodes.emplace(id, std::move(node)).second) {
@@ -150,9 +234,23 @@ class VoxParser {
 
   VoxFile file_;
   std::optional<Vec3i> size_;  // Of the model whose voxels are still to come.
+  std::optional<std::array<std::uint8_t, 256>> swatch_order_;
+  std::uint32_t camera_slot_ = 0;
 };
 
 }  // namespace
+
+std::optional<std::array<std::uint8_t, 256>> vox_swatch_order(const WorldState& state) {
+  std::array<std::uint8_t, 256> order{};
+  if (state.source.format != "vox" || state.materials().size() < order.size()) return std::nullopt;
+  bool reordered = false;
+  for (std::size_t swatch = 0; swatch < order.size(); ++swatch) {
+    const std::uint8_t index = state.materials()[swatch].palette_index.value_or(0);
+    order[(swatch + 255) % 256] = index;
+    reordered = reordered || index != swatch;
+  }
+  return reordered && has_each_index(order) ? std::optional(order) : std::nullopt;
+}
 
 Result<VoxFile> parse_vox(Bytes bytes) {
   Cursor input(bytes);

@@ -3,6 +3,7 @@
 // What the chunks of a MagicaVoxel file say, in the file's own axes, where Z is up.
 
 #include <array>
+#include <bitset>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -43,6 +44,7 @@ struct VoxNode {
   int layer = -1;
   std::vector<int> children;
   std::optional<int> model;
+  std::vector<int> keyframe_models;  ///< A shape's models at all of its keyframes.
 };
 
 /// Borrows the file's bytes.
@@ -51,11 +53,20 @@ struct VoxFile {
   std::vector<VoxModel> models;  ///< Never empty.
   std::unordered_map<int, VoxNode> nodes;
   std::unordered_set<int> hidden_layers;
-  std::vector<Material> materials;  ///< For each palette index.
-  std::uint64_t later_keyframes = 0;
+  std::unordered_set<int> named_layers;
+  /// In the order of MagicaVoxel's swatches, which an IMAP chunk can make different from that of their palette indices.
+  std::vector<Material> materials;
+  std::array<std::uint8_t, 256> swatch_of_index{};  ///< For each palette index, its place in `materials`.
+  std::bitset<256> has_unkept_properties;           ///< For each palette index.
+  std::optional<Camera> camera;                     ///< The first that was saved, in Cairn's axes.
+  Losses skipped;
 };
 
 Result<VoxFile> parse_vox(Bytes bytes);
+
+/// The content of the IMAP chunk that a world was read with: the palette index of each swatch. It is taken from the
+/// order of the world's materials, which a .cairn file does not keep. There is none if the swatches are in order.
+std::optional<std::array<std::uint8_t, 256>> vox_swatch_order(const WorldState& state);
 
 Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);
 

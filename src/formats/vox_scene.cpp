@@ -1,5 +1,6 @@
 #include "formats/vox_scene.hpp"
 
+#include "base/losses.hpp"
 #include "formats/cursor.hpp"
 
 namespace cairn {
@@ -66,6 +67,23 @@ class SceneGraph {
     instances.push_back({*node.model, kZUpToYUp.after(cells)});
   }
 
+  /// Counts the models that no measured node shows at any keyframe, and the layers that the artist has put to use.
+  void count_unused(Losses& skipped) const {
+    std::unordered_set<int> models;
+    std::unordered_set<int> layers;
+    for (const auto& [id, unfolded] : measured_) {
+      const VoxNode& node = file_->nodes.at(id);
+      models.insert(node.keyframe_models.begin(), node.keyframe_models.end());
+      if (node.layer >= 0) layers.insert(node.layer);
+    }
+    for (int i = 0; i < std::ssize(file_->models); ++i) {
+      if (!models.contains(i) && !file_->models[i].voxels.empty()) add_loss(skipped, "unused_models");
+    }
+    if (layers.size() == 1) layers.clear();
+    layers.insert(file_->named_layers.begin(), file_->named_layers.end());
+    add_loss(skipped, "layers", layers.size());
+  }
+
  private:
   /// Stops far above the limits, and short of overflow.
   static void add(std::uint64_t& total, std::uint64_t more) { total = std::min(total + more, std::uint64_t{1} << 62); }
@@ -92,8 +110,13 @@ class SceneGraph {
 }  // namespace
 
 Result<VoxScene> flatten_vox(const VoxFile& file) {
+  VoxScene scene{.skipped = file.skipped};
   // Without a graph, the models are the frames of an animation.
-  if (file.nodes.empty()) return VoxScene{.instances = {{0, kZUpToYUp}}, .later_frames = file.models.size() - 1};
+  if (file.nodes.empty()) {
+    scene.instances = {{0, kZUpToYUp}};
+    add_loss(scene.skipped, "later_frames", file.models.size() - 1);
+    return scene;
+  }
 
   SceneGraph graph(file);
   CAIRN_ASSIGN(const Unfolded total, graph.measure(0));
@@ -101,7 +124,8 @@ Result<VoxScene> flatten_vox(const VoxFile& file) {
     return fail(ErrorCode::too_large, "the scene graph's instances multiply past the limit of {} nodes",
                 with_commas(kMaxUnfoldedNodes));
   }
-  VoxScene scene{.hidden_instances = total.hidden_instances, .later_frames = file.later_keyframes};
+  add_loss(scene.skipped, "hidden_instances", total.hidden_instances);
+  graph.count_unused(scene.skipped);
   scene.instances.reserve(total.instances);
   graph.unfold(0, {}, scene.instances);
   if (file.version >= 200) std::ranges::reverse(scene.instances);

@@ -14,8 +14,7 @@ struct VoxInstance {
 /// What a MagicaVoxel file shows.
 struct VoxScene {
   std::vector<VoxInstance> instances;  ///< Where they overlap, the later one wins.
-  std::uint64_t hidden_instances = 0;
-  std::uint64_t later_frames = 0;
+  Losses skipped;
 };
 
 /// Follows every path of the scene graph, once it has been measured against the limits.

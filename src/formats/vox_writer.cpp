@@ -8,10 +8,12 @@
 #include "cairn/image.hpp"
 #include "formats/cursor.hpp"
 #include "formats/dense.hpp"
+#include "formats/vox_camera.hpp"
 #include "formats/vox_file.hpp"
 #include "formats/vox_materials.hpp"
 #include "formats/vox_palette.hpp"
 #include "world/column_reader.hpp"
+#include "world/from_tier.hpp"
 #include "world/neighbors.hpp"
 
 namespace cairn {
@@ -21,6 +23,10 @@ constexpr int kModelShift = 8;
 constexpr std::size_t kMaxWrittenModels = 1 << 16;
 /// With the rest, the file's lengths then fit 31 bits.
 constexpr std::uint64_t kMaxWrittenVoxels = 500'000'000;
+
+/// MagicaVoxel's stage, outside which it does not show models. It has the same numbers in Cairn's axes.
+constexpr int kStageFirst = -1000;
+constexpr int kStageLast = 999;
 
 struct WrittenModel {
   Box box;  ///< Tight, around whole chunks' bounds.
@@ -143,7 +149,57 @@ Vec3i model_size(const Box& box) {
   return {box.max.x - box.min.x + 1, box.max.z - box.min.z + 1, box.max.y - box.min.y + 1};
 }
 
-std::string vox_graph(std::span<const WrittenModel> models) {
+/// The move that puts `bounds` on the stage. Along an axis on which they are too long to fit, they move only if they
+/// would miss it altogether. What moves comes to the middle, or onto the ground.
+Vec3l move_onto_stage(const Box& bounds) {
+  Vec3l move(0);
+  for (int axis = 0; axis < 3 && !bounds.empty(); ++axis) {
+    const std::int64_t first = bounds.min[axis];
+    const std::int64_t last = bounds.max[axis];
+    const std::int64_t length = last - first + 1;
+    const bool fits = length <= kStageLast - kStageFirst + 1;
+    if (fits ? first >= kStageFirst && last <= kStageLast : first <= kStageLast && last >= kStageFirst) continue;
+    move[axis] = (axis == 1 && length <= kStageLast + 1 ? 0 : -length / 2) - first;
+  }
+  return move;
+}
+
+Box moved_far(const Box& box, Vec3l move) { return {Vec3l(box.min) + move, Vec3l(box.max) + move}; }
+
+/// Returns what to tell the user of the models' place.
+std::vector<std::string> count_stage_losses(std::span<const WrittenModel> models, Vec3l move, Losses& losses) {
+  std::vector<std::string> notes;
+  if (move != Vec3l(0)) {
+    add_loss(losses, "position");
+    notes.push_back(fmt::format("moved by {},{},{} to lie on MagicaVoxel's stage, which reaches from {} to {}", move.x,
+                                move.y, move.z, kStageFirst, kStageLast));
+  }
+  const Box stage{Vec3i(kStageFirst), Vec3i(kStageLast)};
+  const auto beyond = std::ranges::count_if(models, [&](const WrittenModel& model) {
+    const Box box = moved_far(model.box, move);
+    return !stage.contains(box.min) || !stage.contains(box.max);
+  });
+  if (beyond != 0) {
+    add_loss(losses, "models_beyond_stage", beyond);
+    notes.push_back(
+        fmt::format("MagicaVoxel may not show {} of its {} models, as its stage is only {} voxels across; "
+                    "choose a part with --region, or a coarser --tier",
+                    beyond, models.size(), kStageLast - kStageFirst + 1));
+  }
+  return notes;
+}
+
+std::string vox_camera(const WorldState& state, int tier, Vec3l move) {
+  std::optional<Camera> camera = from_tier(state, tier).source.camera;
+  if (!camera) return {};
+  camera->eye += Vec3d(move);
+  camera->target += Vec3d(move);
+  std::string out;
+  append_chunk(out, "rCAM", 0, vox_properties_of(*camera));
+  return out;
+}
+
+std::string vox_graph(std::span<const WrittenModel> models, Vec3l move) {
   const VoxProperties none;
   std::string out;
   append_chunk(out, "nTRN", 0, none, 1, -1, -1, 1, none);
@@ -151,7 +207,7 @@ std::string vox_graph(std::span<const WrittenModel> models) {
   for (int i = 0; i < std::ssize(models); ++i) children[i] = 2 + 2 * i;
   append_chunk(out, "nGRP", 1, none, static_cast<int>(models.size()), children);
   for (int i = 0; i < std::ssize(models); ++i) {
-    const Box& box = models[i].box;
+    const Box box = moved_far(models[i].box, move);
     const Vec3i pivot = Vec3i(box.min.x, -1 - box.max.z, box.min.y) + model_size(box) / 2;
     append_chunk(out, "nTRN", children[i], none, children[i] + 1, -1, 0, 1,
                  VoxProperties{{"_t", fmt::format("{} {} {}", pivot.x, pivot.y, pivot.z)}});
@@ -161,7 +217,7 @@ std::string vox_graph(std::span<const WrittenModel> models) {
   return out;
 }
 
-std::string vox_colors(const VoxPalette& palette) {
+std::string vox_colors(const VoxPalette& palette, const WorldState& state) {
   std::array<Pixel, 256> colors{};
   for (int index = 1; index < 256; ++index) {
     const Color color = palette.entries[index].color;
@@ -169,6 +225,7 @@ std::string vox_colors(const VoxPalette& palette) {
   }
   std::string out;
   append_chunk(out, "RGBA", colors);
+  if (const auto order = vox_swatch_order(state)) append_chunk(out, "IMAP", *order);
   for (int index = 1; index < 256; ++index) {
     const VoxProperties properties = vox_properties_of(palette.entries[index]);
     if (!properties.empty()) append_chunk(out, "MATL", index, properties);
@@ -205,7 +262,7 @@ Result<void> write_model(const Index& index, const WrittenModel& model, const Vo
 
 Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options) {
   constexpr int kVersion = 150;
-  CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {.opacity = true, .palette = true}));
+  CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {.opacity = true, .palette = true, .camera = true}));
   if (part.index.voxel_count() > kMaxWrittenVoxels) {
     return fail(ErrorCode::too_large,
                 "{}: {} voxels pass the limit of {} for a .vox; choose a part with --region, or a coarser --tier",
@@ -217,7 +274,9 @@ Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& p
   CAIRN_ASSIGN(const auto uses, count_uses(part.index, models));
   CAIRN_ASSIGN(const VoxPalette palette, VoxPalette::of(uses, part.materials, part.losses));
 
-  const std::string rest = vox_graph(models) + vox_colors(palette);
+  const Vec3l move = move_onto_stage(part.index.bounds());
+  const std::vector<std::string> notes = count_stage_losses(models, move, part.losses);
+  const std::string rest = vox_graph(models, move) + vox_colors(palette, state) + vox_camera(state, options.tier, move);
   std::uint64_t bytes = rest.size();
   for (const WrittenModel& model : models) bytes += model_head(model).size() + 4 * model.voxels;
   std::string head(kVoxSignature);
@@ -225,7 +284,11 @@ Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& p
   CAIRN_TRY(file.write(head + chunk_head("MAIN", 0, bytes)));
   for (const WrittenModel& model : models) CAIRN_TRY(write_model(part.index, model, palette, file));
   CAIRN_TRY(file.write(rest));
-  return part.commit(file, path, options);
+  CAIRN_ASSIGN(Losses lost, part.commit(file, path, options));
+  for (const std::string& note : notes) {
+    if (options.warn) options.warn(fmt::format("{}: {}", path.string(), note));
+  }
+  return lost;
 }
 
 }  // namespace cairn

@@ -72,7 +72,8 @@ TEST(Vox, HiddenNodesHiddenLayersAndLaterKeyframesAreLeftOutAndCounted) {
       vox_chunk("nSHP", raw(5, 0, 2, 1) + vox_dict({{"_f", "4"}}) + raw(2, 0)) +
       vox_chunk("LAYR", raw(6) + vox_dict({{"_hidden", "1"}}) + raw(-1)) + vox_chunk("NOTE", "anything"));
   EXPECT_EQ(indices_in(file), (IndexedCells{{{3, 0, -1}, 2}}));
-  EXPECT_EQ(snapshot_from(file).source().skipped, (Losses{{"hidden_instances", 2}, {"later_frames", 2}}));
+  EXPECT_EQ(snapshot_from(file).source().skipped,
+            (Losses{{"hidden_instances", 2}, {"later_frames", 2}, {"layers", 2}}));
 }
 
 TEST(Vox, TheVersionDecidesWhichOverlappingInstanceWins) {

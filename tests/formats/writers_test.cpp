@@ -124,7 +124,7 @@ TEST_P(EveryWriter, AWorldThatIsTooLargeIsRefusedAndItsRegionIsNot) {
   }
   const RoundTrip trip(model.snapshot(), extension(), {.region = Box{far, far + Vec3i(3, 2, 1)}});
   EXPECT_EQ(must(trip.read.statistics()).voxels, 24 + added_floor(trip));
-  EXPECT_FALSE(trip.lost.contains("position"));
+  EXPECT_EQ(trip.lost.contains("position"), extension() == ".vox");
 }
 
 TEST_P(EveryWriter, AnEmptyWorldMakesAFileThatOpens) {
@@ -138,7 +138,9 @@ TEST_P(EveryWriter, EachCorpusFileReadsBackWithNoDifference) {
     for (const auto& file : std::filesystem::directory_iterator(corpus_file(name))) {
       SCOPED_TRACE(file.path());
       const TempDir folder;
-      const auto lost = run_cairn(folder, {"convert", file.path(), "out" + extension(), "--json"}).json()["lost"];
+      auto lost = run_cairn(folder, {"convert", file.path(), "out" + extension(), "--json"}).json()["lost"];
+      const auto skipped = run_cairn(folder, {"info", file.path(), "--json"}).json()["skipped"];
+      for (const auto& [kind, count] : skipped.items()) lost.erase(kind);
       EXPECT_EQ(lost.size(), 0) << lost;
       EXPECT_EQ(run_cairn(folder, {"diff", file.path(), "out" + extension()}).status, 0);
     }
