@@ -3,6 +3,8 @@
 #include <libdeflate.h>
 #include <stb_image.h>
 
+#include <algorithm>
+#include <array>
 #include <climits>
 #include <memory>
 
@@ -15,11 +17,42 @@ namespace {
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view kJpegSignature = "\xff\xd8";
 
-/// stb_image also takes rare formats, on whose damaged files it can hang. A TGA's only mark is a second byte of 0 or 1.
+/// A TGA's only mark is a second byte of 0 or 1.
 bool is_usual_picture(std::string_view file) {
   return file.starts_with(kPngSignature) || file.starts_with(kJpegSignature) || file.starts_with("BM") ||
          (file.size() > 1 && (file[1] == 0 || file[1] == 1));
 }
+
+/// GIF, Photoshop, Radiance, Softimage and Netpbm.
+bool is_rare_picture(std::string_view file) {
+  constexpr auto kSignatures =
+      std::to_array<std::string_view>({"GIF8", "8BPS", "#?RADIANCE", "#?RGBE", "\x53\x80\xf6\x34", "P5", "P6"});
+  return std::ranges::any_of(kSignatures, [&](std::string_view signature) { return file.starts_with(signature); });
+}
+
+/// A file as stb_image reads it through callbacks. From memory it takes a file to go on with zeros, so it misses that
+/// one of the rare formats is cut short, and loops for ever on the empty runs of a Radiance file.
+struct PictureStream {
+  static int read(void* user, char* out, int most) {
+    auto& stream = *static_cast<PictureStream*>(user);
+    const Bytes taken = stream.rest.first(std::min<std::size_t>(stream.rest.size(), most));
+    stream.rest = stream.rest.subspan(taken.size());
+    std::fill(std::ranges::copy(as_text(taken), out).out, out + most, stream.filler);
+    stream.overran = stream.overran || taken.empty();
+    return taken.empty() ? most : static_cast<int>(taken.size());
+  }
+
+  static void skip(void* user, int count) {
+    Bytes& rest = static_cast<PictureStream*>(user)->rest;
+    rest = rest.subspan(std::min<std::size_t>(rest.size(), count));
+  }
+
+  static int at_end(void* user) { return static_cast<int>(static_cast<PictureStream*>(user)->rest.empty()); }
+
+  Bytes rest;
+  char filler = 0;  // What follows the file's end.
+  bool overran = false;
+};
 
 /// stb_image believes the lengths of a PNG's chunks, and inflates its data however far that goes.
 Result<void> check_png(Bytes file, std::uint64_t most_bytes) {
@@ -64,8 +97,11 @@ Result<void> afford_texture(std::uint64_t pixels, Allowance& allowance) {
 }
 
 Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& allowance) {
-  if (!is_usual_picture(as_text(file)))
-    return fail(ErrorCode::damaged, "the picture cannot be read: it is not a PNG, JPEG, TGA or BMP file");
+  const bool is_rare = is_rare_picture(as_text(file));
+  if (!is_rare && !is_usual_picture(as_text(file))) {
+    return fail(ErrorCode::unsupported,
+                "the picture cannot be read: it is not a PNG, JPEG, TGA, BMP, GIF, PSD, HDR, PIC or PNM file");
+  }
   const auto bytes = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
   const auto unreadable = [] {
     return fail(ErrorCode::damaged, "the picture cannot be read: {}", stbi_failure_reason());
@@ -79,8 +115,11 @@ Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& all
   }
   const std::uint64_t count = static_cast<std::uint64_t>(width) * height;
   const std::uint64_t stored_bytes = stbi_is_16_bit_from_memory(file.data(), bytes) != 0 ? 8 : 4;
-  const std::uint64_t scratch_bytes = count * (3 * stored_bytes - 7);
-  CAIRN_TRY(allowance.work(file.size()));
+  // stb_image writes such a file's pixels to a buffer of half the size that it then reads.
+  if (stored_bytes == 8 && file[0] == 'P')
+    return fail(ErrorCode::unsupported, "the picture cannot be read: it is a PNM file of 16 bits");
+  const std::uint64_t scratch_bytes = count * (is_rare ? 17 : 3 * stored_bytes - 7);
+  CAIRN_TRY(allowance.work(file.size(), as_text(file).starts_with("GIF8") ? 64 : 1));
   CAIRN_TRY(afford_texture(count, allowance));
   CAIRN_TRY(allowance.hold(scratch_bytes));
   allowance.release(scratch_bytes);
@@ -88,8 +127,13 @@ Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& all
   if (as_text(file).starts_with(kPngSignature)) CAIRN_TRY(check_png(file, (count + height) * stored_bytes + 1024));
   if (as_text(file).starts_with(kJpegSignature)) CAIRN_TRY(allowance.work(jpeg_scans(as_text(file)), count / 8));
 
+  const stbi_io_callbacks callbacks{PictureStream::read, PictureStream::skip, PictureStream::at_end};
+  PictureStream stream{file, static_cast<char>(file[0] == '#')};
   const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(file.data(), bytes, &width, &height, nullptr, sizeof(Pixel)), stbi_image_free);
+      is_rare ? stbi_load_from_callbacks(&callbacks, &stream, &width, &height, nullptr, sizeof(Pixel))
+              : stbi_load_from_memory(file.data(), bytes, &width, &height, nullptr, sizeof(Pixel)),
+      stbi_image_free);
+  if (stream.overran) return fail(ErrorCode::damaged, "the picture is cut short");
   if (pixels == nullptr) return unreadable();
   const auto* first = static_cast<const Pixel*>(pixels.get());
   image.pixels.assign(first, first + std::ptrdiff_t{width} * height);

@@ -5,7 +5,8 @@
 
 namespace cairn {
 
-/// Reads a PNG, JPEG, TGA or BMP file, unless it has more than `max_pixels`. Errors give the cause alone.
+/// Reads a file of any format that stb_image knows, unless it has more than `max_pixels`. Errors give the cause alone,
+/// and are `ErrorCode::unsupported` for other formats.
 Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& allowance);
 
 /// Pays for keeping a picture as a `Texture`, as `decode_picture` does.

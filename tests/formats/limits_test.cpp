@@ -262,7 +262,9 @@ TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
       {png_file(1, 1, std::string(1 << 16, 0)), "more than its size needs"},
       {png_file(16000, 16000, ""), "more memory than the limit"},
       {jpeg + repeated("\xff\xda", 1000), "more work than the limit"},
-      {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 9\n", "not a PNG"},
+      {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 9\n" + octets({2, 2, 0, 9}), "cut short"},
+      {"P6 2 2 65535\n" + std::string(24, 0), "16 bits"},
+      {"RIFF....WEBP", "not a PNG"},
   };
   for (const auto& [file, words] : pictures) EXPECT_THAT(error(file), HasSubstr(words));
 }
