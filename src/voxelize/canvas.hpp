@@ -19,14 +19,20 @@ struct Dab {
   Voxel material;  ///< If it is not air, it stands in place of the colour.
 };
 
-/// The surfaces of one chunk, while they are painted. A cell gets the weighted mean of its dabs' colours.
+/// The surfaces of one chunk, while they are painted. A cell gets the weighted mean of its dabs' colours, unless the
+/// heaviest dab has a material.
 class Canvas {
  public:
   /// Only the low bits of `cell` count.
   void add(Vec3i cell, const Dab& dab) {
     const int number = (column_number(cell.x, cell.z) << kChunkShift) | (cell.y & (kChunkSize - 1));
-    const Sum own{
-        dab.color * dab.weight, dab.weight, dab.material, static_cast<std::uint16_t>(number), dab.rank, dab.opacity};
+    const Sum own{dab.color * dab.weight,
+                  dab.weight,
+                  dab.weight,
+                  dab.material,
+                  static_cast<std::uint16_t>(number),
+                  dab.rank,
+                  dab.opacity};
     if (!painted_.test(number)) {
       painted_.set(number);
       places_[number] = static_cast<std::uint16_t>(sums_.size());
@@ -40,6 +46,8 @@ class Canvas {
       sum.color += own.color;
       sum.weight += own.weight;
       sum.opacity = std::max(sum.opacity, own.opacity);
+      if (own.weight > sum.heaviest) sum.material = own.material;
+      sum.heaviest = std::max(sum.heaviest, own.weight);
     }
   }
 
@@ -52,6 +60,7 @@ class Canvas {
   struct Sum {
     glm::vec3 color;
     float weight;
+    float heaviest;
     Voxel material;
     std::uint16_t cell;
     std::uint8_t rank;

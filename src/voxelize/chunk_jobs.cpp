@@ -12,7 +12,6 @@ namespace cairn::voxelizer {
 namespace {
 
 constexpr double kMaxSide = 1 << 16;
-constexpr double kMaxDistance = 1 << 30;
 constexpr double kMaxArea = 0x1p32;
 
 /// Takes finished chunks, a whole block at a time.

@@ -11,6 +11,9 @@
 
 namespace cairn::voxelizer {
 
+/// How far from the origin a model may reach, in voxels.
+inline constexpr double kMaxDistance = 1 << 30;
+
 /// Fails if a model is past the limits. The arguments are in voxels: its corners, and the area of its surfaces.
 Result<void> check_extent(Vec3d low, Vec3d high, double area);
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "base/parallel.hpp"
 #include "voxelize/canvas.hpp"
 #include "voxelize/inside.hpp"
@@ -17,6 +18,7 @@ namespace {
 using Alpha = TriangleMesh::Alpha;
 
 constexpr int kAlphaAsItIs = -1;
+constexpr std::size_t kMaxFinishedMaterials = 1 << 16;
 
 template <typename Vector>
 bool is_finite(const Vector& vector) {
@@ -39,6 +41,8 @@ Result<void> check_mesh(const TriangleMesh& mesh) {
   }
   for (const auto& material : mesh.materials) {
     if (!is_finite(material.color)) return wrong("a colour that is not finite");
+    if (!is_finite(glm::vec3(material.emission, material.roughness, material.metalness)))
+      return wrong("a material whose finish is not finite");
     if (material.picture && *material.picture >= mesh.pictures.size()) return wrong("a material with no such picture");
   }
   const auto is_whole = [](const Image& image) {
@@ -54,6 +58,7 @@ struct Placing {
   double voxel_size = 1;
   Box cells;                       // All that it can take.
   Box within = Box::everywhere();  // What a face in a plane of the grid must keep to.
+  Vec3d move{0};                   // In the mesh's units, if it lay beyond the reach of the grid.
 };
 
 /// Turns the positions into voxels.
@@ -72,16 +77,31 @@ Result<Placing> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options
   const Vec3d extent = high - low;
   const double size = options.voxel_size.value_or(std::max({extent.x, extent.y, extent.z}) /
                                                   options.resolution.value_or(kDefaultResolution));
-  CAIRN_TRY(check_extent(low / size, high / size, area / size / size));
 
   // For a resolution to be exact, the lowest corner moves to the nearest corner of a cell.
-  const Vec3d first = options.voxel_size ? low / size : glm::round(low / size);
+  Vec3d first = options.voxel_size ? low / size : glm::round(low / size);
+  Vec3d move(0);
+  // Surveys and scans have the coordinates of a map of the Earth, which may be more voxels than the grid has.
+  if (glm::any(glm::greaterThan(glm::max(-low, high) / size, Vec3d(kMaxDistance - 1)))) {
+    first = glm::fract(first);
+    move = first * size - low;
+  }
+  CAIRN_TRY(check_extent(first, first + extent / size, area / size / size));
   for (Vec3d& position : mesh.positions) position = first + (position - low) / size;
   const Vec3i least = glm::floor(snapped(first));
   const Vec3i end = glm::ceil(snapped(first + extent / size));
-  if (options.voxel_size) return Placing{size, {least - 1, end}};
+  if (options.voxel_size) return Placing{size, {least - 1, end}, Box::everywhere(), move};
   const Box cells{least, glm::max(least, end - 1)};
-  return Placing{size, cells, cells};
+  return Placing{size, cells, cells, move};
+}
+
+void report_move(Vec3d move, const OpenOptions& options, Losses& skipped) {
+  add_loss(skipped, "position");
+  if (!options.warn) return;
+  options.warn(
+      fmt::format("it lies too far from the origin for voxels of this size, and was moved by "
+                  "{:.15g},{:.15g},{:.15g} in its own units",
+                  move.x, move.y, move.z));
 }
 
 /// Paints the chunks of a mesh whose positions are in voxels.
@@ -114,6 +134,37 @@ class MeshPainter {
       textures_[i] = std::make_unique<Texture>("", std::move(image));
       return {};
     });
+  }
+
+  /// Makes a world's material for each of the mesh's that has a finish and only one colour. One of many colours would
+  /// need a material for each, so its finish is counted in `skipped`.
+  std::vector<Material> prepare_materials(Losses& skipped) {
+    const std::vector<bool> varied = with_varied_colors();
+    std::vector<Material> table;
+    std::map<std::tuple<std::uint32_t, float, float, float, float>, Voxel> known;
+    material_voxels_.resize(mesh_.materials.size());
+    for (std::size_t i = 0; i < mesh_.materials.size(); ++i) {
+      const auto& own = mesh_.materials[i];
+      const Material made{.color = color_of(own.color),
+                          .opacity = static_cast<float>(opacity_at(own, own.color.a, 1)) / 255,
+                          .emission = std::max(own.emission, 0.0f),
+                          .roughness = std::clamp(own.roughness, 0.0f, 1.0f),
+                          .metalness = std::clamp(own.metalness, 0.0f, 1.0f)};
+      const bool shines = made.roughness < 1 || made.metalness > 0;
+      if (varied[i] || table.size() == kMaxFinishedMaterials) {
+        if (made.emission > 0) add_loss(skipped, "emission");
+        if (shines) add_loss(skipped, "surface_finish");
+      } else if (shines || made.emission > 0) {
+        Voxel& voxel =
+            known[{Voxel::colored(made.color).bits(), made.opacity, made.emission, made.roughness, made.metalness}];
+        if (voxel.is_air()) {
+          voxel = Voxel::of_material(static_cast<std::uint32_t>(table.size()), made);
+          table.push_back(made);
+        }
+        material_voxels_[i] = voxel;
+      }
+    }
+    return table;
   }
 
   Result<Bins> bins() const {
@@ -162,6 +213,18 @@ class MeshPainter {
     return static_cast<std::uint8_t>(-floor_to_int(0.499 - static_cast<double>(std::clamp(alpha, 0.0f, 1.0f)) * 255));
   }
 
+  /// For each material, whether a texture or the colours of vertices vary it.
+  std::vector<bool> with_varied_colors() const {
+    std::vector<bool> varied(mesh_.materials.size());
+    for (std::size_t i = 0; i < varied.size(); ++i) varied[i] = texture_numbers_[i].has_value();
+    if (mesh_.colors.empty()) return varied;
+    const auto is_tinted = [&](std::uint32_t corner) { return mesh_.colors[corner] != glm::vec4(1); };
+    for (const auto& [corners, material] : mesh_.triangles) {
+      if (std::ranges::any_of(corners, is_tinted)) varied[material] = true;
+    }
+    return varied;
+  }
+
   const Texture* texture_of(std::uint32_t material) const {
     const auto& number = texture_numbers_[material];
     return number ? textures_[*number].get() : nullptr;
@@ -194,7 +257,8 @@ class MeshPainter {
       const glm::vec4 texel = filter ? filter->at({glm::dot(spot.shares, u), glm::dot(spot.shares, v)}) : glm::vec4(1);
       const std::uint8_t opacity = opacity_at(material, color.a, texel.a);
       if (opacity < Voxel::kFaintest / 2) return;
-      canvas.add(cell, {glm::vec3(color * texel), spot.weight, static_cast<std::uint8_t>(opacity / 255), opacity});
+      canvas.add(cell, {glm::vec3(color * texel), spot.weight, static_cast<std::uint8_t>(opacity / 255), opacity,
+                        material_voxels_[triangle.material]});
     });
   }
 
@@ -209,6 +273,7 @@ class MeshPainter {
   Box within_;
   std::vector<std::unique_ptr<Texture>> textures_;
   std::vector<std::optional<std::size_t>> texture_numbers_;  // For each material.
+  std::vector<Voxel> material_voxels_;  // For each material. It is air where plain colours will do.
 };
 
 }  // namespace
@@ -236,6 +301,9 @@ Result<WorldState> voxelize(TriangleMesh mesh, const OpenOptions& options) {
   CAIRN_ASSIGN(const Placing placing, place_in_grid(mesh, options.voxelize));
   MeshPainter painter(std::move(mesh), placing.within);
   CAIRN_TRY(painter.prepare_textures());
+  WorldState state{.metres_per_voxel = placing.voxel_size};
+  state.material_table = std::make_shared<const std::vector<Material>>(painter.prepare_materials(state.source.skipped));
+  if (placing.move != Vec3d(0)) report_move(placing.move, options, state.source.skipped);
   CAIRN_ASSIGN(const Bins bins, painter.bins());
 
   std::optional<Inside> inside;
@@ -254,8 +322,7 @@ Result<WorldState> voxelize(TriangleMesh mesh, const OpenOptions& options) {
     canvas.lay_on(draft);
     return draft.finish();
   };
-  return paint_world({.metres_per_voxel = placing.voxel_size}, inside ? inside->blocks() : bins.blocks(), paint,
-                     options);
+  return paint_world(std::move(state), inside ? inside->blocks() : bins.blocks(), paint, options);
 }
 
 }  // namespace cairn::voxelizer
