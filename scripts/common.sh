@@ -3,9 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libexpected-dev libfmt-dev libglm-dev
-  libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev
-  libzstd-dev nlohmann-json3-dev zlib1g-dev)
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libdraco-dev libexpected-dev libfmt-dev
+  libglm-dev libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev
+  libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
 build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
 build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.
@@ -14,7 +14,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   package_packages=(dpkg-dev file)
   test_packages+=("${package_packages[@]}" desktop-file-utils git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
-  bench_packages=(libboost-dev libembree-dev libopenvdb-dev time xauth xvfb)
+  bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   lint_packages=(clang-format-19 clang-tidy-22 git mypy shellcheck)
 }
 

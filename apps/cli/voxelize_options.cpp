@@ -13,7 +13,7 @@ void declare_voxelize_options(Options& options, VoxelizeOptions& voxelize) {
               "Of a mesh: the voxels along its longest side; 256 by default");
   options.add_flag("--fill", voxelize.fill, "Make the inside of a mesh solid");
   options.add_list("--game", voxelize.game_folders, path_value("FOLDER"),
-                   "Where a map's textures are, loose or in .pak files; give a mod's folder first");
+                   "Where a map's textures are: a folder, a .pak file or a zip; give a mod's first");
   options.add("--wall-thickness", voxelize.wall_thickness, int_value(1, kMaxWallThickness),
               "Of a map: how many voxels deep its walls go; 4 by default");
   options.add_flag("--keep-sky", voxelize.keep_sky, "Make a map's sky solid, which seals the level");

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(cairn_web LANGUAGES C CXX)
 
-set(CAIRN_SOURCES "" CACHE PATH "The unpacked source of libdeflate, libzstd, lz4 and meshoptimizer")
+set(CAIRN_SOURCES "" CACHE PATH "The unpacked source of draco, libdeflate, libzstd, lz4 and meshoptimizer")
 set(CAIRN_UNITY_BY_FOLDER ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
@@ -15,7 +15,7 @@ add_compile_options(-O2 -DNDEBUG -msimd128 -fwasm-exceptions -fexperimental-libr
 # Headers are the same for every processor, but the rest of /usr/include must stay out of sight.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(name fast_float fmt glm hwy nlohmann tl stb/stb_image.h xxhash.h)
+foreach(name draco fast_float fmt glm hwy nlohmann tl stb/stb_image.h xxhash.h)
   cmake_path(GET name FILENAME link)
   file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
 endforeach()
@@ -24,12 +24,16 @@ file(CONFIGURE OUTPUT stb_image.c CONTENT "#include <stb_image.h>\n")
 file(GLOB zstd ${CAIRN_SOURCES}/libzstd/lib/common/*.c ${CAIRN_SOURCES}/libzstd/lib/*compress/*.c)
 file(GLOB deflate ${CAIRN_SOURCES}/libdeflate/lib/*.c)
 file(GLOB meshoptimizer ${CAIRN_SOURCES}/meshoptimizer/src/*codec.cpp ${CAIRN_SOURCES}/meshoptimizer/src/vertexfilter.cpp)
-add_library(libraries STATIC ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
+# Of Draco, only what decodes a mesh.
+file(GLOB_RECURSE draco ${CAIRN_SOURCES}/draco/src/draco/*.cc)
+list(FILTER draco INCLUDE REGEX "/src/draco/(attributes|compression|core|mesh|metadata|point_cloud)/")
+list(FILTER draco EXCLUDE REGEX "/[^/]*(test|encode)[^/]*$")
+add_library(libraries STATIC ${draco} ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
   ${PROJECT_BINARY_DIR}/stb_image.c)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${CAIRN_SOURCES}/libdeflate ${CAIRN_SOURCES}/libzstd/lib
   ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src)
 target_compile_definitions(libraries
-  PRIVATE STB_IMAGE_IMPLEMENTATION STBI_NO_STDIO STBI_ONLY_JPEG STBI_ONLY_PNG STBI_ONLY_TGA
+  PRIVATE STB_IMAGE_IMPLEMENTATION STBI_NO_STDIO
   INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
 
 # core/parallel.cpp and core/left_out.cpp stand in for the files that need oneTBB, SQLite, libzip or libspng.
@@ -57,7 +61,7 @@ target_link_options(cairn PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-all,--compress-
 
 # Whoever publishes a world passes these libraries on, and so must pass on their notices.
 file(READ ${root}/LICENSE notices)
-set(copyrights libexpected-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev libstb-dev libxxhash-dev nlohmann-json3-dev)
+set(copyrights libdraco-dev libexpected-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev libstb-dev libxxhash-dev nlohmann-json3-dev)
 list(TRANSFORM copyrights REPLACE ".+" "/usr/share/doc/\\0/copyright")
 foreach(file IN LISTS copyrights ITEMS ${CAIRN_SOURCES}/libdeflate/COPYING ${CAIRN_SOURCES}/libzstd/LICENSE
     ${CAIRN_SOURCES}/lz4/lib/LICENSE ${CAIRN_SOURCES}/meshoptimizer/LICENSE.md ${EMSCRIPTEN_ROOT_PATH}/LICENSE

@@ -12,6 +12,7 @@
 #include "store/packer.hpp"
 #include "store/state_codec.hpp"
 #include "support/results.hpp"
+#include "voxelize/made_draco.hpp"
 #include "voxelize/made_map.hpp"
 #include "world/chunk_draft.hpp"
 
@@ -84,7 +85,11 @@ Seeds vox_seeds() {
                        vox_group(1, {2, 4}) + vox_transform(2, 3) + vox_shape(3, 0) +
                        vox_transform(4, 3, {{{"_t", "-40 0 9"}}}, {{"_hidden", "0"}}, 0) +
                        vox_chunk("LAYR", raw(0) + vox_dict({{"_hidden", "0"}}) + raw(-1)) +
-                       vox_chunk("RGBA", repeated("abc\xFF", 256)) +
+                       vox_chunk("RGBA", repeated("abc\xFF", 256)) + vox_chunk("IMAP", repeated("ab", 128)) +
+                       vox_chunk("MATT", raw(3, 1, 0.5f, 2, 0.1f)) + vox_chunk("NOTE", raw(1, 1) + "a") +
+                       vox_chunk("rOBJ", vox_dict({{"_type", "_env"}, {"_mode", "1"}})) +
+                       vox_chunk("rCAM",
+                                 raw(0) + vox_dict({{"_angle", "-30 45 0"}, {"_radius", "9"}, {"_frustum", "0.4"}})) +
                        vox_chunk("MATL", raw(1) + vox_dict({{"_type", "_glass"}, {"_alpha", "0.5"}})) +
                        vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}, {"_flux", "2"}})),
                    200)};
@@ -202,11 +207,21 @@ Seeds gltf_seeds() {
       "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAAAAAAIA/AACAPwAAAAAAAAAA"}]})"};
 }
 
+Seeds draco_seeds() { return {draco_square(false), draco_square(true)}; }
+
+Seeds picture_seeds() {
+  using namespace std::string_literals;
+  return {small_png(), "GIF89a\1\0\1\0\x80\0\0\0\xff\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0;"s, "P6 1 1 255\nabc",
+          "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\nabc\x80",
+          "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\1\0\x08\0\3"s + std::string(14, 0) + "abc"};
+}
+
 Seeds obj_seeds() {
-  return {
-      files({"mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0.5\nv 0 1e0 \\\n 0\nvt 0 0\nvt 1 1\nusemtl red\n"
-             "f 1/1 2/2/1 3/1 -1/-1 # a quad\nusemtl glass\nf 1//1 3 4\n",
-             "newmtl red\nKd 1 0 0\nmap_Kd -s 2 2 -clamp on t.png\nnewmtl glass\nd 0.5\nTr 0.5\n", small_png()})};
+  return {files(
+      {"mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0.5\nv 0 1e0 \\\n 0\nvt 0 0\nvt 1 1\nusemtl red\n"
+       "f 1/1 2/2/1 3/1 -1/-1 # a quad\nusemtl glass\nf 1//1 3 4\n",
+       "newmtl red\nKd 1 0 0\nmap_Kd -s 2 2 -mm 0 2 -clamp on t.png\nnewmtl glass\nKe 2 0 0\nPr 0.5\nd 0.5\nTr 0.5\n",
+       small_png()})};
 }
 
 Seeds scene_seeds() {

@@ -24,6 +24,8 @@ Seeds block_model_seeds();
 Seeds bsp_seeds();
 Seeds pak_seeds();
 Seeds gltf_seeds();
+Seeds draco_seeds();
+Seeds picture_seeds();
 Seeds obj_seeds();
 
 Seeds scene_seeds();

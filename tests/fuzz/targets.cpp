@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/picture.hpp"
 #include "cairn/cairn.hpp"
 #include "cli/script.hpp"
 #include "cli/sequence.hpp"
@@ -19,6 +20,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/part.hpp"
 #include "support/results.hpp"
+#include "voxelize/made_draco.hpp"
 #include "work/aim.hpp"
 
 namespace cairn::fuzz {
@@ -134,6 +136,18 @@ const OpenOptions coarse_meshes{.voxelize = {.resolution = 16}};
 
 Result<void> gltf(const std::string& input) { return use(from_file_bytes(as_bytes(input), coarse_meshes)); }
 
+Result<void> draco_mesh(const std::string& input) {
+  const std::string asset = draco_asset(input.size());
+  write_files(input, {"m.bin"});
+  return use(open(write_files(asset, {"m.gltf"}), coarse_meshes));
+}
+
+Result<void> picture_file(const std::string& input) {
+  Allowance allowance;
+  CAIRN_TRY(decode_picture(as_bytes(input), 1 << 22, allowance));
+  return {};
+}
+
 Result<void> obj(const std::string& input) {
   return use(open(write_files(input, {"a.obj", "a.mtl", "t.png"}), coarse_meshes));
 }
@@ -248,6 +262,8 @@ constexpr std::array kTargets{
     Target{"bsp", bsp_seeds, any_file},
     Target{"pak", pak_seeds, pak},
     Target{"gltf", gltf_seeds, gltf},
+    Target{"draco", draco_seeds, draco_mesh},
+    Target{"picture", picture_seeds, picture_file},
     Target{"obj", obj_seeds, obj},
     Target{"scene", scene_seeds, scene},
     Target{"script", script_seeds, script},

@@ -147,7 +147,7 @@ TEST_F(Export, EmissionTranslucencyAndFinishCarryOver) {
   EXPECT_EQ(materials[2]["pbrMetallicRoughness"]["baseColorFactor"][3], 0.4);
   convert({"a.obj"});
   EXPECT_THAT(dir.read("a.mtl"),
-              testing::AllOf(testing::HasSubstr("Ke 1.878 0 0\n"), testing::HasSubstr("Pr 0.25\nPm 1\n")));
+              testing::AllOf(testing::HasSubstr("Ke 4 0 0\n"), testing::HasSubstr("Pr 0.25\nPm 1\n")));
 }
 
 TEST_F(Export, KeepsItsPlaceAndItsScaleFarFromTheOrigin) {

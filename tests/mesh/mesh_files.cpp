@@ -43,8 +43,7 @@ std::map<std::string, FileTriangle> read_mtl(const std::filesystem::path& path) 
   for (std::string word; lines >> word;) {
     if (word == "newmtl") lines >> name;
     glm::dvec4& color = materials[name].color;
-    for (int channel = 0; channel < 3 && word == "Kd" && lines >> color[channel]; ++channel)
-      color[channel] = linear_of(color[channel]);
+    if (word == "Kd") lines >> color.r >> color.g >> color.b;
     if (word == "d") lines >> color.a;
     if (word == "map_Kd" && lines >> word)
       materials[name].texture = std::make_shared<Image>(decode_png(file_contents(path.parent_path() / word)));

@@ -9,6 +9,7 @@
 #include "cairn/edit.hpp"
 #include "cairn/io.hpp"
 #include "support/corpus.hpp"
+#include "support/made_zip.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_map.hpp"
@@ -203,6 +204,31 @@ TEST(QuakeMap, TexturesComeFromPaksAndLooseFilesInAnyCase) {
   dir.write("game/BaseQ2/pak1.pak", "PACK");
   EXPECT_TRUE(run_cairn(dir, {"info", "a.bsp", "--game=game"}).refused("pak1.pak"));
   EXPECT_TRUE(run_cairn(dir, {"info", "a.bsp", "--game=nowhere"}).refused("nowhere"));
+}
+
+TEST(QuakeMap, TheGameMayBeAnArchiveOrHoldZips) {
+  const TempDir dir;
+  const std::string picture = png_of({{1, 1}, {{0, 255, 0}}});
+  create_directories(dir / "game");
+  dir.write("game/a.PK3", zip_of({{"Textures/e1u1/floor.png", picture}}));
+  dir.write("mod.zip", zip_of({{"mod/textures/e1u1/floor.png", picture}}));
+  dir.write("one.pak", pak_of({{"textures/e1u1/floor.png", picture}}));
+  for (const char* game : {"game", "mod.zip", "one.pak"})
+    EXPECT_TRUE(shows(voxels_of(MadeMap::room(), {.game_folders = {dir / game}}), {5, -1, -1}, kGreen)) << game;
+}
+
+TEST(QuakeMap, EntitiesAndWhatTexturesDoAreCounted) {
+  MadeMap map = MadeMap::room();
+  EXPECT_EQ(voxels_of(map).source().skipped, (Losses{{"missing_textures", 2}}));
+  map.entities += R"({"classname" "light"} {"classname" "monster_tank"} {"classname" "item_quad"})";
+  map.models[0][0].flags = 1 | 0x40;
+  map.models.push_back({{{8, 8, 8}, {16, 16, 16}}});
+  EXPECT_EQ(voxels_of(map).source().skipped, (Losses{{"animations", 1},
+                                                     {"emission", 1},
+                                                     {"entities", 2},
+                                                     {"lights", 1},
+                                                     {"missing_textures", 2},
+                                                     {"unused_models", 1}}));
 }
 
 TEST(QuakeMap, TextureNamesStayInsideTheGamesFolder) {

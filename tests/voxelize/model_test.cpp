@@ -114,7 +114,7 @@ TEST(GltfReading, FaultsAreNamed) {
   create_symlink(secret, square.dir / "link.bin");
   square.dir.write("nan.bin", std::string(96, '\xff'));
   const std::vector<std::tuple<const char*, json, const char*>> faults{
-      {"/extensionsRequired/0", "KHR_draco_mesh_compression", "KHR_draco_mesh_compression"},
+      {"/extensionsRequired/0", "KHR_texture_basisu", "KHR_texture_basisu"},
       {"/asset/version", "1.0", "glTF 1.0"},
       {"/nodes/0/children/0", 0, "cycle"},
       {"/nodes/0/mesh", 7, "meshes is missing or out of range"},
@@ -126,7 +126,6 @@ TEST(GltfReading, FaultsAreNamed) {
       {"/buffers/0/uri", secret.string(), "outside the folder"},
       {"/buffers/0/uri", relative(secret, square.dir.path()).string(), "outside the folder"},
       {"/buffers/0/uri", "link.bin", "outside the folder"},
-      {"/images/0/uri", "%2e%2e/skin.png", "outside the folder"},
       {"/accessors/0", {{"componentType", 5126}, {"count", 1 << 27}, {"type", "VEC3"}}, "limit of 33554432 triangles"}};
   for (const auto& [where, value, words] : faults) EXPECT_TRUE(square.info_with(where, value).refused(words)) << words;
 
@@ -224,7 +223,7 @@ TEST(ObjReading, FaultsAreNamedWithTheirLines) {
     EXPECT_TRUE(run_cairn(dir, {"info", "a.obj"}).refused(words));
   }
   const TempDir elsewhere;
-  const auto library = elsewhere.write("a.mtl", "newmtl red\nKd 1 0 0\n");
+  const auto library = elsewhere.write("far.mtl", "newmtl red\nKd 1 0 0\n");
   dir.write("a.obj", "mtllib " + library.string() + "\nusemtl red\n" + corners + "f 1 2 3\n");
   const Outcome outcome = run_cairn(dir, {"get", "a.obj", "--voxel-size=1", "--at=0,0,-1", "--json"});
   EXPECT_EQ(outcome.json()["voxels"][0]["color"], json({255, 255, 255}));

@@ -10,6 +10,7 @@
 #include "formats/images.hpp"
 #include "formats/meshes/plan.hpp"
 #include "formats/meshes/sidecars.hpp"
+#include "formats/models/obj_library.hpp"
 #include "formats/models/readers.hpp"
 
 namespace cairn {
@@ -94,23 +95,34 @@ class ObjWriter {
     return name;
   }
 
-  Result<void> use_material(const Finish& finish, std::string picture) {
-    if (finish.texture != nullptr && !textures_.contains(finish.texture)) {
-      CAIRN_ASSIGN(const Buffer png, encode_png(*finish.texture, PngEffort::small));
-      CAIRN_ASSIGN(textures_[finish.texture], add_picture(png));
+  /// Blender and most other programs let a texture replace `Kd`, so a tint goes into the picture.
+  Result<std::string> tinted_picture(const Image& texture, Color tint) {
+    const auto [known, added] = textures_.try_emplace({&texture, tint.r, tint.g, tint.b});
+    if (!added) return known->second;
+    Image image = texture;
+    const auto times = [](std::uint8_t a, std::uint8_t b) { return to_srgb(to_linear(a) * to_linear(b)); };
+    for (Pixel& pixel : image.pixels)
+      pixel = {times(pixel.r, tint.r), times(pixel.g, tint.g), times(pixel.b, tint.b), pixel.a};
+    CAIRN_ASSIGN(const Buffer png, encode_png(image, PngEffort::small));
+    CAIRN_ASSIGN(known->second, add_picture(png));
+    return known->second;
+  }
+
+  Result<void> use_material(Finish finish, std::string picture) {
+    if (finish.texture != nullptr) {
+      CAIRN_ASSIGN(picture, tinted_picture(*finish.texture, {finish.color.r, finish.color.g, finish.color.b}));
+      finish.color = {255, 255, 255, finish.color.a};
     }
-    if (finish.texture != nullptr) picture = textures_[finish.texture];
     const auto [known, added] = materials_.try_emplace({finish, picture}, materials_.size() + 1);
     print("usemtl material_{}\n", known->second);
     if (!added) return {};
-    const auto triple = [&](double factor) {
-      return fmt::format("{:.4g} {:.4g} {:.4g}", finish.color.r * factor / 255, finish.color.g * factor / 255,
-                         finish.color.b * factor / 255);
+    const auto triple = [&](float factor) {
+      return fmt::format("{:.6g} {:.6g} {:.6g}", to_linear(finish.color.r) * factor, to_linear(finish.color.g) * factor,
+                         to_linear(finish.color.b) * factor);
     };
     library_ += fmt::format("newmtl material_{}\nillum 1\nKd {}\nKs 0 0 0\nd {:.4g}\nPr {}\nPm {}\n", known->second,
                             triple(1), finish.color.a / 255.0, finish.roughness, finish.metalness);
-    // These colours are in sRGB, and emission multiplies linear light.
-    if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(std::pow(double{finish.emission}, 1 / 2.2)));
+    if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(finish.emission));
     if (!picture.empty()) library_ += fmt::format("map_Kd {}\n", picture);
     if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", picture);
     if (finish.texture != nullptr && finish.blending != Blending::opaque)
@@ -155,10 +167,10 @@ class ObjWriter {
   Sidecars& sidecars_;
   std::string stem_;
   fmt::memory_buffer text_;
-  std::string library_;
+  std::string library_ = fmt::format("# {}\n\n", obj::kCairnComment);
   ObjList positions_, uvs_, normals_;
   int pictures_ = 0;
-  std::map<const Image*, std::string> textures_;
+  std::map<std::tuple<const Image*, int, int, int>, std::string> textures_;  // By texture and tint.
   std::map<std::pair<Finish, std::string>, std::size_t> materials_;
 };
 

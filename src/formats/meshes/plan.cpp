@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "scene/extraction.hpp"
 #include "world/tier_counts.hpp"
 
@@ -112,6 +113,8 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
   CAIRN_ASSIGN(plan->world_, scene.world.cropped(options.region.value_or(Box::everywhere())));
   plan->add_tiers("world", Internals::state(plan->world_), {}, options.mesh.lods.value_or(default_lods));
   plan->add_objects(scene);
+  if (whole.source.camera) add_loss(plan->losses_, "camera");
+  if (whole.metres_per_voxel != 1 && options.mesh.scale == 1) add_loss(plan->losses_, "metres_per_voxel");
   std::set<Subject> counted;
   for (const Exhibit& exhibit : plan->exhibits_) {
     const Subject finest = exhibit.levels.front().subject;

@@ -1,1 +1,13 @@
-target_sources(cairn PRIVATE as_voxels.cpp gltf_data.cpp gltf_reader.cpp obj_materials.cpp obj_reader.cpp)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
+target_link_libraries(cairn PRIVATE PkgConfig::draco)
+
+target_sources(cairn PRIVATE
+  as_voxels.cpp
+  gltf_data.cpp
+  gltf_draco.cpp
+  gltf_losses.cpp
+  gltf_materials.cpp
+  gltf_reader.cpp
+  obj_library.cpp
+  obj_materials.cpp
+  obj_reader.cpp)

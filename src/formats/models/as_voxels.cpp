@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "base/picture.hpp"
 #include "voxelize/triangles.hpp"
 
@@ -46,7 +47,47 @@ Result<void> afford_copies(const TriangleMesh& mesh, Allowance& allowance) {
   return allowance.check();
 }
 
+/// Explains a model that is all or mostly points, lines and curves.
+Result<void> check_has_faces(const TriangleMesh& mesh, const Losses& skipped, const Reading& reading) {
+  constexpr std::string_view kAdvice = "Cairn voxelizes only faces, so export it as a mesh of polygons";
+  if (mesh.triangles.empty()) return fail(ErrorCode::unsupported, "the model shows no triangles; {}", kAdvice);
+  const auto others = skipped.find("primitives_without_triangles");
+  if (others != skipped.end() && others->second > mesh.triangles.size() / 4) {
+    reading.warn(fmt::format("it has {} parts that are points, lines or curves, beside {} triangles; {}",
+                             others->second, mesh.triangles.size(), kAdvice));
+  }
+  return {};
+}
+
+float brightest(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
+
 }  // namespace
+
+void set_emission(TriangleMesh::Material& material, glm::vec3 light, Losses& skipped) {
+  constexpr float kTolerance = 0.02f;
+  constexpr float kDarkest = 1e-4f;
+  light = glm::clamp(light, 0.0f, 1e6f);
+  const float peak = brightest(light);
+  if (!(peak > 0)) return;
+  const glm::vec3 color = material.color;
+  const float own = std::max(brightest(color), kDarkest);
+  material.emission = peak / own;
+  if (material.picture || brightest(glm::abs(light - material.emission * color)) <= kTolerance * peak) return;
+  if (peak >= own && own + brightest(-color) <= kDarkest + kTolerance * own) {
+    material.emission = std::max(peak, 1.0f);
+    material.color = {light / material.emission, material.color.a};
+  } else {
+    add_loss(skipped, "emission");
+  }
+}
+
+void report_missing_pictures(const std::vector<std::string>& problems, const Reading& reading, Losses& skipped) {
+  if (problems.empty()) return;
+  add_loss(skipped, "missing_textures", problems.size());
+  const std::string more = problems.size() > 1 ? fmt::format(" (and {} more)", problems.size() - 1) : "";
+  reading.warn(fmt::format("some surfaces lack their pictures: {}{}; put them beside the model, as PNG or JPEG files",
+                           problems.front(), more));
+}
 
 Result<void> afford_triangles(std::uint64_t count, Allowance& allowance) {
   CAIRN_TRY(allowance.work(count, 100));
@@ -57,12 +98,19 @@ Result<void> afford_vertices(std::uint64_t count, Allowance& allowance) { return
 
 Result<WorldState> read_as_voxels(MeshReader read, Bytes bytes, const Reading& reading) {
   CAIRN_TRY(voxelizer::check_mesh_options(reading.options.voxelize));
-  std::map<std::string, std::uint64_t> skipped;
+  Losses skipped;
   CAIRN_ASSIGN(TriangleMesh mesh, read(bytes, reading, skipped));
+  CAIRN_TRY(check_has_faces(mesh, skipped, reading));
   CAIRN_TRY(afford_surface(mesh, reading.options.voxelize, reading.allowance));
   CAIRN_TRY(afford_copies(mesh, reading.allowance));
-  CAIRN_ASSIGN(WorldState state, voxelizer::voxelize(std::move(mesh), reading.options));
-  state.source.skipped = std::move(skipped);
+  OpenOptions options = reading.options;
+  options.warn = [&](const std::string& message) { reading.warn(message); };
+  CAIRN_ASSIGN(WorldState state, voxelizer::voxelize(std::move(mesh), options));
+  if (state.tiers.front().voxel_count() == 0) {
+    return fail(ErrorCode::unsupported,
+                "none of its surfaces leaves a voxel: they are wholly transparent, or too small for the voxel size");
+  }
+  for (const auto& [kind, count] : skipped) add_loss(state.source.skipped, kind, count);
   return state;
 }
 

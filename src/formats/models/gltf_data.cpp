@@ -2,22 +2,13 @@
 
 #include <meshoptimizer.h>
 
-#include "base/numbers.hpp"
+#include "base/text.hpp"
 #include "formats/cursor.hpp"
 
 namespace cairn::gltf {
 namespace {
 
 constexpr std::uint64_t kMaxElements = 1 << 28;
-
-enum ComponentType : std::uint16_t {
-  int8 = 5120,
-  uint8 = 5121,
-  int16 = 5122,
-  uint16 = 5123,
-  uint32 = 5125,
-  float32 = 5126
-};
 
 std::size_t size_of_component(std::uint64_t type) {
   if (type == int8 || type == uint8) return 1;
@@ -70,16 +61,9 @@ Result<Buffer> from_base64(std::string_view text) {
   return bytes;
 }
 
-std::string without_percent_escapes(std::string_view uri) {
-  std::string name;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    const std::string_view digits = uri.substr(i + 1, 2);
-    std::uint8_t code = 0;
-    const bool escape = uri[i] == '%' && digits.size() == 2 && read_number(digits, code, 16).rest.empty();
-    name += escape ? static_cast<char>(code) : uri[i];
-    if (escape) i += 2;
-  }
-  return name;
+bool is_named_as_buffer(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".bin" || extension == ".glbin" || extension == ".glbuf";
 }
 
 }  // namespace
@@ -107,6 +91,15 @@ glm::dvec4 numbers(const Json& object, std::string_view name, int count, glm::dv
   if (!list.is_array() || std::ssize(list) != count) throw Refusal(fmt::format("a {} is not {} numbers", name, count));
   for (int i = 0; i < count; ++i) fallback[i] = list[i].get<double>();
   return fallback;
+}
+
+Accessor::Accessor(Bytes packed, ComponentType type, int components, bool normalized)
+    : bytes_(packed),
+      stride_(components * size_of_component(type)),
+      type_(type),
+      components_(components),
+      normalized_(normalized) {
+  size_ = packed.size() / stride_;
 }
 
 glm::dvec4 Accessor::at(std::size_t element, int first) const {
@@ -165,6 +158,26 @@ const Accessor& Asset::accessor(const Json& index, int fewest, int most) {
   return known->second;
 }
 
+const Accessor* Asset::optional_accessor(const Json& owner, std::string_view name, int fewest, int most) {
+  const Json& index = member(owner, name);
+  return index.is_null() ? nullptr : &accessor(index, fewest, most);
+}
+
+const Accessor* Asset::attribute(const Json& primitive, const std::string& name, int fewest, int most) {
+  if (has_draco(primitive)) {
+    const auto& attributes = unpacked_draco(primitive).attributes;
+    if (const auto found = attributes.find(name); found != attributes.end()) {
+      if (found->second.components_ >= fewest && found->second.components_ <= most) return &found->second;
+      throw Refusal(fmt::format("a mesh's Draco data has the wrong type for {}", name));
+    }
+  }
+  return optional_accessor(member(primitive, "attributes"), name, fewest, most);
+}
+
+const Accessor* Asset::indices(const Json& primitive) {
+  return has_draco(primitive) ? &unpacked_draco(primitive).indices : optional_accessor(primitive, "indices", 1, 1);
+}
+
 Accessor Asset::make_accessor(const Json& entry) {
   const std::map<std::string, int> widths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
   const auto width = widths.find(entry.at("type").get<std::string>());
@@ -212,7 +225,7 @@ Bytes Asset::range_of(const Json& view) {
   Bytes all = whole(view, "buffer") == 0 ? binary_chunk_ : Bytes();
   if (const Json& uri = member(buffer, "uri"); !uri.is_null()) {
     if (!loaded_.contains(&buffer)) {
-      Result<Buffer> bytes = load(uri.get_ref<const std::string&>());
+      Result<Buffer> bytes = load(buffer, SideFile::data);
       if (!bytes) throw Refusal("a buffer cannot be read: " + bytes.error().message, bytes.error().code);
       loaded_[&buffer] = std::move(*bytes);
     }
@@ -249,13 +262,18 @@ Bytes Asset::unpacked(const Json& packing) {
   return plain;
 }
 
-Result<Buffer> Asset::load(const std::string& uri) {
+Result<Buffer> Asset::load(const Json& entry, SideFile kind) {
+  const auto& uri = entry.at("uri").get_ref<const std::string&>();
   if (uri.starts_with("data:"))
     return from_base64(without_percent_escapes(std::string_view(uri).substr(uri.find(',') + 1)));
-  if (uri.find("://") != std::string::npos)
-    return fail(ErrorCode::damaged, "'{}' is outside the folder", quotable(uri));
-  // Some programs write a name as it is, percent signs and all.
-  return folder_.read(folder_.find(uri) ? uri : without_percent_escapes(uri));
+  CAIRN_ASSIGN(const std::filesystem::path path, folder_.search(uri, kind));
+  CAIRN_ASSIGN(Buffer bytes, folder_.read(path));
+  // Any bytes will do as vertices, so nothing in a file's content shows whether it belongs to the asset.
+  if (kind == SideFile::data && !is_named_as_buffer(path) && member(entry, "byteLength") != bytes.size()) {
+    return fail(ErrorCode::damaged, "'{}' is not a .bin file, and does not have the length that the model gives",
+                quotable(uri));
+  }
+  return bytes;
 }
 
 }  // namespace cairn::gltf

@@ -4,6 +4,7 @@
 // here throws; `read_gltf` catches both.
 
 #include <glm/vec4.hpp>
+#include <list>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -37,9 +38,27 @@ std::uint64_t whole(const Json& object, std::string_view name, std::optional<std
 /// A member that is a list of `count` numbers, or else `fallback`.
 glm::dvec4 numbers(const Json& object, std::string_view name, int count, glm::dvec4 fallback);
 
+inline constexpr std::string_view kDracoExtension = "KHR_draco_mesh_compression";
+
+inline bool has_draco(const Json& primitive) { return !extension(primitive, kDracoExtension).is_null(); }
+
+enum ComponentType : std::uint16_t {
+  int8 = 5120,
+  uint8 = 5121,
+  int16 = 5122,
+  uint16 = 5123,
+  uint32 = 5125,
+  float32 = 5126
+};
+
 /// Reads the elements of an accessor where they lie. Its `Asset` must outlive it.
 class Accessor {
  public:
+  Accessor() = default;
+
+  /// For elements that lie one after another, with no gaps.
+  Accessor(Bytes packed, ComponentType type, int components, bool normalized);
+
   std::size_t size() const { return size_; }
 
   /// Four components from `first`. Those that the element lacks are 0, or 1 for the fourth.
@@ -70,12 +89,24 @@ class Asset {
   /// It has from `fewest` to `most` components.
   const Accessor& accessor(const Json& index, int fewest, int most);
 
+  /// These give null if there is no such member. A primitive's data is unpacked if Draco has packed it.
+  const Accessor* optional_accessor(const Json& owner, std::string_view name, int fewest, int most);
+  const Accessor* attribute(const Json& primitive, const std::string& name, int fewest, int most);
+  const Accessor* indices(const Json& primitive);
+
   Bytes view(const Json& index);
 
-  /// What a `data:` address holds, or a file beside the asset.
-  Result<Buffer> load(const std::string& uri);
+  /// What the `uri` of a buffer or an image names: its own data, or a file near the asset.
+  Result<Buffer> load(const Json& entry, SideFile kind);
 
  private:
+  struct Unpacked {
+    std::list<Buffer> buffers;
+    Accessor indices;
+    std::map<std::string, Accessor> attributes;
+  };
+
+  const Unpacked& unpacked_draco(const Json& primitive);
   Bytes split_glb(Bytes file);
   Bytes range_of(const Json& view);
   Bytes unpacked(const Json& packing);
@@ -87,6 +118,7 @@ class Asset {
   Bytes binary_chunk_;
   std::map<const Json*, Buffer> loaded_;  // For buffers, and views that were compressed.
   std::map<const Json*, Accessor> accessors_;
+  std::map<const Json*, Unpacked> draco_meshes_;  // By primitive.
 };
 
 }  // namespace cairn::gltf

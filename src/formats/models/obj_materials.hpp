@@ -2,49 +2,52 @@
 
 #include <set>
 
-#include "cairn/voxelize.hpp"
 #include "formats/folder.hpp"
+#include "formats/formats.hpp"
+#include "formats/models/obj_library.hpp"
 
 namespace cairn::obj {
 
-/// OBJ's colours are sRGB, from 0 to 1.
+/// The linear colour for an sRGB one whose channels go from 0 to 1.
 glm::vec4 linear_color(Vec3d color);
 
-/// The materials of an .obj file. Files are read only from its own folder, and pictures only if they are used.
+/// The materials of an .obj file. Pictures are read only if they are used.
 class Materials {
  public:
-  Materials(Folder folder, Allowance& allowance) : folder_(std::move(folder)), allowance_(allowance) {}
+  /// `model` is the .obj file's text.
+  Materials(std::string_view model, const Reading& reading, Losses& skipped);
 
   /// `names` is what follows `mtllib`: one name, or several between spaces.
   void add_libraries(std::string_view names);
 
-  /// Adds the material of this name to `mesh`, or a white one.
-  void add_to(TriangleMesh& mesh, const std::string& name);
+  /// Adds the material of this name to `mesh`, or a white one. It returns the map that places its texture.
+  TextureMap add_to(TriangleMesh& mesh, const std::string& name);
 
-  /// Why each file that could not be used was not.
-  const std::vector<std::string>& problems() const { return problems_; }
+  /// Counts and warns of the materials and pictures that could not be had.
+  void report();
 
  private:
-  struct Entry {
-    std::optional<Vec3d> color;
-    std::optional<double> opacity;
-    std::string picture;
-    std::string alpha_picture;
-    bool clamps = false;
+  struct Picture {
+    std::optional<std::uint32_t> number;  // Its place in the mesh.
+    TriangleMesh::Alpha alpha = TriangleMesh::Alpha::opaque;
   };
 
-  Result<Buffer> read(std::string name);
-  void add_library(const std::string& name);
-  std::optional<Image> picture(const std::string& name);
-  std::optional<std::uint32_t> add_picture(TriangleMesh& mesh, const Entry& entry);
+  Result<void> add_library(const std::string& name);
+  const Definition* definition_of(const std::string& name);
+  std::optional<Image> read_picture(const TextureMap& map, const Definition& material);
+  Picture add_picture(TriangleMesh& mesh, const Definition& material);
 
+  const Reading& reading_;
+  Losses& skipped_;
   Folder folder_;
-  Allowance& allowance_;
-  std::set<std::string> libraries_;
-  std::map<std::string, Entry> entries_;
-  std::map<std::pair<std::string, std::string>, std::optional<std::uint32_t>> pictures_;
-  std::set<std::uint32_t> with_alpha_;  // Among the pictures of the mesh.
-  std::vector<std::string> problems_;
+  Conventions conventions_;  // For a library that does not name its exporter.
+  std::set<std::filesystem::path> libraries_;
+  bool sought_namesake_ = false;
+  std::map<std::string, Definition> definitions_;
+  std::map<std::string, Picture> pictures_;  // By all that decides their pixels.
+  std::set<std::string> library_problems_;
+  std::set<std::string> picture_problems_;
+  std::vector<std::string> undefined_;
 };
 
 }  // namespace cairn::obj

@@ -1,9 +1,9 @@
 // Wavefront OBJ: its polygons, with their materials and any colours of their vertices.
 
 #include <glm/geometric.hpp>
-#include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "base/numbers.hpp"
 #include "formats/models/as_voxels.hpp"
 #include "formats/models/obj_materials.hpp"
@@ -17,10 +17,11 @@ namespace {
 
 constexpr std::size_t kMaxFaceCorners = 4096;
 
-/// Cuts a polygon, which may be concave, into triangles by clipping its ears.
-Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t material, TriangleMesh& mesh,
-                         Allowance& allowance) {
-  const auto at = [&](std::size_t i) { return mesh.positions[ring[i % ring.size()]]; };
+/// Cuts a polygon, which may be concave, into triangles by clipping its ears. `points` has the position of each vertex
+/// of `ring`, and both are used up.
+Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::vector<Vec3d>& points, std::uint32_t material,
+                         TriangleMesh& mesh, Allowance& allowance) {
+  const auto at = [&](std::size_t i) { return points[i % ring.size()]; };
   Vec3d front(0);
   for (std::size_t i = 1; ring.size() > 3 && i + 1 < ring.size(); ++i)
     front += glm::cross(at(i) - at(0), at(i + 1) - at(0));
@@ -43,6 +44,7 @@ Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::uint32_t materia
     const std::size_t tip = (i + 1) % ring.size();
     mesh.triangles.push_back({{ring[i], ring[tip], ring[(i + 2) % ring.size()]}, material});
     ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
+    points.erase(points.begin() + static_cast<std::ptrdiff_t>(tip));
     tries = 0;
   }
   for (std::size_t i = 1; i + 1 < ring.size(); ++i)
@@ -59,50 +61,76 @@ std::optional<std::uint32_t> place_named(std::string_view text, std::size_t coun
   return static_cast<std::uint32_t>(place);
 }
 
+/// Statements that only name or group faces, or say how to shade and display them.
+constexpr auto kIdleStatements = std::to_array<std::string_view>(
+    {"", "vn", "o", "g", "s", "mg", "bevel", "c_interp", "d_interp", "lod", "usemap", "shadow_obj", "trace_obj"});
+
+/// Statements that describe a curve or a curved surface, which is counted once.
+constexpr auto kFreeFormStatements =
+    std::to_array<std::string_view>({"vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv",
+                                     "sp", "end", "con", "ctech", "stech"});
+
 class ObjReader {
  public:
-  explicit ObjReader(const Reading& reading)
-      : reading_(reading), materials_(Folder::around(reading.path, reading.allowance), reading.allowance) {}
+  ObjReader(std::string_view text, const Reading& reading, Losses& skipped)
+      : allowance_(reading.allowance), skipped_(skipped), materials_(text, reading, skipped) {}
 
   Result<void> take(Words words) {
     const std::string_view key = words.next();
-    if (key == "v" || key == "vt") CAIRN_TRY(afford_vertices(1, reading_.allowance));
-    if (key == "usemtl") CAIRN_TRY(reading_.allowance.work(300));
     if (key == "v") return add_position(words);
-    if (key == "f") return add_face(words);
-    if (key == "vt") {
-      const std::optional<double> u = words.number();
-      const std::optional<double> v = words.number();
-      if (!u || (!v && !words.next().empty())) return fail(ErrorCode::damaged, "a texture coordinate is not finite");
-      uvs_.emplace_back(*u, 1 - v.value_or(0));
+    if (key == "f" || key == "fo") return add_face(words);
+    if (key == "vt") return add_uv(words);
+    if (key.empty()) return add_polypaint(words.name());
+    if (key == "mtllib") {
+      materials_.add_libraries(words.name());
+    } else if (key == "usemtl") {
+      material_name_ = words.name();
+      material_.reset();
+    } else if (key == "l" || key == "p" || key == "surf" || key == "curv") {
+      add_loss(skipped_, "primitives_without_triangles");
+    } else if (std::ranges::find(kIdleStatements, key) == kIdleStatements.end() &&
+               std::ranges::count(kFreeFormStatements, key) == 0) {
+      add_loss(skipped_, "unknown_statements");
     }
-    if (key == "mtllib") materials_.add_libraries(words.name());
-    if (key == "usemtl") use_material(std::string(words.name()));
-    if (key == "l" || key == "p" || key == "surf" || key == "curv") ++skipped["primitives_without_triangles"];
     return {};
   }
 
   TriangleMesh finish() {
-    for (const std::string& name : material_names_) materials_.add_to(mesh_, name);
-    if (const auto& problems = materials_.problems(); !problems.empty()) {
-      const std::string more = problems.size() > 1 ? fmt::format(" (and {} more)", problems.size() - 1) : "";
-      reading_.warn(fmt::format("some surfaces lack their colours: {}{}", problems.front(), more));
-      skipped["missing_textures"] = problems.size();
-    }
-    if (!colors_.empty()) mesh_.colors.resize(mesh_.positions.size(), glm::vec4(1));
+    std::vector<TextureMap> maps;
+    maps.reserve(material_names_.size());
+    for (const std::string& name : material_names_) maps.push_back(materials_.add_to(mesh_, name));
+    materials_.report();
+
     // Some programs write the colours of vertices as bytes.
     const bool bytes = std::ranges::any_of(colors_, [](glm::vec3 c) { return std::max({c.r, c.g, c.b}) > 2; });
-    for (const auto& [key, vertex] : vertices_) {
-      const std::size_t position = key >> 32;
-      if (position < colors_.size() && colors_[position].r >= 0)
-        mesh_.colors[vertex] = linear_color(colors_[position] / (bytes ? 255.0f : 1.0f));
+    mesh_.positions.reserve(vertices_.size());
+    for (const Vertex& vertex : vertices_) {
+      mesh_.positions.push_back(positions_[vertex.position]);
+      if (!mesh_.pictures.empty()) {
+        const TextureMap& map = maps[vertex.material];
+        const glm::dvec2 uv = map.offset + map.scale * (vertex.uv != kNone ? uvs_[vertex.uv] : glm::dvec2(0));
+        mesh_.uvs.emplace_back(uv.x, 1 - uv.y);
+      }
+      if (colors_.empty()) continue;
+      const bool has_color = vertex.position < colors_.size() && colors_[vertex.position].r >= 0;
+      mesh_.colors.push_back(has_color ? linear_color(colors_[vertex.position] / (bytes ? 255.0f : 1.0f))
+                                       : glm::vec4(1));
     }
     return std::move(mesh_);
   }
 
-  std::map<std::string, std::uint64_t> skipped;
-
  private:
+  static constexpr std::uint32_t kNone = ~0u;
+
+  /// A vertex of the mesh. It belongs to one material, since that may move its texture coordinates.
+  struct Vertex {
+    std::uint32_t position = 0;
+    std::uint32_t uv = kNone;
+    std::uint32_t material = 0;
+
+    friend bool operator==(const Vertex&, const Vertex&) = default;
+  };
+
   Result<void> add_position(Words words) {
     std::array<double, 6> values{};
     std::size_t count = 0;
@@ -113,72 +141,103 @@ class ObjReader {
       colors_.emplace_back(std::max(values[3], 0.0), values[4], values[5]);
     }
     positions_.emplace_back(values[0], values[1], values[2]);
+    last_vertices_.push_back(kNone);
+    return allowance_.hold(sizeof(Vec3d) + sizeof(glm::vec3) + sizeof kNone);
+  }
+
+  /// Exporters write NaN for the corners of faces that have no area in the texture, and any place will do for those.
+  Result<void> add_uv(Words words) {
+    const double u = words.number().value_or(0);
+    uvs_.emplace_back(u, words.number().value_or(0));
+    return allowance_.hold(sizeof(glm::dvec2));
+  }
+
+  /// ZBrush puts the colours of vertices in comments, as a run of MMRRGGBB in which M is its mask.
+  Result<void> add_polypaint(std::string_view comment) {
+    constexpr std::string_view kMark = "#MRGB ";
+    if (!comment.starts_with(kMark)) return {};
+    for (comment.remove_prefix(kMark.size()); comment.size() >= 8; comment.remove_prefix(8)) {
+      std::uint32_t value = 0;
+      if (!read_number(comment.substr(0, 8), value, 16).rest.empty()) break;
+      CAIRN_TRY(allowance_.hold(sizeof(glm::vec3)));
+      colors_.push_back(glm::vec3(value >> 16 & 255, value >> 8 & 255, value & 255) / 255.0f);
+    }
     return {};
   }
 
-  void use_material(const std::string& name) {
-    const auto [known, added] = material_numbers_.try_emplace(name, material_names_.size());
-    if (added) material_names_.push_back(name);
-    material_ = known->second;
+  /// A material gets its number when a face first has it.
+  Result<std::uint32_t> current_material() {
+    if (material_) return *material_;
+    const auto [known, added] = material_numbers_.try_emplace(material_name_, material_names_.size());
+    if (added) material_names_.push_back(material_name_);
+    CAIRN_TRY(allowance_.hold(added ? 400 : 0));
+    return material_.emplace(known->second);
   }
 
   /// A word is a position, and after slashes perhaps a texture coordinate and a normal.
-  Result<std::uint32_t> vertex_for(std::string_view word) {
+  Result<std::uint32_t> vertex_for(std::string_view word, std::uint32_t material) {
     const std::size_t slash = std::min(word.find('/'), word.size());
     const std::string_view after = word.substr(std::min(slash + 1, word.size()));
     const std::string_view uv_text = after.substr(0, after.find('/'));
     const auto position = place_named(word.substr(0, slash), positions_.size());
     const auto uv = place_named(uv_text, uvs_.size());
-    if (!position || (!uv && !uv_text.empty() && !uvs_.empty()))
+    if (!position || (!uv && !uv_text.empty() && uv_text != "0" && !uvs_.empty()))
       return fail(ErrorCode::damaged, "a face has the corner '{}', which the lines above do not define",
                   quotable(word));
-    const auto [known, added] = vertices_.try_emplace(std::uint64_t{*position} << 32 | uv.value_or(~0u),
-                                                      static_cast<std::uint32_t>(mesh_.positions.size()));
-    if (added) {
-      CAIRN_TRY(afford_vertices(2, reading_.allowance));
-      mesh_.positions.push_back(positions_[*position]);
-      mesh_.uvs.push_back(uv ? uvs_[*uv] : glm::vec2(0));
-    }
-    return known->second;
+    // Only a position's last vertex is shared. That repeats some along seams, and needs no hash table.
+    const Vertex vertex{*position, uv.value_or(kNone), material};
+    std::uint32_t& last = last_vertices_[*position];
+    if (last != kNone && vertices_[last] == vertex) return last;
+    CAIRN_TRY(afford_vertices(1, allowance_));
+    vertices_.push_back(vertex);
+    return last = static_cast<std::uint32_t>(vertices_.size() - 1);
   }
 
   Result<void> add_face(Words words) {
+    CAIRN_ASSIGN(const std::uint32_t material, current_material());
     ring_.clear();
+    points_.clear();
     for (std::string_view word = words.next(); !word.empty(); word = words.next()) {
-      CAIRN_ASSIGN(ring_.emplace_back(), vertex_for(word));
+      CAIRN_ASSIGN(ring_.emplace_back(), vertex_for(word, material));
+      points_.push_back(positions_[vertices_[ring_.back()].position]);
       if (ring_.size() > kMaxFaceCorners)
         return fail(ErrorCode::too_large, "a face passes the limit of {} corners", kMaxFaceCorners);
     }
-    if (ring_.size() < 3) return fail(ErrorCode::damaged, "a face needs at least three corners");
-    CAIRN_TRY(afford_triangles(ring_.size() - 2, reading_.allowance));
-    CAIRN_TRY(add_polygon(ring_, material_, mesh_, reading_.allowance));
+    if (ring_.size() < 3) {
+      add_loss(skipped_, "primitives_without_triangles");
+      return {};
+    }
+    CAIRN_TRY(afford_triangles(ring_.size() - 2, allowance_));
+    CAIRN_TRY(add_polygon(ring_, points_, material, mesh_, allowance_));
     if (mesh_.triangles.size() <= voxelizer::kMaxTriangles) return {};
     return fail(ErrorCode::too_large, "the mesh passes the limit of {} triangles", voxelizer::kMaxTriangles);
   }
 
-  const Reading& reading_;
+  Allowance& allowance_;
+  Losses& skipped_;
   Materials materials_;
   std::vector<Vec3d> positions_;
-  std::vector<glm::vec3> colors_;  // Of the first positions. Red is negative where there is none.
-  std::vector<glm::vec2> uvs_;
-  std::unordered_map<std::uint64_t, std::uint32_t> vertices_;  // Of the mesh, by position and texture coordinate.
-  std::vector<std::string> material_names_{""};
+  std::vector<std::uint32_t> last_vertices_;  // For each position.
+  std::vector<glm::vec3> colors_;             // Of the first positions. Red is negative where there is none.
+  std::vector<glm::dvec2> uvs_;
+  std::vector<Vertex> vertices_;
+  std::vector<std::string> material_names_;
   std::map<std::string, std::uint32_t> material_numbers_;
-  std::uint32_t material_ = 0;
+  std::string material_name_;
+  std::optional<std::uint32_t> material_;
   std::vector<std::uint32_t> ring_;
+  std::vector<Vec3d> points_;
   TriangleMesh mesh_;
 };
 
-Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, std::map<std::string, std::uint64_t>& skipped) {
-  CAIRN_TRY(reading.allowance.work(bytes.size(), 3));
-  ObjReader reader(reading);
+Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, Losses& skipped) {
+  CAIRN_TRY(reading.allowance.work(bytes.size()));
+  ObjReader reader(as_text(bytes), reading, skipped);
   for (Statements statements(as_text(bytes)); !statements.done();) {
     if (const auto taken = reader.take(statements.next()); !taken)
       return fail(taken.error().code, "line {}: {}", statements.line(), taken.error().message);
   }
-  TriangleMesh mesh = reader.finish();
-  skipped = std::move(reader.skipped);
-  return mesh;
+  return reader.finish();
 }
 
 }  // namespace
@@ -186,14 +245,14 @@ Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, std::map<std
 
 /// It has no signature, so it is text whose first vertex comes after nothing but statements of the format.
 bool is_obj(Bytes bytes) {
-  constexpr auto kMayComeFirst = std::to_array<std::string_view>({"", "mtllib", "usemtl", "o", "g", "s", "vt", "vn"});
+  constexpr auto kMayComeFirst = std::to_array<std::string_view>({"mtllib", "maplib", "usemtl", "vt", "vp", "cstype"});
   const std::string_view start = as_text(bytes).substr(0, 1 << 20);
   if (start.substr(0, 256).find('\0') != std::string_view::npos) return false;
   for (obj::Statements statements(start); !statements.done();) {
     obj::Words words = statements.next();
     const std::string_view key = words.next();
     if (key == "v") return words.next() != "=";
-    if (std::ranges::count(kMayComeFirst, key) == 0) break;
+    if (std::ranges::count(kMayComeFirst, key) + std::ranges::count(obj::kIdleStatements, key) == 0) break;
   }
   return false;
 }

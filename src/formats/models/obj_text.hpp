@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/numbers.hpp"
@@ -32,6 +33,10 @@ class Words {
     Words ahead = *this;
     std::string_view word = ahead.next();
     if (word.starts_with('+')) word.remove_prefix(1);
+    // Some exporters follow their machine's locale, and write a decimal comma.
+    std::string with_point;
+    if (const std::size_t comma = word.find(','); comma != std::string_view::npos)
+      word = with_point.assign(word).replace(comma, 1, ".");
     double value = 0;
     const auto [rest, error] = read_number(word, value);
     if (error != std::errc() || !rest.empty() || !std::isfinite(value)) return std::nullopt;

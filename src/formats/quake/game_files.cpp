@@ -43,27 +43,53 @@ struct WalHeader {
 
 }  // namespace
 
-Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> folders, Allowance& allowance) {
+Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, Allowance& allowance,
+                                  std::optional<Folder> own) {
   GameFiles files(allowance);
-  for (const std::filesystem::path& path : folders) {
+  if (own) files.places_.push_back({.folder = std::move(*own)});
+  for (const std::filesystem::path& path : paths) {
     std::error_code error;
-    if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} is not a folder", path.string());
+    if (is_regular_file(path, error)) {
+      CAIRN_TRY(files.add_archive(path));
+      continue;
+    }
+    if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} was not found", path.string());
     Folder folder(path, allowance);
-    CAIRN_TRY(files.add_place(folder));
+    CAIRN_TRY(files.add_folder(folder));
     // The folder that the game is installed in will do too.
     if (const auto base = folder.entries().find("baseq2"); base != folder.entries().end())
-      CAIRN_TRY(files.add_place(Folder(base->second, allowance)));
+      CAIRN_TRY(files.add_folder(Folder(base->second, allowance)));
   }
   std::size_t places = files.places_.size();
   if (const auto pcx = files.read("pics/colormap.pcx", places)) files.palette_ = palette_in(*pcx);
   return files;
 }
 
-Result<void> GameFiles::add_place(Folder folder) {
+Result<void> GameFiles::add_archive(const std::filesystem::path& path) {
+  if (is_zip(read_part(path, 0, 12).value_or(Buffer()))) return add_zip(path);
+  return add_pak(path, places_.emplace_back(Place{.folder = Folder({}, *allowance_)}));
+}
+
+Result<void> GameFiles::add_zip(const std::filesystem::path& path) {
+  CAIRN_ASSIGN(const std::shared_ptr<const FileTree> zip, FileTree::open(path));
+  zips_.push_back(zip);
+  // A download has the game's files at its top, or in a folder of the mod's name.
+  places_.push_back({.folder = Folder(*zip, "", *allowance_)});
+  for (const FileTree::Entry& entry : zip->list("")) {
+    Folder inner(*zip, entry.name, *allowance_);
+    if (entry.is_folder && inner.entries().contains("textures")) places_.push_back({.folder = std::move(inner)});
+  }
+  return {};
+}
+
+Result<void> GameFiles::add_folder(Folder folder) {
   Place& place = places_.emplace_back(Place{.folder = std::move(folder)});
   std::vector<std::pair<std::string, std::filesystem::path>> paks;
+  std::vector<std::filesystem::path> zips;
   for (const auto& [name, path] : place.folder.entries()) {
     std::error_code error;
+    if ((name.ends_with(".pk3") || name.ends_with(".pkz")) && is_regular_file(path, error))
+      zips.insert(zips.begin(), path);
     if (name.ends_with(".pak") && is_regular_file(path, error)) paks.emplace_back(name, path);
   }
   // The game's own go by their numbers, so that pak10 follows pak9, and then any others by name.
@@ -71,6 +97,7 @@ Result<void> GameFiles::add_place(Folder folder) {
     return pak.first.starts_with("pak") ? pak.first.size() : std::numeric_limits<std::size_t>::max();
   });
   for (const auto& [name, path] : paks) CAIRN_TRY(add_pak(path, place));
+  for (const std::filesystem::path& path : zips) CAIRN_TRY(add_zip(path));
   return {};
 }
 
@@ -94,7 +121,8 @@ Result<void> GameFiles::add_pak(const std::filesystem::path& path, Place& place)
 std::optional<Buffer> GameFiles::read(const std::string& name, std::size_t& places) {
   for (std::size_t i = 0; i < places; ++i) {
     std::optional<Buffer> file;
-    if (Result<Buffer> loose = places_[i].folder.read(name)) {
+    Folder& folder = places_[i].folder;
+    if (Result<Buffer> loose = folder.find(name).and_then([&](const auto& path) { return folder.read(path); })) {
       file = std::move(*loose);
     } else if (const auto packed = places_[i].packed.find(name); packed != places_[i].packed.end()) {
       if (allowance_->work(packed->second.length / 4))

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/file_tree.hpp"
 #include "cairn/image.hpp"
 #include "formats/folder.hpp"
 
@@ -16,10 +17,13 @@ struct GamePicture {
   glm::dvec2 size{};  ///< In the map's texels, which a replacement has more pixels than.
 };
 
-/// The files of a game and its mods. Within a folder, a loose file comes first, and then the .pak files from the last.
+/// The files of a game and its mods. Within a folder, a loose file comes first, then the .pak files from the last,
+/// and then the zips from the last.
 class GameFiles {
  public:
-  static Result<GameFiles> open(std::span<const std::filesystem::path> folders, Allowance& allowance);
+  /// Each of `paths` is a folder, a .pak file or a zip. `own` holds what came with the map, and is looked in first.
+  static Result<GameFiles> open(std::span<const std::filesystem::path> paths, Allowance& allowance,
+                                std::optional<Folder> own = {});
 
   /// `name` is as a map has it, in lower case. A PNG, TGA or JPEG file comes before the .wal.
   Result<GamePicture> texture(std::string name);
@@ -39,7 +43,9 @@ class GameFiles {
   explicit GameFiles(Allowance& allowance) : allowance_(&allowance) {}
 
   Result<void> add_pak(const std::filesystem::path& path, Place& place);
-  Result<void> add_place(Folder folder);
+  Result<void> add_folder(Folder folder);
+  Result<void> add_archive(const std::filesystem::path& path);
+  Result<void> add_zip(const std::filesystem::path& path);
 
   /// Looks in the first `places`, in turn. If it finds the file, it sets `places` to how many it looked in.
   std::optional<Buffer> read(const std::string& name, std::size_t& places);
@@ -47,6 +53,7 @@ class GameFiles {
   Result<Image> decode_wal(Bytes file) const;
 
   Allowance* allowance_;
+  std::vector<std::shared_ptr<const FileTree>> zips_;  // Those that places look into.
   std::vector<Place> places_;
   std::optional<std::array<Pixel, 256>> palette_;
 };

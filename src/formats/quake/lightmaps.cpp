@@ -78,19 +78,19 @@ Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& read
     reading.warn(
         fmt::format("it is left unlit, because its BSPX lump {} lays out the lightmaps in a way that Cairn cannot read",
                     is_decoupled ? "DECOUPLED_LM" : "LMSHIFT"));
+    unread_ = map.faces.size();
     return;
   }
   faces_.resize(map.faces.size());
-  std::size_t damaged = 0;
   for (const Patch& patch : level.patches) {
     const Finish& finish = level.finishes[patch.finish];
     if (!patch.face || (finish.stuff != Stuff::wall && finish.stuff != Stuff::fence)) continue;
     const Bytes record = is_decoupled ? records.subspan(*patch.face * sizeof(DecoupledRecord)) : Bytes();
     const std::optional<Lightmap> lightmap = lightmap_of(map, map.faces[*patch.face], record);
     if (lightmap) faces_[*patch.face] = *lightmap;
-    if (!lightmap) ++damaged;
+    if (!lightmap) ++unread_;
   }
-  if (damaged != 0) reading.warn(fmt::format("{} faces are left unlit: their lightmaps are out of range", damaged));
+  if (unread_ != 0) reading.warn(fmt::format("{} faces are left unlit: their lightmaps are out of range", unread_));
   expose(level);
 }
 

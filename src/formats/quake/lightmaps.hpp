@@ -27,6 +27,9 @@ class Lightmaps {
   /// `place` is in samples.
   glm::vec3 at(const Lightmap& lightmap, glm::dvec2 place) const;
 
+  /// How many faces have a lightmap that could not be read.
+  std::uint64_t unread() const { return unread_; }
+
   /// For a wall that has no lightmap.
   float usual() const { return usual_; }
 
@@ -39,6 +42,7 @@ class Lightmaps {
   std::vector<Lightmap> faces_;
   std::vector<float> factors_;  // By the sum of the styles' values.
   float usual_ = 1;
+  std::uint64_t unread_ = 0;
 };
 
 }  // namespace cairn::quake

@@ -126,7 +126,11 @@ Voxel Look::glow_for(glm::vec3 texel) const {
 
 Result<Looks> Looks::of(std::span<const Finish> finishes, const Reading& reading) {
   const auto& folders = reading.options.voxelize.game_folders;
-  CAIRN_ASSIGN(GameFiles files, GameFiles::open(folders, reading.allowance));
+  // A zipped map lies in a folder named maps, beside the folder of its textures.
+  std::optional<Folder> own;
+  if (reading.tree != nullptr)
+    own.emplace(*reading.tree, parent_name(parent_name(reading.path.generic_string())), reading.allowance);
+  CAIRN_ASSIGN(GameFiles files, GameFiles::open(folders, reading.allowance, std::move(own)));
   TextureShelf shelf(std::move(files));
   Looks all;
   for (const Finish& finish : finishes) {
@@ -143,9 +147,10 @@ Result<Looks> Looks::of(std::span<const Finish> finishes, const Reading& reading
   all.missing_textures = shelf.missing.size();
   if (shelf.missing.empty()) return all;
   const auto& [name, cause] = *shelf.missing.begin();
-  reading.warn(folders.empty()
+  reading.warn(folders.empty() && reading.tree == nullptr
                    ? "surfaces are coloured by the names of their textures; for the real ones, give --game FOLDER"
-                   : fmt::format("{} of its textures could not be read, such as {} ({}), and are coloured by name",
+                   : fmt::format("{} of its textures could not be read, such as {} ({}), and are coloured by name; add "
+                                 "the folder that has them with --game",
                                  shelf.missing.size(), quotable(name), cause));
   return all;
 }

@@ -1,6 +1,9 @@
 // Quake 2's maps, read as voxels.
 
+#include <set>
+
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "formats/quake/level_painter.hpp"
 
 namespace cairn {
@@ -64,6 +67,39 @@ Result<void> afford_level(const Level& level, double voxel_size, Allowance& allo
   return allowance.work(static_cast<std::uint64_t>(std::min(0x1p60, steps)));
 }
 
+/// Counts the entities that become neither voxels nor the camera, and the models that none of them places.
+void count_entities(const BspFile& map, std::span<const Entity> entities, bool has_camera, Losses& skipped) {
+  std::set<std::string_view> models;
+  std::uint64_t others = 0;
+  for (const Entity& entity : entities) {
+    if (entity.text("model").starts_with('*')) {
+      if (entity.text("model") != "*0") models.insert(entity.text("model"));
+    } else if (entity.kind == "light") {
+      add_loss(skipped, "lights");
+    } else if (entity.kind != "worldspawn") {
+      ++others;
+    }
+  }
+  add_loss(skipped, "entities", others - (has_camera && others != 0 ? 1 : 0));
+  add_loss(skipped, "unused_models", map.models.size() - std::min(map.models.size(), models.size() + 1));
+}
+
+/// Counts the textures that move or give off light, and the BSPX lumps that are not read.
+void count_unread(const BspFile& map, const Level& level, Losses& skipped) {
+  constexpr std::uint32_t kScrolling = 0x40;
+  std::set<std::string_view> moving;
+  std::set<std::string_view> glowing;
+  for (const Patch& patch : level.patches) {
+    const Finish& finish = level.finishes[patch.finish];
+    if (patch.texinfo == nullptr || finish.stuff <= Stuff::sky) continue;
+    if (patch.texinfo->next_frame > 0 || (finish.flags & kScrolling) != 0) moving.insert(finish.name);
+    if ((finish.flags & kGivesLight) != 0 && finish.stuff != Stuff::lava) glowing.insert(finish.name);
+  }
+  add_loss(skipped, "animations", moving.size());
+  add_loss(skipped, "emission", glowing.size());
+  add_loss(skipped, "unknown_extensions", map.extensions.size() - map.extensions.count("DECOUPLED_LM"));
+}
+
 Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const PaintSettings settings, settings_of(reading.options.voxelize));
   CAIRN_ASSIGN(const BspFile map, BspFile::read(bytes));
@@ -78,7 +114,10 @@ Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
 
   WorldState state{.material_table = std::make_shared<const std::vector<Material>>(looks.materials),
                    .source = {.camera = start_camera(entities, settings.voxel_size), .skipped = level.skipped}};
-  if (looks.missing_textures != 0) state.source.skipped["missing_textures"] = looks.missing_textures;
+  add_loss(state.source.skipped, "missing_textures", looks.missing_textures);
+  add_loss(state.source.skipped, "baked_light", lightmaps.unread());
+  count_entities(map, entities, state.source.camera.has_value(), state.source.skipped);
+  count_unread(map, level, state.source.skipped);
   return voxelizer::paint_world(
       std::move(state), blocks, [&](Vec3i chunk) { return painter.paint(chunk); }, reading.options);
 }
