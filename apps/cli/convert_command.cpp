@@ -68,7 +68,7 @@ class ConvertCommand : public Command {
     const auto lost = write(*scene, rule);
     if (!lost) return input_.named_if_damaged(lost.error());
     input_.warn_if_missed(*scene);
-    if (!lost->empty()) warn(fmt::format("{} could not hold {}", output_.string(), counts_text(*lost)));
+    input_.warn_of(*lost, lost_in_reading(*scene), output_);
     return Report{Json::object({{"output", output_.string()}, {"lost", *lost}}),
                   fmt::format("Wrote {}\n", output_.string())};
   }
@@ -94,16 +94,19 @@ class ConvertCommand : public Command {
     OpenOptions from = input_.open_options;
     warn_of_idle_options(input_.path, "anvil", from.voxelize);
     const ImportReporter reporter(from);
-    const auto done =
-        import_minecraft(input_.path, output_, from,
-                         {.region = input_.region, .overwrite = force_, .metres_per_voxel = metres_, .shard = shard_});
+    const auto done = import_minecraft(input_.path, output_, from,
+                                       {.region = input_.region,
+                                        .overwrite = force_,
+                                        .metres_per_voxel = metres_,
+                                        .strict = from.minecraft.strict,
+                                        .shard = shard_});
     if (!done) return tl::unexpected(done.error());
     std::string text = fmt::format("Wrote {} from {} chunks", output_.string(), count_text(done->chunks));
     if (done->resumed_chunks != 0)
       text += fmt::format(", of which an earlier try had done {}", count_text(done->resumed_chunks));
-    if (!done->skipped.empty()) text += fmt::format("\nSkipped {}", counts_text(done->skipped));
+    input_.warn_of(done->skipped, done->skipped, output_);
     return Report{Json::object({{"output", output_.string()},
-                                {"lost", Losses()},
+                                {"lost", done->skipped},
                                 {"chunks", done->chunks},
                                 {"resumed_chunks", done->resumed_chunks},
                                 {"skipped", done->skipped}}),

@@ -64,6 +64,14 @@ Result<Snapshot> Input::load() const {
   });
 }
 
+void Input::warn_of(const Losses& lost, const Losses& unread, const std::filesystem::path& output) const {
+  for (const auto& [kind, count] : lost) {
+    const std::uint64_t in_reading = unread.contains(kind) ? std::min(unread.at(kind), count) : 0;
+    if (in_reading != 0) warn_of_losses(path.string() + ": left out", {{kind, in_reading}});
+    if (in_reading != count) warn_of_losses(output.string() + " could not hold", {{kind, count - in_reading}});
+  }
+}
+
 void Input::warn_if_missed(const Scene& scene) const {
   if (region && scene.object_count() == 0 && scene.world().view().bounds().value_or(*region).empty())
     warn(path.string() + ": there are no voxels within --region; 'cairn info' gives the bounds");

@@ -26,6 +26,9 @@ struct Input {
   /// The same, without the objects of a scene.
   Result<Snapshot> load() const;
 
+  /// Warns of each kind in `lost`. Those in `unread` are put down to this input, and the rest to `output`.
+  void warn_of(const Losses& lost, const Losses& unread, const std::filesystem::path& output) const;
+
   /// For a command that has written what it loaded: a region that holds nothing is most likely a mistake.
   void warn_if_missed(const Scene& scene) const;
 

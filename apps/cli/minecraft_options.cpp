@@ -15,7 +15,7 @@ void declare_minecraft_options(Options& options, MinecraftOptions& minecraft) {
               "Of a Minecraft save: overworld, nether, end or NAMESPACE:NAME");
   options.add_flag("--unfinished", minecraft.unfinished, "Also read the chunks of a save that the game does not show");
   options.add_flag("--strict", minecraft.strict,
-                   "Fail if anything would be lost: a damaged chunk of a save, or what an output cannot hold");
+                   "Fail on a damaged chunk of a save; and in convert and publish, if anything would be lost");
 }
 
 ImportReporter::ImportReporter(OpenOptions& options) {

@@ -39,20 +39,25 @@ class PublishCommand : public Command {
   Result<Report> run() override {
     const auto viewer = find_viewer();
     if (!viewer) return tl::unexpected(viewer.error());
-    const auto world = input_.load();
-    if (!world) return tl::unexpected(world.error());
+    const auto scene = input_.load_scene();
+    if (!scene) return tl::unexpected(scene.error());
     ProgressBar bar;
-    const auto done = publish(*world, folder_,
+    const auto done = publish(*scene, folder_,
                               {.viewer = *viewer,
                                .title = title_.value_or(weakly_canonical(input_.path).filename().string()),
                                .tier = input_.tier.value_or(0),
                                .overwrite = force_,
-                               .progress = bar.callback()});
+                               .progress = bar.callback(),
+                               .strict = input_.open_options.minecraft.strict});
     if (!done) return input_.named_if_damaged(done.error());
-    input_.warn_if_missed(Scene(*world));
-    return Report{Json::object({{"output", folder_.string()}, {"files", done->files}, {"bytes", done->bytes}}),
-                  fmt::format("Wrote {}: {} files, {}. Copy it to any web host.\n", folder_.string(),
-                              count_text(done->files), bytes_text(done->bytes))};
+    bar.wipe();
+    input_.warn_if_missed(*scene);
+    input_.warn_of(done->lost, lost_in_reading(scene->world()), folder_);
+    return Report{
+        Json::object(
+            {{"output", folder_.string()}, {"files", done->files}, {"bytes", done->bytes}, {"lost", done->lost}}),
+        fmt::format("Wrote {}: {} files, {}. Copy it to any web host.\n", folder_.string(), count_text(done->files),
+                    bytes_text(done->bytes))};
   }
 
  private:

@@ -10,6 +10,10 @@ namespace cairn::cli {
 
 void warn(const std::string& message) { fmt::print(stderr, "cairn: warning: {}\n", message); }
 
+void warn_of_losses(const std::string& start, const Losses& losses) {
+  for (const auto& [kind, count] : losses) warn(start + ' ' + describe_loss(kind, count));
+}
+
 std::string count_text(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string bytes_text(std::uint64_t bytes) {

@@ -7,11 +7,15 @@
 #include <string>
 
 #include "cairn/geometry.hpp"
+#include "cairn/losses.hpp"
 
 namespace cairn::cli {
 
 /// Prints one line on standard error.
 void warn(const std::string& message);
+
+/// One warning for each kind, as in "a.vox could not hold" and then "opacity: 12".
+void warn_of_losses(const std::string& start, const Losses& losses);
 
 /// As in 2,504,567.
 std::string count_text(std::uint64_t count);

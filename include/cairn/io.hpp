@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "cairn/losses.hpp"
 #include "cairn/mesh_export.hpp"
 #include "cairn/minecraft.hpp"
 #include "cairn/progress.hpp"
@@ -79,10 +79,10 @@ struct SaveOptions {
   std::optional<Box> region;               ///< In full-detail voxels. Without one, the tier's tight bounds.
   bool overwrite = false;                  ///< Whether an existing file may be replaced.
   std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
-  ProgressCallback progress;               ///< For a .cairn file and for meshes.
+  ProgressCallback progress;
   /// For a .cairn file's coarser tiers, which are made anew, in place of the world's.
   std::optional<LodRule> lod_rule;
-  /// Whether anything that the format cannot hold is an error, which leaves no file.
+  /// Whether any loss, in reading or in writing, is an error, which leaves no file.
   bool strict = false;
   /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
   std::optional<VxlDialect> dialect;
@@ -103,10 +103,13 @@ std::vector<OutputFormat> output_formats();
 /// The one that the extension of `path` chooses, in any letter case. The error lists them all.
 Result<OutputFormat> output_format(const std::filesystem::path& path);
 
-/// What a file could not hold: a count, never 0, for each kind of thing.
-using Losses = std::map<std::string, std::uint64_t>;
+/// What was left out when a world, or a scene's world and models, were read. What a .cairn world's `Source::skipped`
+/// lists was lost when that file was made, and is not counted again.
+Losses lost_in_reading(const Snapshot& snapshot);
+Losses lost_in_reading(const Scene& scene);
 
-/// Writes the format that the extension names. The file appears whole or not at all, and after any that it refers to.
+/// Writes the format that the extension names, and returns all that the file lacks: what was `lost_in_reading`, and
+/// what the format cannot hold. The file and those that it refers to change as one, or not at all.
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
 
 /// The same with a scene's objects, which only meshes can hold. For other formats they count as lost.

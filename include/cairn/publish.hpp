@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <string>
 
+#include "cairn/losses.hpp"
 #include "cairn/progress.hpp"
+#include "cairn/scene.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
@@ -16,12 +18,14 @@ struct PublishOptions {
   int tier = 0;            ///< Becomes full detail. Finer tiers are left out.
   bool overwrite = false;  ///< Whether the files of an earlier page may be replaced.
   ProgressCallback progress;
+  bool strict = false;  ///< Whether any loss is an error, which leaves the folder as it was.
 };
 
 /// What was written, the viewer included.
 struct Publication {
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
+  Losses lost;  ///< What was left out in reading the world, and a scene's objects.
 };
 
 /// Writes a web page that shows `world`, as static files from which a browser fetches only what it looks at. The world
@@ -29,5 +33,8 @@ struct Publication {
 ///
 /// The page appears whole or not at all. It replaces an earlier one's world, and leaves all else in `folder` alone.
 Result<Publication> publish(const Snapshot& world, const std::filesystem::path& folder, const PublishOptions& options);
+
+/// The same for a scene's world. Its objects count as lost.
+Result<Publication> publish(const Scene& scene, const std::filesystem::path& folder, const PublishOptions& options);
 
 }  // namespace cairn

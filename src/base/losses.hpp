@@ -1,14 +1,22 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
+#include <filesystem>
+
+#include "cairn/losses.hpp"
+#include "cairn/result.hpp"
 
 namespace cairn {
 
-/// Counts `count` more things of one kind that a reader left out or a writer could not hold. No kind has a count of 0.
-inline void add_loss(std::map<std::string, std::uint64_t>& losses, const std::string& kind, std::uint64_t count = 1) {
+/// Counts `count` more things of one kind.
+inline void add_loss(Losses& losses, const std::string& kind, std::uint64_t count = 1) {
   if (count != 0) losses[kind] += count;
 }
+
+inline void add_losses(Losses& losses, const Losses& more) {
+  for (const auto& [kind, count] : more) add_loss(losses, kind, count);
+}
+
+/// The error for an output that may lose nothing, and would.
+tl::unexpected<Error> refuse_losses(const Losses& losses, const std::filesystem::path& output);
 
 }  // namespace cairn

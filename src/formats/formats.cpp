@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <set>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "base/text.hpp"
 #include "formats/foreign.hpp"
 #include "scene/scene_data.hpp"
@@ -63,20 +65,6 @@ Result<Format> writer_for(const std::filesystem::path& path) {
               fmt::join(written, ", "));
 }
 
-Result<Losses> write_voxels(const Format& format, const Scene& scene, const std::filesystem::path& path,
-                            const SaveOptions& options) {
-  if (options.mesh != MeshExportOptions{}) {
-    return fail(ErrorCode::invalid_argument, "{}: a {} file holds voxels, so the options for meshes do not apply",
-                path.string(), format.extension);
-  }
-  Losses lost;
-  if (scene.object_count() > 0) lost["objects"] = scene.object_count();
-  CAIRN_TRY(check_losses(lost, path, options));
-  CAIRN_ASSIGN(Losses others, format.write(Internals::state(scene.world()), path, options));
-  lost.merge(others);
-  return lost;
-}
-
 }  // namespace
 
 void Reading::warn(std::string_view message) const {
@@ -96,11 +84,21 @@ Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
 
 Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options) {
   if (!options.strict || losses.empty()) return {};
-  std::vector<std::string> kinds;
-  for (const auto& [kind, count] : losses) kinds.push_back(fmt::format("{}: {}", kind, count));
-  return fail(ErrorCode::unsupported,
-              "{}: the format cannot hold all of this world ({}), so with --strict it is not written", path.string(),
-              fmt::join(kinds, "; "));
+  return refuse_losses(losses, path);
+}
+
+Losses lost_in_reading(const Snapshot& snapshot) {
+  return snapshot.source().format != "cairn" ? snapshot.source().skipped : Losses{};
+}
+
+Losses lost_in_reading(const Scene& scene) {
+  Losses lost = lost_in_reading(scene.world());
+  std::set<const WorldState*> counted{&Internals::state(scene.world())};
+  for (const SceneObject& object : data_of(scene).objects) {
+    if (object.alive && object.model && counted.insert(&Internals::state(*object.model)).second)
+      add_losses(lost, lost_in_reading(*object.model));
+  }
+  return lost;
 }
 
 std::vector<OutputFormat> output_formats() {
@@ -126,8 +124,18 @@ Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const
     return fail(ErrorCode::invalid_argument, "{}: a shard writes a .cairn part; merge the parts, then convert that",
                 path.string());
   }
-  return format.write_mesh != nullptr ? format.write_mesh(data_of(scene), path, options)
-                                      : write_voxels(format, scene, path, options);
+  const bool is_mesh = format.write_mesh != nullptr;
+  if (!is_mesh && options.mesh != MeshExportOptions{}) {
+    return fail(ErrorCode::invalid_argument, "{}: a {} file holds voxels, so the options for meshes do not apply",
+                path.string(), format.extension);
+  }
+  Losses lost = is_mesh ? lost_in_reading(scene) : lost_in_reading(scene.world());
+  add_loss(lost, "objects", is_mesh ? 0 : scene.object_count());
+  CAIRN_TRY(check_losses(lost, path, options));
+  CAIRN_ASSIGN(const Losses unwritten, is_mesh ? format.write_mesh(data_of(scene), path, options)
+                                               : format.write(Internals::state(scene.world()), path, options));
+  add_losses(lost, unwritten);
+  return lost;
 }
 
 }  // namespace cairn

@@ -7,6 +7,8 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "base/losses.hpp"
+#include "cairn/io.hpp"
 #include "cairn/publish.hpp"
 #include "publish/pack_writer.hpp"
 #include "world/from_tier.hpp"
@@ -143,10 +145,19 @@ Result<Publication> write_site(const WorldState& world, const fs::path& given, c
 }  // namespace published
 
 Result<Publication> publish(const Snapshot& world, const std::filesystem::path& folder, const PublishOptions& options) {
-  const WorldState& state = Internals::state(world);
+  return publish(Scene(world), folder, options);
+}
+
+Result<Publication> publish(const Scene& scene, const std::filesystem::path& folder, const PublishOptions& options) {
+  const WorldState& state = Internals::state(scene.world());
   CAIRN_TRY(state.tier(options.tier));
+  Losses lost = lost_in_reading(scene.world());
+  add_loss(lost, "objects", scene.object_count());
+  if (options.strict && !lost.empty()) return refuse_losses(lost, folder);
   try {
-    return published::write_site(from_tier(state, options.tier), folder, options);
+    CAIRN_ASSIGN(Publication done, published::write_site(from_tier(state, options.tier), folder, options));
+    done.lost = std::move(lost);
+    return done;
   } catch (const std::filesystem::filesystem_error& error) {
     return fail(ErrorCode::io, "{}: cannot write it: {}", folder.string(), error.code().message());
   }

@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
+#include <iterator>
+#include <sstream>
 #include <stdexcept>
 
 namespace cairn {
@@ -15,6 +18,17 @@ namespace {
 const char* program_under_test() {
   const char* chosen = std::getenv("CAIRN_PROGRAM");  // NOLINT(concurrency-mt-unsafe): no test sets it.
   return chosen != nullptr ? chosen : CAIRN_PROGRAM;
+}
+
+void signal_when_told(pid_t child, const std::function<int()>& ask) {
+  siginfo_t ended{};
+  while (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0) {
+    if (const int signal = ask(); signal != 0) {
+      kill(child, signal);
+      return;
+    }
+    usleep(100);
+  }
 }
 
 }  // namespace
@@ -32,13 +46,18 @@ testing::AssertionResult Outcome::refused(std::string_view words) const {
   return testing::AssertionFailure() << "status " << status << ", output '" << out << "', message '" << err << "'";
 }
 
-Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits) {
+Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, const ProgramLimits& limits) {
   // The sanitizers reserve terabytes, so a test of memory takes the plain program.
   return run_program(limits.memory_bytes != 0 ? CAIRN_PROGRAM : program_under_test(), folder, arguments, limits);
 }
 
+Outcome run_line(const TempDir& folder, const std::string& line, const ProgramLimits& limits) {
+  std::istringstream words(line);
+  return run_cairn(folder, {std::istream_iterator<std::string>(words), {}}, limits);
+}
+
 Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
-                    const std::vector<std::string>& arguments, ProgramLimits limits) {
+                    const std::vector<std::string>& arguments, const ProgramLimits& limits) {
   const TempDir streams;
   const std::string out = streams.write("out", "");
   const std::string err = streams.write("err", "");
@@ -57,11 +76,14 @@ Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
     limit(RLIMIT_CORE, 0);
     if (limits.memory_bytes != 0) limit(RLIMIT_DATA, limits.memory_bytes);
     if (limits.file_bytes != 0) limit(RLIMIT_FSIZE, limits.file_bytes);
+    if (limits.open_files != 0) limit(RLIMIT_NOFILE, limits.open_files);
+    std::signal(SIGINT, SIG_DFL);  // A shell ignores it for its jobs in the background.
     dup2(::open(out.c_str(), O_WRONLY), STDOUT_FILENO);
     dup2(::open(err.c_str(), O_WRONLY), STDERR_FILENO);
     if (chdir(folder.path().c_str()) == 0) execv(argv[0], argv.data());
     _exit(127);
   }
+  if (child > 0 && limits.signal) signal_when_told(child, limits.signal);
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("cannot run " + program.string());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), file_contents(out), file_contents(err)};

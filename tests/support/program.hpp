@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -26,13 +27,19 @@ struct Outcome {
 struct ProgramLimits {
   std::uint64_t memory_bytes = 0;  ///< Of data, stacks included; 0 for no limit.
   std::uint64_t file_bytes = 0;    ///< A write past this kills the program; 0 for no limit.
+  std::uint64_t open_files = 0;    ///< 0 for no limit.
+  /// Asked again and again while the program runs. The first answer that is not 0 is sent to it as a signal.
+  std::function<int()> signal;
 };
 
 /// Runs the real `cairn` program with `folder` as its working folder.
-Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, ProgramLimits limits = {});
+Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, const ProgramLimits& limits = {});
+
+/// The same, with the arguments between spaces.
+Outcome run_line(const TempDir& folder, const std::string& line, const ProgramLimits& limits = {});
 
 /// The same for a copy of it.
 Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
-                    const std::vector<std::string>& arguments, ProgramLimits limits = {});
+                    const std::vector<std::string>& arguments, const ProgramLimits& limits = {});
 
 }  // namespace cairn

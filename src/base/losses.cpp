@@ -1,0 +1,46 @@
+#include "base/losses.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace cairn {
+namespace {
+
+/// For the kinds whose names do not say enough.
+constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"air_in_lowest_layer", "it became solid"},
+    {"block_directions", "blocks that have no turned form, such as a door on its side"},
+    {"block_entities", "the contents of chests, the text of signs and the like"},
+    {"block_states", "each block became a cube of its colour"},
+    {"colors", "voxels that took the nearest colour that the format has"},
+    {"entities", "such as animals, item frames and paintings"},
+    {"invisible_voxels", "they became air"},
+    {"label_numbers", "labels outside 1 to 255 keep only a colour of their own"},
+    {"largest_color_error", "out of 255"},
+    {"objects", "only a mesh can hold a scene's objects"},
+    {"position", "the voxels had to move"},
+    {"surface_finish", "roughness or metalness"},
+});
+
+}  // namespace
+
+std::string describe_loss(std::string_view kind, std::uint64_t count) {
+  std::string text = fmt::format("{}: {}", kind, fmt::group_digits(count));
+  std::ranges::replace(text, '_', ' ');
+  const auto* found = std::ranges::find(kLossMeanings, kind, &std::pair<std::string_view, std::string_view>::first);
+  return found != kLossMeanings.end() ? fmt::format("{} ({})", text, found->second) : text;
+}
+
+tl::unexpected<Error> refuse_losses(const Losses& losses, const std::filesystem::path& output) {
+  std::vector<std::string> kinds;
+  for (const auto& [kind, count] : losses) kinds.push_back(fmt::format("{}: {}", kind, count));
+  return fail(ErrorCode::unsupported, "{}: it cannot hold all of the input ({}), so with --strict it is not written",
+              output.string(), fmt::join(kinds, "; "));
+}
+
+}  // namespace cairn
