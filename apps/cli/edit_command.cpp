@@ -22,6 +22,7 @@ class EditCommand : public Command {
              "cairn edit harbor.cairn add --line 100,40,100,180,55,140,1.5 --color 8b5a2b",
              "cairn edit harbor.cairn paint --flood 64,29,356 --within 0,0,300,127,63,400 --color ff0000",
              "cairn edit harbor.cairn replace --from 336699 --color 2a9d8f",
+             "cairn edit home.cairn replace --from-block oak_stairs --block spruce_stairs",
              "cairn edit harbor.cairn stamp --model well.vox --at 40,30,12 --turn 1 --mirror x",
              "cairn edit harbor.cairn --script steps.txt"}};
   }
@@ -50,24 +51,40 @@ class EditCommand : public Command {
     }
     const auto edit = step_.edit(context);
     if (!edit) return world_.named(edit.error());
-    const auto changed = world->apply(*edit);
+    const auto changed = apply(*world, *edit);
     if (!changed) return named_once(changed.error());
-    return Report{Json::object({{"changed", *changed}}),
+    return Report{Json::object({{"changed", *changed}, {"lost", warn_of_lost()}}),
                   fmt::format("Changed {} voxel{}\n", count_text(*changed), *changed == 1 ? "" : "s")};
   }
 
  private:
+  /// Also counts what a stamp cannot carry over.
+  Result<std::uint64_t> apply(World& world, const Edit& edit) {
+    if (const Stamp* stamp = std::get_if<Stamp>(&edit)) {
+      const auto unturned = count_unturned_blocks(*stamp);
+      if (!unturned) return unturned;
+      if (*unturned != 0) lost_["block_directions"] += *unturned;
+      for (const auto& [kind, count] : lost_in_reading(stamp->model)) lost_[kind] += count;
+    }
+    return world.apply(edit);
+  }
+
+  const Losses& warn_of_lost() const {
+    warn_of_losses(world_.path.string() + ": stamping left out", lost_);
+    return lost_;
+  }
+
   /// The file's own errors have its name already, and a brush's do not.
   tl::unexpected<Error> named_once(Error error) const {
     if (error.code == ErrorCode::damaged) error.message += "; see 'cairn verify'";
     return error.message.starts_with(world_.path.string() + ": ") ? tl::unexpected(error) : world_.named(error);
   }
 
-  Result<Report> run_script(World& world, const std::vector<ScriptStep>& steps, const std::string& name) const {
+  Result<Report> run_script(World& world, const std::vector<ScriptStep>& steps, const std::string& name) {
     std::FILE* out = json_only ? stderr : stdout;
     std::uint64_t total = 0;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-      auto changed = world.apply(steps[i].edit);
+      auto changed = apply(world, steps[i].edit);
       if (!changed) {
         changed.error().message += fmt::format("; stopped at line {} of {}", steps[i].line, name);
         return named_once(changed.error());
@@ -78,11 +95,12 @@ class EditCommand : public Command {
                                                                std::generic_category().message(errno), i + 1)});
       }
     }
-    return Report{Json::object({{"steps", steps.size()}, {"changed", total}}), ""};
+    return Report{Json::object({{"steps", steps.size()}, {"changed", total}, {"lost", warn_of_lost()}}), ""};
   }
 
   Input world_;
   Step step_;
+  Losses lost_;
   std::optional<std::filesystem::path> script_;
 };
 

@@ -42,15 +42,22 @@ Value<glm::bvec3> axes_value() {
           }};
 }
 
-Value<Material> block_value() { return {"STATE", block_material}; }
+/// A block is checked later, against the world, which may hold ones that Cairn does not know.
+Value<std::string> block_value(const std::string& name) {
+  return {name, [](std::string_view text) { return std::string(text); }};
+}
 
-/// From whichever of a colour, a palette index and a block was given. `names` are their options.
-Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const std::optional<Material>& block,
-                   const Snapshot& world, std::string_view names) {
-  if (std::ranges::count(std::array{color.has_value(), index.has_value(), block.has_value()}, true) != 1)
-    return usage_error(fmt::format("give one of {}", names));
+Result<void> check_one_given(bool color, bool index, bool block, std::string_view names) {
+  if (std::ranges::count(std::array{color, index, block}, true) == 1) return {};
+  return usage_error(fmt::format("give one of {}", names));
+}
+
+/// From whichever of a colour, a palette index and a block was given.
+Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const std::optional<std::string>& block,
+                   const Snapshot& world) {
   if (color) return Ink(*color);
-  if (block) return Ink(*block);
+  if (block)
+    return block_material(*block, world.materials()).and_then([](const Material& m) { return Result<Ink>(m); });
   const auto materials = world.materials();
   const auto found = std::ranges::find_if(materials, [&](const Material& each) { return each.palette_index == index; });
   if (found == materials.end()) return usage_error(fmt::format("the world has no palette index {}", index.value_or(0)));
@@ -71,10 +78,12 @@ void Step::declare(Options& options) {
   options.add_flag("--any-solid", any_solid_, "Let a flood cross all solid voxels, whatever their colour");
   options.add("--color", color_, color_value(), "What add, paint and replace leave");
   options.add("--index", index_, int_value(0, 255), "In place of --color: an entry of the world's palette");
-  options.add("--block", block_, block_value(), "In place of --color: a Minecraft block, as in oak_slab[type=top]");
+  options.add("--block", block_, block_value("STATE"),
+              "In place of --color: a Minecraft block, as in oak_slab[type=top]");
   options.add("--from", from_, color_value(), "The colour to replace");
   options.add("--from-index", from_index_, int_value(0, 255), "In place of --from: an entry of the world's palette");
-  options.add("--from-block", from_block_, block_value(), "In place of --from: a Minecraft block, in any biome");
+  options.add("--from-block", from_block_, block_value("PATTERN"),
+              "In place of --from: Minecraft blocks, as in oak_stairs or *_slab[type=top]");
   options.add("--model", model_, path_value(), "The file to stamp");
   options.add("--at", at_, cell_value(), "Where the lowest corner of the stamp lands");
   options.add("--turn", turns_, turns_value(), "Quarter turns of the stamp: about Y, or about X, then Y, then Z");
@@ -125,7 +134,9 @@ Result<void> Step::check_options() const {
     return usage_error(fmt::format("{} takes one shape: {}", verb, fmt::join(kShapeOptions, ", ")));
   }
   if (flood_ && !within_) return usage_error("--flood needs a bound: give --within BOX");
-  return {};
+  if (verb_ == Verb::remove || verb_ == Verb::stamp) return {};
+  return check_one_given(color_.has_value(), index_.has_value(), block_.has_value(),
+                         "--color RRGGBB, --index N and --block STATE");
 }
 
 std::optional<Shape> Step::shape() const {
@@ -150,13 +161,24 @@ Result<Edit> Step::stamp(StepContext& context) const {
 Result<Edit> Step::brush(const Snapshot& world) const {
   const Shape region = shape().value_or(Box{});
   if (verb_ == Verb::remove) return Edit(Remove{region});
-  return ink_of(color_, index_, block_, world, "--color RRGGBB, --index N and --block STATE")
-      .and_then([&](const Ink& ink) -> Result<Edit> {
-        if (verb_ == Verb::add) return Edit(Add{region, ink});
-        if (verb_ == Verb::paint) return Edit(Paint{region, ink});
-        return ink_of(from_, from_index_, from_block_, world, "--from RRGGBB, --from-index N and --from-block STATE")
-            .and_then([&](const Ink& from) { return Result<Edit>(Replace{from, ink, shape()}); });
-      });
+  return ink_of(color_, index_, block_, world).and_then([&](const Ink& ink) -> Result<Edit> {
+    if (verb_ == Verb::add) return Edit(Add{region, ink});
+    return verb_ == Verb::paint ? Edit(Paint{region, ink}) : replacement(ink, world);
+  });
+}
+
+Result<Edit> Step::replacement(const Ink& ink, const Snapshot& world) const {
+  const auto given = check_one_given(from_.has_value(), from_index_.has_value(), from_block_.has_value(),
+                                     "--from RRGGBB, --from-index N and --from-block PATTERN");
+  if (!given) return tl::unexpected(given.error());
+  if (!from_block_) {
+    return ink_of(from_, from_index_, {}, world).and_then([&](const Ink& from) {
+      return Result<Edit>(Replace{from, ink, shape()});
+    });
+  }
+  ReplaceBlocks replace{*from_block_, ink, shape()};
+  if (block_) replace.to = *block_;
+  return check_block_pattern(*from_block_, world.materials()).and_then([&] { return Result<Edit>(replace); });
 }
 
 Result<Edit> Step::edit(StepContext& context) const {

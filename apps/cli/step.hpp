@@ -38,6 +38,7 @@ class Step {
   Result<void> check_options() const;
   Result<Edit> stamp(StepContext& context) const;
   Result<Edit> brush(const Snapshot& world) const;
+  Result<Edit> replacement(const Ink& ink, const Snapshot& world) const;
   std::optional<Shape> shape() const;
 
   std::optional<Verb> verb_;
@@ -50,8 +51,8 @@ class Step {
   bool any_solid_ = false;
   std::optional<Color> color_;
   std::optional<int> index_;
-  std::optional<Material> block_;
-  std::optional<Material> from_block_;
+  std::optional<std::string> block_;
+  std::optional<std::string> from_block_;
   std::optional<Color> from_;
   std::optional<int> from_index_;
   std::optional<std::filesystem::path> model_;

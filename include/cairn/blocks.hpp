@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,13 @@ namespace cairn {
 /// goes by its name and properties. A name, property or value that the game cannot have is an error. Air has no
 /// opacity, and brushes take it as air.
 Result<Material> block_material(std::string_view state);
+
+/// The same, but the blocks of `known` are accepted too: a world may be from a newer game than Cairn knows.
+Result<Material> block_material(std::string_view state, std::span<const Material> known);
+
+/// A pattern is a block's name, with * for any text, and any of its properties: "oak_stairs", "*_stairs[half=top]".
+/// Fails if it is malformed, or if no block of the game and none of `known` could fit it.
+Result<void> check_block_pattern(std::string_view pattern, std::span<const Material> known = {});
 
 /// The names of the game's own blocks, in order, as in "minecraft:acacia_button".
 std::vector<std::string> block_names();

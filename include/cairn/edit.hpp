@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <variant>
 
 #include "cairn/world.hpp"
@@ -72,7 +73,16 @@ struct Replace {
   std::optional<Shape> within;  ///< By default the whole world, however large.
 };
 
-/// Copies the solid voxels of a model into the world.
+/// Replaces the Minecraft blocks that fit a pattern, such as "oak_stairs" or "*_stairs[half=top]".
+struct ReplaceBlocks {
+  std::string from;
+  /// A block's name with any of its properties, or an ink. Each property that is not given here, and that both blocks
+  /// have, is kept: stairs keep their facing, half and shape.
+  std::variant<std::string, Ink> to;
+  std::optional<Shape> within;  ///< By default the whole world, however large. Replacing "air" needs one.
+};
+
+/// Copies the solid voxels of a model into the world. Minecraft blocks turn with it.
 struct Stamp {
   Snapshot model;
   Vec3i at{0, 0, 0};         ///< Where the lowest corner of its bounds lands, once it is mirrored and turned.
@@ -81,12 +91,16 @@ struct Stamp {
 };
 
 /// Any brush. It is a class so that other headers can name it.
-struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp> {
+struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp, ReplaceBlocks> {
   using variant::variant;
 };
 
 /// Fails at once if no world would accept `edit`: it is too large, or one of its numbers has no meaning.
 Result<void> validate(const Edit& edit);
+
+/// How many of the stamp's blocks have no turned form, such as a door on its side. They keep their state as far as they
+/// must.
+Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp);
 
 /// A world of exactly the voxels that `edit` would change in `world`, all in `color`. An `opacity` below 255 makes a
 /// ghost, which can be seen through and casts no shadow.
@@ -97,13 +111,13 @@ Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = 
 struct Difference {
   std::uint64_t added = 0;    ///< Air before, and solid after.
   std::uint64_t removed = 0;  ///< Solid before, and air after.
-  std::uint64_t changed = 0;  ///< Solid in both, with different surface colours.
+  std::uint64_t changed = 0;  ///< Solid in both, and different.
 
   friend constexpr bool operator==(const Difference&, const Difference&) = default;
 };
 
-/// Compares one tier of any two worlds, by block state where both have one and else by colour. Between snapshots of one
-/// world, the cost follows what was edited.
+/// Compares one tier of any two worlds: by block state where both have one, and else by colour, opacity, emission,
+/// roughness and metalness. Between snapshots of one world, the cost follows what was edited.
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier = 0);
 
 }  // namespace cairn

@@ -3,10 +3,12 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 target_sources(cairn PRIVATE
   block_colors.cpp
   block_list.cpp
+  block_pattern.cpp
   block_shapes.cpp
   block_state.cpp
   block_table.cpp
   block_traits.cpp
+  block_turning.cpp
   face_visibility.cpp)
 
 target_sources(cairn PRIVATE

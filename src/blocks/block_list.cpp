@@ -14,6 +14,7 @@ namespace {
 /// Properties, as in "[half=lower|upper,open=false|true]" with the defaults first; then lines of the blocks with them.
 const std::initializer_list<const char*> block_list{
 #include "blocks/block_list.inc"
+#include "blocks/newer_blocks.inc"
 };
 
 /// Each line is an id, then each of its states after its data value.
@@ -97,19 +98,27 @@ void modernize(BlockState& state, int data_version) {
 
 bool is_listed(const BlockState& state) { return state.is_vanilla() && listed_properties(state.path()) != nullptr; }
 
+std::string_view likely_values(const BlockState& state, std::string_view key) {
+  for (std::string_view rest = likely_properties(state.path()); !rest.empty();) {
+    std::string_view values = take_until(rest, ',');
+    if (take_until(values, '=') == key) return values;
+  }
+  return {};
+}
+
+bool is_among(std::string_view value, std::string_view values) {
+  while (!values.empty()) {
+    if (take_until(values, '|') == value) return true;
+  }
+  return false;
+}
+
 Result<void> check_properties(const BlockState& state) {
-  const std::string_view* listed = state.is_vanilla() ? listed_properties(state.path()) : nullptr;
-  if (listed == nullptr) return {};
+  if (!is_listed(state)) return {};
   for (const auto& [key, value] : state.properties) {
-    std::string_view values;
-    for (std::string_view rest = *listed; !rest.empty() && values.empty();) {
-      std::string_view property = take_until(rest, ',');
-      if (take_until(property, '=') == key) values = property;
-    }
+    const std::string_view values = likely_values(state, key);
     if (values.empty()) return fail(ErrorCode::invalid_argument, "{} has no property \"{}\"", state.name, key);
-    bool found = false;
-    for (std::string_view rest = values; !rest.empty() && !found;) found = take_until(rest, '|') == value;
-    if (!found) {
+    if (!is_among(value, values)) {
       return fail(ErrorCode::invalid_argument, "{} has no {}={}; the values are {}", state.name, key, value, values);
     }
   }

@@ -13,11 +13,18 @@ inline constexpr int kUnknownDataVersion = 0;
 constexpr bool has_first_names(int data_version) { return data_version >= 1451 && data_version < 1802; }
 
 /// Gives a state that was stored under `data_version` today's name, and the defaults of the properties that it lacks.
-/// A block newer than the list takes after its kind, as poplar stairs do after oak stairs. Modded blocks stay as they
+/// A block newer than the list takes after its kind, as elm stairs would after oak stairs. Modded blocks stay as they
 /// are.
 void modernize(BlockState& state, int data_version = kUnknownDataVersion);
 
 bool is_listed(const BlockState& state);
+
+/// The values of one property, as in "bottom|top|double", or nothing if the block lacks it. A block that is not listed,
+/// modded or not, takes after a listed one whose name ends as its name does.
+std::string_view likely_values(const BlockState& state, std::string_view key);
+
+/// Whether `value` is one of such a list.
+bool is_among(std::string_view value, std::string_view values);
 
 /// Fails if the block is listed, and has no such property or value.
 Result<void> check_properties(const BlockState& state);

@@ -156,8 +156,9 @@ BlockBoxes rail(const BlockState& state) {
   if (first == "ascending") {
     return toward(boxes("2,0,12,14,4,16 2,4,8,14,8,12 2,8,4,14,12,8 2,12,0,14,16,4"), shape);
   }
-  BlockBoxes all = toward(boxes("2,0,0,4,1,12 12,0,0,14,1,12 4,0,1,12,1,3 4,0,5,12,1,7"), first);
-  append(all, toward(boxes("2,0,0,4,1,4 12,0,0,14,1,4 4,0,1,12,1,3 4,0,5,12,1,7"), shape.empty() ? "south" : shape));
+  const BlockBoxes half = boxes("2,0,0,4,1,8 12,0,0,14,1,8 4,0,1,12,1,3 4,0,5,12,1,7");
+  BlockBoxes all = toward(half, first);
+  append(all, toward(half, shape.empty() ? "south" : shape));
   return all;
 }
 

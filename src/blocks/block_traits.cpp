@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "blocks/block_colors.hpp"
-#include "blocks/block_list.hpp"
 #include "blocks/block_shapes.hpp"
-#include "cairn/blocks.hpp"
 
 namespace cairn {
 namespace {
@@ -110,7 +107,7 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
     {"vine glow_lichen sculk_vein resin_clump", Bulk::slight, "", shapes::vine},
     {"big_dripleaf", Bulk::solid, "", shapes::dripleaf},
     {"azalea flowering_azalea", Bulk::open, "0,8,0,16,16,16 7,0,7,9,8,9"},
-    {"bamboo", Bulk::open, "6,0,6,9,16,9"},
+    {"bamboo", Bulk::open, "6,0,6,10,16,10"},
     {"chorus_plant", Bulk::open, "", shapes::chorus},
     {"cocoa", Bulk::slight, "5,4,1,11,12,7"},
     {"spore_blossom", Bulk::slight, "2,13,2,14,16,14"},
@@ -255,17 +252,6 @@ Material material_of(const BlockState& state, const BlockTraits& traits, const B
           .block = state.text(),
           .form = traits.form,
           .tint = biome.of(recorded_tint(traits))};
-}
-
-Result<Material> block_material(std::string_view state) {
-  CAIRN_ASSIGN(BlockState block, BlockState::parse(state));
-  modernize(block);
-  CAIRN_TRY(check_properties(block));
-  if (block.is_vanilla() && !is_listed(block) && !color_of(block)) {
-    return fail(ErrorCode::invalid_argument, "there is no block {}; a modded one needs its namespace, as in mod:{}",
-                block.name, block.path());
-  }
-  return material_of(block, traits_of(block));
 }
 
 }  // namespace cairn

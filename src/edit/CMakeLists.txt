@@ -5,6 +5,7 @@ target_sources(cairn PRIVATE
   history.cpp
   ink.cpp
   recolor.cpp
+  replace_blocks.cpp
   shapes.cpp
   stamp.cpp
   world.cpp)

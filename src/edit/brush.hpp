@@ -24,6 +24,7 @@ Result<void> check(const Add& add);
 Result<void> check(const Remove& remove);
 Result<void> check(const Paint& paint);
 Result<void> check(const Replace& replace);
+Result<void> check(const ReplaceBlocks& replace);
 Result<void> check(const Stamp& stamp);
 
 // Each edit must have passed its `check`. The world gains the materials that the brush needs.
@@ -31,6 +32,7 @@ Result<Brush> brush_for(const Add& add, WorldState& world);
 Result<Brush> brush_for(const Remove& remove, WorldState& world);
 Result<Brush> brush_for(const Paint& paint, WorldState& world);
 Result<Brush> brush_for(const Replace& replace, WorldState& world);
+Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world);
 Result<Brush> brush_for(const Stamp& stamp, WorldState& world);
 
 }  // namespace cairn

@@ -1,6 +1,8 @@
 // An uncoloured voxel shows the top of its run, so a chunk that two worlds share can still look different in them. That
 // needs a differing chunk above it, which therefore also answers for the shared chunks right below.
 
+#include <cmath>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "cairn/edit.hpp"
@@ -20,7 +22,19 @@ struct Side {
   std::vector<std::size_t> blocks;  ///< For each material: a number for its block state, or 0 if it has none.
 
   std::size_t block(Voxel voxel) const { return voxel.is_material() ? blocks[voxel.material_id()] : 0; }
+
+  /// A plain colour has the default material's finish.
+  const Material& material(Voxel voxel) const {
+    static const Material plain;
+    return voxel.is_material() ? materials[voxel.material_id()] : plain;
+  }
 };
+
+/// Files hold these numbers as decimal text, so they are compared to a part in a thousand.
+bool finishes_differ(const Material& a, const Material& b) {
+  const auto differ = [](float x, float y) { return std::abs(x - y) > 1e-3f * std::max({1.0f, x, y}); };
+  return differ(a.emission, b.emission) || differ(a.roughness, b.roughness) || differ(a.metalness, b.metalness);
+}
 
 /// Sides that are made with one `numbers` give equal states equal numbers.
 Side side_of(const Index& index, std::span<const Material> materials,
@@ -90,8 +104,8 @@ class Comparer {
         const int y = 31 - std::countl_zero(left);
         const std::uint32_t cells = (bare >> y & 1) != 0 ? run_down(both.words[column], y) & bare : 1u << y;
         const Vec3i cell = column_cell(place, column, y);
-        CAIRN_ASSIGN(const Voxel from, a_reader_.surface(cell));
-        CAIRN_ASSIGN(const Voxel to, b_reader_.surface(cell));
+        CAIRN_ASSIGN(const Voxel from, shown_voxel(a_, a_reader_, a, cell));
+        CAIRN_ASSIGN(const Voxel to, shown_voxel(b_, b_reader_, b, cell));
         if (look_different(from, to)) found_.changed += std::popcount(cells);
         left &= ~cells;
       }
@@ -132,9 +146,18 @@ class Comparer {
       const Vec3i cell = column_cell(place, column, 31);
       CAIRN_ASSIGN(const Voxel from, top_voxel(a_reader_, cell));
       CAIRN_ASSIGN(const Voxel to, top_voxel(b_reader_, cell));
-      if (look_different(from, to)) columns.push_back(column);
+      if (from.color(a_.materials) != to.color(b_.materials)) columns.push_back(column);
     }
     return columns;
+  }
+
+  /// An uncoloured voxel takes only its colour from the top of its run.
+  static Result<Voxel> shown_voxel(const Side& side, ColumnReader& reader, const Chunk& chunk, Vec3i cell) {
+    const Voxel own = chunk.at(cell);
+    if (!own.is_uncolored()) return own;
+    CAIRN_ASSIGN(const Voxel top, reader.surface(cell));
+    const auto color = top.color(side.materials);
+    return color ? Voxel::colored(*color) : own;
   }
 
   static Result<Voxel> top_voxel(ColumnReader& reader, Vec3i cell) {
@@ -144,7 +167,9 @@ class Comparer {
 
   bool look_different(Voxel from, Voxel to) const {
     if (a_.block(from) != 0 && b_.block(to) != 0) return a_.block(from) != b_.block(to);
-    return from.color(a_.materials) != to.color(b_.materials);
+    if (from.color(a_.materials) != to.color(b_.materials)) return true;
+    if (from.opacity(a_.materials) != to.opacity(b_.materials)) return true;
+    return (from.is_material() || to.is_material()) && finishes_differ(a_.material(from), b_.material(to));
   }
 
   const Side& a_;

@@ -12,7 +12,7 @@ namespace {
 Result<std::uint64_t> bytes_replaced(const WorldState& before, const WorldState& after) {
   const auto node_bytes = [](const Node& node) { return sizeof(Node) + node.children.capacity() * sizeof(Slot); };
   std::uint64_t bytes = sizeof(WorldState) + before.tiers.size() * sizeof(Index);
-  if (before.material_table != after.material_table) bytes += before.materials().size_bytes();
+  if (before.materials().data() != after.materials().data()) bytes += before.materials().size_bytes();
   const auto count = [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& /*now*/) -> Result<bool> {
     if (const Chunk* chunk = std::get_if<Chunk>(&old.content)) bytes += chunk->memory_bytes();
     const NodePtr* node = std::get_if<NodePtr>(&old.content);

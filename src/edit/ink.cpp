@@ -27,26 +27,18 @@ Result<void> check_ink(const Ink& ink) {
   return {};
 }
 
-std::vector<Voxel> adopt_materials(std::span<const Material> materials, WorldState& world) {
-  std::shared_ptr<std::vector<Material>> grown;
-  std::vector<Voxel> voxels;
-  voxels.reserve(materials.size());
-  for (const Material& material : materials) {
-    const auto id = std::ranges::find(*world.material_table, material) - world.material_table->begin();
-    if (id == std::ssize(world.materials())) {
-      if (!grown) world.material_table = grown = std::make_shared<std::vector<Material>>(*world.material_table);
-      grown->push_back(material);
-    }
-    voxels.push_back(Voxel::of_material(static_cast<std::uint32_t>(id), material));
-  }
-  return voxels;
+Voxel adopt_material(const Material& material, WorldState& world) {
+  const auto count = static_cast<std::uint32_t>(world.materials().size());
+  const std::uint32_t id = world.material_table->find(material).value_or(count);
+  if (id == count) world.material_table = std::make_shared<const MaterialList>(world.material_table->with(material));
+  return Voxel::of_material(id, material);
 }
 
 Voxel voxel_of(const Ink& ink, WorldState& world) {
   if (const Color* color = std::get_if<Color>(&ink)) return Voxel::colored(*color);
   const auto& material = std::get<Material>(ink);
   if (BlockState{material.block, {}}.is_air()) return {};
-  return adopt_materials({&material, 1}, world).front();
+  return adopt_material(material, world);
 }
 
 int put_voxel(ChunkDraft& draft, const Chunk& before, const ChunkMask& cells, Voxel voxel) {

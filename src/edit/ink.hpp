@@ -8,8 +8,8 @@ namespace cairn {
 
 Result<void> check_ink(const Ink& ink);
 
-/// A voxel for each of `materials`. Those that are new join the end of the world's table.
-std::vector<Voxel> adopt_materials(std::span<const Material> materials, WorldState& world);
+/// A material that is new joins the end of the world's table.
+Voxel adopt_material(const Material& material, WorldState& world);
 
 Voxel voxel_of(const Ink& ink, WorldState& world);
 

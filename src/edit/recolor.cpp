@@ -10,10 +10,6 @@ namespace {
 /// The cells of a chunk that a brush may change.
 using Filter = std::function<ChunkMask(const Chunk&)>;
 
-Result<void> check_shape(const Shape& shape) {
-  return std::visit([](const auto& each) { return check(each); }, shape);
-}
-
 ChunkEdit fill_chunk(const Selection& selection, const Filter& filter, Voxel voxel, Vec3i place, const Chunk& before) {
   const bool covered = selection.cover(chunk_box(place)) == Cover::all;
   if (covered && !filter) return {Chunk(voxel), count_unlike(before, voxel)};
@@ -26,7 +22,7 @@ ChunkEdit fill_chunk(const Selection& selection, const Filter& filter, Voxel vox
 }
 
 Result<Brush> filling(const Shape& shape, const WorldState& world, Voxel voxel, const Filter& filter = {}) {
-  CAIRN_ASSIGN(const Selection selection, std::visit([&](const auto& each) { return select(each, world); }, shape));
+  CAIRN_ASSIGN(const Selection selection, select_shape(shape, world));
   return Brush{.bounds = selection.bounds,
                .may_touch = [cover = selection.cover](const Box& cells) { return cover(cells) != Cover::none; },
                .fills_air = !filter && !voxel.is_air(),

@@ -38,4 +38,12 @@ Result<Selection> select(const Flood& flood, const WorldState& world);
 /// The part of `cells` that lies in the chunk at `place`.
 ChunkMask mask_of_box(const Box& cells, Vec3i place);
 
+inline Result<void> check_shape(const Shape& shape) {
+  return std::visit([](const auto& each) { return check(each); }, shape);
+}
+
+inline Result<Selection> select_shape(const Shape& shape, const WorldState& world) {
+  return std::visit([&](const auto& each) { return select(each, world); }, shape);
+}
+
 }  // namespace cairn

@@ -1,8 +1,10 @@
 #include <glm/common.hpp>
 
 #include "base/error.hpp"
+#include "blocks/block_turning.hpp"
 #include "edit/brush.hpp"
 #include "edit/ink.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
@@ -10,23 +12,14 @@ namespace {
 /// Maps cells between a model and the world.
 class Placement {
  public:
-  Placement(const Stamp& stamp, const Box& model) : model_(model), at_(stamp.at), reversed_(stamp.mirror) {
-    for (int about = 0; about < 3; ++about) {
-      // A quarter turn takes (u, v) to (-v, u).
-      const int u = (about + 1) % 3;
-      const int v = (about + 2) % 3;
-      for (int turn = 0; turn < (stamp.turns[about] & 3); ++turn) {
-        std::swap(source_axis_[u], source_axis_[v]);
-        std::swap(reversed_[u], reversed_[v]);
-        reversed_[u] = !reversed_[u];
-      }
-    }
-  }
+  Placement(const Stamp& stamp, const Box& model)
+      : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)) {}
 
   /// Of the model in the world, as far as coordinates reach.
   Box bounds() const {
     Vec3l last = at_;
-    for (int axis = 0; axis < 3; ++axis) last[axis] += model_.max[source_axis_[axis]] - model_.min[source_axis_[axis]];
+    for (int axis = 0; axis < 3; ++axis)
+      last[axis] += model_.max[symmetry_.source_axis[axis]] - model_.min[symmetry_.source_axis[axis]];
     return {at_, glm::min(last, Vec3l(Box::everywhere().max))};
   }
 
@@ -34,8 +27,8 @@ class Placement {
   Vec3i to_world(Vec3i cell) const {
     Vec3i placed = at_;
     for (int axis = 0; axis < 3; ++axis) {
-      const int from = source_axis_[axis];
-      placed[axis] += reversed_[axis] ? model_.max[from] - cell[from] : cell[from] - model_.min[from];
+      const int from = symmetry_.source_axis[axis];
+      placed[axis] += symmetry_.reversed[axis] ? model_.max[from] - cell[from] : cell[from] - model_.min[from];
     }
     return placed;
   }
@@ -49,17 +42,16 @@ class Placement {
   Vec3i to_model(Vec3i placed) const {
     Vec3i cell{};
     for (int axis = 0; axis < 3; ++axis) {
-      const int from = source_axis_[axis];
+      const int from = symmetry_.source_axis[axis];
       const int along = placed[axis] - at_[axis];
-      cell[from] = reversed_[axis] ? model_.max[from] - along : model_.min[from] + along;
+      cell[from] = symmetry_.reversed[axis] ? model_.max[from] - along : model_.min[from] + along;
     }
     return cell;
   }
 
   Box model_;
   Vec3i at_;
-  glm::bvec3 reversed_;         // For each axis of the world.
-  Vec3i source_axis_{0, 1, 2};  // Likewise: the model's axis that lies along it.
+  CubeSymmetry symmetry_;
 };
 
 /// What lands in one chunk of the world. The fills of the model's bricks stay masks, and so stay cheap to store.
@@ -138,7 +130,45 @@ class Imprint {
   std::vector<std::pair<Voxel, Vec3i>> details_;
 };
 
+/// Returns whether the material has a turned form, as all but some blocks do.
+bool turn_material(Material& material, const CubeSymmetry& symmetry) {
+  if (material.block.empty() || symmetry == CubeSymmetry{}) return true;
+  const Result<BlockState> state = BlockState::parse(material.block);
+  if (!state) return false;
+  const TurnedBlock turned = turn_block(*state, symmetry);
+  if (turned.state != *state) material.block = turned.state.text();
+  return turned.exact;
+}
+
+/// For each of the model's materials, the world's voxel. The world gains the model's palette, and the turned forms of
+/// the other materials that are in use: a part of a save names thousands that it does not hold.
+Result<std::vector<Voxel>> adopt_turned_materials(const Stamp& stamp, WorldState& world) {
+  const WorldState& model = Internals::state(stamp.model);
+  std::vector<Voxel> voxels(model.materials().size());
+  if (voxels.empty()) return voxels;
+  CAIRN_ASSIGN(const TierCounts counts, counts_of(model.tiers[0]));
+  for (std::uint32_t id = 0; id < voxels.size(); ++id) {
+    if (!counts.materials.contains(id) && !model.materials()[id].palette_index) continue;
+    Material material = model.materials()[id];
+    turn_material(material, CubeSymmetry::of(stamp.mirror, stamp.turns));
+    voxels[id] = adopt_material(material, world);
+  }
+  return voxels;
+}
+
 }  // namespace
+
+Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp) {
+  const WorldState& model = Internals::state(stamp.model);
+  const CubeSymmetry symmetry = CubeSymmetry::of(stamp.mirror, stamp.turns);
+  std::uint64_t unturned = 0;
+  if (model.materials().empty() || symmetry == CubeSymmetry{}) return unturned;
+  CAIRN_ASSIGN(const TierCounts counts, counts_of(model.tiers[0]));
+  for (const auto& [id, cells] : counts.materials) {
+    if (Material material = model.materials()[id]; !turn_material(material, symmetry)) unturned += cells;
+  }
+  return unturned;
+}
 
 Result<void> check(const Stamp& stamp) {
   const Box& bounds = Internals::state(stamp.model).tiers[0].bounds();
@@ -150,8 +180,8 @@ Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
   const Index& model = state.tiers[0];
   if (model.bounds().empty()) return Brush{};
   const Placement placement(stamp, model.bounds());
-  const auto edit = [=, materials = adopt_materials(state.materials(), world)](
-                        Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
+  CAIRN_ASSIGN(const std::vector<Voxel> materials, adopt_turned_materials(stamp, world));
+  const auto edit = [=](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
     Imprint imprint(placement, materials, place);
     CAIRN_TRY(model.for_each_chunk(imprint.source(), [&](Vec3i index, const Slot& slot) -> Result<void> {
       CAIRN_ASSIGN(const Chunk chunk, model.load(slot, index));

@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "formats/open.hpp"
 #include "lod/ladder.hpp"
+#include "store/world_pool.hpp"
 
 namespace cairn {
 namespace {
@@ -107,7 +108,7 @@ class Field {
 class SceneReader {
  public:
   SceneReader(std::filesystem::path folder, const OpenOptions& options)
-      : folder_(std::move(folder)), options_(&options) {}
+      : folder_(std::move(folder)), options_(&options), pool_(options.max_memory) {}
 
   Result<Scene> read(const Field& root) {
     CAIRN_TRY(root.expect_object({"world", "objects"}));
@@ -116,7 +117,9 @@ class SceneReader {
       scene_.set_world(std::move(world));
     } else {
       // Empty, but with the tiers that every file's world has.
-      CAIRN_ASSIGN(const WorldState nothing, build_ladder({.source = {.format = "scene"}}, LodRule::silhouette));
+      CAIRN_ASSIGN(
+          const WorldState nothing,
+          build_ladder({.source = {.format = "scene"}, .memory_cap = options_->max_memory}, LodRule::silhouette));
       scene_.set_world(Internals::snapshot(nothing));
     }
     CAIRN_TRY(root["objects"].for_each([&](const Field& object) { return add(object); }));
@@ -133,9 +136,11 @@ class SceneReader {
     std::filesystem::path real = weakly_canonical(folder_ / name, error);
     if (error) real = folder_ / name;
     if (!by_file_.contains(real)) {
-      const auto world = open(folder_ / name, *options_);
+      const auto world = open(folder_ / name, *options_).and_then([&](const World& opened) {
+        return named(folder_ / name, pool_.adopt(opened.snapshot()));
+      });
       if (!world) return fail(world.error().code, "{}: {}", field.name(), world.error().message);
-      by_file_.emplace(real, world->snapshot());
+      by_file_.emplace(real, *world);
     }
     return by_name_[name] = by_file_[real];
   }
@@ -194,6 +199,7 @@ class SceneReader {
 
   std::filesystem::path folder_;
   const OpenOptions* options_;
+  WorldPool pool_;
   std::map<std::string, Snapshot> by_name_;
   std::map<std::filesystem::path, Snapshot> by_file_;
   Scene scene_;

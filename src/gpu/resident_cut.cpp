@@ -28,9 +28,8 @@ bool is_version_of(const ShownWorld& a, const ShownWorld& b) {
   const WorldState& before = Internals::state(a.snapshot);
   const WorldState& after = Internals::state(b.snapshot);
   if (a.top != b.top || before.tiers[0].source() != after.tiers[0].source()) return false;
-  if (before.material_table == after.material_table) return true;
-  const auto [first, second] = std::ranges::mismatch(before.materials(), after.materials());
-  return first == before.materials().end() || second == after.materials().end();
+  return before.material_table->starts_with(*after.material_table) ||
+         after.material_table->starts_with(*before.material_table);
 }
 
 }  // namespace

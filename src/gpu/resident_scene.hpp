@@ -26,7 +26,7 @@ class ResidentScene {
  private:
   /// A table of materials with its looks.
   struct Wardrobe {
-    std::shared_ptr<const std::vector<Material>> materials;
+    std::shared_ptr<const MaterialList> materials;
     std::shared_ptr<const Looks> looks;
     Block table;
     std::uint32_t used = 0;

@@ -62,7 +62,7 @@ class FaceRules {
   std::span<const ModelGroups> add_model(const Look& look);
   const CubeLook* add_cube(const Look& look);
 
-  std::shared_ptr<const std::vector<Material>> materials_;
+  std::shared_ptr<const MaterialList> materials_;
   std::shared_ptr<const Looks> looks_;
   bool has_models_ = false;
   std::array<CellRule, 256> by_tag_;

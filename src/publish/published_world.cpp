@@ -25,7 +25,7 @@ Result<MaterialNames> read_materials(Cursor& input) {
     if (!material) return malformed();
     materials.push_back(std::move(*material));
   }
-  return MaterialNames(std::make_shared<const std::vector<Material>>(std::move(materials)));
+  return MaterialNames(std::make_shared<const MaterialList>(std::move(materials)));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@ target_link_libraries(cairn PRIVATE PkgConfig::storage)
 
 target_sources(cairn PRIVATE
   # The codec.
+  chunk_cache.cpp
   chunk_decoder.cpp
   chunk_encoder.cpp
   material_names.cpp
@@ -25,6 +26,7 @@ target_sources(cairn PRIVATE
   verify.cpp
   vfs.cpp
   world_file.cpp
+  world_pool.cpp
   # Shards.
   merge.cpp
   part.cpp

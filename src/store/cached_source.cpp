@@ -3,20 +3,12 @@
 #include "base/error.hpp"
 
 namespace cairn {
-namespace {
-
-std::uint64_t cached_bytes(const std::variant<Chunk, NodePtr, Error>& value) {
-  constexpr std::uint64_t kOverhead = 192;  // The entry, and the allocator's headers.
-  if (const Chunk* chunk = std::get_if<Chunk>(&value)) return kOverhead + chunk->memory_bytes();
-  if (const NodePtr* node = std::get_if<NodePtr>(&value))
-    return kOverhead + (*node)->children.capacity() * sizeof(Slot);
-  return kOverhead + std::get<Error>(value).message.size();
-}
-
-}  // namespace
 
 CachedSource::CachedSource(std::shared_ptr<ChunkSource> slow, std::uint64_t most_bytes)
-    : slow_(std::move(slow)), shard_bytes_(most_bytes / shards_.size()) {}
+    : CachedSource(std::move(slow), std::make_shared<ChunkCache>(most_bytes)) {}
+
+CachedSource::CachedSource(std::shared_ptr<ChunkSource> slow, std::shared_ptr<ChunkCache> cache)
+    : slow_(std::move(slow)), cache_(std::move(cache)), number_(cache_->add_source()) {}
 
 CachedSource::~CachedSource() {
   const std::scoped_lock lock(queue_mutex_);
@@ -24,48 +16,17 @@ CachedSource::~CachedSource() {
   queue_changed_.notify_all();
 }
 
-CachedSource::Shard& CachedSource::shard_of(StoredKey key) {
-  return shards_[(static_cast<std::uint64_t>(key) * 0x9E3779B97F4A7C15 >> 40) % shards_.size()];
+void CachedSource::move_to(std::shared_ptr<ChunkCache> cache) {
+  cache_ = std::move(cache);
+  number_ = cache_->add_source();
 }
 
 template <typename T>
 std::optional<Result<T>> CachedSource::find(StoredKey key) {
-  const Shard& shard = shard_of(key);
-  const std::shared_lock lock(shard.mutex);
-  const auto found = shard.entries.find(key);
-  if (found == shard.entries.end()) return std::nullopt;
-  const Entry& entry = found->second;
-  if (!entry.used.load(std::memory_order_relaxed)) entry.used.store(true, std::memory_order_relaxed);
-  if (const Error* error = std::get_if<Error>(&entry.value)) return Result<T>(tl::unexpect, *error);
-  return Result<T>(std::get<T>(entry.value));
-}
-
-CachedSource::Value CachedSource::keep(StoredKey key, Value value) {
-  Shard& shard = shard_of(key);
-  const std::scoped_lock lock(shard.mutex);
-  const auto [place, is_new] = shard.entries.try_emplace(key);
-  Value& kept = place->second.value;
-  if (is_new) {
-    shard.clock.push_back(key);
-  } else if (std::holds_alternative<Error>(kept)) {
-    shard.bytes -= cached_bytes(kept);
-  } else {
-    return kept;
-  }
-  kept = value;
-  shard.bytes += cached_bytes(value);
-
-  while (shard.bytes > shard_bytes_ && shard.clock.size() > 1) {
-    const auto oldest = shard.entries.find(shard.clock.front());
-    shard.clock.pop_front();
-    if (oldest->first == key || oldest->second.used.exchange(false, std::memory_order_relaxed)) {
-      shard.clock.push_back(oldest->first);
-    } else {
-      shard.bytes -= cached_bytes(oldest->second.value);
-      shard.entries.erase(oldest);
-    }
-  }
-  return value;
+  std::optional<ChunkCache::Value> found = cache_->find({number_, key});
+  if (!found) return std::nullopt;
+  if (Error* error = std::get_if<Error>(&*found)) return Result<T>(tl::unexpect, std::move(*error));
+  return Result<T>(std::get<T>(std::move(*found)));
 }
 
 // A caller that can wait tries again after a failure, whose cause may have passed.
@@ -131,15 +92,6 @@ void CachedSource::serve_requests() {
     queued_.erase(next.key);
     ++served_;
   }
-}
-
-std::uint64_t CachedSource::memory_bytes() const {
-  std::uint64_t bytes = 0;
-  for (const Shard& shard : shards_) {
-    const std::shared_lock lock(shard.mutex);
-    bytes += shard.bytes;
-  }
-  return bytes;
 }
 
 }  // namespace cairn

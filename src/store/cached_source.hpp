@@ -1,26 +1,21 @@
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
-#include <shared_mutex>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "base/parallel.hpp"
-#include "world/chunk_source.hpp"
+#include "store/chunk_cache.hpp"
 
 namespace cairn {
 
-/// Keeps what another source loaded, up to a number of bytes. Hits share a lock on one of many shards, and loads take
-/// none. What is evicted lives on for as long as someone holds it.
+/// Another source behind a cache, with loads in the background for callers that do not wait. Loads take no lock.
 class CachedSource final : public ChunkSource {
  public:
   static constexpr std::size_t kMostRequests = 1024;
 
   CachedSource(std::shared_ptr<ChunkSource> slow, std::uint64_t most_bytes);
+  CachedSource(std::shared_ptr<ChunkSource> slow, std::shared_ptr<ChunkCache> cache);
   CachedSource(const CachedSource&) = delete;
   CachedSource& operator=(const CachedSource&) = delete;
   ~CachedSource() override;
@@ -36,42 +31,30 @@ class CachedSource final : public ChunkSource {
   void remember(StoredKey key, NodePtr node) { keep(key, std::move(node)); }
 
   ChunkSource& slow() const { return *slow_; }
-  std::uint64_t memory_bytes() const;
+  std::uint64_t memory_bytes() const { return cache_->memory_bytes(); }
+
+  /// Forgets what it has loaded, and uses `cache` from now on. No other thread may be using this source.
+  void move_to(std::shared_ptr<ChunkCache> cache);
 
  private:
-  using Value = std::variant<Chunk, NodePtr, Error>;
-
-  struct Entry {
-    Value value;
-    mutable std::atomic<bool> used = false;
-  };
-
-  struct alignas(64) Shard {
-    mutable std::shared_mutex mutex;
-    std::unordered_map<StoredKey, Entry> entries;
-    std::deque<StoredKey> clock;  // Oldest first. One that was used since its last turn goes round again.
-    std::uint64_t bytes = 0;
-  };
-
   struct Request {
     StoredKey key;
     bool is_node;
   };
 
-  Shard& shard_of(StoredKey key);
-
   template <typename T>
   std::optional<Result<T>> find(StoredKey key);
 
-  /// Returns what the cache now has, which is another thread's value if that came first.
-  Value keep(StoredKey key, Value value);
+  ChunkCache::Value keep(StoredKey key, ChunkCache::Value value) {
+    return cache_->keep({number_, key}, std::move(value));
+  }
 
   void request(Request wanted);
   void serve_requests();
 
   std::shared_ptr<ChunkSource> slow_;
-  std::array<Shard, 32> shards_;
-  std::uint64_t shard_bytes_;
+  std::shared_ptr<ChunkCache> cache_;
+  std::uint64_t number_;  // Within the cache.
 
   std::mutex queue_mutex_;
   std::condition_variable queue_changed_;

@@ -101,7 +101,10 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
   std::error_code error;
   Compaction done{.bytes_before = std::filesystem::file_size(path, error),
                   .steps_dropped = current.header.newest_step - current.header.oldest_step};
-  const NewWorld::Options in_place{IfExists::replace, options.max_memory, true};
+  const NewWorld::Options in_place{.if_exists = IfExists::replace,
+                                   .memory_cap = options.max_memory,
+                                   .holds_lock = true,
+                                   .drops_unused_materials = true};
   if (repairs) {
     WorldState state = current.state;
     CAIRN_ASSIGN(state.tiers[0],

@@ -114,7 +114,7 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
   CAIRN_TRY(check_shard(options.shard));
   CAIRN_TRY(check_metres_per_voxel(options.metres_per_voxel));
   WorldState state{.tiers = {},
-                   .material_table = std::make_shared<const std::vector<Material>>(generator.materials()),
+                   .material_table = std::make_shared<const MaterialList>(generator.materials()),
                    .source = {.camera = options.camera},
                    .lod_rule = options.lod_rule,
                    .metres_per_voxel = options.metres_per_voxel,

@@ -42,31 +42,49 @@ std::optional<Material> decode_material(Bytes definition) {
 
 MaterialName name_of(Bytes definition) { return MaterialName{XXH3_64bits(definition.data(), definition.size())}; }
 
-MaterialNames::MaterialNames(Table table) : table_(std::move(table)) {
-  for (const Material& material : *table_) {
-    const MaterialName name = name_of(encode_material(material));
-    ids_.emplace(name, names_.size());
-    names_.push_back(name);
+MaterialNames::MaterialNames(Table table) : table_(std::move(table)) { add_run(0); }
+
+MaterialNames::MaterialNames(Table table, const MaterialNames& earlier) : table_(std::move(table)) {
+  if (extends(earlier)) runs_ = earlier.runs_;
+  add_run(runs_.empty() ? 0 : static_cast<std::uint32_t>(earlier.table_->size()));
+}
+
+void MaterialNames::add_run(std::uint32_t first_id) {
+  if (first_id == table_->size()) return;
+  Run run{.first_id = first_id};
+  for (std::size_t id = first_id; id < table_->size(); ++id)
+    run.names.push_back(name_of(encode_material((*table_)[id])));
+  for (; !runs_.empty() && runs_.back()->names.size() <= 2 * run.names.size(); runs_.pop_back()) {
+    run.names.insert(run.names.begin(), runs_.back()->names.begin(), runs_.back()->names.end());
+    run.first_id = runs_.back()->first_id;
   }
+  for (std::uint32_t id = run.first_id; const MaterialName name : run.names) run.ids.emplace(name, id++);
+  runs_.push_back(std::make_shared<const Run>(std::move(run)));
+}
+
+MaterialName MaterialNames::name(std::uint32_t id) const {
+  const Run& run =
+      **std::ranges::find_if(runs_, [&](const auto& each) { return id - each->first_id < each->names.size(); });
+  return run.names[id - run.first_id];
 }
 
 std::optional<Voxel> MaterialNames::voxel(MaterialName name) const {
-  const auto found = ids_.find(name);
-  if (found == ids_.end()) return std::nullopt;
-  return Voxel::of_material(found->second, (*table_)[found->second]);
+  for (const auto& run : runs_) {
+    const auto found = run->ids.find(name);
+    if (found != run->ids.end()) return Voxel::of_material(found->second, (*table_)[found->second]);
+  }
+  return std::nullopt;
 }
 
-bool MaterialNames::extends(const MaterialNames& other) const {
-  return table_ == other.table_ || std::ranges::mismatch(names_, other.names_).in2 == other.names_.end();
-}
+bool MaterialNames::extends(const MaterialNames& other) const { return table_->starts_with(*other.table_); }
 
 MaterialNames MaterialNames::joined(const MaterialNames& other) const {
   if (other.extends(*this)) return other;
-  std::vector<Material> all = *table_;
-  for (std::uint32_t id = 0; id < other.names_.size(); ++id) {
-    if (!ids_.contains(other.name(id))) all.push_back((*other.table_)[id]);
+  MaterialList all = *table_;
+  for (std::uint32_t id = 0; id < other.table_->size(); ++id) {
+    if (!voxel(other.name(id))) all = all.with((*other.table_)[id]);
   }
-  return MaterialNames(std::make_shared<const std::vector<Material>>(std::move(all)));
+  return {std::make_shared<const MaterialList>(std::move(all)), *this};
 }
 
 }  // namespace cairn

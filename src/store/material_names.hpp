@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "store/wire.hpp"
+#include "world/material_list.hpp"
 #include "world/voxel.hpp"
 
 namespace cairn {
@@ -18,12 +19,15 @@ MaterialName name_of(Bytes definition);
 /// A world's table of materials, with the way from ids to names and back. It never changes.
 class MaterialNames {
  public:
-  using Table = std::shared_ptr<const std::vector<Material>>;
+  using Table = std::shared_ptr<const MaterialList>;
 
-  explicit MaterialNames(Table table = std::make_shared<const std::vector<Material>>());
+  explicit MaterialNames(Table table = std::make_shared<const MaterialList>());
+
+  /// If `table` starts with the materials of `earlier`, only the others are hashed.
+  MaterialNames(Table table, const MaterialNames& earlier);
 
   const Table& table() const { return table_; }
-  MaterialName name(std::uint32_t id) const { return names_[id]; }
+  MaterialName name(std::uint32_t id) const;
 
   /// None if the table lacks it.
   std::optional<Voxel> voxel(MaterialName name) const;
@@ -35,9 +39,19 @@ class MaterialNames {
   MaterialNames joined(const MaterialNames& other) const;
 
  private:
+  /// The names of consecutive ids. Runs are shared, and each is over twice as long as the next, as in a log-structured
+  /// merge tree. So a table that grows by one costs amortised logarithmic time.
+  struct Run {
+    std::uint32_t first_id = 0;
+    std::vector<MaterialName> names;
+    std::unordered_map<MaterialName, std::uint32_t> ids;
+  };
+
+  /// Names the materials from `first_id` on.
+  void add_run(std::uint32_t first_id);
+
   Table table_;
-  std::vector<MaterialName> names_;
-  std::unordered_map<MaterialName, std::uint32_t> ids_;
+  std::vector<std::shared_ptr<const Run>> runs_;
 };
 
 }  // namespace cairn

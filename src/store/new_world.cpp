@@ -71,9 +71,10 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, Materia
   CAIRN_ASSIGN(auto database, Database::create(output.descriptor()));
   CAIRN_TRY(Tables(*database).create());
   Store store(WorldFile::over(std::move(database)), options.memory_cap);
-  CAIRN_TRY(store.file->write([&](Tables& tables) { return tables.put_materials(*materials); }));
+  if (!options.drops_unused_materials)
+    CAIRN_TRY(store.file->write([&](Tables& tables) { return tables.put_materials(*materials); }));
   store.file->add_names(MaterialNames(std::move(materials)));
-  return std::make_unique<NewWorld>(path, std::move(output), std::move(lock), std::move(store));
+  return std::make_unique<NewWorld>(path, std::move(output), std::move(lock), std::move(store), options);
 }
 
 Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap) {
@@ -83,8 +84,9 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Tabl
   return create(folder / "cairn's temporary world", std::move(materials), {.memory_cap = memory_cap});
 }
 
-NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> lock, Store store)
+NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> lock, Store store, const Options& options)
     : path_(std::move(path)),
+      drops_unused_materials_(options.drops_unused_materials),
       output_(std::move(output)),
       lock_(std::move(lock)),
       store_(std::move(store)),
@@ -95,8 +97,7 @@ NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> loc
 Result<Index> NewWorld::add_tier(const Index& index, int tier) {
   CAIRN_ASSIGN(Index::Root root, writer_.write(index));
   CAIRN_TRY(writer_.drain());
-  const Index stored(std::move(root), store_.cache, tier);
-  return index.counts() != nullptr ? stored.with_counts(*index.counts()) : stored;
+  return Index(std::move(root), store_.cache, tier).with_counts_of(index);
 }
 
 void NewWorld::grow_materials(MaterialNames::Table table) {
@@ -113,6 +114,10 @@ Result<void> NewWorld::store_part_note(Bytes note) {
 }
 
 Result<void> NewWorld::finish(const WorldState& state) {
+  if (drops_unused_materials_) {
+    CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(state, /*with_palette=*/true));
+    CAIRN_TRY(store_materials(used));
+  }
   const Blob encoded = encode_state(state, *store_.file->names());
   const auto work = [&](Tables& tables) -> Result<void> {
     CAIRN_TRY(tables.put_step(0, encoded, {}));
@@ -128,8 +133,7 @@ WorldState keeping_open(const std::shared_ptr<NewWorld>& world, WorldState state
   const std::shared_ptr<ChunkSource> source(world, world->source().get());
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     Index& index = state.tiers[tier];
-    const Index kept(index.root(), source, tier);
-    index = index.counts() != nullptr ? kept.with_counts(*index.counts()) : kept;
+    index = Index(index.root(), source, tier).with_counts_of(index);
   }
   return state;
 }

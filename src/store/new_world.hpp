@@ -22,7 +22,8 @@ class NewWorld {
   struct Options {
     IfExists if_exists = IfExists::refuse;
     std::uint64_t memory_cap = kDefaultMaxMemory;
-    bool holds_lock = false;  ///< Whether the caller is already the writer of the file to be replaced.
+    bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
+    bool drops_unused_materials = false;  ///< Those with a palette index stay, as brushes and .vox files use them.
   };
 
   static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
@@ -31,8 +32,10 @@ class NewWorld {
   /// For a world that does not fit in memory. It is in the folder for temporary files, and is never finished.
   static Result<std::unique_ptr<NewWorld>> create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap);
 
-  NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store);
+  NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store,
+           const Options& options);
 
+  WorldFile& file() const { return *store_.file; }
   TreeWriter& writer() { return writer_; }
   std::shared_ptr<ChunkSource> source() const { return store_.cache; }
 
@@ -53,6 +56,7 @@ class NewWorld {
 
  private:
   std::filesystem::path path_;
+  bool drops_unused_materials_;
   OutputFile output_;
   std::optional<LockFile> lock_;  // On the file to be replaced.
   Store store_;

@@ -65,12 +65,14 @@ std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names)
   if (input.read<std::uint8_t>() == 0) return std::nullopt;
   TierCounts counts{.exposed_faces = read_varint(input)};
   bool known = true;
+  std::map<std::uint32_t, std::uint64_t> by_id;
   for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
     const auto material = names.voxel(input.read<MaterialName>());
     const std::uint64_t cells = read_varint(input);
-    if (material) counts.materials[material->material_id()] = cells;
+    if (material) by_id[material->material_id()] = cells;
     known = known && material.has_value();
   }
+  for (const auto& [id, cells] : by_id) counts.materials[id] = cells;
   return known ? std::optional(std::move(counts)) : std::nullopt;
 }
 

@@ -5,7 +5,6 @@
 #include "store/state_codec.hpp"
 #include "store/tree_writer.hpp"
 #include "world/index_pair.hpp"
-#include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
@@ -45,6 +44,13 @@ Result<Keys> make_room(Tables& tables, Header& header, std::uint64_t bytes, std:
   return unused;
 }
 
+/// The steps since the last one that was stored with its counts. By default that one is out of reach.
+struct Uncounted {
+  std::uint64_t steps = kStepsBetweenCounts;
+  std::uint64_t records = 0;  ///< Added or dropped.
+  std::uint64_t bytes = 0;    ///< Of history.
+};
+
 class StoredHistory final : public History {
  public:
   StoredHistory(std::filesystem::path path, Store store, std::uint64_t most_bytes)
@@ -61,6 +67,7 @@ class StoredHistory final : public History {
     header_ = current.header;
     next_serial_ = std::max(next_serial_, header_.next_serial);
     in_doubt_ = false;
+    uncounted_ = {};
     return {};
   }
 
@@ -146,7 +153,8 @@ class StoredHistory final : public History {
   /// The names of a state's materials, which the store now knows too.
   std::shared_ptr<const MaterialNames> adopt_materials(const WorldState& state) const {
     auto names = store_.file->names();
-    if (names->table() != state.material_table) names = std::make_shared<const MaterialNames>(state.material_table);
+    if (names->table() != state.material_table)
+      names = std::make_shared<const MaterialNames>(state.material_table, *names);
     store_.file->add_names(*names);
     return names;
   }
@@ -174,14 +182,16 @@ class StoredHistory final : public History {
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
   }
 
-  /// The counts of a tier of the next step. None if damage is in the way, which need not stop an edit elsewhere.
-  Result<std::optional<TierCounts>> counts_for(const WorldState& state, std::size_t tier, bool same_ids) const {
-    const Index before = same_ids ? tier_or_empty(Internals::state(settled()), tier) : Index{};
-    if (before.counts() == nullptr && before.voxel_count() != 0) return std::nullopt;
-    Result<TierCounts> counts = recount(before, state.tiers[tier]);
-    if (counts) return std::move(*counts);
-    if (counts.error().code == ErrorCode::damaged) return std::nullopt;
-    return tl::unexpected(counts.error());
+  /// Whether the next step may leave out its counts, for readers to work out from an earlier step's. That one must be
+  /// near, and must stay in the history.
+  bool may_leave_out_counts(const WorldState& state, const Uncounted& run) const {
+    constexpr std::size_t kFewMaterials = 1024;
+    constexpr std::size_t kMostRecordsToRecount = 2048;
+    std::size_t materials = 0;
+    for (const Index& index : state.tiers)
+      materials += index.counts() != nullptr ? index.counts()->materials.size() : 0;
+    return materials > kFewMaterials && run.steps < kStepsBetweenCounts && run.records <= kMostRecordsToRecount &&
+           run.bytes <= most_bytes_ / 2;
   }
 
   Result<void> add_step(const WorldState& state) {
@@ -190,21 +200,33 @@ class StoredHistory final : public History {
     const auto names = adopt_materials(state);
     const std::uint64_t first_serial = next_serial_;
     TreeWriter writer = writer_for(names, found);
+    // Damage may be in the way of the counts, which need not stop an edit elsewhere.
+    const bool same_ids = store_.file->names()->extends(*names);
+    CAIRN_ASSIGN(WorldState counted,
+                 Store::with_counts_from(same_ids ? Internals::state(settled()) : WorldState{}, state));
     WorldState stored = state;
     for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
-      CAIRN_ASSIGN(auto counts, counts_for(state, tier, store_.file->names()->extends(*names)));
       CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier]));
       stored.tiers[tier] = Index(std::move(root), store_.cache);
-      if (counts) stored.tiers[tier] = stored.tiers[tier].with_counts(std::move(*counts));
+      counted.tiers[tier] = stored.tiers[tier].with_counts_of(counted.tiers[tier]);
     }
-    const Blob encoded = encode_state(stored, *names);
+    Blob encoded = encode_state(same_ids ? stored : counted, *names);
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation + 1));
     CAIRN_ASSIGN(stored, store_.state(encoded, header_.current_step + 1, std::move(pin)));
+    for (std::size_t tier = 0; tier < stored.tiers.size() && same_ids; ++tier)
+      stored.tiers[tier] = stored.tiers[tier].with_counts_of(counted.tiers[tier]);
 
+    Uncounted run = uncounted_;
     const auto work = [&](Tables& tables, Header& header) -> Result<void> {
       CAIRN_TRY(tables.put_records(writer.waiting()));
       Changes changes{.dropped = std::move(found.dropped)};
       CAIRN_ASSIGN(changes.bytes, tables.bytes_of(changes.dropped));
+      run = {run.steps + 1, run.records + changes.dropped.size() + found.loose.size() + next_serial_ - first_serial,
+             run.bytes + changes.bytes + encoded.size()};
+      if (!same_ids || !may_leave_out_counts(counted, run)) {
+        encoded = encode_state(counted, *names);
+        run = {.steps = 0};
+      }
       changes.bytes += encoded.size();
       CAIRN_ASSIGN(Keys unused, make_room(tables, header, changes.bytes, most_bytes_));
       CAIRN_ASSIGN(const Keys recent, tables.keys_from(header.loose_serial));
@@ -217,6 +239,7 @@ class StoredHistory final : public History {
       return close_generation(tables, header, std::move(unused));
     };
     CAIRN_TRY(transact(work));
+    uncounted_ = run;
     settle(Internals::snapshot(std::move(stored)));
     return {};
   }
@@ -237,7 +260,9 @@ class StoredHistory final : public History {
       return close_generation(tables, header, std::move(loose));
     };
     CAIRN_TRY(transact(work));
-    settle(Internals::snapshot(std::move(state)));
+    uncounted_ = {};
+    // The step is taken, and counts that cannot be had now are worked out when they are asked for.
+    settle(Internals::snapshot(Store::with_counts_from(Internals::state(settled()), state).value_or(state)));
     return true;
   }
 
@@ -249,6 +274,7 @@ class StoredHistory final : public History {
   bool in_doubt_ = true;           // Whether the file may differ from `header_`.
   std::uint64_t next_serial_ = 0;  // It never goes back, even after a failure: the cache may know those keys.
   std::size_t saved_materials_ = 0;
+  Uncounted uncounted_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "store/tables.hpp"
 
 #include <map>
+#include <set>
 
 #include "base/error.hpp"
 #include "store/node_codec.hpp"
@@ -14,6 +15,23 @@ enum class Part : std::uint8_t { header = 0x81, state, changes, retired, note };
 
 std::uint64_t identity(Part part, std::uint64_t number = 0) {
   return std::uint64_t{static_cast<std::uint8_t>(part)} << 56 | number;
+}
+
+/// Each table's name and columns.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kSchema{
+    {{"header", "id INTEGER PRIMARY KEY, data BLOB NOT NULL"},
+     {"materials", "name INTEGER PRIMARY KEY, definition BLOB NOT NULL"},
+     {"steps", "step INTEGER PRIMARY KEY, state BLOB NOT NULL, changes BLOB NOT NULL"},
+     {"retired", "generation INTEGER PRIMARY KEY, keys BLOB NOT NULL"},
+     {"records", "key INTEGER PRIMARY KEY, data BLOB NOT NULL"}}};
+
+std::string create_statement(std::string_view table, std::string_view columns) {
+  return fmt::format("CREATE TABLE {} ({})", table, columns);
+}
+
+/// None if the row is damaged.
+std::optional<Material> material_in(Database::Row row) {
+  return name_of(row.bytes(1)) == MaterialName{row.number(0)} ? decode_material(row.bytes(1)) : std::nullopt;
 }
 
 std::uint64_t number_of(StoredKey key) { return static_cast<std::uint64_t>(key); }
@@ -57,14 +75,10 @@ Keys read_keys(Cursor& input) {
 }  // namespace
 
 Result<void> Tables::create() {
-  const std::string script = fmt::format(
-      "PRAGMA page_size = 4096; PRAGMA auto_vacuum = NONE; PRAGMA application_id = {}; PRAGMA user_version = {};"
-      "CREATE TABLE header (id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
-      "CREATE TABLE materials (name INTEGER PRIMARY KEY, definition BLOB NOT NULL);"
-      "CREATE TABLE steps (step INTEGER PRIMARY KEY, state BLOB NOT NULL, changes BLOB NOT NULL);"
-      "CREATE TABLE retired (generation INTEGER PRIMARY KEY, keys BLOB NOT NULL);"
-      "CREATE TABLE records (key INTEGER PRIMARY KEY, data BLOB NOT NULL);",
+  std::string script = fmt::format(
+      "PRAGMA page_size = 4096; PRAGMA auto_vacuum = NONE; PRAGMA application_id = {}; PRAGMA user_version = {};",
       kApplicationId, kFormatVersion);
+  for (const auto& [table, columns] : kSchema) script += create_statement(table, columns) + ';';
   return database_.run_script(script.c_str());
 }
 
@@ -102,6 +116,29 @@ Result<std::vector<std::string>> Tables::check_pages() {
     std::ranges::replace(text, '\n', ' ');
     if (text != "ok") faults.push_back(std::move(text));
   }));
+  return faults;
+}
+
+Result<std::vector<std::string>> Tables::check_idle_rows() {
+  std::set<std::string> definitions;
+  CAIRN_TRY(database_.run("SELECT type || ' ' || name || ' ' || tbl_name || ' ' || sql FROM sqlite_schema", {},
+                          [&](Database::Row row) { definitions.emplace(as_text(row.bytes(0))); }));
+  std::vector<std::string> faults;
+  for (const auto& [table, columns] : kSchema) {
+    if (!definitions.contains(fmt::format("table {0} {0} {1}", table, create_statement(table, columns))))
+      faults.push_back(fmt::format("the definition of its table '{}' has changed", table));
+  }
+  std::uint64_t materials = 0;
+  CAIRN_TRY(database_.run("SELECT name, definition FROM materials", {},
+                          [&](Database::Row row) { materials += material_in(row) ? 0 : 1; }));
+  if (materials != 0) faults.push_back(fmt::format("{} of its materials cannot be read", materials));
+  CAIRN_TRY(database_.run("SELECT generation, keys FROM retired", {}, [&](Database::Row row) {
+    if (!unsealed(identity(Part::retired, row.number(0)), row.bytes(1)))
+      faults.push_back(fmt::format("the list of what generation {} freed cannot be read", row.number(0)));
+  }));
+  if (const auto note = part_note(); !note) faults.push_back(note.error().message);
+  CAIRN_ASSIGN(const Header now, header());
+  if (const auto oldest = changes(now.oldest_step); !oldest) faults.push_back(oldest.error().message);
   return faults;
 }
 
@@ -152,10 +189,9 @@ Result<MaterialNames> Tables::materials() {
   const std::uint64_t most = std::min<std::uint64_t>(kMostMaterials, bytes / 16);
   CAIRN_TRY(
       database_.run("SELECT name, definition FROM materials ORDER BY name LIMIT ?", {most}, [&](Database::Row row) {
-        const auto material = decode_material(row.bytes(1));
-        if (material && name_of(row.bytes(1)) == MaterialName{row.number(0)}) all.push_back(*material);
+        if (const auto material = material_in(row)) all.push_back(*material);
       }));
-  return MaterialNames(std::make_shared<const std::vector<Material>>(std::move(all)));
+  return MaterialNames(std::make_shared<const MaterialList>(std::move(all)));
 }
 
 Result<void> Tables::put_materials(std::span<const Material> materials) {

@@ -51,6 +51,11 @@ class Tables {
 
   /// What SQLite finds wrong with its own pages.
   Result<std::vector<std::string>> check_pages();
+
+  /// What is wrong with the rows that reading the world and its history does not check: the schema, materials that no
+  /// voxel has, and the like. The pages must be sound.
+  Result<std::vector<std::string>> check_idle_rows();
+
   Result<std::uint64_t> file_bytes();
 
   Result<Header> header();

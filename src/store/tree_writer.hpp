@@ -28,8 +28,11 @@ class TreeWriter {
   /// The same for one slot of `index`, above level 0.
   Result<Slot> write(const Index& index, const Slot& slot, Vec3i cell, int level);
 
-  /// For trees whose table has grown from the first. The store must know all of it.
-  void use_names(std::shared_ptr<const MaterialNames> names) { names_ = std::move(names); }
+  /// For trees with another table than the first. The store must know all of it, if it is to load them.
+  void use_names(std::shared_ptr<const MaterialNames> names) {
+    names_ = std::move(names);
+    same_ids_ = store_.file->names()->extends(*names_);
+  }
 
   /// A chunk's record. For any thread.
   Blob pack(const Chunk& chunk) const;

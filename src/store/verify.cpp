@@ -134,7 +134,10 @@ class Verifier {
 
   Result<void> check_pages() {
     return store_.file->read([&](Tables& tables) -> Result<void> {
-      CAIRN_ASSIGN(const std::vector<std::string> faults, tables.check_pages());
+      CAIRN_ASSIGN(std::vector<std::string> faults, tables.check_pages());
+      if (faults.empty()) {
+        CAIRN_ASSIGN(faults, tables.check_idle_rows());
+      }
       for (const std::string& fault : faults)
         CAIRN_TRY(note({ErrorCode::damaged, "the database is damaged: " + fault}));
       return {};

@@ -6,6 +6,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/node_codec.hpp"
 #include "store/state_codec.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
@@ -177,19 +178,43 @@ Result<WorldState> Store::state(Bytes encoded, std::uint64_t step, std::shared_p
   return decoded;
 }
 
+Result<WorldState> Store::with_counts_from(const WorldState& known, WorldState state) {
+  for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
+    Index& index = state.tiers[tier];
+    const Index before = tier < known.tiers.size() ? known.tiers[tier] : Index{};
+    if (index.counts() != nullptr || (before.counts() == nullptr && before.voxel_count() != 0)) continue;
+    Result<TierCounts> counts = recount(before, index);
+    if (!counts && counts.error().code != ErrorCode::damaged) return tl::unexpected(counts.error());
+    if (counts) index = index.with_counts(std::move(*counts));
+  }
+  return state;
+}
+
 Result<Store::Current> Store::current() const {
   Current found;
+  std::optional<WorldState> counted;  // The last step before the current one that has counts.
+  const auto has_counts = [](const WorldState& step) { return step.tiers[0].counts() != nullptr; };
   const auto work = [&](Tables& tables) -> Result<void> {
     CAIRN_TRY(tables.check_version());
     CAIRN_ASSIGN(found.header, tables.header());
     CAIRN_ASSIGN(auto pin, file->pin(found.header.generation));
     CAIRN_ASSIGN(const MaterialNames names, tables.materials());
     file->add_names(names);
-    CAIRN_ASSIGN(const Blob encoded, tables.state(found.header.current_step));
-    CAIRN_ASSIGN(found.state, state(encoded, found.header.current_step, std::move(pin)));
+    const auto read_step = [&](std::uint64_t step) {
+      return tables.state(step).and_then([&](const Blob& encoded) { return state(encoded, step, pin); });
+    };
+    CAIRN_ASSIGN(found.state, read_step(found.header.current_step));
+    const std::uint64_t reach = std::min(found.header.current_step - found.header.oldest_step, kStepsBetweenCounts);
+    for (std::uint64_t back = 1; back <= reach && !has_counts(found.state) && !counted; ++back) {
+      Result<WorldState> earlier = read_step(found.header.current_step - back);
+      if (earlier && has_counts(*earlier)) counted = std::move(*earlier);
+    }
     return {};
   };
   CAIRN_TRY(file->read(work));
+  if (counted) {
+    CAIRN_ASSIGN(found.state, with_counts_from(*counted, std::move(found.state)));
+  }
   return found;
 }
 

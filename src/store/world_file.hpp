@@ -33,6 +33,9 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
   /// A record as it is stored, with its checksum checked.
   Result<Blob> frame(StoredKey key);
 
+  /// The same, decompressed.
+  Result<Buffer> plain(StoredKey key);
+
   /// Each is one transaction. `work` must load nothing from this source.
   Result<void> read(const Work& work);
   Result<void> write(const Work& work);
@@ -55,7 +58,6 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
   Packer& packer() { return packer_; }
 
  private:
-  Result<Buffer> plain(StoredKey key);
   void unpin(std::uint64_t generation);
 
   std::filesystem::path path_;
@@ -67,6 +69,10 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
   std::optional<LockFile> pins_;
   std::map<std::uint64_t, int> pin_counts_;
 };
+
+/// Listing thousands of materials would be most of the cost of a small step, so a step may leave its counts out. Fewer
+/// than this many steps in a row do.
+inline constexpr std::uint64_t kStepsBetweenCounts = 64;
 
 /// A file behind a cache that takes a third of the memory cap.
 struct Store {
@@ -88,6 +94,9 @@ struct Store {
 
   /// Reads the materials and the current step.
   Result<Current> current() const;
+
+  /// `state` with the counts that `known` has, brought up to date. A tier whose counts damage hides gets none.
+  static Result<WorldState> with_counts_from(const WorldState& known, WorldState state);
 
   std::shared_ptr<WorldFile> file;
   std::shared_ptr<CachedSource> cache;

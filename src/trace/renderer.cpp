@@ -80,14 +80,18 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   frame.pixels_by_tier.assign(plan.tier_count, 0);
 
   Residency& residency = state_->residency;
-  residency.set_budget(world.memory_cap / 2);
   residency.set_models(options.blocks);
   CAIRN_ASSIGN(const ShownWorld* shown, residency.use(scene.world(), options.slice));
   bool textured = shown->looks->has_textures();
+  std::uint64_t memory_cap = world.memory_cap;
   for (ObjectTree::Item& item : plan.items) {
+    // A world that was given no cap of its own, as in a scene of objects alone, takes the lowest of theirs.
+    if (world.memory_cap == kDefaultMaxMemory)
+      memory_cap = std::min(memory_cap, Internals::state(item.object->model).memory_cap);
     CAIRN_ASSIGN(item.model, residency.use(item.object->model));
     textured = textured || item.model->looks->has_textures();
   }
+  residency.set_budget(memory_cap / 2);
   const bool in_part = options.area && (!options.color || frame.image.size == options.size) &&
                        (!options.depth || frame.depth.size == options.size);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};

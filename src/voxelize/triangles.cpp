@@ -302,7 +302,7 @@ Result<WorldState> voxelize(TriangleMesh mesh, const OpenOptions& options) {
   MeshPainter painter(std::move(mesh), placing.within);
   CAIRN_TRY(painter.prepare_textures());
   WorldState state{.metres_per_voxel = placing.voxel_size};
-  state.material_table = std::make_shared<const std::vector<Material>>(painter.prepare_materials(state.source.skipped));
+  state.material_table = std::make_shared<const MaterialList>(painter.prepare_materials(state.source.skipped));
   if (placing.move != Vec3d(0)) report_move(placing.move, options, state.source.skipped);
   CAIRN_ASSIGN(const Bins bins, painter.bins());
 

@@ -11,6 +11,7 @@ target_sources(cairn PRIVATE
   grid_view.cpp
   index.cpp
   index_pair.cpp
+  material_list.cpp
   neighbors.cpp
   node.cpp
   tier_counts.cpp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "world/chunk_source.hpp"
+#include "world/material_counts.hpp"
 
 namespace cairn {
 
@@ -17,7 +18,7 @@ struct PlacedChunk {
 /// What only a scan could tell about a tier, unless it is kept up to date.
 struct TierCounts {
   std::uint64_t exposed_faces = 0;
-  std::map<std::uint32_t, std::uint64_t> materials;  ///< Cells, never 0, by the material's id.
+  MaterialCounts materials;  ///< None is 0.
 
   friend bool operator==(const TierCounts&, const TierCounts&) = default;
 };
@@ -64,6 +65,13 @@ class Index {
   /// Null unless they were given to this very tree.
   const TierCounts* counts() const { return counts_.get(); }
   Index with_counts(TierCounts counts) const;
+
+  /// With the counts, if any, of another tree of the same voxels.
+  Index with_counts_of(const Index& other) const {
+    Index counted = *this;
+    counted.counts_ = other.counts_;
+    return counted;
+  }
 
   /// What a cell of `level` holds. Nodes above it are loaded, but the slot itself is not. The level must not be above
   /// the root's.

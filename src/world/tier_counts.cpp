@@ -246,9 +246,11 @@ Result<TierCounts> recount(const Index& before, const Index& after) {
   const auto find = [&](Vec3i cell) {
     return std::optional(Versions{cell, {&from.root().at(cell), &to.root().at(cell)}});
   };
-  CAIRN_ASSIGN(const std::uint64_t contacts, Counter(from, to, counts.materials).among(cells, level, find));
+  std::map<std::uint32_t, std::uint64_t> changes;
+  CAIRN_ASSIGN(const std::uint64_t contacts, Counter(from, to, changes).among(cells, level, find));
+  for (const auto& [id, change] : changes) counts.materials[id] += change;
   counts.exposed_faces += 6 * (after.voxel_count() - before.voxel_count()) - 2 * contacts;
-  std::erase_if(counts.materials, [](const auto& entry) { return entry.second == 0; });
+  counts.materials.drop_zeros();
   return counts;
 }
 
@@ -271,6 +273,20 @@ void TierTally::add(const Chunk& chunk, const std::array<Chunk, 3>& before) {
 
 Result<TierCounts> counts_of(const Index& index) {
   return index.counts() != nullptr ? *index.counts() : recount(Index{}, index);
+}
+
+Result<std::vector<Material>> materials_in_use(const WorldState& state, bool with_palette) {
+  std::vector<bool> in_use(state.materials().size());
+  for (const Index& index : state.tiers) {
+    if (in_use.empty()) break;
+    CAIRN_ASSIGN(const TierCounts counts, counts_of(index));
+    for (const auto& [id, cells] : counts.materials) in_use[id] = true;
+  }
+  std::vector<Material> used;
+  for (std::size_t id = 0; id < in_use.size(); ++id) {
+    if (in_use[id] || (with_palette && state.materials()[id].palette_index)) used.push_back(state.materials()[id]);
+  }
+  return used;
 }
 
 Result<Statistics> Snapshot::statistics(int tier) const {

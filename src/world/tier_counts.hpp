@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "world/index.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn {
 
@@ -12,6 +12,9 @@ Result<TierCounts> counts_of(const Index& index);
 /// The counts of `after`, at a cost that follows where it differs from `before`, which must be empty or carry its own.
 /// Uniform space is counted a node at a time, and memory does not grow with the world.
 Result<TierCounts> recount(const Index& before, const Index& after);
+
+/// The materials that some cell of some tier has, and if `with_palette`, those with a palette index too.
+Result<std::vector<Material>> materials_in_use(const WorldState& state, bool with_palette = false);
 
 /// Adds the counts of other chunks of the same tier.
 inline TierCounts& operator+=(TierCounts& sum, const TierCounts& more) {

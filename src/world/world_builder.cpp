@@ -17,7 +17,7 @@ std::vector<PlacedChunk> ChunkCollector::finish() {
 
 Result<WorldState> build_world(std::vector<PlacedChunk> chunks, std::vector<Material> materials) {
   WorldState state;
-  state.material_table = std::make_shared<const std::vector<Material>>(std::move(materials));
+  state.material_table = std::make_shared<const MaterialList>(std::move(materials));
   CAIRN_ASSIGN(const Index index, Index{}.with(std::move(chunks)));
   CAIRN_ASSIGN(const std::vector<Vec3i> all, index.chunks_in());
   CAIRN_ASSIGN(state.tiers[0], derive_colors(index, all, index, state.materials()));

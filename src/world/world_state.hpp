@@ -5,13 +5,14 @@
 
 #include "cairn/world.hpp"
 #include "world/index.hpp"
+#include "world/material_list.hpp"
 
 namespace cairn {
 
 /// All that a snapshot holds. A copy is cheap, and shares the voxels.
 struct WorldState {
   std::vector<Index> tiers = std::vector<Index>(1);  ///< From full detail up; never empty.
-  std::shared_ptr<const std::vector<Material>> material_table = std::make_shared<const std::vector<Material>>();
+  std::shared_ptr<const MaterialList> material_table = std::make_shared<const MaterialList>();
   Source source;
   LodRule lod_rule = LodRule::silhouette;
   double metres_per_voxel = 1;

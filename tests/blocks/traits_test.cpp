@@ -65,9 +65,7 @@ TEST(Blocks, EveryBlockOfTheGameHasItsDefaultsAndAColourNearItsTexture) {
           fmt::format("{} {} {}", block.name, testing::PrintToString(mine), testing::PrintToString(real)));
     }
   }
-  // The list ends before these, and their names say nothing of their properties.
-  EXPECT_THAT(other_defaults, testing::UnorderedElementsAre("minecraft:shelf_mushroom", "minecraft:potent_sulfur",
-                                                            "minecraft:sulfur_spike"));
+  EXPECT_THAT(other_defaults, testing::IsEmpty());
   EXPECT_LE(far_cubes.size(), 45) << fmt::format("{}", fmt::join(far_cubes, "\n"));
 }
 

@@ -4,6 +4,8 @@
 #include <glm/geometric.hpp>
 #include <set>
 
+#include "cairn/blocks.hpp"
+
 namespace cairn {
 namespace {
 
@@ -106,9 +108,20 @@ class PlainBrush {
     }
   }
 
+  /// Only for patterns that are a whole state.
+  void operator()(const ReplaceBlocks& replace) {
+    (*this)(Replace{block_material(replace.from).value(), std::get<Ink>(replace.to), replace.within});
+  }
+
   void operator()(const Stamp& stamp) {
     const VoxelModel source = VoxelModel::of(Internals::state(stamp.model));
-    for (const Material& material : source.materials) inked(material);
+    std::set<std::uint32_t> used;
+    for (const auto& [cell, voxel] : source.voxels) {
+      if (voxel.is_material()) used.insert(voxel.material_id());
+    }
+    for (std::uint32_t id = 0; id < source.materials.size(); ++id) {
+      if (used.contains(id) || source.materials[id].palette_index) inked(source.materials[id]);
+    }
     const auto turned = [&](Vec3i c) {
       c *= 1 - 2 * Vec3i(stamp.mirror);
       for (int i = 0; i < (stamp.turns.x & 3); ++i) c = {c.x, -c.z, c.y};

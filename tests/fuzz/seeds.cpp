@@ -246,7 +246,7 @@ Seeds camera_path_seeds() {
 }
 
 const MaterialNames& seed_materials() {
-  static const MaterialNames names(std::make_shared<const std::vector<Material>>(
+  static const MaterialNames names(std::make_shared<const MaterialList>(
       std::vector<Material>{{.color = {1, 2, 3}}, {.opacity = 0.5f}, {.opacity = 0}}));
   return names;
 }

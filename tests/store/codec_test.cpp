@@ -18,7 +18,7 @@ namespace {
 MaterialNames three_materials(bool reversed = false) {
   std::vector<Material> all{{.color = {1, 2, 3}}, {.color = {1, 2, 3}, .palette_index = 0}, {.opacity = 0}};
   if (reversed) std::ranges::reverse(all);
-  return MaterialNames(std::make_shared<const std::vector<Material>>(all));
+  return MaterialNames(std::make_shared<const MaterialList>(all));
 }
 
 /// Boxes and specks of every kind of voxel.

@@ -190,10 +190,10 @@ TEST_F(StoredFile, MaterialsKeepTheirMeaningThroughUndoAndReopening) {
   World world = must(open(path));
   for (const Material& material : {Material{.color = {1, 1, 1}}, Material{.color = {2, 2, 2}}}) {
     WorldState state = Internals::state(must(Internals::history(world).begin()));
-    std::vector<Material> table = *state.material_table;
+    std::vector<Material> table(state.materials().begin(), state.materials().end());
     const Voxel voxel = Voxel::of_material(static_cast<std::uint32_t>(table.size()), material);
     table.push_back(material);
-    state.material_table = std::make_shared<const std::vector<Material>>(table);
+    state.material_table = std::make_shared<const MaterialList>(table);
     must(Internals::history(world).commit(with_filled(state, kPatch, voxel)));
     for (const Snapshot& seen : {world.snapshot(), must(open(path)).snapshot()}) {
       EXPECT_EQ(*must(seen.view().material(kPatch.min)), material);

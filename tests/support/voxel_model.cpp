@@ -34,7 +34,7 @@ WorldState VoxelModel::state() const {
 }
 
 VoxelModel VoxelModel::of(const WorldState& state, int tier) {
-  VoxelModel model{.materials = *state.material_table};
+  VoxelModel model{.materials = {state.materials().begin(), state.materials().end()}};
   const Index& index = state.tiers.at(tier);
   for (const Vec3i place : must(index.chunks_in())) {
     const Chunk chunk = must(index.chunk(place));

@@ -54,7 +54,7 @@ void expect_same_voxels(const Chunk& a, const Chunk& b) {
 }
 
 void check_ways(std::mt19937& random, std::size_t count) {
-  const MaterialNames names(std::make_shared<const std::vector<Material>>(numbered_materials(count)));
+  const MaterialNames names(std::make_shared<const MaterialList>(numbered_materials(count)));
   std::vector<Voxel> palette(2);  // Air twice, and the first material twice.
   for (std::uint32_t id = 0; id < count; ++id) palette.push_back(Voxel::of_material(id, (*names.table())[id]));
   palette.push_back(palette[2]);

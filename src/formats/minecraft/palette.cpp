@@ -50,7 +50,7 @@ Result<MaterialNames::Table> MaterialTable::table() const {
   if (materials_.size() > kMaxImportedMaterials) {
     return fail(ErrorCode::too_large, "it passes the limit of {} different block states", kMaxImportedMaterials);
   }
-  return std::make_shared<const std::vector<Material>>(materials_);
+  return std::make_shared<const MaterialList>(materials_);
 }
 
 PaletteEntry::PaletteEntry(BlockState state, MaterialTable& table)

@@ -112,7 +112,7 @@ Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
   LevelPainter painter(map, level, looks, lightmaps, settings);
   CAIRN_ASSIGN(const std::vector<Vec3i> blocks, painter.prepare());
 
-  WorldState state{.material_table = std::make_shared<const std::vector<Material>>(looks.materials),
+  WorldState state{.material_table = std::make_shared<const MaterialList>(looks.materials),
                    .source = {.camera = start_camera(entities, settings.voxel_size), .skipped = level.skipped}};
   add_loss(state.source.skipped, "missing_textures", looks.missing_textures);
   add_loss(state.source.skipped, "baked_light", lightmaps.unread());

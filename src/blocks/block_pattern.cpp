@@ -1,0 +1,123 @@
+#include "blocks/block_pattern.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "blocks/block_list.hpp"
+#include "blocks/block_traits.hpp"
+#include "cairn/blocks.hpp"
+
+namespace cairn {
+namespace {
+
+/// Levenshtein's distance.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t substituted = diagonal + (letter == b[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({substituted, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+/// Whether `text` fits `pattern`, in which * stands for any text. Only the last star ever has to be tried again.
+bool fits_wildcards(std::string_view pattern, std::string_view text) {
+  const std::size_t last_star = pattern.rfind('*');
+  if (last_star == std::string_view::npos) return pattern == text;
+  const std::string_view ending = pattern.substr(last_star + 1);
+  const std::string_view start = take_until(pattern, '*');
+  if (!text.starts_with(start)) return false;
+  text.remove_prefix(start.size());
+  while (pattern.size() > ending.size()) {
+    const std::string_view part = take_until(pattern, '*');
+    const std::size_t found = text.find(part);
+    if (found == std::string_view::npos) return false;
+    text.remove_prefix(found + part.size());
+  }
+  return text.ends_with(ending);
+}
+
+tl::unexpected<Error> no_such_block(const BlockState& state) {
+  const std::vector<std::string> names = block_names();
+  const auto distance = [&](const std::string& name) { return edit_distance(name, state.name); };
+  const std::string& nearest = *std::ranges::min_element(names, {}, distance);
+  const std::string advice = distance(nearest) <= 1 + state.path().size() / 4
+                                 ? fmt::format("did you mean {}?", nearest.substr(nearest.find(':') + 1))
+                                 : fmt::format("a modded one needs its namespace, as in mod:{:.100}", state.path());
+  return fail(ErrorCode::invalid_argument, "there is no block {:.100}; {}", state.name, advice);
+}
+
+}  // namespace
+
+Result<BlockState> parse_partial_state(std::string_view text, std::span<const Material> known) {
+  CAIRN_ASSIGN(BlockState state, BlockState::parse(text));
+  BlockState modern = state;
+  modernize(modern);
+  CAIRN_TRY(check_properties(modern));
+  const auto is_this = [&](const Material& material) { return block_name(material.block) == modern.name; };
+  if (modern.is_vanilla() && !is_listed(modern) && std::ranges::none_of(known, is_this)) return no_such_block(modern);
+  std::erase_if(modern.properties, [&](const auto& property) { return state.get(property.first).empty(); });
+  return modern;
+}
+
+Result<BlockPattern> BlockPattern::parse(std::string_view text, std::span<const Material> known) {
+  BlockPattern pattern;
+  if (block_name(text).find('*') == std::string_view::npos) {
+    CAIRN_ASSIGN(pattern.wanted_, parse_partial_state(text, known));
+    return pattern;
+  }
+  CAIRN_ASSIGN(pattern.wanted_, BlockState::parse(text));
+  if (block_name(text).find(':') == std::string_view::npos && pattern.wanted_.path().starts_with('*'))
+    pattern.wanted_.name = std::string(pattern.wanted_.path());
+
+  const auto could_fit = [&](const std::string& name) {
+    return pattern.fits_name(name) && check_properties({name, pattern.wanted_.properties});
+  };
+  const auto known_fits = [&](const Material& material) {
+    return !material.block.empty() && could_fit(std::string(block_name(material.block)));
+  };
+  const bool is_modded = !pattern.wanted_.is_vanilla() && pattern.wanted_.name.find(':') != std::string::npos;
+  if (is_modded || std::ranges::any_of(block_names(), could_fit) || std::ranges::any_of(known, known_fits))
+    return pattern;
+  return fail(ErrorCode::invalid_argument, "no block fits the pattern {:.100}", text);
+}
+
+bool BlockPattern::fits_name(std::string_view name) const {
+  if (wanted_.name.find(':') == std::string::npos) name.remove_prefix(name.find(':') + 1);
+  return fits_wildcards(wanted_.name, name);
+}
+
+bool BlockPattern::fits(const BlockState& state) const {
+  return fits_name(state.name) && std::ranges::all_of(wanted_.properties, [&](const auto& property) {
+           return state.get(property.first) == property.second;
+         });
+}
+
+BlockState inherit_properties(BlockState partial, const BlockState& replaced) {
+  for (const auto& [key, value] : replaced.properties) {
+    const bool shared = partial.name == replaced.name || is_among(value, likely_values(partial, key));
+    if (shared && partial.get(key).empty()) partial.set(key, value);
+  }
+  modernize(partial);
+  return partial;
+}
+
+Result<Material> block_material(std::string_view state, std::span<const Material> known) {
+  CAIRN_ASSIGN(BlockState block, parse_partial_state(state, known));
+  modernize(block);
+  return material_of(block, traits_of(block));
+}
+
+Result<Material> block_material(std::string_view state) { return block_material(state, {}); }
+
+Result<void> check_block_pattern(std::string_view pattern, std::span<const Material> known) {
+  CAIRN_TRY(BlockPattern::parse(pattern, known));
+  return {};
+}
+
+}  // namespace cairn

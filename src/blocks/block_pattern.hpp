@@ -1,0 +1,34 @@
+#pragma once
+
+// Blocks as users name them: by a pattern, or by a state with only some of its properties.
+
+#include <span>
+
+#include "blocks/block_state.hpp"
+#include "cairn/material.hpp"
+
+namespace cairn {
+
+/// A block's name, with * for any text, and any of its properties, as in "*_stairs[half=top]".
+class BlockPattern {
+ public:
+  /// Fails if no block of the game, and none of `known`, could fit. Other namespaces than the game's are free.
+  static Result<BlockPattern> parse(std::string_view text, std::span<const Material> known);
+
+  bool fits(const BlockState& state) const;
+  bool is_air() const { return wanted_.is_air(); }
+
+ private:
+  bool fits_name(std::string_view name) const;
+
+  BlockState wanted_;  // Its name has no namespace if it starts with *, and so fits any.
+};
+
+/// A state under today's name, with only the properties that were written. Fails, and suggests a name, if neither the
+/// game nor `known` has the block.
+Result<BlockState> parse_partial_state(std::string_view text, std::span<const Material> known);
+
+/// `partial` in full. Each property that it leaves open is that of `replaced` if it can be, and else the default.
+BlockState inherit_properties(BlockState partial, const BlockState& replaced);
+
+}  // namespace cairn

@@ -1,0 +1,108 @@
+// Replaces the blocks that fit a pattern. Each state becomes a state of its own, so that it keeps its properties.
+
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "blocks/block_pattern.hpp"
+#include "blocks/block_traits.hpp"
+#include "edit/brush.hpp"
+#include "edit/ink.hpp"
+
+namespace cairn {
+namespace {
+
+/// For each material that fits the pattern, by its id: what takes its place.
+using Substitutes = std::unordered_map<std::uint32_t, Voxel>;
+
+/// Leaves that replace other leaves stay in their biome.
+Material substitute_material(const BlockState& partial, const BlockState& replaced, Color replaced_tint) {
+  const BlockState state = inherit_properties(partial, replaced);
+  const BlockTraits traits = traits_of(state);
+  const bool same_tint = recorded_tint(traits) == recorded_tint(traits_of(replaced));
+  return material_of(state, traits, same_tint ? BiomeTints{replaced_tint, replaced_tint, replaced_tint} : BiomeTints{});
+}
+
+/// Gives the ink that replaces a state of some tint.
+using InkChooser = std::function<Ink(const BlockState&, Color)>;
+
+Result<InkChooser> ink_chooser(const ReplaceBlocks& replace, const WorldState& world) {
+  if (const Ink* ink = std::get_if<Ink>(&replace.to)) return InkChooser([=](const BlockState&, Color) { return *ink; });
+  CAIRN_ASSIGN(const BlockState partial, parse_partial_state(std::get<std::string>(replace.to), world.materials()));
+  return InkChooser(
+      [=](const BlockState& replaced, Color tint) { return substitute_material(partial, replaced, tint); });
+}
+
+Substitutes find_substitutes(const BlockPattern& pattern, const InkChooser& choose, WorldState& world) {
+  Substitutes substitutes;
+  const auto table = world.material_table;
+  for (std::uint32_t id = 0; id < table->size(); ++id) {
+    const Material& material = (*table)[id];
+    if (material.block.empty()) continue;
+    const Result<BlockState> state = BlockState::parse(material.block);
+    if (state && pattern.fits(*state)) substitutes[id] = voxel_of(choose(*state, material.tint), world);
+  }
+  return substitutes;
+}
+
+ChunkEdit substitute_blocks(const Substitutes& substitutes, const ChunkMask& cells, const Chunk& before) {
+  const auto substitute = [&](Voxel voxel) {
+    const auto found = voxel.is_material() ? substitutes.find(voxel.material_id()) : substitutes.end();
+    return found != substitutes.end() ? found->second : voxel;
+  };
+  const ChunkMask fitting = cells & before.cells_where([&](Voxel voxel) { return substitute(voxel) != voxel; });
+  if (fitting.none()) return {};
+  ChunkDraft draft(before);
+  for (int number = 0; number < kChildren; ++number) {
+    const Brick brick = before.brick(number);
+    for (BrickMask left = brick_part(fitting, number); !left.none();) {
+      Voxel held;
+      left.for_each([&](int cell) { held = held.is_air() ? brick.at(cell) : held; });
+      const BrickMask alike = left & brick.cells_where([&](Voxel voxel) { return voxel == held; });
+      draft.fill(number, alike, substitute(held));
+      left = left & ~alike;
+    }
+  }
+  return {draft.finish(), fitting.count()};
+}
+
+}  // namespace
+
+Result<void> check(const ReplaceBlocks& replace) {
+  if (replace.within) CAIRN_TRY(check_shape(*replace.within));
+  CAIRN_ASSIGN(const BlockState from, BlockState::parse(replace.from));
+  if (from.is_air() && !replace.within)
+    return fail(ErrorCode::invalid_argument, "air has no end, so replacing it needs a shape");
+  if (const Ink* ink = std::get_if<Ink>(&replace.to)) return check_ink(*ink);
+  CAIRN_TRY(BlockState::parse(std::get<std::string>(replace.to)));
+  return {};
+}
+
+Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world) {
+  CAIRN_ASSIGN(const BlockPattern pattern, BlockPattern::parse(replace.from, world.materials()));
+  CAIRN_ASSIGN(const InkChooser choose, ink_chooser(replace, world));
+  CAIRN_ASSIGN(const Selection selection, select_shape(replace.within.value_or(Box::everywhere()), world));
+  Brush brush{.bounds = selection.bounds,
+              .may_touch = [cover = selection.cover](const Box& cells) { return cover(cells) != Cover::none; },
+              .fills_air = pattern.is_air(),
+              .uncovers = true};
+  const auto cells_in = [=](Vec3i place) {
+    return selection.cover(chunk_box(place)) == Cover::all ? ChunkMask::all() : selection.mask_of(place);
+  };
+  if (pattern.is_air()) {
+    const Voxel voxel = voxel_of(choose({"minecraft:air", {}}, Material{}.tint), world);
+    brush.edit = [=](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
+      ChunkDraft draft(before);
+      const int changed = put_voxel(draft, before, cells_in(place) & ~before.mask(), voxel);
+      return ChunkEdit{draft.finish(), changed};
+    };
+    return brush;
+  }
+  const Substitutes substitutes = find_substitutes(pattern, choose, world);
+  if (substitutes.empty()) return Brush{};
+  brush.edit = [=](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
+    return substitute_blocks(substitutes, cells_in(place), before);
+  };
+  return brush;
+}
+
+}  // namespace cairn

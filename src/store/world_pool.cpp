@@ -1,0 +1,92 @@
+#include "store/world_pool.hpp"
+
+#include "base/error.hpp"
+#include "store/chunk_codec.hpp"
+#include "store/node_codec.hpp"
+#include "store/state_codec.hpp"
+#include "world/tier_counts.hpp"
+
+namespace cairn {
+namespace {
+
+/// An open file takes nine descriptors and up to 4 MiB, so only large ones, which are slow to copy, pass the first
+/// limit.
+constexpr int kMostSmallFiles = 4;
+constexpr int kMostLargeFiles = 32;
+constexpr std::uint64_t kLargeFileBytes = 64 << 20;
+
+/// One world's records in the pool's file. Records name their materials, so each world can number its own.
+class PooledSource final : public ChunkSource {
+ public:
+  PooledSource(std::shared_ptr<NewWorld> pool, MaterialNames names)
+      : pool_(std::move(pool)), names_(std::move(names)) {}
+
+  Result<Chunk> load_chunk(StoredKey key) override {
+    CAIRN_ASSIGN(const Buffer bytes, pool_->file().plain(key));
+    return decode_chunk(bytes, names_);
+  }
+
+  Result<NodePtr> load_node(StoredKey key) override {
+    CAIRN_ASSIGN(const Buffer bytes, pool_->file().plain(key));
+    return decode_node_record(bytes, key, names_);
+  }
+
+ private:
+  std::shared_ptr<NewWorld> pool_;
+  MaterialNames names_;
+};
+
+}  // namespace
+
+WorldPool::WorldPool(std::uint64_t memory_cap)
+    : memory_cap_(memory_cap), cache_(std::make_shared<ChunkCache>(memory_cap / 4)) {}
+
+Result<bool> WorldPool::may_stay(const Snapshot& world) {
+  // A renderer keeps about three times as much again for each material.
+  const std::uint64_t bytes = world.memory_bytes() + 4 * world.materials().size_bytes();
+  WorldFile* file = Store::file_of(Internals::state(world).tiers[0]);
+  if (file == nullptr) {
+    if (held_bytes_ + bytes > memory_cap_ / 8) return false;
+    held_bytes_ += bytes;
+    return true;
+  }
+  std::uint64_t file_bytes = 0;
+  CAIRN_TRY(file->read([&](Tables& tables) -> Result<void> {
+    CAIRN_ASSIGN(file_bytes, tables.file_bytes());
+    return {};
+  }));
+  if (open_files_ >= (file_bytes >= kLargeFileBytes ? kMostLargeFiles : kMostSmallFiles)) return false;
+  ++open_files_;
+  return true;
+}
+
+Result<Snapshot> WorldPool::adopt(const Snapshot& world) {
+  const WorldState& state = Internals::state(world);
+  CAIRN_ASSIGN(const bool stays, may_stay(world));
+  if (!stays) return move_to_file(state);
+  if (auto* cached = dynamic_cast<CachedSource*>(state.tiers[0].source().get())) cached->move_to(cache_);
+  return world;
+}
+
+Result<Snapshot> WorldPool::move_to_file(WorldState state) {
+  if (overflow_ == nullptr) {
+    CAIRN_ASSIGN(overflow_, NewWorld::create_temporary(std::make_shared<const MaterialList>(), kLeastMaxMemory));
+  }
+  const auto all_names = std::make_shared<const MaterialNames>(state.material_table);
+  overflow_->writer().use_names(all_names);
+  for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
+    CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
+    CAIRN_ASSIGN(state.tiers[tier], overflow_->add_tier(state.tiers[tier].with_counts(std::move(counts)), tier));
+  }
+
+  // Decoding the state numbers its materials anew.
+  CAIRN_ASSIGN(std::vector<Material> used, materials_in_use(state));
+  const MaterialNames names(std::make_shared<const MaterialList>(std::move(used)));
+  const auto source = std::make_shared<CachedSource>(std::make_shared<PooledSource>(overflow_, names), cache_);
+  CAIRN_ASSIGN(WorldState moved, decode_state(encode_state(state, *all_names), names, source));
+  moved.source = state.source;
+  moved.memory_cap = memory_cap_;
+  return Internals::snapshot(std::move(moved));
+}
+
+}  // namespace cairn
