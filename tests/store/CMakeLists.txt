@@ -1,5 +1,6 @@
 target_sources(cairn_tests PRIVATE
-  codec_test.cpp crash_test.cpp faulty_disk.cpp file_test.cpp hills.cpp history_test.cpp rebuild_test.cpp)
+  codec_test.cpp crash_test.cpp faulty_disk.cpp file_test.cpp hills.cpp history_test.cpp materials_test.cpp
+  rebuild_test.cpp)
 target_link_libraries(cairn_tests PRIVATE PkgConfig::storage)
 
 # ThreadSanitizer needs its own build of all that it watches: only what storage needs.
@@ -7,7 +8,7 @@ find_package(glm REQUIRED)
 find_package(tl-expected REQUIRED)
 get_target_property(watched cairn SOURCES)
 list(FILTER watched INCLUDE REGEX "/src/(base/file|edit/history|world/[a-z_]+|store/[a-z_]+)\\.cpp$")
-list(FILTER watched EXCLUDE REGEX "/(compact|create_world|merge|part|part_set|streamed_ladder|territory|verify)\\.cpp$")
+list(FILTER watched EXCLUDE REGEX "/(compact|create_world|merge|part|part_set|streamed_ladder|territory|verify|world_pool|world_sink)\\.cpp$")
 add_executable(cairn_race_test race_test.cpp)
 cairn_borrow_sources(cairn_race_test ../support/temp_dir.cpp ${watched})
 cairn_target_options(cairn_race_test)
