@@ -19,11 +19,10 @@ Result<BlockModels> PackOptions::open(const Snapshot& world) const {
   if (missing->empty()) return models;
   constexpr std::size_t kNamed = 5;
   const auto named = std::span(*missing).first(std::min(missing->size(), kNamed));
-  warn(
-      fmt::format("the packs lack files for {}{}, which keep their built-in shapes; a resource pack needs the client "
-                  "jar before it",
-                  fmt::join(named, ", "),
-                  missing->size() > kNamed ? fmt::format(" and {} more blocks", missing->size() - kNamed) : ""));
+  warn(fmt::format("the packs lack files for {}{}, which keep their built-in shapes; {}", fmt::join(named, ", "),
+                   missing->size() > kNamed ? fmt::format(" and {} more blocks", missing->size() - kNamed) : "",
+                   models->has_client_jar() ? "they may be of a mod, or of a later version of the game"
+                                            : "a resource pack needs the client jar before it"));
   return models;
 }
 

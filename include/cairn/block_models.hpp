@@ -26,6 +26,9 @@ class BlockModels {
   /// The names, in order, of the world's blocks that the packs lack a file for. Those keep their built-in shapes.
   Result<std::vector<std::string>> missing_for(const Snapshot& world) const;
 
+  /// Whether one of the packs is a client jar. A resource pack is rarely complete without one.
+  bool has_client_jar() const;
+
   /// Whether the two are copies of one.
   friend bool operator==(const BlockModels&, const BlockModels&) = default;
 

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 
 target_sources(cairn PRIVATE
+  biomes.cpp
   block_colors.cpp
   block_list.cpp
   block_pattern.cpp
@@ -18,4 +19,5 @@ target_sources(cairn PRIVATE
   model_shapes.cpp
   model_states.cpp
   pack_files.cpp
+  pack_format.cpp
   packs.cpp)

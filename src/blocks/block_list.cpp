@@ -52,12 +52,29 @@ std::string_view likely_properties(std::string_view path) {
   return {};
 }
 
+using Rename = std::pair<std::string_view, std::string_view>;
+
+/// Each former name, with today's.
+constexpr auto kRenames = std::to_array<Rename>({{"sign", "oak_sign"},
+                                                 {"wall_sign", "oak_wall_sign"},
+                                                 {"grass_path", "dirt_path"},
+                                                 {"grass", "short_grass"},
+                                                 {"chain", "iron_chain"}});
+
+/// A jigsaw had only a facing before 1.16, and a creaking heart only said whether it was active before 1.21.5.
+void rename_properties(BlockState& state) {
+  if (const std::string facing(state.get("facing")); state.path() == "jigsaw" && !facing.empty()) {
+    state.set("orientation", facing + (facing == "up" ? "_north" : "") + (facing == "down" ? "_south" : "") +
+                                 (matches("up down", facing) ? "" : "_up"));
+    state.erase("facing");
+  }
+  if (state.path() == "creaking_heart" && !state.get("active").empty()) {
+    state.set("creaking_heart_state", state.is("active") ? "awake" : "uprooted");
+    state.erase("active");
+  }
+}
+
 void rename_block(BlockState& state, int data_version) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kRenames{{{"sign", "oak_sign"},
-                                                                                   {"wall_sign", "oak_wall_sign"},
-                                                                                   {"grass_path", "dirt_path"},
-                                                                                   {"grass", "short_grass"},
-                                                                                   {"chain", "iron_chain"}}};
   for (const auto& [was, is] : kRenames) {
     if (state.path() == was) state.name = "minecraft:" + std::string(is);
   }
@@ -89,11 +106,29 @@ std::vector<std::string> block_names() {
 void modernize(BlockState& state, int data_version) {
   if (!state.is_vanilla()) return;
   rename_block(state, data_version);
+  rename_properties(state);
   for (std::string_view rest = likely_properties(state.path()); !rest.empty();) {
     std::string_view values = take_until(rest, ',');
     const std::string_view key = take_until(values, '=');
     if (state.get(key).empty()) state.set(key, take_until(values, '|'));
   }
+}
+
+std::optional<BlockState> former_state(const BlockState& state) {
+  if (!state.is_vanilla()) return std::nullopt;
+  BlockState former = state;
+  for (const auto& [was, is] : kRenames) {
+    if (state.path() == is) former.name = "minecraft:" + std::string(was);
+  }
+  if (state.path() == "smooth_stone_slab") former.name = "minecraft:stone_slab";
+  if (state.path() == "water_cauldron") former.name = "minecraft:cauldron";
+  if (state.path() == "cauldron") former.set("level", "0");
+  if (std::string_view orientation = state.get("orientation"); state.path() == "jigsaw") {
+    former.set("facing", take_until(orientation, '_'));
+  }
+  if (state.path() == "creaking_heart")
+    former.set("active", state.get("creaking_heart_state") == "awake" ? "true" : "false");
+  return former != state ? std::optional(std::move(former)) : std::nullopt;
 }
 
 bool is_listed(const BlockState& state) { return state.is_vanilla() && listed_properties(state.path()) != nullptr; }

@@ -119,8 +119,9 @@ class Looks::Maker {
     const bool is_fluid = traits.fluid != Fluid::none && material.form == Form::cube && !state.is("waterlogged");
     look.is_water = is_fluid && traits.fluid == Fluid::water;
     if (packs_ != nullptr) {
-      CAIRN_ASSIGN(look.variants, is_fluid ? fluid_variants(look.is_water, material.tint)
-                                           : pack_variants(*packs_, state, model_tint(state, traits, material.tint)));
+      CAIRN_ASSIGN(const Color tint, pack_tint(material, state, traits));
+      if (traits.tint != Tint::none && tint != material.tint) look.color = tinted(traits.color, tint);
+      CAIRN_ASSIGN(look.variants, is_fluid ? fluid_variants(look.is_water, tint) : pack_variants(*packs_, state, tint));
       if (look.variants.empty()) made_.missing_.insert(state.name);
       std::erase_if(look.variants, [](const BlockModel& model) { return model.quads().empty(); });
     }
@@ -142,6 +143,12 @@ class Looks::Maker {
       return fail(ErrorCode::too_large, "the world's block models pass the limit of {} faces in all", kMaxAllQuads);
     }
     return look;
+  }
+
+  Result<Color> pack_tint(const Material& material, const BlockState& state, const BlockTraits& traits) const {
+    const Color own = model_tint(state, traits, material.tint);
+    // Petals and potted ferns record no biome, and take the grass of the plains.
+    return packs_->mapped_tint(traits.tint == Tint::none && own == BiomeTints{}.grass ? Tint::grass : traits.tint, own);
   }
 
   /// The game draws fluids in code.

@@ -99,7 +99,9 @@ class ModelChain {
         if (!face) return fail(ErrorCode::damaged, "{}: a face cannot be called '{}'", path(), name);
         ModelQuad quad = element_quad(element, *face, entry, tint);
         place_quad(quad, *face, placement);
-        CAIRN_ASSIGN(quad.texture, texture(entry.at("texture").get<std::string>()));
+        CAIRN_ASSIGN(const std::string location, texture_location(entry.at("texture").get<std::string>()));
+        if (location.empty()) continue;
+        CAIRN_ASSIGN(quad.texture, packs_.texture(location));
         if (quad.texture == nullptr) return false;
         quads.push_back(quad);
       }
@@ -139,7 +141,8 @@ class ModelChain {
     return std::nullopt;
   }
 
-  Result<const Texture*> texture(const std::string& reference) const {
+  /// Empty if nothing sets the variable. Model editors write `#missing` for a face that was given no texture.
+  Result<std::string> texture_location(const std::string& reference) const {
     // A face names a variable even without the sign.
     std::optional<std::string> value = reference.starts_with('#') ? reference : '#' + reference;
     for (std::size_t steps = 0; value && value->starts_with('#'); ++steps) {
@@ -148,7 +151,7 @@ class ModelChain {
       }
       value = variable(value->substr(1));
     }
-    return value ? packs_.texture(*value) : nullptr;
+    return value && full_location(*value) != "minecraft:missingno" ? *value : "";
   }
 
   const Packs& packs_;

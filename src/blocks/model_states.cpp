@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "blocks/block_list.hpp"
 #include "blocks/model_file.hpp"
 
 namespace cairn {
@@ -14,12 +15,18 @@ constexpr int kMaxConditionDepth = 32;
 constexpr std::size_t kMaxBlockParts = 256;
 constexpr double kMostVariants = 16;
 
+/// Before 1.16 a wall's sides were true or false.
+bool is_same_value(std::string_view wanted, std::string_view value) {
+  if (wanted == "true" && (value == "low" || value == "tall")) return true;
+  return wanted == value || (wanted == "false" && value == "none");
+}
+
 /// `wanted` is as in "low|tall" or "!none".
 bool value_fits(std::string_view wanted, std::string_view value) {
   const bool negated = wanted.starts_with('!');
   wanted.remove_prefix(negated ? 1 : 0);
   while (!wanted.empty()) {
-    if (take_until(wanted, '|') == value) return !negated;
+    if (is_same_value(take_until(wanted, '|'), value)) return !negated;
   }
   return negated;
 }
@@ -28,7 +35,7 @@ bool value_fits(std::string_view wanted, std::string_view value) {
 bool variant_fits(std::string_view key, const BlockState& state) {
   while (!key.empty()) {
     std::string_view pair = take_until(key, ',');
-    if (const std::string_view name = take_until(pair, '='); state.get(name) != pair) return false;
+    if (const std::string_view name = take_until(pair, '='); !is_same_value(pair, state.get(name))) return false;
   }
   return true;
 }
@@ -108,9 +115,7 @@ Result<std::optional<std::vector<ModelChoice>>> parts_of(const Packs::JsonFile& 
   return parts;
 }
 
-}  // namespace
-
-Result<std::vector<BlockModel>> pack_variants(const Packs& packs, const BlockState& state, Color tint) {
+Result<std::vector<BlockModel>> variants_by_name(const Packs& packs, const BlockState& state, Color tint) {
   std::vector<BlockModel> variants;
   CAIRN_ASSIGN(const Packs::JsonFile* file, packs.json("blockstates", state.name));
   if (file == nullptr) return variants;
@@ -127,6 +132,15 @@ Result<std::vector<BlockModel>> pack_variants(const Packs& packs, const BlockSta
     }
     variants.emplace_back(std::move(quads));
   }
+  return variants;
+}
+
+}  // namespace
+
+Result<std::vector<BlockModel>> pack_variants(const Packs& packs, const BlockState& state, Color tint) {
+  CAIRN_ASSIGN(std::vector<BlockModel> variants, variants_by_name(packs, state, tint));
+  const std::optional<BlockState> former = variants.empty() ? former_state(state) : std::nullopt;
+  if (former) return variants_by_name(packs, *former, tint);
   return variants;
 }
 

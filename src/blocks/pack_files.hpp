@@ -7,30 +7,49 @@
 #include <string>
 
 #include "base/file_tree.hpp"
+#include "blocks/pack_format.hpp"
 
 namespace cairn {
 
-/// The files of one client jar or resource pack, zipped or not.
+/// The files of one client jar, resource pack or data pack, zipped or not.
 class PackFiles {
  public:
-  /// Errors from here on start with the pack's name.
+  /// Fails if it has neither assets nor data. Errors from here on start with the pack's name.
   static Result<PackFiles> open(const std::filesystem::path& path);
 
-  /// `name` is in lower case, as in "assets/minecraft/models/block/stone.json". None if the pack has no such file.
+  /// The pack in a folder of `tree`, which may be empty.
+  static Result<PackFiles> open(std::shared_ptr<const FileTree> tree, const std::string& folder);
+
+  /// A resource pack has a pack.mcmeta, and a jar has a version.json or neither.
+  bool is_client_jar() const { return is_client_jar_; }
+
+  /// For a client jar that says so: the format of resource packs that its game reads.
+  std::optional<PackFormat> game_format() const { return game_format_; }
+
+  /// Lays the overlays for that game over the pack's own files. Call it once, before reading.
+  void apply_overlays(std::optional<PackFormat> game);
+
+  /// In order, and in lower case, as in "assets/minecraft/models/block/stone.json".
+  std::vector<std::string> names() const;
+
+  /// None if the pack has no such file.
   Result<std::optional<Buffer>> read(const std::string& name, std::uint64_t max_bytes) const;
 
   /// 0 for a folder.
   std::uint64_t zip_bytes() const { return zip_bytes_; }
 
   /// For messages.
-  std::string path_of(const std::string& name) const { return tree_->path_of(name); }
+  std::string path_of(const std::string& name) const;
 
  private:
-  void add(const std::string& stored_name);
+  Result<void> read_notes();
 
   std::shared_ptr<const FileTree> tree_;
   std::uint64_t zip_bytes_ = 0;
-  std::map<std::string, std::string> names_;  // To the name as it is stored. No other file is ever opened.
+  std::map<std::string, std::string> names_;  // To the name in the tree. No other file is ever opened.
+  PackMeta meta_;
+  bool is_client_jar_ = false;
+  std::optional<PackFormat> game_format_;
 };
 
 }  // namespace cairn

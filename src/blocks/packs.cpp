@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/picture.hpp"
 #include "base/text.hpp"
+#include "blocks/biomes.hpp"
 #include "cairn/block_models.hpp"
 
 namespace cairn {
@@ -39,10 +40,15 @@ Result<BlockModels> BlockModels::open(std::span<const std::filesystem::path> pac
     CAIRN_ASSIGN(PackFiles pack, PackFiles::open(path));
     stack.push_back(std::move(pack));
   }
+  std::optional<PackFormat> game;
+  for (const PackFiles& pack : stack) game = game ? game : pack.game_format();
+  for (PackFiles& pack : stack) pack.apply_overlays(game);
   BlockModels models;
   if (!stack.empty()) models.packs_ = std::make_shared<const Packs>(std::move(stack));
   return models;
 }
+
+bool BlockModels::has_client_jar() const { return packs_ != nullptr && packs_->has_client_jar(); }
 
 Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {
   for (const PackFiles& pack : stack_) allowance_.earn(pack.zip_bytes());
@@ -108,6 +114,19 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
     picture.pixels.shrink_to_fit();
   }
   return &textures_[name].emplace(full_location(location), std::move(picture));
+}
+
+Result<Color> Packs::mapped_tint(Tint kind, Color tint) const {
+  if (kind != Tint::grass && kind != Tint::foliage) return tint;
+  CAIRN_ASSIGN(const Texture* map, texture(kind == Tint::grass ? "colormap/grass" : "colormap/foliage"));
+  const std::optional<MappedTint> source = map != nullptr ? source_of_tint(kind, tint) : std::nullopt;
+  if (!source) return tint;
+  const auto [x, y] = source->climate.map_pixel();
+  const Image& picture = map->picture();
+  const Pixel pixel = picture.at(static_cast<int>(std::int64_t{x} * picture.size.width / 256),
+                                 static_cast<int>(std::int64_t{y} * picture.size.height / 256));
+  const Color color{pixel.r, pixel.g, pixel.b};
+  return source->is_dark_forest ? dark_forest_grass(color) : color;
 }
 
 Result<std::vector<std::string>> Packs::block_tag(std::string_view location) const {

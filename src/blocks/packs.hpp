@@ -5,6 +5,7 @@
 
 #include "base/allowance.hpp"
 #include "base/texture.hpp"
+#include "blocks/block_traits.hpp"
 #include "blocks/pack_files.hpp"
 
 namespace cairn {
@@ -26,6 +27,11 @@ class Packs {
   Result<const JsonFile*> json(std::string_view kind, std::string_view location) const;
   /// The first frame, if it is animated.
   Result<const Texture*> texture(std::string_view location) const;
+
+  /// What the packs' colour maps make of a built-in tint of that kind.
+  Result<Color> mapped_tint(Tint kind, Color tint) const;
+
+  bool has_client_jar() const { return std::ranges::any_of(stack_, &PackFiles::is_client_jar); }
 
   /// The blocks that the packs' data gives a tag.
   Result<std::vector<std::string>> block_tag(std::string_view location) const;
