@@ -16,7 +16,7 @@ namespace cairn {
 struct OpenOptions;
 struct SaveOptions;
 
-/// How a save, a folder of region files or one .mca file is read.
+/// How a save, zipped or not, a folder of region files or one .mca file is read.
 struct MinecraftOptions {
   /// "overworld", "nether", "end" or "namespace:name". By default the overworld, or the only one that the save has.
   std::string dimension;
@@ -24,11 +24,13 @@ struct MinecraftOptions {
   bool unfinished = false;
   /// Whether a damaged chunk is an error. If not, it is left out and counted in `Source::skipped`.
   bool strict = false;
-  /// If there are any, only the chunks whose columns touch one of these are read.
+  /// If there are any, only the chunks whose columns touch one of these are read, and only the block entities and
+  /// entities within these count in `Source::skipped`.
   std::vector<Box> regions;
 };
 
-/// Whether `import_minecraft` is the way to read `path`: it is a folder, or a region file that is not gzipped.
+/// Whether `import_minecraft` is the way to read `path`: it is a folder, a level.dat, a region file that is not
+/// gzipped, a zip that holds a save, or a folder in one, as in "backup.zip/world".
 bool is_minecraft_save(const std::filesystem::path& path);
 
 struct MinecraftImport {

@@ -246,7 +246,8 @@ TEST(Allowance, ChunksOfASaveThatShareOneBombPayForItEachTime) {
   dir.write("r.0.0.mca", patched(bomb, 0, repeated(bomb.substr(0, 4), 1024)));
   Allowance allowance;
   allowance.spend(allowance.room() - (4 << 20));
-  EXPECT_THAT(error_of(minecraft::SavePlan::of(dir.path(), {}, allowance)), HasSubstr("more work than the limit"));
+  EXPECT_THAT(error_of(minecraft::SavePlan::of({minecraft::RegionFile(dir / "r.0.0.mca")}, allowance)),
+              HasSubstr("more work than the limit"));
 }
 
 TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {

@@ -5,10 +5,11 @@ cairn_borrow_sources(cairn_tests ${camera_path})
 # Only scripts/fuzz builds it, with Clang.
 add_executable(cairn_fuzzer EXCLUDE_FROM_ALL main.cpp)
 cairn_borrow_sources(cairn_fuzzer seeds.cpp targets.cpp ${camera_path} ../formats/files.cpp ../minecraft/made_saves.cpp
-  ../support/program.cpp ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_draco.cpp
+  ../support/made_zip.cpp ../support/program.cpp ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_draco.cpp
   ../voxelize/made_map.cpp)
 cairn_target_options(cairn_fuzzer)
 target_include_directories(cairn_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(cairn_fuzzer PRIVATE CAIRN_PROGRAM="")
-target_link_libraries(cairn_fuzzer PRIVATE cairn_editor_core GTest::gtest PkgConfig::deflate PkgConfig::draco PkgConfig::lz4)
+target_link_libraries(cairn_fuzzer PRIVATE cairn_editor_core GTest::gtest PkgConfig::deflate PkgConfig::draco
+  PkgConfig::lz4 PkgConfig::zip)
 target_link_options(cairn_fuzzer PRIVATE -fsanitize=fuzzer)

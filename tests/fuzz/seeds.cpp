@@ -11,6 +11,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/packer.hpp"
 #include "store/state_codec.hpp"
+#include "support/made_zip.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_draco.hpp"
 #include "voxelize/made_map.hpp"
@@ -126,6 +127,15 @@ Seeds schematic_seeds() {
                  {"Blocks", bytes(octets({1, 0, 64, 53, 85, 2, 64, 9}))},
                  {"AddBlocks", bytes(std::string(4, 0))},
                  {"Data", bytes(octets({0, 0, 1, 2, 0, 0, 8, 0}))}}),
+          sized({{"Blocks", bytes(octets({176, 140, 26, 144, 25, 253, 0, 0}))},
+                 {"Data", bytes(std::string(8, 1))},
+                 {"SchematicaMapping", compound({{"mod:marble", short_int(253)}})},
+                 {"TileEntities", list({at_cell({1, 0, 0}, {{"id", text("FlowerPot")}, {"Item", text("cactus")}})})},
+                 {"Entities", list({compound({{"Pos", reals({1, 0, 1})}})})}}),
+          nbt_file(structure({{{0, 0, 0}, "skull[facing=up]", {{"SkullType", byte(2)}}},
+                              {{1, 0, 0}, "fence[east=true]"},
+                              {{2, 0, 0}, "stone_slab[half=top,variant=brick]"}},
+                             {{"DataVersion", integer(1343)}})),
           nbt_file({{"Regions", compound({{"a", region}})}}),
           nbt_file({{"size", three(2, 3, 4)},
                     {"blocks", list({compound({{"pos", three(0, 2, 3)}, {"state", integer(2)}})})},
@@ -136,6 +146,11 @@ Seeds save_chunk_seeds() {
   using namespace made;
   constexpr int kUncompressed = 3;
   Seeds all{record(numeric_chunk(0, 0, {{{1, 1, 1}, 16}, {{2, 1, 1}, 85 * 16}, {{3, 1, 1}, 64 * 16}}), kUncompressed)};
+  const Tag modded = compound({{"Y", byte(0)},
+                               {"Palette", integers({16, 16 * 70000})},
+                               {"Blocks16", bytes(std::string(8192, 0))},
+                               {"Data", bytes(std::string(2048, 1))}});
+  all.push_back(record({{"xPos", integer(0)}, {"zPos", integer(0)}, {"Sections", list({modded})}}, kUncompressed));
   for (const Era era : {Era::spanning, Era::padded, Era::modern})
     all.push_back(record(chunk(0, 0, garden, era), kUncompressed));
   for (const int compression : {1, 2, 4}) all.push_back(record(chunk(0, 0, garden), compression));
@@ -143,6 +158,28 @@ Seeds save_chunk_seeds() {
 }
 
 Seeds region_seeds() { return {made::region({{0, save_chunk_seeds().back()}})}; }
+
+Seeds zip_seeds() {
+  const std::map<std::string, std::string> save{
+      {"a/level.dat", ""}, {"a\\region\\r.0.0.mca", region_seeds()[0]}, {"a_nether/DIM-1/region/r.0.0.mca", ""}};
+  return {zip_of(save), zip_of(save, ZipMethod::stored)};
+}
+
+Seeds save_folder_seeds() {
+  using namespace made;
+  const Tag ids = list({compound({{"K", text("mod:marble")}, {"V", integer(85)}})});
+  const std::string level = nbt_file(
+      {{"Data",
+        compound({{"DataVersion", integer(3955)}, {"DataPacks", compound({{"Enabled", list({text("file/a")})}})}})},
+       {"FML", compound({{"Registries", compound({{"minecraft:blocks", compound({{"ids", ids}})}})}})}});
+  const std::string notes = R"({"pack": {"pack_format": 15, "supported_formats": [15, 48]},
+    "overlays": {"entries": [{"directory": "b", "min_format": [18, 0], "max_format": 48}]}})";
+  const std::string biome = R"({"temperature": 0.7, "downfall": 0.1, "effects": {"grass_color": 255,
+    "foliage_color": "#102030", "water_color": [0, 0.5, 1], "grass_color_modifier": "dark_forest"}})";
+  const std::string entities =
+      record({{"Position", integers({0, 0})}, {"Entities", list({compound({{"Pos", reals({1, 2, 3})}})})}}, 3);
+  return {files({level, notes, biome, entities})};
+}
 
 Seeds block_state_seeds() {
   return {"minecraft:oak_stairs[facing=east,half=top,shape=inner_left,waterlogged=true]", "iron_bars[north=true]",

@@ -17,6 +17,8 @@ Seeds cairn_seeds();
 Seeds schematic_seeds();
 Seeds save_chunk_seeds();
 Seeds region_seeds();
+Seeds zip_seeds();
+Seeds save_folder_seeds();
 Seeds block_state_seeds();
 Seeds block_table_seeds();
 Seeds block_model_seeds();

@@ -12,6 +12,7 @@
 #include "core/keys.hpp"
 #include "formats/minecraft/nbt.hpp"
 #include "formats/minecraft/packed_tile.hpp"
+#include "formats/minecraft/save_import.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
 #include "kit/json_text.hpp"
@@ -92,6 +93,39 @@ Result<void> nbt(const std::string& input) {
 /// The input is one chunk of a save, so that no changes are spent on the table.
 Result<void> save_chunk(const std::string& input) {
   return use(from_file_bytes(as_bytes(made::region({{0, input}})), {.minecraft = {.strict = true}}));
+}
+
+/// Each entry is read both whole and in pieces, and then the zip as a save.
+Result<void> zipped_save(const std::string& input) {
+  constexpr std::uint64_t kMostBytes = 16 << 20;
+  CAIRN_ASSIGN(const auto tree, FileTree::open_zip(as_bytes(input)));
+  CAIRN_ASSIGN(const auto entries, tree->files(""));
+  for (const FileTree::Entry& entry : entries) {
+    CAIRN_ASSIGN(const Buffer whole, tree->read(entry.name, kMostBytes));
+    CAIRN_ASSIGN(const auto stream, tree->stream(entry.name));
+    Buffer streamed(whole.size());
+    CAIRN_TRY(stream->read(streamed));
+    require(streamed == whole, "an entry is the same however it is read");
+  }
+  CAIRN_TRY(minecraft::read_zipped_save(tree, {}));
+  return {};
+}
+
+/// What a save has besides its blocks. Damage there gives a warning, which counts as a refusal.
+Result<void> save_folder(const std::string& input) {
+  for (const char* inner : {"region", "entities", "datapacks/a/b/data/minecraft/worldgen/biome"})
+    create_directories(folder() / "save" / inner);
+  write_files(input, {"save/level.dat", "save/datapacks/a/pack.mcmeta",
+                      "save/datapacks/a/b/data/minecraft/worldgen/biome/plains.json", "entities"});
+  folder().write("save/entities/r.0.0.mca", made::region({{0, folder().read("entities")}}));
+  folder().write("save/region/r.0.0.mca", made::region({{0, save_chunk_seeds()[0]}}));
+  std::string warning;
+  const auto note = [&](const std::string& message) {
+    warning += message.find("unknown blocks") == std::string::npos ? message : "";
+  };
+  CAIRN_TRY(use(open(folder() / "save", {.warn = note})));
+  if (!warning.empty()) return fail(ErrorCode::damaged, "{}", warning);
+  return {};
 }
 
 Result<void> block_state(const std::string& input) {
@@ -256,6 +290,8 @@ constexpr std::array kTargets{
     Target{"schematic", schematic_seeds, any_file},
     Target{"save-chunk", save_chunk_seeds, save_chunk},
     Target{"region", region_seeds, any_file},
+    Target{"zip", zip_seeds, zipped_save},
+    Target{"save-folder", save_folder_seeds, save_folder},
     Target{"block-state", block_state_seeds, block_state},
     Target{"block-table", block_table_seeds, block_table},
     Target{"block-models", block_model_seeds, block_models},

@@ -90,7 +90,7 @@ TEST(MinecraftChunks, WhatIsNotUnderstoodIsDamageAndNeverAir) {
   for (const auto& [bad, words] : cases) {
     EXPECT_THAT(error_of(from_file_bytes(as_bytes(region({{0, bad}})), {.minecraft = {.strict = true}})),
                 HasSubstr(words));
-    EXPECT_EQ(read_records({{0, bad}}).source().skipped.at("damaged_chunks"), 1);
+    EXPECT_EQ(read_records({{0, bad}, {1, solid_chunk(1, 0, "air")}}).source().skipped.at("damaged_chunks"), 1);
   }
 }
 
@@ -102,7 +102,7 @@ TEST(MinecraftChunks, AChunkWithChangedBytesIsReadOrLeftOutWhole) {
   for (int turn = 0; turn < 300; ++turn) {
     std::string bad = sound;
     for (int change = 0; change < 4; ++change) bad[1 + random() % (bad.size() - 1)] = static_cast<char>(random());
-    const Snapshot world = read_records({{0, bad}});
+    const Snapshot world = read_records({{0, bad}, {1, solid_chunk(1, 0, "air")}});
     if (!world.source().skipped.contains("damaged_chunks")) continue;
     ++damaged;
     EXPECT_EQ(must(world.statistics()).voxels, 0);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <sstream>
 
 #include "support/program.hpp"
@@ -63,6 +64,12 @@ Tag integers(const std::vector<int>& values) {
   return tag;
 }
 
+Tag reals(const std::vector<double>& values) {
+  Tag tag{9, '\6' + big(values.size(), 4)};
+  for (const double value : values) tag.payload += big(std::bit_cast<std::uint64_t>(value), 8);
+  return tag;
+}
+
 Tag list(const std::vector<Tag>& items) {
   Tag tag{9, big(items.empty() ? 0 : items[0].type, 1) + big(items.size(), 4)};
   for (const Tag& item : items) tag.payload += item.payload;
@@ -89,6 +96,15 @@ Tag packed(const std::vector<int>& values, int bits, bool spanning) {
   Tag tag{12, big(longs.size(), 4)};
   for (const std::uint64_t word : longs) tag.payload += big(word, 8);
   return tag;
+}
+
+Members joined(Members first, const Members& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Tag at_cell(Vec3i cell, const Members& more) {
+  return compound(joined({{"x", integer(cell.x)}, {"y", integer(cell.y)}, {"z", integer(cell.z)}}, more));
 }
 
 Tag palette_entry(const std::string& state) {
@@ -127,7 +143,7 @@ Members chunk(int x, int z, const Blocks& blocks, Era era, int low, int high) {
   return level;
 }
 
-Members numeric_chunk(int x, int z, const std::vector<std::pair<Vec3i, int>>& blocks) {
+Members numeric_chunk(int x, int z, const std::vector<std::pair<Vec3i, int>>& blocks, const Members& more) {
   std::string ids(4096, 0);
   std::string data(2048, 0);
   std::string add(2048, 0);
@@ -138,10 +154,9 @@ Members numeric_chunk(int x, int z, const std::vector<std::pair<Vec3i, int>>& bl
     add[i / 2] = static_cast<char>(add[i / 2] | block >> 12 << (i % 2 * 4));
   }
   const Tag only = compound({{"Y", byte(0)}, {"Blocks", bytes(ids)}, {"Data", bytes(data)}, {"Add", bytes(add)}});
-  return {
-      {"Level",
-       compound(
-           {{"xPos", integer(x)}, {"zPos", integer(z)}, {"TerrainPopulated", byte(1)}, {"Sections", list({only})}})}};
+  const Members level{
+      {"xPos", integer(x)}, {"zPos", integer(z)}, {"TerrainPopulated", byte(1)}, {"Sections", list({only})}};
+  return {{"Level", compound(joined(level, more))}};
 }
 
 std::string record(const Members& root, int compression) {
@@ -159,6 +174,68 @@ std::string region(const std::map<int, std::string>& records) {
     file += big(stored.size(), 4) + stored;
   }
   return file;
+}
+
+Members structure(const std::vector<StructureCell>& cells, const Members& more) {
+  std::vector<Tag> palette;
+  std::vector<Tag> blocks;
+  Vec3i size(0);
+  for (const auto& [cell, state, entity] : cells) {
+    Members block{{"pos", list({integer(cell.x), integer(cell.y), integer(cell.z)})},
+                  {"state", integer(static_cast<int>(palette.size()))}};
+    if (!entity.empty()) block.emplace_back("nbt", compound(entity));
+    blocks.push_back(compound(block));
+    palette.push_back(palette_entry(state));
+    for (int axis = 0; axis < 3; ++axis) size[axis] = std::max(size[axis], cell[axis] + 1);
+  }
+  return joined({{"size", list({integer(size.x), integer(size.y), integer(size.z)})},
+                 {"palette", list(palette)},
+                 {"blocks", list(blocks)}},
+                more);
+}
+
+Members sponge_row(const std::vector<std::string>& states, const Members& more) {
+  Members palette;
+  std::string data;
+  for (const std::string& state : states) {
+    const auto is_same = [&](const auto& entry) { return entry.first == state; };
+    data += static_cast<char>(std::ranges::find_if(palette, is_same) - palette.begin());
+    if (std::ranges::none_of(palette, is_same)) palette.emplace_back(state, integer(data.back()));
+  }
+  return joined({{"Version", integer(2)},
+                 {"Width", short_int(static_cast<int>(states.size()))},
+                 {"Height", short_int(1)},
+                 {"Length", short_int(1)},
+                 {"Palette", compound(palette)},
+                 {"BlockData", bytes(data)}},
+                more);
+}
+
+Tag litematic_row(const std::vector<std::string>& states, Vec3i position, const Members& more) {
+  std::vector<Tag> palette(states.size());
+  std::ranges::transform(states, palette.begin(), palette_entry);
+  std::vector<int> places(states.size());
+  std::iota(places.begin(), places.end(), 0);
+  const int bits = std::max(2, static_cast<int>(std::bit_width(states.size() - 1)));
+  return compound(joined({{"Position", at_cell(position, {})},
+                          {"Size", at_cell({states.size(), 1, 1}, {})},
+                          {"BlockStatePalette", list(palette)},
+                          {"BlockStates", packed(places, bits, true)}},
+                         more));
+}
+
+std::string solid_chunk(int x, int z, const std::string& block) {
+  return record(chunk(x, z, [&](Vec3i /*cell*/) { return block; }));
+}
+
+void write_within(const TempDir& dir, const std::filesystem::path& name, const std::string& content) {
+  std::filesystem::create_directories(dir / name.parent_path());
+  dir.write(name, content);
+}
+
+nlohmann::json info_of(const TempDir& dir, std::vector<std::string> input) {
+  input.insert(input.begin(), {"info", "--json"});
+  return run_cairn(dir, input).json();
 }
 
 std::vector<std::string> blocks_at(const TempDir& dir, std::vector<std::string> input,

@@ -13,20 +13,6 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::string solid_chunk(int x, int z, const std::string& block) {
-  return record(chunk(x, z, [&](Vec3i /*cell*/) { return block; }));
-}
-
-void write_within(const TempDir& dir, const std::filesystem::path& name, const std::string& content) {
-  std::filesystem::create_directories(dir / name.parent_path());
-  dir.write(name, content);
-}
-
-json info_of(const TempDir& dir, std::vector<std::string> input) {
-  input.insert(input.begin(), {"info", "--json"});
-  return run_cairn(dir, input).json();
-}
-
 /// A row of regions that are copies of one, with `chunks` chunks of mixed ground in each.
 void write_row(const TempDir& dir, int regions, int chunks, const std::string& rock = "stone") {
   const Blocks ground = [&](Vec3i cell) {
@@ -75,7 +61,7 @@ TEST(MinecraftSaves, DimensionsAreFoundInOldAndNewPlaces) {
   EXPECT_EQ(block_in("mod:deep/sea"), "clay");
   EXPECT_TRUE(
       run_cairn(dir, {"info", "Mön de", "--dimension", "moon"}).refused("it has end, mod:deep/sea, nether, overworld"));
-  EXPECT_EQ(info_of(dir, {"Mön de/region/r.5.5.mca"})["voxels"], 0);
+  EXPECT_EQ(info_of(dir, {"Mön de"})["skipped"], json::object());
 }
 
 TEST(MinecraftSaves, WhatIsNoJavaSaveIsRefusedByName) {
@@ -89,7 +75,9 @@ TEST(MinecraftSaves, WhatIsNoJavaSaveIsRefusedByName) {
   EXPECT_TRUE(run_cairn(dir, {"convert", "bedrock", "out.cairn"}).refused("Bedrock"));
   EXPECT_TRUE(run_cairn(dir, {"info", "beta"}).refused("McRegion"));
   EXPECT_TRUE(run_cairn(dir, {"info", "saves"}).refused("such as saves/home"));
-  EXPECT_TRUE(run_cairn(dir, {"info", "saves/home/level.dat"}).refused("give its folder"));
+  EXPECT_TRUE(run_cairn(dir, {"info", "saves/home/level.dat"}).refused("has no region files"));
+  dir.write("renamed.dat", dir.read("saves/home/level.dat"));
+  EXPECT_TRUE(run_cairn(dir, {"info", "renamed.dat"}).refused("give its folder"));
   EXPECT_TRUE(run_cairn(dir, {"info", "entities"}).refused("holds entities"));
 }
 

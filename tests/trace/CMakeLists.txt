@@ -1,6 +1,7 @@
 target_sources(cairn_tests PRIVATE
   blocks_test.cpp
   lighting_test.cpp
+  pack_versions_test.cpp
   packs_test.cpp
   veils_test.cpp
   objects_test.cpp

@@ -6,7 +6,7 @@
 
 #include "formats/minecraft/chunk_record.hpp"
 #include "formats/minecraft/palette.hpp"
-#include "formats/minecraft/section.hpp"
+#include "formats/minecraft/section_biomes.hpp"
 
 namespace cairn::minecraft {
 
@@ -19,7 +19,8 @@ using NearbyRecords = std::function<const ChunkRecord*(ChunkPos step)>;
 /// For one thread, and to be used again: what it has learnt of palettes makes it fast.
 class ChunkReader {
  public:
-  ChunkReader(MaterialTable& table, Allowance& allowance) : allowance_(&allowance), cache_(table, allowance) {}
+  ChunkReader(const Registries& registries, MaterialTable& table, Allowance& allowance)
+      : allowance_(&allowance), cache_(registries, table, allowance) {}
 
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
@@ -32,9 +33,7 @@ class ChunkReader {
   Result<void> read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
   Result<void> read_named(const Nbt& palette, const Nbt& data, int data_version);
   Result<void> read_numbered(const Nbt& section, int y, NumericColumns& columns);
-  void read_biomes(const Nbt& numbers, const Nbt& section, int y);
-  void read_named_biomes(const Nbt& biomes);
-  void choose_voxels(const Nbt& biome_numbers, const Nbt& section, int y);
+  void choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y);
 
   Allowance* allowance_;
   RecordParser parser_;
@@ -46,7 +45,7 @@ class ChunkReader {
   SectionCells cells_{};
   std::vector<PaletteEntry*> entries_;
   std::vector<Voxel> voxels_;
-  std::array<Biome, 1024> biomes_{};  // By 256 (y / 4) + 16 z + x.
+  SectionBiomes biomes_;
 };
 
 }  // namespace cairn::minecraft

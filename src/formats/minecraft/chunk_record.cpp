@@ -8,7 +8,6 @@
 
 #include "base/cursor.hpp"
 #include "base/error.hpp"
-#include "blocks/block_state.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -20,8 +19,6 @@ tl::unexpected<Error> chunk_too_large() {
   return fail(ErrorCode::too_large, "it inflates to more than the limit of {} MiB", kMaxChunkBytes >> 20);
 }
 
-std::string_view without_namespace(std::string_view name) { return name.substr(name.find(':') + 1); }
-
 }  // namespace
 
 std::optional<ChunkPos> ChunkNbt::position() const {
@@ -30,13 +27,6 @@ std::optional<ChunkPos> ChunkNbt::position() const {
   const auto z = (*this)["zPos"].integer();
   if (!x || !z || std::min(*x, *z) < -kFarthest || std::max(*x, *z) > kFarthest) return std::nullopt;
   return ChunkPos(*x, *z);
-}
-
-bool ChunkNbt::is_finished() const {
-  if (!(*this)["Status"].exists()) return (*this)["TerrainPopulated"].integer() != 0;
-  // A finished chunk that 1.18 has upgraded has a lower status until the ground under it is made.
-  return matches("full fullchunk postprocessed", without_namespace((*this)["Status"].text())) ||
-         matches("heightmaps spawn", without_namespace((*this)["below_zero_retrogen"]["target_status"].text()));
 }
 
 RecordParser::RecordParser()

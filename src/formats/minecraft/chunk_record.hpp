@@ -22,7 +22,8 @@ inline constexpr std::size_t kMaxChunkBytes = std::size_t{64} << 20;
 struct ChunkRecord {
   std::uint8_t compression = 0;
   Buffer bytes;
-  std::string fault;  ///< Why it could not be read, if it could not.
+  std::string fault;        ///< Why it could not be read, if it could not.
+  bool is_cut_off = false;  ///< Whether that is because the file ends too soon.
 };
 
 /// The parts of a chunk's NBT that all versions have.
@@ -38,9 +39,6 @@ class ChunkNbt {
 
   /// None if it does not say, or lies beyond 32-bit coordinates.
   std::optional<ChunkPos> position() const;
-
-  /// Whether the game would show it.
-  bool is_finished() const;
 
   /// Whether it is of the files of entities or of points of interest, which are region files too.
   bool is_blockless() const { return !(*this)["xPos"].exists() && ((*this)["Entities"].exists() || is_poi()); }

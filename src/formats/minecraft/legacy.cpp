@@ -4,6 +4,7 @@
 
 #include "blocks/block_list.hpp"
 #include "blocks/block_traits.hpp"
+#include "formats/minecraft/legacy_entities.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -73,7 +74,7 @@ Kind kind_of(LegacyBlock block) {
     return made;
   }();
   if (block == kPodzol) return Kind::grass;
-  return block / 16 < std::ssize(by_id) ? by_id[block / 16] : Kind::other;
+  return block / 16 < by_id.size() ? by_id[block / 16] : Kind::other;
 }
 
 bool joins(Kind own, Kind other) {
@@ -144,7 +145,8 @@ void connect(BlockState& state, Kind kind, unsigned sides) {
 BlockState joined_halves(LegacyBlock block, unsigned other, Kind kind) {
   const bool is_upper = (block & kUpperHalf) != 0;
   const unsigned upper = is_upper ? block : other;
-  BlockState state = state_of_numeric_id(block / 16, static_cast<int>((is_upper ? other : block) & 7));
+  BlockState state =
+      state_of_numeric_id(static_cast<int>(block / 16), static_cast<int>((is_upper ? other : block) & 7));
   state.set("half", is_upper ? "upper" : "lower");
   if (kind != Kind::door) return state;
   state.set("hinge", (upper & 1) != 0 ? "right" : "left");
@@ -158,7 +160,8 @@ void correct(BlockState& state, unsigned data) {
   if (path.ends_with("_leaves") && (data & 8) != 0) state.set("distance", "2");  // It awaits a check for decay.
   if (path.ends_with("_trapdoor")) state.set("powered", "false");
   if (path == "comparator") state.set("powered", truth(data & 8));
-  if (path.starts_with("potted_")) state.name = "minecraft:flower_pot";
+  // A pot's data value chose its plant before 1.7, and the game went by it where the block entity was missing.
+  if (path.starts_with("potted_") && data > 13) state.name = "minecraft:flower_pot";
   if (matches("floor ceiling", state.get("face"))) {
     state.set("facing", path == "lever" && data % 8 % 6 == 0 ? "west" : "north");
   }
@@ -166,26 +169,27 @@ void correct(BlockState& state, unsigned data) {
 
 }  // namespace
 
-bool depends_on_neighbors(LegacyBlock block) { return kind_of(block) >= Kind::fence; }
+bool depends_on_context(LegacyBlock block) { return kind_of(block) >= Kind::fence || has_state_in_entity(block); }
 
-LegacyState in_context(LegacyBlock block, const LegacyNeighbors& at) {
+LegacyState in_context(LegacyBlock block, const LegacyNeighbors& at, const Nbt& entity) {
   const Kind kind = kind_of(block);
-  unsigned added = 0;
+  unsigned added = has_state_in_entity(block) ? entity_state(block, entity) : 0;
   if (kind >= Kind::fence && kind <= Kind::wire) added = connections(kind, at);
   if (kind == Kind::stairs) added = stair_shape(block, at);
   if (kind == Kind::door || kind == Kind::tall_plant) added = other_half(block, at);
   if (kind == Kind::grass) added = kind_of(at(kUp)) == Kind::snow ? 1 : 0;
   if (kind == Kind::chest) added = chest_half(block, at);
-  return added << 16 | block;
+  return LegacyState{added} << 32 | block;
 }
 
 BlockState state_of(LegacyState legacy) {
   const auto block = static_cast<LegacyBlock>(legacy);
-  const unsigned added = legacy >> 16;
+  const auto added = static_cast<unsigned>(legacy >> 32);
   const Kind kind = kind_of(block);
   if ((kind == Kind::door || kind == Kind::tall_plant) && added != 0) return joined_halves(block, added, kind);
-  BlockState state = state_of_numeric_id(block / 16, block % 16);
+  BlockState state = state_of_numeric_id(static_cast<int>(block / 16), static_cast<int>(block % 16));
   correct(state, block % 16);
+  if (added != 0 && has_state_in_entity(block)) apply_entity_state(state, block, added);
   if (kind >= Kind::fence && kind <= Kind::wire) connect(state, kind, added);
   if (kind == Kind::stairs) state.set("shape", kStairShapes[added]);
   if (kind == Kind::grass) state.set("snowy", truth(added));

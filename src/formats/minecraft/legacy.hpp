@@ -4,26 +4,25 @@
 
 #include <functional>
 
-#include "blocks/block_state.hpp"
 #include "cairn/geometry.hpp"
+#include "formats/minecraft/legacy_ids.hpp"
+#include "formats/minecraft/nbt.hpp"
 
 namespace cairn::minecraft {
 
-/// 16 times an id, plus the data value.
-using LegacyBlock = std::uint16_t;
-
-/// A `LegacyBlock`, and above it what the neighbours add.
-using LegacyState = std::uint32_t;
+/// A `LegacyBlock`, and above it what the neighbours or the block entity add.
+using LegacyState = std::uint64_t;
 
 /// Gives the block that lies a step from the one in question.
 using LegacyNeighbors = std::function<LegacyBlock(Vec3i step)>;
 
-bool depends_on_neighbors(LegacyBlock block);
+bool depends_on_context(LegacyBlock block);
 
 /// Connects fences, panes, walls, wire and chests, turns the corners of stairs, joins the halves of doors and tall
-/// plants, and puts snow on grass.
-LegacyState in_context(LegacyBlock block, const LegacyNeighbors& at);
+/// plants, and puts snow on grass. `entity` is the block's block entity, which counts if it `has_state_in_entity`.
+LegacyState in_context(LegacyBlock block, const LegacyNeighbors& at, const Nbt& entity);
 
+/// Of one of the game's own blocks.
 BlockState state_of(LegacyState legacy);
 
 }  // namespace cairn::minecraft

@@ -1,6 +1,7 @@
 #include "formats/minecraft/nbt.hpp"
 
 #include <array>
+#include <bit>
 #include <limits>
 
 #include "base/error.hpp"
@@ -29,6 +30,8 @@ std::int64_t signed_at(const std::uint8_t* at, NbtType type) {
 }
 
 }  // namespace
+
+const Nbt& Nbt::missing() { return kMissingTag; }
 
 const Nbt& Nbt::operator[](std::string_view key) const {
   if (type_ != NbtType::compound) return kMissingTag;
@@ -62,6 +65,16 @@ std::size_t Nbt::integer_count() const {
 
 std::int64_t Nbt::integer_at(std::size_t place) const {
   return signed_at(payload_ + (type_ == NbtType::list ? 5 : 4) + place * width_of(element_type()), element_type());
+}
+
+std::optional<double> Nbt::number_at(std::size_t place) const {
+  const NbtType type = element_type();
+  if (is_integer(type))
+    return place < integer_count() ? std::optional(static_cast<double>(integer_at(place))) : std::nullopt;
+  if (!is_number(type) || place >= big_endian<std::uint32_t>(payload_ + 1)) return std::nullopt;
+  const std::uint8_t* at = payload_ + 5 + place * width_of(type);
+  return type == NbtType::float32 ? static_cast<double>(std::bit_cast<float>(big_endian<std::uint32_t>(at)))
+                                  : std::bit_cast<double>(big_endian<std::uint64_t>(at));
 }
 
 Result<const Nbt*> NbtTree::parse(Bytes bytes, std::size_t most_tags) {

@@ -49,6 +49,8 @@ class Nbt {
     const Nbt* tag_;
   };
 
+  static const Nbt& missing();
+
   NbtType type() const { return type_; }
   bool exists() const { return type_ != NbtType::end; }
   std::string_view name() const { return as_text({payload_ - name_size_, name_size_}); }
@@ -70,6 +72,9 @@ class Nbt {
   /// The length of an array or a list of integers, and one of them.
   std::size_t integer_count() const;
   std::int64_t integer_at(std::size_t place) const;
+
+  /// One of an array or a list of numbers of any type, if it is that long.
+  std::optional<double> number_at(std::size_t place) const;
 
  private:
   friend class NbtTree;

@@ -20,6 +20,8 @@ Blob encode_tile(const PackedTile& tile, const MaterialNames& names) {
     put_text(out, reason);
     put_varint(out, count);
   }
+  put_varint(out, tile.omissions.unfinished_with_blocks);
+  put(out, tile.omissions.newest_version);
   for (const std::string& message : tile.omissions.damage) put_text(out, message);
   return out;
 }
@@ -41,6 +43,8 @@ std::optional<PackedTile> decode_tile(Bytes bytes, const MaterialNames& names) {
     const std::string reason = read_text(input);
     tile.omissions.counts[reason] = read_varint(input);
   }
+  tile.omissions.unfinished_with_blocks = read_varint(input);
+  tile.omissions.newest_version = input.read<int>();
   while (input.remaining() != 0) tile.omissions.damage.push_back(read_text(input));
   return used_up(input) ? std::optional(std::move(tile)) : std::nullopt;
 }

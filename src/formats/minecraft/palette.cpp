@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kMaxImportedMaterials = std::size_t{1} << 20;
 constexpr std::size_t kMostCachedEntries = std::size_t{1} << 13;
 
-/// A bare string, or a compound with a name under one of three keys.
+}  // namespace
+
 Result<std::string> entry_text(const Nbt& entry) {
   std::string text(entry.text());
   for (const std::string_view key : {"Name", "id", ""}) {
@@ -29,7 +30,11 @@ Result<std::string> entry_text(const Nbt& entry) {
   return text;
 }
 
-}  // namespace
+Result<BlockState> parse_entry(std::string_view text) {
+  auto block = BlockState::parse(text);
+  if (!block) return fail(ErrorCode::damaged, "in a palette, {}", block.error().message);
+  return block;
+}
 
 Voxel MaterialTable::voxel(const Material& material) {
   const std::string key = fmt::format("{} {} {} {}", material.block, material.tint.r, material.tint.g, material.tint.b);
@@ -53,19 +58,25 @@ Result<MaterialNames::Table> MaterialTable::table() const {
   return std::make_shared<const MaterialList>(materials_);
 }
 
-PaletteEntry::PaletteEntry(BlockState state, MaterialTable& table)
+PaletteEntry::PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialTable& table)
     : state_(std::move(state)),
+      biomes_(&biomes),
       table_(&table),
       air_(state_.is_air()),
       tinted_(recorded_tint(traits_of(state_)) != Tint::none) {}
 
+Voxel PaletteEntry::add_voxel(std::size_t place) {
+  voxels_.resize(std::max(voxels_.size(), place + 1));
+  return voxels_[place] =
+             table_->voxel(material_of(state_, traits_of(state_), biomes_->tints(static_cast<Biome>(place))));
+}
+
 Result<PaletteEntry*> PaletteCache::add(std::string_view key, std::string_view state, int data_version) {
   CAIRN_TRY(allowance_->work(1500 + 8 * key.size()));
-  auto block = BlockState::parse(state);
-  if (!block) return fail(ErrorCode::damaged, "in a palette, {}", block.error().message);
-  modernize(*block, data_version);
+  CAIRN_ASSIGN(BlockState block, parse_entry(state));
+  modernize(block, data_version);
   auto& known = by_bytes_[has_first_names(data_version) ? 1 : 0];
-  return &known.try_emplace(std::string(key), std::move(*block), *table_).first->second;
+  return &known.try_emplace(std::string(key), std::move(block), registries_->biomes, *table_).first->second;
 }
 
 Result<PaletteEntry*> PaletteCache::named(std::string_view state, int data_version) {
@@ -76,7 +87,9 @@ PaletteEntry* PaletteCache::numbered(LegacyState legacy) {
   const auto found = by_number_.find(legacy);
   if (found != by_number_.end()) return &found->second;
   allowance_->spend(1500);
-  return &by_number_.try_emplace(legacy, state_of(legacy), *table_).first->second;
+  const auto block = static_cast<LegacyBlock>(legacy);
+  BlockState state = block < kFirstModdedBlock ? state_of(legacy) : legacy_blocks_.modded_state(block);
+  return &by_number_.try_emplace(legacy, std::move(state), registries_->biomes, *table_).first->second;
 }
 
 Result<void> PaletteCache::read(const Nbt& list, int data_version, std::vector<PaletteEntry*>& entries) {
@@ -98,13 +111,22 @@ Biome PaletteCache::biome(std::string_view name) {
   const auto found = biomes_.find(name);
   if (found != biomes_.end()) return found->second;
   allowance_->spend(500);
-  return biomes_.emplace(name, biome_named(name)).first->second;
+  return biomes_.emplace(name, registries_->biomes.named(name)).first->second;
 }
 
 void PaletteCache::trim() {
-  if (by_bytes_[0].size() + by_bytes_[1].size() + by_number_.size() + biomes_.size() > kMostCachedEntries) {
-    *this = PaletteCache(*table_, *allowance_);
+  const std::size_t entries = by_bytes_[0].size() + by_bytes_[1].size() + by_number_.size() + biomes_.size();
+  if (std::max(entries, legacy_blocks_.limit() - kFirstModdedBlock) > kMostCachedEntries) {
+    *this = PaletteCache(*registries_, *table_, *allowance_);
   }
+}
+
+std::string describe_newer_version(int data_version) {
+  if (data_version <= kNewestDataVersion) return {};
+  return fmt::format(
+      "it is from a newer Minecraft (data version {}) than Cairn knows ({}, data version {}), so some of it may be "
+      "misread; look for a newer Cairn",
+      data_version, kNewestRelease, kNewestDataVersion);
 }
 
 std::string describe_unknown_blocks(std::span<const Material> materials) {

@@ -1,6 +1,7 @@
 #include "formats/minecraft/region_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,7 +10,9 @@
 #include "base/file.hpp"
 #include "base/numbers.hpp"
 #include "blocks/block_state.hpp"
+#include "formats/cursor.hpp"
 #include "formats/gzip.hpp"
+#include "formats/minecraft/save_folder.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -18,7 +21,6 @@ constexpr std::size_t kSectorBytes = 4096;
 constexpr std::size_t kRecordHeadBytes = 5;
 constexpr std::uint8_t kExternal = 128;
 constexpr std::uint64_t kMaxBytesAtOnce = 256 << 20;
-constexpr std::size_t kMaxRegionBytes = std::size_t{1} << 30;
 
 struct Sectors {
   std::size_t first = 0;
@@ -54,21 +56,40 @@ bool is_region(Bytes start) {
 
 class RegionFile::Reader {
  public:
-  explicit Reader(const RegionFile& region)
-      : region_(region), file_(region.bytes_ ? -1 : ::open(region.path_.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  static Result<Reader> of(const RegionFile& region) {
+    Reader reader(region);
+    if (region.bytes_) return reader;
+    if (region.zip_ == nullptr) {
+      reader.own_file_ = Descriptor(::open(region.path_.c_str(), O_RDONLY | O_CLOEXEC));
+      reader.file_ = reader.own_file_.get();
+      if (!reader.own_file_.is_open()) return reader.failure();
+      return reader;
+    }
+    CAIRN_ASSIGN(reader.unpacked_, region.zip_->unpack(region.entry_));
+    if (const auto& file = reader.unpacked_->file) {
+      reader.file_ = file->descriptor().get();
+    } else {
+      reader.bytes_ = reader.unpacked_->bytes;
+    }
+    return reader;
+  }
+
+  Result<std::uint64_t> size() const {
+    if (bytes_) return bytes_->size();
+    struct stat status{};
+    if (::fstat(file_, &status) != 0) return failure();
+    return static_cast<std::uint64_t>(status.st_size);
+  }
 
   /// Fewer at the end of the file.
   Result<Buffer> bytes(std::size_t offset, std::size_t count) const {
-    if (const auto& all = region_.bytes_) {
-      const Bytes rest = all->subspan(std::min(offset, all->size()));
+    if (bytes_) {
+      const Bytes rest = bytes_->subspan(std::min(offset, bytes_->size()));
       return Buffer(rest.data(), rest.data() + std::min(count, rest.size()));
     }
     Buffer read(count);
-    const ssize_t size = file_.is_open() ? ::pread(file_.get(), read.data(), count, static_cast<off_t>(offset)) : -1;
-    if (size < 0) {
-      return fail(ErrorCode::io, "{}: cannot read it: {}", region_.path_.string(),
-                  std::generic_category().message(errno));
-    }
+    const ssize_t size = ::pread(file_, read.data(), count, static_cast<off_t>(offset));
+    if (size < 0) return failure();
     read.resize(size);
     return read;
   }
@@ -78,14 +99,18 @@ class RegionFile::Reader {
     if (sectors.first * kSectorBytes < kRegionHeaderBytes) return ChunkRecord{.fault = "it lies in the file's header"};
     const std::size_t offset = sectors.first * kSectorBytes;
     CAIRN_ASSIGN(Buffer read, bytes(offset, std::max<std::size_t>(sectors.count, 1) * kSectorBytes));
-    if (read.size() < kRecordHeadBytes) return ChunkRecord{.fault = "it lies past the end of the file"};
+    if (read.size() < kRecordHeadBytes)
+      return ChunkRecord{.fault = "it lies past the end of the file", .is_cut_off = true};
     const std::size_t size = std::size_t{4} + big_endian<std::uint32_t>(read.data());
     if (size < kRecordHeadBytes || size > kMaxChunkBytes) return ChunkRecord{.fault = "its length is wrong"};
     // Some servers write more sectors than the table can count.
     if (size > read.size() && sectors.count == 255) {
       CAIRN_ASSIGN(read, bytes(offset, size));
     }
-    if (size > read.size()) return ChunkRecord{.fault = "it is cut short"};
+    if (size > read.size()) {
+      const bool is_at_end = read.size() < sectors.count * kSectorBytes;
+      return ChunkRecord{.fault = "it is cut short", .is_cut_off = is_at_end};
+    }
     const std::uint8_t compression = read[4];
     read.resize(size);
     read.erase(read.begin(), read.begin() + kRecordHeadBytes);
@@ -93,8 +118,19 @@ class RegionFile::Reader {
   }
 
  private:
-  const RegionFile& region_;
-  Descriptor file_;
+  explicit Reader(const RegionFile& region) : region_(&region), bytes_(region.bytes_) {}
+
+  /// For the call that has just failed.
+  tl::unexpected<Error> failure() const {
+    return fail(ErrorCode::io, "{}: cannot read it: {}", region_->path_.string(),
+                std::generic_category().message(errno));
+  }
+
+  const RegionFile* region_;
+  std::optional<Bytes> bytes_;
+  int file_ = -1;  // If there are no `bytes_`. One of the next two keeps it open.
+  Descriptor own_file_;
+  std::shared_ptr<const ZippedRegions::Unpacked> unpacked_;
 };
 
 Result<RegionFile> RegionFile::at(const std::filesystem::path& path, Allowance& allowance) {
@@ -103,16 +139,32 @@ Result<RegionFile> RegionFile::at(const std::filesystem::path& path, Allowance& 
   if (const std::uint64_t size = file_size(path, error); !error) allowance.earn(size);
   if (!is_gzip(peek_file(path, 2))) return file;
   CAIRN_ASSIGN(const Buffer packed, read_file(path, kMaxRegionBytes));
-  CAIRN_ASSIGN(Buffer plain, gunzip(packed, allowance));
-  file.inflated_ = std::make_shared<const Buffer>(std::move(plain));
-  file.bytes_ = *file.inflated_;
+  CAIRN_TRY(file.inflate(packed, allowance));
   return file;
+}
+
+Result<RegionFile> RegionFile::in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, Allowance& allowance) {
+  RegionFile file(zip->zip().path_of(entry.name));
+  if (is_named(entry.name, "*.gz")) {
+    CAIRN_ASSIGN(const Buffer packed, zip->zip().read(entry.name, kMaxRegionBytes));
+    CAIRN_TRY(file.inflate(packed, allowance));
+  }
+  file.zip_ = std::move(zip);
+  file.entry_ = std::move(entry);
+  return file;
+}
+
+Result<void> RegionFile::inflate(Bytes packed, Allowance& allowance) {
+  CAIRN_ASSIGN(Buffer plain, gunzip(packed, allowance));
+  inflated_ = std::make_shared<const Buffer>(std::move(plain));
+  bytes_ = *inflated_;
+  return {};
 }
 
 std::optional<ChunkPos> RegionFile::named_region() const {
   constexpr int kFarthestRegion = (1 << 22) - 2;
-  const std::string name = path_.filename().string();
-  std::string_view rest = name;
+  const std::string own_name = name();
+  std::string_view rest = own_name;
   if (!matches("r R", take_until(rest, '.'))) return std::nullopt;
   ChunkPos region(0);
   for (const int axis : {0, 1}) {
@@ -124,17 +176,36 @@ std::optional<ChunkPos> RegionFile::named_region() const {
   return region;
 }
 
-Result<Buffer> RegionFile::table() const { return Reader(*this).bytes(0, kRegionHeaderBytes); }
+Result<Buffer> RegionFile::table() const {
+  CAIRN_ASSIGN(const Reader reader, Reader::of(*this));
+  return reader.bytes(0, kRegionHeaderBytes);
+}
 
 Result<std::vector<int>> RegionFile::used_slots() const {
   CAIRN_ASSIGN(const Buffer header, table());
   std::vector<int> slots;
-  if (header.empty()) return slots;
-  if (header.size() < kRegionHeaderBytes) return fail(ErrorCode::damaged, "the file ends inside its table of chunks");
-  for (int slot = 0; slot < kRegionSlots; ++slot) {
+  for (int slot = 0; slot < std::min<std::int64_t>(kRegionSlots, std::ssize(header) / 4); ++slot) {
     if (Sectors::of(header, slot).is_used()) slots.push_back(slot);
   }
-  return slots;
+  if (header.empty() || header.size() == kRegionHeaderBytes) return slots;
+  return fail(ErrorCode::damaged, "the file is cut short inside its table, so {}{} chunk{} lost",
+              header.size() < kSectorBytes ? "at least " : "", with_commas(slots.size()),
+              slots.size() == 1 ? " is" : "s are");
+}
+
+Result<std::vector<int>> RegionFile::cut_off(std::span<const int> slots) const {
+  CAIRN_ASSIGN(const Reader reader, Reader::of(*this));
+  CAIRN_ASSIGN(const Buffer header, reader.bytes(0, kRegionHeaderBytes));
+  CAIRN_ASSIGN(const std::uint64_t size, reader.size());
+  std::vector<int> lost;
+  for (const int slot : slots) {
+    const Sectors sectors = header.size() < kRegionHeaderBytes ? Sectors{} : Sectors::of(header, slot);
+    if ((std::uint64_t{sectors.first} + std::max<std::size_t>(sectors.count, 1)) * kSectorBytes <= size) continue;
+    // The last sector need not be whole.
+    CAIRN_ASSIGN(const ChunkRecord record, reader.record(sectors));
+    if (record.is_cut_off) lost.push_back(slot);
+  }
+  return lost;
 }
 
 void RegionFile::read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const {
@@ -143,7 +214,9 @@ void RegionFile::read_external(ChunkRecord& record, int slot, std::optional<Chun
   for (const std::optional<ChunkPos>& each : {region, named_region()}) {
     if (!each || record.fault.empty()) continue;
     const ChunkPos place = 32 * *each + ChunkPos(slot % 32, slot / 32);
-    auto bytes = read_file(path_.parent_path() / fmt::format("c.{}.{}.mcc", place.x, place.y), kMaxChunkBytes);
+    const std::string file = fmt::format("c.{}.{}.mcc", place.x, place.y);
+    auto bytes = zip_ != nullptr ? zip_->zip().read(child_name(parent_name(entry_.name), file), kMaxChunkBytes)
+                                 : read_file(path_.parent_path() / file, kMaxChunkBytes);
     record.fault = bytes ? "" : bytes.error().message;
     if (bytes) record.bytes = std::move(*bytes);
   }
@@ -151,7 +224,7 @@ void RegionFile::read_external(ChunkRecord& record, int slot, std::optional<Chun
 
 Result<std::vector<ChunkRecord>> RegionFile::read(std::span<const int> slots, std::optional<ChunkPos> region) const {
   constexpr int kMostTries = 4;
-  const Reader reader(*this);
+  CAIRN_ASSIGN(const Reader reader, Reader::of(*this));
   std::vector<ChunkRecord> records(slots.size());
   CAIRN_ASSIGN(Buffer header, reader.bytes(0, kRegionHeaderBytes));
   // The game puts a chunk in sectors that another has left, so what was read holds only if the table stood still.

@@ -5,6 +5,7 @@
 
 #include "base/allowance.hpp"
 #include "formats/minecraft/chunk_record.hpp"
+#include "formats/minecraft/zipped_regions.hpp"
 
 namespace cairn::minecraft {
 
@@ -23,16 +24,23 @@ class RegionFile {
   /// Also takes one that is gzipped, which is kept in memory. `allowance` earns its size.
   static Result<RegionFile> at(const std::filesystem::path& path, Allowance& allowance);
 
+  static Result<RegionFile> in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, Allowance& allowance);
+
   /// `bytes` must outlive it. `path` only says where its oversized chunks are, and may be empty.
   RegionFile(std::filesystem::path path, Bytes bytes) : path_(std::move(path)), bytes_(bytes) {}
 
+  /// For messages, and its last part.
   const std::filesystem::path& path() const { return path_; }
+  std::string name() const { return zip_ != nullptr ? std::string(leaf_name(entry_.name)) : path_.filename().string(); }
 
   /// The region that a name such as r.-1.0.mca gives.
   std::optional<ChunkPos> named_region() const;
 
   /// Those that hold a chunk. Fails as damaged if the table is cut short.
   Result<std::vector<int>> used_slots() const;
+
+  /// Those of `slots` whose chunks the file has lost by ending too soon.
+  Result<std::vector<int>> cut_off(std::span<const int> slots) const;
 
   /// Where each chunk is, and when it was saved.
   Result<Buffer> table() const;
@@ -44,11 +52,14 @@ class RegionFile {
  private:
   class Reader;
 
+  Result<void> inflate(Bytes packed, Allowance& allowance);
   void read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const;
 
   std::filesystem::path path_;
   std::optional<Bytes> bytes_;
   std::shared_ptr<const Buffer> inflated_;
+  std::shared_ptr<ZippedRegions> zip_;  // Null unless the file is `entry_` of it.
+  FileTree::Entry entry_;
 };
 
 }  // namespace cairn::minecraft

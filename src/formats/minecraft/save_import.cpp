@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
-#include "formats/minecraft/save_folder.hpp"
+#include "formats/minecraft/save_layout.hpp"
 #include "formats/minecraft/save_stream.hpp"
 #include "store/state_codec.hpp"
 #include "world/tier_counts.hpp"
@@ -52,6 +52,7 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
     CAIRN_TRY(reader.report(content.omissions, state.source));
     std::ranges::move(content.chunks, std::back_inserter(chunks));
   }
+  CAIRN_TRY(reader.conclude(state.source));
   CAIRN_ASSIGN(state.material_table, reader.materials().table());
   CAIRN_ASSIGN(state.tiers[0], Index{}.with(std::move(chunks)));
   return state;
@@ -93,10 +94,11 @@ Result<std::vector<Material>> used_materials(const WorldState& state) {
 }
 
 Result<MinecraftImport> stream_to_file(SaveReader& reader, NewWorld& world, Journal& journal, WorldState state,
-                                       std::optional<Shard> shard, const ProgressCallback& progress) {
-  const std::optional<Share> share = shard ? std::optional(reader.take_share(state, *shard)) : std::nullopt;
+                                       const fs::path& path, const SaveOptions& to) {
+  const std::optional<Share> share = to.shard ? std::optional(reader.take_share(state, *to.shard)) : std::nullopt;
   SaveStream stream(reader, world, &journal);
-  CAIRN_ASSIGN(state, stream.run(std::move(state), progress));
+  CAIRN_ASSIGN(state, stream.run(std::move(state), to.progress ? to.progress : reader.options().progress));
+  CAIRN_TRY(check_losses(state.source.skipped, path, to));
   CAIRN_ASSIGN(const std::vector<Material> used, used_materials(state));
   CAIRN_TRY(world.store_materials(used));
   if (share) CAIRN_TRY(write_part_note(world, state, *share));
@@ -113,12 +115,33 @@ Result<T> within(const fs::path& path, Result<T> result) {
   return !result && result.error().message.starts_with(path.string()) ? result : named(path, std::move(result));
 }
 
+Result<SavePlan> plan_save(const fs::path& path, const OpenOptions& options, Allowance& allowance) {
+  CAIRN_ASSIGN(const SaveLayout layout, SaveLayout::of(path, options));
+  return SavePlan::of(layout, options, allowance);
+}
+
+/// The game leaves region files that are empty, or whose table is, and a download may end inside the table.
+bool is_short_region(const fs::path& path, Bytes start) {
+  std::error_code error;
+  if (!has_region_name(path) || !fs::is_regular_file(path, error)) return false;
+  // No signature starts as low as the first entry of a table does.
+  return start.size() < kRegionHeaderBytes ? start.empty() || start[0] < 4
+                                           : std::ranges::all_of(start, [](std::uint8_t byte) { return byte == 0; });
+}
+
 }  // namespace
 
 Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
   const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
   Allowance allowance(options.max_memory);
-  return within(path, SavePlan::of(path, options, allowance).and_then(read));
+  return within(path, plan_save(path, options, allowance).and_then(read));
+}
+
+Result<WorldState> read_zipped_save(const std::shared_ptr<const FileTree>& zip, const OpenOptions& options) {
+  Allowance allowance(options.max_memory);
+  CAIRN_ASSIGN(const SaveLayout layout, SaveLayout::of_zip(zip, options));
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of(layout, options, allowance));
+  return read_planned(std::move(plan), options);
 }
 
 Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
@@ -130,12 +153,9 @@ Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
 
 bool is_minecraft_save(const std::filesystem::path& path) {
   std::error_code error;
-  if (std::filesystem::is_directory(path, error)) return true;
+  if (std::filesystem::is_directory(path, error) || minecraft::is_level_file(path)) return true;
   const Buffer start = peek_file(path, minecraft::kRegionHeaderBytes);
-  if (minecraft::is_region(start)) return true;
-  // The game leaves region files that are empty, or whose table is.
-  return minecraft::has_region_name(path) && std::filesystem::is_regular_file(path, error) &&
-         std::ranges::all_of(start, [](std::uint8_t byte) { return byte == 0; });
+  return minecraft::is_region(start) || minecraft::is_short_region(path, start) || minecraft::is_zipped_save(path);
 }
 
 Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, const std::filesystem::path& path,
@@ -144,7 +164,7 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
   CAIRN_TRY(named(path, check_shard(to.shard)));
   Allowance allowance(from.max_memory);
-  CAIRN_ASSIGN(SavePlan plan, within(save, SavePlan::of(save, from, allowance)));
+  CAIRN_ASSIGN(SavePlan plan, within(save, plan_save(save, from, allowance)));
   SaveReader reader(std::move(plan), from, to.region.value_or(Box::everywhere()));
   WorldState state = empty_save(from);
   state.lod_rule = to.lod_rule.value_or(state.lod_rule);
@@ -154,10 +174,11 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
                named(path, NewWorld::create(path, state.material_table, {if_exists(to), from.max_memory})));
   CAIRN_ASSIGN(Journal journal, Journal::open(path.string() + ".partial"));
 
-  auto done =
-      stream_to_file(reader, *world, journal, std::move(state), to.shard, to.progress ? to.progress : from.progress);
-  if (done || done.error().code == ErrorCode::damaged) journal.remove();
-  if (done || done.error().message.starts_with(save.string())) return done;
+  auto done = stream_to_file(reader, *world, journal, std::move(state), path, to);
+  // The same call would fail in the same way again, so there is nothing to resume.
+  if (done || done.error().code == ErrorCode::damaged || done.error().code == ErrorCode::unsupported) journal.remove();
+  if (done || done.error().message.starts_with(save.string()) || done.error().message.starts_with(reader.plan().path))
+    return done;
   return within(path, std::move(done));
 }
 

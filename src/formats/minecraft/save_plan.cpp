@@ -4,7 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "formats/minecraft/save_folder.hpp"
+#include "formats/minecraft/chunk_status.hpp"
+#include "formats/minecraft/save_registries.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -14,10 +15,13 @@ ChunkPos slot_position(int slot) { return {slot % 32, slot / 32}; }
 /// What a few chunks of a file tell.
 struct Survey {
   std::vector<int> slots;
+  std::vector<int> cut_off;
   std::map<int, ChunkPos> stated;  ///< By slot.
   std::optional<ChunkPos> region;  ///< If they all agree with the table and each other.
   bool has_numeric_ids = false;
   bool blockless = false;
+  bool has_painted = false;
+  bool has_only_unpopulated = true;  ///< Of the chunks before 1.13 that have yet to get their trees and ores.
   std::string fault;
   std::uint64_t stamp = 0;
 
@@ -31,6 +35,10 @@ struct Survey {
     if (!chunk) return {};
     blockless = blockless || chunk->is_blockless();
     has_numeric_ids = has_numeric_ids || (*chunk)["TerrainPopulated"].exists() || chunk->data_version() == 0;
+    const ChunkStage stage = stage_of(*chunk);
+    has_painted = has_painted || (stage == ChunkStage::painted && !(*chunk)["TerrainPopulated"].exists());
+    has_only_unpopulated =
+        has_only_unpopulated && stage != ChunkStage::finished && (*chunk)["TerrainPopulated"].exists();
     const auto place = chunk->position();
     if (!place) return {};
     if (stated.empty()) region = *place >> 5;
@@ -48,19 +56,79 @@ Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
   if (survey.slots.empty()) return survey;
   CAIRN_ASSIGN(const Buffer table, file.table());
   survey.add_to_stamp(table);
+  CAIRN_ASSIGN(survey.cut_off, file.cut_off(survey.slots));
   RecordParser parser;
   for (const int slot : {survey.slots.front(), survey.slots[survey.slots.size() / 2], survey.slots.back()}) {
     CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
   }
   if (survey.blockless && survey.stated.empty()) {
     return fail(ErrorCode::unsupported,
-                "{} holds entities or points of interest; the blocks are in the folder \"region\"",
-                file.path().filename().string());
+                "{} holds entities or points of interest; the blocks are in the folder \"region\"", file.name());
   }
   if (survey.region) return survey;
   for (const int slot : survey.slots) CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
   return survey;
 }
+
+/// Editors before 1.13 mark a whole map as unpopulated, which the game does only at the edge of explored land.
+Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<const Survey> surveys,
+                                Allowance& allowance) {
+  if (!std::ranges::all_of(surveys, &Survey::has_only_unpopulated)) return false;
+  RecordParser parser;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    Survey rest;
+    for (const int slot : surveys[i].slots) {
+      CAIRN_TRY(rest.look_at(regions[i], slot, parser, allowance));
+      if (!rest.has_only_unpopulated) return false;
+    }
+  }
+  return true;
+}
+
+std::string about_file(const std::string& path, const std::string& message) {
+  return path.empty() || message.starts_with(path) ? message : fmt::format("{}: {}", path, message);
+}
+
+/// Opens the region files of one save, on disk or in its zip.
+class RegionOpener {
+ public:
+  RegionOpener(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance)
+      : layout_(layout), allowance_(allowance) {
+    if (layout.entities) {
+      for (FileTree::Entry& file : layout.entities->files(kRegionNames)) {
+        if (file.size != 0) entities_.emplace(leaf_name(file.name), std::move(file));
+      }
+    }
+    if (!layout.folder || !layout.folder->tree->is_zipped()) return;
+    std::uint64_t bytes = 0;
+    for (const FileTree::Entry& file : layout.regions) bytes += file.size;
+    for (const auto& [name, file] : entities_) bytes += file.size;
+    zip_ = std::make_shared<ZippedRegions>(layout.folder->tree, bytes, options.max_memory);
+  }
+
+  std::string path_of(const FileTree::Entry& file) const {
+    return layout_.folder ? layout_.folder->tree->path_of(file.name) : file.name;
+  }
+
+  Result<RegionFile> blocks(const FileTree::Entry& file) const { return open(file, path_of(file)); }
+
+  Result<std::optional<RegionFile>> entities_of(const RegionFile& blocks) const {
+    const auto found = entities_.find(blocks.name());
+    if (found == entities_.end() || !layout_.entities) return std::nullopt;
+    CAIRN_ASSIGN(RegionFile file, open(found->second, layout_.entities->tree->path_of(found->second.name)));
+    return file;
+  }
+
+ private:
+  Result<RegionFile> open(const FileTree::Entry& file, const std::string& path) const {
+    return zip_ != nullptr ? RegionFile::in_zip(zip_, file, allowance_) : RegionFile::at(path, allowance_);
+  }
+
+  const SaveLayout& layout_;
+  Allowance& allowance_;
+  std::map<std::string, FileTree::Entry> entities_;
+  std::shared_ptr<ZippedRegions> zip_;
+};
 
 /// Sends files by their names until no two that have different names lie in one place.
 void part_copies(std::vector<SavePlan::File>& files) {
@@ -96,6 +164,13 @@ void add_chunks(SavePlan& plan, std::uint32_t number, const Survey& survey) {
 
 }  // namespace
 
+void Omissions::add(const Omissions& more) {
+  for (const auto& [reason, count] : more.counts) counts[reason] += count;
+  damage.insert(damage.end(), more.damage.begin(), more.damage.end());
+  unfinished_with_blocks += more.unfinished_with_blocks;
+  newest_version = std::max(newest_version, more.newest_version);
+}
+
 Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, Allowance& allowance) {
   // Of two files for one place, the one that the game would read comes first.
   std::ranges::stable_partition(regions, [](const RegionFile& file) { return file.named_region().has_value(); });
@@ -106,29 +181,41 @@ Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, Allowance& allowa
   }));
 
   SavePlan plan{&allowance};
+  CAIRN_ASSIGN(plan.is_painted, is_all_unpopulated(regions, surveys, allowance));
+  plan.is_painted = plan.is_painted || std::ranges::any_of(surveys, &Survey::has_painted);
+  if (regions.size() == 1) plan.path = regions[0].path().string();
   for (std::size_t i = 0; i < regions.size(); ++i) {
     if (!surveys[i].fault.empty()) {
-      plan.omissions.add_damage("damaged_regions", fmt::format("{}: {}", regions[i].path().string(), surveys[i].fault));
+      plan.omissions.add_damage("damaged_regions", about_file(regions[i].path().string(), surveys[i].fault));
     }
-    plan.files.push_back({std::move(regions[i]), surveys[i].region, surveys[i].has_numeric_ids, surveys[i].stamp});
+    plan.files.push_back({std::move(regions[i]), surveys[i].region, surveys[i].has_numeric_ids, surveys[i].stamp,
+                          surveys[i].slots.size(), surveys[i].cut_off});
   }
   part_copies(plan.files);
   for (std::uint32_t i = 0; i < surveys.size(); ++i) add_chunks(plan, i, surveys[i]);
   return plan;
 }
 
-Result<SavePlan> SavePlan::of(const std::filesystem::path& path, const OpenOptions& options, Allowance& allowance) {
-  CAIRN_ASSIGN(const auto paths, region_paths(path, options));
+Result<SavePlan> SavePlan::of(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance) {
+  const RegionOpener opener(layout, options, allowance);
   std::vector<RegionFile> regions;
   Omissions unread;
-  for (const auto& each : paths) {
-    auto region = RegionFile::at(each, allowance);
-    if (!region && (region.error().code == ErrorCode::io || each == path)) return tl::unexpected(region.error());
+  for (const FileTree::Entry& file : layout.regions) {
+    auto region = opener.blocks(file);
+    if (!region && (region.error().code == ErrorCode::io || !layout.folder)) return tl::unexpected(region.error());
     if (region) regions.push_back(std::move(*region));
-    if (!region) unread.add_damage("damaged_regions", fmt::format("{}: {}", each.string(), region.error().message));
+    if (!region) unread.add_damage("damaged_regions", about_file(opener.path_of(file), region.error().message));
   }
   CAIRN_ASSIGN(SavePlan plan, of(std::move(regions), allowance));
-  for (std::string& message : unread.damage) plan.omissions.add_damage("damaged_regions", std::move(message));
+  plan.omissions.add(unread);
+  for (File& file : plan.files) {
+    CAIRN_ASSIGN(file.entities, opener.entities_of(file.region));
+  }
+  if (layout.folder) plan.path = layout.folder->path();
+  plan.other_dimensions = layout.other_dimensions;
+  if (layout.home) {
+    plan.registries = read_registries(*layout.home, std::ranges::any_of(plan.files, &File::has_numeric_ids), options);
+  }
   return plan;
 }
 

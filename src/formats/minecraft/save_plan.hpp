@@ -5,7 +5,9 @@
 #include <map>
 
 #include "cairn/io.hpp"
+#include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/region_file.hpp"
+#include "formats/minecraft/save_layout.hpp"
 #include "world/cells.hpp"
 
 namespace cairn::minecraft {
@@ -24,6 +26,10 @@ struct PlannedChunk {
 struct Omissions {
   std::map<std::string, std::uint64_t> counts;
   std::vector<std::string> damage;
+  std::uint64_t unfinished_with_blocks = 0;  ///< Of the unfinished chunks.
+  int newest_version = 0;                    ///< The highest data version of any chunk.
+
+  void add(const Omissions& more);
 
   void add_damage(const std::string& reason, std::string message) {
     ++counts[reason];
@@ -37,17 +43,28 @@ struct SavePlan {
     std::optional<ChunkPos> place;  ///< In regions. None if its chunks do not lie as its table has them.
     bool has_numeric_ids = false;
     std::uint64_t stamp = 0;  ///< A hash of its table, which the game changes with every chunk, and of a few chunks.
+    std::size_t chunk_count = 0;
+    std::vector<int> cut_off;  ///< The slots whose chunks lie past its end.
+    std::optional<RegionFile> entities;
   };
 
   /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,
   /// and go by their names, as in the game.
   static Result<SavePlan> of(std::vector<RegionFile> regions, Allowance& allowance);
-  static Result<SavePlan> of(const std::filesystem::path& path, const OpenOptions& options, Allowance& allowance);
+  static Result<SavePlan> of(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance);
 
   Allowance* allowance = nullptr;  ///< Reading the chunks pays from it too, so it must outlive the plan.
   std::vector<File> files;
   std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
   Omissions omissions;
+  Registries registries;
+
+  /// Whether a map editor made the save, and left all of it for the game to decorate. Chunks that the game has then
+  /// begun on look like any that are unfinished, but are part of the map.
+  bool is_painted = false;
+
+  std::string path;              ///< For messages: the folder of the region files, or the only one.
+  std::string other_dimensions;  ///< As in `SaveLayout`.
 };
 
 }  // namespace cairn::minecraft

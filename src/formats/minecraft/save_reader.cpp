@@ -3,22 +3,49 @@
 #include <xxhash.h>
 
 #include "base/error.hpp"
+#include "base/losses.hpp"
 #include "base/parallel.hpp"
+#include "formats/cursor.hpp"
+#include "formats/minecraft/chunk_status.hpp"
+#include "formats/minecraft/unread_data.hpp"
 
 namespace cairn::minecraft {
 namespace {
 
 /// Counts up whenever the same bytes come to give other voxels, so that no import resumes across that.
-constexpr int kRulesVersion = 1;
-
-Box blocks_of(ChunkPos place) {
-  return {{16 * place.x, Box::everywhere().min.y, 16 * place.y},
-          {16 * place.x + 15, Box::everywhere().max.y, 16 * place.y + 15}};
-}
+constexpr int kRulesVersion = 2;
 
 template <typename T>
 std::uint64_t hashed(std::uint64_t seed, const T& value) {
   return XXH3_64bits_withSeed(&value, sizeof value, seed);
+}
+
+std::uint64_t hashed_bytes(std::uint64_t seed, Bytes bytes) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+std::uint64_t hashed_record(std::uint64_t seed, const ChunkRecord& record) {
+  return hashed_bytes(hashed(seed, std::array<std::size_t, 2>{record.compression, record.fault.size()}), record.bytes);
+}
+
+std::uint64_t hashed_registries(std::uint64_t seed, const Registries& registries) {
+  for (const auto& [id, name] : registries.ids) seed = hashed_bytes(hashed(seed, id), as_bytes(name));
+  for (const auto& [name, biome] : registries.biomes.defined()) {
+    seed = hashed_bytes(hashed(seed, registries.biomes.tints(biome)), as_bytes(name));
+  }
+  return seed;
+}
+
+/// A slot that the game has emptied since the plan was made.
+bool is_absent(const ChunkRecord& record) { return record.compression == 0 && record.fault.empty(); }
+
+std::string about_save(const std::string& path, std::string_view message) {
+  return fmt::format("{}{}{}", path, path.empty() ? "" : ": ", message);
+}
+
+std::uint64_t count_of(const Source& source, const std::string& kind) {
+  const auto found = source.skipped.find(kind);
+  return found != source.skipped.end() ? found->second : 0;
 }
 
 }  // namespace
@@ -27,6 +54,29 @@ SaveReader::SaveReader(SavePlan plan, OpenOptions options, const Box& crop)
     : plan_(std::move(plan)), options_(std::move(options)), crop_(crop) {
   for (const auto& [tile, chunks] : plan_.tiles) {
     if (chunk_count({&tile, 1}) != 0) tiles_.push_back(tile);
+  }
+  settings_ = hashed(hashed(kRulesVersion, crop_), std::array{options_.minecraft.unfinished, plan_.is_painted});
+  for (const Box& region : options_.minecraft.regions) settings_ = hashed(settings_, region);
+  settings_ = hashed_registries(settings_, plan_.registries);
+  add_cut_off_files();
+}
+
+/// Such a file gets one message. Its lost chunks are counted with their tiles, like any that are damaged.
+void SaveReader::add_cut_off_files() {
+  std::vector<bool> matters(plan_.files.size());
+  for (const Vec3i tile : tiles_) {
+    for (const PlannedChunk& chunk : plan_.tiles.at(tile)) {
+      if (std::ranges::binary_search(plan_.files[chunk.file].cut_off, chunk.slot) && is_wanted(chunk.place))
+        matters[chunk.file] = true;
+    }
+  }
+  for (std::size_t i = 0; i < matters.size(); ++i) {
+    if (!matters[i]) continue;
+    const SavePlan::File& file = plan_.files[i];
+    plan_.omissions.damage.push_back(about_save(
+        file.region.path().string(),
+        fmt::format("the file is cut short, so {} of its {} chunks {} lost", with_commas(file.cut_off.size()),
+                    with_commas(file.chunk_count), file.cut_off.size() == 1 ? "is" : "are")));
   }
 }
 
@@ -48,8 +98,7 @@ std::uint64_t SaveReader::chunk_count(std::span<const Vec3i> tiles) const {
 
 Share SaveReader::take_share(const WorldState& state, Shard shard) {
   JobHash job(state);
-  job.add(std::array{kRulesVersion, options_.minecraft.unfinished ? 1 : 0});
-  job.add(crop_);
+  job.add(settings_);
   for (const SavePlan::File& file : plan_.files) job.add(file.stamp);
   std::vector<TileLoad> loads;
   for (const Vec3i tile : tiles_) {
@@ -90,8 +139,7 @@ Result<TileRecords> SaveReader::records(Vec3i tile) const {
   found.own = found.chunks.size();
   add_surroundings(found);
 
-  found.stamp = hashed(hashed(kRulesVersion, crop_),
-                       std::array<std::size_t, 2>{found.own, options_.minecraft.unfinished ? 1u : 0u});
+  found.stamp = hashed(settings_, found.own);
   for (auto next = found.chunks.begin(); next != found.chunks.end();) {
     const std::uint32_t file = next->file;
     std::vector<int> slots;
@@ -101,41 +149,79 @@ Result<TileRecords> SaveReader::records(Vec3i tile) const {
     }
     CAIRN_ASSIGN(auto records, plan_.files[file].region.read(slots, plan_.files[file].place));
     for (ChunkRecord& record : records) {
-      const std::uint64_t seed =
-          hashed(found.stamp, std::array<std::size_t, 2>{record.compression, record.fault.size()});
-      found.stamp = XXH3_64bits_withSeed(record.bytes.data(), record.bytes.size(), seed);
+      found.stamp = hashed_record(found.stamp, record);
       found.records.push_back(std::move(record));
     }
   }
+  CAIRN_TRY(add_entity_records(found));
   return found;
+}
+
+Result<void> SaveReader::add_entity_records(TileRecords& found) const {
+  while (found.entities.size() < found.own) {
+    const std::uint32_t number = found.chunks[found.entities.size()].file;
+    std::vector<int> slots;
+    for (std::size_t i = found.entities.size(); i < found.own && found.chunks[i].file == number; ++i) {
+      slots.push_back(found.chunks[i].slot);
+    }
+    const SavePlan::File& file = plan_.files[number];
+    Result<std::vector<ChunkRecord>> records = std::vector<ChunkRecord>(slots.size());
+    if (file.entities) records = file.entities->read(slots, file.place);
+    if (!records && records.error().code != ErrorCode::damaged) return tl::unexpected(records.error());
+    if (!records) records = std::vector(slots.size(), ChunkRecord{.fault = records.error().message});
+    for (ChunkRecord& record : *records) {
+      found.stamp = hashed_record(found.stamp, record);
+      found.entities.push_back(std::move(record));
+    }
+  }
+  return {};
+}
+
+Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& records, std::size_t number,
+                                    DraftColumn& drafts, Omissions& omissions) const {
+  const ChunkPos place = records.chunks[number].place;
+  CAIRN_ASSIGN(const ChunkNbt chunk, reader.parse(records.records[number]));
+  omissions.newest_version = std::max(omissions.newest_version, chunk.data_version());
+  const ChunkStage least = plan_.is_painted ? ChunkStage::undecorated : ChunkStage::painted;
+  if (!options_.minecraft.unfinished && stage_of(chunk) < least) {
+    add_loss(omissions.counts, "unfinished_chunks");
+    omissions.unfinished_with_blocks += has_blocks(chunk) ? 1 : 0;
+    return {};
+  }
+  const NearbyRecords nearby = [&](ChunkPos step) {
+    const auto found = std::ranges::find(records.chunks, place + step, &PlannedChunk::place);
+    return found != records.chunks.end() ? &records.records[found - records.chunks.begin()] : nullptr;
+  };
+  CAIRN_TRY(reader.read(chunk, place, nearby, drafts));
+
+  UnreadData unread(omissions.counts, options_.minecraft.regions, crop_);
+  unread.add_chunk(chunk, place);
+  if (is_absent(records.entities[number])) return {};
+  // The game keeps a record only while it has entities, so a damaged one stands for at least one.
+  const Result<ChunkNbt> entities = reader.parse(records.entities[number]);
+  if (entities) unread.add_entity_chunk(*entities, place);
+  if (!entities) unread.add("entities");
+  return {};
 }
 
 TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
   const auto loan = readers_.borrow_or_make();
   std::optional<ChunkReader>& kept_reader = *loan;
-  ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(materials_, *plan_.allowance);
+  ChunkReader& reader =
+      kept_reader ? *kept_reader : kept_reader.emplace(plan_.registries, materials_, *plan_.allowance);
   TileContent content;
   DraftColumn drafts;
   for (std::size_t i = 0; i < records.own; ++i) {
     const PlannedChunk& planned = records.chunks[i];
-    const ChunkRecord& record = records.records[i];
-    if (planned.place >> 1 != ChunkPos(column.x, column.z) || (record.compression == 0 && record.fault.empty()))
-      continue;
-    const NearbyRecords nearby = [&](ChunkPos step) {
-      const auto found = std::ranges::find(records.chunks, planned.place + step, &PlannedChunk::place);
-      return found != records.chunks.end() ? &records.records[found - records.chunks.begin()] : nullptr;
-    };
-    const Result<void> read = reader.parse(record).and_then([&](const ChunkNbt& chunk) -> Result<void> {
-      if (options_.minecraft.unfinished || chunk.is_finished())
-        return reader.read(chunk, planned.place, nearby, drafts);
-      ++content.omissions.counts["unfinished_chunks"];
-      return {};
-    });
+    if (planned.place >> 1 != ChunkPos(column.x, column.z) || is_absent(records.records[i])) continue;
+    const Result<void> read = read_chunk(reader, records, i, drafts, content.omissions);
     if (read) continue;
-    const std::string file = plan_.files[planned.file].region.path().string();
-    content.omissions.add_damage("damaged_chunks",
-                                 fmt::format("{}{}chunk ({}, {}) is damaged: {}", file, file.empty() ? "" : ": ",
-                                             planned.place.x, planned.place.y, read.error().message));
+    const SavePlan::File& file = plan_.files[planned.file];
+    add_loss(content.omissions.counts, "damaged_chunks");
+    if (std::ranges::binary_search(file.cut_off, planned.slot)) continue;
+    content.omissions.damage.push_back(about_save(
+        file.region.path().string(),
+        fmt::format("chunk ({}, {}) is damaged: {}", planned.place.x, planned.place.y, read.error().message)));
   }
   for (auto& [y, draft] : drafts) {
     const Vec3i index(column.x, y, column.z);
@@ -157,18 +243,65 @@ Result<TileContent> SaveReader::content(const TileRecords& records) {
   TileContent all;
   for (TileContent& column : columns) {
     std::ranges::move(column.chunks, std::back_inserter(all.chunks));
-    std::ranges::move(column.omissions.damage, std::back_inserter(all.omissions.damage));
-    for (const auto& [reason, count] : column.omissions.counts) all.omissions.counts[reason] += count;
+    all.omissions.add(column.omissions);
   }
   return all;
 }
 
-Result<void> SaveReader::report(const Omissions& omissions, Source& source) const {
+Result<void> SaveReader::report(const Omissions& omissions, Source& source) {
   for (const std::string& message : omissions.damage) {
     if (options_.minecraft.strict) return fail(ErrorCode::damaged, "{}; without --strict it is left out", message);
-    if (options_.warn) options_.warn(message);
+    if (reported_.damage.empty()) reported_.damage.push_back(message);
+    // With no chunk to read, the first message is the error.
+    if (options_.warn && (!plan_.tiles.empty() || message != reported_.damage[0])) options_.warn(message);
   }
-  for (const auto& [reason, count] : omissions.counts) source.skipped[reason] += count;
+  for (const auto& [reason, count] : omissions.counts) add_loss(source.skipped, reason, count);
+  reported_.unfinished_with_blocks += omissions.unfinished_with_blocks;
+  reported_.newest_version = std::max(reported_.newest_version, omissions.newest_version);
+  return {};
+}
+
+tl::unexpected<Error> SaveReader::nothing_read(std::uint64_t unfinished) const {
+  const std::string others = plan_.other_dimensions.empty() ? "" : "; " + plan_.other_dimensions;
+  if (reported_.unfinished_with_blocks != 0) {
+    return fail(ErrorCode::unsupported,
+                "the game has finished none of its chunks, and would not show them; --unfinished reads the {} that "
+                "have blocks{}",
+                with_commas(reported_.unfinished_with_blocks), others);
+  }
+  if (!reported_.damage.empty())
+    return fail(ErrorCode::damaged, "{}; no chunk could be read{}", reported_.damage[0], others);
+  if (unfinished != 0) {
+    return fail(ErrorCode::unsupported, "its {} chunks are all unfinished and have no blocks, even with --unfinished{}",
+                with_commas(unfinished), others);
+  }
+  return fail(ErrorCode::damaged,
+              "it has no chunks: {} empty, because the game put none there or because {} cut short{}",
+              plan_.files.size() == 1 ? "the region file is" : "the region files are",
+              plan_.files.size() == 1 ? "it was" : "they were", others);
+}
+
+Result<void> SaveReader::conclude(const Source& source) const {
+  const auto warn = [&](const std::string& message) {
+    if (options_.warn && !message.empty()) options_.warn(about_save(plan_.path, message));
+  };
+  warn(describe_newer_version(reported_.newest_version));
+  std::uint64_t planned = 0;
+  for (const auto& [tile, chunks] : plan_.tiles) planned += chunks.size();
+  const std::uint64_t wanted = chunk_count(tiles_);
+  const std::uint64_t unfinished = count_of(source, "unfinished_chunks");
+  const std::uint64_t read = wanted - unfinished - count_of(source, "damaged_chunks");
+  // A region or a shard may well miss all that can be read.
+  if (read == 0 && wanted == planned) {
+    Error error = nothing_read(unfinished).value();
+    if (!error.message.starts_with(plan_.path)) error.message = about_save(plan_.path, error.message);
+    return tl::unexpected(std::move(error));
+  }
+  if (const std::uint64_t left = reported_.unfinished_with_blocks; left != 0 && 2 * left >= read) {
+    warn(fmt::format(
+        "{} of the {} chunks with blocks are left out, as the game has not finished them; --unfinished reads them",
+        with_commas(left), with_commas(left + read)));
+  }
   return {};
 }
 

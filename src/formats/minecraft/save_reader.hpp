@@ -16,7 +16,8 @@ struct TileRecords {
   std::vector<PlannedChunk> chunks;  ///< Its own, then those around it that numeric ids may connect to.
   std::size_t own = 0;
   std::vector<ChunkRecord> records;
-  std::uint64_t stamp = 0;  ///< A hash of all that decides the tile's content.
+  std::vector<ChunkRecord> entities;  ///< For its own chunks, from the regions of entities.
+  std::uint64_t stamp = 0;            ///< A hash of all that decides the tile's content.
 };
 
 struct TileContent {
@@ -44,7 +45,10 @@ class SaveReader {
   Result<TileContent> content(const TileRecords& records);
 
   /// Adds to `source` and warns of damage, which if the options are strict is an error.
-  Result<void> report(const Omissions& omissions, Source& source) const;
+  Result<void> report(const Omissions& omissions, Source& source);
+
+  /// Once every tile is reported: fails if nothing of the save could be read, and warns if much of it was left out.
+  Result<void> conclude(const Source& source) const;
 
   const SavePlan& plan() const { return plan_; }
   const OpenOptions& options() const { return options_; }
@@ -53,12 +57,19 @@ class SaveReader {
  private:
   bool is_wanted(ChunkPos place) const;
   void add_surroundings(TileRecords& found) const;
+  void add_cut_off_files();
+  Result<void> add_entity_records(TileRecords& found) const;
+  Result<void> read_chunk(ChunkReader& reader, const TileRecords& records, std::size_t number, DraftColumn& drafts,
+                          Omissions& omissions) const;
+  tl::unexpected<Error> nothing_read(std::uint64_t unfinished) const;
   TileContent read_column(const TileRecords& records, Vec3i column);
 
   SavePlan plan_;
   OpenOptions options_;
   Box crop_;
+  std::uint64_t settings_ = 0;  // A hash of all that decides a tile, apart from its chunks.
   std::vector<Vec3i> tiles_;
+  Omissions reported_;  // With only the first damage, and no counts.
   MaterialTable materials_;
   Pool<std::optional<ChunkReader>> readers_;
 };

@@ -111,6 +111,7 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
     const auto made = static_cast<double>(done - resumed_chunks_);
     CAIRN_TRY(stretch.report(made, std::max(made + left, 1.0)));
   }
+  CAIRN_TRY(reader_.conclude(state.source));
   state.material_table = world_.names()->table();
   CAIRN_ASSIGN(Index full_detail, world_.add_tier(tree_over(std::move(blocks_), world_.source(), 0), 0));
   state.tiers = {std::move(full_detail)};

@@ -16,8 +16,6 @@
 namespace cairn::minecraft {
 namespace {
 
-/// 26.3, whose names the states have.
-constexpr int kWrittenDataVersion = 5023;
 constexpr std::int64_t kLongestSide = 0xFFFF;
 constexpr std::uint64_t kMostSchematicCells = std::uint64_t{1} << 29;
 
@@ -164,7 +162,7 @@ Result<Blob> schematic_nbt(const Index& index, const Box& box, Vec3l size, Schem
   nbt.start(NbtType::compound, "");
   nbt.start(NbtType::compound, "Schematic");
   nbt.integer(NbtType::int32, "Version", 3);
-  nbt.integer(NbtType::int32, "DataVersion", kWrittenDataVersion);
+  nbt.integer(NbtType::int32, "DataVersion", kNewestDataVersion);
   for (int axis = 0; axis < 3; ++axis)
     nbt.integer(NbtType::int16, std::array{"Width", "Height", "Length"}[axis], size[axis]);
   nbt.start(NbtType::int_array, "Offset");

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "blocks/block_traits.hpp"
+
+namespace cairn::minecraft {
+
+/// A set of biomes that have the same colours, as a place in a `BiomeTable`. The default is the plains, which also
+/// stand for any that is unknown.
+enum class Biome : std::uint16_t {};
+inline constexpr Biome kPlains{};
+
+/// The game's own biomes, and those that a save's data packs define.
+class BiomeTable {
+ public:
+  static constexpr std::size_t kMaxDefined = 16'384;
+
+  BiomeTable();
+
+  /// Adds a biome, or replaces one. `name` has its namespace. There must be room below `kMaxDefined`.
+  void define(const std::string& name, const BiomeTints& tints);
+  const std::map<std::string, Biome, std::less<>>& defined() const { return defined_; }
+
+  /// A biome that nothing defines goes by the words of its name.
+  Biome named(std::string_view name) const;
+
+  /// By the numbers of worlds before 1.18.
+  static Biome numbered(std::int64_t id);
+
+  const BiomeTints& tints(Biome biome) const { return tints_[static_cast<std::size_t>(biome)]; }
+
+ private:
+  std::vector<BiomeTints> tints_;
+  std::map<std::string, Biome, std::less<>> defined_;
+};
+
+/// Whether a biome is the plains, which is what a file with no biomes has.
+constexpr bool is_default_biome(std::string_view name) { return name == "minecraft:plains" || name == "plains"; }
+
+/// The same by number. The game writes -1 for a biome that it has yet to work out.
+constexpr bool is_default_biome(std::int64_t id) { return id == 1 || id == -1 || id == 255; }
+
+}  // namespace cairn::minecraft

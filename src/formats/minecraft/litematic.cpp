@@ -1,0 +1,66 @@
+// Litematica's schematics: any number of regions, each with a palette of its own.
+
+#include "formats/minecraft/schematic_reader.hpp"
+
+namespace cairn::minecraft {
+namespace {
+
+Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, bool alone, SchematicReader& reader) {
+  constexpr std::size_t kMaxEntries = std::size_t{1} << 16;
+  CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(region["BlockStatePalette"], reader));
+  if (palette.size() > kMaxEntries) return fail(ErrorCode::too_large, "a palette passes the limit of 65,536 states");
+  const int bits = std::max(2, static_cast<int>(std::bit_width(palette.size() - 1)));
+  const Bytes longs = region["BlockStates"].array(NbtType::long_array);
+  if (volume_of(size) * bits > 8.0 * static_cast<double>(longs.size())) return too_few_blocks(size);
+
+  EntitiesByCell entities(region["TileEntities"], size);
+  return reader.blocks.fill(corner, size, alone, [&](std::size_t first, std::span<Voxel> run) -> Result<void> {
+    // A whole run ends with a long.
+    SectionCells places;
+    unpack(longs.subspan(first / 8 * bits), bits, Packing::spanning, {places.data(), run.size()});
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      if (places[i] >= palette.size()) return outside_palette();
+      PaletteEntry* entry = &palette[places[i]];
+      if (palette.is_legacy()) {
+        CAIRN_ASSIGN(entry, palette.with_entity(places[i], entities, first + i));
+      }
+      run[i] = entry->voxel();
+    }
+    return {};
+  });
+}
+
+Result<void> read_litematic_region(const Nbt& region, bool alone, SchematicReader& reader) {
+  const auto position = vector_of(region["Position"]);
+  const auto extent = vector_of(region["Size"]);
+  if (!position || !extent) return fail(ErrorCode::damaged, "a region has no position or size");
+  // A negative size runs back from the position, but its cells are in the usual order.
+  Vec3i corner = *position;
+  Vec3i size = *extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (size[axis] < 0) corner[axis] += size[axis] + 1;
+    size[axis] = std::abs(size[axis]);
+  }
+  CAIRN_TRY(read_litematic_blocks(region, corner, size, alone, reader));
+
+  const Box bounds{corner, corner + size - 1};
+  reader.unread.place(corner, bounds);
+  reader.unread.add_block_entities(region["TileEntities"]);
+  reader.unread.add_ticks(region["PendingBlockTicks"]);
+  reader.unread.add_ticks(region["PendingFluidTicks"]);
+  reader.unread.place(*position, bounds);
+  reader.unread.add_entities(region["Entities"]);
+  return {};
+}
+
+}  // namespace
+
+Result<void> read_litematic(const Nbt& root, SchematicReader& reader) {
+  std::uint64_t count = 0;
+  for ([[maybe_unused]] const Nbt& region : root["Regions"]) ++count;
+  for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, count == 1, reader));
+  if (count > 1) reader.unread.add("sub_regions", std::nullopt, count);
+  return {};
+}
+
+}  // namespace cairn::minecraft

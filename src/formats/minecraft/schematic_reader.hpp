@@ -1,0 +1,92 @@
+#pragma once
+
+// What the readers of the four formats of schematic share.
+
+#include "formats/formats.hpp"
+#include "formats/minecraft/legacy_names.hpp"
+#include "formats/minecraft/palette.hpp"
+#include "formats/minecraft/schematic_blocks.hpp"
+#include "formats/minecraft/unread_data.hpp"
+
+namespace cairn::minecraft {
+
+/// The state of reading one schematic.
+struct SchematicReader {
+  explicit SchematicReader(const Reading& reading)
+      : allowance(reading.allowance), unread(skipped, reading.options.minecraft.regions) {}
+
+  Allowance& allowance;
+  Registries registries;
+  MaterialTable materials;
+  PaletteCache cache{registries, materials, allowance};
+  SchematicBlocks blocks{allowance};
+  std::map<std::string, std::uint64_t> skipped;
+  UnreadData unread;
+  std::optional<int> data_version;  ///< If the file states it.
+};
+
+/// Each takes the compound that has the format's own keys, and is in a file of its own.
+Result<void> read_sponge(const Nbt& root, SchematicReader& reader);
+Result<void> read_litematic(const Nbt& root, SchematicReader& reader);
+Result<void> read_mcedit(const Nbt& root, SchematicReader& reader);
+Result<void> read_structure(const Nbt& root, SchematicReader& reader);
+
+/// Three integers, as a list or as a compound of x, y and z, each within half of the 32-bit range.
+std::optional<Vec3i> vector_of(const Nbt& tag);
+
+/// From `Width`, `Height` and `Length`.
+Result<Vec3i> size_of(const Nbt& root);
+
+/// Whether a compound has the marks that WorldEdit leaves of where a copy was taken and of where it is to be pasted.
+bool has_worldedit_offset(const Nbt& tag);
+
+tl::unexpected<Error> too_few_blocks(Vec3i size);
+tl::unexpected<Error> outside_palette();
+
+/// The block entities of a box whose cells go by X, then Z, then Y, by the numbers of those cells.
+class EntitiesByCell {
+ public:
+  EntitiesByCell(const Nbt& list, Vec3i size) : list_(list), size_(size) {}
+
+  /// A missing tag if the cell has none.
+  const Nbt& at(std::size_t cell);
+
+ private:
+  const Nbt& list_;
+  Vec3i size_;
+  std::optional<std::unordered_map<std::size_t, const Nbt*>> found_;
+};
+
+/// A schematic's palette, in the names of any version of the game.
+class NamedPalette {
+ public:
+  /// Files that state no version are of the time before 1.13 if `legacy_by_default`, unless their names say otherwise.
+  static Result<NamedPalette> of(std::vector<BlockState> states, SchematicReader& reader, bool legacy_by_default);
+
+  /// From a list of entries.
+  static Result<NamedPalette> of(const Nbt& list, SchematicReader& reader);
+
+  std::size_t size() const { return entries_.size(); }
+  bool is_legacy() const { return !legacy_.empty(); }
+
+  PaletteEntry& operator[](std::size_t place) const { return *entries_[place]; }
+
+  /// The rest is only for a palette that `is_legacy`. A modded block is `kFirstModdedBlock`.
+  LegacyBlock block(std::size_t place) const { return legacy_[place].block; }
+
+  /// With what the neighbours and the block entity add.
+  Result<PaletteEntry*> in_context(std::size_t place, const LegacyNeighbors& neighbors, const Nbt& entity);
+
+  /// The same for a file whose writer has stored what the neighbours add.
+  Result<PaletteEntry*> with_entity(std::size_t place, EntitiesByCell& entities, std::size_t cell);
+
+ private:
+  explicit NamedPalette(PaletteCache& cache) : cache_(&cache) {}
+
+  PaletteCache* cache_;
+  std::vector<PaletteEntry*> entries_;
+  std::vector<FlattenedBlock> legacy_;
+  std::map<std::pair<std::size_t, LegacyState>, PaletteEntry*> placed_;
+};
+
+}  // namespace cairn::minecraft
