@@ -15,7 +15,7 @@ add_compile_options(-O2 -DNDEBUG -msimd128 -fwasm-exceptions -fexperimental-libr
 # Headers are the same for every processor, but the rest of /usr/include must stay out of sight.
 set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
-foreach(name draco fast_float fmt glm hwy nlohmann tl stb/stb_image.h xxhash.h)
+foreach(name fast_float fmt glm hwy nlohmann tl stb/stb_image.h xxhash.h)
   cmake_path(GET name FILENAME link)
   file(CREATE_LINK /usr/include/${name} ${headers}/${link} SYMBOLIC)
 endforeach()
@@ -24,14 +24,23 @@ file(CONFIGURE OUTPUT stb_image.c CONTENT "#include <stb_image.h>\n")
 file(GLOB zstd ${CAIRN_SOURCES}/libzstd/lib/common/*.c ${CAIRN_SOURCES}/libzstd/lib/*compress/*.c)
 file(GLOB deflate ${CAIRN_SOURCES}/libdeflate/lib/*.c)
 file(GLOB meshoptimizer ${CAIRN_SOURCES}/meshoptimizer/src/*codec.cpp ${CAIRN_SOURCES}/meshoptimizer/src/vertexfilter.cpp)
-# Of Draco, only what decodes a mesh.
-file(GLOB_RECURSE draco ${CAIRN_SOURCES}/draco/src/draco/*.cc)
-list(FILTER draco INCLUDE REGEX "/src/draco/(attributes|compression|core|mesh|metadata|point_cloud)/")
-list(FILTER draco EXCLUDE REGEX "/[^/]*(test|encode)[^/]*$")
-add_library(libraries STATIC ${draco} ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
-  ${PROJECT_BINARY_DIR}/stb_image.c)
+# Of Draco, only what decodes the meshes of glTF, as one unit.
+file(CONFIGURE OUTPUT features/draco/draco_features.h CONTENT "#define DRACO_MESH_COMPRESSION_SUPPORTED
+#define DRACO_NORMAL_ENCODING_SUPPORTED
+#define DRACO_STANDARD_EDGEBREAKER_SUPPORTED\n")
+file(GLOB_RECURSE draco RELATIVE ${CAIRN_SOURCES}/draco/src ${CAIRN_SOURCES}/draco/src/draco/*.cc)
+list(FILTER draco INCLUDE REGEX "^draco/(attributes|compression|core|mesh|metadata|point_cloud)/")
+list(FILTER draco EXCLUDE REGEX "test|encode|kd_tree|builder|splitter|utils\\.cc$|stripifier|cleanup|equivalent")
+list(APPEND draco draco/core/bit_utils.cc draco/core/hash_utils.cc draco/core/quantization_utils.cc
+  draco/core/encoder_buffer.cc)
+list(TRANSFORM draco REPLACE ".+" "#include <\\0>\n")
+list(JOIN draco "" draco)
+file(CONFIGURE OUTPUT draco.cpp CONTENT "${draco}")
+add_library(libraries STATIC ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
+  ${PROJECT_BINARY_DIR}/draco.cpp ${PROJECT_BINARY_DIR}/stb_image.c)
+target_compile_features(libraries PRIVATE cxx_std_20)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${CAIRN_SOURCES}/libdeflate ${CAIRN_SOURCES}/libzstd/lib
-  ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src)
+  ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src ${CAIRN_SOURCES}/draco/src ${PROJECT_BINARY_DIR}/features)
 target_compile_definitions(libraries
   PRIVATE STB_IMAGE_IMPLEMENTATION STBI_NO_STDIO
   INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "base/error.hpp"
@@ -14,6 +15,7 @@ namespace {
 /// For the kinds whose names do not say enough.
 constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"air_in_lowest_layer", "it became solid"},
+    {"baked_light", "the game's own shading"},
     {"block_directions", "blocks that have no turned form, such as a door on its side"},
     {"block_entities", "the contents of chests, the text of signs and the like"},
     {"block_states", "each block became a cube of its colour"},
@@ -22,8 +24,12 @@ constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::st
     {"invisible_voxels", "they became air"},
     {"label_numbers", "labels outside 1 to 255 keep only a colour of their own"},
     {"largest_color_error", "out of 255"},
+    {"later_frames", "only the first frame of an animation is read"},
     {"objects", "only a mesh can hold a scene's objects"},
+    {"other_textures", "maps of normals, roughness and the like"},
+    {"palette_order", "the order of the swatches in MagicaVoxel"},
     {"position", "the voxels had to move"},
+    {"sky_faces", "--keep-sky makes them a wall"},
     {"surface_finish", "roughness or metalness"},
 });
 
@@ -32,8 +38,9 @@ constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::st
 std::string describe_loss(std::string_view kind, std::uint64_t count) {
   std::string text = fmt::format("{}: {}", kind, fmt::group_digits(count));
   std::ranges::replace(text, '_', ' ');
-  const auto* found = std::ranges::find(kLossMeanings, kind, &std::pair<std::string_view, std::string_view>::first);
-  return found != kLossMeanings.end() ? fmt::format("{} ({})", text, found->second) : text;
+  const std::span known(kLossMeanings);
+  const auto found = std::ranges::find(known, kind, &std::pair<std::string_view, std::string_view>::first);
+  return found != known.end() ? fmt::format("{} ({})", text, found->second) : text;
 }
 
 tl::unexpected<Error> refuse_losses(const Losses& losses, const std::filesystem::path& output) {

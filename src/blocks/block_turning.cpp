@@ -17,9 +17,10 @@ constexpr Vec3i kUpward{0, 1, 0};
 constexpr std::array<std::string_view, 6> kDirectionNames{"west", "east", "down", "up", "north", "south"};
 
 std::optional<Vec3i> direction_named(std::string_view name) {
-  const auto* found = std::ranges::find(kDirectionNames, name);
-  if (found == kDirectionNames.end()) return std::nullopt;
-  return normal(static_cast<Face>(found - kDirectionNames.begin()));
+  const std::span names(kDirectionNames);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return normal(static_cast<Face>(found - names.begin()));
 }
 
 int axis_of(Vec3i direction) { return std::abs(direction.y) + 2 * std::abs(direction.z); }

@@ -38,8 +38,9 @@ constexpr auto kVoxDefaults = std::to_array<VoxDefaults>({
 }  // namespace
 
 bool has_own_vox_settings(const VoxDict& settings) {
-  const auto* known = std::ranges::find(kVoxDefaults, settings.find("_type").value_or(""), &VoxDefaults::type);
-  const std::string_view defaults = known != kVoxDefaults.end() ? known->values : "";
+  const std::span types(kVoxDefaults);
+  const auto known = std::ranges::find(types, settings.find("_type").value_or(""), &VoxDefaults::type);
+  const std::string_view defaults = known != types.end() ? known->values : "";
   return std::ranges::any_of(settings.entries(), [&](const auto& entry) {
     return entry[0] != "_type" && defaults.find(fmt::format(";{}={};", entry[0], entry[1])) == std::string_view::npos;
   });

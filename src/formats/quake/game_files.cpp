@@ -97,7 +97,10 @@ Result<void> GameFiles::add_folder(Folder folder) {
     return pak.first.starts_with("pak") ? pak.first.size() : std::numeric_limits<std::size_t>::max();
   });
   for (const auto& [name, path] : paks) CAIRN_TRY(add_pak(path, place));
-  for (const std::filesystem::path& path : zips) CAIRN_TRY(add_zip(path));
+  for (const std::filesystem::path& path : zips) {
+    // The browser opens no zips. The map then warns of any textures that it lacks.
+    if (Result<void> added = add_zip(path); !added && added.error().code != ErrorCode::unsupported) return added;
+  }
   return {};
 }
 
