@@ -32,9 +32,11 @@ class MapCompiler {
       header += packed(static_cast<int>(160 + body.size()), static_cast<int>(lump.size()));
       body += lump + std::string(-lump.size() % 4, '\0');
     }
-    if (!map_.decoupled) return header + body;
-    return header + body + "BSPX" + packed(1) + "DECOUPLED_LM" + std::string(12, '\0') +
-           packed(static_cast<int>(200 + body.size()), static_cast<int>(layouts_.size())) + layouts_;
+    if (!map_.decoupled && !map_.shifted) return header + body;
+    const std::string name = map_.decoupled ? "DECOUPLED_LM" : "LMSHIFT";
+    const std::string lump = map_.decoupled ? layouts_ : std::string(counts_[kFaces], 3);
+    return header + body + "BSPX" + packed(1) + name + std::string(24 - name.size(), '\0') +
+           packed(static_cast<int>(200 + body.size()), static_cast<int>(lump.size())) + lump;
   }
 
  private:
@@ -146,7 +148,7 @@ class MapCompiler {
       add(12, packed(-add(kEdges, packed(as_short(0), as_short(vertex)))));
     }
     const int offset = map_.light ? static_cast<int>(lumps_[kLighting].size()) : -1;
-    const int shift = map_.decoupled ? 3 : 4;
+    const int shift = map_.decoupled || map_.shifted ? 3 : 4;
     const Box samples{sheet.min >> shift, (sheet.max + (1 << shift) - 1) >> shift};
     for (int j = samples.min[v]; j <= samples.max[v] && map_.light; ++j) {
       for (int i = samples.min[u]; i <= samples.max[u]; ++i) {

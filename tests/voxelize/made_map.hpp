@@ -30,6 +30,7 @@ struct MadeMap {
                             {"classname" "info_player_start" "origin" "40 200 24" "angle" "90"})";
   std::function<int(Vec3i)> light;  ///< For a point. With none there are no lightmaps.
   bool decoupled = false;           ///< Whether the lightmaps have a sample every 8 units, by DECOUPLED_LM.
+  bool shifted = false;             ///< The same, by LMSHIFT.
 };
 
 }  // namespace cairn

@@ -134,13 +134,14 @@ TEST(QuakeMap, LiquidsAndWindowsAreClearOrGlow) {
   }
 }
 
-TEST(QuakeMap, LightmapsAreBakedInEitherLayout) {
+TEST(QuakeMap, LightmapsAreBakedInEachLayout) {
   MadeMap map = MadeMap::room();
   const Snapshot unlit = voxels_of(map);
   map.light = [](Vec3i point) { return point.x <= 64 && point.y <= 128 ? 0 : 128; };
   EXPECT_EQ(must(diff(unlit, voxels_of(map, {.lightmaps = false}))), Difference{});
   const Color plain = voxel_at(unlit, {0, -1, -1}).color({}).value_or(Color{});
-  for (const bool decoupled : {false, true}) {
+  for (const auto& [shifted, decoupled] : {std::pair{false, false}, {true, false}, {false, true}}) {
+    map.shifted = shifted;
     map.decoupled = decoupled;
     const Snapshot lit = voxels_of(map);
     EXPECT_LT(voxel_at(lit, {7, -1, -16}).color({}).value_or(kWhite).g, plain.g * 0.6);

@@ -72,7 +72,7 @@ bool read_map_statement(const std::string& key, Words words, Definition& materia
 void read_value_statement(const std::string& key, Words words, Definition& material) {
   // Every exporter writes Phong's terms, whether or not the artist set them, and they do not change a surface's colour.
   constexpr auto kShadingHints =
-      std::to_array<std::string_view>({"", "ka", "ks", "ns", "ni", "tf", "illum", "sharpness", "pcr", "anisor"});
+      std::to_array<std::string_view>({"", "ka", "ks", "ns", "ni", "tf", "kt", "illum", "sharpness", "pcr", "anisor"});
   if (std::ranges::count(kShadingHints, key) != 0) return;
   const std::optional<double> number = words.number();
   if (!number) {

@@ -20,12 +20,12 @@ struct DecoupledRecord {
 };
 static_assert(sizeof(DecoupledRecord) == 40);
 
-/// The game's layout has a sample for every 16 texels. Its size is left 0 if it is absurd.
-Lightmap usual_layout(const BspFile& map, const FaceRecord& face) {
+/// The game's layout has a sample for every `spacing` texels. Its size is left 0 if it is absurd.
+Lightmap usual_layout(const BspFile& map, const FaceRecord& face, double spacing) {
   Lightmap layout;
   const Polygon polygon = map.polygon(face);
   for (int i = 0; i < 2; ++i) {
-    const glm::dvec4 axis = glm::dvec4(map.texinfos[face.texinfo].axes[i]) / 16.0;
+    const glm::dvec4 axis = glm::dvec4(map.texinfos[face.texinfo].axes[i]) / spacing;
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
     for (const Vec3d corner : polygon.corners) {
@@ -41,13 +41,30 @@ Lightmap usual_layout(const BspFile& map, const FaceRecord& face) {
   return layout;
 }
 
-/// None if it does not fit the lump. `decoupled` is the face's record, if the map has those.
-std::optional<Lightmap> lightmap_of(const BspFile& map, const FaceRecord& face, Bytes decoupled) {
+/// A face's record in a BSPX lump that has one of `size` bytes for each. It is empty if the map has no such lump.
+Bytes record_in(const BspFile& map, const std::string& lump, std::size_t face, std::size_t size) {
+  const auto found = map.extensions.find(lump);
+  const bool whole = found != map.extensions.end() && found->second.size() == map.faces.size() * size;
+  return whole ? found->second.subspan(face * size, size) : Bytes();
+}
+
+/// None if it does not fit the lump.
+std::optional<Lightmap> lightmap_of(const BspFile& map, std::size_t number) {
+  FaceRecord face = map.faces[number];
+  double spacing = 16;
+  // LMSHIFT gives each face a spacing of its own. The face's record may then be for engines that do not know that.
+  if (const Bytes shift = record_in(map, "LMSHIFT", number, 1); !shift.empty()) {
+    spacing = std::ldexp(1.0, shift[0]);
+    if (const Bytes offset = record_in(map, "LMOFFSET", number, 4); !offset.empty())
+      face.light_offset = Cursor(offset).read<std::int32_t>();
+    std::ranges::copy(record_in(map, "LMSTYLE", number, face.styles.size()), face.styles.begin());
+  }
+  const Bytes decoupled = record_in(map, "DECOUPLED_LM", number, sizeof(DecoupledRecord));
   const auto record = Cursor(decoupled).read<DecoupledRecord>();
   const std::int32_t offset = decoupled.empty() ? face.light_offset : record.offset;
   const auto styles = static_cast<int>(std::ranges::find(face.styles, 255) - face.styles.begin());
   if (offset == -1 || styles == 0) return Lightmap{};
-  Lightmap lightmap = decoupled.empty() ? usual_layout(map, face)
+  Lightmap lightmap = decoupled.empty() ? usual_layout(map, face, spacing)
                                         : Lightmap{{record.axes[0], record.axes[1]}, {record.width, record.height}};
   lightmap.styles = styles;
   Cursor input(map.lighting);
@@ -70,14 +87,11 @@ glm::vec3 sample_at(const Lightmap& lightmap, int x, int y) {
 
 Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& reading) {
   if (!reading.options.voxelize.lightmaps || map.lighting.empty()) return;
-  const auto found = map.extensions.find("DECOUPLED_LM");
-  const bool is_decoupled = found != map.extensions.end();
-  const Bytes records = is_decoupled ? found->second : Bytes();
-  if (is_decoupled ? records.size() != map.faces.size() * sizeof(DecoupledRecord)
-                   : map.extensions.contains("LMSHIFT")) {
-    reading.warn(
-        fmt::format("it is left unlit, because its BSPX lump {} lays out the lightmaps in a way that Cairn cannot read",
-                    is_decoupled ? "DECOUPLED_LM" : "LMSHIFT"));
+  const bool is_decoupled = map.extensions.contains("DECOUPLED_LM");
+  const std::string layout = is_decoupled ? "DECOUPLED_LM" : "LMSHIFT";
+  if (map.extensions.contains(layout) &&
+      record_in(map, layout, 0, is_decoupled ? sizeof(DecoupledRecord) : 1).empty()) {
+    reading.warn(fmt::format("it is left unlit, because its BSPX lump {} does not match its faces", layout));
     unread_ = map.faces.size();
     return;
   }
@@ -85,8 +99,7 @@ Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& read
   for (const Patch& patch : level.patches) {
     const Finish& finish = level.finishes[patch.finish];
     if (!patch.face || (finish.stuff != Stuff::wall && finish.stuff != Stuff::fence)) continue;
-    const Bytes record = is_decoupled ? records.subspan(*patch.face * sizeof(DecoupledRecord)) : Bytes();
-    const std::optional<Lightmap> lightmap = lightmap_of(map, map.faces[*patch.face], record);
+    const std::optional<Lightmap> lightmap = lightmap_of(map, *patch.face);
     if (lightmap) faces_[*patch.face] = *lightmap;
     if (!lightmap) ++unread_;
   }

@@ -18,7 +18,7 @@ struct Lightmap {
 /// A map's baked light, as factors for linear colours.
 class Lightmaps {
  public:
-  /// All is 1 if the map has no light, the options decline it, or its layout is unknown, which is warned of.
+  /// All is 1 if the map has no light, the options decline it, or its layout is damaged, which is warned of.
   Lightmaps(const BspFile& map, const Level& level, const Reading& reading);
 
   /// Null for a patch that has none.

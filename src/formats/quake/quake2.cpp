@@ -97,7 +97,10 @@ void count_unread(const BspFile& map, const Level& level, Losses& skipped) {
   }
   add_loss(skipped, "animations", moving.size());
   add_loss(skipped, "emission", glowing.size());
-  add_loss(skipped, "unknown_extensions", map.extensions.size() - map.extensions.count("DECOUPLED_LM"));
+  for (const auto& [name, lump] : map.extensions) {
+    const bool is_read = name == "DECOUPLED_LM" || name == "LMSHIFT" || name == "LMOFFSET" || name == "LMSTYLE";
+    if (!is_read) add_loss(skipped, "unknown_extensions");
+  }
 }
 
 Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
