@@ -23,6 +23,11 @@ if(CAIRN_BUILD_EDITOR)
   target_link_libraries(cairn_editor_bench PRIVATE cairn_editor_window cairn_harness)
 endif()
 
+pkg_check_modules(loaders REQUIRED IMPORTED_TARGET tinyobjloader)
+add_executable(cairn_loaders_bench loaders/loaders_bench.cpp)
+cairn_target_options(cairn_loaders_bench)
+target_link_libraries(cairn_loaders_bench PRIVATE cairn_harness PkgConfig::loaders)
+
 add_executable(cairn_bench
   chart.cpp
   edit_bench.cpp
