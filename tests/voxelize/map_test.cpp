@@ -182,7 +182,7 @@ TEST(QuakeMap, TexturesComeFromPaksAndLooseFilesInAnyCase) {
   const auto convert = [&](const std::string& warning) {
     const std::string said = run_cairn(dir, {"convert", "a.bsp", "a.cairn", "--game=game", "--force"}).err;
     EXPECT_THAT(said, HasSubstr(warning));
-    EXPECT_EQ(std::ranges::count(said, '\n'), 1);
+    EXPECT_EQ(std::ranges::count(said, '\n'), 2);  // The cause, and the count among the losses.
     return must(open(dir / "a.cairn")).snapshot();
   };
   dir.write("game/BaseQ2/pak9.pak", pak_of({{"textures/e1u1/floor.wal", std::string(200, '\0')}}));
@@ -246,7 +246,7 @@ TEST(QuakeMap, PictureIsFromThePlayersStartAlsoAfterConverting) {
   dir.write("a.bsp", MadeMap::room().file());
   const Outcome converted = run_cairn(dir, {"convert", "a.bsp", "a.cairn"});
   EXPECT_THAT(converted.err, HasSubstr("--game"));
-  EXPECT_EQ(std::ranges::count(converted.err, '\n'), 1);
+  EXPECT_EQ(std::ranges::count(converted.err, '\n'), 2);
   for (const char* input : {"a.bsp", "a.cairn"}) {
     const auto report = run_cairn(dir, {"render", input, "-o", "a.png", "--size=32x18", "--json"}).json();
     EXPECT_EQ(report["eye"], nlohmann::json({5, 5.75, -25}));

@@ -13,7 +13,7 @@
 namespace cairn::obj {
 
 /// The comment that starts the .mtl files that Cairn writes.
-inline constexpr std::string_view kCairnComment = "Cairn: Kd and Ke are in linear light";
+inline constexpr std::string_view kCairnComment = "Written by Cairn, with colours in linear light";
 
 /// What an exporter means by its colours. The format leaves this open.
 struct Conventions {
