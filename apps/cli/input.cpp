@@ -13,7 +13,7 @@ namespace cairn::cli {
 
 void Input::declare(Options& options) {
   options.add("INPUT", path, path_value(),
-              "A voxel file, a mesh, a Quake 2 map or a scene, gzipped or not, or a Minecraft save's folder");
+              "A voxel file, a mesh, a Quake 2 map or a scene, gzipped or not, or a Minecraft save's folder or zip");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),

@@ -13,7 +13,8 @@ void declare_minecraft_options(Options& options, MinecraftOptions& minecraft) {
   const Value<std::string> name{"NAME", [](std::string_view text) { return std::string(trimmed(text)); }};
   options.add("--dimension", minecraft.dimension, name,
               "Of a Minecraft save: overworld, nether, end or NAMESPACE:NAME");
-  options.add_flag("--unfinished", minecraft.unfinished, "Also read the chunks of a save that the game does not show");
+  options.add_flag("--unfinished", minecraft.unfinished,
+                   "Also read the chunks at the edge of a save, which the game has only begun");
   options.add_flag("--strict", minecraft.strict,
                    "Fail on a damaged chunk of a save; and in convert and publish, if anything would be lost");
 }

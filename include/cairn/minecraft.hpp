@@ -20,7 +20,7 @@ struct SaveOptions;
 struct MinecraftOptions {
   /// "overworld", "nether", "end" or "namespace:name". By default the overworld, or the only one that the save has.
   std::string dimension;
-  /// Whether to read the chunks that the game has not finished, and does not show.
+  /// Whether to read the chunks around explored land, which the game has only begun to generate and does not show.
   bool unfinished = false;
   /// Whether a damaged chunk is an error. If not, it is left out and counted in `Source::skipped`.
   bool strict = false;

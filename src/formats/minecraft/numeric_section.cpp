@@ -52,11 +52,29 @@ Result<void> read_planes(const Nbt& section, std::span<const BitPlane> planes, S
   return {};
 }
 
+/// Nearly all sections have only the game's own two arrays, which take one pass. False for any other.
+bool unpack_plain(const Nbt& section, SectionBlocks& blocks) {
+  for (const Nbt& member : section) {
+    if (!matches("Y Blocks Data SkyLight BlockLight", member.name())) return false;
+  }
+  const Bytes ids = section["Blocks"].array(NbtType::byte_array);
+  const Bytes data = section["Data"].array(NbtType::byte_array);
+  if (ids.size() != kSectionCells || data.size() != kSectionCells / 2) return false;
+  for (std::size_t i = 0; i < kSectionCells / 2; ++i) {
+    const LegacyBlock even = ids[2 * i] << 4 | (data[i] & 15);
+    const LegacyBlock odd = ids[2 * i + 1] << 4 | data[i] >> 4;
+    blocks[2 * i] = even;
+    blocks[2 * i + 1] = odd;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool is_numeric_section(const Nbt& section) { return section["Blocks"].exists() || section["Blocks16"].exists(); }
 
 Result<void> unpack_numeric_section(const Nbt& section, LegacyBlocks& known, SectionBlocks& blocks) {
+  if (known.has_games_ids() && unpack_plain(section, blocks)) return {};
   SectionNumbers data;
   CAIRN_TRY(read_planes(section, kIdPlanes, blocks));
   CAIRN_TRY(read_planes(section, kDataPlanes, data));
@@ -72,13 +90,7 @@ Result<void> unpack_numeric_section(const Nbt& section, LegacyBlocks& known, Sec
     }
     return {};
   }
-  std::uint32_t high_bits = 0;
-  for (std::size_t i = 0; i < kSectionCells; ++i) high_bits |= blocks[i] >> 8 | data[i] >> 4;
-  if (high_bits == 0 && known.has_games_ids()) {
-    for (std::size_t i = 0; i < kSectionCells; ++i) blocks[i] = blocks[i] << 4 | data[i];
-  } else {
-    for (std::size_t i = 0; i < kSectionCells; ++i) blocks[i] = known.block(blocks[i], data[i]);
-  }
+  for (std::size_t i = 0; i < kSectionCells; ++i) blocks[i] = known.block(blocks[i], data[i]);
   return {};
 }
 

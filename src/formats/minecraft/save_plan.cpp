@@ -74,8 +74,11 @@ Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
 Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<const Survey> surveys,
                                 Allowance& allowance) {
   if (!std::ranges::all_of(surveys, &Survey::has_only_unpopulated)) return false;
+  // The edge of a save that the game made has populated chunks beside it long before this many.
+  int left = 4 * kRegionSlots;
   RecordParser parser;
-  for (std::size_t i = 0; i < regions.size(); ++i) {
+  for (std::size_t i = 0; i < regions.size() && left > 0; ++i) {
+    left -= static_cast<int>(surveys[i].slots.size());
     Survey rest;
     for (const int slot : surveys[i].slots) {
       CAIRN_TRY(rest.look_at(regions[i], slot, parser, allowance));
