@@ -22,6 +22,11 @@ bool is_named(std::string_view name, std::string_view patterns) {
   return matches(patterns, lower_case(std::string(leaf_name(name))));
 }
 
+std::string about_file(const std::string& path, std::string_view message) {
+  const bool has_path = path.empty() || message.starts_with(path + ": ") || message.starts_with(path + '/');
+  return (has_path ? "" : path + ": ").append(message);
+}
+
 std::optional<SaveFolder> SaveFolder::on_disk(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::filesystem::path folder = path.empty() ? "." : path;

@@ -14,6 +14,9 @@ inline constexpr std::string_view kRegionNames = "*.mca *.mca.gz";
 /// Whether a name ends in .mca, or in that and .gz, in any letter case.
 inline bool has_region_name(const std::filesystem::path& path) { return is_named(path.string(), kRegionNames); }
 
+/// `message` after `path`, unless that is empty or the message starts with it.
+std::string about_file(const std::string& path, std::string_view message);
+
 /// A folder of a save, on disk or in a zip.
 struct SaveFolder {
   std::shared_ptr<const FileTree> tree;

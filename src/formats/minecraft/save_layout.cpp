@@ -124,7 +124,7 @@ tl::unexpected<Error> not_a_save(const SaveFolder& folder) {
 }
 
 void warn_of_save(const OpenOptions& options, const std::string& path, std::string_view message) {
-  if (options.warn) options.warn(fmt::format("{}{}{}", path, path.empty() ? "" : ": ", message));
+  if (options.warn) options.warn(about_file(path, message));
 }
 
 std::uint64_t bytes_of_regions(const SaveFolder& folder) {
@@ -159,23 +159,31 @@ Result<SaveFolder> choose_dimension(const Dimensions& found, const SaveFolder& s
   return chosen->second;
 }
 
-/// The save that the folder of a dimension is in, or that it is beside on a server.
+bool is_home(const SaveFolder& folder) { return folder.has("level.dat level.dat_old datapacks"); }
+
+/// For a folder that a server keeps beside its main world, that world, which has the data packs. Otherwise `save`.
+SaveFolder main_world_of(const SaveFolder& save) {
+  const bool may_be_beside = is_named(save.leaf(), "*_nether *_the_end") && !save.has("region");
+  const std::optional<SaveFolder> server = may_be_beside ? save.parent() : std::nullopt;
+  if (!server) return save;
+  for (const SaveFolder& world : server->folders()) {
+    const auto is_beside = [&](std::string_view suffix) { return world.leaf().append(suffix) == save.leaf(); };
+    if (std::ranges::any_of(kServerSuffixes, is_beside) && is_home(world)) return world;
+  }
+  return save;
+}
+
+/// The save that the folder of a dimension belongs to.
 std::optional<SaveFolder> home_of(const SaveFolder& dimension) {
-  const auto is_home = [](const SaveFolder& folder) { return folder.has("level.dat level.dat_old datapacks"); };
-  std::optional<SaveFolder> home = is_home(dimension) ? std::optional(dimension) : std::nullopt;
-  std::optional<SaveFolder> below = dimension;
-  for (int step = 0; step < kMostDimensionFolders + 3 && below && !home; ++step) {
-    const std::optional<SaveFolder> above = below->parent();
-    if (above && is_named(below->leaf(), step == 0 ? "dim*" : "dimensions") && is_home(*above)) home = above;
-    below = above;
+  if (is_home(dimension)) return main_world_of(dimension);
+  SaveFolder below = dimension;
+  for (int step = 0; step < kMostDimensionFolders + 3; ++step) {
+    const std::optional<SaveFolder> above = below.parent();
+    if (!above) break;
+    if (is_named(below.leaf(), step == 0 ? "dim*" : "dimensions") && is_home(*above)) return main_world_of(*above);
+    below = *above;
   }
-  const std::optional<SaveFolder> server = home && !home->has("region") ? home->parent() : std::nullopt;
-  if (!home || !server || !is_named(home->leaf(), "*_nether *_the_end")) return home;
-  for (const SaveFolder& main : server->folders()) {
-    const auto is_beside = [&](std::string_view suffix) { return main.leaf() + std::string(suffix) == home->leaf(); };
-    if (std::ranges::any_of(kServerSuffixes, is_beside) && is_home(main)) return main;
-  }
-  return home;
+  return std::nullopt;
 }
 
 /// Region files that were taken out of a save have nothing around them.

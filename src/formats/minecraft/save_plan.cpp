@@ -88,10 +88,6 @@ Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<c
   return true;
 }
 
-std::string about_file(const std::string& path, const std::string& message) {
-  return path.empty() || message.starts_with(path) ? message : fmt::format("{}: {}", path, message);
-}
-
 /// Opens the region files of one save, on disk or in its zip.
 class RegionOpener {
  public:

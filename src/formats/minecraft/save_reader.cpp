@@ -39,10 +39,6 @@ std::uint64_t hashed_registries(std::uint64_t seed, const Registries& registries
 /// A slot that the game has emptied since the plan was made.
 bool is_absent(const ChunkRecord& record) { return record.compression == 0 && record.fault.empty(); }
 
-std::string about_save(const std::string& path, std::string_view message) {
-  return fmt::format("{}{}{}", path, path.empty() ? "" : ": ", message);
-}
-
 std::uint64_t count_of(const Source& source, const std::string& kind) {
   const auto found = source.skipped.find(kind);
   return found != source.skipped.end() ? found->second : 0;
@@ -73,7 +69,7 @@ void SaveReader::add_cut_off_files() {
   for (std::size_t i = 0; i < matters.size(); ++i) {
     if (!matters[i]) continue;
     const SavePlan::File& file = plan_.files[i];
-    plan_.omissions.damage.push_back(about_save(
+    plan_.omissions.damage.push_back(about_file(
         file.region.path().string(),
         fmt::format("the file is cut short, so {} of its {} chunks {} lost", with_commas(file.cut_off.size()),
                     with_commas(file.chunk_count), file.cut_off.size() == 1 ? "is" : "are")));
@@ -219,7 +215,7 @@ TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
     const SavePlan::File& file = plan_.files[planned.file];
     add_loss(content.omissions.counts, "damaged_chunks");
     if (std::ranges::binary_search(file.cut_off, planned.slot)) continue;
-    content.omissions.damage.push_back(about_save(
+    content.omissions.damage.push_back(about_file(
         file.region.path().string(),
         fmt::format("chunk ({}, {}) is damaged: {}", planned.place.x, planned.place.y, read.error().message)));
   }
@@ -283,7 +279,7 @@ tl::unexpected<Error> SaveReader::nothing_read(std::uint64_t unfinished) const {
 
 Result<void> SaveReader::conclude(const Source& source) const {
   const auto warn = [&](const std::string& message) {
-    if (options_.warn && !message.empty()) options_.warn(about_save(plan_.path, message));
+    if (options_.warn && !message.empty()) options_.warn(about_file(plan_.path, message));
   };
   warn(describe_newer_version(reported_.newest_version));
   std::uint64_t planned = 0;
@@ -293,9 +289,8 @@ Result<void> SaveReader::conclude(const Source& source) const {
   const std::uint64_t read = wanted - unfinished - count_of(source, "damaged_chunks");
   // A region or a shard may well miss all that can be read.
   if (read == 0 && wanted == planned) {
-    Error error = nothing_read(unfinished).value();
-    if (!error.message.starts_with(plan_.path)) error.message = about_save(plan_.path, error.message);
-    return tl::unexpected(std::move(error));
+    const Error error = nothing_read(unfinished).value();
+    return tl::unexpected(Error{error.code, about_file(plan_.path, error.message)});
   }
   if (const std::uint64_t left = reported_.unfinished_with_blocks; left != 0 && 2 * left >= read) {
     warn(fmt::format(
