@@ -160,8 +160,7 @@ void correct(BlockState& state, unsigned data) {
   if (path.ends_with("_leaves") && (data & 8) != 0) state.set("distance", "2");  // It awaits a check for decay.
   if (path.ends_with("_trapdoor")) state.set("powered", "false");
   if (path == "comparator") state.set("powered", truth(data & 8));
-  // A pot's data value chose its plant before 1.7, and the game went by it where the block entity was missing.
-  if (path.starts_with("potted_") && data > 13) state.name = "minecraft:flower_pot";
+  if (path.starts_with("potted_")) state.name = "minecraft:flower_pot";
   if (matches("floor ceiling", state.get("face"))) {
     state.set("facing", path == "lever" && data % 8 % 6 == 0 ? "west" : "north");
   }

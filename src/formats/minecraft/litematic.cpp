@@ -5,10 +5,18 @@
 namespace cairn::minecraft {
 namespace {
 
+std::size_t count_members(const Nbt& tag) {
+  std::size_t count = 0;
+  for ([[maybe_unused]] const Nbt& member : tag) ++count;
+  return count;
+}
+
 Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, bool alone, SchematicReader& reader) {
   constexpr std::size_t kMaxEntries = std::size_t{1} << 16;
-  CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(region["BlockStatePalette"], reader));
-  if (palette.size() > kMaxEntries) return fail(ErrorCode::too_large, "a palette passes the limit of 65,536 states");
+  const Nbt& entries = region["BlockStatePalette"];
+  if (count_members(entries) > kMaxEntries)
+    return fail(ErrorCode::too_large, "a palette passes the limit of 65,536 states");
+  CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(entries, reader));
   const int bits = std::max(2, static_cast<int>(std::bit_width(palette.size() - 1)));
   const Bytes longs = region["BlockStates"].array(NbtType::long_array);
   if (volume_of(size) * bits > 8.0 * static_cast<double>(longs.size())) return too_few_blocks(size);
@@ -56,8 +64,7 @@ Result<void> read_litematic_region(const Nbt& region, bool alone, SchematicReade
 }  // namespace
 
 Result<void> read_litematic(const Nbt& root, SchematicReader& reader) {
-  std::uint64_t count = 0;
-  for ([[maybe_unused]] const Nbt& region : root["Regions"]) ++count;
+  const std::size_t count = count_members(root["Regions"]);
   for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, count == 1, reader));
   if (count > 1) reader.unread.add("sub_regions", std::nullopt, count);
   return {};
