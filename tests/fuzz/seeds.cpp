@@ -305,12 +305,13 @@ Seeds chunk_seeds() {
 
 Seeds job_note_seeds() {
   const MaterialNames& names = seed_materials();
-  const minecraft::PackedTile tile{{{{1, 2, 3}, Slot::of(Chunk(Voxel::of_material(0, names.table()->front())))},
+  const minecraft::PackedTile tile{{{{1, 2, 3}, Slot::of(Chunk(Voxel::of_material(0, (*names.table())[0])))},
                                     {{1, 2, 4}, {StoredKey{}, {{0, 0, 0}, {1, 1, 1}}, 8}, {1, 2, 3}}},
                                    {{{"damaged_chunks", 1}}, {"why"}}};
   Blob note{1};
   put_bytes(note, as_bytes(raw(Shard{1, 4}, std::uint64_t{7}, Box{{0, 0, 0}, {127, 127, 127}})));
-  const TierCounts counts{6, {{0, 1}}};
+  TierCounts counts{6};
+  counts.materials[0] = 1;
   put_counts(note, &counts, names);
   const auto text = [](const Blob& bytes) { return std::string(as_text(bytes)); };
   return {text(encode_tile(tile, names)), text(note), text(minecraft::encode_materials(*names.table()))};
