@@ -6,6 +6,7 @@ find_package(ZLIB REQUIRED)
 # What the editor and the fuzzer share: the command line, the options for reading a world, and scripts.
 add_library(cairn_options STATIC
   command_line.cpp
+  interrupt.cpp
   json.cpp
   minecraft_options.cpp
   pack_options.cpp

@@ -2,10 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
 #include "store_options.hpp"
 #include "text.hpp"
 
 namespace cairn::cli {
+namespace {
+
+/// Whether an orthographic picture starts inside the world's bounds. The GPU holds only surfaces, so it cannot colour
+/// such a cut.
+bool cuts_the_world(const Scene& scene, const std::optional<Camera>& camera) {
+  const Box bounds = scene.world().view().bounds().value_or(Box{});
+  if (!camera || camera->projection != Projection::orthographic || bounds.empty()) return false;
+  const Vec3d forward = camera->target - camera->eye;
+  const Vec3d nearest = glm::mix(Vec3d(bounds.min), Vec3d(bounds.max) + 1.0, glm::lessThan(forward, Vec3d(0)));
+  return glm::dot(nearest - camera->eye, forward) < 0;
+}
+
+}  // namespace
 
 void Backend::declare(Options& options) {
   options.add(
@@ -31,6 +48,7 @@ Result<void> Backend::start() {
 }
 
 Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+  if (choice_ == Choice::automatic && cuts_the_world(scene, options.camera)) gpu_.reset();
   if (!gpu_) return cpu_.draw(scene, options, frame);
   Result<void> drawn = gpu_->draw(scene, options, frame);
   const double coarsening = gpu_->statistics().coarsening;

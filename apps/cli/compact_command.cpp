@@ -2,6 +2,7 @@
 
 #include "cairn/store.hpp"
 #include "command.hpp"
+#include "interrupt.hpp"
 #include "progress_bar.hpp"
 #include "store_options.hpp"
 #include "text.hpp"
@@ -24,6 +25,7 @@ class CompactCommand : public Command {
   }
 
   Result<Report> run() override {
+    const InterruptGuard guard;
     ProgressBar bar;
     const MaintenanceOptions options{.max_memory = max_memory_, .progress = bar.callback()};
     const auto done = repair_ ? repair(path_, options) : compact(path_, options);

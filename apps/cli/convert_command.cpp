@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "input.hpp"
+#include "interrupt.hpp"
 #include "mesh_options.hpp"
 #include "minecraft_options.hpp"
 #include "pack_options.hpp"
@@ -75,6 +76,9 @@ class ConvertCommand : public Command {
 
  private:
   Result<Losses> write(const Scene& scene, std::optional<LodRule> rule) const {
+    // A pipe leaves nothing to clear up, and may keep the writer waiting for ever.
+    std::optional<InterruptGuard> guard;
+    if (std::error_code ignored; !is_other(output_, ignored)) guard.emplace();
     ProgressBar bar;
     return save(scene, output_,
                 {.tier = input_.tier.value_or(0),
@@ -93,6 +97,7 @@ class ConvertCommand : public Command {
   Result<Report> import() const {
     OpenOptions from = input_.open_options;
     warn_of_idle_options(input_.path, "anvil", from.voxelize);
+    const InterruptGuard guard;
     const ImportReporter reporter(from);
     const auto done = import_minecraft(input_.path, output_, from,
                                        {.region = input_.region,

@@ -53,7 +53,7 @@ class EditCommand : public Command {
     if (!edit) return world_.named(edit.error());
     const auto changed = apply(*world, *edit);
     if (!changed) return named_once(changed.error());
-    return Report{Json::object({{"changed", *changed}, {"lost", warn_of_lost()}}),
+    return Report{with_losses({{"changed", *changed}}),
                   fmt::format("Changed {} voxel{}\n", count_text(*changed), *changed == 1 ? "" : "s")};
   }
 
@@ -69,9 +69,11 @@ class EditCommand : public Command {
     return world.apply(edit);
   }
 
-  const Losses& warn_of_lost() const {
+  /// Also warns of them.
+  Json with_losses(std::vector<std::pair<std::string, Json>> fields) const {
     warn_of_losses(world_.path.string() + ": stamping left out", lost_);
-    return lost_;
+    if (!lost_.empty()) fields.emplace_back("lost", lost_);
+    return Json::object(fields);
   }
 
   /// The file's own errors have its name already, and a brush's do not.
@@ -95,7 +97,7 @@ class EditCommand : public Command {
                                                                std::generic_category().message(errno), i + 1)});
       }
     }
-    return Report{Json::object({{"steps", steps.size()}, {"changed", total}, {"lost", warn_of_lost()}}), ""};
+    return Report{with_losses({{"steps", steps.size()}, {"changed", total}}), ""};
   }
 
   Input world_;

@@ -3,6 +3,7 @@
 #include "cairn/store.hpp"
 #include "cairn/terrain.hpp"
 #include "command.hpp"
+#include "interrupt.hpp"
 #include "progress_bar.hpp"
 #include "store_options.hpp"
 
@@ -36,6 +37,7 @@ class GenerateCommand : public Command {
     }
     const auto terrain = Terrain::create(terrain_);
     if (!terrain) return tl::unexpected(terrain.error());
+    const InterruptGuard guard;
     ProgressBar bar;
     create_.camera = terrain->camera();
     create_.metres_per_voxel = metres_.value_or(create_.metres_per_voxel);

@@ -13,11 +13,14 @@ namespace cairn::cli {
 
 void Input::declare(Options& options) {
   options.add("INPUT", path, path_value(),
-              "A voxel file, a mesh, a Quake 2 map or a scene, gzipped or not, or a Minecraft save's folder or zip");
+              "A voxel file, a mesh, a Quake 2 map or a scene, or a Minecraft save; gzipped or zipped too");
   options.add("--region", region, box_value(), "Keep only X0,Y0,Z0,X1,Y1,Z1: full-detail voxels, corners included");
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
+  options.add("--entry", open_options.entry,
+              Value<std::string>{"NAME", [](std::string_view text) { return std::string(text); }},
+              "Of a zip or an .npz that holds several: the file or the array to read");
   declare_max_memory(options, open_options.max_memory);
   declare_minecraft_options(options, open_options.minecraft);
   declare_voxelize_options(options, open_options.voxelize);

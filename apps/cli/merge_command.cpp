@@ -2,6 +2,7 @@
 
 #include "cairn/store.hpp"
 #include "command.hpp"
+#include "interrupt.hpp"
 #include "progress_bar.hpp"
 #include "store_options.hpp"
 #include "text.hpp"
@@ -26,6 +27,7 @@ class MergeCommand : public Command {
     if (!word_value({".cairn"}).parse(output_.extension().string())) {
       return usage_error(output_.string() + ": merge writes a .cairn file; convert that to get another format");
     }
+    const InterruptGuard guard;
     ProgressBar bar;
     merge_.progress = bar.callback();
     const auto merged = merge(output_, parts_, merge_);

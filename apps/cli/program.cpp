@@ -23,8 +23,11 @@ Result<Report> answer(const Request& request) {
   } catch (const std::bad_alloc&) {
     return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
   }
-  if (!report && report.error().code == ErrorCode::already_exists)
-    report.error().message += "; use --force to replace it";
+  if (!report && report.error().code == ErrorCode::already_exists) {
+    std::string& message = report.error().message;
+    message += message.ends_with("already exists") ? "; use --force to replace it"
+                                                   : "; use --force to keep it and write under another name";
+  }
   if (report && request.json) report->text = report->json.text() + '\n';
   return report;
 }

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "interrupt.hpp"
+
 namespace cairn::cli {
 
 void ProgressBar::wipe() {
@@ -13,10 +15,9 @@ void ProgressBar::wipe() {
 }
 
 ProgressCallback ProgressBar::callback() {
-  if (isatty(STDERR_FILENO) == 0) return {};
-  return [this](const Progress& progress) {
-    if (Clock::now() - drawn_at_ >= std::chrono::milliseconds(250)) draw(progress);
-    return true;
+  return [this, visible = isatty(STDERR_FILENO) != 0](const Progress& progress) {
+    if (visible && Clock::now() - drawn_at_ >= std::chrono::milliseconds(250)) draw(progress);
+    return !InterruptGuard::interrupted();
   };
 }
 

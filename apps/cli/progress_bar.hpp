@@ -14,7 +14,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { wipe(); }
 
-  /// It must not outlive the bar.
+  /// It must not outlive the bar. Under an `InterruptGuard`, it stops the work after Ctrl-C.
   ProgressCallback callback();
 
   /// Makes room for a message.

@@ -3,6 +3,7 @@
 #include "cairn/publish.hpp"
 #include "command.hpp"
 #include "input.hpp"
+#include "interrupt.hpp"
 #include "progress_bar.hpp"
 #include "text.hpp"
 
@@ -41,6 +42,7 @@ class PublishCommand : public Command {
     if (!viewer) return tl::unexpected(viewer.error());
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
+    const InterruptGuard guard;
     ProgressBar bar;
     const auto done = publish(*scene, folder_,
                               {.viewer = *viewer,

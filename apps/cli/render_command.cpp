@@ -8,6 +8,7 @@
 #include "camera_options.hpp"
 #include "command.hpp"
 #include "input.hpp"
+#include "interrupt.hpp"
 #include "pack_options.hpp"
 #include "sequence.hpp"
 #include "text.hpp"
@@ -77,6 +78,8 @@ class RenderCommand : public Command {
     if (!output_ && !depth_) return usage_error("nothing to write: give -o OUT.png, --depth OUT.pfm or both");
     if (input_.tier && lod_pixels_) return usage_error("--tier and --lod-pixels both choose the detail; give one");
     if (const auto started = backend_.start(); !started) return tl::unexpected(started.error());
+    std::vector<std::filesystem::path> sources{input_.path};
+    input_.open_options.on_named_file = [&](const std::filesystem::path& file) { sources.push_back(file); };
     const auto scene = input_.load_scene();
     if (!scene) return tl::unexpected(scene.error());
 
@@ -97,6 +100,7 @@ class RenderCommand : public Command {
 
     const auto [first, end] = sequence_.own_frames(cameras->size());
     if (first == end) return Report{Json::object({{"frames", Json::array({})}}), "This shard has no frames\n"};
+    if (const auto safe = check_outputs(sources, first, end); !safe) return tl::unexpected(safe.error());
     if (const auto led = lead_in(*scene, std::span(*cameras).first(first)); !led) return input_.named(led.error());
 
     std::vector<Json> frames;
@@ -158,7 +162,25 @@ class RenderCommand : public Command {
     return {};
   }
 
+  /// A picture replaces an older one unasked, but never a texture that it was drawn from.
+  Result<void> check_outputs(std::span<const std::filesystem::path> sources, std::size_t first, std::size_t end) const {
+    for (std::size_t frame = first; frame < end; ++frame) {
+      for (const auto& output : {output_, depth_}) {
+        std::error_code error;
+        const std::filesystem::path path = output ? sequence_.numbered(*output, frame) : "";
+        if (exists(path, error) &&
+            std::ranges::any_of(sources, [&](const auto& source) { return equivalent(path, source, error); }))
+          return usage_error(
+              fmt::format("{}: {} is read from this file; choose another name", path.string(), input_.path.string()));
+      }
+    }
+    return {};
+  }
+
   Result<void> write(std::size_t number) const {
+    // A picture and its depths belong together.
+    std::optional<InterruptGuard> guard;
+    if (output_ && depth_) guard.emplace();
     const auto picture = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
     return picture.and_then(
         [&] { return depth_ ? write_pfm(frame_.depth, sequence_.numbered(*depth_, number)) : Result<void>(); });

@@ -57,10 +57,30 @@ Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
   return camera;
 }
 
+/// A line with only commas and spaces between its numbers. Where semicolons separate them, a comma is a decimal point.
+std::string plain_line(std::string line) {
+  line.erase(std::min(line.find('#', 1), line.size()));
+  std::erase(line, '"');
+  if (line.find(';') != std::string::npos) {
+    std::ranges::replace(line, ',', '.');
+    std::ranges::replace(line, ';', ',');
+  }
+  return line.erase(line.find_last_not_of(", \t") + 1);
+}
+
+/// Whether each of a line's words starts with a letter, as in "x0,y0,z0".
+bool is_heading(const std::string& line) {
+  const auto starts_number = [](char before, char mark) {
+    return std::isalnum(static_cast<unsigned char>(before)) == 0 && before != '_' && mark >= '0' && mark <= '9';
+  };
+  const std::string padded = ' ' + line;
+  return !line.starts_with('#') && std::ranges::adjacent_find(padded, starts_number) == padded.end();
+}
+
 /// A line is an eye, a target and perhaps an angle: six or seven numbers, between commas or spaces.
 Result<Camera> parse_camera(const std::string& line, Camera camera) {
   std::vector<double> numbers;
-  std::istringstream cells(line.substr(0, line.find('#')));
+  std::istringstream cells(line);
   for (std::string cell; std::getline(cells, cell, ',');) {
     if (trimmed(cell).empty()) return usage_error("a number is missing before a comma");
     std::istringstream words(cell);
@@ -111,7 +131,9 @@ Result<std::vector<Camera>> read_path(const std::filesystem::path& path, const C
   if (!lines) return tl::unexpected(lines.error());
   std::vector<Camera> keys;
   for (const Line& line : *lines) {
-    const auto camera = parse_camera(line.text, base);
+    const std::string text = plain_line(line.text);
+    if (text.empty() || (keys.empty() && is_heading(text))) continue;
+    const auto camera = parse_camera(text, base);
     if (!camera) return usage_error(fmt::format("{}: line {}: {}", path.string(), line.number, camera.error().message));
     keys.push_back(*camera);
   }

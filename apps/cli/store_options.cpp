@@ -41,8 +41,7 @@ Value<std::uint64_t> bytes_value(std::uint64_t least) {
 
 void declare_max_memory(Options& options, std::uint64_t& bytes) {
   options.add("--max-memory", bytes, bytes_value(kLeastMaxMemory),
-              fmt::format("Work on a .cairn world or a save within this, as in 512M; the default is {}G",
-                          kDefaultMaxMemory >> 30));
+              fmt::format("Keep voxels within this, as in 512M; the default is {}G", kDefaultMaxMemory >> 30));
 }
 
 void declare_shard(Options& options, std::optional<Shard>& shard) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
@@ -17,6 +18,13 @@ namespace {
 
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
 constexpr std::size_t kMaxTextLines = 1'000'000;
+
+/// A spreadsheet starts a cell that has an error with # too, and such a row must not pass unseen.
+bool is_comment(std::string_view line) {
+  constexpr std::array kErrors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(kErrors, [&](const char* error) { return line.starts_with(error); });
+}
 
 /// Cuts text that comes in pieces into lines.
 class LineCutter {
@@ -41,7 +49,7 @@ class LineCutter {
     if (++number_ == 1 && line_.starts_with("\xEF\xBB\xBF")) line_.erase(0, 3);
     const Line line{number_, std::string(trimmed(line_))};
     line_.clear();
-    return line.text.empty() || line.text.starts_with('#') ? Result<void>() : visit_(line);
+    return line.text.empty() || is_comment(line.text) ? Result<void>() : visit_(line);
   }
 
  private:

@@ -24,9 +24,8 @@ namespace cairn {
 struct OpenOptions {
   /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
   std::optional<LodRule> lod_rule;
-  /// What work on a .cairn world, a Minecraft save or the voxels of a mesh or a map stays under, in bytes: at least
-  /// `kLeastMaxMemory`. Voxels that do not fit go through a temporary file. Other formats are read whole, and
-  /// refused if they ask for far more than their size suggests: a higher value than the default lets them through.
+  /// What work on the voxels stays under, in bytes: at least `kLeastMaxMemory`. Those that do not fit go through a
+  /// temporary file. The triangles and textures of a mesh or a map are held beside it.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;
@@ -36,11 +35,15 @@ struct OpenOptions {
   bool full_detail_only = false;
   /// Told of damaged chunks, unknown blocks, missing textures and the like, in a fixed order on the calling thread.
   std::function<void(const std::string&)> warn;
-  ProgressCallback progress;  ///< For a Minecraft save, a mesh or a map.
+  ProgressCallback progress;
+  /// Of a zip or an .npz that holds several: the file or the array to read.
+  std::string entry;
+  /// Told of each file that a mesh names, such as a texture, as it is read.
+  std::function<void(const std::filesystem::path&)> on_named_file;
 };
 
-/// Reads a file, gzipped or not, whose format is recognised by its content, or the folder of a Minecraft save. Errors
-/// start with its name.
+/// Reads a file, which may be gzipped or zipped, and whose format is recognised by its content, or the folder of a
+/// Minecraft save. Errors start with its name.
 ///
 /// A .cairn file stays open, is loaded as it is needed, and takes each step. The first change makes this `World` its
 /// one writer, until it is destroyed, and first catches up with what others wrote. Other formats are never written to.

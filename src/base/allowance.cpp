@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "cairn/world.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr std::uint64_t kAllowedForEachByte = 128;
+constexpr std::int64_t kMaxJsonValues = 1 << 24;
 
 /// Stops far above any limit, and short of overflow.
 std::uint64_t price_of(std::uint64_t count, std::uint64_t each) {
@@ -18,13 +17,10 @@ std::uint64_t price_of(std::uint64_t count, std::uint64_t each) {
 
 }  // namespace
 
-Allowance::Allowance(std::uint64_t max_memory) : max_memory_(max_memory) {}
+Allowance::Allowance(std::uint64_t max_memory, std::uint64_t most_steps)
+    : most_bytes_(std::max(max_memory, kMostBytes)), most_steps_(most_steps) {}
 
-std::uint64_t Allowance::limit() const {
-  return std::max(std::max(max_memory_, kDefaultMaxMemory) / 4 * 3, kAllowedForEachByte * file_bytes_);
-}
-
-std::uint64_t Allowance::room() const { return limit() - std::min(limit(), bytes_.load()); }
+std::uint64_t Allowance::room() const { return most_bytes_ - std::min(most_bytes_, bytes_.load()); }
 
 Result<void> Allowance::hold(std::uint64_t count, std::uint64_t bytes_each) {
   bytes_ += price_of(count, bytes_each);
@@ -39,16 +35,23 @@ Result<void> Allowance::work(std::uint64_t count, std::uint64_t steps_each) {
 Result<void> Allowance::parse_json(Bytes text) {
   const auto values =
       std::ranges::count_if(text, [](std::uint8_t mark) { return mark == '[' || mark == '{' || mark == ','; });
+  if (values > kMaxJsonValues)
+    return fail(ErrorCode::too_large, "its JSON passes the limit of {} values", kMaxJsonValues);
   CAIRN_TRY(hold(text.size(), 3));
   return hold(values, 112);
 }
 
 Result<void> Allowance::check() const {
-  const std::uint64_t most = limit();
-  if (bytes_ <= most && steps_ <= most) return {};
-  return fail(ErrorCode::too_large, "it asks for more {} for an input of its size, and may be damaged{}",
-              bytes_ > most ? fmt::format("memory than the limit of {} MiB", most >> 20) : "work than the limit",
-              max_memory_ != 0 ? "; if it is sound, raise --max-memory" : "");
+  if (bytes_ > most_bytes_) {
+    return fail(ErrorCode::too_large,
+                "it asks for more memory than the limit of {} MiB; a higher --max-memory raises that",
+                most_bytes_ >> 20);
+  }
+  if (steps_ > most_steps_) {
+    return fail(ErrorCode::too_large,
+                "it asks for more work than the limit, as instances, overlapping surfaces or repeated chunks can");
+  }
+  return {};
 }
 
 }  // namespace cairn

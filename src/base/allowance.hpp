@@ -8,18 +8,22 @@
 
 namespace cairn {
 
-/// The memory and the work that reading one input may take, so that a small file cannot ask for much of either. Readers
-/// pay before they allocate or loop. Both limits grow with the bytes on disk, and have a floor that most files stay
-/// under whatever their size. Once either is passed, every call fails. For any thread.
+/// Limits what reading one input may ask for where it cannot be streamed: the memory of parse trees, triangles and
+/// textures, and the work of expanding them. Readers pay before they allocate or loop, so a count that is too large is
+/// refused at once. The limits do not depend on the input's size. Once either is passed, every call fails. It is safe
+/// on any number of threads.
 ///
 /// A step of work is about 6 ns. Prices are rounded up from the worst case that was measured.
 class Allowance {
  public:
-  /// A `max_memory` above its default raises the floor. With none, errors do not suggest that.
-  explicit Allowance(std::uint64_t max_memory = 0);
+  static constexpr std::uint64_t kMostBytes = std::uint64_t{8} << 30;
+  static constexpr std::uint64_t kMostSteps = std::uint64_t{1} << 34;
 
-  /// For each file of the input, once.
-  void earn(std::uint64_t file_bytes) { file_bytes_ += file_bytes; }
+  /// A `max_memory` above `kMostBytes` takes its place.
+  explicit Allowance(std::uint64_t max_memory = 0, std::uint64_t most_steps = kMostSteps);
+
+  /// For an input that is any number of parts, each with a limit of its own.
+  void allow_more_steps(std::uint64_t steps) { most_steps_ += steps; }
 
   Result<void> hold(std::uint64_t count, std::uint64_t bytes_each = 1);
   void release(std::uint64_t bytes) { bytes_ -= bytes; }
@@ -38,10 +42,8 @@ class Allowance {
   Result<void> check() const;
 
  private:
-  std::uint64_t limit() const;
-
-  std::uint64_t max_memory_;
-  std::atomic<std::uint64_t> file_bytes_ = 0;
+  std::uint64_t most_bytes_;
+  std::atomic<std::uint64_t> most_steps_;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> steps_ = 0;
 };

@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
@@ -28,15 +31,6 @@ tl::unexpected<Error> already_exists(const fs::path& path) {
   return fail(ErrorCode::already_exists, "{}: the file already exists", path.string());
 }
 
-bool write_all(const Descriptor& file, Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes = bytes.subspan(written);
-  }
-  return true;
-}
-
 fs::path spare_name_beside(const fs::path& target) {
   std::random_device random;
   return target.parent_path() / fmt::format(".cairn-{:08x}{:08x}", random(), random());
@@ -44,6 +38,36 @@ fs::path spare_name_beside(const fs::path& target) {
 
 Descriptor create_named(const fs::path& path) {
   return Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+/// Puts an unnamed file's content on disk as `name`: by a link where the file system can, and otherwise as a copy.
+bool give_name(const Descriptor& file, const fs::path& name, const fs::path& replaced) {
+  inherit_access(file, replaced);
+  if (::fsync(file.get()) != 0) return false;
+  const std::string self = fmt::format("/proc/self/fd/{}", file.get());
+  if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+
+  Buffer piece(kPieceBytes);
+  const Descriptor copy = create_named(name);
+  if (copy.is_open()) inherit_access(copy, replaced);
+  for (off_t offset = 0; copy.is_open();) {
+    const ssize_t count = ::pread(file.get(), piece.data(), piece.size(), offset);
+    if (count == 0) return ::fsync(copy.get()) == 0;
+    if (count < 0 || !write_all(copy, Bytes(piece).first(count))) break;
+    offset += count;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool write_all(const Descriptor& file, Bytes bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes = bytes.subspan(written);
+  }
+  return true;
 }
 
 Descriptor create_unnamed_beside(const fs::path& target) {
@@ -58,24 +82,28 @@ Descriptor create_unnamed_beside(const fs::path& target) {
   return file;
 }
 
-/// Puts an unnamed file's content on disk as `name`: by a link where the file system can, and otherwise as a copy.
-bool give_name(const Descriptor& file, const fs::path& name) {
-  if (::fsync(file.get()) != 0) return false;
-  const std::string self = fmt::format("/proc/self/fd/{}", file.get());
-  if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
-
-  Buffer piece(kPieceBytes);
-  const Descriptor copy = create_named(name);
-  for (off_t offset = 0; copy.is_open();) {
-    const ssize_t count = ::pread(file.get(), piece.data(), piece.size(), offset);
-    if (count == 0) return ::fsync(copy.get()) == 0;
-    if (count < 0 || !write_all(copy, Bytes(piece).first(count))) break;
-    offset += count;
-  }
-  return false;
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(fs::path(".") / folder, error); !error && entry != end(entry);
+       entry.increment(error))
+    entries.push_back(entry->path());
+  return entries;
 }
 
-}  // namespace
+void inherit_access(const Descriptor& file, const fs::path& replaced) {
+  struct stat status{};
+  if (::stat(replaced.c_str(), &status) != 0) return;
+  // Only root may give a file away, but anyone may keep a group that they are in.
+  if (::fchown(file.get(), status.st_uid, status.st_gid) != 0) std::ignore = ::fchown(file.get(), -1, status.st_gid);
+  ::fchmod(file.get(), status.st_mode & 0777);
+#ifdef __linux__
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  Buffer list(kPieceBytes);
+  if (const ssize_t size = ::getxattr(replaced.c_str(), kAccessList, list.data(), list.size()); size > 0)
+    ::fsetxattr(file.get(), kAccessList, list.data(), size, 0);
+#endif
+}
 
 Descriptor::~Descriptor() {
   if (is_open()) ::close(number_);
@@ -137,7 +165,6 @@ Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) 
     output.target_ = fs::weakly_canonical(fs::path(".") / path, error);
     if (error) return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), error.message());
     output.file_ = create_unnamed_beside(output.target_);
-    if (exists && output.file_.is_open()) ::fchmod(output.file_.get(), status.st_mode & 0777);
   }
   if (!output.file_.is_open() && errno == ENOENT)
     return fail(ErrorCode::io, "{}: cannot write it: there is no such folder", path.string());
@@ -154,7 +181,7 @@ Result<void> OutputFile::commit() {
   if (target_.empty()) return {};
   if (if_exists_ == IfExists::refuse && ::access(target_.c_str(), F_OK) == 0) return already_exists(path_);
   const fs::path spare = spare_name_beside(target_);
-  if (give_name(file_, spare) && ::rename(spare.c_str(), target_.c_str()) == 0) return {};
+  if (give_name(file_, spare, target_) && ::rename(spare.c_str(), target_.c_str()) == 0) return {};
   auto failure = system_failure(path_, "write it");
   ::unlink(spare.c_str());
   return failure;

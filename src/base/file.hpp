@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/bytes.hpp"
 #include "cairn/result.hpp"
@@ -40,6 +41,19 @@ class Descriptor {
   int number_;
 };
 
+/// The files and folders directly in `folder`, in no order. None if it cannot be read.
+std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
+
+// After a failure of these two, `errno` says why.
+
+/// A new file with no name, in the folder of `target`. It goes when it is closed.
+Descriptor create_unnamed_beside(const std::filesystem::path& target);
+bool write_all(const Descriptor& file, Bytes bytes);
+
+/// Gives `file` the owner, the group and the permissions of the file that it is to replace, if there is one, as far as
+/// the system allows.
+void inherit_access(const Descriptor& file, const std::filesystem::path& replaced);
+
 enum class IfExists : std::uint8_t { replace, refuse };
 
 /// A file that appears whole or not at all. It has no name until `commit`, so an error, a signal or a crash before then
@@ -51,6 +65,9 @@ class OutputFile {
   /// Appends. There is no buffer, so pieces should be large.
   Result<void> write(Bytes bytes);
   Result<void> write(std::string_view text) { return write(as_bytes(text)); }
+
+  /// Whether it is a device or a pipe, which has each byte as it is written.
+  bool is_stream() const { return target_.empty(); }
 
   /// For a writer that seeks.
   const Descriptor& descriptor() const { return file_; }

@@ -55,7 +55,7 @@ struct PictureStream {
 };
 
 /// stb_image believes the lengths of a PNG's chunks, and inflates its data however far that goes.
-Result<void> check_png(Bytes file, std::uint64_t most_bytes) {
+Result<void> check_png(Bytes file, std::uint64_t least_bytes, std::uint64_t most_bytes) {
   Buffer packed;
   Cursor input(file.subspan(kPngSignature.size()));
   while (true) {
@@ -75,7 +75,8 @@ Result<void> check_png(Bytes file, std::uint64_t most_bytes) {
   Buffer plain(most_bytes);
   std::size_t size = 0;
   if (libdeflate_deflate_decompress(inflater.get(), stream.data(), stream.size(), plain.data(), plain.size(), &size) ==
-      LIBDEFLATE_SUCCESS) {
+          LIBDEFLATE_SUCCESS &&
+      size >= least_bytes) {
     return {};
   }
   return fail(ErrorCode::damaged, "the picture's data is damaged, or is more than its size needs");
@@ -124,7 +125,8 @@ Result<Image> decode_picture(Bytes file, std::int64_t max_pixels, Allowance& all
   CAIRN_TRY(allowance.hold(scratch_bytes));
   allowance.release(scratch_bytes);
   // Rows start with a byte, and interlacing makes nearly twice as many.
-  if (as_text(file).starts_with(kPngSignature)) CAIRN_TRY(check_png(file, (count + height) * stored_bytes + 1024));
+  if (as_text(file).starts_with(kPngSignature))
+    CAIRN_TRY(check_png(file, count / 8, (count + height) * stored_bytes + 1024));
   if (as_text(file).starts_with(kJpegSignature)) CAIRN_TRY(allowance.work(jpeg_scans(as_text(file)), count / 8));
 
   const stbi_io_callbacks callbacks{PictureStream::read, PictureStream::skip, PictureStream::at_end};

@@ -30,8 +30,6 @@ std::string top_of_pack(const FileTree& tree, const std::string& folder) {
 Result<PackFiles> PackFiles::open(const std::filesystem::path& path) {
   CAIRN_ASSIGN(auto tree, FileTree::open(path));
   CAIRN_ASSIGN(PackFiles pack, open(std::move(tree), ""));
-  std::error_code error;
-  if (const std::uint64_t size = file_size(path, error); !error) pack.zip_bytes_ = size;
   const auto is_content = [](const auto& entry) {
     return entry.first.starts_with("assets/") || entry.first.starts_with("data/");
   };

@@ -35,9 +35,6 @@ class PackFiles {
   /// None if the pack has no such file.
   Result<std::optional<Buffer>> read(const std::string& name, std::uint64_t max_bytes) const;
 
-  /// 0 for a folder.
-  std::uint64_t zip_bytes() const { return zip_bytes_; }
-
   /// For messages.
   std::string path_of(const std::string& name) const;
 
@@ -45,7 +42,6 @@ class PackFiles {
   Result<void> read_notes();
 
   std::shared_ptr<const FileTree> tree_;
-  std::uint64_t zip_bytes_ = 0;
   std::map<std::string, std::string> names_;  // To the name in the tree. No other file is ever opened.
   PackMeta meta_;
   bool is_client_jar_ = false;

@@ -50,16 +50,13 @@ Result<BlockModels> BlockModels::open(std::span<const std::filesystem::path> pac
 
 bool BlockModels::has_client_jar() const { return packs_ != nullptr && packs_->has_client_jar(); }
 
-Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {
-  for (const PackFiles& pack : stack_) allowance_.earn(pack.zip_bytes());
-}
+Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {}
 
 Result<std::optional<Packs::Found>> Packs::read_topmost(const std::string& name, std::uint64_t max_bytes) const {
   for (std::size_t above = stack_.size(); above > 0; --above) {
     const PackFiles& pack = stack_[above - 1];
     CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, max_bytes));
     if (!bytes) continue;
-    if (pack.zip_bytes() == 0) allowance_.earn(bytes->size());
     CAIRN_TRY(of_file(pack.path_of(name), allowance_.work(bytes->size())));
     return Found{pack.path_of(name), std::move(*bytes)};
   }

@@ -77,6 +77,12 @@ class Editor {
   Editor(History& history, const Snapshot& start) : history_(history), state_(Internals::state(start)) {}
 
   Result<void> apply(const Edit& edit) {
+    // An update of the tiers starts from what an edit changes, so it would never remove the cells of what was cut off.
+    if (std::exchange(state_.has_cropped_tiers, false)) {
+      const LodRule rule = state_.lod_rule;
+      state_.tiers.resize(1);
+      CAIRN_ASSIGN(state_, build_ladder(std::move(state_), rule));
+    }
     WorldState before = state_;
     CAIRN_ASSIGN(const Brush brush, prepare(edit, before));
     state_.material_table = before.material_table;

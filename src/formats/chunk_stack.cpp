@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "formats/afford.hpp"
+#include "store/world_sink.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
@@ -24,29 +24,34 @@ std::vector<PlacedChunk> ChunkStack::finish(int chunk_x, int chunk_z) {
 }
 
 Result<WorldState> build_stacks(Vec3i size, const std::function<void(ChunkStack&, const Box&)>& fill,
-                                std::vector<Material> materials, Allowance& allowance) {
-  const std::uint64_t columns = static_cast<std::uint64_t>(size.x) * size.z;
-  CAIRN_TRY(allowance.work(columns, 30));
+                                std::vector<Material> materials, const Reading& reading) {
+  WorldSink sink({.material_table = std::make_shared<const MaterialList>(std::move(materials))}, reading.options);
   const std::size_t across = chunks_across(size.x);
-  std::vector<std::vector<PlacedChunk>> stacks(across * chunks_across(size.z));
-  const auto make = [&](std::size_t number) -> Result<void> {
-    const Vec3i place(number % across, 0, number / across);
-    ChunkStack stack(size.y);
-    fill(stack, chunk_box(place).clipped({{0, 0, 0}, {size.x - 1, 0, size.z - 1}}));
-    stacks[number] = stack.finish(place.x, place.z);
-    for (const PlacedChunk& placed : stacks[number]) CAIRN_TRY(afford_chunk(placed.chunk, allowance));
-    return {};
-  };
-  CAIRN_TRY(parallel_for(stacks.size(), make));
-  std::vector<PlacedChunk> chunks;
-  for (auto& stack : stacks) std::ranges::move(stack, std::back_inserter(chunks));
+  const std::size_t total = across * chunks_across(size.z);
+  const std::size_t batch = std::max<std::size_t>(sink.batch_size() / std::max(chunks_across(size.y), 1), 1);
+  for (std::size_t first = 0; first < total; first += batch) {
+    std::vector<std::vector<PlacedChunk>> stacks(std::min(batch, total - first));
+    CAIRN_TRY(parallel_for(stacks.size(), [&](std::size_t i) -> Result<void> {
+      const Vec3i place((first + i) % across, 0, (first + i) / across);
+      ChunkStack stack(size.y);
+      fill(stack, chunk_box(place).clipped({{0, 0, 0}, {size.x - 1, 0, size.z - 1}}));
+      stacks[i] = stack.finish(place.x, place.z);
+      return {};
+    }));
+    std::vector<PlacedChunk> chunks;
+    for (auto& stack : stacks) std::ranges::move(stack, std::back_inserter(chunks));
+    reading.drop_pages();
+    CAIRN_TRY(sink.put(std::move(chunks)));
+    CAIRN_TRY(sink.report("reading", static_cast<double>(first + batch), static_cast<double>(total)));
+  }
 
   // A buried cell that lies open searches its column for a colour. A grid of the usual size cannot have too many.
-  if (columns * size.y > kUsualGridCells) {
-    CAIRN_ASSIGN(const TierCounts counts, Index{}.with(chunks).and_then(counts_of));
-    CAIRN_TRY(allowance.work(counts.exposed_faces, 8 + size.y / 16));
+  if (static_cast<std::uint64_t>(size.x) * size.y * size.z > kUsualGridCells) {
+    CAIRN_ASSIGN(const TierCounts counts, counts_of(sink.index()));
+    CAIRN_TRY(reading.allowance.work(counts.exposed_faces, 8 + size.y / 16));
   }
-  return afford_world(std::move(chunks), std::move(materials), allowance);
+  CAIRN_TRY(sink.derive_colors());
+  return sink.finish();
 }
 
 }  // namespace cairn

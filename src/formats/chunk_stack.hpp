@@ -3,9 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "base/allowance.hpp"
+#include "formats/formats.hpp"
 #include "world/chunk_draft.hpp"
-#include "world/world_state.hpp"
 
 namespace cairn {
 
@@ -44,6 +43,6 @@ constexpr int chunks_across(int cells) { return cells == 0 ? 0 : (cells - 1) / k
 /// Makes the world of a grid that starts at the origin, a stack at a time and in parallel. `fill` is given the stack,
 /// and its columns as a box at y = 0.
 Result<WorldState> build_stacks(Vec3i size, const std::function<void(ChunkStack&, const Box&)>& fill,
-                                std::vector<Material> materials, Allowance& allowance);
+                                std::vector<Material> materials, const Reading& reading);
 
 }  // namespace cairn

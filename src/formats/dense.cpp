@@ -4,21 +4,17 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "formats/afford.hpp"
-#include "formats/cursor.hpp"
+#include "store/world_sink.hpp"
 #include "world/chunk_draft.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn {
 namespace {
 
-/// Where an array keeps the cells of a box.
+/// Where an RGBA array in C order keeps the cells of a box.
 struct DenseLayout {
-  DenseLayout(const Box& cells, ArrayOrder order) : box(cells) {
-    const Vec3l size = size_of(box);
-    stride = order == ArrayOrder::c ? Vec3l(4 * size.y * size.z, 4 * size.z, 4) : Vec3l(1, size.x, size.x * size.y);
-    channel = order == ArrayOrder::c ? 1 : size.x * size.y * size.z;
-  }
+  explicit DenseLayout(const Box& cells)
+      : box(cells), stride(4 * size_of(box).y * size_of(box).z, 4 * size_of(box).z, 4) {}
 
   std::size_t offset(Vec3i cell) const {
     const Vec3l steps = (Vec3l(cell) - Vec3l(box.min)) * stride;
@@ -26,19 +22,20 @@ struct DenseLayout {
   }
 
   Box box;
-  Vec3l stride{};
-  std::size_t channel;
+  Vec3l stride;
 };
 
-Chunk read_dense_chunk(Bytes rgba, const DenseLayout& layout, Vec3i place) {
-  const Box part = part_in_chunk(layout.box, place);
+Chunk read_dense_chunk(const Box& box, int axis, const RowReader& read_row, Vec3i place) {
+  const Box part = part_in_chunk(box, place);
+  std::array<Voxel, kChunkSize> voxels;
+  const auto row = std::span(voxels).first(part.max[axis] - part.min[axis] + 1);
   ChunkDraft draft;
-  for (int x = part.min.x; x <= part.max.x; ++x) {
-    for (int y = part.min.y; y <= part.max.y; ++y) {
-      std::size_t at = layout.offset(place * kChunkSize + Vec3i(x, y, part.min.z));
-      for (int z = part.min.z; z <= part.max.z; ++z, at += layout.stride.z) {
-        const auto channel = [&](std::size_t number) { return rgba[at + number * layout.channel]; };
-        if (channel(3) != 0) draft.set({x, y, z}, Voxel::colored({channel(0), channel(1), channel(2)}, channel(3)));
+  for (Vec3i first = part.min; first[2 - axis] <= part.max[2 - axis]; ++first[2 - axis]) {
+    for (first.y = part.min.y; first.y <= part.max.y; ++first.y) {
+      read_row(place * kChunkSize + first, row);
+      for (Vec3i cell = first; const Voxel voxel : row) {
+        if (!voxel.is_air()) draft.set(cell, voxel);
+        ++cell[axis];
       }
     }
   }
@@ -76,26 +73,34 @@ Result<void> write_dense_chunk(const Index& index, std::span<const Material> mat
 
 }  // namespace
 
-Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order, Allowance& allowance) {
-  if (std::min({size.x, size.y, size.z}) < 0 || dense_bytes(size) != static_cast<double>(rgba.size())) {
-    return fail(ErrorCode::invalid_argument, "{} bytes are not 4 for each of {} x {} x {} voxels",
-                with_commas(rgba.size()), size.x, size.y, size.z);
-  }
-  if (rgba.empty()) return WorldState{};
-  const Vec3l last = Vec3l(origin) + Vec3l(size) - Vec3l(1);
-  if (last != Vec3l(Vec3i(last))) return fail(ErrorCode::too_large, "the array reaches past 32-bit coordinates");
+Result<WorldState> read_dense(const Box& box, int axis, const RowReader& read_row, std::vector<Material> materials,
+                              const Reading& reading) {
+  constexpr std::int64_t kMaxDenseChunks = 1 << 22;
+  const Box places = box.at_tier(kChunkShift);
+  const Vec3l across = size_of(places);
+  const std::int64_t total = across.x * across.y * across.z;
+  if (total > kMaxDenseChunks)
+    return fail(ErrorCode::too_large, "the array passes the limit of {} chunks of 32 cells a side", kMaxDenseChunks);
 
-  const DenseLayout layout({origin, last}, order);
-  const Vec3l places = size_of(layout.box.at_tier(kChunkShift));
-  CAIRN_TRY(allowance.work(rgba.size() / 4, 2));
-  CAIRN_TRY(allowance.work(places.x * places.y * places.z, 500));
-  std::vector<PlacedChunk> chunks;
-  for_each_cell(layout.box.at_tier(kChunkShift), [&](Vec3i place) { chunks.push_back({place}); });
-  CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
-    chunks[i].chunk = read_dense_chunk(rgba, layout, chunks[i].index);
-    return afford_chunk(chunks[i].chunk, allowance);
-  }));
-  return afford_world(std::move(chunks), {}, allowance);
+  WorldSink sink({.material_table = std::make_shared<const MaterialList>(std::move(materials))}, reading.options);
+  // The pages of the array that a batch reads are several times as large as the chunks that it makes.
+  const auto batch = static_cast<std::int64_t>(std::max<std::size_t>(sink.batch_size() / 4, 16));
+  for (std::int64_t first = 0; first < total; first += batch) {
+    std::vector<PlacedChunk> chunks(std::min(batch, total - first));
+    CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
+      const std::int64_t number = first + static_cast<std::int64_t>(i);
+      Vec3i place = places.min;
+      place[axis] += static_cast<int>(number % across[axis]);
+      place.y += static_cast<int>(number / across[axis] % across.y);
+      place[2 - axis] += static_cast<int>(number / across[axis] / across.y);
+      chunks[i] = {place, read_dense_chunk(box, axis, read_row, place)};
+      return {};
+    }));
+    reading.drop_pages();
+    CAIRN_TRY(sink.put(std::move(chunks)));
+    CAIRN_TRY(sink.report("reading", static_cast<double>(first + batch), static_cast<double>(total)));
+  }
+  return sink.finish();
 }
 
 Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
@@ -111,7 +116,7 @@ Result<void> write_dense(const Index& index, std::span<const Material> materials
   for (std::int64_t number = 0; number < pieces.x * pieces.y * pieces.z; ++number) {
     const Vec3l piece(number / pieces.z / pieces.y, number / pieces.z % pieces.y, number % pieces.z);
     const Vec3l first = Vec3l(box.min) + piece * step;
-    const DenseLayout layout({first, glm::min(first + step - Vec3l(1), Vec3l(box.max))}, ArrayOrder::c);
+    const DenseLayout layout({first, glm::min(first + step - Vec3l(1), Vec3l(box.max))});
     rgba.assign(layout.offset(layout.box.max) + 4, 0);
     CAIRN_ASSIGN(const std::vector<Vec3i> chunks, index.chunks_in(layout.box));
     CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {

@@ -1,19 +1,14 @@
 #pragma once
 
-// Dense arrays of red, green, blue and alpha, with shape (X, Y, Z, 4).
+// Dense arrays, which have a value for each cell of a box.
 
 #include <functional>
 
-#include "base/allowance.hpp"
-#include "cairn/io.hpp"
-#include "world/world_state.hpp"
+#include "formats/formats.hpp"
 
 namespace cairn {
 
-/// In C order the last index changes fastest, and in Fortran order the first.
-enum class ArrayOrder : std::uint8_t { c, fortran };
-
-/// The bytes of an array with this many cells a side, as a real number because it may pass 64 bits.
+/// The bytes of an RGBA array with this many cells a side, as a real number because it may pass 64 bits.
 inline double dense_bytes(Vec3l size) { return 4 * Vec3d(size).x * Vec3d(size).y * Vec3d(size).z; }
 
 /// How many cells a box has along each axis.
@@ -26,9 +21,14 @@ inline Box part_in_chunk(const Box& box, Vec3i place) {
   return {part.min - whole.min, part.max - whole.min};
 }
 
-Result<WorldState> read_dense(Bytes rgba, Vec3i size, Vec3i origin, ArrayOrder order, Allowance& allowance);
+/// Fills `row` with the voxels from the cell `first` on. It is called from many threads.
+using RowReader = std::function<void(Vec3i first, std::span<Voxel> row)>;
 
-/// Hands `write` the surface colours of `box` in C order, in pieces of at most `piece_cells`.
+/// Reads the cells of `box` under the memory cap, in rows along `axis`: X or Z, whichever changes fastest in the array.
+Result<WorldState> read_dense(const Box& box, int axis, const RowReader& read_row, std::vector<Material> materials,
+                              const Reading& reading);
+
+/// Hands `write` the surface colours of `box` as RGBA in C order, in pieces of at most `piece_cells`.
 Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
                          const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells = 1 << 23);
 

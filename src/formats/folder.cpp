@@ -82,7 +82,9 @@ Folder::Folder(const FileTree& zip, std::string_view name, Allowance& allowance)
 Folder Folder::around(const Reading& reading) {
   const std::filesystem::path& file = reading.path;
   if (reading.tree != nullptr) return {*reading.tree, parent_name(file.generic_string()), reading.allowance};
-  return {file.empty() ? file : (std::filesystem::path(".") / file).parent_path(), reading.allowance};
+  Folder folder(file.empty() ? file : (std::filesystem::path(".") / file).parent_path(), reading.allowance);
+  folder.on_read_ = reading.options.on_named_file;
+  return folder;
 }
 
 Result<std::filesystem::path> Folder::follow(std::filesystem::path from, std::string name, SideFile kind) {
@@ -130,7 +132,7 @@ Result<Buffer> Folder::read(const std::filesystem::path& found) {
   const std::uint64_t most_unpacked = std::min(kMaxNamedFileBytes, allowance_->room());
   CAIRN_ASSIGN(Buffer bytes, zip_ != nullptr ? zip_->read(found.relative_path().generic_string(), most_unpacked)
                                              : read_file(found, kMaxNamedFileBytes));
-  if (earned_.insert(found).second) allowance_->earn(bytes.size());
+  if (on_read_) on_read_(found);
   CAIRN_TRY(allowance_->hold(bytes.size()));
   return bytes;
 }

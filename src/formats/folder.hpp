@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -58,7 +59,7 @@ class Folder {
 
   Allowance* allowance_;
   const FileTree* zip_ = nullptr;
-  std::set<std::filesystem::path> earned_;
+  std::function<void(const std::filesystem::path&)> on_read_;
   // On disk its links are followed, and it is empty if there is no such folder. In a zip, the top is "/".
   std::filesystem::path root_;
   std::map<std::filesystem::path, std::map<std::string, std::filesystem::path>> listings_;

@@ -39,8 +39,7 @@ constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"VBSP", "a Source engine BSP map", kQuake2Only},
     {"version https://git-lfs", "a Git LFS pointer, not the data", "fetch the real file with 'git lfs pull'"},
     {"\x0a\0\0\3\x0e\0format_version"sv, "a Minecraft Bedrock structure", kJavaOnly},
-    {"PK\3\4", "a zip archive", kUnpack},
-    {"PK\5\6", "a zip archive", kUnpack},
+    {"PK\3\4", "a zip archive within a zip archive", kUnpack},
     {"7z\xbc\xaf", "a 7-Zip archive", kUnpack},
     {"Rar!", "a RAR archive", kUnpack},
     {"BZh", "bzip2 data", kUnpack},
@@ -102,9 +101,6 @@ std::string describe_foreign(Bytes bytes) {
   // Before the table, because a model 29 or 30 wide starts as a Quake or Half-Life map does.
   if (is_slab6_vox(bytes))
     return name("a SLAB6 VOX model, not a MagicaVoxel one", "save it from SLAB6 as .kv6 or .kvx");
-  if (start.starts_with("PK") && as_text(bytes).rfind("levelname.txt") != std::string_view::npos) {
-    return name("a Minecraft Bedrock save", kJavaOnly);
-  }
   for (const Foreign& format : kForeignFormats) {
     if (start.starts_with(format.signature)) return name(format.what, format.advice);
   }

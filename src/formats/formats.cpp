@@ -6,9 +6,11 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/file_tree.hpp"
 #include "base/losses.hpp"
 #include "base/text.hpp"
 #include "formats/foreign.hpp"
+#include "formats/npy_header.hpp"
 #include "scene/scene_data.hpp"
 
 namespace cairn {
@@ -69,6 +71,17 @@ Result<Format> writer_for(const std::filesystem::path& path) {
 
 void Reading::warn(std::string_view message) const {
   if (options.warn) options.warn(fmt::format("{}{}{}", path.string(), path.empty() ? "" : ": ", message));
+}
+
+std::uint64_t longest_file(Bytes start) {
+  constexpr double kMaxArrayBytes = 0x1p36;
+  constexpr std::uint64_t kLongestWithoutSignature = 256 << 20;
+  if (const auto header = NpyHeader::parse(start))
+    return static_cast<std::uint64_t>(std::min(header->file_bytes() + kLongestWithoutSignature, kMaxArrayBytes));
+  const auto has_signature = [&](const Format& format) {
+    return format.recognize != nullptr && format.name != "aos-vxl" && format.recognize(start);
+  };
+  return is_zip(start) || std::ranges::any_of(all_formats(), has_signature) ? kMaxFileBytes : kLongestWithoutSignature;
 }
 
 Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {

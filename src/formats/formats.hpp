@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "base/allowance.hpp"
-#include "base/file.hpp"
+#include "base/file_content.hpp"
 #include "cairn/io.hpp"
 #include "world/world_state.hpp"
 
@@ -17,6 +17,10 @@ struct Reading {
   const OpenOptions& options;
   Allowance& allowance;
   const FileTree* tree = nullptr;  ///< The zip that holds the file, if one does. `path` is then its name in there.
+  FileContent content = {};
+
+  /// A reader of large files calls this now and then, so that what it has read of them does not stay in memory.
+  void drop_pages() const { content.drop_pages(); }
 
   /// Puts the file's name before the message.
   void warn(std::string_view message) const;
@@ -49,6 +53,12 @@ Result<void> check_losses(const Losses& losses, const std::filesystem::path& pat
 inline IfExists if_exists(const SaveOptions& options) {
   return options.overwrite ? IfExists::replace : IfExists::refuse;
 }
+
+/// The limit for any file but a NumPy array.
+inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
+
+/// The most bytes that a file can have, by its first megabyte.
+std::uint64_t longest_file(Bytes start);
 
 /// Reads a file that is not gzipped, in whichever format it is.
 Result<WorldState> read_any_format(Bytes bytes, const Reading& reading);

@@ -20,8 +20,12 @@ std::size_t claimed_length(Bytes bytes) {
 
 bool is_gzip(Bytes bytes) { return as_text(bytes).starts_with("\x1f\x8b"); }
 
-Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
-  const auto limit = static_cast<std::size_t>(std::min<std::uint64_t>(allowance.room(), Buffer().max_size()));
+tl::unexpected<Error> damaged_gzip() {
+  return fail(ErrorCode::damaged, "the gzip data is damaged or cut short; it may be an unfinished download");
+}
+
+Result<std::optional<Buffer>> gunzip(Bytes bytes, std::uint64_t most_bytes) {
+  const auto limit = static_cast<std::size_t>(std::min<std::uint64_t>(most_bytes, Buffer().max_size()));
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (inflater == nullptr) throw std::bad_alloc();
@@ -43,12 +47,9 @@ Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
       bytes = bytes.subspan(consumed);
       filled += produced;
     } else if (outcome != LIBDEFLATE_INSUFFICIENT_SPACE) {
-      return fail(ErrorCode::damaged, "the gzip data is damaged or cut short; it may be an unfinished download");
-    } else if (content.size() == limit || claimed > limit) {
-      return fail(
-          ErrorCode::too_large,
-          "the gzip data is damaged, or inflates to more than the limit of {} MiB; inflate it first if it is sound",
-          limit >> 20);
+      return damaged_gzip();
+    } else if (content.size() == limit || (claimed > limit && claimed <= possible)) {
+      return std::nullopt;
     } else {
       // Growing copies, so the last step is taken while there is little to copy.
       const std::size_t wanted = std::max<std::size_t>(4 * content.size(), claimed <= possible ? claimed : 0);
@@ -56,11 +57,7 @@ Result<Buffer> gunzip(Bytes bytes, Allowance& allowance) {
       content.resize(wanted > limit / 4 ? limit : wanted);
     }
   }
-  if (std::ranges::any_of(bytes, [](std::uint8_t byte) { return byte != 0; })) {
-    return fail(ErrorCode::damaged, "{} bytes that are not gzip follow the gzip data", with_commas(bytes.size()));
-  }
   content.resize(filled);
-  CAIRN_TRY(allowance.hold(filled));
   return content;
 }
 

@@ -1,12 +1,22 @@
 #pragma once
 
-#include "base/allowance.hpp"
+#include <functional>
+#include <optional>
+
+#include "base/file_content.hpp"
 
 namespace cairn {
 
 bool is_gzip(Bytes bytes);
 
-/// The content of all the members, joined. Zeros may follow the last member.
-Result<Buffer> gunzip(Bytes bytes, Allowance& allowance);
+// Both of these join the content of all the members. As in the gzip program, other bytes may follow the last one.
+
+/// The content, or none if it is more than `most_bytes`.
+Result<std::optional<Buffer>> gunzip(Bytes bytes, std::uint64_t most_bytes);
+
+/// Hands the content to `take` piece by piece, which is slower.
+Result<void> gunzip_in_pieces(const FileContent& file, const std::function<Result<void>(Bytes)>& take);
+
+tl::unexpected<Error> damaged_gzip();
 
 }  // namespace cairn

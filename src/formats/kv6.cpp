@@ -48,7 +48,7 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
   const auto pivot = input.read<glm::vec3>();
   const auto count = input.read<std::uint32_t>();
   if (input.overran()) return ends_inside("its KV6 header", input);
-  CAIRN_ASSIGN(Shell shell, Shell::create(size));
+  CAIRN_ASSIGN(Shell shell, Shell::create(size, reading.options));
 
   Cursor records(input.take(count, sizeof(Kv6Record)));
   if (input.overran()) return ends_inside(fmt::format("its {} voxels", with_commas(count)), input);
@@ -58,7 +58,8 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
   if (is_cut_palette(as_text(input.rest()))) return ends_inside("its palette", input);
 
   bool consistent = true;
-  while (lengths.remaining() != 0) {
+  for (int columns = 1; lengths.remaining() != 0; ++columns) {
+    if (columns % 1024 == 0) reading.drop_pages();
     const Cursor column(records.take(lengths.read<std::uint16_t>(), sizeof(Kv6Record)));
     CAIRN_ASSIGN(const bool agrees, read_kv6_column(column, shell));
     consistent = consistent && agrees;
@@ -66,8 +67,9 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
   if (records.overran() || records.remaining() != 0) {
     return fail(ErrorCode::damaged, "the columns do not add up to the header's {} voxels", with_commas(count));
   }
+  CAIRN_TRY(shell.finish());
   if (!consistent) shell.flood();
-  return shell.build(pivot, {}, reading.allowance);
+  return shell.build(pivot, {}, reading);
 }
 
 }  // namespace
@@ -76,7 +78,6 @@ Format kv6_format() {
   return {.name = "kv6",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kKv6Signature); },
           .read = read_kv6,
-          .swelling = 4,
           .extension = ".kv6",
           .write = write_kv6};
 }

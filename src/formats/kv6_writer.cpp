@@ -10,6 +10,9 @@
 namespace cairn {
 namespace {
 
+/// They take 4 GiB, so Cairn can read the file back.
+constexpr std::uint64_t kMaxKv6Voxels = 1 << 29;
+
 /// The file's face bits, for a bit for each `Face`.
 std::uint8_t kv6_faces(unsigned open) {
   return static_cast<std::uint8_t>((open & 3) | (open >> 2 & 12) | (open << 1 & 16) | (open << 3 & 32));
@@ -60,17 +63,17 @@ Result<Losses> write_kv6(const WorldState& state, const std::filesystem::path& p
   };
   // The header counts the records, so they are made twice rather than held.
   const ShellLayout layout{.box = box, .row_axis = 2};
-  CAIRN_TRY(write_shell_columns(part, layout, encode, [](std::string_view) { return Result<void>(); }));
+  CAIRN_TRY(write_shell_columns(part, layout, encode, nullptr));
   std::vector<std::uint32_t> planes(size.x);
   std::uint64_t count = 0;
   for (std::size_t column = 0; column < lengths.size(); ++column) {
     planes[column / size.z] += lengths[column];
     count += lengths[column];
   }
-  if (count > std::numeric_limits<std::int32_t>::max()) {
+  if (count > kMaxKv6Voxels) {
     return fail(ErrorCode::too_large,
-                "{}: {} voxels with colours are more than a .kv6 can count; choose a part with --region", path.string(),
-                count);
+                "{}: {} voxels with colours pass the limit of {} for a .kv6; choose a part with --region",
+                path.string(), count, kMaxKv6Voxels);
   }
 
   std::string header(kKv6Signature);

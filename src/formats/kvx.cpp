@@ -52,9 +52,9 @@ Result<bool> read_kvx_column(Cursor slabs, std::span<const Material> materials, 
   return !slabs.overran();
 }
 
-Result<Shell> read_kvx_level(Cursor level, std::span<const Material> materials) {
+Result<Shell> read_kvx_level(const Reading& reading, Cursor level, std::span<const Material> materials) {
   const Vec3i size = level.read<KvxHeader>().size;
-  CAIRN_ASSIGN(Shell shell, Shell::create(size));
+  CAIRN_ASSIGN(Shell shell, Shell::create(size, reading.options));
   Cursor data(level.rest());
   Cursor planes(data.take(size.x + 1, sizeof(std::uint32_t)));
   Cursor columns(data.take(static_cast<std::uint64_t>(size.x) * (size.y + 1), sizeof(std::uint16_t)));
@@ -84,13 +84,14 @@ Result<WorldState> read_kvx(Bytes bytes, const Reading& reading) {
   if (input.overran()) return ends_inside("a KVX level or the palette", input);
 
   CAIRN_ASSIGN(std::vector<Material> materials, read_kvx_palette(palette));
-  CAIRN_ASSIGN(Shell shell, read_kvx_level(level, materials));
+  CAIRN_ASSIGN(Shell shell, read_kvx_level(reading, level, materials));
+  CAIRN_TRY(shell.finish());
   shell.flood();
-  return shell.build(Vec3d(Cursor(level).read<KvxHeader>().pivot) / 256.0, std::move(materials), reading.allowance);
+  return shell.build(Vec3d(Cursor(level).read<KvxHeader>().pivot) / 256.0, std::move(materials), reading);
 }
 
 }  // namespace
 
-Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx, .swelling = 40}; }
+Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx}; }
 
 }  // namespace cairn

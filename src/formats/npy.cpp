@@ -1,94 +1,28 @@
-// NumPy arrays of uint8 with shape (X, Y, Z, 4).
+// NumPy arrays.
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "base/error.hpp"
-#include "base/file.hpp"
 #include "formats/cursor.hpp"
 #include "formats/dense.hpp"
+#include "formats/npy_values.hpp"
 #include "formats/written_part.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr std::string_view kNpySignature = "\x93NUMPY";
-constexpr std::string_view kNpyWanted = "Cairn reads uint8 arrays of shape (X, Y, Z, 4): red, green, blue and alpha";
-constexpr std::string_view kNpySpace = " \t\r\n";
 constexpr int kMaxNpyGibibytes = 4;
 
-std::string_view without_leading(std::string_view text, std::string_view characters) {
-  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
-}
-
-/// The header is a Python dict of three entries. This gives its text from the start of one value on, or nothing.
-std::string_view npy_value(std::string_view header, std::string_view key) {
-  const std::size_t colon = header.find(':', header.find(key));
-  return colon == std::string_view::npos ? std::string_view{} : without_leading(header.substr(colon + 1), kNpySpace);
-}
-
-std::optional<std::vector<int>> parse_npy_shape(std::string_view text) {
-  if (!text.starts_with('(')) return std::nullopt;
-  std::vector<int> shape;
-  // Python 2 wrote an L after long integers.
-  for (text.remove_prefix(1); !(text = without_leading(text, ", L")).starts_with(')');) {
-    int length = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), length);
-    if (error != std::errc{} || length < 0 || shape.size() == 64) return std::nullopt;
-    shape.push_back(length);
-    text.remove_prefix(end - text.data());
-  }
-  return shape;
-}
-
-/// NumPy's name for a type, from the header's text for it, such as '<f4'.
-std::string npy_type_name(std::string_view text) {
-  if (text.starts_with('[')) return "records";
-  text = without_leading(text, "'\"<>|=");
-  if (text.starts_with('B') || text.starts_with("uint8")) return "uint8";
-  if (text.starts_with('b')) return "bool";
-  int bytes = 0;
-  if (!text.empty()) std::from_chars(text.data() + 1, text.data() + text.size(), bytes);
-  for (const std::string_view kind : {"uint", "int", "float", "complex"}) {
-    if (text.starts_with(kind[0])) return fmt::format("{}{}", kind, std::int64_t{8} * bytes);
-  }
-  return "values that are not numbers";
-}
-
 Result<WorldState> read_npy(Bytes bytes, const Reading& reading) {
-  Cursor input(bytes);
-  input.skip(kNpySignature.size());
-  const auto [major, minor] = input.read<std::array<std::uint8_t, 2>>();
-  const std::string_view header =
-      as_text(input.take(major == 1 ? input.read<std::uint16_t>() : input.read<std::uint32_t>()));
-  if (input.overran()) return ends_inside("its NumPy header", input);
-  if (major < 1 || major > 3) {
-    return fail(ErrorCode::unsupported, "this is a NumPy file of version {}.{}; Cairn reads 1 to 3", major, minor);
-  }
-
-  const std::string_view type = npy_value(header, "descr");
-  const std::string_view order = npy_value(header, "fortran_order");
-  const auto shape = parse_npy_shape(npy_value(header, "shape"));
-  if (type.empty() || !shape || !(order.starts_with("True") || order.starts_with("False"))) {
-    return fail(ErrorCode::damaged, "the NumPy header does not give a type, an order and a shape that fits 32 bits");
-  }
-  if (const std::string name = npy_type_name(type); name != "uint8") {
-    return fail(ErrorCode::unsupported, "the array holds {}; {}", name, kNpyWanted);
-  }
-  if (shape->size() != 4 || shape->back() != 4) {
-    return fail(ErrorCode::unsupported, "the array's shape is ({}); {}", fmt::join(*shape, ", "), kNpyWanted);
-  }
-
-  const Vec3i size((*shape)[0], (*shape)[1], (*shape)[2]);
-  const Bytes rgba = input.rest();
-  const std::string array = fmt::format("its array of shape ({})", fmt::join(*shape, ", "));
-  if (dense_bytes(size) > static_cast<double>(rgba.size())) return ends_inside(array, input);
-  if (dense_bytes(size) < static_cast<double>(rgba.size())) {
+  CAIRN_ASSIGN(const NpyHeader header, NpyHeader::parse(bytes));
+  CAIRN_ASSIGN(const NpyLayout layout, header.voxel_layout());
+  const std::string array = "its array of shape " + header.shape_text();
+  if (header.file_bytes() > static_cast<double>(bytes.size())) return ends_inside(array, Cursor(bytes));
+  if (header.file_bytes() < static_cast<double>(bytes.size())) {
     return fail(ErrorCode::damaged, "the file goes on past the end of {}", array);
   }
-  return read_dense(rgba, size, {0, 0, 0}, order.starts_with("True") ? ArrayOrder::fortran : ArrayOrder::c,
-                    reading.allowance);
+  if (bytes.size() == header.data_offset) return WorldState{};
+  return read_npy_values(bytes.subspan(header.data_offset), header, layout, reading);
 }
 
 /// Version 1.0, padded as NumPy pads it so that the array starts at byte 128.
@@ -111,7 +45,14 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   CAIRN_TRY(file.write(npy_header(size)));
   CAIRN_TRY(part.count_losses());
-  CAIRN_TRY(write_dense(part.index, part.materials, box, [&](Bytes piece) { return file.write(piece); }));
+  if (!part.region && !box.empty() && box.min != Vec3i(0)) add_loss(part.losses, "position");
+  double written = 0;
+  const auto write = [&](Bytes piece) {
+    written += static_cast<double>(piece.size());
+    return file.write(piece).and_then([&] { return part.report(written, dense_bytes(size)); });
+  };
+  const auto piece_cells = static_cast<std::int64_t>(std::min<std::uint64_t>(state.memory_cap / 16, 1 << 23));
+  CAIRN_TRY(write_dense(part.index, part.materials, box, write, piece_cells));
   return part.commit(file, path, options);
 }
 

@@ -1,16 +1,18 @@
 #include "formats/open.hpp"
 
 #include "base/error.hpp"
-#include "base/file.hpp"
+#include "base/losses.hpp"
+#include "formats/cursor.hpp"
 #include "formats/dense.hpp"
 #include "formats/foreign.hpp"
 #include "formats/formats.hpp"
-#include "formats/gzip.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "formats/minecraft/save_folder.hpp"
 #include "formats/minecraft/save_import.hpp"
+#include "formats/npy_values.hpp"
 #include "formats/slabs.hpp"
+#include "formats/unpack.hpp"
 #include "lod/ladder.hpp"
 #include "store/stored_history.hpp"
 #include "store/world_file.hpp"
@@ -18,9 +20,6 @@
 
 namespace cairn {
 namespace {
-
-constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
-constexpr int kMaxGzipLayers = 4;
 
 Result<void> check_stored_rule(LodRule stored, const OpenOptions& options) {
   if (options.lod_rule.value_or(stored) == stored) return {};
@@ -49,19 +48,6 @@ Result<World> finish_world(WorldState state, const OpenOptions& options) {
   return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
-/// A file's bytes, or those of `inflated` if they are gzipped. `allowance` earns the file's size.
-Result<Bytes> without_gzip(Bytes bytes, Buffer& inflated, Allowance& allowance) {
-  allowance.earn(bytes.size());
-  for (int layers = 0; is_gzip(bytes); ++layers) {
-    if (layers == kMaxGzipLayers) {
-      return fail(ErrorCode::too_large, "the file is gzipped more than the limit of {} times over", kMaxGzipLayers);
-    }
-    CAIRN_ASSIGN(inflated, gunzip(bytes, allowance));
-    bytes = inflated;
-  }
-  return bytes;
-}
-
 Result<WorldState> read_plain(Bytes bytes, const Reading& reading) {
   Result<WorldState> state = read_any_format(bytes, reading);
   // A region file has no signature, and its table may be what is damaged.
@@ -69,6 +55,20 @@ Result<WorldState> read_plain(Bytes bytes, const Reading& reading) {
                         minecraft::has_region_name(reading.path) && std::ranges::count(bytes, 0) > 0 &&
                         bytes.size() >= minecraft::kRegionHeaderBytes;
   return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, reading) : state;
+}
+
+Result<WorldState> read_unpacked(const Unpacked& file, const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_TRY(Store::check_cap(options.max_memory));
+  Allowance allowance(options.max_memory);
+  if (file.holds_save) return minecraft::read_zipped_save(file.zip, options);
+  if (file.zip == nullptr) return read_plain(file.content.bytes(), {path, options, allowance, nullptr, file.content});
+  OpenOptions within = options;
+  within.warn = [&](const std::string& message) { Reading{path, options, allowance}.warn(message); };
+  const std::filesystem::path entry = file.entry;
+  CAIRN_ASSIGN(WorldState state, named(entry, read_plain(file.content.bytes(),
+                                                         {entry, within, allowance, file.zip.get(), file.content})));
+  add_losses(state.source.skipped, file.skipped);
+  return state;
 }
 
 Result<World> finish_file(WorldState state, const std::filesystem::path& path, const OpenOptions& options) {
@@ -81,23 +81,21 @@ Result<World> finish_file(WorldState state, const std::filesystem::path& path, c
 
 }  // namespace
 
-Result<std::variant<World, Buffer>> open_unless_scene(const std::filesystem::path& path, const OpenOptions& options) {
+Result<std::variant<World, FileContent>> open_unless_scene(const std::filesystem::path& path,
+                                                           const OpenOptions& options) {
   if (WorldFile::is_database_file(path)) {
     CAIRN_ASSIGN(World stored, named(path, open_in_place(path, options)));
     return stored;
   }
   WorldState state;
-  if (is_minecraft_save(path)) {
+  if (options.entry.empty() && is_minecraft_save(path)) {
     CAIRN_ASSIGN(state, minecraft::read_save(path, options));
   } else {
-    Allowance allowance(options.max_memory);
-    CAIRN_ASSIGN(Buffer file, read_file(path, kMaxFileBytes));
-    CAIRN_ASSIGN(const Bytes bytes, named(path, without_gzip(file, file, allowance)));
-    if (is_scene(bytes)) {
-      CAIRN_TRY(named(path, allowance.parse_json(bytes)));
-      return file;
-    }
-    CAIRN_ASSIGN(state, named(path, read_plain(bytes, {path, options, allowance})));
+    const std::uint64_t limit = std::max(kMaxFileBytes, longest_file(peek_file(path, 4096)));
+    CAIRN_ASSIGN(FileContent content, FileContent::load(path, limit, most_held_bytes(options)));
+    CAIRN_ASSIGN(const Unpacked file, named(path, unpack(std::move(content), options)));
+    if (file.zip == nullptr && is_scene(file.content.bytes())) return file.content;
+    CAIRN_ASSIGN(state, named(path, read_unpacked(file, path, options)));
   }
   CAIRN_ASSIGN(World world, finish_file(std::move(state), path, options));
   return world;
@@ -106,14 +104,12 @@ Result<std::variant<World, Buffer>> open_unless_scene(const std::filesystem::pat
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_ASSIGN(auto opened, open_unless_scene(path, options));
   if (World* world = std::get_if<World>(&opened)) return std::move(*world);
-  return fail(ErrorCode::unsupported, "{}: {}", path.string(), describe_foreign(std::get<Buffer>(opened)));
+  return fail(ErrorCode::unsupported, "{}: {}", path.string(), describe_foreign(std::get<FileContent>(opened).bytes()));
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {
-  Allowance allowance(options.max_memory);
-  Buffer inflated;
-  CAIRN_ASSIGN(bytes, without_gzip(bytes, inflated, allowance));
-  CAIRN_ASSIGN(WorldState state, read_plain(bytes, {{}, options, allowance}));
+  CAIRN_ASSIGN(const Unpacked file, unpack(FileContent::borrow(bytes), options));
+  CAIRN_ASSIGN(WorldState state, read_unpacked(file, {}, options));
   return finish_world(std::move(state), options);
 }
 
@@ -124,15 +120,21 @@ Result<World> from_triangles(TriangleMesh mesh, const OpenOptions& options) {
 
 Result<World> from_slabs(Bytes columns, SlabSize size, const OpenOptions& options) {
   Allowance allowance(options.max_memory);
-  allowance.earn(columns.size());
-  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size, allowance));
+  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size, {{}, options, allowance}));
   return finish_world(std::move(state), options);
 }
 
 Result<World> from_rgba(Bytes rgba, Vec3i size, Vec3i origin, const OpenOptions& options) {
+  if (std::min({size.x, size.y, size.z}) < 0 || dense_bytes(size) != static_cast<double>(rgba.size())) {
+    return fail(ErrorCode::invalid_argument, "{} bytes are not 4 for each of {} x {} x {} voxels",
+                with_commas(rgba.size()), size.x, size.y, size.z);
+  }
+  if (rgba.empty()) return finish_world({}, options);
+  const Vec3l last = Vec3l(origin) + Vec3l(size) - Vec3l(1);
+  if (last != Vec3l(Vec3i(last))) return fail(ErrorCode::too_large, "the array reaches past 32-bit coordinates");
   Allowance allowance(options.max_memory);
-  allowance.earn(rgba.size());
-  CAIRN_ASSIGN(WorldState state, read_dense(rgba, size, origin, ArrayOrder::c, allowance));
+  const NpyLayout layout{size, {std::int64_t{4} * size.y * size.z, std::int64_t{4} * size.z, 4}, 4, 1};
+  CAIRN_ASSIGN(WorldState state, read_byte_colors(rgba, layout, origin, {{}, options, allowance}));
   return finish_world(std::move(state), options);
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "base/allowance.hpp"
 #include "base/error.hpp"
 #include "formats/open.hpp"
 #include "lod/ladder.hpp"
@@ -206,6 +207,7 @@ class SceneReader {
 };
 
 Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const OpenOptions& options) {
+  CAIRN_TRY(Allowance().parse_json(text));
   Json root;
   try {
     root = Json::parse(as_text(text), nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
@@ -223,12 +225,13 @@ Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const 
 Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_ASSIGN(const auto opened, open_unless_scene(path, options));
   if (const World* world = std::get_if<World>(&opened)) return Scene(world->snapshot());
-  const auto& text = std::get<Buffer>(opened);
+  const Bytes text = std::get<FileContent>(opened).bytes();
   if (text.size() > kMaxSceneBytes)
     return fail(ErrorCode::too_large, "{}: the scene passes the limit of {} MiB", path.string(), kMaxSceneBytes >> 20);
   // A model's own coordinates are not those of the regions.
   OpenOptions whole = options;
   whole.minecraft.regions.clear();
+  whole.entry.clear();
   auto scene = read_scene(text, path.parent_path(), whole);
   if (!scene) return fail(scene.error().code, "{}: {}", path.string(), scene.error().message);
   return scene;

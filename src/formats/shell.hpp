@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/allowance.hpp"
+#include "formats/formats.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -15,24 +15,26 @@ class Shell {
  public:
   static constexpr int kMaxSide = 2048;
 
-  static Result<Shell> create(Vec3i size);
+  static Result<Shell> create(Vec3i size, const OpenOptions& options);
 
   /// Columns come with y changing fastest, and their voxels from the top down. `solid_above` fills the gap above.
   Result<void> add(int depth, Voxel voxel, bool solid_above = false);
-  void end_column() { starts_.push_back(entries_.size()); }
+  void end_column() { starts_.push_back(solid_above_.size()); }
+
+  /// Call it after the last column, and before the calls below.
+  Result<void> finish();
 
   /// Floods the air from outside through faces, and fills just those gaps that it does not reach.
   void flood();
 
   /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y). `pivot` is in voxels from the model's corner. A world
   /// has no place for one, so it counts as skipped unless it is in the middle, where Cairn would write it.
-  Result<WorldState> build(Vec3d pivot, std::vector<Material> materials, Allowance& allowance) const;
+  Result<WorldState> build(Vec3d pivot, std::vector<Material> materials, const Reading& reading) const;
 
  private:
   struct Entry {
     Voxel voxel;
-    std::uint16_t depth;
-    bool solid_above;
+    std::int32_t depth;
   };
 
   /// The depths from `top` up to, not including, `end`.
@@ -41,17 +43,21 @@ class Shell {
     int end;
   };
 
-  explicit Shell(Vec3i size) : size_(size) {}
+  Shell(Vec3i size, std::uint64_t most_held) : size_(size), spool_(most_held) {}
 
   std::span<const Entry> column(std::size_t number) const {
-    return std::span(entries_).subspan(starts_[number], starts_[number + 1] - starts_[number]);
+    return {reinterpret_cast<const Entry*>(entries_.bytes().data()) + starts_[number],
+            starts_[number + 1] - starts_[number]};
   }
   Gap gap(std::span<const Entry> column, std::size_t number) const {
     return {number == 0 ? 0 : column[number - 1].depth + 1, number == column.size() ? size_.z : column[number].depth};
   }
 
   Vec3i size_;
-  std::vector<Entry> entries_;
+  Spool spool_;  // The entries, until they are all there.
+  FileContent entries_;
+  std::vector<bool> solid_above_;  // For each entry.
+  int last_depth_ = 0;
   std::vector<std::size_t> starts_{0};  // Of each column's entries, and then their end.
 };
 

@@ -1,5 +1,7 @@
 #include "formats/shell_columns.hpp"
 
+#include <mutex>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/dense.hpp"
@@ -82,6 +84,23 @@ void read_shell_column(std::span<const ShellChunk> stack, std::span<const Materi
   }
 }
 
+struct SpooledPiece {
+  std::uint64_t offset = 0;
+  std::size_t size = 0;
+};
+
+Result<void> write_band(const FileContent& spooled, std::span<const std::array<SpooledPiece, kChunkSize>> stacks,
+                        const std::function<Result<void>(std::string_view)>& write) {
+  std::string bytes;
+  for (int row = 0; row < kChunkSize; ++row) {
+    bytes.clear();
+    for (const auto& pieces : stacks) bytes += as_text(spooled.bytes().subspan(pieces[row].offset, pieces[row].size));
+    spooled.drop_pages();
+    CAIRN_TRY(write(bytes));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& layout,
@@ -92,9 +111,12 @@ Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& lay
   const int across = 2 - along;
   const Box chunks = layout.box.at_tier(kChunkShift);
   for (int band = chunks.min[across]; band <= chunks.max[across]; ++band) {
-    // Each stack of chunks makes a piece of each of the band's rows.
-    std::vector<std::array<std::string, kChunkSize>> pieces(chunks.max[along] - chunks.min[along] + 1);
-    CAIRN_TRY(parallel_for(pieces.size(), [&](std::size_t i) -> Result<void> {
+    // Each stack of chunks makes a piece of each of the band's rows. A band of solid colours can pass the memory cap.
+    std::vector<std::array<SpooledPiece, kChunkSize>> places(chunks.max[along] - chunks.min[along] + 1);
+    Spool spool(part.memory_cap / 8);
+    std::mutex mutex;
+    CAIRN_TRY(parallel_for(places.size(), [&](std::size_t i) -> Result<void> {
+      std::array<std::string, kChunkSize> pieces;
       Vec3i place(0);
       place[across] = band;
       place[along] = chunks.min[along] + static_cast<int>(i);
@@ -109,15 +131,21 @@ Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& lay
         column.x = foot.x - layout.box.min.x;
         column.z = foot.z - layout.box.min.z;
         read_shell_column(stack, part.materials, layout.keep_buried, foot, column);
-        encode(column, pieces[i][foot[across] & (kChunkSize - 1)]);
+        encode(column, pieces[foot[across] & (kChunkSize - 1)]);
       });
+      const std::scoped_lock lock(mutex);
+      for (int row = 0; row < kChunkSize && write; ++row) {
+        places[i][row] = {spool.size(), pieces[row].size()};
+        if (Result<void> added = spool.append(as_bytes(pieces[row])); !added) return added;
+      }
       return {};
     }));
-    std::string rows;
-    for (int row = 0; row < kChunkSize; ++row) {
-      for (const auto& piece : pieces) rows += piece[row];
-    }
-    CAIRN_TRY(write(rows));
+    CAIRN_ASSIGN(const FileContent spooled, spool.finish());
+    if (write) CAIRN_TRY(write_band(spooled, places, write));
+    // A pass that only measures takes the first half of the time.
+    const double share =
+        static_cast<double>(band - chunks.min[across] + 1) / static_cast<double>(size_of(chunks)[across]);
+    CAIRN_TRY(part.report(write ? 1 + share : share, 2));
   }
   return {};
 }

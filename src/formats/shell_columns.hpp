@@ -30,7 +30,8 @@ struct ShellLayout {
   bool walled = false;       ///< Whether the sides and the underside of the box count as covered.
 };
 
-/// Has `encode` append each column's bytes to a string, on any thread, and hands those to `write` in order.
+/// Has `encode` append each column's bytes to a string, on any thread, and hands those to `write`, if there is one, in
+/// order.
 Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& layout,
                                  const std::function<void(ShellColumn&, std::string&)>& encode,
                                  const std::function<Result<void>(std::string_view)>& write);

@@ -135,7 +135,7 @@ bool starts_with_slabs(Bytes bytes, int height) {
   return true;
 }
 
-Result<WorldState> read_slabs(Cursor input, SlabSize size, Allowance& allowance) {
+Result<WorldState> read_slabs(Cursor input, SlabSize size, const Reading& reading) {
   if (size.width < 1 || size.depth < 1 || size.height < 1 || size.height > kMaxSlabHeight) {
     return fail(ErrorCode::invalid_argument, "a slab map cannot be {} x {} columns of height {}", size.width,
                 size.depth, size.height);
@@ -156,7 +156,7 @@ Result<WorldState> read_slabs(Cursor input, SlabSize size, Allowance& allowance)
     }
     all_shaded += shaded;
   };
-  CAIRN_ASSIGN(WorldState state, build_stacks({size.width, size.height, size.depth}, fill, {}, allowance));
+  CAIRN_ASSIGN(WorldState state, build_stacks({size.width, size.height, size.depth}, fill, {}, reading));
   add_loss(state.source.skipped, "baked_light", all_shaded);
   return state;
 }

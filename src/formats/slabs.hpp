@@ -2,9 +2,9 @@
 
 // The run-length columns that both .vxl dialects are made of.
 
-#include "base/allowance.hpp"
 #include "cairn/io.hpp"
 #include "formats/cursor.hpp"
+#include "formats/formats.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -19,7 +19,7 @@ inline constexpr std::uint8_t kNeutralShade = 128;
 bool starts_with_slabs(Bytes bytes, int height);
 
 /// Reads columns that use up the rest of `input`. The file's cell (x, y, z) becomes (x, height - 1 - z, y).
-Result<WorldState> read_slabs(Cursor input, SlabSize size, Allowance& allowance);
+Result<WorldState> read_slabs(Cursor input, SlabSize size, const Reading& reading);
 
 /// In either dialect.
 Result<Losses> write_vxl(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);

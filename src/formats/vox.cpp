@@ -2,13 +2,14 @@
 // the chunks are made one by one. So only a chunk for each thread is ever unpacked, however scattered the scene is.
 
 #include <glm/common.hpp>
+#include <set>
 
 #include "base/losses.hpp"
 #include "base/parallel.hpp"
-#include "formats/afford.hpp"
 #include "formats/cursor.hpp"
 #include "formats/formats.hpp"
 #include "formats/vox_scene.hpp"
+#include "store/world_sink.hpp"
 #include "world/chunk_draft.hpp"
 
 namespace cairn {
@@ -70,30 +71,24 @@ Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number) {
   return tiled;
 }
 
-Result<TilesByChunk> list_by_chunk(const VoxScene& scene, std::span<const TiledModel> models, Allowance& allowance) {
+Result<TilesByChunk> list_by_chunk(std::span<const VoxInstance> instances, std::span<const TiledModel> models) {
   TilesByChunk lists;
-  for (const VoxInstance& instance : scene.instances) {
+  for (const VoxInstance& instance : instances) {
     for (const VoxTile& tile : models[instance.model].tiles) {
       const Vec3l a = instance.to_world(tile.min);
       const Vec3l b = instance.to_world(tile.max);
       if (a != Vec3l(Vec3i(a)) || b != Vec3l(Vec3i(b))) {
         return fail(ErrorCode::too_large, "the scene puts model {} beyond 32-bit coordinates", instance.model);
       }
-      const std::size_t chunks = lists.size();
-      std::uint64_t placed = 0;
-      for_each_cell(Box::between(a, b).at_tier(kChunkShift), [&](Vec3i place) {
-        lists[place].push_back({&instance.to_world, &tile});
-        ++placed;
-      });
-      allowance.spend(placed * (30 + tile.voxels.size()) + (lists.size() - chunks) * 1000);
-      CAIRN_TRY(allowance.hold(placed, 2 * sizeof(PlacedTile)));
+      for_each_cell(Box::between(a, b).at_tier(kChunkShift),
+                    [&](Vec3i place) { lists[place].push_back({&instance.to_world, &tile}); });
     }
   }
   return lists;
 }
 
-Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const Voxel> palette) {
-  ChunkDraft draft;
+Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const Voxel> palette, Chunk before) {
+  ChunkDraft draft(std::move(before));
   for (const auto& [to_world, tile] : tiles) {
     const Vec3i axis = to_world->axis;
     const Vec3i sign = to_world->sign;
@@ -106,22 +101,104 @@ Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const
   return draft.finish();
 }
 
-Result<std::vector<PlacedChunk>> draw_scene(const VoxScene& scene, std::span<const TiledModel> models,
-                                            std::span<const Material> materials, Allowance& allowance) {
-  std::vector<Voxel> palette;
-  palette.reserve(materials.size());
-  for (std::uint32_t id = 0; id < materials.size(); ++id) palette.push_back(Voxel::of_material(id, materials[id]));
+std::uint64_t voxels_of(const VoxModel& model) { return model.voxels.size() / sizeof(VoxVoxel); }
 
-  CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(scene, models, allowance));
-  std::vector<PlacedChunk> chunks;
-  chunks.reserve(lists.size());
-  for (const auto& list : lists) chunks.push_back({list.first});
-  CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
-    chunks[i].chunk = draw_tiles(chunks[i].index, lists.at(chunks[i].index), palette);
-    return afford_chunk(chunks[i].chunk, allowance);
-  }));
-  return chunks;
+/// Refuses a graph that explodes before any of it is drawn. Returns how many voxels the scene places.
+Result<std::uint64_t> check_scene_size(const VoxFile& file, const VoxScene& scene) {
+  constexpr std::uint64_t kMaxPlacedVoxels = std::uint64_t{1} << 33;
+  std::uint64_t placed = 0;
+  std::vector<Vec3i> places;
+  for (const VoxInstance& instance : scene.instances) {
+    const VoxModel& model = file.models[instance.model];
+    placed += voxels_of(model);
+    if (!model.voxels.empty()) places.push_back(chunk_of(Vec3i(instance.to_world(Vec3i(0)))));
+  }
+  if (placed > kMaxPlacedVoxels) {
+    return fail(ErrorCode::too_large, "its instances come to {} voxels, past the limit of {}", with_commas(placed),
+                with_commas(kMaxPlacedVoxels));
+  }
+  CAIRN_TRY(count_coarse_chunks(std::move(places)));
+  return placed;
 }
+
+/// Draws a scene's instances in order, as many at a time as fit in memory.
+class VoxPainter {
+ public:
+  VoxPainter(const VoxFile& file, const Reading& reading)
+      : file_(file),
+        reading_(reading),
+        models_(file.models.size()),
+        sink_({.material_table = std::make_shared<const MaterialList>(file.materials)}, reading.options) {
+    for (std::uint32_t id = 0; id < file.materials.size(); ++id)
+      palette_.push_back(Voxel::of_material(id, file.materials[id]));
+  }
+
+  Result<WorldState> draw(const VoxScene& scene) {
+    CAIRN_ASSIGN(total_, check_scene_size(file_, scene));
+    for (std::span<const VoxInstance> rest = scene.instances; !rest.empty();) {
+      std::set<std::size_t> used;
+      const std::size_t count = take_batch(rest, used);
+      CAIRN_TRY(draw_batch(rest.first(count), {used.begin(), used.end()}));
+      rest = rest.subspan(count);
+    }
+    return sink_.finish();
+  }
+
+  /// Those that were drawn have their counts, and no tiles.
+  std::span<const TiledModel> models() const { return models_; }
+
+ private:
+  /// Returns how many of the first instances to draw together, and lists their models in `used`.
+  std::size_t take_batch(std::span<const VoxInstance> instances, std::set<std::size_t>& used) const {
+    constexpr std::uint64_t kBytesToListATile = 192;
+    std::size_t count = 0;
+    for (std::uint64_t bytes = 0; count < instances.size() && bytes < reading_.options.max_memory / 16; ++count) {
+      const VoxModel& model = file_.models[instances[count].model];
+      const Vec3l tiles = (model.size >> kTileShift) + 1;
+      bytes += kBytesToListATile * std::min<std::uint64_t>(voxels_of(model), tiles.x * tiles.y * tiles.z);
+      if (used.insert(instances[count].model).second) bytes += 2 * model.voxels.size();
+    }
+    return count;
+  }
+
+  Result<void> draw_batch(std::span<const VoxInstance> instances, const std::vector<std::size_t>& used) {
+    CAIRN_TRY(parallel_for(used.size(), [&](std::size_t i) -> Result<void> {
+      CAIRN_ASSIGN(models_[used[i]], cut_into_tiles(file_, used[i]));
+      return {};
+    }));
+    reading_.drop_pages();
+    CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(instances, models_));
+    std::vector<Vec3i> places;
+    for (const auto& list : lists) places.push_back(list.first);
+    std::ranges::sort(places, CellOrder{});
+
+    double voxels = 0;
+    for (const VoxInstance& instance : instances)
+      voxels += static_cast<double>(voxels_of(file_.models[instance.model]));
+    for (std::size_t first = 0; first < places.size(); first += sink_.batch_size()) {
+      std::vector<PlacedChunk> chunks(std::min(sink_.batch_size(), places.size() - first));
+      CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
+        const Vec3i place = places[first + i];
+        CAIRN_ASSIGN(Chunk before, sink_.index().chunk(place));
+        chunks[i] = {place, draw_tiles(place, lists.at(place), palette_, std::move(before))};
+        return {};
+      }));
+      done_ += voxels * static_cast<double>(chunks.size()) / static_cast<double>(places.size());
+      CAIRN_TRY(sink_.put(std::move(chunks)));
+      CAIRN_TRY(sink_.report("reading", done_, static_cast<double>(total_)));
+    }
+    for (const std::size_t number : used) models_[number].tiles = std::vector<VoxTile>();
+    return {};
+  }
+
+  const VoxFile& file_;
+  const Reading& reading_;
+  std::vector<TiledModel> models_;
+  WorldSink sink_;
+  std::vector<Voxel> palette_;
+  std::uint64_t total_ = 0;  // Of the voxels that are placed.
+  double done_ = 0;
+};
 
 /// Accounts for what the scene leaves out. It fails if that is every voxel of the file.
 Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<const TiledModel> models) {
@@ -152,21 +229,10 @@ void warn_if_mostly_hidden(const VoxScene& scene, const Reading& reading) {
 Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const VoxFile file, parse_vox(bytes));
   CAIRN_ASSIGN(const VoxScene scene, flatten_vox(file));
-  CAIRN_TRY(reading.allowance.hold(scene.instances.size(), sizeof(VoxInstance)));
-
-  std::vector<bool> shown(file.models.size());
-  for (const VoxInstance& instance : scene.instances) shown[instance.model] = true;
-  std::vector<TiledModel> models(file.models.size());
-  CAIRN_TRY(parallel_for(models.size(), [&](std::size_t i) -> Result<void> {
-    if (!shown[i]) return {};
-    CAIRN_ASSIGN(models[i], cut_into_tiles(file, i));
-    return {};
-  }));
-  CAIRN_ASSIGN(Source source, vox_source(file, scene, models));
+  VoxPainter painter(file, reading);
+  CAIRN_ASSIGN(WorldState state, painter.draw(scene));
+  CAIRN_ASSIGN(state.source, vox_source(file, scene, painter.models()));
   warn_if_mostly_hidden(scene, reading);
-  CAIRN_ASSIGN(std::vector<PlacedChunk> chunks, draw_scene(scene, models, file.materials, reading.allowance));
-  CAIRN_ASSIGN(WorldState state, afford_world(std::move(chunks), file.materials, reading.allowance));
-  state.source = std::move(source);
   return state;
 }
 
@@ -176,7 +242,6 @@ Format vox_format() {
   return {.name = "vox",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
           .read = read_vox,
-          .swelling = 8,
           .extension = ".vox",
           .write = write_vox};
 }

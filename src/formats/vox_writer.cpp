@@ -282,7 +282,10 @@ Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& p
   std::string head(kVoxSignature);
   append(head, kVersion);
   CAIRN_TRY(file.write(head + chunk_head("MAIN", 0, bytes)));
-  for (const WrittenModel& model : models) CAIRN_TRY(write_model(part.index, model, palette, file));
+  for (double done = 0; const WrittenModel& model : models) {
+    CAIRN_TRY(write_model(part.index, model, palette, file));
+    CAIRN_TRY(part.report(++done, static_cast<double>(models.size())));
+  }
   CAIRN_TRY(file.write(rest));
   CAIRN_ASSIGN(Losses lost, part.commit(file, path, options));
   for (const std::string& note : notes) {

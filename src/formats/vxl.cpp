@@ -39,8 +39,7 @@ Result<WorldState> read_voxlap(Bytes bytes, const Reading& reading) {
   if (input.overran()) return ends_inside("its Voxlap header", input);
   if (width < 1 || depth < 1)
     return fail(ErrorCode::damaged, "the Voxlap header gives a size of {} x {}", width, depth);
-  CAIRN_ASSIGN(WorldState state,
-               read_slabs(input, {.width = width, .depth = depth, .height = kVoxlapHeight}, reading.allowance));
+  CAIRN_ASSIGN(WorldState state, read_slabs(input, {.width = width, .depth = depth, .height = kVoxlapHeight}, reading));
   state.source.camera = camera;
   return state;
 }
@@ -56,7 +55,7 @@ Format voxlap_vxl_format() {
 Format aos_vxl_format() {
   return {.name = "aos-vxl",
           .recognize = [](Bytes bytes) { return starts_with_slabs(bytes, SlabSize{}.height); },
-          .read = [](Bytes bytes, const Reading& reading) { return read_slabs(Cursor(bytes), {}, reading.allowance); },
+          .read = [](Bytes bytes, const Reading& reading) { return read_slabs(Cursor(bytes), {}, reading); },
           .extension = ".vxl",
           .write = write_vxl};
 }

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/dense.hpp"
+#include "store/new_world.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
@@ -35,7 +36,11 @@ void count_material(const Material& material, std::uint64_t cells, Holds holds, 
 
 Result<WrittenPart> WrittenPart::of(const WorldState& state, const SaveOptions& options, Holds holds) {
   CAIRN_TRY(state.tier(options.tier));
-  WrittenPart part{.index = state.tiers[options.tier], .materials = state.materials(), .holds = holds};
+  WrittenPart part{.index = state.tiers[options.tier],
+                   .materials = state.materials(),
+                   .holds = holds,
+                   .progress = options.progress,
+                   .memory_cap = state.memory_cap};
   if (options.region) {
     CAIRN_ASSIGN(const Snapshot cropped, Internals::snapshot(state).cropped(*options.region));
     part.index = Internals::state(cropped).tiers[options.tier];
@@ -78,9 +83,14 @@ Result<Vec3i> WrittenPart::place(Vec3i size, Vec3i in_place, std::string_view wh
   return origin;
 }
 
+Result<void> WrittenPart::report(double done, double total) const {
+  return Stretch{progress, "writing"}.report(done, total);
+}
+
 Result<Losses> WrittenPart::commit(OutputFile& file, const std::filesystem::path& path,
                                    const SaveOptions& options) const {
   CAIRN_TRY(check_losses(losses, path, options));
+  CAIRN_TRY(report(1, 1));
   CAIRN_TRY(file.commit());
   return losses;
 }

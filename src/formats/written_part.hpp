@@ -27,6 +27,9 @@ struct WrittenPart {
   /// `what` names the format, as in "a .kv6 model".
   Result<Vec3i> place(Vec3i size, Vec3i in_place, std::string_view what, const std::filesystem::path& path);
 
+  /// Tells the user how far the writing is, and fails if it is to stop.
+  Result<void> report(double done, double total) const;
+
   /// Puts the file in place, unless the options forbid what was lost.
   Result<Losses> commit(OutputFile& file, const std::filesystem::path& path, const SaveOptions& options) const;
 
@@ -35,6 +38,8 @@ struct WrittenPart {
   std::optional<Box> region;  ///< In cells of the tier.
   Holds holds;
   Losses losses;
+  ProgressCallback progress;
+  std::uint64_t memory_cap = kDefaultMaxMemory;
 };
 
 inline bool came_from(const WorldState& state, std::string_view format) {

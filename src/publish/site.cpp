@@ -3,14 +3,16 @@
 #include <xxhash.h>
 
 #include <fstream>
-#include <random>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/losses.hpp"
+#include "base/staging_folder.hpp"
+#include "base/text.hpp"
 #include "cairn/io.hpp"
 #include "cairn/publish.hpp"
 #include "publish/pack_writer.hpp"
+#include "store/streamed_ladder.hpp"
 #include "world/from_tier.hpp"
 
 namespace cairn {
@@ -37,27 +39,24 @@ std::string as_html(std::string_view text) {
   return html;
 }
 
-/// The folder of packs that a page shows, if it is one of ours.
-std::optional<std::string> world_of_page(const fs::path& page) {
-  const Buffer start = peek_file(page, 1 << 16);
-  const std::size_t tag = as_text(start).find(fmt::format("{}{}", kWorldTag, kWorldPrefix));
-  if (tag == std::string_view::npos) return std::nullopt;
-  const std::string_view hash = as_text(start).substr(tag + kWorldTag.size() + kWorldPrefix.size(), 17);
-  if (hash.find_first_not_of("0123456789abcdef") != 16) return std::nullopt;
-  return fmt::format("{}{}", kWorldPrefix, hash.substr(0, 16));
+/// Removes each folder of packs that no page beside it shows: the last world, and any that a killed run left.
+void remove_unshown_worlds(const fs::path& folder) {
+  std::string pages;
+  const std::vector<fs::path> entries = entries_of(folder);
+  for (const fs::path& path : entries) {
+    if (lower_case(path.extension().string()).starts_with(".htm")) pages += as_text(peek_file(path, 1 << 16));
+  }
+  for (const fs::path& path : entries) {
+    const std::string name = path.filename().string();
+    if (has_hex_digits_between(name, kWorldPrefix, 16, "") && pages.find(name) == std::string::npos)
+      fs::remove_all(path);
+  }
 }
 
-/// A hidden folder in which the site is made. What has not been moved out of it goes with it.
+/// The site while it is made, in a staging folder.
 class Draft {
  public:
-  explicit Draft(const fs::path& within)
-      : path_(within / fmt::format(".cairn-{:08x}.partial", std::random_device()())) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
+  explicit Draft(StagingFolder folder) : folder_(std::move(folder)), path_(folder_.path()) {}
 
   const fs::path& path() const { return path_; }
   const Publication& totals() const { return totals_; }
@@ -88,6 +87,7 @@ class Draft {
   }
 
  private:
+  StagingFolder folder_;
   fs::path path_;
   Publication totals_;
 };
@@ -107,7 +107,6 @@ Result<ViewerFiles> read_viewer(const fs::path& folder) {
 
 /// The page comes last, so that it never names a world that is not there.
 void move_into(const fs::path& folder, const Draft& draft, const ViewerFiles& viewer, const std::string& world) {
-  const std::optional<std::string> earlier = world_of_page(folder / kPage);
   // One of that name has the same content, unless it has been damaged.
   if (fs::exists(folder / world)) fs::rename(folder / world, draft.path() / kWorldPrefix);
   fs::rename(draft.path() / world, folder / world);
@@ -115,7 +114,18 @@ void move_into(const fs::path& folder, const Draft& draft, const ViewerFiles& vi
     if (name != kPage) fs::rename(draft.path() / name, folder / name);
   }
   fs::rename(draft.path() / kPage, folder / kPage);
-  if (earlier && earlier != world) fs::remove_all(folder / *earlier);
+  remove_unshown_worlds(folder);
+}
+
+/// The coarser tiers of a crop would show a little of what lies around it, so they are made anew.
+Result<WorldState> with_own_tiers(WorldState world) {
+  if (!world.has_cropped_tiers) return world;
+  CAIRN_ASSIGN(const std::shared_ptr<NewWorld> file,
+               NewWorld::create_temporary(world.material_table, world.memory_cap));
+  CAIRN_ASSIGN(Index full_detail, file->add_tier(world.tiers[0], 0));
+  world.tiers = {std::move(full_detail)};
+  CAIRN_ASSIGN(world, with_ladder(*file, std::move(world), {ProgressCallback(), ""}));
+  return keeping_open(file, std::move(world));
 }
 
 Result<Publication> write_site(const WorldState& world, const fs::path& given, const PublishOptions& options) {
@@ -130,8 +140,11 @@ Result<Publication> write_site(const WorldState& world, const fs::path& given, c
       return fail(ErrorCode::already_exists, "{}: the file already exists", (given / name).string());
   }
 
-  Draft draft(is_new ? folder.parent_path() : folder);
-  fs::create_directories(draft.path());
+  const NewFolders parents(folder.parent_path());
+  StagingFolder::sweep(folder.parent_path());
+  Result<StagingFolder> staging = StagingFolder::create(is_new ? folder.parent_path() : folder);
+  if (!staging) return fail(ErrorCode::io, "{}: {}", given.string(), staging.error().message);
+  Draft draft(std::move(*staging));
   CAIRN_ASSIGN(const std::string name, draft.write_world(world, options.progress));
   std::string& page = viewer[kPage];
   page.replace(page.find(kPlainTitle), kPlainTitle.size(),
@@ -155,7 +168,8 @@ Result<Publication> publish(const Scene& scene, const std::filesystem::path& fol
   add_loss(lost, "objects", scene.object_count());
   if (options.strict && !lost.empty()) return refuse_losses(lost, folder);
   try {
-    CAIRN_ASSIGN(Publication done, published::write_site(from_tier(state, options.tier), folder, options));
+    CAIRN_ASSIGN(const WorldState shown, published::with_own_tiers(from_tier(state, options.tier)));
+    CAIRN_ASSIGN(Publication done, published::write_site(shown, folder, options));
     done.lost = std::move(lost);
     return done;
   } catch (const std::filesystem::filesystem_error& error) {

@@ -27,6 +27,7 @@ target_sources(cairn PRIVATE
   vfs.cpp
   world_file.cpp
   world_pool.cpp
+  world_sink.cpp
   # Shards.
   merge.cpp
   part.cpp

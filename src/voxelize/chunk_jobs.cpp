@@ -6,60 +6,13 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "store/streamed_ladder.hpp"
+#include "store/world_sink.hpp"
 
 namespace cairn::voxelizer {
 namespace {
 
 constexpr double kMaxSide = 1 << 16;
 constexpr double kMaxArea = 0x1p32;
-
-/// Takes finished chunks, a whole block at a time.
-class ChunkSink {
- public:
-  ChunkSink(WorldState state, const OpenOptions& options) : state_(std::move(state)), options_(options) {}
-
-  void add(Vec3i place, Chunk chunk) {
-    if (chunk.is_air()) return;
-    bytes_ += sizeof(PlacedChunk) + sizeof(Slot) + chunk.memory_bytes();
-    held_.push_back({place, std::move(chunk)});
-  }
-
-  /// `done` are all the blocks so far.
-  Result<void> spill_if_needed(std::span<const Vec3i> done) {
-    if (file_ == nullptr) {
-      if (bytes_ <= options_.max_memory / 4) return {};
-      // The world is often on its way into another file, which has a cache too.
-      const std::uint64_t cap = std::max(options_.max_memory / 2, kLeastMaxMemory);
-      CAIRN_ASSIGN(file_, NewWorld::create_temporary(state_.material_table, cap));
-    }
-    CAIRN_ASSIGN(const Index index, Index{}.with(std::exchange(held_, {})));
-    for (; spilled_ < done.size(); ++spilled_)
-      CAIRN_TRY(write_blocks(index, {done[spilled_], done[spilled_]}, file_->writer(), written_));
-    return {};
-  }
-
-  Result<WorldState> finish(const Stretch& stretch) {
-    if (file_ == nullptr) {
-      CAIRN_ASSIGN(state_.tiers[0], Index{}.with(std::move(held_)));
-      return std::move(state_);
-    }
-    CAIRN_ASSIGN(state_.tiers[0], file_->add_tier(tree_over(std::move(written_), file_->source(), 0), 0));
-    if (!options_.full_detail_only) {
-      CAIRN_ASSIGN(state_, with_ladder(*file_, std::move(state_), stretch));
-    }
-    return keeping_open(file_, std::move(state_));
-  }
-
- private:
-  WorldState state_;
-  const OpenOptions& options_;
-  std::vector<PlacedChunk> held_;
-  std::uint64_t bytes_ = 0;
-  std::shared_ptr<NewWorld> file_;
-  Blocks written_;
-  std::size_t spilled_ = 0;
-};
 
 }  // namespace
 
@@ -140,26 +93,23 @@ Result<WorldState> paint_world(WorldState state, std::span<const Vec3i> blocks,
   // A block that is full of different colours takes 8 MiB.
   constexpr std::uint64_t kCapForEachBlock = 32 << 20;
   CAIRN_TRY(Store::check_cap(options.max_memory));
-  state.lod_rule = options.lod_rule.value_or(LodRule::silhouette);
-  state.memory_cap = options.max_memory;
-  ChunkSink sink(std::move(state), options);
-  const Stretch stretch{options.progress, "voxelizing", 0, 0.75};
+  WorldSink sink(std::move(state), options);
   const std::size_t batch = std::clamp<std::uint64_t>(options.max_memory / kCapForEachBlock, 1, 64);
   for (std::size_t first = 0; first < blocks.size(); first += batch) {
     const std::size_t count = std::min(batch, blocks.size() - first);
     const auto place = [&](std::size_t i) {
       return blocks[first + i / kChildren] * 4 + child_position(static_cast<int>(i % kChildren));
     };
-    std::vector<Chunk> chunks(count * kChildren);
+    std::vector<PlacedChunk> chunks(count * kChildren);
     CAIRN_TRY(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
-      chunks[i] = paint(place(i));
+      chunks[i] = {place(i), paint(place(i))};
       return {};
     }));
-    for (std::size_t i = 0; i < chunks.size(); ++i) sink.add(place(i), std::move(chunks[i]));
-    CAIRN_TRY(sink.spill_if_needed(blocks.first(first + count)));
-    CAIRN_TRY(stretch.report(static_cast<double>(first + count), static_cast<double>(blocks.size())));
+    std::erase_if(chunks, [](const PlacedChunk& placed) { return placed.chunk.is_air(); });
+    CAIRN_TRY(sink.put(std::move(chunks)));
+    CAIRN_TRY(sink.report("voxelizing", static_cast<double>(first + count), static_cast<double>(blocks.size())));
   }
-  return sink.finish(stretch);
+  return sink.finish();
 }
 
 }  // namespace cairn::voxelizer

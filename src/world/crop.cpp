@@ -63,6 +63,7 @@ Result<Snapshot> Snapshot::cropped(const Box& region) const {
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     CAIRN_ASSIGN(state.tiers[tier], crop_tier(state_->tiers[tier], region.at_tier(tier), state.materials()));
   }
+  state.has_cropped_tiers |= state.tiers[0].voxel_count() != state_->tiers[0].voxel_count();
   return Internals::snapshot(std::move(state));
 }
 

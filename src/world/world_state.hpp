@@ -19,6 +19,9 @@ struct WorldState {
   /// What all work on this world should stay under, in bytes. A file's cache takes at most a third of it.
   std::uint64_t memory_cap = kDefaultMaxMemory;
 
+  /// Whether the coarser tiers were cropped, and so may have cells that stand for voxels outside the crop.
+  bool has_cropped_tiers = false;
+
   std::span<const Material> materials() const { return *material_table; }
 
   /// Fails with a message for users if there is no such tier.

@@ -121,8 +121,8 @@ TEST(Faces, ATableGivesTheRealGamesDigests) {
 TEST(Faces, TheBuiltInRulesGiveTheTestVectors) {
   CAIRN_NEED_CORPUS();
   const auto path = shared_file("blocks/face-vectors.tsv.gz");
-  Allowance allowance;
-  std::istringstream rows(std::string(as_text(must(gunzip(as_bytes(file_contents(path)), allowance)))));
+  std::istringstream rows(
+      std::string(as_text(must(gunzip(as_bytes(file_contents(path)), 1 << 30)).value_or(Buffer()))));
   std::istringstream answers(run_cairn(TempDir(), {"faces", "--pairs", path}).out);
   int right = 0;
   for (std::string row, answer; std::getline(rows, row);) {

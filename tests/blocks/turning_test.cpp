@@ -173,7 +173,7 @@ TEST(Turning, AStampTurnsItsBlocksAndCountsThoseThatCannotTurn) {
   must(save(Snapshot(), dir / "w.cairn"));
 
   EXPECT_EQ(run_line(dir, "edit w.cairn stamp --model house.schem --at 0,0,0 --turn 1 --json").json(),
-            nlohmann::json({{"changed", 3}, {"lost", nlohmann::json::object()}}));
+            nlohmann::json({{"changed", 3}}));
   EXPECT_THAT(made::blocks_at(dir, {"w.cairn"}, {{0, 0, 2}, {0, 0, 1}, {0, 0, 0}}),
               testing::ElementsAre(testing::StartsWith("oak_stairs[facing=north,"), "oak_log[axis=z]",
                                    testing::StartsWith("oak_door[facing=north,")));

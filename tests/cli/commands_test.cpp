@@ -57,7 +57,7 @@ TEST_F(Commands, JsonSurvivesANameThatIsNotUtf8) {
 
 TEST_F(Commands, ConvertCountsWhatAnArrayCannotHold) {
   EXPECT_EQ(run_cairn(dir, {"convert", "a.vox", "a.npy", "--json"}).json()["lost"],
-            nlohmann::json({{"emission", 1}, {"palette_indices", 2}}));
+            nlohmann::json({{"emission", 1}, {"palette_indices", 2}, {"position", 1}}));
   EXPECT_EQ(dir.read("a.npy").substr(128), octets({255, 255, 255, 128, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 204, 255}));
 }
 

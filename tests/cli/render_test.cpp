@@ -179,6 +179,16 @@ TEST_F(RenderProgram, APathWritesNumberedFramesThroughWhichLevelsHoldAndFade) {
   EXPECT_NEAR(smooth[3]["eye"][2].get<double>(), 46, 1);
 }
 
+TEST_F(RenderProgram, APathMayComeFromASpreadsheet) {
+  for (const char* text : {"eye_x,y0,z0,x1,y1,z1\n,,,,,\n\"0\",\"1.5\",\"9\",\"0\",\"0\",\"0\",\n", "0;1,5;9;0;0;0\n",
+                           "0\t1.5\t9\t0\t0\t0"}) {
+    folder.write("path.csv", text);
+    EXPECT_EQ(flat("arms.npy", {"--path", "path.csv"}).json()["eye"], nlohmann::json({0, 1.5, 9})) << text;
+  }
+  folder.write("path.csv", "#N/A,1,9,0,0,0\n0,1,9,0,0,0\n");
+  EXPECT_TRUE(flat("arms.npy", {"--path", "path.csv"}).refused("line 1: '#N/A' is not a number"));
+}
+
 TEST_F(RenderProgram, ShardsOfASequenceWriteItsFramesWithTheLevelsThatItHolds) {
   write_group("[0.3, 0.1]");
   // The level of the first frame holds for far longer than a shard's whole frames of lead-in, and then fades.

@@ -190,11 +190,17 @@ std::vector<Vec3i> plain_apply(VoxelModel& model, const Edit& edit) {
 }
 
 Difference plain_diff(const VoxelModel& before, const VoxelModel& after) {
+  const auto appearance = [](const VoxelModel& model, Vec3i cell) {
+    const Voxel voxel = model.at(cell);
+    const Material material = voxel.is_material() ? model.materials[voxel.material_id()] : Material{};
+    return std::tuple(shown_color(model, cell), voxel.opacity(model.materials), material.emission, material.roughness,
+                      material.metalness);
+  };
   Difference found;
   for (const auto& [cell, voxel] : before.voxels) {
     if (after.at(cell).is_air()) {
       ++found.removed;
-    } else if (shown_color(before, cell) != shown_color(after, cell)) {
+    } else if (appearance(before, cell) != appearance(after, cell)) {
       ++found.changed;
     }
   }

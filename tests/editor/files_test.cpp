@@ -122,16 +122,14 @@ TEST_F(EditorFiles, AnExportAsksBeforeItReplacesAFileAndSaysWhatWasLost) {
   EXPECT_THAT(notices(), HasSubstr("meadow.txt"));
 }
 
-TEST_F(EditorFiles, AnExportAsksBeforeItReplacesAFileBesideTheNamedOne) {
+TEST_F(EditorFiles, AnExportKeepsAFileBesideTheNamedOne) {
   open("meadow.cairn");
   const Path old = folder.write("house.mtl", "mine");
   type("Ctrl+E");
   choose(folder / "house.obj");
-  EXPECT_THAT(editor().files.question.value_or(Question{}).text, HasSubstr("house.mtl"));
-  EXPECT_EQ(file_contents(old), "mine");
-  editor().files.answer(0);
   settle();
-  EXPECT_THAT(file_contents(old), HasSubstr("newmtl"));
+  EXPECT_EQ(file_contents(old), "mine");
+  EXPECT_THAT(folder.read("house_2.mtl"), HasSubstr("newmtl"));
 }
 
 TEST_F(EditorFiles, EditsThatFailWhileAnotherWorldIsMadeAreAskedAboutOnce) {

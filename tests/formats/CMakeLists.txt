@@ -1,8 +1,10 @@
 target_link_libraries(cairn_tests PRIVATE PkgConfig::deflate)
 target_sources(cairn_tests PRIVATE
+  arrays_test.cpp
   bad_input_test.cpp
   corpus_test.cpp
   files.cpp
+  large_input_test.cpp
   limits_test.cpp
   npy_test.cpp
   slab_test.cpp

@@ -83,7 +83,7 @@ TEST(BadInput, OtherFilesAreRefusedByName) {
       {R"({"asset": {"version": "1.1"}, "geometricError": 8})", "3D Tiles"},
       {raw(29, 1, 2) + std::string(58 + 768, '\xff'), "SLAB6 VOX"},
       {"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
-      {"PK\3\4" + rest, "zip archive"},
+      {"PK\3\4" + rest, "zip is damaged or cut short"},
       {gzipped("\x89PNG\r\n" + rest), "PNG image"},
       {"name = 'harbor'\r\n", "text file"},
       {"<!DOCTYPE html>", "web page"},
@@ -99,24 +99,26 @@ TEST(BadInput, OtherFilesAreRefusedByName) {
 TEST(Gzip, MembersPaddingAndAFewLayersAreRead) {
   const std::string vox = small_files()["vox"];
   for (const std::string& file : {gzipped(vox.substr(0, 50)) + gzipped(vox.substr(50)),
-                                  gzipped(vox) + std::string(512, 0), gzipped(gzipped(vox))}) {
+                                  gzipped(vox) + std::string(512, 0), gzipped(vox) + "junk", gzipped(gzipped(vox))}) {
     EXPECT_EQ(indices_in(file), indices_in(vox));
   }
-  EXPECT_THAT(error_of(world_from(gzipped(vox) + "junk")), testing::HasSubstr("not gzip"));
   EXPECT_THAT(error_of(world_from(gzipped(gzipped(gzipped(gzipped(gzipped(vox))))))), testing::HasSubstr("limit of 4"));
 }
 
-TEST(Gzip, InflatingStopsAtTheLimit) {
-  const std::string members = repeated(gzipped(std::string(1 << 20, 0)), 3);
-  Allowance allowance;
-  must(allowance.hold(allowance.room() - (5 << 20)));
-  EXPECT_EQ(must(gunzip(as_bytes(members), allowance)).size(), 3 << 20);
-  EXPECT_THAT(error_of(gunzip(as_bytes(members), allowance)), testing::HasSubstr("limit of 2 MiB"));
-
-  const TempDir dir;
-  dir.write("bomb.gz", patched(members, members.size() - 4, raw(0x7FFFFFFF)));
-  EXPECT_TRUE(
-      run_cairn(dir, {"info", "bomb.gz", "--threads=1"}, {.memory_bytes = 64 << 20}).refused("limit of 768 MiB"));
+TEST(Gzip, WhatIsTooLargeToInflateAtOnceComesInPieces) {
+  const std::string members = repeated(gzipped(repeated("piece", 300'000)), 3) + "junk";
+  const auto in_pieces = [](const std::string& file) {
+    std::string content;
+    const auto done = gunzip_in_pieces(FileContent::borrow(as_bytes(file)), [&](Bytes piece) {
+      content += as_text(piece);
+      return Result<void>();
+    });
+    return done ? content : error_of(done);
+  };
+  EXPECT_FALSE(must(gunzip(as_bytes(members), 4 << 20)));
+  EXPECT_TRUE(as_text(must(gunzip(as_bytes(members), 5 << 20)).value_or(Buffer())) == repeated("piece", 900'000));
+  EXPECT_TRUE(in_pieces(members) == repeated("piece", 900'000));
+  EXPECT_THAT(in_pieces(members.substr(0, members.size() - 6)), testing::HasSubstr("cut short"));
 }
 
 }  // namespace

@@ -181,34 +181,46 @@ TEST(Limits, APackPastOneIsRefused) {
   EXPECT_THAT(error(), HasSubstr("limit of 256 parts"));
 }
 
-TEST(Allowance, GrowsWithTheInputAndTheMemoryCapAndStaysSpent) {
-  constexpr std::uint64_t kMebibyte = 1 << 20;
-  Allowance small(kLeastMaxMemory);
-  small.earn(kMebibyte);
-  EXPECT_EQ(small.room(), 768 * kMebibyte);
-  small.earn(7 * kMebibyte);
-  EXPECT_EQ(small.room(), 1024 * kMebibyte);
-  EXPECT_EQ(Allowance(4096 * kMebibyte).room(), 3072 * kMebibyte);
-  EXPECT_THAT(error_of(small.work(~std::uint64_t{0}, 2)), HasSubstr("raise --max-memory"));
-  EXPECT_FALSE(small.hold(0));
+TEST(Limits, AGraphOrACountThatExplodesIsRefusedInLittleMemory) {
+  using namespace made;
+  IndexedCells cube;
+  for_each_cell({Vec3i(0), Vec3i(31)}, [&](Vec3i cell) { cube[cell] = 1; });
+  const Tag many_tags{9, '\x0a' + big_endian_word(1 << 25) + std::string(1 << 25, 0)};
+  const std::vector<Excess> files{
+      {doubling_vox(vox_model(Vec3i(32), cube), 40, 0), "limit"},
+      {doubling_vox(vox_model(Vec3i(32), cube), 19, 0), "limit of 8,589,934,592"},
+      {doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), 19, 2048), "so scattered"},
+      {gzipped(npy_file(npy_dict("134217729, 1, 1", "|b1"), "")) + repeated(gzipped(std::string(1 << 20, 1)), 128) +
+           gzipped("\1"),
+       "limit of 4194304 chunks"},
+      {gzipped(nbt_file({{"blocks", many_tags}})), "limit of 33554432 tags"},
+      {gzipped("{\"_\":" + std::string((1 << 24) + 1, '[')), "limit of 16777216 values"},
+      {heaped_gltf(1 << 17), "more work than the limit"},
+  };
+  const TempDir dir;
+  for (const auto& [file, words] : files) {
+    dir.write("a", file);
+    EXPECT_TRUE(run_line(dir, "info a --threads 1 --max-memory 64M", {.memory_bytes = 512 << 20}).refused(words))
+        << words;
+  }
 }
 
-TEST(Allowance, EachReaderPaysForWhatASmallFileMakesOfItself) {
-  // With nearly all of it spent, files of a few kilobytes stand for those of a few megabytes.
+TEST(Allowance, IsRaisedOnlyByAHighMemoryCapAndStaysSpent) {
+  Allowance usual(kLeastMaxMemory);
+  EXPECT_EQ(usual.room(), Allowance::kMostBytes);
+  EXPECT_EQ(Allowance(2 * Allowance::kMostBytes).room(), 2 * Allowance::kMostBytes);
+  EXPECT_THAT(error_of(usual.hold(~std::uint64_t{0}, 2)), HasSubstr("a higher --max-memory"));
+  EXPECT_FALSE(usual.work(0));
+}
+
+TEST(Allowance, EachReaderPaysForWhatItCannotStream) {
+  // With nearly all of it spent, small files stand for huge ones.
   const auto error = [](const std::string& file) {
     constexpr std::uint64_t kLeft = 4 << 20;
-    Allowance allowance;
-    allowance.spend(allowance.room() - kLeft);
+    Allowance allowance(0, kLeft);
     must(allowance.hold(allowance.room() - kLeft));
     const OpenOptions options{.voxelize = {.resolution = 32}};
     return error_of(read_any_format(as_bytes(file), {{}, options, allowance}));
-  };
-  IndexedCells cube;
-  for_each_cell({Vec3i(0), Vec3i(7)}, [&](Vec3i cell) { cube[cell] = 1; });
-  const auto heap = [&](int levels) { return doubling_vox(vox_model(Vec3i(8), cube), levels, 0); };
-  const auto specks = [](int levels) { return doubling_vox(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}}), levels, 4096); };
-  const auto needle = [](int length) {
-    return npy_file(npy_dict(fmt::format("{}, 1, 1, 4", length)), repeated("abc\xff", length));
   };
   const auto pins = [](int count) {
     const std::string top_and_bottom = octets({1, 1, 1, 0, 0, 0, 16, 0, 1, 1, 1, 0, 255, 7, 32, 0});
@@ -223,11 +235,8 @@ TEST(Allowance, EachReaderPaysForWhatASmallFileMakesOfItself) {
     return map.file();
   };
   const std::vector<std::array<std::string, 2>> pairs{
-      {heap(3), heap(14)},
-      {specks(3), specks(9)},
-      {needle(64), needle(1 << 15)},
       {pins(1), pins(20)},
-      {litematic_of(1, 64, 1, 64), litematic_of(1, 1 << 15, 1, 1)},
+      {litematic_of(1, 64, 1, 64), litematic_of(1, 1 << 16, 1, 1)},
       {heaped_gltf(2), heaped_gltf(1000)},
       {values(100), values(50'000)},
       {fans(8), fans(4096)},
@@ -235,7 +244,7 @@ TEST(Allowance, EachReaderPaysForWhatASmallFileMakesOfItself) {
   };
   for (int row = 0; const auto& [modest, greedy] : pairs) {
     EXPECT_EQ(error(modest), "(no error)") << row;
-    EXPECT_THAT(error(greedy), HasSubstr("for an input of its size")) << row;
+    EXPECT_THAT(error(greedy), HasSubstr("than the limit")) << row;
     ++row;
   }
 }
@@ -244,8 +253,7 @@ TEST(Allowance, ChunksOfASaveThatShareOneBombPayForItEachTime) {
   const std::string bomb = made::region({{0, '\2' + made::deflated(std::string(1 << 20, 0), false)}});
   const TempDir dir;
   dir.write("r.0.0.mca", patched(bomb, 0, repeated(bomb.substr(0, 4), 1024)));
-  Allowance allowance;
-  allowance.spend(allowance.room() - (4 << 20));
+  Allowance allowance(0, 0);
   EXPECT_THAT(error_of(minecraft::SavePlan::of({minecraft::RegionFile(dir / "r.0.0.mca")}, allowance)),
               HasSubstr("more work than the limit"));
 }
@@ -261,8 +269,8 @@ TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
       {sound, "(no error)"},
       {patched(sound, 33, big_endian_word(1500 << 20)), "wrong length"},
       {png_file(1, 1, std::string(1 << 16, 0)), "more than its size needs"},
-      {png_file(16000, 16000, ""), "more memory than the limit"},
-      {jpeg + repeated("\xff\xda", 1000), "more work than the limit"},
+      {png_file(16000, 16000, ""), "data is damaged"},
+      {jpeg + repeated("\xff\xda", 10'000), "more work than the limit"},
       {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 9 +X 9\n" + octets({2, 2, 0, 9}), "cut short"},
       {"P6 2 2 65535\n" + std::string(24, 0), "16 bits"},
       {"RIFF....WEBP", "not a PNG"},

@@ -37,17 +37,6 @@ TEST(Npy, EveryVersionAndOrderPutsAVoxelInTheSamePlace) {
   }
 }
 
-TEST(Npy, OtherArraysAreRefusedWithWhatIsWanted) {
-  const auto error = [](const char* shape, const char* type) {
-    return error_of(world_from(npy_file(npy_dict(shape, type), "abcd")));
-  };
-  EXPECT_THAT(error("1, 1, 1, 4", "<f4"),
-              testing::HasSubstr("holds float32; Cairn reads uint8 arrays of shape (X, Y, Z, 4)"));
-  EXPECT_THAT(error("1, 1, 1, 4", "|b1"), testing::HasSubstr("holds bool"));
-  EXPECT_THAT(error("1, 1, 4", "|u1"), testing::HasSubstr("shape is (1, 1, 4)"));
-  EXPECT_THAT(error("", "|u1"), testing::HasSubstr("shape is ()"));
-}
-
 TEST(Npy, ThousandsOfColoursComeBackByteForByteAtAnyThreadCount) {
   const std::string rgba = random_rgba(35 * 3 * 40);
   const TempDir dir;

@@ -401,14 +401,14 @@ TEST_F(Export, WhatIsPastTheLimitOfGltfIsRefusedBeforeAnythingIsWritten) {
 
 TEST_F(Export, RefusalsAndCancellingLeaveNothingAndReplaceNothing) {
   const Snapshot world = Internals::snapshot(keep(export_clutter(6)));
-  dir.write("a.png", "mine");
+  dir.write("a.mtl", "mine");
   dir.write("a.bin", "mine");
   const auto before = dir.names();
   const auto refused = [&](std::vector<std::string> words, const char* message) {
     words.insert(words.begin(), {"convert", "w.cairn"});
     return run_cairn(dir, words).refused(message);
   };
-  EXPECT_TRUE(refused({"a.obj"}, "a.png: the file already exists; use --force"));
+  EXPECT_TRUE(refused({"a.obj"}, "a.mtl: the file already exists, and is not part of a.obj; use --force"));
   EXPECT_TRUE(refused({"a.gltf"}, "a.bin: the file already exists"));
   EXPECT_TRUE(refused({"b.glb", "--strict"}, "invisible_voxels"));
   EXPECT_TRUE(refused({"b.glb", "--lods", "9"}, "--lods must be from 1 to 4"));
@@ -420,7 +420,7 @@ TEST_F(Export, RefusalsAndCancellingLeaveNothingAndReplaceNothing) {
               ErrorCode::cancelled);
   }
   EXPECT_EQ(dir.names(), before);
-  EXPECT_EQ(dir.read("a.png"), "mine");
+  EXPECT_EQ(dir.read("a.mtl"), "mine");
 }
 
 TEST_F(Export, AnEmptyWorldIsAValidFile) {

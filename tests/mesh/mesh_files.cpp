@@ -164,6 +164,7 @@ FileTriangles read_obj(const std::filesystem::path& path) {
     std::istringstream words(line);
     std::string kind;
     words >> kind;
+    if (kind == "#") continue;
     if (kind == "v" || kind == "vt" || kind == "vn") {
       lists[kind].emplace_back(std::istream_iterator<double>(words), std::istream_iterator<double>());
       continue;

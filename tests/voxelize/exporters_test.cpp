@@ -275,7 +275,9 @@ TEST_F(Exported, AnObjHasItsTintsInItsTextures) {
   must(world.apply(Add{Box{{0, 0, 0}, {0, 0, 0}}, leaves}));
   must(save(world.snapshot(), dir / "l.obj", {.mesh = {.models = pack.opened()}}));
   EXPECT_THAT(dir.read("l.mtl"), testing::HasSubstr("Kd 1 1 1\n"));
-  EXPECT_THAT(decode_png(dir.read("l.png")).pixels, testing::ElementsAre(Pixel{60, 160, 20}));
+  const std::string library = dir.read("l.mtl");
+  const std::string texture = library.substr(library.find("map_Kd ") + 7, std::size("l_0123456789abcdef.png") - 1);
+  EXPECT_THAT(decode_png(dir.read(texture)).pixels, testing::ElementsAre(Pixel{60, 160, 20}));
 }
 
 TEST_F(Exported, AMeshCountsTheCameraAndTheScaleThatItDrops) {

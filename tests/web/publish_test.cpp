@@ -24,7 +24,7 @@ class Publish : public StoredFile {
     prefix.write(viewer / "viewer.js", "// The viewer.");
   }
 
-  Outcome cairn(std::vector<std::string> arguments, ProgramLimits limits = {}) const {
+  Outcome cairn(std::vector<std::string> arguments, const ProgramLimits& limits = {}) const {
     arguments.insert(arguments.begin(), "publish");
     return run_program(prefix / "bin/cairn", folder, arguments, limits);
   }
@@ -106,6 +106,30 @@ TEST_F(Publish, AFailureLeavesNoPageOrTheOldOne) {
   tamper("UPDATE records SET data = x'00' WHERE key % 16 = 0");
   EXPECT_TRUE(cairn({"w.cairn", "site", "--force"}).refused("checksum"));
   EXPECT_TRUE(files_in("site") == before);
+}
+
+TEST_F(Publish, NothingOutsideARegionStaysInTheFolder) {
+  // The region's voxels are the same in both worlds, but not those in the same coarse cells.
+  must(save(must(open(path)).snapshot(), folder / "other.cairn"));
+  must(must(open(folder / "other.cairn")).apply(Add{Box{{3, -8, -20}, {20, 50, 19}}, Color{255, 0, 255}}));
+  const std::string region = "--region=-8,-8,-20,2,50,19";
+  ASSERT_EQ(cairn({"other.cairn", "clean", "--title=a", region}).status, 0);
+
+  ASSERT_EQ(cairn({"w.cairn", "site"}).status, 0);
+  EXPECT_GT(cairn({"w.cairn", "site", "--force"}, {.file_bytes = 1000}).status, 128);
+  fs::create_directory(folder / "site/world-0123456789abcdef");
+  folder.write("site/world-0123456789abcdef/0.bin", "A killed run moved this in.");
+  ASSERT_EQ(cairn({"w.cairn", "site", "--title=a", "--force", region}).status, 0);
+  EXPECT_TRUE(files_in("site") == files_in("clean"));
+}
+
+TEST_F(Publish, CountsAScenesObjectsAsLost) {
+  folder.write("scene.json", R"({"world": "w.cairn", "objects": [{"model": "w.cairn"}]})");
+  EXPECT_TRUE(cairn({"scene.json", "site", "--strict"}).refused("objects: 1"));
+  EXPECT_FALSE(fs::exists(folder / "site"));
+  const Outcome published = cairn({"scene.json", "site", "--json"});
+  EXPECT_EQ(published.json()["lost"], nlohmann::json({{"objects", 1}}));
+  EXPECT_THAT(published.err, HasSubstr("could not hold objects: 1"));
 }
 
 TEST_F(Publish, WithoutTheViewerItNamesTheScriptThatMakesIt) {

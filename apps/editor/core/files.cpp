@@ -202,7 +202,7 @@ void Files::write_to(const Path& path, const std::function<void(bool replace)>& 
 
 void Files::ask_to_replace(const std::string& text, const std::function<void()>& replace) {
   question = {"Replace the file?",
-              text + ".\nAny pictures, materials or tiles that are written with it replace theirs too.",
+              text + ".\nIts own pictures, materials or tiles are replaced with it.",
               {{"Replace it", [=, this] { when_settled(replace); }}, {"Keep it"}}};
 }
 
@@ -235,16 +235,24 @@ void Files::export_to(const Path& path, bool selection_only, bool replace) {
   const SaveOptions options{.region = selection_only ? editor_.status().selection : std::nullopt,
                             .overwrite = replace,
                             .progress = meter.callback()};
+  // A recovery world stands for its original, so what was left out of that is lost in the export too.
+  const Status& status = editor_.status();
+  const bool is_recovery = status.world.source().format == "cairn" && status.world_file != status.world_path;
+  const Losses unread = is_recovery ? status.world.source().skipped : Losses{};
   SaveOptions meshing = options;
   if (output_format(path).value_or(OutputFormat{}).is_mesh) meshing.mesh.models = editor_.viewport.blocks;
   run(
       "Exporting " + path.filename().string(), [=] { return save(*scene, path, meshing); },
-      [this, path](const Result<Losses>& lost) {
+      [this, path, unread](Result<Losses> lost) {
+        for (const auto& [kind, count] : unread) (*lost)[kind] += count;
         editor_.notices.remark("Exported " + path.string() +
                                (lost->empty() ? "" : ". Lost: " + cli::counts_text(*lost)));
       },
       [=, this](const std::string& text) {
-        ask_to_replace(text, [=, this] { export_to(path, selection_only, true); });
+        // A file in the way that is no part of the export is kept, so only the named one needs the question.
+        const auto again = [=, this] { export_to(path, selection_only, true); };
+        std::error_code ignored;
+        exists(path, ignored) ? ask_to_replace(text, again) : when_settled(again);
       });
 }
 

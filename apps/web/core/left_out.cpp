@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/file_tree.hpp"
+#include "formats/gzip.hpp"
 #include "formats/models/readers.hpp"
 #include "store/database.hpp"
 
@@ -10,6 +11,10 @@ namespace {
 
 tl::unexpected<Error> no_database() {
   return fail(ErrorCode::unsupported, "the browser does not open .cairn files; use 'cairn publish' on this one");
+}
+
+tl::unexpected<Error> too_large_for_the_browser() {
+  return fail(ErrorCode::too_large, "it does not fit in the browser's memory; use 'cairn publish' on it");
 }
 
 tl::unexpected<Error> no_zip() {
@@ -30,11 +35,13 @@ Result<std::shared_ptr<const FileTree>> FileTree::open_zip(Bytes /*bytes*/, cons
   return no_zip();
 }
 
+Result<void> gunzip_in_pieces(const FileContent& /*file*/, const std::function<Result<void>(Bytes)>& /*take*/) {
+  return too_large_for_the_browser();
+}
+
 Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& /*path*/) { return no_database(); }
 Result<std::unique_ptr<Database>> Database::open_copy(Bytes /*bytes*/) { return no_database(); }
-Result<std::unique_ptr<Database>> Database::create(const Descriptor& /*file*/) {
-  return fail(ErrorCode::too_large, "it does not fit in the browser's memory; use 'cairn publish' on it");
-}
+Result<std::unique_ptr<Database>> Database::create(const Descriptor& /*file*/) { return too_large_for_the_browser(); }
 
 // No connection is ever made, so these only satisfy the linker.
 // NOLINTBEGIN(readability-convert-member-functions-to-static, readability-named-parameter)

@@ -58,12 +58,15 @@ Buffer meshopt_encoded(Bytes bytes, std::size_t stride, bool indices) {
 
 class GltfFile::Writer {
  public:
-  Writer(std::filesystem::path path, Container container, bool compress, OutputFile file, OutputFile data)
+  /// `sidecars` is null for a .glb file. Otherwise `data` is among them, as `data_name`.
+  Writer(std::filesystem::path path, bool compress, OutputFile file, OutputFile data,
+         std::unique_ptr<Sidecars> sidecars, std::string data_name)
       : path_(std::move(path)),
-        container_(container),
         compress_(compress),
         file_(std::move(file)),
-        data_(std::move(data)) {}
+        data_(std::move(data)),
+        sidecars_(std::move(sidecars)),
+        data_name_(std::move(data_name)) {}
 
   Result<Part> add_piece(const Piece& piece) {
     std::optional<std::size_t> atlas;
@@ -99,22 +102,19 @@ class GltfFile::Writer {
     json_["asset"] = {{"version", "2.0"}, {"generator", "Cairn"}};
     json_["scene"] = 0;
     if (size_ != 0) add("buffers", {{"byteLength", size_}});
-    if (size_ != 0 && container_ == Container::gltf)
-      json_["buffers"][0]["uri"] = uri_for(path_.stem().string() + ".bin");
     if (unpacked_size_ != 0) {
       extension(json_["buffers"][add("buffers", {{"byteLength", unpacked_size_}})], kMeshopt)["fallback"] = true;
       json_["extensionsRequired"].push_back(kMeshopt);
     }
     if (!extensions_.empty()) json_["extensionsUsed"] = extensions_;
     // Names come from users' files, and may not be UTF-8.
-    std::string text = json_.dump(-1, ' ', false, GltfJson::error_handler_t::replace);
-    if (container_ == Container::glb) {
-      CAIRN_TRY(write_glb(std::move(text)));
-    } else {
-      CAIRN_TRY(file_.write(text + '\n'));
-      if (size_ != 0) CAIRN_TRY(data_.commit());
-    }
-    return file_.commit();
+    const auto text = [&] { return json_.dump(-1, ' ', false, GltfJson::error_handler_t::replace); };
+    if (sidecars_ == nullptr) return write_glb(text()).and_then([&] { return file_.commit(); });
+    if (size_ != 0) CAIRN_TRY(data_.commit());
+    return sidecars_->commit(file_, [&](const std::string& prefix) {
+      if (size_ != 0) json_["buffers"][0]["uri"] = uri_for(prefix + data_name_);
+      return text() + '\n';
+    });
   }
 
  private:
@@ -260,10 +260,11 @@ class GltfFile::Writer {
   }
 
   std::filesystem::path path_;
-  Container container_;
   bool compress_;
   OutputFile file_;
   OutputFile data_;  // In a .glb file the JSON comes first, so the data waits here, and this never gets a name.
+  std::unique_ptr<Sidecars> sidecars_;
+  std::string data_name_;
   std::uint64_t size_ = 0;
   std::uint64_t unpacked_size_ = 0;
   GltfJson json_;
@@ -293,10 +294,17 @@ Extent extent_of(const Piece& piece) {
 Result<GltfFile> GltfFile::create(const std::filesystem::path& path, Container container, IfExists if_exists,
                                   bool compress) {
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists));
-  const std::filesystem::path beside = std::filesystem::path(path).replace_extension(".bin");
-  CAIRN_ASSIGN(OutputFile data,
-               OutputFile::create(beside, container == Container::gltf ? if_exists : IfExists::replace));
-  return GltfFile(std::make_unique<Writer>(path, container, compress, std::move(file), std::move(data)));
+  std::unique_ptr<Sidecars> sidecars;
+  std::string data_name;
+  std::filesystem::path data_path = path.string() + ".data";
+  if (container == Container::gltf) {
+    CAIRN_ASSIGN(sidecars, Sidecars::create(path, if_exists));
+    CAIRN_ASSIGN(data_name, sidecars->claim_stem(path.stem().string(), ".bin"));
+    CAIRN_ASSIGN(data_path, sidecars->add(data_name += ".bin"));
+  }
+  CAIRN_ASSIGN(OutputFile data, OutputFile::create(data_path));
+  return GltfFile(
+      std::make_unique<Writer>(path, compress, std::move(file), std::move(data), std::move(sidecars), data_name));
 }
 
 GltfFile::GltfFile(std::unique_ptr<Writer> writer) : writer_(std::move(writer)) {}

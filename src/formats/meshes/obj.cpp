@@ -1,11 +1,15 @@
 // Wavefront OBJ, with its material file and its textures.
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
+#include <xxhash.h>
 
 #include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/srgb.hpp"
+#include "base/text.hpp"
 #include "formats/formats.hpp"
 #include "formats/images.hpp"
 #include "formats/meshes/plan.hpp"
@@ -48,9 +52,9 @@ class ObjList {
 
 class ObjWriter {
  public:
-  ObjWriter(OutputFile& file, Sidecars& sidecars, const std::filesystem::path& path)
-      : file_(file), sidecars_(sidecars), stem_(obj_word(path.stem().string())) {
-    print("mtllib {}.mtl\n", stem_);
+  ObjWriter(OutputFile& file, Sidecars& sidecars, std::string stem)
+      : file_(file), sidecars_(sidecars), stem_(std::move(stem)) {
+    print("{}", header(""));
   }
 
   /// Writes the piece once for each of `exhibits`.
@@ -71,13 +75,36 @@ class ObjWriter {
     return {};
   }
 
-  Result<void> commit() {
+  Result<void> commit(const std::filesystem::path& path) {
     CAIRN_TRY(flush());
     CAIRN_TRY(sidecars_.write(stem_ + ".mtl", as_bytes(library_)));
-    return sidecars_.commit(file_);
+    bool is_in_place = false;
+    CAIRN_TRY(sidecars_.commit([&](const std::string& prefix) -> Result<void> {
+      if (std::exchange(is_in_place, true))
+        return rewrite_header(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), prefix, path);
+      if (prefix.empty()) return file_.commit();
+      return rewrite_header(file_.descriptor(), prefix, path).and_then([&] { return file_.commit(); });
+    }));
+    sidecars_.remove_stale(
+        {}, [&](std::string_view name) { return has_hex_digits_between(name, stem_ + '_', 16, ".png"); });
+    return {};
   }
 
  private:
+  /// Its length is the same for any prefix, so that it can be rewritten in place: the file may be gigabytes long.
+  std::string header(const std::string& prefix) const {
+    constexpr std::string_view kComment = "# The surface of a voxel world, written by Cairn";
+    static_assert(kComment.size() > Sidecars::kLongestPrefix);
+    return fmt::format("mtllib {}{}.mtl\n{}\n", prefix, stem_, kComment.substr(0, kComment.size() - prefix.size()));
+  }
+
+  Result<void> rewrite_header(const Descriptor& file, const std::string& prefix,
+                              const std::filesystem::path& path) const {
+    const std::string text = header(prefix);
+    if (::pwrite(file.get(), text.data(), text.size(), 0) == std::ssize(text) && ::fsync(file.get()) == 0) return {};
+    return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), std::generic_category().message(errno));
+  }
+
   template <typename... Args>
   void print(fmt::format_string<Args...> format, Args&&... args) {
     fmt::format_to(fmt::appender(text_), format, std::forward<Args>(args)...);
@@ -89,8 +116,9 @@ class ObjWriter {
     return {};
   }
 
+  /// It is named after its content, so it never takes the name of another picture, such as a render of the model.
   Result<std::string> add_picture(Bytes png) {
-    std::string name = ++pictures_ == 1 ? stem_ + ".png" : fmt::format("{}_{}.png", stem_, pictures_);
+    std::string name = fmt::format("{}_{:016x}.png", stem_, XXH3_64bits(png.data(), png.size()));
     CAIRN_TRY(sidecars_.write(name, png));
     return name;
   }
@@ -169,7 +197,6 @@ class ObjWriter {
   fmt::memory_buffer text_;
   std::string library_ = fmt::format("# {}\n\n", obj::kCairnComment);
   ObjList positions_, uvs_, normals_;
-  int pictures_ = 0;
   std::map<std::tuple<const Image*, int, int, int>, std::string> textures_;  // By texture and tint.
   std::map<std::pair<Finish, std::string>, std::size_t> materials_;
 };
@@ -186,12 +213,13 @@ Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& pa
   for (const Exhibit& exhibit : plan->exhibits()) copies[exhibit.levels.front().subject].push_back(&exhibit);
   const std::vector<Subject> subjects = ExportPlan::subjects_of(plan->exhibits());
   CAIRN_ASSIGN(Meter meter, plan->meter_for(subjects));
-  ObjWriter writer(file, *sidecars, path);
+  CAIRN_ASSIGN(const std::string stem, sidecars->claim_stem(obj_word(path.stem().string()), ".mtl"));
+  ObjWriter writer(file, *sidecars, stem);
   for (const Subject subject : subjects) {
     CAIRN_ASSIGN(const Surface* surface, plan->surface(subject));
     CAIRN_TRY(surface->stream(meter, [&](const Piece& piece) { return writer.add_piece(piece, copies[subject]); }));
   }
-  CAIRN_TRY(writer.commit());
+  CAIRN_TRY(writer.commit(path));
   return plan->losses();
 }
 

@@ -1,45 +1,58 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <set>
 
-#include "base/file.hpp"
+#include "base/staging_folder.hpp"
 
 namespace cairn {
 
 /// A file's name as part of a URI.
 std::string uri_for(std::string_view name);
 
-/// The files that a named one refers to. They wait in a folder beside it, NAME.partial, until all are written, so that
-/// a failure leaves an older export as it was. That folder goes with this object, or with the next export after a
-/// crash.
+/// The files that a main file refers to, such as the materials and textures of an OBJ model. They wait in a staging
+/// folder until all are written. Whenever the program stops, the main file is the old one with the old files, or the
+/// new one with the new.
 class Sidecars {
  public:
-  static Result<std::unique_ptr<Sidecars>> create(const std::filesystem::path& named, IfExists if_exists);
-  Sidecars(const Sidecars&) = delete;
-  Sidecars& operator=(const Sidecars&) = delete;
-  ~Sidecars();
+  /// The most characters of the folder that `commit` may put before each name.
+  static constexpr std::size_t kLongestPrefix = 31;
 
-  /// Where a file waits. `name` is from the named file's folder.
-  std::filesystem::path waiting(const std::filesystem::path& name) const { return staging_ / name.filename(); }
+  static Result<std::unique_ptr<Sidecars>> create(const std::filesystem::path& main, IfExists if_exists);
 
-  /// Takes on the file at `waiting(name)`. Fails if it would replace one and may not. For any number of threads.
-  Result<void> add(const std::filesystem::path& name);
+  /// Chooses the stem for a file or a folder: `stem` itself, or with _2, _3 and so on if `stem` + `suffix` is there and
+  /// belongs to something else than the old main file. If nothing may be replaced, that is an error instead.
+  Result<std::string> claim_stem(const std::string& stem, std::string_view suffix) const;
+
+  /// Takes on a file, whose `name` is from the main file's folder. Returns where to write it, if at all. For any
+  /// thread.
+  Result<std::filesystem::path> add(const std::filesystem::path& name);
   Result<void> write(const std::filesystem::path& name, Bytes bytes);
 
-  bool has(const std::filesystem::path& name) const { return names_.contains(name); }
+  /// Moves them all into place. `put_main(prefix)` must replace the main file at one stroke by a new one that has
+  /// `prefix` before each of their names. Its last call has none.
+  Result<void> commit(const std::function<Result<void>(const std::string& prefix)>& put_main);
 
-  /// Moves them all into place, and then commits `named`.
-  Result<void> commit(OutputFile& named);
+  /// The same, for a main file whose text is cheap to make twice.
+  Result<void> commit(OutputFile& main, const std::function<std::string(const std::string& prefix)>& text);
+
+  /// Removes the files of `folder` whose names pass `is_ours`, and that are not among these.
+  void remove_stale(const std::filesystem::path& folder, const std::function<bool(std::string_view)>& is_ours) const;
 
  private:
-  Sidecars() = default;
+  Sidecars(std::filesystem::path main, IfExists if_exists, StagingFolder staging);
 
+  /// Gives each file of `from` its final name too.
+  Result<void> link_into_place(const std::filesystem::path& from);
+
+  std::filesystem::path main_;
   std::filesystem::path folder_;
-  std::filesystem::path staging_;
-  IfExists if_exists_ = IfExists::refuse;
+  IfExists if_exists_;
+  StagingFolder staging_;
   std::mutex mutex_;
   std::set<std::filesystem::path> names_;
+  std::set<std::filesystem::path> placed_;  // Those of `names_` that were written, and are in place.
 };
 
 }  // namespace cairn

@@ -91,7 +91,7 @@ class TilesetWriter {
     if (!extent) return {};
     CAIRN_TRY(file.commit());
     tops.push_back(make_branch(extent, name, 0, "REPLACE", {}));
-    return sidecars_.add(name);
+    return {};
   }
 
   /// A cell is solid only if one of the finest cells within it is, so no part of it is farther from one than this.
@@ -117,8 +117,8 @@ class TilesetWriter {
   }
 
   Result<GltfFile> create_tile(const std::string& name) const {
-    return GltfFile::create(sidecars_.waiting(name), GltfFile::Container::glb, IfExists::replace,
-                            plan_.options().mesh.compress);
+    CAIRN_ASSIGN(const std::filesystem::path waiting, sidecars_.add(name));
+    return GltfFile::create(waiting, GltfFile::Container::glb, IfExists::replace, plan_.options().mesh.compress);
   }
 
   /// Returns the box around it, or nothing, with no file, if it has no faces.
@@ -136,7 +136,6 @@ class TilesetWriter {
     }));
     if (!extent) return extent;
     file.add_node({}, std::array{GltfFile::Level{parts, {}}}, {});
-    CAIRN_TRY(sidecars_.add(name));
     CAIRN_TRY(file.commit());
     return extent;
   }
@@ -163,27 +162,31 @@ class TilesetWriter {
   std::string folder_;
 };
 
-/// Removes what an older export left in the folder of tiles, and nothing that has another kind of name.
-void remove_old_tiles(const std::filesystem::path& folder, const Sidecars& sidecars) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
-    const bool is_tile = name.ends_with(".glb") && std::ranges::count(name, '_') == 3 &&
-                         name.find_first_not_of("-_0123456789") == name.size() - 4;
-    if ((is_tile || name == kObjectsFile) && !sidecars.has(folder.filename() / name)) remove(entry->path(), error);
+bool is_tile_name(std::string_view name) {
+  return name == kObjectsFile || (name.ends_with(".glb") && std::ranges::count(name, '_') == 3 &&
+                                  name.find_first_not_of("-_0123456789") == name.size() - 4);
+}
+
+/// `json` with `prefix` before each URI.
+std::string with_uri_prefix(std::string_view json, const std::string& prefix) {
+  constexpr std::string_view kUri = R"("uri":")";
+  std::string changed;
+  for (std::size_t at = json.find(kUri); at != std::string_view::npos; at = json.find(kUri)) {
+    changed.append(json.substr(0, at + kUri.size())).append(prefix);
+    json.remove_prefix(at + kUri.size());
   }
+  return changed.append(json);
 }
 
 Result<Losses> write_tileset(const SceneData& scene, const std::filesystem::path& path, const SaveOptions& options) {
   CAIRN_ASSIGN(const auto plan, ExportPlan::make(scene, path, options, std::numeric_limits<int>::max()));
   CAIRN_TRY(check_losses(plan->losses(), path, options));
   // If this fails, so does the next step, which says why.
-  std::error_code ignored;
-  create_directories(path.parent_path(), ignored);
+  const NewFolders folders(path.parent_path());
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   CAIRN_ASSIGN(const auto sidecars, Sidecars::create(path, if_exists(options)));
-  const std::string folder = path.stem().string() + "_tiles";
+  CAIRN_ASSIGN(const std::string stem, sidecars->claim_stem(path.stem().string(), "_tiles"));
+  const std::string folder = stem + "_tiles";
   TilesetWriter writer(*plan, *sidecars, folder);
   CAIRN_ASSIGN(Branches tops, writer.write_world());
   CAIRN_TRY(writer.write_objects(tops));
@@ -193,10 +196,11 @@ Result<Losses> write_tileset(const SceneData& scene, const std::filesystem::path
   const double error =
       glm::distance(root.extent.low, root.extent.high) + writer.error_of(plan->world().levels.back().subject.tier);
   root = tops.size() == 1 ? tops.front() : make_branch({}, "", error, "ADD", tops);
-  CAIRN_TRY(file.write(
-      fmt::format("{{\"asset\":{{\"version\":\"1.1\"}},\"geometricError\":{},\"root\":\n{}}}\n", error, root.json)));
-  CAIRN_TRY(sidecars->commit(file));
-  if (options.overwrite) remove_old_tiles(path.parent_path() / folder, *sidecars);
+  CAIRN_TRY(sidecars->commit(file, [&](const std::string& prefix) {
+    return fmt::format("{{\"asset\":{{\"version\":\"1.1\"}},\"geometricError\":{},\"root\":\n{}}}\n", error,
+                       with_uri_prefix(root.json, prefix));
+  }));
+  sidecars->remove_stale(folder, is_tile_name);
   return plan->losses();
 }
 

@@ -11,7 +11,7 @@ std::size_t count_members(const Nbt& tag) {
   return count;
 }
 
-Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, bool alone, SchematicReader& reader) {
+Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, SchematicReader& reader) {
   constexpr std::size_t kMaxEntries = std::size_t{1} << 16;
   const Nbt& entries = region["BlockStatePalette"];
   if (count_members(entries) > kMaxEntries)
@@ -22,7 +22,7 @@ Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, 
   if (volume_of(size) * bits > 8.0 * static_cast<double>(longs.size())) return too_few_blocks(size);
 
   EntitiesByCell entities(region["TileEntities"], size);
-  return reader.blocks.fill(corner, size, alone, [&](std::size_t first, std::span<Voxel> run) -> Result<void> {
+  return reader.blocks.fill(corner, size, [&](std::size_t first, std::span<Voxel> run) -> Result<void> {
     // A whole run ends with a long.
     SectionCells places;
     unpack(longs.subspan(first / 8 * bits), bits, Packing::spanning, {places.data(), run.size()});
@@ -38,7 +38,7 @@ Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, 
   });
 }
 
-Result<void> read_litematic_region(const Nbt& region, bool alone, SchematicReader& reader) {
+Result<void> read_litematic_region(const Nbt& region, SchematicReader& reader) {
   const auto position = vector_of(region["Position"]);
   const auto extent = vector_of(region["Size"]);
   if (!position || !extent) return fail(ErrorCode::damaged, "a region has no position or size");
@@ -49,7 +49,7 @@ Result<void> read_litematic_region(const Nbt& region, bool alone, SchematicReade
     if (size[axis] < 0) corner[axis] += size[axis] + 1;
     size[axis] = std::abs(size[axis]);
   }
-  CAIRN_TRY(read_litematic_blocks(region, corner, size, alone, reader));
+  CAIRN_TRY(read_litematic_blocks(region, corner, size, reader));
 
   const Box bounds{corner, corner + size - 1};
   reader.unread.place(corner, bounds);
@@ -65,7 +65,7 @@ Result<void> read_litematic_region(const Nbt& region, bool alone, SchematicReade
 
 Result<void> read_litematic(const Nbt& root, SchematicReader& reader) {
   const std::size_t count = count_members(root["Regions"]);
-  for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, count == 1, reader));
+  for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, reader));
   if (count > 1) reader.unread.add("sub_regions", std::nullopt, count);
   return {};
 }

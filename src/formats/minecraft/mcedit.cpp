@@ -85,7 +85,7 @@ Result<void> read_mcedit_blocks(const Nbt& root, Vec3i size, SchematicReader& re
     return entry->voxel(has_biomes && entry->is_tinted() ? BiomeTable::numbered(biomes[here % biomes.size()])
                                                          : kPlains);
   };
-  return reader.blocks.fill({}, size, true, [&](std::size_t first, std::span<Voxel> run) {
+  return reader.blocks.fill({}, size, [&](std::size_t first, std::span<Voxel> run) {
     const std::size_t known = blocks.limit();
     for (here = first; here < first + run.size(); ++here) run[here - first] = voxel_here();
     reader.allowance.spend(5 * std::exchange(looks_around, 0));

@@ -90,7 +90,7 @@ Result<const Nbt*> NbtTree::parse(Bytes bytes, std::size_t most_tags) {
   const auto name_size = big_endian<std::uint16_t>(&bytes[1]);
   const std::uint8_t* payload = skip(bytes.data() + 3, name_size);
   if (payload != nullptr && add(NbtType::compound, name_size, payload, 0) != nullptr) return tags_.data();
-  if (tags_.size() >= most_tags) return fail(ErrorCode::too_large, "its NBT passes the limit of {} tags", most_tags);
+  if (fault_ == nullptr) return fail(ErrorCode::too_large, "its NBT passes the limit of {} tags", most_tags);
   return fail(ErrorCode::damaged, "its NBT {}", fault_);
 }
 
@@ -107,7 +107,7 @@ const std::uint8_t* NbtTree::add(NbtType type, std::uint16_t name_size, const st
   if (type == NbtType::end || type > NbtType::long_array) return refuse("has a tag of an unknown type");
   if (depth > kMaxNbtDepth) return refuse("is nested deeper than the limit of 512");
   const std::size_t place = tags_.size();
-  if (place == most_tags_) return nullptr;
+  if (place == most_tags_) return refuse(nullptr);
   tags_.emplace_back();
 
   const std::uint8_t* after = nullptr;
@@ -151,6 +151,7 @@ const std::uint8_t* NbtTree::add_items(const std::uint8_t* at, int depth) {
   at += 5;
   if (is_number(type)) return skip(at, count * width_of(type));
   if (skip(at, count) == nullptr) return nullptr;
+  if (count > most_tags_ - tags_.size()) return refuse(nullptr);
   for (std::uint32_t i = 0; i < count && at != nullptr; ++i) at = add(type, 0, at, depth);
   return at;
 }

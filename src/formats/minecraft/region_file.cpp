@@ -135,8 +135,6 @@ class RegionFile::Reader {
 
 Result<RegionFile> RegionFile::at(const std::filesystem::path& path, Allowance& allowance) {
   RegionFile file(path);
-  std::error_code error;
-  if (const std::uint64_t size = file_size(path, error); !error) allowance.earn(size);
   if (!is_gzip(peek_file(path, 2))) return file;
   CAIRN_ASSIGN(const Buffer packed, read_file(path, kMaxRegionBytes));
   CAIRN_TRY(file.inflate(packed, allowance));
@@ -155,8 +153,10 @@ Result<RegionFile> RegionFile::in_zip(std::shared_ptr<ZippedRegions> zip, FileTr
 }
 
 Result<void> RegionFile::inflate(Bytes packed, Allowance& allowance) {
-  CAIRN_ASSIGN(Buffer plain, gunzip(packed, allowance));
-  inflated_ = std::make_shared<const Buffer>(std::move(plain));
+  CAIRN_ASSIGN(std::optional<Buffer> plain, gunzip(packed, kMaxRegionBytes));
+  if (!plain) return fail(ErrorCode::damaged, "it inflates to more than the limit of 1 GiB for a region file");
+  CAIRN_TRY(allowance.hold(plain->size()));
+  inflated_ = std::make_shared<const Buffer>(std::move(*plain));
   bytes_ = *inflated_;
   return {};
 }

@@ -21,7 +21,7 @@ class RegionFile {
  public:
   explicit RegionFile(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// Also takes one that is gzipped, which is kept in memory. `allowance` earns its size.
+  /// Also takes one that is gzipped, which is kept in memory.
   static Result<RegionFile> at(const std::filesystem::path& path, Allowance& allowance);
 
   static Result<RegionFile> in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, Allowance& allowance);

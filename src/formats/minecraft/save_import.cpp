@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A save may be of any size, so its plan allows more work for each chunk that it finds.
+constexpr std::uint64_t kStepsForAnySave = 1 << 30;
+
 WorldState empty_save(const OpenOptions& options) {
   return {.source = {.format = "anvil"},
           .lod_rule = options.lod_rule.value_or(LodRule::silhouette),
@@ -133,19 +136,20 @@ bool is_short_region(const fs::path& path, Bytes start) {
 
 Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
   const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
-  Allowance allowance(options.max_memory);
+  Allowance allowance(options.max_memory, kStepsForAnySave);
   return within(path, plan_save(path, options, allowance).and_then(read));
 }
 
 Result<WorldState> read_zipped_save(const std::shared_ptr<const FileTree>& zip, const OpenOptions& options) {
-  Allowance allowance(options.max_memory);
+  Allowance allowance(options.max_memory, kStepsForAnySave);
   CAIRN_ASSIGN(const SaveLayout layout, SaveLayout::of_zip(zip, options));
   CAIRN_ASSIGN(SavePlan plan, SavePlan::of(layout, options, allowance));
   return read_planned(std::move(plan), options);
 }
 
 Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
-  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(reading.path, bytes)}, reading.allowance));
+  Allowance allowance(reading.options.max_memory, kStepsForAnySave);
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(reading.path, bytes)}, allowance));
   return read_planned(std::move(plan), reading.options);
 }
 
@@ -163,7 +167,7 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
   using namespace minecraft;
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
   CAIRN_TRY(named(path, check_shard(to.shard)));
-  Allowance allowance(from.max_memory);
+  Allowance allowance(from.max_memory, kStepsForAnySave);
   CAIRN_ASSIGN(SavePlan plan, within(save, plan_save(save, from, allowance)));
   SaveReader reader(std::move(plan), from, to.region.value_or(Box::everywhere()));
   WorldState state = empty_save(from);

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <set>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/minecraft/chunk_status.hpp"
@@ -11,6 +13,18 @@ namespace cairn::minecraft {
 namespace {
 
 ChunkPos slot_position(int slot) { return {slot % 32, slot / 32}; }
+
+/// About thirty times what an ordinary chunk takes.
+constexpr std::uint64_t kStepsForAChunk = 1 << 22;
+
+/// How many different records a region's table points at. A damaged one can point at one record from every slot.
+std::size_t count_records(Bytes table, std::span<const int> slots) {
+  std::set<std::string_view> first_sectors;
+  for (const std::size_t slot : slots) {
+    if (4 * slot + 4 <= table.size()) first_sectors.insert(as_text(table.subspan(4 * slot, 3)));
+  }
+  return first_sectors.size();
+}
 
 /// What a few chunks of a file tell.
 struct Survey {
@@ -56,6 +70,7 @@ Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
   if (survey.slots.empty()) return survey;
   CAIRN_ASSIGN(const Buffer table, file.table());
   survey.add_to_stamp(table);
+  allowance.allow_more_steps(kStepsForAChunk * count_records(table, survey.slots));
   CAIRN_ASSIGN(survey.cut_off, file.cut_off(survey.slots));
   RecordParser parser;
   for (const int slot : {survey.slots.front(), survey.slots[survey.slots.size() / 2], survey.slots.back()}) {

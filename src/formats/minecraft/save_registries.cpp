@@ -38,8 +38,10 @@ class LevelFile {
   Result<void> parse(const FileTree& tree, const std::string& name) {
     CAIRN_ASSIGN(bytes_, tree.read(name, kMaxLevelBytes));
     const auto unpack = [&]() -> Result<void> {
-      if (Allowance allowance; is_gzip(bytes_)) {
-        CAIRN_ASSIGN(bytes_, gunzip(bytes_, allowance));
+      if (is_gzip(bytes_)) {
+        CAIRN_ASSIGN(std::optional<Buffer> plain, gunzip(bytes_, kMaxLevelBytes));
+        if (!plain) return fail(ErrorCode::too_large, "it inflates past the limit of {} MiB", kMaxLevelBytes >> 20);
+        bytes_ = std::move(*plain);
       }
       CAIRN_ASSIGN(root_, tags_.parse(bytes_, kMaxLevelTags));
       return {};

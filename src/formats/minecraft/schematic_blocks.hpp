@@ -1,13 +1,15 @@
 #pragma once
 
-// Collects a schematic's voxels into chunks.
+// Collects a schematic's voxels into chunks, under the memory cap.
 
-#include <unordered_set>
+#include <unordered_map>
 
-#include "base/allowance.hpp"
 #include "base/error.hpp"
+#include "formats/formats.hpp"
+#include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/section.hpp"
-#include "world/world_builder.hpp"
+#include "store/world_sink.hpp"
+#include "world/chunk_draft.hpp"
 
 namespace cairn::minecraft {
 
@@ -18,31 +20,42 @@ class SchematicBlocks {
   /// Gives the voxels from the cell `first` on, a section's worth at a time.
   using ReadRun = std::function<Result<void>(std::size_t first, std::span<Voxel> voxels)>;
 
-  explicit SchematicBlocks(Allowance& allowance) : allowance_(allowance) {}
+  /// `materials` gains each voxel's material before it is set.
+  SchematicBlocks(const Reading& reading, const MaterialTable& materials)
+      : reading_(reading), materials_(materials), sink_({}, reading.options) {}
 
   /// `voxel` is not air.
   Result<void> set(Vec3i cell, Voxel voxel);
 
-  /// Sets what is not air of a box whose cells go by X, then Z, then Y. If nothing else will be set, `alone` lets each
-  /// layer of chunks be packed when it is done.
-  Result<void> fill(Vec3i corner, Vec3i size, bool alone, const ReadRun& read_run);
+  /// Sets what is not air of a box whose cells go by X, then Z, then Y.
+  Result<void> fill(Vec3i corner, Vec3i size, const ReadRun& read_run);
 
   /// How many voxels another has taken the place of.
   std::uint64_t replaced() const { return replaced_; }
 
-  Result<Index> finish();
+  Result<WorldState> finish();
 
  private:
-  Result<void> afford_brick_of(const ChunkDraft& draft);
+  struct OpenChunk {
+    ChunkDraft draft;
+    std::uint64_t open_bricks = 0;  ///< A bit for each that has been unpacked.
+  };
+
+  /// Points `brick_` at the brick of `cell`.
+  Result<void> open_brick(Vec3i cell);
+
+  /// Hands all the open chunks to the sink. They can be opened again.
   Result<void> pack();
 
-  Allowance& allowance_;
-  ChunkCollector collector_;
-  std::unordered_set<const ChunkDraft*> drafts_;  // Those of the collector, which take `draft_bytes_`.
-  std::uint64_t draft_bytes_ = 0;
-  const BrickDraft* last_brick_ = nullptr;
+  const Reading& reading_;
+  const MaterialTable& materials_;
+  WorldSink sink_;
+  std::unordered_map<Vec3i, OpenChunk, CellHash> open_;
+  std::uint64_t open_bytes_ = 0;
+  BrickDraft* brick_ = nullptr;  // The last that was set, at `brick_place_`.
+  Vec3i brick_place_{};
   std::uint64_t replaced_ = 0;
-  std::vector<PlacedChunk> chunks_;
+  double progress_ = 0;
 };
 
 }  // namespace cairn::minecraft

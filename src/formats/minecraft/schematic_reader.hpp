@@ -13,13 +13,13 @@ namespace cairn::minecraft {
 /// The state of reading one schematic.
 struct SchematicReader {
   explicit SchematicReader(const Reading& reading)
-      : allowance(reading.allowance), unread(skipped, reading.options.minecraft.regions) {}
+      : allowance(reading.allowance), blocks(reading, materials), unread(skipped, reading.options.minecraft.regions) {}
 
   Allowance& allowance;
   Registries registries;
   MaterialTable materials;
   PaletteCache cache{registries, materials, allowance};
-  SchematicBlocks blocks{allowance};
+  SchematicBlocks blocks;
   std::map<std::string, std::uint64_t> skipped;
   UnreadData unread;
   std::optional<int> data_version;  ///< If the file states it.

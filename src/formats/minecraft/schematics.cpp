@@ -46,9 +46,10 @@ bool is_nbt(Bytes bytes) {
 }  // namespace
 
 Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
+  // A structure file has four tags for each block.
+  constexpr std::size_t kMaxSchematicTags = 1 << 25;
   NbtTree tree;
-  // Its list of tags is copied as it grows.
-  CAIRN_ASSIGN(const Nbt* top, tree.parse(bytes, reading.allowance.room() / (3 * sizeof(Nbt))));
+  CAIRN_ASSIGN(const Nbt* top, tree.parse(bytes, kMaxSchematicTags));
   CAIRN_TRY(reading.allowance.hold(tree.tag_count(), sizeof(Nbt)));
   const Nbt& root = (*top)["Schematic"].exists() ? (*top)["Schematic"] : *top;
   CAIRN_ASSIGN(const SchematicFormat format, format_by_keys(root));
@@ -59,9 +60,8 @@ Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
   CAIRN_TRY(format.read(root, reader));
   reader.unread.add("overlapping_blocks", std::nullopt, reader.blocks.replaced());
 
-  WorldState state{.source = {.format = format.name, .skipped = std::move(reader.skipped)}};
-  CAIRN_ASSIGN(state.tiers[0], reader.blocks.finish());
-  CAIRN_ASSIGN(state.material_table, reader.materials.table());
+  CAIRN_ASSIGN(WorldState state, reader.blocks.finish());
+  state.source = {.format = format.name, .skipped = std::move(reader.skipped)};
   return state;
 }
 

@@ -119,7 +119,7 @@ Result<void> read_sponge_blocks(const SpongeParts& parts, Vec3i size, SpongeBiom
     }
     return {};
   };
-  CAIRN_TRY(reader.blocks.fill({}, size, true, read_run));
+  CAIRN_TRY(reader.blocks.fill({}, size, read_run));
   if (!used_up(blocks.input())) return too_few_blocks(size);
   return {};
 }

@@ -1,0 +1,70 @@
+#include "base/staging_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::string_view kStagingPrefix = ".cairn-";
+constexpr std::string_view kStagingSuffix = ".partial";
+
+Descriptor open_folder(const std::filesystem::path& path) {
+  return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+}  // namespace
+
+Result<StagingFolder> StagingFolder::create(const std::filesystem::path& parent) {
+  sweep(parent);
+  std::error_code error;
+  while (!error) {
+    const auto path = parent / fmt::format("{}{:08x}{}", kStagingPrefix, std::random_device()(), kStagingSuffix);
+    if (!create_directory(path, error)) continue;
+    Descriptor lock = open_folder(path);
+    if (!lock.is_open() && errno != ENOENT) error.assign(errno, std::generic_category());
+    // Another program may sweep it away before it is locked. Where there are no locks, nothing is ever swept.
+    if (!lock.is_open() || (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        !exists(path, error))
+      continue;
+    StagingFolder folder;
+    folder.path_ = path;
+    folder.lock_ = std::move(lock);
+    return folder;
+  }
+  return fail(ErrorCode::io, "cannot write it: {}", error.message());
+}
+
+void StagingFolder::sweep(const std::filesystem::path& parent) {
+  for (const std::filesystem::path& path : entries_of(parent)) {
+    if (!has_hex_digits_between(path.filename().string(), kStagingPrefix, 8, kStagingSuffix)) continue;
+    const Descriptor lock = open_folder(path);
+    std::error_code ignored;
+    if (lock.is_open() && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) remove_all(path, ignored);
+  }
+}
+
+StagingFolder::~StagingFolder() {
+  std::error_code ignored;
+  if (lock_.is_open()) remove_all(path_, ignored);
+}
+
+NewFolders::NewFolders(const std::filesystem::path& folder) {
+  std::error_code error;
+  for (auto path = folder; path.has_relative_path() && !exists(path, error); path = path.parent_path())
+    made_.push_back(path);
+  create_directories(folder, error);
+}
+
+NewFolders::~NewFolders() {
+  for (const std::filesystem::path& path : made_) ::rmdir(path.c_str());
+}
+
+}  // namespace cairn
