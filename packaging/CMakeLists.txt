@@ -17,7 +17,7 @@ write_basic_package_version_file(cairn-config-version.cmake COMPATIBILITY SameMa
 install(FILES cairn-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/cairn-config-version.cmake DESTINATION ${package_folder})
 
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
-install(FILES ../README.md TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
 
 add_custom_target(cairn_installed)  # All that is installed, without the tests.
@@ -58,7 +58,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   # The programs' libraries are found from the programs. These are what cairn-config.cmake looks for.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libdeflate-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS zlib1g-dev libdeflate-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev
     liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev libzstd-dev
     nlohmann-json3-dev pkg-config)
   if(TARGET cairn_editor)

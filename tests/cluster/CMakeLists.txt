@@ -5,3 +5,6 @@ add_test(NAME Cluster.DaskRunsShardsAndOutlivesAKilledWorker
   COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/dask_test.py)
 set_tests_properties(Cluster.DaskRunsShardsAndOutlivesAKilledWorker PROPERTIES
   ENVIRONMENT CAIRN_PROGRAM=$<TARGET_FILE:cairn_cli> TIMEOUT 600)
+
+add_test(NAME Cluster.TheSlurmRecipeEndsInAMergedWorldThoughAShardFails
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh $<TARGET_FILE:cairn_cli>)
