@@ -27,6 +27,7 @@ endif()
 
 add_subdirectory(src)
 if(CAIRN_BUILD_PROGRAMS OR CAIRN_BUILD_TESTS OR CAIRN_BUILD_BENCHMARKS)
+  add_subdirectory(apps/common)
   add_subdirectory(apps/cli)
   if(CAIRN_BUILD_EDITOR)
     add_subdirectory(apps/editor)

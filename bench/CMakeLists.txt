@@ -49,7 +49,7 @@ add_executable(cairn_bench
   voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
 target_include_directories(cairn_bench PRIVATE .)
-cairn_borrow_sources(cairn_bench ../tests/blocks/game_check.cpp ../tests/mesh/plain_mesher.cpp)
+cairn_borrow_sources(cairn_bench ../tests/blocks/game_check.cpp ../tests/mesh/reference_mesher.cpp)
 if(CAIRN_LINTING)
   target_include_directories(cairn_bench SYSTEM PRIVATE lint)
 endif()

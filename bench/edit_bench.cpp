@@ -6,7 +6,7 @@
 #include "harness.hpp"
 #include "lod/ladder.hpp"
 #include "openvdb_peer.hpp"
-#include "trace/residency.hpp"
+#include "view/residency.hpp"
 #include "world/index_pair.hpp"
 
 namespace cairn::bench {
@@ -53,11 +53,11 @@ void prepare_surfaces(const Snapshot& before, const Snapshot& after) {
   for (std::size_t tier = 0; tier < new_tiers.size(); ++tier) {
     must(for_each_difference(tier < old_tiers.size() ? old_tiers[tier] : Index{}, new_tiers[tier], gather));
   }
-  const Looks looks;
+  const MaterialTable render_materials;
   std::vector<std::unique_ptr<ChunkSurface>> surfaces(chunks.size());
   must(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
-    const ResidentChunk resident(chunks[i], {&looks});
-    surfaces[i] = std::make_unique<ChunkSurface>(resident.chunk, resident.solid, Bodies{&looks});
+    const ResidentChunk resident(chunks[i], {&render_materials});
+    surfaces[i] = std::make_unique<ChunkSurface>(resident.chunk, resident.solid, Bodies{&render_materials});
     return {};
   }));
 }

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "harness.hpp"
-#include "trace/lens.hpp"
+#include "view/ray_generator.hpp"
 #include "world/neighbors.hpp"
 #include "world/world_state.hpp"
 
@@ -77,20 +77,20 @@ static_assert(sizeof(Packet<1>) == sizeof(RTCRayHit) && sizeof(Packet<16>) == si
 struct ViewJob {
   static constexpr bool kAnyHit = false;
 
-  std::size_t size() const { return tiles_of(lens.size) * kTileRays; }
-  glm::ivec2 pixel(std::size_t ray) const { return pixel_of(lens.size, ray); }
-  bool skips(std::size_t ray, int /*count*/) const { return pixel(ray).y >= lens.size.height; }
+  std::size_t size() const { return tiles_of(ray_generator.size) * kTileRays; }
+  glm::ivec2 pixel(std::size_t ray) const { return pixel_of(ray_generator.size, ray); }
+  bool skips(std::size_t ray, int /*count*/) const { return pixel(ray).y >= ray_generator.size.height; }
 
   template <int N>
   [[gnu::always_inline]] void fill(std::size_t first, Packet<N>& packet) const {
     const glm::ivec2 corner = pixel(first);
-    const glm::vec2 start = lens.offset(corner.x, corner.y, {0.5f, 0.5f});
+    const glm::vec2 start = ray_generator.offset(corner.x, corner.y, {0.5f, 0.5f});
     for (int axis = 0; axis < 3; ++axis) {
       packet.origin[axis].fill(eye[axis]);
 #pragma GCC unroll 1
       for (int i = 0; i < N; ++i) {
-        packet.direction[axis][i] =
-            (lens.forward[axis] + (start.y + kRayY[i]) * lens.down[axis]) + (start.x + kRayX[i]) * lens.right[axis];
+        packet.direction[axis][i] = (ray_generator.forward[axis] + (start.y + kRayY[i]) * ray_generator.down[axis]) +
+                                    (start.x + kRayX[i]) * ray_generator.right[axis];
       }
     }
     packet.far.fill(kInfinity);
@@ -100,11 +100,11 @@ struct ViewJob {
   [[gnu::always_inline]] void take(std::size_t first, const Packet<N>& packet) const {
     const glm::ivec2 corner = pixel(first);
     for (std::ptrdiff_t i = 0; i < N; i += 4) {
-      std::copy_n(&packet.far[i], std::min(N, 4), &depth[(corner.y + i / 4) * lens.size.width + corner.x]);
+      std::copy_n(&packet.far[i], std::min(N, 4), &depth[(corner.y + i / 4) * ray_generator.size.width + corner.x]);
     }
   }
 
-  Lens lens;
+  RayGenerator ray_generator;
   glm::vec3 eye;
   float* depth;
 };
@@ -230,7 +230,7 @@ double EmbreePeer::build() {
 void EmbreePeer::cast(Way way, const Camera& camera, Size size, DepthImage& depth) const {
   depth.size = size;
   depth.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-  run_any(scene_.get(), way, true, ViewJob{Lens(camera, size, {}), camera.eye, depth.pixels.data()});
+  run_any(scene_.get(), way, true, ViewJob{RayGenerator(camera, size, {}), camera.eye, depth.pixels.data()});
 }
 
 void EmbreePeer::cast(Way way, const RayList& rays, std::vector<float>& distances) const {

@@ -5,7 +5,7 @@
 
 #include "embree_peer.hpp"
 #include "harness.hpp"
-#include "trace/residency.hpp"
+#include "view/residency.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn::bench {
@@ -19,7 +19,7 @@ void open_and_prepare(const std::filesystem::path& path, Residency& residency) {
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
       residency.surface(*must(residency.site(shown, {tier, place}, Loading::wait))->resident,
-                        {shown.looks.get(), tier});
+                        {shown.render_materials.get(), tier});
     }
   }
 }

@@ -8,7 +8,7 @@
 
 #include "harness.hpp"
 #include "scene/extraction.hpp"
-#include "trace/lens.hpp"
+#include "view/ray_generator.hpp"
 
 namespace cairn::bench {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "../tests/mesh/plain_mesher.hpp"
+#include "../tests/mesh/reference_mesher.hpp"
 #include "harness.hpp"
 
 namespace cairn::bench {
@@ -47,9 +47,9 @@ void mesh_map(const char* map, const Snapshot& world, const MeshMode& mode) {
   std::vector<Quad> quads;
   for (const Vec3i index : must(state.tiers[0].chunks_in())) {
     ChunkMesh twin;
-    plain += time_of([&] { twin = plain_mesh(state, {0, index}, mode.options); });
+    plain += time_of([&] { twin = reference_mesh(state, {0, index}, mode.options); });
     must(mesher.mesh(world, {0, index}, mesh));
-    if (in_order(mesh) != in_order(twin)) throw std::runtime_error("the mesher differs from its plain twin");
+    if (in_order(mesh) != in_order(twin)) throw std::runtime_error("the mesher differs from its scalar reference");
     quads.insert(quads.end(), mesh.quads.begin(), mesh.quads.end());
   }
   print_row({map, mode.name, std::to_string(quads.size()), fmt::format("{:.0f}", plain), fmt::format("{:.2f}", ours),
@@ -60,7 +60,7 @@ void mesh_map(const char* map, const Snapshot& world, const MeshMode& mode) {
 
 void meshing() {
   print_heading("Meshing a whole map on one thread",
-                {"Map", "Merged by", "Quads", "Plain twin, ms", "Cairn, ms", "Ratio", "Hash"});
+                {"Map", "Merged by", "Quads", "Scalar reference, ms", "Cairn, ms", "Ratio", "Hash"});
   for (const char* map : kAceOfSpadesMaps) {
     const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
     for (const MeshMode& mode : kMeshModes) mesh_map(map, world, mode);

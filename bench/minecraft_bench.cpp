@@ -6,6 +6,7 @@
 
 #include "../tests/blocks/game_check.hpp"
 #include "base/file.hpp"
+#include "formats/minecraft/chunk_status.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "harness.hpp"
 
@@ -89,7 +90,7 @@ class TiledSave {
     minecraft::RecordParser parser;
     std::vector<Buffer> chunks;
     for (const auto& record : must(region.read(must(region.used_slots()), {}))) {
-      if (!must(parser.parse(record)).is_finished()) continue;
+      if (minecraft::stage_of(must(parser.parse(record))) != minecraft::ChunkStage::finished) continue;
       const Bytes plain = inflate(record.bytes);
       chunks.emplace_back(plain.begin(), plain.end());
     }

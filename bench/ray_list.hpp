@@ -3,7 +3,7 @@
 #include <glm/vec2.hpp>
 
 #include "cairn/render.hpp"
-#include "trace/tile.hpp"
+#include "render/tile.hpp"
 
 namespace cairn::bench {
 

@@ -12,7 +12,7 @@
 #include "chart.hpp"
 #include "embree_peer.hpp"
 #include "ray_scenes.hpp"
-#include "trace/lens.hpp"
+#include "view/ray_generator.hpp"
 
 namespace cairn::bench {
 namespace {
@@ -67,11 +67,12 @@ struct Surface {
 
 /// What each pixel shows, in the order of `pixel_of`.
 std::vector<Surface> surfaces_in(const Snapshot& world, const Camera& camera, Size size) {
-  const Lens lens(camera, size, {});
+  const RayGenerator ray_generator(camera, size, {});
   std::vector<Ray> rays(tiles_of(size) * kTileRays);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     const glm::ivec2 pixel = pixel_of(size, i);
-    rays[i] = {camera.eye, glm::normalize(Vec3d(lens.spread(lens.offset(pixel.x, pixel.y, {0.5f, 0.5f}))))};
+    rays[i] = {camera.eye,
+               glm::normalize(Vec3d(ray_generator.spread(ray_generator.offset(pixel.x, pixel.y, {0.5f, 0.5f}))))};
   }
   std::vector<std::optional<Hit>> hits(rays.size());
   must(RayCaster().cast(world, rays, hits));
@@ -81,7 +82,7 @@ std::vector<Surface> surfaces_in(const Snapshot& world, const Camera& camera, Si
     if (!hit.face || pixel_of(size, i).y >= size.height) continue;
     const Vec3d outward = normal(*hit.face);
     const Vec3d ahead = hit.distance * rays[i].direction;
-    surfaces[i] = {camera.eye + ahead + kLift * outward, outward, glm::dot(glm::vec3(ahead), lens.forward)};
+    surfaces[i] = {camera.eye + ahead + kLift * outward, outward, glm::dot(glm::vec3(ahead), ray_generator.forward)};
   }
   return surfaces;
 }

@@ -2,14 +2,14 @@
 
 #include "harness.hpp"
 #include "ray_list.hpp"
-#include "trace/frame_plan.hpp"
-#include "trace/stage.hpp"
+#include "render/stage.hpp"
+#include "view/frame_plan.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "shadow_kernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include "trace/sunlight-inl.hpp"
+#include "render/sunlight-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
@@ -22,8 +22,8 @@ void shadow_tiles(const Stage& stage, const bench::RayList& rays, const float* d
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       Triples start;
       for (int axis = 0; axis < 3; ++axis) {
-        start[axis] =
-            hn::LoadU(kFloats, &rays.origins[axis][tile + ray]) - splat(static_cast<float>(stage.lens.anchor[axis]));
+        start[axis] = hn::LoadU(kFloats, &rays.origins[axis][tile + ray]) -
+                      splat(static_cast<float>(stage.ray_generator.anchor[axis]));
       }
       sunlight->aim(ray, start, hn::Min(hn::LoadU(kFloats, &rays.reach[tile + ray]), splat(1.0f)));
       store(hn::LoadU(kFloats, &depths[tile + ray]), view->depth[ray]);
@@ -47,9 +47,10 @@ void bench::cast_shadows(const Snapshot& world, const RenderOptions& options, co
   LodReport report;
   const TierChunkSet split;
   const FramePlan plan = must(plan_frame(Scene(world), options, planner, split, report));
-  ViewTree tree(*must(residency.use(world)), plan.cut, plan.lens.anchor, residency);
-  const ObjectTree objects({}, plan.lens.anchor, residency);
-  const Stage stage{.lens = plan.lens, .lighting = plan.lighting, .world = {.tree = &tree}, .objects = &objects};
+  ViewTree tree(*must(residency.use(world)), plan.cut, plan.ray_generator.anchor, residency);
+  const ObjectBvh objects({}, plan.ray_generator.anchor, residency);
+  const Stage stage{
+      .ray_generator = plan.ray_generator, .lighting = plan.lighting, .world = {.tree = &tree}, .objects = &objects};
   sunlit.resize(rays.reach.size());
   HWY_DYNAMIC_DISPATCH(shadow_tiles)(stage, rays, depths.data(), sunlit.data());
 }

@@ -6,7 +6,7 @@ function(cairn_target_options target)
     -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
     # Designated initialisers leave options at their defaults on purpose.
     -Wno-missing-field-initializers
-    # Fusing only where the code asks for it lets vector kernels equal their plain twins bit for bit.
+    # Fusing only where the code asks for it lets vector kernels equal their scalar references bit for bit.
     -ffp-contract=off -fno-math-errno)
   # With this analysis, GCC 12 can lose the move of a Result's error and free its message twice. Clang knows no such flag.
   if(NOT CAIRN_LINTING)
@@ -25,23 +25,31 @@ function(cairn_borrow_sources target)
   endif()
 endfunction()
 
-# Compiles each folder of a target as one unit. A Highway kernel includes itself, so it stays apart.
+# Compiles each folder of a target as one unit, or as several of about the target's CAIRN_UNIT_BYTES of source. A
+# Highway kernel includes itself, so it stays apart.
 function(cairn_unity_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
+  get_target_property(unit_bytes ${target} CAIRN_UNIT_BYTES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
+    file(STRINGS ${source} kernel REGEX "HWY_TARGET_INCLUDE")
+    if(kernel)
+      continue()
+    endif()
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     get_target_property(shared ${target} CAIRN_UNIT_OF_${group})
     if(shared)
       set(group ${shared})
+    elseif(unit_bytes)
+      file(SIZE ${source} bytes)
+      math(EXPR part "(0${bytes_of_${group}} + ${bytes} / 2) / ${unit_bytes}")
+      math(EXPR bytes_of_${group} "0${bytes_of_${group}} + ${bytes}")
+      string(APPEND group _${part})
     endif()
-    file(STRINGS ${source} kernel REGEX "HWY_TARGET_INCLUDE")
-    if(NOT kernel)
-      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-    endif()
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
@@ -55,8 +63,9 @@ endfunction()
 # For the library's sources, where they are only checked. The real library keeps small units, to rebuild quickly.
 function(cairn_share_library_units target)
   cairn_share_unit(${target} world base edit generate lod)
-  cairn_share_unit(${target} trace blocks mesh voxelize)
-  cairn_share_unit(${target} formats scene)
-  cairn_share_unit(${target} minecraft models quake)
+  cairn_share_unit(${target} view query render blocks mesh voxelize)
+  cairn_share_unit(${target} formats cairn_scene cairn_world common kv6 kvx npy scene vox vxl)
+  cairn_share_unit(${target} gltf mesh_export obj tileset)
+  cairn_share_unit(${target} minecraft nbt quake)
   cairn_share_unit(${target} store publish)
 endfunction()

@@ -6,8 +6,8 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "store_options.hpp"
-#include "text.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
 
 namespace cairn::cli {
 namespace {

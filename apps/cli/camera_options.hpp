@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "cairn/render.hpp"
-#include "options.hpp"
+#include "common/options.hpp"
 
 namespace cairn::cli {
 

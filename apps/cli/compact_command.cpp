@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cairn/store.hpp"
-#include "command.hpp"
-#include "interrupt.hpp"
-#include "progress_bar.hpp"
-#include "store_options.hpp"
-#include "text.hpp"
+#include "common/command.hpp"
+#include "common/interrupt.hpp"
+#include "common/progress_bar.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/interrupt.hpp"
+#include "common/minecraft_options.hpp"
+#include "common/pack_options.hpp"
+#include "common/progress_bar.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
+#include "common/voxelize_options.hpp"
 #include "input.hpp"
-#include "interrupt.hpp"
 #include "mesh_options.hpp"
-#include "minecraft_options.hpp"
-#include "pack_options.hpp"
-#include "progress_bar.hpp"
-#include "store_options.hpp"
-#include "text.hpp"
-#include "voxelize_options.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "cairn/edit.hpp"
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

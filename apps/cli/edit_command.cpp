@@ -4,11 +4,11 @@
 #include <cstdio>
 #include <system_error>
 
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/script.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "script.hpp"
-#include "store_options.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "cairn/blocks.hpp"
-#include "command.hpp"
-#include "text_file.hpp"
+#include "common/command.hpp"
+#include "common/text_file.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "cairn/store.hpp"
 #include "cairn/terrain.hpp"
-#include "command.hpp"
-#include "interrupt.hpp"
-#include "progress_bar.hpp"
-#include "store_options.hpp"
+#include "common/command.hpp"
+#include "common/interrupt.hpp"
+#include "common/progress_bar.hpp"
+#include "common/store_options.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "minecraft_options.hpp"
-#include "store_options.hpp"
-#include "text.hpp"
-#include "voxelize_options.hpp"
+#include "common/minecraft_options.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
+#include "common/voxelize_options.hpp"
 
 namespace cairn::cli {
 

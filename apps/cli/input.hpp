@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cairn/io.hpp"
-#include "options.hpp"
+#include "common/options.hpp"
 
 namespace cairn::cli {
 

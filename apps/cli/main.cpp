@@ -1,6 +1,6 @@
 #include <array>
 
-#include "program.hpp"
+#include "common/program.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cairn/mesh_export.hpp"
-#include "options.hpp"
+#include "common/options.hpp"
 
 namespace cairn::cli {
 

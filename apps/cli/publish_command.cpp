@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cairn/publish.hpp"
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/interrupt.hpp"
+#include "common/progress_bar.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "interrupt.hpp"
-#include "progress_bar.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

@@ -6,12 +6,12 @@
 
 #include "backend_options.hpp"
 #include "camera_options.hpp"
-#include "command.hpp"
+#include "common/command.hpp"
+#include "common/interrupt.hpp"
+#include "common/pack_options.hpp"
+#include "common/text.hpp"
 #include "input.hpp"
-#include "interrupt.hpp"
-#include "pack_options.hpp"
 #include "sequence.hpp"
-#include "text.hpp"
 
 namespace cairn::cli {
 namespace {

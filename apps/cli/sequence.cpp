@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "cairn/pick.hpp"
-#include "text_file.hpp"
+#include "common/text_file.hpp"
 
 namespace cairn::cli {
 namespace {

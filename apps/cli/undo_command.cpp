@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "cairn/io.hpp"
-#include "command.hpp"
-#include "store_options.hpp"
+#include "common/command.hpp"
+#include "common/store_options.hpp"
 
 namespace cairn::cli {
 namespace {

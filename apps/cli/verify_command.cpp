@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "cairn/store.hpp"
-#include "command.hpp"
-#include "progress_bar.hpp"
-#include "store_options.hpp"
-#include "text.hpp"
+#include "common/command.hpp"
+#include "common/progress_bar.hpp"
+#include "common/store_options.hpp"
+#include "common/text.hpp"
 
 namespace cairn::cli {
 namespace {

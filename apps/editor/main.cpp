@@ -1,7 +1,7 @@
 #include <array>
 
-#include "cli/program.hpp"
-#include "cli/view_command.hpp"
+#include "common/program.hpp"
+#include "common/view_command.hpp"
 #include "window/window.hpp"
 
 namespace cairn::editor {

@@ -46,13 +46,13 @@ target_compile_definitions(libraries
   INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
 
 # core/parallel.cpp and core/left_out.cpp stand in for the files that need oneTBB, SQLite, libzip, zlib or libspng.
-set(folders base world blocks lod edit store voxelize scene formats formats/minecraft formats/models formats/quake
-  publish trace)
+set(folders base world blocks lod edit store voxelize scene formats formats/* publish view query render)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.cpp")
 file(GLOB library CONFIGURE_DEPENDS ${folders})
-list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base/zip_tree|formats/gzip_stream|formats/images)\\.cpp$")
+list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base/zip_tree|common/gzip_stream|common/images)\\.cpp$")
+list(FILTER library EXCLUDE REGEX "/formats/(mesh_export/[a-z_]+|gltf/gltf|gltf/gltf_writer|obj/obj|tileset/tileset)\\.cpp$")
 # The viewer casts no loose rays, whose kernel needs vectors of doubles.
-list(FILTER library EXCLUDE REGEX "/trace/(clearance|ray_caster|wave_kernel)\\.cpp$")
+list(FILTER library EXCLUDE REGEX "/query/(distance_field|ray_caster|stream_kernel)\\.cpp$")
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
 add_executable(cairn ${library} ${core})

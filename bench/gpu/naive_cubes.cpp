@@ -4,10 +4,10 @@
 #include <glm/matrix.hpp>
 
 #include "../harness.hpp"
-#include "gpu/exposure.hpp"
 #include "gpu/heap.hpp"
 #include "gpu/raster_target.hpp"
-#include "trace/lens.hpp"
+#include "gpu/visible_faces.hpp"
+#include "view/ray_generator.hpp"
 
 namespace cairn::bench {
 namespace {
@@ -20,10 +20,10 @@ constexpr std::initializer_list<std::uint32_t> kNaiveFragments{
 };
 
 std::vector<std::array<glm::vec3, 2>> cubes_of(const Snapshot& world) {
-  const ShownWorld shown{world, must(Looks::make(world.materials(), {}))};
+  const ShownWorld shown{world, must(MaterialTable::make(world.materials(), {}))};
   std::vector<std::array<glm::vec3, 2>> cubes;
   for (const Vec3i place : must(Internals::state(world).tiers[0].chunks_in())) {
-    const gpu::Exposure own = must(gpu::Exposure::of(shown, {0, place}));
+    const gpu::VisibleFaces own = must(gpu::VisibleFaces::of(shown, {0, place}));
     ChunkMask seen;
     for (const ChunkMask& side : own.open) seen |= side;
     seen.for_each([&](int bit) {

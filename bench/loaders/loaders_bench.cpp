@@ -116,7 +116,7 @@ std::string outcome_of(const std::function<int()>& work) {
     setrlimit(RLIMIT_DATA, &memory);
     const rlimit seconds{kMostSeconds, kMostSeconds + 1};
     setrlimit(RLIMIT_CPU, &seconds);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(::open("/dev/null", O_WRONLY), stream);
+    for (std::FILE* stream : {stdout, stderr}) std::ignore = std::freopen("/dev/null", "w", stream);
     try {
       _exit(work());
     } catch (const std::bad_alloc&) {

@@ -33,7 +33,7 @@ class BlockModels {
   friend bool operator==(const BlockModels&, const BlockModels&) = default;
 
  private:
-  friend class Looks;
+  friend class MaterialTable;
 
   std::shared_ptr<const Packs> packs_;
 };

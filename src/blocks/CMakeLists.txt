@@ -10,10 +10,8 @@ target_sources(cairn PRIVATE
   block_table.cpp
   block_traits.cpp
   block_turning.cpp
-  face_visibility.cpp)
-
-target_sources(cairn PRIVATE
-  looks.cpp
+  face_visibility.cpp
+  material_table.cpp
   model.cpp
   model_file.cpp
   model_shapes.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <optional>
+#include <span>
 
 #include "base/bits.hpp"
 #include "blocks/block_list.hpp"

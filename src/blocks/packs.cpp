@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/picture.hpp"
+#include "base/image_decoder.hpp"
 #include "base/text.hpp"
 #include "blocks/biomes.hpp"
 #include "cairn/block_models.hpp"
@@ -57,14 +57,14 @@ Result<std::optional<Packs::Found>> Packs::read_topmost(const std::string& name,
     const PackFiles& pack = stack_[above - 1];
     CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, max_bytes));
     if (!bytes) continue;
-    CAIRN_TRY(of_file(pack.path_of(name), allowance_.work(bytes->size())));
+    CAIRN_TRY(of_file(pack.path_of(name), budget_.work(bytes->size())));
     return Found{pack.path_of(name), std::move(*bytes)};
   }
   return std::nullopt;
 }
 
 Result<Packs::JsonFile> Packs::parse(const Found& file) const {
-  CAIRN_TRY(of_file(file.path, allowance_.parse_json(file.bytes)));
+  CAIRN_TRY(of_file(file.path, budget_.parse_json(file.bytes)));
   try {
     constexpr bool kAllowComments = true;
     return JsonFile{file.path, std::make_shared<const nlohmann::json>(
@@ -101,7 +101,7 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
     textures_[name].reset();
     return nullptr;
   }
-  CAIRN_ASSIGN(Image picture, of_file(file->path, decode_picture(file->bytes, kMaxTexturePixels, allowance_)));
+  CAIRN_ASSIGN(Image picture, of_file(file->path, decode_image(file->bytes, kMaxTexturePixels, budget_)));
 
   CAIRN_ASSIGN(const std::optional<Found> notes, read_topmost(name + ".mcmeta", kMaxJsonBytes));
   Size& size = picture.size;

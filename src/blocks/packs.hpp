@@ -3,7 +3,7 @@
 #include <mutex>
 #include <nlohmann/json_fwd.hpp>
 
-#include "base/allowance.hpp"
+#include "base/resource_budget.hpp"
 #include "base/texture.hpp"
 #include "blocks/block_traits.hpp"
 #include "blocks/pack_files.hpp"
@@ -49,7 +49,7 @@ class Packs {
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::optional<JsonFile>> json_;
   mutable std::map<std::string, std::optional<Texture>> textures_;
-  mutable Allowance allowance_;
+  mutable ResourceBudget budget_;
 };
 
 /// With its namespace, and in lower case.

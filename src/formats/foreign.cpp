@@ -4,7 +4,7 @@
 #include <array>
 
 #include "cairn/geometry.hpp"
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 
 namespace cairn {
 namespace {

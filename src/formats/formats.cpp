@@ -10,7 +10,7 @@
 #include "base/losses.hpp"
 #include "base/text.hpp"
 #include "formats/foreign.hpp"
-#include "formats/npy_header.hpp"
+#include "formats/npy/npy_header.hpp"
 #include "scene/scene_data.hpp"
 
 namespace cairn {
@@ -87,7 +87,7 @@ std::uint64_t longest_file(Bytes start) {
 Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
   for (const Format& format : all_formats()) {
     if (format.recognize == nullptr || !format.recognize(bytes)) continue;
-    CAIRN_TRY(reading.allowance.hold(bytes.size(), format.swelling));
+    CAIRN_TRY(reading.budget.hold(bytes.size(), format.memory_per_byte));
     CAIRN_ASSIGN(WorldState state, format.read(bytes, reading));
     if (state.source.format.empty()) state.source.format = format.name;
     return state;
@@ -108,8 +108,9 @@ Losses lost_in_reading(const Scene& scene) {
   Losses lost = lost_in_reading(scene.world());
   std::set<const WorldState*> counted{&Internals::state(scene.world())};
   for (const SceneObject& object : data_of(scene).objects) {
-    if (object.alive && object.model && counted.insert(&Internals::state(*object.model)).second)
-      add_losses(lost, lost_in_reading(*object.model));
+    if (!object.alive || !object.model) continue;
+    const Snapshot& model = *object.model;
+    if (counted.insert(&Internals::state(model)).second) add_losses(lost, lost_in_reading(model));
   }
   return lost;
 }

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "base/allowance.hpp"
 #include "base/file_content.hpp"
+#include "base/resource_budget.hpp"
 #include "cairn/io.hpp"
 #include "world/world_state.hpp"
 
@@ -15,9 +15,9 @@ class FileTree;
 struct Reading {
   const std::filesystem::path& path;  ///< Empty if the bytes came from no file.
   const OpenOptions& options;
-  Allowance& allowance;
+  ResourceBudget& budget;
   const FileTree* tree = nullptr;  ///< The zip that holds the file, if one does. `path` is then its name in there.
-  FileContent content = {};
+  FileContent content;
 
   /// A reader of large files calls this now and then, so that what it has read of them does not stay in memory.
   void drop_pages() const { content.drop_pages(); }
@@ -37,7 +37,7 @@ struct Format {
   Result<WorldState> (*read)(Bytes, const Reading&) = nullptr;
 
   /// The most bytes of memory that parsing takes for each byte of the file. The reader pays for anything more.
-  std::uint64_t swelling = 0;
+  std::uint64_t memory_per_byte = 0;
 
   /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
   std::string_view extension;

@@ -2,17 +2,17 @@
 
 #include "base/error.hpp"
 #include "base/losses.hpp"
-#include "formats/cursor.hpp"
-#include "formats/dense.hpp"
+#include "formats/common/cursor.hpp"
+#include "formats/common/dense.hpp"
 #include "formats/foreign.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "formats/minecraft/save_folder.hpp"
 #include "formats/minecraft/save_import.hpp"
-#include "formats/npy_values.hpp"
-#include "formats/slabs.hpp"
+#include "formats/npy/npy_values.hpp"
 #include "formats/unpack.hpp"
+#include "formats/vxl/slabs.hpp"
 #include "lod/ladder.hpp"
 #include "store/stored_history.hpp"
 #include "store/world_file.hpp"
@@ -59,14 +59,14 @@ Result<WorldState> read_plain(Bytes bytes, const Reading& reading) {
 
 Result<WorldState> read_unpacked(const Unpacked& file, const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_TRY(Store::check_cap(options.max_memory));
-  Allowance allowance(options.max_memory);
+  ResourceBudget budget(options.max_memory);
   if (file.holds_save) return minecraft::read_zipped_save(file.zip, options);
-  if (file.zip == nullptr) return read_plain(file.content.bytes(), {path, options, allowance, nullptr, file.content});
+  if (file.zip == nullptr) return read_plain(file.content.bytes(), {path, options, budget, nullptr, file.content});
   OpenOptions within = options;
-  within.warn = [&](const std::string& message) { Reading{path, options, allowance}.warn(message); };
+  within.warn = [&](const std::string& message) { Reading{path, options, budget}.warn(message); };
   const std::filesystem::path entry = file.entry;
-  CAIRN_ASSIGN(WorldState state, named(entry, read_plain(file.content.bytes(),
-                                                         {entry, within, allowance, file.zip.get(), file.content})));
+  CAIRN_ASSIGN(WorldState state,
+               named(entry, read_plain(file.content.bytes(), {entry, within, budget, file.zip.get(), file.content})));
   add_losses(state.source.skipped, file.skipped);
   return state;
 }
@@ -119,8 +119,8 @@ Result<World> from_triangles(TriangleMesh mesh, const OpenOptions& options) {
 }
 
 Result<World> from_slabs(Bytes columns, SlabSize size, const OpenOptions& options) {
-  Allowance allowance(options.max_memory);
-  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size, {{}, options, allowance}));
+  ResourceBudget budget(options.max_memory);
+  CAIRN_ASSIGN(WorldState state, read_slabs(Cursor(columns), size, {{}, options, budget}));
   return finish_world(std::move(state), options);
 }
 
@@ -132,9 +132,9 @@ Result<World> from_rgba(Bytes rgba, Vec3i size, Vec3i origin, const OpenOptions&
   if (rgba.empty()) return finish_world({}, options);
   const Vec3l last = Vec3l(origin) + Vec3l(size) - Vec3l(1);
   if (last != Vec3l(Vec3i(last))) return fail(ErrorCode::too_large, "the array reaches past 32-bit coordinates");
-  Allowance allowance(options.max_memory);
+  ResourceBudget budget(options.max_memory);
   const NpyLayout layout{size, {std::int64_t{4} * size.y * size.z, std::int64_t{4} * size.z, 4}, 4, 1};
-  CAIRN_ASSIGN(WorldState state, read_byte_colors(rgba, layout, origin, {{}, options, allowance}));
+  CAIRN_ASSIGN(WorldState state, read_byte_colors(rgba, layout, origin, {{}, options, budget}));
   return finish_world(std::move(state), options);
 }
 

@@ -5,11 +5,11 @@
 #include "base/error.hpp"
 #include "base/losses.hpp"
 #include "base/text.hpp"
-#include "formats/folder.hpp"
+#include "formats/common/folder.hpp"
+#include "formats/common/gzip.hpp"
 #include "formats/formats.hpp"
-#include "formats/gzip.hpp"
 #include "formats/minecraft/save_layout.hpp"
-#include "formats/npy_header.hpp"
+#include "formats/npy/npy_header.hpp"
 #include "store/new_world.hpp"
 
 namespace cairn {

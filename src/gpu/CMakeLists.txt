@@ -20,11 +20,11 @@ target_sources(cairn_gpu PRIVATE
   cut_chooser.cpp
   device.cpp
   empty_boxes.cpp
-  exposure.cpp
+  visible_faces.cpp
   free_list.cpp
   heap.cpp
-  interest.cpp
-  look_table.cpp
+  cull_volume.cpp
+  material_words.cpp
   raster_backend.cpp
   raster_chunk.cpp
   raster_draws.cpp

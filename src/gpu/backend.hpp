@@ -8,9 +8,9 @@ namespace cairn::gpu {
 /// The world or an object, with its cut on the device.
 struct ShownSpace {
   ResidentCut* cut = nullptr;
-  std::uint32_t looks = 0;  ///< Where its table of looks is.
-  Box voxels;               ///< Around all that matters of it.
-  PlacedObject placed;      ///< The world has no box.
+  std::uint32_t render_materials = 0;  ///< Where its table of looks is.
+  Box voxels;                          ///< Around all that matters of it.
+  PlacedObject placed;                 ///< The world has no box.
   DitherMask pixels = kEveryPixel;
 };
 

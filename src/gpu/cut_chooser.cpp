@@ -1,7 +1,7 @@
 // Picks the places that one frame shows.
 
 #include "gpu/resident_cut.hpp"
-#include "trace/slot_reader.hpp"
+#include "view/slot_reader.hpp"
 
 namespace cairn::gpu {
 
@@ -24,7 +24,7 @@ class ResidentCut::Chooser {
 
   Result<void> choose_root(Place& root) {
     CAIRN_ASSIGN(const bool any, holds_anything(root.chunk));
-    if (any) return choose(root, Interest::Overlap::part);
+    if (any) return choose(root, CullVolume::Overlap::part);
     set_role(root, Place::Role::none);
     return {};
   }
@@ -79,7 +79,7 @@ class ResidentCut::Chooser {
     ++lacking_;
     if (owner_.jobs_.valid()) return;
     const double width = family.high.x - family.low.x;
-    wishes.emplace_back((family.distance_to(request_.interest.eye()) + width) / width, &place);
+    wishes.emplace_back((family.distance_to(request_.cull_volume.eye()) + width) / width, &place);
   }
 
   bool can_show(const Place& place) const {
@@ -109,7 +109,7 @@ class ResidentCut::Chooser {
     return all_here;
   }
 
-  Result<void> choose(Place& place, Interest::Overlap overlap) {
+  Result<void> choose(Place& place, CullVolume::Overlap overlap) {
     if (takes_turns_ && place.settled && place.chunk.tier == kTurningTier &&
         (CellHash{}(place.chunk.index) + request_.frame) % kTurns != 0) {
       if (request_.frame - owner_.moved_frame_ < kTurns) owner_.complete_ = false;
@@ -117,8 +117,8 @@ class ResidentCut::Chooser {
     }
     const std::size_t lacking = lacking_;
     const Extent extent = Extent::of(place.chunk);
-    if (overlap == Interest::Overlap::part) overlap = request_.interest.overlap(extent);
-    const bool matters = overlap != Interest::Overlap::none;
+    if (overlap == CullVolume::Overlap::part) overlap = request_.cull_volume.overlap(extent);
+    const bool matters = overlap != CullVolume::Overlap::none;
     if (!matters && request_.wait) {
       set_role(place, Role::none);
       return {};
@@ -168,7 +168,7 @@ Result<void> ResidentCut::update(const Request& request) {
   tighten(request.frame);
 
   Chooser chooser(*this, request);
-  const std::pair view(request.cut, request.interest);
+  const std::pair view(request.cut, request.cull_volume);
   if (std::exchange(last_view_, view) != view) moved_frame_ = request.frame;
   last_frame_ = request.frame;
   CAIRN_TRY(take_finished(request.frame));

@@ -2,16 +2,17 @@
 
 // What the host writes for the shaders. shaders/heap.glsl has the same structures, in the scalar layout.
 
-#include "trace/frame_plan.hpp"
+#include "view/frame_plan.hpp"
 
 namespace cairn::gpu {
 
 struct FrameData {
   FrameData(const FramePlan& plan, const RenderOptions& options)
-      : lens{plan.lens.origin, plan.lens.forward, plan.lens.right, plan.lens.down},
-        start_depth(plan.lens.start_depth),
-        parallel(plan.lens.parallel ? 1 : 0),
-        size(plan.lens.size),
+      : ray_generator{plan.ray_generator.origin, plan.ray_generator.forward, plan.ray_generator.right,
+                      plan.ray_generator.down},
+        start_depth(plan.ray_generator.start_depth),
+        parallel(plan.ray_generator.parallel ? 1 : 0),
+        size(plan.ray_generator.size),
         light{plan.lighting.sun,        plan.lighting.sunlight,    plan.lighting.from_above,
               plan.lighting.from_below, plan.lighting.from_bounce, plan.lighting.zenith,
               plan.lighting.horizon,    plan.lighting.nadir,       plan.lighting.glow},
@@ -21,7 +22,7 @@ struct FrameData {
         debug(static_cast<std::uint32_t>(options.debug)),
         sample_count(static_cast<std::uint32_t>(plan.samples.size())) {}
 
-  std::array<glm::vec3, 4> lens;
+  std::array<glm::vec3, 4> ray_generator;
   float start_depth;
   std::uint32_t parallel;
   Size size;

@@ -27,8 +27,8 @@ constexpr std::initializer_list<std::uint32_t> kResolveShader{
 };
 
 /// There is room for this many clear faces for each pixel of a band, on average.
-constexpr int kVeilsPerPixel = 2;
-constexpr int kVeilWords = 4;
+constexpr int kTransparentHitsPerPixel = 2;
+constexpr int kTransparentHitWords = 4;
 constexpr VkShaderStageFlags kRasterStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 
@@ -38,7 +38,7 @@ struct RasterSpace {
   glm::mat3 to_tree;
   glm::vec3 offset;
   glm::mat3 to_frame;
-  std::uint32_t looks;
+  std::uint32_t render_materials;
   std::uint32_t dither;
 };
 
@@ -53,8 +53,8 @@ struct RasterArguments {
   std::uint32_t sample_number = 0;  ///< From 1, or 0 for the pixel's centre.
   std::uint32_t lit = 0;
   std::uint32_t heads = 0;  ///< A count of the veils, and then each pixel's last.
-  std::uint32_t veils = 0;
-  std::uint32_t veil_room = 0;
+  std::uint32_t transparent_hits = 0;
+  std::uint32_t transparent_room = 0;
   std::uint32_t sums = 0;
   Band band;
 };
@@ -94,7 +94,7 @@ class RasterBackend : public Backend {
   }
 
   int scratch_words(const RenderOptions& options) const override {
-    return 1 + kVeilsPerPixel * kVeilWords + (options.samples > 1 ? 3 : 0);
+    return 1 + kTransparentHitsPerPixel * kTransparentHitWords + (options.samples > 1 ? 3 : 0);
   }
 
   Result<void> reserve(const Band& band, const RenderOptions& options) override {
@@ -131,8 +131,8 @@ class RasterBackend : public Backend {
     }
     std::vector<RasterSpace> spaces;
     spaces.reserve(frame.spaces.size());
-    for (const auto& [cut, looks, voxels, placed, pixels] : frame.spaces) {
-      spaces.push_back({placed.to_model, placed.offset, glm::inverse(placed.to_model), looks, pixels});
+    for (const auto& [cut, render_materials, voxels, placed, pixels] : frame.spaces) {
+      spaces.push_back({placed.to_model, placed.offset, glm::inverse(placed.to_model), render_materials, pixels});
     }
     CAIRN_TRY(heap_.replace<VkDrawIndirectCommand>(draws_, draws));
     CAIRN_TRY(heap_.replace<RasterChunk>(chunks_, shown.chunks()));
@@ -210,16 +210,18 @@ class RasterBackend : public Backend {
     }
     const auto pixels = static_cast<std::uint32_t>(band.width * band.height);
     // A small picture gets the room of a larger one.
-    arguments_.veil_room = std::max(kVeilsPerPixel * pixels, std::min(16 * pixels, heap_.words() / 32));
+    arguments_.transparent_room =
+        std::max(kTransparentHitsPerPixel * pixels, std::min(16 * pixels, heap_.words() / 32));
     const std::uint32_t sum_words = options.samples > 1 ? 3 * pixels : 0;
-    const std::size_t words = FreeList::rounded(1 + pixels + kVeilWords * arguments_.veil_room + sum_words);
+    const std::size_t words =
+        FreeList::rounded(1 + pixels + kTransparentHitWords * arguments_.transparent_room + sum_words);
     if (scratch_.words != words) {
       heap_.release(scratch_);
       CAIRN_ASSIGN(scratch_, heap_.allocate(words));
     }
     arguments_.heads = scratch_.at;
     arguments_.sums = arguments_.heads + 1 + pixels;
-    arguments_.veils = arguments_.sums + sum_words;
+    arguments_.transparent_hits = arguments_.sums + sum_words;
     return {};
   }
 

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "gpu/empty_boxes.hpp"
-#include "gpu/exposure.hpp"
-#include "trace/face_look.hpp"
+#include "gpu/visible_faces.hpp"
+#include "view/face_color.hpp"
 #include "world/column_reader.hpp"
 #include "world/derive_colors.hpp"
 
@@ -42,7 +42,7 @@ Result<WorldState> sliced_world(const ShownWorld& world, const TierChunk& place)
 /// Makes the quads of one group on one side, as upright strips that join where they are alike.
 class SkirtMaker {
  public:
-  SkirtMaker(const ShownWorld& world, const TierChunk& place, const Exposure& own)
+  SkirtMaker(const ShownWorld& world, const TierChunk& place, const VisibleFaces& own)
       : own_(own), place_(place), reader_(Internals::state(world.snapshot).tiers[place.tier]) {}
 
   Result<void> add(int side, QuadGroup group, std::vector<Quad>& quads) {
@@ -115,7 +115,7 @@ class SkirtMaker {
             strip.paint};
   }
 
-  const Exposure& own_;
+  const VisibleFaces& own_;
   TierChunk place_;
   ColumnReader reader_;
 };
@@ -127,17 +127,17 @@ Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, co
   std::array<std::vector<Quad>, 2> quads;
   if (cells.none()) return quads;
   CAIRN_ASSIGN(const Neighborhood around, neighborhood_of(world, place));
-  const Looks& looks = *world.looks;
+  const MaterialTable& render_materials = *world.render_materials;
   const auto voxel_at = [&](Vec3i cell) { return around.at(chunk_of(cell)).at(cell); };
-  const auto is_solid = [&](Vec3i cell) { return looks.body(voxel_at(cell), 0) == Body::solid; };
+  const auto is_solid = [&](Vec3i cell) { return render_materials.body(voxel_at(cell), 0) == Body::solid; };
   cells.for_each([&](int bit) {
     const Vec3i cell = mask_cell(bit);
     const Voxel voxel = voxel_at(cell);
-    const Look& look = looks.of(voxel.material_id());
-    const auto all = look.variants[look.variant_at(place.index * kChunkSize + cell)].quads();
+    const RenderMaterial& render_material = render_materials.of(voxel.material_id());
+    const auto all = render_material.variants[render_material.variant_at(place.index * kChunkSize + cell)].quads();
     for (std::uint32_t number = 0; number < all.size(); ++number) {
       const ModelQuad& quad = all[number];
-      if (quad.cull && !looks.shows(voxel, voxel_at(cell + normal(*quad.cull)), *quad.cull)) continue;
+      if (quad.cull && !render_materials.shows(voxel, voxel_at(cell + normal(*quad.cull)), *quad.cull)) continue;
       quads[quad.coverage == Coverage::translucent ? 1 : 0].push_back(
           {static_cast<std::uint32_t>(chunk_cell_number(cell)) | number << 15 | kModelQuad,
            voxel.material_id() | quad_shades(cell, quad, is_solid) << 24});
@@ -146,7 +146,7 @@ Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, co
   return quads;
 }
 
-Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, const Exposure& own,
+Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, const VisibleFaces& own,
                              const ChunkMesh& mesh) {
   PackedChunk packed{.faces = static_cast<std::uint32_t>(mesh.paints.size())};
   std::vector<Quad> quads;
@@ -182,14 +182,14 @@ Result<PackedChunk> assemble(const ShownWorld& world, const TierChunk& place, co
 
 Result<std::shared_ptr<const FaceRules>> RasterPacker::rules_for(const ShownWorld& world) {
   const std::scoped_lock lock(mutex_);
-  if (const auto known = rules_.find(world.looks); known != rules_.end()) return known->second;
+  if (const auto known = rules_.find(world.render_materials); known != rules_.end()) return known->second;
   std::erase_if(rules_, [](const auto& entry) { return entry.first.expired(); });
-  CAIRN_ASSIGN(auto made, FaceRules::make(Internals::state(world.snapshot), world.looks->models()));
-  return rules_[world.looks] = std::move(made);
+  CAIRN_ASSIGN(auto made, FaceRules::make(Internals::state(world.snapshot), world.render_materials->models()));
+  return rules_[world.render_materials] = std::move(made);
 }
 
 Result<PackedChunk> RasterPacker::pack(const ShownWorld& world, const TierChunk& place) {
-  const auto own = Exposure::of(world, place);
+  const auto own = VisibleFaces::of(world, place);
   if (!own) return tl::unexpected(own.error());
   if (own->chunk.is_air()) return PackedChunk{};
   CAIRN_ASSIGN(const auto rules, rules_for(world));

@@ -35,7 +35,7 @@ class RasterPacker {
 
   MesherPool meshers_{{.coloring = Coloring::per_face, .occlusion = true}};
   std::mutex mutex_;
-  std::map<std::weak_ptr<const Looks>, std::shared_ptr<const FaceRules>, std::owner_less<>> rules_;
+  std::map<std::weak_ptr<const MaterialTable>, std::shared_ptr<const FaceRules>, std::owner_less<>> rules_;
 };
 
 }  // namespace cairn::gpu

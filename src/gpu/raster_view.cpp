@@ -7,18 +7,20 @@ namespace cairn::gpu {
 namespace {
 
 Extent in_frame_space(const FramePlan& plan) {
-  return {plan.reach.drawn.low - Vec3d(plan.lens.anchor), plan.reach.drawn.high - Vec3d(plan.lens.anchor)};
+  return {plan.reach.drawn.low - Vec3d(plan.ray_generator.anchor),
+          plan.reach.drawn.high - Vec3d(plan.ray_generator.anchor)};
 }
 
 /// Around the part of the picture between two depths, along `axes`.
-Extent stretch_along(const Lens& lens, const glm::dmat3& axes, double near, double far) {
+Extent stretch_along(const RayGenerator& ray_generator, const glm::dmat3& axes, double near, double far) {
   Extent all{Vec3d(kFarthestPoint), Vec3d(-kFarthestPoint)};
   for (int corner = 0; corner < 8; ++corner) {
-    const Vec3d varied =
-        lens.spread(lens.offset(corner % 2 * lens.size.width, corner / 2 % 2 * lens.size.height, {0, 0}));
+    const Vec3d varied = ray_generator.spread(ray_generator.offset(corner % 2 * ray_generator.size.width,
+                                                                   corner / 2 % 2 * ray_generator.size.height, {0, 0}));
     const double depth = corner < 4 ? near : far;
-    const Vec3d point =
-        (lens.parallel ? varied + depth * Vec3d(lens.forward) : Vec3d(lens.origin) + depth * varied) * axes;
+    const Vec3d point = (ray_generator.parallel ? varied + depth * Vec3d(ray_generator.forward)
+                                                : Vec3d(ray_generator.origin) + depth * varied) *
+                        axes;
     all = all.joined({point, point});
   }
   return all;
@@ -43,15 +45,15 @@ bool RasterView::meets(glm::vec3 centre, float radius) const {
 }
 
 RasterView camera_view(const FramePlan& plan, int first_row, int rows) {
-  const Lens& lens = plan.lens;
-  const double farthest = in_frame_space(plan).depth_range(lens.origin, lens.forward).second;
-  return {lens.origin,
-          lens.forward,
-          lens.right,
-          lens.down,
+  const RayGenerator& ray_generator = plan.ray_generator;
+  const double farthest = in_frame_space(plan).depth_range(ray_generator.origin, ray_generator.forward).second;
+  return {ray_generator.origin,
+          ray_generator.forward,
+          ray_generator.right,
+          ray_generator.down,
           static_cast<float>(std::max(farthest, 0.0) + 2),
-          lens.parallel ? 1u : 0u,
-          lens.size,
+          ray_generator.parallel ? 1u : 0u,
+          ray_generator.size,
           first_row,
           rows};
 }
@@ -63,7 +65,7 @@ std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) 
   Extent lit;
   for (int axis = 0; axis < 3; ++axis)
     std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);
-  const auto [nearest, farthest] = content.depth_range(plan.lens.origin, plan.lens.forward);
+  const auto [nearest, farthest] = content.depth_range(plan.ray_generator.origin, plan.ray_generator.forward);
   const double first = std::max(nearest, 0.0);
   const double last = std::max(farthest, first + 1);
 
@@ -73,8 +75,8 @@ std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) 
     // In perspective each is so many times longer than the one before, as pixels grow.
     const double share = (number + 1.0) / kCascades;
     const double base = std::min(std::max(first, kShortestStretch), last);
-    const double far = plan.lens.parallel ? glm::mix(first, last, share) : base * std::pow(last / base, share);
-    const Extent seen = stretch_along(plan.lens, axes, std::exchange(near, far), far);
+    const double far = plan.ray_generator.parallel ? glm::mix(first, last, share) : base * std::pow(last / base, share);
+    const Extent seen = stretch_along(plan.ray_generator, axes, std::exchange(near, far), far);
     const Vec3d low = glm::max(seen.low, lit.low);
     const Vec3d high = glm::max(glm::min(seen.high, lit.high), low + 1.0);
     // Its rim is left for filtering.

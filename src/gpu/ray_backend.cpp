@@ -25,7 +25,7 @@ struct RaySpace {
   Vec3i corner{};
   std::uint32_t root = 0;
   int root_shift = 0;
-  std::uint32_t looks = 0;
+  std::uint32_t render_materials = 0;
   std::uint32_t dither = 0;
 };
 
@@ -81,7 +81,7 @@ class RayBackend : public Backend {
 
   Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) override {
     auto packed = pack_for_rays(world, chunk);
-    if (packed && packed->notes[kTrimmedNote] != 0) has_trimmings_ = true;
+    if (packed && packed->notes[kNonSolidsNote] != 0) has_non_solids_ = true;
     return packed;
   }
 
@@ -105,9 +105,9 @@ class RayBackend : public Backend {
     const auto flag = [](bool value) { return value ? 1u : 0u; };
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
     const bool has_quads = std::ranges::any_of(
-        frame.spaces, [](const ShownSpace& space) { return space.cut->world().looks->has_quads(); });
+        frame.spaces, [](const ShownSpace& space) { return space.cut->world().render_materials->has_quads(); });
     const std::array features{
-        flag(frame.options.color), flag(lit),       flag(has_trimmings_ || frame.data.inside.a % 255 != 0),
+        flag(frame.options.color), flag(lit),       flag(has_non_solids_ || frame.data.inside.a % 255 != 0),
         flag(!objects.empty()),    flag(has_quads), flag(frame.options.debug != DebugView::none)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
@@ -144,13 +144,13 @@ class RayBackend : public Backend {
                     .corner = corner,
                     .root = root,
                     .root_shift = shift,
-                    .looks = shown.looks,
+                    .render_materials = shown.render_materials,
                     .dither = shown.pixels};
   }
 
   const Device& device_;
   Heap& heap_;
-  std::atomic<bool> has_trimmings_ = false;
+  std::atomic<bool> has_non_solids_ = false;
   Block spaces_;
   Block bounds_;
   RayArguments arguments_;

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "gpu/empty_boxes.hpp"
-#include "gpu/exposure.hpp"
-#include "trace/face_look.hpp"
+#include "gpu/visible_faces.hpp"
+#include "view/face_color.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn::gpu {
@@ -31,13 +31,13 @@ using Value = std::uint64_t;
 
 class RayChunkWriter {
  public:
-  RayChunkWriter(const ShownWorld& world, const TierChunk& place, const Exposure& exposure)
-      : own_(exposure),
-        looks_(*world.looks),
+  RayChunkWriter(const ShownWorld& world, const TierChunk& place, const VisibleFaces& visible_faces)
+      : own_(visible_faces),
+        render_materials_(*world.render_materials),
         place_(place),
         reader_(Internals::state(world.snapshot).tiers[place.tier]),
-        stops_(exposure.solid | exposure.trimmed),
-        listed_(exposure.trimmed) {
+        stops_(visible_faces.solid | visible_faces.trimmed),
+        listed_(visible_faces.trimmed) {
     for (const ChunkMask& side : own_.open) listed_ |= side;
   }
 
@@ -45,7 +45,7 @@ class RayChunkWriter {
     if (stops_.none()) return PackedChunk{};
     if (listed_.none() && (~own_.solid).none()) {
       const Voxel voxel = own_.chunk.at(Vec3i(kChunkSize - 1));
-      const Color color = voxel.is_material() ? looks_.of(voxel.material_id(), place_.tier).color
+      const Color color = voxel.is_material() ? render_materials_.of(voxel.material_id(), place_.tier).color
                                               : voxel.color({}).value_or(kEarthColor);
       return PackedChunk{.notes = {make_entry(EntryKind::rock, pack_color(color))}};
     }
@@ -54,7 +54,7 @@ class RayChunkWriter {
     write_sides();
     write_values();
     PackedChunk packed{.words = std::move(words_)};
-    packed.notes[kTrimmedNote] = own_.trimmed.none() ? 0 : 1;
+    packed.notes[kNonSolidsNote] = own_.trimmed.none() ? 0 : 1;
     for (const ChunkMask& side : own_.open) packed.faces += side.count();
     return packed;
   }
@@ -94,7 +94,7 @@ class RayChunkWriter {
 
   Result<std::uint32_t> write_part(Vec3i corner) {
     const std::uint64_t stops = part_of(stops_, corner);
-    const std::uint64_t solid = has_trimmings_ ? part_of(own_.solid, corner) : stops;
+    const std::uint64_t solid = has_non_solids_ ? part_of(own_.solid, corner) : stops;
     const std::uint64_t listed = part_of(listed_, corner);
     if (listed == 0 && ~solid == 0) return kFullPart;
     const auto first_value = static_cast<std::uint32_t>(values_.size() & 0x7FFF);
@@ -108,7 +108,7 @@ class RayChunkWriter {
       Voxel voxel = own_.chunk.at(cell);
       if (voxel.is_uncolored()) {
         CAIRN_ASSIGN(voxel, reader_.surface(place_.index * kChunkSize + cell));
-        voxel = Voxel::colored(voxel.is_material() ? looks_.of(voxel.material_id()).color
+        voxel = Voxel::colored(voxel.is_material() ? render_materials_.of(voxel.material_id()).color
                                                    : voxel.color({}).value_or(kEarthColor));
       }
       const std::uint32_t bits = voxel.is_derived() ? voxel.bits() | 0xFF000000 : voxel.bits();
@@ -120,14 +120,14 @@ class RayChunkWriter {
   /// Of a cell that is not solid: its clear faces; the sides whose quads are hidden; and whether it is a model.
   std::uint32_t flags_of(Vec3i cell, Voxel voxel) const {
     const bool is_model = own_.models.test(mask_bit(cell));
-    const bool culls = is_model && looks_.of(voxel.material_id()).has_inner_faces;
+    const bool culls = is_model && render_materials_.of(voxel.material_id()).has_inner_faces;
     std::uint32_t flags = is_model ? 1u << 12 : 0;
     for (int side = 0; side < 6; ++side) {
       if (own_.open[side].test(mask_bit(cell))) flags |= 1u << side;
       if (!culls) continue;
       const Vec3i beyond = cell + normal(static_cast<Face>(side));
       const Chunk& holder = chunk_of(beyond) == Vec3i(0) ? own_.chunk : own_.around[side];
-      if (!looks_.shows(voxel, holder.at(beyond), static_cast<Face>(side))) flags |= 64u << side;
+      if (!render_materials_.shows(voxel, holder.at(beyond), static_cast<Face>(side))) flags |= 64u << side;
     }
     return flags;
   }
@@ -171,7 +171,7 @@ class RayChunkWriter {
       }
       indices[i] = slots[slot] - 1;
     }
-    const std::size_t value_bits = has_trimmings_ ? 64 : 32;
+    const std::size_t value_bits = has_non_solids_ ? 64 : 32;
     const auto bits = static_cast<std::uint32_t>(std::bit_width(std::max<std::size_t>(palette.size(), 1) - 1));
     const bool indexed = bits * values_.size() + value_bits * palette.size() < value_bits * values_.size();
 
@@ -183,24 +183,24 @@ class RayChunkWriter {
       words_[first_index + i * bits / 32] |= static_cast<std::uint32_t>(shifted);
       words_[first_index + i * bits / 32 + 1] |= static_cast<std::uint32_t>(shifted >> 32);
     }
-    words_[kTableWords] = (indexed ? bits : kNoPalette) | (has_trimmings_ ? 256 : 0) | (own_.models.none() ? 0 : 512);
+    words_[kTableWords] = (indexed ? bits : kNoPalette) | (has_non_solids_ ? 256 : 0) | (own_.models.none() ? 0 : 512);
     words_[kTableWords + 1] = end() << 16 | first_index;
     const auto lowest_solid = std::ranges::find(values_, 0, [](Value value) { return value >> 32; });
     words_[kTableWords + 2] =
         lowest_solid != values_.end() ? static_cast<std::uint32_t>(*lowest_solid) : Voxel::colored(kEarthColor).bits();
     for (const Value value : indexed ? palette : values_) {
       words_.push_back(static_cast<std::uint32_t>(value));
-      if (has_trimmings_) words_.push_back(static_cast<std::uint32_t>(value >> 32));
+      if (has_non_solids_) words_.push_back(static_cast<std::uint32_t>(value >> 32));
     }
   }
 
-  const Exposure& own_;
-  const Looks& looks_;
+  const VisibleFaces& own_;
+  const MaterialTable& render_materials_;
   TierChunk place_;
   ColumnReader reader_;
   ChunkMask stops_;
   ChunkMask listed_;
-  bool has_trimmings_ = !own_.trimmed.none();
+  bool has_non_solids_ = !own_.trimmed.none();
   std::vector<Value> values_;
   std::vector<std::uint32_t> words_;
 };
@@ -208,9 +208,9 @@ class RayChunkWriter {
 }  // namespace
 
 Result<PackedChunk> pack_for_rays(const ShownWorld& world, const TierChunk& place) {
-  const auto exposure = Exposure::of(world, place);
-  if (!exposure) return tl::unexpected(exposure.error());
-  return RayChunkWriter(world, place, *exposure).write();
+  const auto visible_faces = VisibleFaces::of(world, place);
+  if (!visible_faces) return tl::unexpected(visible_faces.error());
+  return RayChunkWriter(world, place, *visible_faces).write();
 }
 
 }  // namespace cairn::gpu

@@ -13,7 +13,7 @@ constexpr std::uint32_t make_entry(EntryKind kind, std::uint32_t rest) {
 
 /// The places in `PackedChunk::notes`: the whole entry, for a chunk with no words; and whether it has trimmings.
 inline constexpr std::size_t kEntryNote = 0;
-inline constexpr std::size_t kTrimmedNote = 1;
+inline constexpr std::size_t kNonSolidsNote = 1;
 
 /// A chunk as shaders/chunks.glsl reads it. Only the cells that can be seen are *listed*, with a value. One that is
 /// solid throughout and buried is *rock*, and has no words.

@@ -5,7 +5,7 @@
 
 #include "gpu/coarsening.hpp"
 #include "gpu/resident_scene.hpp"
-#include "trace/face_look.hpp"
+#include "view/face_color.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn {
@@ -26,11 +26,12 @@ Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameData& data) {
   CAIRN_ASSIGN(const Voxel voxel, ColumnReader(Internals::state(world.snapshot).tiers[tier]).surface(cell));
   data.inside_tier = tier;
   if (voxel.is_material()) {
-    const Look& own = world.looks->of(voxel.material_id(), tier);
-    const Look* look = own.body == Body::solid ? &own : own.filling;
-    if (look == nullptr) return {};
-    data.inside = {look->color.r, look->color.g, look->color.b, look->opacity};
-    data.inside_emission = pack_finish(0, look->emission) >> 8;
+    const RenderMaterial& own = world.render_materials->of(voxel.material_id(), tier);
+    const RenderMaterial* render_material = own.body == Body::solid ? &own : own.filling;
+    if (render_material == nullptr) return {};
+    data.inside = {render_material->color.r, render_material->color.g, render_material->color.b,
+                   render_material->opacity};
+    data.inside_emission = pack_finish(0, render_material->emission) >> 8;
   } else {
     const Color color = voxel.color({}).value_or(kEarthColor);
     if (!voxel.is_air()) data.inside = {color.r, color.g, color.b, voxel.opacity({})};
@@ -159,7 +160,7 @@ class GpuRenderer::State {
     CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
     gpu::FrameData data(plan, options);
     data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
-    if (!plan.lens.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.lens.anchor, data));
+    if (!plan.ray_generator.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.ray_generator.anchor, data));
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
     data.samples = samples_.at;
     CAIRN_TRY(heap_->replace<gpu::FrameData>(data_, {&data, 1}));

@@ -2,9 +2,9 @@
 
 #include <future>
 
+#include "gpu/cull_volume.hpp"
 #include "gpu/heap.hpp"
-#include "gpu/interest.hpp"
-#include "trace/shown_world.hpp"
+#include "view/shown_world.hpp"
 
 namespace cairn::gpu {
 
@@ -60,7 +60,7 @@ class ResidentCut {
  public:
   struct Request {
     const Cut& cut;
-    const Interest& interest;
+    const CullVolume& cull_volume;
     Vec3l anchor;
     /// If not, a place is split only once all its children have arrived, and they are packed in the background.
     bool wait = true;
@@ -128,7 +128,7 @@ class ResidentCut {
   Box reach_;  // The voxels that the roots span.
   CutTotals shown_;
   std::vector<TierChunk> loose_;  // Those with room to be rewritten in place.
-  std::optional<std::pair<Cut, Interest>> last_view_;
+  std::optional<std::pair<Cut, CullVolume>> last_view_;
   std::uint32_t last_frame_ = 0;
   std::uint32_t moved_frame_ = 0;  // The last in which the view changed.
   double shortfall_ = 1;

@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "gpu/look_table.hpp"
+#include "gpu/material_words.hpp"
 
 namespace cairn::gpu {
 
@@ -21,22 +21,24 @@ void ResidentScene::begin_frame() {
 
 void ResidentScene::drop_unused(std::uint32_t frames) {
   std::erase_if(objects_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
-  for (auto& [materials, wardrobe] : wardrobes_) {
-    if (frame_ - wardrobe.used > frames) heap_.release(wardrobe.table);
+  for (auto& [materials, resident_materials] : resident_materials_) {
+    if (frame_ - resident_materials.used > frames) heap_.release(resident_materials.table);
   }
-  std::erase_if(wardrobes_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
+  std::erase_if(resident_materials_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
 }
 
-Result<const ResidentScene::Wardrobe*> ResidentScene::wardrobe_for(const Snapshot& world) {
+Result<const ResidentScene::ResidentMaterials*> ResidentScene::resident_materials_for(const Snapshot& world) {
   const auto& materials = Internals::state(world).material_table;
-  Wardrobe& wardrobe = wardrobes_[materials.get()];
-  wardrobe.materials = materials;
-  wardrobe.used = frame_;
-  if (wardrobe.looks == nullptr) {
-    CAIRN_ASSIGN(wardrobe.looks, Looks::make(*materials, models_));
+  ResidentMaterials& resident_materials = resident_materials_[materials.get()];
+  resident_materials.materials = materials;
+  resident_materials.used = frame_;
+  if (resident_materials.render_materials == nullptr) {
+    CAIRN_ASSIGN(resident_materials.render_materials, MaterialTable::make(*materials, models_));
   }
-  if (wardrobe.table.empty()) CAIRN_TRY(heap_.replace<std::uint32_t>(wardrobe.table, look_table(*wardrobe.looks), 0));
-  return &wardrobe;
+  if (resident_materials.table.empty())
+    CAIRN_TRY(heap_.replace<std::uint32_t>(resident_materials.table,
+                                           material_words(*resident_materials.render_materials), 0));
+  return &resident_materials;
 }
 
 Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optional<int> top,
@@ -44,8 +46,8 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
   entry.used = frame_;
   if (entry.cut == nullptr)
     entry.cut = std::make_unique<ResidentCut>(heap_, std::bind_front(&Backend::pack, &backend_));
-  CAIRN_ASSIGN(const Wardrobe* wardrobe, wardrobe_for(world));
-  CAIRN_TRY(entry.cut->follow({world, wardrobe->looks, top.value_or(ShownWorld{}.top)}));
+  CAIRN_ASSIGN(const ResidentMaterials* resident_materials, resident_materials_for(world));
+  CAIRN_TRY(entry.cut->follow({world, resident_materials->render_materials, top.value_or(ShownWorld{}.top)}));
   const Result<void> updated = entry.cut->update(request);
   shortfall_ = entry.cut->shortfall();
   CAIRN_TRY(updated);
@@ -55,7 +57,7 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
   const Box voxels = Internals::state(world).tiers[0].bounds().clipped(entry.cut->world().kept(0));
   const Box cells = voxels.at_tier(tier);
   const Vec3i last_within(static_cast<int>((1u << tier) - 1));
-  entry.space = {entry.cut.get(), wardrobe->table.at,
+  entry.space = {entry.cut.get(), resident_materials->table.at,
                  cells.empty() ? cells : Box{cells.min << tier, cells.max << tier | last_within}};
   return {};
 }
@@ -64,13 +66,13 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, con
                                                       const RenderOptions& options) {
   if (std::exchange(models_, options.blocks) != options.blocks) {
     world_ = {};
-    for (auto& wardrobe : wardrobes_) heap_.release(wardrobe.second.table);
-    wardrobes_.clear();
+    for (auto& resident_materials : resident_materials_) heap_.release(resident_materials.second.table);
+    resident_materials_.clear();
     objects_.clear();
   }
   // What this try does not show may be dropped for room; so all that it does show is marked first.
   for (auto& entry : objects_) entry.second.used = std::min(entry.second.used, frame_ - 1);
-  std::map<Entry*, const ObjectTree::Item*> models;
+  std::map<Entry*, const ObjectBvh::Item*> models;
   std::vector<Entry*> entries(plan.items.size());
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const Snapshot& model = plan.items[i].object->model;
@@ -78,17 +80,18 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, con
     if (std::exchange(entries[i]->used, frame_) != frame_) models[entries[i]] = &plan.items[i];
   }
 
-  const Interest interest(plan, options.color && options.shading == Shading::lit);
-  CAIRN_TRY(show(world_, world, options.slice, {plan.cut, interest, plan.lens.anchor, options.wait_for_data, frame_}));
+  const CullVolume cull_volume(plan, options.color && options.shading == Shading::lit);
+  CAIRN_TRY(show(world_, world, options.slice,
+                 {plan.cut, cull_volume, plan.ray_generator.anchor, options.wait_for_data, frame_}));
   complete_ = world_.cut->complete();
   for (const auto& [entry, item] : models) {
-    CAIRN_TRY(show(*entry, item->object->model, {}, {Cut(item->tier), Interest(), {}, true, frame_}));
+    CAIRN_TRY(show(*entry, item->object->model, {}, {Cut(item->tier), CullVolume(), {}, true, frame_}));
   }
 
   std::vector<ShownSpace> spaces{world_.space};
-  spaces[0].placed.anchor = plan.lens.anchor;
+  spaces[0].placed.anchor = plan.ray_generator.anchor;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const std::optional<PlacedObject> placed = PlacedObject::of(plan.items[i], plan.lens.anchor);
+    const std::optional<PlacedObject> placed = PlacedObject::of(plan.items[i], plan.ray_generator.anchor);
     if (!placed) continue;
     spaces.push_back(entries[i]->space);
     spaces.back().placed = *placed;

@@ -25,9 +25,9 @@ class ResidentScene {
 
  private:
   /// A table of materials with its looks.
-  struct Wardrobe {
+  struct ResidentMaterials {
     std::shared_ptr<const MaterialList> materials;
-    std::shared_ptr<const Looks> looks;
+    std::shared_ptr<const MaterialTable> render_materials;
     Block table;
     std::uint32_t used = 0;
   };
@@ -38,14 +38,14 @@ class ResidentScene {
     std::uint32_t used = 0;
   };
 
-  Result<const Wardrobe*> wardrobe_for(const Snapshot& world);
+  Result<const ResidentMaterials*> resident_materials_for(const Snapshot& world);
   Result<void> show(Entry& entry, const Snapshot& world, std::optional<int> top, const ResidentCut::Request& request);
   void drop_unused(std::uint32_t frames);
 
   Heap& heap_;
   Backend& backend_;
   BlockModels models_;
-  std::map<const void*, Wardrobe> wardrobes_;
+  std::map<const void*, ResidentMaterials> resident_materials_;
   Entry world_;
   std::map<std::pair<const WorldState*, int>, Entry> objects_;
   std::uint32_t frame_ = 2;

@@ -4,7 +4,7 @@ target_sources(cairn PRIVATE
   blend.cpp
   collapse.cpp
   difference.cpp
-  election.cpp
+  common_material.cpp
   ladder.cpp
   occupancy.cpp
   occupancy_grid.cpp)

@@ -1,7 +1,7 @@
 #include "lod/appearance.hpp"
 
 #include "lod/blend.hpp"
-#include "lod/election.hpp"
+#include "lod/common_material.hpp"
 #include "world/brick_bytes.hpp"
 
 namespace cairn {
@@ -157,7 +157,7 @@ class BrickPainter {
     BrickDraft& parents = draft.brick(number);
     for_each_bit(covered, [&](int parent) { parents.set(cell_of(parent), from_cover(parent, near)); });
     if (MaterialBrick mix; varied != 0 && mix.read(children_))
-      return solid & ~covered & ~elect_materials(mix, varied, parents);
+      return solid & ~covered & ~choose_materials(mix, varied, parents);
     const Parents averaged = average_colors(varied & seen & ~parents_of(translucent()), parents);
     for_each_bit(varied & ~averaged, [&](int parent) { parents.set(cell_of(parent), from_children(parent)); });
     return solid & ~covered & ~varied;
@@ -202,12 +202,12 @@ class BrickPainter {
   }
 
   /// `blend` for a brick of materials alone. Paints and returns those of `wanted` that do not take the children's fill.
-  Parents elect_materials(const MaterialBrick& mix, Parents wanted, BrickDraft& parents) const {
-    Ballots ballots{.choices = mix.cells()};
-    faces_.add_to(ballots.weights);
-    add_to_cells(ballots.weights, tile_.mask(place_, Layer::opaque), Ballots::kOpaque);
-    add_to_cells(ballots.weights, tile_.mask(place_, Layer::visible), Ballots::kVisible);
-    const auto winners = elect(ballots);
+  Parents choose_materials(const MaterialBrick& mix, Parents wanted, BrickDraft& parents) const {
+    ChildMaterials children{.choices = mix.cells()};
+    faces_.add_to(children.weights);
+    add_to_cells(children.weights, tile_.mask(place_, Layer::opaque), ChildMaterials::kOpaque);
+    add_to_cells(children.weights, tile_.mask(place_, Layer::visible), ChildMaterials::kVisible);
+    const auto winners = most_common_material(children);
     CellBytes padded{};
     std::ranges::copy(winners, padded.begin());
     const Parents painted = wanted & ~cells_equal_to(padded, MaterialBrick::kFill).words[0];

@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 /// The samples of one kind, opaque or translucent, that decide a parent.
-struct Electorate {
+struct Contributors {
   bool opaque = true;
   int count = 0;
   int faces = 0;
@@ -23,11 +23,11 @@ struct Electorate {
 
 /// Translucent samples lie in front of opaque ones, so they win if they show as much. They also win by numbers, or a
 /// speck under water would grow with every tier.
-Electorate electorate_of(std::span<const Sample> samples) {
-  Electorate opaque;
-  Electorate translucent{.opaque = false};
+Contributors contributors_of(std::span<const Sample> samples) {
+  Contributors opaque;
+  Contributors translucent{.opaque = false};
   for (const Sample& sample : samples) {
-    Electorate& kind = opaque_from_afar(sample.voxel) ? opaque : translucent;
+    Contributors& kind = opaque_from_afar(sample.voxel) ? opaque : translucent;
     ++kind.count;
     kind.faces += sample.faces;
   }
@@ -35,13 +35,13 @@ Electorate electorate_of(std::span<const Sample> samples) {
   return in_front || translucent.count > opaque.count ? translucent : opaque;
 }
 
-Voxel commonest_material(std::span<const Sample> samples, const Electorate& voters) {
+Voxel most_common_material(std::span<const Sample> samples, const Contributors& contributors) {
   Voxel best;
   int most = 0;
   for (const Sample& candidate : samples) {
-    if (!candidate.voxel.is_material() || candidate.voxel == best || voters.weight(candidate) == 0) continue;
+    if (!candidate.voxel.is_material() || candidate.voxel == best || contributors.weight(candidate) == 0) continue;
     int votes = 0;
-    for (const Sample& sample : samples) votes += sample.voxel == candidate.voxel ? voters.weight(sample) : 0;
+    for (const Sample& sample : samples) votes += sample.voxel == candidate.voxel ? contributors.weight(sample) : 0;
     if (votes <= most) continue;
     most = votes;
     best = candidate.voxel;
@@ -49,14 +49,14 @@ Voxel commonest_material(std::span<const Sample> samples, const Electorate& vote
   return best;
 }
 
-Voxel mean_color(std::span<const Sample> samples, const Electorate& voters) {
+Voxel mean_color(std::span<const Sample> samples, const Contributors& contributors) {
   const LinearLight& light = LinearLight::tables();
   LinearLight::Sum sum = 0;
   int total = 0;
   int opacity = 0;
   bool stored = false;
   for (const Sample& sample : samples) {
-    const int weight = voters.weight(sample);
+    const int weight = contributors.weight(sample);
     if (weight == 0 || sample.voxel.is_material() || sample.voxel.is_uncolored()) continue;
     sum += weight * light.of(sample.voxel);
     total += weight;
@@ -87,16 +87,16 @@ Voxel blend(std::span<const Sample> samples) {
   const Voxel first = samples.front().voxel;
   if (std::ranges::all_of(samples, [&](const Sample& sample) { return sample.voxel == first; })) return first;
 
-  const Electorate voters = electorate_of(samples);
-  const bool buried = voters.opaque && voters.faces == 0;
+  const Contributors contributors = contributors_of(samples);
+  const bool buried = contributors.opaque && contributors.faces == 0;
   int for_materials = 0;
   int for_colors = 0;
   for (const Sample& sample : samples) {
     if (sample.voxel.is_uncolored() && !buried) continue;
-    (sample.voxel.is_material() ? for_materials : for_colors) += voters.weight(sample);
+    (sample.voxel.is_material() ? for_materials : for_colors) += contributors.weight(sample);
   }
-  if (for_materials > 0 && for_materials >= for_colors) return commonest_material(samples, voters);
-  return buried ? Voxel::uncolored() : mean_color(samples, voters);
+  if (for_materials > 0 && for_materials >= for_colors) return most_common_material(samples, contributors);
+  return buried ? Voxel::uncolored() : mean_color(samples, contributors);
 }
 
 }  // namespace cairn

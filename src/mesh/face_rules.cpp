@@ -14,19 +14,21 @@ Blending blending_of(Coverage coverage) {
 
 }  // namespace
 
-void FaceRules::add_faces(std::span<const ModelQuad> quads, const Look& look, std::vector<ModelFace>& faces) {
+void FaceRules::add_faces(std::span<const ModelQuad> quads, const RenderMaterial& render_material,
+                          std::vector<ModelFace>& faces) {
   // Overlays come soon after what they lie on, and a bound keeps a huge model's cost linear.
   constexpr std::size_t kMostBeneath = 64;
   for (std::size_t i = 0; i < quads.size(); ++i) {
     const ModelQuad& quad = quads[i];
     const auto beneath =
         std::ranges::count(quads.first(i).last(std::min(i, kMostBeneath)), quad.corners, &ModelQuad::corners);
-    ModelFace face{.corners = quad.corners,
-                   .uvs = quad.uvs,
-                   .color = {quad.color.r, quad.color.g, quad.color.b, quad.opacity},
-                   .blending = look.body == Body::solid && beneath == 0 ? Blending::opaque : blending_of(quad.coverage),
-                   .layer = static_cast<std::uint8_t>(beneath),
-                   .emission = look.emission};
+    ModelFace face{
+        .corners = quad.corners,
+        .uvs = quad.uvs,
+        .color = {quad.color.r, quad.color.g, quad.color.b, quad.opacity},
+        .blending = render_material.body == Body::solid && beneath == 0 ? Blending::opaque : blending_of(quad.coverage),
+        .layer = static_cast<std::uint8_t>(beneath),
+        .emission = render_material.emission};
     if (quad.texture != nullptr) {
       const auto [known, added] = texture_numbers_.try_emplace(quad.texture, textures_.size());
       if (added) textures_.push_back(quad.texture->picture());
@@ -36,31 +38,33 @@ void FaceRules::add_faces(std::span<const ModelQuad> quads, const Look& look, st
   }
 }
 
-std::span<const ModelGroups> FaceRules::add_model(const Look& look) {
-  std::vector<ModelGroups>& variants = models_.emplace_back(look.variants.size());
+std::span<const ModelGroups> FaceRules::add_model(const RenderMaterial& render_material) {
+  std::vector<ModelGroups>& variants = models_.emplace_back(render_material.variants.size());
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
     variants[variant][0] = static_cast<std::uint32_t>(faces_.size());
     for (int group = 0; group < 7; ++group) {
       std::vector<ModelQuad> quads;
-      std::ranges::copy_if(look.variants[variant].quads(), std::back_inserter(quads), [&](const ModelQuad& quad) {
-        return (quad.cull ? static_cast<int>(*quad.cull) : 6) == group;
-      });
-      add_faces(quads, look, faces_);
+      std::ranges::copy_if(
+          render_material.variants[variant].quads(), std::back_inserter(quads),
+          [&](const ModelQuad& quad) { return (quad.cull ? static_cast<int>(*quad.cull) : 6) == group; });
+      add_faces(quads, render_material, faces_);
       variants[variant][group + 1] = static_cast<std::uint32_t>(faces_.size());
     }
   }
   return variants;
 }
 
-const CubeLook* FaceRules::add_cube(const Look& look) {
-  const auto [known, added] = cubes_.try_emplace(&look);
+const CubeLook* FaceRules::add_cube(const RenderMaterial& render_material) {
+  const auto [known, added] = cubes_.try_emplace(&render_material);
   CubeLook& cube = known->second;
   if (!added) return &cube;
-  cube = {{look.color.r, look.color.g, look.color.b, look.body == Body::solid ? std::uint8_t{255} : look.opacity},
-          look.emission};
-  for (int side = 0; side < 6 && look.body != Body::model && !look.variants.empty(); ++side) {
+  cube = {{render_material.color.r, render_material.color.g, render_material.color.b,
+           render_material.body == Body::solid ? std::uint8_t{255} : render_material.opacity},
+          render_material.emission};
+  for (int side = 0; side < 6 && render_material.body != Body::model && !render_material.variants.empty(); ++side) {
     // One quad spans many cells, so they all take the first variant.
-    add_faces(look.variants.front().side(static_cast<Face>(side)), look, cube_sides_.emplace_back());
+    add_faces(render_material.variants.front().side(static_cast<Face>(side)), render_material,
+              cube_sides_.emplace_back());
     cube.sides[side] = cube_sides_.back();
   }
   return &cube;
@@ -68,16 +72,16 @@ const CubeLook* FaceRules::add_cube(const Look& look) {
 
 void FaceRules::add(std::uint32_t id, int tier) {
   const Material& material = (*materials_)[id];
-  const Look& look = looks_->of(id, tier);
-  const Look& cube = look.filling != nullptr ? *look.filling : look;
+  const RenderMaterial& render_material = render_materials_->of(id, tier);
+  const RenderMaterial& cube = render_material.filling != nullptr ? *render_material.filling : render_material;
   CellRule rule{.cube = cube.body, .medium = cube.medium};
   if (rule.cube == Body::model || (tier > 0 && material.form == Form::slight && !cube.is_water)) rule = {};
   if (rule.cube == Body::solid) rule.covers = kAllSides;
-  if (look.body == Body::model) {
-    rule.model = add_model(look);
+  if (render_material.body == Body::model) {
+    rule.model = add_model(render_material);
     for (int side = 0; side < 6; ++side) {
       const bool closed =
-          !looks_->shows(Voxel::uncolored(), Voxel::of_material(id, material), static_cast<Face>(side ^ 1));
+          !render_materials_->shows(Voxel::uncolored(), Voxel::of_material(id, material), static_cast<Face>(side ^ 1));
       rule.covers |= static_cast<Sides>((closed ? 1 : 0) << side);
     }
   }
@@ -90,13 +94,13 @@ Result<std::shared_ptr<const FaceRules>> FaceRules::make(const WorldState& world
   auto rules = std::make_shared<FaceRules>();
   rules->materials_ = world.material_table;
   rules->has_models_ = models.has_value();
-  CAIRN_ASSIGN(rules->looks_, Looks::make(world.materials(), models.value_or(BlockModels{})));
+  CAIRN_ASSIGN(rules->render_materials_, MaterialTable::make(world.materials(), models.value_or(BlockModels{})));
   for (std::uint32_t tag = 1; tag < rules->by_tag_.size(); ++tag) {
     const Voxel voxel = Voxel::from_bits(tag << 24);
     if (voxel.in(Layer::opaque)) {
       rules->by_tag_[tag] = {.cube = Body::solid, .covers = kAllSides};
     } else if (voxel.is_colored()) {
-      rules->by_tag_[tag] = {.cube = Body::clear, .medium = rules->looks_->medium(voxel, 0)};
+      rules->by_tag_[tag] = {.cube = Body::clear, .medium = rules->render_materials_->medium(voxel, 0)};
     }
   }
   for (std::uint32_t id = 0; id < world.materials().size(); ++id) {

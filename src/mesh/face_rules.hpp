@@ -3,7 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "blocks/looks.hpp"
+#include "blocks/material_table.hpp"
 #include "cairn/mesh.hpp"
 #include "cairn/model_table.hpp"
 #include "world/world_state.hpp"
@@ -43,9 +43,9 @@ class FaceRules {
   const CubeLook& cube(std::uint32_t material, int tier) const { return *tiers_[level(tier)].cubes[material]; }
 
   /// Whether some voxels of the opaque layer are not solid cubes.
-  bool reshapes_cubes(int tier) const { return level(tier) == 0 && !looks_->keeps_cubes(); }
+  bool reshapes_cubes(int tier) const { return level(tier) == 0 && !render_materials_->keeps_cubes(); }
 
-  const Looks& looks() const { return *looks_; }
+  const MaterialTable& render_materials() const { return *render_materials_; }
   std::span<const ModelFace> faces() const { return faces_; }
   std::span<const Image> textures() const { return textures_; }
 
@@ -58,19 +58,20 @@ class FaceRules {
   int level(int tier) const { return tier > 0 || !has_models_ ? 1 : 0; }
 
   void add(std::uint32_t id, int tier);
-  void add_faces(std::span<const ModelQuad> quads, const Look& look, std::vector<ModelFace>& faces);
-  std::span<const ModelGroups> add_model(const Look& look);
-  const CubeLook* add_cube(const Look& look);
+  void add_faces(std::span<const ModelQuad> quads, const RenderMaterial& render_material,
+                 std::vector<ModelFace>& faces);
+  std::span<const ModelGroups> add_model(const RenderMaterial& render_material);
+  const CubeLook* add_cube(const RenderMaterial& render_material);
 
   std::shared_ptr<const MaterialList> materials_;
-  std::shared_ptr<const Looks> looks_;
+  std::shared_ptr<const MaterialTable> render_materials_;
   bool has_models_ = false;
   std::array<CellRule, 256> by_tag_;
   std::array<Tier, 2> tiers_;
   std::vector<ModelFace> faces_;
   std::vector<Image> textures_;
   std::unordered_map<const Texture*, std::uint32_t> texture_numbers_;
-  std::unordered_map<const Look*, CubeLook> cubes_;
+  std::unordered_map<const RenderMaterial*, CubeLook> cubes_;
   std::deque<std::vector<ModelGroups>> models_;
   std::deque<std::vector<ModelFace>> cube_sides_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// The mesher's work on whole chunks of bits. Its plain twin is tests/mesh/plain_mesher.cpp.
+// The mesher's work on whole chunks of bits. Its scalar reference is tests/mesh/reference_mesher.cpp.
 
 #include "cairn/mesh.hpp"
 #include "world/chunk.hpp"

@@ -1,7 +1,7 @@
 #include "mesh/outside.hpp"
 
 #include "base/error.hpp"
-#include "world/drain.hpp"
+#include "world/flood_fill.hpp"
 
 namespace cairn {
 namespace {
@@ -67,7 +67,7 @@ Result<void> Outside::fill_chunk(Vec3i place, Face heading, const SideCells& cel
     const std::uint32_t entering = std::rotr(cells[word], shift) & bits & open.words[column];
     if (entering != 0) seeds.emplace_back(column, entering);
   });
-  drain(open, seeds);
+  flood_fill(open, seeds);
   SparseCells left;
   for (int column = 0; column < kChunkColumns; ++column) {
     if (open.words[column] != 0) left.emplace_back(column, open.words[column]);

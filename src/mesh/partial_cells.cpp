@@ -71,7 +71,9 @@ void PartialCells::add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) co
   const Voxel voxel = scratch_->values[static_cast<int>(place)];
   const CellRule& kind = rule(voxel);
   const std::size_t variant =
-      kind.model.size() > 1 ? rules_->looks().of(voxel.material_id()).variant_at(chunk_.index * kChunkSize + cell) : 0;
+      kind.model.size() > 1
+          ? rules_->render_materials().of(voxel.material_id()).variant_at(chunk_.index * kChunkSize + cell)
+          : 0;
   const ModelGroups& groups = kind.model[variant];
   const auto add = [&](int group) {
     for (std::uint32_t number = groups[group]; number < groups[group + 1]; ++number)
@@ -85,7 +87,8 @@ void PartialCells::add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) co
     if (kind.cube == Body::none || (kind.covers >> side & 1) != 0) faces[side].reset(cell);
     if (groups[side] == groups[side + 1]) continue;
     const Voxel beside = partial_beside(cell, face);
-    if (beside.is_air() || (!rule(beside).hides(0, face) && rules_->looks().shows(voxel, beside, face))) add(side);
+    if (beside.is_air() || (!rule(beside).hides(0, face) && rules_->render_materials().shows(voxel, beside, face)))
+      add(side);
   }
 }
 

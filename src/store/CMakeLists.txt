@@ -32,4 +32,4 @@ target_sources(cairn PRIVATE
   merge.cpp
   part.cpp
   part_set.cpp
-  territory.cpp)
+  shard_bounds.cpp)

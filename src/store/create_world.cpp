@@ -57,14 +57,14 @@ class ColumnWindow {
 };
 
 /// Goes over the world in strips, as wide as memory allows, and along each a row of blocks at a time.
-Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& territory,
+Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& shard_bounds,
                                     TreeWriter& writer, const Stretch& stretch) {
   constexpr std::uint64_t kGenerousChunkBytes = 32 << 10;
   constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // With the rows before and after.
   constexpr std::uint64_t kWidestStrip = 32;
   const Box bounds = generator.bounds();
   Blocks blocks;
-  const Box all = bounds.clipped(territory).at_tier(level_shift(1));
+  const Box all = bounds.clipped(shard_bounds).at_tier(level_shift(1));
   if (all.empty()) return blocks;
   const Box chunks = bounds.at_tier(kChunkShift);
   const std::uint64_t block_bytes = kColumnsPerBlock * (chunks.max.y - chunks.min.y + 1) * kGenerousChunkBytes;
@@ -106,7 +106,7 @@ Result<Share> generators_share(const Generator& generator, const WorldState& sta
     CAIRN_ASSIGN(const auto column, ColumnDraft::generate(generator, state.materials(), cells.clipped(bounds)));
     for (const Chunk& chunk : column) job.add_chunk(chunk, names);
   }
-  return Share{shard, job.value(), Territory::of(shard, bounds)};
+  return Share{shard, job.value(), ShardBounds::of(shard, bounds)};
 }
 
 Result<void> stream_world(const std::filesystem::path& path, const Generator& generator, const CreateOptions& options) {
@@ -126,9 +126,9 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
   if (options.shard) {
     CAIRN_ASSIGN(share, generators_share(generator, state, *options.shard));
   }
-  const Box territory = share ? share->territory.voxels : Box::everywhere();
+  const Box shard_bounds = share ? share->shard_bounds.voxels : Box::everywhere();
   const Stretch stretch{options.progress, "full detail", 0, kFullDetailShare};
-  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, territory, world->writer(), stretch));
+  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, shard_bounds, world->writer(), stretch));
   CAIRN_ASSIGN(Index full_detail, world->add_tier(tree_over(std::move(blocks), world->source(), 0), 0));
   state.tiers = {std::move(full_detail)};
   return finish_with_ladder(*world, std::move(state), stretch, share);

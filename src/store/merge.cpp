@@ -33,13 +33,13 @@ Result<T> read_from(const PartSet::Part& part, Result<T> result) {
 }
 
 /// Makes one coarser tier from the parts' own, and counts the tier below while its border is at hand.
-class TierMender {
+class TierRepairer {
  public:
-  TierMender(PartSet& parts, NewWorld& world, const Index& below, int tier)
+  TierRepairer(PartSet& parts, NewWorld& world, const Index& below, int tier)
       : parts_(parts), world_(world), below_(below), tier_(tier) {
     for (const PartSet::Part& part : parts.parts()) {
-      sure_.push_back(tier < part.tier_count ? part.share.territory.sure_cells(tier) : Box{});
-      settled_below_.push_back(tier <= part.tier_count ? part.share.territory.settled_cells(tier - 1) : Box{});
+      sure_.push_back(tier < part.tier_count ? part.share.shard_bounds.sure_cells(tier) : Box{});
+      settled_below_.push_back(tier <= part.tier_count ? part.share.shard_bounds.settled_cells(tier - 1) : Box{});
     }
   }
 
@@ -53,7 +53,7 @@ class TierMender {
     double done = 0;
     for (const auto& [part, cell] : queue) {
       const bool is_sure = part < sure_.size() && sure_[part].contains(cell_box(cell, 1));
-      CAIRN_TRY(is_sure ? copy_block(part, cell) : mend_block(cell));
+      CAIRN_TRY(is_sure ? copy_block(part, cell) : repair_block(cell));
       CAIRN_TRY(stretch.report(++done, static_cast<double>(queue.size())));
     }
     return world_.add_tier(tree_over(std::move(blocks_), world_.source(), tier_), tier_);
@@ -88,11 +88,11 @@ class TierMender {
     return read_from(parts_.parts()[part], write_blocks(own, {cell, cell}, world_.writer(), blocks_));
   }
 
-  Result<void> mend_block(Vec3i cell) {
+  Result<void> repair_block(Vec3i cell) {
     const Vec3i first = cell * (8 * kChunkSize);
     CAIRN_ASSIGN(std::vector<Vec3i> children, below_.chunks_in({first, first + (8 * kChunkSize - 1)}));
     CAIRN_ASSIGN(std::vector<Piece> pieces, pieces_over(cell, children));
-    CAIRN_TRY(parallel_for(pieces.size(), [&](std::size_t i) { return mend(pieces[i]); }));
+    CAIRN_TRY(parallel_for(pieces.size(), [&](std::size_t i) { return repair(pieces[i]); }));
 
     std::erase_if(children, [&](Vec3i place) {
       return std::ranges::any_of(settled_below_, [&](const Box& cells) { return cells.contains(chunk_box(place)); });
@@ -124,7 +124,7 @@ class TierMender {
     return pieces;
   }
 
-  Result<void> mend(Piece& piece) const {
+  Result<void> repair(Piece& piece) const {
     const PartSet::Part& part = parts_.parts()[piece.kept != 0 ? piece.part : 0];
     CAIRN_ASSIGN(piece.slot, read_from(part, piece.own.slot(piece.place)));
     if (const BrickSet stale = ~piece.kept; stale != 0) {
@@ -180,11 +180,11 @@ Result<Merged> write_merged(const std::filesystem::path& path, PartSet& parts, c
     // Each tier has half the border of the last.
     stretch.stage = fmt::format("tier {}", tier);
     stretch.first = std::exchange(stretch.last, std::lerp(stretch.last, 1.0, 0.5));
-    TierMender mender(parts, *world, state.tiers.back(), tier);
-    CAIRN_ASSIGN(Index index, mender.run(stretch));
-    state.tiers.back() = state.tiers.back().with_counts(mender.counts_below());
+    TierRepairer repairer(parts, *world, state.tiers.back(), tier);
+    CAIRN_ASSIGN(Index index, repairer.run(stretch));
+    state.tiers.back() = state.tiers.back().with_counts(repairer.counts_below());
     state.tiers.push_back(std::move(index));
-    merged.mended_chunks += mender.mended_chunks();
+    merged.mended_chunks += repairer.mended_chunks();
   }
   CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers.back()));
   state.tiers.back() = state.tiers.back().with_counts(std::move(counts));

@@ -83,9 +83,9 @@ Result<void> write_part_note(NewWorld& world, const WorldState& state, const Sha
   Blob out{kPartVersion};
   put(out, share.shard);
   put(out, share.job);
-  put(out, share.territory.voxels);
+  put(out, share.shard_bounds.voxels);
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
-    CAIRN_ASSIGN(const TierCounts counts, settled_counts(state.tiers[tier], share.territory.settled_cells(tier)));
+    CAIRN_ASSIGN(const TierCounts counts, settled_counts(state.tiers[tier], share.shard_bounds.settled_cells(tier)));
     put_counts(out, &counts, *world.names());
   }
   return world.store_part_note(out);
@@ -115,11 +115,11 @@ Result<Share> take_share(WorldState& state, Shard shard) {
   for (const auto& [cell, slot] : blocks) {
     if (!slot.is_uniform()) loads.push_back({{cell.x, 0, cell.z}, 1});
   }
-  const Territory territory = Territory::of(shard, loads);
-  std::erase_if(blocks, [&](const auto& block) { return !territory.has_tile(block.first); });
+  const ShardBounds shard_bounds = ShardBounds::of(shard, loads);
+  std::erase_if(blocks, [&](const auto& block) { return !shard_bounds.has_tile(block.first); });
   state.tiers = {tree_over(std::move(blocks), state.tiers[0].source(), 0)};
   if (shard.index != 0) state.source.skipped.clear();  // The merge adds them up.
-  return Share{shard, job.value(), territory};
+  return Share{shard, job.value(), shard_bounds};
 }
 
 Result<void> tally_chunks(const Index& index, std::span<const Vec3i> places, TierTally& tally) {

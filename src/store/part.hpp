@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "store/new_world.hpp"
-#include "store/territory.hpp"
+#include "store/shard_bounds.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
@@ -35,7 +35,7 @@ class JobHash {
 struct Share {
   Shard shard;
   std::uint64_t job = 0;
-  Territory territory;
+  ShardBounds shard_bounds;
 };
 
 struct PartNote {

@@ -30,7 +30,7 @@ Result<OpenPart> open_part(const std::filesystem::path& path, const MaterialName
     return fail(ErrorCode::invalid_argument, "this part has been edited; undo that or make it again");
   CAIRN_ASSIGN(PartNote note, decode_part_note(bytes, *store.file->names()));
   if (note.settled.size() != current.state.tiers.size() ||
-      !note.share.territory.voxels.contains(current.state.tiers[0].bounds())) {
+      !note.share.shard_bounds.voxels.contains(current.state.tiers[0].bounds())) {
     return fail(ErrorCode::damaged, "this part does not hold what its note says");
   }
   return OpenPart{std::move(current.state), std::move(note), store.file->names()};

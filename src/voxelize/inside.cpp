@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "world/drain.hpp"
+#include "world/flood_fill.hpp"
 
 namespace cairn::voxelizer {
 namespace {
@@ -46,7 +46,7 @@ ChunkMask flooded(const Inside::Sides& sides, const ChunkMask& walls) {
     if (entering.words[column] != 0) seeds.emplace_back(column, entering.words[column]);
   }
   ChunkMask unreached = ~walls;
-  drain(unreached, seeds);
+  flood_fill(unreached, seeds);
   return ~(unreached | walls);
 }
 

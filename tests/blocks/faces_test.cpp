@@ -7,7 +7,7 @@
 #include "base/parallel.hpp"
 #include "blocks/game_check.hpp"
 #include "cairn/blocks.hpp"
-#include "formats/gzip.hpp"
+#include "formats/common/gzip.hpp"
 #include "support/corpus.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"

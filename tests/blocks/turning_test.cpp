@@ -100,7 +100,8 @@ class TurningEveryState : public testing::Test {
 
   /// Whether `after` is `before` under the symmetry. There are few different shapes, so answers are remembered.
   bool is_turned(const BlockBoxes& before, const BlockBoxes& after, const CubeSymmetry& symmetry) {
-    std::vector<int> key{symmetry({1, 2, 3}).x, symmetry({1, 2, 3}).y, symmetry({1, 2, 3}).z, int(before.size())};
+    std::vector<int> key{symmetry({1, 2, 3}).x, symmetry({1, 2, 3}).y, symmetry({1, 2, 3}).z,
+                         static_cast<int>(before.size())};
     for (const BlockBoxes* boxes : {&before, &after}) {
       for (const auto& [min, max] : *boxes) key.insert(key.end(), {min[0], min[1], min[2], max[0], max[1], max[2]});
     }

@@ -7,7 +7,7 @@
 #include <csignal>
 
 #include "cairn/cairn.hpp"
-#include "formats/meshes/sidecars.hpp"
+#include "formats/mesh_export/sidecars.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 

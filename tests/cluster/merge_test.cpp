@@ -7,7 +7,7 @@
 #include "minecraft/made_saves.hpp"
 #include "store/database.hpp"
 #include "store/hills.hpp"
-#include "store/territory.hpp"
+#include "store/shard_bounds.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 
@@ -219,9 +219,9 @@ TEST(Territories, ShareOutALopsidedWorldEvenlyAndEachTileOnce) {
   std::array<std::uint64_t, kShards> weights{};
   std::vector<int> owners(loads.size());
   for (int index = 0; index < kShards; ++index) {
-    const Territory territory = Territory::of({index, kShards}, loads);
+    const ShardBounds shard_bounds = ShardBounds::of({index, kShards}, loads);
     for (std::size_t i = 0; i < loads.size(); ++i) {
-      if (!territory.has_tile(loads[i].tile)) continue;
+      if (!shard_bounds.has_tile(loads[i].tile)) continue;
       weights[index] += loads[i].weight;
       ++owners[i];
     }

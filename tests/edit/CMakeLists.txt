@@ -1,1 +1,1 @@
-target_sources(cairn_tests PRIVATE brush_test.cpp plain_brushes.cpp)
+target_sources(cairn_tests PRIVATE brush_test.cpp reference_brushes.cpp)

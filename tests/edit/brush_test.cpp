@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "cairn/threads.hpp"
-#include "edit/plain_brushes.hpp"
+#include "edit/reference_brushes.hpp"
 #include "lod/ladder.hpp"
 #include "lod/worlds.hpp"
 #include "support/fake_source.hpp"

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "base/bytes.hpp"
+#include "formats/common/gzip.hpp"
 #include "formats/files.hpp"
-#include "formats/gzip.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 

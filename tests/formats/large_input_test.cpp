@@ -43,7 +43,7 @@ TEST(LargeInputs, TheVoxelsAreTheSameUnderAnyCap) {
 
 TEST(LargeInputs, AGzippedArrayOfMostlyAirIsStreamed) {
   const TempDir dir;
-  const std::string plane(512 * 640 * 4, 0);
+  const std::string plane(std::size_t{512} * 640 * 4, 0);
   dir.write("a.npy.gz", gzipped(npy_file(npy_dict("640, 512, 640, 4"), "")) + repeated(gzipped(plane), 639) +
                             gzipped(patched(plane, plane.size() - 4, "abc\xff")));
   EXPECT_EQ(run_capped(dir, "info a.npy.gz --json").json()["min"], nlohmann::json({639, 511, 639}));

@@ -2,16 +2,16 @@
 
 #include <gmock/gmock.h>
 
-#include "base/allowance.hpp"
-#include "base/picture.hpp"
+#include "base/image_decoder.hpp"
+#include "base/resource_budget.hpp"
 #include "cairn/cairn.hpp"
 #include "formats/files.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/save_plan.hpp"
 #include "minecraft/made_saves.hpp"
+#include "render/test_pack.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
-#include "trace/test_pack.hpp"
 #include "voxelize/made_map.hpp"
 #include "world/chunk_draft.hpp"
 
@@ -205,22 +205,22 @@ TEST(Limits, AGraphOrACountThatExplodesIsRefusedInLittleMemory) {
   }
 }
 
-TEST(Allowance, IsRaisedOnlyByAHighMemoryCapAndStaysSpent) {
-  Allowance usual(kLeastMaxMemory);
-  EXPECT_EQ(usual.room(), Allowance::kMostBytes);
-  EXPECT_EQ(Allowance(2 * Allowance::kMostBytes).room(), 2 * Allowance::kMostBytes);
+TEST(ResourceBudget, IsRaisedOnlyByAHighMemoryCapAndStaysSpent) {
+  ResourceBudget usual(kLeastMaxMemory);
+  EXPECT_EQ(usual.room(), ResourceBudget::kMostBytes);
+  EXPECT_EQ(ResourceBudget(2 * ResourceBudget::kMostBytes).room(), 2 * ResourceBudget::kMostBytes);
   EXPECT_THAT(error_of(usual.hold(~std::uint64_t{0}, 2)), HasSubstr("a higher --max-memory"));
   EXPECT_FALSE(usual.work(0));
 }
 
-TEST(Allowance, EachReaderPaysForWhatItCannotStream) {
+TEST(ResourceBudget, EachReaderPaysForWhatItCannotStream) {
   // With nearly all of it spent, small files stand for huge ones.
   const auto error = [](const std::string& file) {
     constexpr std::uint64_t kLeft = 4 << 20;
-    Allowance allowance(0, kLeft);
-    must(allowance.hold(allowance.room() - kLeft));
+    ResourceBudget budget(0, kLeft);
+    must(budget.hold(budget.room() - kLeft));
     const OpenOptions options{.voxelize = {.resolution = 32}};
-    return error_of(read_any_format(as_bytes(file), {{}, options, allowance}));
+    return error_of(read_any_format(as_bytes(file), {{}, options, budget}));
   };
   const auto pins = [](int count) {
     const std::string top_and_bottom = octets({1, 1, 1, 0, 0, 0, 16, 0, 1, 1, 1, 0, 255, 7, 32, 0});
@@ -249,19 +249,19 @@ TEST(Allowance, EachReaderPaysForWhatItCannotStream) {
   }
 }
 
-TEST(Allowance, ChunksOfASaveThatShareOneBombPayForItEachTime) {
+TEST(ResourceBudget, ChunksOfASaveThatShareOneBombPayForItEachTime) {
   const std::string bomb = made::region({{0, '\2' + made::deflated(std::string(1 << 20, 0), false)}});
   const TempDir dir;
   dir.write("r.0.0.mca", patched(bomb, 0, repeated(bomb.substr(0, 4), 1024)));
-  Allowance allowance(0, 0);
-  EXPECT_THAT(error_of(minecraft::SavePlan::of({minecraft::RegionFile(dir / "r.0.0.mca")}, allowance)),
+  ResourceBudget budget(0, 0);
+  EXPECT_THAT(error_of(minecraft::SavePlan::of({minecraft::RegionFile(dir / "r.0.0.mca")}, budget)),
               HasSubstr("more work than the limit"));
 }
 
 TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
   const auto error = [](const std::string& file) {
-    Allowance allowance;
-    return error_of(decode_picture(as_bytes(file), kMaxImagePixels, allowance));
+    ResourceBudget budget;
+    return error_of(decode_image(as_bytes(file), kMaxImagePixels, budget));
   };
   const std::string sound = png_file(1, 1, std::string(5, 0));
   const std::string jpeg = "\xff\xd8\xff\xc2" + octets({0, 11, 8, 16, 0, 16, 0, 1, 1, 17, 0});

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "base/bytes.hpp"
-#include "formats/dense.hpp"
+#include "formats/common/dense.hpp"
 #include "formats/files.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"

@@ -5,14 +5,14 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
-#include "base/picture.hpp"
+#include "base/image_decoder.hpp"
 #include "cairn/cairn.hpp"
-#include "cli/script.hpp"
 #include "cli/sequence.hpp"
+#include "common/script.hpp"
 #include "core/keys.hpp"
-#include "formats/minecraft/nbt.hpp"
 #include "formats/minecraft/packed_tile.hpp"
 #include "formats/minecraft/save_import.hpp"
+#include "formats/nbt/nbt.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
 #include "kit/json_text.hpp"
@@ -159,9 +159,9 @@ Result<void> block_models(const std::string& input) {
 }
 
 Result<void> pak(const std::string& input) {
-  Allowance allowance;
+  ResourceBudget budget;
   CAIRN_ASSIGN(auto game,
-               quake::GameFiles::open(std::array{write_files(input, {"game/pak0.pak"}).parent_path()}, allowance));
+               quake::GameFiles::open(std::array{write_files(input, {"game/pak0.pak"}).parent_path()}, budget));
   CAIRN_TRY(game.texture("a"));
   return {};
 }
@@ -177,8 +177,8 @@ Result<void> draco_mesh(const std::string& input) {
 }
 
 Result<void> picture_file(const std::string& input) {
-  Allowance allowance;
-  CAIRN_TRY(decode_picture(as_bytes(input), 1 << 22, allowance));
+  ResourceBudget budget;
+  CAIRN_TRY(decode_image(as_bytes(input), 1 << 22, budget));
   return {};
 }
 

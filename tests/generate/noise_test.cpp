@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-// The plain twins: a point at a time, with the same operations in the same order.
+// The scalar references: a point at a time, with the same operations in the same order.
 
 float plain_dot(glm::vec2 a, glm::vec2 b) { return a.x * b.x + a.y * b.y; }
 

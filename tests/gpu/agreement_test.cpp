@@ -7,12 +7,12 @@
 #include "cairn/io.hpp"
 #include "gpu/gpu_fixture.hpp"
 #include "lod/ladder.hpp"
+#include "render/reference_caster.hpp"
+#include "render/test_pack.hpp"
 #include "support/corpus.hpp"
 #include "support/pictures.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
-#include "trace/plain_caster.hpp"
-#include "trace/test_pack.hpp"
 
 namespace cairn {
 namespace {

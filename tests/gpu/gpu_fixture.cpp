@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "lod/ladder.hpp"
+#include "render/reference_caster.hpp"
 #include "support/results.hpp"
-#include "trace/plain_caster.hpp"
 #include "world/world_builder.hpp"
 
 namespace cairn {

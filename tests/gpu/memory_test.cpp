@@ -6,9 +6,9 @@
 #include "cairn/io.hpp"
 #include "gpu/gpu_fixture.hpp"
 #include "gpu/heap.hpp"
+#include "render/reference_caster.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
-#include "trace/plain_caster.hpp"
 
 namespace cairn {
 namespace {

@@ -22,7 +22,7 @@ bool equal_but_for_rounding(Voxel a, Voxel b) {
   return std::max({std::abs(first.r - second.r), std::abs(first.g - second.g), std::abs(first.b - second.b)}) <= 1;
 }
 
-void expect_equals_plain_twin(const WorldState& state) {
+void expect_equals_reference(const WorldState& state) {
   for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
     const VoxelModel fast = VoxelModel::of(state, tier);
     const VoxelModel plain = plain_collapse(VoxelModel::of(state, tier - 1), state.lod_rule);
@@ -71,7 +71,7 @@ TEST(Ladder, BothRulesEqualTheirPlainTwins) {
   std::mt19937 random(5);
   for (int round = 0; round < 3; ++round) {
     const VoxelModel model = random_clutter(random);
-    for (const LodRule rule : kLodRules) expect_equals_plain_twin(laddered(model, rule));
+    for (const LodRule rule : kLodRules) expect_equals_reference(laddered(model, rule));
   }
 }
 
@@ -81,7 +81,7 @@ TEST(Ladder, UniformChunksBesideMixedOnesEqualThePlainTwin) {
   model.fill({{0, 32, 0}, {15, 32, 31}}, Voxel::colored({200, 190, 90}));
   model.fill({{0, 33, 0}, {31, 33, 31}}, Voxel::colored({0, 0, 200}, 99));
   model.fill(chunk_box({-1, 0, 0}), Voxel::colored({0, 0, 200}, 99));
-  expect_equals_plain_twin(laddered(model));
+  expect_equals_reference(laddered(model));
 }
 
 TEST(Ladder, DoesNotDependOnWhereChunkBordersFallOrOnTheEndsOfSpace) {

@@ -3,4 +3,4 @@ target_sources(cairn_tests PRIVATE
   mesh_files.cpp
   mesher_test.cpp
   models_test.cpp
-  plain_mesher.cpp)
+  reference_mesher.cpp)

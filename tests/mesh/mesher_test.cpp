@@ -10,7 +10,7 @@
 #include "cairn/threads.hpp"
 #include "lod/worlds.hpp"
 #include "mesh_files.hpp"
-#include "plain_mesher.hpp"
+#include "reference_mesher.hpp"
 #include "support/corpus.hpp"
 #include "support/fake_source.hpp"
 #include "support/results.hpp"
@@ -85,8 +85,8 @@ TEST(Mesher, QuadsCoverEachExposedFaceOnceAndNothingElse) {
   }
 }
 
-void expect_plain_twin(const Snapshot& world, const TierChunk& chunk, const MeshOptions& options, Sides capped) {
-  const ChunkMesh expected = in_order(plain_mesh(Internals::state(world), chunk, options, capped));
+void expect_reference_mesh(const Snapshot& world, const TierChunk& chunk, const MeshOptions& options, Sides capped) {
+  const ChunkMesh expected = in_order(reference_mesh(Internals::state(world), chunk, options, capped));
   for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
     hwy::SetSupportedTargetsForTest(targets);
     ChunkMesh mesh;
@@ -111,7 +111,7 @@ TEST(Mesher, EqualsItsPlainTwinInEveryModeTierAndInstructionSet) {
     const Snapshot world = Internals::snapshot(laddered(clutter_with_blocks(random)));
     for_each_cell({Vec3i(-1), Vec3i(0)}, [&](Vec3i index) {
       const auto capped = static_cast<Sides>(random() % 3 == 0 ? random() % 64 : 0);
-      expect_plain_twin(world, {random() % 4 == 0 ? 1 : 0, index}, options, capped);
+      expect_reference_mesh(world, {random() % 4 == 0 ? 1 : 0, index}, options, capped);
     });
   }
 }
@@ -120,8 +120,8 @@ TEST(Mesher, EqualsItsPlainTwinOnARealMap) {
   CAIRN_NEED_CORPUS();
   const Snapshot world = must(open(corpus_file("aos-vxl/harbor2.vxl"))).snapshot();
   for (const MeshOptions& options : kEveryMeshMode) {
-    expect_plain_twin(world, {0, {7, 0, 9}}, options, 0);
-    expect_plain_twin(world, {1, {3, 0, 2}}, options, 0b110011);
+    expect_reference_mesh(world, {0, {7, 0, 9}}, options, 0);
+    expect_reference_mesh(world, {1, {3, 0, 2}}, options, 0b110011);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "blocks/looks.hpp"
+#include "blocks/material_table.hpp"
 #include "cairn/blocks.hpp"
 #include "cairn/io.hpp"
 #include "cairn/mesh.hpp"
@@ -68,27 +68,27 @@ struct BlockSurface {
 };
 
 /// One cell at a time, straight from the looks and face visibility.
-BlockSurface plain_block_surface(const VoxelModel& model, const Looks& looks) {
+BlockSurface plain_block_surface(const VoxelModel& model, const MaterialTable& render_materials) {
   const auto closes = [&](Voxel voxel, int side) {
-    const Body body = looks.body(voxel, 0);
+    const Body body = render_materials.body(voxel, 0);
     return body == Body::solid ||
-           (body == Body::model && !looks.shows(Voxel::uncolored(), voxel, static_cast<Face>(side ^ 1)));
+           (body == Body::model && !render_materials.shows(Voxel::uncolored(), voxel, static_cast<Face>(side ^ 1)));
   };
   BlockSurface surface;
   for (const auto& [cell, voxel] : model.voxels) {
-    const std::uint32_t medium = looks.medium(voxel, 0);
-    const Body body = looks.body(voxel, 0);
+    const std::uint32_t medium = render_materials.medium(voxel, 0);
+    const Body body = render_materials.body(voxel, 0);
     for (int side = 0; side < 6 && (body == Body::solid || medium != 0); ++side) {
       const Voxel front = model.at(cell + normal(static_cast<Face>(side)));
-      const bool hidden =
-          closes(front, side ^ 1) || (medium != 0 && (looks.medium(front, 0) == medium || closes(voxel, side)));
+      const bool hidden = closes(front, side ^ 1) ||
+                          (medium != 0 && (render_materials.medium(front, 0) == medium || closes(voxel, side)));
       if (!hidden) surface.cubes.insert({cell.x, cell.y, cell.z, side});
     }
     if (body != Body::model) continue;
-    for (const ModelQuad& quad : looks.of(voxel.material_id()).variants[0].quads()) {
+    for (const ModelQuad& quad : render_materials.of(voxel.material_id()).variants[0].quads()) {
       const Face side = quad.cull.value_or(Face{});
       const Voxel front = model.at(cell + normal(side));
-      if (!quad.cull || (!closes(front, static_cast<int>(side) ^ 1) && looks.shows(voxel, front, side)))
+      if (!quad.cull || (!closes(front, static_cast<int>(side) ^ 1) && render_materials.shows(voxel, front, side)))
         surface.models.insert(corners_at(cell, quad.corners));
     }
   }
@@ -117,7 +117,7 @@ TEST(MeshModels, GoThroughFaceVisibilityAcrossChunkBordersWithOrWithoutAPack) {
                       [&](Vec3i cell) { made.cubes.insert({cell.x, cell.y, cell.z, static_cast<int>(quad.face())}); });
       }
     }
-    const BlockSurface expected = plain_block_surface(model, *must(Looks::make(model.materials, models)));
+    const BlockSurface expected = plain_block_surface(model, *must(MaterialTable::make(model.materials, models)));
     EXPECT_GT(expected.models.size(), 5000);
     EXPECT_TRUE(made.models == expected.models);
     EXPECT_TRUE(made.cubes == expected.cubes);

@@ -267,14 +267,14 @@ TEST(LegacyBlocks, TheLayoutsOfModsForMoreIdsAreRead) {
               ElementsAre("red_wool", "legacy:id_70000[data=2]", "air"));
   // NotEnoughIDs for 1.7, before and after it had wide data values, and for 1.12.
   const Tag wide_ids = padded_bytes({0, 35, 0x75, 0x30}, 8192);
-  EXPECT_THAT(read({{"Blocks16", wide_ids}, {"Data", padded_bytes("\x2E", 2048)}}),
+  EXPECT_THAT(read({{"Blocks16", wide_ids}, {"Data", padded_bytes({0x2E}, 2048)}}),
               ElementsAre("red_wool", "legacy:id_30000[data=2]", "air"));
   EXPECT_THAT(read({{"Blocks", padded_bytes({35}, 4096)},
                     {"Blocks16", wide_ids},
                     {"Data16", padded_bytes({0, 14, 1, 0}, 8192)}}),
               ElementsAre("red_wool", "legacy:id_30000[data=256]", "air"));
   const Members low{{"Blocks", padded_bytes({35, 0x30}, 4096)},
-                    {"Add", padded_bytes("\x50", 2048)},
+                    {"Add", padded_bytes({0x50}, 2048)},
                     {"Data", padded_bytes("\x2E", 2048)}};
   EXPECT_THAT(read(joined(low, {{"Add2", padded_bytes("\x70", 2048)}})),
               ElementsAre("red_wool", "legacy:id_30000[data=2]", "air"));

@@ -20,7 +20,7 @@ std::string region_of_one(const std::string& block) { return region({{0, solid_c
 
 TEST(ZippedSaves, ASaveIsFoundAtAnyDepthAmongOtherFiles) {
   const TempDir dir;
-  for (const std::string top : {"", "My World/", "download\\saves\\My World\\"}) {
+  for (const std::string top : {"", "My World/", R"(download\saves\My World\)"}) {
     const std::string big = solid_chunk(1, 0, "gold_block");
     dir.write("map.bin",
               zip_of({{"readme.txt", "Have fun"},

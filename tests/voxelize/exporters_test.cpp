@@ -6,11 +6,11 @@
 #include "cairn/blocks.hpp"
 #include "cairn/edit.hpp"
 #include "formats/formats.hpp"
+#include "render/test_pack.hpp"
 #include "support/made_zip.hpp"
 #include "support/pictures.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
-#include "trace/test_pack.hpp"
 #include "voxelize/made_draco.hpp"
 #include "voxelize/probes.hpp"
 
@@ -126,9 +126,9 @@ TEST_F(Exported, SideFilesAreFoundInAZipAndNeverOutsideIt) {
   const auto read = [&](const std::string& picture) {
     put("kit.zip", zip_of({{"kit/obj/m.mtl", "newmtl a\nmap_Kd " + picture}, {"kit/Art/t.png", green}}));
     const auto zip = must(FileTree::open(dir / "kit.zip"));
-    Allowance allowance;
+    ResourceBudget budget;
     const OpenOptions options{.voxelize = {.voxel_size = 1}};
-    return Internals::snapshot(must(read_any_format(as_bytes(text), {"kit/obj/m.obj", options, allowance, zip.get()})));
+    return Internals::snapshot(must(read_any_format(as_bytes(text), {"kit/obj/m.obj", options, budget, zip.get()})));
   };
   EXPECT_TRUE(shows(read("../art/T.png"), {1, 1, 0}, kGreen));
   put("outside.png", green);

@@ -27,7 +27,8 @@ std::uint64_t count_in(const Snapshot& world) { return Internals::state(world).t
 std::int64_t whole_dot(Vec3l a, Vec3l b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 Vec3l whole_cross(Vec3l a, Vec3l b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 
-/// The voxelizer's plain twin: each cell against each separating axis, in integers. Corners are in 256ths of a cell.
+/// The voxelizer's scalar reference: each cell against each separating axis, in integers. Corners are in 256ths of a
+/// cell.
 CellSet plain_cells(std::array<Vec3l, 3> corners) {
   const Vec3l front = whole_cross(corners[1] - corners[0], corners[2] - corners[0]);
   std::vector<Vec3l> axes{front};
@@ -173,9 +174,10 @@ TEST(Voxelizer, PicturesAreUprightAndWrapAsAsked) {
 TEST(Voxelizer, AlphaCutsHolesOrGivesOpacity) {
   using Alpha = TriangleMesh::Alpha;
   EXPECT_EQ(count_in(voxels_of(poster_mesh(four_squares(16), {.alpha = Alpha::mask}))), 48);
-  const Snapshot veil = voxels_of(poster_mesh(four_squares(16), {.color = {1, 1, 1, 0.4}, .alpha = Alpha::blend}));
-  EXPECT_EQ(voxel_at(veil, {0, 7, -1}), Voxel::colored(kRed, 102));
-  EXPECT_EQ(count_in(veil), 48);
+  const Snapshot transparent =
+      voxels_of(poster_mesh(four_squares(16), {.color = {1, 1, 1, 0.4}, .alpha = Alpha::blend}));
+  EXPECT_EQ(voxel_at(transparent, {0, 7, -1}), Voxel::colored(kRed, 102));
+  EXPECT_EQ(count_in(transparent), 48);
 }
 
 TEST(Voxelizer, ResultIsTheSameAtAnyThreadCountAndThroughAFile) {

@@ -27,7 +27,7 @@ Result<Sighting> sight(const Status& status, const Pointer& pointer) {
 }
 
 /// From the nearest ground, ahead or below.
-Result<double> clearance_of(const Snapshot& world, const Ray& ahead, std::optional<int> slice, double otherwise) {
+Result<double> distance_of(const Snapshot& world, const Ray& ahead, std::optional<int> slice, double otherwise) {
   EDITOR_LET(before, distance_along(world, ahead, slice));
   EDITOR_LET(below, distance_along(world, {ahead.origin, {0, -1, 0}}, slice));
   return std::min(before.value_or(below.value_or(otherwise)), below.value_or(kNever));
@@ -145,7 +145,7 @@ void Controls::fly(double seconds) {
   const Vec3d way(axis("fly_right", "fly_left"), axis("fly_up", "fly_down"), axis("fly_ahead", "fly_back"));
   if (way == Vec3d(0)) return;
   constexpr double kSlowest = 12;
-  const double speed = std::max(clearance_, kSlowest) * throttle_ * (modifiers_.shift ? 4 : 1);
+  const double speed = std::max(distance_, kSlowest) * throttle_ * (modifiers_.shift ? 4 : 1);
   editor_.viewport.navigator.fly(glm::normalize(way) * speed * seconds);
 }
 
@@ -155,8 +155,8 @@ void Controls::aim() {
   if (flying()) {
     const Ray ahead = viewport.navigator.ray(viewport.navigator.middle());
     eyes_.run([=, world = editor_.status().world, slice = viewport.slice,
-               last = clearance_] { return clearance_of(world, ahead, slice, last); },
-              [this](const Result<double>& found) { clearance_ += (found.value_or(clearance_) - clearance_) / 4; });
+               last = distance_] { return distance_of(world, ahead, slice, last); },
+              [this](const Result<double>& found) { distance_ += (found.value_or(distance_) - distance_) / 4; });
   }
   if (!position_ || flying() || held_.contains(Button::middle) || editor_.files.asking()) {
     viewport.show_ghost({});

@@ -66,7 +66,7 @@ class Controls {
   std::set<std::string> flight_keys_;
   Vec3d pivot_{};
   double depth_ = 100;
-  double clearance_ = 40;  // From the nearest ground, which sets the speed of flight.
+  double distance_ = 40;  // From the nearest ground, which sets the speed of flight.
   double throttle_ = 1;
   double now_ = 0;
   double next_hold_ = 0;

@@ -2,7 +2,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "cli/text.hpp"
+#include "common/text.hpp"
 
 namespace cairn::editor {
 namespace {

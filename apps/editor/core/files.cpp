@@ -2,7 +2,7 @@
 
 #include <fmt/chrono.h>
 
-#include "cli/text.hpp"
+#include "common/text.hpp"
 #include "core/editor.hpp"
 
 namespace cairn::editor {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cairn/blocks.hpp"
-#include "cli/values.hpp"
+#include "common/values.hpp"
 #include "kit/errors.hpp"
 #include "work/aim.hpp"
 

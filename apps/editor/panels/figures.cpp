@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "cli/text.hpp"
+#include "common/text.hpp"
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
 

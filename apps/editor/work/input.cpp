@@ -1,6 +1,6 @@
 #include "work/input.hpp"
 
-#include "cli/voxelize_options.hpp"
+#include "common/voxelize_options.hpp"
 #include "kit/errors.hpp"
 
 namespace cairn::editor {

@@ -2,8 +2,9 @@
 
 #include "base/error.hpp"
 #include "base/file_tree.hpp"
-#include "formats/gzip.hpp"
-#include "formats/models/readers.hpp"
+#include "formats/common/gzip.hpp"
+#include "formats/gltf/gltf_reader.hpp"
+#include "formats/obj/obj_reader.hpp"
 #include "store/database.hpp"
 
 namespace cairn {

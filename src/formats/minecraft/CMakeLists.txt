@@ -12,7 +12,6 @@ target_sources(cairn PRIVATE
   legacy_names.cpp
   litematic.cpp
   mcedit.cpp
-  nbt.cpp
   numeric_section.cpp
   packed_tile.cpp
   palette.cpp

@@ -73,9 +73,9 @@ class ChunkReader::NumericColumns {
 };
 
 Result<ChunkNbt> ChunkReader::parse(const ChunkRecord& record) {
-  CAIRN_TRY(allowance_->check());
+  CAIRN_TRY(budget_->check());
   Result<ChunkNbt> chunk = parser_.parse(record);
-  allowance_->spend(parser_.take_steps());
+  budget_->spend(parser_.take_steps());
   return chunk;
 }
 
@@ -83,7 +83,7 @@ Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const Near
                                DraftColumn& drafts) {
   cache_.trim();
   Result<void> outcome = read_sections(chunk, place, nearby, drafts);
-  allowance_->spend(nearby_parser_.take_steps());
+  budget_->spend(nearby_parser_.take_steps());
   if (outcome) return {};
   for (auto& [y, draft] : drafts) {
     for (const int half : {0, 16}) clear_section(draft, {16 * place.x, half, 16 * place.y});
@@ -119,7 +119,7 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
     }
     if (std::abs(y) == kFarthestSection) return fail(ErrorCode::damaged, "a section has no Y, or one past the limit");
     choose_voxels(chunk, section, y);
-    CAIRN_TRY(allowance_->work(voxels_.size() > 1 || entries_[0]->is_tinted() ? kSectionCells : 200));
+    CAIRN_TRY(budget_->work(voxels_.size() > 1 || entries_[0]->is_tinted() ? kSectionCells : 200));
     if (voxels_.size() == 1 && voxels_[0].is_air()) continue;
     put_section(drafts[y >> 1], 16 * Vec3i(place.x, y, place.y), cells_, voxels_);
   }
@@ -180,7 +180,7 @@ Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumn
   for (const LegacyState state : states) places[static_cast<LegacyBlock>(state)] = kNoPlace;
   entries_.clear();
   for (const LegacyState state : states) entries_.push_back(cache_.numbered(state));
-  return allowance_->work(steps);
+  return budget_->work(steps);
 }
 
 /// A tinted entry gets the voxel of the first biome, and a further place in the palette for each other colour.
@@ -193,7 +193,7 @@ void ChunkReader::choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y
   if (!tinted || palette.size() == 1) return;
 
   std::vector<std::uint16_t> variants(entries_.size() * palette.size());
-  allowance_->spend(variants.size() / 16 + palette.size() * palette.size() / 16);
+  budget_->spend(variants.size() / 16 + palette.size() * palette.size() / 16);
   for (int cell = 0; cell < kSectionCells; ++cell) {
     PaletteEntry& entry = *entries_[cells_[cell]];
     if (!entry.is_tinted()) continue;

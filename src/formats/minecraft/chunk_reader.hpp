@@ -19,8 +19,8 @@ using NearbyRecords = std::function<const ChunkRecord*(ChunkPos step)>;
 /// For one thread, and to be used again: what it has learnt of palettes makes it fast.
 class ChunkReader {
  public:
-  ChunkReader(const Registries& registries, MaterialTable& table, Allowance& allowance)
-      : allowance_(&allowance), cache_(registries, table, allowance) {}
+  ChunkReader(const Registries& registries, MaterialInterner& table, ResourceBudget& budget)
+      : budget_(&budget), cache_(registries, table, budget) {}
 
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
@@ -35,7 +35,7 @@ class ChunkReader {
   Result<void> read_numbered(const Nbt& section, int y, NumericColumns& columns);
   void choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y);
 
-  Allowance* allowance_;
+  ResourceBudget* budget_;
   RecordParser parser_;
   RecordParser nearby_parser_;
   PaletteCache cache_;

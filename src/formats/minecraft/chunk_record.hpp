@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "formats/minecraft/nbt.hpp"
+#include "formats/nbt/nbt.hpp"
 
 struct libdeflate_decompressor;
 
@@ -60,7 +60,7 @@ class RecordParser {
   /// The result lasts until the next call, and while the record does.
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
-  /// The work since the last call, for an `Allowance`.
+  /// The work since the last call, for an `ResourceBudget`.
   std::uint64_t take_steps() { return std::exchange(steps_, 0); }
 
  private:

@@ -10,7 +10,7 @@ namespace {
 /// Schematica and WorldEdit's forks list names with their ids, and MCEdit lists ids with their names.
 Result<void> read_id_table(const Nbt& table, SchematicReader& reader) {
   for (const Nbt& entry : table) {
-    CAIRN_TRY(reader.allowance.hold(128 + entry.name().size() + entry.raw().size()));
+    CAIRN_TRY(reader.budget.hold(128 + entry.name().size() + entry.raw().size()));
     if (const auto id = entry.integer()) {
       reader.registries.ids[static_cast<std::uint32_t>(entry.type() == NbtType::int16 ? *id & 0xFFFF : *id)] =
           entry.name();
@@ -88,8 +88,8 @@ Result<void> read_mcedit_blocks(const Nbt& root, Vec3i size, SchematicReader& re
   return reader.blocks.fill({}, size, [&](std::size_t first, std::span<Voxel> run) {
     const std::size_t known = blocks.limit();
     for (here = first; here < first + run.size(); ++here) run[here - first] = voxel_here();
-    reader.allowance.spend(5 * std::exchange(looks_around, 0));
-    return reader.allowance.hold(blocks.limit() - known, 1024);
+    reader.budget.spend(5 * std::exchange(looks_around, 0));
+    return reader.budget.hold(blocks.limit() - known, 1024);
   });
 }
 

@@ -4,8 +4,8 @@
 // RoughlyEnoughIDs or EndlessIDs.
 
 #include "formats/minecraft/legacy_ids.hpp"
-#include "formats/minecraft/nbt.hpp"
 #include "formats/minecraft/section.hpp"
+#include "formats/nbt/nbt.hpp"
 
 namespace cairn::minecraft {
 

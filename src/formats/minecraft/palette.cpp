@@ -36,7 +36,7 @@ Result<BlockState> parse_entry(std::string_view text) {
   return block;
 }
 
-Voxel MaterialTable::voxel(const Material& material) {
+Voxel MaterialInterner::voxel(const Material& material) {
   const std::string key = fmt::format("{} {} {} {}", material.block, material.tint.r, material.tint.g, material.tint.b);
   const std::scoped_lock lock(mutex_);
   if (materials_.size() > kMaxImportedMaterials) return {};
@@ -45,12 +45,12 @@ Voxel MaterialTable::voxel(const Material& material) {
   return Voxel::of_material(entry->second, materials_[entry->second]);
 }
 
-std::size_t MaterialTable::size() const {
+std::size_t MaterialInterner::size() const {
   const std::scoped_lock lock(mutex_);
   return materials_.size();
 }
 
-Result<MaterialNames::Table> MaterialTable::table() const {
+Result<MaterialNames::Table> MaterialInterner::table() const {
   const std::scoped_lock lock(mutex_);
   if (materials_.size() > kMaxImportedMaterials) {
     return fail(ErrorCode::too_large, "it passes the limit of {} different block states", kMaxImportedMaterials);
@@ -58,7 +58,7 @@ Result<MaterialNames::Table> MaterialTable::table() const {
   return std::make_shared<const MaterialList>(materials_);
 }
 
-PaletteEntry::PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialTable& table)
+PaletteEntry::PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialInterner& table)
     : state_(std::move(state)),
       biomes_(&biomes),
       table_(&table),
@@ -72,7 +72,7 @@ Voxel PaletteEntry::add_voxel(std::size_t place) {
 }
 
 Result<PaletteEntry*> PaletteCache::add(std::string_view key, std::string_view state, int data_version) {
-  CAIRN_TRY(allowance_->work(1500 + 8 * key.size()));
+  CAIRN_TRY(budget_->work(1500 + 8 * key.size()));
   CAIRN_ASSIGN(BlockState block, parse_entry(state));
   modernize(block, data_version);
   auto& known = by_bytes_[has_first_names(data_version) ? 1 : 0];
@@ -86,7 +86,7 @@ Result<PaletteEntry*> PaletteCache::named(std::string_view state, int data_versi
 PaletteEntry* PaletteCache::numbered(LegacyState legacy) {
   const auto found = by_number_.find(legacy);
   if (found != by_number_.end()) return &found->second;
-  allowance_->spend(1500);
+  budget_->spend(1500);
   const auto block = static_cast<LegacyBlock>(legacy);
   BlockState state = block < kFirstModdedBlock ? state_of(legacy) : legacy_blocks_.modded_state(block);
   return &by_number_.try_emplace(legacy, std::move(state), registries_->biomes, *table_).first->second;
@@ -104,20 +104,20 @@ Result<void> PaletteCache::read(const Nbt& list, int data_version, std::vector<P
     CAIRN_ASSIGN(entries.emplace_back(), add(item.raw(), text, data_version));
   }
   if (list.type() != NbtType::list || entries.empty()) return fail(ErrorCode::damaged, "a palette is missing or empty");
-  return allowance_->work(entries.size(), 20);
+  return budget_->work(entries.size(), 20);
 }
 
 Biome PaletteCache::biome(std::string_view name) {
   const auto found = biomes_.find(name);
   if (found != biomes_.end()) return found->second;
-  allowance_->spend(500);
+  budget_->spend(500);
   return biomes_.emplace(name, registries_->biomes.named(name)).first->second;
 }
 
 void PaletteCache::trim() {
   const std::size_t entries = by_bytes_[0].size() + by_bytes_[1].size() + by_number_.size() + biomes_.size();
   if (std::max(entries, legacy_blocks_.limit() - kFirstModdedBlock) > kMostCachedEntries) {
-    *this = PaletteCache(*registries_, *table_, *allowance_);
+    *this = PaletteCache(*registries_, *table_, *budget_);
   }
 }
 

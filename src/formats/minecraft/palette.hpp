@@ -5,10 +5,10 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "base/allowance.hpp"
+#include "base/resource_budget.hpp"
 #include "formats/minecraft/biome_table.hpp"
 #include "formats/minecraft/legacy.hpp"
-#include "formats/minecraft/nbt.hpp"
+#include "formats/nbt/nbt.hpp"
 #include "store/material_names.hpp"
 
 namespace cairn::minecraft {
@@ -20,7 +20,7 @@ struct Registries {
 };
 
 /// The materials of one import, which any thread may add to. Ids go by order of arrival.
-class MaterialTable {
+class MaterialInterner {
  public:
   /// A block's material is known by its state and its tint.
   Voxel voxel(const Material& material);
@@ -39,7 +39,7 @@ class MaterialTable {
 /// One state, with its voxel in each biome that it has been met in.
 class PaletteEntry {
  public:
-  PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialTable& table);
+  PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialInterner& table);
 
   bool is_tinted() const { return tinted_; }
 
@@ -53,7 +53,7 @@ class PaletteEntry {
 
   BlockState state_;
   const BiomeTable* biomes_;
-  MaterialTable* table_;
+  MaterialInterner* table_;
   bool air_;
   bool tinted_;
   std::vector<Voxel> voxels_{Voxel{}};
@@ -62,8 +62,8 @@ class PaletteEntry {
 /// Knows each entry again by its bytes, so that a state is read once however many chunks have it. For one thread.
 class PaletteCache {
  public:
-  PaletteCache(const Registries& registries, MaterialTable& table, Allowance& allowance)
-      : registries_(&registries), table_(&table), allowance_(&allowance), legacy_blocks_(registries.ids) {}
+  PaletteCache(const Registries& registries, MaterialInterner& table, ResourceBudget& budget)
+      : registries_(&registries), table_(&table), budget_(&budget), legacy_blocks_(registries.ids) {}
 
   /// Entries last until `trim`.
   Result<PaletteEntry*> named(std::string_view state, int data_version);
@@ -90,8 +90,8 @@ class PaletteCache {
   Result<PaletteEntry*> add(std::string_view key, std::string_view state, int data_version);
 
   const Registries* registries_;
-  MaterialTable* table_;
-  Allowance* allowance_;
+  MaterialInterner* table_;
+  ResourceBudget* budget_;
   LegacyBlocks legacy_blocks_;
   std::array<ByText<PaletteEntry>, 2> by_bytes_;  // The second is for 1.13, when a name meant another block.
   std::unordered_map<LegacyState, PaletteEntry> by_number_;

@@ -10,8 +10,8 @@
 #include "base/file.hpp"
 #include "base/numbers.hpp"
 #include "blocks/block_state.hpp"
-#include "formats/cursor.hpp"
-#include "formats/gzip.hpp"
+#include "formats/common/cursor.hpp"
+#include "formats/common/gzip.hpp"
 #include "formats/minecraft/save_folder.hpp"
 
 namespace cairn::minecraft {
@@ -133,29 +133,30 @@ class RegionFile::Reader {
   std::shared_ptr<const ZippedRegions::Unpacked> unpacked_;
 };
 
-Result<RegionFile> RegionFile::at(const std::filesystem::path& path, Allowance& allowance) {
+Result<RegionFile> RegionFile::at(const std::filesystem::path& path, ResourceBudget& budget) {
   RegionFile file(path);
   if (!is_gzip(peek_file(path, 2))) return file;
   CAIRN_ASSIGN(const Buffer packed, read_file(path, kMaxRegionBytes));
-  CAIRN_TRY(file.inflate(packed, allowance));
+  CAIRN_TRY(file.inflate(packed, budget));
   return file;
 }
 
-Result<RegionFile> RegionFile::in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, Allowance& allowance) {
+Result<RegionFile> RegionFile::in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry,
+                                      ResourceBudget& budget) {
   RegionFile file(zip->zip().path_of(entry.name));
   if (is_named(entry.name, "*.gz")) {
     CAIRN_ASSIGN(const Buffer packed, zip->zip().read(entry.name, kMaxRegionBytes));
-    CAIRN_TRY(file.inflate(packed, allowance));
+    CAIRN_TRY(file.inflate(packed, budget));
   }
   file.zip_ = std::move(zip);
   file.entry_ = std::move(entry);
   return file;
 }
 
-Result<void> RegionFile::inflate(Bytes packed, Allowance& allowance) {
+Result<void> RegionFile::inflate(Bytes packed, ResourceBudget& budget) {
   CAIRN_ASSIGN(std::optional<Buffer> plain, gunzip(packed, kMaxRegionBytes));
   if (!plain) return fail(ErrorCode::damaged, "it inflates to more than the limit of 1 GiB for a region file");
-  CAIRN_TRY(allowance.hold(plain->size()));
+  CAIRN_TRY(budget.hold(plain->size()));
   inflated_ = std::make_shared<const Buffer>(std::move(*plain));
   bytes_ = *inflated_;
   return {};

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "base/allowance.hpp"
+#include "base/resource_budget.hpp"
 #include "formats/minecraft/chunk_record.hpp"
 #include "formats/minecraft/zipped_regions.hpp"
 
@@ -22,9 +22,9 @@ class RegionFile {
   explicit RegionFile(std::filesystem::path path) : path_(std::move(path)) {}
 
   /// Also takes one that is gzipped, which is kept in memory.
-  static Result<RegionFile> at(const std::filesystem::path& path, Allowance& allowance);
+  static Result<RegionFile> at(const std::filesystem::path& path, ResourceBudget& budget);
 
-  static Result<RegionFile> in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, Allowance& allowance);
+  static Result<RegionFile> in_zip(std::shared_ptr<ZippedRegions> zip, FileTree::Entry entry, ResourceBudget& budget);
 
   /// `bytes` must outlive it. `path` only says where its oversized chunks are, and may be empty.
   RegionFile(std::filesystem::path path, Bytes bytes) : path_(std::move(path)), bytes_(bytes) {}
@@ -52,7 +52,7 @@ class RegionFile {
  private:
   class Reader;
 
-  Result<void> inflate(Bytes packed, Allowance& allowance);
+  Result<void> inflate(Bytes packed, ResourceBudget& budget);
   void read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const;
 
   std::filesystem::path path_;

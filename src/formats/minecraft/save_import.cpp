@@ -118,9 +118,9 @@ Result<T> within(const fs::path& path, Result<T> result) {
   return !result && result.error().message.starts_with(path.string()) ? result : named(path, std::move(result));
 }
 
-Result<SavePlan> plan_save(const fs::path& path, const OpenOptions& options, Allowance& allowance) {
+Result<SavePlan> plan_save(const fs::path& path, const OpenOptions& options, ResourceBudget& budget) {
   CAIRN_ASSIGN(const SaveLayout layout, SaveLayout::of(path, options));
-  return SavePlan::of(layout, options, allowance);
+  return SavePlan::of(layout, options, budget);
 }
 
 /// The game leaves region files that are empty, or whose table is, and a download may end inside the table.
@@ -136,20 +136,20 @@ bool is_short_region(const fs::path& path, Bytes start) {
 
 Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
   const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
-  Allowance allowance(options.max_memory, kStepsForAnySave);
-  return within(path, plan_save(path, options, allowance).and_then(read));
+  ResourceBudget budget(options.max_memory, kStepsForAnySave);
+  return within(path, plan_save(path, options, budget).and_then(read));
 }
 
 Result<WorldState> read_zipped_save(const std::shared_ptr<const FileTree>& zip, const OpenOptions& options) {
-  Allowance allowance(options.max_memory, kStepsForAnySave);
+  ResourceBudget budget(options.max_memory, kStepsForAnySave);
   CAIRN_ASSIGN(const SaveLayout layout, SaveLayout::of_zip(zip, options));
-  CAIRN_ASSIGN(SavePlan plan, SavePlan::of(layout, options, allowance));
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of(layout, options, budget));
   return read_planned(std::move(plan), options);
 }
 
 Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
-  Allowance allowance(reading.options.max_memory, kStepsForAnySave);
-  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(reading.path, bytes)}, allowance));
+  ResourceBudget budget(reading.options.max_memory, kStepsForAnySave);
+  CAIRN_ASSIGN(SavePlan plan, SavePlan::of({RegionFile(reading.path, bytes)}, budget));
   return read_planned(std::move(plan), reading.options);
 }
 
@@ -167,8 +167,8 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
   using namespace minecraft;
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
   CAIRN_TRY(named(path, check_shard(to.shard)));
-  Allowance allowance(from.max_memory, kStepsForAnySave);
-  CAIRN_ASSIGN(SavePlan plan, within(save, plan_save(save, from, allowance)));
+  ResourceBudget budget(from.max_memory, kStepsForAnySave);
+  CAIRN_ASSIGN(SavePlan plan, within(save, plan_save(save, from, budget)));
   SaveReader reader(std::move(plan), from, to.region.value_or(Box::everywhere()));
   WorldState state = empty_save(from);
   state.lod_rule = to.lod_rule.value_or(state.lod_rule);

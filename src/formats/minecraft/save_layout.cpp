@@ -296,6 +296,7 @@ Result<SaveLayout> SaveLayout::of_zip(const std::shared_ptr<const FileTree>& zip
   }
   if (saves.size() < 2) return layout_of(saves.empty() ? SaveFolder{zip, ""} : saves[0], options);
   std::vector<std::string> names;
+  names.reserve(saves.size());
   for (const SaveFolder& save : saves) names.push_back(names.size() < kMostSavesNamed ? save.name + '/' : "and more");
   return fail(ErrorCode::invalid_argument, "the zip holds several saves: {}; give one, as in {}",
               fmt::join(names, ", "), (zip->path() / saves[saves[0].name.empty() ? 1 : 0].name).string());

@@ -41,11 +41,11 @@ struct Survey {
 
   void add_to_stamp(Bytes bytes) { stamp = XXH3_64bits_withSeed(bytes.data(), bytes.size(), stamp); }
 
-  Result<void> look_at(const RegionFile& file, int slot, RecordParser& parser, Allowance& allowance) {
+  Result<void> look_at(const RegionFile& file, int slot, RecordParser& parser, ResourceBudget& budget) {
     CAIRN_ASSIGN(const auto records, file.read({&slot, 1}, region));
     add_to_stamp(records[0].bytes);
     const Result<ChunkNbt> chunk = parser.parse(records[0]);
-    CAIRN_TRY(allowance.work(parser.take_steps() + records[0].bytes.size()));
+    CAIRN_TRY(budget.work(parser.take_steps() + records[0].bytes.size()));
     if (!chunk) return {};
     blockless = blockless || chunk->is_blockless();
     has_numeric_ids = has_numeric_ids || (*chunk)["TerrainPopulated"].exists() || chunk->data_version() == 0;
@@ -62,7 +62,7 @@ struct Survey {
   }
 };
 
-Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
+Result<Survey> survey_file(const RegionFile& file, ResourceBudget& budget) {
   Survey survey;
   auto slots = file.used_slots();
   if (!slots && slots.error().code == ErrorCode::damaged) return Survey{.fault = slots.error().message};
@@ -70,24 +70,24 @@ Result<Survey> survey_file(const RegionFile& file, Allowance& allowance) {
   if (survey.slots.empty()) return survey;
   CAIRN_ASSIGN(const Buffer table, file.table());
   survey.add_to_stamp(table);
-  allowance.allow_more_steps(kStepsForAChunk * count_records(table, survey.slots));
+  budget.allow_more_steps(kStepsForAChunk * count_records(table, survey.slots));
   CAIRN_ASSIGN(survey.cut_off, file.cut_off(survey.slots));
   RecordParser parser;
   for (const int slot : {survey.slots.front(), survey.slots[survey.slots.size() / 2], survey.slots.back()}) {
-    CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
+    CAIRN_TRY(survey.look_at(file, slot, parser, budget));
   }
   if (survey.blockless && survey.stated.empty()) {
     return fail(ErrorCode::unsupported,
                 "{} holds entities or points of interest; the blocks are in the folder \"region\"", file.name());
   }
   if (survey.region) return survey;
-  for (const int slot : survey.slots) CAIRN_TRY(survey.look_at(file, slot, parser, allowance));
+  for (const int slot : survey.slots) CAIRN_TRY(survey.look_at(file, slot, parser, budget));
   return survey;
 }
 
 /// Editors before 1.13 mark a whole map as unpopulated, which the game does only at the edge of explored land.
 Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<const Survey> surveys,
-                                Allowance& allowance) {
+                                ResourceBudget& budget) {
   if (!std::ranges::all_of(surveys, &Survey::has_only_unpopulated)) return false;
   // The edge of a save that the game made has populated chunks beside it long before this many.
   int left = 4 * kRegionSlots;
@@ -96,7 +96,7 @@ Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<c
     left -= static_cast<int>(surveys[i].slots.size());
     Survey rest;
     for (const int slot : surveys[i].slots) {
-      CAIRN_TRY(rest.look_at(regions[i], slot, parser, allowance));
+      CAIRN_TRY(rest.look_at(regions[i], slot, parser, budget));
       if (!rest.has_only_unpopulated) return false;
     }
   }
@@ -106,8 +106,8 @@ Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<c
 /// Opens the region files of one save, on disk or in its zip.
 class RegionOpener {
  public:
-  RegionOpener(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance)
-      : layout_(layout), allowance_(allowance) {
+  RegionOpener(const SaveLayout& layout, const OpenOptions& options, ResourceBudget& budget)
+      : layout_(layout), budget_(budget) {
     if (layout.entities) {
       for (FileTree::Entry& file : layout.entities->files(kRegionNames)) {
         if (file.size != 0) entities_.emplace(leaf_name(file.name), std::move(file));
@@ -135,11 +135,11 @@ class RegionOpener {
 
  private:
   Result<RegionFile> open(const FileTree::Entry& file, const std::string& path) const {
-    return zip_ != nullptr ? RegionFile::in_zip(zip_, file, allowance_) : RegionFile::at(path, allowance_);
+    return zip_ != nullptr ? RegionFile::in_zip(zip_, file, budget_) : RegionFile::at(path, budget_);
   }
 
   const SaveLayout& layout_;
-  Allowance& allowance_;
+  ResourceBudget& budget_;
   std::map<std::string, FileTree::Entry> entities_;
   std::shared_ptr<ZippedRegions> zip_;
 };
@@ -185,17 +185,17 @@ void Omissions::add(const Omissions& more) {
   newest_version = std::max(newest_version, more.newest_version);
 }
 
-Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, Allowance& allowance) {
+Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, ResourceBudget& budget) {
   // Of two files for one place, the one that the game would read comes first.
   std::ranges::stable_partition(regions, [](const RegionFile& file) { return file.named_region().has_value(); });
   std::vector<Survey> surveys(regions.size());
   CAIRN_TRY(parallel_for(regions.size(), [&](std::size_t i) -> Result<void> {
-    CAIRN_ASSIGN(surveys[i], survey_file(regions[i], allowance));
+    CAIRN_ASSIGN(surveys[i], survey_file(regions[i], budget));
     return {};
   }));
 
-  SavePlan plan{&allowance};
-  CAIRN_ASSIGN(plan.is_painted, is_all_unpopulated(regions, surveys, allowance));
+  SavePlan plan{&budget};
+  CAIRN_ASSIGN(plan.is_painted, is_all_unpopulated(regions, surveys, budget));
   plan.is_painted = plan.is_painted || std::ranges::any_of(surveys, &Survey::has_painted);
   if (regions.size() == 1) plan.path = regions[0].path().string();
   for (std::size_t i = 0; i < regions.size(); ++i) {
@@ -210,8 +210,8 @@ Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, Allowance& allowa
   return plan;
 }
 
-Result<SavePlan> SavePlan::of(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance) {
-  const RegionOpener opener(layout, options, allowance);
+Result<SavePlan> SavePlan::of(const SaveLayout& layout, const OpenOptions& options, ResourceBudget& budget) {
+  const RegionOpener opener(layout, options, budget);
   std::vector<RegionFile> regions;
   Omissions unread;
   for (const FileTree::Entry& file : layout.regions) {
@@ -220,7 +220,7 @@ Result<SavePlan> SavePlan::of(const SaveLayout& layout, const OpenOptions& optio
     if (region) regions.push_back(std::move(*region));
     if (!region) unread.add_damage("damaged_regions", about_file(opener.path_of(file), region.error().message));
   }
-  CAIRN_ASSIGN(SavePlan plan, of(std::move(regions), allowance));
+  CAIRN_ASSIGN(SavePlan plan, of(std::move(regions), budget));
   plan.omissions.add(unread);
   for (File& file : plan.files) {
     CAIRN_ASSIGN(file.entities, opener.entities_of(file.region));

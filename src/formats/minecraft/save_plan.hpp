@@ -50,10 +50,10 @@ struct SavePlan {
 
   /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,
   /// and go by their names, as in the game.
-  static Result<SavePlan> of(std::vector<RegionFile> regions, Allowance& allowance);
-  static Result<SavePlan> of(const SaveLayout& layout, const OpenOptions& options, Allowance& allowance);
+  static Result<SavePlan> of(std::vector<RegionFile> regions, ResourceBudget& budget);
+  static Result<SavePlan> of(const SaveLayout& layout, const OpenOptions& options, ResourceBudget& budget);
 
-  Allowance* allowance = nullptr;  ///< Reading the chunks pays from it too, so it must outlive the plan.
+  ResourceBudget* budget = nullptr;  ///< Reading the chunks pays from it too, so it must outlive the plan.
   std::vector<File> files;
   std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
   Omissions omissions;

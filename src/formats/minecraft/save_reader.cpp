@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/losses.hpp"
 #include "base/parallel.hpp"
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 #include "formats/minecraft/chunk_status.hpp"
 #include "formats/minecraft/unread_data.hpp"
 
@@ -102,10 +102,10 @@ Share SaveReader::take_share(const WorldState& state, Shard shard) {
     job.add(tile);
     job.add(loads.back().weight);
   }
-  const Territory territory = Territory::of(shard, loads);
-  std::erase_if(tiles_, [&](Vec3i tile) { return !territory.has_tile(tile); });
+  const ShardBounds shard_bounds = ShardBounds::of(shard, loads);
+  std::erase_if(tiles_, [&](Vec3i tile) { return !shard_bounds.has_tile(tile); });
   if (shard.index != 0) plan_.omissions = {};  // They belong to no tile, and are to be counted once.
-  return {shard, job.value(), territory};
+  return {shard, job.value(), shard_bounds};
 }
 
 std::size_t SaveReader::batch_size(std::uint64_t max_memory) {
@@ -203,8 +203,7 @@ Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& reco
 TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
   const auto loan = readers_.borrow_or_make();
   std::optional<ChunkReader>& kept_reader = *loan;
-  ChunkReader& reader =
-      kept_reader ? *kept_reader : kept_reader.emplace(plan_.registries, materials_, *plan_.allowance);
+  ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(plan_.registries, materials_, *plan_.budget);
   TileContent content;
   DraftColumn drafts;
   for (std::size_t i = 0; i < records.own; ++i) {
@@ -233,8 +232,8 @@ Result<TileContent> SaveReader::content(const TileRecords& records) {
   std::array<TileContent, 16> columns;
   CAIRN_TRY(parallel_for(columns.size(), [&](std::size_t i) -> Result<void> {
     columns[i] = read_column(records, 4 * records.tile + child_position(static_cast<int>(i)));
-    for (const PlacedChunk& placed : columns[i].chunks) plan_.allowance->spend(2 * placed.chunk.memory_bytes());
-    return plan_.allowance->check();
+    for (const PlacedChunk& placed : columns[i].chunks) plan_.budget->spend(2 * placed.chunk.memory_bytes());
+    return plan_.budget->check();
   }));
   TileContent all;
   for (TileContent& column : columns) {

@@ -52,7 +52,7 @@ class SaveReader {
 
   const SavePlan& plan() const { return plan_; }
   const OpenOptions& options() const { return options_; }
-  MaterialTable& materials() { return materials_; }
+  MaterialInterner& materials() { return materials_; }
 
  private:
   bool is_wanted(ChunkPos place) const;
@@ -70,7 +70,7 @@ class SaveReader {
   std::uint64_t settings_ = 0;  // A hash of all that decides a tile, apart from its chunks.
   std::vector<Vec3i> tiles_;
   Omissions reported_;  // With only the first damage, and no counts.
-  MaterialTable materials_;
+  MaterialInterner materials_;
   Pool<std::optional<ChunkReader>> readers_;
 };
 

@@ -7,7 +7,7 @@
 #include "blocks/biomes.hpp"
 #include "blocks/block_colors.hpp"
 #include "blocks/pack_files.hpp"
-#include "formats/gzip.hpp"
+#include "formats/common/gzip.hpp"
 
 namespace cairn::minecraft {
 namespace {

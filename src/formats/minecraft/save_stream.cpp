@@ -1,7 +1,7 @@
 #include "formats/minecraft/save_stream.hpp"
 
 #include "base/error.hpp"
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 
 namespace cairn::minecraft {
 namespace {

@@ -15,7 +15,7 @@ Result<void> SchematicBlocks::open_brick(Vec3i cell) {
   if (open_bytes_ > reading_.options.max_memory / 4) CAIRN_TRY(pack());
   auto open = open_.find(chunk_of(cell));
   if (open == open_.end()) {
-    CAIRN_TRY(reading_.allowance.work(4000));
+    CAIRN_TRY(reading_.budget.work(4000));
     CAIRN_ASSIGN(Chunk earlier, sink_.index().chunk(chunk_of(cell)));
     open_bytes_ += sizeof(OpenChunk) + earlier.memory_bytes();
     open = open_.try_emplace(chunk_of(cell), ChunkDraft(std::move(earlier))).first;
@@ -45,7 +45,7 @@ Result<void> SchematicBlocks::pack() {
 }
 
 Result<void> SchematicBlocks::fill(Vec3i corner, Vec3i size, const ReadRun& read_run) {
-  constexpr std::size_t kCellsBetweenReports = 256 * kSectionCells;
+  constexpr std::size_t kCellsBetweenReports = std::size_t{256} * kSectionCells;
   const auto volume = static_cast<std::size_t>(volume_of(size));
   std::vector<Voxel> voxels(std::min<std::size_t>(volume, kSectionCells));
   Vec3i at(0);

@@ -21,7 +21,7 @@ class SchematicBlocks {
   using ReadRun = std::function<Result<void>(std::size_t first, std::span<Voxel> voxels)>;
 
   /// `materials` gains each voxel's material before it is set.
-  SchematicBlocks(const Reading& reading, const MaterialTable& materials)
+  SchematicBlocks(const Reading& reading, const MaterialInterner& materials)
       : reading_(reading), materials_(materials), sink_({}, reading.options) {}
 
   /// `voxel` is not air.
@@ -48,7 +48,7 @@ class SchematicBlocks {
   Result<void> pack();
 
   const Reading& reading_;
-  const MaterialTable& materials_;
+  const MaterialInterner& materials_;
   WorldSink sink_;
   std::unordered_map<Vec3i, OpenChunk, CellHash> open_;
   std::uint64_t open_bytes_ = 0;

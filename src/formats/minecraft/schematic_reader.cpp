@@ -64,7 +64,7 @@ Result<NamedPalette> NamedPalette::of(std::vector<BlockState> states, SchematicR
   NamedPalette palette(reader.cache);
   for (BlockState& state : states) {
     if (is_legacy) {
-      CAIRN_TRY(reader.allowance.work(30'000));
+      CAIRN_TRY(reader.budget.work(30'000));
       palette.legacy_.push_back(FlattenedBlock::of(state).value_or(FlattenedBlock{state, kFirstModdedBlock}));
       state = palette.legacy_.back().state;
     }
@@ -77,7 +77,7 @@ Result<NamedPalette> NamedPalette::of(std::vector<BlockState> states, SchematicR
 Result<NamedPalette> NamedPalette::of(const Nbt& list, SchematicReader& reader) {
   std::vector<BlockState> states;
   for (const Nbt& item : list) {
-    CAIRN_TRY(reader.allowance.hold(256 + 8 * item.raw().size()));
+    CAIRN_TRY(reader.budget.hold(256 + 8 * item.raw().size()));
     CAIRN_ASSIGN(states.emplace_back(), entry_text(item).and_then(parse_entry));
   }
   if (list.type() != NbtType::list || states.empty()) return fail(ErrorCode::damaged, "a palette is missing or empty");

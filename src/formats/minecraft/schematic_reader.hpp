@@ -13,12 +13,12 @@ namespace cairn::minecraft {
 /// The state of reading one schematic.
 struct SchematicReader {
   explicit SchematicReader(const Reading& reading)
-      : allowance(reading.allowance), blocks(reading, materials), unread(skipped, reading.options.minecraft.regions) {}
+      : budget(reading.budget), blocks(reading, materials), unread(skipped, reading.options.minecraft.regions) {}
 
-  Allowance& allowance;
+  ResourceBudget& budget;
   Registries registries;
-  MaterialTable materials;
-  PaletteCache cache{registries, materials, allowance};
+  MaterialInterner materials;
+  PaletteCache cache{registries, materials, budget};
   SchematicBlocks blocks;
   std::map<std::string, std::uint64_t> skipped;
   UnreadData unread;

@@ -8,8 +8,8 @@
 #include "base/srgb.hpp"
 #include "blocks/block_list.hpp"
 #include "blocks/block_traits.hpp"
-#include "formats/minecraft/nbt.hpp"
 #include "formats/minecraft/schematics.hpp"
+#include "formats/nbt/nbt.hpp"
 #include "store/wire.hpp"
 #include "world/column_reader.hpp"
 

@@ -1,6 +1,6 @@
 #include "formats/minecraft/schematics.hpp"
 
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
 
 namespace cairn {
@@ -50,7 +50,7 @@ Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
   constexpr std::size_t kMaxSchematicTags = 1 << 25;
   NbtTree tree;
   CAIRN_ASSIGN(const Nbt* top, tree.parse(bytes, kMaxSchematicTags));
-  CAIRN_TRY(reading.allowance.hold(tree.tag_count(), sizeof(Nbt)));
+  CAIRN_TRY(reading.budget.hold(tree.tag_count(), sizeof(Nbt)));
   const Nbt& root = (*top)["Schematic"].exists() ? (*top)["Schematic"] : *top;
   CAIRN_ASSIGN(const SchematicFormat format, format_by_keys(root));
   SchematicReader reader(reading);

@@ -1,6 +1,6 @@
 #include "formats/minecraft/section.hpp"
 
-#include "formats/minecraft/nbt.hpp"
+#include "formats/nbt/nbt.hpp"
 #include "world/brick_bytes.hpp"
 
 namespace cairn::minecraft {

@@ -1,6 +1,6 @@
 // Sponge schematics, versions 1 to 3.
 
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
 
 namespace cairn::minecraft {
@@ -96,7 +96,7 @@ struct SpongeParts {
 Result<NamedPalette> sponge_palette(const SpongeStream& stream, SchematicReader& reader) {
   std::vector<BlockState> states;
   for (const std::string_view name : stream.names()) {
-    CAIRN_TRY(reader.allowance.hold(256 + 8 * name.size()));
+    CAIRN_TRY(reader.budget.hold(256 + 8 * name.size()));
     CAIRN_ASSIGN(states.emplace_back(), parse_entry(name));
   }
   return NamedPalette::of(std::move(states), reader, false);
@@ -133,7 +133,7 @@ Result<void> read_sponge(const Nbt& root, SchematicReader& reader) {
   }
   CAIRN_ASSIGN(const Vec3i size, size_of(root));
   const SpongeParts parts = SpongeParts::of(root, version);
-  CAIRN_TRY(reader.allowance.hold(parts.palette.raw().size() + parts.biome_palette.raw().size(), 32));
+  CAIRN_TRY(reader.budget.hold(parts.palette.raw().size() + parts.biome_palette.raw().size(), 32));
   SpongeBiomes biomes(parts.biome_palette, parts.biome_data, reader.cache);
   if (version != 3 || root["Blocks"].exists()) {
     CAIRN_TRY(read_sponge_blocks(parts, size, biomes, reader));

@@ -13,7 +13,7 @@ struct StructureBlock {
 };
 
 Result<std::vector<StructureBlock>> structure_blocks(const Nbt& list, const NamedPalette& palette,
-                                                     Allowance& allowance) {
+                                                     ResourceBudget& budget) {
   std::vector<StructureBlock> blocks;
   for (const Nbt& block : list) {
     const auto position = vector_of(block["pos"]);
@@ -21,7 +21,7 @@ Result<std::vector<StructureBlock>> structure_blocks(const Nbt& list, const Name
     if (!position) return fail(ErrorCode::damaged, "a block of the structure has no position");
     if (place < 0 || std::cmp_greater_equal(place, palette.size())) return outside_palette();
     if (palette[place].voxel().is_air()) continue;
-    CAIRN_TRY(allowance.hold(palette.is_legacy() ? 4 : 2, sizeof(StructureBlock)));
+    CAIRN_TRY(budget.hold(palette.is_legacy() ? 4 : 2, sizeof(StructureBlock)));
     blocks.push_back({*position, static_cast<std::size_t>(place), &block["nbt"]});
   }
   return blocks;
@@ -54,7 +54,7 @@ Result<void> read_structure(const Nbt& root, SchematicReader& reader) {
   const Nbt& list = root["blocks"];
   if (list.begin() == list.end()) return {};
   CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(has_choices ? *choices.begin() : root["palette"], reader));
-  CAIRN_ASSIGN(const std::vector<StructureBlock> blocks, structure_blocks(list, palette, reader.allowance));
+  CAIRN_ASSIGN(const std::vector<StructureBlock> blocks, structure_blocks(list, palette, reader.budget));
   for (const StructureBlock& block : blocks) reader.unread.add_block_entity(*block.entity, Vec3l(block.cell));
   if (palette.is_legacy()) return set_legacy_blocks(blocks, palette, reader);
   for (const StructureBlock& block : blocks) CAIRN_TRY(reader.blocks.set(block.cell, palette[block.place].voxel()));

@@ -12,28 +12,19 @@ namespace {
 
 /// Whether a tag is other than 0, empty, or a compound of such.
 bool has_value(const Nbt& tag) {
-  if (tag.type() == NbtType::compound) {
-    for (const Nbt& member : tag) {
-      if (has_value(member)) return true;
-    }
-    return false;
-  }
+  if (tag.type() == NbtType::compound) return std::ranges::any_of(tag, has_value);
   // An empty list may still state a type, in its first byte.
   return tag.raw().find_first_not_of('\0', tag.type() == NbtType::list ? 1 : 0) != std::string_view::npos;
 }
 
 /// Sponge's version 3 keeps the members of `entity` in a compound of their own, which is then `members`.
 bool has_own_data(const Nbt& entity, const Nbt& members) {
-  for (const Nbt& member : members) {
+  return std::ranges::any_of(members, [&](const Nbt& member) {
     const std::string_view key = member.name();
-    if (key == "x" || key == "y" || key == "z" || key == "id" || key == "Id" || key == "Pos") continue;
-    if (key == "Data" && member.type() == NbtType::compound) {
-      if (has_own_data(entity, member)) return true;
-    } else if (has_value(member) && !matches("keepPacked ContentVersion", key) && !is_entity_state(entity, member)) {
-      return true;
-    }
-  }
-  return false;
+    if (key == "x" || key == "y" || key == "z" || key == "id" || key == "Id" || key == "Pos") return false;
+    if (key == "Data" && member.type() == NbtType::compound) return has_own_data(entity, member);
+    return has_value(member) && !matches("keepPacked ContentVersion", key) && !is_entity_state(entity, member);
+  });
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "formats/cursor.hpp"
+#include "formats/common/cursor.hpp"
 
 namespace cairn::quake {
 namespace {
@@ -48,8 +48,8 @@ std::map<std::string, Bytes> read_extensions(Bytes file, std::size_t end) {
 
 template <typename Record, typename Test>
 Result<void> check_each(const std::vector<Record>& records, std::string_view kind, std::string_view fault,
-                        Test is_sound) {
-  const auto wrong = std::ranges::find_if_not(records, is_sound);
+                        Test is_valid) {
+  const auto wrong = std::ranges::find_if_not(records, is_valid);
   if (wrong == records.end()) return {};
   return fail(ErrorCode::damaged, "{} {} has {}", kind, wrong - records.begin(), fault);
 }

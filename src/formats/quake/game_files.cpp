@@ -4,7 +4,7 @@
 
 #include "base/cursor.hpp"
 #include "base/error.hpp"
-#include "base/picture.hpp"
+#include "base/image_decoder.hpp"
 #include "base/text.hpp"
 #include "formats/quake/bsp_file.hpp"
 
@@ -43,9 +43,9 @@ struct WalHeader {
 
 }  // namespace
 
-Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, Allowance& allowance,
+Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, ResourceBudget& budget,
                                   std::optional<Folder> own) {
-  GameFiles files(allowance);
+  GameFiles files(budget);
   if (own) files.places_.push_back({.folder = std::move(*own)});
   for (const std::filesystem::path& path : paths) {
     std::error_code error;
@@ -54,11 +54,11 @@ Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, 
       continue;
     }
     if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} was not found", path.string());
-    Folder folder(path, allowance);
+    Folder folder(path, budget);
     CAIRN_TRY(files.add_folder(folder));
     // The folder that the game is installed in will do too.
     if (const auto base = folder.entries().find("baseq2"); base != folder.entries().end())
-      CAIRN_TRY(files.add_folder(Folder(base->second, allowance)));
+      CAIRN_TRY(files.add_folder(Folder(base->second, budget)));
   }
   std::size_t places = files.places_.size();
   if (const auto pcx = files.read("pics/colormap.pcx", places)) files.palette_ = palette_in(*pcx);
@@ -67,16 +67,16 @@ Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, 
 
 Result<void> GameFiles::add_archive(const std::filesystem::path& path) {
   if (is_zip(read_part(path, 0, 12).value_or(Buffer()))) return add_zip(path);
-  return add_pak(path, places_.emplace_back(Place{.folder = Folder({}, *allowance_)}));
+  return add_pak(path, places_.emplace_back(Place{.folder = Folder({}, *budget_)}));
 }
 
 Result<void> GameFiles::add_zip(const std::filesystem::path& path) {
   CAIRN_ASSIGN(const std::shared_ptr<const FileTree> zip, FileTree::open(path));
   zips_.push_back(zip);
   // A download has the game's files at its top, or in a folder of the mod's name.
-  places_.push_back({.folder = Folder(*zip, "", *allowance_)});
+  places_.push_back({.folder = Folder(*zip, "", *budget_)});
   for (const FileTree::Entry& entry : zip->list("")) {
-    Folder inner(*zip, entry.name, *allowance_);
+    Folder inner(*zip, entry.name, *budget_);
     if (entry.is_folder && inner.entries().contains("textures")) places_.push_back({.folder = std::move(inner)});
   }
   return {};
@@ -127,7 +127,7 @@ std::optional<Buffer> GameFiles::read(const std::string& name, std::size_t& plac
     if (Result<Buffer> loose = folder.find(name).and_then([&](const auto& path) { return folder.read(path); })) {
       file = std::move(*loose);
     } else if (const auto packed = places_[i].packed.find(name); packed != places_[i].packed.end()) {
-      if (allowance_->work(packed->second.length / 4))
+      if (budget_->work(packed->second.length / 4))
         file = read_part(packed->second.pak, packed->second.offset, packed->second.length);
     }
     if (!file) continue;
@@ -146,14 +146,14 @@ Result<Image> GameFiles::decode_wal(Bytes file) const {
   const Bytes indices = input.take(count);
   if (input.overran() || header.width < 1 || header.height < 1 || count > kMaxTexturePixels)
     return fail(ErrorCode::damaged, "the .wal is damaged");
-  CAIRN_TRY(afford_texture(count, *allowance_));
+  CAIRN_TRY(budget_texture(count, *budget_));
   Image image{.size = {header.width, header.height}};
   image.pixels.reserve(indices.size());
   for (const std::uint8_t index : indices) image.pixels.push_back((*palette_)[index]);
   return image;
 }
 
-Result<GamePicture> GameFiles::texture(std::string name) {
+Result<GameImage> GameFiles::texture(std::string name) {
   // A file's name cannot have the star of Quake 1's liquids everywhere, so tools write it as #.
   std::size_t places = places_.size();
   std::optional<Buffer> wal = read("textures/" + name + ".wal", places);
@@ -170,9 +170,9 @@ Result<GamePicture> GameFiles::texture(std::string name) {
     replacement = std::move(file);
     places = earlier;
   }
-  GamePicture picture;
+  GameImage picture;
   if (replacement) {
-    CAIRN_ASSIGN(picture.image, decode_picture(*replacement, kMaxTexturePixels, *allowance_));
+    CAIRN_ASSIGN(picture.image, decode_image(*replacement, kMaxTexturePixels, *budget_));
   } else if (wal) {
     CAIRN_ASSIGN(picture.image, decode_wal(*wal));
   } else {

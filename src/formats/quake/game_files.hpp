@@ -8,11 +8,11 @@
 
 #include "base/file_tree.hpp"
 #include "cairn/image.hpp"
-#include "formats/folder.hpp"
+#include "formats/common/folder.hpp"
 
 namespace cairn::quake {
 
-struct GamePicture {
+struct GameImage {
   Image image;
   glm::dvec2 size{};  ///< In the map's texels, which a replacement has more pixels than.
 };
@@ -22,11 +22,11 @@ struct GamePicture {
 class GameFiles {
  public:
   /// Each of `paths` is a folder, a .pak file or a zip. `own` holds what came with the map, and is looked in first.
-  static Result<GameFiles> open(std::span<const std::filesystem::path> paths, Allowance& allowance,
+  static Result<GameFiles> open(std::span<const std::filesystem::path> paths, ResourceBudget& budget,
                                 std::optional<Folder> own = {});
 
   /// `name` is as a map has it, in lower case. A PNG, TGA or JPEG file comes before the .wal.
-  Result<GamePicture> texture(std::string name);
+  Result<GameImage> texture(std::string name);
 
  private:
   struct Packed {
@@ -40,9 +40,9 @@ class GameFiles {
     std::map<std::string, Packed> packed;  // By name, in lower case.
   };
 
-  explicit GameFiles(Allowance& allowance) : allowance_(&allowance) {}
+  explicit GameFiles(ResourceBudget& budget) : budget_(&budget) {}
 
-  Result<void> add_pak(const std::filesystem::path& path, Place& place);
+  static Result<void> add_pak(const std::filesystem::path& path, Place& place);
   Result<void> add_folder(Folder folder);
   Result<void> add_archive(const std::filesystem::path& path);
   Result<void> add_zip(const std::filesystem::path& path);
@@ -52,7 +52,7 @@ class GameFiles {
 
   Result<Image> decode_wal(Bytes file) const;
 
-  Allowance* allowance_;
+  ResourceBudget* budget_;
   std::vector<std::shared_ptr<const FileTree>> zips_;  // Those that places look into.
   std::vector<Place> places_;
   std::optional<std::array<Pixel, 256>> palette_;

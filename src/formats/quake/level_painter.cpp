@@ -114,7 +114,7 @@ void LevelPainter::thicken(Vec3i chunk, Parts triangles, const ChunkMask& painte
     const ChunkMask solid = solid_among(near & free, chunk, body);
     for (; first != end; ++first) {
       const ChunkMask cells = first->second & solid & free;
-      draft.fill(cells, looks_.looks[first->first->finish].bulk);
+      draft.fill(cells, coatings_.coatings[first->first->finish].bulk);
       free &= ~cells;
     }
   }
@@ -124,7 +124,7 @@ void LevelPainter::paint_surface(const Triangle& triangle, Vec3i chunk, std::spa
                                  voxelizer::Canvas& canvas) const {
   const Patch& patch = *triangle.patch;
   const Finish& finish = level_.finishes[patch.finish];
-  const Look& look = looks_.looks[patch.finish];
+  const Coating& coating = coatings_.coatings[patch.finish];
   const voxelizer::SpotFinder finder(triangle.corners);
   const auto at_corners = [&](glm::dvec4 axis) {
     const Vec3d along = upright(axis);
@@ -134,9 +134,9 @@ void LevelPainter::paint_surface(const Triangle& triangle, Vec3i chunk, std::spa
   };
   std::array<Vec3d, 2> uv{};
   std::optional<voxelizer::TextureFilter> filter;
-  if (look.texture != nullptr && patch.texinfo != nullptr) {
-    uv = {at_corners(patch.texinfo->axes[0]) / look.texels.x, at_corners(patch.texinfo->axes[1]) / look.texels.y};
-    filter.emplace(*look.texture, glm::dvec2(finder.slope(uv[0]), finder.slope(uv[1])));
+  if (coating.texture != nullptr && patch.texinfo != nullptr) {
+    uv = {at_corners(patch.texinfo->axes[0]) / coating.texels.x, at_corners(patch.texinfo->axes[1]) / coating.texels.y};
+    filter.emplace(*coating.texture, glm::dvec2(finder.slope(uv[0]), finder.slope(uv[1])));
   }
   const Lightmap* lightmap = lightmaps_.of(patch);
   std::array<Vec3d, 2> st{};
@@ -150,12 +150,12 @@ void LevelPainter::paint_surface(const Triangle& triangle, Vec3i chunk, std::spa
     const auto place = [&](const std::array<Vec3d, 2>& values) {
       return glm::dvec2(glm::dot(spot.shares, values[0]), glm::dot(spot.shares, values[1]));
     };
-    const glm::vec4 texel = filter ? filter->at(place(uv)) : glm::vec4(look.color, 1);
+    const glm::vec4 texel = filter ? filter->at(place(uv)) : glm::vec4(coating.color, 1);
     if (texel.a < 0.25f) return;
     glm::vec3 light(shaded ? lightmaps_.usual() : 1);
     if (lightmap != nullptr) light = lightmaps_.at(*lightmap, place(st));
-    canvas.add(cell,
-               {glm::vec3(texel) * glm::max(light, least), spot.weight, rank, look.opacity, look.glow_for(texel)});
+    canvas.add(
+        cell, {glm::vec3(texel) * glm::max(light, least), spot.weight, rank, coating.opacity, coating.glow_for(texel)});
   });
 }
 
@@ -170,7 +170,7 @@ Chunk LevelPainter::paint(Vec3i chunk) const {
   // From the last, so that the world's come out on top.
   for (std::size_t left = volumes.size(); left > 0; --left) {
     const Volume& volume = level_.volumes[volumes[left - 1]];
-    const Voxel filling = looks_.looks[volume.finish].bulk;
+    const Voxel filling = coatings_.coatings[volume.finish].bulk;
     if (!filling.is_air()) draft.fill(part_in(volume, chunk, ChunkMask::all()), filling);
   }
   if (!any_seen) return draft.finish();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/quake/coatings.hpp"
 #include "formats/quake/lightmaps.hpp"
-#include "formats/quake/looks.hpp"
 #include "voxelize/canvas.hpp"
 #include "voxelize/chunk_jobs.hpp"
 
@@ -17,9 +17,9 @@ struct PaintSettings {
 /// that it is given must outlive it.
 class LevelPainter {
  public:
-  LevelPainter(const BspFile& map, const Level& level, const Looks& looks, const Lightmaps& lightmaps,
+  LevelPainter(const BspFile& map, const Level& level, const Coatings& coatings, const Lightmaps& lightmaps,
                const PaintSettings& settings)
-      : map_(map), level_(level), looks_(looks), lightmaps_(lightmaps), settings_(settings) {}
+      : map_(map), level_(level), coatings_(coatings), lightmaps_(lightmaps), settings_(settings) {}
 
   /// Returns the blocks to paint. The level must be within the voxelizer's limits.
   Result<std::vector<Vec3i>> prepare();
@@ -56,7 +56,7 @@ class LevelPainter {
 
   const BspFile& map_;
   const Level& level_;
-  const Looks& looks_;
+  const Coatings& coatings_;
   const Lightmaps& lightmaps_;
   PaintSettings settings_;
   std::vector<Triangle> triangles_;  // By body, and then by finish.

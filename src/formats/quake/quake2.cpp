@@ -47,12 +47,12 @@ Result<void> check_size(const Level& level, double voxel_size) {
 }
 
 /// Pays for painting the level, with voxels no finer than the default: the cost of finer ones is the user's choice.
-Result<void> afford_level(const Level& level, double voxel_size, Allowance& allowance) {
+Result<void> budget_level(const Level& level, double voxel_size, ResourceBudget& budget) {
   const double size = std::max(voxel_size, PaintSettings{}.voxel_size);
   double steps = 0;
   for (const Patch& patch : level.patches) {
     const std::vector<Vec3d>& corners = patch.polygon.corners;
-    CAIRN_TRY(allowance.hold(corners.size(), 256));
+    CAIRN_TRY(budget.hold(corners.size(), 256));
     for (std::size_t i = 2; i < corners.size(); ++i) {
       const Vec3d first = (corners[i - 1] - corners[0]) / size;
       const Vec3d second = (corners[i] - corners[0]) / size;
@@ -64,7 +64,7 @@ Result<void> afford_level(const Level& level, double voxel_size, Allowance& allo
     steps += chunks.x * chunks.y * chunks.z *
              (3000 + 200 * static_cast<double>(volume.hull.planes.size() + volume.walls.size()));
   }
-  return allowance.work(static_cast<std::uint64_t>(std::min(0x1p60, steps)));
+  return budget.work(static_cast<std::uint64_t>(std::min(0x1p60, steps)));
 }
 
 /// Counts the entities that become neither voxels nor the camera, and the models that none of them places.
@@ -109,15 +109,15 @@ Result<WorldState> read_map(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(const std::vector<Entity> entities, read_entities(map.entities));
   CAIRN_ASSIGN(const Level level, Level::of(map, entities, settings.keep_sky));
   CAIRN_TRY(check_size(level, settings.voxel_size));
-  CAIRN_TRY(afford_level(level, settings.voxel_size, reading.allowance));
-  CAIRN_ASSIGN(const Looks looks, Looks::of(level.finishes, reading));
+  CAIRN_TRY(budget_level(level, settings.voxel_size, reading.budget));
+  CAIRN_ASSIGN(const Coatings coatings, Coatings::of(level.finishes, reading));
   const Lightmaps lightmaps(map, level, reading);
-  LevelPainter painter(map, level, looks, lightmaps, settings);
+  LevelPainter painter(map, level, coatings, lightmaps, settings);
   CAIRN_ASSIGN(const std::vector<Vec3i> blocks, painter.prepare());
 
-  WorldState state{.material_table = std::make_shared<const MaterialList>(looks.materials),
+  WorldState state{.material_table = std::make_shared<const MaterialList>(coatings.materials),
                    .source = {.camera = start_camera(entities, settings.voxel_size), .skipped = level.skipped}};
-  add_loss(state.source.skipped, "missing_textures", looks.missing_textures);
+  add_loss(state.source.skipped, "missing_textures", coatings.missing_textures);
   add_loss(state.source.skipped, "baked_light", lightmaps.unread());
   count_entities(map, entities, state.source.camera.has_value(), state.source.skipped);
   count_unread(map, level, state.source.skipped);
@@ -132,7 +132,7 @@ Format quake2_format() {
   return {.name = "q2bsp",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(std::string_view("IBSP\x26\0\0\0", 8)); },
           .read = quake::read_map,
-          .swelling = 32};
+          .memory_per_byte = 32};
 }
 
 }  // namespace cairn

@@ -1,13 +1,13 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// Draws a band of the picture: one ray for each sample of each pixel, as trace/tile_kernel.cpp does.
+// Draws a band of the picture: one ray for each sample of each pixel, as render/tile_kernel.cpp does.
 
 #include "heap.glsl"
 
 layout(constant_id = 0) const bool kColor = true;
 layout(constant_id = 1) const bool kLit = true;
-layout(constant_id = 2) const bool kTrimmings = true;  // Whether any chunk has clear cubes or models.
+layout(constant_id = 2) const bool kNonSolids = true;  // Whether any chunk has clear cubes or models.
 layout(constant_id = 3) const bool kObjects = true;
 layout(constant_id = 4) const bool kBlocks = true;  // Whether any look has quads: a model, or a textured cube.
 layout(constant_id = 5) const bool kDebug = true;
@@ -22,7 +22,7 @@ struct Space {
   ivec3 corner;  // Of the tree, in its world.
   uint root;
   int root_shift;
-  uint looks;
+  uint materials;
   uint dither;
 };
 
@@ -51,7 +51,7 @@ uint word(uint at) { return heap.at[at]; }
 #include "chunks.glsl"
 #include "light.glsl"
 #include "pixels.glsl"
-#include "looks.glsl"
+#include "materials.glsl"
 #include "walk.glsl"
 
 #include "surfaces.glsl"
@@ -59,7 +59,7 @@ uint word(uint at) { return heap.at[at]; }
 float sun_cosine(Surface surface, vec3 origin, vec3 direction, uint dither) {
   const float cosine = dot(surface.normal, frame.lighting.sun);
   if (cosine <= 0) return 0;
-  const float reach = frame.lens.parallel != 0 ? length(spread(frame.lens, ivec2(0), vec2(0))) : 0;
+  const float reach = frame.ray_generator.parallel != 0 ? length(spread(frame.ray_generator, ivec2(0), vec2(0))) : 0;
   const float margin = (surface.depth + reach) * exp2(-19.0) + exp2(-16.0);
   vec3 start = origin + (surface.depth - margin) * direction + margin * surface.normal;
   for (bool lifted = false;; lifted = true) {
@@ -72,10 +72,10 @@ float sun_cosine(Surface surface, vec3 origin, vec3 direction, uint dither) {
 }
 
 // The farthest veil before `depth`, or -1.
-int veil_before(float depth) {
+int transparent_hit_before(float depth) {
   int found = -1;
-  for (int i = 0; i < veil_count; ++i) {
-    if (veils[i].depth < depth && (found < 0 || veils[i].depth > veils[found].depth)) found = i;
+  for (int i = 0; i < transparent_count; ++i) {
+    if (transparent_hits[i].depth < depth && (found < 0 || transparent_hits[i].depth > transparent_hits[found].depth)) found = i;
   }
   return found;
 }
@@ -95,36 +95,36 @@ vec3 shade(Hit hit, vec3 origin, vec3 direction, uint dither) {
       const float sunlit = kLit ? sun_cosine(surface, origin, direction, dither) : 0;
       light = overlaid(light, surface, kLit, sunlit, behind, stretch, gap);
     }
-    const int next = kTrimmings ? veil_before(surface.depth) : -1;
+    const int next = kNonSolids ? transparent_hit_before(surface.depth) : -1;
     if (next < 0) return light;
-    gap = surface.depth - veils[next].depth;
-    surface = surface_of(veils[next]);
+    gap = surface.depth - transparent_hits[next].depth;
+    surface = surface_of(transparent_hits[next]);
   }
 }
 
 void draw(ivec2 local) {
   const ivec2 pixel = local + ivec2(0, band.first_row);
-  const uint place = local.y * frame.lens.size.x + local.x;
+  const uint place = local.y * frame.ray_generator.size.x + local.x;
   const uint dither = 1u << ((pixel.y & 3) << 2 | (pixel.x & 3));
   const uint sample_count = kColor ? frame.sample_count : 0;
   vec3 light = vec3(0);
   // The centre comes first. With samples, it gives only the depth and the tier.
   for (uint number = 0; number <= sample_count; ++number) {
-    const vec3 varied = spread(frame.lens, pixel, number == 0 ? vec2(0.5) : real2(frame.samples + 2 * number - 2));
-    const vec3 origin = frame.lens.parallel != 0 ? varied : frame.lens.origin;
-    const vec3 direction = frame.lens.parallel != 0 ? frame.lens.forward : varied;
-    veil_count = 0;
+    const vec3 varied = spread(frame.ray_generator, pixel, number == 0 ? vec2(0.5) : real2(frame.samples + 2 * number - 2));
+    const vec3 origin = frame.ray_generator.parallel != 0 ? varied : frame.ray_generator.origin;
+    const vec3 direction = frame.ray_generator.parallel != 0 ? frame.ray_generator.forward : varied;
+    transparent_count = 0;
     steps = 0;
-    if (kTrimmings && frame.inside != 0 && frame.inside >> 24 != 255) {
-      veils[veil_count++] = Veil(0, frame.inside, 0, frame.inside_emission | frame.inside_tier << 8);
+    if (kNonSolids && frame.inside != 0 && frame.inside >> 24 != 255) {
+      transparent_hits[transparent_count++] = TransparentHit(0, frame.inside, 0, frame.inside_emission | frame.inside_tier << 8);
     }
     const Hit hit = cast_ray(origin, direction, dither, false);
     if (number == 0) {
       float depth = hit.depth;
       uint tier = hit.tier;
-      for (int i = 0; kTrimmings && i < veil_count; ++i) {
-        if (veils[i].depth < depth) tier = veils[i].finish >> 8 & 255;
-        depth = min(depth, veils[i].depth);
+      for (int i = 0; kNonSolids && i < transparent_count; ++i) {
+        if (transparent_hits[i].depth < depth) tier = transparent_hits[i].finish >> 8 & 255;
+        depth = min(depth, transparent_hits[i].depth);
       }
       note_first(place, depth, tier);
     }

@@ -1,4 +1,4 @@
-// The colours of each DebugView, as trace/debug_view.cpp has them.
+// The colours of each DebugView, as render/debug_view.cpp has them.
 
 const uint kDebugTiers = 1;
 const uint kDebugChunks = 2;

@@ -9,7 +9,7 @@ layout(constant_id = 0) const uint kPass = 0;
 
 layout(location = 0) flat in uvec4 instance;
 
-vec4 shades_of(uint look) { return vec4(uvec4(look) >> uvec4(24, 26, 28, 30) & 3); }
+vec4 shades_of(uint material) { return vec4(uvec4(material) >> uvec4(24, 26, 28, 30) & 3); }
 
 // False if the ray misses.
 bool meet_quad(out uvec4 result) {
@@ -22,10 +22,10 @@ bool meet_quad(out uvec4 result) {
   result = uvec4(0);
   if (kPass == kShadowPass && (quad == 0 || quad_coverage(quad) != kCutout)) return dithered_in;
 
-  const Lens lens = views.at[view].lens;
-  const vec3 varied = spread(lens, pixel, within);
-  vec3 origin = lens.parallel != 0 ? varied : lens.origin;
-  vec3 direction = lens.parallel != 0 ? lens.forward : varied;
+  const RayGenerator ray_generator = views.at[view].ray_generator;
+  const vec3 varied = spread(ray_generator, pixel, within);
+  vec3 origin = ray_generator.parallel != 0 ? varied : ray_generator.origin;
+  vec3 direction = ray_generator.parallel != 0 ? ray_generator.forward : varied;
   const mat3 to_tree = spaces.at[chunk.space].to_tree;
   if (chunk.space != 0) {
     origin = to_tree * origin + spaces.at[chunk.space].offset;
@@ -45,14 +45,14 @@ bool meet_quad(out uvec4 result) {
   const vec2 high = quad != 0 ? quad_high(quad) : vec2(size_of(place));
   const vec2 outside = max(low - flat_point, flat_point - high);
   const float slack = (dot(abs(origin), vec3(1)) + 4) * exp2(-20.0);
-  const uint table = spaces.at[chunk.space].looks;
+  const uint table = spaces.at[chunk.space].materials;
   bool meets = depth >= 0 && max(outside.x, outside.y) <= slack && dithered_in;
   if (quad != 0 && any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) meets = false;
   if (quad != 0 && quad_coverage(quad) == kCutout && quad_color(table, quad, flat_point, 0).a < 0.5) meets = false;
   if (!meets || kPass == kShadowPass) return meets;
 
-  const float footprint = length(lens.right) * inversesqrt(float(max(frame.sample_count, 1))) *
-                          (lens.parallel != 0 ? 1 : depth) * length(to_tree[0]);
+  const float footprint = length(ray_generator.right) * inversesqrt(float(max(frame.sample_count, 1))) *
+                          (ray_generator.parallel != 0 ? 1 : depth) * length(to_tree[0]);
   vec4 color;
   float open = 1;
   uint flags = 0;
@@ -60,7 +60,7 @@ bool meet_quad(out uvec4 result) {
   if (quad != 0) {
     color = quad_color(table, quad, flat_point, footprint);
     open = openness(shades_of(instance.z), clamp(flat_point, 0, 1));
-    flags = look_flags(look_of(table, instance.z, 0));
+    flags = material_flags(material_of(table, instance.z, 0));
     if (!quad_is_shaded(quad)) normal = vec3(0, 1, 0);
   } else {
     const ivec2 unit = clamp(ivec2(flat_point), ivec2(0), size_of(place) - 1);
@@ -70,12 +70,12 @@ bool meet_quad(out uvec4 result) {
     if (is_skirt(place)) marks = kStep;
     color = unpackUnorm4x8(paint);
     if (is_material(paint)) {
-      uint look = look_of(table, paint, chunk.tier);
-      if (kPass == kClearPass) look = look_filling(table, look);
+      uint material = material_of(table, paint, chunk.tier);
+      if (kPass == kClearPass) material = material_filling(table, material);
       const vec3 offset = axes * vec2(unit);
-      color = side_color(table, look, face, chunk.tier, chunk.first_cell + cell_of(place) + ivec3(offset), point - offset, footprint);
-      flags = look_flags(look);
-      if ((flags & kLookIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
+      color = side_color(table, material, face, chunk.tier, chunk.first_cell + cell_of(place) + ivec3(offset), point - offset, footprint);
+      flags = material_flags(material);
+      if ((flags & kMaterialIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
     }
     if (!is_skirt(place)) open = openness(shades_of(instance.z), clamp(flat_point / high, 0, 1));
   }
@@ -85,8 +85,8 @@ bool meet_quad(out uvec4 result) {
   if (kPass != kClearPass) return true;
 
   const uint number = atomicAdd(Results(heap).at[heads], 1);
-  if (number >= veil_room) return false;
-  result.w = atomicExchange(Results(heap).at[heads + 1 + local.y * lens.size.x + local.x], number + 1) << 5 | chunk.tier;
-  for (int i = 0; i < 4; ++i) Results(heap).at[veils + 4 * number + i] = result[i];
+  if (number >= transparent_room) return false;
+  result.w = atomicExchange(Results(heap).at[heads + 1 + local.y * ray_generator.size.x + local.x], number + 1) << 5 | chunk.tier;
+  for (int i = 0; i < 4; ++i) Results(heap).at[transparent_hits + 4 * number + i] = result[i];
   return true;
 }

@@ -9,7 +9,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Results { ui
 #define kInfinity uintBitsToFloat(0x7F800000u)
 
 // A camera as lens.hpp describes it.
-struct Lens {
+struct RayGenerator {
   vec3 origin;
   vec3 forward;
   vec3 right;
@@ -35,7 +35,7 @@ struct Lighting {
 };
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Frame {
-  Lens lens;
+  RayGenerator ray_generator;
   Lighting lighting;
   uint debug;
   uint blue_first;
@@ -66,9 +66,9 @@ uint encode_pixel(vec3 light, bool blue_first) {
 }
 
 // The origin of a parallel ray, or else the direction, through a point of a pixel.
-vec3 spread(Lens lens, ivec2 pixel, vec2 within) {
-  const vec2 at = (vec2(pixel) - vec2(lens.size) / 2) + within;
-  precise vec3 sum = ((lens.parallel != 0 ? lens.origin : lens.forward) + at.y * lens.down) + at.x * lens.right;
+vec3 spread(RayGenerator ray_generator, ivec2 pixel, vec2 within) {
+  const vec2 at = (vec2(pixel) - vec2(ray_generator.size) / 2) + within;
+  precise vec3 sum = ((ray_generator.parallel != 0 ? ray_generator.origin : ray_generator.forward) + at.y * ray_generator.down) + at.x * ray_generator.right;
   return sum;
 }
 

@@ -1,4 +1,4 @@
-// Light, sky and haze, as trace/shade-inl.hpp has them.
+// Light, sky and haze, as render/shade-inl.hpp has them.
 
 #include "debug.glsl"
 

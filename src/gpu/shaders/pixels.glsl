@@ -6,7 +6,7 @@ shared uint tier_pixels[32];
 
 // What the pixel's centre sees first.
 void note_first(uint place, float depth, uint tier) {
-  if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.lens.start_depth);
+  if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.ray_generator.start_depth);
   if (band.counts != 0 && depth < kInfinity) atomicAdd(tier_pixels[tier], 1);
 }
 
@@ -17,7 +17,7 @@ void main() {
   if (lane < 32) tier_pixels[lane] = 0;
   barrier();
   const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-  if (at.x < frame.lens.size.x && at.y < band.rows) draw(at);
+  if (at.x < frame.ray_generator.size.x && at.y < band.rows) draw(at);
   barrier();
   if (lane < 32 && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
 }

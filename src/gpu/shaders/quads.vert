@@ -19,8 +19,8 @@ void main() {
   vec3 corner = vec3(cell_of(place));
   mat2x3 edges;
   if (is_model(place)) {
-    const uint table = spaces.at[chunk.space].looks;
-    const uint model = variant_at(table, look_of(table, instance.z, 0), chunk.first_cell + cell_of(place));
+    const uint table = spaces.at[chunk.space].materials;
+    const uint model = variant_at(table, material_of(table, instance.z, 0), chunk.first_cell + cell_of(place));
     instance.w = quad_at(model, place >> 15 & 0x7FFF);
     const vec3 first = quad_corner(instance.w, vec2(0));
     corner += first;
@@ -31,7 +31,7 @@ void main() {
     edges = mat2x3(axis_vector(face / 2 + 1) * size_of(place).x, axis_vector(face / 2 + 2) * size_of(place).y);
     if ((face & 1) == 0) edges = mat2x3(edges[1], edges[0]);
   }
-  const Lens lens = views.at[view].lens;
+  const RayGenerator ray_generator = views.at[view].ray_generator;
   const float cell = float(1 << chunk.tier);
   corner = chunk.corner + corner * cell;
   edges *= cell;
@@ -40,20 +40,20 @@ void main() {
     edges = spaces.at[chunk.space].to_frame * edges;
   }
   const vec2 along = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
-  vec3 point = corner - lens.origin + edges * along;
+  vec3 point = corner - ray_generator.origin + edges * along;
 
   // By a thirtieth of a pixel, however slanted it is seen. That is more than the rasteriser rounds away.
   const float distance = length(point);
-  const vec3 ray = lens.parallel != 0 ? lens.forward : point / max(distance, 1e-9);
+  const vec3 ray = ray_generator.parallel != 0 ? ray_generator.forward : point / max(distance, 1e-9);
   const float slant = max(abs(dot(normalize(cross(edges[0], edges[1])), ray)), 0.01);
-  const float spare = length(lens.right) * (lens.parallel != 0 ? 1 : distance) / (30 * slant);
+  const float spare = length(ray_generator.right) * (ray_generator.parallel != 0 ? 1 : distance) / (30 * slant);
   point += edges * ((2 * along - 1) * spare / vec2(length(edges[0]), length(edges[1])));
 
-  const float depth = dot(point, lens.forward);
-  const float w = lens.parallel != 0 ? 1 : depth;
-  const vec2 from_middle = vec2(dot(point, lens.right) / dot(lens.right, lens.right), dot(point, lens.down) / dot(lens.down, lens.down));
-  const vec2 middle = vec2(lens.size) / 2 + 0.5 - within - vec2(0, views.at[view].first_row);
-  const vec2 clip = (from_middle + middle * w) * 2 / vec2(lens.size.x, views.at[view].rows) - w;
-  gl_Position = vec4(clip, lens.parallel != 0 ? 1 - depth / lens.start_depth : exp2(-10.0), w);
+  const float depth = dot(point, ray_generator.forward);
+  const float w = ray_generator.parallel != 0 ? 1 : depth;
+  const vec2 from_middle = vec2(dot(point, ray_generator.right) / dot(ray_generator.right, ray_generator.right), dot(point, ray_generator.down) / dot(ray_generator.down, ray_generator.down));
+  const vec2 middle = vec2(ray_generator.size) / 2 + 0.5 - within - vec2(0, views.at[view].first_row);
+  const vec2 clip = (from_middle + middle * w) * 2 / vec2(ray_generator.size.x, views.at[view].rows) - w;
+  gl_Position = vec4(clip, ray_generator.parallel != 0 ? 1 - depth / ray_generator.start_depth : exp2(-10.0), w);
   if (kPass == kShadowPass && instance.w != 0 && !quad_is_shaded(instance.w)) gl_Position = vec4(0, 0, -1, 1);
 }

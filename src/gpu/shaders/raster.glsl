@@ -3,7 +3,7 @@
 #include "heap.glsl"
 
 struct View {
-  Lens lens;  // Its `start_depth` is the span of depth, for parallel rays.
+  RayGenerator ray_generator;  // Its `start_depth` is the span of depth, for parallel rays.
   int first_row;
   int rows;
   ivec2 corner;
@@ -13,7 +13,7 @@ struct Space {
   mat3 to_tree;
   vec3 offset;
   mat3 to_frame;
-  uint looks;
+  uint materials;
   uint dither;
 };
 
@@ -40,15 +40,15 @@ layout(push_constant, scalar) uniform Arguments {
   uint sample_number;
   uint lit;
   uint heads;
-  uint veils;
-  uint veil_room;
+  uint transparent_hits;
+  uint transparent_room;
   uint sums;
   Band band;
 };
 
 uint word(uint at) { return heap.at[at]; }
 
-#include "looks.glsl"
+#include "materials.glsl"
 
 const uint kShadowPass = 0;
 const uint kClearPass = 2;

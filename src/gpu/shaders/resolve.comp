@@ -16,7 +16,7 @@ const int kCascades = 4;
 // The share of the sun that reaches a point, by the first map that holds it.
 float sun_share(vec3 point, vec3 normal) {
   for (int cascade = 0; cascade < kCascades; ++cascade) {
-    const Lens sun = views.at[cascade].lens;
+    const RayGenerator sun = views.at[cascade].ray_generator;
     const vec2 texel = vec2(length(sun.right), length(sun.down));
     // Off its own face, by more than a texel's slope can span.
     const vec3 from = point + normal * (1.5 * max(texel.x, texel.y)) - sun.origin;
@@ -40,25 +40,25 @@ Surface surface_of(uvec4 words, bool is_clear) {
 
 // The farthest of a pixel's veils that is before `depth`, or one of depth -1. A step between two tiers counts only for a
 // ray that is not yet under water.
-Surface veil_before(uint last, float depth) {
+Surface transparent_hit_before(uint last, float depth) {
   uvec4 found = uvec4(floatBitsToUint(-1.0), 0, 0, 0);
   uvec4 first = uvec4(floatBitsToUint(depth), 0, 0, 0);
   for (uint link = last; link != 0;) {
-    const uint at = veils + 4 * (link - 1);
-    const uvec4 veil = uvec4(word(at), word(at + 1), word(at + 2), word(at + 3));
-    link = veil.w >> 5;
-    const float own = uintBitsToFloat(veil.x);
-    if (own < uintBitsToFloat(first.x)) first = veil;
-    if ((veil.z & kStep) == 0 && own < depth && own > uintBitsToFloat(found.x)) found = veil;
+    const uint at = transparent_hits + 4 * (link - 1);
+    const uvec4 transparent = uvec4(word(at), word(at + 1), word(at + 2), word(at + 3));
+    link = transparent.w >> 5;
+    const float own = uintBitsToFloat(transparent.x);
+    if (own < uintBitsToFloat(first.x)) first = transparent;
+    if ((transparent.z & kStep) == 0 && own < depth && own > uintBitsToFloat(found.x)) found = transparent;
   }
   return surface_of(uintBitsToFloat(found.x) < 0 && (first.z & kStep) != 0 && frame.inside == 0 ? first : found, true);
 }
 
 void draw(ivec2 local) {
-  const uint place = local.y * frame.lens.size.x + local.x;
-  const vec3 varied = spread(frame.lens, local + ivec2(0, band.first_row), within);
-  const vec3 origin = frame.lens.parallel != 0 ? varied : frame.lens.origin;
-  const vec3 direction = frame.lens.parallel != 0 ? frame.lens.forward : varied;
+  const uint place = local.y * frame.ray_generator.size.x + local.x;
+  const vec3 varied = spread(frame.ray_generator, local + ivec2(0, band.first_row), within);
+  const vec3 origin = frame.ray_generator.parallel != 0 ? varied : frame.ray_generator.origin;
+  const vec3 direction = frame.ray_generator.parallel != 0 ? frame.ray_generator.forward : varied;
   const float stretch = length(direction);
   const vec3 behind = sky(frame.lighting, direction / stretch);
 
@@ -73,7 +73,7 @@ void draw(ivec2 local) {
       const float sunlit = cosine > 0 ? cosine * sun_share(origin + surface.depth * direction, surface.normal) : 0;
       light = overlaid(light, surface, lit != 0, sunlit, behind, stretch, gap);
     }
-    Surface next = veil_before(word(heads + 1 + place), surface.depth);
+    Surface next = transparent_hit_before(word(heads + 1 + place), surface.depth);
     if (next.depth < 0 && (frame.inside == 0 || surface.depth == 0)) break;
     if (next.depth < 0) next = inside;
     gap = surface.depth - next.depth;

@@ -40,7 +40,7 @@ bool is_on_step(Hit hit) {
 }
 
 Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
-  const uint table = spaces.at[hit.space].looks;
+  const uint table = spaces.at[hit.space].materials;
   const Ray ray = ray_in(hit.space, origin, direction);
   const vec3 point = in_cell(ray, hit.depth, hit.voxel >> hit.tier << hit.tier) / float(1 << hit.tier);
   Surface surface = Surface(hit.depth, vec4(0), vec3(0), 1, 0, hit.tier, false);
@@ -49,7 +49,7 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
   if (kBlocks && hit.quad != 0) {
     surface.color = quad_color(table, hit.quad, quad_point(hit.quad, point), footprint(hit.space, hit.depth));
     surface.normal = quad_is_shaded(hit.quad) ? quad_normal(hit.quad) : vec3(0, 1, 0);
-    surface.emission = look_emission(hit.look);
+    surface.emission = material_emission(hit.material);
     shaded_face = quad_is_shaded(hit.quad) ? quad_facing(hit.quad) : kNoFace;
     on_wall = quad_offset(hit.quad) == float(shaded_face & 1);
   } else {
@@ -57,11 +57,11 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
                                                 : solid_voxel(address_of(hit.entry), hit.voxel >> hit.tier & 31);
     surface.color = unpackUnorm4x8(voxel);
     if (is_material(voxel)) {
-      const uint look = look_of(table, voxel, hit.tier);
-      surface.color = !kBlocks || hit.face == kNoFace ? unpackUnorm4x8(look_color(look))
-                                          : side_color(table, look, hit.face, hit.tier, hit.voxel + spaces.at[hit.space].corner,
+      const uint material = material_of(table, voxel, hit.tier);
+      surface.color = !kBlocks || hit.face == kNoFace ? unpackUnorm4x8(material_color(material))
+                                          : side_color(table, material, hit.face, hit.tier, hit.voxel + spaces.at[hit.space].corner,
                                                        point, footprint(hit.space, hit.depth));
-      surface.emission = look_emission(look);
+      surface.emission = material_emission(material);
     }
     if (kDebug && hit.face != kNoFace) {
       surface.color.rgb = debug_color_of_face(surface.color.rgb, hit.tier, hit.face, hit.voxel >> hit.tier & 31, point);
@@ -82,7 +82,7 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
   return surface;
 }
 
-Surface surface_of(Veil veil) {
-  return Surface(veil.depth, unpackUnorm4x8(veil.color), unpackSnorm4x8(veil.normal).xyz, 1, float(veil.finish & 255) / 16,
-                 veil.finish >> 8 & 255, (veil.finish & kWaterTop) != 0);
+Surface surface_of(TransparentHit transparent) {
+  return Surface(transparent.depth, unpackUnorm4x8(transparent.color), unpackSnorm4x8(transparent.normal).xyz, 1, float(transparent.finish & 255) / 16,
+                 transparent.finish >> 8 & 255, (transparent.finish & kWaterTop) != 0);
 }

@@ -9,21 +9,21 @@ struct Hit {
   ivec3 voxel;
   uint face;  // `kNoFace` if the ray starts there.
   uint quad;  // 0 for a cube.
-  uint look;  // For a quad.
+  uint material;  // For a quad.
 };
 
 // A clear face that the view ray passes.
-struct Veil {
+struct TransparentHit {
   float depth;
   uint color;
   uint normal;
   uint finish;  // Its emission in sixteenths; its tier, from bit 8; and the flag below.
 };
 const uint kWaterTop = 1 << 16;
-const int kMaxVeils = 32;
+const int kMaxTransparentHits = 32;
 
-Veil veils[kTrimmings ? kMaxVeils : 1];
-int veil_count = 0;
+TransparentHit transparent_hits[kNonSolids ? kMaxTransparentHits : 1];
+int transparent_count = 0;
 uint steps = 0;  // Counted only for a debug view.
 
 // A ray in one space.
@@ -57,47 +57,47 @@ vec3 frame_normal(uint space, vec3 own) { return kObjects && space != 0 ? normal
 
 // A pixel's width, in the cells of a space.
 float footprint(uint space, float depth) {
-  const float pixel = length(frame.lens.right) * inversesqrt(float(max(frame.sample_count, 1)));
-  return pixel * (frame.lens.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
+  const float pixel = length(frame.ray_generator.right) * inversesqrt(float(max(frame.sample_count, 1)));
+  return pixel * (frame.ray_generator.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
 }
 
 // The ray stops at the last veil that there is room for.
-void add_veil(Veil veil, inout Hit hit) {
-  if (veil_count == kMaxVeils) return;
-  if (veil_count == kMaxVeils - 1) {
-    veil.color |= 0xFF000000;
-    hit.depth = uintBitsToFloat(floatBitsToUint(veil.depth) + 1);
+void add_transparent_hit(TransparentHit transparent, inout Hit hit) {
+  if (transparent_count == kMaxTransparentHits) return;
+  if (transparent_count == kMaxTransparentHits - 1) {
+    transparent.color |= 0xFF000000;
+    hit.depth = uintBitsToFloat(floatBitsToUint(transparent.depth) + 1);
     hit.entry = 0;
   }
-  veils[veil_count++] = veil;
+  transparent_hits[transparent_count++] = transparent;
 }
 
 void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
   const bool is_open = at.face == kNoFace ? frame.inside == 0 || at.space != 0 : (value.y >> at.face & 1) != 0;
   // Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
   const bool is_step = !is_open && at.face != kNoFace && (at.voxel[at.face / 2] >> at.tier & 31) == int(at.face & 1) * 31;
-  if (!is_open && !(is_step && veil_count == 0)) return;
+  if (!is_open && !(is_step && transparent_count == 0)) return;
 
   const uint face = is_step ? 3 : at.face;
   const vec3 normal = face == kNoFace ? vec3(0) : frame_normal(at.space, face_normal(face));
-  Veil veil = Veil(at.depth, value.x, packSnorm4x8(vec4(normal, 0)), at.tier << 8);
+  TransparentHit transparent = TransparentHit(at.depth, value.x, packSnorm4x8(vec4(normal, 0)), at.tier << 8);
   if (is_material(value.x)) {
-    const uint table = spaces.at[at.space].looks;
-    const uint look = look_filling(table, look_of(table, value.x, at.tier));
-    veil.color = !kBlocks || face == kNoFace ? look_color(look)
-                                 : packUnorm4x8(side_color(table, look, face, at.tier, at.voxel + spaces.at[at.space].corner,
+    const uint table = spaces.at[at.space].materials;
+    const uint material = material_filling(table, material_of(table, value.x, at.tier));
+    transparent.color = !kBlocks || face == kNoFace ? material_color(material)
+                                 : packUnorm4x8(side_color(table, material, face, at.tier, at.voxel + spaces.at[at.space].corner,
                                                            in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
-    veil.finish |= look_flags(look) >> 8 | ((look_flags(look) & kLookIsWater) != 0 && face == 3 ? kWaterTop : 0);
+    transparent.finish |= material_flags(material) >> 8 | ((material_flags(material) & kMaterialIsWater) != 0 && face == 3 ? kWaterTop : 0);
   }
-  add_veil(veil, hit);
+  add_transparent_hit(transparent, hit);
 }
 
-// As trace/models-inl.hpp.
+// As render/models-inl.hpp.
 void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit hit) {
-  const uint table = spaces.at[at.space].looks;
-  const uint look = look_of(table, value.x, 0);
-  if (for_shadow && (look_flags(look) & kLookCastsShadow) == 0) return;
-  const uint model = variant_at(table, look, at.voxel + spaces.at[at.space].corner);
+  const uint table = spaces.at[at.space].materials;
+  const uint material = material_of(table, value.x, 0);
+  if (for_shadow && (material_flags(material) & kMaterialCastsShadow) == 0) return;
+  const uint model = variant_at(table, material, at.voxel + spaces.at[at.space].corner);
   const vec3 corner = vec3(at.voxel - ray.anchor);
   const vec3 origin = ray.origin - corner;
   const float slack = (dot(abs(origin), vec3(1)) + 4) * exp2(-21.0);
@@ -118,16 +118,16 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
     if (t <= 0 || t > hit.depth || max(outside.x, outside.y) > slack) continue;
     if (any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) continue;
 
-    const bool is_veil = quad_coverage(quad) == kTranslucent;
+    const bool is_transparent = quad_coverage(quad) == kTranslucent;
     if (quad_coverage(quad) != 0) {
-      const vec4 color = quad_color(table, quad, flat_point, is_veil ? footprint(at.space, t) : 0);
-      if (!for_shadow && is_veil) {
+      const vec4 color = quad_color(table, quad, flat_point, is_transparent ? footprint(at.space, t) : 0);
+      if (!for_shadow && is_transparent) {
         const vec3 lit_as = frame_normal(at.space, quad_is_shaded(quad) ? normal : vec3(0, 1, 0));
-        add_veil(Veil(t, packUnorm4x8(color), packSnorm4x8(vec4(lit_as, 0)), look_flags(look) >> 8), hit);
+        add_transparent_hit(TransparentHit(t, packUnorm4x8(color), packSnorm4x8(vec4(lit_as, 0)), material_flags(material) >> 8), hit);
       }
-      if (is_veil || color.a < 0.5) continue;
+      if (is_transparent || color.a < 0.5) continue;
     }
-    hit = Hit(t, at.space, at.entry, 0, at.voxel, kNoFace, quad, look);
+    hit = Hit(t, at.space, at.entry, 0, at.voxel, kNoFace, quad, material);
   }
 }
 
@@ -183,7 +183,7 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
       if (stops) {
         const uint face = axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]);
         const Hit at = Hit(t, space, entry, tier, p, face, 0, 0);
-        if (!kTrimmings || part >> 30 != kTrimmed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
+        if (!kNonSolids || part >> 30 != kTrimmed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
           // A shadow ray that was lifted into a coarse cell goes on.
           if (!for_shadow || axis >= 0) {
             hit = at;

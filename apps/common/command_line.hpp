@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "common/command.hpp"
+
+namespace cairn::cli {
+
+/// What the command line asks for.
+struct Request {
+  Command* command = nullptr;  ///< With its options filled in. Null when there is only `text` to print.
+  std::string text;            ///< Help, or the version.
+  std::string subject;         ///< The first positional argument, for a message that has no file of its own.
+  bool json = false;
+  int threads = 0;
+};
+
+Result<Request> parse_command_line(int argc, const char* const* argv,
+                                   std::span<const std::unique_ptr<Command>> commands);
+
+}  // namespace cairn::cli

@@ -1,0 +1,39 @@
+#include "common/progress_bar.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "common/interrupt.hpp"
+
+namespace cairn::cli {
+
+void ProgressBar::wipe() {
+  if (std::exchange(shown_, false)) std::fputs("\r\033[K", stderr);
+}
+
+ProgressCallback ProgressBar::callback() {
+  return [this, visible = isatty(STDERR_FILENO) != 0](const Progress& progress) {
+    if (visible && Clock::now() - drawn_at_ >= std::chrono::milliseconds(250)) draw(progress);
+    return !InterruptGuard::interrupted();
+  };
+}
+
+void ProgressBar::draw(const Progress& progress) {
+  constexpr int kWidth = 30;
+  drawn_at_ = Clock::now();
+  shown_ = true;
+  const std::string filled(static_cast<std::size_t>(progress.fraction * kWidth), '#');
+  std::string line =
+      fmt::format("\r[{:{}}] {:3}% {}", filled, kWidth, static_cast<int>(100 * progress.fraction), progress.stage);
+  if (progress.fraction >= 0.01) {
+    const double spent = std::chrono::duration<double>(drawn_at_ - start_).count();
+    const auto left = static_cast<std::int64_t>(spent * (1 - progress.fraction) / progress.fraction);
+    line += fmt::format(", about {}:{:02} left", left / 60, left % 60);
+  }
+  std::fputs((line + "\033[K").c_str(), stderr);
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "cairn/io.hpp"
+#include "common/command.hpp"
+#include "common/pack_options.hpp"
+
+namespace cairn::cli {
+
+/// `cairn view`. Run, it hands its command line to the editor's own program, whose command derives from this one.
+class ViewCommand : public Command {
+ public:
+  enum class Drawing : std::uint8_t { automatic, cpu, gpu };
+
+  Help help() const override;
+  void declare(Options& options) override;
+  Result<Report> run() override;
+
+ protected:
+  std::filesystem::path input;
+  OpenOptions open_options;
+  PackOptions packs;
+  Drawing drawing = Drawing::automatic;
+  std::optional<glm::ivec2> size;
+  std::optional<double> scale;
+};
+
+}  // namespace cairn::cli

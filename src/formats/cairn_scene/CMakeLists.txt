@@ -1,0 +1,1 @@
+target_sources(cairn PRIVATE scene_file.cpp)

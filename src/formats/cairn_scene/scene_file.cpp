@@ -1,0 +1,240 @@
+// Scenes as JSON: a world, and objects that are models or LOD groups.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "base/error.hpp"
+#include "base/resource_budget.hpp"
+#include "formats/open.hpp"
+#include "lod/ladder.hpp"
+#include "store/world_pool.hpp"
+
+namespace cairn {
+namespace {
+
+struct RepeatedMember : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The parser adds members through `operator[]`. With a plain map, the later of two would silently replace the earlier.
+template <typename Key, typename Value, typename... Rest>
+struct UniqueMembers : std::map<Key, Value, Rest...> {
+  using std::map<Key, Value, Rest...>::map;
+
+  Value& operator[](const Key& key) {
+    const auto [member, added] = this->try_emplace(key);
+    if (!added && key != "comment") throw RepeatedMember(key);
+    return member->second;
+  }
+};
+
+using Json = nlohmann::basic_json<UniqueMembers>;
+
+constexpr std::size_t kMaxSceneBytes = std::size_t{64} << 20;
+
+/// A value in the file, with the way to it, as in "objects[3].lod".
+class Field {
+ public:
+  Field(const Json* value, std::string name) : value_(value), name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  bool given() const { return value_ != nullptr && !value_->is_null(); }
+
+  tl::unexpected<Error> wrong(std::string_view problem) const {
+    return fail(ErrorCode::damaged, "{}: {}", name_.empty() ? "the scene" : name_, problem);
+  }
+
+  /// A member that is not known is most likely misspelt, and leaving it out would misplace something silently.
+  Result<void> expect_object(std::initializer_list<std::string_view> known) const {
+    if (!given() || !value_->is_object()) return wrong("expected an object in braces");
+    for (const auto& [key, value] : value_->items()) {
+      if (key == "comment" || key.starts_with('_') || key.starts_with('$') || std::ranges::count(known, key) != 0)
+        continue;
+      return (*this)[key].wrong(fmt::format("there is no such field; expected {}", fmt::join(known, ", ")));
+    }
+    return {};
+  }
+
+  Field operator[](const std::string& key) const {
+    const auto found = value_->find(key);
+    return {found != value_->end() ? &*found : nullptr, name_.empty() ? key : name_ + '.' + key};
+  }
+
+  /// Calls `visit(Field)` for each item of a list, until it fails. A list that is not given is empty.
+  template <typename Visit>
+  Result<void> for_each(Visit&& visit) const {
+    if (!given()) return {};
+    if (!value_->is_array()) return wrong("expected a list in square brackets");
+    for (std::size_t i = 0; i < value_->size(); ++i)
+      CAIRN_TRY(visit(Field(&(*value_)[i], fmt::format("{}[{}]", name_, i))));
+    return {};
+  }
+
+  Result<std::string> text() const {
+    if (!given() || !value_->is_string()) return wrong("expected text in quotes");
+    return value_->get<std::string>();
+  }
+
+  Result<double> number() const {
+    if (!given() || !value_->is_number()) return wrong("expected a number");
+    return value_->get<double>();
+  }
+
+  Result<std::vector<double>> numbers() const {
+    std::vector<double> all;
+    CAIRN_TRY(for_each([&](const Field& item) -> Result<void> {
+      CAIRN_ASSIGN(all.emplace_back(), item.number());
+      return {};
+    }));
+    return all;
+  }
+
+  /// Zero if it is not given.
+  Result<Vec3d> vector() const {
+    if (!given()) return Vec3d(0);
+    CAIRN_ASSIGN(const std::vector<double> all, numbers());
+    if (all.size() != 3) return wrong("expected three numbers, as in [40, 64, 12]");
+    return Vec3d(all[0], all[1], all[2]);
+  }
+
+ private:
+  const Json* value_;
+  std::string name_;
+};
+
+class SceneReader {
+ public:
+  SceneReader(std::filesystem::path folder, const OpenOptions& options)
+      : folder_(std::move(folder)), options_(&options), pool_(options.max_memory) {}
+
+  Result<Scene> read(const Field& root) {
+    CAIRN_TRY(root.expect_object({"world", "objects"}));
+    if (root["world"].given()) {
+      CAIRN_ASSIGN(Snapshot world, model(root["world"]));
+      scene_.set_world(std::move(world));
+    } else {
+      // Empty, but with the tiers that every file's world has.
+      CAIRN_ASSIGN(
+          const WorldState nothing,
+          build_ladder({.source = {.format = "scene"}, .memory_cap = options_->max_memory}, LodRule::silhouette));
+      scene_.set_world(Internals::snapshot(nothing));
+    }
+    CAIRN_TRY(root["objects"].for_each([&](const Field& object) { return add(object); }));
+    return std::move(scene_);
+  }
+
+ private:
+  /// Each file is read once, however many objects name it and however they spell its path.
+  Result<Snapshot> model(const Field& field) {
+    CAIRN_ASSIGN(std::string name, field.text());
+    std::ranges::replace(name, '\\', '/');
+    if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
+    std::error_code error;
+    std::filesystem::path real = weakly_canonical(folder_ / name, error);
+    if (error) real = folder_ / name;
+    if (!by_file_.contains(real)) {
+      const auto world = open(folder_ / name, *options_).and_then([&](const World& opened) {
+        return named(folder_ / name, pool_.adopt(opened.snapshot()));
+      });
+      if (!world) return fail(world.error().code, "{}: {}", field.name(), world.error().message);
+      by_file_.emplace(real, *world);
+    }
+    return by_name_[name] = by_file_[real];
+  }
+
+  static Result<Transform> transform(const Field& object) {
+    Transform found;
+    CAIRN_ASSIGN(found.position, object["position"].vector());
+    CAIRN_ASSIGN(found.rotation, object["rotation"].vector());
+    CAIRN_ASSIGN(found.scale, object["scale"].given() ? object["scale"].number() : Result<double>(1));
+    return found;
+  }
+
+  /// The scene's own complaints start with the name of the transform's member.
+  static Result<ObjectId> added(const Field& object, Result<ObjectId> id) {
+    return id ? id : fail(ErrorCode::damaged, "{}.{}", object.name(), id.error().message);
+  }
+
+  Result<void> add(const Field& object) {
+    CAIRN_TRY(object.expect_object({"model", "lod", "name", "position", "rotation", "scale"}));
+    if (object["model"].given() == object["lod"].given()) return object.wrong("expected either a model or a lod");
+    CAIRN_ASSIGN(const Transform place, transform(object));
+    std::string name = object.name();
+    if (object["name"].given()) {
+      CAIRN_ASSIGN(name, object["name"].text());
+    }
+    if (object["lod"].given()) return add_group(object, place, std::move(name));
+    CAIRN_ASSIGN(Snapshot voxels, model(object["model"]));
+    CAIRN_TRY(added(object, scene_.add_object(std::move(voxels), place, std::move(name))));
+    return {};
+  }
+
+  Result<void> add_group(const Field& object, const Transform& place, std::string name) {
+    const Field lod = object["lod"];
+    CAIRN_TRY(lod.expect_object({"levels", "thresholds"}));
+    CAIRN_ASSIGN(const std::vector<double> thresholds, lod["thresholds"].numbers());
+    CAIRN_ASSIGN(const ObjectId group, added(object, scene_.add_group(thresholds, place, std::move(name))));
+    std::size_t levels = 0;
+    CAIRN_TRY(lod["levels"].for_each([&](const Field& level) -> Result<void> {
+      ++levels;
+      return add_level(group, level);
+    }));
+    if (levels == 0) return lod["levels"].wrong("expected a list of one or more models");
+    if (thresholds.size() + 1 == levels) return {};
+    return lod["thresholds"].wrong(fmt::format("{} levels need {}, not {}", levels, levels - 1, thresholds.size()));
+  }
+
+  /// A path; or, for a level made at another resolution, an object with its own place within the group.
+  Result<void> add_level(ObjectId group, const Field& level) {
+    const bool plain = level.text().has_value();
+    if (!plain) CAIRN_TRY(level.expect_object({"model", "position", "rotation", "scale"}));
+    CAIRN_ASSIGN(const Transform place, transform(level));
+    CAIRN_ASSIGN(Snapshot voxels, model(plain ? level : level["model"]));
+    CAIRN_TRY(added(level, scene_.add_level(group, std::move(voxels), place)));
+    return {};
+  }
+
+  std::filesystem::path folder_;
+  const OpenOptions* options_;
+  WorldPool pool_;
+  std::map<std::string, Snapshot> by_name_;
+  std::map<std::filesystem::path, Snapshot> by_file_;
+  Scene scene_;
+};
+
+Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const OpenOptions& options) {
+  CAIRN_TRY(ResourceBudget().parse_json(text));
+  Json root;
+  try {
+    root = Json::parse(as_text(text), nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const RepeatedMember& member) {
+    return fail(ErrorCode::damaged, "{}: the field is given twice within one pair of braces", member.what());
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    return fail(ErrorCode::damaged, "the scene is not valid JSON: {}", message.substr(message.find("] ") + 2));
+  }
+  return SceneReader(folder, options).read(Field(&root, ""));
+}
+
+}  // namespace
+
+Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_ASSIGN(const auto opened, open_unless_scene(path, options));
+  if (const World* world = std::get_if<World>(&opened)) return Scene(world->snapshot());
+  const Bytes text = std::get<FileContent>(opened).bytes();
+  if (text.size() > kMaxSceneBytes)
+    return fail(ErrorCode::too_large, "{}: the scene passes the limit of {} MiB", path.string(), kMaxSceneBytes >> 20);
+  // A model's own coordinates are not those of the regions.
+  OpenOptions whole = options;
+  whole.minecraft.regions.clear();
+  whole.entry.clear();
+  auto scene = read_scene(text, path.parent_path(), whole);
+  if (!scene) return fail(scene.error().code, "{}: {}", path.string(), scene.error().message);
+  return scene;
+}
+
+}  // namespace cairn

@@ -1,0 +1,1 @@
+target_sources(cairn PRIVATE kv6.cpp kv6_writer.cpp)

@@ -1,0 +1,92 @@
+#pragma once
+
+// Meshes as files hold them: triangles, grouped by material.
+
+#include "base/bytes.hpp"
+#include "cairn/mesh_export.hpp"
+#include "formats/mesh_export/seams.hpp"
+#include "mesh/face_rules.hpp"
+
+namespace cairn {
+
+/// What multiplies a material's colour.
+enum class ColorSource : std::uint8_t { nothing, vertices, atlas, texture };
+
+/// A material of a mesh file.
+struct Finish {
+  ColorSource source = ColorSource::nothing;
+  const Image* texture = nullptr;  ///< A block's, which repeats.
+  Pixel color{255, 255, 255};
+  Blending blending = Blending::opaque;
+  bool two_sided = false;
+  float emission = 0;
+  float roughness = 1;
+  float metalness = 0;
+
+  bool is_textured() const { return source == ColorSource::atlas || source == ColorSource::texture; }
+
+  auto key() const {
+    return std::tie(source, texture, color.r, color.g, color.b, color.a, blending, two_sided, emission, roughness,
+                    metalness);
+  }
+  friend bool operator==(const Finish&, const Finish&) = default;
+  friend bool operator<(const Finish& a, const Finish& b) { return a.key() < b.key(); }
+};
+
+struct Primitive {
+  Finish finish;
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec2> uvs;     ///< From the top left, if the finish is textured.
+  std::vector<glm::vec3> colors;  ///< In linear light, if it takes them.
+  std::vector<std::uint16_t> indices;
+};
+
+/// Nearby chunks that share an atlas.
+struct Piece {
+  Vec3d origin{};  ///< Positions are from here, so that floats hold them far from the world's own origin.
+  std::vector<Primitive> primitives;
+  Buffer atlas;  ///< A PNG, or nothing.
+};
+
+struct MeshedChunk {
+  Vec3i index{};
+  ChunkMesh mesh;
+};
+
+/// Turns the meshes of one tier into pieces. Any number of threads may use it.
+class PieceMaker {
+ public:
+  /// `materials` must outlive it, and it must outlive its pieces.
+  PieceMaker(std::span<const Material> materials, std::shared_ptr<const FaceRules> rules, int tier,
+             const MeshExportOptions& options);
+
+  /// Chunks of one piece must agree on this: the chunk at the piece's origin. It is 0 within 4,096 cells of there.
+  static Vec3i anchor_of(Vec3i chunk);
+
+  /// Cuts up the quads of `Coloring::per_face` whose faces need different finishes.
+  void split_by_finish(ChunkMesh& mesh) const;
+
+  /// With `seams`, the edges of quads are split at the corners that lie on them.
+  Result<Piece> make(std::span<const MeshedChunk> chunks, const Seams* seams) const;
+
+ private:
+  class Assembly;
+
+  /// Equal for paints that one quad can hold.
+  std::uint32_t kind_of(FacePaint paint) const {
+    return paint.is_material() ? kinds_[paint.material()] : paint.opacity();
+  }
+
+  /// The finish of a surface with no texture, which is made of `material`, if that is not null.
+  Finish plain_finish(Pixel color, float emission, const Material* material) const;
+
+  std::span<const Material> materials_;
+  std::shared_ptr<const FaceRules> rules_;
+  std::vector<std::uint32_t> kinds_;
+  int tier_;
+  double cell_size_;
+  bool vertex_colors_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,122 @@
+#pragma once
+
+// Minecraft's binary trees of named tags. Nothing is copied: tags point into the bytes that were parsed.
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "cairn/result.hpp"
+
+namespace cairn::minecraft {
+
+enum class NbtType : std::uint8_t {
+  end,
+  int8,
+  int16,
+  int32,
+  int64,
+  float32,
+  float64,
+  byte_array,
+  string,
+  list,
+  compound,
+  int_array,
+  long_array,
+};
+
+/// The number whose most significant byte is at `bytes`.
+template <typename Unsigned>
+Unsigned big_endian(const std::uint8_t* bytes) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return static_cast<Unsigned>(((std::uint64_t{bytes[I]} << (8 * (sizeof(Unsigned) - 1 - I))) | ...));
+  }(std::make_index_sequence<sizeof(Unsigned)>());
+}
+
+/// One tag of an `NbtTree`, to be held by reference. Asking for what a tag is not gives nothing, and what is missing is
+/// a tag of type `end`, so paths need no checks on the way.
+class Nbt {
+ public:
+  class Iterator {
+   public:
+    using difference_type = std::ptrdiff_t;
+    using value_type = Nbt;
+
+    explicit Iterator(const Nbt* tag = nullptr) : tag_(tag) {}
+    const Nbt& operator*() const { return *tag_; }
+    Iterator& operator++() {
+      tag_ += tag_->tags_;
+      return *this;
+    }
+    Iterator operator++(int) { return std::exchange(*this, ++Iterator(*this)); }
+    friend bool operator==(Iterator, Iterator) = default;
+
+   private:
+    const Nbt* tag_;
+  };
+
+  static const Nbt& missing();
+
+  NbtType type() const { return type_; }
+  bool exists() const { return type_ != NbtType::end; }
+  std::string_view name() const { return as_text({payload_ - name_size_, name_size_}); }
+  std::string_view raw() const { return as_text({payload_, size_}); }
+
+  const Nbt& operator[](std::string_view key) const;
+
+  /// The members of a compound, or the items of a list of anything but numbers.
+  Iterator begin() const { return Iterator(this + 1); }
+  Iterator end() const { return Iterator(this + tags_); }
+
+  /// Of an integer of any width.
+  std::optional<std::int64_t> integer() const;
+  std::string_view text() const;
+
+  /// The elements of an array of that type.
+  Bytes array(NbtType type) const;
+
+  /// The length of an array or a list of integers, and one of them.
+  std::size_t integer_count() const;
+  std::int64_t integer_at(std::size_t place) const;
+
+  /// One of an array or a list of numbers of any type, if it is that long.
+  std::optional<double> number_at(std::size_t place) const;
+
+ private:
+  friend class NbtTree;
+
+  NbtType element_type() const;
+
+  const std::uint8_t* payload_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t tags_ = 1;  // It and all within it, which follow it in memory.
+  std::uint16_t name_size_ = 0;
+  NbtType type_ = NbtType::end;
+};
+
+/// Checks and indexes a tree in one pass. It can be used again, and then allocates nothing.
+class NbtTree {
+ public:
+  /// The root, which lasts while `bytes` do and until the next call. Bytes after it are ignored.
+  Result<const Nbt*> parse(Bytes bytes, std::size_t most_tags);
+
+  /// Of the last call, even if it failed.
+  std::size_t tag_count() const { return tags_.size(); }
+
+ private:
+  // Each returns the place after the payload at `at`, or null with `fault_` set.
+  const std::uint8_t* add(NbtType type, std::uint16_t name_size, const std::uint8_t* at, int depth);
+  const std::uint8_t* add_members(const std::uint8_t* at, int depth);
+  const std::uint8_t* add_items(const std::uint8_t* at, int depth);
+  const std::uint8_t* skip(const std::uint8_t* at, std::uint64_t count);
+  const std::uint8_t* refuse(const char* fault);
+
+  std::vector<Nbt> tags_;
+  std::size_t most_tags_ = 0;
+  const std::uint8_t* end_ = nullptr;
+  const char* fault_ = "";
+};
+
+}  // namespace cairn::minecraft

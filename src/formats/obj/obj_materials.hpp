@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+
+#include "formats/common/folder.hpp"
+#include "formats/formats.hpp"
+#include "formats/obj/obj_library.hpp"
+
+namespace cairn::obj {
+
+/// The linear colour for an sRGB one whose channels go from 0 to 1.
+glm::vec4 linear_color(Vec3d color);
+
+/// The materials of an .obj file. Pictures are read only if they are used.
+class Materials {
+ public:
+  /// `model` is the .obj file's text.
+  Materials(std::string_view model, const Reading& reading, Losses& skipped);
+
+  /// `names` is what follows `mtllib`: one name, or several between spaces.
+  void add_libraries(std::string_view names);
+
+  /// Adds the material of this name to `mesh`, or a white one. It returns the map that places its texture.
+  TextureMap add_to(TriangleMesh& mesh, const std::string& name);
+
+  /// Counts and warns of the materials and pictures that could not be had.
+  void report();
+
+ private:
+  struct Picture {
+    std::optional<std::uint32_t> number;  // Its place in the mesh.
+    TriangleMesh::Alpha alpha = TriangleMesh::Alpha::opaque;
+  };
+
+  Result<void> add_library(const std::string& name);
+  const Definition* definition_of(const std::string& name);
+  std::optional<Image> read_image(const TextureMap& map, const Definition& material);
+  Picture add_picture(TriangleMesh& mesh, const Definition& material);
+
+  const Reading& reading_;
+  Losses& skipped_;
+  Folder folder_;
+  Conventions conventions_;  // For a library that does not name its exporter.
+  std::set<std::filesystem::path> libraries_;
+  bool sought_namesake_ = false;
+  std::map<std::string, Definition> definitions_;
+  std::map<std::string, Picture> pictures_;  // By all that decides their pixels.
+  std::set<std::string> library_problems_;
+  std::set<std::string> picture_problems_;
+  std::vector<std::string> undefined_;
+};
+
+}  // namespace cairn::obj

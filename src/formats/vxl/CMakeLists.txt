@@ -1,0 +1,1 @@
+target_sources(cairn PRIVATE slabs.cpp vxl.cpp vxl_writer.cpp)

@@ -1,0 +1,110 @@
+// Tests a tile's rays against boxes: as one beam, as a beam for each packet, or one by one. Compiled once for each
+// target.
+
+#if defined(CAIRN_RENDER_BEAMS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_RENDER_BEAMS_INL
+#undef CAIRN_RENDER_BEAMS_INL
+#else
+#define CAIRN_RENDER_BEAMS_INL
+#endif
+
+#include "render/rays-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+
+/// What a cast has to find out.
+enum class Goal : std::uint8_t {
+  nearest,        ///< The depth and face of the first hit.
+  nearest_point,  ///< Also where on the face it lies, and its normal.
+  any,            ///< Whether there is a hit.
+};
+
+/// Moves each bit i of `bits` to i ^ flip. Lowest first is then front to back, as children are numbered by position.
+HWY_INLINE std::uint64_t flip_bits(std::uint64_t bits, int flip) {
+  constexpr std::array<std::uint64_t, 6> kLower{0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
+                                                0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
+  for (int step = 0; step < 6; ++step) {
+    const int distance = flip & 1 << step;
+    const std::uint64_t differ = (bits ^ bits >> distance) & kLower[step];
+    bits ^= differ | differ << distance;
+  }
+  return bits;
+}
+
+/// Which of up to 64 boxes the tile's rays may meet before `limit`. `plane(number, first)` loads one of their `Planes`.
+template <typename Rays, typename Plane>
+HWY_INLINE std::uint64_t boxes_met(const Rays& rays, std::uint64_t boxes, float limit, const Plane& plane) {
+  std::uint64_t met = 0;
+  for (int first = 0; first < kChildren; first += kLanes) {
+    if ((boxes >> first & ((1u << kLanes) - 1)) == 0) continue;
+    Floats enter = splat(0.0f);
+    Floats leave = splat(limit);
+    for (int axis = 0; axis < 3; ++axis) {
+      enter = hn::Max(enter, rays.tile_enters(axis, plane(axis, rays.octant().near_plane(axis), first)));
+      leave = hn::Min(leave, rays.tile_leaves(axis, plane(axis, rays.octant().far_plane(axis), first)));
+    }
+    met |= std::uint64_t{bits_of(enter <= leave)} << first;
+  }
+  return met & boxes;
+}
+
+template <typename Rays>
+HWY_INLINE std::uint64_t boxes_met(const Rays& rays, const BoxSet& set, const TileHits& hits) {
+  return boxes_met(rays, set.occupied, greatest_of_16(hits.farthest[0]),
+                   [&](int /*axis*/, int number, int first) HWY_ATTR { return load(set.planes[number][first]); });
+}
+
+/// Which packets may meet one box before their farthest hit. `plane(axis, number)` gives its planes, shifted.
+template <typename Rays, typename Plane>
+HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const Plane& plane) {
+  std::array<float, 3> near;
+  std::array<float, 3> far;
+  for (int axis = 0; axis < 3; ++axis) {
+    near[axis] = plane(axis, rays.octant().near_plane(axis));
+    far[axis] = plane(axis, rays.octant().far_plane(axis));
+  }
+  std::uint32_t packets = 0;
+  for (int p = 0; p < kTilePackets; p += kLanes) {
+    const Floats enter = hn::Max(hn::Max(rays.packets_enter(0, near[0], p), rays.packets_enter(1, near[1], p)),
+                                 hn::Max(rays.packets_enter(2, near[2], p), splat(0.0f)));
+    const Floats leave = hn::Min(hn::Min(rays.packets_leave(0, far[0], p), rays.packets_leave(1, far[1], p)),
+                                 rays.packets_leave(2, far[2], p));
+    packets |= bits_of(hn::And(enter <= leave, enter < load(hits.farthest[p]))) << p;
+  }
+  return packets;
+}
+
+template <typename Rays>
+HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const BoxSet& set, int box) {
+  return packets_meeting(rays, hits,
+                         [&](int axis, int number) HWY_ATTR { return rays.shifted(axis, set.planes[number][box]); });
+}
+
+/// Those of `packets` in which a ray that is still wanted meets a box. Their rays must have been made.
+template <typename Rays, typename Plane>
+HWY_INLINE std::uint32_t with_a_ray_meeting(const Rays& rays, const TileHits& hits, std::uint32_t packets,
+                                            const Plane& plane) {
+  std::uint32_t meeting = 0;
+  for (const int packet : SetBits(packets)) {
+    for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+      Floats enter = splat(0.0f);
+      Floats leave = splat(kInfinity);
+      for (int axis = 0; axis < 3; ++axis) {
+        const auto reaches = [&](int number) HWY_ATTR {
+          return (splat(plane(axis, number)) - rays.origin(axis, ray)) * rays.inverse(axis, ray);
+        };
+        enter = hn::Max(enter, reaches(rays.octant().near_plane(axis)));
+        leave = hn::Min(leave, reaches(rays.octant().far_plane(axis)));
+      }
+      const Lanes meets = hn::And(enter <= leave, enter < load(hits.depth[ray]));
+      meeting |= (hn::AllFalse(kFloats, meets) ? 0u : 1u) << packet;
+    }
+  }
+  return meeting;
+}
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,315 @@
+// Finds what the faces that a tile hit look like, once for each face however many rays hit it. Compiled once for each
+// target, for its bit instructions.
+
+#if defined(CAIRN_RENDER_FACES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_RENDER_FACES_INL
+#undef CAIRN_RENDER_FACES_INL
+#else
+#define CAIRN_RENDER_FACES_INL
+#endif
+
+#include <cstring>
+
+#include "render/tile-inl.hpp"
+#include "view/face_color.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+
+/// Bit `bit` of each of 64 bytes.
+HWY_INLINE std::uint64_t bit_of_each(const std::uint8_t* bytes, int bit) {
+  constexpr hn::CappedTag<std::uint8_t, 64> kBytes;
+  const auto wanted = hn::Set(kBytes, static_cast<std::uint8_t>(1 << bit));
+  std::uint64_t all = 0;
+  for (std::size_t first = 0; first < 64; first += hn::Lanes(kBytes)) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kBytes, hn::TestBit(hn::LoadU(kBytes, bytes + first), wanted),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    all |= bits << first;
+  }
+  return all;
+}
+
+/// One plane of a brick's mask, in the bit order of a patch.
+template <int Axis>
+HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
+  const auto* columns = reinterpret_cast<const std::uint8_t*>(mask);
+  std::uint64_t slice = 0;
+  if constexpr (Axis == 0) {
+    for (int z = 0; z < kBrickSize; ++z) slice |= std::uint64_t{columns[8 * z + plane]} << (8 * z);
+  } else if constexpr (Axis == 1) {
+    slice = bit_of_each(columns, plane);
+  } else {
+    slice = mask[plane];
+  }
+  return slice;
+}
+
+/// The solid cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8. It
+/// holds only around the faces that it was made for.
+class Occluders {
+ public:
+  HWY_INLINE Occluders(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
+    if (patch.axis() == 1) {
+      read<1>(tree, leaf, patch, faces);
+    } else if (patch.axis() == 0) {
+      read<0>(tree, leaf, patch, faces);
+    } else {
+      read<2>(tree, leaf, patch, faces);
+    }
+  }
+
+  HWY_INLINE bool none() const { return none_; }
+
+  /// Of the face with this bit in the patch.
+  HWY_INLINE std::uint32_t corner_shades(int bit) const {
+    const std::uint32_t around = windows_[bit >> 3] >> (bit & 7) & 0x701C07;
+    return kCornerShades[(around | around >> 7 | around >> 14) & 511];
+  }
+
+ private:
+  template <int Axis>
+  HWY_INLINE void read(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
+    const int layer = patch.planes[Axis] + static_cast<int>(patch.face) % 2 - 1;
+    const std::uint32_t across = kBrickCodes[Axis][(layer >> kBrickShift) + 1];
+    // A neighbour that no face borders on is likely to be out of the cache, so the middle brick is read in its place.
+    const auto codes = [&](int axis, std::uint64_t first_edge, std::uint64_t last_edge) HWY_ATTR {
+      const std::uint32_t* middle = &kBrickCodes[axis][(patch.planes[axis] >> kBrickShift) + 1];
+      return std::array{middle[(faces & first_edge) != 0 ? -1 : 0], middle[0],
+                        middle[(faces & last_edge) != 0 ? 1 : 0]};
+    };
+    const auto us = codes(kAxisU[Axis], 0x0101010101010101, 0x8080808080808080);
+    const auto vs = codes(kAxisV[Axis], 0x00000000000000FF, 0xFF00000000000000);
+    std::array<std::uint64_t, 9> slices;
+    std::uint64_t any = 0;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; ++i) {
+      const std::uint32_t code = across + us[i % 3] + vs[i / 3];
+      slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).solid[code % 64], layer & 7);
+      any |= slices[i];
+    }
+    none_ = any == 0;
+    if (none_) return;
+
+    const auto row = [&](int first, int v) HWY_ATTR {
+      const auto byte = [&](int i) HWY_ATTR { return static_cast<std::uint32_t>(slices[first + i] >> (8 * v) & 0xFF); };
+      return byte(0) >> 7 | byte(1) << 1 | (byte(2) & 1) << 9;
+    };
+    std::uint32_t window = row(0, 7) << 10 | row(3, 0) << 20;
+#pragma GCC unroll 8
+    for (int v = 0; v < kBrickSize; ++v)
+      windows_[v] = window = window >> 10 | (v < 7 ? row(3, v + 1) : row(6, 0)) << 20;
+  }
+
+  std::array<std::uint32_t, kBrickSize> windows_;  ///< Rows v - 1, v and v + 1, ten bits each.
+  bool none_ = true;
+};
+
+class TileFaces {
+ public:
+  /// With `lit`, occlusion as well as colours.
+  HWY_FLATTEN void resolve(TileHits& hits, bool lit) {
+    if (const std::size_t faces = 64 * hits.targets.size(); colors_.size() < faces) {
+      colors_.resize(2 * faces);
+      hit_.resize(2 * faces);
+    }
+    rare_.clear();
+    std::uint8_t* const hit = hit_.data();
+    for (const std::uint32_t face : hits.face) hit[face] = 1;
+
+    // Listing the targets first lets their bricks come from memory side by side.
+    struck_.resize(hits.targets.size());
+    std::size_t count = 0;
+    for (std::size_t place = 1; place < hits.targets.size(); ++place) {
+      struck_[count] = {place, take_marks(&hit[64 * place])};
+      count += struck_[count].faces != 0 ? 1 : 0;
+    }
+    const std::span struck = std::span(struck_).first(count);
+    for (const Struck& one : struck) prefetch_brick(hits.targets[one.place]);
+
+    for (const auto& [place, faces] : struck) {
+      const Target& target = hits.targets[place];
+      if (HWY_LIKELY(target.patch != nullptr)) {
+        find_colors(target, place, faces);
+        if (lit && !target.is_clear) add_shades(hits, place, faces, &colors_[64 * place]);
+      } else {
+        find_single_color(target, place, lit);
+      }
+    }
+  }
+
+  /// For each ray, as face_color.hpp packs it. It means nothing for a miss.
+  HWY_INLINE void gather_colors(const TileHits& hits, PerRay<std::uint32_t>& colors) const {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(colors_, hits, ray), colors[ray]);
+  }
+
+  /// Whether every face is opaque, of one colour, and gives off no light.
+  HWY_INLINE bool all_plain() const { return rare_.empty(); }
+
+  /// Otherwise: gives each ray its finish, and puts the colours of textures in `colors`. A pixel is `pixel_size.x` wide
+  /// at the rays' origins, and `pixel_size.y` more for each unit of depth.
+  HWY_NOINLINE void gather_finishes(const TileHits& hits, glm::vec2 pixel_size, PerRay<std::uint32_t>& colors,
+                                    PerRay<std::uint32_t>& finishes) {
+    finishes_.resize(colors_.size(), kPlainFinish);
+    rare_places_.resize(colors_.size());
+    bool textured = false;
+    for (std::uint32_t place = 0; const Rare& face : rare_) {
+      finishes_[face.face] = face.finish;
+      rare_places_[face.face] = face.skin.empty() ? 0 : place + 1;
+      textured = textured || !face.skin.empty();
+      ++place;
+    }
+    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(finishes_, hits, ray), finishes[ray]);
+    for (int ray = 0; textured && ray < kTileRays; ++ray) {
+      const std::uint32_t face = hits.face[ray];
+      if (rare_places_[face] == 0) continue;
+      const Rare& rare = rare_[rare_places_[face] - 1];
+      const glm::vec2 point = glm::vec2(hits.u[ray], hits.v[ray]) - glm::vec2(face & 7, face >> 3 & 7);
+      const Pixel shown =
+          sample_skin(rare.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * rare.per_unit);
+      colors[ray] = (colors[ray] & 0xFF000000) | pack_color({shown.r, shown.g, shown.b});
+      finishes[ray] = (finishes[ray] & ~0xFFu) | shown.a;
+    }
+    for (const Rare& face : rare_) {
+      finishes_[face.face] = kPlainFinish;
+      rare_places_[face.face] = 0;
+    }
+  }
+
+ private:
+  struct Struck {
+    std::size_t place;  ///< In `TileHits::targets`.
+    std::uint64_t faces;
+  };
+
+  /// A face that is not plain.
+  struct Rare {
+    std::size_t face;  ///< As in `TileHits::face`.
+    std::uint32_t finish;
+    Skin skin;
+    float per_unit = 1;  ///< Cells in a unit of frame space.
+  };
+
+  static HWY_INLINE void prefetch_brick(const Target& target) {
+    if (target.patch == nullptr) return;
+    const int brick = PatchCells(*target.patch).brick;
+    const auto* mask = reinterpret_cast<const char*>(target.leaf->site->resident->solid[brick]);
+    prefetch_bytes(mask, -16, 256);
+  }
+
+  /// Turns 64 bytes into bits, and clears them.
+  static HWY_INLINE std::uint64_t take_marks(std::uint8_t* marks) {
+    const std::uint64_t bits = bit_of_each(marks, 0);
+    std::memset(marks, 0, 64);
+    return bits;
+  }
+
+  static HWY_INLINE Words gather(const std::vector<std::uint32_t>& by_face, const TileHits& hits, int ray) {
+    return hn::GatherIndex(kWords, by_face.data(), hn::BitCast(kInts, load(hits.face[ray])));
+  }
+
+  HWY_INLINE void find_colors(const Target& target, std::size_t place, std::uint64_t faces) {
+    const PatchCells cells(*target.patch);
+    const Brick brick = target.leaf->site->resident->chunk.brick(cells.brick);
+    std::uint32_t* HWY_RESTRICT const colors = &colors_[64 * place];
+    for (const int bit : SetBits(faces)) {
+      const int cell = cells.behind(bit);
+      const Voxel voxel = brick.at(cell);
+      if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
+        colors[bit] = voxel.bits() & 0xFFFFFF;
+        if (target.is_clear) rare_.push_back({64 * place + bit, pack_finish(voxel.opacity({}))});
+      } else if (voxel.is_material()) {
+        const RenderMaterial& own = target.space->tree->render_materials().of(voxel.material_id(), target.tier);
+        const RenderMaterial& render_material = target.is_clear ? *own.filling : own;
+        colors[bit] = pack_color(render_material.color);
+        if (target.is_clear || render_material.emission > 0 || !render_material.variants.empty()) {
+          add_rare_side(target, 64 * place + bit, render_material,
+                        child_position(cells.brick) * kBrickSize + cell_position(cell));
+        }
+      } else {
+        colors[bit] = color_of_buried(*target.space->tree, *target.leaf, cells.brick, cell);
+      }
+    }
+  }
+
+  static HWY_INLINE float cells_per_unit(const Target& target) { return glm::length(target.space->to_tree[0]); }
+
+  HWY_NOINLINE void add_rare_side(const Target& target, std::size_t face, const RenderMaterial& render_material,
+                                  Vec3i cell) {
+    const Face side = target.is_step ? Face::positive_y : target.patch->face;
+    Rare& rare = rare_.emplace_back(Rare{face, pack_finish(render_material.opacity, render_material.emission,
+                                                           render_material.is_water && side == Face::positive_y)});
+    if (render_material.variants.empty()) return;
+    const std::size_t variant =
+        target.tier == 0 ? render_material.variant_at(target.leaf->place.index * kChunkSize + cell) : 0;
+    rare.skin = render_material.variants[variant].side(side);
+    // A coarse cell shows the texture's mean.
+    rare.per_unit = target.tier == 0 ? cells_per_unit(target) : 0x1p20f;
+  }
+
+  /// For a quad, or the voxel that rays start in.
+  HWY_NOINLINE void find_single_color(const Target& target, std::size_t place, bool lit) {
+    const std::size_t face = 64 * place;
+    const float emission = target.render_material != nullptr ? target.render_material->emission : 0;
+    const ModelQuad* quad = target.quad;
+    if (quad == nullptr) {
+      colors_[face] = pack_color({target.inside.r, target.inside.g, target.inside.b});
+      rare_.push_back({face, pack_finish(target.inside.a, emission)});
+      return;
+    }
+    colors_[face] = pack_color(quad->color);
+    if (lit) colors_[face] |= quad_shades(*target.space->tree, *target.leaf, target.cell, *quad) << 24;
+    const Rare rare{face, pack_finish(quad->opacity, emission), Skin(quad, quad->texture != nullptr ? 1 : 0),
+                    cells_per_unit(target)};
+    if (rare.finish != kPlainFinish || !rare.skin.empty()) rare_.push_back(rare);
+  }
+
+  static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* colors) {
+    const Target& target = hits.targets[place];
+    const std::uint64_t covered = faces & covered_faces(target);
+    for (const int bit : SetBits(covered)) hide_seam(hits, place, bit);
+    const Occluders occluders(*target.space->tree, *target.leaf, *target.patch, faces);
+    if (occluders.none()) return;
+    for (const int bit : SetBits(faces & ~covered)) colors[bit] |= occluders.corner_shades(bit) << 24;
+  }
+
+  /// Those of a patch's faces that have a solid cell right before them, as only a chunk's side can.
+  static HWY_INLINE std::uint64_t covered_faces(const Target& target) {
+    const Patch& patch = *target.patch;
+    if (HWY_LIKELY(!patch.is_on_chunk_side())) return 0;
+    const Vec3i step = normal(patch.face);
+    const ResidentChunk& beyond = target.space->tree->chunk_around(*target.leaf, step * kChunkSize);
+    const Vec3i brick = child_position(PatchCells(patch).brick) + step;
+    const std::uint64_t* mask = beyond.solid[child_number(brick)];
+    const int plane = step[patch.axis()] > 0 ? 0 : kBrickSize - 1;
+    if (patch.axis() == 1) return slice_of<1>(mask, plane);
+    return patch.axis() == 0 ? slice_of<0>(mask, plane) : slice_of<2>(mask, plane);
+  }
+
+  /// A face that its own tier covers shows only as a step between two tiers. Lit as a step it would draw a line across
+  /// the land, so it is lit as the surface that it belongs to.
+  static HWY_NOINLINE void hide_seam(TileHits& hits, std::size_t place, int bit) {
+    const Target& target = hits.targets[place];
+    const PatchCells cells(*target.patch);
+    const Face side = open_side(*target.space->tree, *target.leaf, cells.brick, cells.behind(bit));
+    const Words face = splat(static_cast<std::uint32_t>(64 * place + bit));
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store_if(hn::RebindMask(kFloats, load(hits.face[ray]) == face),
+               splat(target.space->normals[static_cast<int>(side)]), hits.normal[ray]);
+    }
+  }
+
+  std::vector<Struck> struck_;
+  std::vector<Rare> rare_;
+
+  // All by `TileHits::face`. The last two hold other than their defaults only within `gather_finishes`.
+  std::vector<std::uint8_t> hit_;
+  std::vector<std::uint32_t> colors_;
+  std::vector<std::uint32_t> finishes_;
+  std::vector<std::uint32_t> rare_places_;  // One more than the place in `rare_`, for those with a skin.
+};
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,358 @@
+// A tile's rays as one tree sees them: those that go the same way along each axis, with bounds on the whole tile and on
+// each packet. Compiled once for each target.
+//
+// A ray meets the plane at k on some axis when its parameter is (k - origin) * inverse, where inverse is one over its
+// direction. Rounding keeps that monotonic in each term, so the same sum on a packet's extremes bounds all its rays
+// exactly, with no epsilon.
+
+#if defined(CAIRN_RENDER_RAYS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_RENDER_RAYS_INL
+#undef CAIRN_RENDER_RAYS_INL
+#else
+#define CAIRN_RENDER_RAYS_INL
+#endif
+
+#include "render/tile-inl.hpp"
+#include "view/ray_generator.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+
+/// Which way rays go: bit a is set if toward negative values of axis a.
+class Octant {
+ public:
+  HWY_INLINE explicit Octant(int bits = 0) : bits_(bits) {}
+
+  HWY_INLINE int backward(int axis) const { return bits_ >> axis & 1; }
+  HWY_INLINE float sign(int axis) const { return backward(axis) != 0 ? -1.0f : 1.0f; }
+
+  /// Which of a box's `Planes` the rays meet first on this axis, and which last.
+  HWY_INLINE int near_plane(int axis) const { return axis + 3 * backward(axis); }
+  HWY_INLINE int far_plane(int axis) const { return axis + 3 - 3 * backward(axis); }
+
+  /// One over a component of a direction, where a component that goes the wrong way counts as tiny.
+  HWY_INLINE float invert(int axis, float component) const {
+    return sign(axis) / std::max(component * sign(axis), kLeastComponent);
+  }
+  HWY_INLINE Floats invert(int axis, Floats component) const {
+    return splat(sign(axis)) / hn::Max(component * splat(sign(axis)), splat(kLeastComponent));
+  }
+
+ private:
+  int bits_;
+};
+
+/// Where in the picture a tile's rays pass, as `RayGenerator::offset` gives it.
+class TilePoints {
+ public:
+  HWY_INLINE TilePoints(const RayGenerator& ray_generator, glm::ivec2 corner, glm::vec2 within)
+      : corner_(ray_generator.offset(corner.x, corner.y, {0, 0})), within_(within) {}
+
+  /// Of the rays from `ray` on.
+  HWY_INLINE Floats x(int ray) const { return along(0, load(kRayX[ray])); }
+  HWY_INLINE Floats y(int ray) const { return along(1, load(kRayY[ray])); }
+
+  /// Of pixel `pixel`, from 0 to 3, across and down each packet from `packet` on.
+  HWY_INLINE Floats packet_x(int packet, float pixel) const { return along(0, load(kPacketX[packet]) + splat(pixel)); }
+  HWY_INLINE Floats packet_y(int packet, float pixel) const { return along(1, load(kPacketY[packet]) + splat(pixel)); }
+
+  /// Of the tile's pixel (`pixel`, `pixel`).
+  HWY_INLINE glm::vec2 diagonal(float pixel) const { return (corner_ + pixel) + within_; }
+
+ private:
+  HWY_INLINE Floats along(int axis, Floats pixel) const {
+    return (pixel + splat(corner_[axis])) + splat(within_[axis]);
+  }
+
+  glm::vec2 corner_;
+  glm::vec2 within_;
+};
+
+using Triple = std::array<float, 3>;
+
+/// A direction of frame space in a tree's own; or with the space's offset, a point.
+HWY_INLINE Triple in_tree(const Space& space, glm::vec3 v, glm::vec3 offset = glm::vec3(0)) {
+  const glm::mat3& m = space.to_tree;
+  return {m[0].x * v.x + m[1].x * v.y + m[2].x * v.z + offset.x, m[0].y * v.x + m[1].y * v.y + m[2].y * v.z + offset.y,
+          m[0].z * v.x + m[1].z * v.y + m[2].z * v.z + offset.z};
+}
+
+/// One component of `RayGenerator::spread`.
+HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats y) {
+  return (splat(centre) + y * splat(down)) + x * splat(right);
+}
+
+/// The rays of a perspective camera, which share their origin.
+class FanRays {
+ public:
+  /// Whether a packet's rays can lie far apart, so that its bounds say little.
+  static constexpr bool kScattered = false;
+
+  struct Source {
+    const RayGenerator* ray_generator;
+    TilePoints points;
+  };
+
+  HWY_INLINE FanRays(const Source& source, const Space& space)
+      : points_(&source.points),
+        origin_(in_tree(space, source.ray_generator->origin, space.offset)),
+        forward_(in_tree(space, source.ray_generator->forward)),
+        right_(in_tree(space, source.ray_generator->right)),
+        down_(in_tree(space, source.ray_generator->down)) {
+    const glm::vec2 first = points_->diagonal(0);
+    const glm::vec2 last = points_->diagonal(kTileSize - 1);
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto [top, bottom] = std::minmax({first.y * down_[axis], last.y * down_[axis]});
+      const auto [left, right] = std::minmax({first.x * right_[axis], last.x * right_[axis]});
+      least_[axis] = (forward_[axis] + top) + left;
+      greatest_[axis] = (forward_[axis] + bottom) + right;
+    }
+  }
+
+  /// A bit for each octant that may have rays.
+  HWY_INLINE std::uint32_t octants() const {
+    constexpr std::array<std::uint32_t, 3> kBackward{0xAA, 0xCC, 0xF0};
+    std::uint32_t found = 0xFF;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (least_[axis] >= 0) found &= ~kBackward[axis];
+      if (greatest_[axis] < 0) found &= kBackward[axis];
+    }
+    return found;
+  }
+
+  /// From here on, only the rays of `octant` are bounded.
+  HWY_INLINE void select(Octant octant) {
+    octant_ = octant;
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool backward = octant.backward(axis) != 0;
+      tile_soonest_[axis] = octant.invert(axis, backward ? least_[axis] : greatest_[axis]);
+      tile_latest_[axis] = octant.invert(axis, backward ? greatest_[axis] : least_[axis]);
+    }
+  }
+
+  HWY_INLINE Octant octant() const { return octant_; }
+
+  /// Those of the rays from `ray` on that are in the selected octant.
+  HWY_INLINE Lanes selected(int ray) const {
+    Lanes lanes = hn::FirstN(kFloats, kLanes);
+    for (int axis = 0; axis < 3; ++axis) {
+      const Lanes backward = component(axis, points_->x(ray), points_->y(ray)) < splat(0.0f);
+      lanes = octant_.backward(axis) != 0 ? hn::And(backward, lanes) : hn::AndNot(backward, lanes);
+    }
+    return lanes;
+  }
+
+  /// When any ray of the tile can first meet, and last leave, a plane in each lane.
+  HWY_INLINE Floats tile_enters(int axis, Floats planes) const {
+    return (planes - splat(origin_[axis])) * splat(tile_soonest_[axis]);
+  }
+  HWY_INLINE Floats tile_leaves(int axis, Floats planes) const {
+    return (planes - splat(origin_[axis])) * splat(tile_latest_[axis]);
+  }
+
+  /// How far, along any one axis, an origin can be from `point`.
+  HWY_INLINE float farthest_from(glm::vec3 point) const {
+    return std::max({std::abs(point.x - origin_[0]), std::abs(point.y - origin_[1]), std::abs(point.z - origin_[2])});
+  }
+
+  HWY_INLINE void bound_packets() {
+    constexpr float kLast = kPacketSize - 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      // The pixel of each packet that goes fastest along the axis, and the opposite one.
+      const float x = right_[axis] * octant_.sign(axis) > 0 ? kLast : 0;
+      const float y = down_[axis] * octant_.sign(axis) > 0 ? kLast : 0;
+      for (int p = 0; p < kTilePackets; p += kLanes) {
+        const Floats fastest = component(axis, points_->packet_x(p, x), points_->packet_y(p, y));
+        const Floats slowest = component(axis, points_->packet_x(p, kLast - x), points_->packet_y(p, kLast - y));
+        store(octant_.invert(axis, fastest), soonest_[axis][p]);
+        store(octant_.invert(axis, slowest), latest_[axis][p]);
+      }
+    }
+  }
+
+  /// The same for one plane and the packets from `packet` on, after `bound_packets`. The plane comes through `shifted`.
+  HWY_INLINE Floats shifted(int axis, Floats planes) const { return planes - splat(origin_[axis]); }
+  HWY_INLINE float shifted(int axis, float plane) const { return plane - origin_[axis]; }
+  HWY_INLINE Floats packets_enter(int axis, float plane, int packet) const {
+    return splat(plane) * load(soonest_[axis][packet]);
+  }
+  HWY_INLINE Floats packets_leave(int axis, float plane, int packet) const {
+    return splat(plane) * load(latest_[axis][packet]);
+  }
+
+  HWY_INLINE void make_rays(int packet) {
+    for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+      const Floats x = points_->x(ray);
+      const Floats y = points_->y(ray);
+      for (int axis = 0; axis < 3; ++axis) {
+        const Floats along = component(axis, x, y);
+        store(along, direction_[axis][ray]);
+        store(octant_.invert(axis, along), inverse_[axis][ray]);
+      }
+    }
+  }
+
+  /// Of the rays from `ray` on, after `make_rays`.
+  HWY_INLINE Floats origin(int axis, int /*ray*/) const { return splat(origin_[axis]); }
+  HWY_INLINE static Floats to_plane(int /*axis*/, Floats shifted_plane, int /*ray*/) { return shifted_plane; }
+  HWY_INLINE Floats direction(int axis, int ray) const { return load(direction_[axis][ray]); }
+  HWY_INLINE Floats inverse(int axis, int ray) const { return load(inverse_[axis][ray]); }
+
+ private:
+  HWY_INLINE Floats component(int axis, Floats x, Floats y) const {
+    return spread(forward_[axis], right_[axis], down_[axis], x, y);
+  }
+
+  std::array<PerRay<float>, 3> direction_;
+  std::array<PerRay<float>, 3> inverse_;
+  std::array<PerPacket, 3> soonest_;
+  std::array<PerPacket, 3> latest_;
+  const TilePoints* points_;
+  Triple origin_, forward_, right_, down_;
+  Triple least_, greatest_, tile_soonest_, tile_latest_;
+  Octant octant_;
+};
+
+/// Rays that share their direction: an orthographic camera's, or the sun's.
+class ParallelRays {
+ public:
+  static constexpr bool kScattered = true;
+
+  /// In frame space.
+  struct Source {
+    std::array<PerRay<float>, 3> origins;
+    Planes<PerPacket> packet_bounds;
+    Planes<float> tile_bounds;
+    glm::vec3 direction;
+
+    /// Bounds the origins of the rays that `hits` still wants.
+    HWY_INLINE void bound(const TileHits& hits) {
+      constexpr float kFar = 1e30f;  // Finite, as the bounds are multiplied by zeros.
+      for (int axis = 0; axis < 3; ++axis) {
+        packet_bounds[axis].fill(kFar);
+        packet_bounds[axis + 3].fill(-kFar);
+      }
+      for (const int packet : SetBits(wanted_packets(hits))) {
+        for (int axis = 0; axis < 3; ++axis) {
+          Floats low = splat(kFar);
+          Floats high = splat(-kFar);
+          for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+            const Lanes wanted = load(hits.depth[ray]) > splat(0.0f);
+            low = hn::IfThenElse(wanted, hn::Min(low, load(origins[axis][ray])), low);
+            high = hn::IfThenElse(wanted, hn::Max(high, load(origins[axis][ray])), high);
+          }
+          packet_bounds[axis][packet] = hn::GetLane(hn::MinOfLanes(kFloats, low));
+          packet_bounds[axis + 3][packet] = hn::GetLane(hn::MaxOfLanes(kFloats, high));
+        }
+      }
+      for (int axis = 0; axis < 3; ++axis) {
+        tile_bounds[axis] = least_of_16(packet_bounds[axis][0]);
+        tile_bounds[axis + 3] = greatest_of_16(packet_bounds[axis + 3][0]);
+      }
+    }
+  };
+
+  HWY_INLINE ParallelRays(const Source& source, const Space& space)
+      : source_(&source), space_(&space), direction_(in_tree(space, source.direction)) {}
+
+  HWY_INLINE std::uint32_t octants() const {
+    return 1u << ((direction_[0] < 0 ? 1 : 0) | (direction_[1] < 0 ? 2 : 0) | (direction_[2] < 0 ? 4 : 0));
+  }
+
+  HWY_INLINE void select(Octant octant) {
+    octant_ = octant;
+    for (int axis = 0; axis < 3; ++axis) {
+      inverse_[axis] = octant.invert(axis, direction_[axis]);
+      const auto corner = [&](bool ahead) HWY_ATTR {
+        const auto at = [&](int from) HWY_ATTR { return splat(source_->tile_bounds[extreme(axis, from, ahead)]); };
+        return hn::GetLane(placed(axis, at(0), at(1), at(2)));
+      };
+      tile_ahead_[axis] = corner(true);
+      tile_behind_[axis] = corner(false);
+    }
+  }
+
+  HWY_INLINE Octant octant() const { return octant_; }
+  HWY_INLINE static Lanes selected(int /*ray*/) { return hn::FirstN(kFloats, kLanes); }
+
+  HWY_INLINE Floats tile_enters(int axis, Floats planes) const {
+    return (planes - splat(tile_ahead_[axis])) * splat(inverse_[axis]);
+  }
+  HWY_INLINE Floats tile_leaves(int axis, Floats planes) const {
+    return (planes - splat(tile_behind_[axis])) * splat(inverse_[axis]);
+  }
+
+  /// That, and the size of `point` itself, as its planes are not shifted.
+  HWY_INLINE float farthest_from(glm::vec3 point) const {
+    float farthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      farthest = std::max({farthest, std::abs(point[axis] - tile_ahead_[axis]),
+                           std::abs(point[axis] - tile_behind_[axis]), std::abs(point[axis])});
+    }
+    return farthest;
+  }
+
+  HWY_INLINE void bound_packets() {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int p = 0; p < kTilePackets; p += kLanes) {
+        const auto corner = [&](bool ahead) HWY_ATTR {
+          const auto at = [&](int from)
+                              HWY_ATTR { return load(source_->packet_bounds[extreme(axis, from, ahead)][p]); };
+          return placed(axis, at(0), at(1), at(2));
+        };
+        store(corner(true), ahead_[axis][p]);
+        store(corner(false), behind_[axis][p]);
+      }
+    }
+  }
+
+  template <typename T>
+  HWY_INLINE static T shifted(int /*axis*/, T planes) {
+    return planes;
+  }
+  HWY_INLINE Floats packets_enter(int axis, float plane, int packet) const {
+    return (splat(plane) - load(ahead_[axis][packet])) * splat(inverse_[axis]);
+  }
+  HWY_INLINE Floats packets_leave(int axis, float plane, int packet) const {
+    return (splat(plane) - load(behind_[axis][packet])) * splat(inverse_[axis]);
+  }
+
+  HWY_INLINE void make_rays(int packet) {
+    const auto& from = source_->origins;
+    for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+      for (int axis = 0; axis < 3; ++axis) {
+        store(placed(axis, load(from[0][ray]), load(from[1][ray]), load(from[2][ray])), origin_[axis][ray]);
+      }
+    }
+  }
+
+  HWY_INLINE Floats origin(int axis, int ray) const { return load(origin_[axis][ray]); }
+  HWY_INLINE Floats to_plane(int axis, Floats plane, int ray) const { return plane - origin(axis, ray); }
+  HWY_INLINE Floats direction(int axis, int /*ray*/) const { return splat(direction_[axis]); }
+  HWY_INLINE Floats inverse(int axis, int /*ray*/) const { return splat(inverse_[axis]); }
+
+ private:
+  /// One coordinate, in the tree's space, of points in frame space.
+  HWY_INLINE Floats placed(int axis, Floats x, Floats y, Floats z) const {
+    const glm::mat3& m = space_->to_tree;
+    return x * splat(m[0][axis]) + y * splat(m[1][axis]) + z * splat(m[2][axis]) + splat(space_->offset[axis]);
+  }
+
+  /// Which plane of the source's bounds, on its axis `from`, lies farthest ahead or behind along the tree's `axis`.
+  HWY_INLINE int extreme(int axis, int from, bool ahead) const {
+    return (space_->to_tree[from][axis] * octant_.sign(axis) > 0) == ahead ? from + 3 : from;
+  }
+
+  std::array<PerRay<float>, 3> origin_;
+  std::array<PerPacket, 3> ahead_;
+  std::array<PerPacket, 3> behind_;
+  const Source* source_;
+  const Space* space_;
+  Triple direction_, inverse_, tile_ahead_, tile_behind_;
+  Octant octant_;
+};
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,108 @@
+// Finds which of a tile's hits the sun reaches. Compiled once for each target.
+
+#if defined(CAIRN_RENDER_SUNLIGHT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_RENDER_SUNLIGHT_INL
+#undef CAIRN_RENDER_SUNLIGHT_INL
+#else
+#define CAIRN_RENDER_SUNLIGHT_INL
+#endif
+
+#include <glm/geometric.hpp>
+
+#include "render/cast-inl.hpp"
+#include "render/shade-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+
+class Sunlight {
+ public:
+  /// For the rays from `ray` on: where their shadow rays start, and the sun's cosine there. Only a positive one needs a
+  /// shadow ray.
+  HWY_INLINE void aim(int ray, const Triples& start, Floats cosine) {
+    for (int axis = 0; axis < 3; ++axis) store(start[axis], rays_.origins[axis][ray]);
+    store(hn::Max(cosine, splat(0.0f)), cosine_[ray]);
+  }
+
+  /// A tile can span near and far ground, and a beam around both would meet all that lies between, so its rays go in
+  /// groups of like depth.
+  void cast_shadows(const Stage& stage, const TileHits& view) {
+    constexpr float kGroupPixels = 64;
+    constexpr float kLeastGroupDepth = 4;
+    rays_.direction = stage.lighting.sun;
+    PerRay<float> waiting;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(hn::IfThenElse(cosine(ray) > splat(0.0f), load(view.depth[ray]), splat(kInfinity)), waiting[ray]);
+    }
+    while (true) {
+      const float nearest = least_of(waiting);
+      if (nearest == kInfinity) return;
+      const float pixel = glm::length(stage.ray_generator.right) * (stage.ray_generator.parallel ? 1 : nearest);
+      const Floats last = splat(nearest + std::max(pixel * kGroupPixels, kLeastGroupDepth));
+      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+        const Lanes taken = load(waiting[ray]) <= last;
+        store(hn::IfThenElseZero(taken, splat(kInfinity)), wanted_[ray]);
+        store_if(taken, splat(kInfinity), waiting[ray]);
+      }
+      cast_wanted(stage);
+      if (lift_over_seams(view)) cast_wanted(stage);
+      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+        store_if(load(wanted_[ray]) > load(hits_.depth[ray]), splat(0.0f), cosine_[ray]);
+      }
+    }
+  }
+
+  /// After `cast_shadows`, 0 in shadow.
+  HWY_INLINE Floats cosine(int ray) const { return load(cosine_[ray]); }
+
+ private:
+  static HWY_INLINE float least_of(const PerRay<float>& values) {
+    Floats least = splat(kInfinity);
+    for (int ray = 0; ray < kTileRays; ray += kLanes) least = hn::Min(least, load(values[ray]));
+    return hn::GetLane(hn::MinOfLanes(kFloats, least));
+  }
+
+  void cast_wanted(const Stage& stage) {
+    std::uint32_t packets = 0;
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(load(wanted_[ray]), hits_.depth[ray]);
+      store(splat(0.0f), hits_.seam_height[ray]);
+      packets |= (hn::AllFalse(kFloats, load(wanted_[ray]) > splat(0.0f)) ? 0u : 1u) << (ray / kPacketRays);
+    }
+    for (int p = 0; p < kTilePackets; p += kLanes) {
+      store(hn::IfThenElseZero(lanes_of(packets >> p), splat(kInfinity)), hits_.farthest[p]);
+    }
+    rays_.bound(hits_);
+    cast<Goal::any, ParallelRays>(stage, rays_, hits_);
+  }
+
+  /// A coarser tier stands a little higher, and that step must cast no shadow. So the rays that one blocked are wanted
+  /// again, from as high as the step; the others are settled. False if there are none.
+  HWY_INLINE bool lift_over_seams(const TileHits& view) {
+    Floats highest = splat(0.0f);
+    for (int ray = 0; ray < kTileRays; ray += kLanes) highest = hn::Max(highest, load(hits_.seam_height[ray]));
+    if (HWY_LIKELY(hn::AllFalse(kFloats, highest > splat(0.0f)))) return false;
+
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Floats height = load(hits_.seam_height[ray]);
+      const Triples normal = unpack_normal(load(view.normal[ray]));
+      for (int axis = 0; axis < 3; ++axis) {
+        store(hn::MulAdd(height, normal[axis], load(rays_.origins[axis][ray])), rays_.origins[axis][ray]);
+      }
+      const Lanes lifted = height > splat(0.0f);
+      store_if(hn::AndNot(lifted, load(wanted_[ray]) > load(hits_.depth[ray])), splat(0.0f), cosine_[ray]);
+      store(hn::IfThenElseZero(lifted, splat(kInfinity)), wanted_[ray]);
+    }
+    return true;
+  }
+
+  ParallelRays::Source rays_;
+  TileHits hits_;
+  PerRay<float> wanted_;  ///< Infinity for the rays of the current group, else 0.
+  PerRay<float> cosine_;
+};
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

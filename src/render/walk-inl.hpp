@@ -1,0 +1,288 @@
+// Casts a tile's rays through one tree, from front to back and without a gather. Compiled once for each target.
+//
+// Three tests, each a vector wide, narrow the work down: the whole tile against many boxes, all its packets against one
+// box, and one packet's rays against a patch.
+
+#if defined(CAIRN_RENDER_WALK_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef CAIRN_RENDER_WALK_INL
+#undef CAIRN_RENDER_WALK_INL
+#else
+#define CAIRN_RENDER_WALK_INL
+#endif
+
+#include "render/models-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
+
+template <Goal kGoal, typename Rays>
+class Walk {
+ public:
+  HWY_INLINE Walk(Rays& rays, const Space& space, TileHits& hits) : rays_(rays), space_(space), hits_(hits) {
+    const Octant octant = rays.octant();
+    morton_flip_ = 9 * (octant.backward(0) | octant.backward(2) << 1 | octant.backward(1) << 2);
+    brick_flip_ = child_number(3 * Vec3i(octant.backward(0), octant.backward(1), octant.backward(2)));
+  }
+
+  HWY_INLINE void run() {
+    const ViewTree::Branch& root = space_.tree->root();
+    if (const std::uint64_t met = boxes_met(rays_, root.boxes, hits_); met != 0) {
+      rays_.bound_packets();
+      visit(root, met);
+    }
+  }
+
+ private:
+  void visit(const ViewTree::Branch& branch, std::uint64_t met) {
+    hits_.tests += std::popcount(met);
+    for (const int turn : SetBits(flip_bits(met, morton_flip_))) {
+      const int child = turn ^ morton_flip_;
+      const std::uint32_t packets = packets_meeting(rays_, hits_, branch.boxes, child);
+      if (packets == 0) continue;
+      if ((branch.leaves >> child & 1) != 0) {
+        visit(space_.tree->leaf(branch, child), packets);
+      } else {
+        const ViewTree::Branch& below = space_.tree->branch(branch, child);
+        visit(below, boxes_met(rays_, below.boxes, hits_));
+      }
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
+    const ChunkSurface& surface = *leaf.surface;
+    const auto place = [&](int axis, Floats planes)
+                           HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
+    const std::uint64_t met =
+        boxes_met(rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
+                  [&](int axis, int number, int first)
+                      HWY_ATTR { return place(axis, load(surface.brick_planes[number][first])); });
+    if (met == 0) return;
+    hits_.tests += std::popcount(met);
+    for (const int brick : SetBits(met)) prefetch_bytes(surface.solid.of(brick).data(), 0, 256);
+
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int first = 0; first <= kChunkSize; first += kLanes) {
+        const Floats planes = place(axis, hn::Iota(kFloats, first));
+        store(planes, planes_[axis][first]);
+        store(rays_.shifted(axis, planes), shifted_[axis][first]);
+      }
+    }
+    cell_size_ = leaf.cell_size;
+    per_cell_ = 1 / leaf.cell_size;
+    // Eight roundings of the longest length in the sums, which is more than they and `exact_cell`'s can add up to.
+    sure_ = leaf.cell_size / 2 - 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);
+    for (const int packet : SetBits(packets & ~made_)) rays_.make_rays(packet);
+    made_ |= packets;
+
+    for (const int turn : SetBits(flip_bits(met, brick_flip_))) {
+      const int brick = turn ^ brick_flip_;
+      const auto plane = [&](int axis, int number)
+                             HWY_ATTR { return shifted_[axis][surface.brick_planes[number][brick]]; };
+      std::uint32_t meeting = packets_meeting(rays_, hits_, plane);
+      if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
+      if (meeting == 0) continue;
+      visit_patches<Body::solid>(leaf, surface.solid, brick, meeting);
+      if (HWY_UNLIKELY(surface.non_solids != nullptr)) visit_non_solids(leaf, brick, meeting);
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void visit_non_solids(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
+    const NonSolids& non_solids = *leaf.surface->non_solids;
+    if ((non_solids.model_bricks >> brick & 1) != 0) {
+      ModelCaster<Rays>(rays_, space_, leaf, kGoal, hits_).cast(brick, meeting);
+    }
+    if constexpr (kGoal != Goal::any) visit_patches<Body::clear>(leaf, non_solids.clear, brick, meeting);
+  }
+
+  template <Body kBody>
+  HWY_INLINE void visit_patches(const ViewTree::Leaf& leaf, const PatchList& list, int brick, std::uint32_t meeting) {
+    const PatchList::OfBrick& own = list.by_brick[brick];
+    std::uint64_t facing = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int face = 2 * axis + rays_.octant().backward(axis);
+      facing |= (std::uint64_t{1} << own.starts[face + 1]) - (std::uint64_t{1} << own.starts[face]);
+    }
+    // Listing the patches before testing any spares a branch that cannot be predicted.
+    struct Candidate {
+      const Patch* patch;
+      std::uint32_t packets;
+    };
+    std::array<Candidate, std::size_t{3} * kBrickSize> candidates;
+    std::size_t count = 0;
+    std::uint32_t tested = 0;
+    for (const int number : SetBits(facing)) {
+      const Patch& patch = list.all[own.first + number];
+      const auto plane = [&](int axis, int which) HWY_ATTR { return shifted_[axis][patch.planes[which]]; };
+      const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, plane);
+      candidates[count] = {&patch, packets};
+      count += packets != 0 ? 1 : 0;
+      tested |= packets;
+    }
+    for (const auto& [patch, packets] : std::span(candidates).first(count)) {
+      if constexpr (kBody == Body::solid) {
+        test_patch(leaf, *patch, packets);
+      } else {
+        test_clear_patch(leaf, *patch, packets);
+      }
+    }
+    for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
+  }
+
+  /// One of the two axes that lie in a patch.
+  struct Across {
+    int axis;
+    float start;    ///< The plane where the brick starts.
+    Floats middle;  ///< Of its first cell, through `Rays::shifted`.
+  };
+
+  HWY_INLINE Across across(const Patch& patch, int axis) const {
+    const int start = patch.brick_start(axis);
+    return {axis, planes_[axis][start], splat(shifted_[axis][start] + cell_size_ / 2)};
+  }
+
+  /// The cell along one axis, from the brick's start, that rays are in where they meet a plane of `patch_axis` at
+  /// parameter `t`.
+  ///
+  /// Rounding the position down could let a ray slip between two faces that share an edge. So the position only picks
+  /// the nearest plane, and the ray's parameter at that plane decides the side. Every face sees those same parameters,
+  /// and so one order of crossings: that of a cell-by-cell walk.
+  HWY_INLINE Ints exact_cell(const Across& along, int patch_axis, Floats t, Floats rounder, int ray) const {
+    const Floats origin = rays_.origin(along.axis, ray);
+    const Floats start = splat(along.start);
+    const Floats rounded = hn::MulAdd(t, rays_.direction(along.axis, ray), origin - start) + rounder;
+    const Floats crossing = (((rounded - rounder) + start) - origin) * rays_.inverse(along.axis, ray);
+    const Ints tie = splat(along.axis > patch_axis ? 1 : 0);
+    const Lanes ahead = hn::RebindMask(kFloats, hn::BitCast(kInts, crossing) > hn::BitCast(kInts, t) - tie);
+    const Lanes backward = lanes_of(-rays_.octant().backward(along.axis));
+    const Ints plane = hn::BitCast(kInts, rounded) - hn::BitCast(kInts, rounder);
+    return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, backward)), plane - splat(1), plane);
+  }
+
+  /// Some faces of a patch, ready for any number of rays.
+  struct Sheet {
+    int axis;
+    Floats plane;  ///< Through `Rays::shifted`.
+    Across u;
+    Across v;
+    Floats rounder;  ///< Adding it leaves a count of cells in the low bits.
+    Floats sure;
+    Floats per_cell;
+    Words low_faces;
+    Words high_faces;
+    Words target;
+    std::uint32_t normal;
+  };
+
+  /// Unless the rays are for shadows, the patch becomes a target.
+  HWY_INLINE Sheet sheet_of(const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
+    const int axis = patch.axis();
+    const auto target = static_cast<std::uint32_t>(hits_.targets.size() * 64);
+    if constexpr (kGoal != Goal::any) {
+      hits_.targets.push_back(
+          {.space = &space_, .leaf = &leaf, .patch = &patch, .tier = static_cast<std::uint8_t>(leaf.place.tier)});
+    }
+    return {axis,
+            splat(shifted_[axis][patch.planes[axis]]),
+            across(patch, kAxisU[axis]),
+            across(patch, kAxisV[axis]),
+            splat(0x1.8p23f * leaf.cell_size),
+            splat(sure_),
+            splat(per_cell_),
+            splat(static_cast<std::uint32_t>(faces)),
+            splat(static_cast<std::uint32_t>(faces >> 32)),
+            splat(target),
+            space_.normals[static_cast<int>(patch.face)]};
+  }
+
+  /// Where the rays from `ray` on meet it, if that is before their hits.
+  HWY_INLINE Strike strike(const Sheet& sheet, int ray) const {
+    const Floats signed_t = rays_.to_plane(sheet.axis, sheet.plane, ray) * rays_.inverse(sheet.axis, ray);
+    const Floats t = hn::Abs(signed_t);  // Minus zero would not compare as an integer.
+    const auto position = [&](const Across& along) HWY_ATTR {
+      return hn::MulSub(signed_t, rays_.direction(along.axis, ray), rays_.to_plane(along.axis, along.middle, ray));
+    };
+    const Floats at_u = position(sheet.u);
+    const Floats at_v = position(sheet.v);
+    const Floats rounded_u = at_u + sheet.rounder;
+    const Floats rounded_v = at_v + sheet.rounder;
+    Words cell_u = hn::BitCast(kWords, rounded_u) - hn::BitCast(kWords, sheet.rounder);
+    Words cell_v = hn::BitCast(kWords, rounded_v) - hn::BitCast(kWords, sheet.rounder);
+    const Floats off_middle =
+        hn::Max(hn::Abs(rounded_u - sheet.rounder - at_u), hn::Abs(rounded_v - sheet.rounder - at_v));
+    if (HWY_UNLIKELY(!hn::AllFalse(kFloats, off_middle >= sheet.sure))) {
+      cell_u = hn::BitCast(kWords, exact_cell(sheet.u, sheet.axis, t, sheet.rounder, ray));
+      cell_v = hn::BitCast(kWords, exact_cell(sheet.v, sheet.axis, t, sheet.rounder, ray));
+    }
+
+    const Words bit = hn::ShiftLeft<3>(cell_v) | cell_u;
+    const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), sheet.high_faces, sheet.low_faces);
+    const auto on_face =
+        hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
+    const Lanes hit =
+        hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
+    return {hit,
+            t,
+            sheet.target | bit,
+            hn::MulAdd(at_u, sheet.per_cell, splat(0.5f)),
+            hn::MulAdd(at_v, sheet.per_cell, splat(0.5f)),
+            sheet.normal};
+  }
+
+  HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
+    const Sheet sheet = sheet_of(leaf, patch, patch.faces);
+    if constexpr (kGoal == Goal::nearest_point) hits_.tests += std::popcount(packets);
+    const bool at_seam = leaf.is_seam(patch);
+    for (const int packet : SetBits(packets)) {
+      for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+        const Strike met = strike(sheet, ray);
+        if constexpr (kGoal == Goal::nearest_point) {
+          stop_at(met, ray, hits_);
+        } else if constexpr (kGoal == Goal::nearest) {
+          store_if(met.hit, met.depth, hits_.depth[ray]);
+          store_if(met.hit, met.face, hits_.face[ray]);
+        } else {
+          store_if(met.hit, splat(0.0f), hits_.depth[ray]);
+          if (at_seam) store_if(met.hit, splat(leaf.cell_size), hits_.seam_height[ray]);
+        }
+      }
+    }
+  }
+
+  /// Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
+  HWY_INLINE void test_clear_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
+    const std::uint64_t inner = leaf.inner_faces(patch);
+    for (const bool is_step : {false, true}) {
+      const std::uint64_t faces = is_step ? inner : patch.faces & ~inner;
+      if (faces == 0 || (is_step && !leaf.is_seam(patch))) continue;
+      Sheet sheet = sheet_of(leaf, patch, faces);
+      hits_.targets.back().is_clear = true;
+      hits_.targets.back().is_step = is_step;
+      if (is_step) sheet.normal = space_.normals[static_cast<int>(Face::positive_y)];
+      for (const int packet : SetBits(packets)) {
+        for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+          Strike met = strike(sheet, ray);
+          met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, sheet.target);
+          if (!hn::AllFalse(kFloats, met.hit)) add_transparent_hit(met, ray, hits_);
+        }
+      }
+    }
+  }
+
+  /// The 33 planes of the current leaf on each axis, and the same through `Rays::shifted`.
+  std::array<Aligned<float, kChunkSize + 16>, 3> planes_;
+  std::array<Aligned<float, kChunkSize + 16>, 3> shifted_;
+  float cell_size_ = 1;
+  float per_cell_ = 1;
+  float sure_ = 0;  ///< A position nearer than this to the middle of a cell is in it, whatever the rounding.
+  Rays& rays_;
+  const Space& space_;
+  TileHits& hits_;
+  std::uint32_t made_ = 0;  ///< The packets whose rays exist.
+  int morton_flip_;
+  int brick_flip_;
+};
+
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,39 @@
+#pragma once
+
+// Which of a world belongs to a shard, and which of its tiers it can get right alone.
+
+#include <functional>
+#include <span>
+
+#include "cairn/shard.hpp"
+#include "world/node.hpp"
+
+namespace cairn {
+
+/// A *tile* is a column of the index's cells of level 1, and its Y is 0.
+struct TileLoad {
+  Vec3i tile{};
+  std::uint64_t weight = 0;  ///< The work that it takes, in any unit.
+};
+
+/// A rectangle of whole tiles, of every height. Those of a job's shards fill the plane, so the outer ones are endless.
+class ShardBounds {
+ public:
+  /// Each cuts the plane in two across its longer side, again and again, so that the shards get like weights and short
+  /// borders. The second is for a box of voxels that is evenly filled.
+  static ShardBounds of(Shard shard, std::span<const TileLoad> loads);
+  static ShardBounds of(Shard shard, const Box& filled);
+
+  /// In full-detail voxels. Empty if there are more shards than tiles, and this one got none.
+  Box voxels;
+
+  bool has_tile(Vec3i tile) const { return voxels.contains(cell_box(tile, 1)); }
+
+  /// The cells of `tier` that nothing outside the territory can change.
+  Box sure_cells(int tier) const;
+
+  /// Those of them whose neighbours towards -X and -Z are sure too, so that their faces can be counted.
+  Box settled_cells(int tier) const;
+};
+
+}  // namespace cairn

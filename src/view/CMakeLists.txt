@@ -1,0 +1,13 @@
+target_sources(cairn PRIVATE
+  face_color.cpp
+  frame_plan.cpp
+  framing.cpp
+  lighting.cpp
+  object_bvh.cpp
+  object_planner.cpp
+  ray_generator.cpp
+  residency.cpp
+  shown_world.cpp
+  slot_reader.cpp
+  surface.cpp
+  view_tree.cpp)

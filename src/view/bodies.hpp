@@ -1,0 +1,24 @@
+#pragma once
+
+#include "blocks/material_table.hpp"
+#include "world/chunk.hpp"
+
+namespace cairn {
+
+/// Sorts the cells of one tier's bricks by how they are drawn.
+struct Bodies {
+  const MaterialTable* render_materials = nullptr;
+  int tier = 0;
+
+  /// Whether the brick's solid cells are its opaque layer, and it shows nothing else.
+  bool is_plain(const Brick& brick) const {
+    // Equal masks share their words.
+    return render_materials->keeps_cubes() && brick.words(Layer::visible) == brick.words(Layer::opaque);
+  }
+
+  BrickMask cells(const Brick& brick, Body body) const {
+    return brick.cells_where([&](Voxel voxel) { return render_materials->body(voxel, tier) == body; });
+  }
+};
+
+}  // namespace cairn

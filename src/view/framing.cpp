@@ -1,0 +1,107 @@
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "base/error.hpp"
+#include "cairn/render.hpp"
+#include "scene/render_objects.hpp"
+#include "view/ray_generator.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+namespace {
+
+/// Boxes that hug a world: the cells of its index, as far down as their number allows. No chunk is loaded.
+Result<std::vector<Extent>> boxes_around(const Index& index) {
+  constexpr std::size_t kEnough = 64;
+  struct Cell {
+    Vec3i place;
+    Slot slot;
+  };
+  std::vector<Cell> cells;
+  const auto add_children = [&](const Node& node, Vec3i first) {
+    node.for_each_child([&](int number, const Slot& slot) { cells.push_back({first + child_position(number), slot}); });
+  };
+  add_children(*index.root().node, index.root().origin);
+  int level = index.root().level;
+  for (; level > 0 && cells.size() <= kEnough; --level) {
+    for (const Cell& cell : std::exchange(cells, {})) {
+      CAIRN_ASSIGN(const NodePtr node, index.children(cell.slot, level));
+      add_children(*node, cell.place * 4);
+    }
+  }
+  std::vector<Extent> boxes;
+  boxes.reserve(cells.size());
+  for (const Cell& cell : cells) boxes.push_back(Extent::of(moved(cell.slot.bounds, cell.place << level_shift(level))));
+  return boxes;
+}
+
+Camera frame_boxes(const Camera& camera, std::span<const Extent> boxes, Size size) {
+  constexpr double kFilled = 0.94;
+  Extent all = boxes.front();
+  for (const Extent& box : boxes) all = all.joined(box);
+  const auto range_along = [&](Vec3d direction) {
+    auto range = boxes.front().depth_range(all.centre(), direction);
+    for (const Extent& box : boxes) {
+      const auto [low, high] = box.depth_range(all.centre(), direction);
+      range = {std::min(range.first, low), std::max(range.second, high)};
+    }
+    return range;
+  };
+  const glm::dmat3 axes = axes_of(camera);
+  const double aspect = static_cast<double>(size.width) / size.height;
+  const bool parallel = camera.projection == Projection::orthographic;
+
+  // Each side of the view is pushed in until it touches a box. Opposite sides then meet at the eye, if that is far
+  // enough back for the other two, and the boxes are in the middle either way.
+  const double slope = parallel ? 0 : std::tan(glm::radians(camera.fov_degrees) / 2) * kFilled;
+  Vec3d eye(0, 0, all.depth_range(all.centre(), axes[2]).first - 1);
+  glm::dvec2 span{};
+  for (int axis = 0; axis < 2; ++axis) {
+    const double own_slope = axis == 0 ? slope * aspect : slope;
+    const double high = range_along(axes[axis] - own_slope * axes[2]).second;
+    const double low = range_along(axes[axis] + own_slope * axes[2]).first;
+    span[axis] = high - low;
+    eye[axis] = (high + low) / 2;
+    if (!parallel) eye.z = std::min(eye.z, -span[axis] / (2 * own_slope));
+  }
+
+  Camera framed = camera;
+  framed.eye = all.centre() + axes * eye;
+  framed.target = framed.eye - eye.z * axes[2];
+  if (parallel) framed.height = std::max(span.y, span.x / aspect) / kFilled;
+  return framed;
+}
+
+}  // namespace
+
+Camera named_camera(NamedView view) {
+  const auto parallel = [](Vec3d from) {
+    return Camera{.eye = from, .target = {0, 0, 0}, .projection = Projection::orthographic};
+  };
+  switch (view) {
+    case NamedView::top: return parallel({0, 1, 0});
+    case NamedView::front: return parallel({0, 0, 1});
+    case NamedView::side: return parallel({1, 0, 0});
+    case NamedView::isometric: return parallel({1, 1, 1});
+    case NamedView::overview: break;
+  }
+  return {.eye = {0.55, 0.6, 0.85}, .target = {0, 0, 0}, .fov_degrees = 36};
+}
+
+Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {
+  CAIRN_TRY(check_view(camera, size));
+  const SceneData& data = data_of(scene);
+  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::state(data.world).tiers[0]));
+  if (slice) {
+    for (Extent& box : boxes) box.high.y = std::min(box.high.y, *slice + 1.0);
+    std::erase_if(boxes, [](const Extent& box) { return box.high.y <= box.low.y; });
+  }
+  for (const SceneObject& object : data.objects) {
+    if (const Box bounds = bounds_of_model(object); !bounds.empty()) {
+      boxes.push_back(placement_of(data, object) * Extent::of(bounds));
+    }
+  }
+  return boxes.empty() ? camera : frame_boxes(camera, boxes, size);
+}
+
+}  // namespace cairn

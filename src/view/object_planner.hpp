@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "cairn/render.hpp"
+#include "scene/extraction.hpp"
+#include "view/object_bvh.hpp"
+
+namespace cairn {
+
+/// Decides which objects each frame of one view shows, and at which tiers.
+class ObjectPlanner {
+ public:
+  /// Gives out handles, extracts the LOD groups, and selects their levels. The items last until the next call.
+  std::vector<ObjectBvh::Item> plan(const SceneData& scene, const Camera& camera, const RenderOptions& options,
+                                    LodReport& report);
+
+ private:
+  int tier_for(const RenderObject& object, RenderHandle handle, const Viewpoint& viewpoint,
+               const RenderOptions& options);
+
+  struct LastTier {
+    std::uint64_t serial = 0;
+    int tier = 0;
+  };
+
+  RenderObjects objects_;
+  LodSelector selector_;
+  std::vector<LastTier> last_tiers_;  ///< By the slot of each handle.
+};
+
+}  // namespace cairn

@@ -1,0 +1,21 @@
+#include "view/shown_world.hpp"
+
+#include "base/error.hpp"
+#include "world/chunk_draft.hpp"
+
+namespace cairn {
+
+Result<Chunk> ShownWorld::chunk(const TierChunk& place) const {
+  if (layers(place) == 0) return Chunk{};
+  CAIRN_ASSIGN(Chunk whole, Internals::state(snapshot).tiers[place.tier].chunk(place.index));
+  return lowest_layers(std::move(whole), layers(place));
+}
+
+Chunk lowest_layers(Chunk chunk, int layers) {
+  if (layers == kChunkSize || chunk.is_air()) return chunk;
+  ChunkDraft draft(std::move(chunk));
+  draft.fill(box_mask({{0, layers, 0}, Vec3i(kChunkSize - 1)}), Voxel{});
+  return draft.finish();
+}
+
+}  // namespace cairn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "blocks/material_table.hpp"
+#include "lod/cut.hpp"
+#include "world/world_state.hpp"
+
+namespace cairn {
+
+/// A snapshot as a frame shows it.
+struct ShownWorld {
+  Snapshot snapshot;
+  std::shared_ptr<const MaterialTable> render_materials;
+  int top = Box::everywhere().max.y;  ///< Voxels above this are left out.
+
+  /// The cells of a tier that are not.
+  Box kept(int tier) const {
+    Box cells = Box::everywhere();
+    cells.max.y = top >> tier;
+    return cells;
+  }
+
+  /// How many of a chunk's layers are kept.
+  int layers(const TierChunk& place) const {
+    const std::int64_t count = std::int64_t{top >> place.tier} + 1 - std::int64_t{place.index.y} * kChunkSize;
+    return static_cast<int>(std::clamp<std::int64_t>(count, 0, kChunkSize));
+  }
+
+  /// What is kept of a chunk.
+  Result<Chunk> chunk(const TierChunk& place) const;
+};
+
+Chunk lowest_layers(Chunk chunk, int layers);
+
+}  // namespace cairn

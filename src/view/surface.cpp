@@ -1,0 +1,192 @@
+#include "view/surface.hpp"
+
+#include <map>
+
+namespace cairn {
+namespace {
+
+/// Eight planes across one axis, each in the bit order of a patch.
+using Stack = std::array<std::uint64_t, kBrickSize>;
+
+/// A set of a chunk's cells: each brick as a stack across each axis.
+using Slices = std::array<std::array<Stack, 3>, kChildren>;
+
+std::array<Stack, 3> slices_of(const std::uint64_t* mask) {
+  Stack across_z;
+  std::copy_n(mask, kBrickSize, across_z.begin());
+  if (const BrickMask cells{across_z}; cells.none() || (~cells).none()) return {across_z, across_z, across_z};
+  auto x_fastest = across_z;
+  for (std::uint64_t& word : x_fastest) word = transpose_bits(word);
+  return {transpose_bytes(across_z), transpose_bytes(x_fastest), across_z};
+}
+
+Patch make_patch(std::uint64_t faces, Face face, Vec3i corner, int slice) {
+  Patch patch{.faces = faces, .face = face};
+  const auto span = [&](int axis, int low, int high) {
+    patch.planes[axis] = static_cast<std::uint8_t>(corner[axis] + low);
+    patch.planes[axis + 3] = static_cast<std::uint8_t>(corner[axis] + high);
+  };
+  const int plane = slice + static_cast<int>(face) % 2;
+  const std::uint8_t us = fold_bytes(faces);
+  span(patch.axis(), plane, plane);
+  span(kAxisU[patch.axis()], std::countr_zero(us), kBrickSize - std::countl_zero(us));
+  span(kAxisV[patch.axis()], std::countr_zero(faces) / 8, kBrickSize - std::countl_zero(faces) / 8);
+  return patch;
+}
+
+/// Those of `cells` in one brick whose neighbour across `face` is not in `cover`, or not in the chunk.
+Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
+  const int axis = static_cast<int>(face) / 2;
+  const int step = normal(face)[axis];
+  const Vec3i position = child_position(brick);
+
+  // The brick's slices, between the neighbours' nearest ones.
+  std::array<std::uint64_t, kBrickSize + 2> padded{};
+  std::ranges::copy(cover[brick][axis], padded.begin() + 1);
+  if (const int next = position[axis] + step; next >= 0 && next < 4) {
+    const Stack& beyond = cover[child_number(position + normal(face))][axis];
+    padded.front() = beyond.back();
+    padded.back() = beyond.front();
+  }
+  Stack faces;
+  for (int slice = 0; slice < kBrickSize; ++slice) faces[slice] = cells[slice] & ~padded[slice + 1 + step];
+  return faces;
+}
+
+/// `faces_of(brick, Face)` gives a `Stack` for each of `bricks`.
+template <typename FacesOf>
+PatchList list_patches(std::uint64_t bricks, const FacesOf& faces_of) {
+  constexpr std::size_t kUsualPatches = 512;
+  PatchList list;
+  list.all.reserve(kUsualPatches);
+  for_each_bit(bricks, [&](int brick) {
+    PatchList::OfBrick& own = list.by_brick[brick];
+    own.first = static_cast<std::uint16_t>(list.all.size());
+    for (int number = 0; number < 6; ++number) {
+      const auto face = static_cast<Face>(number);
+      const Stack faces = faces_of(brick, face);
+      unsigned exposed = 0;
+      for (int slice = 0; slice < kBrickSize; ++slice) exposed |= (faces[slice] != 0 ? 1u : 0u) << slice;
+      for_each_bit(exposed, [&](int slice) {
+        list.all.push_back(make_patch(faces[slice], face, child_position(brick) * kBrickSize, slice));
+      });
+      own.starts[number + 1] = static_cast<std::uint8_t>(list.all.size() - own.first);
+    }
+    if (own.starts.back() != 0) list.bricks |= std::uint64_t{1} << brick;
+  });
+  list.all.shrink_to_fit();
+  return list;
+}
+
+std::array<SideMask, 6> sides_of(const Slices& cells) {
+  std::array<SideMask, 6> sides{};
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    for (int place = 0; place < 16; ++place) {
+      Vec3i brick(face % 2 * 3);
+      brick[kAxisU[axis]] = place % 4;
+      brick[kAxisV[axis]] = place / 4;
+      const Stack& stack = cells[child_number(brick)][axis];
+      sides[face][place] = face % 2 == 0 ? stack.front() : stack.back();
+    }
+  }
+  return sides;
+}
+
+/// A clear cell shows a face wherever its neighbour is neither like it nor solid.
+void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& solid, const Bodies& bodies,
+                     NonSolids& non_solids) {
+  const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->medium(voxel, bodies.tier); };
+  std::map<std::uint32_t, std::uint64_t> media;  // To the bricks that may have each.
+  for_each_bit(bricks, [&](int brick) {
+    chunk.brick(brick).cells_where([&](Voxel voxel) {
+      if (const std::uint32_t kind = medium_of(voxel); kind != 0) media[kind] |= std::uint64_t{1} << brick;
+      return false;
+    });
+  });
+  if (media.empty()) return;
+
+  std::vector<std::array<Stack, 6>> faces(kChildren);
+  for (const auto& medium : media) {
+    Slices cells{};
+    for_each_bit(medium.second, [&](int brick) {
+      const BrickMask own =
+          chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
+      cells[brick] = slices_of(own.words.data());
+    });
+    for_each_bit(medium.second, [&](int brick) {
+      for (int number = 0; number < 6; ++number) {
+        const auto face = static_cast<Face>(number);
+        const Stack open = uncovered(uncovered(cells[brick][number / 2], cells, brick, face), solid, brick, face);
+        for (int slice = 0; slice < kBrickSize; ++slice) faces[brick][number][slice] |= open[slice];
+      }
+    });
+    non_solids.media.push_back({medium.first, sides_of(cells)});
+  }
+  non_solids.clear = list_patches(bricks, [&](int brick, Face face) { return faces[brick][static_cast<int>(face)]; });
+}
+
+std::unique_ptr<NonSolids> non_solids_of(const Chunk& chunk, std::uint64_t bricks, const Slices& solid,
+                                         const Bodies& bodies) {
+  auto non_solids = std::make_unique<NonSolids>();
+  add_clear_faces(chunk, bricks, solid, bodies, *non_solids);
+  for_each_bit(bricks, [&](int brick) {
+    const BrickMask cells = bodies.cells(chunk.brick(brick), Body::model);
+    if (cells.none()) return;
+    non_solids->model_bricks |= std::uint64_t{1} << brick;
+    non_solids->models.push_back(cells);
+  });
+  if (non_solids->media.empty() && non_solids->models.empty()) non_solids.reset();
+  return non_solids;
+}
+
+/// Around all that one brick shows.
+Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
+  Planes<std::uint8_t> around{kChunkSize, kChunkSize, kChunkSize, 0, 0, 0};
+  const auto add = [&](const auto& planes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      around[axis] = std::min(around[axis], static_cast<std::uint8_t>(planes[axis]));
+      around[axis + 3] = std::max(around[axis + 3], static_cast<std::uint8_t>(planes[axis + 3]));
+    }
+  };
+  for (const Patch& patch : surface.solid.of(brick)) add(patch.planes);
+  if (const NonSolids* non_solids = surface.non_solids.get()) {
+    for (const Patch& patch : non_solids->clear.of(brick)) add(patch.planes);
+    if ((non_solids->model_bricks >> brick & 1) != 0) {
+      const auto [low, high] = moved(bounds_of(non_solids->models_in(brick)), child_position(brick) * kBrickSize);
+      add(std::array{low.x, low.y, low.z, high.x + 1, high.y + 1, high.z + 1});
+    }
+  }
+  return around;
+}
+
+}  // namespace
+
+ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
+  Slices slices;
+  std::uint64_t filled = 0;
+  std::uint64_t trimmed = 0;
+  for (int brick = 0; brick < kChildren; ++brick) {
+    slices[brick] = slices_of(solid_cells[brick]);
+    if (chunk.brick(brick).is_air()) continue;
+    filled |= std::uint64_t{1} << brick;
+    if (!bodies.is_plain(chunk.brick(brick))) trimmed |= std::uint64_t{1} << brick;
+  }
+  solid = list_patches(filled, [&](int brick, Face face) {
+    return uncovered(slices[brick][static_cast<int>(face) / 2], slices, brick, face);
+  });
+  if (trimmed != 0) non_solids = non_solids_of(chunk, trimmed, slices, bodies);
+  for_each_bit(solid.bricks | trimmed, [&](int brick) {
+    const Planes<std::uint8_t> around = planes_around(*this, brick);
+    for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
+  });
+}
+
+std::size_t ChunkSurface::memory_bytes() const {
+  const auto bytes = [](const auto& list) { return list.capacity() * sizeof list.front(); };
+  const std::size_t own = sizeof *this + bytes(solid.all);
+  if (non_solids == nullptr) return own;
+  return own + sizeof *non_solids + bytes(non_solids->clear.all) + bytes(non_solids->media) + bytes(non_solids->models);
+}
+
+}  // namespace cairn

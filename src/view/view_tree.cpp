@@ -1,0 +1,254 @@
+#include "view/view_tree.hpp"
+
+#include <glm/common.hpp>
+
+#include "world/column_reader.hpp"
+
+namespace cairn {
+namespace {
+
+Vec3i morton_position(int number) {
+  const auto coordinate = [&](int bit) { return (number >> bit & 1) | (number >> (bit + 2) & 2); };
+  return {coordinate(0), coordinate(2), coordinate(1)};
+}
+
+/// Puts `made` in `place`, unless another thread was quicker, and returns whichever is there.
+template <typename T>
+const T& publish(std::atomic<const void*>& place, std::unique_ptr<T> made) {
+  const void* known = nullptr;
+  if (place.compare_exchange_strong(known, made.get(), std::memory_order_acq_rel)) return *made.release();
+  return *static_cast<const T*>(known);
+}
+
+}  // namespace
+
+ViewTree::Branch::~Branch() {
+  for_each_bit(boxes.occupied & leaves, [&](int number) { delete static_cast<const Leaf*>(children[number].load()); });
+  for_each_bit(boxes.occupied & ~leaves,
+               [&](int number) { delete static_cast<const Branch*>(children[number].load()); });
+}
+
+/// Fills one branch.
+class ViewTree::BranchMaker {
+ public:
+  BranchMaker(ViewTree& tree, const TierChunk& first)
+      : tree_(tree), finest_(tree.cut_.finest()), branch_(std::make_unique<Branch>()) {
+    branch_->first = first;
+  }
+
+  /// With `aligned`, its children start at a multiple of four, so that eight of them can give way to one leaf.
+  std::unique_ptr<Branch> make(bool aligned) && {
+    const TierChunk first = branch_->first;
+    for (int eight = 0; eight < kChildren; eight += 8) {
+      const TierChunk larger{first.tier + 1, (first.index + morton_position(eight)) >> 1};
+      if (aligned && !splits(larger)) {
+        add_leaf(eight, larger);
+        branch_->double_leaves |= std::uint64_t{1} << eight;
+        continue;
+      }
+      for (int number = eight; number < eight + 8; ++number)
+        add(number, {first.tier, first.index + morton_position(number)});
+    }
+    const std::scoped_lock lock(tree_.mutex_);
+    tree_.split_.insert(tree_.split_.end(), split_.begin(), split_.end());
+    return std::move(branch_);
+  }
+
+ private:
+  bool splits(const TierChunk& place) {
+    if (!tree_.splits(place)) return false;
+    if (place.tier <= tree_.cut_.coarsest()) split_.push_back(place);
+    return true;
+  }
+
+  /// False if the slice leaves none of them.
+  bool set_box(int number, const Box& cells, int tier) {
+    const Box kept = cells.clipped(tree_.shown_->kept(tier));
+    if (kept.empty()) return false;
+    const Extent extent = Extent::of(kept, tier);
+    const glm::vec3 low(extent.low - Vec3d(tree_.anchor_));
+    const glm::vec3 high(extent.high - Vec3d(tree_.anchor_));
+    branch_->boxes.set(number, {low.x, low.y, low.z, high.x, high.y, high.z});
+    return true;
+  }
+
+  void add(int number, const TierChunk& child) {
+    if (child.tier > finest_) {
+      // A coarse cell is solid only if a finer one within it is, so the finest tier's bounds, rounded out, hold all.
+      const Box bounds = finest_bounds(child);
+      if (bounds.empty()) return;
+      if (splits(child)) {
+        const bool exact = tree_.loading_ == Loading::wait;
+        const int tier =
+            std::min(child.tier - 1, exact ? tree_.cut_.coarsest_within(Extent::of(bounds, finest_)) : tree_.coarsest_);
+        set_box(number, bounds.at_tier(tier - finest_), tier);
+        return;
+      }
+    }
+    add_leaf(number, child);
+  }
+
+  void add_leaf(int number, const TierChunk& place) {
+    Box bounds;
+    if (tree_.loading_ == Loading::background) {
+      bounds = tree_.site_at(place, Loading::wait)->resident->chunk.bounds();
+    } else if (const Slot* slot = read(leaf_slots_[place.tier - branch_->first.tier], place.tier, 0, place.index)) {
+      bounds = slot->bounds;
+    }
+    // An empty place may lie beyond the range of coordinates.
+    if (!bounds.empty() && set_box(number, moved(bounds, place.index * kChunkSize), place.tier)) {
+      branch_->leaves |= std::uint64_t{1} << number;
+    }
+  }
+
+  /// Around the finest tier's cells within `place`.
+  Box finest_bounds(const TierChunk& place) {
+    const Index& index = tree_.world_->tiers[finest_];
+    const int level = (place.tier - finest_) / 2;
+    const std::int64_t shift = level_shift(level);
+    if (const Slot* slot = level <= index.root().level ? read(finest_slots_, finest_, level, place.index) : nullptr) {
+      return slot->is_air() ? Box{} : moved(slot->bounds, place.index << level_shift(level));
+    }
+    const Vec3l low = glm::max(Vec3l(place.index) << shift, Vec3l(index.bounds().min));
+    const Vec3l end = glm::min(Vec3l(place.index + 1) << shift, Vec3l(index.bounds().max) + Vec3l(1));
+    return low.x < end.x && low.y < end.y && low.z < end.z ? Box{low, end - Vec3l(1)} : Box{};
+  }
+
+  const Slot* read(std::optional<SlotReader>& reader, int tier, int level, Vec3i cell) {
+    SlotReader& slots = reader ? *reader : reader.emplace(tree_.world_->tiers[tier], level, tree_.loading_);
+    return tree_.value_or_fail(slots.at(cell));
+  }
+
+  ViewTree& tree_;
+  int finest_;
+  std::unique_ptr<Branch> branch_;
+  std::vector<TierChunk> split_;
+  std::optional<SlotReader> finest_slots_;
+  std::array<std::optional<SlotReader>, 2> leaf_slots_;
+};
+
+ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency, Loading loading)
+    : shown_(&world),
+      world_(&Internals::state(world.snapshot)),
+      cut_(cut),
+      anchor_(anchor),
+      residency_(&residency),
+      loading_(world_->tiers[0].source() != nullptr ? loading : Loading::wait),
+      coarsest_(loading_ == Loading::wait ? cut.coarsest() : static_cast<int>(world_->tiers.size()) - 1) {
+  // The root's children are the smallest of which 4x4x4 hold the world, and that no leaf outgrows.
+  int tier = cut_.finest();
+  Box cells = world_->tiers[tier].bounds().at_tier(kChunkShift);
+  if (cells.empty()) cells = {{0, 0, 0}, {0, 0, 0}};
+  for (; tier < coarsest_ || !Box{cells.min, cells.min + 3}.contains(cells); tier += 2) cells = cells.at_tier(2);
+  root_ = BranchMaker(*this, {tier, cells.min}).make(false);
+}
+
+const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
+  const auto site = residency_->site(*shown_, place, loading);
+  const ChunkSite* found = value_or_fail(site);
+  return site ? found : &air_site();
+}
+
+const ChunkSite& ViewTree::air_site() {
+  // Beyond the range of coordinates, so nothing has to be loaded for it.
+  return *residency_->site(*shown_, {0, Vec3i(1 << 30)}, Loading::wait).value();
+}
+
+bool ViewTree::splits(const TierChunk& place) {
+  if (!cut_.splits(place)) return false;
+  if (loading_ == Loading::wait || place.tier > coarsest_) return true;
+  bool ready = true;
+  for_each_cell({place.index * 2, place.index * 2 + 1}, [&](Vec3i child) {
+    if (site_at({place.tier - 1, child}, loading_) == nullptr) ready = false;
+  });
+  if (!ready) stand_ins_ = true;
+  return ready;
+}
+
+const ViewTree::Branch& ViewTree::grow_branch(const Branch& parent, int number) {
+  const TierChunk first{parent.first.tier - 2, (parent.first.index + morton_position(number)) * 4};
+  return publish(parent.children[number], BranchMaker(*this, first).make(true));
+}
+
+const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
+  const auto doubled = static_cast<int>(parent.double_leaves >> number & 1);
+  auto leaf = std::make_unique<Leaf>();
+  leaf->place = {parent.first.tier + doubled, (parent.first.index + morton_position(number)) >> doubled};
+  leaf->corner = Extent::of(leaf->place).low - Vec3d(anchor_);
+  leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
+  leaf->site = site_at(leaf->place, Loading::wait);
+  leaf->surface = &residency_->surface(*leaf->site->resident, {&render_materials(), leaf->place.tier});
+  for (int face = 0; face < 6; ++face) {
+    if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
+  }
+  leaf->bricks = leaf->shading_bricks = leaf->surface->solid.bricks;
+  if (const NonSolids* non_solids = leaf->surface->non_solids.get()) {
+    leaf->bricks = leaf->shading_bricks |= non_solids->model_bricks;
+    if (!non_solids->media.empty()) join_media(*leaf);
+  }
+  return publish(parent.children[number], std::move(leaf));
+}
+
+void ViewTree::join_media(Leaf& leaf) {
+  const NonSolids& own = *leaf.surface->non_solids;
+  leaf.inner = std::make_unique<std::array<SideMask, 6>>();
+  for (int face = 0; face < 6; ++face) {
+    const auto is_bare = [&](const NonSolids::Medium& medium) { return medium.sides[face] == SideMask{}; };
+    if (std::ranges::all_of(own.media, is_bare)) continue;
+    const ResidentChunk& beyond = chunk_around(leaf, normal(static_cast<Face>(face)) * kChunkSize);
+    const NonSolids* theirs =
+        beyond.is_plain ? nullptr
+                        : residency_->surface(beyond, {&render_materials(), leaf.place.tier}).non_solids.get();
+    if (theirs == nullptr) continue;
+    for (const NonSolids::Medium& medium : own.media) {
+      const auto like = std::ranges::find(theirs->media, medium.kind, &NonSolids::Medium::kind);
+      if (like == theirs->media.end()) continue;
+      for (int i = 0; i < 16; ++i) (*leaf.inner)[face][i] |= medium.sides[face][i] & like->sides[face ^ 1][i];
+    }
+  }
+  for_each_bit(own.clear.bricks, [&](int brick) {
+    const auto shows = [&](const Patch& patch) {
+      return leaf.is_seam(patch) || patch.faces != leaf.inner_faces(patch);
+    };
+    if (std::ranges::any_of(own.clear.of(brick), shows)) leaf.bricks |= std::uint64_t{1} << brick;
+  });
+}
+
+const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
+  const Vec3i offset = Vec3i(number % 3, number / 3 % 3, number / 9) - 1;
+  const auto site = residency_->site(*shown_, {leaf.place.tier, leaf.place.index + offset}, loading_);
+  if (const ChunkSite* found = value_or_fail(site)) {
+    leaf.site->around[number].store(found->resident, std::memory_order_release);
+    return *found->resident;
+  }
+  stand_ins_ = true;
+  return *air_site().resident;
+}
+
+std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel) {
+  int tier = coarsest_;
+  while (splits({tier, chunk_of(voxel >> tier)})) --tier;
+  const Vec3i cell = voxel >> tier;
+  if (!world_->tiers[tier].bounds().contains(cell)) return {};
+  return {site_at({tier, chunk_of(cell)}, Loading::wait)->resident->chunk.at(cell), tier};
+}
+
+Color ViewTree::color_at(int tier, Vec3i cell) {
+  if (loading_ == Loading::wait) {
+    return value_or_fail(ColumnReader(world_->tiers[tier]).surface(cell))
+        .color(world_->materials())
+        .value_or(kEarthColor);
+  }
+  // The walk up the run may need any number of chunks, so it goes only through those that are at hand.
+  for (Voxel shown;; ++cell.y) {
+    const ChunkSite* site = site_at({tier, chunk_of(cell)}, loading_);
+    if (site == nullptr) stand_ins_ = true;
+    const Voxel above = site != nullptr ? site->resident->chunk.at(cell) : Voxel{};
+    const bool own_color = shown.is_air() && !above.is_uncolored();
+    if (!above.is_air()) shown = above;
+    if (above.is_air() || own_color || cell.y == Box::everywhere().max.y)
+      return shown.color(world_->materials()).value_or(kEarthColor);
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,39 @@
+#pragma once
+
+// Floods within one chunk, a column at a time.
+
+#include <utility>
+#include <vector>
+
+#include "world/mask.hpp"
+
+namespace cairn {
+
+/// The runs of `open` that hold any of `seeds`.
+constexpr std::uint32_t runs_holding(std::uint32_t seeds, std::uint32_t open) {
+  std::uint32_t through = open;
+  for (int distance = 1; distance < kChunkSize; distance *= 2) {
+    seeds |= through & seeds >> distance;
+    through &= through >> distance;
+  }
+  return (((open + seeds) ^ open) | seeds) & open;
+}
+
+/// Takes from `open` all that is joined to `seeds`, which are columns with some of their cells.
+inline void flood_fill(ChunkMask& open, std::vector<std::pair<int, std::uint32_t>>& seeds) {
+  while (!seeds.empty()) {
+    const int column = seeds.back().first;
+    const std::uint32_t filled = runs_holding(seeds.back().second & open.words[column], open.words[column]);
+    seeds.pop_back();
+    open.words[column] &= ~filled;
+    const auto spread = [&](bool inside, int next) {
+      if (inside && (open.words[next] & filled) != 0) seeds.emplace_back(next, filled);
+    };
+    spread(column % kChunkSize != 0, column - 1);
+    spread(column % kChunkSize != kChunkSize - 1, column + 1);
+    spread(column >= kChunkSize, column - kChunkSize);
+    spread(column < kChunkSize * (kChunkSize - 1), column + kChunkSize);
+  }
+}
+
+}  // namespace cairn

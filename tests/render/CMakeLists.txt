@@ -1,0 +1,15 @@
+target_sources(cairn_tests PRIVATE
+  blocks_test.cpp
+  lighting_test.cpp
+  pack_versions_test.cpp
+  packs_test.cpp
+  transparency_test.cpp
+  objects_test.cpp
+  pick_test.cpp
+  reference_caster.cpp
+  reference_shader.cpp
+  ray_caster_test.cpp
+  streaming_test.cpp
+  tiers_test.cpp
+  visibility_test.cpp)
+target_link_libraries(cairn_tests PRIVATE hwy::hwy)

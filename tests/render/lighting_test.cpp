@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+
+#include <glm/geometric.hpp>
+
+#include "base/srgb.hpp"
+#include "render/reference_caster.hpp"
+#include "render/reference_shader.hpp"
+#include "support/results.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr Voxel kGrey = Voxel::colored({150, 150, 150});
+
+/// Looks down on x and z from 0 to 32, with `zoom` pixels to a voxel.
+RenderOptions plan_options(int zoom) {
+  return {.size = {32 * zoom, 32 * zoom},
+          .camera =
+              Camera{.eye = {16, 50, 16}, .target = {16, 0, 16}, .projection = Projection::orthographic, .height = 32}};
+}
+
+VoxelModel grey_floor() {
+  VoxelModel model;
+  model.fill({{0, -1, 0}, {31, -1, 31}}, kGrey);
+  return model;
+}
+
+TEST(Lighting, LitPicturesEqualThePlainShaderOnEveryTarget) {
+  std::mt19937 random(1);
+  VoxelModel model = random_obstacles(random);
+  model.fill({{-60, -30, -60}, {60, -30, 60}}, kGrey);
+  const Snapshot world = model.snapshot();
+  for (int view = 0; view < 6; ++view) {
+    const Camera camera{.eye = random_point(random, 30) + Vec3d(0, 20, 90),
+                        .target = random_point(random, 10),
+                        .projection = view % 3 == 0 ? Projection::orthographic : Projection::perspective};
+    const RenderOptions options{
+        .size = {90, 60}, .camera = camera, .sun = random_point(random, 1) + Vec3d(0, 0.7, 0), .haze = 20, .tier = 0};
+    const Image expected = plain_lit_picture(model, options);
+    for_each_simd_target([&] {
+      const Image drawn = must(render(world, options));
+      int wrong = 0;
+      for (std::size_t i = 0; i < drawn.pixels.size(); ++i) {
+        const Pixel a = drawn.pixels[i];
+        const Pixel b = expected.pixels[i];
+        if (std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) > 1) ++wrong;
+      }
+      // The twin works in doubles, so a pixel at the very edge of a face or a shadow can fall the other way.
+      EXPECT_LE(wrong, 3) << "view " << view;
+    });
+  }
+}
+
+TEST(Lighting, FlatShadingGivesEveryByteBackUnchangedAtAnySampleCount) {
+  VoxelModel model;
+  const auto color_at = [](int x, int z) {
+    const auto value = static_cast<std::uint8_t>(x + 32 * z);
+    return Color{value, static_cast<std::uint8_t>(255 - value), static_cast<std::uint8_t>(value * 7)};
+  };
+  for_each_cell({{0, 0, 0}, {31, 0, 31}},
+                [&](Vec3i cell) { model.set(cell, Voxel::colored(color_at(cell.x, cell.z))); });
+  for_each_simd_target([&] {
+    for (const int samples : {1, 7}) {
+      RenderOptions options = plan_options(1);
+      options.shading = Shading::flat;
+      options.samples = samples;
+      const Image image = must(render(model.snapshot(), options));
+      for_each_cell({{0, 0, 0}, {31, 0, 31}}, [&](Vec3i cell) {
+        const Pixel pixel = image.at(cell.x, cell.z);
+        ASSERT_EQ((Color{pixel.r, pixel.g, pixel.b}), color_at(cell.x, cell.z));
+      });
+    }
+  });
+}
+
+TEST(Lighting, APoleCastsAShadowAsLongAsGeometrySays) {
+  VoxelModel model = grey_floor();
+  model.fill({{4, 0, 16}, {4, 9, 16}}, kGrey);
+  RenderOptions options = plan_options(1);
+  options.sun = {-2, 1, 0};
+  const Image image = must(render(model.snapshot(), options));
+  const Pixel sunlit = image.at(15, 5);
+  for (int x = 6; x < 32; ++x) {
+    EXPECT_EQ(image.at(x, 16).r < sunlit.r - 20, x < 25) << x;
+    EXPECT_EQ(image.at(x, 17), sunlit);
+  }
+}
+
+TEST(Lighting, OcclusionDarkensTheFloorSmoothlyTowardAWall) {
+  VoxelModel model = grey_floor();
+  model.fill({{0, 0, 0}, {7, 3, 31}}, kGrey);
+  RenderOptions options = plan_options(8);
+  options.sun = {0, 1, 0};
+  const Image image = must(render(model.snapshot(), options));
+  for (int x = 64; x < 72; ++x) EXPECT_LT(image.at(x, 100).g, image.at(x + 1, 100).g) << x;
+  EXPECT_EQ(image.at(72, 100), image.at(200, 100));
+}
+
+TEST(Lighting, NoSunlightLeaksIntoAClosedRoom) {
+  VoxelModel model;
+  model.fill({{-33, -1, -20}, {32, 20, 40}}, kGrey);
+  model.fill({{-32, 0, -19}, {31, 19, 39}}, {});
+  const Snapshot world = model.snapshot();
+  std::mt19937 random(2);
+  for (int view = 0; view < 10; ++view) {
+    RenderOptions options{.size = {320, 240},
+                          .camera = Camera{.eye = {0, 10, 0}, .target = random_point(random, 9), .fov_degrees = 110},
+                          .haze = 0};
+    // Only the sun's bearing changes the light in shadow.
+    options.sun = {0, 1, 0};
+    const Image noon = must(render(world, options));
+    options.sun = {0, -1, 0};
+    EXPECT_TRUE(must(render(world, options)) == noon);
+  }
+}
+
+TEST(Lighting, SamplesAverageAnEdgeInLinearLight) {
+  VoxelModel model;
+  model.fill({{0, 0, 0}, {15, 0, 31}}, Voxel::colored({255, 255, 255}));
+  const Camera camera{.eye = {16, 9, 16}, .target = {16, 0, 16}, .projection = Projection::orthographic, .height = 9};
+  const RenderOptions options{
+      .size = {9, 9}, .camera = camera, .shading = Shading::flat, .samples = 16, .background = Color{}};
+  const Image image = must(render(model.snapshot(), options));
+  EXPECT_EQ(image.at(3, 4).r, 255);
+  EXPECT_NEAR(image.at(4, 4).r, to_srgb(0.5f), 1);
+  EXPECT_EQ(image.at(5, 4).r, 0);
+}
+
+TEST(Lighting, HazeDrawsFarGroundTowardTheBackground) {
+  VoxelModel model;
+  for (const int z : {-10, -3000})
+    model.fill({{z / 100 - 1, -40, z}, {z < -10 ? 40 : -1, 40, z}}, Voxel::colored({0, 0, 0}));
+  RenderOptions options{.size = {65, 65},
+                        .camera = Camera{.eye = {0, 0, 0}, .target = {0, 0, -1}, .fov_degrees = 1},
+                        .background = Color{255, 0, 0}};
+  const Image hazy = must(render(model.snapshot(), options));
+  EXPECT_EQ(hazy.at(10, 32).r, 0);
+  EXPECT_GT(hazy.at(50, 32).r, 100);
+  options.haze = 0;
+  EXPECT_EQ(must(render(model.snapshot(), options)).at(50, 32).r, 0);
+}
+
+}  // namespace
+}  // namespace cairn
