@@ -4,7 +4,7 @@ find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(cairn_harness STATIC harness.cpp threads_bench.cpp)
+add_library(cairn_harness STATIC cube_quads.cpp harness.cpp threads_bench.cpp tree_scene.cpp)
 cairn_target_options(cairn_harness)
 target_include_directories(cairn_harness PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_harness PUBLIC
@@ -27,6 +27,20 @@ pkg_check_modules(loaders REQUIRED IMPORTED_TARGET tinyobjloader)
 add_executable(cairn_loaders_bench loaders/loaders_bench.cpp)
 cairn_target_options(cairn_loaders_bench)
 target_link_libraries(cairn_loaders_bench PRIVATE cairn_harness PkgConfig::loaders)
+
+# Debian 12 has only Embree 3, which is the peer unless this names where Embree 4 is installed.
+set(CAIRN_EMBREE4_PREFIX "" CACHE PATH "The prefix of Embree 4, for cairn_queries_bench")
+add_executable(cairn_queries_bench queries/embree_scene.cpp queries/queries_bench.cpp)
+cairn_target_options(cairn_queries_bench)
+target_include_directories(cairn_queries_bench PRIVATE .)
+target_link_libraries(cairn_queries_bench PRIVATE cairn_harness)
+if(CAIRN_EMBREE4_PREFIX)
+  target_compile_options(cairn_queries_bench PRIVATE -idirafter ${CAIRN_EMBREE4_PREFIX}/include)
+  target_compile_definitions(cairn_queries_bench PRIVATE CAIRN_EMBREE4)
+  target_link_libraries(cairn_queries_bench PRIVATE ${CAIRN_EMBREE4_PREFIX}/lib/libembree4.so)
+else()
+  target_link_libraries(cairn_queries_bench PRIVATE embree)
+endif()
 
 add_executable(cairn_bench
   chart.cpp

@@ -51,8 +51,8 @@ list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.cpp")
 file(GLOB library CONFIGURE_DEPENDS ${folders})
 list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base/zip_tree|common/gzip_stream|common/images)\\.cpp$")
 list(FILTER library EXCLUDE REGEX "/formats/(mesh_export/[a-z_]+|gltf/gltf|gltf/gltf_writer|obj/obj|tileset/tileset)\\.cpp$")
-# The viewer casts no loose rays, whose kernel needs vectors of doubles.
-list(FILTER library EXCLUDE REGEX "/query/(distance_field|ray_caster|stream_kernel)\\.cpp$")
+# The viewer has `pick` for a world, but no ray streams, whose kernel needs vectors of doubles.
+list(FILTER library EXCLUDE REGEX "/query/(distance_[a-z]+|intersector|ray_caster|scene_cast|[a-z]+_kernel)\\.cpp$")
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
 add_executable(cairn ${library} ${core})

@@ -10,6 +10,7 @@
 #include "cairn/geometry.hpp"
 #include "cairn/grid_view.hpp"
 #include "cairn/image.hpp"
+#include "cairn/intersector.hpp"
 #include "cairn/io.hpp"
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"

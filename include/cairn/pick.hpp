@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/vec2.hpp>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -7,7 +8,7 @@
 
 #include "cairn/camera.hpp"
 #include "cairn/image.hpp"
-#include "cairn/world.hpp"
+#include "cairn/scene.hpp"
 
 namespace cairn {
 
@@ -17,26 +18,52 @@ struct Ray {
   Vec3d direction{0, 0, -1};
 };
 
-/// The ray through a point of a picture. The centre of the top left pixel is (0.5, 0.5).
+/// The ray through a point of an image. The centre of the top left pixel is (0.5, 0.5).
 Result<Ray> ray_through(const Camera& camera, Size size, double x, double y);
+
+/// What rays pass through as if it were air.
+struct RayFilter {
+  bool water = false;   ///< Also the water around a waterlogged block, whose own shape still stops a ray.
+  bool glass = false;   ///< Glass blocks and panes, and every other translucent voxel that is not water.
+  bool plants = false;  ///< Grass, flowers, crops, vines and the like, but not leaves.
+};
 
 struct PickOptions {
   int tier = 0;
   double max_distance = std::numeric_limits<double>::infinity();
+  RayFilter passes{};
 };
 
 struct Hit {
-  Vec3i cell{};              ///< Of the tier that was asked for.
-  std::optional<Face> face;  ///< Through which the ray came in. None if it starts inside the cell.
-  double distance = 0;       ///< From the ray's origin, in full-detail voxels.
+  Vec3i cell{};  ///< Of the tier that was asked for.
+  /// The way that the surface looks, or the nearest axis if it is slanted. None if the ray starts inside a cube.
+  std::optional<Face> face;
+  double distance = 0;  ///< From the ray's origin, in full-detail voxels.
 };
 
-/// The first visible voxel along `ray`, if any. It works in doubles, so it holds across the whole range of coordinates.
+/// A hit in a scene. For an object, `cell` and `face` are those of its model. The rest is in the world's space.
+struct SurfaceHit : Hit {
+  Vec3d point{};
+  Vec3d normal{};  ///< Of length one, and against the ray. If the ray starts inside a cube, it points back along it.
+  glm::vec2 uv{};  ///< In the block's texture, or else across the face. (0, 0) is the top left.
+  Pixel color{};   ///< The sRGB colour and the opacity at that point, with texture and tint, and unlit.
+  int tier = 0;
+  /// Null for a voxel that has only a colour. It lives as long as the snapshot that has it.
+  const Material* material = nullptr;
+  bool water = false;              ///< Whether the surface is water, which may surround `material`.
+  std::optional<ObjectId> object;  ///< None for the world. For a level of a LOD group, it is the group.
+};
+
+/// The first surface along `ray`, if any. Blocks have their built-in shapes. It prepares nothing and works in doubles,
+/// so it holds across the whole range of coordinates.
 Result<std::optional<Hit>> pick(const Snapshot& world, const Ray& ray, const PickOptions& options = {});
+
+/// The same with the scene's objects. Each call makes an `Intersector`: keep one of your own for more than a few rays.
+Result<std::optional<SurfaceHit>> pick(const Scene& scene, const Ray& ray, const PickOptions& options = {});
 
 /// Casts many rays at once, in any directions, for lines of sight, sound or light. It keeps what it has prepared for
 /// the chunks that they reach, also across edits, in up to a quarter of the world's memory cap. It also holds the last
-/// snapshot that it was given. It works on the calling thread: use one for each.
+/// snapshot that it was given. It works on the calling thread: use one for each, or share an `Intersector`.
 class RayCaster {
  public:
   RayCaster();
@@ -48,6 +75,8 @@ class RayCaster {
   /// rays on. It works in floats from each ray's origin, so a ray that passes an edge within a millionth of its length
   /// may take either side.
   Result<void> cast(const Snapshot& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+                    const PickOptions& options = {});
+  Result<void> cast(const Scene& scene, std::span<const Ray> rays, std::span<std::optional<SurfaceHit>> hits,
                     const PickOptions& options = {});
 
  private:

@@ -3,25 +3,16 @@
 #include <unordered_map>
 #include <vector>
 
-#include "world/world_state.hpp"
+#include "query/distance_records.hpp"
 
 namespace cairn {
 
-/// The visible cells of one tier and the empty space between them, in flat tables that vectors can gather from. They
-/// fill as rays reach the chunks.
+/// One thread's table from the chunks of a grid to their shared `DistanceRecords`. It fills as rays reach the chunks.
 ///
-/// A chunk is a *record* of 8 x 16 x 8 *tablets*, y slowest and x fastest. A tablet is 4 x 2 x 4 cells, and two words:
-/// its visible cells, at bit 8 x + 2 z + y; and its *clearance* in each octant, four bits each. That is the side, in
-/// tablets, of the largest empty cube that starts there, or if just one layer is empty, of the largest
-/// square in that layer. All beyond the chunk counts as empty, so a record depends on
-/// no neighbour, and a step must end at the chunk's side.
-///
-/// A chunk's *entry* is the place of its record in `words`, plus the bits of a position that lie within the aligned
-/// cube where a step must end. Air has the record at 0, and a cube that may be larger than a chunk.
+/// A chunk's *entry* is the place of its record, plus the number of bits of a position that lie within the aligned cube
+/// where a step must end. For air, that cube may be larger than a chunk.
 class DistanceField {
  public:
-  static constexpr int kRecordWords = 2048;
-  static constexpr std::uint32_t kLowerLayer = 0x55555555;
   static constexpr int kMostShift = 13;
   static constexpr std::int32_t kUnknown = 0;
 
@@ -32,35 +23,45 @@ class DistanceField {
     std::vector<std::int32_t> entries;  ///< X fastest and y slowest, and then one more that is always `kUnknown`.
   };
 
-  /// Must come first. The window covers the world, or else as much as it can around the cell `near`.
-  void use(const Snapshot& world, int tier, Vec3i near);
+  /// For rays that pass the kinds in `passed`. The grid and the cache must outlive it.
+  DistanceField(const Grid& grid, Kinds passed, RecordCache& cache) : grid_(&grid), passed_(passed), cache_(&cache) {}
 
-  const Box& bounds() const { return index_->bounds(); }
+  const Grid& grid() const { return *grid_; }
+  Kinds passed() const { return passed_; }
+
+  /// Must come first. The window covers the grid, or else as much as it can around the cell `near`.
+  void move_window(Vec3i near);
   const Window& window() const { return window_; }
-  const std::uint32_t* words() const { return words_.data(); }
 
-  /// The entry of any chunk. It may move `words`.
+  /// Must come before each step of a ray stream. It may forget all entries.
+  void prepare_step() {
+    if (records_ == nullptr || records_->full()) renew_records();
+  }
+
+  /// Forgets all entries, and takes records that no other thread can fill.
+  void use_private_records();
+
+  /// After the last step, so that an idle thread holds no records.
+  void release_records() { records_ = nullptr; }
+
+  /// The entry of any chunk, or `kUnknown` if there is no room for its record.
   Result<std::int32_t> entry(Vec3i chunk);
 
-  /// If there is too much, forgets all entries and records.
-  void trim();
+  const std::uint32_t* words() const { return records_->words(); }
+  const Chunk& chunk_at(std::int32_t entry) const { return records_->chunk_at(entry); }
 
  private:
-  struct Record {
-    Chunk chunk;  ///< Keeps the address that names it from being reused.
-    std::int32_t place = 0;
-  };
-
-  std::int32_t record_of(const Chunk& chunk);
+  void renew_records();
+  void use(std::shared_ptr<DistanceRecords> records);
   void forget_entries();
 
-  Snapshot world_;
-  const Index* index_ = nullptr;
+  const Grid* grid_;
+  Kinds passed_;
+  RecordCache* cache_;
+  std::shared_ptr<DistanceRecords> records_;
+  std::weak_ptr<DistanceRecords> entries_refer_to_;
   Window window_;
   std::unordered_map<Vec3i, std::int32_t, CellHash> beyond_window_;
-  std::unordered_map<const void*, Record> records_;
-  std::vector<std::uint32_t> words_;
-  std::size_t bytes_ = 0;
 };
 
 }  // namespace cairn

@@ -20,8 +20,8 @@ inline constexpr int kStreamRays = 64;
 template <typename T>
 using PerLane = Aligned<T, kStreamRays>;
 
-/// Rays under way. Each is mirrored so that it goes forward on all axes: where its `flip` is -1, the world's cell c is
-/// ~c.
+/// A ray stream, as a structure of arrays. Each ray is mirrored so that it goes forward on all axes: where its `flip`
+/// is -1, the world's cell c is ~c.
 struct RayStream {
   static constexpr int kStartsInside = 3;
 
@@ -35,6 +35,7 @@ struct RayStream {
     }
     entered[lane] = other.entered[from];
     travelled[lane] = other.travelled[from];
+    reach[lane] = other.reach[from];
     skipped[lane] = other.skipped[from];
     ray[lane] = other.ray[from];
   }
@@ -59,6 +60,7 @@ struct RayStream {
   std::array<PerLane<float>, 3> direction{};  ///< Of length one.
   PerLane<std::int32_t> entered{};            ///< The axis along which the ray came into its cell.
   PerLane<float> travelled{};
+  PerLane<float> reach{};     ///< How far it may travel.
   PerLane<double> skipped{};  ///< How far it went before the bounds.
   PerLane<std::size_t> ray{};
   std::uint64_t busy = 0;  ///< A bit for each lane that has a ray.
@@ -71,7 +73,7 @@ class Launcher {
       : low_(bounds.min), high_(Vec3d(bounds.max) + 1.0), per_cell_(1 / cell_size), limit_(max_distance / cell_size) {}
 
   /// Fills `stream` with those of the rays from `first` on that reach the bounds. Returns a bit for each whose numbers
-  /// floats cannot hold, which includes all that are no ray.
+  /// floats cannot hold, which includes all invalid rays.
   HWY_INLINE std::uint64_t launch(std::span<const Ray> rays, std::size_t first, RayStream& stream) {
     const auto count = static_cast<int>(std::min<std::size_t>(kStreamRays, rays.size() - first));
     const Ray* given_rays = &rays[first];
@@ -215,7 +217,8 @@ class Launcher {
     return bits_of(hn::Not(hn::And(squared > splat(0x1p-80f), squared < splat(0x1p80f))));
   }
 
-  std::array<Ray, kStreamRays> last_rays_{};  ///< Those of a wave that is not full, so that whole vectors can be read.
+  std::array<Ray, kStreamRays>
+      last_rays_{};  ///< Those of a stream that is not full, so that whole vectors can be read.
   Vec3d low_;
   Vec3d high_;
   double per_cell_;

@@ -1,13 +1,37 @@
-#include <glm/common.hpp>
+#include <tuple>
 
 #include "base/error.hpp"
-#include "lod/cut.hpp"
+#include "cairn/intersector.hpp"
 #include "query/ray_stream.hpp"
+#include "scene/scene_data.hpp"
 
 namespace cairn {
 
 struct RayCaster::State {
-  DistanceField distances;
+  /// The field of that tier, which is the last call's if nothing has changed.
+  Result<DistanceField*> field_for(const Snapshot& world, int tier, Kinds passed) {
+    const WorldState& state = Internals::state(world);
+    const WorldState& last = Internals::state(grid.world);
+    if (field && &state == &last && tier == grid.tier && passed == field->passed()) return &*field;
+    CAIRN_TRY(state.tier(tier));
+    if (grid.shapes == nullptr || state.material_table != last.material_table) {
+      CAIRN_ASSIGN(grid.shapes, CellShapes::make(state.materials(), {}));
+    }
+    grid.world = world;
+    grid.tier = tier;
+    cache.set_memory_cap(state.memory_cap);
+    return &field.emplace(grid, passed, cache);
+  }
+
+  // A world alone is one grid, so its rays go straight into streams.
+  Grid grid;
+  RecordCache cache;
+  std::optional<DistanceField> field;
+
+  // A scene, with what tells whether it has changed: its identity, revision and world, and the tier.
+  Intersector intersector;
+  std::tuple<std::shared_ptr<const void>, std::uint64_t, const WorldState*, int> version;
+  Snapshot scene_world;  ///< Keeps the address in `version` from being reused.
 };
 
 RayCaster::RayCaster() : state_(std::make_unique<State>()) {}
@@ -17,20 +41,23 @@ RayCaster::~RayCaster() = default;
 
 Result<void> RayCaster::cast(const Snapshot& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
                              const PickOptions& options) {
-  CAIRN_ASSIGN(const Index* index, Internals::state(world).tier(options.tier));
+  CAIRN_ASSIGN(DistanceField* const field, state_->field_for(world, options.tier, kinds_in(options.passes)));
   if (rays.size() != hits.size()) {
     return fail(ErrorCode::invalid_argument, "{} rays need as many hits, not {}", rays.size(), hits.size());
   }
-  const Box& bounds = index->bounds();
-  if (rays.empty() || bounds.empty() || !within_reach(rays[0].origin)) {
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-      CAIRN_ASSIGN(hits[i], pick(world, rays[i], options));
-    }
-    return {};
+  return cast_in_streams(*field, {.rays = rays, .max_distance = options.max_distance, .hits = hits});
+}
+
+Result<void> RayCaster::cast(const Scene& scene, std::span<const Ray> rays, std::span<std::optional<SurfaceHit>> hits,
+                             const PickOptions& options) {
+  const SceneData& data = data_of(scene);
+  const std::tuple version(data.identity, data.revision, &Internals::state(data.world), options.tier);
+  if (version != state_->version) {
+    CAIRN_TRY(state_->intersector.update(scene, {.tier = options.tier}));
+    state_->version = version;
+    state_->scene_world = data.world;
   }
-  const Vec3d near = rays[0].origin / std::ldexp(1.0, options.tier);
-  state_->distances.use(world, options.tier, glm::clamp(near, Vec3d(bounds.min), Vec3d(bounds.max)));
-  return cast_in_streams(world, state_->distances, rays, hits, options);
+  return state_->intersector.intersect(rays, hits, {.max_distance = options.max_distance, .passes = options.passes});
 }
 
 }  // namespace cairn

@@ -1,12 +1,16 @@
-// Casts rays that have nothing in common. Highway compiles it for each target and picks one at run time.
+// Casts incoherent rays at one grid, by a DDA through a directional distance field. Highway compiles it for each target
+// and picks one at run time. Its scalar reference is `walk_grid`.
 //
-// All rays of a *wave* take one step together, each across the empty box that lies ahead of it, so no gather waits for
-// another. Once half of a new wave have ended, the rest fill the gaps of a standing one, which keeps the vectors full.
+// All rays of a stream take one step together, each across the empty box that lies ahead of it, so no gather waits for
+// another. Once half of a fresh stream have ended, the rest fill the gaps of a standing one, which keeps vectors full.
 
 #include <cmath>
+#include <glm/common.hpp>
 #include <memory>
 
 #include "base/error.hpp"
+#include "query/grid_walk.hpp"
+#include "query/model_hit.hpp"
 #include "query/ray_stream.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,7 +23,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 namespace {
 
-/// Past this many cells floats get coarse, and `pick` takes the ray over.
+/// Past this many cells floats get coarse, and the scalar walk takes the ray over.
 constexpr float kFarthest = 16384;
 
 using IntTriples = std::array<Ints, 3>;
@@ -28,20 +32,23 @@ HWY_INLINE Words as_words(Ints value) { return hn::BitCast(kWords, value); }
 
 class StreamCaster {
  public:
-  StreamCaster(const Snapshot& world, DistanceField& distances, std::span<const Ray> rays,
-               std::span<std::optional<Hit>> hits, const PickOptions& options)
-      : launcher_(distances.bounds(), std::ldexp(1.0, options.tier), options.max_distance),
-        world_(world),
+  StreamCaster(DistanceField& distances, const RayBatch& batch)
+      : launcher_(distances.grid().index().bounds(), distances.grid().cell_size(), batch.max_distance),
         distances_(distances),
-        rays_(rays),
-        hits_(hits),
-        options_(options),
-        cell_size_(std::ldexp(1.0, options.tier)),
-        limit_(options.max_distance / cell_size_) {}
+        grid_(distances.grid()),
+        bounds_(grid_.index().bounds()),
+        rays_(batch.rays),
+        limits_(batch.limits),
+        hits_(batch.hits),
+        details_(batch.details),
+        max_distance_(batch.max_distance),
+        cell_size_(grid_.cell_size()),
+        reads_voxels_(!details_.empty() || (grid_.tier == 0 && grid_.shapes->has_models())) {}
 
   Result<void> run() {
     for (std::size_t first = 0; first < rays_.size() && !error_; first += kStreamRays) {
       const std::uint64_t unfit = launcher_.launch(rays_, first, fresh_);
+      set_reach(fresh_);
       clear(hits_.subspan(first, std::min<std::size_t>(kStreamRays, rays_.size() - first)));
       for (const int lane : SetBits(unfit)) hand_over(first + lane);
       while (std::popcount(fresh_.busy) > kStreamRays / 2) advance(fresh_);
@@ -60,7 +67,7 @@ class StreamCaster {
   /// A bit for each lane.
   struct Endings {
     std::uint64_t out = 0;  ///< Of the bounds.
-    std::uint64_t far = 0;  ///< Past the limit or `kFarthest`.
+    std::uint64_t far = 0;  ///< Past their reach.
   };
 
   /// Assigning to an optional would first read it, and wait for memory.
@@ -69,39 +76,91 @@ class StreamCaster {
     for (std::optional<Hit>& hit : hits) std::construct_at(&hit);
   }
 
+  HWY_INLINE double limit_of(std::size_t ray) const { return limits_.empty() ? max_distance_ : limits_[ray]; }
+
+  /// The reach is a little long, so that rounding loses no hit. `strike` applies the exact limit.
+  HWY_INLINE void set_reach(RayStream& stream) const {
+    const double per_cell = 1 / cell_size_;
+    const auto reach = [](double cells) HWY_ATTR {
+      return std::min(kFarthest, static_cast<float>(std::min(1e9, cells)) * 1.0001f + 0.001f);
+    };
+    if (limits_.empty()) {
+      stream.reach.fill(reach(max_distance_ * per_cell));
+      return;
+    }
+    for (const int lane : SetBits(stream.busy)) {
+      stream.reach[lane] = reach(limits_[stream.ray[lane]] * per_cell - stream.skipped[lane]);
+    }
+  }
+
   HWY_NOINLINE void advance(RayStream& stream) {
-    distances_.trim();
-    find_entries(stream);
+    distances_.prepare_step();
+    while (!find_entries(stream)) distances_.use_private_records();
     gather_blocks(stream);
-    const std::uint64_t struck = find_boxes(stream) & stream.busy;
-    for (const int lane : SetBits(struck)) strike(stream, lane);
+    std::uint64_t struck = find_boxes(stream) & stream.busy;
+    if (reads_voxels_) {
+      struck = strike_shapes(stream, struck);
+    } else {
+      for (const int lane : SetBits(struck)) strike(stream, lane);
+    }
     const auto [out, far] = cross_boxes(stream);
     stream.busy &= ~(struck | out);
     for (const int lane : SetBits(far & stream.busy)) {
-      if (limit_ > static_cast<double>(kFarthest)) hand_over(stream.ray[lane]);
+      if (stream.reach[lane] == kFarthest) hand_over(stream.ray[lane]);
     }
     stream.busy &= error_ ? 0 : ~far;
   }
 
-  /// Leaves a ray to the plain walk, which also words the error for one that is no ray.
+  /// Leaves a ray to the scalar walk, which also words the error for an invalid one.
   HWY_NOINLINE void hand_over(std::size_t ray) {
-    auto hit = pick(world_, rays_[ray], options_);
+    HitDetail unused;
+    auto hit =
+        walk_grid(grid_, rays_[ray], limit_of(ray), distances_.passed(), details_.empty() ? unused : details_[ray]);
     if (hit) hits_[ray] = *hit;
     if (!hit && !error_) error_ = std::move(hit.error());
   }
 
+  /// Ends a ray on the cube that it has entered.
   HWY_INLINE void strike(const RayStream& stream, int lane) {
-    const double distance = stream.skipped[lane] + static_cast<double>(stream.travelled[lane]);
-    if (!(distance <= limit_)) return;
+    const double distance = (stream.skipped[lane] + static_cast<double>(stream.travelled[lane])) * cell_size_;
+    if (!(distance <= limit_of(stream.ray[lane]))) return;
     // Filled in place, as copying a whole `Hit` would wait for the stores of its parts.
     Hit& hit = hits_[stream.ray[lane]].emplace();
     hit.cell = stream.cell_of(lane);
-    hit.distance = distance * cell_size_;
+    hit.distance = distance;
     const int axis = stream.entered[lane];
     if (axis != RayStream::kStartsInside) hit.face = static_cast<Face>(2 * axis - stream.flip[axis][lane]);
   }
 
-  HWY_INLINE void find_entries(const RayStream& stream) {
+  /// Returns those of `lanes` whose rays end. The others have missed the block model in their cell.
+  HWY_INLINE std::uint64_t strike_shapes(const RayStream& stream, std::uint64_t lanes) {
+    // In a loop of their own, the cache misses of these reads overlap.
+    for (const int lane : SetBits(lanes)) voxel_[lane] = distances_.chunk_at(entry_[lane]).at(stream.cell_of(lane));
+    for (const int lane : SetBits(lanes)) {
+      const Voxel voxel = voxel_[lane];
+      const std::size_t ray = stream.ray[lane];
+      if (!details_.empty()) details_[ray] = {.voxel = voxel};
+      if (grid_.shapes->stop(voxel, grid_.tier, distances_.passed()) != Stop::quads) {
+        strike(stream, lane);
+      } else if (!strike_model(ray, voxel, stream.cell_of(lane))) {
+        lanes &= ~(std::uint64_t{1} << lane);
+      }
+    }
+    return lanes;
+  }
+
+  HWY_INLINE bool strike_model(std::size_t ray, Voxel voxel, Vec3i cell) {
+    auto met =
+        intersect_model(grid_, grid_.shapes->table().of(voxel.material_id()), voxel, cell, rays_[ray], limit_of(ray));
+    if (!met && !error_) error_ = std::move(met.error());
+    if (!met || met->quad == nullptr) return false;
+    hits_[ray] = Hit{.cell = cell, .face = nearest_face(*met->quad), .distance = met->distance};
+    if (!details_.empty()) details_[ray].quad = met->quad;
+    return true;
+  }
+
+  /// False if other threads took the last room for a record.
+  HWY_INLINE bool find_entries(const RayStream& stream) {
     const DistanceField::Window& window = distances_.window();
     const std::int32_t* const entries = window.entries.data();
     const Ints last = splat(static_cast<int>(window.entries.size()) - 1);
@@ -124,13 +183,15 @@ class StreamCaster {
       auto entry = distances_.entry(chunk_of(stream.cell_of(lane)));
       entry_[lane] = entry.value_or(kChunkShift);
       if (!entry && !error_) error_ = std::move(entry.error());
+      if (entry_[lane] == DistanceField::kUnknown) return false;
     }
+    return true;
   }
 
   HWY_INLINE void gather_blocks(const RayStream& stream) {
     const std::uint32_t* const words = distances_.words();
     for (const int lane : stream.vectors()) {
-      const Ints place = (load(entry_[lane]) & splat(-DistanceField::kRecordWords)) |
+      const Ints place = (load(entry_[lane]) & splat(-DistanceRecords::kRecordWords)) |
                          hn::ShiftLeft<6>(stream.cells(1, lane) & splat(30)) |
                          hn::ShiftLeft<2>(stream.cells(2, lane) & splat(28)) |
                          hn::ShiftRight<1>(stream.cells(0, lane) & splat(28));
@@ -162,18 +223,19 @@ class StreamCaster {
     const Ints entry = load(entry_[lane]);
     const Words block = load(block_[lane]);
 
-    // Without a clearance, the box is what is left of the tablet, or else of the ray's layer, or else that one cell.
+    // With a distance of zero, the box is what is left of the block, or else of the ray's layer, or else that one cell.
     const Words rows = (ahead(0xFF, within[2] + within[2], flip[2]) & splat(0xFFu)) * splat(0x01010101u);
     const Words in_the_way = block & rows & ahead(~0u, hn::ShiftLeft<3>(within[0]), flip[0]);
     const Words layer = as_words(stream.cells(1, lane) & splat(1));
     const auto none_in_layer = [&](Words cells) HWY_ATTR {
-      return hn::RebindMask(kInts, (cells >> layer & splat(DistanceField::kLowerLayer)) == splat(0u));
+      return hn::RebindMask(kInts, (cells >> layer & splat(DistanceRecords::kLowerLayer)) == splat(0u));
     };
 
     const Ints octant = (flip[0] & splat(4)) | (flip[1] & splat(8)) | (flip[2] & splat(16));
     const Ints side = hn::BitCast(kInts, load(distances_by_octant_[lane]) >> as_words(octant) & splat(15u));
-    const Ints more = hn::IfThenElse(entry < splat(DistanceField::kRecordWords), splat(1 << DistanceField::kMostShift),
-                                     hn::IfThenElseZero(none_in_layer(block), side - splat(1)));
+    const Ints more =
+        hn::IfThenElse(entry < splat(DistanceRecords::kRecordWords), splat(1 << DistanceField::kMostShift),
+                       hn::IfThenElseZero(none_in_layer(block), side - splat(1)));
     const Words in_both_layers = hn::IfThenElse(hn::RebindMask(kWords, more == splat(0)), in_the_way, block);
     const auto rises = hn::RebindMask(kInts, in_both_layers == splat(0u));
     const Ints cube = (splat(1) << (entry & splat(31))) - splat(1);
@@ -194,7 +256,7 @@ class StreamCaster {
 
   /// Returns the lanes that are in a solid cell.
   HWY_INLINE std::uint64_t find_boxes(const RayStream& stream) {
-    const Box bounds = distances_.bounds();
+    const Box bounds = bounds_;
     std::uint64_t struck = 0;
     for (const int lane : stream.vectors()) {
       IntTriples spare;
@@ -216,8 +278,7 @@ class StreamCaster {
 
   /// Moves each ray on to the cell beyond its box.
   HWY_INLINE Endings cross_boxes(RayStream& stream) {
-    const Floats farthest = splat(static_cast<float>(std::min<double>(limit_, kFarthest)));
-    const Box bounds = distances_.bounds();
+    const Box bounds = bounds_;
     Endings endings;
     for (const int lane : stream.vectors()) {
       const Triples leaves{load(leaves_[0][lane]), load(leaves_[1][lane]), load(leaves_[2][lane])};
@@ -244,7 +305,7 @@ class StreamCaster {
       store(hn::IfThenZeroElse(by[0], hn::IfThenElse(by[1], splat(1), splat(2))), stream.entered[lane]);
       store(t, stream.travelled[lane]);
       endings.out |= std::uint64_t{bits_of(hn::RebindMask(kFloats, out))} << lane;
-      endings.far |= std::uint64_t{bits_of(t > farthest)} << lane;
+      endings.far |= std::uint64_t{bits_of(t > load(stream.reach[lane]))} << lane;
     }
     return endings;
   }
@@ -259,21 +320,25 @@ class StreamCaster {
   std::array<PerLane<float>, 3> leaves_;       ///< When the ray gets to each of its far sides.
   PerLane<std::uint32_t> block_, distances_by_octant_;
 
-  const Snapshot& world_;
+  std::array<Voxel, kStreamRays> voxel_;
+
   DistanceField& distances_;
+  const Grid& grid_;
+  Box bounds_;
   std::span<const Ray> rays_;
+  std::span<const double> limits_;
   std::span<std::optional<Hit>> hits_;
-  const PickOptions& options_;
+  std::span<HitDetail> details_;
+  double max_distance_;
   double cell_size_;
-  double limit_;  ///< In cells.
+  bool reads_voxels_;  ///< Otherwise every cell of a record is a cube, and nobody asks which.
   std::optional<Error> error_;
 };
 
 }  // namespace
 
-Result<void> cast_stream(const Snapshot& world, DistanceField& distances, std::span<const Ray> rays,
-                         std::span<std::optional<Hit>> hits, const PickOptions& options) {
-  return StreamCaster(world, distances, rays, hits, options).run();
+Result<void> cast_stream(DistanceField& distances, const RayBatch& batch) {
+  return StreamCaster(distances, batch).run();
 }
 
 }  // namespace cairn::HWY_NAMESPACE
@@ -284,9 +349,20 @@ namespace cairn {
 
 HWY_EXPORT(cast_stream);
 
-Result<void> cast_in_streams(const Snapshot& world, DistanceField& distances, std::span<const Ray> rays,
-                             std::span<std::optional<Hit>> hits, const PickOptions& options) {
-  return HWY_DYNAMIC_DISPATCH(cast_stream)(world, distances, rays, hits, options);
+Result<void> cast_in_streams(DistanceField& distances, const RayBatch& batch) {
+  if (batch.rays.empty()) return {};
+  const Box& bounds = distances.grid().index().bounds();
+  if (bounds.empty()) {
+    std::ranges::fill(batch.hits, std::nullopt);
+    for (const Ray& ray : batch.rays) CAIRN_TRY(check_ray(ray));
+    return {};
+  }
+  CAIRN_TRY(check_ray(batch.rays[0]));
+  const Vec3d near = batch.rays[0].origin / distances.grid().cell_size();
+  distances.move_window(glm::clamp(near, Vec3d(bounds.min), Vec3d(bounds.max)));
+  Result<void> cast = HWY_DYNAMIC_DISPATCH(cast_stream)(distances, batch);
+  distances.release_records();
+  return cast;
 }
 
 }  // namespace cairn

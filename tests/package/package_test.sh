@@ -58,6 +58,10 @@ example_lod_groups() {
   file far.png | grep '640 x 360'
 }
 
+example_shoot() {
+  [[ $("$build/examples/example_shoot" | sed 's/\[.*\]//' | xargs) == 'minecraft:oak_slab at 4 crate at 10 miss' ]]
+}
+
 # build_consumer CMAKE_OPTION... builds a user's project, unoptimised, in consumer/build.
 build_consumer() {
   cp -r "$source/tests/package/consumer" .

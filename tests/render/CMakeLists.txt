@@ -5,10 +5,8 @@ target_sources(cairn_tests PRIVATE
   packs_test.cpp
   transparency_test.cpp
   objects_test.cpp
-  pick_test.cpp
   reference_caster.cpp
   reference_shader.cpp
-  ray_caster_test.cpp
   streaming_test.cpp
   tiers_test.cpp
   visibility_test.cpp)

@@ -69,7 +69,9 @@ Objects::Objects(SavedWorld& world, std::optional<SceneFile> scene_file, Path in
 Result<std::unique_ptr<Gesture>> Objects::gesture(const Pointer& pointer) {
   EDITOR_LET(target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
   if (!file) return nullptr;
-  chosen = file->object_along(pointer.ray, target && target->solid ? target->distance : PickOptions{}.max_distance);
+  const double limit = target && target->solid ? target->distance : PickOptions{}.max_distance;
+  EDITOR_LET(under_pointer, file->object_along(pointer.ray, limit));
+  chosen = under_pointer;
   if (!chosen) return nullptr;
   return std::make_unique<Haul>(world_->snapshot(), *file, *chosen, pointer.ray);
 }

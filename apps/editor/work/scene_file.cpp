@@ -61,20 +61,15 @@ Result<void> SceneFile::reload() {
   return {};
 }
 
-std::optional<std::size_t> SceneFile::object_along(const Ray& ray, double limit) const {
-  std::optional<std::size_t> nearest;
+Result<std::optional<std::size_t>> SceneFile::object_along(const Ray& ray, double limit) const {
+  // The caller has met the world already, under the view's slice.
+  Scene alone = scene_->copy();
+  alone.set_world({});
+  EDITOR_LET(hit, pick(alone, ray, {.max_distance = limit}));
+  if (!hit) return std::nullopt;
   const std::vector<ObjectInfo> objects = scene_->objects();
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const Vec3d a = (objects[i].low - ray.origin) / ray.direction;
-    const Vec3d b = (objects[i].high - ray.origin) / ray.direction;
-    const Vec3d near = glm::min(a, b);
-    const Vec3d far = glm::max(a, b);
-    const double enters = std::max({near.x, near.y, near.z});
-    if (enters < 0 || enters > std::min({far.x, far.y, far.z, limit})) continue;
-    limit = enters;
-    nearest = i;
-  }
-  return nearest;
+  const auto is_hit = [&](const ObjectInfo& object) { return object.id == hit->object; };
+  return static_cast<std::size_t>(std::ranges::find_if(objects, is_hit) - objects.begin());
 }
 
 Result<void> SceneFile::show(std::size_t object, const Transform& transform) {

@@ -39,8 +39,8 @@ class SceneFile {
   /// If it fails, the scene stays as it was.
   Result<void> reload();
 
-  /// The nearest object whose box the ray enters before `limit`.
-  std::optional<std::size_t> object_along(const Ray& ray, double limit) const;
+  /// The nearest object whose voxels the ray hits before `limit`.
+  Result<std::optional<std::size_t>> object_along(const Ray& ray, double limit) const;
 
   /// Moves an object in the scene alone, during a drag.
   Result<void> show(std::size_t object, const Transform& transform);

@@ -1,0 +1,62 @@
+#include "cube_quads.hpp"
+
+#include "harness.hpp"
+#include "world/neighbors.hpp"
+
+namespace cairn::bench {
+namespace {
+
+/// One plane of a chunk's faces: a word for each v, a bit for each u.
+using FacePlane = std::array<std::uint32_t, kChunkSize>;
+
+/// Calls `emit(u, v, width, height)` for rectangles that cover the plane, each as wide and then as tall as it can be.
+template <typename Emit>
+void merge_greedily(FacePlane rows, Emit&& emit) {
+  for (int v = 0; v < kChunkSize; ++v) {
+    while (rows[v] != 0) {
+      const int u = std::countr_zero(rows[v]);
+      const int width = std::countr_one(rows[v] >> u);
+      const std::uint32_t run = bit_range(u, u + width - 1);
+      int end = v;
+      for (; end < kChunkSize && (rows[end] & run) == run; ++end) rows[end] &= ~run;
+      emit(u, v, width, end - v);
+    }
+  }
+}
+
+void add_quads(const Index& index, Vec3i place, std::vector<std::array<glm::vec3, 4>>& quads) {
+  const ChunkMask solid = must(index.chunk(place)).mask();
+  const Neighbors neighbors = must(neighbors_of(index, place));
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    const int u_axis = (axis + 1) % 3;
+    const int v_axis = (axis + 2) % 3;
+    std::array<FacePlane, kChunkSize> planes{};
+    (solid & ~covered(solid, neighbors[face], static_cast<Face>(face), Layer::present)).for_each([&](int bit) {
+      const Vec3i cell(bit >> 5 & 31, bit & 31, bit >> 10);
+      planes[cell[axis]][cell[v_axis]] |= 1u << cell[u_axis];
+    });
+    for (int plane = 0; plane < kChunkSize; ++plane) {
+      merge_greedily(planes[plane], [&](int u, int v, int width, int height) {
+        const auto corner = [&](int along_u, int along_v) {
+          Vec3i point = place * kChunkSize;
+          point[axis] += plane + face % 2;
+          point[u_axis] += u + along_u;
+          point[v_axis] += v + along_v;
+          return glm::vec3(point);
+        };
+        quads.push_back({corner(0, 0), corner(width, 0), corner(width, height), corner(0, height)});
+      });
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::array<glm::vec3, 4>> cube_quads(const Index& index) {
+  std::vector<std::array<glm::vec3, 4>> quads;
+  for (const Vec3i place : must(index.chunks_in())) add_quads(index, place, quads);
+  return quads;
+}
+
+}  // namespace cairn::bench

@@ -1,0 +1,159 @@
+#include "query/grid_walk.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <map>
+
+#include "base/error.hpp"
+#include "query/model_hit.hpp"
+
+namespace cairn {
+namespace {
+
+/// A hierarchical DDA. The cell is kept in integers, and the order of crossings alone moves it.
+class GridWalk {
+ public:
+  GridWalk(Vec3d origin, Vec3d direction) : origin_(origin), direction_(direction), cell_(glm::floor(origin)) {}
+
+  Vec3l cell() const { return cell_; }
+  double distance() const { return distance_; }
+  std::optional<Face> face() const { return face_; }
+
+  /// Moves on to the first cell of `box`. False if the ray misses it.
+  bool enter(const Box& box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool below = cell_[axis] < box.min[axis];
+      if (!below && cell_[axis] <= box.max[axis]) continue;
+      if (below ? direction_[axis] <= 0 : direction_[axis] >= 0) return false;
+      cross(axis, below ? box.min[axis] : std::int64_t{box.max[axis]} + 1);
+    }
+    return within(box);
+  }
+
+  bool within(const Box& box) const { return glm::clamp(cell_, Vec3l(box.min), Vec3l(box.max)) == cell_; }
+
+  /// Moves on to the first cell outside the aligned cube, 2^shift a side, that holds this one.
+  void leave(int shift) {
+    int first = -1;
+    Vec3l planes{};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (direction_[axis] == 0) continue;
+      planes[axis] = ((cell_[axis] >> shift) + (direction_[axis] > 0 ? 1 : 0)) << shift;
+      if (first < 0 || reaches(axis, planes[axis]) < reaches(first, planes[first])) first = axis;
+    }
+    cross(first, planes[first]);
+  }
+
+ private:
+  double reaches(int axis, std::int64_t plane) const {
+    return (static_cast<double>(plane) - origin_[axis]) / direction_[axis];
+  }
+
+  /// At an edge, a ray crosses x before y and y before z, as in the renderer.
+  void cross(int axis, std::int64_t plane) {
+    distance_ = std::abs(reaches(axis, plane));
+    for (int other = 0; other < 3; ++other) {
+      if (direction_[other] == 0) continue;
+      const bool forward = direction_[other] > 0;
+      // Far past any world, and still an integer.
+      const double position = std::clamp(origin_[other] + distance_ * direction_[other], -0x1p50, 0x1p50);
+      const std::int64_t nearest = other == axis ? plane : std::llround(position);
+      const double there = reaches(other, nearest);
+      const bool crossed = other <= axis ? there <= distance_ : there < distance_;
+      const std::int64_t found = crossed == forward ? nearest : nearest - 1;
+      cell_[other] = forward ? std::max(cell_[other], found) : std::min(cell_[other], found);
+    }
+    face_ = static_cast<Face>(2 * axis + (direction_[axis] > 0 ? 0 : 1));
+  }
+
+  Vec3d origin_;
+  Vec3d direction_;
+  Vec3l cell_;
+  double distance_ = 0;
+  std::optional<Face> face_;
+};
+
+/// Says what stops a ray in each cell. If the grid has no shapes, it makes them for just the materials that it meets.
+class ShapeFinder {
+ public:
+  struct Shape {
+    Stop stop = Stop::none;
+    const RenderMaterial* model = nullptr;  ///< For `Stop::quads`.
+  };
+
+  ShapeFinder(const Grid& grid, Kinds passed) : grid_(grid), passed_(passed) {}
+
+  Result<Shape> of(Voxel voxel) {
+    if (!voxel.in(Layer::visible)) return Shape{};
+    if (!voxel.is_material()) return Shape{CellShapes::stop_of_color(voxel, passed_)};
+    if (grid_.shapes != nullptr) return within(*grid_.shapes, voxel);
+    const Material& material = grid_.world.materials()[voxel.material_id()];
+    if (material.form == Form::cube && passed_ == 0) return Shape{Stop::cube};
+    std::shared_ptr<const CellShapes>& own = made_[voxel.material_id()];
+    if (own == nullptr) {
+      CAIRN_ASSIGN(own, CellShapes::make({&material, 1}, {}));
+    }
+    return within(*own, Voxel::of_material(0, material));
+  }
+
+ private:
+  Shape within(const CellShapes& shapes, Voxel voxel) const {
+    return {shapes.stop(voxel, grid_.tier, passed_), &shapes.table().of(voxel.material_id())};
+  }
+
+  const Grid& grid_;
+  Kinds passed_;
+  std::map<std::uint32_t, std::shared_ptr<const CellShapes>> made_;
+};
+
+/// How many bits of a position lie within the largest cube around `cell` that holds one value.
+int uniform_shift(const Grid::Leaf& leaf, Vec3i cell) {
+  if (leaf.chunk.is_uniform()) return leaf.shift;
+  return leaf.chunk.brick(brick_number(cell)).is_uniform() ? kBrickShift : 0;
+}
+
+}  // namespace
+
+Result<void> check_ray(const Ray& ray) {
+  if (is_valid(ray)) return {};
+  return fail(ErrorCode::invalid_argument, "a ray needs an origin within 2^40 of zero, and a finite direction");
+}
+
+Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,
+                                     HitDetail& detail) {
+  CAIRN_TRY(check_ray(ray));
+  const Box& bounds = grid.index().bounds();
+  GridWalk walk(ray.origin / grid.cell_size(), glm::normalize(ray.direction) / grid.cell_size());
+  if (bounds.empty() || !walk.enter(bounds)) return std::nullopt;
+
+  ShapeFinder shapes(grid, passed);
+  Grid::Leaf leaf;
+  std::optional<Vec3i> leaf_index;
+  while (walk.within(bounds) && walk.distance() <= max_distance) {
+    const Vec3i cell(walk.cell());
+    if (leaf_index != chunk_of(cell)) {
+      leaf_index = chunk_of(cell);
+      CAIRN_ASSIGN(leaf, grid.leaf(chunk_of(cell)));
+    }
+    const Voxel voxel = leaf.chunk.at(cell);
+    CAIRN_ASSIGN(const ShapeFinder::Shape shape, shapes.of(voxel));
+    if (shape.stop == Stop::none) {
+      walk.leave(uniform_shift(leaf, cell));
+      continue;
+    }
+    if (shape.stop != Stop::quads) {
+      detail = {.voxel = voxel};
+      return Hit{.cell = cell, .face = walk.face(), .distance = walk.distance()};
+    }
+    CAIRN_ASSIGN(const ModelHit met, intersect_model(grid, *shape.model, voxel, cell, ray, max_distance));
+    if (met.quad != nullptr) {
+      detail = {.voxel = voxel, .quad = grid.shapes != nullptr ? met.quad : nullptr};
+      return Hit{.cell = cell, .face = nearest_face(*met.quad), .distance = met.distance};
+    }
+    walk.leave(0);
+  }
+  return std::nullopt;
+}
+
+}  // namespace cairn

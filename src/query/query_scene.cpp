@@ -1,0 +1,125 @@
+#include "query/query_scene.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "scene/extraction.hpp"
+#include "view/ray_generator.hpp"
+
+namespace cairn {
+namespace {
+
+Result<void> check_intersector_options(const WorldState& world, const IntersectorOptions& options) {
+  constexpr auto kBad = ErrorCode::invalid_argument;
+  CAIRN_TRY(world.tier(options.tier));
+  if (!options.view) return {};
+  if (options.tier != 0) return fail(kBad, "give a tier or a view, not both");
+  const double pixels = options.view->lod_pixels;
+  if (!std::isfinite(pixels) || pixels < 0) return fail(kBad, "lod_pixels must be 0 or more, not {}", pixels);
+  return check_view(options.view->camera, options.view->size);
+}
+
+class QuerySceneMaker {
+ public:
+  QuerySceneMaker(const IntersectorOptions& options, const QueryScene& before)
+      : options_(options), before_(before), view_(options.view ? &*options.view : nullptr) {
+    made_.blocks = options.blocks;
+    if (view_ != nullptr) viewpoint_ = viewpoint_of(view_->camera, view_->size);
+  }
+
+  Result<QueryScene> make(const SceneData& scene) && {
+    CAIRN_TRY(add_world(scene.world));
+    RenderObjects objects;
+    const HandledScene handled = objects.synchronize(scene);
+    for (const Shown& shown : shown_objects(handled)) {
+      const SceneObject& own = scene.objects[shown.handle.slot];
+      const RenderObject* object = objects.find(shown.handle);
+      if (object != nullptr && !object->empty) CAIRN_TRY(add_object(*object, own.group_id.value_or(own.id)));
+    }
+    made_.bvh = InstanceBvh::over(boxes_);
+    return std::move(made_);
+  }
+
+ private:
+  Result<void> add_grid(const Snapshot& world, int tier, const std::optional<Cut>& cut) {
+    const WorldState& state = Internals::state(world);
+    std::shared_ptr<const CellShapes>& shapes = made_.shapes[state.material_table];
+    const auto old = before_.shapes.find(state.material_table);
+    if (old != before_.shapes.end() && before_.blocks == made_.blocks) shapes = old->second;
+    if (shapes == nullptr) {
+      CAIRN_ASSIGN(shapes, CellShapes::make(state.materials(), made_.blocks));
+    }
+    if (state.tiers[0].source() != nullptr) made_.memory_cap = std::min(made_.memory_cap, state.memory_cap);
+    made_.grids.push_back({world, tier, shapes, cut});
+    return {};
+  }
+
+  Result<void> add_world(const Snapshot& world) {
+    const WorldState& state = Internals::state(world);
+    made_.memory_cap = state.memory_cap;
+    const Box& voxels = state.tiers[0].bounds();
+    if (voxels.empty()) return {};
+    const auto tier_count = static_cast<int>(state.tiers.size());
+    const Cut cut = view_ != nullptr ? Cut(viewpoint_, view_->lod_pixels, Extent::of(voxels), tier_count, nullptr)
+                                     : Cut(options_.tier);
+    for (int tier = cut.finest(); tier <= cut.coarsest(); ++tier) {
+      CAIRN_TRY(add_grid(world, tier, cut.finest() < cut.coarsest() ? std::optional(cut) : std::nullopt));
+      ++made_.world_grids;
+    }
+    return {};
+  }
+
+  /// The plain objects, and one level of each LOD group.
+  std::vector<Shown> shown_objects(const HandledScene& handled) const {
+    std::vector<Shown> shown;
+    for (const RenderHandle handle : handled.plain_objects()) shown.push_back({handle});
+    if (view_ == nullptr) {
+      for (const LodGroup& group : handled.scene().groups) {
+        if (!group.levels.empty()) shown.push_back({handled.handle(group.levels.front())});
+      }
+      return shown;
+    }
+    LodSelector selector;
+    const Extraction extraction = extract_lod_groups(handled, &selector);
+    selector.select(viewpoint_, view_->size.height, {}, shown);
+    for (const Extraction::Refusal& refusal : extraction.refused) shown.push_back({refusal.finest});
+    return shown;
+  }
+
+  int tier_of(const RenderObject& object) const {
+    const int tier_count = object.model.view().tier_count();
+    if (view_ == nullptr) return std::min(options_.tier, tier_count - 1);
+    const double pixel = viewpoint_.pixel_size(viewpoint_.nearest_depth(object.extent));
+    return Cut::tier_for_size(view_->lod_pixels * pixel / object.placement.scale, tier_count);
+  }
+
+  Result<void> add_object(const RenderObject& object, ObjectId id) {
+    const WorldState& model = Internals::state(object.model);
+    const int tier = tier_of(object);
+    const Box& cells = model.tiers[tier].bounds();
+    if (cells.empty()) return {};
+    const auto [grid, added] =
+        grid_numbers_.try_emplace({&model, tier}, static_cast<std::uint32_t>(made_.grids.size()));
+    if (added) CAIRN_TRY(add_grid(object.model, tier, std::nullopt));
+    made_.instances.push_back({object.placement, grid->second, id});
+    boxes_.push_back(object.placement * Extent::of(cells, tier));
+    return {};
+  }
+
+  const IntersectorOptions& options_;
+  const QueryScene& before_;
+  const IntersectorOptions::View* view_;
+  Viewpoint viewpoint_;
+  QueryScene made_;
+  std::vector<Extent> boxes_;
+  std::map<std::pair<const WorldState*, int>, std::uint32_t> grid_numbers_;
+};
+
+}  // namespace
+
+Result<QueryScene> QueryScene::of(const Scene& scene, const IntersectorOptions& options, const QueryScene& before) {
+  CAIRN_TRY(check_intersector_options(Internals::state(scene.world()), options));
+  return QuerySceneMaker(options, before).make(data_of(scene));
+}
+
+}  // namespace cairn
