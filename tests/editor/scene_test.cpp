@@ -66,6 +66,19 @@ TEST_F(EditorScene, AModelDroppedOnAWorldMakesASceneAndIsDraggedOverTheGround) {
   EXPECT_EQ(stored().at(0).low, Vec3d(13, 10, 78));
 }
 
+TEST_F(EditorScene, AClickThroughAHoleInAnObjectDoesNotChooseIt) {
+  World ring;
+  must(ring.apply(Add{Box{{0, 0, 0}, {19, 0, 19}}, Color{200, 30, 30}}));
+  must(ring.apply(Remove{Box{{5, 0, 5}, {14, 0, 14}}}));
+  must(save(ring.snapshot(), folder / "ring.cairn"));
+  open_scene_of(R"({"world": "meadow.cairn", "objects": [{"model": "ring.cairn", "position": [10, 10, 70]}]})");
+  type("O");
+  click({20, 11, 80});
+  EXPECT_FALSE(editor().status().object);
+  click({12, 11, 72});
+  EXPECT_TRUE(editor().status().object);
+}
+
 TEST_F(EditorScene, SavingItsImportedWorldKeepsTheObjectsAndNamesTheNewWorld) {
   must(save(meadow(), folder / "meadow.npy"));
   open_scene_of(R"({"world": "meadow.npy", "objects": [{"model": "cube.cairn", "position": [10, 10, 10]}]})");
