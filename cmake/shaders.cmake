@@ -1,13 +1,15 @@
 find_program(CAIRN_GLSLANG glslangValidator REQUIRED)
 add_custom_target(cairn_shaders)
 
-# Compiles each shader to a list of numbers in NAME.inc, which `target` can include.
+# Compiles each shader to a list of numbers in NAME.inc, which `target` can include. A shader can include the
+# `*-glsl.hpp` headers that it shares with C++, by their paths under src.
 function(cairn_shaders target)
-  file(GLOB shared ${PROJECT_SOURCE_DIR}/src/gpu/shaders/*.glsl)
+  file(GLOB shared ${PROJECT_SOURCE_DIR}/src/gpu/shaders/*.glsl ${PROJECT_SOURCE_DIR}/src/*/*glsl.hpp)
   foreach(shader IN LISTS ARGN)
     cmake_path(GET shader FILENAME name)
     add_custom_command(OUTPUT ${name}.inc
-      COMMAND ${CAIRN_GLSLANG} --quiet --target-env vulkan1.2 -x -o ${name}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+      COMMAND ${CAIRN_GLSLANG} --quiet --target-env vulkan1.2 -I${PROJECT_SOURCE_DIR}/src -x -o ${name}.inc
+        ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
       DEPENDS ${shader} ${shared})
     list(APPEND compiled ${name}.inc)
   endforeach()

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
 
@@ -40,7 +41,7 @@ Result<void> Backend::start() {
   options_.allow_software = choice_ != Choice::automatic;
   auto made = GpuRenderer::create(options_);
   if (made) {
-    gpu_ = std::move(*made);
+    renderer_ = std::make_unique<GpuRenderer>(std::move(*made));
   } else if (choice_ != Choice::automatic) {
     return tl::unexpected(Error{made.error().code, made.error().message + "; or use --backend cpu"});
   }
@@ -48,17 +49,20 @@ Result<void> Backend::start() {
 }
 
 Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
-  if (choice_ == Choice::automatic && cuts_the_world(scene, options.camera)) gpu_.reset();
-  if (!gpu_) return cpu_.draw(scene, options, frame);
-  Result<void> drawn = gpu_->draw(scene, options, frame);
-  const double coarsening = gpu_->statistics().coarsening;
+  const bool may_fall_back = choice_ == Choice::automatic && status().gpu;
+  if (may_fall_back && cuts_the_world(scene, options.camera)) {
+    fall_back_to_cpu();
+    return draw_once(scene, options, frame);
+  }
+  Result<void> drawn = draw_once(scene, options, frame);
+  const double coarsening = status().gpu.value_or(GpuStatistics{}).coarsening;
   // A still picture should not lose detail to a choice that the user did not make.
   const bool gives_way =
       drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
-  if (choice_ == Choice::automatic && gives_way) {
+  if (may_fall_back && gives_way) {
     warn(fmt::format("{}; drawing on the CPU", drawn ? "the view does not fit --gpu-memory" : drawn.error().message));
-    gpu_.reset();
-    return cpu_.draw(scene, options, frame);
+    fall_back_to_cpu();
+    return draw_once(scene, options, frame);
   }
   if (drawn && coarsening > 1 && !std::exchange(warned_, true)) {
     warn(fmt::format("cells are up to {:.2g} times coarser than asked, to fit --gpu-memory", coarsening));
@@ -66,9 +70,12 @@ Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Fra
   return drawn;
 }
 
-std::string Backend::name() const {
-  if (!gpu_) return "cpu";
-  return options_.method == GpuMethod::raster ? "raster" : "gpu";
+Result<void> Backend::draw_once(const Scene& scene, RenderOptions options, Frame& frame) {
+  ProgressBar bar;
+  options.progress = bar.callback();
+  return renderer_->draw(scene, options, frame);
 }
+
+void Backend::fall_back_to_cpu() { renderer_ = std::make_unique<Renderer>(); }
 
 }  // namespace cairn::cli

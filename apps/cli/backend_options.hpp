@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "cairn/gpu.hpp"
 #include "common/options.hpp"
@@ -18,20 +18,20 @@ class Backend {
   /// `auto` goes on with the CPU, after a warning, if the GPU fails.
   Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
 
-  /// As `--backend` names it.
-  std::string name() const;
-  std::string device() const { return gpu_ ? gpu_->device() : Renderer::device(); }
-
-  /// Of the last frame. None for the CPU.
-  std::optional<GpuStatistics> statistics() const { return gpu_ ? std::optional(gpu_->statistics()) : std::nullopt; }
+  RendererStatus status() const { return renderer_->status(); }
 
  private:
   enum class Choice : std::uint8_t { automatic, cpu, gpu, raster };
 
+  /// Shows a progress bar if the frame takes long.
+  Result<void> draw_once(const Scene& scene, RenderOptions options, Frame& frame);
+
+  /// Replaces the GPU that `auto` chose with the CPU, for good.
+  void fall_back_to_cpu();
+
   Choice choice_ = Choice::automatic;
   GpuOptions options_;
-  Renderer cpu_;
-  std::optional<GpuRenderer> gpu_;
+  std::unique_ptr<FrameRenderer> renderer_ = std::make_unique<Renderer>();
   bool warned_ = false;
 };
 

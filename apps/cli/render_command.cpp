@@ -201,8 +201,9 @@ class RenderCommand : public Command {
   Report report(const Scene& scene, const Camera& camera, std::size_t first, const std::vector<Json>& frames) {
     std::ranges::sort(times_);
     const double median_ms = (times_[(times_.size() - 1) / 2] + times_[times_.size() / 2]) / 2;
-    Fields fields{{"backend", backend_.name()}, {"device", backend_.device()}, {"median_ms", median_ms}};
-    if (const auto gpu = backend_.statistics()) {
+    const RendererStatus status = backend_.status();
+    Fields fields{{"backend", status.backend}, {"device", status.device}, {"median_ms", median_ms}};
+    if (const auto& gpu = status.gpu) {
       fields.emplace_back("gpu", Json::object({{"ms", gpu->milliseconds},
                                                {"resident_bytes", gpu->resident_bytes},
                                                {"chunks", gpu->chunks},
@@ -221,8 +222,7 @@ class RenderCommand : public Command {
           frames.size() > 1 ? " to " + sequence_.numbered(*path, first + frames.size() - 1).string() : "";
       text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, first).string(), last);
     }
-    text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, backend_.statistics() ? "GPU" : "CPU",
-                        backend_.device());
+    text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, status.gpu ? "GPU" : "CPU", status.device);
     if (!sequence_.given()) text += fmt::format("Camera: {}\n", camera_text(camera));
     return {Json::object(fields), text};
   }

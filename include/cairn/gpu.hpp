@@ -48,37 +48,28 @@ struct VulkanImage {
   void* wait = nullptr;     ///< A semaphore to wait for before the image is written, if any.
 };
 
-/// Of the last frame.
-struct GpuStatistics {
-  double milliseconds = 0;           ///< By the device's own clock. After `draw_into`, of an earlier frame.
-  std::uint64_t resident_bytes = 0;  ///< Of the chunks that it showed.
-  std::uint64_t uploaded_bytes = 0;
-  std::uint64_t chunks = 0;  ///< Those that it showed and that have a surface.
-  std::uint64_t faces = 0;   ///< Their exposed unit faces.
-  double coarsening = 1;     ///< How many times wider than was asked its cells could be, to fit the memory.
-};
-
-/// As `Renderer`, with the same pictures. It keeps on the GPU the surfaces of the chunks that its frames show.
+/// Draws the same images as `Renderer`, on a GPU. It keeps the surfaces of the visible chunks in the GPU's memory.
 ///
 /// After an error with `ErrorCode::device`, make a new one. After any other, it can go on.
-class GpuRenderer {
+class GpuRenderer final : public FrameRenderer {
  public:
   /// Takes the best device that has Vulkan 1.2. Fails with `ErrorCode::unsupported`, and what is missing, if none has.
   static Result<GpuRenderer> create(const GpuOptions& options = {});
 
   GpuRenderer(GpuRenderer&&) noexcept;
   GpuRenderer& operator=(GpuRenderer&&) noexcept;
-  ~GpuRenderer();
+  ~GpuRenderer() override;
 
-  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
-  Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
+  using FrameRenderer::draw;
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame) override;
+  RendererStatus status() const override;
 
   /// Draws into the host's image, with no copy through the CPU, and returns once the work is on the queue. The image is
   /// left in the layout TRANSFER_DST_OPTIMAL: what the host submits next needs a barrier from that transfer. Of
-  /// `frame`, only `lod` and `complete` are filled.
+  /// `frame`, only `lod` and `complete` are filled. The `progress` callback is not called.
   Result<void> draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame);
 
-  /// For people: as in "NVIDIA H100 80GB HBM3".
+  /// Returns the name of the device, as in "NVIDIA H100 80GB HBM3".
   std::string device() const;
   VulkanHandles vulkan() const;
   GpuStatistics statistics() const;

@@ -9,6 +9,7 @@
 #include "cairn/block_models.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/image.hpp"
+#include "cairn/progress.hpp"
 #include "cairn/scene.hpp"
 
 namespace cairn {
@@ -45,6 +46,7 @@ Camera named_camera(NamedView view);
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice = {});
 
 inline constexpr int kMaxSamples = 1024;
+inline constexpr double kMaxExposure = 32;  ///< In stops, either way.
 
 struct RenderOptions {
   Size size{1920, 1080};
@@ -78,6 +80,14 @@ struct RenderOptions {
   /// Allows the pixels outside this to stay as the frame has them, if its pictures already have the size. The CPU then
   /// spends no time on them, and `Frame::pixels_by_tier` counts only what it drew.
   std::optional<Area> area;
+
+  /// Brightens a lit image by this many stops, before tone mapping. `background` keeps its colour.
+  double exposure = 0;
+  bool radiance = false;  ///< Whether to make `Frame::radiance` too. It needs `color`.
+
+  /// Is told how much of the frame is drawn. If it cancels, the frame's pixels are unspecified, and the renderer can go
+  /// on to draw another.
+  ProgressCallback progress;
 };
 
 /// What became of a scene's LOD groups in one frame.
@@ -92,28 +102,74 @@ struct LodReport {
   std::vector<std::string> refused;  ///< A warning for each of the others.
 };
 
+/// Linear light with sRGB's primaries. It has no upper limit.
+struct Radiance {
+  float r = 0;
+  float g = 0;
+  float b = 0;
+
+  friend constexpr bool operator==(Radiance, Radiance) = default;
+};
+
 struct Frame {
   Image image;
   DepthImage depth;
   std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier, of the world or of an object.
   LodReport lod;
-  bool complete = true;  ///< False if it did not wait for some data, so that drawing it again may show more.
+  bool complete = true;       ///< False if it did not wait for some data, so that drawing it again may show more.
+  Raster<Radiance> radiance;  ///< The mean of each pixel's samples, before exposure and tone mapping.
 };
 
-/// Draws frame after frame on the CPU, and keeps what it has prepared for the chunks that they show. It also remembers
-/// the tiers and levels that it chose, so that they do not flicker. Use one for each view, from one thread at a time.
-class Renderer {
+/// Describes the last frame that a GPU drew.
+struct GpuStatistics {
+  double milliseconds = 0;           ///< By the device's own clock. After `draw_into`, it is that of an earlier frame.
+  std::uint64_t resident_bytes = 0;  ///< The size of the chunks that the frame showed.
+  std::uint64_t uploaded_bytes = 0;
+  std::uint64_t chunks = 0;  ///< How many of those chunks have a surface.
+  std::uint64_t faces = 0;   ///< How many visible unit faces they have.
+  double coarsening = 1;     ///< How many times wider than requested the cells could be, to fit the memory.
+};
+
+struct RendererStatus {
+  std::string backend;               ///< "cpu"; "gpu" for `GpuMethod::rays`; or "raster".
+  std::string device;                ///< For people, as in "16 threads, AVX2" or "NVIDIA H100 80GB HBM3".
+  std::optional<GpuStatistics> gpu;  ///< The CPU has none.
+};
+
+/// The interface that `Renderer` and `GpuRenderer` share. A renderer draws frame after frame, and caches what it has
+/// prepared for the visible chunks. It also remembers the tiers and levels that it chose, so that they do not flicker.
+/// Use one for each view, from one thread at a time.
+class FrameRenderer {
+ public:
+  virtual ~FrameRenderer() = default;
+
+  /// Fills `frame`, and reuses its memory.
+  virtual Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame) = 0;
+  Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
+    return draw(Scene(world), options, frame);
+  }
+
+  virtual RendererStatus status() const = 0;
+
+ protected:
+  FrameRenderer() = default;
+  FrameRenderer(FrameRenderer&&) = default;
+  FrameRenderer& operator=(FrameRenderer&&) = default;
+};
+
+/// Draws on the CPU.
+class Renderer final : public FrameRenderer {
  public:
   Renderer();
   Renderer(Renderer&&) noexcept;
   Renderer& operator=(Renderer&&) noexcept;
-  ~Renderer();
+  ~Renderer() override;
 
-  /// Fills `frame`, and reuses its memory.
-  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
-  Result<void> draw(const Snapshot& world, const RenderOptions& options, Frame& frame);
+  using FrameRenderer::draw;
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame) override;
+  RendererStatus status() const override;
 
-  /// What does the drawing, for people: as in "16 threads, AVX2".
+  /// Describes the threads and vector instructions that draw, as in "16 threads, AVX2".
   static std::string device();
 
  private:

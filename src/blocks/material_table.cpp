@@ -13,14 +13,21 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t kMaxAllQuads = 4'000'000;
+constexpr float kWaterIor = 1.333f;
+
+/// This limit keeps sums of radiance finite.
+constexpr float kMaxEmission = 1e20f;
+
+/// Clamps a value that may come from a file to the range from 0 to `most`. NaN becomes 0.
+float clamped_parameter(float value, float most) { return value > 0 ? std::min(value, most) : 0; }
 
 template <typename Test>
-bool any_quad(const RenderMaterial& render_material, const Test& test) {
-  return std::ranges::any_of(render_material.variants,
+bool any_quad(const RenderMaterial& entry, const Test& test) {
+  return std::ranges::any_of(entry.variants,
                              [&](const BlockModel& model) { return std::ranges::any_of(model.quads(), test); });
 }
 
-/// As it is seen from afar, which is mostly from above.
+/// Returns a model's colour as seen from afar. Upward faces weigh more, because distant views are mostly from above.
 Color model_mean_color(const BlockModel& model) {
   glm::vec4 sum(0);
   for (const ModelQuad& quad : model.quads()) {
@@ -33,16 +40,15 @@ Color model_mean_color(const BlockModel& model) {
   return {to_srgb(sum.r / sum.a), to_srgb(sum.g / sum.a), to_srgb(sum.b / sum.a)};
 }
 
-/// A cube that the game draws as solid is so whatever the alpha of its textures.
-Body body_of(const RenderMaterial& render_material, const Material& material) {
-  if (!std::ranges::all_of(render_material.variants, &BlockModel::is_cube)) return Body::model;
+/// A cube that Minecraft draws as solid stays solid, whatever the alpha of its textures.
+Body body_of(const RenderMaterial& entry, const Material& material) {
+  if (!std::ranges::all_of(entry.variants, &BlockModel::is_cube)) return Body::model;
   if (material.form == Form::cube) return material.opacity < 1 ? Body::clear : Body::solid;
-  return any_quad(render_material, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; })
-             ? Body::model
-             : Body::solid;
+  return any_quad(entry, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; }) ? Body::model
+                                                                                                  : Body::solid;
 }
 
-/// Whether next to nothing would be left of it without its water.
+/// Returns whether the block would be `Form::slight` without its water.
 bool is_slight_when_dry(BlockState state, const BlockTraits& traits) {
   state.erase("waterlogged");
   return traits.cross_height > 0 || traits_of(state).form == Form::slight;
@@ -63,12 +69,12 @@ class MaterialTable::Maker {
   Result<void> add(const Material& material) {
     const auto state = BlockState::parse(material.block);
     if (material.block.empty() || !state || !(material.opacity > 0)) {
-      const RenderMaterial* cube = keep(cube_material(material), {});
+      const RenderMaterial* cube = keep(cube_entry(material), {});
       list(cube, cube);
       return {};
     }
     const BlockTraits traits = traits_of(*state);
-    CAIRN_ASSIGN(RenderMaterial near, block_render_material(material, *state, traits));
+    CAIRN_ASSIGN(RenderMaterial near, block_entry(material, *state, traits));
     RenderMaterial far = near;
     const bool holds_water = traits.fluid == Fluid::water && !near.is_water;
     if (holds_water && near.body == Body::model) {
@@ -108,45 +114,49 @@ class MaterialTable::Maker {
   }
 
  private:
-  static RenderMaterial cube_material(const Material& material) {
+  static RenderMaterial cube_entry(const Material& material) {
     const std::uint8_t opacity = Voxel::of_material(0, material).opacity({&material, 1});
-    RenderMaterial render_material{.color = material.color, .opacity = opacity, .emission = material.emission};
-    if (opacity < 255) render_material.body = opacity > 0 ? Body::clear : Body::none;
-    return render_material;
+    RenderMaterial entry;
+    entry.color = material.color;
+    entry.opacity = opacity;
+    entry.emission = clamped_parameter(material.emission, kMaxEmission);
+    entry.roughness = clamped_parameter(material.roughness, 1);
+    entry.metalness = clamped_parameter(material.metalness, 1);
+    if (opacity < 255) entry.body = opacity > 0 ? Body::clear : Body::none;
+    return entry;
   }
 
-  Result<RenderMaterial> block_render_material(const Material& material, const BlockState& state,
-                                               const BlockTraits& traits) {
-    RenderMaterial render_material = cube_material(material);
+  Result<RenderMaterial> block_entry(const Material& material, const BlockState& state, const BlockTraits& traits) {
+    RenderMaterial entry = cube_entry(material);
     const bool is_fluid = traits.fluid != Fluid::none && material.form == Form::cube && !state.is("waterlogged");
-    render_material.is_water = is_fluid && traits.fluid == Fluid::water;
+    entry.is_water = is_fluid && traits.fluid == Fluid::water;
+    if (entry.is_water) entry.ior = kWaterIor;
     if (packs_ != nullptr) {
       CAIRN_ASSIGN(const Color tint, pack_tint(material, state, traits));
-      if (traits.tint != Tint::none && tint != material.tint) render_material.color = tinted(traits.color, tint);
-      CAIRN_ASSIGN(render_material.variants,
-                   is_fluid ? fluid_variants(render_material.is_water, tint) : pack_variants(*packs_, state, tint));
-      if (render_material.variants.empty()) made_.missing_.insert(state.name);
-      std::erase_if(render_material.variants, [](const BlockModel& model) { return model.quads().empty(); });
+      if (traits.tint != Tint::none && tint != material.tint) entry.color = tinted(traits.color, tint);
+      CAIRN_ASSIGN(entry.variants,
+                   is_fluid ? fluid_variants(entry.is_water, tint) : pack_variants(*packs_, state, tint));
+      if (entry.variants.empty()) made_.missing_.insert(state.name);
+      std::erase_if(entry.variants, [](const BlockModel& model) { return model.quads().empty(); });
     }
-    if (!render_material.variants.empty()) {
-      render_material.color = model_mean_color(render_material.variants.front());
+    if (!entry.variants.empty()) {
+      entry.color = model_mean_color(entry.variants.front());
     } else if (material.form != Form::cube) {
-      render_material.variants.push_back(built_in_model(traits, render_material.color, render_material.opacity));
+      entry.variants.push_back(built_in_model(traits, entry.color, entry.opacity));
     }
-    render_material.body = body_of(render_material, material);
-    const bool textured = any_quad(render_material, [](const ModelQuad& quad) { return quad.texture != nullptr; });
-    if (render_material.body != Body::model && !textured) render_material.variants.clear();
+    entry.body = body_of(entry, material);
+    const bool textured = any_quad(entry, [](const ModelQuad& quad) { return quad.texture != nullptr; });
+    if (entry.body != Body::model && !textured) entry.variants.clear();
     made_.has_textures_ = made_.has_textures_ || textured;
-    render_material.casts_shadow = any_quad(render_material, std::mem_fn(&ModelQuad::casts_shadow));
-    render_material.has_inner_faces =
-        traits.family != FaceFamily::never && traits.family != FaceFamily::leaves &&
-        any_quad(render_material, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; });
+    entry.casts_shadow = any_quad(entry, std::mem_fn(&ModelQuad::casts_shadow));
+    entry.has_inner_faces = traits.family != FaceFamily::never && traits.family != FaceFamily::leaves &&
+                            any_quad(entry, [](const ModelQuad& quad) { return quad.coverage != Coverage::opaque; });
 
-    for (const BlockModel& model : render_material.variants) made_.quad_count_ += model.quads().size();
+    for (const BlockModel& model : entry.variants) made_.quad_count_ += model.quads().size();
     if (made_.quad_count_ > kMaxAllQuads) {
       return fail(ErrorCode::too_large, "the world's block models pass the limit of {} faces in all", kMaxAllQuads);
     }
-    return render_material;
+    return entry;
   }
 
   Result<Color> pack_tint(const Material& material, const BlockState& state, const BlockTraits& traits) const {
@@ -155,7 +165,7 @@ class MaterialTable::Maker {
     return packs_->mapped_tint(traits.tint == Tint::none && own == BiomeTints{}.grass ? Tint::grass : traits.tint, own);
   }
 
-  /// The game draws fluids in code.
+  /// Minecraft has no model files for fluids, so they become textured cubes.
   Result<std::vector<BlockModel>> fluid_variants(bool is_water, Color tint) const {
     CAIRN_ASSIGN(const Texture* texture, packs_->texture(is_water ? "block/water_still" : "block/lava_still"));
     std::vector<BlockModel> variants;
@@ -168,18 +178,17 @@ class MaterialTable::Maker {
     if (known == nullptr) {
       const BlockState state{"minecraft:water", {}};
       const BlockTraits traits = traits_of(state);
-      CAIRN_ASSIGN(RenderMaterial render_material,
-                   block_render_material(material_of(state, traits, {.water = tint}), state, traits));
-      known = keep(std::move(render_material), state.name);
+      CAIRN_ASSIGN(RenderMaterial entry, block_entry(material_of(state, traits, {.water = tint}), state, traits));
+      known = keep(std::move(entry), state.name);
     }
     return known;
   }
 
-  /// Clear looks of one `kind` are alike. With none, it is like no other.
-  const RenderMaterial* keep(RenderMaterial render_material, std::string_view kind) {
-    RenderMaterial& kept = made_.render_materials_.emplace_back(std::move(render_material));
+  /// Stores an entry. Transparent entries of one `kind` share a medium, and one with no kind gets a medium of its own.
+  const RenderMaterial* keep(RenderMaterial entry, std::string_view kind) {
+    RenderMaterial& kept = made_.entries_.emplace_back(std::move(entry));
     if (kept.body != Body::clear) return &kept;
-    const auto fresh = static_cast<std::uint32_t>(256 + made_.render_materials_.size());
+    const auto fresh = static_cast<std::uint32_t>(256 + made_.entries_.size());
     kept.medium = kind.empty() ? fresh : media_.emplace(kind, fresh).first->second;
     kept.filling = &kept;
     return &kept;
@@ -201,12 +210,12 @@ MaterialTable::~MaterialTable() = default;
 
 Result<std::shared_ptr<const MaterialTable>> MaterialTable::make(std::span<const Material> materials,
                                                                  const BlockModels& models) {
-  auto render_materials = std::make_shared<MaterialTable>();
-  render_materials->models_ = models;
-  Maker maker(*render_materials);
+  auto table = std::make_shared<MaterialTable>();
+  table->models_ = models;
+  Maker maker(*table);
   for (const Material& material : materials) CAIRN_TRY(maker.add(material));
   CAIRN_TRY(maker.prepare_faces(materials));
-  return render_materials;
+  return table;
 }
 
 bool MaterialTable::shows(Voxel block, Voxel neighbor, Face side) const {
@@ -221,8 +230,8 @@ bool MaterialTable::shows(Voxel block, Voxel neighbor, Face side) const {
 }
 
 Result<std::vector<std::string>> BlockModels::missing_for(const Snapshot& world) const {
-  CAIRN_ASSIGN(const auto render_materials, MaterialTable::make(world.materials(), *this));
-  return std::vector(render_materials->missing().begin(), render_materials->missing().end());
+  CAIRN_ASSIGN(const auto table, MaterialTable::make(world.materials(), *this));
+  return std::vector(table->missing().begin(), table->missing().end());
 }
 
 }  // namespace cairn

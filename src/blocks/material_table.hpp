@@ -1,10 +1,11 @@
 #pragma once
 
-// How each material of a world is drawn and meshed.
+// Decides how each material of a world is drawn and meshed.
 
 #include <deque>
 #include <set>
 
+#include "blocks/material_parameters-glsl.hpp"
 #include "blocks/model.hpp"
 #include "cairn/block_models.hpp"
 #include "world/cells.hpp"
@@ -14,31 +15,35 @@ namespace cairn {
 
 enum class Body : std::uint8_t {
   none,
-  solid,  ///< A cube that hides what is behind it.
-  clear,  ///< A cube that is blended. Like neighbours have no face between them.
-  model,  ///< Quads.
+  solid,  ///< An opaque cube.
+  clear,  ///< A transparent cube. Neighbours of the same medium have no face between them.
+  model,  ///< A block model made of quads.
 };
 
-struct RenderMaterial {
-  Body body = Body::solid;
-  Color color;  ///< Of a cube with no textures.
-  std::uint8_t opacity = 255;
-  float emission = 0;
+using glsl::MaterialParameters;
 
-  /// A model's quads, or a cube's textured sides if it has any. Each cell takes one by `variant_at`.
+/// Holds everything that the renderers and the mesher need to know of one material.
+struct RenderMaterial : MaterialParameters {
+  RenderMaterial() : MaterialParameters(glsl::kMatte) {}
+
+  Body body = Body::solid;
+  Color color;  ///< The base colour of a cube with no textures.
+  std::uint8_t opacity = 255;
+
+  /// These hold a model's quads, or a cube's textured sides if it has any. `variant_at` picks one for each cell.
   std::vector<BlockModel> variants;
 
-  /// The clear cube in the cell: this look itself, the water around a model, or null.
+  /// This points to the transparent cube that fills the cell: this material itself, the water around a model, or null.
   const RenderMaterial* filling = nullptr;
-  /// Of a clear cube: equal for those that are alike, and above 255, which leaves room for the opacities of colours.
+  /// Transparent cubes with the same medium merge. It is above 255, because plain colours use their opacity as theirs.
   std::uint32_t medium = 0;
   bool is_water = false;
 
-  /// Whether a quad that can be seen through may have to be left out beside a neighbour.
+  /// Whether the model has see-through quads that a neighbour may cull.
   bool has_inner_faces = false;
-  bool casts_shadow = true;  ///< Whether any quad of a model does.
+  bool casts_shadow = true;  ///< Whether any quad of the model casts a shadow.
 
-  /// By a hash of 32 bits, which shaders repeat.
+  /// Picks a variant by a hash of the position. gpu/shaders/materials.glsl uses the same hash.
   std::size_t variant_at(Vec3i cell) const {
     if (variants.size() < 2) return 0;
     const glm::uvec3 spread = glm::uvec3(cell) * glm::uvec3(0x9E3779B1, 0x85EBCA77, 0xC2B2AE3D);
@@ -47,7 +52,7 @@ struct RenderMaterial {
   }
 };
 
-/// The looks of one table of materials. It never changes.
+/// An immutable table of the `RenderMaterial`s for one world's list of materials.
 class MaterialTable {
  public:
   /// Fails if a file that the packs have for one of the materials is damaged.
@@ -73,31 +78,31 @@ class MaterialTable {
     return voxel.in(Layer::opaque) ? Body::solid : Body::clear;
   }
 
-  /// Equal for voxels that are filled with like clear things, and 0 for those with none. Colours are alike if their
-  /// opacities are.
+  /// Returns the transparent medium that fills a voxel, or 0 if there is none. Plain colours of equal opacity share
+  /// one.
   std::uint32_t medium(Voxel voxel, int tier) const {
     if (!voxel.is_material()) return body(voxel, tier) == Body::clear ? voxel.opacity({}) : 0;
     const RenderMaterial* filling = of(voxel.material_id(), tier).filling;
     return filling != nullptr ? filling->medium : 0;
   }
 
-  /// Whether a quad of `block` that is culled toward `side` is drawn with `neighbor` there, by face visibility.
+  /// Returns whether a quad of `block` with the cull face `side` is drawn when `neighbor` lies on that side.
   bool shows(Voxel block, Voxel neighbor, Face side) const;
 
-  /// Whether every voxel of the opaque layer is `Body::solid`, as it is unless a pack reshapes a cube.
+  /// Returns whether every voxel of the opaque layer is `Body::solid`. That holds unless a pack reshapes a cube.
   bool keeps_cubes() const { return keeps_cubes_; }
   bool has_textures() const { return has_textures_; }
   bool has_quads() const { return quad_count_ != 0; }
 
-  /// As `BlockModels::missing_for`.
+  /// Returns the blocks that the packs have no model for.
   const std::set<std::string>& missing() const { return missing_; }
 
  private:
   class Maker;
   struct Faces;
 
-  BlockModels models_;  // They own the textures.
-  std::deque<RenderMaterial> render_materials_;
+  BlockModels models_;  // They own the textures that the entries point to.
+  std::deque<RenderMaterial> entries_;
   std::array<std::vector<const RenderMaterial*>, 2> by_tier_;
   std::unique_ptr<Faces> faces_;
   std::set<std::string> missing_;

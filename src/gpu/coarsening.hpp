@@ -7,7 +7,8 @@
 
 namespace cairn::gpu {
 
-/// How much coarser than was asked frames are drawn. It lasts from frame to frame, and eases when the view does.
+/// Tracks how much coarser than requested frames must be to fit the memory. It persists between frames, and falls again
+/// when the view needs less.
 class Coarsening {
  public:
   double factor() const { return factor_; }
@@ -20,7 +21,8 @@ class Coarsening {
     return options;
   }
 
-  /// A surface's cells go with the square of their size. False once no coarser picture can be had.
+  /// Raises the factor by the square root of `shortfall`, because a surface's cell count falls with the square of their
+  /// size. Returns false once the frame can get no coarser.
   bool raise(double shortfall) {
     factor_ *= std::clamp(std::sqrt(shortfall), 1.0, 4.0) * 1.08;
     fitted_words_ = 0;

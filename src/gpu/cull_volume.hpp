@@ -6,12 +6,12 @@
 
 namespace cairn::gpu {
 
-/// The space that matters to a picture: what it shows, and what can cast a shadow there.
+/// Bounds the space that affects an image: the view frustum, extended toward the sun to include shadow casters.
 class CullVolume {
  public:
   enum class Overlap : std::uint8_t { none, part, all };
 
-  /// Everywhere.
+  /// The default volume contains everything.
   CullVolume() = default;
   CullVolume(const FramePlan& plan, bool shadows);
 
@@ -21,19 +21,19 @@ class CullVolume {
   friend bool operator==(const CullVolume&, const CullVolume&) = default;
 
  private:
-  /// Inside is where `dot(point - eye, inward) + offset` is positive.
+  /// A point is inside the plane where `dot(point - eye, inward) + offset` is positive.
   struct Side {
     Vec3d inward;
     double offset;
-    double toward_shadow;  ///< How far a shadow comes inward for each unit that it goes.
+    double toward_shadow;  ///< How far a shadow moves inward for each unit of its length.
 
     friend bool operator==(const Side&, const Side&) = default;
   };
 
   Vec3d eye_{};
   std::vector<Side> sides_;
-  double floor_ = 0;  // No shadow falls below it,
-  double span_ = 0;   // or goes farther than this.
+  double floor_ = 0;  // No shadow falls below this height.
+  double span_ = 0;   // No shadow is longer than this.
   double sun_height_ = 0;
 };
 

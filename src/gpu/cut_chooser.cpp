@@ -1,4 +1,4 @@
-// Picks the places that one frame shows.
+// Selects the nodes of the octree that one frame shows.
 
 #include "gpu/resident_cut.hpp"
 #include "view/slot_reader.hpp"
@@ -7,7 +7,7 @@ namespace cairn::gpu {
 
 namespace {
 
-/// A frame that does not wait looks again at only one in so many of the places of this tier where all is settled.
+/// A frame that does not wait revisits only a fraction of the settled places of this tier, in rotation.
 constexpr std::uint32_t kTurns = 4;
 constexpr int kTurningTier = 3;
 
@@ -37,7 +37,7 @@ class ResidentCut::Chooser {
 
   void set_role(Place& place, Role role) { owner_.set_role(place, role, request_.frame); }
 
-  /// A cell of any tier is solid only if a voxel within it is, so full detail answers for all.
+  /// A cell of any tier is solid only if a voxel within it is, so the full-detail tier answers for all tiers.
   Result<bool> holds_anything(const TierChunk& chunk) {
     const Box voxels = full_detail_.bounds().clipped(owner_.world_->kept(0));
     if (!voxels.at_tier(chunk.tier + kChunkShift).contains(chunk.index)) return false;
@@ -72,7 +72,7 @@ class ResidentCut::Chooser {
     return {};
   }
 
-  /// Coarse and near places come first, and siblings together.
+  /// Coarse and near places are loaded first, and siblings together.
   void wish_for(Place& place, const Extent& family) {
     place.used = request_.frame;
     owner_.complete_ = false;
@@ -86,12 +86,12 @@ class ResidentCut::Chooser {
     return place.ready || place.role != Role::none || place.chunk.tier > top_tier_;
   }
 
-  /// Whether the place is split in this frame, given whether the cut asks for that.
+  /// Decides whether the place is split in this frame, given whether the cut asks for a split.
   Result<bool> settle(Place& place, const Extent& extent, bool asked) {
     if (asked) CAIRN_TRY(list_children(place));
     if (request_.wait || place.chunk.tier > top_tier_) return asked;
     if (!asked) {
-      // Its children stay on show until it has come.
+      // Its children stay visible until its own chunk has been uploaded.
       if (place.role != Role::split || place.ready) return false;
       wish_for(place, extent);
       CAIRN_TRY(list_children(place));
@@ -101,7 +101,7 @@ class ResidentCut::Chooser {
     for_each_bit(place.occupied, [&](int number) {
       Place& child = (*place.children)[number];
       if (child.role == Role::none) child.used = request_.frame;
-      // An edit can add a child to a place that is on show, and that cannot wait.
+      // An edit can add a child to a visible place, and that child must be uploaded at once.
       if (can_show(child) || place.role == Role::split) return;
       wish_for(child, extent);
       all_here = false;
@@ -123,7 +123,8 @@ class ResidentCut::Chooser {
       set_role(place, Role::none);
       return {};
     }
-    // Without waiting, what is out of view stays coarse, so that turning round shows no hole.
+    // In a frame that does not wait, places outside the view stay resident at a coarse tier, so that turning shows no
+    // hole.
     const int tier = place.chunk.tier;
     const bool asked = tier > top_tier_ || (matters && request_.cut.splits(tier, extent, place.role == Role::split));
     if (asked && place.only_leaves && !request_.cut.splits(tier - 1, extent, false)) return {};
@@ -153,8 +154,8 @@ class ResidentCut::Chooser {
   const Request& request_;
   const Index& full_detail_;
   int top_tier_;
-  bool takes_turns_;         // Not when a frame is tried again.
-  std::size_t lacking_ = 0;  // Counts the places that are needed or wished for.
+  bool takes_turns_;         // This is false when a frame is retried.
+  std::size_t lacking_ = 0;  // This counts the places that are needed or requested.
   std::map<int, SlotReader> readers_;
 };
 

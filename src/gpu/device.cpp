@@ -16,7 +16,7 @@ std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
   return pointers;
 }
 
-/// For Vulkan's calls that give a count and then a list.
+/// Wraps the Vulkan calls that return first a count and then a list.
 template <typename Item, typename Call, typename... Owners>
 std::vector<Item> listed(Call call, Owners... owners) {
   std::uint32_t count = 0;
@@ -27,7 +27,7 @@ std::vector<Item> listed(Call call, Owners... owners) {
   return items;
 }
 
-/// What Cairn uses. Nearly every desktop and integrated GPU since 2015 has it all.
+/// These are the features that Cairn uses. Nearly every desktop and integrated GPU since 2015 has them all.
 struct Features {
   Features() { all.pNext = &newer; }
 
@@ -47,7 +47,7 @@ bool does_everything(const VkQueueFamilyProperties& family) {
   return (family.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
 }
 
-/// Empty if it will do.
+/// Returns what the device lacks, or nothing if it is suitable.
 std::string objection_to(VkPhysicalDevice device, const VkPhysicalDeviceProperties& properties,
                          const GpuOptions& options) {
   if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && !options.allow_software) return "runs on the CPU";
@@ -183,7 +183,8 @@ Result<void> Device::start_device(const GpuOptions& options) {
 }
 
 Result<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, Side side, Cleanup& cleanup) const {
-  // Vulkan promises a type with the first flags for every buffer, and lists the types from the plainest.
+  // Vulkan guarantees a memory type with the required flags for every buffer, and lists the types with fewer flags
+  // first.
   const VkMemoryPropertyFlags required =
       side == Side::device ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
                            : VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;

@@ -10,10 +10,10 @@
 
 namespace cairn::gpu {
 
-/// `action` is as in "submit a frame".
+/// Turns a Vulkan result into an error. `action` completes the message, as in "submit a frame".
 Result<void> check(VkResult result, std::string_view action);
 
-/// Undoes, last first, the making of Vulkan objects.
+/// Destroys Vulkan objects in the reverse order of their creation.
 class Cleanup {
  public:
   Cleanup() = default;
@@ -34,19 +34,19 @@ enum class Side : std::uint8_t { device, upload, download };
 
 struct DeviceBuffer {
   VkBuffer handle = nullptr;
-  void* mapped = nullptr;       ///< Unless it is on the device.
-  VkDeviceAddress address = 0;  ///< If it is.
+  void* mapped = nullptr;       ///< This is null for device-local memory.
+  VkDeviceAddress address = 0;  ///< This is set only for device-local memory.
 };
 
-/// A Vulkan device with one queue. What it makes lasts until the given `Cleanup` runs.
+/// A Vulkan device with one queue. The objects that it creates live until the given `Cleanup` runs.
 class Device {
  public:
   static Result<std::unique_ptr<Device>> create(const GpuOptions& options);
 
-  /// One that another owns.
+  /// Wraps a device that something else owns.
   static std::unique_ptr<Device> borrowed(const VulkanHandles& handles);
 
-  /// As in `make(vkCreateFence, vkDestroyFence, info, cleanup)`.
+  /// Creates a Vulkan object, as in `make(vkCreateFence, vkDestroyFence, info, cleanup)`.
   template <typename Info, typename Handle>
   Result<Handle> make(VkResult (*construct)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
                       void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info,
@@ -71,7 +71,7 @@ class Device {
   VkQueue queue = nullptr;
   std::uint32_t queue_family = 0;
   VkPhysicalDeviceProperties properties{};
-  VkDeviceSize max_allocation = 1 << 30;  ///< At first, the least that any device has.
+  VkDeviceSize max_allocation = 1 << 30;  ///< It starts at the minimum that Vulkan guarantees.
   std::uint32_t timestamp_bits = 0;
 
  private:
@@ -83,7 +83,7 @@ class Device {
   Cleanup cleanup_;
 };
 
-/// Makes all that earlier commands wrote visible to later ones and to the host, and has those wait for them.
+/// Records a full barrier: later commands and the host wait for all earlier commands, and see their writes.
 void barrier(VkCommandBuffer commands);
 
 }  // namespace cairn::gpu

@@ -16,7 +16,7 @@ bool is_vacant(const Occupancy& occupied, const Box& box) {
   return (any & footprint_of(box)) == 0;
 }
 
-/// Pushes each side out in turn, until none can move.
+/// Grows a box greedily, one side at a time, until no side can move.
 Box grown(const Occupancy& occupied, Vec3i cell) {
   Box box{cell, cell};
   for (unsigned moving = 63; moving != 0;) {
@@ -41,7 +41,7 @@ std::array<std::uint32_t, 512> empty_boxes(const Occupancy& occupied,
   std::array<std::uint32_t, 512> entries{};
   std::array<int, 512> volumes{};
   Occupancy done = occupied;
-  // From the top, where a landscape has its largest.
+  // The search starts at the top, where a landscape has its largest empty boxes.
   for (int y = 7; y >= 0; --y) {
     while (~done[y] != 0) {
       const int bit = std::countr_one(done[y]);

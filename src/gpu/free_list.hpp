@@ -7,7 +7,7 @@
 
 namespace cairn::gpu {
 
-/// A stretch of the heap, in 32-bit words.
+/// A range of the heap, in 32-bit words.
 struct Block {
   std::uint32_t at = 0;
   std::uint32_t words = 0;
@@ -15,19 +15,19 @@ struct Block {
   bool empty() const { return words == 0; }
 };
 
-/// Hands out the smallest free stretch that fits, and joins those that come back.
+/// A best-fit allocator that coalesces freed blocks.
 class FreeList {
  public:
-  /// Every block starts at, and is, a multiple of this.
+  /// The address and the size of every block are multiples of this.
   static constexpr std::uint32_t kGrain = 4;
   static constexpr std::size_t rounded(std::size_t words) { return (words + kGrain - 1) / kGrain * kGrain; }
 
-  /// No block starts at 0, so that can mean none.
+  /// No block starts at address 0, so 0 can mean none.
   explicit FreeList(std::uint32_t words) { give({kGrain, words / kGrain * kGrain - kGrain}); }
 
   std::optional<Block> take(std::size_t words);
 
-  /// A block that was taken, or a part of one.
+  /// Frees an allocated block, or a part of one.
   void give(Block block);
 
   std::uint32_t free_words() const { return free_words_; }

@@ -46,7 +46,7 @@ std::optional<Block> Heap::take(std::size_t words, std::size_t reserve) {
 }
 
 Result<Block> Heap::allocate(std::size_t words, std::size_t reserve) {
-  // Each round releases more, until there is no more to release.
+  // Each round evicts more, until nothing is left to evict.
   for (bool freed = true; freed;) {
     if (const std::optional<Block> block = take(words, reserve)) return *block;
     if (make_room) make_room();
@@ -63,7 +63,7 @@ void Heap::release(Block& block) {
 Result<void> Heap::write(std::uint32_t at, std::span<const std::uint32_t> words) {
   while (!words.empty()) {
     if (batches_[0].staged_words == kStagingWords) CAIRN_TRY(submit());
-    // The copies of one command run in no order.
+    // The regions of one copy command are copied in no defined order.
     if (copied_to_.contains(at)) CAIRN_TRY(commands());
     copied_to_.insert(at);
     Batch& batch = batches_[0];

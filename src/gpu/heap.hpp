@@ -8,8 +8,8 @@
 
 namespace cairn::gpu {
 
-/// All of a renderer's memory on the device, as one buffer that shaders reach by its address, and the work that is
-/// submitted on it. Uploads and draws are recorded in order, in *batches*, of which one may run while the next is made.
+/// Owns a renderer's device memory, as one buffer that shaders reach by its device address, and submits the work on it.
+/// Uploads and draws are recorded in order into *batches*. One batch may run while the next is recorded.
 class Heap {
  public:
   static Result<std::unique_ptr<Heap>> create(const Device& device, std::uint64_t bytes);
@@ -24,19 +24,19 @@ class Heap {
   std::uint32_t words() const { return words_; }
   std::uint32_t free_words() const { return free_.free_words(); }
 
-  /// Called when there is no room, to release what can be spared.
+  /// The heap calls this when it is full, to evict what can be spared.
   std::function<void()> make_room;
 
-  /// Fails with `is_short_of_room` unless it can leave `reserve` words free.
+  /// Allocates a block. It fails with an `is_short_of_room` error unless `reserve` words stay free.
   Result<Block> allocate(std::size_t words, std::size_t reserve = 0);
 
-  /// It is used again only after the present batch's fence. `block` becomes empty.
+  /// Frees a block, and empties `block`. The memory is reused only after the current batch's fence.
   void release(Block& block);
 
-  /// What is drawn after this call sees the new words, and what was drawn before it the old.
+  /// Uploads words. Draws recorded after this call see the new words, and earlier draws see the old ones.
   Result<void> write(std::uint32_t at, std::span<const std::uint32_t> words);
 
-  /// Writes `values` over `block`, or if they do not fit, over a new one with `spare` room, as a share of them.
+  /// Writes `values` over `block`. If they do not fit, it allocates a new block that is larger by the fraction `spare`.
   template <typename T>
   Result<void> replace(Block& block, std::span<const T> values, double spare = 0.5) {
     static_assert(sizeof(T) % 4 == 0);
@@ -48,19 +48,19 @@ class Heap {
     return write(block.at, words);
   }
 
-  /// The present batch's, after all its uploads so far. It lasts until the next call on the heap.
+  /// Returns the current batch's command buffer, after its uploads so far. It is valid until the next call on the heap.
   Result<VkCommandBuffer> commands();
 
-  /// Has the device's clock time the commands that `record` adds. Once in a batch.
+  /// Times the commands that `record` adds, with timestamp queries. Call it at most once in a batch.
   Result<void> timed(const std::function<Result<void>(VkCommandBuffer)>& record);
 
-  /// Starts the present batch. Its transfers wait for `semaphore`, if that is not null.
+  /// Submits the current batch. Its transfers wait for `semaphore`, if that is not null.
   Result<void> submit(VkSemaphore semaphore = nullptr);
 
-  /// The same, and waits until all batches are done.
+  /// Submits the current batch, and waits until all batches are done.
   Result<void> finish();
 
-  /// Totals since the start. The time is that of the batches that are known to be done.
+  /// These are totals since the heap was made. The time covers only the batches that are known to be done.
   std::uint64_t uploaded_bytes() const { return uploaded_bytes_; }
   double milliseconds() const { return milliseconds_; }
 
@@ -85,7 +85,7 @@ class Heap {
   std::uint32_t words_;
   FreeList free_;
   DeviceBuffer buffer_;
-  std::array<Batch, 2> batches_;  // The present one first.
+  std::array<Batch, 2> batches_;  // The current batch comes first.
   std::vector<VkBufferCopy> copies_;
   std::unordered_set<std::uint32_t> copied_to_;
   std::uint64_t uploaded_bytes_ = 0;
@@ -93,7 +93,7 @@ class Heap {
   Cleanup cleanup_;
 };
 
-/// Whether an error means only that the heap is full, so that coarser detail may fit.
+/// Returns whether an error means only that the heap is full, so that coarser detail may fit.
 bool is_short_of_room(const Error& error);
 
 }  // namespace cairn::gpu

@@ -3,33 +3,20 @@
 #include <cstring>
 #include <map>
 
-#include "view/face_color.hpp"
+#include "gpu/frame_data.hpp"
 
 namespace cairn::gpu {
 namespace {
 
-struct QuadRecord {
-  std::uint32_t flags;
-  Pixel color;
-  std::uint32_t texture;
-  float offset;
-  glm::vec3 normal;
-  glm::vec3 u_axis;
-  glm::vec3 v_axis;
-  glm::vec2 low;
-  glm::vec2 high;
-  glm::mat3x2 to_texture;
-  glm::vec3 corner;
-  std::array<glm::vec3, 2> edges;
-};
-static_assert(sizeof(QuadRecord) == 128);
+using glsl::MaterialRecord;
+using glsl::QuadRecord;
 
 class MaterialWordsWriter {
  public:
-  std::vector<std::uint32_t> write(const MaterialTable& render_materials) && {
-    words_.resize(2 * render_materials.material_count());
-    for (std::uint32_t entry = 0; entry < 2 * render_materials.material_count(); ++entry) {
-      const std::uint32_t place = add(render_materials.of(entry / 2, static_cast<int>(entry % 2)));
+  std::vector<std::uint32_t> write(const MaterialTable& table) && {
+    words_.resize(2 * table.material_count());
+    for (std::uint32_t entry = 0; entry < 2 * table.material_count(); ++entry) {
+      const std::uint32_t place = add(table.of(entry / 2, static_cast<int>(entry % 2)));
       words_[entry] = place;
     }
     return std::move(words_);
@@ -57,11 +44,13 @@ class MaterialWordsWriter {
   }
 
   QuadRecord record_of(const ModelQuad& quad) {
-    const auto number = [](std::optional<Face> face) { return face ? static_cast<std::uint32_t>(*face) : 7; };
+    const auto number = [](std::optional<Face> face) {
+      return face ? static_cast<std::uint32_t>(*face) : glsl::kNoFace;
+    };
     const QuadPlane& plane = quad.plane;
     return {number(plane.facing) | number(quad.cull) << 3 | static_cast<std::uint32_t>(quad.coverage) << 6 |
                 (quad.shaded ? 256 : 0),
-            {quad.color.r, quad.color.g, quad.color.b, quad.opacity},
+            pack_rgba(quad.color, quad.opacity),
             quad.texture != nullptr ? add(*quad.texture) : 0,
             plane.offset,
             plane.normal,
@@ -71,14 +60,15 @@ class MaterialWordsWriter {
             plane.high,
             plane.to_texture,
             quad.corners[0],
-            {quad.corners[1] - quad.corners[0], quad.corners[3] - quad.corners[0]}};
+            quad.corners[1] - quad.corners[0],
+            quad.corners[3] - quad.corners[0]};
   }
 
   std::uint32_t add(const BlockModel& model) {
     std::vector<QuadRecord> quads;
     quads.reserve(model.quads().size());
     for (const ModelQuad& quad : model.quads()) quads.push_back(record_of(quad));
-    std::array<std::uint32_t, 8> head{static_cast<std::uint32_t>(quads.size())};
+    std::array<std::uint32_t, glsl::kModelHeaderWords> head{static_cast<std::uint32_t>(quads.size())};
     for (int side = 0; side < 6 && model.is_cube(); ++side) {
       head[side + 2] = head[side + 1] + static_cast<std::uint32_t>(model.side(static_cast<Face>(side)).size());
     }
@@ -87,17 +77,20 @@ class MaterialWordsWriter {
     return place;
   }
 
-  std::uint32_t add(const RenderMaterial& render_material) {
-    if (const auto known = places_.find(&render_material); known != places_.end()) return known->second;
-    const std::uint32_t flags = (render_material.is_water ? 4 : 0) | (render_material.casts_shadow ? 8 : 0) |
-                                (pack_finish(0, render_material.emission) & 0xFF00);
-    std::vector<std::uint32_t> head{pack_color(render_material.color) | std::uint32_t{render_material.opacity} << 24,
-                                    flags, 0, static_cast<std::uint32_t>(render_material.variants.size())};
-    head.reserve(head.size() + render_material.variants.size());
-    for (const BlockModel& model : render_material.variants) head.push_back(add(model));
-    if (render_material.filling != nullptr)
-      head[2] = render_material.filling == &render_material ? end() : add(*render_material.filling);
-    return places_[&render_material] = append<std::uint32_t>(head);
+  std::uint32_t add(const RenderMaterial& material) {
+    if (const auto known = places_.find(&material); known != places_.end()) return known->second;
+    std::vector<std::uint32_t> models;
+    models.reserve(material.variants.size());
+    for (const BlockModel& model : material.variants) models.push_back(add(model));
+    MaterialRecord record{.parameters = static_cast<const MaterialParameters&>(material),
+                          .color = pack_rgba(material.color, material.opacity),
+                          .flags = (material.is_water ? glsl::kMaterialIsWater : 0) |
+                                   (material.casts_shadow ? glsl::kMaterialCastsShadow : 0),
+                          .variant_count = static_cast<std::uint32_t>(models.size())};
+    if (material.filling != nullptr) record.filling = material.filling == &material ? end() : add(*material.filling);
+    const std::uint32_t place = append<MaterialRecord>({&record, 1});
+    words_.insert(words_.end(), models.begin(), models.end());
+    return places_[&material] = place;
   }
 
   std::vector<std::uint32_t> words_;
@@ -106,8 +99,6 @@ class MaterialWordsWriter {
 
 }  // namespace
 
-std::vector<std::uint32_t> material_words(const MaterialTable& render_materials) {
-  return MaterialWordsWriter().write(render_materials);
-}
+std::vector<std::uint32_t> material_words(const MaterialTable& table) { return MaterialWordsWriter().write(table); }
 
 }  // namespace cairn::gpu

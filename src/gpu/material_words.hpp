@@ -6,14 +6,12 @@
 
 namespace cairn::gpu {
 
-/// Looks with their models and textures, for shaders/materials.glsl. Places count from the table's start.
+/// Packs materials, with their models and textures, for shaders/materials.glsl. Offsets count words from the start.
 ///
-/// | Part | Words |
-/// | --- | --- |
-/// | Start | For each material, the places of its look in tier 0 and in coarser tiers |
-/// | Look | Colour and opacity; flags and emission; the place of its filling; a count and the places of its models |
-/// | Model | A count of quads; where each side's quads start, for a cube, and their end; 32 words for each quad |
-/// | Texture | A count of levels, and for each its width, its height and the place of its pixels |
-std::vector<std::uint32_t> material_words(const MaterialTable& render_materials);
+/// - The index comes first. It has two offsets for each material: of its record for tier 0, and for coarser tiers.
+/// - A material is a `MaterialRecord`, and then the offsets of its models.
+/// - A model is a header of `kModelHeaderWords`, and then a `QuadRecord` for each quad.
+/// - A texture is a count of mip levels, and then each level's width, height and offset of pixels.
+std::vector<std::uint32_t> material_words(const MaterialTable& table);
 
 }  // namespace cairn::gpu

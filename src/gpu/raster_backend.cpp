@@ -1,5 +1,5 @@
-// Draws quads: into the sun's depth maps; then the opaque ones into an image of surfaces, and the clear ones into a
-// list for each pixel. A compute shader lights those and blends them in order.
+// The rasterising back end is a deferred renderer. It draws quads into a cascaded shadow map, then the opaque ones into
+// a G-buffer, and the transparent ones into per-pixel linked lists. A compute shader sorts, shades and blends them.
 
 #include <glm/matrix.hpp>
 
@@ -26,38 +26,14 @@ constexpr std::initializer_list<std::uint32_t> kResolveShader{
 #include "resolve.comp.inc"
 };
 
-/// There is room for this many clear faces for each pixel of a band, on average.
+/// The lists have room for this many transparent hits for each pixel of a band, on average.
 constexpr int kTransparentHitsPerPixel = 2;
-constexpr int kTransparentHitWords = 4;
 constexpr VkShaderStageFlags kRasterStages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 
-// These two are the shaders'.
-
-struct RasterSpace {
-  glm::mat3 to_tree;
-  glm::vec3 offset;
-  glm::mat3 to_frame;
-  std::uint32_t render_materials;
-  std::uint32_t dither;
-};
-
-struct RasterArguments {
-  VkDeviceAddress heap = 0;
-  VkDeviceAddress frame = 0;
-  VkDeviceAddress spaces = 0;
-  VkDeviceAddress chunks = 0;
-  VkDeviceAddress views = 0;
-  std::uint32_t view = 0;
-  glm::vec2 within{0.5f};
-  std::uint32_t sample_number = 0;  ///< From 1, or 0 for the pixel's centre.
-  std::uint32_t lit = 0;
-  std::uint32_t heads = 0;  ///< A count of the veils, and then each pixel's last.
-  std::uint32_t transparent_hits = 0;
-  std::uint32_t transparent_room = 0;
-  std::uint32_t sums = 0;
-  Band band;
-};
+using glsl::kTransparentHitWords;
+using glsl::RasterArguments;
+using glsl::RasterSpace;
 
 class RasterBackend : public Backend {
  public:
@@ -68,7 +44,7 @@ class RasterBackend : public Backend {
     CAIRN_TRY(make_layout());
     CAIRN_TRY(surfaces_.start());
     CAIRN_TRY(shadows_.start());
-    // The four maps take at most a sixth as much as the heap.
+    // The four cascades take at most a sixth of the heap's size.
     int side = 4096;
     while (static_cast<std::uint32_t>(6 * side * side) > heap_.words()) side /= 2;
     CAIRN_TRY(shadows_.resize({side, side}));
@@ -82,7 +58,7 @@ class RasterBackend : public Backend {
     CAIRN_ASSIGN(resolve_, device_.compute_pipeline(kResolveShader, layout_, {}, cleanup_));
     CAIRN_ASSIGN(draws_, heap_.allocate(heap_.words() / 32));
     CAIRN_ASSIGN(chunks_, heap_.allocate(heap_.words() / 128));
-    // A pass gives the maps the layout in which they are read, even if no frame is lit.
+    // An empty pass puts the shadow map in the layout that shaders read, even if no frame is lit.
     CAIRN_ASSIGN(VkCommandBuffer commands, heap_.commands());
     shadows_.begin(commands);
     vkCmdEndRenderPass(commands);
@@ -94,14 +70,15 @@ class RasterBackend : public Backend {
   }
 
   int scratch_words(const RenderOptions& options) const override {
-    return 1 + kTransparentHitsPerPixel * kTransparentHitWords + (options.samples > 1 ? 3 : 0);
+    return 1 + kTransparentHitsPerPixel * int{kTransparentHitWords} + (options.samples > 1 ? 3 : 0);
   }
 
   Result<void> reserve(const Band& band, const RenderOptions& options) override {
     const VkPhysicalDeviceLimits& limits = device_.properties.limits;
     const std::uint32_t widest = std::min(limits.maxFramebufferWidth, limits.maxImageDimension2D);
     if (std::cmp_greater(options.size.width, widest)) {
-      return fail(ErrorCode::too_large, "this GPU rasterises pictures of at most {} pixels across; use --backend gpu",
+      return fail(ErrorCode::too_large,
+                  "this GPU rasterises pictures of at most {} pixels across; the ray-casting method has no such limit",
                   widest);
     }
     return make_scratch({options.size.width, band.rows}, options);
@@ -139,7 +116,7 @@ class RasterBackend : public Backend {
     CAIRN_TRY(heap_.replace<RasterSpace>(spaces_, spaces));
     CAIRN_TRY(heap_.replace<RasterView>(view_block_, views_));
     arguments_.heap = heap_.address();
-    arguments_.frame = heap_.address(frame.data_at);
+    arguments_.frames = heap_.address(frame.data_at);
     arguments_.spaces = heap_.address(spaces_.at);
     arguments_.chunks = heap_.address(chunks_.at);
     arguments_.views = heap_.address(view_block_.at);
@@ -209,7 +186,7 @@ class RasterBackend : public Backend {
       }
     }
     const auto pixels = static_cast<std::uint32_t>(band.width * band.height);
-    // A small picture gets the room of a larger one.
+    // A small image gets more room for each pixel.
     arguments_.transparent_room =
         std::max(kTransparentHitsPerPixel * pixels, std::min(16 * pixels, heap_.words() / 32));
     const std::uint32_t sum_words = options.samples > 1 ? 3 * pixels : 0;
@@ -228,7 +205,7 @@ class RasterBackend : public Backend {
   void draw(VkCommandBuffer commands, std::uint32_t number, Pass pass) {
     const RasterView& view = views_[number];
     arguments_.view = number;
-    draw_within(commands, {view.corner.x, view.corner.y}, {view.size.width, view.rows});
+    draw_within(commands, {view.corner.x, view.corner.y}, {view.camera.size.x, view.rows});
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines_[static_cast<int>(pass)]);
     vkCmdPushConstants(commands, layout_, kRasterStages, 0, sizeof arguments_, &arguments_);
     const std::size_t list = 2 * number + (pass == Pass::clear ? 1 : 0);
@@ -249,15 +226,15 @@ class RasterBackend : public Backend {
   VkDescriptorSet images_ = nullptr;
   std::array<VkPipeline, 3> pipelines_{};
   VkPipeline resolve_ = nullptr;
-  std::vector<RasterView> views_;      // The cascades, and then the bands.
-  std::vector<std::uint32_t> starts_;  // Of each view's two lists of draws.
+  std::vector<RasterView> views_;      // The cascades come first, and then the bands.
+  std::vector<std::uint32_t> starts_;  // These are where each view's two lists of draws start.
   std::vector<glm::vec2> samples_;
   Block scratch_;
   Block draws_;
   Block chunks_;
   Block spaces_;
   Block view_block_;
-  RasterArguments arguments_;
+  RasterArguments arguments_{};
 };
 
 }  // namespace

@@ -11,11 +11,11 @@
 namespace cairn::gpu {
 namespace {
 
-// The top bits of `Quad::place`, for the quads that are not the mesher's.
+// The top bits of `Quad::place` mark the quads that do not come from the mesher.
 constexpr std::uint32_t kSkirtQuad = 1u << 30;
 constexpr std::uint32_t kModelQuad = 2u << 30;
 
-/// A chunk and the 26 around it, as a slice leaves them.
+/// Loads a chunk and its 26 neighbours, with the slice applied.
 Result<Neighborhood> neighborhood_of(const ShownWorld& world, const TierChunk& place) {
   Neighborhood around;
   for (int number = 0; number < 27; ++number) {
@@ -25,7 +25,7 @@ Result<Neighborhood> neighborhood_of(const ShownWorld& world, const TierChunk& p
   return around;
 }
 
-/// A world of just those, in which what the slice lays bare has its colour.
+/// Builds a world of only those chunks, in which the cells that the slice exposes have their colours.
 Result<WorldState> sliced_world(const ShownWorld& world, const TierChunk& place) {
   WorldState state = Internals::state(world.snapshot);
   CAIRN_ASSIGN(const Neighborhood around, neighborhood_of(world, place));
@@ -39,7 +39,7 @@ Result<WorldState> sliced_world(const ShownWorld& world, const TierChunk& place)
   return state;
 }
 
-/// Makes the quads of one group on one side, as upright strips that join where they are alike.
+/// Makes the quads of one group on one side of a chunk, as strips that merge where they are equal.
 class SkirtMaker {
  public:
   SkirtMaker(const ShownWorld& world, const TierChunk& place, const VisibleFaces& own)
@@ -95,7 +95,7 @@ class SkirtMaker {
     return bits;
   }
 
-  /// A chunk that is buried whole is not worth the walk to the top of its runs.
+  /// A fully buried chunk is not worth the walk to the top of its runs to find its colours.
   Result<std::uint32_t> paint_of(Vec3i cell) {
     Voxel voxel = own_.chunk.at(cell);
     if (voxel.is_uncolored() && !own_.chunk.is_uniform()) {
@@ -120,8 +120,8 @@ class SkirtMaker {
   ColumnReader reader_;
 };
 
-/// The mesher's own list of these is by another table than the shaders have.
-/// Each names a quad of its cell's model by number, with its material and its shades. The clear ones come second.
+/// Lists the quads of block models, because the mesher's own list uses a different table from the shaders'. Each entry
+/// has a quad's number in its cell's model, its material and its ambient occlusion. Transparent quads come second.
 Result<std::array<std::vector<Quad>, 2>> model_quads(const ShownWorld& world, const TierChunk& place,
                                                      const ChunkMask& cells) {
   std::array<std::vector<Quad>, 2> quads;

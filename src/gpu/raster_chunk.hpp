@@ -5,12 +5,12 @@
 
 namespace cairn::gpu {
 
-/// The groups of quads that a chunk has for each `Face`. A *skirt* is a face on the chunk's side that its own tier
-/// covers, and a *step* the same for the top layer of water. Those two are drawn only where tiers meet.
+/// A chunk has these groups of quads for each `Face`. A *skirt* is a face on the chunk's side that its own tier covers,
+/// and a *step* is a skirt for the top layer of water. Both are drawn only at seams between tiers.
 enum class QuadGroup : std::uint8_t { opaque, clear, skirt, step };
 
-/// A chunk's quads: for each `Face`, its four groups; then the opaque quads of models, and their clear ones. After
-/// those come the paints of the mesher's quads. This reads their counts from `PackedChunk::notes`.
+/// Reads a chunk's counts of quads from `PackedChunk::notes`. The chunk holds four groups for each `Face`, then the
+/// opaque and the transparent quads of models, and then the paints of the mesher's quads.
 struct QuadCounts {
   static constexpr std::size_t kModels = 12;
   static constexpr std::size_t kBounds = 14;

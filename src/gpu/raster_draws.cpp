@@ -8,17 +8,17 @@
 namespace cairn::gpu {
 namespace {
 
-/// The bit of a child's number for each axis.
+/// This gives the bit of a child's number for each axis.
 constexpr std::array kChildBits{1, 4, 2};
 
-/// A bit for each `Face` that some ray of `view` can meet within a box of a space.
+/// Returns a bit for each `Face` that can be front-facing to `view` within a box of a space.
 unsigned faces_toward(const RasterView& view, const PlacedObject& space, glm::vec3 low, glm::vec3 high) {
-  const glm::vec3 eye = space.to_model * view.origin + space.offset;
-  const glm::vec3 forward = space.to_model * view.forward;
+  const glm::vec3 eye = space.to_model * view.camera.origin + space.offset;
+  const glm::vec3 forward = space.to_model * view.camera.forward;
   unsigned faces = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    if (view.parallel != 0 ? forward[axis] > 0 : eye[axis] < high[axis]) faces |= 1u << (2 * axis);
-    if (view.parallel != 0 ? forward[axis] < 0 : eye[axis] > low[axis]) faces |= 2u << (2 * axis);
+    if (view.camera.parallel != 0 ? forward[axis] > 0 : eye[axis] < high[axis]) faces |= 1u << (2 * axis);
+    if (view.camera.parallel != 0 ? forward[axis] < 0 : eye[axis] > low[axis]) faces |= 2u << (2 * axis);
   }
   return faces;
 }
@@ -41,7 +41,7 @@ RasterDraws::RasterDraws(std::span<const ShownSpace> spaces) : spaces_(spaces) {
   }
 }
 
-/// `around` holds the places beside it: of its own tier, or else a coarser leaf or nothing.
+/// `around` holds the six neighbours of the place. Each is of the same tier, a coarser leaf, or null.
 void RasterDraws::visit(const Place& place, const Around& around, std::uint32_t space) {
   if (place.role == Place::Role::leaf) add_leaf(place, around, space);
   if (place.role != Place::Role::split) return;
@@ -67,7 +67,7 @@ void RasterDraws::add_leaf(const Place& place, const Around& around, std::uint32
   unsigned seams = 0;
   for (int side = 0; side < 6; ++side) {
     const Place* other = around[side];
-    // Where nothing is shown, it is either air, which covers nothing, or out of view.
+    // A missing neighbour is either air, which covers nothing, or out of view.
     if (other == nullptr || other->role == Place::Role::none) continue;
     if (other->role == Place::Role::split || other->chunk.tier != place.chunk.tier) seams |= 1u << side;
   }
@@ -87,7 +87,7 @@ void RasterDraws::add(const RasterView& view, Pass pass, std::vector<VkDrawIndir
   const bool clear = pass == Pass::clear;
   for (std::uint32_t number = 0; number < shown_.size(); ++number) {
     const Shown& shown = shown_[number];
-    if (!view.meets(shown.centre, shown.radius)) continue;
+    if (!may_show(view, shown.centre, shown.radius)) continue;
     const unsigned facing = faces_toward(view, spaces_[chunks_[number].space].placed, shown.low, shown.high);
     const unsigned skirted = pass == Pass::shadow ? 0 : facing & shown.seams;
     const QuadCounts counts{shown.place->notes};

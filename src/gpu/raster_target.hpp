@@ -6,15 +6,15 @@
 
 namespace cairn::gpu {
 
-/// A render pass with its images: depth, which is greater nearer the eye, and perhaps a colour. A pass clears them to
-/// 0, and leaves them for shaders to read.
+/// A render pass with its attachments: a reversed-Z depth buffer, and optionally a colour. A pass clears them to 0, and
+/// leaves them ready for shaders to read.
 class RasterTarget {
  public:
   struct Stages {
     std::span<const std::uint32_t> vertex;
     std::span<const std::uint32_t> fragment;
     std::uint32_t constant = 0;  ///< Both shaders' specialisation constant 0.
-    bool writes = true;          ///< To the images. Depth is tested either way.
+    bool writes = true;          ///< Whether it writes the attachments. Depth is tested either way.
     VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
   };
 
@@ -22,14 +22,14 @@ class RasterTarget {
 
   Result<void> start();
 
-  /// It has no vertex buffers, and lasts as long as the target.
+  /// Creates a pipeline with no vertex buffers, which lives as long as the target.
   Result<VkPipeline> pipeline(const Stages& stages, VkPipelineLayout layout);
 
   /// Replaces the images, which the device must have finished with.
   Result<void> resize(Size size);
   Size size() const { return size_; }
 
-  /// The colour, or if there is none the depth, in the layout SHADER_READ_ONLY_OPTIMAL.
+  /// Returns the colour attachment, or the depth if there is none, in the layout SHADER_READ_ONLY_OPTIMAL.
   VkImageView view() const { return views_.back(); }
 
   void begin(VkCommandBuffer commands) const;

@@ -11,16 +11,15 @@ Extent in_frame_space(const FramePlan& plan) {
           plan.reach.drawn.high - Vec3d(plan.ray_generator.anchor)};
 }
 
-/// Around the part of the picture between two depths, along `axes`.
-Extent stretch_along(const RayGenerator& ray_generator, const glm::dmat3& axes, double near, double far) {
+/// Bounds the slice of the frustum between two depths, along `axes`.
+Extent stretch_along(const RayGenerator& camera, const glm::dmat3& axes, double near, double far) {
   Extent all{Vec3d(kFarthestPoint), Vec3d(-kFarthestPoint)};
   for (int corner = 0; corner < 8; ++corner) {
-    const Vec3d varied = ray_generator.spread(ray_generator.offset(corner % 2 * ray_generator.size.width,
-                                                                   corner / 2 % 2 * ray_generator.size.height, {0, 0}));
+    const Vec3d varied =
+        camera.spread(camera.offset(corner % 2 * camera.size.width, corner / 2 % 2 * camera.size.height, {0, 0}));
     const double depth = corner < 4 ? near : far;
-    const Vec3d point = (ray_generator.parallel ? varied + depth * Vec3d(ray_generator.forward)
-                                                : Vec3d(ray_generator.origin) + depth * varied) *
-                        axes;
+    const Vec3d point =
+        (camera.parallel ? varied + depth * Vec3d(camera.forward) : Vec3d(camera.origin) + depth * varied) * axes;
     all = all.joined({point, point});
   }
   return all;
@@ -28,34 +27,30 @@ Extent stretch_along(const RayGenerator& ray_generator, const glm::dmat3& axes, 
 
 }  // namespace
 
-bool RasterView::meets(glm::vec3 centre, float radius) const {
-  const glm::vec3 from = centre - origin;
-  const float depth = glm::dot(from, forward);
-  // `edge` is in pixels from the middle, with one to spare, and `axis` a pixel's step outward.
+bool may_show(const RasterView& view, glm::vec3 centre, float radius) {
+  const glsl::CameraRecord& camera = view.camera;
+  const glm::vec3 from = centre - camera.origin;
+  const float depth = glm::dot(from, camera.forward);
+  // `edge` is in pixels from the centre, and gets a margin of one. `axis` is one pixel's step outward.
   const auto within = [&](glm::vec3 axis, float edge) {
     const float pixel = glm::length(axis);
-    const float slope = parallel != 0 ? 0 : (edge + 1) * pixel;
-    const float limit = parallel != 0 ? (edge + 1) * pixel : slope * depth;
+    const float slope = camera.parallel != 0 ? 0 : (edge + 1) * pixel;
+    const float limit = camera.parallel != 0 ? (edge + 1) * pixel : slope * depth;
     return glm::dot(from, axis) / pixel - limit < radius * std::sqrt(1 + slope * slope);
   };
-  const float half_width = static_cast<float>(size.width) / 2;
-  const float top = static_cast<float>(first_row) - static_cast<float>(size.height) / 2;
-  return depth > -radius && within(right, half_width) && within(-right, half_width) && within(-down, -top) &&
-         within(down, top + static_cast<float>(rows));
+  const float half_width = static_cast<float>(camera.size.x) / 2;
+  const float top = static_cast<float>(view.first_row) - static_cast<float>(camera.size.y) / 2;
+  return depth > -radius && within(camera.right, half_width) && within(-camera.right, half_width) &&
+         within(-camera.down, -top) && within(camera.down, top + static_cast<float>(view.rows));
 }
 
 RasterView camera_view(const FramePlan& plan, int first_row, int rows) {
-  const RayGenerator& ray_generator = plan.ray_generator;
-  const double farthest = in_frame_space(plan).depth_range(ray_generator.origin, ray_generator.forward).second;
-  return {ray_generator.origin,
-          ray_generator.forward,
-          ray_generator.right,
-          ray_generator.down,
-          static_cast<float>(std::max(farthest, 0.0) + 2),
-          ray_generator.parallel ? 1u : 0u,
-          ray_generator.size,
-          first_row,
-          rows};
+  const RayGenerator& camera = plan.ray_generator;
+  const double farthest = in_frame_space(plan).depth_range(camera.origin, camera.forward).second;
+  return {.camera = camera_record(camera),
+          .depth_span = static_cast<float>(std::max(farthest, 0.0) + 2),
+          .first_row = first_row,
+          .rows = rows};
 }
 
 std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) {
@@ -72,22 +67,22 @@ std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) 
   std::array<RasterView, kCascades> views;
   double near = first;
   for (int number = 0; number < kCascades; ++number) {
-    // In perspective each is so many times longer than the one before, as pixels grow.
+    // In perspective the splits are logarithmic, because pixels grow with depth.
     const double share = (number + 1.0) / kCascades;
     const double base = std::min(std::max(first, kShortestStretch), last);
     const double far = plan.ray_generator.parallel ? glm::mix(first, last, share) : base * std::pow(last / base, share);
     const Extent seen = stretch_along(plan.ray_generator, axes, std::exchange(near, far), far);
     const Vec3d low = glm::max(seen.low, lit.low);
     const Vec3d high = glm::max(glm::min(seen.high, lit.high), low + 1.0);
-    // Its rim is left for filtering.
+    // A border of texels is left for filtering.
     const Vec3d texel = (high - low) / (side - 8.0);
-    views[number] = {.origin = axes * Vec3d((low.x + high.x) / 2, (low.y + high.y) / 2, lit.low.z - 1),
-                     .forward = axes[2],
-                     .right = axes[0] * texel.x,
-                     .down = -axes[1] * texel.y,
+    views[number] = {.camera = {.origin = axes * Vec3d((low.x + high.x) / 2, (low.y + high.y) / 2, lit.low.z - 1),
+                                .forward = axes[2],
+                                .right = axes[0] * texel.x,
+                                .down = -axes[1] * texel.y,
+                                .parallel = 1,
+                                .size = {side, side}},
                      .depth_span = static_cast<float>(lit.high.z - lit.low.z + 2),
-                     .parallel = 1,
-                     .size = {side, side},
                      .rows = side,
                      .corner = side * glm::ivec2(number % 2, number / 2)};
   }

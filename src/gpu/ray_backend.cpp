@@ -1,4 +1,4 @@
-// Casts rays in shaders/cast.comp.
+// The ray-casting back end, which runs shaders/cast.comp.
 
 #include <atomic>
 #include <glm/common.hpp>
@@ -6,6 +6,7 @@
 
 #include "gpu/backend.hpp"
 #include "gpu/ray_chunk.hpp"
+#include "gpu/ray_layout-glsl.hpp"
 #include "gpu/ray_tree.hpp"
 
 namespace cairn::gpu {
@@ -15,41 +16,15 @@ constexpr std::initializer_list<std::uint32_t> kCastShader{
 #include "cast.comp.inc"
 };
 
-// These three are the shader's.
+using glsl::BvhNode;
+using glsl::RayArguments;
+using glsl::RaySpace;
 
-struct RaySpace {
-  glm::mat3 to_tree{1};
-  glm::vec3 offset{};
-  Vec3i anchor{};
-  Box voxels;
-  Vec3i corner{};
-  std::uint32_t root = 0;
-  int root_shift = 0;
-  std::uint32_t render_materials = 0;
-  std::uint32_t dither = 0;
-};
-
-struct RayBound {
-  glm::vec3 low{};
-  std::uint32_t end = 0;
-  glm::vec3 high{};
-  std::uint32_t space = 0;
-};
-
-struct RayArguments {
-  VkDeviceAddress heap = 0;
-  VkDeviceAddress frame = 0;
-  VkDeviceAddress spaces = 0;
-  VkDeviceAddress bounds = 0;
-  std::uint32_t bound_count = 0;
-  Band band;
-};
-
-/// Appends the hierarchy over `objects`, with the half that is nearer the eye first.
-void add_bounds(std::span<RayBound> objects, std::vector<RayBound>& bounds) {
+/// Appends a BVH over `objects` in depth-first order. It splits at the median, and puts the half nearer the eye first.
+void add_bounds(std::span<BvhNode> objects, std::vector<BvhNode>& bounds) {
   const std::size_t own = bounds.size();
-  RayBound all = objects.front();
-  for (const RayBound& object : objects.subspan(1))
+  BvhNode all = objects.front();
+  for (const BvhNode& object : objects.subspan(1))
     all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
   bounds.push_back(all);
   if (objects.size() > 1) {
@@ -59,7 +34,7 @@ void add_bounds(std::span<RayBound> objects, std::vector<RayBound>& bounds) {
     const float away = all.low[axis] + all.high[axis] > 0 ? 1 : -1;
     const std::size_t half = objects.size() / 2;
     std::ranges::nth_element(objects, objects.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             [&](const RayBound& object) { return away * (object.low[axis] + object.high[axis]); });
+                             [&](const BvhNode& object) { return away * (object.low[axis] + object.high[axis]); });
     add_bounds(objects.first(half), bounds);
     add_bounds(objects.subspan(half), bounds);
   }
@@ -87,27 +62,27 @@ class RayBackend : public Backend {
 
   Result<void> prepare(const ShownFrame& frame) override {
     std::vector<RaySpace> spaces(frame.spaces.size());
-    std::vector<RayBound> objects;
+    std::vector<BvhNode> objects;
     for (std::uint32_t number = 0; number < spaces.size(); ++number) {
       CAIRN_ASSIGN(spaces[number], space_for(frame.spaces[number]));
       const Planes<float>& box = frame.spaces[number].placed.box;
       if (number > 0) objects.push_back({{box[0], box[1], box[2]}, 0, {box[3], box[4], box[5]}, number});
     }
-    std::vector<RayBound> bounds;
+    std::vector<BvhNode> bounds;
     if (!objects.empty()) add_bounds(objects, bounds);
     CAIRN_TRY(heap_.replace<RaySpace>(spaces_, spaces));
-    CAIRN_TRY(heap_.replace<RayBound>(bounds_, bounds));
+    CAIRN_TRY(heap_.replace<BvhNode>(bounds_, bounds));
     arguments_ = {heap_.address(), heap_.address(frame.data_at), heap_.address(spaces_.at), heap_.address(bounds_.at),
                   static_cast<std::uint32_t>(bounds.size())};
     width_ = frame.options.size.width;
 
-    // What a frame has no use for is left out of its shader.
+    // Specialisation constants remove from the shader the features that this frame does not use.
     const auto flag = [](bool value) { return value ? 1u : 0u; };
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
     const bool has_quads = std::ranges::any_of(
         frame.spaces, [](const ShownSpace& space) { return space.cut->world().render_materials->has_quads(); });
     const std::array features{
-        flag(frame.options.color), flag(lit),       flag(has_non_solids_ || frame.data.inside.a % 255 != 0),
+        flag(frame.options.color), flag(lit),       flag(has_non_solids_ || (frame.data.inside >> 24) % 255 != 0),
         flag(!objects.empty()),    flag(has_quads), flag(frame.options.debug != DebugView::none)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
@@ -127,24 +102,25 @@ class RayBackend : public Backend {
 
  private:
   Result<RaySpace> space_for(const ShownSpace& shown) {
-    if (shown.voxels.empty()) return RaySpace{};
+    if (shown.voxels.empty()) return RaySpace{.to_tree = glm::mat3(1)};
     const TierChunk& first = shown.cut->roots()[0].chunk;
     const int shift = first.tier + kChunkShift;
     const Vec3l corner = Vec3l(first.index) << std::int64_t{shift};
     const Vec3l last((std::int64_t{4} << shift) - 1);
     const auto within = [&](Vec3i voxel) { return Vec3i(glm::clamp(Vec3l(voxel) - corner, Vec3l(0), last)); };
-    // The shader's integers cannot reach an anchor that is very far out, so its floats make up the rest.
+    // The shader's integers cannot hold a very distant anchor, so the remainder goes into the float offset.
     constexpr std::int64_t kFarthest = 1 << 30;
     const Vec3l anchor = glm::clamp(shown.placed.anchor - corner, 1 - kFarthest, kFarthest);
     CAIRN_ASSIGN(const std::uint32_t root, update_ray_tree(*shown.cut, heap_));
     return RaySpace{.to_tree = shown.placed.to_model,
                     .offset = shown.placed.offset + glm::vec3(shown.placed.anchor - corner - anchor),
                     .anchor = anchor,
-                    .voxels = {within(shown.voxels.min), within(shown.voxels.max)},
+                    .low = within(shown.voxels.min),
+                    .high = within(shown.voxels.max),
                     .corner = corner,
                     .root = root,
                     .root_shift = shift,
-                    .render_materials = shown.render_materials,
+                    .materials = shown.render_materials,
                     .dither = shown.pixels};
   }
 
@@ -153,7 +129,7 @@ class RayBackend : public Backend {
   std::atomic<bool> has_non_solids_ = false;
   Block spaces_;
   Block bounds_;
-  RayArguments arguments_;
+  RayArguments arguments_{};
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;

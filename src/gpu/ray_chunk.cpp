@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "gpu/empty_boxes.hpp"
+#include "gpu/ray_layout-glsl.hpp"
 #include "gpu/visible_faces.hpp"
 #include "view/face_color.hpp"
 #include "world/column_reader.hpp"
@@ -10,13 +11,12 @@
 namespace cairn::gpu {
 namespace {
 
-constexpr std::size_t kTableWords = 512;
-constexpr std::size_t kHeaderWords = 15;
+constexpr std::size_t kTableWords = glsl::kHeaderFormat;
 constexpr std::uint32_t kFullPart = 1u << 30;
 constexpr std::uint32_t kPlainPart = 2u << 30;
-constexpr std::uint32_t kTrimmedPart = 3u << 30;
+constexpr std::uint32_t kMixedPart = 3u << 30;
 
-/// The 4x4x4 cells from `corner`, with bit 16 y + 4 z + x.
+/// Extracts the 4x4x4 cells from `corner` on, with bit 16 y + 4 z + x.
 std::uint64_t part_of(const ChunkMask& mask, Vec3i corner) {
   std::uint64_t part = 0;
   for (int column = 0; column < 16; ++column) {
@@ -26,18 +26,18 @@ std::uint64_t part_of(const ChunkMask& mask, Vec3i corner) {
   return part;
 }
 
-/// A voxel, under the flags of its faces.
+/// A value has a voxel in its low word, and the flags of its faces in its high word.
 using Value = std::uint64_t;
 
 class RayChunkWriter {
  public:
   RayChunkWriter(const ShownWorld& world, const TierChunk& place, const VisibleFaces& visible_faces)
       : own_(visible_faces),
-        render_materials_(*world.render_materials),
+        materials_(*world.render_materials),
         place_(place),
         reader_(Internals::state(world.snapshot).tiers[place.tier]),
-        stops_(visible_faces.solid | visible_faces.trimmed),
-        listed_(visible_faces.trimmed) {
+        stops_(visible_faces.solid | visible_faces.non_solid),
+        listed_(visible_faces.non_solid) {
     for (const ChunkMask& side : own_.open) listed_ |= side;
   }
 
@@ -45,16 +45,16 @@ class RayChunkWriter {
     if (stops_.none()) return PackedChunk{};
     if (listed_.none() && (~own_.solid).none()) {
       const Voxel voxel = own_.chunk.at(Vec3i(kChunkSize - 1));
-      const Color color = voxel.is_material() ? render_materials_.of(voxel.material_id(), place_.tier).color
+      const Color color = voxel.is_material() ? materials_.of(voxel.material_id(), place_.tier).color
                                               : voxel.color({}).value_or(kEarthColor);
       return PackedChunk{.notes = {make_entry(EntryKind::rock, pack_color(color))}};
     }
-    words_.resize(kTableWords + kHeaderWords);
+    words_.resize(glsl::kHeaderEnd);
     CAIRN_TRY(write_table());
     write_sides();
     write_values();
     PackedChunk packed{.words = std::move(words_)};
-    packed.notes[kNonSolidsNote] = own_.trimmed.none() ? 0 : 1;
+    packed.notes[kNonSolidsNote] = own_.non_solid.none() ? 0 : 1;
     for (const ChunkMask& side : own_.open) packed.faces += side.count();
     return packed;
   }
@@ -67,7 +67,7 @@ class RayChunkWriter {
 
   Result<void> write_table() {
     Occupancy occupied{};
-    std::array<std::uint32_t, 64> heights{};  // Of the cells that stop a ray, for each 4x4 columns.
+    std::array<std::uint32_t, 64> heights{};  // These mark the heights that stop a ray, for each 4x4 columns.
     for (int column = 0; column < kChunkSize * kChunkSize; ++column)
       heights[column / 128 * 8 + column % 32 / 4] |= stops_.words[column];
     for (int number = 0; number < std::ssize(heights) * 8; ++number) {
@@ -77,7 +77,7 @@ class RayChunkWriter {
       CAIRN_ASSIGN(const std::uint32_t entry, write_part(corner));
       words_[number] = entry;
     }
-    // Up and down, a box goes on cell by cell, so that a ray from above lands right on flat ground.
+    // A box grows up and down cell by cell, so that a ray from above lands right on flat ground.
     const auto boxes = empty_boxes(occupied, [&](const Box& parts) {
       std::uint32_t taken = 0;
       for (int z = parts.min.z; z <= parts.max.z; ++z) {
@@ -98,7 +98,7 @@ class RayChunkWriter {
     const std::uint64_t listed = part_of(listed_, corner);
     if (listed == 0 && ~solid == 0) return kFullPart;
     const auto first_value = static_cast<std::uint32_t>(values_.size() & 0x7FFF);
-    const std::uint32_t entry = (solid == stops ? kPlainPart : kTrimmedPart) | first_value << 15 | end();
+    const std::uint32_t entry = (solid == stops ? kPlainPart : kMixedPart) | first_value << 15 | end();
     append(stops);
     append(listed);
     if (solid != stops) append(solid);
@@ -108,7 +108,7 @@ class RayChunkWriter {
       Voxel voxel = own_.chunk.at(cell);
       if (voxel.is_uncolored()) {
         CAIRN_ASSIGN(voxel, reader_.surface(place_.index * kChunkSize + cell));
-        voxel = Voxel::colored(voxel.is_material() ? render_materials_.of(voxel.material_id()).color
+        voxel = Voxel::colored(voxel.is_material() ? materials_.of(voxel.material_id()).color
                                                    : voxel.color({}).value_or(kEarthColor));
       }
       const std::uint32_t bits = voxel.is_derived() ? voxel.bits() | 0xFF000000 : voxel.bits();
@@ -117,17 +117,18 @@ class RayChunkWriter {
     return entry;
   }
 
-  /// Of a cell that is not solid: its clear faces; the sides whose quads are hidden; and whether it is a model.
+  /// Returns the flags of a cell that is not solid: its transparent faces, its culled sides, and whether it is a model.
   std::uint32_t flags_of(Vec3i cell, Voxel voxel) const {
     const bool is_model = own_.models.test(mask_bit(cell));
-    const bool culls = is_model && render_materials_.of(voxel.material_id()).has_inner_faces;
-    std::uint32_t flags = is_model ? 1u << 12 : 0;
+    const bool culls = is_model && materials_.of(voxel.material_id()).has_inner_faces;
+    std::uint32_t flags = is_model ? glsl::kIsModel : 0;
     for (int side = 0; side < 6; ++side) {
       if (own_.open[side].test(mask_bit(cell))) flags |= 1u << side;
       if (!culls) continue;
       const Vec3i beyond = cell + normal(static_cast<Face>(side));
       const Chunk& holder = chunk_of(beyond) == Vec3i(0) ? own_.chunk : own_.around[side];
-      if (!render_materials_.shows(voxel, holder.at(beyond), static_cast<Face>(side))) flags |= 64u << side;
+      if (!materials_.shows(voxel, holder.at(beyond), static_cast<Face>(side)))
+        flags |= 1u << (glsl::kHiddenShift + side);
     }
     return flags;
   }
@@ -144,7 +145,7 @@ class RayChunkWriter {
 
   void write_sides() {
     for (int side = 0; side < 6; ++side) {
-      const std::size_t at = kTableWords + 3 + std::size_t{2} * side;
+      const std::size_t at = glsl::kHeaderSides + std::size_t{2} * side;
       words_[at + 1] = end();
       for (int row = 0; row < kChunkSize; ++row) {
         const std::uint32_t bits = open_row(side, row);
@@ -156,10 +157,9 @@ class RayChunkWriter {
   }
 
   void write_values() {
-    constexpr std::uint32_t kNoPalette = 31;
     std::vector<Value> palette;
     std::vector<std::uint32_t> indices(values_.size());
-    // Open addressing, with entries that count from 1.
+    // This hash table uses open addressing. Its entries count from 1, so that 0 is empty.
     const auto hash_bits = std::bit_width(values_.size()) + 1;
     std::vector<std::uint16_t> slots(std::size_t{1} << hash_bits);
     for (std::size_t i = 0; i < values_.size(); ++i) {
@@ -176,17 +176,18 @@ class RayChunkWriter {
     const bool indexed = bits * values_.size() + value_bits * palette.size() < value_bits * values_.size();
 
     const std::uint32_t first_index = end();
-    // A reader takes two words at a time.
+    // The shader reads two words at a time, so the indices are padded.
     if (indexed) words_.resize(first_index + bits * values_.size() / 32 + 2);
     for (std::size_t i = 0; indexed && i < indices.size(); ++i) {
       const std::uint64_t shifted = std::uint64_t{indices[i]} << (i * bits % 32);
       words_[first_index + i * bits / 32] |= static_cast<std::uint32_t>(shifted);
       words_[first_index + i * bits / 32 + 1] |= static_cast<std::uint32_t>(shifted >> 32);
     }
-    words_[kTableWords] = (indexed ? bits : kNoPalette) | (has_non_solids_ ? 256 : 0) | (own_.models.none() ? 0 : 512);
-    words_[kTableWords + 1] = end() << 16 | first_index;
+    words_[glsl::kHeaderFormat] = (indexed ? bits : glsl::kNoPalette) | (has_non_solids_ ? glsl::kHasWideValues : 0) |
+                                  (own_.models.none() ? 0 : glsl::kHasModels);
+    words_[glsl::kHeaderOffsets] = end() << 16 | first_index;
     const auto lowest_solid = std::ranges::find(values_, 0, [](Value value) { return value >> 32; });
-    words_[kTableWords + 2] =
+    words_[glsl::kHeaderBuried] =
         lowest_solid != values_.end() ? static_cast<std::uint32_t>(*lowest_solid) : Voxel::colored(kEarthColor).bits();
     for (const Value value : indexed ? palette : values_) {
       words_.push_back(static_cast<std::uint32_t>(value));
@@ -195,12 +196,12 @@ class RayChunkWriter {
   }
 
   const VisibleFaces& own_;
-  const MaterialTable& render_materials_;
+  const MaterialTable& materials_;
   TierChunk place_;
   ColumnReader reader_;
   ChunkMask stops_;
   ChunkMask listed_;
-  bool has_non_solids_ = !own_.trimmed.none();
+  bool has_non_solids_ = !own_.non_solid.none();
   std::vector<Value> values_;
   std::vector<std::uint32_t> words_;
 };

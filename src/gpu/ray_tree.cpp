@@ -57,7 +57,7 @@ Result<std::uint32_t> entry_for(Place& place, Heap& heap) {
 
 Result<std::uint32_t> update_ray_tree(ResidentCut& cut, Heap& heap) {
   if (!cut.index.empty() && std::ranges::none_of(cut.roots(), &Place::changed)) return cut.index.at;
-  // Should this fail half way, the next call must not take the old root for good.
+  // If this fails half way, the next call must not take the old root to be valid.
   heap.release(cut.index);
   Entries entries{};
   for (int number = 0; number < kChildren; ++number) {

@@ -1,21 +1,20 @@
-// Fits a frame into the memory, has a back end draw it band by band, and delivers the picture.
+// Fits a frame into the device's memory, has a back end draw it band by band, and delivers the image.
 
 #include <cstring>
 #include <glm/common.hpp>
 
 #include "gpu/coarsening.hpp"
 #include "gpu/resident_scene.hpp"
-#include "view/face_color.hpp"
+#include "view/frame_progress.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn {
 namespace gpu {
 namespace {
 
-constexpr std::uint32_t kTierCounts = 32;
-
-/// A buried voxel has no colour on the device, nor the inside of water any cells. So the host looks up the eye's.
-Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameData& data) {
+/// Looks up the voxel that contains the eye. The host must do it, because the device has neither the colours of buried
+/// voxels nor the interior of water.
+Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameRecord& data) {
   if (eye != Vec3l(Vec3i(eye))) return {};
   const Place* leaf = cut.leaf_at(eye);
   if (leaf == nullptr) return {};
@@ -27,14 +26,13 @@ Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameData& data) {
   data.inside_tier = tier;
   if (voxel.is_material()) {
     const RenderMaterial& own = world.render_materials->of(voxel.material_id(), tier);
-    const RenderMaterial* render_material = own.body == Body::solid ? &own : own.filling;
-    if (render_material == nullptr) return {};
-    data.inside = {render_material->color.r, render_material->color.g, render_material->color.b,
-                   render_material->opacity};
-    data.inside_emission = pack_finish(0, render_material->emission) >> 8;
+    const RenderMaterial* material = own.body == Body::solid ? &own : own.filling;
+    if (material == nullptr) return {};
+    data.inside = pack_rgba(material->color, material->opacity);
+    data.inside_material = static_cast<const MaterialParameters&>(*material);
   } else {
     const Color color = voxel.color({}).value_or(kEarthColor);
-    if (!voxel.is_air()) data.inside = {color.r, color.g, color.b, voxel.opacity({})};
+    if (!voxel.is_air()) data.inside = pack_rgba(color, voxel.opacity({}));
   }
   return {};
 }
@@ -76,6 +74,7 @@ class GpuRenderer::State {
       return fail(ErrorCode::invalid_argument, "the GPU's memory must be at least {} MiB", kLeastGpuMemory >> 20);
     }
     CAIRN_ASSIGN(device, gpu::Device::create(options));
+    method = options.method;
     const bool rays = options.method == GpuMethod::rays;
     CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, rays ? options.memory : options.memory / 4 * 3));
     CAIRN_ASSIGN(backend_, rays ? gpu::ray_backend(*device, *heap_) : gpu::raster_backend(*device, *heap_));
@@ -83,9 +82,10 @@ class GpuRenderer::State {
     return {};
   }
 
-  /// Into `image`, or if that is null, into `frame`.
+  /// Draws into `image` or, if that is null, into `frame`.
   Result<void> draw(const VulkanImage* image, const Scene& scene, const RenderOptions& options, Frame& frame) {
     if (failure_) return tl::unexpected(*failure_);
+    CAIRN_TRY(report_drawn(options, 0));
     const std::uint64_t uploaded = heap_->uploaded_bytes();
     const double milliseconds = heap_->milliseconds();
     Result<void> drawn = fit(image, scene, options, frame).and_then([&] {
@@ -104,6 +104,7 @@ class GpuRenderer::State {
   }
 
   std::unique_ptr<gpu::Device> device;
+  GpuMethod method = GpuMethod::rays;
   GpuStatistics statistics;
 
  private:
@@ -125,26 +126,27 @@ class GpuRenderer::State {
     }
   }
 
-  /// A band takes at most a fifth of the memory, and few enough rays that no system gives up on the device.
+  /// Sizes the bands. One takes at most a fifth of the heap, and has few enough rays not to trip the driver's watchdog.
   Result<void> make_band(const RenderOptions& options, bool for_host) {
     constexpr std::int64_t kMostRays = 1 << 24;
-    constexpr int kMostRows = 4096;  // What every device can rasterise.
+    constexpr int kMostRows = 4096;  // Every device can rasterise this many.
     const std::int64_t width = options.size.width;
-    const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0);
+    const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0) + (options.radiance ? 3 : 0);
     const std::int64_t pixels = std::min<std::int64_t>(
         heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1), kMostRays / options.samples);
     const std::int64_t rows =
         std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
     const auto area = static_cast<std::uint32_t>(rows * width);
-    const std::size_t words = gpu::FreeList::rounded(gpu::kTierCounts + std::size_t{area} * layers);
+    const std::size_t words = gpu::FreeList::rounded(glsl::kTierCounts + std::size_t{area} * layers);
     if (results_.words != words) {
       heap_->release(results_);
       CAIRN_ASSIGN(results_, heap_->allocate(words));
     }
-    const std::uint32_t first = results_.at + gpu::kTierCounts;
+    const std::uint32_t first = results_.at + glsl::kTierCounts;
     band_ = {.rows = static_cast<int>(rows),
              .pixels = options.color ? first : 0,
              .depths = options.depth ? first + (layers - 1) * area : 0,
+             .radiances = options.radiance ? first + area : 0,
              .counts = for_host ? results_.at : 0};
     if (!for_host || download_words_ >= words) return {};
     download_cleanup_.run();
@@ -158,16 +160,16 @@ class GpuRenderer::State {
     CAIRN_TRY(make_band(options, image == nullptr));
     CAIRN_TRY(backend_->reserve(band_, options));
     CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
-    gpu::FrameData data(plan, options);
+    gpu::FrameRecord data = gpu::frame_record(plan, options);
     data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
     if (!plan.ray_generator.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.ray_generator.anchor, data));
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
     data.samples = samples_.at;
-    CAIRN_TRY(heap_->replace<gpu::FrameData>(data_, {&data, 1}));
+    CAIRN_TRY(heap_->replace<gpu::FrameRecord>(data_, {&data, 1}));
     return backend_->prepare({plan, options, spaces, data, data_.at, band_});
   }
 
-  /// Draws each band, and hands it to `deliver` with the commands that follow.
+  /// Records each band, and then calls `deliver` with a command buffer for what follows it.
   Result<void> for_each_band(int height,
                              const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
     for (gpu::Band band = band_; band.first_row < height; band.first_row += band.rows) {
@@ -189,8 +191,9 @@ class GpuRenderer::State {
   Result<void> deliver(const RenderOptions& options, Frame& frame) {
     Pixel* const pixels = resized(frame.image, options.size, options.color);
     float* const depths = resized(frame.depth, options.size, options.depth);
+    Radiance* const radiances = resized(frame.radiance, options.size, options.radiance);
     const auto* const downloaded = static_cast<const std::uint32_t*>(download_.mapped);
-    CAIRN_TRY(heap_->write(band_.counts, std::array<std::uint32_t, gpu::kTierCounts>{}));
+    CAIRN_TRY(heap_->write(band_.counts, std::array<std::uint32_t, glsl::kTierCounts>{}));
     CAIRN_TRY(for_each_band(options.size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
       const VkBufferCopy all{VkDeviceSize{4} * results_.at, 0, VkDeviceSize{4} * results_.words};
       vkCmdCopyBuffer(commands, heap_->buffer(), download_.handle, 1, &all);
@@ -199,11 +202,12 @@ class GpuRenderer::State {
         const auto take = [&](auto* picture, std::uint32_t at) {
           if (picture == nullptr) return;
           std::memcpy(static_cast<void*>(picture + band.first_row * row), downloaded + (at - results_.at),
-                      4 * row * band.rows);
+                      sizeof *picture * row * band.rows);
         };
         take(pixels, band.pixels);
         take(depths, band.depths);
-        return {};
+        take(radiances, band.radiances);
+        return report_drawn(options, static_cast<double>(band.first_row + band.rows) / options.size.height);
       });
     }));
     std::copy_n(downloaded, frame.pixels_by_tier.size(), frame.pixels_by_tier.begin());
@@ -214,13 +218,13 @@ class GpuRenderer::State {
   std::unique_ptr<gpu::Backend> backend_;
   std::unique_ptr<gpu::ResidentScene> scene_;
   ObjectPlanner planner_;
-  TierChunkSet no_memory_;  // The places remember for themselves which were split.
+  TierChunkSet no_memory_;  // This stays empty, because each `Place` remembers whether it was split.
   gpu::Coarsening coarsening_;
   std::optional<Error> failure_;
   gpu::Block data_;
   gpu::Block samples_;
   gpu::Block results_;
-  gpu::Band band_;
+  gpu::Band band_{};
   gpu::DeviceBuffer download_;
   std::size_t download_words_ = 0;
   gpu::Cleanup download_cleanup_;
@@ -241,8 +245,8 @@ Result<void> GpuRenderer::draw(const Scene& scene, const RenderOptions& options,
   return state_->draw(nullptr, scene, options, frame);
 }
 
-Result<void> GpuRenderer::draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
-  return draw(Scene(world), options, frame);
+RendererStatus GpuRenderer::status() const {
+  return {state_->method == GpuMethod::raster ? "raster" : "gpu", device(), statistics()};
 }
 
 Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options,
@@ -251,6 +255,8 @@ Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene
   RenderOptions color_only = options;
   color_only.color = true;
   color_only.depth = false;
+  color_only.radiance = false;
+  color_only.progress = nullptr;
   return state_->draw(&image, scene, color_only, frame);
 }
 

@@ -1,4 +1,4 @@
-// The places' memory: what is uploaded, what an edit outdates, and what is dropped. cut_chooser.cpp picks the leaves.
+// Manages the device memory of a cut: uploads, invalidation by edits, and eviction. cut_chooser.cpp selects the leaves.
 
 #include "gpu/resident_cut.hpp"
 
@@ -23,7 +23,7 @@ void for_each_place(Place& place, Visit&& visit) {
   visit(place);
 }
 
-/// Whether chunks of the two can be told apart by their difference alone.
+/// Returns whether the difference of the two worlds' chunks is all that has to be updated.
 bool is_version_of(const ShownWorld& a, const ShownWorld& b) {
   const WorldState& before = Internals::state(a.snapshot);
   const WorldState& after = Internals::state(b.snapshot);
@@ -52,7 +52,7 @@ void ResidentCut::set_role(Place& place, Place::Role role, std::uint32_t frame) 
     heap_.release(place.index);
     for (Place& child : *place.children) set_role(child, Place::Role::none, frame);
   }
-  // It may be wanted again soon, but this frame can do without it.
+  // It may be needed again soon, but this frame can do without it.
   if (place.role == Place::Role::leaf) place.used = frame - 2;
   count(place, -1);
   place.role = role;
@@ -83,7 +83,7 @@ void ResidentCut::clear() {
 
 void ResidentCut::place_roots(Vec3l anchor) {
   constexpr std::int64_t kReach = 1 << 28;
-  constexpr int kCoarsestRoot = 23;  // So that positions within the roots fit 30 bits.
+  constexpr int kCoarsestRoot = 23;  // This keeps positions within the roots to 30 bits.
   const WorldState& state = Internals::state(world_->snapshot);
   const Box& all = state.tiers[0].bounds();
   if (all.empty()) {
@@ -98,9 +98,9 @@ void ResidentCut::place_roots(Vec3l anchor) {
   clear();
   const auto chunks = [&] { return wanted.at_tier(tier + kChunkShift); };
   while (!Box{chunks().min, chunks().min + 3}.contains(chunks())) ++tier;
-  // Nodes span two tiers, and those of full detail should be whole.
+  // A node spans two tiers, and the root's tier is chosen so that the full-detail nodes are whole.
   if (tier < kCoarsestRoot) tier += tier % 2;
-  // In the middle, so that the world can grow any way.
+  // The world is centred in the roots, so that it can grow in any direction.
   const Vec3i first = chunks().min - (3 - (chunks().max - chunks().min)) / 2;
   for (int number = 0; number < kChildren; ++number) roots_[number].chunk = {tier, first + child_position(number)};
   const Extent extent = Extent::of({first, first + 3}, tier + kChunkShift);
@@ -172,7 +172,7 @@ Result<void> ResidentCut::store(Place& place, const PackedChunk& packed, std::ui
   const auto words = static_cast<std::uint32_t>(packed.words.size());
   const bool is_edit = place.role == Place::Role::leaf && !place.block.empty();
   place.used = frame;
-  // An edit outdates the chunks around it too, and most of those come out as they were.
+  // An edit invalidates the neighbouring chunks too, but most of them pack to the same words as before.
   if (!place.block.empty() && packed.hash == place.hash && packed.notes == place.notes) {
     place.ready = true;
     place.awaited = false;
@@ -180,7 +180,7 @@ Result<void> ResidentCut::store(Place& place, const PackedChunk& packed, std::ui
   }
   if (!is_edit || words > place.block.words || words == 0) {
     unload(place);
-    // Chunks leave a little for the back end's index and each frame's lists.
+    // Chunks leave some of the heap free for the back end's index and each frame's lists.
     const std::size_t reserve = heap_.words() / 32;
     CAIRN_ASSIGN(place.block, words == 0 ? Block{} : heap_.allocate(is_edit ? words + words / 2 : words, reserve));
   } else {
@@ -216,7 +216,7 @@ void ResidentCut::tighten(std::uint32_t frame) {
 
 Result<void> ResidentCut::pack_now(std::vector<Place*> places, std::uint32_t frame) {
   constexpr std::size_t kBatch = 512;
-  // Runs of neighbours share what they load, and a shuffle of the runs makes the first ones a fair sample.
+  // Runs of neighbours share what they load. Shuffling the runs makes the first ones a fair sample of the total size.
   constexpr std::size_t kRun = 32;
   std::vector<std::size_t> runs((places.size() + kRun - 1) / kRun);
   for (std::size_t run = 0; run < runs.size(); ++run) runs[run] = run * kRun;
@@ -254,7 +254,7 @@ Result<void> ResidentCut::take_finished(std::uint32_t frame) {
 }
 
 void ResidentCut::start_jobs(std::vector<std::pair<double, Place*>> wishes) {
-  // Few enough to upload within a frame.
+  // This many can be uploaded within one frame.
   constexpr std::size_t kBatch = 256;
   if (jobs_.valid() || wishes.empty()) return;
   const auto end = wishes.begin() + static_cast<std::ptrdiff_t>(std::min(kBatch, wishes.size()));
@@ -264,7 +264,7 @@ void ResidentCut::start_jobs(std::vector<std::pair<double, Place*>> wishes) {
     place->awaited = true;
     jobs.push_back({place->chunk});
   }
-  // Half the threads, so that none is taken from a frame.
+  // Packing uses half the threads, so that it does not starve the frame.
   const auto lanes = static_cast<std::size_t>(std::max(thread_count() / 2, 1));
   auto work = [this, lanes, world = world_, jobs = std::move(jobs)]() mutable -> Result<std::vector<Job>> {
     CAIRN_TRY(parallel_for(lanes, [&](std::size_t lane) -> Result<void> {

@@ -8,44 +8,44 @@
 
 namespace cairn::gpu {
 
-/// A chunk's surface, as a back end wants it on the device.
+/// Holds a chunk's surface in the format of one back end.
 struct PackedChunk {
-  std::vector<std::uint32_t> words;  ///< None if nothing is to be uploaded.
-  /// What the back end keeps on the host.
+  std::vector<std::uint32_t> words;  ///< This is empty if there is nothing to upload.
+  /// The back end keeps these on the host.
   std::array<std::uint32_t, 16> notes{};
   std::uint32_t faces = 0;
-  std::uint64_t hash = 0;  ///< Of the words. `ResidentCut` sets it.
+  std::uint64_t hash = 0;  ///< The hash of the words, which `ResidentCut` sets.
 };
 
-/// It is called on any thread. The result may depend on the chunk and on the 26 around it.
+/// Packs a chunk, on any thread. The result may depend on the chunk and on its 26 neighbours.
 using Packer = std::function<Result<PackedChunk>(const ShownWorld&, const TierChunk&)>;
 
-/// The space of one chunk of one tier, in an octree whose leaves are what a frame shows.
+/// A node of the octree whose leaves are the chunks that a frame shows. It covers one chunk of one tier.
 struct Place {
   enum class Role : std::uint8_t { none, leaf, split };
 
-  /// In the order x + 2 z + 4 y.
+  /// The children are in the order x + 2 z + 4 y.
   static constexpr Vec3i child_offset(int number) { return {number & 1, number >> 2, number >> 1 & 1}; }
 
   TierChunk chunk;
   Role role = Role::none;
-  std::uint8_t occupied = 0;  ///< The children that hold anything, if `listed`.
+  std::uint8_t occupied = 0;  ///< A bit for each child that is not empty, if `listed`.
   bool listed = false;
-  bool ready = false;        ///< Whether `block` and `notes` are those of today's voxels.
-  bool awaited = false;      ///< Whether a job is packing today's voxels.
+  bool ready = false;        ///< Whether `block` and `notes` match the current voxels.
+  bool awaited = false;      ///< Whether a job is packing the current voxels.
   bool only_leaves = false;  ///< Whether it is split into leaves that are all ready.
   bool settled = false;      ///< Whether it is split, and nothing below it is missing or outdated.
-  /// Set when a role or a block changes, here or below. The back end clears it.
+  /// This is set when a role or a block changes, here or below. The back end clears it.
   bool changed = true;
   std::unique_ptr<std::array<Place, 8>> children;
 
   Block block;
-  Block index;              ///< The back end's own. It is released when the place is no longer split.
-  std::uint32_t words = 0;  ///< Those of `block` that are in use.
+  Block index;              ///< The back end owns this. It is released when the place is no longer split.
+  std::uint32_t words = 0;  ///< The number of words of `block` that are in use.
   std::uint32_t faces = 0;
   std::uint32_t used = 0;    ///< The last frame that wanted it, unless it is a leaf now.
   std::uint32_t edited = 0;  ///< The last frame in which an edit rewrote it, or 0.
-  std::uint64_t hash = 0;    ///< Of the words.
+  std::uint64_t hash = 0;    ///< The hash of the words.
   std::array<std::uint32_t, 16> notes{};
 };
 
@@ -55,16 +55,17 @@ struct CutTotals {
   std::uint64_t faces = 0;
 };
 
-/// The chunks of one world that are on the device: those of a view's cut, and as room allows, those of earlier views.
+/// Caches one world's chunks on the device: those of the current cut and, as room allows, those of earlier views.
 class ResidentCut {
  public:
   struct Request {
     const Cut& cut;
     const CullVolume& cull_volume;
     Vec3l anchor;
-    /// If not, a place is split only once all its children have arrived, and they are packed in the background.
+    /// If this is false, chunks are packed in the background, and a place is split only once all its children have
+    /// arrived.
     bool wait = true;
-    std::uint32_t frame = 0;  ///< From 2, and rising.
+    std::uint32_t frame = 0;  ///< The frame's number, which rises from 2.
   };
 
   ResidentCut(Heap& heap, Packer packer) : heap_(heap), packer_(std::move(packer)) {}
@@ -72,29 +73,29 @@ class ResidentCut {
   ResidentCut& operator=(const ResidentCut&) = delete;
   ~ResidentCut();
 
-  /// Moves on to another snapshot, at a cost that follows where the two differ.
+  /// Switches to another snapshot. The cost is proportional to the difference between the two.
   Result<void> follow(ShownWorld world);
   const ShownWorld& world() const { return *world_; }
 
-  /// Chooses the leaves, and uploads those that are missing. If that fails for want of room, `shortfall` estimates how
-  /// many times too large the cut is.
+  /// Chooses the leaves, and uploads those that are missing. If the heap is full, `shortfall` estimates by what factor
+  /// the cut is too large.
   Result<void> update(const Request& request);
   double shortfall() const { return shortfall_; }
 
-  /// Whether the leaves are the cut's own.
+  /// Returns whether every leaf has the tier that the cut asks for.
   bool complete() const { return complete_; }
   const CutTotals& shown() const { return shown_; }
 
-  /// 4x4x4 places of one tier, by `child_number`, that hold all within 2^28 voxels of the anchor.
+  /// Returns the 4x4x4 root places, indexed by `child_number`. They cover everything within 2^28 voxels of the anchor.
   std::span<Place, kChildren> roots() { return roots_; }
 
-  /// Null if none holds that voxel.
+  /// Returns the leaf that contains a voxel, or null.
   const Place* leaf_at(Vec3i voxel);
 
-  /// The back end's own, for the roots.
+  /// The back end owns this block, which indexes the roots.
   Block index;
 
-  /// Releases the blocks that this frame and the last do not want, or if they are many, the older half.
+  /// Evicts the blocks that neither this frame nor the last one uses. If there are many, it evicts the older half.
   void evict(std::uint32_t frame);
 
  private:
@@ -127,10 +128,10 @@ class ResidentCut {
   std::array<Place, kChildren> roots_;
   Box reach_;  // The voxels that the roots span.
   CutTotals shown_;
-  std::vector<TierChunk> loose_;  // Those with room to be rewritten in place.
+  std::vector<TierChunk> loose_;  // These chunks have spare room, to be rewritten in place.
   std::optional<std::pair<Cut, CullVolume>> last_view_;
   std::uint32_t last_frame_ = 0;
-  std::uint32_t moved_frame_ = 0;  // The last in which the view changed.
+  std::uint32_t moved_frame_ = 0;  // The last frame in which the view changed.
   double shortfall_ = 1;
   bool complete_ = true;
   std::future<Result<std::vector<Job>>> jobs_;

@@ -70,7 +70,7 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, con
     resident_materials_.clear();
     objects_.clear();
   }
-  // What this try does not show may be dropped for room; so all that it does show is marked first.
+  // Chunks that this attempt does not show may be evicted, so all that it does show are marked first.
   for (auto& entry : objects_) entry.second.used = std::min(entry.second.used, frame_ - 1);
   std::map<Entry*, const ObjectBvh::Item*> models;
   std::vector<Entry*> entries(plan.items.size());

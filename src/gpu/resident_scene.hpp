@@ -4,7 +4,7 @@
 
 namespace cairn::gpu {
 
-/// Keeps on the device what a scene's frames show: a cut of the world, and a whole tier of each object's model.
+/// Keeps a scene on the device: a cut of the world, and a whole tier of each object's model.
 class ResidentScene {
  public:
   ResidentScene(Heap& heap, Backend& backend);
@@ -12,19 +12,19 @@ class ResidentScene {
   ResidentScene& operator=(const ResidentScene&) = delete;
   ~ResidentScene() { heap_.make_room = nullptr; }
 
-  /// Call it once for each frame, and `update` until that fits.
+  /// Call this once for each frame, and then `update` until the frame fits.
   void begin_frame();
 
-  /// The world's space, and then each object's. They last until the next call.
+  /// Returns the world's space, and then each object's. They are valid until the next call.
   Result<std::vector<ShownSpace>> update(const Snapshot& world, const FramePlan& plan, const RenderOptions& options);
 
-  /// Of the last `update`.
+  /// These describe the last `update`.
   double shortfall() const { return shortfall_; }
   bool complete() const { return complete_; }
   CutTotals shown() const;
 
  private:
-  /// A table of materials with its looks.
+  /// Pairs a list of materials with its material table.
   struct ResidentMaterials {
     std::shared_ptr<const MaterialList> materials;
     std::shared_ptr<const MaterialTable> render_materials;

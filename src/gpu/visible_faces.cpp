@@ -7,7 +7,8 @@
 namespace cairn::gpu {
 namespace {
 
-/// Adds to `backed` those of `candidates`, which lie on one side of the chunk, whose neighbour there passes `test`.
+/// Adds to `backed` each of `candidates` whose neighbour in the next chunk passes `test`. The candidates lie on one
+/// side.
 template <typename Test>
 void add_backed(const ChunkMask& candidates, const Chunk& beyond, Face face, const Test& test, ChunkMask& backed) {
   if (beyond.is_uniform()) {
@@ -26,7 +27,7 @@ bool is_plain(const Chunk& chunk, const Bodies& bodies) {
   return true;
 }
 
-/// The cells, of those that are `wanted` at least, whose neighbour across `face` is solid.
+/// Returns the cells whose neighbour across `face` is solid. The result is exact only for those in `wanted`.
 ChunkMask against_solid(const VisibleFaces& own, const ChunkMask& wanted, Face face, const Bodies& bodies) {
   const Chunk& beyond = own.around[static_cast<int>(face)];
   if (is_plain(beyond, bodies)) return covered(own.solid, beyond, face, Layer::opaque);
@@ -52,7 +53,7 @@ void add_clear_faces(VisibleFaces& own, const std::array<ChunkMask, 6>& against,
       add_backed(cells & ~closed & covered({}, own.around[side], face, Layer::visible), own.around[side], face,
                  is_alike, closed);
       own.open[side] |= cells & ~closed;
-      own.trimmed |= cells & ~closed;
+      own.non_solid |= cells & ~closed;
     }
   }
 }
@@ -80,7 +81,7 @@ Result<VisibleFaces> VisibleFaces::of(const ShownWorld& world, const TierChunk& 
     own.open[side] = own.solid & ~against[side];
   }
   if (plain) return own;
-  own.trimmed = own.models = cells(Body::model);
+  own.non_solid = own.models = cells(Body::model);
   add_clear_faces(own, against, bodies);
   return own;
 }

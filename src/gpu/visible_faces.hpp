@@ -4,7 +4,7 @@
 
 namespace cairn::gpu {
 
-/// What can be seen of one chunk, given the six around it.
+/// Finds the visible faces of one chunk, given its six neighbours.
 struct VisibleFaces {
   static Result<VisibleFaces> of(const ShownWorld& world, const TierChunk& place);
 
@@ -12,13 +12,13 @@ struct VisibleFaces {
   std::array<Chunk, 6> around;
   ChunkMask solid;
   ChunkMask models;
-  ChunkMask trimmed;  ///< Models, and clear cells with a face.
-  /// For each `Face`: the solid cells that have nothing solid there, and the clear ones with neither that nor their
-  /// like.
+  ChunkMask non_solid;  ///< The models, and the transparent cells that have a face.
+  /// For each `Face`, this marks the cells that show it. A solid neighbour hides any face, and a neighbour of the same
+  /// medium hides a transparent one.
   std::array<ChunkMask, 6> open;
 };
 
-/// The cell of a `ChunkMask`'s bit.
+/// Converts a bit of a `ChunkMask` to its cell.
 constexpr Vec3i mask_cell(int bit) { return {bit >> 5 & 31, bit & 31, bit >> 10}; }
 constexpr int mask_bit(Vec3i cell) { return cell.z << 10 | cell.x << 5 | cell.y; }
 

@@ -1,3 +1,3 @@
-// Vulkan's functions, as pointers that are filled in once its loader has been found.
+// Compiles volk, which loads Vulkan's functions at run time.
 
 #include <volk.c>

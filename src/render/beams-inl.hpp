@@ -1,5 +1,5 @@
-// Tests a tile's rays against boxes: as one beam, as a beam for each packet, or one by one. Compiled once for each
-// target.
+// Slab tests of a tile's rays against boxes: as one beam, as a beam for each packet, or ray by ray. Compiled once for
+// each target.
 
 #if defined(CAIRN_RENDER_BEAMS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_BEAMS_INL
@@ -13,14 +13,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// What a cast has to find out.
+/// Says what a traversal must find.
 enum class Goal : std::uint8_t {
-  nearest,        ///< The depth and face of the first hit.
-  nearest_point,  ///< Also where on the face it lies, and its normal.
-  any,            ///< Whether there is a hit.
+  nearest,        ///< The depth and the face of the closest hit.
+  nearest_point,  ///< The closest hit, with its position on the face and its normal.
+  any,            ///< Whether there is any hit, as for shadow rays.
 };
 
-/// Moves each bit i of `bits` to i ^ flip. Lowest first is then front to back, as children are numbered by position.
+/// Moves each bit i of `bits` to i ^ flip. Children are numbered by position, so ascending order is then front to back.
 HWY_INLINE std::uint64_t flip_bits(std::uint64_t bits, int flip) {
   constexpr std::array<std::uint64_t, 6> kLower{0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F,
                                                 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF};
@@ -32,7 +32,8 @@ HWY_INLINE std::uint64_t flip_bits(std::uint64_t bits, int flip) {
   return bits;
 }
 
-/// Which of up to 64 boxes the tile's rays may meet before `limit`. `plane(number, first)` loads one of their `Planes`.
+/// Returns which of up to 64 boxes the tile's beam may hit before `limit`. `plane(axis, number, first)` loads one plane
+/// of the boxes from `first` on.
 template <typename Rays, typename Plane>
 HWY_INLINE std::uint64_t boxes_met(const Rays& rays, std::uint64_t boxes, float limit, const Plane& plane) {
   std::uint64_t met = 0;
@@ -55,7 +56,8 @@ HWY_INLINE std::uint64_t boxes_met(const Rays& rays, const BoxSet& set, const Ti
                    [&](int /*axis*/, int number, int first) HWY_ATTR { return load(set.planes[number][first]); });
 }
 
-/// Which packets may meet one box before their farthest hit. `plane(axis, number)` gives its planes, shifted.
+/// Returns the packets whose beams may hit one box before their farthest hit. `plane(axis, number)` gives its planes,
+/// after `Rays::shifted`.
 template <typename Rays, typename Plane>
 HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const Plane& plane) {
   std::array<float, 3> near;
@@ -81,7 +83,7 @@ HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits,
                          [&](int axis, int number) HWY_ATTR { return rays.shifted(axis, set.planes[number][box]); });
 }
 
-/// Those of `packets` in which a ray that is still wanted meets a box. Their rays must have been made.
+/// Returns those of `packets` in which an active ray hits a box. `make_rays` must have been called for them.
 template <typename Rays, typename Plane>
 HWY_INLINE std::uint32_t with_a_ray_meeting(const Rays& rays, const TileHits& hits, std::uint32_t packets,
                                             const Plane& plane) {

@@ -1,4 +1,4 @@
-// Casts a tile's rays through a whole stage: the world, then the objects. Compiled once for each target.
+// Traces a tile's rays through the world, and then through the objects' BVH. Compiled once for each target.
 
 #if defined(CAIRN_RENDER_CAST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_CAST_INL
@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// Calls `cast(Rays&)` for each octant of the rays in `space`. Meanwhile the other rays, and those that do not see
-/// the space, are set aside.
+/// Calls `cast(Rays&)` for each octant of directions in `space`. During each call, the rays of other octants and those
+/// that are dithered out are masked off.
 template <typename Rays, typename Cast>
 HWY_INLINE void for_each_octant(const typename Rays::Source& source, const Space& space, TileHits& hits,
                                 const Cast& cast) {
@@ -41,7 +41,7 @@ HWY_INLINE void for_each_octant(const typename Rays::Source& source, const Space
   }
 }
 
-/// `rays` are those of `source` in frame space.
+/// Traverses one node of the objects' BVH. `rays` are those of `source`, in frame space.
 template <Goal kGoal, typename Rays>
 void cast_at_objects(const ObjectBvh& objects, const ObjectBvh::Group& group, const typename Rays::Source& source,
                      const Rays& rays, TileHits& hits) {

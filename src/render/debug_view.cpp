@@ -14,7 +14,7 @@ Rgb tint_of(int tier) {
   return kTints[tier % kTints.size()];
 }
 
-/// Of a face of a cube. `bit` is the face's in its patch.
+/// Returns the debug colour of a cube's face. `bit` is the index of the face in its patch.
 Rgb color_of_face(DebugView view, const Target& target, int bit, glm::vec2 in_patch, Rgb own) {
   const glm::ivec2 cell(bit & 7, bit >> 3);
   if (view == DebugView::uv_checker) {

@@ -1,16 +1,16 @@
 #pragma once
 
-// The colours of each `DebugView`. gpu/shaders/debug.glsl has the same.
+// Colours the debug views on the CPU. gpu/shaders/debug.glsl does so on the GPU.
 
 #include "cairn/render.hpp"
 #include "render/tile.hpp"
 
 namespace cairn {
 
-/// Recolours what each ray met. `colors` are as face_color.hpp has them, and keep their shades.
+/// Recolours each ray's hit. `colors` are the colour words of face_color.hpp, and keep their ambient occlusion.
 void recolor_for(DebugView view, const TileHits& hits, PerRay<std::uint32_t>& colors);
 
-/// In linear light: blue for a tile that took next to no tests, through green and yellow to red.
+/// Maps a tile's count of tests to a linear colour, from blue through green and yellow to red.
 glm::vec3 heat_of(std::uint32_t tests);
 
 }  // namespace cairn

@@ -1,5 +1,5 @@
-// Finds what the faces that a tile hit look like, once for each face however many rays hit it. Compiled once for each
-// target, for its bit instructions.
+// Looks up the colour, occlusion and material of the faces that a tile hit, once for each face however many rays hit
+// it. Compiled once for each target, for its bit instructions.
 
 #if defined(CAIRN_RENDER_FACES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_FACES_INL
@@ -16,7 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// Bit `bit` of each of 64 bytes.
+/// Collects bit `bit` of each of 64 bytes into a word.
 HWY_INLINE std::uint64_t bit_of_each(const std::uint8_t* bytes, int bit) {
   constexpr hn::CappedTag<std::uint8_t, 64> kBytes;
   const auto wanted = hn::Set(kBytes, static_cast<std::uint8_t>(1 << bit));
@@ -30,7 +30,7 @@ HWY_INLINE std::uint64_t bit_of_each(const std::uint8_t* bytes, int bit) {
   return all;
 }
 
-/// One plane of a brick's mask, in the bit order of a patch.
+/// Extracts one plane of a brick's mask, in the bit order of a patch.
 template <int Axis>
 HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
   const auto* columns = reinterpret_cast<const std::uint8_t*>(mask);
@@ -45,8 +45,8 @@ HWY_INLINE std::uint64_t slice_of(const std::uint64_t* mask, int plane) {
   return slice;
 }
 
-/// The solid cells in the layer before a patch, with a border of one: rows v from -1 to 8, bits u from -1 to 8. It
-/// holds only around the faces that it was made for.
+/// Holds the solid cells in the layer in front of a patch, for ambient occlusion. It has a border of one cell, so u and
+/// v run from -1 to 8. It is valid only around the faces that it was made for.
 class Occluders {
  public:
   HWY_INLINE Occluders(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
@@ -61,7 +61,7 @@ class Occluders {
 
   HWY_INLINE bool none() const { return none_; }
 
-  /// Of the face with this bit in the patch.
+  /// Returns the occlusion at the corners of the face with this bit in the patch.
   HWY_INLINE std::uint32_t corner_shades(int bit) const {
     const std::uint32_t around = windows_[bit >> 3] >> (bit & 7) & 0x701C07;
     return kCornerShades[(around | around >> 7 | around >> 14) & 511];
@@ -72,7 +72,7 @@ class Occluders {
   HWY_INLINE void read(ViewTree& tree, const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
     const int layer = patch.planes[Axis] + static_cast<int>(patch.face) % 2 - 1;
     const std::uint32_t across = kBrickCodes[Axis][(layer >> kBrickShift) + 1];
-    // A neighbour that no face borders on is likely to be out of the cache, so the middle brick is read in its place.
+    // A neighbour that no face borders on would probably be a cache miss, so the middle brick is read instead.
     const auto codes = [&](int axis, std::uint64_t first_edge, std::uint64_t last_edge) HWY_ATTR {
       const std::uint32_t* middle = &kBrickCodes[axis][(patch.planes[axis] >> kBrickShift) + 1];
       return std::array{middle[(faces & first_edge) != 0 ? -1 : 0], middle[0],
@@ -101,33 +101,34 @@ class Occluders {
       windows_[v] = window = window >> 10 | (v < 7 ? row(3, v + 1) : row(6, 0)) << 20;
   }
 
-  std::array<std::uint32_t, kBrickSize> windows_;  ///< Rows v - 1, v and v + 1, ten bits each.
+  std::array<std::uint32_t, kBrickSize> windows_;  ///< Each holds rows v - 1, v and v + 1, in ten bits each.
   bool none_ = true;
 };
 
 class TileFaces {
  public:
-  /// With `lit`, occlusion as well as colours.
+  /// Looks up the colour of each face that was hit and, if `lit`, its ambient occlusion.
   HWY_FLATTEN void resolve(TileHits& hits, bool lit) {
     if (const std::size_t faces = 64 * hits.targets.size(); colors_.size() < faces) {
       colors_.resize(2 * faces);
       hit_.resize(2 * faces);
     }
-    rare_.clear();
+    special_.clear();
+    emissive_ = false;
     std::uint8_t* const hit = hit_.data();
     for (const std::uint32_t face : hits.face) hit[face] = 1;
 
-    // Listing the targets first lets their bricks come from memory side by side.
-    struck_.resize(hits.targets.size());
+    // Listing the targets first lets their bricks be prefetched together.
+    patches_.resize(hits.targets.size());
     std::size_t count = 0;
     for (std::size_t place = 1; place < hits.targets.size(); ++place) {
-      struck_[count] = {place, take_marks(&hit[64 * place])};
-      count += struck_[count].faces != 0 ? 1 : 0;
+      patches_[count] = {place, take_marks(&hit[64 * place])};
+      count += patches_[count].faces != 0 ? 1 : 0;
     }
-    const std::span struck = std::span(struck_).first(count);
-    for (const Struck& one : struck) prefetch_brick(hits.targets[one.place]);
+    const std::span patches = std::span(patches_).first(count);
+    for (const HitPatch& one : patches) prefetch_brick(hits.targets[one.place]);
 
-    for (const auto& [place, faces] : struck) {
+    for (const auto& [place, faces] : patches) {
       const Target& target = hits.targets[place];
       if (HWY_LIKELY(target.patch != nullptr)) {
         find_colors(target, place, faces);
@@ -138,56 +139,63 @@ class TileFaces {
     }
   }
 
-  /// For each ray, as face_color.hpp packs it. It means nothing for a miss.
+  /// Gives each ray the colour word of its face. The word of a miss is undefined.
   HWY_INLINE void gather_colors(const TileHits& hits, PerRay<std::uint32_t>& colors) const {
     for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(colors_, hits, ray), colors[ray]);
   }
 
-  /// Whether every face is opaque, of one colour, and gives off no light.
-  HWY_INLINE bool all_plain() const { return rare_.empty(); }
+  /// Returns whether every face is opaque, untextured and not emissive.
+  HWY_INLINE bool all_plain() const { return special_.empty(); }
 
-  /// Otherwise: gives each ray its finish, and puts the colours of textures in `colors`. A pixel is `pixel_size.x` wide
-  /// at the rays' origins, and `pixel_size.y` more for each unit of depth.
+  /// Gives each ray its finish word, and samples textures into `colors`. It is needed unless `all_plain`. A pixel is
+  /// `pixel_size.x` wide at the rays' origins, and grows by `pixel_size.y` for each unit of depth.
   HWY_NOINLINE void gather_finishes(const TileHits& hits, glm::vec2 pixel_size, PerRay<std::uint32_t>& colors,
                                     PerRay<std::uint32_t>& finishes) {
     finishes_.resize(colors_.size(), kPlainFinish);
-    rare_places_.resize(colors_.size());
+    materials_.resize(special_.size() + 1, glsl::kMatte);
     bool textured = false;
-    for (std::uint32_t place = 0; const Rare& face : rare_) {
-      finishes_[face.face] = face.finish;
-      rare_places_[face.face] = face.skin.empty() ? 0 : place + 1;
+    for (std::uint32_t number = 1; const SpecialFace& face : special_) {
+      finishes_[face.face] = face.finish | number << kMaterialShift;
+      materials_[number++] = *face.material;
       textured = textured || !face.skin.empty();
-      ++place;
+      emissive_ = emissive_ || face.material->emission > 0;
     }
     for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(finishes_, hits, ray), finishes[ray]);
     for (int ray = 0; textured && ray < kTileRays; ++ray) {
       const std::uint32_t face = hits.face[ray];
-      if (rare_places_[face] == 0) continue;
-      const Rare& rare = rare_[rare_places_[face] - 1];
+      const std::uint32_t number = finishes[ray] >> kMaterialShift;
+      if (number == 0 || special_[number - 1].skin.empty()) continue;
+      const SpecialFace& special = special_[number - 1];
       const glm::vec2 point = glm::vec2(hits.u[ray], hits.v[ray]) - glm::vec2(face & 7, face >> 3 & 7);
       const Pixel shown =
-          sample_skin(rare.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * rare.per_unit);
+          sample_skin(special.skin, point, (pixel_size.x + pixel_size.y * hits.depth[ray]) * special.per_unit);
       colors[ray] = (colors[ray] & 0xFF000000) | pack_color({shown.r, shown.g, shown.b});
       finishes[ray] = (finishes[ray] & ~0xFFu) | shown.a;
     }
-    for (const Rare& face : rare_) {
-      finishes_[face.face] = kPlainFinish;
-      rare_places_[face.face] = 0;
-    }
+    for (const SpecialFace& face : special_) finishes_[face.face] = kPlainFinish;
+  }
+
+  /// Returns the emission of the rays from `ray` on. `finishes` is read only if `gather_finishes` found an emitter.
+  HWY_INLINE Floats emission(const PerRay<std::uint32_t>& finishes, int ray) const {
+    if (HWY_LIKELY(!emissive_)) return splat(0.0f);
+    static_assert(sizeof(MaterialParameters) == 4 * sizeof(float));
+    const Words index = hn::ShiftLeft<2>(hn::ShiftRight<kMaterialShift>(load(finishes[ray])));
+    return hn::GatherIndex(kFloats, &materials_.front().emission, hn::BitCast(kInts, index));
   }
 
  private:
-  struct Struck {
-    std::size_t place;  ///< In `TileHits::targets`.
+  struct HitPatch {
+    std::size_t place;  ///< The index in `TileHits::targets`.
     std::uint64_t faces;
   };
 
-  /// A face that is not plain.
-  struct Rare {
-    std::size_t face;  ///< As in `TileHits::face`.
+  /// A face that is transparent, textured or emissive.
+  struct SpecialFace {
+    std::size_t face;  ///< The value of `TileHits::face`.
     std::uint32_t finish;
+    const MaterialParameters* material = &glsl::kMatte;
     Skin skin;
-    float per_unit = 1;  ///< Cells in a unit of frame space.
+    float per_unit = 1;  ///< The number of cells in a unit of frame space.
   };
 
   static HWY_INLINE void prefetch_brick(const Target& target) {
@@ -217,14 +225,14 @@ class TileFaces {
       const Voxel voxel = brick.at(cell);
       if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
         colors[bit] = voxel.bits() & 0xFFFFFF;
-        if (target.is_clear) rare_.push_back({64 * place + bit, pack_finish(voxel.opacity({}))});
+        if (target.is_clear) special_.push_back({64 * place + bit, voxel.opacity({})});
       } else if (voxel.is_material()) {
         const RenderMaterial& own = target.space->tree->render_materials().of(voxel.material_id(), target.tier);
-        const RenderMaterial& render_material = target.is_clear ? *own.filling : own;
-        colors[bit] = pack_color(render_material.color);
-        if (target.is_clear || render_material.emission > 0 || !render_material.variants.empty()) {
-          add_rare_side(target, 64 * place + bit, render_material,
-                        child_position(cells.brick) * kBrickSize + cell_position(cell));
+        const RenderMaterial& material = target.is_clear ? *own.filling : own;
+        colors[bit] = pack_color(material.color);
+        if (target.is_clear || material.emission > 0 || !material.variants.empty()) {
+          add_special_face(target, 64 * place + bit, material,
+                           child_position(cells.brick) * kBrickSize + cell_position(cell));
         }
       } else {
         colors[bit] = color_of_buried(*target.space->tree, *target.leaf, cells.brick, cell);
@@ -234,34 +242,34 @@ class TileFaces {
 
   static HWY_INLINE float cells_per_unit(const Target& target) { return glm::length(target.space->to_tree[0]); }
 
-  HWY_NOINLINE void add_rare_side(const Target& target, std::size_t face, const RenderMaterial& render_material,
-                                  Vec3i cell) {
+  HWY_NOINLINE void add_special_face(const Target& target, std::size_t face, const RenderMaterial& material,
+                                     Vec3i cell) {
     const Face side = target.is_step ? Face::positive_y : target.patch->face;
-    Rare& rare = rare_.emplace_back(Rare{face, pack_finish(render_material.opacity, render_material.emission,
-                                                           render_material.is_water && side == Face::positive_y)});
-    if (render_material.variants.empty()) return;
+    const std::uint32_t water_top = material.is_water && side == Face::positive_y ? 1u << kWaterTopShift : 0;
+    SpecialFace& special = special_.emplace_back(SpecialFace{face, material.opacity | water_top, &material});
+    if (material.variants.empty()) return;
     const std::size_t variant =
-        target.tier == 0 ? render_material.variant_at(target.leaf->place.index * kChunkSize + cell) : 0;
-    rare.skin = render_material.variants[variant].side(side);
+        target.tier == 0 ? material.variant_at(target.leaf->place.index * kChunkSize + cell) : 0;
+    special.skin = material.variants[variant].side(side);
     // A coarse cell shows the texture's mean.
-    rare.per_unit = target.tier == 0 ? cells_per_unit(target) : 0x1p20f;
+    special.per_unit = target.tier == 0 ? cells_per_unit(target) : 0x1p20f;
   }
 
-  /// For a quad, or the voxel that rays start in.
+  /// Looks up a target that has a single face: a quad, or the voxel that the rays start in.
   HWY_NOINLINE void find_single_color(const Target& target, std::size_t place, bool lit) {
     const std::size_t face = 64 * place;
-    const float emission = target.render_material != nullptr ? target.render_material->emission : 0;
+    const MaterialParameters* material = target.material != nullptr ? target.material : &glsl::kMatte;
     const ModelQuad* quad = target.quad;
     if (quad == nullptr) {
       colors_[face] = pack_color({target.inside.r, target.inside.g, target.inside.b});
-      rare_.push_back({face, pack_finish(target.inside.a, emission)});
+      special_.push_back({face, target.inside.a, material});
       return;
     }
     colors_[face] = pack_color(quad->color);
     if (lit) colors_[face] |= quad_shades(*target.space->tree, *target.leaf, target.cell, *quad) << 24;
-    const Rare rare{face, pack_finish(quad->opacity, emission), Skin(quad, quad->texture != nullptr ? 1 : 0),
-                    cells_per_unit(target)};
-    if (rare.finish != kPlainFinish || !rare.skin.empty()) rare_.push_back(rare);
+    const SpecialFace special{face, quad->opacity, material, Skin(quad, quad->texture != nullptr ? 1 : 0),
+                              cells_per_unit(target)};
+    if (special.finish != kPlainFinish || material->emission > 0 || !special.skin.empty()) special_.push_back(special);
   }
 
   static HWY_INLINE void add_shades(TileHits& hits, std::size_t place, std::uint64_t faces, std::uint32_t* colors) {
@@ -273,7 +281,7 @@ class TileFaces {
     for (const int bit : SetBits(faces & ~covered)) colors[bit] |= occluders.corner_shades(bit) << 24;
   }
 
-  /// Those of a patch's faces that have a solid cell right before them, as only a chunk's side can.
+  /// Returns the faces of a patch that have a solid cell right in front of them. Only a chunk's side can have any.
   static HWY_INLINE std::uint64_t covered_faces(const Target& target) {
     const Patch& patch = *target.patch;
     if (HWY_LIKELY(!patch.is_on_chunk_side())) return 0;
@@ -286,8 +294,8 @@ class TileFaces {
     return patch.axis() == 0 ? slice_of<0>(mask, plane) : slice_of<2>(mask, plane);
   }
 
-  /// A face that its own tier covers shows only as a step between two tiers. Lit as a step it would draw a line across
-  /// the land, so it is lit as the surface that it belongs to.
+  /// A face that its own tier covers is visible only at a seam between two tiers. With its true normal it would draw a
+  /// line across the land, so it takes the normal of the surface that it belongs to.
   static HWY_NOINLINE void hide_seam(TileHits& hits, std::size_t place, int bit) {
     const Target& target = hits.targets[place];
     const PatchCells cells(*target.patch);
@@ -299,14 +307,15 @@ class TileFaces {
     }
   }
 
-  std::vector<Struck> struck_;
-  std::vector<Rare> rare_;
+  std::vector<HitPatch> patches_;
+  std::vector<SpecialFace> special_;
+  std::vector<MaterialParameters> materials_;  // The default comes first, and then one for each of `special_`.
+  bool emissive_ = false;
 
-  // All by `TileHits::face`. The last two hold other than their defaults only within `gather_finishes`.
+  // These are indexed by `TileHits::face`. Outside `gather_finishes`, every finish is `kPlainFinish`.
   std::vector<std::uint8_t> hit_;
   std::vector<std::uint32_t> colors_;
   std::vector<std::uint32_t> finishes_;
-  std::vector<std::uint32_t> rare_places_;  // One more than the place in `rare_`, for those with a skin.
 };
 
 }  // namespace cairn::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// Casts a tile's rays at the block models of one brick. Compiled once for each target.
+// Intersects a tile's rays with the block models of one brick. Compiled once for each target.
 
 #if defined(CAIRN_RENDER_MODELS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_MODELS_INL
@@ -14,11 +14,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// A brick's cell, from its bit in one word of a mask.
+/// These map a bit in one word of a brick's mask to its cell's coordinates.
 inline constexpr auto kCellX = tabulate<64>([](int bit) { return bit >> 3; }, 1);
 inline constexpr auto kCellY = tabulate<64>([](int bit) { return bit & 7; }, 1);
 
-/// The lanes in which a texture has no hole at these coordinates of a quad's plane.
+/// Performs the alpha test: returns the lanes in which the texture is opaque at these coordinates of a quad's plane.
 HWY_INLINE Lanes is_filled(const ModelQuad& quad, Floats u, Floats v) {
   const Image& picture = quad.texture->picture();
   const glm::mat3x2& m = quad.plane.to_texture;
@@ -44,7 +44,7 @@ class ModelCaster {
   HWY_INLINE ModelCaster(const Rays& rays, const Space& space, const ViewTree::Leaf& leaf, Goal goal, TileHits& hits)
       : rays_(rays), space_(space), leaf_(leaf), hits_(hits), for_shadow_(goal == Goal::any) {}
 
-  /// From front to back. The rays of `packets` must have been made.
+  /// Visits the brick's models from front to back. `make_rays` must have been called for `packets`.
   HWY_NOINLINE HWY_FLATTEN void cast(int brick, std::uint32_t packets) {
     const BrickMask& cells = leaf_.surface->non_solids->models_in(brick);
     const Brick voxels = leaf_.site->resident->chunk.brick(brick);
@@ -75,26 +75,23 @@ class ModelCaster {
       return rays_.shifted(axis, corner_[axis] + (number >= 3 ? 1.0f : 0.0f));
     });
     if (packets == 0) return;
-    const RenderMaterial& render_material =
-        space_.tree->render_materials().of(voxels.at(cell_number(cell)).material_id());
-    if (for_shadow_ && !render_material.casts_shadow) return;
-    const BlockModel& model =
-        render_material.variants[render_material.variant_at(leaf_.place.index * kChunkSize + cell)];
+    const RenderMaterial& material = space_.tree->render_materials().of(voxels.at(cell_number(cell)).material_id());
+    if (for_shadow_ && !material.casts_shadow) return;
+    const BlockModel& model = material.variants[material.variant_at(leaf_.place.index * kChunkSize + cell)];
     packets = with_a_ray_meeting(rays_, hits_, packets, [&](int axis, int number) HWY_ATTR {
       return corner_[axis] + (number >= 3 ? model.high()[axis] : model.low()[axis]);
     });
     if (packets == 0) return;
 
-    // No ray sees a quad that looks the way that it goes.
+    // Back faces are culled for the whole octant at once.
     unsigned away = 0;
     for (int axis = 0; axis < 3; ++axis) away |= 2u >> rays_.octant().backward(axis) << (2 * axis);
-    const unsigned hidden = render_material.has_inner_faces ? hidden_sides(*space_.tree, leaf_, cell) : 0;
+    const unsigned hidden = material.has_inner_faces ? hidden_sides(*space_.tree, leaf_, cell) : 0;
     const auto among = [](unsigned sides, std::optional<Face> side)
                            HWY_ATTR { return side && (sides >> static_cast<int>(*side) & 1) != 0; };
     for (const ModelQuad& quad : model.quads()) {
       if (among(away, quad.plane.facing) || among(hidden, quad.cull) || (for_shadow_ && !quad.casts_shadow())) continue;
-      test_quad({.space = &space_, .leaf = &leaf_, .quad = &quad, .render_material = &render_material, .cell = cell},
-                packets);
+      test_quad({.space = &space_, .leaf = &leaf_, .quad = &quad, .material = &material, .cell = cell}, packets);
     }
     for (const int packet : SetBits(packets)) update_farthest(hits_, packet);
   }
@@ -117,7 +114,7 @@ class ModelCaster {
     Meeting meeting;
     const Floats approach = dot(direction, plane.normal);
     if (plane.facing) {
-      // As for a patch, so that a quad in a cell's wall ties exactly with the water there.
+      // This is the same formula as for a patch, so that a quad on a cell's boundary ties exactly with the water there.
       const int axis = static_cast<int>(*plane.facing) / 2;
       meeting.t = (splat(corner_[axis] + quad.corners[0][axis]) - rays_.origin(axis, ray)) * rays_.inverse(axis, ray);
     } else {
@@ -136,7 +133,8 @@ class ModelCaster {
     }
     meeting.u = dot(point, plane.u_axis);
     meeting.v = dot(point, plane.v_axis);
-    // Quads overlap by what rounding can move the point, so no ray slips between two. What leaves the cell is cut off.
+    // Quads overlap by the rounding error of the point, so no ray slips between two. Parts outside the cell are
+    // clipped.
     const Floats slack = (hn::Abs(origin[0]) + hn::Abs(origin[1]) + hn::Abs(origin[2]) + splat(4.0f)) * splat(0x1p-21f);
     const Floats outside = hn::Max(hn::Max(splat(plane.low.x) - meeting.u, meeting.u - splat(plane.high.x)),
                                    hn::Max(splat(plane.low.y) - meeting.v, meeting.v - splat(plane.high.y)));
@@ -163,11 +161,11 @@ class ModelCaster {
           hits_.targets.push_back(target);
           normal = space_.packed_normal(quad.shaded ? quad.plane.normal : glm::vec3(0, 1, 0));
         }
-        const Strike strike{meeting.hit, meeting.t, splat(face), meeting.u, meeting.v, normal};
+        const VectorHit found{meeting.hit, meeting.t, splat(face), meeting.u, meeting.v, normal};
         if (quad.coverage == Coverage::translucent) {
-          add_transparent_hit(strike, ray, hits_);
+          add_transparent_hit(found, ray, hits_);
         } else {
-          stop_at(strike, ray, hits_);
+          stop_at(found, ray, hits_);
         }
       }
     }
@@ -178,7 +176,7 @@ class ModelCaster {
   const ViewTree::Leaf& leaf_;
   TileHits& hits_;
   bool for_shadow_;
-  glm::vec3 corner_{};  ///< Of the current cell.
+  glm::vec3 corner_{};  ///< The corner of the current cell.
 };
 
 }  // namespace cairn::HWY_NAMESPACE

@@ -1,8 +1,8 @@
-// A tile's rays as one tree sees them: those that go the same way along each axis, with bounds on the whole tile and on
-// each packet. Compiled once for each target.
+// Holds a tile's rays in the space of one tree, one octant of directions at a time. For beam tracing, it bounds the
+// whole tile and each packet by interval arithmetic. Compiled once for each target.
 //
-// A ray meets the plane at k on some axis when its parameter is (k - origin) * inverse, where inverse is one over its
-// direction. Rounding keeps that monotonic in each term, so the same sum on a packet's extremes bounds all its rays
+// A ray meets the plane at k on some axis at t = (k - origin) * inverse, where inverse is the reciprocal of its
+// direction. Rounding keeps that monotonic in each term, so the same formula on a packet's extremes bounds all its rays
 // exactly, with no epsilon.
 
 #if defined(CAIRN_RENDER_RAYS_INL) == defined(HWY_TARGET_TOGGLE)
@@ -18,7 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// Which way rays go: bit a is set if toward negative values of axis a.
+/// Holds the signs of a direction: bit a is set if it points toward negative values of axis a.
 class Octant {
  public:
   HWY_INLINE explicit Octant(int bits = 0) : bits_(bits) {}
@@ -26,11 +26,11 @@ class Octant {
   HWY_INLINE int backward(int axis) const { return bits_ >> axis & 1; }
   HWY_INLINE float sign(int axis) const { return backward(axis) != 0 ? -1.0f : 1.0f; }
 
-  /// Which of a box's `Planes` the rays meet first on this axis, and which last.
+  /// These return which of a box's `Planes` the rays meet first on this axis, and which last.
   HWY_INLINE int near_plane(int axis) const { return axis + 3 * backward(axis); }
   HWY_INLINE int far_plane(int axis) const { return axis + 3 - 3 * backward(axis); }
 
-  /// One over a component of a direction, where a component that goes the wrong way counts as tiny.
+  /// Returns the reciprocal of a direction's component. A component with the wrong sign for the octant counts as tiny.
   HWY_INLINE float invert(int axis, float component) const {
     return sign(axis) / std::max(component * sign(axis), kLeastComponent);
   }
@@ -42,21 +42,21 @@ class Octant {
   int bits_;
 };
 
-/// Where in the picture a tile's rays pass, as `RayGenerator::offset` gives it.
+/// Gives the image positions of a tile's rays, as `RayGenerator::offset` does.
 class TilePoints {
  public:
-  HWY_INLINE TilePoints(const RayGenerator& ray_generator, glm::ivec2 corner, glm::vec2 within)
-      : corner_(ray_generator.offset(corner.x, corner.y, {0, 0})), within_(within) {}
+  HWY_INLINE TilePoints(const RayGenerator& camera, glm::ivec2 corner, glm::vec2 within)
+      : corner_(camera.offset(corner.x, corner.y, {0, 0})), within_(within) {}
 
-  /// Of the rays from `ray` on.
+  /// These return the positions of the rays from `ray` on.
   HWY_INLINE Floats x(int ray) const { return along(0, load(kRayX[ray])); }
   HWY_INLINE Floats y(int ray) const { return along(1, load(kRayY[ray])); }
 
-  /// Of pixel `pixel`, from 0 to 3, across and down each packet from `packet` on.
+  /// These return the position of column or row `pixel`, from 0 to 3, in each packet from `packet` on.
   HWY_INLINE Floats packet_x(int packet, float pixel) const { return along(0, load(kPacketX[packet]) + splat(pixel)); }
   HWY_INLINE Floats packet_y(int packet, float pixel) const { return along(1, load(kPacketY[packet]) + splat(pixel)); }
 
-  /// Of the tile's pixel (`pixel`, `pixel`).
+  /// Returns the position of the tile's pixel (`pixel`, `pixel`).
   HWY_INLINE glm::vec2 diagonal(float pixel) const { return (corner_ + pixel) + within_; }
 
  private:
@@ -70,14 +70,14 @@ class TilePoints {
 
 using Triple = std::array<float, 3>;
 
-/// A direction of frame space in a tree's own; or with the space's offset, a point.
+/// Transforms a direction from frame space to a tree's space. Given the space's offset, it transforms a point.
 HWY_INLINE Triple in_tree(const Space& space, glm::vec3 v, glm::vec3 offset = glm::vec3(0)) {
   const glm::mat3& m = space.to_tree;
   return {m[0].x * v.x + m[1].x * v.y + m[2].x * v.z + offset.x, m[0].y * v.x + m[1].y * v.y + m[2].y * v.z + offset.y,
           m[0].z * v.x + m[1].z * v.y + m[2].z * v.z + offset.z};
 }
 
-/// One component of `RayGenerator::spread`.
+/// Restates one component of `RayGenerator::spread`.
 HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats y) {
   return (splat(centre) + y * splat(down)) + x * splat(right);
 }
@@ -85,20 +85,20 @@ HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats
 /// The rays of a perspective camera, which share their origin.
 class FanRays {
  public:
-  /// Whether a packet's rays can lie far apart, so that its bounds say little.
+  /// Whether a packet's rays can be incoherent, so that its beam is a loose bound.
   static constexpr bool kScattered = false;
 
   struct Source {
-    const RayGenerator* ray_generator;
+    const RayGenerator* camera;
     TilePoints points;
   };
 
   HWY_INLINE FanRays(const Source& source, const Space& space)
       : points_(&source.points),
-        origin_(in_tree(space, source.ray_generator->origin, space.offset)),
-        forward_(in_tree(space, source.ray_generator->forward)),
-        right_(in_tree(space, source.ray_generator->right)),
-        down_(in_tree(space, source.ray_generator->down)) {
+        origin_(in_tree(space, source.camera->origin, space.offset)),
+        forward_(in_tree(space, source.camera->forward)),
+        right_(in_tree(space, source.camera->right)),
+        down_(in_tree(space, source.camera->down)) {
     const glm::vec2 first = points_->diagonal(0);
     const glm::vec2 last = points_->diagonal(kTileSize - 1);
     for (int axis = 0; axis < 3; ++axis) {
@@ -109,7 +109,7 @@ class FanRays {
     }
   }
 
-  /// A bit for each octant that may have rays.
+  /// Returns a bit for each octant that may have rays.
   HWY_INLINE std::uint32_t octants() const {
     constexpr std::array<std::uint32_t, 3> kBackward{0xAA, 0xCC, 0xF0};
     std::uint32_t found = 0xFF;
@@ -120,7 +120,7 @@ class FanRays {
     return found;
   }
 
-  /// From here on, only the rays of `octant` are bounded.
+  /// Restricts the bounds that follow to the rays of `octant`.
   HWY_INLINE void select(Octant octant) {
     octant_ = octant;
     for (int axis = 0; axis < 3; ++axis) {
@@ -132,7 +132,7 @@ class FanRays {
 
   HWY_INLINE Octant octant() const { return octant_; }
 
-  /// Those of the rays from `ray` on that are in the selected octant.
+  /// Returns the lanes, from `ray` on, whose rays are in the selected octant.
   HWY_INLINE Lanes selected(int ray) const {
     Lanes lanes = hn::FirstN(kFloats, kLanes);
     for (int axis = 0; axis < 3; ++axis) {
@@ -142,7 +142,7 @@ class FanRays {
     return lanes;
   }
 
-  /// When any ray of the tile can first meet, and last leave, a plane in each lane.
+  /// These return the least and the greatest t at which a ray of the tile can cross the plane in each lane.
   HWY_INLINE Floats tile_enters(int axis, Floats planes) const {
     return (planes - splat(origin_[axis])) * splat(tile_soonest_[axis]);
   }
@@ -150,7 +150,7 @@ class FanRays {
     return (planes - splat(origin_[axis])) * splat(tile_latest_[axis]);
   }
 
-  /// How far, along any one axis, an origin can be from `point`.
+  /// Returns the greatest distance along any axis from a ray's origin to `point`.
   HWY_INLINE float farthest_from(glm::vec3 point) const {
     return std::max({std::abs(point.x - origin_[0]), std::abs(point.y - origin_[1]), std::abs(point.z - origin_[2])});
   }
@@ -158,7 +158,7 @@ class FanRays {
   HWY_INLINE void bound_packets() {
     constexpr float kLast = kPacketSize - 1;
     for (int axis = 0; axis < 3; ++axis) {
-      // The pixel of each packet that goes fastest along the axis, and the opposite one.
+      // These are the pixel of each packet whose direction is largest along the axis, and the opposite pixel.
       const float x = right_[axis] * octant_.sign(axis) > 0 ? kLast : 0;
       const float y = down_[axis] * octant_.sign(axis) > 0 ? kLast : 0;
       for (int p = 0; p < kTilePackets; p += kLanes) {
@@ -170,7 +170,8 @@ class FanRays {
     }
   }
 
-  /// The same for one plane and the packets from `packet` on, after `bound_packets`. The plane comes through `shifted`.
+  /// After `bound_packets`, these bound t for one plane and the packets from `packet` on. Pass the plane through
+  /// `shifted` first.
   HWY_INLINE Floats shifted(int axis, Floats planes) const { return planes - splat(origin_[axis]); }
   HWY_INLINE float shifted(int axis, float plane) const { return plane - origin_[axis]; }
   HWY_INLINE Floats packets_enter(int axis, float plane, int packet) const {
@@ -192,7 +193,7 @@ class FanRays {
     }
   }
 
-  /// Of the rays from `ray` on, after `make_rays`.
+  /// These describe the rays from `ray` on, after `make_rays`.
   HWY_INLINE Floats origin(int axis, int /*ray*/) const { return splat(origin_[axis]); }
   HWY_INLINE static Floats to_plane(int /*axis*/, Floats shifted_plane, int /*ray*/) { return shifted_plane; }
   HWY_INLINE Floats direction(int axis, int ray) const { return load(direction_[axis][ray]); }
@@ -218,16 +219,16 @@ class ParallelRays {
  public:
   static constexpr bool kScattered = true;
 
-  /// In frame space.
+  /// Holds the rays in frame space.
   struct Source {
     std::array<PerRay<float>, 3> origins;
     Planes<PerPacket> packet_bounds;
     Planes<float> tile_bounds;
     glm::vec3 direction;
 
-    /// Bounds the origins of the rays that `hits` still wants.
+    /// Bounds the origins of the rays that are active in `hits`.
     HWY_INLINE void bound(const TileHits& hits) {
-      constexpr float kFar = 1e30f;  // Finite, as the bounds are multiplied by zeros.
+      constexpr float kFar = 1e30f;  // It is finite, because the bounds may be multiplied by zero.
       for (int axis = 0; axis < 3; ++axis) {
         packet_bounds[axis].fill(kFar);
         packet_bounds[axis + 3].fill(-kFar);
@@ -282,7 +283,7 @@ class ParallelRays {
     return (planes - splat(tile_behind_[axis])) * splat(inverse_[axis]);
   }
 
-  /// That, and the size of `point` itself, as its planes are not shifted.
+  /// Does as `FanRays::farthest_from`, but also counts the magnitude of `point`, because these planes are not shifted.
   HWY_INLINE float farthest_from(glm::vec3 point) const {
     float farthest = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -332,13 +333,14 @@ class ParallelRays {
   HWY_INLINE Floats inverse(int axis, int /*ray*/) const { return splat(inverse_[axis]); }
 
  private:
-  /// One coordinate, in the tree's space, of points in frame space.
+  /// Transforms points from frame space to the tree's space, and returns one coordinate.
   HWY_INLINE Floats placed(int axis, Floats x, Floats y, Floats z) const {
     const glm::mat3& m = space_->to_tree;
     return x * splat(m[0][axis]) + y * splat(m[1][axis]) + z * splat(m[2][axis]) + splat(space_->offset[axis]);
   }
 
-  /// Which plane of the source's bounds, on its axis `from`, lies farthest ahead or behind along the tree's `axis`.
+  /// Returns which plane of the source's bounds on its axis `from` lies farthest ahead, or behind, along the tree's
+  /// `axis`.
   HWY_INLINE int extreme(int axis, int from, bool ahead) const {
     return (space_->to_tree[from][axis] * octant_.sign(axis) > 0) == ahead ? from + 3 : from;
   }

@@ -1,17 +1,20 @@
+#include <atomic>
 #include <functional>
 #include <glm/common.hpp>
 #include <mutex>
+#include <thread>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "render/stage.hpp"
 #include "view/frame_plan.hpp"
+#include "view/frame_progress.hpp"
 
 namespace cairn {
 namespace {
 
 std::vector<Block> blocks_of(Size picture, Area area) {
-  // Wide, so that rows are written in long runs; small enough to share out evenly.
+  // A block is wide, so that rows are written in long runs, and small enough to balance the threads' load.
   constexpr glm::ivec2 kBlock{8 * kTileSize, 2 * kTileSize};
   const glm::ivec2 start = glm::max(glm::ivec2(area.left, area.top), 0) / kTileSize * kTileSize;
   const glm::ivec2 end = glm::min(glm::ivec2(area.right, area.bottom), glm::ivec2(picture.width, picture.height));
@@ -23,38 +26,72 @@ std::vector<Block> blocks_of(Size picture, Area area) {
   return blocks;
 }
 
-/// Leaves in `blocks` those that were put off for want of room.
-Result<void> draw_blocks(const Stage& stage, std::vector<Block>& blocks, std::vector<std::uint64_t>& pixels_by_tier) {
+/// Counts the blocks that any thread finishes, and reports them only from the thread that started the frame.
+class BlockProgress {
+ public:
+  BlockProgress(const RenderOptions& options, std::size_t total) : options_(options), total_(total) {}
+
+  /// Fails if the caller cancels the frame.
+  Result<void> finish_block() {
+    if (!options_.progress) return {};
+    const std::size_t done = ++done_;
+    if (std::this_thread::get_id() != caller_ || done == total_) return {};
+    Result<void> reported = report_drawn(options_, static_cast<double>(done) / static_cast<double>(total_));
+    if (!reported) cancelled_ = true;
+    return reported;
+  }
+
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  const RenderOptions& options_;
+  std::size_t total_;
+  std::thread::id caller_ = std::this_thread::get_id();
+  std::atomic<std::size_t> done_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+/// Draws blocks in parallel. Those that are postponed because the cache is full stay in `blocks`.
+Result<void> draw_blocks(const Stage& stage, std::vector<Block>& blocks, std::vector<std::uint64_t>& pixels_by_tier,
+                         BlockProgress& progress) {
   std::mutex mutex;
   CAIRN_TRY(parallel_for(blocks.size(), [&](std::size_t i) -> Result<void> {
-    // The first block always goes on, so that every round draws something.
-    if (i > 0 && stage.short_of_room()) return {};
+    // The first block is never postponed, so that every round makes progress.
+    if (progress.cancelled() || (i > 0 && stage.short_of_room())) return {};
     std::array<std::uint64_t, 32> counts{};
     draw_block(stage, blocks[i], counts);
-    const std::scoped_lock lock(mutex);
-    for (std::size_t tier = 0; tier < pixels_by_tier.size(); ++tier) pixels_by_tier[tier] += counts[tier];
-    return {};
+    {
+      const std::scoped_lock lock(mutex);
+      for (std::size_t tier = 0; tier < pixels_by_tier.size(); ++tier) pixels_by_tier[tier] += counts[tier];
+    }
+    return blocks[i].done() ? progress.finish_block() : Result<void>();
   }));
   std::erase_if(blocks, std::mem_fn(&Block::done));
   return {};
 }
 
-/// Lists the spaces that reach the rays' origins: the eye, or for parallel rays its plane.
+/// Lists the spaces that may contain a ray's origin: the eye, or the image plane of an orthographic view.
 void find_spaces_around_eye(Stage& stage, const Extent& world) {
-  const RayGenerator& ray_generator = stage.ray_generator;
+  const RayGenerator& camera = stage.ray_generator;
   stage.around_eye.clear();
   const auto reaches = [&](const Extent& box) {
-    if (!ray_generator.parallel) return box.distance_to(ray_generator.origin) == 0;
-    const auto [nearest, farthest] = box.depth_range(ray_generator.origin, ray_generator.forward);
+    if (!camera.parallel) return box.distance_to(camera.origin) == 0;
+    const auto [nearest, farthest] = box.depth_range(camera.origin, camera.forward);
     return nearest <= 0 && farthest >= 0;
   };
-  if (reaches({world.low - Vec3d(ray_generator.anchor), world.high - Vec3d(ray_generator.anchor)}))
+  if (reaches({world.low - Vec3d(camera.anchor), world.high - Vec3d(camera.anchor)}))
     stage.around_eye.push_back(&stage.world);
   for (std::size_t place = 0; place < stage.objects->spaces().size(); ++place) {
     const Planes<float>& box = stage.objects->box(place);
     if (reaches({{box[0], box[1], box[2]}, {box[3], box[4], box[5]}}))
       stage.around_eye.push_back(&stage.objects->spaces()[place]);
   }
+}
+
+/// Returns whether every output that `options` asks for already has the right size.
+bool has_outputs_for(const Frame& frame, const RenderOptions& options) {
+  return (!options.color || frame.image.size == options.size) && (!options.depth || frame.depth.size == options.size) &&
+         (!options.radiance || frame.radiance.size == options.size);
 }
 
 }  // namespace
@@ -74,7 +111,10 @@ std::string Renderer::device() {
   return fmt::format("{} thread{}, {}", thread_count(), thread_count() == 1 ? "" : "s", vector_instructions());
 }
 
+RendererStatus Renderer::status() const { return {.backend = "cpu", .device = device()}; }
+
 Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+  CAIRN_TRY(report_drawn(options, 0));
   const WorldState& world = Internals::state(scene.world());
   CAIRN_ASSIGN(FramePlan plan, plan_frame(scene, options, state_->planner, state_->split, frame.lod));
   frame.pixels_by_tier.assign(plan.tier_count, 0);
@@ -92,12 +132,12 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
     textured = textured || item.model->render_materials->has_textures();
   }
   residency.set_budget(memory_cap / 2);
-  const bool in_part = options.area && (!options.color || frame.image.size == options.size) &&
-                       (!options.depth || frame.depth.size == options.size);
+  const bool in_part = options.area && has_outputs_for(frame, options);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
   Stage stage{.ray_generator = plan.ray_generator,
               .lighting = plan.lighting,
+              .film = plan.film,
               .world = {.normals = Space::normals_for(glm::mat3(1))},
               .room = options.wait_for_data ? &residency : nullptr,
               .shading = options.shading,
@@ -105,31 +145,32 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
               .textured = textured,
               .samples = plan.samples,
               .image = resized(frame.image, options.size, options.color),
-              .depth = resized(frame.depth, options.size, options.depth)};
+              .depth = resized(frame.depth, options.size, options.depth),
+              .radiance = resized(frame.radiance, options.size, options.radiance)};
 
-  // A picture that needs more than there is room for is drawn in rounds, with new trees for each.
+  // An image that needs more chunks than the cache holds is drawn in rounds, with new trees for each.
   TierChunkSet split = in_part ? state_->split : TierChunkSet();
   std::optional<Error> error;
-  for (std::vector<Block> blocks = blocks_of(options.size, area); !blocks.empty() && !error;) {
+  std::vector<Block> blocks = blocks_of(options.size, area);
+  BlockProgress progress(options, blocks.size());
+  while (!blocks.empty() && !error) {
     if (stage.short_of_room()) residency.trim();
     ViewTree tree(*shown, plan.cut, stage.ray_generator.anchor, residency, loading);
     const ObjectBvh objects(plan.items, stage.ray_generator.anchor, residency);
     stage.world.tree = &tree;
     stage.objects = &objects;
     find_spaces_around_eye(stage, plan.reach.land);
-    CAIRN_TRY(draw_blocks(stage, blocks, frame.pixels_by_tier));
+    const Result<void> drawn = draw_blocks(stage, blocks, frame.pixels_by_tier, progress);
     split.insert(tree.split_chunks().begin(), tree.split_chunks().end());
     error = tree.error() ? tree.error() : objects.error();
+    if (!drawn) error = drawn.error();
     frame.complete = !tree.has_stand_ins();
   }
-  state_->split = std::move(split);
-  residency.end_frame(!in_part);
+  // A cancelled frame has seen only part of the view, so it must not decide what is kept.
+  if (!progress.cancelled()) state_->split = std::move(split);
+  residency.end_frame(!in_part && !progress.cancelled());
   if (error) return tl::unexpected(*error);
-  return {};
-}
-
-Result<void> Renderer::draw(const Snapshot& world, const RenderOptions& options, Frame& frame) {
-  return draw(Scene(world), options, frame);
+  return report_drawn(options, 1);
 }
 
 Result<Image> render(const Scene& scene, const RenderOptions& options) {

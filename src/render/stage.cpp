@@ -12,11 +12,11 @@ std::optional<Target> target_around(const Stage& stage, glm::vec3 point) {
     const auto [shown, tier] = tree.shown_at(voxel);
     Target target{.space = space, .tier = static_cast<std::uint8_t>(tier)};
     if (shown.is_material()) {
-      const RenderMaterial& render_material = tree.render_materials().of(shown.material_id(), tier);
-      target.render_material = render_material.body == Body::solid ? &render_material : render_material.filling;
-      if (target.render_material == nullptr) continue;
-      target.inside = {target.render_material->color.r, target.render_material->color.g,
-                       target.render_material->color.b, target.render_material->opacity};
+      const RenderMaterial& material = tree.render_materials().of(shown.material_id(), tier);
+      target.material = material.body == Body::solid ? &material : material.filling;
+      if (target.material == nullptr) continue;
+      target.inside = {target.material->color.r, target.material->color.g, target.material->color.b,
+                       target.material->opacity};
     } else {
       if (shown.is_air()) continue;
       const Color color = tree.color_at(tier, Vec3i(voxel) >> tier);

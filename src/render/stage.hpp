@@ -12,13 +12,14 @@
 
 namespace cairn {
 
-/// All that the kernels need to draw one frame.
+/// Holds everything that the kernels need to draw one frame.
 struct Stage {
   RayGenerator ray_generator;
   Lighting lighting;
+  Film film;
   Space world;
   const ObjectBvh* objects = nullptr;
-  const Residency* room = nullptr;  ///< Null if tiles never wait for room.
+  const Residency* room = nullptr;  ///< The cache, or null if tiles are never postponed when it is full.
 
   /// The spaces in which a ray may start inside a voxel.
   std::vector<const Space*> around_eye;
@@ -26,31 +27,33 @@ struct Stage {
   Shading shading = Shading::lit;
   DebugView debug = DebugView::none;
   bool textured = false;           ///< Whether any space has textures.
-  std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
+  std::vector<glm::vec2> samples;  ///< The sample positions within a pixel. If empty, only the centre is sampled.
 
-  Pixel* image = nullptr;  ///< Either may be null.
+  // The outputs that are not wanted are null.
+  Pixel* image = nullptr;
   float* depth = nullptr;
+  Radiance* radiance = nullptr;
 
   bool short_of_room() const { return room != nullptr && room->full(); }
 };
 
-/// Tiles that are drawn by one thread, row by row.
+/// A rectangle of tiles that one thread draws, row by row.
 struct Block {
-  glm::ivec2 first{};  ///< The corner of a tile.
-  glm::ivec2 end{};    ///< Just past its last pixel.
+  glm::ivec2 first{};  ///< The corner of its first tile.
+  glm::ivec2 end{};    ///< The position just past its last pixel.
   glm::ivec2 next{};   ///< The corner of the first tile that is still to be drawn.
 
   bool done() const { return next.y >= end.y; }
 };
 
-/// Draws one tile, and then more until the block is done or room is short. Each pixel that shows a tier is added to
-/// that tier's count.
+/// Draws at least one tile, and goes on until the block is done or the cache is full. Each pixel that shows a tier is
+/// added to that tier's count.
 void draw_block(const Stage& stage, Block& block, std::span<std::uint64_t> pixels_by_tier);
 
-/// The vector instructions that `draw_block` uses on this machine.
+/// Names the vector instructions that `draw_block` uses on this machine.
 const char* vector_instructions();
 
-/// What a ray that starts at `point`, in frame space, is inside of, if that is a solid or a clear cube.
+/// Returns the solid or transparent cube that contains `point`, which is in frame space, if there is one.
 std::optional<Target> target_around(const Stage& stage, glm::vec3 point);
 
 }  // namespace cairn

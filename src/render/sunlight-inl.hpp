@@ -1,4 +1,4 @@
-// Finds which of a tile's hits the sun reaches. Compiled once for each target.
+// Traces shadow rays from a tile's hits to the sun. Compiled once for each target.
 
 #if defined(CAIRN_RENDER_SUNLIGHT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_SUNLIGHT_INL
@@ -17,15 +17,15 @@ namespace cairn::HWY_NAMESPACE {
 
 class Sunlight {
  public:
-  /// For the rays from `ray` on: where their shadow rays start, and the sun's cosine there. Only a positive one needs a
-  /// shadow ray.
+  /// Sets the origins of the shadow rays from `ray` on, and the cosine of the sun there. Only a lane with a positive
+  /// cosine is traced.
   HWY_INLINE void aim(int ray, const Triples& start, Floats cosine) {
     for (int axis = 0; axis < 3; ++axis) store(start[axis], rays_.origins[axis][ray]);
     store(hn::Max(cosine, splat(0.0f)), cosine_[ray]);
   }
 
-  /// A tile can span near and far ground, and a beam around both would meet all that lies between, so its rays go in
-  /// groups of like depth.
+  /// Traces the rays in groups of similar depth. A tile can span near and far ground, and one beam around both would
+  /// meet everything between them.
   void cast_shadows(const Stage& stage, const TileHits& view) {
     constexpr float kGroupPixels = 64;
     constexpr float kLeastGroupDepth = 4;
@@ -52,7 +52,7 @@ class Sunlight {
     }
   }
 
-  /// After `cast_shadows`, 0 in shadow.
+  /// Returns the cosine of the sun. After `cast_shadows`, it is 0 in shadow.
   HWY_INLINE Floats cosine(int ray) const { return load(cosine_[ray]); }
 
  private:
@@ -76,8 +76,8 @@ class Sunlight {
     cast<Goal::any, ParallelRays>(stage, rays_, hits_);
   }
 
-  /// A coarser tier stands a little higher, and that step must cast no shadow. So the rays that one blocked are wanted
-  /// again, from as high as the step; the others are settled. False if there are none.
+  /// A coarser tier stands a little higher, and that seam must cast no shadow. So the rays that a seam blocked are
+  /// lifted by its height to be traced again, and the others are final. Returns false if there are none to trace.
   HWY_INLINE bool lift_over_seams(const TileHits& view) {
     Floats highest = splat(0.0f);
     for (int ray = 0; ray < kTileRays; ray += kLanes) highest = hn::Max(highest, load(hits_.seam_height[ray]));
@@ -98,7 +98,7 @@ class Sunlight {
 
   ParallelRays::Source rays_;
   TileHits hits_;
-  PerRay<float> wanted_;  ///< Infinity for the rays of the current group, else 0.
+  PerRay<float> wanted_;  ///< This is infinity for the rays of the current group, and 0 for the others.
   PerRay<float> cosine_;
 };
 

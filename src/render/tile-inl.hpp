@@ -15,14 +15,15 @@ namespace cairn::HWY_NAMESPACE {
 
 static_assert(kPacketRays % kLanes == 0 && kTilePackets % kLanes == 0);
 
-/// A bit for each packet that has a ray still to be cast.
+/// Returns a bit for each packet that has an active ray.
 HWY_INLINE std::uint32_t wanted_packets(const TileHits& hits) {
   std::uint32_t packets = 0;
   for (int p = 0; p < kTilePackets; p += kLanes) packets |= bits_of(load(hits.farthest[p]) > splat(0.0f)) << p;
   return packets;
 }
 
-/// Brings `hits.farthest` up to date for one packet. Whole vectors are written, so that reading them back never stalls.
+/// Updates `hits.farthest` for one packet. It writes whole vectors, so that store forwarding does not stall the next
+/// load.
 HWY_INLINE void update_farthest(TileHits& hits, int packet) {
   const Floats farthest = splat(greatest_of_16(hits.depth[std::size_t{kPacketRays} * packet]));
   store_if(lanes_of(1u << packet % kLanes), farthest, hits.farthest[packet - packet % kLanes]);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the kernels work on: a tile of 16x16 rays, as 4x4 packets of 4x4 rays.
+// The kernels use packet tracing on a *tile* of 16x16 rays, which is made of 4x4 *packets* of 4x4 rays.
 
 #include <array>
 #include <limits>
@@ -18,16 +18,16 @@ inline constexpr int kTilePackets = 16;
 inline constexpr int kTileRays = kTilePackets * kPacketRays;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// Packet after packet, and in each, row after row.
+/// Holds a value for each ray of a tile, packet by packet, and row by row within a packet.
 template <typename T>
 using PerRay = Aligned<T, kTileRays>;
 using PerPacket = Aligned<float, kTilePackets>;
 
-/// A ray's pixel within its tile.
+/// These return a ray's pixel within its tile.
 constexpr int ray_x(int ray) { return (ray >> 2 & 12) | (ray & 3); }
 constexpr int ray_y(int ray) { return (ray >> 4 & 12) | (ray >> 2 & 3); }
 
-/// `pixel_of` for every `step`th ray, as a table that vectors can load.
+/// Tabulates `pixel_of` for every `step`th ray, so that vectors can load it.
 template <std::size_t Count>
 constexpr Aligned<float, Count> tabulate(int (*pixel_of)(int), int step) {
   Aligned<float, Count> table{};
@@ -39,29 +39,33 @@ inline constexpr PerRay<float> kRayY = tabulate<kTileRays>(ray_y, 1);
 inline constexpr PerPacket kPacketX = tabulate<kTilePackets>(ray_x, kPacketRays);
 inline constexpr PerPacket kPacketY = tabulate<kTilePackets>(ray_y, kPacketRays);
 
-/// Something that rays of the tile were tested against.
+/// A primitive that rays of the tile were tested against.
 struct Target {
   const Space* space = nullptr;
   const ViewTree::Leaf* leaf = nullptr;
-  // A patch; or a quad of the model in `cell` of the leaf; or with neither, the voxel that rays start in.
+  // It is a patch, or a quad of the model in `cell` of the leaf. If both are null, it is the voxel that the rays start
+  // in.
   const Patch* patch = nullptr;
   const ModelQuad* quad = nullptr;
-  const RenderMaterial* render_material = nullptr;  ///< Of the model, or of that voxel if it has one.
+  const RenderMaterial* material = nullptr;  ///< The material of the model, or of that voxel if it has one.
   glm::vec<3, std::uint8_t> cell{};
   Pixel inside{};  ///< The colour and opacity of that voxel.
   std::uint8_t tier = 0;
-  bool is_clear = false;  ///< Whether the patch is of `NonSolids::clear`.
-  bool is_step = false;   ///< Whether those faces show only because the next chunk is of a finer tier.
+  bool is_clear = false;  ///< Whether the patch belongs to `NonSolids::clear`.
+  bool is_step = false;   ///< Whether its faces are visible only because the next chunk is of a finer tier.
 };
 
-/// A ray that has passed this many clear faces stops at the next. Of the faintest, they let through under 2%.
-inline constexpr float kMaxTransparentHits = 64;
+/// A *finish* word holds what shading needs of a face besides its colour. Its low byte is the opacity, the next bit
+/// marks the top of water, and the upper half indexes the tile's list of materials, where 0 is `glsl::kMatte`.
+inline constexpr std::uint32_t kPlainFinish = 255;
+inline constexpr int kWaterTopShift = 8;
+inline constexpr int kMaterialShift = 16;
 
-/// A clear surface that some of a vector of rays pass through, in the terms of `TileHits`.
+/// Records where a vector of rays crosses one transparent surface. The fields are those of `TileHits`.
 struct TransparentHit {
   TransparentHit(int first_ray, std::uint32_t packed_normal) : ray(first_ray), normal(packed_normal) {}
 
-  Aligned<float, kPacketRays> depth;  ///< Infinity for the rays that miss it.
+  Aligned<float, kPacketRays> depth;  ///< This is infinity for the rays that miss it.
   Aligned<std::uint32_t, kPacketRays> face;
   Aligned<float, kPacketRays> u;
   Aligned<float, kPacketRays> v;
@@ -69,26 +73,27 @@ struct TransparentHit {
   std::uint32_t normal;
 };
 
-/// What the rays of a tile have met so far.
+/// Holds the hits that the rays of a tile have found so far.
 struct TileHits {
-  /// The ray's parameter at its hit. Rays that are not to be cast, and shadow rays that are blocked, have 0.
+  /// This is the ray parameter t of the hit. It is 0 for inactive rays, and for shadow rays that are blocked.
   PerRay<float> depth;
-  /// The greatest depth in each packet: nothing beyond it matters to that packet.
+  /// This is the greatest depth in each packet. Boxes beyond it are culled for that packet.
   PerPacket farthest;
-  /// 64 times a place in `targets`, plus the bit of the face in its patch. Place 0 is the miss.
+  /// This is 64 times an index in `targets`, plus the bit of the face in its patch. Index 0 means a miss.
   PerRay<std::uint32_t> face;
-  /// Only for lit or textured pictures: where the hit lies in its patch or its quad, in cells, and its packed normal.
+  /// These are the hit's position in its patch or quad, in cells, and its packed normal. Only `Goal::nearest_point`
+  /// sets them all.
   PerRay<float> u;
   PerRay<float> v;
   PerRay<std::uint32_t> normal;
-  /// Only for shadow rays that a step between two tiers has blocked: the most that the step can be.
+  /// For a shadow ray that a seam between two tiers has blocked, this is the greatest height that the seam can have.
   PerRay<float> seam_height;
-  /// Set only if there are any veils.
+  /// This counts each ray's transparent hits. It is valid only if `transparent_hits` is not empty.
   PerRay<float> transparent_count;
   std::vector<Target> targets;
-  /// In no order, and some may lie behind the hit.
+  /// These are unsorted, and some may lie behind the opaque hit.
   std::vector<TransparentHit> transparent_hits;
-  std::uint32_t tests = 0;  ///< Of the tile against a box, and of a packet against a patch.
+  std::uint32_t tests = 0;  ///< The number of tile-box and packet-patch tests, for `DebugView::cost`.
 };
 
 }  // namespace cairn

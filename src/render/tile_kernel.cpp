@@ -1,5 +1,5 @@
-// Draws tiles: rays, then faces, then shadows, then light. Highway compiles it for each target and picks one at run
-// time.
+// Draws tiles: it traces camera rays, looks up faces, traces shadow rays, shades, and develops the film. Highway
+// compiles it for each target and picks one at run time.
 
 #include <cstring>
 
@@ -12,6 +12,7 @@
 
 #include "render/cast-inl.hpp"
 #include "render/faces-inl.hpp"
+#include "render/film-inl.hpp"
 #include "render/shade-inl.hpp"
 #include "render/sunlight-inl.hpp"
 
@@ -22,26 +23,26 @@ namespace {
 class TilePainter {
  public:
   TilePainter(const Stage& stage, std::span<std::uint64_t> pixels_by_tier)
-      : stage_(stage), ray_generator_(stage.ray_generator), lighting_(stage.lighting), pixels_by_tier_(pixels_by_tier) {
+      : stage_(stage), camera_(stage.ray_generator), lighting_(stage.lighting), pixels_by_tier_(pixels_by_tier) {
     constexpr std::size_t kUsualTargets = 256;
     hits_.targets.reserve(kUsualTargets);
-    // Lanes that miss are shaded too, and then thrown away.
+    // Lanes that miss are shaded too before they are discarded, so their inputs must be initialised.
     hits_.u = hits_.v = {};
     hits_.normal = {};
-    if (!ray_generator_.parallel) around_eye_ = target_around(stage, ray_generator_.origin);
+    if (!camera_.parallel) around_eye_ = target_around(stage, camera_.origin);
     const auto samples = static_cast<float>(std::max<std::size_t>(stage.samples.size(), 1));
-    pixel_size_[ray_generator_.parallel ? 0 : 1] = glm::length(ray_generator_.right) / std::sqrt(samples);
+    pixel_size_[camera_.parallel ? 0 : 1] = glm::length(camera_.right) / std::sqrt(samples);
   }
 
   void draw(glm::ivec2 corner) {
     corner_ = corner;
-    size_ = glm::min(glm::ivec2(ray_generator_.size.width, ray_generator_.size.height) - corner, kTileSize);
+    size_ = glm::min(glm::ivec2(camera_.size.width, camera_.size.height) - corner, kTileSize);
     prefetch(stage_.image);
     prefetch(stage_.depth);
     const bool lit = stage_.image != nullptr && stage_.shading == Shading::lit;
     const bool centre_only = stage_.samples.empty();
 
-    const TilePoints centres(ray_generator_, corner, {0.5f, 0.5f});
+    const TilePoints centres(camera_, corner, {0.5f, 0.5f});
     cast_view(centres, lit && centre_only);
     const bool blended = !hits_.transparent_hits.empty();
     count_tiers(blended ? first_.face : hits_.face);
@@ -58,7 +59,7 @@ class TilePainter {
     Light mean{};
     const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
     for (const glm::vec2 within : stage_.samples) {
-      const TilePoints points(ray_generator_, corner, within);
+      const TilePoints points(camera_, corner, within);
       cast_view(points, lit);
       shade(points, lit);
       for (int channel = 0; channel < 3; ++channel) {
@@ -74,33 +75,31 @@ class TilePainter {
   using Light = std::array<PerRay<float>, 3>;
 
   HWY_INLINE Floats spread_from(glm::vec3 centre, int axis, const TilePoints& points, int ray) const {
-    return spread(centre[axis], ray_generator_.right[axis], ray_generator_.down[axis], points.x(ray), points.y(ray));
+    return spread(centre[axis], camera_.right[axis], camera_.down[axis], points.x(ray), points.y(ray));
   }
   HWY_INLINE Floats origin(int axis, const TilePoints& points, int ray) const {
-    return ray_generator_.parallel ? spread_from(ray_generator_.origin, axis, points, ray)
-                                   : splat(ray_generator_.origin[axis]);
+    return camera_.parallel ? spread_from(camera_.origin, axis, points, ray) : splat(camera_.origin[axis]);
   }
   HWY_INLINE Floats direction(int axis, const TilePoints& points, int ray) const {
-    return ray_generator_.parallel ? splat(ray_generator_.forward[axis])
-                                   : spread_from(ray_generator_.forward, axis, points, ray);
+    return camera_.parallel ? splat(camera_.forward[axis]) : spread_from(camera_.forward, axis, points, ray);
   }
   HWY_INLINE Lanes hit_lanes(int ray) const { return hn::RebindMask(kFloats, load(hits_.face[ray]) != splat(0u)); }
   HWY_INLINE bool any_hit() const { return hits_.targets.size() > 1; }
 
-  /// Those of `lanes` that are wanted, from `ray` on, start inside the last of the targets.
+  /// Records that the active `lanes`, from `ray` on, start inside the last target.
   void start_inside(int ray, Lanes lanes) {
     const Floats zero = splat(0.0f);
     const Words face = splat(static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1)));
-    const Strike strike{hn::And(lanes, load(hits_.depth[ray]) > zero), zero, face, zero, zero, 0};
+    const VectorHit found{hn::And(lanes, load(hits_.depth[ray]) > zero), zero, face, zero, zero, 0};
     if (hits_.targets.back().inside.a < 255) {
-      add_transparent_hit(strike, ray, hits_);
+      add_transparent_hit(found, ray, hits_);
     } else {
-      stop_at(strike, ray, hits_);
+      stop_at(found, ray, hits_);
     }
     update_farthest(hits_, ray / kPacketRays);
   }
 
-  /// Wants every ray that is in the picture.
+  /// Activates every ray that lies within the image.
   HWY_INLINE void clear_hits() {
     hits_.targets.resize(1);
     hits_.transparent_hits.clear();
@@ -123,12 +122,12 @@ class TilePainter {
       hits_.targets.push_back(*around_eye_);
       for (int ray = 0; ray < kTileRays; ray += kLanes) start_inside(ray, lanes_of(~0u));
     }
-    if (ray_generator_.parallel) {
+    if (camera_.parallel) {
       cast_parallel_view(points);
     } else if (lit || stage_.textured || stage_.debug != DebugView::none) {
-      cast<Goal::nearest_point, FanRays>(stage_, {&ray_generator_, points}, hits_);
+      cast<Goal::nearest_point, FanRays>(stage_, {&camera_, points}, hits_);
     } else {
-      cast<Goal::nearest, FanRays>(stage_, {&ray_generator_, points}, hits_);
+      cast<Goal::nearest, FanRays>(stage_, {&camera_, points}, hits_);
     }
     if (!hits_.transparent_hits.empty()) first_.find(hits_);
   }
@@ -144,7 +143,7 @@ class TilePainter {
       hits_.targets.push_back(*target);
       start_inside(ray - ray % kLanes, lanes_of(1u << ray % kLanes));
     }
-    parallel_.direction = ray_generator_.forward;
+    parallel_.direction = camera_.forward;
     parallel_.bound(hits_);
     cast<Goal::nearest_point, ParallelRays>(stage_, parallel_, hits_);
   }
@@ -161,14 +160,14 @@ class TilePainter {
     for (const std::uint32_t face : faces) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
   }
 
-  /// Starts a shadow ray in the open air just before each hit.
+  /// Starts a shadow ray just in front of each hit.
   void aim_at_sun(const TilePoints& points) {
-    const float reach =
-        ray_generator_.parallel ? glm::length(ray_generator_.spread(ray_generator_.offset(0, 0, {0, 0}))) : 0;
+    const float reach = camera_.parallel ? glm::length(camera_.spread(camera_.offset(0, 0, {0, 0}))) : 0;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples normal = unpack_normal(load(hits_.normal[ray]));
       const Lanes hit = hit_lanes(ray);
-      // Back along the view ray, which came through air, and off the face: each by more than rounding can undo.
+      // The origin moves back along the view ray and off the face, each by more than the rounding error, to avoid
+      // shadow acne.
       const Floats depth = hn::IfThenElseZero(hit, load(hits_.depth[ray]));
       const Floats margin = hn::MulAdd(depth + splat(reach), splat(0x1p-19f), splat(0x1p-16f));
       Triples start;
@@ -193,12 +192,12 @@ class TilePainter {
       store(dot(toward, lighting_.sun) * per_length, sunward[ray]);
     }
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples color = sky(lighting_, load(upward[ray]), load(sunward[ray]));
+      const Triples color = sky_radiance(lighting_, load(upward[ray]), load(sunward[ray]));
       for (int channel = 0; channel < 3; ++channel) store(color[channel], sample_[channel][ray]);
     }
   }
 
-  /// Sets `light` to what the faces in `colors_` show, and leaves it as it is for the rays that miss.
+  /// Sets `light` to the unlit colours in `colors_`. It leaves the rays that miss unchanged.
   void paint_flat_faces(Light& light) {
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples color = linear_color(load(colors_[ray]));
@@ -206,29 +205,26 @@ class TilePainter {
     }
   }
 
-  /// The same. Haze takes the colour of the sky, which `light` has. Short loops let the processor overlap many rays.
+  /// Sets `light` to the radiance of the faces. Haze takes the colour of the sky, which `light` holds on entry. The
+  /// loops are short so that the processor can overlap many rays.
   void paint_lit_faces(Light& light) {
-    PerRay<float> open;
-    PerRay<float> clear;
+    PerRay<float> visibility;
+    PerRay<float> transmittance;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Words face = load(hits_.face[ray]);
       const Floats u = clamp01(load(hits_.u[ray]) - field(face, 0, 7));
       const Floats v = clamp01(load(hits_.v[ray]) - field(face, 3, 7));
-      store(openness(load(colors_[ray]), u, v), open[ray]);
-      store(clearness(lighting_, load(hits_.depth[ray]) * load(length_[ray])), clear[ray]);
+      store(ambient_visibility(load(colors_[ray]), u, v), visibility[ray]);
+      store(haze_transmittance(lighting_, load(hits_.depth[ray]) * load(length_[ray])), transmittance[ray]);
     }
-    const bool glows = !faces_.all_plain();
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Triples albedo = linear_color(load(colors_[ray]));
-      Triples color =
-          reflected(lighting_, albedo, unpack_normal(load(hits_.normal[ray])), sunlight_.cosine(ray), load(open[ray]));
+      const Triples color =
+          surface_radiance(lighting_, faces_.emission(finishes_, ray), albedo, unpack_normal(load(hits_.normal[ray])),
+                           sunlight_.cosine(ray), load(visibility[ray]));
       for (int channel = 0; channel < 3; ++channel) {
-        if (glows) {
-          const Floats emission = field(load(finishes_[ray]), 8, 255) * splat(1 / 16.0f);
-          color[channel] = hn::Min(hn::MulAdd(albedo[channel], emission, color[channel]), splat(1.0f));
-        }
         float& sample = light[channel][ray];
-        store_if(hit_lanes(ray), mix(load(sample), color[channel], load(clear[ray])), sample);
+        store_if(hit_lanes(ray), mix(load(sample), color[channel], load(transmittance[ray])), sample);
       }
     }
   }
@@ -247,7 +243,8 @@ class TilePainter {
     paint_lit_faces(light);
   }
 
-  /// Sets `sample_` to the light along the rays that were just cast: of their hits, then of each veil from the back.
+  /// Sets `sample_` to the radiance along the rays that were just traced. It shades their opaque hits, and then
+  /// composites the transparent ones from back to front.
   void shade(const TilePoints& points, bool lit) {
     paint_sky(points);
     if (!any_hit()) return;
@@ -257,11 +254,12 @@ class TilePainter {
     }
     const Light sky = sample_;
     paint_faces(points, lit, sample_);
-    for (PerRay<float> gap; step_to_nearer_transparent_hits(hits_, gap);) {
+    for (PerRay<float> gap; peel_layer(hits_, gap);) {
       Light transparent = sky;
       paint_faces(points, lit, transparent);
       for (int ray = 0; ray < kTileRays; ray += kLanes) {
-        const Floats share = hiding(load(finishes_[ray]), lit ? load(gap[ray]) * load(length_[ray]) : splat(0.0f));
+        const Floats share =
+            layer_weight(load(finishes_[ray]), lit ? load(gap[ray]) * load(length_[ray]) : splat(0.0f));
         for (int channel = 0; channel < 3; ++channel) {
           float& sample = sample_[channel][ray];
           store_if(hit_lanes(ray), mix(load(sample), load(transparent[channel][ray]), share), sample);
@@ -270,7 +268,7 @@ class TilePainter {
     }
   }
 
-  /// Leaves enough of `sample_` to tell what is shown.
+  /// Paints the heat map, and keeps enough of the brightness to recognise the scene.
   void paint_heat(glm::vec3 heat) {
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       const Floats brightness = hn::MulAdd(load(sample_[1][ray]), splat(0.7f), splat(0.3f));
@@ -281,25 +279,37 @@ class TilePainter {
   void write_depth(const PerRay<float>& from_origins) {
     PerRay<float> depth;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(load(from_origins[ray]) + splat(ray_generator_.start_depth), depth[ray]);
+      store(load(from_origins[ray]) + splat(camera_.start_depth), depth[ray]);
     }
     write(depth, stage_.depth);
   }
 
+  /// Develops the tile's radiance into pixels.
   void write_image(const Light& light) {
+    const Film film = stage_.film;
     PerRay<std::uint32_t> pixels;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(encode({load(light[0][ray]), load(light[1][ray]), load(light[2][ray])}), pixels[ray]);
+      store(encode(film, {load(light[0][ray]), load(light[1][ray]), load(light[2][ray])}), pixels[ray]);
     }
     write(pixels, stage_.image);
+    if (HWY_UNLIKELY(stage_.radiance != nullptr)) write_radiance(light);
   }
 
-  /// Asks for the tile's part of a picture, if there is one, so that it has arrived by the time it is written.
+  HWY_NOINLINE void write_radiance(const Light& light) const {
+    const std::ptrdiff_t width = camera_.size.width;
+    for (int ray = 0; ray < kTileRays; ++ray) {
+      if (ray_x(ray) >= size_.x || ray_y(ray) >= size_.y) continue;
+      stage_.radiance[(corner_.y + ray_y(ray)) * width + corner_.x + ray_x(ray)] = {light[0][ray], light[1][ray],
+                                                                                    light[2][ray]};
+    }
+  }
+
+  /// Prefetches the tile's part of an output, if it is wanted, so that it is in the cache when it is written.
   template <typename T>
   HWY_INLINE void prefetch(const T* picture) const {
     if (picture == nullptr) return;
     for (std::ptrdiff_t y = corner_.y; y < corner_.y + size_.y; ++y) {
-      __builtin_prefetch(&picture[y * ray_generator_.size.width + corner_.x + size_.x - 1], 1);
+      __builtin_prefetch(&picture[y * camera_.size.width + corner_.x + size_.x - 1], 1);
     }
   }
 
@@ -307,7 +317,7 @@ class TilePainter {
   template <typename From, typename To>
   HWY_INLINE void write(const PerRay<From>& values, To* picture) const {
     static_assert(sizeof(From) == sizeof(To));
-    const std::ptrdiff_t width = ray_generator_.size.width;
+    const std::ptrdiff_t width = camera_.size.width;
     const int columns = size_.x;
     const int rows = size_.y;
     To* row = picture + corner_.y * width + corner_.x;
@@ -333,11 +343,11 @@ class TilePainter {
   Light sample_;
   TileFaces faces_;
   const Stage& stage_;
-  const RayGenerator ray_generator_;  // Copies, which the compiler knows that no store changes.
+  const RayGenerator camera_;  // These are copies, so the compiler knows that no store aliases them.
   const Lighting lighting_;
   std::span<std::uint64_t> pixels_by_tier_;
   std::optional<Target> around_eye_;
-  glm::vec2 pixel_size_{};  ///< As `gather_finishes` takes it.
+  glm::vec2 pixel_size_{};  ///< The argument of that name for `gather_finishes`.
   glm::ivec2 corner_{};
   glm::ivec2 size_{};
 };

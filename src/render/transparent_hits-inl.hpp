@@ -1,4 +1,4 @@
-// The clear faces that a tile's rays pass through on their way to a hit. Compiled once for each target.
+// Collects the transparent hits of a tile's rays, and sorts them by depth peeling. Compiled once for each target.
 
 #if defined(CAIRN_RENDER_TRANSPARENT_HITS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_TRANSPARENT_HITS_INL
@@ -8,12 +8,13 @@
 #endif
 
 #include "render/tile-inl.hpp"
+#include "view/lighting-glsl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
 
-/// Where some of a vector of rays meet a surface, in the terms of `TileHits`.
-struct Strike {
+/// Describes where a vector of rays hits one surface. The fields are those of `TileHits`.
+struct VectorHit {
   Lanes hit;
   Floats depth;
   Words face;
@@ -22,43 +23,43 @@ struct Strike {
   std::uint32_t normal;
 };
 
-/// Makes it the hit of the rays from `ray` on.
-HWY_INLINE void stop_at(const Strike& strike, int ray, TileHits& hits) {
-  store_if(strike.hit, strike.depth, hits.depth[ray]);
-  store_if(strike.hit, strike.face, hits.face[ray]);
-  store_if(strike.hit, strike.u, hits.u[ray]);
-  store_if(strike.hit, strike.v, hits.v[ray]);
-  store_if(strike.hit, splat(strike.normal), hits.normal[ray]);
+/// Records an opaque hit for the rays from `ray` on.
+HWY_INLINE void stop_at(const VectorHit& found, int ray, TileHits& hits) {
+  store_if(found.hit, found.depth, hits.depth[ray]);
+  store_if(found.hit, found.face, hits.face[ray]);
+  store_if(found.hit, found.u, hits.u[ray]);
+  store_if(found.hit, found.v, hits.v[ray]);
+  store_if(found.hit, splat(found.normal), hits.normal[ray]);
 }
 
-/// Notes that the rays from `ray` on pass through it. Those that have passed `kMaxTransparentHits` stop there.
-HWY_INLINE void add_transparent_hit(Strike strike, int ray, TileHits& hits) {
+/// Records a transparent hit for the rays from `ray` on. A ray that already has `kMaxTransparentHits` stops there.
+HWY_INLINE void add_transparent_hit(VectorHit found, int ray, TileHits& hits) {
   if (hits.transparent_hits.empty()) hits.transparent_count = {};
-  TransparentHit& transparent = hits.transparent_hits.emplace_back(ray, strike.normal);
-  store(hn::IfThenElse(strike.hit, strike.depth, splat(kInfinity)), transparent.depth[0]);
-  store(strike.face, transparent.face[0]);
-  store(strike.u, transparent.u[0]);
-  store(strike.v, transparent.v[0]);
-  const Floats count = load(hits.transparent_count[ray]) + hn::IfThenElseZero(strike.hit, splat(1.0f));
+  TransparentHit& layer = hits.transparent_hits.emplace_back(ray, found.normal);
+  store(hn::IfThenElse(found.hit, found.depth, splat(kInfinity)), layer.depth[0]);
+  store(found.face, layer.face[0]);
+  store(found.u, layer.u[0]);
+  store(found.v, layer.v[0]);
+  const Floats count = load(hits.transparent_count[ray]) + hn::IfThenElseZero(found.hit, splat(1.0f));
   store(count, hits.transparent_count[ray]);
-  strike.hit = hn::And(strike.hit, count > splat(kMaxTransparentHits));
-  if (HWY_UNLIKELY(!hn::AllFalse(kFloats, strike.hit))) stop_at(strike, ray, hits);
+  found.hit = hn::And(found.hit, count > splat(float{glsl::kMaxTransparentHits}));
+  if (HWY_UNLIKELY(!hn::AllFalse(kFloats, found.hit))) stop_at(found, ray, hits);
 }
 
-/// The first thing along each ray, clear or not.
+/// Finds the closest hit along each ray, whether transparent or opaque.
 struct FirstHits {
-  /// It also drops the steps between tiers that a ray meets when it is already under water.
+  /// It also discards the seams between tiers that a ray crosses when it is already under water.
   HWY_INLINE void find(TileHits& hits) {
     depth = hits.depth;
     face = hits.face;
-    for (const TransparentHit& transparent : hits.transparent_hits) {
-      const Lanes nearer = load(transparent.depth[0]) < load(depth[transparent.ray]);
-      store_if(nearer, load(transparent.depth[0]), depth[transparent.ray]);
-      store_if(nearer, load(transparent.face[0]), face[transparent.ray]);
+    for (const TransparentHit& layer : hits.transparent_hits) {
+      const Lanes nearer = load(layer.depth[0]) < load(depth[layer.ray]);
+      store_if(nearer, load(layer.depth[0]), depth[layer.ray]);
+      store_if(nearer, load(layer.face[0]), face[layer.ray]);
     }
-    for (TransparentHit& transparent : hits.transparent_hits) {
-      if (!hits.targets[transparent.face[0] / 64].is_step) continue;
-      store_if(load(transparent.depth[0]) > load(depth[transparent.ray]), splat(kInfinity), transparent.depth[0]);
+    for (TransparentHit& layer : hits.transparent_hits) {
+      if (!hits.targets[layer.face[0] / 64].is_step) continue;
+      store_if(load(layer.depth[0]) > load(depth[layer.ray]), splat(kInfinity), layer.depth[0]);
     }
   }
 
@@ -66,21 +67,19 @@ struct FirstHits {
   PerRay<std::uint32_t> face;
 };
 
-/// Replaces each ray's hit with the farthest veil before it, or with a miss if there is none, and sets `gap` to how far
-/// apart the two are. False if all miss.
-HWY_INLINE bool step_to_nearer_transparent_hits(TileHits& hits, PerRay<float>& gap) {
+/// Replaces each ray's hit with the farthest transparent hit in front of it, or with a miss if there is none. It sets
+/// `gap` to the depth between the two, and returns false if all rays miss.
+HWY_INLINE bool peel_layer(TileHits& hits, PerRay<float>& gap) {
   const PerRay<float> behind = hits.depth;
   hits.face = {};
   hits.depth.fill(-1);
   bool any = false;
-  for (const TransparentHit& transparent : hits.transparent_hits) {
-    const Floats depth = load(transparent.depth[0]);
-    const Lanes next = hn::And(depth<load(behind[transparent.ray]), depth> load(hits.depth[transparent.ray]));
+  for (const TransparentHit& layer : hits.transparent_hits) {
+    const Floats depth = load(layer.depth[0]);
+    const Lanes next = hn::And(load(behind[layer.ray]) > depth, depth > load(hits.depth[layer.ray]));
     if (hn::AllFalse(kFloats, next)) continue;
     any = true;
-    stop_at(
-        {next, depth, load(transparent.face[0]), load(transparent.u[0]), load(transparent.v[0]), transparent.normal},
-        transparent.ray, hits);
+    stop_at({next, depth, load(layer.face[0]), load(layer.u[0]), load(layer.v[0]), layer.normal}, layer.ray, hits);
   }
   for (int ray = 0; ray < kTileRays; ray += kLanes) {
     store(hn::Max(load(hits.depth[ray]), splat(0.0f)), hits.depth[ray]);

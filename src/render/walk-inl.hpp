@@ -1,4 +1,5 @@
-// Casts a tile's rays through one tree, from front to back and without a gather. Compiled once for each target.
+// Traverses one tree with a tile's rays from front to back, by beam and packet tracing, with no gathers. Compiled once
+// for each target.
 //
 // Three tests, each a vector wide, narrow the work down: the whole tile against many boxes, all its packets against one
 // box, and one packet's rays against a patch.
@@ -69,7 +70,8 @@ class Walk {
     }
     cell_size_ = leaf.cell_size;
     per_cell_ = 1 / leaf.cell_size;
-    // Eight roundings of the longest length in the sums, which is more than they and `exact_cell`'s can add up to.
+    // The margin is eight roundings of the longest term, which exceeds the error of these sums and of `exact_cell`
+    // together.
     sure_ = leaf.cell_size / 2 - 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);
     for (const int packet : SetBits(packets & ~made_)) rays_.make_rays(packet);
     made_ |= packets;
@@ -102,7 +104,7 @@ class Walk {
       const int face = 2 * axis + rays_.octant().backward(axis);
       facing |= (std::uint64_t{1} << own.starts[face + 1]) - (std::uint64_t{1} << own.starts[face]);
     }
-    // Listing the patches before testing any spares a branch that cannot be predicted.
+    // Listing the patches before testing any avoids an unpredictable branch.
     struct Candidate {
       const Patch* patch;
       std::uint32_t packets;
@@ -128,11 +130,11 @@ class Walk {
     for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
   }
 
-  /// One of the two axes that lie in a patch.
+  /// Describes one of the two axes that lie in a patch's plane.
   struct Across {
     int axis;
     float start;    ///< The plane where the brick starts.
-    Floats middle;  ///< Of its first cell, through `Rays::shifted`.
+    Floats middle;  ///< The middle of its first cell, after `Rays::shifted`.
   };
 
   HWY_INLINE Across across(const Patch& patch, int axis) const {
@@ -140,12 +142,12 @@ class Walk {
     return {axis, planes_[axis][start], splat(shifted_[axis][start] + cell_size_ / 2)};
   }
 
-  /// The cell along one axis, from the brick's start, that rays are in where they meet a plane of `patch_axis` at
-  /// parameter `t`.
+  /// Returns the cell along one axis, relative to the brick, that rays are in where they meet a plane of `patch_axis`
+  /// at `t`.
   ///
   /// Rounding the position down could let a ray slip between two faces that share an edge. So the position only picks
-  /// the nearest plane, and the ray's parameter at that plane decides the side. Every face sees those same parameters,
-  /// and so one order of crossings: that of a cell-by-cell walk.
+  /// the nearest plane, and the ray's t at that plane decides the side. Every face sees the same values of t, and thus
+  /// the order of crossings that a 3D DDA would give. This makes the test watertight.
   HWY_INLINE Ints exact_cell(const Across& along, int patch_axis, Floats t, Floats rounder, int ray) const {
     const Floats origin = rays_.origin(along.axis, ray);
     const Floats start = splat(along.start);
@@ -158,10 +160,10 @@ class Walk {
     return hn::IfThenElse(hn::RebindMask(kInts, hn::Xor(ahead, backward)), plane - splat(1), plane);
   }
 
-  /// Some faces of a patch, ready for any number of rays.
-  struct Sheet {
+  /// Holds some faces of a patch, with the constants that intersecting them needs.
+  struct PatchPlane {
     int axis;
-    Floats plane;  ///< Through `Rays::shifted`.
+    Floats plane;  ///< It has been through `Rays::shifted`.
     Across u;
     Across v;
     Floats rounder;  ///< Adding it leaves a count of cells in the low bits.
@@ -173,8 +175,8 @@ class Walk {
     std::uint32_t normal;
   };
 
-  /// Unless the rays are for shadows, the patch becomes a target.
-  HWY_INLINE Sheet sheet_of(const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
+  /// Prepares a patch for intersection. Unless the rays are shadow rays, it also adds the patch to the targets.
+  HWY_INLINE PatchPlane plane_of(const ViewTree::Leaf& leaf, const Patch& patch, std::uint64_t faces) {
     const int axis = patch.axis();
     const auto target = static_cast<std::uint32_t>(hits_.targets.size() * 64);
     if constexpr (kGoal != Goal::any) {
@@ -194,47 +196,47 @@ class Walk {
             space_.normals[static_cast<int>(patch.face)]};
   }
 
-  /// Where the rays from `ray` on meet it, if that is before their hits.
-  HWY_INLINE Strike strike(const Sheet& sheet, int ray) const {
-    const Floats signed_t = rays_.to_plane(sheet.axis, sheet.plane, ray) * rays_.inverse(sheet.axis, ray);
+  /// Intersects the rays from `ray` on with the patch. Only hits closer than their current ones count.
+  HWY_INLINE VectorHit intersect(const PatchPlane& plane, int ray) const {
+    const Floats signed_t = rays_.to_plane(plane.axis, plane.plane, ray) * rays_.inverse(plane.axis, ray);
     const Floats t = hn::Abs(signed_t);  // Minus zero would not compare as an integer.
     const auto position = [&](const Across& along) HWY_ATTR {
       return hn::MulSub(signed_t, rays_.direction(along.axis, ray), rays_.to_plane(along.axis, along.middle, ray));
     };
-    const Floats at_u = position(sheet.u);
-    const Floats at_v = position(sheet.v);
-    const Floats rounded_u = at_u + sheet.rounder;
-    const Floats rounded_v = at_v + sheet.rounder;
-    Words cell_u = hn::BitCast(kWords, rounded_u) - hn::BitCast(kWords, sheet.rounder);
-    Words cell_v = hn::BitCast(kWords, rounded_v) - hn::BitCast(kWords, sheet.rounder);
+    const Floats at_u = position(plane.u);
+    const Floats at_v = position(plane.v);
+    const Floats rounded_u = at_u + plane.rounder;
+    const Floats rounded_v = at_v + plane.rounder;
+    Words cell_u = hn::BitCast(kWords, rounded_u) - hn::BitCast(kWords, plane.rounder);
+    Words cell_v = hn::BitCast(kWords, rounded_v) - hn::BitCast(kWords, plane.rounder);
     const Floats off_middle =
-        hn::Max(hn::Abs(rounded_u - sheet.rounder - at_u), hn::Abs(rounded_v - sheet.rounder - at_v));
-    if (HWY_UNLIKELY(!hn::AllFalse(kFloats, off_middle >= sheet.sure))) {
-      cell_u = hn::BitCast(kWords, exact_cell(sheet.u, sheet.axis, t, sheet.rounder, ray));
-      cell_v = hn::BitCast(kWords, exact_cell(sheet.v, sheet.axis, t, sheet.rounder, ray));
+        hn::Max(hn::Abs(rounded_u - plane.rounder - at_u), hn::Abs(rounded_v - plane.rounder - at_v));
+    if (HWY_UNLIKELY(!hn::AllFalse(kFloats, off_middle >= plane.sure))) {
+      cell_u = hn::BitCast(kWords, exact_cell(plane.u, plane.axis, t, plane.rounder, ray));
+      cell_v = hn::BitCast(kWords, exact_cell(plane.v, plane.axis, t, plane.rounder, ray));
     }
 
     const Words bit = hn::ShiftLeft<3>(cell_v) | cell_u;
-    const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), sheet.high_faces, sheet.low_faces);
+    const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), plane.high_faces, plane.low_faces);
     const auto on_face =
         hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
     const Lanes hit =
         hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
     return {hit,
             t,
-            sheet.target | bit,
-            hn::MulAdd(at_u, sheet.per_cell, splat(0.5f)),
-            hn::MulAdd(at_v, sheet.per_cell, splat(0.5f)),
-            sheet.normal};
+            plane.target | bit,
+            hn::MulAdd(at_u, plane.per_cell, splat(0.5f)),
+            hn::MulAdd(at_v, plane.per_cell, splat(0.5f)),
+            plane.normal};
   }
 
   HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
-    const Sheet sheet = sheet_of(leaf, patch, patch.faces);
+    const PatchPlane plane = plane_of(leaf, patch, patch.faces);
     if constexpr (kGoal == Goal::nearest_point) hits_.tests += std::popcount(packets);
     const bool at_seam = leaf.is_seam(patch);
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-        const Strike met = strike(sheet, ray);
+        const VectorHit met = intersect(plane, ray);
         if constexpr (kGoal == Goal::nearest_point) {
           stop_at(met, ray, hits_);
         } else if constexpr (kGoal == Goal::nearest) {
@@ -248,27 +250,28 @@ class Walk {
     }
   }
 
-  /// Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
+  /// Water that continues in the next chunk has no face there. But a finer tier's water may stand lower, and leave a
+  /// seam.
   HWY_INLINE void test_clear_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
     const std::uint64_t inner = leaf.inner_faces(patch);
     for (const bool is_step : {false, true}) {
       const std::uint64_t faces = is_step ? inner : patch.faces & ~inner;
       if (faces == 0 || (is_step && !leaf.is_seam(patch))) continue;
-      Sheet sheet = sheet_of(leaf, patch, faces);
+      PatchPlane plane = plane_of(leaf, patch, faces);
       hits_.targets.back().is_clear = true;
       hits_.targets.back().is_step = is_step;
-      if (is_step) sheet.normal = space_.normals[static_cast<int>(Face::positive_y)];
+      if (is_step) plane.normal = space_.normals[static_cast<int>(Face::positive_y)];
       for (const int packet : SetBits(packets)) {
         for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-          Strike met = strike(sheet, ray);
-          met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, sheet.target);
+          VectorHit met = intersect(plane, ray);
+          met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, plane.target);
           if (!hn::AllFalse(kFloats, met.hit)) add_transparent_hit(met, ray, hits_);
         }
       }
     }
   }
 
-  /// The 33 planes of the current leaf on each axis, and the same through `Rays::shifted`.
+  /// These are the 33 planes of the current leaf on each axis, before and after `Rays::shifted`.
   std::array<Aligned<float, kChunkSize + 16>, 3> planes_;
   std::array<Aligned<float, kChunkSize + 16>, 3> shifted_;
   float cell_size_ = 1;
@@ -277,7 +280,7 @@ class Walk {
   Rays& rays_;
   const Space& space_;
   TileHits& hits_;
-  std::uint32_t made_ = 0;  ///< The packets whose rays exist.
+  std::uint32_t made_ = 0;  ///< A bit for each packet whose rays have been generated.
   int morton_flip_;
   int brick_flip_;
 };

@@ -5,12 +5,12 @@
 
 namespace cairn {
 
-/// Sorts the cells of one tier's bricks by how they are drawn.
+/// Classifies the cells of one tier's bricks by how they are drawn.
 struct Bodies {
   const MaterialTable* render_materials = nullptr;
   int tier = 0;
 
-  /// Whether the brick's solid cells are its opaque layer, and it shows nothing else.
+  /// Returns whether the brick's solid cells are exactly its opaque layer, with nothing else visible.
   bool is_plain(const Brick& brick) const {
     // Equal masks share their words.
     return render_materials->keeps_cubes() && brick.words(Layer::visible) == brick.words(Layer::opaque);

@@ -1,44 +1,40 @@
 #pragma once
 
-// How a face looks, in the word that shading reads: its sRGB colour, red lowest, under the shades of its corners.
+// Finds the colour of a face. Shading reads a *colour word*: three sRGB bytes with red lowest, and then a byte of
+// ambient occlusion for the face's corners.
 
 #include <array>
 #include <cstdint>
 
+#include "view/lighting-glsl.hpp"
 #include "view/view_tree.hpp"
 
 namespace cairn {
 
 inline std::uint32_t pack_color(Color color) { return color.r | color.g << 8 | color.b << 16; }
 
-/// What shading needs of a face that is clear or that glows, a byte each: its opacity; its emission in sixteenths; and
-/// whether it is the top of water.
-inline std::uint32_t pack_finish(std::uint8_t opacity, float emission = 0, bool water_top = false) {
-  const auto sixteenths = static_cast<std::uint32_t>(std::clamp(emission * 16 + 0.5f, 0.0f, 255.0f));
-  return opacity | sixteenths << 8 | (water_top ? 1u : 0u) << 16;
-}
-inline constexpr std::uint32_t kPlainFinish = 255;
-
-/// A face of a cube or a quad of a model, for each ray to sample: the first quad, with any others lying on it.
+/// The textured quads of one surface, which each ray samples. The first is the base, and the others are overlays.
 using Skin = std::span<const ModelQuad>;
 
-/// The colour of a cell that has none at hand: one that only a cut through the tiers exposes, or in an uncoloured run.
+/// Returns the colour of a cell that stores none, because only a seam between tiers exposes it or its run is
+/// uncoloured.
 std::uint32_t color_of_buried(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
 
-/// The side of a cell that its own tier leaves open, the top before any other.
+/// Returns a side of a cell that no neighbour in its own tier covers. It prefers the top.
 Face open_side(ViewTree& tree, const ViewTree::Leaf& leaf, int brick, int cell);
 
-/// For the model in `cell` of a leaf, a bit for each `Face` toward which a neighbour hides its quads.
+/// Returns a bit for each `Face` on which a neighbour culls the quads of the model in `cell`.
 unsigned hidden_sides(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell);
 
-/// The shades of that cell's corners, as a quad of its model has them.
+/// Returns the ambient occlusion at the corners of `cell`, as it applies to one quad of the cell's model.
 std::uint32_t quad_shades(ViewTree& tree, const ViewTree::Leaf& leaf, Vec3i cell, const ModelQuad& quad);
 
-/// The colour and opacity of a skin at `point` of its plane. `footprint` is a pixel's width there, in cells.
+/// Returns the colour and opacity of a skin at `point` in its plane. `footprint`, the width of a pixel there in cells,
+/// selects the mip level.
 Pixel sample_skin(Skin skin, glm::vec2 point, float footprint);
 
-/// For each axis and each brick along it from -1 to 4, a share of a brick's code. The three shares add up to its
-/// `child_number`, plus 64 times its chunk's number for `ViewTree::neighbor`.
+/// This table finds a brick in or around a chunk. It has a term for each axis and each brick coordinate from -1 to 4.
+/// The three terms add up to the brick's `child_number`, plus 64 times its chunk's number for `ViewTree::neighbor`.
 inline constexpr auto kBrickCodes = [] {
   std::array<std::array<std::uint32_t, 6>, 3> codes{};
   for (int axis = 0, stride = 1; axis < 3; ++axis, stride *= 3) {
@@ -50,29 +46,21 @@ inline constexpr auto kBrickCodes = [] {
   return codes;
 }();
 
-/// From the 3x3 cells before a face, bit 3 v + u for a solid one, to the shade of its corners: bits 4 v + 2 u, from 0
-/// for an open corner to 3 for one between two walls.
+/// Tabulates `glsl::corner_occlusion`.
 inline constexpr auto kCornerShades = [] {
   std::array<std::uint8_t, 512> shades{};
-  for (int cells = 0; cells < 512; ++cells) {
-    const auto at = [&](int u, int v) { return cells >> (3 * v + u) & 1; };
-    for (int corner = 0; corner < 4; ++corner) {
-      const int u = 2 * (corner & 1);
-      const int v = corner & 2;
-      const int shade = at(u, 1) + at(1, v) == 2 ? 3 : at(u, 1) + at(1, v) + at(u, v);
-      shades[cells] |= static_cast<std::uint8_t>(shade << (2 * corner));
-    }
-  }
+  for (unsigned solid = 0; solid < shades.size(); ++solid)
+    shades[solid] = static_cast<std::uint8_t>(glsl::corner_occlusion(solid));
   return shades;
 }();
 
-/// As above, for a caller that knows which cells are solid.
+/// Returns the same occlusion as the overload above, but asks `is_solid(cell)` for the neighbours.
 template <typename IsSolid>
 std::uint32_t quad_shades(Vec3i cell, const ModelQuad& quad, const IsSolid& is_solid) {
   if (!quad.plane.facing || !quad.shaded) return 0;
   const int side = static_cast<int>(*quad.plane.facing);
   const int axis = side / 2;
-  // A quad within the cell is shaded by the cell's own layer.
+  // A quad inside the cell is occluded by the cell's own layer, and one on its boundary by the next layer.
   if (quad.corners[0][axis] == static_cast<float>(side % 2)) cell += normal(*quad.plane.facing);
   int solid = 0;
   for (int bit = 0; bit < 9; ++bit) {

@@ -14,6 +14,10 @@ Result<void> check_options(const RenderOptions& options) {
     return fail(kBad, "the samples for each pixel must be from 1 to {}, not {}", kMaxSamples, options.samples);
   }
   if (!std::isnormal(glm::length(options.sun))) return fail(kBad, "the sun needs a direction, finite and not zero");
+  if (!(std::abs(options.exposure) <= kMaxExposure)) {
+    return fail(kBad, "exposure must be from -{0} to {0} stops, not {1}", kMaxExposure, options.exposure);
+  }
+  if (options.radiance && !options.color) return fail(kBad, "radiance needs color to be on");
   for (const auto& [name, value] : {std::pair("haze", options.haze),
                                     {"lod_pixels", options.lod_pixels},
                                     {"fade_seconds", options.fade_seconds},
@@ -23,7 +27,7 @@ Result<void> check_options(const RenderOptions& options) {
   return {};
 }
 
-/// A Hammersley set, centred on the pixel: each sample has a column and a row of its own.
+/// Returns a Hammersley point set, shifted so that its mean is the pixel's centre.
 std::vector<glm::vec2> sample_points(int count) {
   std::vector<glm::vec2> points;
   float mean = 0;
@@ -79,7 +83,8 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                    cut,
                    reach,
                    RayGenerator(camera, options.size, reach.drawn),
-                   Lighting(options, camera, reach.exact),
+                   lighting_for(options, camera, reach.exact),
+                   film_for(options),
                    options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
                    tier_count};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// What every back end decides alike before it draws.
+// Makes the decisions that all renderers share, before any of them draws.
 
 #include "view/lighting.hpp"
 #include "view/object_planner.hpp"
@@ -8,13 +8,14 @@
 
 namespace cairn {
 
-/// Where a frame's voxels are.
+/// Holds the bounds of a frame's voxels.
 struct Reach {
   Reach(const Box& voxels, const Cut& cut, std::span<const ObjectBvh::Item> items, Vec3d eye);
 
-  Extent exact;  ///< Of all at full detail.
-  Extent land;   ///< Of the world as it is drawn: coarse cells reach a little past the voxels that they stand for.
-  Extent drawn;  ///< The same, with the objects.
+  Extent exact;  ///< The bounds of the world and the objects at full detail.
+  /// The bounds of the world as drawn. Coarse cells extend a little past the voxels that they stand for.
+  Extent land;
+  Extent drawn;  ///< The bounds of the world and the objects as drawn.
 };
 
 struct FramePlan {
@@ -24,15 +25,16 @@ struct FramePlan {
   Reach reach;
   RayGenerator ray_generator;
   Lighting lighting;
-  std::vector<glm::vec2> samples;  ///< Where in its pixel each ray passes. Empty for the centre alone.
-  int tier_count = 1;              ///< Of the world, or of any object that is shown.
+  Film film;
+  std::vector<glm::vec2> samples;  ///< The sample positions within a pixel. If empty, only the centre is sampled.
+  int tier_count = 1;              ///< The number of tiers of the world, or of a visible object if that is more.
 };
 
-/// Fails, with a message for users, unless the options make a picture. `split_before` is as `Cut` takes it.
+/// Validates the options and plans a frame. `split_before` gives `Cut` its hysteresis.
 Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, ObjectPlanner& planner,
                              const TierChunkSet& split_before, LodReport& report);
 
-/// Null, and then empty, unless it is wanted.
+/// Sizes an output and returns its pixels. If it is not wanted, this empties it and returns null.
 template <typename T>
 T* resized(Raster<T>& raster, Size size, bool wanted) {
   raster.size = wanted ? size : Size{};

@@ -10,7 +10,7 @@
 namespace cairn {
 namespace {
 
-/// Boxes that hug a world: the cells of its index, as far down as their number allows. No chunk is loaded.
+/// Returns boxes that bound a world tightly, by descending its index until there are enough cells. It loads no chunk.
 Result<std::vector<Extent>> boxes_around(const Index& index) {
   constexpr std::size_t kEnough = 64;
   struct Cell {
@@ -51,8 +51,8 @@ Camera frame_boxes(const Camera& camera, std::span<const Extent> boxes, Size siz
   const double aspect = static_cast<double>(size.width) / size.height;
   const bool parallel = camera.projection == Projection::orthographic;
 
-  // Each side of the view is pushed in until it touches a box. Opposite sides then meet at the eye, if that is far
-  // enough back for the other two, and the boxes are in the middle either way.
+  // Each plane of the frustum moves inward until it touches a box. Each pair of opposite planes then meets at a
+  // possible eye. The farther of the two is taken, and the boxes are centred on both axes.
   const double slope = parallel ? 0 : std::tan(glm::radians(camera.fov_degrees) / 2) * kFilled;
   Vec3d eye(0, 0, all.depth_range(all.centre(), axes[2]).first - 1);
   glm::dvec2 span{};

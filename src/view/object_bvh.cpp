@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-/// One vector's worth of objects to a group: fuller groups are looser, and cost a tile more than they save.
+/// A leaf holds one SIMD vector of objects. Larger leaves have looser bounds, and cost a tile more than they save.
 constexpr std::size_t kGroupObjects = 16;
 constexpr int kGroupSplits = 4;
 
@@ -25,7 +25,7 @@ glm::vec3 centre_of(const Planes<float>& box) {
   return glm::vec3(box[0] + box[3], box[1] + box[4], box[2] + box[5]) / 2.0f;
 }
 
-/// Halves `objects` across their longest side, `splits` times over or until a part fits one group.
+/// Splits `objects` at the median of their longest axis, `splits` levels deep or until a part fits one leaf.
 template <typename Child>
 void split(std::span<Child> objects, int splits, std::vector<std::span<Child>>& parts) {
   if (splits == 0 || objects.size() <= kGroupObjects) {
@@ -58,7 +58,7 @@ std::optional<PlacedObject> PlacedObject::of(const ObjectBvh::Item& item, Vec3l 
   placement.position -= Vec3d(frame_anchor);
   const glm::dmat3 to_model = glm::transpose(placement.axes) / placement.scale;
 
-  // Rays are rounded again on their way into the model, so its box has a little to spare.
+  // Transforming a ray into the model's space rounds it again, so the box is padded.
   const Extent placed = placement * own;
   const double spare = 0x1p-18 * (glm::length(placed.low) + glm::length(placed.high));
   const glm::vec3 low = placed.low - spare;

@@ -9,24 +9,26 @@
 
 namespace cairn {
 
-/// The objects of one frame, in a hierarchy of boxes in frame space. Objects of one model and tier share one tree.
+/// A wide bounding volume hierarchy (BVH) over the objects of one frame, in frame space. It is the top level of a
+/// two-level structure: all instances of one model and tier share one `ViewTree`.
 class ObjectBvh {
  public:
-  /// Its children are in order of their distance from the eye.
+  /// A node of the BVH. Its children are sorted by their distance from the eye.
   struct Group {
     BoxSet boxes;
-    bool of_objects = false;                        ///< Else of groups.
-    std::array<std::uint32_t, kChildren> children;  ///< Places in `spaces()`, or numbers for `group`.
+    bool of_objects = false;  ///< Whether this is a leaf, whose children are objects.
+    /// Indices into `spaces()` for a leaf, or else arguments for `group`.
+    std::array<std::uint32_t, kChildren> children;
   };
 
   struct Item {
     const RenderObject* object = nullptr;
     int tier = 0;
     DitherMask pixels = kEveryPixel;
-    const ShownWorld* model = nullptr;  ///< The object's, from the residency.
+    const ShownWorld* model = nullptr;  ///< The object's model, from `Residency::use`.
   };
 
-  /// It lasts as long as the objects, and as what `residency` hands out. Their models are always waited for.
+  /// The BVH is valid for as long as the objects and the residency's chunks are. It always waits for models to load.
   ObjectBvh(std::span<const Item> items, Vec3l anchor, Residency& residency);
 
   bool empty() const { return spaces_.empty(); }
@@ -34,10 +36,10 @@ class ObjectBvh {
   const Group& group(std::uint32_t number) const { return groups_[number]; }
   std::span<const Space> spaces() const { return spaces_; }
 
-  /// Of the object with that place in `spaces()`.
+  /// Returns the bounds of the object at this index of `spaces()`.
   const Planes<float>& box(std::size_t place) const { return boxes_[place]; }
 
-  /// As `ViewTree::error`.
+  /// Returns the first `ViewTree::error` of the models' trees.
   std::optional<Error> error() const;
 
  private:
@@ -46,7 +48,7 @@ class ObjectBvh {
     std::uint32_t number;
   };
 
-  /// Adds the group over these objects, after the groups below it, and returns its box.
+  /// Builds the subtree over these objects, with its root last, and returns its bounds.
   Planes<float> add_group(std::span<Child> objects);
 
   std::map<std::pair<const WorldState*, int>, ViewTree> trees_;
@@ -55,15 +57,15 @@ class ObjectBvh {
   std::deque<Group> groups_;
 };
 
-/// Where an object's model stands in a frame. A point p of frame space is `to_model * p + offset` from `anchor`.
+/// Holds the transform of an instance. A point p of frame space lies at `to_model * p + offset`, relative to `anchor`.
 struct PlacedObject {
-  /// None if the tier that it shows is empty.
+  /// Returns nothing if the tier that the object shows is empty.
   static std::optional<PlacedObject> of(const ObjectBvh::Item& item, Vec3l frame_anchor);
 
   Vec3l anchor{};  ///< A voxel of the model.
   glm::mat3 to_model{1};
   glm::vec3 offset{};
-  Planes<float> box{};  ///< In frame space.
+  Planes<float> box{};  ///< The bounds of the object in frame space.
 };
 
 }  // namespace cairn

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// Whether a sphere reaches into the picture.
+/// Tests spheres against the camera's frustum.
 class Frustum {
  public:
   Frustum(const Camera& camera, Size size)
@@ -68,7 +68,7 @@ std::vector<ObjectBvh::Item> ObjectPlanner::plan(const SceneData& scene, const C
     report.groups.push_back({group.id, frustum.meets(group.sphere) ? std::optional(group.level) : std::nullopt});
   }
 
-  // Objects out of view stay, for their shadows.
+  // Objects outside the frustum are kept, because they may cast shadows into it.
   std::vector<ObjectBvh::Item> items;
   items.reserve(shown.size());
   for (const auto& [handle, pixels] : shown) {

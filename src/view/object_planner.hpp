@@ -11,7 +11,7 @@ namespace cairn {
 /// Decides which objects each frame of one view shows, and at which tiers.
 class ObjectPlanner {
  public:
-  /// Gives out handles, extracts the LOD groups, and selects their levels. The items last until the next call.
+  /// Assigns handles, extracts the LOD groups and selects their levels. The items are valid until the next call.
   std::vector<ObjectBvh::Item> plan(const SceneData& scene, const Camera& camera, const RenderOptions& options,
                                     LodReport& report);
 
@@ -26,7 +26,7 @@ class ObjectPlanner {
 
   RenderObjects objects_;
   LodSelector selector_;
-  std::vector<LastTier> last_tiers_;  ///< By the slot of each handle.
+  std::vector<LastTier> last_tiers_;  ///< This is indexed by the slot of each handle.
 };
 
 }  // namespace cairn

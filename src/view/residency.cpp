@@ -5,7 +5,7 @@
 namespace cairn {
 namespace {
 
-/// With what a hash table and the allocator add to it.
+/// This includes the overhead of the hash table and the allocator.
 constexpr std::size_t kSiteBytes = sizeof(ChunkSite) + 64;
 
 }  // namespace
@@ -42,7 +42,7 @@ Result<const ShownWorld*> Residency::use(const Snapshot& world, std::optional<in
   auto known = worlds_.find(key);
   if (known == worlds_.end()) {
     ShownWorld shown{.snapshot = world, .top = top.value_or(ShownWorld{}.top)};
-    // An edit seldom changes the materials.
+    // An edit seldom changes the materials, so an earlier snapshot's table can usually be shared.
     for (const auto& [other, used] : worlds_) {
       if (other.first->material_table == key.first->material_table)
         shown.render_materials = used.shown.render_materials;
@@ -165,7 +165,7 @@ void Residency::end_frame(bool whole) {
   for (auto& [state, world] : worlds_) world.in_this_frame = false;
   if (!whole && !full()) return;
 
-  // Enough to turn round in an ordinary map without preparing anything twice.
+  // This is enough to turn the camera round in an ordinary map without preparing any chunk twice.
   constexpr std::size_t kSpareBytes = std::size_t{64} << 20;
   if (full() || bytes_ > 2 * bytes_after_drop_ + kSpareBytes) drop_before(round_);
   ++round_;

@@ -13,7 +13,7 @@
 
 namespace cairn {
 
-/// A chunk that a renderer holds, wherever it stands.
+/// A chunk in the renderer's cache. Several places may share it.
 struct ResidentChunk {
   ResidentChunk(Chunk voxels, const Bodies& bodies);
 
@@ -23,57 +23,59 @@ struct ResidentChunk {
 
   Chunk chunk;
   SolidMasks solid{};
-  bool is_plain = true;  ///< Whether every brick is.
+  bool is_plain = true;  ///< Whether `Bodies::is_plain` holds for every brick.
 
  private:
   friend class Residency;
 
-  std::vector<BrickMask> own_masks_;   // Those of `solid` that the chunk does not have.
-  std::shared_ptr<const void> owner_;  // Keeps the address that names it from being reused.
+  std::vector<BrickMask> own_masks_;   // These are the masks of `solid` that differ from the chunk's own.
+  std::shared_ptr<const void> owner_;  // This keeps the address in the cache key from being reused.
   mutable std::once_flag built_;
   mutable std::unique_ptr<const ChunkSurface> surface_;
   mutable std::atomic<std::uint64_t> last_used_ = 0;
 };
 
-/// One place of one snapshot.
+/// Records which cached chunk stands at one place of one snapshot.
 struct ChunkSite {
   const ResidentChunk* resident = nullptr;
 
-  /// The chunks of its tier around it, as they are found: offset (x, y, z) is at 13 + x + 3 y + 9 z.
+  /// The neighbours in the same tier, filled in on demand. The one at offset (x, y, z) has index 13 + x + 3 y + 9 z.
   mutable std::array<std::atomic<const ResidentChunk*>, 27> around{};
 };
 
-/// The chunks that a renderer's recent frames reached, with their surfaces. Chunks never change, so after an edit only
-/// the new ones are prepared. What it hands out lasts until `trim` or `end_frame`.
+/// Caches the chunks that a renderer's recent frames reached, with their surfaces. Chunks are immutable, so only the
+/// new ones are prepared after an edit. The pointers that it returns are valid until `trim` or `end_frame`.
 class Residency {
  public:
-  /// Drops everything if they are not the last frame's.
+  /// Empties the cache if the models differ from the last frame's.
   void set_models(const BlockModels& models);
 
-  /// Must come before a world's sites are asked for in a frame.
+  /// Registers a world for this frame. Call it before asking for the world's sites.
   Result<const ShownWorld*> use(const Snapshot& world, std::optional<int> top = {});
 
-  // These three are safe on any number of threads.
+  // The next three functions are thread-safe.
 
-  /// Null if the chunk is still on its way, or with `Loading::background`, if there is no room for it.
+  /// Returns null if the chunk is still loading or, with `Loading::background`, if the cache is full.
   Result<const ChunkSite*> site(const ShownWorld& world, const TierChunk& place, Loading loading);
   const ChunkSurface& surface(const ResidentChunk& resident, const Bodies& bodies);
   bool full() const { return bytes_.load(std::memory_order_relaxed) > budget_; }
 
   void set_budget(std::size_t bytes) { budget_ = bytes; }
 
-  /// Makes room in the middle of a frame, by dropping what it has not used, or if that is not enough, everything.
+  /// Makes room in the middle of a frame. It evicts the chunks that the frame has not used, or all if that is too
+  /// little.
   void trim();
 
-  /// Drops what this frame did not use, if room is short or what is held has doubled. A frame that is not `whole`
-  /// says nothing of what the view needs, so it counts as part of the next.
+  /// Evicts the chunks that this frame did not use, if the cache is full or has doubled in size. A frame that is not
+  /// `whole` does not show what the view needs, so it counts as part of the next frame.
   void end_frame(bool whole = true);
 
  private:
   struct Content {
-    std::uintptr_t owner = 0;  ///< A source; a block of memory; or for one voxel throughout, the looks.
-    std::uint64_t value = 0;   ///< The source's key, or that voxel.
-    int layers = kChunkSize;   ///< How many a slice leaves.
+    /// The address of the source, of the chunk's memory or, if uniform, of the material table.
+    std::uintptr_t owner = 0;
+    std::uint64_t value = 0;  ///< The source's key, or the voxel of a uniform chunk.
+    int layers = kChunkSize;  ///< The number of layers that the slice keeps.
     bool coarse = false;
 
     friend bool operator==(const Content&, const Content&) = default;
@@ -87,7 +89,7 @@ class Residency {
     }
   };
 
-  /// A map that many threads can add to. Its values never move.
+  /// A hash map, sharded so that many threads can insert at once. Its values never move.
   template <typename Key, typename Value>
   struct Shards {
     struct alignas(64) Shard {
@@ -108,7 +110,7 @@ class Residency {
   static std::size_t bytes_of(const ResidentChunk& resident);
   void drop_sites();
 
-  /// Drops the chunks last used before `round`.
+  /// Evicts the chunks that were last used before `round`.
   void drop_before(std::uint64_t round);
 
   Shards<Content, ResidentChunk> chunks_;

@@ -6,26 +6,26 @@
 
 namespace cairn {
 
-/// A snapshot as a frame shows it.
+/// Pairs a snapshot with the material table and the slice that a frame draws it with.
 struct ShownWorld {
   Snapshot snapshot;
   std::shared_ptr<const MaterialTable> render_materials;
   int top = Box::everywhere().max.y;  ///< Voxels above this are left out.
 
-  /// The cells of a tier that are not.
+  /// Returns the cells of a tier that the slice keeps.
   Box kept(int tier) const {
     Box cells = Box::everywhere();
     cells.max.y = top >> tier;
     return cells;
   }
 
-  /// How many of a chunk's layers are kept.
+  /// Returns how many of a chunk's layers the slice keeps.
   int layers(const TierChunk& place) const {
     const std::int64_t count = std::int64_t{top >> place.tier} + 1 - std::int64_t{place.index.y} * kChunkSize;
     return static_cast<int>(std::clamp<std::int64_t>(count, 0, kChunkSize));
   }
 
-  /// What is kept of a chunk.
+  /// Loads a chunk and applies the slice to it.
   Result<Chunk> chunk(const TierChunk& place) const;
 };
 

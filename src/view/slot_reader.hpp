@@ -6,16 +6,17 @@
 
 namespace cairn {
 
-/// Whether a read waits for what is not in memory, or asks for it in the background and does without.
+/// Says whether a read waits for data that is not in memory, or requests it in the background and returns without it.
 enum class Loading : std::uint8_t { wait, background };
 
-/// Reads slots of one level of an index, which must outlive it. It remembers their parent, so siblings cost no descent.
+/// Reads the slots of one level of an index, which must outlive it. It caches their parent, so that siblings need no
+/// new descent.
 class SlotReader {
  public:
   /// `level` must not be above the root's.
   SlotReader(const Index& index, int level, Loading loading) : index_(&index), level_(level), loading_(loading) {}
 
-  /// Null if a node above it is still on its way. It lasts until the next call.
+  /// Returns null if an ancestor node is still loading. The slot is valid until the next call.
   Result<const Slot*> at(Vec3i cell);
 
  private:

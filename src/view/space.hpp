@@ -11,7 +11,7 @@ namespace cairn {
 
 inline constexpr float kNormalScale = 127;
 
-/// A unit vector as three signed bytes, x lowest.
+/// Packs a unit vector into three signed bytes, with x lowest.
 inline std::uint32_t pack_normal(glm::vec3 normal) {
   std::uint32_t packed = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -21,15 +21,15 @@ inline std::uint32_t pack_normal(glm::vec3 normal) {
   return packed;
 }
 
-/// A tree of voxels, placed in a frame: the world, or one object.
+/// An instance of a voxel tree in a frame: the world, or one object.
 struct Space {
-  /// The packed normal of each `Face`, for a tree whose axes in frame space are the unit columns of `axes`.
+  /// Returns the packed normal of each `Face`, for a tree whose axes in frame space are the unit columns of `axes`.
   static std::array<std::uint32_t, 6> normals_for(const glm::mat3& axes) {
     return {pack_normal(-axes[0]), pack_normal(axes[0]),  pack_normal(-axes[1]),
             pack_normal(axes[1]),  pack_normal(-axes[2]), pack_normal(axes[2])};
   }
 
-  /// The packed normal, in frame space, of a surface that has this one in the tree's.
+  /// Transforms a normal from the tree's space to frame space, and packs it.
   std::uint32_t packed_normal(glm::vec3 own) const { return pack_normal(glm::normalize(own * to_tree)); }
 
   ViewTree* tree = nullptr;
@@ -40,7 +40,7 @@ struct Space {
 
   std::array<std::uint32_t, 6> normals{};
 
-  /// The rays of each packet that see it, a bit each: not all, while it fades in or out.
+  /// This has a bit for each ray of a packet that sees the instance. Some are clear during a dithered LOD fade.
   DitherMask rays = kEveryPixel;
 };
 

@@ -5,10 +5,10 @@
 namespace cairn {
 namespace {
 
-/// Eight planes across one axis, each in the bit order of a patch.
+/// Holds a brick as eight planes across one axis, each in the bit order of a patch.
 using Stack = std::array<std::uint64_t, kBrickSize>;
 
-/// A set of a chunk's cells: each brick as a stack across each axis.
+/// Holds a set of a chunk's cells, as a `Stack` for each brick and axis.
 using Slices = std::array<std::array<Stack, 3>, kChildren>;
 
 std::array<Stack, 3> slices_of(const std::uint64_t* mask) {
@@ -34,13 +34,13 @@ Patch make_patch(std::uint64_t faces, Face face, Vec3i corner, int slice) {
   return patch;
 }
 
-/// Those of `cells` in one brick whose neighbour across `face` is not in `cover`, or not in the chunk.
+/// Returns the `cells` of one brick whose neighbour across `face` is outside `cover` or outside the chunk.
 Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
   const int axis = static_cast<int>(face) / 2;
   const int step = normal(face)[axis];
   const Vec3i position = child_position(brick);
 
-  // The brick's slices, between the neighbours' nearest ones.
+  // The brick's slices lie between the nearest slices of its two neighbours.
   std::array<std::uint64_t, kBrickSize + 2> padded{};
   std::ranges::copy(cover[brick][axis], padded.begin() + 1);
   if (const int next = position[axis] + step; next >= 0 && next < 4) {
@@ -53,7 +53,7 @@ Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
   return faces;
 }
 
-/// `faces_of(brick, Face)` gives a `Stack` for each of `bricks`.
+/// Builds the patches of `bricks`. `faces_of(brick, Face)` returns a brick's visible faces as a `Stack`.
 template <typename FacesOf>
 PatchList list_patches(std::uint64_t bricks, const FacesOf& faces_of) {
   constexpr std::size_t kUsualPatches = 512;
@@ -93,11 +93,11 @@ std::array<SideMask, 6> sides_of(const Slices& cells) {
   return sides;
 }
 
-/// A clear cell shows a face wherever its neighbour is neither like it nor solid.
+/// A transparent cell shows a face wherever its neighbour is neither solid nor of the same medium.
 void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& solid, const Bodies& bodies,
                      NonSolids& non_solids) {
   const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->medium(voxel, bodies.tier); };
-  std::map<std::uint32_t, std::uint64_t> media;  // To the bricks that may have each.
+  std::map<std::uint32_t, std::uint64_t> media;  // This maps each medium to the bricks that may contain it.
   for_each_bit(bricks, [&](int brick) {
     chunk.brick(brick).cells_where([&](Voxel voxel) {
       if (const std::uint32_t kind = medium_of(voxel); kind != 0) media[kind] |= std::uint64_t{1} << brick;
@@ -140,7 +140,7 @@ std::unique_ptr<NonSolids> non_solids_of(const Chunk& chunk, std::uint64_t brick
   return non_solids;
 }
 
-/// Around all that one brick shows.
+/// Returns the bounds of everything visible in one brick.
 Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
   Planes<std::uint8_t> around{kChunkSize, kChunkSize, kChunkSize, 0, 0, 0};
   const auto add = [&](const auto& planes) {
@@ -165,18 +165,18 @@ Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
 ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
   Slices slices;
   std::uint64_t filled = 0;
-  std::uint64_t trimmed = 0;
+  std::uint64_t mixed = 0;
   for (int brick = 0; brick < kChildren; ++brick) {
     slices[brick] = slices_of(solid_cells[brick]);
     if (chunk.brick(brick).is_air()) continue;
     filled |= std::uint64_t{1} << brick;
-    if (!bodies.is_plain(chunk.brick(brick))) trimmed |= std::uint64_t{1} << brick;
+    if (!bodies.is_plain(chunk.brick(brick))) mixed |= std::uint64_t{1} << brick;
   }
   solid = list_patches(filled, [&](int brick, Face face) {
     return uncovered(slices[brick][static_cast<int>(face) / 2], slices, brick, face);
   });
-  if (trimmed != 0) non_solids = non_solids_of(chunk, trimmed, slices, bodies);
-  for_each_bit(solid.bricks | trimmed, [&](int brick) {
+  if (mixed != 0) non_solids = non_solids_of(chunk, mixed, slices, bodies);
+  for_each_bit(solid.bricks | mixed, [&](int brick) {
     const Planes<std::uint8_t> around = planes_around(*this, brick);
     for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
   });

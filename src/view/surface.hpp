@@ -9,28 +9,30 @@
 
 namespace cairn {
 
-/// A box as its low x, y and z planes and then its high ones.
+/// Holds a box as its low x, y and z planes, and then its high ones.
 template <typename T>
 using Planes = std::array<T, 6>;
 
-/// The visible faces of one brick that lie in one plane and look one way: what rays are tested against.
+/// A bit mask of the visible faces of one brick that share a plane and a normal. It is the primitive that rays
+/// intersect.
 struct Patch {
-  std::uint64_t faces;          ///< Bit 8 v + u, counted from the brick's corner along `kAxisU` and `kAxisV`.
-  Planes<std::uint8_t> planes;  ///< Tight around them, from the chunk's corner. Flat on its own axis.
+  std::uint64_t faces;  ///< Bit 8 v + u, counted from the brick's corner along `kAxisU` and `kAxisV`.
+  /// The faces' tight bounds, relative to the chunk. They are flat on the normal's axis.
+  Planes<std::uint8_t> planes;
   Face face;
 
   int axis() const { return static_cast<int>(face) / 2; }
 
-  /// Where the brick starts along one of the patch's U and V axes.
+  /// Returns where the brick starts along the patch's U or V axis.
   int brick_start(int along) const { return planes[along] & ~(kBrickSize - 1); }
 
   bool is_on_chunk_side() const { return planes[axis()] == static_cast<int>(face) % 2 * kChunkSize; }
 
-  /// For a patch on a side of its chunk: its place in a `SideMask`.
+  /// Returns the index in a `SideMask` of a patch that lies on a side of its chunk.
   int place_on_side() const { return planes[kAxisV[axis()]] / kBrickSize * 4 + planes[kAxisU[axis()]] / kBrickSize; }
 };
 
-/// The cells along one side of a chunk: a word for each brick, in the bit order of a patch.
+/// Holds the cells on one side of a chunk, as a word for each brick in the bit order of a patch.
 using SideMask = std::array<std::uint64_t, 16>;
 
 /// Finds the solid cells behind a patch's faces.
@@ -44,7 +46,7 @@ struct PatchCells {
     first = cell_number(cell);
   }
 
-  /// A `cell_number`.
+  /// Returns the `cell_number` of the cell behind the face with this bit.
   int behind(int bit) const { return first + (bit & 7) * u_step + (bit >> 3) * v_step; }
 
   int brick;
@@ -53,28 +55,29 @@ struct PatchCells {
   int v_step;
 };
 
-/// Patches, brick by brick.
+/// Holds a chunk's patches, grouped by brick.
 struct PatchList {
-  /// A brick's patches, in the order of `Face`.
+  /// Locates one brick's patches, which are sorted by `Face`.
   struct OfBrick {
     std::uint16_t first = 0;
-    std::array<std::uint8_t, 7> starts{};  ///< From `first`, for each face, and then the end.
+    /// The start of each face's patches relative to `first`, and then the end.
+    std::array<std::uint8_t, 7> starts{};
   };
 
   std::span<const Patch> of(int brick) const {
     return std::span(all).subspan(by_brick[brick].first, by_brick[brick].starts.back());
   }
 
-  std::uint64_t bricks = 0;  ///< Those that have any.
+  std::uint64_t bricks = 0;  ///< A bit for each brick that has patches.
   std::array<OfBrick, kChildren> by_brick{};
   std::vector<Patch> all;
 };
 
-/// What a chunk shows besides solid cubes.
+/// Holds a chunk's transparent faces and block models.
 struct NonSolids {
-  /// Where one kind of clear thing meets the chunk's sides.
+  /// Records where one transparent medium touches the chunk's sides.
   struct Medium {
-    std::uint32_t kind = 0;  ///< As `MaterialTable::medium` gives it.
+    std::uint32_t kind = 0;  ///< The value of `MaterialTable::medium`.
     std::array<SideMask, 6> sides{};
   };
 
@@ -83,24 +86,25 @@ struct NonSolids {
   }
 
   PatchList clear;
-  std::vector<Medium> media;  ///< In order of kind.
+  std::vector<Medium> media;  ///< These are sorted by kind.
   std::uint64_t model_bricks = 0;
-  std::vector<BrickMask> models;  ///< The cells that have one, for each of those bricks.
+  std::vector<BrickMask> models;  ///< The cells that have a model, for each brick in `model_bricks`.
 };
 
-/// Each brick's cells that are `Body::solid`.
+/// Points to the mask of each brick's `Body::solid` cells.
 using SolidMasks = std::array<const std::uint64_t*, kChildren>;
 
-/// A chunk made ready for rays. Its sides count as exposed, so it depends on no neighbour, an edit rebuilds only the
-/// chunks that it changes, and chunks of any two tiers meet without a crack.
+/// The acceleration structure of one chunk. Its sides count as visible, so it depends on no neighbour, an edit rebuilds
+/// only the chunks that it changes, and chunks of any two tiers meet without a crack.
 struct ChunkSurface {
   ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies);
 
   std::size_t memory_bytes() const;
 
-  alignas(64) Planes<std::array<std::uint8_t, kChildren>> brick_planes{};  ///< Around all that each brick shows.
+  /// The bounds of what is visible in each brick.
+  alignas(64) Planes<std::array<std::uint8_t, kChildren>> brick_planes{};
   PatchList solid;
-  std::unique_ptr<const NonSolids> non_solids;  ///< Null if there are none.
+  std::unique_ptr<const NonSolids> non_solids;  ///< This is null if the chunk has none.
 };
 
 }  // namespace cairn

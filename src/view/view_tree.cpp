@@ -12,7 +12,7 @@ Vec3i morton_position(int number) {
   return {coordinate(0), coordinate(2), coordinate(1)};
 }
 
-/// Puts `made` in `place`, unless another thread was quicker, and returns whichever is there.
+/// Stores `made` in `place` unless another thread got there first, and returns the winner.
 template <typename T>
 const T& publish(std::atomic<const void*>& place, std::unique_ptr<T> made) {
   const void* known = nullptr;
@@ -28,7 +28,7 @@ ViewTree::Branch::~Branch() {
                [&](int number) { delete static_cast<const Branch*>(children[number].load()); });
 }
 
-/// Fills one branch.
+/// Builds one branch.
 class ViewTree::BranchMaker {
  public:
   BranchMaker(ViewTree& tree, const TierChunk& first)
@@ -36,7 +36,7 @@ class ViewTree::BranchMaker {
     branch_->first = first;
   }
 
-  /// With `aligned`, its children start at a multiple of four, so that eight of them can give way to one leaf.
+  /// If `aligned`, the children start at a multiple of four, so that one coarser leaf can replace eight of them.
   std::unique_ptr<Branch> make(bool aligned) && {
     const TierChunk first = branch_->first;
     for (int eight = 0; eight < kChildren; eight += 8) {
@@ -61,7 +61,7 @@ class ViewTree::BranchMaker {
     return true;
   }
 
-  /// False if the slice leaves none of them.
+  /// Returns false if the slice removes all the cells.
   bool set_box(int number, const Box& cells, int tier) {
     const Box kept = cells.clipped(tree_.shown_->kept(tier));
     if (kept.empty()) return false;
@@ -74,7 +74,8 @@ class ViewTree::BranchMaker {
 
   void add(int number, const TierChunk& child) {
     if (child.tier > finest_) {
-      // A coarse cell is solid only if a finer one within it is, so the finest tier's bounds, rounded out, hold all.
+      // A coarse cell is solid only if a finer one within it is, so the finest tier's bounds, rounded outward, contain
+      // every tier.
       const Box bounds = finest_bounds(child);
       if (bounds.empty()) return;
       if (splits(child)) {
@@ -101,7 +102,7 @@ class ViewTree::BranchMaker {
     }
   }
 
-  /// Around the finest tier's cells within `place`.
+  /// Returns the bounds of the finest tier's cells within `place`.
   Box finest_bounds(const TierChunk& place) {
     const Index& index = tree_.world_->tiers[finest_];
     const int level = (place.tier - finest_) / 2;
@@ -135,7 +136,7 @@ ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Reside
       residency_(&residency),
       loading_(world_->tiers[0].source() != nullptr ? loading : Loading::wait),
       coarsest_(loading_ == Loading::wait ? cut.coarsest() : static_cast<int>(world_->tiers.size()) - 1) {
-  // The root's children are the smallest of which 4x4x4 hold the world, and that no leaf outgrows.
+  // The root's children are the smallest cells of which 4x4x4 contain the world, and which are as large as any leaf.
   int tier = cut_.finest();
   Box cells = world_->tiers[tier].bounds().at_tier(kChunkShift);
   if (cells.empty()) cells = {{0, 0, 0}, {0, 0, 0}};
@@ -150,7 +151,7 @@ const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
 }
 
 const ChunkSite& ViewTree::air_site() {
-  // Beyond the range of coordinates, so nothing has to be loaded for it.
+  // This place is outside the range of coordinates, so nothing has to be loaded for it.
   return *residency_->site(*shown_, {0, Vec3i(1 << 30)}, Loading::wait).value();
 }
 
@@ -239,7 +240,7 @@ Color ViewTree::color_at(int tier, Vec3i cell) {
         .color(world_->materials())
         .value_or(kEarthColor);
   }
-  // The walk up the run may need any number of chunks, so it goes only through those that are at hand.
+  // The walk up the run may cross any number of chunks, so it uses only those that are in memory.
   for (Voxel shown;; ++cell.y) {
     const ChunkSite* site = site_at({tier, chunk_of(cell)}, loading_);
     if (site == nullptr) stand_ins_ = true;

@@ -10,7 +10,7 @@
 
 namespace cairn {
 
-/// Up to 64 boxes, laid out to be tested many at a time.
+/// Holds up to 64 boxes as a structure of arrays, for SIMD tests.
 struct BoxSet {
   alignas(64) Planes<std::array<float, kChildren>> planes{};
   std::uint64_t occupied = 0;
@@ -21,11 +21,11 @@ struct BoxSet {
   }
 };
 
-/// The chunks that one frame draws of one world, as a tree of boxes for rays to walk. Its floats are relative to an
-/// anchor, which is near the camera.
+/// A 64-wide BVH over the chunks that one frame draws of one world. Its floats are relative to an anchor near the
+/// camera.
 ///
-/// The tree grows as rays reach it, from any thread, so a frame loads and prepares only what it looks at. What cannot
-/// be loaded is left out, and spoils the frame through `error`.
+/// The tree is built lazily as rays reach it, from any thread, so a frame loads and prepares only what it sees. A chunk
+/// that cannot be loaded is left out, and `error` then fails the frame.
 class ViewTree {
  public:
   struct Leaf {
@@ -35,24 +35,25 @@ class ViewTree {
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
     const ChunkSurface* surface = nullptr;
-    std::uint64_t bricks = 0;          ///< Those that show anything.
-    std::uint64_t shading_bricks = 0;  ///< Those that may cast a shadow.
-    /// For each `Face`, the clear cells there that meet their like in the next chunk. Null if the chunk has none.
+    std::uint64_t bricks = 0;          ///< A bit for each brick with anything visible.
+    std::uint64_t shading_bricks = 0;  ///< A bit for each brick that may cast a shadow.
+    /// For each `Face`, this marks the transparent cells whose medium continues in the next chunk. It is null if the
+    /// chunk has no transparent cells.
     std::unique_ptr<std::array<SideMask, 6>> inner;
 
-    /// Those of a clear patch's faces.
+    /// Returns the faces of a transparent patch whose medium continues in the next chunk.
     std::uint64_t inner_faces(const Patch& patch) const {
       return patch.is_on_chunk_side() ? (*inner)[static_cast<int>(patch.face)][patch.place_on_side()] : 0;
     }
 
-    /// Whether `patch` is on a side of the chunk that may stand above the finer ground beyond it.
+    /// Returns whether `patch` lies on a seam: a side of the chunk that may stand above the finer tier beyond it.
     bool is_seam(const Patch& patch) const {
       return (seams >> static_cast<int>(patch.face) & 1) != 0 && patch.is_on_chunk_side();
     }
   };
 
-  /// 4x4x4 children in Morton order, x lowest and y highest. A leaf of twice their size takes the first of eight
-  /// places.
+  /// An interior node has 4x4x4 children in Morton order, with x in the lowest bit and y in the highest. A leaf of
+  /// twice their size takes the first of the eight slots that it covers.
   struct Branch {
     BoxSet boxes;
     std::uint64_t leaves = 0;
@@ -63,8 +64,8 @@ class ViewTree {
     ~Branch();
   };
 
-  /// The tree lasts as long as what `residency` hands out. With `Loading::background`, a chunk stands in for its finer
-  /// ones until all of them are at hand, and only the coarsest tier is ever waited for.
+  /// The tree is valid for as long as the residency's chunks are. With `Loading::background`, a chunk stands in for its
+  /// finer ones until all of them are loaded, and only the coarsest tier is waited for.
   ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Residency& residency,
            Loading loading = Loading::wait);
 
@@ -83,26 +84,26 @@ class ViewTree {
     return known != nullptr ? *static_cast<const Leaf*>(known) : grow_leaf(parent, number);
   }
 
-  /// The chunk of the same tier at offset (x, y, z) from `leaf`, where `number` is 13 + x + 3 y + 9 z.
+  /// Returns the chunk of the same tier at offset (x, y, z) from `leaf`, where `number` is 13 + x + 3 y + 9 z.
   const ResidentChunk& neighbor(const Leaf& leaf, int number) {
     const ResidentChunk* known = leaf.site->around[number].load(std::memory_order_acquire);
     return known != nullptr ? *known : find_neighbor(leaf, number);
   }
 
-  /// The same for the chunk that holds `cell`, which is counted from the leaf's corner.
+  /// Returns the neighbour that contains `cell`, which is relative to the leaf's corner.
   const ResidentChunk& chunk_around(const Leaf& leaf, Vec3i cell) {
     const Vec3i chunk = chunk_of(cell) + 1;
     return neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z);
   }
 
-  /// What is shown at a full-detail voxel, and its tier.
+  /// Returns the cell that is drawn at the position of a full-detail voxel, and its tier.
   std::pair<Voxel, int> shown_at(Vec3i voxel);
 
-  /// The colour of a solid cell, which may have to come from the top of its run.
+  /// Returns the colour of a solid cell. An uncoloured one takes it from the top of its run.
   Color color_at(int tier, Vec3i cell);
 
-  /// Once no rays are walking: why some of the world is missing, if it is; whether any of it is coarser than the cut
-  /// asks; and the chunks that were seen to be split.
+  /// Call these after traversal. They return why part of the world is missing, whether any of it is coarser than the
+  /// cut asks, and the chunks that were split.
   const std::optional<Error>& error() const { return error_; }
   bool has_stand_ins() const { return stand_ins_; }
   std::span<const TierChunk> split_chunks() const { return split_; }
@@ -110,7 +111,7 @@ class ViewTree {
  private:
   class BranchMaker;
 
-  /// The value, or else a default one, and then the frame has failed.
+  /// Returns the value. On failure, it records the error for the frame and returns a default value.
   template <typename T>
   T value_or_fail(Result<T> result) {
     if (result) return std::move(*result);
@@ -124,12 +125,12 @@ class ViewTree {
   void join_media(Leaf& leaf);
   const ResidentChunk& find_neighbor(const Leaf& leaf, int number);
 
-  /// Air if it cannot be loaded, and null if it is on its way.
+  /// Returns air if the chunk cannot be loaded, and null if it is still loading.
   const ChunkSite* site_at(const TierChunk& place, Loading loading);
 
   const ChunkSite& air_site();
 
-  /// As `Cut::splits`, but not before the finer chunks are at hand.
+  /// Follows `Cut::splits`, but only once the finer chunks are loaded.
   bool splits(const TierChunk& place);
 
   const ShownWorld* shown_;
@@ -138,7 +139,7 @@ class ViewTree {
   Vec3l anchor_;
   Residency* residency_;
   Loading loading_;
-  int coarsest_;  ///< Of the tiers that may be shown.
+  int coarsest_;  ///< The coarsest tier that may be shown.
   std::atomic<bool> stand_ins_ = false;
   std::mutex mutex_;
   std::optional<Error> error_;

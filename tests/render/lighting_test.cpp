@@ -3,9 +3,11 @@
 #include <glm/geometric.hpp>
 
 #include "base/srgb.hpp"
+#include "cairn/blocks.hpp"
 #include "render/reference_caster.hpp"
 #include "render/reference_shader.hpp"
 #include "support/results.hpp"
+#include "view/lighting.hpp"
 
 namespace cairn {
 namespace {
@@ -19,13 +21,18 @@ RenderOptions plan_options(int zoom) {
               Camera{.eye = {16, 50, 16}, .target = {16, 0, 16}, .projection = Projection::orthographic, .height = 32}};
 }
 
+/// The tolerance is that of the kernel's polynomial for sRGB.
+bool is_close(Radiance drawn, glm::vec3 expected) {
+  return glm::distance(glm::vec3(drawn.r, drawn.g, drawn.b), expected) < 0.001f + 0.005f * glm::length(expected);
+}
+
 VoxelModel grey_floor() {
   VoxelModel model;
   model.fill({{0, -1, 0}, {31, -1, 31}}, kGrey);
   return model;
 }
 
-TEST(Lighting, LitPicturesEqualThePlainShaderOnEveryTarget) {
+TEST(Lighting, TheKernelEqualsTheSharedLightingAndFilmOnEveryTarget) {
   std::mt19937 random(1);
   VoxelModel model = random_obstacles(random);
   model.fill({{-60, -30, -60}, {60, -30, 60}}, kGrey);
@@ -34,20 +41,45 @@ TEST(Lighting, LitPicturesEqualThePlainShaderOnEveryTarget) {
     const Camera camera{.eye = random_point(random, 30) + Vec3d(0, 20, 90),
                         .target = random_point(random, 10),
                         .projection = view % 3 == 0 ? Projection::orthographic : Projection::perspective};
-    const RenderOptions options{
-        .size = {90, 60}, .camera = camera, .sun = random_point(random, 1) + Vec3d(0, 0.7, 0), .haze = 20, .tier = 0};
-    const Image expected = plain_lit_picture(model, options);
+    const RenderOptions options{.size = {90, 60},
+                                .camera = camera,
+                                .sun = random_point(random, 1) + Vec3d(0, 0.7, 0),
+                                .haze = 20,
+                                .tier = 0,
+                                .exposure = view % 3 - 1.0,
+                                .radiance = true};
+    const Raster<glm::vec3> expected = reference_radiance(model, options);
     for_each_simd_target([&] {
-      const Image drawn = must(render(world, options));
+      const Frame drawn = draw_frame(world, options);
       int wrong = 0;
-      for (std::size_t i = 0; i < drawn.pixels.size(); ++i) {
-        const Pixel a = drawn.pixels[i];
-        const Pixel b = expected.pixels[i];
-        if (std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) > 1) ++wrong;
+      for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
+        const glm::vec3 shown = glsl::develop(film_for(options), expected.pixels[i]);
+        const Pixel pixel{to_srgb(shown.r), to_srgb(shown.g), to_srgb(shown.b)};
+        if (color_distance(drawn.image.pixels[i], pixel) > 1 || !is_close(drawn.radiance.pixels[i], expected.pixels[i]))
+          ++wrong;
       }
-      // The twin works in doubles, so a pixel at the very edge of a face or a shadow can fall the other way.
+      // The reference casts rays in doubles, so a pixel at the very edge of a face or a shadow can fall the other way.
       EXPECT_LE(wrong, 3) << "view " << view;
     });
+  }
+}
+
+TEST(Lighting, TheKernelAbsorbsInWaterAsTheSharedBlendingDoes) {
+  const Material water = must(block_material("water"));
+  for (const int depth : {1, 6, 25}) {
+    VoxelModel model = grey_floor();
+    model.fill({{0, 0, 0}, {31, depth - 1, 31}}, model.add(water));
+    RenderOptions options = plan_options(1);
+    options.radiance = true;
+    const Lighting lighting = lighting_for(options, options.camera.value_or(Camera{}), {});
+    const auto lit = [&](Color color) {
+      const glm::vec3 albedo(to_linear(color.r), to_linear(color.g), to_linear(color.b));
+      return glsl::surface_radiance(lighting, glsl::kMatte, albedo, {0, 1, 0}, lighting.sun.y, 1);
+    };
+    const glm::vec3 expected =
+        glsl::blend_layer(lit({150, 150, 150}), lit(water.color), water.opacity, static_cast<float>(depth));
+    for_each_simd_target(
+        [&] { EXPECT_TRUE(is_close(draw_frame(model.snapshot(), options).radiance.at(16, 16), expected)) << depth; });
   }
 }
 

@@ -5,8 +5,8 @@
 
 namespace cairn {
 
-/// The scalar reference of lit shading: one pixel at a time, with a ray to the sun, a look at the voxels around each
-/// corner, and the exact sRGB curve. The options must have a camera.
-Image plain_lit_picture(const VoxelModel& model, const RenderOptions& options);
+/// Lights `model` ray by ray with the functions that the shaders share. It is the scalar reference for the SIMD kernel.
+/// The options must have a camera.
+Raster<glm::vec3> reference_radiance(const VoxelModel& model, const RenderOptions& options);
 
 }  // namespace cairn

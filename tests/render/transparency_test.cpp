@@ -38,7 +38,7 @@ Camera close_to(Vec3d target, Face side, Projection projection) {
   return {.eye = eye, .target = target, .projection = projection, .fov_degrees = 2, .height = 3};
 }
 
-TEST(Veils, GlassWaterGlassAcrossChunkBordersBlendInOrderFromSixSides) {
+TEST(Transparency, GlassWaterGlassAcrossChunkBordersBlendInOrderFromSixSides) {
   const Material red = must(block_material("red_stained_glass"));
   const Material water = must(block_material("water"));
   const Material lime = must(block_material("lime_stained_glass"));
@@ -67,7 +67,7 @@ TEST(Veils, GlassWaterGlassAcrossChunkBordersBlendInOrderFromSixSides) {
   }
 }
 
-TEST(Veils, FromInsideWaterTheRestShowsThroughItAtDepthZero) {
+TEST(Transparency, FromInsideWaterTheRestShowsThroughItAtDepthZero) {
   VoxelModel model;
   model.fill({{-40, -9, -9}, {9, 9, 9}}, Voxel::colored({0, 0, 200}, 100));
   model.fill({{-41, -9, -9}, {-41, 9, 9}}, Voxel::colored({250, 200, 0}));
@@ -79,7 +79,7 @@ TEST(Veils, FromInsideWaterTheRestShowsThroughItAtDepthZero) {
   }
 }
 
-TEST(Veils, ARayStopsAfterManyUnlikeLayers) {
+TEST(Transparency, ARayStopsAfterManyUnlikeLayers) {
   VoxelModel model;
   for (int x = -200; x < 50; ++x)
     model.fill({{x, -4, -4}, {x, 3, 3}}, Voxel::colored({0, 90, 0}, x % 2 == 0 ? 16 : 17));
@@ -88,7 +88,7 @@ TEST(Veils, ARayStopsAfterManyUnlikeLayers) {
   EXPECT_THAT(frame.image.pixels, testing::Each(is_near({0, 90, 0})));
 }
 
-TEST(Veils, FlatWaterShowsNoLineOrGapWhereTiersMeet) {
+TEST(Transparency, FlatWaterShowsNoLineOrGapWhereTiersMeet) {
   constexpr Pixel kBed{200, 180, 90};
   constexpr Pixel kSea{20, 60, 200, 150};
   for (int level = 16; level < 20; ++level) {
@@ -105,7 +105,7 @@ TEST(Veils, FlatWaterShowsNoLineOrGapWhereTiersMeet) {
   }
 }
 
-TEST(Veils, VoxGlassBlendsAndVoxLampsGlowInTheProgram) {
+TEST(Transparency, VoxGlassBlendsAndVoxLampsGlowInTheProgram) {
   const TempDir folder;
   // Indices 1, 2 and 3 are white, ffffcc and ffff99.
   const IndexedCells cells{{{0, 0, 0}, 1}, {{0, 1, 0}, 1}, {{1, 0, 0}, 2}, {{2, 0, 0}, 3}};

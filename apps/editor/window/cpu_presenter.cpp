@@ -71,7 +71,7 @@ class CpuPresenter final : public Presenter {
   }
 
   void suit(Pacer& pacer) const override { pacer.suit(true, 0.024); }
-  std::string device() const override { return "CPU: " + Renderer::device(); }
+  const FrameRenderer& renderer() const override { return renderer_; }
 
  private:
   SDL_Window* window_;

@@ -23,10 +23,15 @@ class Presenter {
   virtual Result<void> take_fonts() = 0;
 
   virtual void suit(Pacer& pacer) const = 0;
-  virtual std::string device() const = 0;
+  virtual const FrameRenderer& renderer() const = 0;
 
-  /// What the view takes of a GPU's memory.
-  virtual std::uint64_t device_bytes() const { return 0; }
+  std::string device() const {
+    const RendererStatus status = renderer().status();
+    return (status.gpu ? "GPU: " : "CPU: ") + status.device;
+  }
+
+  /// Returns how much of a GPU's memory the view takes.
+  std::uint64_t device_bytes() const { return renderer().status().gpu.value_or(GpuStatistics{}).resident_bytes; }
 };
 
 std::unique_ptr<Presenter> cpu_presenter(SDL_Window* window);

@@ -31,8 +31,8 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
 
 class VulkanPresenter final : public Presenter {
  public:
-  explicit VulkanPresenter(GpuRenderer renderer)
-      : renderer_(std::move(renderer)),
+  explicit VulkanPresenter(GpuRenderer gpu)
+      : renderer_(std::move(gpu)),
         handles_(renderer_.vulkan()),
         device_(static_cast<VkDevice>(handles_.device)),
         queue_(static_cast<VkQueue>(handles_.queue)),
@@ -116,8 +116,7 @@ class VulkanPresenter final : public Presenter {
   }
 
   void suit(Pacer& pacer) const override { pacer.suit(false, 0.012); }
-  std::string device() const override { return "GPU: " + renderer_.device(); }
-  std::uint64_t device_bytes() const override { return renderer_.statistics().resident_bytes; }
+  const FrameRenderer& renderer() const override { return renderer_; }
 
  private:
   void stop_interface() {

@@ -1,26 +1,19 @@
 // Reads the trees of ray_tree.hpp and the chunks of ray_chunk.hpp. Positions are full-detail voxels from a tree's corner.
 
-// The top two bits of an entry of a node.
+// The top two bits of a node's entry give its kind.
 const uint kEmpty = 0;
 const uint kNode = 1;
 const uint kChunk = 2;
 const uint kRock = 3;
 
-// Those of an entry of a chunk's table, beside `kEmpty`.
+// The top two bits of an entry in a chunk's table are `kEmpty`, one of these, or 2 for a record with only solid cells.
 const uint kFull = 1;
-const uint kTrimmed = 3;
-
-const uint kHeader = 512;
-const uint kHasModels = 512;
-
-// The second word of a value.
-const uint kHiddenShift = 6;
-const uint kIsModel = 1 << 12;
+const uint kMixed = 3;
 
 uint address_of(uint entry) { return (entry & 0x0FFFFFFF) << 2; }
 
-// The entry that holds `p`, which must be within `node`. That becomes the node which has the entry. `shift` is how many
-// bits of a position lie within a child of it.
+// Descends from `node` to the entry that contains `p`, and leaves `node` at the node that has it. `shift` is the number
+// of bits of a position that lie within one child of `node`.
 uint descend(inout uint node, inout int shift, ivec3 p) {
   for (;; shift -= 2) {
     const ivec3 child = p >> shift & 3;
@@ -30,7 +23,7 @@ uint descend(inout uint node, inout int shift, ivec3 p) {
   }
 }
 
-// The tier of a leaf, from its entry and its node's shift.
+// Returns the tier of a leaf, from its entry and its node's shift.
 int tier_of(uint entry, int shift) { return shift + int(entry >> 29 & 1) - 5; }
 
 uint table_entry(uint chunk, ivec3 cell) { return word(chunk + ((cell.y >> 2) << 6 | (cell.z >> 2) << 3 | cell.x >> 2)); }
@@ -41,10 +34,10 @@ bool has_bit(uint mask, uint bit) { return (word(mask + (bit >> 5)) >> (bit & 31
 bool is_solid(uint chunk, ivec3 cell) {
   const uint entry = table_entry(chunk, cell);
   if (entry >> 30 <= kFull) return entry >> 30 == kFull;
-  return has_bit(record_of(chunk, entry) + (entry >> 30 == kTrimmed ? 4 : 0), bit_of(cell));
+  return has_bit(record_of(chunk, entry) + (entry >> 30 == kMixed ? 4 : 0), bit_of(cell));
 }
 
-// A voxel and its flags, or 0 if the cell is not listed.
+// Returns a cell's voxel and its flags, or 0 if the cell is not listed.
 uvec2 value_at(uint chunk, ivec3 cell) {
   const uint entry = table_entry(chunk, cell);
   const uint listed = record_of(chunk, entry) + 2;
@@ -54,34 +47,35 @@ uvec2 value_at(uint chunk, ivec3 cell) {
   const int before = bit < 32 ? bitCount(word(listed) & below) : bitCount(word(listed)) + bitCount(word(listed + 1) & below);
   uint number = (entry >> 15 & 0x7FFF) + before;
 
-  const uint form = word(chunk + kHeader);
-  const uint places = word(chunk + kHeader + 1);
+  const uint form = word(chunk + kHeaderFormat);
+  const uint places = word(chunk + kHeaderOffsets);
   const uint bits = form & 31;
-  if (bits != 31) {
+  if (bits != kNoPalette) {
     const uint first = number * bits;
     const uint at = chunk + (places & 0xFFFF) + (first >> 5);
     number = (word(at) >> (first & 31) | word(at + 1) << 1 << (31 - (first & 31))) & ((1u << bits) - 1);
   }
-  const uint width = form >> 8 & 1;
+  const uint width = (form & kHasWideValues) != 0 ? 1 : 0;
   const uint at = chunk + (places >> 16) + (number << width);
   return uvec2(word(at), width != 0 ? word(at + 1) : 0);
 }
 
-// Only a cut through the tiers shows a cell that is not listed. It looks like the next one up that is.
+// Returns the voxel of a solid cell. Only a seam between tiers shows an unlisted one, which copies the next listed cell
+// above it.
 uint solid_voxel(uint chunk, ivec3 cell) {
   for (; cell.y < 32; ++cell.y) {
     const uvec2 value = value_at(chunk, cell);
     if (value.y != 0) break;
     if (value.x != 0) return value.x;
   }
-  return word(chunk + kHeader + 2);
+  return word(chunk + kHeaderBuried);
 }
 
-// Whether a face of a solid cell lies on a side of its chunk, against a solid cell of its own tier.
+// Returns whether a face of a solid cell lies on a side of its chunk, against a solid cell of its own tier.
 bool is_covered(uint chunk, ivec3 cell, uint face) {
   const ivec3 turned = face < 2 ? cell.xzy : (face < 4 ? cell.yzx : cell.zxy);
   if (turned.x != int(face & 1) * 31) return false;
-  const uint side = chunk + kHeader + 3 + 2 * face;
+  const uint side = chunk + kHeaderSides + 2 * face;
   const uint rows = word(side);
   if ((rows >> turned.y & 1) == 0) return true;
   return (word(chunk + word(side + 1) + bitCount(rows & ((1u << turned.y) - 1))) >> turned.z & 1) == 0;

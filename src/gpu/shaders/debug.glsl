@@ -1,4 +1,4 @@
-// The colours of each DebugView, as render/debug_view.cpp has them.
+// Colours the debug views on the GPU. render/debug_view.cpp does so on the CPU.
 
 const uint kDebugTiers = 1;
 const uint kDebugChunks = 2;
@@ -17,7 +17,7 @@ vec3 debug_color(vec3 srgb, uint tier, vec3 normal) {
   return frame.debug == kDebugNormals ? (round(normal * 127) + 128) / 255 : srgb;
 }
 
-// Of a face of a cube. `cell` is its place in its chunk, and `point` is within that cell.
+// Returns the debug colour of a cube's face. `cell` is its position in its chunk, and `point` is within that cell.
 vec3 debug_color_of_face(vec3 srgb, uint tier, uint face, ivec3 cell, vec3 point) {
   const int u = face / 2 == 1 ? 0 : 1;
   const int v = face / 2 == 2 ? 0 : 2;
@@ -28,7 +28,7 @@ vec3 debug_color_of_face(vec3 srgb, uint tier, uint face, ivec3 cell, vec3 point
   return frame.debug == kDebugChunks && min((cell[u] + 1) % 32, (cell[v] + 1) % 32) < 2 ? tint_of(tier) / 255 : srgb;
 }
 
-// A ray here takes fewer steps than a whole tile does on the CPU, so its scale is its own.
+// A ray here takes fewer steps than a whole tile does on the CPU, so this heat map has its own scale.
 vec3 heat_of(uint steps) {
   const float heat = clamp((log2(1 + float(steps)) - 2) / 6, 0, 1);
   const vec3 ramp = clamp(1.5 - abs(3.5 * heat - vec3(3, 2, 0.75)), 0, 1);

@@ -1,5 +1,5 @@
-// Meets the pixel's own ray with the quad. So coverage, colour and depth are those of the ray casters, and merged quads
-// have no sparkles along their edges.
+// Intersects the pixel's own ray with the quad. Coverage, colour and depth thus match the ray casters', and T-junctions
+// between merged quads leave no holes.
 
 #include "raster.glsl"
 
@@ -9,11 +9,10 @@ layout(constant_id = 0) const uint kPass = 0;
 
 layout(location = 0) flat in uvec4 instance;
 
-vec4 shades_of(uint material) { return vec4(uvec4(material) >> uvec4(24, 26, 28, 30) & 3); }
-
-// False if the ray misses.
+// Returns false if the ray misses. `result` is a `PackedSurface`. The transparent pass also adds it to the pixel's
+// list.
 bool meet_quad(out uvec4 result) {
-  const Chunk chunk = chunks.at[instance.x];
+  const RasterChunk chunk = chunks.at[instance.x];
   const ivec2 local = ivec2(gl_FragCoord.xy) - views.at[view].corner;
   const ivec2 pixel = local + ivec2(0, views.at[view].first_row);
   const uint place = instance.y;
@@ -22,16 +21,16 @@ bool meet_quad(out uvec4 result) {
   result = uvec4(0);
   if (kPass == kShadowPass && (quad == 0 || quad_coverage(quad) != kCutout)) return dithered_in;
 
-  const RayGenerator ray_generator = views.at[view].ray_generator;
-  const vec3 varied = spread(ray_generator, pixel, within);
-  vec3 origin = ray_generator.parallel != 0 ? varied : ray_generator.origin;
-  vec3 direction = ray_generator.parallel != 0 ? ray_generator.forward : varied;
+  const CameraRecord camera = views.at[view].camera;
+  const vec3 varied = spread(camera, pixel, within);
+  vec3 origin = camera.parallel != 0 ? varied : camera.origin;
+  vec3 direction = camera.parallel != 0 ? camera.forward : varied;
   const mat3 to_tree = spaces.at[chunk.space].to_tree;
   if (chunk.space != 0) {
     origin = to_tree * origin + spaces.at[chunk.space].offset;
     direction = to_tree * direction;
   }
-  // From here on in cells, from the quad's first.
+  // From here on, positions are in cells, relative to the quad's first cell.
   const float cell = float(1 << chunk.tier);
   origin = (origin - (chunk.corner + vec3(cell_of(place)) * cell)) / cell;
   direction /= cell;
@@ -51,42 +50,42 @@ bool meet_quad(out uvec4 result) {
   if (quad != 0 && quad_coverage(quad) == kCutout && quad_color(table, quad, flat_point, 0).a < 0.5) meets = false;
   if (!meets || kPass == kShadowPass) return meets;
 
-  const float footprint = length(ray_generator.right) * inversesqrt(float(max(frame.sample_count, 1))) *
-                          (ray_generator.parallel != 0 ? 1 : depth) * length(to_tree[0]);
+  const float footprint = length(camera.right) * inversesqrt(float(max(frame.sample_count, 1))) *
+                          (camera.parallel != 0 ? 1 : depth) * length(to_tree[0]);
   vec4 color;
-  float open = 1;
-  uint flags = 0;
+  float visibility = 1;
+  uint material = 0;
   uint marks = 0;
   if (quad != 0) {
     color = quad_color(table, quad, flat_point, footprint);
-    open = openness(shades_of(instance.z), clamp(flat_point, 0, 1));
-    flags = material_flags(material_of(table, instance.z, 0));
+    visibility = ambient_visibility(instance.z >> 24, clamp(flat_point, 0, 1));
+    material = material_of(table, instance.z, 0);
     if (!quad_is_shaded(quad)) normal = vec3(0, 1, 0);
   } else {
     const ivec2 unit = clamp(ivec2(flat_point), ivec2(0), size_of(place) - 1);
     const uint paint = is_skirt(place) ? instance.z : word(chunk.paints + (instance.z & 0xFFFFFF) + unit.y * size_of(place).x + unit.x);
-    // A step between two tiers is lit as the ground that it is part of.
+    // A skirt between two tiers is lit as the ground that it is part of.
     if (is_skirt(place)) normal = vec3(0, 1, 0);
-    if (is_skirt(place)) marks = kStep;
+    if (is_skirt(place)) marks = kSeam;
     color = unpackUnorm4x8(paint);
     if (is_material(paint)) {
-      uint material = material_of(table, paint, chunk.tier);
+      material = material_of(table, paint, chunk.tier);
       if (kPass == kClearPass) material = material_filling(table, material);
       const vec3 offset = axes * vec2(unit);
       color = side_color(table, material, face, chunk.tier, chunk.first_cell + cell_of(place) + ivec3(offset), point - offset, footprint);
-      flags = material_flags(material);
-      if ((flags & kMaterialIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
+      if ((material_flags(material) & kMaterialIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
     }
-    if (!is_skirt(place)) open = openness(shades_of(instance.z), clamp(flat_point / high, 0, 1));
+    if (!is_skirt(place)) visibility = ambient_visibility(instance.z >> 24, clamp(flat_point / high, 0, 1));
   }
   if (chunk.space != 0) normal = normalize(normal * to_tree);
-  result = uvec4(floatBitsToUint(depth), packUnorm4x8(vec4(color.rgb, kPass == kClearPass ? color.a : open)),
-                 packSnorm4x8(vec4(normal, 0)) | pack_emission(flags >> 8) | marks, chunk.tier + 1);
+  result = uvec4(floatBitsToUint(depth), packUnorm4x8(vec4(color.rgb, kPass == kClearPass ? color.a : visibility)),
+                 pack_normal(normal, chunk.tier) | marks, material);
   if (kPass != kClearPass) return true;
 
   const uint number = atomicAdd(Results(heap).at[heads], 1);
   if (number >= transparent_room) return false;
-  result.w = atomicExchange(Results(heap).at[heads + 1 + local.y * ray_generator.size.x + local.x], number + 1) << 5 | chunk.tier;
-  for (int i = 0; i < 4; ++i) Results(heap).at[transparent_hits + 4 * number + i] = result[i];
+  const uint node = transparent_hits + kTransparentHitWords * number;
+  for (int i = 0; i < 4; ++i) Results(heap).at[node + i] = result[i];
+  Results(heap).at[node + 4] = atomicExchange(Results(heap).at[heads + 1 + local.y * camera.size.x + local.x], number + 1);
   return true;
 }

@@ -1,59 +1,58 @@
-// Light, sky and haze, as render/shade-inl.hpp has them.
+// Shades the surfaces along a ray with the model of view/lighting-glsl.hpp.
 
 #include "debug.glsl"
 
-vec3 sky(Lighting lighting, vec3 direction) {
-  if (lighting.plain_background != 0) return lighting.horizon;
-  const float low = 1 - abs(direction.y);
-  float glow = max(dot(direction, lighting.sun), 0);
-  for (int i = 0; i < 3; ++i) glow *= glow;
-  const vec3 pole = direction.y < 0 ? lighting.nadir : lighting.zenith;
-  return mix(pole, lighting.horizon, low * low * low * low) + glow * lighting.glow;
-}
-
-// From the shades of a face's corners, each from 0 to 3, at a point of it.
-float openness(vec4 corners, vec2 point) {
-  const float shade = mix(mix(corners.x, corners.y, point.x), mix(corners.z, corners.w, point.x), point.y);
-  return 1 - shade * (0.2 + 0.018 * shade);
-}
-
-// `sunlit` is the cosine of the sun on the face, and 0 in shadow.
-vec3 reflected(Lighting lighting, vec3 albedo, vec3 normal, float sunlit, float open, float emission) {
-  const float away = max(-dot(normal.xz, lighting.sun.xz), 0);
-  const vec3 ambient = mix(lighting.from_below, lighting.from_above, normal.y / 2 + 0.5) + away * lighting.from_bounce;
-  const vec3 light = min(albedo * (ambient * open + lighting.sunlight * sunlit * (open + 1) / 2), 1.25);
-  const vec3 excess = max(light - 0.75, 0);
-  return min(light - excess * excess + albedo * emission, 1);
-}
-
-float clearness(Lighting lighting, float distance) {
-  const float x = max(distance - lighting.haze_start, 0) * lighting.haze_per_voxel;
-  return 1 / (1 + x * (0.25 + x));
-}
-
-// What a ray meets.
+// Holds what shading needs to know of a hit.
 struct Surface {
   float depth;
-  vec4 color;  // In sRGB.
+  vec4 color;  // In sRGB, with the opacity.
   vec3 normal;
-  float open;
-  float emission;
+  float visibility;  // Of the ambient light.
+  MaterialParameters material;
   uint tier;
   bool is_water_top;
 };
 
-// How much a clear face hides. `water_depth` is how much water lies behind it.
-float hiding(float opacity, float water_depth) {
-  const float murk = min(water_depth, 1e4) * 0.12;
-  return 1 - (1 - opacity) / (1 + murk * (1 + murk / 2));
+Surface empty_surface(float depth) { return Surface(depth, vec4(0), vec3(0), 1, kMatte, 0, false); }
+
+// Returns the voxel that contains the eye, as a surface at depth 0.
+Surface surface_around_eye() {
+  return Surface(0, unpackUnorm4x8(frame.inside), vec3(0), 1, frame.inside_material, frame.inside_tier, false);
 }
 
-// `light` with a surface laid over it. `behind` is the sky, `stretch` the length of the ray for each unit of depth, and
-// `gap` the depth from the surface to the next.
-vec3 overlaid(vec3 light, Surface surface, bool lit, float sunlit, vec3 behind, float stretch, float gap) {
-  vec3 own = to_linear(frame.debug != 0 ? debug_color(surface.color.rgb, surface.tier, surface.normal) : surface.color.rgb);
-  if (!lit) return mix(light, own, surface.color.a);
-  own = reflected(frame.lighting, own, surface.normal, sunlit, surface.open, surface.emission);
-  own = mix(behind, own, clearness(frame.lighting, surface.depth * stretch));
-  return mix(light, own, hiding(surface.color.a, surface.is_water_top ? gap * stretch : 0));
+// Holds a surface in four words, for the G-buffer and for lists of transparent hits.
+struct PackedSurface {
+  float depth;
+  uint color;     // The fourth byte is the opacity if it is transparent, and otherwise the ambient visibility.
+  uint normal;    // Three signed bytes lie under five bits of the tier and the flags below.
+  uint material;  // The address of a `MaterialRecord`, or 0 for a plain colour.
+};
+
+const uint kWaterTop = 1 << 29;
+const uint kSeam = 1 << 30;       // The face shows only because a finer tier lies beyond it.
+const uint kAroundEye = 1u << 31;  // The surface stands for `surface_around_eye`.
+
+uint pack_normal(vec3 normal, uint tier) { return packSnorm4x8(vec4(normal, 0)) | tier << 24; }
+uint tier_of(PackedSurface surface) { return surface.normal >> 24 & 31; }
+
+Surface unpack_surface(PackedSurface surface, bool is_transparent) {
+  if ((surface.normal & kAroundEye) != 0) return surface_around_eye();
+  const vec4 color = unpackUnorm4x8(surface.color);
+  return Surface(surface.depth, vec4(color.rgb, is_transparent ? color.a : 1), unpackSnorm4x8(surface.normal).xyz,
+                 is_transparent ? 1 : color.a, material_parameters(surface.material), tier_of(surface),
+                 (surface.normal & kWaterTop) != 0);
+}
+
+vec3 to_linear(vec3 srgb) {
+  return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
+}
+
+// Shades a surface and composites it over `behind`. Haze takes the radiance `sky`. `stretch` is the ray's length for
+// each unit of depth, and `gap` is the depth from this surface to the one behind it.
+vec3 composite(vec3 behind, Surface surface, bool lit, float sun_cosine, vec3 sky, float stretch, float gap) {
+  const vec3 albedo = to_linear(frame.debug != 0 ? debug_color(surface.color.rgb, surface.tier, surface.normal) : surface.color.rgb);
+  if (!lit) return blend_layer(behind, albedo, surface.color.a, 0);
+  const vec3 radiance = surface_radiance(frame.lighting, surface.material, albedo, surface.normal, sun_cosine, surface.visibility);
+  const vec3 hazy = mix(sky, radiance, haze_transmittance(frame.lighting, surface.depth * stretch));
+  return blend_layer(behind, hazy, surface.color.a, surface.is_water_top ? gap * stretch : 0);
 }

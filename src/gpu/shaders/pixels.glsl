@@ -1,23 +1,34 @@
-// The frame of a compute shader that draws a band: it calls `draw` for each pixel, counted within the band.
+// Provides `main` for a compute shader that draws a band. It calls `draw` for each pixel, with rows relative to the
+// band.
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-shared uint tier_pixels[32];
+shared uint tier_pixels[kTierCounts];
 
-// What the pixel's centre sees first.
+// Records the depth and the tier of the closest hit at the pixel's centre.
 void note_first(uint place, float depth, uint tier) {
-  if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.ray_generator.start_depth);
+  if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(depth + frame.camera.start_depth);
   if (band.counts != 0 && depth < kInfinity) atomicAdd(tier_pixels[tier], 1);
+}
+
+// Stores a pixel's mean radiance if that is wanted, and then develops it and encodes it as sRGB.
+void write_pixel(uint place, vec3 radiance) {
+  if (band.radiances != 0) {
+    for (int i = 0; i < 3; ++i) Results(heap).at[band.radiances + 3 * place + i] = floatBitsToUint(radiance[i]);
+  }
+  const vec3 color = max(develop(frame.film, radiance), 0);
+  const vec3 srgb = mix(1.055 * pow(color, vec3(1 / 2.4)) - 0.055, color * 12.92, lessThan(color, vec3(0.0031308)));
+  Results(heap).at[band.pixels + place] = packUnorm4x8(vec4(frame.blue_first != 0 ? srgb.bgr : srgb, 1));
 }
 
 void draw(ivec2 local);
 
 void main() {
   const uint lane = gl_LocalInvocationIndex;
-  if (lane < 32) tier_pixels[lane] = 0;
+  if (lane < kTierCounts) tier_pixels[lane] = 0;
   barrier();
   const ivec2 at = ivec2(gl_GlobalInvocationID.xy);
-  if (at.x < frame.ray_generator.size.x && at.y < band.rows) draw(at);
+  if (at.x < frame.camera.size.x && at.y < band.rows) draw(at);
   barrier();
-  if (lane < 32 && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
+  if (lane < kTierCounts && tier_pixels[lane] != 0) atomicAdd(Results(heap).at[band.counts + lane], tier_pixels[lane]);
 }

@@ -1,21 +1,22 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// One instance is one quad, pulled from the heap. It is drawn a little large, and fragment.glsl cuts it exactly.
+// Each instance is one quad, fetched by vertex pulling. It is rasterised conservatively, and fragment.glsl clips it
+// exactly.
 
 #include "raster.glsl"
 
 layout(constant_id = 0) const uint kPass = 0;
 
-// The chunk's number, the quad's two words, and for a model the place of its quad.
+// This holds the chunk's number, the quad's two words and, for a model, the address of its `QuadRecord`.
 layout(location = 0) flat out uvec4 instance;
 
 void main() {
   const uint place = word(2 * gl_InstanceIndex);
   instance = uvec4(gl_VertexIndex >> 2, place, word(2 * gl_InstanceIndex + 1), 0);
-  const Chunk chunk = chunks.at[instance.x];
+  const RasterChunk chunk = chunks.at[instance.x];
 
-  // Its first edge turns anticlockwise into its second.
+  // The first edge turns anticlockwise into the second.
   vec3 corner = vec3(cell_of(place));
   mat2x3 edges;
   if (is_model(place)) {
@@ -31,7 +32,7 @@ void main() {
     edges = mat2x3(axis_vector(face / 2 + 1) * size_of(place).x, axis_vector(face / 2 + 2) * size_of(place).y);
     if ((face & 1) == 0) edges = mat2x3(edges[1], edges[0]);
   }
-  const RayGenerator ray_generator = views.at[view].ray_generator;
+  const CameraRecord camera = views.at[view].camera;
   const float cell = float(1 << chunk.tier);
   corner = chunk.corner + corner * cell;
   edges *= cell;
@@ -40,20 +41,20 @@ void main() {
     edges = spaces.at[chunk.space].to_frame * edges;
   }
   const vec2 along = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1);
-  vec3 point = corner - ray_generator.origin + edges * along;
+  vec3 point = corner - camera.origin + edges * along;
 
-  // By a thirtieth of a pixel, however slanted it is seen. That is more than the rasteriser rounds away.
+  // The quad grows by a thirtieth of a pixel at any slant, which is more than the rasteriser's snapping can remove.
   const float distance = length(point);
-  const vec3 ray = ray_generator.parallel != 0 ? ray_generator.forward : point / max(distance, 1e-9);
+  const vec3 ray = camera.parallel != 0 ? camera.forward : point / max(distance, 1e-9);
   const float slant = max(abs(dot(normalize(cross(edges[0], edges[1])), ray)), 0.01);
-  const float spare = length(ray_generator.right) * (ray_generator.parallel != 0 ? 1 : distance) / (30 * slant);
+  const float spare = length(camera.right) * (camera.parallel != 0 ? 1 : distance) / (30 * slant);
   point += edges * ((2 * along - 1) * spare / vec2(length(edges[0]), length(edges[1])));
 
-  const float depth = dot(point, ray_generator.forward);
-  const float w = ray_generator.parallel != 0 ? 1 : depth;
-  const vec2 from_middle = vec2(dot(point, ray_generator.right) / dot(ray_generator.right, ray_generator.right), dot(point, ray_generator.down) / dot(ray_generator.down, ray_generator.down));
-  const vec2 middle = vec2(ray_generator.size) / 2 + 0.5 - within - vec2(0, views.at[view].first_row);
-  const vec2 clip = (from_middle + middle * w) * 2 / vec2(ray_generator.size.x, views.at[view].rows) - w;
-  gl_Position = vec4(clip, ray_generator.parallel != 0 ? 1 - depth / ray_generator.start_depth : exp2(-10.0), w);
+  const float depth = dot(point, camera.forward);
+  const float w = camera.parallel != 0 ? 1 : depth;
+  const vec2 from_middle = vec2(dot(point, camera.right) / dot(camera.right, camera.right), dot(point, camera.down) / dot(camera.down, camera.down));
+  const vec2 middle = vec2(camera.size) / 2 + 0.5 - within - vec2(0, views.at[view].first_row);
+  const vec2 clip = (from_middle + middle * w) * 2 / vec2(camera.size.x, views.at[view].rows) - w;
+  gl_Position = vec4(clip, camera.parallel != 0 ? 1 - depth / views.at[view].depth_span : exp2(-10.0), w);
   if (kPass == kShadowPass && instance.w != 0 && !quad_is_shaded(instance.w)) gl_Position = vec4(0, 0, -1, 1);
 }

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 
-// Lights what the rasteriser found in each pixel, and blends its clear faces from the back.
+// Performs deferred shading of the G-buffer, and composites each pixel's transparent hits from back to front.
 
 #include "raster.glsl"
 
@@ -11,18 +11,17 @@
 layout(binding = 0) uniform usampler2D surfaces;
 layout(binding = 1) uniform sampler2D shadows;
 
-const int kCascades = 4;
-
-// The share of the sun that reaches a point, by the first map that holds it.
+// Returns the fraction of sunlight that reaches a point. It uses the first cascade of the shadow map that contains the
+// point, with 2x2 percentage-closer filtering.
 float sun_share(vec3 point, vec3 normal) {
   for (int cascade = 0; cascade < kCascades; ++cascade) {
-    const RayGenerator sun = views.at[cascade].ray_generator;
+    const CameraRecord sun = views.at[cascade].camera;
     const vec2 texel = vec2(length(sun.right), length(sun.down));
-    // Off its own face, by more than a texel's slope can span.
+    // A normal offset of more than a texel prevents shadow acne.
     const vec3 from = point + normal * (1.5 * max(texel.x, texel.y)) - sun.origin;
     const vec2 at = vec2(dot(from, sun.right), dot(from, sun.down)) / (texel * texel) + vec2(sun.size) / 2 - 0.5;
     if (any(lessThan(at, vec2(0))) || any(greaterThanEqual(at, vec2(sun.size - 1)))) continue;
-    const float nearness = 1 - dot(from, sun.forward) / sun.start_depth + exp2(-20.0);
+    const float nearness = 1 - dot(from, sun.forward) / views.at[cascade].depth_span + exp2(-20.0);
     vec4 reached;
     for (int i = 0; i < 4; ++i) {
       reached[i] = step(texelFetch(shadows, views.at[cascade].corner + ivec2(at) + ivec2(i & 1, i >> 1), 0).r, nearness);
@@ -33,49 +32,47 @@ float sun_share(vec3 point, vec3 normal) {
 }
 
 Surface surface_of(uvec4 words, bool is_clear) {
-  const vec4 color = unpackUnorm4x8(words.y);
-  return Surface(uintBitsToFloat(words.x), vec4(color.rgb, is_clear ? color.a : 1), unpackSnorm4x8(words.z).xyz,
-                 is_clear ? 1 : color.a, unpack_emission(words.z), is_clear ? words.w & 31 : words.w - 1, (words.z & kWaterTop) != 0);
+  return unpack_surface(PackedSurface(uintBitsToFloat(words.x), words.y, words.z, words.w), is_clear);
 }
 
-// The farthest of a pixel's veils that is before `depth`, or one of depth -1. A step between two tiers counts only for a
-// ray that is not yet under water.
+// Returns the farthest of a pixel's transparent hits in front of `depth`, or a surface of depth -1. A seam between two
+// tiers counts only for a ray that is not yet under water.
 Surface transparent_hit_before(uint last, float depth) {
   uvec4 found = uvec4(floatBitsToUint(-1.0), 0, 0, 0);
   uvec4 first = uvec4(floatBitsToUint(depth), 0, 0, 0);
   for (uint link = last; link != 0;) {
-    const uint at = transparent_hits + 4 * (link - 1);
-    const uvec4 transparent = uvec4(word(at), word(at + 1), word(at + 2), word(at + 3));
-    link = transparent.w >> 5;
-    const float own = uintBitsToFloat(transparent.x);
-    if (own < uintBitsToFloat(first.x)) first = transparent;
-    if ((transparent.z & kStep) == 0 && own < depth && own > uintBitsToFloat(found.x)) found = transparent;
+    const uint at = transparent_hits + kTransparentHitWords * (link - 1);
+    const uvec4 layer = uvec4(word(at), word(at + 1), word(at + 2), word(at + 3));
+    link = word(at + 4);
+    const float own = uintBitsToFloat(layer.x);
+    if (own < uintBitsToFloat(first.x)) first = layer;
+    if ((layer.z & kSeam) == 0 && own < depth && own > uintBitsToFloat(found.x)) found = layer;
   }
-  return surface_of(uintBitsToFloat(found.x) < 0 && (first.z & kStep) != 0 && frame.inside == 0 ? first : found, true);
+  return surface_of(uintBitsToFloat(found.x) < 0 && (first.z & kSeam) != 0 && frame.inside == 0 ? first : found, true);
 }
 
 void draw(ivec2 local) {
-  const uint place = local.y * frame.ray_generator.size.x + local.x;
-  const vec3 varied = spread(frame.ray_generator, local + ivec2(0, band.first_row), within);
-  const vec3 origin = frame.ray_generator.parallel != 0 ? varied : frame.ray_generator.origin;
-  const vec3 direction = frame.ray_generator.parallel != 0 ? frame.ray_generator.forward : varied;
+  const uint place = local.y * frame.camera.size.x + local.x;
+  const vec3 varied = spread(frame.camera, local + ivec2(0, band.first_row), within);
+  const vec3 origin = frame.camera.parallel != 0 ? varied : frame.camera.origin;
+  const vec3 direction = frame.camera.parallel != 0 ? frame.camera.forward : varied;
   const float stretch = length(direction);
-  const vec3 behind = sky(frame.lighting, direction / stretch);
+  const vec3 sky = sky_radiance(frame.lighting, direction / stretch);
 
   const uvec4 opaque = texelFetch(surfaces, local, 0);
   Surface surface = surface_of(opaque, false);
-  if (opaque.w == 0) surface = Surface(kInfinity, vec4(0), vec3(0), 1, 0, 0, false);
-  const Surface inside = Surface(0, unpackUnorm4x8(frame.inside), vec3(0), 1, float(frame.inside_emission) / 16, frame.inside_tier, false);
-  vec3 light = behind;
+  // The G-buffer is cleared to 0, and no surface has a normal of 0.
+  if (opaque.z == 0) surface = empty_surface(kInfinity);
+  vec3 light = sky;
   for (float gap = 0;;) {
     if (surface.depth < kInfinity) {
       const float cosine = lit != 0 ? dot(surface.normal, frame.lighting.sun) : 0;
       const float sunlit = cosine > 0 ? cosine * sun_share(origin + surface.depth * direction, surface.normal) : 0;
-      light = overlaid(light, surface, lit != 0, sunlit, behind, stretch, gap);
+      light = composite(light, surface, lit != 0, sunlit, sky, stretch, gap);
     }
     Surface next = transparent_hit_before(word(heads + 1 + place), surface.depth);
     if (next.depth < 0 && (frame.inside == 0 || surface.depth == 0)) break;
-    if (next.depth < 0) next = inside;
+    if (next.depth < 0) next = surface_around_eye();
     gap = surface.depth - next.depth;
     surface = next;
   }
@@ -87,5 +84,5 @@ void draw(ivec2 local) {
     if (sample_number > 1) light += real3(sum);
     for (int channel = 0; channel < 3; ++channel) Results(heap).at[sum + channel] = floatBitsToUint(light[channel]);
   }
-  if (band.pixels != 0) Results(heap).at[band.pixels + place] = encode_pixel(light / float(max(sample_number, 1)), frame.blue_first != 0);
+  if (band.pixels != 0) write_pixel(place, light / float(max(sample_number, 1)));
 }

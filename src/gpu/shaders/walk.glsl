@@ -1,32 +1,23 @@
-// Walks one ray through the world and the objects. A step leaves the largest empty box that is known to hold the ray,
-// and moves on by integer arithmetic.
+// Traces one ray through the world and the objects with a hierarchical 3D DDA. Each step skips the largest empty box
+// that is known to contain the ray, and finds the next cell by integer arithmetic.
 
 struct Hit {
   float depth;
   uint space;
-  uint entry;  // Of the tree. It is 0 for a miss.
+  uint entry;  // The tree's entry, or 0 for a miss.
   uint tier;
   ivec3 voxel;
-  uint face;  // `kNoFace` if the ray starts there.
-  uint quad;  // 0 for a cube.
-  uint material;  // For a quad.
+  uint face;  // This is `kNoFace` if the ray starts inside the voxel.
+  uint quad;  // The address of the quad, or 0 for a cube.
+  uint material;  // The address of the quad's material.
 };
 
-// A clear face that the view ray passes.
-struct TransparentHit {
-  float depth;
-  uint color;
-  uint normal;
-  uint finish;  // Its emission in sixteenths; its tier, from bit 8; and the flag below.
-};
-const uint kWaterTop = 1 << 16;
-const int kMaxTransparentHits = 32;
-
-TransparentHit transparent_hits[kNonSolids ? kMaxTransparentHits : 1];
+// These are the transparent faces that the view ray has crossed, in no order. The last entry is for one made opaque.
+PackedSurface transparent_hits[kNonSolids ? kMaxTransparentHits + 1 : 1];
 int transparent_count = 0;
-uint steps = 0;  // Counted only for a debug view.
+uint steps = 0;  // Steps are counted only for a debug view.
 
-// A ray in one space.
+// Holds a ray in the coordinates of one space.
 struct Ray {
   vec3 origin;
   vec3 direction;
@@ -55,44 +46,46 @@ vec3 in_cell(Ray ray, float t, ivec3 corner) { return (ray.origin - vec3(corner 
 
 vec3 frame_normal(uint space, vec3 own) { return kObjects && space != 0 ? normalize(own * spaces.at[space].to_tree) : own; }
 
-// A pixel's width, in the cells of a space.
+// Returns the width of a pixel at this depth, in the cells of a space.
 float footprint(uint space, float depth) {
-  const float pixel = length(frame.ray_generator.right) * inversesqrt(float(max(frame.sample_count, 1)));
-  return pixel * (frame.ray_generator.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
+  const float pixel = length(frame.camera.right) * inversesqrt(float(max(frame.sample_count, 1)));
+  return pixel * (frame.camera.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
 }
 
-// The ray stops at the last veil that there is room for.
-void add_transparent_hit(TransparentHit transparent, inout Hit hit) {
-  if (transparent_count == kMaxTransparentHits) return;
-  if (transparent_count == kMaxTransparentHits - 1) {
-    transparent.color |= 0xFF000000;
-    hit.depth = uintBitsToFloat(floatBitsToUint(transparent.depth) + 1);
+// Records a transparent hit. The one after `kMaxTransparentHits` becomes opaque, and stops the ray.
+void add_transparent_hit(PackedSurface layer, inout Hit hit) {
+  if (transparent_count > kMaxTransparentHits) return;
+  if (transparent_count == kMaxTransparentHits) {
+    layer.color |= 0xFF000000;
+    hit.depth = uintBitsToFloat(floatBitsToUint(layer.depth) + 1);
     hit.entry = 0;
   }
-  transparent_hits[transparent_count++] = transparent;
+  transparent_hits[transparent_count++] = layer;
 }
 
 void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
   const bool is_open = at.face == kNoFace ? frame.inside == 0 || at.space != 0 : (value.y >> at.face & 1) != 0;
-  // Water that goes on in the next chunk has no face there. But a finer tier's may stand lower, and leave a step.
+  // Water that continues in the next chunk has no face there. But a finer tier's water may stand lower, and leave a
+  // seam.
   const bool is_step = !is_open && at.face != kNoFace && (at.voxel[at.face / 2] >> at.tier & 31) == int(at.face & 1) * 31;
   if (!is_open && !(is_step && transparent_count == 0)) return;
 
   const uint face = is_step ? 3 : at.face;
   const vec3 normal = face == kNoFace ? vec3(0) : frame_normal(at.space, face_normal(face));
-  TransparentHit transparent = TransparentHit(at.depth, value.x, packSnorm4x8(vec4(normal, 0)), at.tier << 8);
+  PackedSurface layer = PackedSurface(at.depth, value.x, pack_normal(normal, at.tier), 0);
   if (is_material(value.x)) {
     const uint table = spaces.at[at.space].materials;
     const uint material = material_filling(table, material_of(table, value.x, at.tier));
-    transparent.color = !kBlocks || face == kNoFace ? material_color(material)
+    layer.color = !kBlocks || face == kNoFace ? material_color(material)
                                  : packUnorm4x8(side_color(table, material, face, at.tier, at.voxel + spaces.at[at.space].corner,
                                                            in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
-    transparent.finish |= material_flags(material) >> 8 | ((material_flags(material) & kMaterialIsWater) != 0 && face == 3 ? kWaterTop : 0);
+    layer.material = material;
+    if ((material_flags(material) & kMaterialIsWater) != 0 && face == 3) layer.normal |= kWaterTop;
   }
-  add_transparent_hit(transparent, hit);
+  add_transparent_hit(layer, hit);
 }
 
-// As render/models-inl.hpp.
+// Intersects the ray with the quads of a block model, as render/models-inl.hpp does.
 void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit hit) {
   const uint table = spaces.at[at.space].materials;
   const uint material = material_of(table, value.x, 0);
@@ -123,7 +116,7 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
       const vec4 color = quad_color(table, quad, flat_point, is_transparent ? footprint(at.space, t) : 0);
       if (!for_shadow && is_transparent) {
         const vec3 lit_as = frame_normal(at.space, quad_is_shaded(quad) ? normal : vec3(0, 1, 0));
-        add_transparent_hit(TransparentHit(t, packUnorm4x8(color), packSnorm4x8(vec4(lit_as, 0)), material_flags(material) >> 8), hit);
+        add_transparent_hit(PackedSurface(t, packUnorm4x8(color), pack_normal(lit_as, 0), material), hit);
       }
       if (is_transparent || color.a < 0.5) continue;
     }
@@ -138,7 +131,7 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   const vec3 enters = reaches(ray, mix(first, last + 1, ray.backward));
   const vec3 leaves = reaches(ray, mix(last + 1, first, ray.backward));
   float t = max(max(enters.x, enters.y), enters.z);
-  // Ties go x, y, z, so the last of them lets the ray in.
+  // Ties are broken in the order x, y, z, so the ray enters through the last of the tied planes.
   int axis = t < 0 ? -1 : (enters.z == t ? 2 : (enters.y == t ? 1 : 0));
   t = max(t, 0);
   const float end = min(min(leaves.x, leaves.y), leaves.z);
@@ -183,13 +176,13 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
       if (stops) {
         const uint face = axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]);
         const Hit at = Hit(t, space, entry, tier, p, face, 0, 0);
-        if (!kNonSolids || part >> 30 != kTrimmed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
+        if (!kNonSolids || part >> 30 != kMixed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
           // A shadow ray that was lifted into a coarse cell goes on.
           if (!for_shadow || axis >= 0) {
             hit = at;
             return;
           }
-        } else if (!for_shadow || (kBlocks && (word(chunk + kHeader) & kHasModels) != 0)) {
+        } else if (!for_shadow || (kBlocks && (word(chunk + kHeaderFormat) & kHasModels) != 0)) {
           const uvec2 value = value_at(chunk, cell);
           if (!for_shadow && (value.y & 63) != 0) pass_clear_face(ray, at, value, hit);
           if (kBlocks && (value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
@@ -205,7 +198,7 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
     if (exit >= end) return;
     axis = exits.x == exit ? 0 : (exits.y == exit ? 1 : 2);
     t = max(t, exit);
-    // No coordinate ever goes back, whatever rounding does.
+    // The clamp keeps every coordinate from moving backward through rounding.
     p = clamp(voxel_at(ray, t), mix(p, low, ray.backward), mix(high, p, ray.backward));
     p = mix(p, mix(high + 1, low - 1, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
 
@@ -222,10 +215,11 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   }
 }
 
-// The next object from `node` on whose box the ray meets before `limit`, or 0. `dither` is the ray's bit.
+// Traverses the objects' BVH from `node`, with no stack. Returns the next object whose box the ray hits before `limit`,
+// or 0. `dither` is the ray's bit in the objects' masks.
 uint next_object(inout uint node, vec3 origin, vec3 inverse, float limit, uint dither) {
   while (node < bound_count) {
-    const Bound bound = bounds.at[node];
+    const BvhNode bound = bounds.at[node];
     const vec3 a = (bound.low - origin) * inverse;
     const vec3 b = (bound.high - origin) * inverse;
     const vec3 near = min(a, b);

@@ -1,0 +1,96 @@
+// The records that the host writes and every shader reads. This file is compiled as both C++ and GLSL: see
+// view/glsl.hpp. An address is an index into the heap's 32-bit words, and 0 means none.
+
+#ifdef __cplusplus
+#pragma once
+
+#include "view/film-glsl.hpp"
+#include "view/lighting-glsl.hpp"
+
+namespace cairn::glsl {
+#endif
+
+/// Holds the fields of `cairn::RayGenerator` that shaders need.
+struct CameraRecord {
+  vec3 origin;
+  vec3 forward;
+  vec3 right;
+  vec3 down;
+  float start_depth;
+  uint parallel;
+  ivec2 size;
+};
+
+struct FrameRecord {
+  CameraRecord camera;
+  Lighting lighting;
+  Film film;
+  uint debug;         ///< A `DebugView`.
+  uint blue_first;    ///< Whether pixels are encoded as BGRA.
+  uint sample_count;  ///< This is 0 if only the pixel's centre is sampled.
+  uint samples;       ///< The address of the samples' positions within a pixel, two floats each.
+  uint inside;        ///< The RGBA colour of the world's voxel that contains the eye, or 0.
+  uint inside_tier;
+  MaterialParameters inside_material;
+};
+
+/// Names some rows of the image, and the addresses that receive their results.
+struct Band {
+  int first_row;
+  int rows;
+  uint pixels;
+  uint depths;
+  uint radiances;  ///< Each pixel has three floats.
+  uint counts;     ///< There are `kTierCounts` counters, of the pixels that show each tier.
+};
+
+inline constexpr uint kTierCounts = 32u;
+
+/// Holds a `RenderMaterial`. The offsets of its `variant_count` models follow it. Offsets count words from the start
+/// of the material table.
+struct MaterialRecord {
+  MaterialParameters parameters;
+  uint color;    ///< RGBA bytes, in sRGB.
+  uint flags;    ///< The two flags below.
+  uint filling;  ///< The offset of the record for `RenderMaterial::filling`.
+  uint variant_count;
+};
+
+inline constexpr uint kMaterialWords = 8u;
+inline constexpr uint kMaterialIsWater = 1u;
+inline constexpr uint kMaterialCastsShadow = 2u;
+
+/// Holds a `ModelQuad`.
+struct QuadRecord {
+  uint flags;    ///< The facing is in bits 0-2, the cull face in 3-5, the `Coverage` in 6-7, and `shaded` in bit 8.
+  uint color;    ///< RGBA bytes, in sRGB.
+  uint texture;  ///< The offset of the texture, or 0.
+  float offset;
+  vec3 normal;
+  vec3 u_axis;
+  vec3 v_axis;
+  vec2 low;
+  vec2 high;
+  mat3x2 to_texture;
+  vec3 corner;
+  vec3 first_edge;  ///< It turns anticlockwise into the second.
+  vec3 second_edge;
+};
+
+inline constexpr uint kQuadWords = 32u;
+
+/// A model starts with its number of quads, then the first quad of each side of a cube, and then their end.
+inline constexpr uint kModelHeaderWords = 8u;
+
+/// Stands in for a `Face` where there is none.
+inline constexpr uint kNoFace = 7u;
+
+CAIRN_GLSL_POINTER(WordPointer, uint);
+CAIRN_GLSL_POINTER(FramePointer, FrameRecord);
+
+#ifdef __cplusplus
+static_assert(sizeof(MaterialRecord) == sizeof(uint) * kMaterialWords);
+static_assert(sizeof(QuadRecord) == sizeof(uint) * kQuadWords);
+
+}  // namespace cairn::glsl
+#endif

@@ -1,0 +1,63 @@
+// The records that the host writes for the ray caster. This file is compiled as both C++ and GLSL: see view/glsl.hpp.
+
+#ifdef __cplusplus
+#pragma once
+
+#include "gpu/frame_layout-glsl.hpp"
+
+namespace cairn::glsl {
+#endif
+
+/// Places one voxel tree in the frame. The world's tree is the first, and each object has an instance after it.
+struct RaySpace {
+  mat3 to_tree;
+  vec3 offset;
+  ivec3 anchor;  ///< The voxel that the floats of a ray are relative to.
+  ivec3 low;     ///< The inclusive bounds of the tree's voxels.
+  ivec3 high;
+  ivec3 corner;  ///< The position of the tree in its world.
+  uint root;     ///< The address of the root node, or 0 if the tree is empty.
+  int root_shift;
+  uint materials;  ///< The address of the material table.
+  uint dither;
+};
+
+/// A node of the objects' BVH, which is stored in depth-first order with skip links for stackless traversal.
+struct BvhNode {
+  vec3 low;
+  uint end;  ///< A ray that misses the box continues at this node.
+  vec3 high;
+  uint space;  ///< The object of a leaf, or 0 for an interior node.
+};
+
+CAIRN_GLSL_POINTER(RaySpacePointer, RaySpace);
+CAIRN_GLSL_POINTER(BvhNodePointer, BvhNode);
+
+CAIRN_GLSL_PUSH_CONSTANTS RayArguments {
+  WordPointer heap;
+  FramePointer frames;
+  RaySpacePointer spaces;
+  BvhNodePointer bounds;
+  uint bound_count;
+  Band band;
+};
+
+// These are the offsets of the words of a packed chunk's header, which ray_chunk.hpp describes.
+inline constexpr uint kHeaderFormat = 512u;
+inline constexpr uint kHeaderOffsets = 513u;
+inline constexpr uint kHeaderBuried = 514u;
+inline constexpr uint kHeaderSides = 515u;
+inline constexpr uint kHeaderEnd = 527u;
+
+// The format word has the width of a palette index, or `kNoPalette`, in its low five bits, under these two flags.
+inline constexpr uint kNoPalette = 31u;
+inline constexpr uint kHasWideValues = 256u;
+inline constexpr uint kHasModels = 512u;
+
+// The second word of a wide value has six bits of transparent faces, six bits of culled sides, and a flag for a model.
+inline constexpr uint kHiddenShift = 6u;
+inline constexpr uint kIsModel = 4096u;
+
+#ifdef __cplusplus
+}  // namespace cairn::glsl
+#endif
