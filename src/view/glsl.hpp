@@ -28,6 +28,7 @@ static_assert(sizeof(vec3) == 12 && alignof(vec4) == 4, "GLM's types must be pac
 #define CAIRN_GLSL_CONSTEXPR constexpr
 
 /// Declares the type of a device address at which a shader finds an array `at` of `Element`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `Name` is being declared, so it cannot have parentheses.
 #define CAIRN_GLSL_POINTER(Name, Element) using Name = std::uint64_t
 
 /// Begins the struct that a shader receives as push constants.
