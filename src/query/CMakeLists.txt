@@ -5,6 +5,7 @@ target_sources(cairn PRIVATE
   distance_records.cpp
   grid.cpp
   grid_walk.cpp
+  instance_boxes.cpp
   instance_bvh.cpp
   intersector.cpp
   model_hit.cpp

@@ -7,9 +7,15 @@
 
 namespace cairn {
 
+/// `within_reach`, inlined for the loops over rays.
+inline bool is_valid_origin(const Vec3d& origin) {
+  return std::abs(origin.x) <= kFarthestPoint && std::abs(origin.y) <= kFarthestPoint &&
+         std::abs(origin.z) <= kFarthestPoint;
+}
+
 inline bool is_valid(const Ray& ray) {
   const double squared = glm::dot(ray.direction, ray.direction);
-  return squared > 0 && std::isfinite(squared) && within_reach(ray.origin);
+  return squared > 0 && std::isfinite(squared) && is_valid_origin(ray.origin);
 }
 
 /// The same, with a message for users.

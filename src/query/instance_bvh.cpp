@@ -89,17 +89,31 @@ InstanceBvh InstanceBvh::over(std::span<const Extent> boxes) {
   return bvh;
 }
 
-BvhCursor::BvhCursor(const InstanceBvh& bvh, const Ray& ray, Pending* room) : stack(room) {
-  const Vec3d origin = ray.origin - bvh.anchor;
-  const double error = 0x1p-20 * (std::max({std::abs(origin.x), std::abs(origin.y), std::abs(origin.z)}) + bvh.radius);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double ahead = std::copysign(error, ray.direction[axis]);
-    near_origin[axis] = static_cast<float>(origin[axis] + ahead);
-    far_origin[axis] = static_cast<float>(origin[axis] - ahead);
-    const auto along = static_cast<float>(ray.direction[axis]);
-    inverse[axis] = std::copysign(1 / std::max(std::abs(along), 0x1p-60f), along);
+void BvhTraversal::start(const InstanceBvh& bvh, std::span<const Ray> rays) {
+  // A push writes a whole node's worth, however few of its children count.
+  const std::size_t stride = 1 + bvh.stack_size + InstanceBvh::kWidth;
+  cursors.resize(rays.size());
+  children.resize(std::max(children.size(), rays.size() * stride));
+  distances.resize(children.size());
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    Cursor& cursor = cursors[i];
+    const Vec3d origin = rays[i].origin - bvh.anchor;
+    const double error =
+        0x1p-20 * (std::max({std::abs(origin.x), std::abs(origin.y), std::abs(origin.z)}) + bvh.radius);
+    for (int axis = 0; axis < 3; ++axis) {
+      const double ahead = std::copysign(error, rays[i].direction[axis]);
+      cursor.near_origin[axis] = static_cast<float>(origin[axis] + ahead);
+      cursor.far_origin[axis] = static_cast<float>(origin[axis] - ahead);
+      const auto along = static_cast<float>(rays[i].direction[axis]);
+      cursor.inverse[axis] = std::copysign(1 / std::max(std::abs(along), 0x1p-60f), along);
+    }
+    cursor.reach = std::numeric_limits<float>::infinity();
+    cursor.bottom = static_cast<std::uint32_t>(i * stride);
+    cursor.top = cursor.bottom + 1;
+    children[cursor.bottom] = kDone;
+    children[cursor.top] = 0;
+    distances[cursor.top] = 0;
   }
-  if (!bvh.nodes.empty()) stack[pending++] = {0, 0};
 }
 
 }  // namespace cairn

@@ -16,7 +16,7 @@ struct InstanceBvh {
 
   struct Node {
     /// The children's low x, y and z, and then their high ones. A child that is missing has an inverted box.
-    alignas(32) std::array<std::array<float, kWidth>, 6> planes;
+    alignas(64) std::array<std::array<float, kWidth>, 6> planes;
     std::array<std::uint32_t, kWidth> children;  ///< The number of a node, or `kLeaf` plus the number of a box.
   };
 
@@ -28,30 +28,40 @@ struct InstanceBvh {
   std::size_t stack_size = 1;  ///< The most children that one ray can have pending.
 };
 
-/// One ray's traversal of a BVH, which can be resumed. It may report a box that the ray just misses, but skips none.
-struct BvhCursor {
-  struct Pending {
-    float distance;
-    std::uint32_t child;
-  };
+/// The traversals of a BVH by many rays, which can be resumed. One may report a box that its ray just misses, but skips
+/// none.
+struct BvhTraversal {
+  /// At the bottom of each stack.
   static constexpr std::uint32_t kDone = ~0u;
 
-  /// The ray's direction must be of length one, and `room` must hold `bvh.stack_size` elements.
-  BvhCursor(const InstanceBvh& bvh, const Ray& ray, Pending* room);
+  struct Cursor {
+    // The origin, moved by the rounding error so that near planes seem nearer and far ones farther.
+    glm::vec3 near_origin{};
+    glm::vec3 far_origin{};
+    glm::vec3 inverse{};
+    float reach = 0;           ///< No child on its stack is farther.
+    std::uint32_t bottom = 0;  ///< The places of its stack's ends.
+    std::uint32_t top = 0;
+  };
 
-  // The origin, moved by the rounding error so that near planes seem nearer and far ones farther.
-  glm::vec3 near_origin{};
-  glm::vec3 far_origin{};
-  glm::vec3 inverse{};
-  std::uint32_t pending = 0;
-  Pending* stack;
+  /// The rays' directions must be of length one, and the BVH must not be empty.
+  void start(const InstanceBvh& bvh, std::span<const Ray> rays);
+
+  std::vector<Cursor> cursors;
+  // The stacks of all rays: the children that are pending, and the distances at which the rays enter them.
+  std::vector<std::uint32_t> children;
+  std::vector<float> distances;
 };
 
-/// Moves on to the next box that the ray enters within `limit`, roughly from front to back. Returns its number, or
-/// `BvhCursor::kDone`.
-using NextBox = std::uint32_t (*)(const InstanceBvh& bvh, BvhCursor& cursor, double limit);
+struct BoxVisit {
+  std::uint32_t ray = 0;
+  std::uint32_t box = 0;
+};
 
-/// That function, for this machine's vectors.
-NextBox next_box_kernel();
+/// Moves each of `rays` on to the next box that it enters within its limit, roughly from front to back. `visits`
+/// becomes those that found one, in no set order. `limits` is by the number of the ray, and none may grow between
+/// calls.
+void find_next_boxes(const InstanceBvh& bvh, BvhTraversal& traversal, std::span<const std::uint32_t> rays,
+                     std::span<const double> limits, std::vector<BoxVisit>& visits);
 
 }  // namespace cairn

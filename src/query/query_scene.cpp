@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "query/instance_boxes.hpp"
 #include "scene/extraction.hpp"
 #include "view/ray_generator.hpp"
 
@@ -36,7 +37,8 @@ class QuerySceneMaker {
       const RenderObject* object = objects.find(shown.handle);
       if (object != nullptr && !object->empty) CAIRN_TRY(add_object(*object, own.group_id.value_or(own.id)));
     }
-    made_.bvh = InstanceBvh::over(boxes_);
+    CAIRN_ASSIGN(const std::vector<Extent> boxes, instance_boxes(made_.grids, made_.instances));
+    made_.bvh = InstanceBvh::over(boxes);
     return std::move(made_);
   }
 
@@ -96,13 +98,11 @@ class QuerySceneMaker {
   Result<void> add_object(const RenderObject& object, ObjectId id) {
     const WorldState& model = Internals::state(object.model);
     const int tier = tier_of(object);
-    const Box& cells = model.tiers[tier].bounds();
-    if (cells.empty()) return {};
+    if (model.tiers[tier].bounds().empty()) return {};
     const auto [grid, added] =
         grid_numbers_.try_emplace({&model, tier}, static_cast<std::uint32_t>(made_.grids.size()));
     if (added) CAIRN_TRY(add_grid(object.model, tier, std::nullopt));
     made_.instances.push_back({object.placement, grid->second, id});
-    boxes_.push_back(object.placement * Extent::of(cells, tier));
     return {};
   }
 
@@ -111,7 +111,6 @@ class QuerySceneMaker {
   const IntersectorOptions::View* view_;
   Viewpoint viewpoint_;
   QueryScene made_;
-  std::vector<Extent> boxes_;
   std::map<std::pair<const WorldState*, int>, std::uint32_t> grid_numbers_;
 };
 

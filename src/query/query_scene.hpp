@@ -11,7 +11,7 @@
 namespace cairn {
 
 /// A grid that an object places in the world.
-struct Instance {
+struct alignas(64) Instance {
   Placement placement;
   std::uint32_t grid = 0;
   ObjectId object{};

@@ -15,7 +15,7 @@ Result<SceneHit> walk_scene(const QueryScene& scene, const Ray& ray, double max_
   const auto walk = [&](const Grid& grid, const Instance* instance) -> Result<void> {
     const Ray own = instance != nullptr ? instance->to_model(ray) : ray;
     const double scale = instance != nullptr ? instance->placement.scale : 1;
-    if (!within_reach(own.origin)) return {};
+    if (!is_valid_origin(own.origin)) return {};
     HitDetail detail;
     CAIRN_ASSIGN(const std::optional<Hit> hit, walk_grid(grid, own, limit / scale, passed, detail));
     if (!hit || (found.grid != nullptr && hit->distance * scale >= limit)) return {};
@@ -26,13 +26,14 @@ Result<SceneHit> walk_scene(const QueryScene& scene, const Ray& ray, double max_
   for (const Grid& grid : std::span(scene.grids).first(scene.world_grids)) CAIRN_TRY(walk(grid, nullptr));
   if (scene.instances.empty()) return found;
 
-  std::vector<BvhCursor::Pending> stack(scene.bvh.stack_size);
-  BvhCursor cursor(scene.bvh, ray, stack.data());
-  const NextBox next_box = next_box_kernel();
-  for (auto box = next_box(scene.bvh, cursor, limit); box != BvhCursor::kDone;
-       box = next_box(scene.bvh, cursor, limit)) {
-    CAIRN_TRY(walk(scene.grids[scene.instances[box].grid], &scene.instances[box]));
-  }
+  BvhTraversal traversal;
+  traversal.start(scene.bvh, {&ray, 1});
+  std::vector<BoxVisit> visits;
+  const auto next_instance = [&]() -> const Instance* {
+    find_next_boxes(scene.bvh, traversal, std::array{0u}, {&limit, 1}, visits);
+    return visits.empty() ? nullptr : &scene.instances[visits.front().box];
+  };
+  while (const Instance* instance = next_instance()) CAIRN_TRY(walk(scene.grids[instance->grid], instance));
   return found;
 }
 
@@ -79,55 +80,48 @@ Result<void> SceneCaster::cast_at_world() {
 }
 
 Result<void> SceneCaster::cast_at_objects() {
-  stacks_.resize(std::max(stacks_.size(), rays_.size() * scene_.bvh.stack_size));
-  cursors_.clear();
-  for (std::size_t i = 0; i < rays_.size(); ++i) {
-    cursors_.emplace_back(scene_.bvh, rays_[i], &stacks_[i * scene_.bvh.stack_size]);
-  }
+  traversal_.start(scene_.bvh, rays_);
   active_.resize(rays_.size());
   std::iota(active_.begin(), active_.end(), 0u);
   last_visit_.resize(scene_.grids.size(), kNoVisit);
-  const NextBox next_box = next_box_kernel();
   while (!active_.empty()) {
-    queue_visits(next_box);
+    queue_visits();
     for (const std::uint32_t grid : visited_grids_) CAIRN_TRY(make_visits(grid));
   }
   return {};
 }
 
-void SceneCaster::queue_visits(NextBox next_box) {
+void SceneCaster::queue_visits() {
   for (const std::uint32_t grid : visited_grids_) last_visit_[grid] = kNoVisit;
   visited_grids_.clear();
-  visits_.clear();
-  for (const std::uint32_t ray : active_) {
-    const std::uint32_t instance = next_box(scene_.bvh, cursors_[ray], limits_[ray]);
-    if (instance != BvhCursor::kDone) visits_.push_back({ray, instance, kNoVisit});
-  }
+  find_next_boxes(scene_.bvh, traversal_, active_, limits_, visits_);
   active_.resize(visits_.size());
+  earlier_visit_.resize(visits_.size());
+  for (const BoxVisit visit : visits_) {
+    __builtin_prefetch(&scene_.instances[visit.box]);
+    __builtin_prefetch(&scene_.instances[visit.box].object);
+  }
   for (std::uint32_t i = 0; i < visits_.size(); ++i) {
-    const std::uint32_t grid = scene_.instances[visits_[i].instance].grid;
+    const std::uint32_t grid = scene_.instances[visits_[i].box].grid;
     if (last_visit_[grid] == kNoVisit) visited_grids_.push_back(grid);
-    visits_[i].next = std::exchange(last_visit_[grid], i);
+    earlier_visit_[i] = std::exchange(last_visit_[grid], i);
     active_[i] = visits_[i].ray;
   }
 }
 
 Result<void> SceneCaster::make_visits(std::uint32_t grid) {
-  stream_visits_.clear();
-  model_rays_.clear();
-  model_limits_.clear();
-  for (std::uint32_t i = last_visit_[grid]; i != kNoVisit; i = visits_[i].next) {
-    const Visit& visit = visits_[i];
-    const Instance& instance = scene_.instances[visit.instance];
-    const Ray own = instance.to_model(rays_[visit.ray]);
-    if (!within_reach(own.origin)) continue;
-    stream_visits_.push_back(visit);
-    model_rays_.push_back(own);
-    model_limits_.push_back(limits_[visit.ray] / instance.placement.scale);
+  std::size_t count = 0;
+  for (std::uint32_t i = last_visit_[grid]; i != kNoVisit; i = earlier_visit_[i]) {
+    const BoxVisit visit = visits_[i];
+    const Instance& instance = scene_.instances[visit.box];
+    stream_visits_[count] = visit;
+    model_rays_[count] = instance.to_model(rays_[visit.ray]);
+    model_limits_[count] = limits_[visit.ray] / instance.placement.scale;
+    if (is_valid_origin(model_rays_[count].origin)) ++count;
   }
-  CAIRN_TRY(cast_at_grid(grid, model_rays_, model_limits_));
-  for (std::size_t i = 0; i < stream_visits_.size(); ++i) {
-    keep_if_nearer(stream_visits_[i].ray, i, scene_.grids[grid], &scene_.instances[stream_visits_[i].instance]);
+  CAIRN_TRY(cast_at_grid(grid, std::span(model_rays_).first(count), std::span(model_limits_).first(count)));
+  for (std::size_t i = 0; i < count; ++i) {
+    keep_if_nearer(stream_visits_[i].ray, i, scene_.grids[grid], &scene_.instances[stream_visits_[i].box]);
   }
   return {};
 }

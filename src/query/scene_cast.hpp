@@ -26,7 +26,7 @@ Result<SceneHit> walk_scene(const QueryScene& scene, const Ray& ray, double max_
 class SceneCaster {
  public:
   /// So that the working memory stays in the cache.
-  static constexpr std::size_t kMostRays = 2048;
+  static constexpr std::size_t kMostRays = 1024;
 
   /// Both must outlive it.
   SceneCaster(const QueryScene& scene, RecordCache& cache) : scene_(scene), cache_(cache) {}
@@ -39,11 +39,6 @@ class SceneCaster {
   const SceneHit& hit(std::size_t number) const { return found_[number]; }
 
  private:
-  struct Visit {
-    std::uint32_t ray;
-    std::uint32_t instance;
-    std::uint32_t next;  ///< The visit to the same grid that was queued before this one.
-  };
   static constexpr std::uint32_t kNoVisit = ~0u;
 
   /// Fills `hits_` and `details_`.
@@ -52,7 +47,7 @@ class SceneCaster {
 
   Result<void> cast_at_world();
   Result<void> cast_at_objects();
-  void queue_visits(NextBox next_box);
+  void queue_visits();
   Result<void> make_visits(std::uint32_t grid);
 
   const QueryScene& scene_;
@@ -65,19 +60,19 @@ class SceneCaster {
   std::vector<Ray> rays_;
   std::vector<double> limits_;  ///< Below zero once the ray needs no more hits.
   std::vector<SceneHit> found_;
-  std::vector<BvhCursor> cursors_;
-  std::vector<BvhCursor::Pending> stacks_;
+  BvhTraversal traversal_;
 
   // For one round.
   std::vector<std::uint32_t> active_;
-  std::vector<Visit> visits_;
-  std::vector<std::uint32_t> last_visit_;  ///< For each grid.
+  std::vector<BoxVisit> visits_;
+  std::vector<std::uint32_t> earlier_visit_;  ///< For each visit, the one before it to the same grid.
+  std::vector<std::uint32_t> last_visit_;     ///< For each grid.
   std::vector<std::uint32_t> visited_grids_;
 
   // For one ray stream.
-  std::vector<Visit> stream_visits_;
-  std::vector<Ray> model_rays_;
-  std::vector<double> model_limits_;
+  std::vector<BoxVisit> stream_visits_ = std::vector<BoxVisit>(kMostRays);
+  std::vector<Ray> model_rays_ = std::vector<Ray>(kMostRays);
+  std::vector<double> model_limits_ = std::vector<double>(kMostRays);
   std::vector<std::optional<Hit>> hits_ = std::vector<std::optional<Hit>>(kMostRays);
   std::vector<HitDetail> details_ = std::vector<HitDetail>(kMostRays);
 };
