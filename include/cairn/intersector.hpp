@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -24,6 +25,7 @@ struct IntersectorOptions {
   /// If set, rays meet the tiers and levels that a still image of this view shows, and `tier` must be 0.
   std::optional<View> view = std::nullopt;
   /// The shapes and textures of Minecraft blocks.
+  // NOLINTNEXTLINE(readability-redundant-member-init): it keeps -Wextra quiet when a caller leaves the field out.
   BlockModels blocks = {};
 };
 
@@ -31,6 +33,7 @@ struct RayOptions {
   double max_distance = std::numeric_limits<double>::infinity();  ///< In full-detail voxels of the world.
   RayFilter passes{};
   /// If not empty, a further limit for each ray, such as the distance to its lamp.
+  // NOLINTNEXTLINE(readability-redundant-member-init): it keeps -Wextra quiet when a caller leaves the field out.
   std::span<const double> max_distances = {};
 };
 

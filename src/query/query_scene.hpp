@@ -10,7 +10,7 @@
 
 namespace cairn {
 
-/// A grid that an object places in the world.
+/// A grid that an object places in the world. It fills two cache lines.
 struct alignas(64) Instance {
   Placement placement;
   std::uint32_t grid = 0;
