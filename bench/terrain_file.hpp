@@ -30,7 +30,7 @@ class TerrainFile {
 
   /// Has the system forget the file's pages, so that they come from the disk again.
   void chill() const {
-    const Descriptor file(::open(world().c_str(), O_RDONLY));
+    const Descriptor file = Descriptor::open(world());
     if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) throw std::runtime_error("cannot chill " + world());
   }
 

@@ -1,3 +1,7 @@
+# Without -fno-ipa-modref, older versions of GCC can free the message of a Result twice, in any code that moves one. The
+# fault is reduced in tests/package/modref_fault.cpp: 11.4 and 12.2 have it, and 13.4, 14.4 and 15.3 do not.
+set(CAIRN_FIRST_GCC_WITHOUT_FAULT 13.4)
+
 # Gives one of the project's own targets its warnings and its arithmetic.
 function(cairn_target_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -8,9 +12,10 @@ function(cairn_target_options target)
     -Wno-missing-field-initializers
     # Fusing only where the code asks for it lets vector kernels equal their scalar references bit for bit.
     -ffp-contract=off -fno-math-errno)
-  # With this analysis, GCC 12 can lose the move of a Result's error and free its message twice. Clang knows no such flag.
+  # The linter is Clang, which knows no such flag.
   if(NOT CAIRN_LINTING)
-    target_compile_options(${target} PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-modref>)
+    target_compile_options(${target} PUBLIC
+      $<$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,${CAIRN_FIRST_GCC_WITHOUT_FAULT}>>:-fno-ipa-modref>)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
   if(CAIRN_UNITY_BY_FOLDER)
@@ -62,7 +67,7 @@ endfunction()
 
 # For the library's sources, where they are only checked. The real library keeps small units, to rebuild quickly.
 function(cairn_share_library_units target)
-  cairn_share_unit(${target} world base edit generate lod)
+  cairn_share_unit(${target} world base platform edit generate lod)
   cairn_share_unit(${target} view query render blocks mesh voxelize)
   cairn_share_unit(${target} formats cairn_scene cairn_world common kv6 kvx npy scene vox vxl)
   cairn_share_unit(${target} gltf mesh_export obj tileset)

@@ -7,11 +7,11 @@ namespace {
 
 cairn::Result<void> draw(const char* input, const char* picture) {
   const auto world = cairn::open(input);
-  if (!world) return tl::unexpected(world.error());
+  if (!world) return world.error();
 
   // With no camera, the picture frames the whole world.
   const auto image = cairn::render(world->snapshot(), {.size = {1280, 720}, .samples = 4});
-  if (!image) return tl::unexpected(image.error());
+  if (!image) return image.error();
   return cairn::write_png(*image, picture);
 }
 

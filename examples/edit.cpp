@@ -8,16 +8,16 @@ namespace {
 
 cairn::Result<void> edit(const char* input, const char* output) {
   const auto opened = cairn::open(input);
-  if (!opened) return tl::unexpected(opened.error());
+  if (!opened) return opened.error();
   // A .cairn file takes each step as it is made. A world in memory, which shares its data, leaves the input alone.
   const cairn::Snapshot before = opened->snapshot();
   cairn::World world(before);
 
   const auto bounds = before.view().bounds();
-  if (!bounds) return tl::unexpected(bounds.error());
+  if (!bounds) return bounds.error();
   cairn::Vec3d middle = (cairn::Vec3d(bounds->min) + cairn::Vec3d(bounds->max)) / 2.0;
   const auto ground = before.view().run_at_or_below({middle.x, bounds->max.y, middle.z});
-  if (!ground) return tl::unexpected(ground.error());
+  if (!ground) return ground.error();
   middle.y = ground->value_or(cairn::Run{}).top;
 
   // Both brushes are one step, which world.undo() would take back.
@@ -27,10 +27,10 @@ cairn::Result<void> edit(const char* input, const char* output) {
       cairn::Add{cairn::Cylinder{.from = middle - 13.0 * up, .to = middle + 20.0 * up, .radius = 1.5},
                  cairn::Color{200, 30, 30}}};
   const auto changed = world.apply(brushes);
-  if (!changed) return tl::unexpected(changed.error());
+  if (!changed) return changed.error();
 
   const auto lost = cairn::save(world.snapshot(), output);
-  if (!lost) return tl::unexpected(lost.error());
+  if (!lost) return lost.error();
   for (const auto& [what, count] : *lost) std::printf("The format could not hold %s: %lu\n", what.c_str(), count);
   return {};
 }

@@ -57,12 +57,12 @@ void choose(int tier, const cairn::Box& chunks, const cairn::Box& bounds, cairn:
 cairn::Result<void> refresh(Buffers& buffers, cairn::WorldMesher& mesher, const cairn::Snapshot& world,
                             cairn::Vec3d eye) {
   const auto bounds = world.view().bounds();
-  if (!bounds) return tl::unexpected(bounds.error());
+  if (!bounds) return bounds.error();
   std::vector<cairn::TierChunk> chosen;
   choose(world.view().tier_count() - 1, cairn::Box::everywhere(), *bounds, eye, chosen);
 
   const auto updates = mesher.update(world, chosen);
-  if (!updates) return tl::unexpected(updates.error());
+  if (!updates) return updates.error();
   for (const cairn::MeshUpdate& update : *updates) {
     if (update.mesh.empty()) {
       buffers.erase(update.chunk);
@@ -79,15 +79,15 @@ cairn::Result<void> refresh(Buffers& buffers, cairn::WorldMesher& mesher, const 
 cairn::Result<void> mesh(const char* input) {
   // A .cairn world of any size is loaded as the mesher asks for its chunks, within this cap.
   const auto opened = cairn::open(input, {.max_memory = 256 << 20});
-  if (!opened) return tl::unexpected(opened.error());
+  if (!opened) return opened.error();
   cairn::World world(opened->snapshot());
   cairn::WorldMesher mesher({.coloring = cairn::Coloring::per_quad});
   Buffers buffers;
   for (const double x : {200, 100, 0}) {
-    if (auto shown = refresh(buffers, mesher, world.snapshot(), {x, 40, 0}); !shown) return shown;
+    CAIRN_TRY(refresh(buffers, mesher, world.snapshot(), {x, 40, 0}));
   }
   const auto dug = world.apply(cairn::Remove{cairn::Box{{10, 2, 2}, {14, 5, 5}}});
-  if (!dug) return tl::unexpected(dug.error());
+  if (!dug) return dug.error();
   return refresh(buffers, mesher, world.snapshot(), {0, 40, 0});
 }
 

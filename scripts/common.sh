@@ -15,6 +15,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   test_packages+=("${package_packages[@]}" desktop-file-utils git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
+  web_packages=(dpkg-dev libfast-float-dev)
   lint_packages=(clang-format-19 clang-tidy-22 git mypy shellcheck)
 }
 

@@ -8,6 +8,9 @@ find_package(PkgConfig REQUIRED)
 # So that the libraries can go into a plug-in, and lose no inlining by it.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
+# A plug-in exports none of Cairn, so two plug-ins with different versions never share a function.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(cairn STATIC)
 add_library(cairn::cairn ALIAS cairn)
@@ -26,6 +29,7 @@ endif()
 target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 
 # Each folder includes only those above it.
+add_subdirectory(platform)
 add_subdirectory(base)
 add_subdirectory(world)
 add_subdirectory(blocks)

@@ -43,7 +43,7 @@ Result<void> Backend::start() {
   if (made) {
     renderer_ = std::make_unique<GpuRenderer>(std::move(*made));
   } else if (choice_ != Choice::automatic) {
-    return tl::unexpected(Error{made.error().code, made.error().message + "; or use --backend cpu"});
+    return Error{made.error().code, made.error().message + "; or use --backend cpu"};
   }
   return {};
 }

@@ -2,10 +2,10 @@
 
 #include "cairn/store.hpp"
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
+#include "platform/interrupt.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -29,7 +29,7 @@ class CompactCommand : public Command {
     ProgressBar bar;
     const MaintenanceOptions options{.max_memory = max_memory_, .progress = bar.callback()};
     const auto done = repair_ ? repair(path_, options) : compact(path_, options);
-    if (!done) return tl::unexpected(done.error());
+    if (!done) return done.error();
     std::vector<Json> dropped;
     std::string text;
     for (const Damage& hole : done->dropped) {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/minecraft_options.hpp"
 #include "common/pack_options.hpp"
 #include "common/progress_bar.hpp"
@@ -10,6 +9,7 @@
 #include "common/voxelize_options.hpp"
 #include "input.hpp"
 #include "mesh_options.hpp"
+#include "platform/interrupt.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -44,13 +44,13 @@ class ConvertCommand : public Command {
   Result<Report> run() override {
     // Reading may take minutes, so what is wrong with the output is said first.
     const auto format = output_format(output_);
-    if (!format) return tl::unexpected(format.error());
+    if (!format) return format.error();
     const std::string& extension = format->extension;
     if (dialect_ && extension != ".vxl") return usage_error("--dialect is for a .vxl output");
     if (shard_ && extension != ".cairn")
       return usage_error(output_.string() + ": --shard writes a .cairn part; merge the parts, then convert that");
     if (std::error_code ignored; !force_ && is_regular_file(output_, ignored))
-      return tl::unexpected(Error{ErrorCode::already_exists, output_.string() + ": the file already exists"});
+      return Error{ErrorCode::already_exists, output_.string() + ": the file already exists"};
     // With options for meshes, `save` says what is wrong.
     const bool for_mesh = mesh_ != MeshExportOptions{} || packs_.given();
     if (input_.tier.value_or(0) == 0 && !for_mesh && is_minecraft_save(input_.path) && extension == ".cairn")
@@ -62,9 +62,9 @@ class ConvertCommand : public Command {
     if (input_.tier.value_or(0) == 0) input_.open_options.lod_rule.reset();
     input_.open_options.full_detail_only = input_.tier.value_or(0) == 0 && extension == ".cairn";
     const auto scene = input_.load_scene();
-    if (!scene) return tl::unexpected(scene.error());
+    if (!scene) return scene.error();
     const auto models = packs_.open(scene->world());
-    if (!models) return tl::unexpected(models.error());
+    if (!models) return models.error();
     mesh_.models = *models;
     const auto lost = write(*scene, rule);
     if (!lost) return input_.named_if_damaged(lost.error());
@@ -105,7 +105,7 @@ class ConvertCommand : public Command {
                                         .metres_per_voxel = metres_,
                                         .strict = from.minecraft.strict,
                                         .shard = shard_});
-    if (!done) return tl::unexpected(done.error());
+    if (!done) return done.error();
     std::string text = fmt::format("Wrote {} from {} chunks", output_.string(), count_text(done->chunks));
     if (done->resumed_chunks != 0)
       text += fmt::format(", of which an earlier try had done {}", count_text(done->resumed_chunks));

@@ -27,14 +27,14 @@ class DiffCommand : public Command {
     Input second = first_;
     second.path = other_;
     const auto before = first_.load();
-    if (!before) return tl::unexpected(before.error());
+    if (!before) return before.error();
     const auto after = second.load();
-    if (!after) return tl::unexpected(after.error());
+    if (!after) return after.error();
     auto found = diff(*before, *after, first_.tier.value_or(0));
     if (!found) {
       found.error().message =
           fmt::format("comparing {} with {}: {}", first_.path.string(), other_.string(), found.error().message);
-      return tl::unexpected(found.error());
+      return found.error();
     }
     const bool differ = *found != Difference{};
     return Report{Json::object({{"added", found->added}, {"removed", found->removed}, {"changed", found->changed}}),

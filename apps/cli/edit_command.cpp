@@ -37,13 +37,13 @@ class EditCommand : public Command {
   Result<Report> run() override {
     if (script_ && !step_.empty()) return usage_error("--script holds the steps; give no other step beside it");
     auto world = open(world_.path, world_.open_options);
-    if (!world) return tl::unexpected(world.error());
+    if (!world) return world.error();
     if (!world->is_stored()) {
       return world_.named({ErrorCode::unsupported,
                            fmt::format("only a .cairn world can be edited; convert it first: cairn convert {} {}",
                                        world_.path.string(), world_.path.stem().string() + ".cairn")});
     }
-    StepContext context{world->snapshot(), world_.open_options};
+    StepContext context{world->snapshot(), ModelLibrary(world_.open_options)};
     if (script_) {
       const auto steps = read_script(*script_, context);
       context = {};  // A snapshot would keep the world's first state from being freed.
@@ -77,9 +77,9 @@ class EditCommand : public Command {
   }
 
   /// The file's own errors have its name already, and a brush's do not.
-  tl::unexpected<Error> named_once(Error error) const {
+  Error named_once(Error error) const {
     if (error.code == ErrorCode::damaged) error.message += "; see 'cairn verify'";
-    return error.message.starts_with(world_.path.string() + ": ") ? tl::unexpected(error) : world_.named(error);
+    return error.message.starts_with(world_.path.string() + ": ") ? error : world_.named(error);
   }
 
   Result<Report> run_script(World& world, const std::vector<ScriptStep>& steps, const std::string& name) {
@@ -93,8 +93,8 @@ class EditCommand : public Command {
       }
       total += *changed;
       if (std::fprintf(out, "ok %zu\n", i + 1) < 0 || std::fflush(out) != 0) {
-        return tl::unexpected(Error{ErrorCode::io, fmt::format("standard output: {}; stopped after step {}",
-                                                               std::generic_category().message(errno), i + 1)});
+        return Error{ErrorCode::io, fmt::format("standard output: {}; stopped after step {}",
+                                                std::generic_category().message(errno), i + 1)};
       }
     }
     return Report{with_losses({{"steps", steps.size()}, {"changed", total}}), ""};

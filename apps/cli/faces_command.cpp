@@ -36,7 +36,7 @@ class FacesCommand : public Command {
 
   Result<Report> run() override {
     const auto rules = FaceVisibility::create(options_);
-    if (!rules) return tl::unexpected(rules.error());
+    if (!rules) return rules.error();
     rules_ = *rules;
     const auto read = for_each_line(pairs_, [&](const Line& line) {
       Result<void> answered = answer(line.text);
@@ -46,7 +46,7 @@ class FacesCommand : public Command {
       }
       return answered;
     });
-    if (!read) return tl::unexpected(read.error());
+    if (!read) return read.error();
     return Report{Json::object({{"suppressed", suppressed_}, {"visible", visible_}}), std::move(text_)};
   }
 
@@ -60,7 +60,7 @@ class FacesCommand : public Command {
       return usage_error(fmt::format("there is no state id {}", state));
     }
     if (options_.blocks.empty()) {
-      if (const auto known = block_material(state); !known) return tl::unexpected(known.error());
+      CAIRN_TRY(block_material(state));
     }
     return rules_.prepare(state);
   }
@@ -87,9 +87,9 @@ class FacesCommand : public Command {
     const auto flag = flag_.parse(fields[2]);
     if (!flag) return usage_error("the flag for cutout leaves must be 0, 1, false or true");
     const auto block = remembered(fields[0]);
-    if (!block) return tl::unexpected(block.error());
+    if (!block) return block.error();
     const auto neighbor = remembered(fields[1]);
-    if (!neighbor) return tl::unexpected(neighbor.error());
+    if (!neighbor) return neighbor.error();
 
     int suppressed = 0;
     int visible = 0;

@@ -3,9 +3,9 @@
 #include "cairn/store.hpp"
 #include "cairn/terrain.hpp"
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
+#include "platform/interrupt.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -36,13 +36,13 @@ class GenerateCommand : public Command {
       return usage_error(output_.string() + ": generate writes a .cairn file; convert that to get another format");
     }
     const auto terrain = Terrain::create(terrain_);
-    if (!terrain) return tl::unexpected(terrain.error());
+    if (!terrain) return terrain.error();
     const InterruptGuard guard;
     ProgressBar bar;
     create_.camera = terrain->camera();
     create_.metres_per_voxel = metres_.value_or(create_.metres_per_voxel);
     create_.progress = bar.callback();
-    if (const auto made = create_world(output_, *terrain, create_); !made) return tl::unexpected(made.error());
+    CAIRN_TRY(create_world(output_, *terrain, create_));
     return Report{Json::object({{"output", output_.string()}}), fmt::format("Wrote {}\n", output_.string())};
   }
 

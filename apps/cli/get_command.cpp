@@ -17,14 +17,14 @@ struct Probe {
 
 Result<Probe> probe(GridView view, Vec3i cell, int tier) {
   const auto run = view.run_at_or_below(cell, tier);
-  if (!run) return tl::unexpected(run.error());
+  if (!run) return run.error();
   const std::optional<Run>& below = *run;
   if (!below) return Probe{};
   if (below->top < cell.y) return Probe{.ground = below->top};
   const auto color = view.surface_color(cell, tier);
-  if (!color) return tl::unexpected(color.error());
+  if (!color) return color.error();
   const auto material = view.material(cell, tier);
-  if (!material) return tl::unexpected(material.error());
+  if (!material) return material.error();
   if (*material == nullptr) return Probe{true, *color};
   return Probe{true, *color, (*material)->palette_index, (*material)->block};
 }
@@ -62,7 +62,7 @@ class GetCommand : public Command {
   Result<Report> run() override {
     for (const Vec3i cell : cells_) input_.need({cell, cell}, input_.tier.value_or(0));
     const auto snapshot = input_.load();
-    if (!snapshot) return tl::unexpected(snapshot.error());
+    if (!snapshot) return snapshot.error();
     std::vector<Json> voxels;
     std::string text;
     for (const Vec3i cell : cells_) {

@@ -41,7 +41,7 @@ class InfoCommand : public Command {
 
   Result<Report> run() override {
     const auto scene = input_.load_scene();
-    if (!scene) return tl::unexpected(scene.error());
+    if (!scene) return scene.error();
     const Snapshot* snapshot = &scene->world();
     const int tier = input_.tier.value_or(0);
     const auto bounds = snapshot->view().bounds(tier);

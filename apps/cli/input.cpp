@@ -80,8 +80,6 @@ void Input::warn_if_missed(const Scene& scene) const {
     warn(path.string() + ": there are no voxels within --region; 'cairn info' gives the bounds");
 }
 
-tl::unexpected<Error> Input::named(const Error& error) const {
-  return tl::unexpected(Error{error.code, path.string() + ": " + error.message});
-}
+Error Input::named(const Error& error) const { return Error{error.code, path.string() + ": " + error.message}; }
 
 }  // namespace cairn::cli

@@ -33,12 +33,10 @@ struct Input {
   void warn_if_missed(const Scene& scene) const;
 
   /// For returning an error about the world, which knows nothing of its file.
-  tl::unexpected<Error> named(const Error& error) const;
+  Error named(const Error& error) const;
 
   /// For the error of a writer, which names its own file unless it met damage in this one.
-  tl::unexpected<Error> named_if_damaged(const Error& error) const {
-    return error.code == ErrorCode::damaged ? named(error) : tl::unexpected(error);
-  }
+  Error named_if_damaged(const Error& error) const { return error.code == ErrorCode::damaged ? named(error) : error; }
 
  private:
   Result<Scene> open_needed() const;

@@ -2,10 +2,10 @@
 
 #include "cairn/store.hpp"
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
+#include "platform/interrupt.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -31,7 +31,7 @@ class MergeCommand : public Command {
     ProgressBar bar;
     merge_.progress = bar.callback();
     const auto merged = merge(output_, parts_, merge_);
-    if (!merged) return tl::unexpected(merged.error());
+    if (!merged) return merged.error();
     return Report{
         Json::object(
             {{"output", output_.string()}, {"parts", parts_.size()}, {"mended_chunks", merged->mended_chunks}}),

@@ -2,22 +2,22 @@
 
 #include "cairn/publish.hpp"
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/progress_bar.hpp"
 #include "common/text.hpp"
 #include "input.hpp"
+#include "platform/interrupt.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::cli {
 namespace {
 
 /// Beside the program in a build, and under its prefix in an installation.
 Result<std::filesystem::path> find_viewer() {
-  const std::filesystem::path home = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path home = program_folder();
   for (const std::filesystem::path& folder : {home / "viewer", home.parent_path() / "share/cairn/viewer"}) {
     if (exists(folder / "index.html")) return folder;
   }
-  return tl::unexpected(
-      Error{ErrorCode::unsupported, "this build has no web viewer; run scripts/web, in Cairn's source, to make it"});
+  return Error{ErrorCode::unsupported, "this build has no web viewer; run scripts/web, in Cairn's source, to make it"};
 }
 
 class PublishCommand : public Command {
@@ -39,9 +39,9 @@ class PublishCommand : public Command {
 
   Result<Report> run() override {
     const auto viewer = find_viewer();
-    if (!viewer) return tl::unexpected(viewer.error());
+    if (!viewer) return viewer.error();
     const auto scene = input_.load_scene();
-    if (!scene) return tl::unexpected(scene.error());
+    if (!scene) return scene.error();
     const InterruptGuard guard;
     ProgressBar bar;
     const auto done = publish(*scene, folder_,

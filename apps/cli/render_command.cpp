@@ -7,10 +7,10 @@
 #include "backend_options.hpp"
 #include "camera_options.hpp"
 #include "common/command.hpp"
-#include "common/interrupt.hpp"
 #include "common/pack_options.hpp"
 #include "common/text.hpp"
 #include "input.hpp"
+#include "platform/interrupt.hpp"
 #include "sequence.hpp"
 
 namespace cairn::cli {
@@ -77,14 +77,14 @@ class RenderCommand : public Command {
   Result<Report> run() override {
     if (!output_ && !depth_) return usage_error("nothing to write: give -o OUT.png, --depth OUT.pfm or both");
     if (input_.tier && lod_pixels_) return usage_error("--tier and --lod-pixels both choose the detail; give one");
-    if (const auto started = backend_.start(); !started) return tl::unexpected(started.error());
+    CAIRN_TRY(backend_.start());
     std::vector<std::filesystem::path> sources{input_.path};
     input_.open_options.on_named_file = [&](const std::filesystem::path& file) { sources.push_back(file); };
     const auto scene = input_.load_scene();
-    if (!scene) return tl::unexpected(scene.error());
+    if (!scene) return scene.error();
 
     auto blocks = packs_.open(scene->world());
-    if (!blocks) return tl::unexpected(blocks.error());
+    if (!blocks) return blocks.error();
 
     settings_.blocks = std::move(*blocks);
     settings_.size = {size_.x, size_.y};
@@ -94,13 +94,13 @@ class RenderCommand : public Command {
     settings_.slice = camera_.slice();
     settings_.lod_pixels = lod_pixels_.value_or(settings_.lod_pixels);
     const auto cameras = sequence_.cameras(camera_, *scene, settings_.size);
-    if (!cameras) return tl::unexpected(cameras.error());
+    if (!cameras) return cameras.error();
 
-    if (const auto ready = check_folders(); !ready) return tl::unexpected(ready.error());
+    CAIRN_TRY(check_folders());
 
     const auto [first, end] = sequence_.own_frames(cameras->size());
     if (first == end) return Report{Json::object({{"frames", Json::array({})}}), "This shard has no frames\n"};
-    if (const auto safe = check_outputs(sources, first, end); !safe) return tl::unexpected(safe.error());
+    CAIRN_TRY(check_outputs(sources, first, end));
     if (const auto led = lead_in(*scene, std::span(*cameras).first(first)); !led) return input_.named(led.error());
 
     std::vector<Json> frames;
@@ -110,7 +110,7 @@ class RenderCommand : public Command {
       if (frames.empty()) {
         for (const std::string& warning : frame_.lod.refused) warn(input_.path.string() + ": " + warning);
       }
-      if (const auto written = write(first + frames.size()); !written) return tl::unexpected(written.error());
+      CAIRN_TRY(write(first + frames.size()));
       frames.push_back(Json::object(frame_fields(*scene, camera)));
     }
     input_.warn_if_missed(*scene);
@@ -136,7 +136,7 @@ class RenderCommand : public Command {
       if (!is_whole && scene.object_count() == 0) continue;
       RenderOptions& options = is_whole ? whole : glance;
       options.camera = earlier[frame];
-      if (auto drawn = backend_.draw(scene, options, frame_); !drawn) return drawn;
+      CAIRN_TRY(backend_.draw(scene, options, frame_));
     }
     return {};
   }
@@ -145,7 +145,7 @@ class RenderCommand : public Command {
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       settings_.time_step = repeat == 0 ? sequence_.seconds_per_frame() : 0;
       const auto start = std::chrono::steady_clock::now();
-      if (auto drawn = backend_.draw(scene, settings_, frame_); !drawn) return drawn;
+      CAIRN_TRY(backend_.draw(scene, settings_, frame_));
       times_.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
     return {};

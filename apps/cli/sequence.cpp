@@ -128,7 +128,7 @@ std::vector<Camera> between(const std::vector<Camera>& keys, int steps) {
 
 Result<std::vector<Camera>> read_path(const std::filesystem::path& path, const Camera& base, int steps) {
   const auto lines = read_lines(path);
-  if (!lines) return tl::unexpected(lines.error());
+  if (!lines) return lines.error();
   std::vector<Camera> keys;
   for (const Line& line : *lines) {
     const std::string text = plain_line(line.text);
@@ -162,7 +162,7 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
   const auto start = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
     return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
   });
-  if (!start) return tl::unexpected(start.error());
+  if (!start) return start.error();
   std::vector<Camera> cameras{*start};
   const int frames = orbit_.value_or(1);
   for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*start, static_cast<double>(frame) / frames));

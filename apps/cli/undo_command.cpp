@@ -25,12 +25,12 @@ class HistoryCommand : public Command {
 
   Result<Report> run() override {
     auto world = open(path_, open_options_);
-    if (!world) return tl::unexpected(world.error());
+    if (!world) return world.error();
     if (!world->is_stored()) {
       return usage_error(path_.string() + ": only a .cairn file has a history; make one with 'cairn convert'");
     }
     const auto moved = forward_ ? world->redo() : world->undo();
-    if (!moved) return tl::unexpected(moved.error());
+    if (!moved) return moved.error();
     const std::string done = forward_ ? "Redid one step\n" : "Undid one step\n";
     return Report{.json = Json::object({{"steps", *moved ? 1 : 0}}),
                   .text = *moved ? done : fmt::format("There is nothing to {}\n", verb_),

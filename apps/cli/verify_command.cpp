@@ -25,7 +25,7 @@ class VerifyCommand : public Command {
   Result<Report> run() override {
     ProgressBar bar;
     const auto found = verify(path_, {.max_memory = max_memory_, .progress = bar.callback()});
-    if (!found) return tl::unexpected(found.error());
+    if (!found) return found.error();
     std::vector<Json> places;
     std::string text;
     for (const auto& [tier, cells, message] : found->damage) {

@@ -108,7 +108,7 @@ Result<Request> parse_command_line(int argc, const char* const* argv,
   if (verb == verbs.end())
     return misuse(extras.empty() ? "a command is needed" : "'" + extras[0] + "' is not a command");
   if (!extras.empty()) return misuse(fmt::format("'{}' was not expected here", extras[0]));
-  if (const auto taken = take_values(*verb, request); !taken) return tl::unexpected(taken.error());
+  CAIRN_TRY(take_values(*verb, request));
   request.command = verb->command;
   request.command->json_only = request.json;
   return request;

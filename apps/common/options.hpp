@@ -51,7 +51,7 @@ class Options {
   Option& add_each(std::string names, Value<T> value, std::string help, Store store) {
     auto take = [parse = std::move(value.parse), store](std::string_view text) -> Result<void> {
       Result<T> parsed = parse(text);
-      if (!parsed) return tl::unexpected(parsed.error());
+      if (!parsed) return parsed.error();
       store(std::move(*parsed));
       return {};
     };

@@ -15,7 +15,7 @@ Result<BlockModels> PackOptions::open(const Snapshot& world) const {
   auto models = BlockModels::open(paths_);
   if (!models || paths_.empty()) return models;
   const auto missing = models->missing_for(world);
-  if (!missing) return tl::unexpected(missing.error());
+  if (!missing) return missing.error();
   if (missing->empty()) return models;
   constexpr std::size_t kNamed = 5;
   const auto named = std::span(*missing).first(std::min(missing->size(), kNamed));

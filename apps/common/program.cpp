@@ -8,6 +8,7 @@
 
 #include "cairn/threads.hpp"
 #include "common/command_line.hpp"
+#include "common/flag_names.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -21,7 +22,7 @@ Result<Report> answer(const Request& request) {
   try {
     with_threads(request.threads, [&] { report = request.command->run(); });
   } catch (const std::bad_alloc&) {
-    return tl::unexpected(Error{ErrorCode::too_large, request.subject + ": there is not enough memory"});
+    return Error{ErrorCode::too_large, request.subject + ": there is not enough memory"};
   }
   if (!report && report.error().code == ErrorCode::already_exists) {
     std::string& message = report.error().message;
@@ -38,7 +39,7 @@ Result<int> print(const Report& report) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return report.negative ? 1 : 0;
   }
-  return tl::unexpected(Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)});
+  return Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)};
 }
 
 int complain(const char* message) {
@@ -55,7 +56,7 @@ int run_program(const std::vector<const char*>& words, std::span<const MakeComma
     for (const auto& command : commands) command->words = words;
     const auto done =
         parse_command_line(static_cast<int>(words.size()), words.data(), commands).and_then(answer).and_then(print);
-    return done ? *done : complain(done.error().message.c_str());
+    return done ? *done : complain(with_flag_names(done.error().message).c_str());
   } catch (const std::exception& error) {
     return complain(error.what());
   }

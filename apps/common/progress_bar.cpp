@@ -1,12 +1,12 @@
 #include "common/progress_bar.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <utility>
 
-#include "common/interrupt.hpp"
+#include "platform/interrupt.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::cli {
 
@@ -15,7 +15,7 @@ void ProgressBar::wipe() {
 }
 
 ProgressCallback ProgressBar::callback() {
-  return [this, visible = isatty(STDERR_FILENO) != 0](const Progress& progress) {
+  return [this, visible = is_terminal(stderr)](const Progress& progress) {
     if (visible && Clock::now() - drawn_at_ >= std::chrono::milliseconds(250)) draw(progress);
     return !InterruptGuard::interrupted();
   };

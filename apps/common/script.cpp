@@ -99,7 +99,7 @@ class LineParser {
 
 Result<std::vector<ScriptStep>> read_script(const std::filesystem::path& path, StepContext& context) {
   const auto lines = read_lines(path);
-  if (!lines) return tl::unexpected(lines.error());
+  if (!lines) return lines.error();
   if (lines->size() > kMaxScriptSteps) {
     return usage_error(fmt::format("{}: the limit for a script is {} steps", path.string(), kMaxScriptSteps));
   }

@@ -85,6 +85,8 @@ void Step::declare(Options& options) {
   options.add("--from-block", from_block_, block_value("PATTERN"),
               "In place of --from: Minecraft blocks, as in oak_stairs or *_slab[type=top]");
   options.add("--model", model_, path_value(), "The file to stamp");
+  options.add("--entry", entry_, Value<std::string>{"NAME", [](std::string_view text) { return std::string(text); }},
+              "Of a zip or an .npz that holds several models: the one to stamp");
   options.add("--at", at_, cell_value(), "Where the lowest corner of the stamp lands");
   options.add("--turn", turns_, turns_value(), "Quarter turns of the stamp: about Y, or about X, then Y, then Z");
   options.add("--mirror", mirror_, axes_value(), "Reverse the stamp along these axes before it is turned, as in xz");
@@ -109,6 +111,7 @@ std::vector<std::string_view> Step::given() const {
   note("--from", from_);
   note("--from-index", from_index_);
   note("--model", model_);
+  note("--entry", entry_);
   note("--at", at_);
   note("--turn", turns_);
   note("--mirror", mirror_);
@@ -122,7 +125,7 @@ Result<void> Step::check_options() const {
   if (flood_) allowed.insert(allowed.end(), {"--within", "--any-solid"});
   if (verb_ != Verb::remove) allowed.insert(allowed.end(), {"--color", "--index", "--block"});
   if (verb_ == Verb::replace) allowed.insert(allowed.end(), {"--from", "--from-index", "--from-block"});
-  if (verb_ == Verb::stamp) allowed = {"--model", "--at", "--turn", "--mirror"};
+  if (verb_ == Verb::stamp) allowed = {"--model", "--entry", "--at", "--turn", "--mirror"};
 
   std::ptrdiff_t shapes = 0;
   for (const std::string_view name : given()) {
@@ -150,12 +153,8 @@ std::optional<Shape> Step::shape() const {
 
 Result<Edit> Step::stamp(StepContext& context) const {
   if (!model_ || !at_) return usage_error("stamp needs --model FILE and --at X,Y,Z");
-  if (!context.models.contains(*model_)) {
-    const auto model = open(*model_, context.open_options);
-    if (!model) return tl::unexpected(model.error());
-    context.models.emplace(*model_, model->snapshot());
-  }
-  return Edit(Stamp{context.models.at(*model_), *at_, turns_.value_or(Vec3i(0)), mirror_.value_or(glm::bvec3(false))});
+  CAIRN_ASSIGN(const Snapshot model, context.models.open(*model_, entry_.value_or("")));
+  return Edit(Stamp{model, *at_, turns_.value_or(Vec3i(0)), mirror_.value_or(glm::bvec3(false))});
 }
 
 Result<Edit> Step::brush(const Snapshot& world) const {
@@ -170,7 +169,7 @@ Result<Edit> Step::brush(const Snapshot& world) const {
 Result<Edit> Step::replacement(const Ink& ink, const Snapshot& world) const {
   const auto given = check_one_given(from_.has_value(), from_index_.has_value(), from_block_.has_value(),
                                      "--from RRGGBB, --from-index N and --from-block PATTERN");
-  if (!given) return tl::unexpected(given.error());
+  if (!given) return given.error();
   if (!from_block_) {
     return ink_of(from_, from_index_, {}, world).and_then([&](const Ink& from) {
       return Result<Edit>(Replace{from, ink, shape()});

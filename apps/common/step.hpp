@@ -2,7 +2,6 @@
 
 // One step of `cairn edit`, as the command line or a line of a script writes it.
 
-#include <map>
 #include <optional>
 
 #include "cairn/edit.hpp"
@@ -14,8 +13,7 @@ namespace cairn::cli {
 /// What steps may refer to: the world's palette, and models, each of which is opened once.
 struct StepContext {
   Snapshot world;
-  OpenOptions open_options;
-  std::map<std::filesystem::path, Snapshot> models;
+  ModelLibrary models{};
 };
 
 class Step {
@@ -56,6 +54,7 @@ class Step {
   std::optional<Color> from_;
   std::optional<int> from_index_;
   std::optional<std::filesystem::path> model_;
+  std::optional<std::string> entry_;
   std::optional<Vec3i> at_;
   std::optional<Vec3i> turns_;
   std::optional<glm::bvec3> mirror_;

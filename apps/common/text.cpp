@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "cairn/io.hpp"
+#include "common/flag_names.hpp"
 
 namespace cairn::cli {
 
-void warn(const std::string& message) { fmt::print(stderr, "cairn: warning: {}\n", message); }
+void warn(const std::string& message) { fmt::print(stderr, "cairn: warning: {}\n", with_flag_names(message)); }
 
 void warn_of_losses(const std::string& start, const Losses& losses) {
   for (const auto& [kind, count] : losses) warn(start + ' ' + describe_loss(kind, count));

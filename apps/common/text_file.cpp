@@ -1,7 +1,6 @@
 #include "common/text_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <utility>
 
 #include "common/values.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -39,7 +39,7 @@ class LineCutter {
       if (letter != '\r' && letter != '\n') {
         line_ += letter;
       } else if (letter == '\r' || !after_return) {
-        if (auto ended = end_line(); !ended) return ended;
+        CAIRN_TRY(end_line());
       }
     }
     return {};
@@ -63,10 +63,10 @@ class LineCutter {
 
 Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit, std::size_t most_bytes) {
   const auto failure = [&](ErrorCode code, std::string_view cause) {
-    return tl::unexpected(Error{code, fmt::format("{}: {}", path.string(), cause)});
+    return Error{code, fmt::format("{}: {}", path.string(), cause)};
   };
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
-      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
+      path == "-" ? gzdopen(duplicate_standard_input(), "rb") : gzopen(path.c_str(), "rb"), gzclose);
   if (file == nullptr) return failure(ErrorCode::io, std::generic_category().message(errno));
 
   LineCutter cutter(visit);
@@ -80,7 +80,7 @@ Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor&
     bytes += text.size();
     if (bytes > most_bytes)
       return failure(ErrorCode::too_large, fmt::format("the limit for a text file is {} MiB", most_bytes >> 20));
-    if (auto added = cutter.add(text); !added) return added;
+    CAIRN_TRY(cutter.add(text));
     if (cutter.pending() > kMaxTextBytes) return failure(ErrorCode::too_large, "the limit for a line is 64 MiB");
   }
   int status = Z_OK;
@@ -94,13 +94,13 @@ Result<std::vector<Line>> read_lines(const std::filesystem::path& path) {
   std::vector<Line> lines;
   const auto keep = [&](const Line& line) -> Result<void> {
     if (lines.size() == kMaxTextLines) {
-      return tl::unexpected(Error{ErrorCode::too_large, fmt::format("{}: the limit for a text file is {} lines",
-                                                                    path.string(), kMaxTextLines)});
+      return Error{ErrorCode::too_large,
+                   fmt::format("{}: the limit for a text file is {} lines", path.string(), kMaxTextLines)};
     }
     lines.push_back(line);
     return {};
   };
-  if (const auto read = for_each_line(path, keep, kMaxTextBytes); !read) return tl::unexpected(read.error());
+  CAIRN_TRY(for_each_line(path, keep, kMaxTextBytes));
   return lines;
 }
 

@@ -58,9 +58,7 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
-tl::unexpected<Error> usage_error(std::string message) {
-  return tl::unexpected(Error{ErrorCode::invalid_argument, std::move(message)});
-}
+Error usage_error(std::string message) { return Error{ErrorCode::invalid_argument, std::move(message)}; }
 
 Value<std::filesystem::path> path_value(std::string name) {
   return {std::move(name), [](std::string_view text) -> Result<std::filesystem::path> {

@@ -36,7 +36,7 @@ struct Value {
 std::string_view trimmed(std::string_view text);
 
 /// An error in what the user typed.
-tl::unexpected<Error> usage_error(std::string message);
+Error usage_error(std::string message);
 
 Value<std::filesystem::path> path_value(std::string name = "FILE");
 

@@ -1,7 +1,6 @@
 #include "common/view_command.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -9,6 +8,7 @@
 #include "common/minecraft_options.hpp"
 #include "common/store_options.hpp"
 #include "common/voxelize_options.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::cli {
 
@@ -31,13 +31,10 @@ void ViewCommand::declare(Options& options) {
 }
 
 Result<Report> ViewCommand::run() {
-  const auto editor = std::filesystem::read_symlink("/proc/self/exe").replace_filename("cairn-editor");
-  std::vector<const char*> arguments(words.begin() + 1, words.end());
-  arguments.front() = editor.c_str();  // In place of the verb.
-  arguments.push_back(nullptr);
-  execv(editor.c_str(), const_cast<char* const*>(arguments.data()));
-  return tl::unexpected(Error{ErrorCode::io, fmt::format("{}: {}; the editor is the build's target cairn_editor",
-                                                         editor.string(), std::generic_category().message(errno))});
+  const auto editor = program_folder() / "cairn-editor";
+  replace_program(editor, {words.begin() + 2, words.end()});  // All after the verb.
+  return Error{ErrorCode::io, fmt::format("{}: {}; the editor is the build's target cairn_editor", editor.string(),
+                                          std::generic_category().message(errno))};
 }
 
 std::unique_ptr<Command> view_command() { return std::make_unique<ViewCommand>(); }

@@ -15,14 +15,14 @@ class EditorCommand : public cli::ViewCommand {
       return failure(ErrorCode::io, "{}: {}", input.string(),
                      error ? error.message() : "there is no such file or folder");
     }
-    EDITOR_LET(blocks, BlockModels::open(packs.paths()));
+    CAIRN_ASSIGN(auto blocks, BlockModels::open(packs.paths()));
     WindowOptions options{.gpu = drawing != Drawing::cpu, .only_gpu = drawing == Drawing::gpu, .scale = scale};
     if (size) options.size = {size->x, size->y};
-    EDITOR_LET(window,
-               Window::open({Folders::of_user(), std::filesystem::current_path(), open_options, packs.paths(), blocks},
-                            options));
+    CAIRN_ASSIGN(auto window, Window::open({Folders::of_user(), std::filesystem::current_path(), open_options,
+                                            packs.paths(), blocks},
+                                           options));
     window->editor().files.start(input);
-    EDITOR_TRY(window->run());
+    CAIRN_TRY(window->run());
     return cli::Report{.json = cli::Json::object({{"device", window->device()}})};
   }
 };

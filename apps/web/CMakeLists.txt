@@ -53,13 +53,14 @@ list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base
 list(FILTER library EXCLUDE REGEX "/formats/(mesh_export/[a-z_]+|gltf/gltf|gltf/gltf_writer|obj/obj|tileset/tileset)\\.cpp$")
 # The viewer has `pick` for a world, but no ray streams, whose kernel needs vectors of doubles.
 list(FILTER library EXCLUDE REGEX "/query/(distance_[a-z]+|intersector|ray_caster|scene_cast|[a-z]+_kernel)\\.cpp$")
+list(APPEND library ${root}/src/platform/descriptor.cpp ${root}/src/platform/lock_file.cpp ${root}/src/platform/mapping.cpp)
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
 add_executable(cairn ${library} ${core})
 cairn_target_options(cairn)
 # The native build enforces the warnings. Here most would be about sizes, which are checked as 64 bits and then used as 32.
 target_compile_options(cairn PRIVATE -w)
-target_include_directories(cairn PRIVATE ${root}/include ${root}/src)
+target_include_directories(cairn PRIVATE ${root}/apps ${root}/include ${root}/src)
 target_link_libraries(cairn PRIVATE libraries)
 # Past -O1 the link runs Binaryen, and conda-forge pairs this Emscripten with one that is too old for it.
 target_link_options(cairn PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-all,--compress-relocations -fwasm-exceptions

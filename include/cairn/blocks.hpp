@@ -60,9 +60,9 @@ class BlockFaces {
 
 struct FaceOptions {
   /// A JSON table of one version's states and occlusion shapes, in place of the built-in rules. See docs/minecraft.md.
-  std::filesystem::path blocks;
+  std::filesystem::path blocks{};
   /// Names to add to the block tag minecraft:bars.
-  std::vector<std::string> bars;
+  std::vector<std::string> bars{};
 };
 
 struct FaceStore;

@@ -40,7 +40,7 @@ struct Line {
 /// both air, or of one material, or showing one colour.
 struct Flood {
   Vec3i seed{0, 0, 0};
-  Box within;
+  Box within{};
   bool any_solid = false;  ///< Takes all solid voxels to be alike, so that it finds a whole object.
 };
 
@@ -51,40 +51,40 @@ using Ink = std::variant<Color, Material>;
 
 /// Fills the whole shape.
 struct Add {
-  Shape shape;
-  Ink ink;
+  Shape shape{};
+  Ink ink{};
 };
 
 /// Empties the shape. Uncoloured voxels that this lays bare keep the colour that they had.
 struct Remove {
-  Shape shape;
+  Shape shape{};
 };
 
 /// Recolours what is solid in the shape.
 struct Paint {
-  Shape shape;
-  Ink ink;
+  Shape shape{};
+  Ink ink{};
 };
 
 /// Paints the voxels that are of a material, or that show a colour. A block stands for its state in any biome.
 struct Replace {
-  Ink from;
-  Ink to;
-  std::optional<Shape> within;  ///< By default the whole world, however large.
+  Ink from{};
+  Ink to{};
+  std::optional<Shape> within{};  ///< By default the whole world, however large.
 };
 
 /// Replaces the Minecraft blocks that fit a pattern, such as "oak_stairs" or "*_stairs[half=top]".
 struct ReplaceBlocks {
-  std::string from;
+  std::string from{};
   /// A block's name with any of its properties, or an ink. Each property that is not given here, and that both blocks
   /// have, is kept: stairs keep their facing, half and shape.
-  std::variant<std::string, Ink> to;
-  std::optional<Shape> within;  ///< By default the whole world, however large. Replacing "air" needs one.
+  std::variant<std::string, Ink> to{};
+  std::optional<Shape> within{};  ///< By default the whole world, however large. Replacing "air" needs one.
 };
 
 /// Copies the solid voxels of a model into the world. Minecraft blocks turn with it.
 struct Stamp {
-  Snapshot model;
+  Snapshot model{};
   Vec3i at{0, 0, 0};         ///< Where the lowest corner of its bounds lands, once it is mirrored and turned.
   Vec3i turns{0, 0, 0};      ///< Right-handed quarter turns: about X, then Y, then Z.
   glm::bvec3 mirror{false};  ///< The axes to reverse, before it is turned.

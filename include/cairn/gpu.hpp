@@ -26,8 +26,8 @@ struct GpuOptions {
   bool allow_software = true;                       ///< Whether a driver that runs on the CPU will do.
 
   /// More Vulkan extensions, for a host that shows the frames in a window.
-  std::vector<std::string> instance_extensions;
-  std::vector<std::string> device_extensions;
+  std::vector<std::string> instance_extensions{};
+  std::vector<std::string> device_extensions{};
 };
 
 /// Vulkan's own handles, for a host to make its surface, swapchain and interface with. They last as long as their

@@ -17,7 +17,7 @@ inline constexpr int kChunkSize = 32;
 
 /// What a chunk holds, in cells of its tier.
 struct ChunkInfo {
-  Box bounds;      ///< Tight, in the world's coordinates.
+  Box bounds{};    ///< Tight, in the world's coordinates.
   int voxels = 0;  ///< Those that are not air.
 };
 
@@ -78,7 +78,7 @@ template <typename Visit>
 Result<void> GridView::for_each_run(int x, int z, Visit&& visit, int tier) const {
   for (int y = std::numeric_limits<int>::max();;) {
     const auto found = run_at_or_below({x, y, z}, tier);
-    if (!found) return tl::unexpected(found.error());
+    if (!found) return found.error();
     const std::optional<Run>& run = *found;
     if (!run) return {};
     visit(*run);

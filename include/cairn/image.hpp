@@ -43,8 +43,8 @@ struct Pixel {
 /// Rows of values, from the top left.
 template <typename T>
 struct Raster {
-  Size size;
-  std::vector<T> pixels;
+  Size size{};
+  std::vector<T> pixels{};
 
   const T& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * size.width + x]; }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,23 +24,23 @@ namespace cairn {
 /// How a world is made, from a file or from memory.
 struct OpenOptions {
   /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
-  std::optional<LodRule> lod_rule;
+  std::optional<LodRule> lod_rule{};
   /// What work on the voxels stays under, in bytes: at least `kLeastMaxMemory`. Those that do not fit go through a
   /// temporary file. The triangles and textures of a mesh or a map are held beside it.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;
-  MinecraftOptions minecraft;
-  VoxelizeOptions voxelize;
+  MinecraftOptions minecraft{};
+  VoxelizeOptions voxelize{};
   /// Allows the world to have no coarser tiers, which saves time if it is only to be saved as a .cairn file.
   bool full_detail_only = false;
   /// Told of damaged chunks, unknown blocks, missing textures and the like, in a fixed order on the calling thread.
-  std::function<void(const std::string&)> warn;
-  ProgressCallback progress;
+  std::function<void(const std::string&)> warn{};
+  ProgressCallback progress{};
   /// Of a zip or an .npz that holds several: the file or the array to read.
-  std::string entry;
+  std::string entry{};
   /// Told of each file that a mesh names, such as a texture, as it is read.
-  std::function<void(const std::filesystem::path&)> on_named_file;
+  std::function<void(const std::filesystem::path&)> on_named_file{};
 };
 
 /// Reads a file, which may be gzipped or zipped, and whose format is recognised by its content, or the folder of a
@@ -52,6 +53,23 @@ Result<World> open(const std::filesystem::path& path, const OpenOptions& options
 /// Reads a scene file with the world and models that it names, or any file that `open` reads as a scene with no
 /// objects.
 Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options = {});
+
+/// Opens any number of models, each once, under one memory cap and with few open files.
+class ModelLibrary {
+ public:
+  explicit ModelLibrary(OpenOptions options = {});
+  ModelLibrary(ModelLibrary&&) noexcept;
+  ModelLibrary& operator=(ModelLibrary&&) noexcept;
+  ~ModelLibrary();
+
+  /// As `cairn::open`, with `entry` in place of that of the options. The snapshot may outlive the library.
+  Result<Snapshot> open(const std::filesystem::path& path, const std::string& entry = "");
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
 
 /// As `open`, for a file's bytes. Like the calls below, it keeps no reference to its input.
 Result<World> from_file_bytes(std::span<const std::uint8_t> bytes, const OpenOptions& options = {});
@@ -79,26 +97,26 @@ enum class VxlDialect : std::uint8_t { ace_of_spades, voxlap };
 
 struct SaveOptions {
   int tier = 0;
-  std::optional<Box> region;               ///< In full-detail voxels. Without one, the tier's tight bounds.
-  bool overwrite = false;                  ///< Whether an existing file may be replaced.
-  std::optional<double> metres_per_voxel;  ///< For a .cairn file, in place of the world's own.
-  ProgressCallback progress;
+  std::optional<Box> region{};               ///< In full-detail voxels. Without one, the tier's tight bounds.
+  bool overwrite = false;                    ///< Whether an existing file may be replaced.
+  std::optional<double> metres_per_voxel{};  ///< For a .cairn file, in place of the world's own.
+  ProgressCallback progress{};
   /// For a .cairn file's coarser tiers, which are made anew, in place of the world's.
-  std::optional<LodRule> lod_rule;
+  std::optional<LodRule> lod_rule{};
   /// Whether any loss, in reading or in writing, is an error, which leaves no file.
   bool strict = false;
   /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
-  std::optional<VxlDialect> dialect;
-  MeshExportOptions mesh;      ///< For other formats than meshes, any but the defaults are an error.
-  std::optional<Shard> shard;  ///< Writes only this share of a .cairn file, as a part for `merge`.
+  std::optional<VxlDialect> dialect{};
+  MeshExportOptions mesh{};      ///< For other formats than meshes, any but the defaults are an error.
+  std::optional<Shard> shard{};  ///< Writes only this share of a .cairn file, as a part for `merge`.
   /// Told what a count of losses cannot say, such as how far the world had to move, on the calling thread.
-  std::function<void(const std::string&)> warn;
+  std::function<void(const std::string&)> warn{};
 };
 
 /// A kind of file that `save` writes.
 struct OutputFormat {
-  std::string extension;  ///< In lower case, as in ".vox".
-  bool is_mesh = false;   ///< Whether it takes `SaveOptions::mesh`, and holds a scene's objects.
+  std::string extension{};  ///< In lower case, as in ".vox".
+  bool is_mesh = false;     ///< Whether it takes `SaveOptions::mesh`, and holds a scene's objects.
 };
 
 std::vector<OutputFormat> output_formats();

@@ -24,16 +24,16 @@ enum class Form : std::uint8_t {
 
 /// What a voxel is made of, where a file says more than a colour.
 struct Material {
-  Color color;
+  Color color{};
   float opacity = 1;    ///< From 0, present but never drawn, to 1, opaque.
   float emission = 0;   ///< Light given off, as a multiple of `color`.
   float roughness = 1;  ///< From 0 to 1.
   float metalness = 0;  ///< From 0 to 1.
   /// Its place in the file's palette. Games take meaning from this, so equal colours can be different materials.
-  std::optional<std::uint8_t> palette_index;
+  std::optional<std::uint8_t> palette_index{};
 
   /// A Minecraft block's state, as in "minecraft:oak_slab[type=top,waterlogged=false]". Empty for anything else.
-  std::string block;
+  std::string block{};
   Form form = Form::cube;
   /// What the biome multiplies a block's tinted textures by. `color` already includes it.
   Color tint{255, 255, 255};

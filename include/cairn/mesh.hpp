@@ -50,7 +50,7 @@ struct Quad {
   /// translucent one that has a colour.
   std::uint32_t look = 0;
 
-  constexpr Vec3i cell() const { return {place & 31, place >> 5 & 31, place >> 10 & 31}; }
+  GLM_CONSTEXPR Vec3i cell() const { return {place & 31, place >> 5 & 31, place >> 10 & 31}; }
   constexpr int width() const { return static_cast<int>(place >> kWidthShift & 31) + 1; }
   constexpr int height() const { return static_cast<int>(place >> kHeightShift & 31) + 1; }
   constexpr Face face() const { return static_cast<Face>(place >> kFaceShift & 7); }
@@ -58,7 +58,7 @@ struct Quad {
 
   /// A corner, from the chunk's origin: bit 0 of `number` goes along the width, and bit 1 along the height. The order
   /// 0, 1, 3, 2 is anticlockwise on a positive face, and clockwise on a negative one.
-  constexpr Vec3i corner(int number) const {
+  GLM_CONSTEXPR Vec3i corner(int number) const {
     const auto along = [](int axis) { return normal(static_cast<Face>(2 * axis + 1)); };
     const int side = static_cast<int>(face());
     return cell() + along(side / 2) * (side % 2) + along(width_axis(face())) * (number & 1) * width() +
@@ -88,7 +88,7 @@ struct PlacedFace {
   std::uint32_t place = 0;  ///< From the lowest, five bits each: x, y and z of its cell.
   std::uint32_t face = 0;   ///< In `ModelTable::faces`.
 
-  constexpr Vec3i cell() const { return Quad{place}.cell(); }
+  GLM_CONSTEXPR Vec3i cell() const { return Quad{place}.cell(); }
 
   friend constexpr bool operator==(PlacedFace, PlacedFace) = default;
 };
@@ -105,15 +105,15 @@ struct MeshOptions {
   bool occlusion = false;
   /// What blocks look like at full detail. Without it, and in coarser tiers, a shaped voxel is a cube and a slight one
   /// is left out.
-  std::optional<BlockModels> models;
+  std::optional<BlockModels> models{};
 };
 
 /// The surface of one chunk. Meshing into the same object again reuses its memory.
 struct ChunkMesh {
-  std::vector<Quad> quads;                 ///< The opaque ones by `Face`, then the translucent ones by `Face`.
+  std::vector<Quad> quads{};               ///< The opaque ones by `Face`, then the translucent ones by `Face`.
   std::array<std::uint32_t, 13> starts{};  ///< Where each of those 12 groups starts, and the last one ends.
-  std::vector<FacePaint> paints;
-  std::vector<PlacedFace> models;  ///< The translucent ones come last.
+  std::vector<FacePaint> paints{};
+  std::vector<PlacedFace> models{};  ///< The translucent ones come last.
   std::uint32_t first_translucent_model = 0;
 
   bool empty() const { return quads.empty() && models.empty(); }
@@ -153,8 +153,8 @@ class Mesher {
 
 /// A chunk's new mesh. An empty one says to drop what the chunk had.
 struct MeshUpdate {
-  TierChunk chunk;
-  ChunkMesh mesh;
+  TierChunk chunk{};
+  ChunkMesh mesh{};
 };
 
 /// Follows a world from snapshot to snapshot, and meshes only what a change can have touched, on all threads. It keeps

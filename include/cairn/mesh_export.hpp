@@ -15,8 +15,8 @@ struct MeshExportOptions {
   bool watertight = false;     ///< Splits edges so that there are no T-junctions. Blocks are then cubes.
   bool compress = false;       ///< With EXT_meshopt_compression. Not for .obj.
   /// How many tiers to write, the chosen one included. By default 1, and for 3D Tiles all that there are.
-  std::optional<int> lods;
-  BlockModels models;
+  std::optional<int> lods{};
+  BlockModels models{};
 
   friend bool operator==(const MeshExportOptions&, const MeshExportOptions&) = default;
 };

@@ -19,14 +19,14 @@ struct SaveOptions;
 /// How a save, zipped or not, a folder of region files or one .mca file is read.
 struct MinecraftOptions {
   /// "overworld", "nether", "end" or "namespace:name". By default the overworld, or the only one that the save has.
-  std::string dimension;
+  std::string dimension{};
   /// Whether to read the chunks around explored land, which the game has only begun to generate and does not show.
   bool unfinished = false;
   /// Whether a damaged chunk is an error. If not, it is left out and counted in `Source::skipped`.
   bool strict = false;
   /// If there are any, only the chunks whose columns touch one of these are read, and only the block entities and
   /// entities within these count in `Source::skipped`.
-  std::vector<Box> regions;
+  std::vector<Box> regions{};
 };
 
 /// Whether `import_minecraft` is the way to read `path`: it is a folder, a level.dat, a region file that is not
@@ -36,7 +36,7 @@ bool is_minecraft_save(const std::filesystem::path& path);
 struct MinecraftImport {
   std::uint64_t chunks = 0;          ///< All that were looked at.
   std::uint64_t resumed_chunks = 0;  ///< Those that an earlier try had done.
-  std::map<std::string, std::uint64_t> skipped;
+  std::map<std::string, std::uint64_t> skipped{};
 };
 
 /// Streams a save of any size into a new .cairn file with every tier, under `from.max_memory`. `to.tier` must be 0.

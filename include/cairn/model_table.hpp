@@ -22,10 +22,10 @@ enum class Blending : std::uint8_t {
 
 /// One quad of a block, in its own cell, which runs from 0 to 1 on each axis. It is seen from one side.
 struct ModelFace {
-  std::array<glm::vec3, 4> corners{};    ///< Anticlockwise from the front.
-  std::array<glm::vec2, 4> uvs{};        ///< From the texture's top left corner. Textures repeat.
-  std::optional<std::uint32_t> texture;  ///< In `ModelTable::textures`.
-  Pixel color{255, 255, 255};            ///< Multiplies the texture's bytes, if there is one.
+  std::array<glm::vec3, 4> corners{};      ///< Anticlockwise from the front.
+  std::array<glm::vec2, 4> uvs{};          ///< From the texture's top left corner. Textures repeat.
+  std::optional<std::uint32_t> texture{};  ///< In `ModelTable::textures`.
+  Pixel color{255, 255, 255};              ///< Multiplies the texture's bytes, if there is one.
   Blending blending = Blending::opaque;
   std::uint8_t layer = 0;  ///< How many of the block's quads have the same corners, and lie beneath it.
   float emission = 0;
@@ -33,10 +33,10 @@ struct ModelFace {
 
 /// What a `Quad` of one material shows. For a waterlogged block that is the water.
 struct CubeLook {
-  Pixel color;
+  Pixel color{};
   float emission = 0;
   /// With a pack, for each `Face`: what to repeat in each cell, in place of the colour.
-  std::array<std::span<const ModelFace>, 6> sides;
+  std::array<std::span<const ModelFace>, 6> sides{};
 };
 
 /// What the numbers in a mesh of block models stand for. It depends only on the world's materials and the models, and

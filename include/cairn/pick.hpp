@@ -37,7 +37,7 @@ struct PickOptions {
 struct Hit {
   Vec3i cell{};  ///< Of the tier that was asked for.
   /// The way that the surface looks, or the nearest axis if it is slanted. None if the ray starts inside a cube.
-  std::optional<Face> face;
+  std::optional<Face> face{};
   double distance = 0;  ///< From the ray's origin, in full-detail voxels.
 };
 
@@ -50,8 +50,8 @@ struct SurfaceHit : Hit {
   int tier = 0;
   /// Null for a voxel that has only a colour. It lives as long as the snapshot that has it.
   const Material* material = nullptr;
-  bool water = false;              ///< Whether the surface is water, which may surround `material`.
-  std::optional<ObjectId> object;  ///< None for the world. For a level of a LOD group, it is the group.
+  bool water = false;                ///< Whether the surface is water, which may surround `material`.
+  std::optional<ObjectId> object{};  ///< None for the world. For a level of a LOD group, it is the group.
 };
 
 /// The first surface along `ray`, if any. Blocks have their built-in shapes. It prepares nothing and works in doubles,

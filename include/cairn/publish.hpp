@@ -13,11 +13,11 @@ namespace cairn {
 
 struct PublishOptions {
   /// The folder of the viewer's own files, which are copied. An installation has it as `share/cairn/viewer`.
-  std::filesystem::path viewer;
-  std::string title;       ///< The page's, as plain text in UTF-8.
+  std::filesystem::path viewer{};
+  std::string title{};     ///< The page's, as plain text in UTF-8.
   int tier = 0;            ///< Becomes full detail. Finer tiers are left out.
   bool overwrite = false;  ///< Whether the files of an earlier page may be replaced.
-  ProgressCallback progress;
+  ProgressCallback progress{};
   bool strict = false;  ///< Whether any loss is an error, which leaves the folder as it was.
 };
 
@@ -25,7 +25,7 @@ struct PublishOptions {
 struct Publication {
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
-  Losses lost;  ///< What was left out in reading the world, and a scene's objects.
+  Losses lost{};  ///< What was left out in reading the world, and a scene's objects.
 };
 
 /// Writes a web page that shows `world`, as static files from which a browser fetches only what it looks at. The world

@@ -50,19 +50,19 @@ inline constexpr double kMaxExposure = 32;  ///< In stops, either way.
 
 struct RenderOptions {
   Size size{1920, 1080};
-  std::optional<Camera> camera;  ///< By default, the overview of all there is.
+  std::optional<Camera> camera{};  ///< By default, the overview of all there is.
 
   bool color = true;   ///< Whether to make `Frame::image`.
   bool depth = false;  ///< Whether to make `Frame::depth`.
 
   Shading shading = Shading::lit;
-  int samples = 1;                  ///< Rays for each pixel. Depth is always that of the pixel's centre.
-  std::optional<Color> background;  ///< In place of the sky.
-  Vec3d sun{-0.52, 0.7, 0.49};      ///< The direction to the sun.
-  double haze = 1;                  ///< From 0, clear air, upward. At 1 it suits the size of the world.
+  int samples = 1;                    ///< Rays for each pixel. Depth is always that of the pixel's centre.
+  std::optional<Color> background{};  ///< In place of the sky.
+  Vec3d sun{-0.52, 0.7, 0.49};        ///< The direction to the sun.
+  double haze = 1;                    ///< From 0, clear air, upward. At 1 it suits the size of the world.
 
   /// One tier everywhere. By default, each place shows the coarsest tier whose cells span at most `lod_pixels`.
-  std::optional<int> tier;
+  std::optional<int> tier{};
   double lod_pixels = 1;
   DebugView debug = DebugView::none;
 
@@ -74,12 +74,12 @@ struct RenderOptions {
   double fade_seconds = 0;  ///< How long a LOD group takes to dither from one level to the next.
   double time_step = 0;     ///< Seconds since the last frame. Nothing else moves a fade on.
 
-  BlockModels blocks;        ///< The shapes and textures of Minecraft blocks.
-  std::optional<int> slice;  ///< Leaves out the world's voxels above this Y, to show what is inside. Objects stay.
+  BlockModels blocks{};        ///< The shapes and textures of Minecraft blocks.
+  std::optional<int> slice{};  ///< Leaves out the world's voxels above this Y, to show what is inside. Objects stay.
 
   /// Allows the pixels outside this to stay as the frame has them, if its pictures already have the size. The CPU then
   /// spends no time on them, and `Frame::pixels_by_tier` counts only what it drew.
-  std::optional<Area> area;
+  std::optional<Area> area{};
 
   /// Brightens a lit image by this many stops, before tone mapping. `background` keeps its colour.
   double exposure = 0;
@@ -87,7 +87,7 @@ struct RenderOptions {
 
   /// Is told how much of the frame is drawn. If it cancels, the frame's pixels are unspecified, and the renderer can go
   /// on to draw another.
-  ProgressCallback progress;
+  ProgressCallback progress{};
 };
 
 /// What became of a scene's LOD groups in one frame.
@@ -97,9 +97,9 @@ struct LodReport {
     std::optional<int> level;  ///< From 0, the finest. None when the group is out of view.
   };
 
-  std::vector<Group> groups;         ///< Those that were registered.
-  int assigned_levels = 0;           ///< The levels of those groups.
-  std::vector<std::string> refused;  ///< A warning for each of the others.
+  std::vector<Group> groups{};         ///< Those that were registered.
+  int assigned_levels = 0;             ///< The levels of those groups.
+  std::vector<std::string> refused{};  ///< A warning for each of the others.
 };
 
 /// Linear light with sRGB's primaries. It has no upper limit.
@@ -112,12 +112,12 @@ struct Radiance {
 };
 
 struct Frame {
-  Image image;
-  DepthImage depth;
-  std::vector<std::uint64_t> pixels_by_tier;  ///< How many pixels show each tier, of the world or of an object.
-  LodReport lod;
-  bool complete = true;       ///< False if it did not wait for some data, so that drawing it again may show more.
-  Raster<Radiance> radiance;  ///< The mean of each pixel's samples, before exposure and tone mapping.
+  Image image{};
+  DepthImage depth{};
+  std::vector<std::uint64_t> pixels_by_tier{};  ///< How many pixels show each tier, of the world or of an object.
+  LodReport lod{};
+  bool complete = true;         ///< False if it did not wait for some data, so that drawing it again may show more.
+  Raster<Radiance> radiance{};  ///< The mean of each pixel's samples, before exposure and tone mapping.
 };
 
 /// Describes the last frame that a GPU drew.
@@ -131,9 +131,9 @@ struct GpuStatistics {
 };
 
 struct RendererStatus {
-  std::string backend;               ///< "cpu"; "gpu" for `GpuMethod::rays`; or "raster".
-  std::string device;                ///< For people, as in "16 threads, AVX2" or "NVIDIA H100 80GB HBM3".
-  std::optional<GpuStatistics> gpu;  ///< The CPU has none.
+  std::string backend{};               ///< "cpu"; "gpu" for `GpuMethod::rays`; or "raster".
+  std::string device{};                ///< For people, as in "16 threads, AVX2" or "NVIDIA H100 80GB HBM3".
+  std::optional<GpuStatistics> gpu{};  ///< The CPU has none.
 };
 
 /// The interface that `Renderer` and `GpuRenderer` share. A renderer draws frame after frame, and caches what it has

@@ -26,8 +26,8 @@ enum class ObjectId : std::uint64_t {};
 /// An object or a LOD group, as it stands.
 struct ObjectInfo {
   ObjectId id{};
-  std::string name;
-  Transform transform;
+  std::string name{};
+  Transform transform{};
   Vec3d low{0, 0, 0};  ///< The corners of a box in the world around it, with all its levels.
   Vec3d high{0, 0, 0};
 };

@@ -20,11 +20,11 @@ namespace cairn {
 struct CreateOptions {
   LodRule lod_rule = LodRule::silhouette;
   double metres_per_voxel = 1;
-  std::optional<Camera> camera;                  ///< A view to store with the world.
+  std::optional<Camera> camera{};                ///< A view to store with the world.
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
   bool overwrite = false;                        ///< Whether an existing file may be replaced.
-  ProgressCallback progress;
-  std::optional<Shard> shard;  ///< Makes only this share of the world, as a part for `merge`.
+  ProgressCallback progress{};
+  std::optional<Shard> shard{};  ///< Makes only this share of the world, as a part for `merge`.
 };
 
 /// Streams all that `generator` makes into a new .cairn file, with every tier. The world may be far larger than memory.
@@ -35,7 +35,7 @@ Result<void> create_world(const std::filesystem::path& path, const Generator& ge
 struct MergeOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
   bool overwrite = false;                        ///< Whether an existing file may be replaced.
-  ProgressCallback progress;
+  ProgressCallback progress{};
 };
 
 struct Merged {
@@ -49,19 +49,19 @@ Result<Merged> merge(const std::filesystem::path& path, std::span<const std::fil
 
 struct MaintenanceOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
-  ProgressCallback progress;
+  ProgressCallback progress{};
 };
 
 /// A part of a file that cannot be read, or that contradicts another.
 struct Damage {
-  std::optional<int> tier;  ///< None for damage to the file as a whole.
-  Box cells;                ///< The cells of that tier that are lost, if any.
-  std::string message;
+  std::optional<int> tier{};  ///< None for damage to the file as a whole.
+  Box cells{};                ///< The cells of that tier that are lost, if any.
+  std::string message{};
 };
 
 struct Verification {
   std::uint64_t chunks = 0;  ///< How many were read.
-  std::vector<Damage> damage;
+  std::vector<Damage> damage{};
 };
 
 /// Reads every chunk and node of every tier, the history's too, and checks the stored counts. Damage is an answer, not
@@ -72,7 +72,7 @@ struct Compaction {
   std::uint64_t bytes_before = 0;
   std::uint64_t bytes_after = 0;
   std::uint64_t steps_dropped = 0;
-  std::vector<Damage> dropped;  ///< The parts of full detail that `repair` turned to air.
+  std::vector<Damage> dropped{};  ///< The parts of full detail that `repair` turned to air.
 };
 
 /// Replaces the file with a copy that has no history and no free space. It fails if the world has a writer. Snapshots

@@ -21,17 +21,17 @@ inline constexpr int kMaxWallThickness = 64;
 /// An input takes the options that are for its kind, and no notice of the others.
 struct VoxelizeOptions {
   /// The width of a voxel in the input's own units. For a map it is 8 by default.
-  std::optional<double> voxel_size;
+  std::optional<double> voxel_size{};
 
   /// For a mesh, in place of `voxel_size`: the voxels along its longest side. With neither it is 256.
-  std::optional<int> resolution;
+  std::optional<int> resolution{};
   /// For a mesh: whether all that air cannot reach from outside becomes solid.
   bool fill = false;
 
   /// For a map: folders or archives with its textures. The first that has a file gives it.
-  std::vector<std::filesystem::path> game_folders;
+  std::vector<std::filesystem::path> game_folders{};
   /// For a map: how many voxels deep its walls go where the map is solid. It is 4 by default.
-  std::optional<int> wall_thickness;
+  std::optional<int> wall_thickness{};
   bool keep_sky = false;  ///< For a map: whether the sky is a wall, which seals the level.
   bool lightmaps = true;  ///< For a map: whether its light is baked into the colours.
 };
@@ -63,12 +63,12 @@ struct TriangleMesh {
     std::uint32_t material = 0;
   };
 
-  std::vector<Vec3d> positions;
-  std::vector<glm::vec2> uvs;     ///< None, or one for each position. (0, 0) is a picture's top left corner.
-  std::vector<glm::vec4> colors;  ///< None, or one for each position, in linear light.
-  std::vector<Triangle> triangles;
-  std::vector<Material> materials;  ///< With none, there is one of the defaults.
-  std::vector<Image> pictures;
+  std::vector<Vec3d> positions{};
+  std::vector<glm::vec2> uvs{};     ///< None, or one for each position. (0, 0) is a picture's top left corner.
+  std::vector<glm::vec4> colors{};  ///< None, or one for each position, in linear light.
+  std::vector<Triangle> triangles{};
+  std::vector<Material> materials{};  ///< With none, there is one of the defaults.
+  std::vector<Image> pictures{};
 };
 
 }  // namespace cairn

@@ -35,10 +35,10 @@ struct Streaming {
 
 /// What a world remembers of the file that it came from.
 struct Source {
-  std::string format;                            ///< As `cairn info` prints it.
-  std::optional<Camera> camera;                  ///< The view that the file stores.
-  std::map<std::string, std::uint64_t> skipped;  ///< What was left out: a count for each reason.
-  std::string converted_from;                    ///< For a .cairn world: the format that it was made from, if any.
+  std::string format{};                            ///< As `cairn info` prints it.
+  std::optional<Camera> camera{};                  ///< The view that the file stores.
+  std::map<std::string, std::uint64_t> skipped{};  ///< What was left out: a count for each reason.
+  std::string converted_from{};                    ///< For a .cairn world: the format that it was made from, if any.
 };
 
 /// A world at one moment. It never changes, costs one reference to copy, and may be read from any number of threads.

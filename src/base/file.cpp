@@ -1,12 +1,5 @@
 #include "base/file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/xattr.h>
-#endif
-
 #include <algorithm>
 #include <cerrno>
 #include <random>
@@ -36,49 +29,30 @@ fs::path spare_name_beside(const fs::path& target) {
   return target.parent_path() / fmt::format(".cairn-{:08x}{:08x}", random(), random());
 }
 
-Descriptor create_named(const fs::path& path) {
-  return Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-}
-
 /// Puts an unnamed file's content on disk as `name`: by a link where the file system can, and otherwise as a copy.
 bool give_name(const Descriptor& file, const fs::path& name, const fs::path& replaced) {
-  inherit_access(file, replaced);
-  if (::fsync(file.get()) != 0) return false;
-  const std::string self = fmt::format("/proc/self/fd/{}", file.get());
-  if (::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+  file.inherit_access(replaced);
+  if (!file.sync()) return false;
+  if (file.link_as(name)) return true;
 
   Buffer piece(kPieceBytes);
-  const Descriptor copy = create_named(name);
-  if (copy.is_open()) inherit_access(copy, replaced);
-  for (off_t offset = 0; copy.is_open();) {
-    const ssize_t count = ::pread(file.get(), piece.data(), piece.size(), offset);
-    if (count == 0) return ::fsync(copy.get()) == 0;
-    if (count < 0 || !write_all(copy, Bytes(piece).first(count))) break;
-    offset += count;
+  const Descriptor copy = Descriptor::open(name, Descriptor::Access::create_new);
+  if (!copy.is_open()) return false;
+  copy.inherit_access(replaced);
+  for (std::uint64_t offset = 0;; offset += piece.size()) {
+    const std::optional<std::size_t> count = file.read_at(offset, piece);
+    if (!count || !copy.write(Bytes(piece).first(*count))) return false;
+    if (*count < piece.size()) return copy.sync();
   }
-  return false;
 }
 
 }  // namespace
 
-bool write_all(const Descriptor& file, Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes = bytes.subspan(written);
-  }
-  return true;
-}
-
 Descriptor create_unnamed_beside(const fs::path& target) {
-#ifdef O_TMPFILE
-  if (Descriptor file(::open(target.parent_path().c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666)); file.is_open()) {
-    return file;
-  }
-#endif
+  if (Descriptor file = Descriptor::create_unnamed(target.parent_path()); file.is_open()) return file;
   const fs::path name = spare_name_beside(target);
-  Descriptor file = create_named(name);
-  if (file.is_open()) ::unlink(name.c_str());
+  Descriptor file = Descriptor::open(name, Descriptor::Access::create_new);
+  if (std::error_code ignored; file.is_open()) fs::remove(name, ignored);
   return file;
 }
 
@@ -91,40 +65,21 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
-void inherit_access(const Descriptor& file, const fs::path& replaced) {
-  struct stat status{};
-  if (::stat(replaced.c_str(), &status) != 0) return;
-  // Only root may give a file away, but anyone may keep a group that they are in.
-  if (::fchown(file.get(), status.st_uid, status.st_gid) != 0) std::ignore = ::fchown(file.get(), -1, status.st_gid);
-  ::fchmod(file.get(), status.st_mode & 0777);
-#ifdef __linux__
-  constexpr const char* kAccessList = "system.posix_acl_access";
-  Buffer list(kPieceBytes);
-  if (const ssize_t size = ::getxattr(replaced.c_str(), kAccessList, list.data(), list.size()); size > 0)
-    ::fsetxattr(file.get(), kAccessList, list.data(), size, 0);
-#endif
-}
-
-Descriptor::~Descriptor() {
-  if (is_open()) ::close(number_);
-}
-
 Result<Buffer> read_file(const fs::path& path, std::uint64_t limit) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status{};
-  if (!file.is_open() || ::fstat(file.get(), &status) != 0) return system_failure(path, "open it");
-  if (S_ISDIR(status.st_mode)) return fail(ErrorCode::unsupported, "{}: this is a folder, not a file", path.string());
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    return fail(ErrorCode::unsupported, "{}: this is a folder, not a file", path.string());
+  const Descriptor file = Descriptor::open(path);
+  const std::optional<std::uint64_t> expected = file.is_open() ? file.size() : std::nullopt;
+  if (!expected) return system_failure(path, "open it");
 
   Buffer bytes;
   limit = std::min<std::uint64_t>(limit, bytes.max_size() - kPieceBytes);
-  std::uint64_t filled = 0;
-  const auto expected = static_cast<std::uint64_t>(status.st_size);  // 0 for a pipe.
-  while (std::max(filled, expected) <= limit) {
-    if (filled == bytes.size()) bytes.resize(std::max(expected + kPieceBytes, std::min(2 * filled, limit + 1)));
-    const ssize_t count = ::read(file.get(), &bytes[filled], bytes.size() - filled);
-    if (count < 0 && errno != EINTR) return system_failure(path, "read it");
-    if (count > 0) filled += count;
-    if (count == 0) {
+  for (std::uint64_t filled = 0; std::max(filled, *expected) <= limit;) {
+    bytes.resize(std::max(*expected + kPieceBytes, std::min(2 * filled, limit + 1)));
+    const std::optional<std::size_t> count = file.read(std::span(bytes).subspan(filled));
+    if (!count) return system_failure(path, "read it");
+    filled += *count;
+    if (filled < bytes.size() && filled <= limit) {
       bytes.resize(filled);
       return bytes;
     }
@@ -135,18 +90,17 @@ Result<Buffer> read_file(const fs::path& path, std::uint64_t limit) {
 Buffer peek_file(const fs::path& path, std::size_t count) {
   std::error_code error;
   if (!fs::is_regular_file(path, error)) return {};
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   Buffer bytes(count);
-  bytes.resize(file.is_open() ? std::max<ssize_t>(::pread(file.get(), bytes.data(), count, 0), 0) : 0);
+  bytes.resize(Descriptor::open(path).read_at(0, bytes).value_or(0));
   return bytes;
 }
 
 Result<void> sync_folder_of(const fs::path& path) {
   std::error_code error;
   const fs::path folder = fs::weakly_canonical(fs::path(".") / path, error).parent_path();
-  const Descriptor file(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const Descriptor file = Descriptor::open(folder, Descriptor::Access::folder);
   // Some file systems have no such thing, and say so with EINVAL.
-  if (!file.is_open() || (::fsync(file.get()) != 0 && errno != EINVAL)) return system_failure(path, "sync its folder");
+  if (!file.is_open() || (!file.sync() && errno != EINVAL)) return system_failure(path, "sync its folder");
   return {};
 }
 
@@ -154,14 +108,13 @@ Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) 
   OutputFile output;
   output.path_ = path;
   output.if_exists_ = if_exists;
-  struct stat status{};
-  const bool exists = ::stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    output.file_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  std::error_code error;
+  const bool exists = fs::exists(path, error);
+  if (exists && !fs::is_regular_file(path, error)) {
+    output.file_ = Descriptor::open(path, Descriptor::Access::write);
   } else if (exists && if_exists == IfExists::refuse) {
     return already_exists(path);
   } else {
-    std::error_code error;
     output.target_ = fs::weakly_canonical(fs::path(".") / path, error);
     if (error) return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), error.message());
     output.file_ = create_unnamed_beside(output.target_);
@@ -173,18 +126,24 @@ Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) 
 }
 
 Result<void> OutputFile::write(Bytes bytes) {
-  if (!write_all(file_, bytes)) return system_failure(path_, "write it");
+  if (!file_.write(bytes)) return system_failure(path_, "write it");
   return {};
 }
 
 Result<void> OutputFile::commit() {
   if (target_.empty()) return {};
-  if (if_exists_ == IfExists::refuse && ::access(target_.c_str(), F_OK) == 0) return already_exists(path_);
+  std::error_code error;
+  if (if_exists_ == IfExists::refuse && fs::exists(target_, error)) return already_exists(path_);
   const fs::path spare = spare_name_beside(target_);
-  if (give_name(file_, spare, target_) && ::rename(spare.c_str(), target_.c_str()) == 0) return {};
-  auto failure = system_failure(path_, "write it");
-  ::unlink(spare.c_str());
-  return failure;
+  if (give_name(file_, spare, target_)) {
+    fs::rename(spare, target_, error);
+  } else {
+    error.assign(errno, std::generic_category());
+  }
+  if (!error) return {};
+  std::error_code ignored;
+  fs::remove(spare, ignored);
+  return fail(ErrorCode::io, "{}: cannot write it: {}", path_.string(), error.message());
 }
 
 }  // namespace cairn

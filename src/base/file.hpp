@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "cairn/result.hpp"
+#include "platform/descriptor.hpp"
 
 namespace cairn {
 
@@ -23,36 +24,11 @@ Buffer peek_file(const std::filesystem::path& path, std::size_t count);
 /// Makes the names in the folder that holds `path` survive a loss of power.
 Result<void> sync_folder_of(const std::filesystem::path& path);
 
-/// Closes a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  bool is_open() const { return number_ >= 0; }
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
-
 /// The files and folders directly in `folder`, in no order. None if it cannot be read.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
 
-// After a failure of these two, `errno` says why.
-
-/// A new file with no name, in the folder of `target`. It goes when it is closed.
+/// A new file with no name, in the folder of `target`. It goes when it is closed. After a failure, `errno` says why.
 Descriptor create_unnamed_beside(const std::filesystem::path& target);
-bool write_all(const Descriptor& file, Bytes bytes);
-
-/// Gives `file` the owner, the group and the permissions of the file that it is to replace, if there is one, as far as
-/// the system allows.
-void inherit_access(const Descriptor& file, const std::filesystem::path& replaced);
 
 enum class IfExists : std::uint8_t { replace, refuse };
 

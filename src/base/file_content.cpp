@@ -1,14 +1,11 @@
 #include "base/file_content.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <new>
 
 #include "base/error.hpp"
+#include "platform/mapping.hpp"
 
 namespace cairn {
 namespace {
@@ -39,7 +36,7 @@ Result<FileContent> FileContent::load(const std::filesystem::path& path, std::ui
   std::error_code error;
   if (const std::uint64_t size = file_size(path, error); !error && size > most_held && size <= limit) {
     // If it cannot be opened, `read_file` says why.
-    if (const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC)); file.is_open()) {
+    if (const Descriptor file = Descriptor::open(path); file.is_open()) {
       if (auto mapped = map(file, size)) return mapped;
     }
   }
@@ -49,17 +46,17 @@ Result<FileContent> FileContent::load(const std::filesystem::path& path, std::ui
 
 Result<FileContent> FileContent::map(const Descriptor& file, std::uint64_t size) {
   if (size > Buffer().max_size()) throw std::bad_alloc();
-  void* const first = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (first == MAP_FAILED) return spooling_failure();
+  const auto mapping = map_file(file, static_cast<std::size_t>(size));
+  if (mapping == nullptr) return spooling_failure();
   FileContent content;
-  content.owner_ = std::shared_ptr<void>(first, [size](void* mapped) { ::munmap(mapped, size); });
-  content.bytes_ = {static_cast<const std::uint8_t*>(first), static_cast<std::size_t>(size)};
+  content.owner_ = mapping;
+  content.bytes_ = {mapping.get(), static_cast<std::size_t>(size)};
   content.is_mapped_ = true;
   return content;
 }
 
 void FileContent::drop_pages() const {
-  if (is_mapped_) ::madvise(const_cast<std::uint8_t*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
+  if (is_mapped_) release_pages(bytes_);
 }
 
 Result<void> Spool::append(Bytes bytes) {
@@ -82,8 +79,7 @@ Result<void> Spool::write_held() {
   for (std::size_t at = 0; at < held_.size(); at += kHoleBytes) {
     const Bytes piece = Bytes(held_).subspan(at, std::min(kHoleBytes, held_.size() - at));
     const bool is_hole = piece[0] == 0 && std::ranges::equal(piece.first(piece.size() - 1), piece.subspan(1));
-    if (is_hole ? ::lseek(file_.get(), std::ssize(piece), SEEK_CUR) < 0 : !write_all(file_, piece))
-      return spooling_failure();
+    if (is_hole ? !file_.skip(piece.size()) : !file_.write(piece)) return spooling_failure();
   }
   held_.clear();
   if (held_.capacity() > 2 * kSpooledPieceBytes) held_ = Buffer();
@@ -93,7 +89,7 @@ Result<void> Spool::write_held() {
 Result<FileContent> Spool::finish() {
   if (!file_.is_open()) return FileContent(std::move(held_));
   CAIRN_TRY(write_held());
-  if (::ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) return spooling_failure();
+  if (!file_.resize(size_)) return spooling_failure();
   return FileContent::map(file_, size_);
 }
 

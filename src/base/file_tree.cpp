@@ -1,8 +1,5 @@
 #include "base/file_tree.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 
@@ -14,7 +11,7 @@ namespace {
 
 class DiskStream final : public FileStream {
  public:
-  explicit DiskStream(std::string path) : path_(std::move(path)), file_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  explicit DiskStream(std::string path) : path_(std::move(path)), file_(Descriptor::open(path_)) {}
 
   bool is_open() const { return file_.is_open(); }
 
@@ -24,14 +21,8 @@ class DiskStream final : public FileStream {
   }
 
   Result<std::size_t> read(std::span<std::uint8_t> out) override {
-    std::size_t filled = 0;
-    while (filled < out.size()) {
-      const ssize_t count = ::read(file_.get(), &out[filled], out.size() - filled);
-      if (count == 0) break;
-      if (count < 0 && errno != EINTR) return failure();
-      if (count > 0) filled += count;
-    }
-    return filled;
+    if (const std::optional<std::size_t> count = file_.read(out)) return *count;
+    return failure();
   }
 
  private:

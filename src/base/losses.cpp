@@ -29,7 +29,7 @@ constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::st
     {"other_textures", "maps of normals, roughness and the like"},
     {"palette_order", "the order of the swatches in MagicaVoxel"},
     {"position", "the voxels had to move"},
-    {"sky_faces", "--keep-sky makes them a wall"},
+    {"sky_faces", "VoxelizeOptions::keep_sky makes them a wall"},
     {"surface_finish", "roughness or metalness"},
 });
 
@@ -46,7 +46,8 @@ std::string describe_loss(std::string_view kind, std::uint64_t count) {
 tl::unexpected<Error> refuse_losses(const Losses& losses, const std::filesystem::path& output) {
   std::vector<std::string> kinds;
   for (const auto& [kind, count] : losses) kinds.push_back(fmt::format("{}: {}", kind, count));
-  return fail(ErrorCode::unsupported, "{}: it cannot hold all of the input ({}), so with --strict it is not written",
+  return fail(ErrorCode::unsupported,
+              "{}: it cannot hold all of the input ({}), so with SaveOptions::strict it is not written",
               output.string(), fmt::join(kinds, "; "));
 }
 

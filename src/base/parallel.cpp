@@ -8,10 +8,22 @@
 #include <mutex>
 
 #include "cairn/threads.hpp"
+#include "platform/process.hpp"
 
 namespace cairn {
+namespace {
+
+/// oneTBB's workers outlive each loop, and may still be returning from Cairn's code when it ends. So a plug-in that has
+/// started them must stay in memory.
+void pin_for_workers() {
+  static std::once_flag once;
+  std::call_once(once, pin_own_module);
+}
+
+}  // namespace
 
 Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
+  pin_for_workers();
   std::atomic<std::size_t> first_failed = count;
   std::mutex mutex;
   Result<void> outcome;
@@ -37,6 +49,7 @@ void with_threads(int count, const std::function<void()>& work) {
     work();
     return;
   }
+  pin_for_workers();
   // The arena sets the count. The pool only has to be large enough, and is never shrunk under the host's other work.
   const tbb::global_control pool(tbb::global_control::max_allowed_parallelism, std::max(count, thread_count()));
   tbb::task_arena(count).execute(work);

@@ -44,7 +44,7 @@ Result<void> ResourceBudget::parse_json(Bytes text) {
 Result<void> ResourceBudget::check() const {
   if (bytes_ > most_bytes_) {
     return fail(ErrorCode::too_large,
-                "it asks for more memory than the limit of {} MiB; a higher --max-memory raises that",
+                "it asks for more memory than the limit of {} MiB; a higher OpenOptions::max_memory raises that",
                 most_bytes_ >> 20);
   }
   if (steps_ > most_steps_) {

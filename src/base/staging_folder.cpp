@@ -1,9 +1,5 @@
 #include "base/staging_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <random>
 
@@ -17,7 +13,7 @@ constexpr std::string_view kStagingPrefix = ".cairn-";
 constexpr std::string_view kStagingSuffix = ".partial";
 
 Descriptor open_folder(const std::filesystem::path& path) {
-  return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  return Descriptor::open(path, Descriptor::Access::real_folder);
 }
 
 }  // namespace
@@ -31,9 +27,7 @@ Result<StagingFolder> StagingFolder::create(const std::filesystem::path& parent)
     Descriptor lock = open_folder(path);
     if (!lock.is_open() && errno != ENOENT) error.assign(errno, std::generic_category());
     // Another program may sweep it away before it is locked. Where there are no locks, nothing is ever swept.
-    if (!lock.is_open() || (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-        !exists(path, error))
-      continue;
+    if (!lock.is_open() || lock.try_lock() == Descriptor::Lock::held_by_another || !exists(path, error)) continue;
     StagingFolder folder;
     folder.path_ = path;
     folder.lock_ = std::move(lock);
@@ -47,7 +41,7 @@ void StagingFolder::sweep(const std::filesystem::path& parent) {
     if (!has_hex_digits_between(path.filename().string(), kStagingPrefix, 8, kStagingSuffix)) continue;
     const Descriptor lock = open_folder(path);
     std::error_code ignored;
-    if (lock.is_open() && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) remove_all(path, ignored);
+    if (lock.is_open() && lock.try_lock() == Descriptor::Lock::taken) remove_all(path, ignored);
   }
 }
 
@@ -64,7 +58,10 @@ NewFolders::NewFolders(const std::filesystem::path& folder) {
 }
 
 NewFolders::~NewFolders() {
-  for (const std::filesystem::path& path : made_) ::rmdir(path.c_str());
+  std::error_code ignored;
+  for (const std::filesystem::path& path : made_) {
+    if (is_directory(symlink_status(path, ignored))) remove(path, ignored);
+  }
 }
 
 }  // namespace cairn

@@ -98,9 +98,24 @@ bool BlockPattern::fits(const BlockState& state) const {
          });
 }
 
-BlockState inherit_properties(BlockState partial, const BlockState& replaced) {
+std::set<std::string> unlisted_properties(const BlockState& block, std::span<const Material> known) {
+  std::set<std::string> keys;
+  for (const Material& material : known) {
+    if (!material.block.starts_with(block.name + '[')) continue;
+    const Result<BlockState> state = BlockState::parse(material.block);
+    if (!state) continue;
+    for (const auto& [key, value] : state->properties) {
+      if (likely_values(block, key).empty()) keys.insert(key);
+    }
+  }
+  return keys;
+}
+
+BlockState inherit_properties(BlockState partial, const BlockState& replaced,
+                              const std::set<std::string>& unlisted_keys) {
   for (const auto& [key, value] : replaced.properties) {
-    const bool shared = partial.name == replaced.name || is_among(value, likely_values(partial, key));
+    const bool shared =
+        partial.name == replaced.name || unlisted_keys.contains(key) || is_among(value, likely_values(partial, key));
     if (shared && partial.get(key).empty()) partial.set(key, value);
   }
   modernize(partial);

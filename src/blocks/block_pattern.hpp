@@ -2,6 +2,7 @@
 
 // Blocks as users name them: by a pattern, or by a state with only some of its properties.
 
+#include <set>
 #include <span>
 
 #include "blocks/block_state.hpp"
@@ -29,6 +30,10 @@ class BlockPattern {
 Result<BlockState> parse_partial_state(std::string_view text, std::span<const Material> known);
 
 /// `partial` in full. Each property that it leaves open is that of `replaced` if it can be, and else the default.
-BlockState inherit_properties(BlockState partial, const BlockState& replaced);
+BlockState inherit_properties(BlockState partial, const BlockState& replaced,
+                              const std::set<std::string>& unlisted_keys = {});
+
+/// The properties that `known` gives a block, and for which the game lists no values, as for a block of a mod.
+std::set<std::string> unlisted_properties(const BlockState& block, std::span<const Material> known);
 
 }  // namespace cairn

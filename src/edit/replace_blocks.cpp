@@ -15,8 +15,7 @@ namespace {
 using Substitutes = std::unordered_map<std::uint32_t, Voxel>;
 
 /// Leaves that replace other leaves stay in their biome.
-Material substitute_material(const BlockState& partial, const BlockState& replaced, Color replaced_tint) {
-  const BlockState state = inherit_properties(partial, replaced);
+Material substitute_material(const BlockState& state, const BlockState& replaced, Color replaced_tint) {
   const BlockTraits traits = traits_of(state);
   const bool same_tint = recorded_tint(traits) == recorded_tint(traits_of(replaced));
   return material_of(state, traits, same_tint ? BiomeTints{replaced_tint, replaced_tint, replaced_tint} : BiomeTints{});
@@ -29,7 +28,9 @@ Result<InkChooser> ink_chooser(const ReplaceBlocks& replace, const WorldState& w
   if (const Ink* ink = std::get_if<Ink>(&replace.to)) return InkChooser([=](const BlockState&, Color) { return *ink; });
   CAIRN_ASSIGN(const BlockState partial, parse_partial_state(std::get<std::string>(replace.to), world.materials()));
   return InkChooser(
-      [=](const BlockState& replaced, Color tint) { return substitute_material(partial, replaced, tint); });
+      [=, keys = unlisted_properties(partial, world.materials())](const BlockState& replaced, Color tint) {
+        return substitute_material(inherit_properties(partial, replaced, keys), replaced, tint);
+      });
 }
 
 Substitutes find_substitutes(const BlockPattern& pattern, const InkChooser& choose, WorldState& world) {

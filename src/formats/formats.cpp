@@ -15,42 +15,28 @@
 
 namespace cairn {
 
-// Only the table needs them, so a new format changes no header.
-// NOLINTBEGIN(readability-redundant-declaration): they follow some definitions only when the folder is one unit.
-Format aos_vxl_format();
-Format cairn_format();
-Format glb_format();
-Format gltf_format();
-Format kv6_format();
-Format kvx_format();
-Format npy_format();
-Format obj_format();
-Format quake2_format();
-Format tileset_format();
-Format schematic_format();
-Format vox_format();
-Format voxlap_vxl_format();
+// NOLINTBEGIN(readability-redundant-declaration): some follow their definitions when several folders are one unit.
+#define CAIRN_FORMAT(function) Format function();
+#include "formats/table.inc"
+#undef CAIRN_FORMAT
 // NOLINTEND(readability-redundant-declaration)
+
+std::span<const Format> all_formats() {
+  static const std::array table{
+#define CAIRN_FORMAT(function) function(),
+#include "formats/table.inc"
+#undef CAIRN_FORMAT
+  };
+  return table;
+}
 
 namespace {
 
-/// In the order that they are tried. Those with no signature come last.
-auto all_formats() {
-  return std::array{
-      cairn_format(),       //
-      vox_format(),         //
-      kv6_format(),         //
-      npy_format(),         //
-      schematic_format(),   //
-      quake2_format(),      //
-      voxlap_vxl_format(),  //
-      kvx_format(),         //
-      aos_vxl_format(),     //
-      glb_format(),         //
-      gltf_format(),        //
-      obj_format(),         //
-      tileset_format(),     //
-  };
+Result<WorldState> read_as(const Format& format, Bytes bytes, const Reading& reading) {
+  CAIRN_TRY(reading.budget.hold(bytes.size(), format.memory_per_byte));
+  CAIRN_ASSIGN(WorldState state, format.read(bytes, reading));
+  if (state.source.format.empty()) state.source.format = format.name;
+  return state;
 }
 
 OutputFormat as_output(const Format& format) { return {std::string(format.extension), format.write_mesh != nullptr}; }
@@ -79,20 +65,19 @@ std::uint64_t longest_file(Bytes start) {
   if (const auto header = NpyHeader::parse(start))
     return static_cast<std::uint64_t>(std::min(header->file_bytes() + kLongestWithoutSignature, kMaxArrayBytes));
   const auto has_signature = [&](const Format& format) {
-    return format.recognize != nullptr && format.name != "aos-vxl" && format.recognize(start);
+    return format.read != nullptr && format.recognize != nullptr && format.name != "aos-vxl" && format.recognize(start);
   };
   return is_zip(start) || std::ranges::any_of(all_formats(), has_signature) ? kMaxFileBytes : kLongestWithoutSignature;
 }
 
 Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
-  for (const Format& format : all_formats()) {
-    if (format.recognize == nullptr || !format.recognize(bytes)) continue;
-    CAIRN_TRY(reading.budget.hold(bytes.size(), format.memory_per_byte));
-    CAIRN_ASSIGN(WorldState state, format.read(bytes, reading));
-    if (state.source.format.empty()) state.source.format = format.name;
-    return state;
-  }
-  return fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));
+  const Format* format = find_format(&Format::recognize, bytes);
+  Result<WorldState> state = format != nullptr && format->read != nullptr
+                                 ? read_as(*format, bytes, reading)
+                                 : fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));
+  if (state) return state;
+  format = find_format(&Format::recognize_last, bytes, reading, state.error());
+  return format != nullptr ? read_as(*format, bytes, reading) : state;
 }
 
 Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <variant>
 
 #include "base/file_content.hpp"
 #include "base/resource_budget.hpp"
@@ -26,14 +27,16 @@ struct Reading {
   void warn(std::string_view message) const;
 };
 
-/// One kind of file. Each is defined in a file of its own, and listed in the table in formats.cpp.
+/// What opening a path gives: voxels that were read, or a world that stays in its file and takes edits there.
+using Opened = std::variant<WorldState, World>;
+
+/// One kind of file. Each is defined in a folder of its own, and has a row in table.inc. It sets only the hooks that it
+/// needs. Errors from the hooks that take bytes or a zip give the cause alone, and the caller adds the file's name.
 struct Format {
   std::string_view name;  ///< As `cairn info` prints it, unless the reader gives a closer one.
 
   /// Whether the bytes are meant to be of this format, damaged or not.
   bool (*recognize)(Bytes) = nullptr;
-
-  /// Its errors give the cause alone: the caller adds the file's name.
   Result<WorldState> (*read)(Bytes, const Reading&) = nullptr;
 
   /// The most bytes of memory that parsing takes for each byte of the file. The reader pays for anything more.
@@ -45,7 +48,36 @@ struct Format {
 
   /// For a format of meshes, in place of `write`.
   Result<Losses> (*write_mesh)(const SceneData&, const std::filesystem::path&, const SaveOptions&) = nullptr;
+
+  /// For a format of scenes, in place of `read`.
+  Result<Scene> (*read_scene)(Bytes, const std::filesystem::path&, const OpenOptions&) = nullptr;
+
+  /// For a folder or a database, which is not read as one run of bytes. These are tried first.
+  bool (*recognize_path)(const std::filesystem::path&, const OpenOptions&) = nullptr;
+  Result<Opened> (*open_path)(const std::filesystem::path&, const OpenOptions&) = nullptr;
+
+  /// For a format that is a whole zip, and not one file in it.
+  bool (*recognize_zip)(const FileTree&) = nullptr;
+  Result<WorldState> (*read_zip)(const std::shared_ptr<const FileTree>&, const OpenOptions&) = nullptr;
+
+  /// For a format with no signature, in place of `recognize`: whether to `read` bytes on which all others have failed.
+  bool (*recognize_last)(Bytes, const Reading&, const Error& failure) = nullptr;
+
+  /// The extensions by which a file of this format is chosen from a zip, with spaces between.
+  std::string_view zipped_extensions;
 };
+
+/// The table, in the order that formats are tried.
+std::span<const Format> all_formats();
+
+/// The first format whose hook `recognizes` is set and accepts the arguments, or null.
+template <typename Hook, typename... Arguments>
+const Format* find_format(Hook Format::* recognizes, const Arguments&... arguments) {
+  for (const Format& format : all_formats()) {
+    if (format.*recognizes != nullptr && (format.*recognizes)(arguments...)) return &format;
+  }
+  return nullptr;
+}
 
 /// Fails if the options allow no loss and there is some. A writer calls it before it commits any file.
 Result<void> check_losses(const Losses& losses, const std::filesystem::path& path, const SaveOptions& options);

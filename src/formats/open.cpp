@@ -1,5 +1,3 @@
-#include "formats/open.hpp"
-
 #include "base/error.hpp"
 #include "base/losses.hpp"
 #include "formats/common/cursor.hpp"
@@ -7,14 +5,10 @@
 #include "formats/foreign.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/palette.hpp"
-#include "formats/minecraft/region_file.hpp"
-#include "formats/minecraft/save_folder.hpp"
-#include "formats/minecraft/save_import.hpp"
 #include "formats/npy/npy_values.hpp"
 #include "formats/unpack.hpp"
 #include "formats/vxl/slabs.hpp"
 #include "lod/ladder.hpp"
-#include "store/stored_history.hpp"
 #include "store/world_file.hpp"
 #include "voxelize/triangles.hpp"
 
@@ -27,14 +21,7 @@ Result<void> check_stored_rule(LodRule stored, const OpenOptions& options) {
               stored == LodRule::majority ? "majority" : "silhouette");
 }
 
-Result<World> open_in_place(const std::filesystem::path& path, const OpenOptions& options) {
-  CAIRN_TRY(Store::check_cap(options.max_memory));
-  CAIRN_ASSIGN(auto history, stored_history(path, options.max_memory, options.history_bytes));
-  CAIRN_TRY(check_stored_rule(history->snapshot().lod_rule(), options));
-  return Internals::world(std::move(history));
-}
-
-/// Every other way in ends here, with the full-detail voxels that a reader made, or all the tiers of a .cairn world.
+/// Makes a world of the full-detail voxels that a reader made, or of all the tiers of a .cairn world.
 Result<World> finish_world(WorldState state, const OpenOptions& options) {
   CAIRN_TRY(Store::check_cap(options.max_memory));
   state.memory_cap = options.max_memory;
@@ -48,25 +35,16 @@ Result<World> finish_world(WorldState state, const OpenOptions& options) {
   return World(Internals::snapshot(std::move(state)), options.history_bytes);
 }
 
-Result<WorldState> read_plain(Bytes bytes, const Reading& reading) {
-  Result<WorldState> state = read_any_format(bytes, reading);
-  // A region file has no signature, and its table may be what is damaged.
-  const bool named_so = !state && state.error().code == ErrorCode::unsupported &&
-                        minecraft::has_region_name(reading.path) && std::ranges::count(bytes, 0) > 0 &&
-                        bytes.size() >= minecraft::kRegionHeaderBytes;
-  return !state && (named_so || minecraft::is_region(bytes)) ? minecraft::read_region(bytes, reading) : state;
-}
-
 Result<WorldState> read_unpacked(const Unpacked& file, const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_TRY(Store::check_cap(options.max_memory));
   ResourceBudget budget(options.max_memory);
-  if (file.holds_save) return minecraft::read_zipped_save(file.zip, options);
-  if (file.zip == nullptr) return read_plain(file.content.bytes(), {path, options, budget, nullptr, file.content});
+  if (file.zip_format != nullptr) return file.zip_format->read_zip(file.zip, options);
+  if (file.zip == nullptr) return read_any_format(file.content.bytes(), {path, options, budget, nullptr, file.content});
   OpenOptions within = options;
   within.warn = [&](const std::string& message) { Reading{path, options, budget}.warn(message); };
   const std::filesystem::path entry = file.entry;
-  CAIRN_ASSIGN(WorldState state,
-               named(entry, read_plain(file.content.bytes(), {entry, within, budget, file.zip.get(), file.content})));
+  CAIRN_ASSIGN(WorldState state, named(entry, read_any_format(file.content.bytes(),
+                                                              {entry, within, budget, file.zip.get(), file.content})));
   add_losses(state.source.skipped, file.skipped);
   return state;
 }
@@ -79,32 +57,47 @@ Result<World> finish_file(WorldState state, const std::filesystem::path& path, c
   return named(path, finish_world(std::move(state), options));
 }
 
-}  // namespace
-
-Result<std::variant<World, FileContent>> open_unless_scene(const std::filesystem::path& path,
-                                                           const OpenOptions& options) {
-  if (WorldFile::is_database_file(path)) {
-    CAIRN_ASSIGN(World stored, named(path, open_in_place(path, options)));
-    return stored;
-  }
-  WorldState state;
-  if (options.entry.empty() && is_minecraft_save(path)) {
-    CAIRN_ASSIGN(state, minecraft::read_save(path, options));
-  } else {
-    const std::uint64_t limit = std::max(kMaxFileBytes, longest_file(peek_file(path, 4096)));
-    CAIRN_ASSIGN(FileContent content, FileContent::load(path, limit, most_held_bytes(options)));
-    CAIRN_ASSIGN(const Unpacked file, named(path, unpack(std::move(content), options)));
-    if (file.zip == nullptr && is_scene(file.content.bytes())) return file.content;
-    CAIRN_ASSIGN(state, named(path, read_unpacked(file, path, options)));
-  }
-  CAIRN_ASSIGN(World world, finish_file(std::move(state), path, options));
-  return world;
+Result<World> open_by_path(const Format& format, const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_ASSIGN(Opened opened, format.open_path(path, options));
+  World* stored = std::get_if<World>(&opened);
+  if (stored == nullptr) return finish_file(std::get<WorldState>(std::move(opened)), path, options);
+  CAIRN_TRY(named(path, check_stored_rule(stored->snapshot().lod_rule(), options)));
+  return std::move(*stored);
 }
 
+Result<Unpacked> load_unpacked(const std::filesystem::path& path, const OpenOptions& options) {
+  const std::uint64_t limit = std::max(kMaxFileBytes, longest_file(peek_file(path, 4096)));
+  CAIRN_ASSIGN(FileContent content, FileContent::load(path, limit, most_held_bytes(options)));
+  return named(path, unpack(std::move(content), options));
+}
+
+/// It frees the file's bytes before it makes the coarser tiers.
+Result<World> open_unpacked(Unpacked file, const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_ASSIGN(WorldState state, named(path, read_unpacked(file, path, options)));
+  file.zip.reset();
+  file = {};
+  return finish_file(std::move(state), path, options);
+}
+
+Result<Scene> as_scene(const World& world) { return Scene(world.snapshot()); }
+
+}  // namespace
+
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options) {
-  CAIRN_ASSIGN(auto opened, open_unless_scene(path, options));
-  if (World* world = std::get_if<World>(&opened)) return std::move(*world);
-  return fail(ErrorCode::unsupported, "{}: {}", path.string(), describe_foreign(std::get<FileContent>(opened).bytes()));
+  if (const Format* format = find_format(&Format::recognize_path, path, options))
+    return open_by_path(*format, path, options);
+  CAIRN_ASSIGN(Unpacked file, load_unpacked(path, options));
+  return open_unpacked(std::move(file), path, options);
+}
+
+Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options) {
+  if (const Format* format = find_format(&Format::recognize_path, path, options))
+    return open_by_path(*format, path, options).and_then(as_scene);
+  CAIRN_ASSIGN(Unpacked file, load_unpacked(path, options));
+  const Format* format = file.zip == nullptr ? find_format(&Format::recognize, file.content.bytes()) : nullptr;
+  if (format != nullptr && format->read_scene != nullptr)
+    return named(path, format->read_scene(file.content.bytes(), path, options));
+  return open_unpacked(std::move(file), path, options).and_then(as_scene);
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {

@@ -8,7 +8,6 @@
 #include "formats/common/folder.hpp"
 #include "formats/common/gzip.hpp"
 #include "formats/formats.hpp"
-#include "formats/minecraft/save_layout.hpp"
 #include "formats/npy/npy_header.hpp"
 #include "store/new_world.hpp"
 
@@ -75,12 +74,12 @@ Result<FileContent> unzip_entry(const Unpacked& from, const OpenOptions& options
 
 /// Only names choose among a zip's files, since its pictures and notes may look like anything.
 bool has_readable_name(std::string_view name) {
-  constexpr auto kExtensions =
-      std::to_array<std::string_view>({".bsp", ".cairn", ".glb", ".gltf", ".kv6", ".kvx", ".litematic", ".nbt", ".npy",
-                                       ".obj", ".schem", ".schematic", ".vox", ".vxl"});
   std::string lower = lower_case(std::string(name));
   if (lower.ends_with(".gz")) lower.resize(lower.size() - 3);
-  return std::ranges::any_of(kExtensions, [&](std::string_view extension) { return lower.ends_with(extension); });
+  const std::string word = lower.substr(std::min(lower.rfind('.'), lower.size())) + ' ';
+  return word.starts_with('.') && std::ranges::any_of(all_formats(), [&](const Format& format) {
+           return fmt::format("{} ", format.zipped_extensions).find(word) != std::string::npos;
+         });
 }
 
 /// An .npz often has a few numbers beside its voxels, such as a voxel's size.
@@ -107,8 +106,9 @@ Result<std::string> choose_entry(const FileTree& zip, const std::string& wanted,
   std::vector<std::string> all;
   std::vector<std::string> chosen;
   for (const FileTree::Entry& file : files) {
+    if (file.name == wanted) return wanted;
     all.push_back(file.name);
-    const bool is_named = file.name == wanted || leaf_name(file.name) == wanted || file.name == wanted + ".npy";
+    const bool is_named = leaf_name(file.name) == wanted || file.name == wanted + ".npy";
     if (wanted.empty() ? has_readable_name(file.name) : is_named) chosen.push_back(file.name);
   }
   if (all.empty()) return fail(ErrorCode::unsupported, "the zip archive is empty");
@@ -120,8 +120,8 @@ Result<std::string> choose_entry(const FileTree& zip, const std::string& wanted,
   if (chosen.size() > 1) std::erase_if(voxels, [&](const std::string& name) { return is_other_array(zip, name); });
   if (voxels.size() != 1) {
     return fail(ErrorCode::unsupported,
-                "the zip archive holds {} files that could be meant ({}); choose one with --entry", chosen.size(),
-                listed_names(chosen));
+                "the zip archive holds {} files that could be meant ({}); choose one with OpenOptions::entry",
+                chosen.size(), listed_names(chosen));
   }
   add_loss(skipped, "other_arrays", chosen.size() - 1);
   return voxels.front();
@@ -135,8 +135,8 @@ Result<Unpacked> unpack(FileContent content, const OpenOptions& options) {
   if (!is_zip(file.content.bytes())) return file;
   file.zip_content = file.content;
   CAIRN_ASSIGN(file.zip, FileTree::open_zip(file.zip_content.bytes()));
-  file.holds_save = options.entry.empty() && minecraft::holds_save(*file.zip);
-  if (file.holds_save) return file;
+  if (options.entry.empty()) file.zip_format = find_format(&Format::recognize_zip, *file.zip);
+  if (file.zip_format != nullptr) return file;
   CAIRN_ASSIGN(file.entry, choose_entry(*file.zip, options.entry, file.skipped));
   CAIRN_ASSIGN(file.content, named(file.entry, unzip_entry(file, options)));
   CAIRN_ASSIGN(file.content, named(file.entry, without_gzip(file.content, options)));

@@ -4,7 +4,7 @@
 
 #include "base/file_content.hpp"
 #include "base/file_tree.hpp"
-#include "cairn/io.hpp"
+#include "formats/formats.hpp"
 
 namespace cairn {
 
@@ -14,7 +14,7 @@ struct Unpacked {
   FileContent zip_content;
   std::shared_ptr<const FileTree> zip;  ///< Null unless the file came out of one.
   std::string entry;                    ///< Its name in there.
-  bool holds_save = false;              ///< If so, it is the zip as a whole that is to be read.
+  const Format* zip_format = nullptr;   ///< The format that reads the zip as a whole, if there is one.
   Losses skipped;
 };
 

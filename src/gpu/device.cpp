@@ -88,7 +88,8 @@ void keep_drivers_loaded(const VkApplicationInfo& application) {
 Result<void> check(VkResult result, std::string_view action) {
   if (result >= VK_SUCCESS) return {};
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) {
-    return fail(ErrorCode::device, "the GPU has too little free memory to {}; try a smaller --gpu-memory", action);
+    return fail(ErrorCode::device, "the GPU has too little free memory to {}; try a smaller GpuOptions::memory",
+                action);
   }
   if (result == VK_ERROR_DEVICE_LOST) return fail(ErrorCode::device, "the GPU was lost when Cairn tried to {}", action);
   if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kStagingWords = 2 << 20;
 constexpr std::string_view kNoRoom =
-    "the picture does not fit the GPU's memory at any level of detail; raise --gpu-memory";
+    "the picture does not fit the GPU's memory at any level of detail; raise GpuOptions::memory";
 
 }  // namespace
 

@@ -77,8 +77,7 @@ class RasterBackend : public Backend {
     const VkPhysicalDeviceLimits& limits = device_.properties.limits;
     const std::uint32_t widest = std::min(limits.maxFramebufferWidth, limits.maxImageDimension2D);
     if (std::cmp_greater(options.size.width, widest)) {
-      return fail(ErrorCode::too_large,
-                  "this GPU rasterises pictures of at most {} pixels across; the ray-casting method has no such limit",
+      return fail(ErrorCode::too_large, "this GPU rasterises pictures of at most {} pixels across; use GpuMethod::rays",
                   widest);
     }
     return make_scratch({options.size.width, band.rows}, options);

@@ -14,7 +14,7 @@ struct Contributors {
   int count = 0;
   int faces = 0;
 
-  /// Where nothing can be seen, all have the same say.
+  /// A sample weighs as much as its visible faces. If none has any, they all weigh the same.
   int weight(const Sample& sample) const {
     if (opaque_from_afar(sample.voxel) != opaque) return 0;
     return faces > 0 ? sample.faces : 1;

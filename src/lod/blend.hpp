@@ -42,7 +42,7 @@ class LinearLight {
   std::array<Sum, 32> reciprocals_{};  // In units of 2^-32.
 };
 
-/// A visible voxel that has a say in a parent.
+/// A visible voxel that contributes to the appearance of a parent.
 struct Sample {
   Voxel voxel;
   int faces = 0;  ///< How many of its sides can be seen.

@@ -63,7 +63,7 @@ Plane winners_of(const Octants& choices, const Octants& says) {
   Plane winner{};
   Plane most{};
   for (std::size_t candidate = 0; candidate < 8; ++candidate) {
-    // The first child with a say and with this choice gathers all its votes, so the later ones need not look back.
+    // The first weighted child of each material sums the whole weight of that material, so each looks only forward.
     Plane votes = says[candidate];
     for (std::size_t voter = candidate + 1; voter < 8; ++voter)
       votes += says[voter] & (choices[voter] == choices[candidate]);

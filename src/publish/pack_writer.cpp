@@ -8,6 +8,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/new_world.hpp"
 #include "store/state_codec.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn::published {
 namespace {
@@ -38,7 +39,7 @@ class PackWriter {
       written.tiers[tier_] = index().with_root(std::move(root));
       for (Shelf& shelf : shelves_) CAIRN_TRY(close(shelf, 0));
     }
-    const Blob head = encode_head(written);
+    CAIRN_ASSIGN(const Blob head, encode_head(written));
     first_.records.push_back(packer_.pack({&head, 1}));
     return close(first_, 0);
   }
@@ -125,10 +126,12 @@ class PackWriter {
     return written;
   }
 
-  /// The materials are sorted, as their ids depend on the order in which they arrived.
-  Blob encode_head(const WorldState& written) const {
+  /// It names only the materials that are published. They are sorted, as their ids depend on the order of their
+  /// arrival.
+  Result<Blob> encode_head(const WorldState& written) const {
+    CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(world_));
     std::set<std::string> definitions;
-    for (const Material& material : world_.materials()) definitions.emplace(as_text(encode_material(material)));
+    for (const Material& material : used) definitions.emplace(as_text(encode_material(material)));
     Blob head;
     put_varint(head, definitions.size());
     for (const std::string& definition : definitions) put_text(head, definition);

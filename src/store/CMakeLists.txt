@@ -17,7 +17,6 @@ target_sources(cairn PRIVATE
   create_world.cpp
   database.cpp
   journal.cpp
-  lock_file.cpp
   new_world.cpp
   stored_history.cpp
   streamed_ladder.cpp

@@ -15,7 +15,7 @@ Voxel ground_of(const Brick& brick) {
   const int filled = solid - brick.detail().count();
   if (2 * filled > solid) return brick.fill();
 
-  // Boyer and Moore's vote, with the fill's ballots cast first.
+  // The Boyer-Moore majority vote, which counts the fill's cells first.
   Voxel leader = brick.fill();
   int lead = filled;
   brick.for_each_detail([&](int /*cell*/, Voxel voxel) {

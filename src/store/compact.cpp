@@ -111,8 +111,7 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
                  Salvager(current.state.tiers[0], options.progress, done.dropped).run(state.materials()));
     CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));
   } else if (Result<void> saved = save_world(current.state, path, in_place, options.progress); !saved) {
-    if (saved.error().code == ErrorCode::damaged)
-      saved.error().message += "; 'cairn compact --repair' drops what is damaged";
+    if (saved.error().code == ErrorCode::damaged) saved.error().message += "; cairn::repair drops what is damaged";
     return tl::unexpected(saved.error());
   }
   done.bytes_after = std::filesystem::file_size(path, error);

@@ -74,7 +74,9 @@ Result<std::unique_ptr<Database>> Database::open_copy(Bytes bytes) {
 
 Result<std::unique_ptr<Database>> Database::create(const Descriptor& file) {
   auto database = std::make_unique<Database>();
-  database->vfs_ = std::make_unique<Vfs>(file.get());
+  Descriptor own = file.duplicate();
+  if (!own.is_open()) return fail(ErrorCode::io, "cannot write it: {}", std::generic_category().message(errno));
+  database->vfs_ = std::make_unique<Vfs>(std::move(own));
   CAIRN_TRY(database->connect("/unnamed"));
   CAIRN_TRY(database->run_script("PRAGMA journal_mode = OFF; PRAGMA locking_mode = EXCLUSIVE"));
   return database;

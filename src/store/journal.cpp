@@ -1,9 +1,5 @@
 #include "store/journal.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -24,9 +20,9 @@ tl::unexpected<Error> journal_failure(const std::filesystem::path& path) {
 Result<Journal> Journal::open(const std::filesystem::path& path) {
   Journal journal;
   journal.path_ = path;
-  journal.file_ = Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  journal.file_ = Descriptor::open(path, Descriptor::Access::create);
   if (!journal.file_.is_open()) return journal_failure(path);
-  if (::flock(journal.file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  if (journal.file_.try_lock() == Descriptor::Lock::held_by_another) {
     return fail(ErrorCode::busy, "{}: another import is writing it", path.string());
   }
   const Buffer start = journal.read(0, kJournalSignature.size());
@@ -37,13 +33,13 @@ Result<Journal> Journal::open(const std::filesystem::path& path) {
   for (Head head; !journal.entry_at(journal.end_, head).empty(); journal.end_ += sizeof head + head.size) {
     journal.offsets_[head.key].push_back(journal.end_);
   }
-  if (::ftruncate(journal.file_.get(), static_cast<off_t>(journal.end_)) != 0) return journal_failure(path);
+  if (!journal.file_.resize(journal.end_)) return journal_failure(path);
   return journal;
 }
 
 Buffer Journal::read(std::uint64_t offset, std::uint64_t count) const {
   Buffer bytes(count);
-  bytes.resize(std::max<ssize_t>(::pread(file_.get(), bytes.data(), count, static_cast<off_t>(offset)), 0));
+  bytes.resize(file_.read_at(offset, bytes).value_or(0));
   return bytes;
 }
 
@@ -69,12 +65,8 @@ std::vector<Blob> Journal::find(std::uint64_t key) const {
 }
 
 Result<void> Journal::write(Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::pwrite(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(end_));
-    if (written < 0) return journal_failure(path_);
-    bytes = bytes.subspan(written);
-    end_ += written;
-  }
+  if (!file_.write_at(end_, bytes)) return journal_failure(path_);
+  end_ += bytes.size();
   return {};
 }
 
@@ -85,6 +77,9 @@ Result<void> Journal::append(std::uint64_t key, Bytes content) {
   return write(head).and_then([&] { return write(entry); });
 }
 
-void Journal::remove() { ::unlink(path_.c_str()); }
+void Journal::remove() {
+  std::error_code ignored;
+  std::filesystem::remove(path_, ignored);
+}
 
 }  // namespace cairn

@@ -31,7 +31,7 @@ class Journal {
 
   Buffer read(std::uint64_t offset, std::uint64_t count) const;
 
-  /// Empty if there is no sound entry there.
+  /// Empty if there is no valid entry there.
   Buffer entry_at(std::uint64_t offset, Head& head) const;
   Result<void> write(Bytes bytes);
 

@@ -25,7 +25,8 @@ Result<OpenPart> open_part(const std::filesystem::path& path, const MaterialName
     CAIRN_ASSIGN(bytes, tables.part_note());
     return {};
   }));
-  if (bytes.empty()) return fail(ErrorCode::invalid_argument, "this is a whole world, not a part made with --shard");
+  if (bytes.empty())
+    return fail(ErrorCode::invalid_argument, "this is a whole world, not a part made with SaveOptions::shard");
   if (current.header.current_step != 0)
     return fail(ErrorCode::invalid_argument, "this part has been edited; undo that or make it again");
   CAIRN_ASSIGN(PartNote note, decode_part_note(bytes, *store.file->names()));

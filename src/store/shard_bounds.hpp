@@ -29,7 +29,7 @@ class ShardBounds {
 
   bool has_tile(Vec3i tile) const { return voxels.contains(cell_box(tile, 1)); }
 
-  /// The cells of `tier` that nothing outside the territory can change.
+  /// The cells of `tier` that nothing outside the shard's bounds can change.
   Box sure_cells(int tier) const;
 
   /// Those of them whose neighbours towards -X and -Z are sure too, so that their faces can be counted.

@@ -95,7 +95,7 @@ Result<Blocks> blocks_of(const Index& index) {
     return false;
   };
   CAIRN_TRY(for_each_difference(Index{}, raised(index, 1), gather));
-  std::ranges::sort(blocks, CellOrder{}, &Blocks::value_type::first);
+  std::ranges::stable_sort(blocks, CellOrder{}, &Blocks::value_type::first);
   return blocks;
 }
 

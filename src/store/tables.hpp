@@ -53,7 +53,7 @@ class Tables {
   Result<std::vector<std::string>> check_pages();
 
   /// What is wrong with the rows that reading the world and its history does not check: the schema, materials that no
-  /// voxel has, and the like. The pages must be sound.
+  /// voxel has, and the like. The pages must be valid.
   Result<std::vector<std::string>> check_idle_rows();
 
   Result<std::uint64_t> file_bytes();

@@ -1,8 +1,8 @@
 #include "store/vfs.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -19,10 +19,10 @@ int lock_failure() { return LockFile::was_contended() ? SQLITE_BUSY : SQLITE_IOE
 
 }  // namespace
 
-Vfs::Vfs(int descriptor)
+Vfs::Vfs(Descriptor descriptor)
     : base_(sqlite3_vfs_find(nullptr)),
       name_(fmt::format("cairn-{}", static_cast<void*>(this))),
-      descriptor_(descriptor) {
+      descriptor_(std::move(descriptor)) {
   if (base_ == nullptr) throw std::bad_alloc();
   // Field by field, because SQLite changes the default's `pNext` under a lock of its own.
   vfs_.table = {.iVersion = 1,
@@ -41,7 +41,7 @@ Vfs::Vfs(int descriptor)
     return reinterpret_cast<Owned<sqlite3_vfs>*>(vfs)->owner->open(path, file, flags, out_flags);
   };
   vfs_.owner = methods_.owner = this;
-  if (descriptor_ >= 0) use_descriptor();
+  if (descriptor_.is_open()) use_descriptor();
   sqlite3_vfs_register(&vfs_.table, 0);
 }
 
@@ -53,7 +53,7 @@ Vfs& Vfs::owner(sqlite3_file* file) {
 
 int Vfs::open(const char* path, sqlite3_file* file, int flags, int* out_flags) {
   if ((flags & SQLITE_OPEN_MAIN_DB) == 0) return base_->xOpen(base_, path, file, flags, out_flags);
-  if (descriptor_ < 0) return open_named(path, file, flags, out_flags);
+  if (!descriptor_.is_open()) return open_named(path, file, flags, out_flags);
   file->pMethods = &methods_.table;
   if (out_flags != nullptr) *out_flags = flags;
   return SQLITE_OK;
@@ -126,11 +126,12 @@ void Vfs::use_descriptor() {
     return owner(self).write(bytes, count, offset);
   };
   methods.xTruncate = [](sqlite3_file* self, sqlite3_int64 size) {
-    return ::ftruncate(owner(self).descriptor_, size) == 0 ? SQLITE_OK : SQLITE_IOERR_TRUNCATE;
+    return owner(self).descriptor_.resize(size) ? SQLITE_OK : SQLITE_IOERR_TRUNCATE;
   };
   methods.xFileSize = [](sqlite3_file* self, sqlite3_int64* size) {
-    *size = ::lseek(owner(self).descriptor_, 0, SEEK_END);
-    return *size >= 0 ? SQLITE_OK : SQLITE_IOERR_FSTAT;
+    const std::optional<std::uint64_t> found = owner(self).descriptor_.size();
+    *size = static_cast<sqlite3_int64>(found.value_or(0));
+    return found ? SQLITE_OK : SQLITE_IOERR_FSTAT;
   };
   methods.xClose = methods.xSectorSize = methods.xDeviceCharacteristics = [](sqlite3_file*) { return 0; };
   methods.xSync = methods.xLock = methods.xUnlock = [](sqlite3_file*, int) { return SQLITE_OK; };
@@ -139,25 +140,20 @@ void Vfs::use_descriptor() {
 }
 
 int Vfs::read(void* bytes, int count, sqlite3_int64 offset) {
-  const ssize_t got = ::pread(descriptor_, bytes, count, offset);
-  if (got == count) return SQLITE_OK;
-  if (got < 0) {
+  const std::span out(static_cast<std::uint8_t*>(bytes), count);
+  const std::optional<std::size_t> got = descriptor_.read_at(offset, out);
+  if (!got) {
     system_error_ = errno;
     return SQLITE_IOERR_READ;
   }
-  std::memset(static_cast<char*>(bytes) + got, 0, count - got);
-  return SQLITE_IOERR_SHORT_READ;
+  std::ranges::fill(out.subspan(*got), 0);
+  return *got == out.size() ? SQLITE_OK : SQLITE_IOERR_SHORT_READ;
 }
 
 int Vfs::write(const void* bytes, int count, sqlite3_int64 offset) {
-  for (ssize_t done = 0; done < count;) {
-    const ssize_t written = ::pwrite(descriptor_, static_cast<const char*>(bytes) + done, count - done, offset + done);
-    if (written > 0) done += written;
-    if (written >= 0 || errno == EINTR) continue;
-    system_error_ = errno;
-    return errno == ENOSPC ? SQLITE_FULL : SQLITE_IOERR_WRITE;
-  }
-  return SQLITE_OK;
+  if (descriptor_.write_at(offset, std::span(static_cast<const std::uint8_t*>(bytes), count))) return SQLITE_OK;
+  system_error_ = errno;
+  return errno == ENOSPC ? SQLITE_FULL : SQLITE_IOERR_WRITE;
 }
 
 }  // namespace cairn

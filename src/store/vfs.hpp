@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "store/lock_file.hpp"
+#include "platform/lock_file.hpp"
 
 namespace cairn {
 
@@ -17,7 +17,7 @@ namespace cairn {
 /// Given a descriptor, the database is that file, with no name, no locks and no syncs.
 class Vfs {
  public:
-  explicit Vfs(int descriptor = -1);
+  explicit Vfs(Descriptor descriptor = {});
   Vfs(const Vfs&) = delete;
   Vfs& operator=(const Vfs&) = delete;
   ~Vfs();
@@ -48,7 +48,7 @@ class Vfs {
   std::string name_;
   Owned<sqlite3_vfs> vfs_{};
   Owned<sqlite3_io_methods> methods_{};
-  int descriptor_;
+  Descriptor descriptor_;
   int system_error_ = 0;
   std::filesystem::path path_;
   std::unique_ptr<LockFile> locks_;

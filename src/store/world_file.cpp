@@ -45,8 +45,7 @@ Result<std::shared_ptr<WorldFile>> WorldFile::open(const std::filesystem::path& 
   const LockFile& pins = file->pins_.emplace(file->path_, false);
   if (!pins.is_open()) return cannot("open it");
   const Buffer start = peek_file(file->path_, kSqliteWriteVersionByte + 1);
-  if (!is_database(start))
-    return fail(ErrorCode::unsupported, "this is not a .cairn world; make one with 'cairn convert'");
+  if (!is_database(start)) return fail(ErrorCode::unsupported, "this is not a .cairn world; make one with cairn::save");
   if (start.size() > kSqliteWriteVersionByte && start.back() == 2) {
     return fail(ErrorCode::unsupported,
                 "this SQLite database keeps a write-ahead log, as no .cairn world does; if it was one, run "

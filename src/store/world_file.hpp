@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "platform/lock_file.hpp"
 #include "store/cached_source.hpp"
-#include "store/lock_file.hpp"
 #include "store/packer.hpp"
 #include "store/tables.hpp"
 #include "world/world_state.hpp"

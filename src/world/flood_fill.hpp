@@ -19,7 +19,8 @@ constexpr std::uint32_t runs_holding(std::uint32_t seeds, std::uint32_t open) {
   return (((open + seeds) ^ open) | seeds) & open;
 }
 
-/// Takes from `open` all that is joined to `seeds`, which are columns with some of their cells.
+/// A span flood fill: removes from `open` each cell that is connected to a seed. A seed is a column and a mask of its
+/// cells.
 inline void flood_fill(ChunkMask& open, std::vector<std::pair<int, std::uint32_t>>& seeds) {
   while (!seeds.empty()) {
     const int column = seeds.back().first;

@@ -89,5 +89,11 @@ TEST_F(ReplacingBlocks, AMisspeltNameIsRefusedWithTheNearestOne) {
     EXPECT_EQ(edit(std::string("add --block ") + name).status, 0) << name;
 }
 
+TEST_F(ReplacingBlocks, ABlockOfAModTakesThePropertiesThatTheWorldShowsItToHave) {
+  store_states({"oak_log[axis=z]", "mod:shaft[axis=x]"});
+  ASSERT_EQ(run_line(dir, "edit w.cairn replace --from-block oak_log --block mod:shaft").status, 0);
+  EXPECT_EQ(run_line(dir, "get w.cairn --at 0,0,0 --json").json()["voxels"][0]["block"], "mod:shaft[axis=z]");
+}
+
 }  // namespace
 }  // namespace cairn

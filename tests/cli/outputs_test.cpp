@@ -146,5 +146,38 @@ TEST_F(Outputs, AReplacedFileKeepsItsOwnerAndPermissions) {
   }
 }
 
+TEST_F(Outputs, ForceLeavesALibraryThatAnotherProgramWrote) {
+  const std::string library = "newmtl a\nKd 0 1 0\n";
+  dir.write("m.mtl", library);
+  for (const char* name : {"m.obj", "twin.obj"})
+    dir.write(name, "mtllib m.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n");
+  succeed("convert red.npy m.obj --force");
+  EXPECT_EQ(dir.read("m.mtl"), library);
+  EXPECT_EQ(color_of("m.obj"), red);
+}
+
+TEST_F(Outputs, EveryWriterAsksWhetherToStopJustBeforeItReplacesTheOldFile) {
+  const Snapshot world = must(open(dir / "red.npy")).snapshot();
+  for (const OutputFormat& format : output_formats()) {
+    const auto path = dir / ("out" + format.extension);
+    int reports = 0;
+    must(save(world, path, {.progress = [&](const Progress&) { return ++reports > 0; }}));
+    ASSERT_GT(reports, 0) << path;
+    const auto before = all_files();
+    const Result<Losses> stopped =
+        save(world, path, {.overwrite = true, .progress = [&](const Progress&) { return --reports > 0; }});
+    ASSERT_FALSE(stopped) << path;
+    EXPECT_EQ(stopped.error().code, ErrorCode::cancelled) << path;
+    EXPECT_TRUE(all_files() == before) << path;
+  }
+}
+
+TEST_F(Outputs, APartOfAWorldDoesNotNameTheBlocksOfTheRest) {
+  succeed("convert red.npy w.cairn");
+  succeed("edit w.cairn add --box 50,0,0,50,0,0 --block mod:vault");
+  succeed("convert w.cairn part.cairn --region 0,0,0,9,9,9");
+  EXPECT_THAT(must(open(dir / "part.cairn")).snapshot().materials(), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace cairn

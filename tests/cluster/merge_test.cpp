@@ -212,7 +212,7 @@ TEST_F(Shards, AShardIsKOfNAndWritesACairnFile) {
   EXPECT_THAT(error_of(create_world(dir / "a.cairn", Litter(), {.shard = Shard{2, 2}})), testing::HasSubstr("2/2"));
 }
 
-TEST(Territories, ShareOutALopsidedWorldEvenlyAndEachTileOnce) {
+TEST(BoundsOfShards, ShareOutALopsidedWorldEvenlyAndEachTileOnce) {
   constexpr int kShards = 7;
   std::vector<TileLoad> loads{{{-200'000, 0, 5}, 1}, {{90, 0, 200'000}, 1}};
   for_each_cell({{-30, 0, -20}, {69, 0, 59}}, [&](Vec3i tile) { loads.push_back({tile, tile.x < 0 ? 64u : 8u}); });

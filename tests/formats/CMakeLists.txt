@@ -6,6 +6,7 @@ target_sources(cairn_tests PRIVATE
   files.cpp
   large_input_test.cpp
   limits_test.cpp
+  nbt_test.cpp
   npy_test.cpp
   slab_test.cpp
   sprite_test.cpp

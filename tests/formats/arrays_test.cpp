@@ -103,6 +103,10 @@ TEST(ZippedInputs, AnNpzGivesItsOneArrayOfVoxelsOrTheNamedOne) {
   EXPECT_TRUE(run_line(dir, "info b.npz").refused("(guess.npy, truth.npy); choose one with --entry"));
   EXPECT_EQ(run_line(dir, "info b.npz --entry guess --json").json()["voxels"], 1);
   EXPECT_TRUE(run_line(dir, "info b.npz --entry other").refused("holds no other, only guess.npy"));
+  dir.write("c.zip", zip_of({{"old/a.npy", one}, {"a.npy", two}}));
+  EXPECT_EQ(run_line(dir, "info c.zip --entry a.npy --json").json()["voxels"], 2);
+  ASSERT_EQ(run_line(dir, "convert a.npz w.cairn").status, 0);
+  EXPECT_EQ(run_line(dir, "edit w.cairn stamp --model c.zip --entry old/a.npy --at 9,9,9 --json").json()["changed"], 1);
 }
 
 TEST(ZippedInputs, AModelOpensWithTheFilesThatItNames) {

@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// A small, sound file of each format.
+/// A small, valid file of each format.
 std::map<std::string, std::string> small_files() {
   const IndexedCells cells{{{0, 0, 0}, 1}, {{0, 0, 2}, 2}, {{1, 2, 3}, 3}};
   const std::string vox =

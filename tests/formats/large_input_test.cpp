@@ -77,5 +77,13 @@ TEST(LargeInputs, ABombIsRefusedAsSoonAsItPassesWhatItsStartAllows) {
     EXPECT_TRUE(run_capped(dir, "info " + name).refused("limit of 256 MiB")) << name;
 }
 
+TEST(LargeInputs, OneSolidModelOfTheGreatestSizeIsReadUnderTheLeastCap) {
+  const TempDir dir;
+  World world;
+  must(world.apply(Add{Box{Vec3i(0), Vec3i(255)}, Color{1, 2, 3}}));
+  must(save(world.snapshot(), dir / "solid.vox"));
+  EXPECT_EQ(run_capped(dir, "info solid.vox --json").json()["voxels"], 1 << 24);
+}
+
 }  // namespace
 }  // namespace cairn

@@ -209,7 +209,7 @@ TEST(ResourceBudget, IsRaisedOnlyByAHighMemoryCapAndStaysSpent) {
   ResourceBudget usual(kLeastMaxMemory);
   EXPECT_EQ(usual.room(), ResourceBudget::kMostBytes);
   EXPECT_EQ(ResourceBudget(2 * ResourceBudget::kMostBytes).room(), 2 * ResourceBudget::kMostBytes);
-  EXPECT_THAT(error_of(usual.hold(~std::uint64_t{0}, 2)), HasSubstr("a higher --max-memory"));
+  EXPECT_THAT(error_of(usual.hold(~std::uint64_t{0}, 2)), HasSubstr("a higher OpenOptions::max_memory"));
   EXPECT_FALSE(usual.work(0));
 }
 

@@ -120,7 +120,7 @@ TEST_P(EveryWriter, AWorldThatIsTooLargeIsRefusedAndItsRegionIsNot) {
     EXPECT_EQ(must(diff(model.snapshot(), RoundTrip(model.snapshot(), ".vox").read)), Difference{});
   } else {
     EXPECT_THAT(error_of(save(model.snapshot(), folder / ("a" + extension()), options())),
-                testing::HasSubstr("--region"));
+                testing::HasSubstr("SaveOptions::region"));
   }
   const RoundTrip trip(model.snapshot(), extension(), {.region = Box{far, far + Vec3i(3, 2, 1)}});
   EXPECT_EQ(must(trip.read.statistics()).voxels, 24 + added_floor(trip));

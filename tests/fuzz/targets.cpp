@@ -10,8 +10,8 @@
 #include "cli/sequence.hpp"
 #include "common/script.hpp"
 #include "core/keys.hpp"
+#include "formats/formats.hpp"
 #include "formats/minecraft/packed_tile.hpp"
-#include "formats/minecraft/save_import.hpp"
 #include "formats/nbt/nbt.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
@@ -107,7 +107,7 @@ Result<void> zipped_save(const std::string& input) {
     CAIRN_TRY(stream->read(streamed));
     require(streamed == whole, "an entry is the same however it is read");
   }
-  CAIRN_TRY(minecraft::read_zipped_save(tree, {}));
+  if (const Format* format = find_format(&Format::recognize_zip, *tree)) CAIRN_TRY(format->read_zip(tree, {}));
   return {};
 }
 

@@ -16,7 +16,7 @@ using Seeds = std::vector<std::string>;
 struct Target {
   std::string_view name;
 
-  /// Sound inputs, which between them use most of the grammar.
+  /// Valid inputs, which between them use most of the grammar.
   Seeds (*seeds)();
 
   /// Parses the input and uses the result. It throws if that breaks a promise.

@@ -72,7 +72,7 @@ float plain_gullies(glm::vec2 point, glm::vec2 slope, const Octaves& octaves, fl
   return sum;
 }
 
-TEST(Noise, EveryInstructionSetGivesTheBitsOfThePlainTwin) {
+TEST(Noise, EveryInstructionSetGivesTheBitsOfTheScalarReference) {
   constexpr std::size_t kCount = 64 * kNoiseBatch;
   std::mt19937 random(1);
   const auto spread = [&](float limit) {

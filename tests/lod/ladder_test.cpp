@@ -67,7 +67,7 @@ int replaced_chunks(const WorldState& before, const WorldState& after, int tier)
   return count;
 }
 
-TEST(Ladder, BothRulesEqualTheirPlainTwins) {
+TEST(Ladder, BothRulesEqualTheirScalarReferences) {
   std::mt19937 random(5);
   for (int round = 0; round < 3; ++round) {
     const VoxelModel model = random_clutter(random);
@@ -75,7 +75,7 @@ TEST(Ladder, BothRulesEqualTheirPlainTwins) {
   }
 }
 
-TEST(Ladder, UniformChunksBesideMixedOnesEqualThePlainTwin) {
+TEST(Ladder, UniformChunksBesideMixedOnesEqualTheScalarReference) {
   VoxelModel model;
   model.fill({{0, 0, 0}, {31, 32, 31}}, Voxel::colored({90, 90, 90}));
   model.fill({{0, 32, 0}, {15, 32, 31}}, Voxel::colored({200, 190, 90}));

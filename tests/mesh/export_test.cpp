@@ -393,9 +393,9 @@ TEST_F(Export, WhatIsPastTheLimitOfGltfIsRefusedBeforeAnythingIsWritten) {
                 [&](Vec3i place) { copies.push_back({place, must(state.tiers[0].chunk(Vec3i(0)))}); });
   state.tiers[0] = must(Index().with(copies));
   const SaveOptions options{.progress = [](const Progress& /*unused*/) { return false; }};
-  EXPECT_THAT(
-      error_of(save(Internals::snapshot(state), dir / "a.glb", options)),
-      testing::AllOf(testing::HasSubstr("4 GB"), testing::HasSubstr("tileset.json"), testing::HasSubstr("--region")));
+  EXPECT_THAT(error_of(save(Internals::snapshot(state), dir / "a.glb", options)),
+              testing::AllOf(testing::HasSubstr("4 GB"), testing::HasSubstr("tileset.json"),
+                             testing::HasSubstr("SaveOptions::region")));
   EXPECT_THAT(dir.names(), testing::IsEmpty());
 }
 

@@ -105,7 +105,7 @@ void expect_reference_mesh(const Snapshot& world, const TierChunk& chunk, const 
   hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST(Mesher, EqualsItsPlainTwinInEveryModeTierAndInstructionSet) {
+TEST(Mesher, EqualsItsScalarReferenceInEveryModeTierAndInstructionSet) {
   std::mt19937 random(2);
   for (const MeshOptions& options : kEveryMeshMode) {
     const Snapshot world = Internals::snapshot(laddered(clutter_with_blocks(random)));
@@ -116,7 +116,7 @@ TEST(Mesher, EqualsItsPlainTwinInEveryModeTierAndInstructionSet) {
   }
 }
 
-TEST(Mesher, EqualsItsPlainTwinOnARealMap) {
+TEST(Mesher, EqualsItsScalarReferenceOnARealMap) {
   CAIRN_NEED_CORPUS();
   const Snapshot world = must(open(corpus_file("aos-vxl/harbor2.vxl"))).snapshot();
   for (const MeshOptions& options : kEveryMeshMode) {

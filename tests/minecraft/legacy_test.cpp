@@ -275,11 +275,11 @@ TEST(LegacyBlocks, TheLayoutsOfModsForMoreIdsAreRead) {
               ElementsAre("red_wool", "legacy:id_30000[data=256]", "air"));
   const Members low{{"Blocks", padded_bytes({35, 0x30}, 4096)},
                     {"Add", padded_bytes({0x50}, 2048)},
-                    {"Data", padded_bytes("\x2E", 2048)}};
-  EXPECT_THAT(read(joined(low, {{"Add2", padded_bytes("\x70", 2048)}})),
+                    {"Data", padded_bytes({0x2E}, 2048)}};
+  EXPECT_THAT(read(joined(low, {{"Add2", padded_bytes({0x70}, 2048)}})),
               ElementsAre("red_wool", "legacy:id_30000[data=2]", "air"));
   // EndlessIDs.
-  EXPECT_THAT(read(joined(low, {{"BlocksB2Hi", padded_bytes("\x70", 2048)},
+  EXPECT_THAT(read(joined(low, {{"BlocksB2Hi", padded_bytes({0x70}, 2048)},
                                 {"BlocksB3", padded_bytes({0, 1}, 4096)},
                                 {"Data1High", padded_bytes("\x10", 2048)},
                                 {"Data2", padded_bytes({0, 1}, 4096)}})),

@@ -62,6 +62,16 @@ example_shoot() {
   [[ $("$build/examples/example_shoot" | sed 's/\[.*\]//' | xargs) == 'minecraft:oak_slab at 4 crate at 10 miss' ]]
 }
 
+readme() {
+  # shellcheck disable=SC2016 # The backquotes are Markdown's.
+  sed -n '/^```cpp/,/^```$/{//!p}' "$source/README.md" >example.cpp
+  grep cairn::open example.cpp
+  local glm
+  for glm in -UGLM_FORCE_INTRINSICS -DGLM_FORCE_INTRINSICS; do
+    c++ -std=c++20 -Wall -Wextra -Werror "$glm" -I "$source/include" -include cairn/gpu.hpp -fsyntax-only example.cpp
+  done
+}
+
 # build_consumer CMAKE_OPTION... builds a user's project, unoptimised, in consumer/build.
 build_consumer() {
   cp -r "$source/tests/package/consumer" .
@@ -88,8 +98,18 @@ installed() {
   expect_main_job "$prefix"
   build_consumer "-DCMAKE_PREFIX_PATH=$prefix"
   expect_draws consumer/build/draw
-  consumer/build/host copy.cairn plugged.png
+  consumer/build/host consumer/build/libplug_in.so copy.cairn plugged.png
   cmp plugged.png built.png
+  nm --dynamic --defined-only --demangle consumer/build/libplug_in.so >exported
+  grep draw_on_gpu exported
+  [[ -z $(grep -E '^[0-9a-f]+ T cairn::' exported || true) ]]
+
+  # pkg-config does not quote, so it gets a path without a space.
+  ln -s "$prefix" plain
+  local flags pc=("$work"/plain/lib*/pkgconfig)
+  read -ra flags < <(PKG_CONFIG_PATH=${pc[0]} pkg-config --cflags --libs cairn-gpu)
+  c++ -std=c++20 consumer/draw.cpp -o draw "${flags[@]}"
+  expect_draws ./draw
 
   # An installation without the GPU's part says so.
   rm "$prefix"/lib*/cmake/cairn/cairn-gpu-targets*

@@ -54,7 +54,7 @@ Image plain_model_picture(const VoxelModel& model, const Camera& camera, Size si
   return image;
 }
 
-TEST(BlockShapes, RandomViewsOfSlabsStairsFencesAndPlantsEqualThePlainTwin) {
+TEST(BlockShapes, RandomViewsOfSlabsStairsFencesAndPlantsEqualTheScalarReference) {
   std::mt19937 random(1);
   VoxelModel model;
   std::vector<Voxel> kinds;

@@ -1,14 +1,13 @@
-# The tests again, under AddressSanitizer and UndefinedBehaviorSanitizer. Only the library is compiled anew: its objects
-# come first in each link, so the plain one gives just the vector kernels, which take too long to instrument.
+# The tests again, under AddressSanitizer and UndefinedBehaviorSanitizer. Only the library is compiled anew, and its
+# objects come first in each link.
 get_target_property(sources cairn SOURCES)
-list(FILTER sources EXCLUDE REGEX "/(tile_kernel|mesh/kernels|noise)\\.cpp$")
 add_library(cairn_sanitized OBJECT EXCLUDE_FROM_ALL ${sources})
 cairn_target_options(cairn_sanitized)
 cairn_share_library_units(cairn_sanitized)
 foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
   set_property(TARGET cairn_sanitized PROPERTY ${property} $<TARGET_PROPERTY:cairn,${property}>)
 endforeach()
-# The checks that are left out would triple the time to compile. scripts/fuzz has them all, and the kernels.
+# The checks that are left out would triple the time to compile. scripts/fuzz has them all.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
   -fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,vptr)
 target_compile_options(cairn_sanitized PRIVATE ${sanitizers} -O1 -UNDEBUG -w)
@@ -23,7 +22,7 @@ add_dependencies(cairn_tests_sanitized cairn_cli_sanitized cairn_tests)
 # Vulkan's drivers leak, so these runs have none.
 set(left_out "*Gpu*:Backend.*:*EditorBackend*:EditorWindow.*")
 set(slow "*Corpus*:*LadderOf*:*RealMap*:*AnyThreadCount*:Diff.Equals*:Faces.*Table*:LargeWorld.*:Shards.*")
-string(APPEND slow ":EditorFiles.TheFirstStart*:Export.WhatIsPast*:Silhouette.Diagonal*")
+string(APPEND slow ":EditorFiles.TheFirstStart*:Export.WhatIsPast*:Silhouette.Diagonal*:LargeInputs.*:ManyModels.*")
 function(cairn_sanitized_tests label filter)
   foreach(shard RANGE 3)
     add_test(NAME ${label}.${shard} COMMAND cairn_tests_sanitized --gtest_brief --gtest_filter=${filter}:${left_out})

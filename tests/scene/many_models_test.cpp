@@ -50,5 +50,16 @@ TEST(ManyModels, ALargeWorldAsAnObjectStaysUnderTheCap) {
   EXPECT_EQ(drawn.status, 0) << drawn.err;
 }
 
+TEST(ManyModels, AScriptStampsThemAllWithFewOpenFiles) {
+  const TempDir dir;
+  store_models(dir, 40);
+  std::string script;
+  for (int number = 0; number < 40; ++number) script += fmt::format("stamp --model {0}.cairn --at {0}0,0,0\n", number);
+  dir.write("steps.txt", script);
+  must(save(World().snapshot(), dir / "w.cairn"));
+  const int each = run_line(dir, "info 0.cairn --json").json()["voxels"];
+  EXPECT_EQ(run_line(dir, "edit w.cairn --script steps.txt --json", {.open_files = 96}).json()["changed"], 40 * each);
+}
+
 }  // namespace
 }  // namespace cairn

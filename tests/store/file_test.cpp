@@ -47,7 +47,7 @@ TEST_F(StoredFile, OpeningAndCountingReadNoChunk) {
 TEST_F(StoredFile, ADamagedChunkIsReportedWithItsPlaceAndTheRestStaysUsable) {
   const Slot slot = must(Internals::state(must(open(path)).snapshot()).tiers[0].slot({-2, 0, -1}));
   const auto key = static_cast<std::uint64_t>(std::get<StoredKey>(slot.content));
-  // Sound bytes, but another chunk's.
+  // Valid bytes, but another chunk's.
   tamper(
       fmt::format("UPDATE records SET data = (SELECT data FROM records WHERE key = {}) WHERE key = {}", key + 16, key));
   const std::string place = "the chunk at -64,0,-32,-33,31,-1 in tier 0 is damaged";

@@ -288,5 +288,20 @@ TEST_F(Exported, AMeshCountsTheCameraAndTheScaleThatItDrops) {
   EXPECT_EQ(must(save(Internals::snapshot(state), dir / "b.glb", {.mesh = {.scale = 2}})), (Losses{{"camera", 1}}));
 }
 
+TEST_F(Exported, ABufferIsNeverReplacedByItsNamesake) {
+  put("models/t.png", green);
+  put_gltf(R"({"buffers": [{"uri": "../other/m.bin", "byteLength": 60}]})");
+  EXPECT_TRUE(info().refused("outside the folder"));
+}
+
+TEST_F(Exported, ATransmissionFilterIsALossUnlessAnOpacityStandsForIt) {
+  put_obj("newmtl a\nillum 4\nTf 0.2 0.2 0.2\n");
+  EXPECT_EQ(skipped(), (Losses{{"material_properties", 1}}));
+  for (const char* library : {"newmtl a\nTf 1 1 1\n", "newmtl a\nTf 0.2 0.2 0.2\nd 0.2\n"}) {
+    put_obj(library);
+    EXPECT_EQ(skipped(), Losses{}) << library;
+  }
+}
+
 }  // namespace
 }  // namespace cairn

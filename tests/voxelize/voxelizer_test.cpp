@@ -83,7 +83,7 @@ TriangleMesh poster_mesh(Image picture, TriangleMesh::Material material, float r
           .pictures = {std::move(picture)}};
 }
 
-TEST(Voxelizer, TrianglesTakeTheCellsThatThePlainTwinFinds) {
+TEST(Voxelizer, TrianglesTakeTheCellsThatTheScalarReferenceFinds) {
   std::mt19937 random(7);
   for (int round = 0; round < 300; ++round) {
     // Coarse steps put corners and edges exactly on the grid.

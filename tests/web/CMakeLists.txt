@@ -13,7 +13,7 @@ add_library(cairn_web_core OBJECT EXCLUDE_FROM_ALL ${core})
 
 foreach(target cairn_web_samples cairn_narrow_frame cairn_web_core)
   cairn_target_options(${target})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE cairn fmt::fmt nlohmann_json::nlohmann_json)
 endforeach()
 target_compile_definitions(cairn_web_samples PRIVATE CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")

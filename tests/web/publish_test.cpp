@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "cairn/publish.hpp"
+#include "cairn/cairn.hpp"
 #include "publish/published_world.hpp"
 #include "store/stored_file.hpp"
 #include "support/program.hpp"
@@ -136,6 +136,17 @@ TEST_F(Publish, WithoutTheViewerItNamesTheScriptThatMakesIt) {
   fs::remove_all(viewer);
   EXPECT_TRUE(cairn({"w.cairn", "site"}).refused("scripts/web"));
   EXPECT_THAT(folder.names(), ElementsAre("w.cairn"));
+}
+
+TEST_F(Publish, ARegionDoesNotNameTheBlocksOutsideIt) {
+  World blocks;
+  must(blocks.apply(Add{Box{{0, 0, 0}, {1, 1, 1}}, Material{.block = "mod:wall"}}));
+  must(blocks.apply(Add{Box{{50, 0, 0}, {51, 1, 1}}, Material{.block = "mod:vault"}}));
+  must(save(blocks.snapshot(), folder / "blocks.cairn"));
+  ASSERT_EQ(cairn({"blocks.cairn", "site", "--region", "0,0,0,9,9,9"}).status, 0);
+  const Snapshot published = world_in("site");
+  ASSERT_EQ(published.materials().size(), 1);
+  EXPECT_EQ(published.materials()[0].block, "mod:wall");
 }
 
 }  // namespace

@@ -17,19 +17,19 @@ struct Sighting {
 };
 
 Result<Sighting> sight(const Status& status, const Pointer& pointer) {
-  EDITOR_LET(target, target_of(status.world, pointer.ray, pointer.slice));
-  EDITOR_LET(edit, status.dragging ? status.pending : edit_under(status.world, pointer, status.floating));
+  CAIRN_ASSIGN(auto target, target_of(status.world, pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto edit, status.dragging ? status.pending : edit_under(status.world, pointer, status.floating));
   if (!edit) return Sighting{target};
   const bool removes = std::holds_alternative<Remove>(*edit);
   const Color color = std::holds_alternative<Stamp>(*edit) ? Color{120, 200, 255} : color_of(pointer.ink);
-  EDITOR_LET(ghost, preview(status.world, *edit, removes ? Color{255, 50, 40} : color, removes ? 150 : 190));
+  CAIRN_ASSIGN(auto ghost, preview(status.world, *edit, removes ? Color{255, 50, 40} : color, removes ? 150 : 190));
   return Sighting{target, ghost};
 }
 
 /// From the nearest ground, ahead or below.
 Result<double> distance_of(const Snapshot& world, const Ray& ahead, std::optional<int> slice, double otherwise) {
-  EDITOR_LET(before, distance_along(world, ahead, slice));
-  EDITOR_LET(below, distance_along(world, {ahead.origin, {0, -1, 0}}, slice));
+  CAIRN_ASSIGN(auto before, distance_along(world, ahead, slice));
+  CAIRN_ASSIGN(auto below, distance_along(world, {ahead.origin, {0, -1, 0}}, slice));
   return std::min(before.value_or(below.value_or(otherwise)), below.value_or(kNever));
 }
 

@@ -16,10 +16,9 @@ Result<void> write_picture(const Scene& scene, RenderOptions options, const Path
   Renderer renderer;
   Frame frame{.image = {size, std::vector<Pixel>(static_cast<std::size_t>(size.width) * size.height)}};
   for (int row = 0; row < size.height; row += kRows) {
-    if (!progress({.fraction = static_cast<double>(row) / size.height}))
-      return tl::unexpected(Error{ErrorCode::cancelled});
+    if (!progress({.fraction = static_cast<double>(row) / size.height})) return Error{ErrorCode::cancelled};
     options.area = {0, row, size.width, row + kRows};
-    EDITOR_TRY(renderer.draw(scene, options, frame));
+    CAIRN_TRY(renderer.draw(scene, options, frame));
   }
   return write_png(frame.image, path);
 }
@@ -212,7 +211,7 @@ void Files::save_as(const Path& path, bool replace) {
   run(
       "Saving " + path.filename().string(),
       [=, own = editor_.setup]() -> Result<Input> {
-        EDITOR_TRY(save(status.world, path, options));
+        CAIRN_TRY(save(status.world, path, options));
         return Input::open(path, own.options, own.folders);
       },
       [this, path, version = editor_.version()](Result<Input> copy) {

@@ -82,7 +82,7 @@ Result<void> Settings::bind(const std::string& id, const nlohmann::json& keys, s
     if (!key.is_string())
       return failure(ErrorCode::invalid_argument, R"(expected a key in quotes, as in "Ctrl+T", or a list of them)");
     if (key.get<std::string>().empty()) continue;
-    EDITOR_LET(chord, Chord::parse(key.get<std::string>()));
+    CAIRN_ASSIGN(auto chord, Chord::parse(key.get<std::string>()));
     const Action* holder = action_of(chord, is_for_flight(*found));
     if (std::ranges::count(bound, holder) != 0 && std::ranges::count(keys_[holder], chord) != 0) {
       return failure(ErrorCode::invalid_argument, "{} is also given to {}", chord.text(), holder->id);

@@ -57,7 +57,7 @@ Desk Desk::fresh(const Snapshot& world) {
 }
 
 Result<void> Desk::read(const Path& path) {
-  EDITOR_LET(file, read_json(path));
+  CAIRN_ASSIGN(auto file, read_json(path));
   try {
     if (file.contains("camera")) camera = camera_of(file["camera"]);
     for (const json& each : file["saved"]) saved.push_back({each.at("name"), camera_of(each)});

@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 #include <vector>
+#include "common/flag_names.hpp"
 
 namespace cairn::editor {
 
@@ -22,8 +23,8 @@ class Notices {
   void remark(const std::string& text) { add({text, false, now_ + 3 + static_cast<double>(text.size()) / 25}); }
 
   /// These stay until they are dismissed.
-  void warning(const std::string& text) { add({text, false, kNever}); }
-  void error(const std::string& text) { add({text, true, kNever}); }
+  void warning(const std::string& text) { add({cli::with_flag_names(text), false, kNever}); }
+  void error(const std::string& text) { add({cli::with_flag_names(text), true, kNever}); }
 
   void dismiss(const std::string& text) {
     std::erase_if(all_, [&](const Notice& notice) { return notice.text == text; });

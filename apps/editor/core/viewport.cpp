@@ -72,7 +72,7 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   // Shrunk toward the eye, the ghost covers the same pixels, and lies just before the surface that it would change.
   constexpr double kGhostScale = 0.997;
   const Transform nearer{.position = navigator.camera().eye * (1 - kGhostScale), .scale = kGhostScale};
-  if (ghost_id_) EDITOR_TRY(scene_.set_transform(*ghost_id_, nearer));
+  if (ghost_id_) CAIRN_TRY(scene_.set_transform(*ghost_id_, nearer));
 
   RenderOptions wanted = options();
   wanted.size = pass->size;
@@ -91,7 +91,7 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   const Streaming streaming = scene_.world().streaming();
   if (!frame_.complete) fruitless_ = streaming.queued > 0 || streaming.finished != loaded ? 0 : fruitless_ + 1;
   pacer.drew(*pass, now + seconds, seconds, drawn && !frame_.complete && fruitless_ < kMostFruitless);
-  EDITOR_TRY(drawn);
+  CAIRN_TRY(drawn);
   if (!pass->area) figures_ = {pass->size, 1000 * seconds, frame_.lod};
   return true;
 }

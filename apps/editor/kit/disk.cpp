@@ -1,39 +1,45 @@
 #include "kit/disk.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cerrno>
-#include <cstdlib>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "kit/errors.hpp"
+#include "platform/descriptor.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::editor {
 namespace {
 
 using GzipFile = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
 
-tl::unexpected<Error> system_failure(const Path& path, int number) {
+Error system_failure(const Path& path, int number) {
   return failure(ErrorCode::io, "{}: {}", path.string(), std::generic_category().message(number));
 }
 
-Path folder_from(const char* variable, const Path& otherwise) {
-  const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): read before there are other threads.
-  return given != nullptr && Path(given).is_absolute() ? given : otherwise;
+bool is_there(const Path& path) {
+  std::error_code ignored;
+  return exists(path, ignored);
+}
+
+/// Returns false on a failure, and `errno` then says why.
+bool write_draft(const Path& path, std::string_view text, bool gzipped) {
+  GzipFile file(gzopen(path.c_str(), gzipped ? "wb" : "wT"), gzclose);
+  return file != nullptr && gzfwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
+         gzclose(file.release()) == Z_OK;
 }
 
 }  // namespace
 
 Folders Folders::of_user() {
-  const Path home = folder_from("HOME", std::filesystem::current_path());
-  return {home, folder_from("XDG_CONFIG_HOME", home / ".config") / "cairn",
-          folder_from("XDG_DATA_HOME", home / ".local/share") / "cairn"};
+  const UserFolders user = user_folders();
+  return {user.home, user.config / "cairn", user.data / "cairn"};
 }
 
 Path Folders::of_input(const Path& input) const {
@@ -59,29 +65,27 @@ Result<std::string> read_text(const Path& path) {
 
 Result<void> write_text(const Path& path, std::string_view text) {
   const GzipFile old(gzopen(path.c_str(), "rb"), gzclose);
-  if (old != nullptr && access(path.c_str(), W_OK) != 0) return system_failure(path, errno);
+  if (old != nullptr && !may_write(path)) return system_failure(path, errno);
   std::error_code error;
   create_directories(path.parent_path(), error);
   const Path target = weakly_canonical(path, error);
   if (error) return system_failure(path, error.value());
 
-  const std::string draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) return system_failure(path, errno);
-  const GzipFile file(gzdopen(descriptor, old != nullptr && gzdirect(old.get()) == 0 ? "wb" : "wT"), gzclose);
-  if (old != nullptr) std::filesystem::permissions(draft, status(target, error).permissions(), error);
-  if (gzfwrite(text.data(), 1, text.size(), file.get()) == text.size() && gzflush(file.get(), Z_FINISH) == Z_OK &&
-      fsync(descriptor) == 0 && rename(draft.c_str(), target.c_str()) == 0) {
-    return {};
-  }
-  const int cause = errno;
-  unlink(draft.c_str());
+  const Path draft = fmt::format("{}.{:08x}.tmp", target.string(), std::random_device()());
+  const Descriptor file = Descriptor::open(draft, Descriptor::Access::create_new);
+  if (!file.is_open()) return system_failure(path, errno);
+  file.inherit_access(target);
+  const bool written = write_draft(draft, text, old != nullptr && gzdirect(old.get()) == 0) && file.sync();
+  if (written) rename(draft, target, error);
+  if (written && !error) return {};
+  const int cause = written ? error.value() : errno;
+  remove(draft, error);
   return system_failure(path, cause);
 }
 
 Result<nlohmann::json> read_json(const Path& path) {
-  if (access(path.c_str(), F_OK) != 0) return nlohmann::json::object();
-  EDITOR_LET(text, read_text(path));
+  if (!is_there(path)) return nlohmann::json::object();
+  CAIRN_ASSIGN(auto text, read_text(path));
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) return nlohmann::json::object();
   try {
     return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
@@ -93,7 +97,7 @@ Result<nlohmann::json> read_json(const Path& path) {
 
 Path unused_path(const Path& folder, const std::string& stem, const std::string& extension) {
   Path path = folder / (stem + extension);
-  for (int number = 2; access(path.c_str(), F_OK) == 0; ++number) {
+  for (int number = 2; is_there(path); ++number) {
     path = folder / fmt::format("{} {}{}", stem, number, extension);
   }
   return path;

@@ -13,7 +13,7 @@ namespace cairn::editor {
 
 using Path = std::filesystem::path;
 
-/// Where they are, as the XDG base directories say.
+/// Where they are.
 struct Folders {
   static Folders of_user();
 

@@ -1,21 +1,12 @@
 // The overlay.
 
-#include <unistd.h>
-
-#include <fstream>
-
 #include "common/text.hpp"
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::editor {
 namespace {
-
-std::uint64_t resident_bytes() {
-  std::uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second number.
-  return pages * sysconf(_SC_PAGESIZE);
-}
 
 void figure(const char* name, const std::string& value) {
   text(name, kFaintText);

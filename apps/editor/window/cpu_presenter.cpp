@@ -38,7 +38,7 @@ class CpuPresenter final : public Presenter {
     // With the right size, the renderer keeps to the area.
     resize(frame.image, options.size);
     resize(picture_, window);
-    EDITOR_TRY(renderer_.draw(scene, options, frame));
+    CAIRN_TRY(renderer_.draw(scene, options, frame));
     const Area area = options.area.value_or(Area{0, 0, options.size.width, options.size.height});
     if (options.size == window) {
       convert(frame.image, area, picture_);

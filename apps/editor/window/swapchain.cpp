@@ -86,7 +86,7 @@ Result<void> Swapchain::make_images(Size window) {
   sized_.clear();
   images_.clear();
   VkSurfaceCapabilitiesKHR can{.currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR};
-  EDITOR_TRY(check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_, surface_, &can), "find the window"));
+  CAIRN_TRY(check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_, surface_, &can), "find the window"));
   extent_ = {std::clamp<std::uint32_t>(window.width, can.minImageExtent.width, can.maxImageExtent.width),
              std::clamp<std::uint32_t>(window.height, can.minImageExtent.height, can.maxImageExtent.height)};
   if (extent_.width == 0 || extent_.height == 0) return {};
@@ -105,7 +105,7 @@ Result<void> Swapchain::make_images(Size window) {
           static_cast<VkCompositeAlphaFlagBitsKHR>(can.supportedCompositeAlpha & -can.supportedCompositeAlpha),
       .presentMode = VK_PRESENT_MODE_FIFO_KHR,
       .clipped = VK_TRUE};
-  EDITOR_TRY(sized_.make(vkCreateSwapchainKHR, vkDestroySwapchainKHR, info, swapchain_));
+  CAIRN_TRY(sized_.make(vkCreateSwapchainKHR, vkDestroySwapchainKHR, info, swapchain_));
 
   std::uint32_t count = 0;
   vkGetSwapchainImagesKHR(device_, swapchain_, &count, nullptr);
@@ -119,7 +119,7 @@ Result<void> Swapchain::make_images(Size window) {
                                       .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                       .format = format_.format,
                                       .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    EDITOR_TRY(sized_.make(vkCreateImageView, vkDestroyImageView, whole, view));
+    CAIRN_TRY(sized_.make(vkCreateImageView, vkDestroyImageView, whole, view));
     const VkFramebufferCreateInfo target{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                          .renderPass = render_pass_,
                                          .attachmentCount = 1,
@@ -127,8 +127,8 @@ Result<void> Swapchain::make_images(Size window) {
                                          .width = extent_.width,
                                          .height = extent_.height,
                                          .layers = 1};
-    EDITOR_TRY(sized_.make(vkCreateFramebuffer, vkDestroyFramebuffer, target, image.framebuffer));
-    EDITOR_TRY(
+    CAIRN_TRY(sized_.make(vkCreateFramebuffer, vkDestroyFramebuffer, target, image.framebuffer));
+    CAIRN_TRY(
         sized_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}, image.drawn));
     images_.push_back(image);
   }
@@ -140,13 +140,13 @@ Result<const Swapchain::Image*> Swapchain::acquire(Size window, VkSemaphore read
   // A window that is covered may hold its images for as long as it likes.
   constexpr std::uint64_t kPatienceNanoseconds = 200'000'000;
   for (int tries = 0; tries < 2; ++tries) {
-    if (made_for_ != window) EDITOR_TRY(make_images(window));
+    if (made_for_ != window) CAIRN_TRY(make_images(window));
     if (images_.empty()) break;
     const VkResult acquired =
         vkAcquireNextImageKHR(device_, swapchain_, kPatienceNanoseconds, ready, nullptr, &current_);
     if (acquired == VK_SUCCESS || acquired == VK_SUBOPTIMAL_KHR) return &images_[current_];
     if (acquired == VK_TIMEOUT || acquired == VK_NOT_READY) break;
-    if (acquired != VK_ERROR_OUT_OF_DATE_KHR) EDITOR_TRY(check(acquired, "start a frame"));
+    if (acquired != VK_ERROR_OUT_OF_DATE_KHR) CAIRN_TRY(check(acquired, "start a frame"));
     made_for_ = {};
   }
   return nullptr;

@@ -45,31 +45,31 @@ class VulkanPresenter final : public Presenter {
   ~VulkanPresenter() override { stop_interface(); }
 
   Result<void> start(SDL_Window* window) {
-    EDITOR_TRY(swapchain_.start(window));
+    CAIRN_TRY(swapchain_.start(window));
     VkCommandPool pool = nullptr;
-    EDITOR_TRY(lasting_.make(vkCreateCommandPool, vkDestroyCommandPool,
-                             {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                              .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                              .queueFamilyIndex = handles_.queue_family},
-                             pool));
+    CAIRN_TRY(lasting_.make(vkCreateCommandPool, vkDestroyCommandPool,
+                            {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                             .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                             .queueFamilyIndex = handles_.queue_family},
+                            pool));
     const VkCommandBufferAllocateInfo one{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
-    EDITOR_TRY(check(vkAllocateCommandBuffers(device_, &one, &commands_), "hold its commands"));
+    CAIRN_TRY(check(vkAllocateCommandBuffers(device_, &one, &commands_), "hold its commands"));
     return lasting_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}, ready_);
   }
 
   Result<void> draw(const Scene& scene, const RenderOptions& options, Size /*window*/, Frame& frame) override {
-    if (options.size != picture_size_) EDITOR_TRY(make_picture(options.size));
+    if (options.size != picture_size_) CAIRN_TRY(make_picture(options.size));
     picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
-    EDITOR_TRY(renderer_.draw_into({picture_}, scene, options, frame));
+    CAIRN_TRY(renderer_.draw_into({picture_}, scene, options, frame));
     picture_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     // So that the pass's time is known, and the picture is never a frame behind the mouse.
     return check(vkQueueWaitIdle(queue_), "draw a frame");
   }
 
   Result<void> present(ImDrawData& interface, Size window) override {
-    EDITOR_TRY(begin_commands());
-    EDITOR_LET(image, swapchain_.acquire(window, ready_));
+    CAIRN_TRY(begin_commands());
+    CAIRN_ASSIGN(auto image, swapchain_.acquire(window, ready_));
     if (image == nullptr) return check(vkEndCommandBuffer(commands_), "end its commands");
     const VkExtent2D extent = swapchain_.extent();
     change_layout(commands_, image->handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
@@ -83,11 +83,11 @@ class VulkanPresenter final : public Presenter {
     ImGui_ImplVulkan_RenderDrawData(&interface, commands_);
     vkCmdEndRenderPass(commands_);
     const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
-    EDITOR_TRY(submit({.waitSemaphoreCount = 1,
-                       .pWaitSemaphores = &ready_,
-                       .pWaitDstStageMask = &stage,
-                       .signalSemaphoreCount = 1,
-                       .pSignalSemaphores = &image->drawn}));
+    CAIRN_TRY(submit({.waitSemaphoreCount = 1,
+                      .pWaitSemaphores = &ready_,
+                      .pWaitDstStageMask = &stage,
+                      .signalSemaphoreCount = 1,
+                      .pSignalSemaphores = &image->drawn}));
     return swapchain_.present();
   }
 
@@ -103,14 +103,14 @@ class VulkanPresenter final : public Presenter {
                                    .MinImageCount = 2,
                                    .ImageCount = 2,
                                    .MSAASamples = VK_SAMPLE_COUNT_1_BIT};
-    EDITOR_TRY(of_fonts_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                              {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                               .maxSets = 1,
-                               .poolSizeCount = 1,
-                               .pPoolSizes = &sampler},
-                              info.DescriptorPool));
+    CAIRN_TRY(of_fonts_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                              .maxSets = 1,
+                              .poolSizeCount = 1,
+                              .pPoolSizes = &sampler},
+                             info.DescriptorPool));
     has_interface_ = ImGui_ImplVulkan_Init(&info, swapchain_.render_pass());
-    EDITOR_TRY(begin_commands());
+    CAIRN_TRY(begin_commands());
     ImGui_ImplVulkan_CreateFontsTexture(commands_);
     return submit({});
   }
@@ -126,14 +126,14 @@ class VulkanPresenter final : public Presenter {
   }
 
   Result<void> begin_commands() {
-    EDITOR_TRY(check(vkQueueWaitIdle(queue_), "finish a frame"));
+    CAIRN_TRY(check(vkQueueWaitIdle(queue_), "finish a frame"));
     const VkCommandBufferBeginInfo once{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     return check(vkBeginCommandBuffer(commands_, &once), "start its commands");
   }
 
   Result<void> submit(VkSubmitInfo info) {
-    EDITOR_TRY(check(vkEndCommandBuffer(commands_), "end its commands"));
+    CAIRN_TRY(check(vkEndCommandBuffer(commands_), "end its commands"));
     info.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO;
     info.commandBufferCount = 1;
     info.pCommandBuffers = &commands_;
@@ -153,7 +153,7 @@ class VulkanPresenter final : public Presenter {
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    EDITOR_TRY(of_picture_.make(vkCreateImage, vkDestroyImage, info, picture_));
+    CAIRN_TRY(of_picture_.make(vkCreateImage, vkDestroyImage, info, picture_));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device_, picture_, &needs);
     VkPhysicalDeviceMemoryProperties kinds;
@@ -164,9 +164,9 @@ class VulkanPresenter final : public Presenter {
            (kinds.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
       ++type;
     VkDeviceMemory memory = nullptr;
-    EDITOR_TRY(of_picture_.make(vkAllocateMemory, vkFreeMemory,
-                                {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
-    EDITOR_TRY(check(vkBindImageMemory(device_, picture_, memory, 0), "hold the picture"));
+    CAIRN_TRY(of_picture_.make(vkAllocateMemory, vkFreeMemory,
+                               {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
+    CAIRN_TRY(check(vkBindImageMemory(device_, picture_, memory, 0), "hold the picture"));
     picture_size_ = size;
     return {};
   }
@@ -213,11 +213,11 @@ Result<std::unique_ptr<Presenter>> vulkan_presenter(SDL_Window* window, bool all
   }
   std::vector<const char*> extensions(count);
   SDL_Vulkan_GetInstanceExtensions(window, &count, extensions.data());
-  EDITOR_LET(renderer, GpuRenderer::create({.allow_software = allow_software,
-                                            .instance_extensions = {extensions.begin(), extensions.end()},
-                                            .device_extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME}}));
+  CAIRN_ASSIGN(auto renderer, GpuRenderer::create({.allow_software = allow_software,
+                                                   .instance_extensions = {extensions.begin(), extensions.end()},
+                                                   .device_extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME}}));
   auto presenter = std::make_unique<VulkanPresenter>(std::move(renderer));
-  EDITOR_TRY(presenter->start(window));
+  CAIRN_TRY(presenter->start(window));
   return presenter;
 }
 

@@ -39,7 +39,7 @@ Result<std::unique_ptr<Window>> Window::open(Setup setup, const WindowOptions& o
   };
   setup.set_clipboard = [](const std::string& text) { SDL_SetClipboardText(text.c_str()); };
   window->editor_ = std::make_unique<Editor>(std::move(setup));
-  EDITOR_TRY(window->start(options));
+  CAIRN_TRY(window->start(options));
   return window;
 }
 
@@ -135,7 +135,7 @@ Result<Window::FrameTimes> Window::frame() {
   // What is typed just after a dialog opens must wait until that has the focus.
   if (frames_deaf_ == 0 && events_->take(density_)) frames_owed_ = kSettlingFrames;
   frames_deaf_ = std::max(frames_deaf_ - 1, 0);
-  EDITOR_TRY(fit());
+  CAIRN_TRY(fit());
   if (editor_->update(start)) frames_owed_ = std::max(frames_owed_, kSettlingFrames - 1);
   if (std::exchange(was_asking_, editor_->files.asking()) != was_asking_) frames_owed_ = frames_deaf_ = kSettlingFrames;
   if (const std::string title = title_of(*editor_); std::exchange(title_, title) != title)
@@ -148,12 +148,12 @@ Result<Window::FrameTimes> Window::frame() {
       editor_->viewport.draw(updated, [&](const Scene& scene, const RenderOptions& options, Frame& picture) {
         return guarded([&] { return presenter_->draw(scene, options, editor_->viewport.navigator.size, picture); });
       });
-  if (!drew) EDITOR_TRY(survive(drew.error()));
+  if (!drew) CAIRN_TRY(survive(drew.error()));
   if (drew == false && frames_owed_ == 0) return times;
   times.world = drew == true ? 1000 * (now() - updated) : 0;
 
   frames_owed_ = std::max(frames_owed_ - 1, 0);
-  EDITOR_TRY(draw_panels());
+  CAIRN_TRY(draw_panels());
   // A key or a button that is held on a panel repeats.
   const ImGuiIO& io = ImGui::GetIO();
   if (io.MouseDown[0] || std::ranges::count(io.KeysDown, true) > 0) frames_owed_ = kSettlingFrames;
@@ -175,7 +175,7 @@ void Window::sleep() const {
 
 Result<void> Window::run() {
   while (true) {
-    EDITOR_TRY(frame());
+    CAIRN_TRY(frame());
     if (editor_->files.quitting) return {};
     sleep();
   }

@@ -19,7 +19,7 @@ Result<std::optional<Hit>> pick_between(const Snapshot& world, const Ray& ray, s
     if (ray.direction.y > 0) far = std::min(far, rise / ray.direction.y);
   }
   if (near > std::min(far, 0x1p34)) return std::nullopt;
-  EDITOR_LET(hit, pick(world, {ray.origin + near * ray.direction, ray.direction}, {tier, far - near}));
+  CAIRN_ASSIGN(auto hit, pick(world, {ray.origin + near * ray.direction, ray.direction}, {tier, far - near}));
   if (hit) hit->distance += near;
   return hit;
 }
@@ -78,7 +78,7 @@ std::optional<Vec3d> point_at_level(const Ray& ray, double y) {
 }
 
 Result<std::optional<Target>> target_of(const Snapshot& world, const Ray& ray, std::optional<int> slice) {
-  EDITOR_LET(hit, pick_between(world, ray, slice, 0, 0, PickOptions{}.max_distance));
+  CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, 0, 0, PickOptions{}.max_distance));
   if (hit) return Target{hit->cell, normal(hit->face.value_or(Face::positive_y)), hit->distance};
   const Box bounds = bounds_of(world);
   const double floor = bounds.empty() ? 0 : bounds.min.y;
@@ -93,7 +93,7 @@ Result<std::optional<double>> distance_along(const Snapshot& world, const Ray& r
   double near = 0;
   for (int tier = 0; tier < tiers; ++tier) {
     const double far = tier + 1 < tiers ? std::ldexp(kCellsOfEachTier, tier) : PickOptions{}.max_distance;
-    EDITOR_LET(hit, pick_between(world, ray, slice, tier, near, far));
+    CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, tier, near, far));
     if (hit) return hit->distance;
     near = far;
   }
@@ -118,7 +118,7 @@ Stamp placed_on(Stamp stamp, const Target& target) {
 Result<std::optional<Edit>> edit_under(const Snapshot& world, const Pointer& pointer,
                                        const std::optional<Stamp>& floating) {
   if (!floating && (!pointer.brush.sculpts() || pointer.alt)) return std::nullopt;
-  EDITOR_LET(target, target_of(world, pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world, pointer.ray, pointer.slice));
   if (!target) return std::nullopt;
   if (floating) return Edit(placed_on(*floating, *target));
   if (!target->solid && pointer.brush.tool != Tool::add) return std::nullopt;
@@ -126,9 +126,9 @@ Result<std::optional<Edit>> edit_under(const Snapshot& world, const Pointer& poi
 }
 
 Result<std::optional<Ink>> ink_at(const Snapshot& world, Vec3i cell) {
-  EDITOR_LET(material, world.view().material(cell));
+  CAIRN_ASSIGN(auto material, world.view().material(cell));
   if (material != nullptr) return Ink(*material);
-  EDITOR_LET(color, world.view().surface_color(cell));
+  CAIRN_ASSIGN(auto color, world.view().surface_color(cell));
   return color ? std::optional<Ink>(*color) : std::nullopt;
 }
 

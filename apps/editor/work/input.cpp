@@ -34,11 +34,12 @@ Result<Input> Input::open(const Path& path, const OpenOptions& options, const Fo
   if (Result<World> world = cairn::open(input.path, options)) {
     input.world = std::move(*world);
   } else {
-    if (world.error().code != ErrorCode::unsupported) return tl::unexpected(world.error());
-    EDITOR_LET(scene, SceneFile::open(input.path, options));
+    if (world.error().code != ErrorCode::unsupported) return world.error();
+    CAIRN_ASSIGN(auto scene, SceneFile::open(input.path, options));
     const Snapshot voxels = scene.scene()->world();
     if (!scene.world_path().empty()) input.world_path = scene.world_path();
-    EDITOR_LET(own, voxels.source().format == "cairn" ? cairn::open(input.world_path, options) : Result<World>(voxels));
+    CAIRN_ASSIGN(auto own,
+                 voxels.source().format == "cairn" ? cairn::open(input.world_path, options) : Result<World>(voxels));
     input.world = std::move(own);
     input.scene = std::move(scene);
   }
@@ -64,7 +65,7 @@ Input::Recoveries Input::recoveries() const {
 }
 
 Result<void> Input::recover(const Path& recovery_world, const OpenOptions& options) {
-  EDITOR_LET(recovered, cairn::open(recovery_world, options));
+  CAIRN_ASSIGN(auto recovered, cairn::open(recovery_world, options));
   world = std::move(recovered);
   world_file = recovery_world;
   return {};

@@ -39,7 +39,7 @@ Result<void> write_world(const NewWorld& wanted, CreateOptions options) {
     options.camera = plain.camera();
     return create_world(wanted.path, plain, options);
   }
-  EDITOR_LET(terrain, Terrain::create({wanted.size, static_cast<std::uint64_t>(wanted.seed)}));
+  CAIRN_ASSIGN(auto terrain, Terrain::create({wanted.size, static_cast<std::uint64_t>(wanted.seed)}));
   options.camera = terrain.camera();
   return create_world(wanted.path, terrain, options);
 }

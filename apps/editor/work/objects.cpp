@@ -23,8 +23,8 @@ class Haul : public Gesture {
     if (!from || !to) return {};
     Vec3d offset = glm::round(*to - *from);
     if (!pointer.shift) {
-      EDITOR_LET(was, ground_under(Vec3d(0), pointer.slice));
-      EDITOR_LET(is, ground_under(offset, pointer.slice));
+      CAIRN_ASSIGN(auto was, ground_under(Vec3d(0), pointer.slice));
+      CAIRN_ASSIGN(auto is, ground_under(offset, pointer.slice));
       if (was && is) offset.y = *is - *was;
     }
     if (offset == Vec3d(0) && !moved_) return {};
@@ -43,7 +43,7 @@ class Haul : public Gesture {
   /// The top of the run that is at or below the object's top.
   Result<std::optional<double>> ground_under(Vec3d offset, std::optional<int> slice) const {
     const Vec3d middle = (start_.low + start_.high) / 2.0 + offset;
-    EDITOR_LET(run, world_.view().run_at_or_below(cell_at({middle.x, start_.high.y, middle.z})));
+    CAIRN_ASSIGN(auto run, world_.view().run_at_or_below(cell_at({middle.x, start_.high.y, middle.z})));
     if (!run) return std::nullopt;
     return std::min(run->top, slice.value_or(run->top));
   }
@@ -67,21 +67,21 @@ Objects::Objects(SavedWorld& world, std::optional<SceneFile> scene_file, Path in
     : file(std::move(scene_file)), world_(&world), input_(std::move(input)), options_(std::move(options)) {}
 
 Result<std::unique_ptr<Gesture>> Objects::gesture(const Pointer& pointer) {
-  EDITOR_LET(target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
   if (!file) return nullptr;
   const double limit = target && target->solid ? target->distance : PickOptions{}.max_distance;
-  EDITOR_LET(under_pointer, file->object_along(pointer.ray, limit));
+  CAIRN_ASSIGN(auto under_pointer, file->object_along(pointer.ray, limit));
   chosen = under_pointer;
   if (!chosen) return nullptr;
   return std::make_unique<Haul>(world_->snapshot(), *file, *chosen, pointer.ray);
 }
 
 Result<Vec3d> Objects::position_for(const Path& model, const Pointer& pointer) const {
-  EDITOR_LET(opened, open(model, options_));
+  CAIRN_ASSIGN(auto opened, open(model, options_));
   const Snapshot voxels = opened.snapshot();
   const Box bounds = bounds_of(voxels);
   if (bounds.empty()) return failure(ErrorCode::invalid_argument, "{}: the model has no voxels", model.string());
-  EDITOR_LET(target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
   constexpr double kArmsLength = 64;
   Target on = target.value_or(Target{cell_at(pointer.ray.origin + kArmsLength * pointer.ray.direction)});
   on.normal = {0, 1, 0};
@@ -90,14 +90,14 @@ Result<Vec3d> Objects::position_for(const Path& model, const Pointer& pointer) c
 
 Result<void> Objects::make_scene() {
   if (file) return {};
-  EDITOR_LET(made, SceneFile::create(input_, options_));
+  CAIRN_ASSIGN(auto made, SceneFile::create(input_, options_));
   file = std::move(made);
   return {};
 }
 
 Result<void> Objects::place(const Path& model, Vec3d position) {
   if (!file) return {};
-  EDITOR_TRY(file->add(model, position));
+  CAIRN_TRY(file->add(model, position));
   chosen = file->scene()->object_count() - 1;
   return {};
 }
@@ -110,7 +110,7 @@ Result<void> Objects::change(const std::function<void(Transform&)>& how) {
   if (transform.position == before.transform.position) {
     // A model's origin may be far from its voxels, so it turns and grows about the middle of its foot.
     Scene trial = file->scene()->copy();
-    EDITOR_TRY(trial.set_transform(before.id, transform));
+    CAIRN_TRY(trial.set_transform(before.id, transform));
     const auto foot = [](const ObjectInfo& of) {
       return Vec3d((of.low.x + of.high.x) / 2, of.low.y, (of.low.z + of.high.z) / 2);
     };
@@ -122,7 +122,7 @@ Result<void> Objects::change(const std::function<void(Transform&)>& how) {
 
 Result<void> Objects::remove() {
   if (!file || !chosen) return {};
-  EDITOR_TRY(file->remove(*chosen));
+  CAIRN_TRY(file->remove(*chosen));
   chosen.reset();
   return {};
 }

@@ -10,7 +10,7 @@ SavedWorld::SavedWorld(World world, Path file, OpenOptions options, Meter& meter
 }
 
 Result<void> SavedWorld::show(const Edit& edit) {
-  EDITOR_LET(changed, world_.stroke(edit));
+  CAIRN_ASSIGN(auto changed, world_.stroke(edit));
   if (changed == 0) return {};
   unsaved_.push_back(edit);
   touched_ = touched_.joined(bounds_of(edit));
@@ -21,14 +21,14 @@ Result<void> SavedWorld::move_to_recovery() {
   create_directories(file_.parent_path());
   // Another editor may have taken the name since.
   const Path file = unused_path(file_.parent_path(), file_.stem(), ".cairn");
-  EDITOR_TRY(cairn::save(imported_, file, {.progress = meter_->callback()}));
+  CAIRN_TRY(cairn::save(imported_, file, {.progress = meter_->callback()}));
   Result<World> stored = open(file, options_).and_then([&](World world) -> Result<World> {
-    EDITOR_TRY(world.apply(unsaved_));
+    CAIRN_TRY(world.apply(unsaved_));
     return world;
   });
   if (!stored) {
     remove(file);
-    return tl::unexpected(stored.error());
+    return stored.error();
   }
   world_ = std::move(*stored);
   file_ = file;
@@ -39,12 +39,12 @@ Result<void> SavedWorld::move_to_recovery() {
 Result<void> SavedWorld::save() {
   if (unsaved_.empty()) return {};
   if (world_.is_stored()) {
-    EDITOR_TRY(world_.end_stroke());
+    CAIRN_TRY(world_.end_stroke());
   } else {
     meter_->start();
     const Result<void> moved = guarded([&] { return move_to_recovery(); });
     meter_->running = false;
-    EDITOR_TRY(moved);
+    CAIRN_TRY(moved);
   }
   unsaved_.clear();
   return {};
@@ -55,7 +55,7 @@ Result<void> SavedWorld::drop_unsaved(std::size_t kept) {
   world_.cancel_stroke();
   touched_ = Box::everywhere();
   const std::vector<Edit> edits = std::exchange(unsaved_, {});
-  for (const Edit& edit : std::span(edits).first(kept)) EDITOR_TRY(show(edit));
+  for (const Edit& edit : std::span(edits).first(kept)) CAIRN_TRY(show(edit));
   return {};
 }
 

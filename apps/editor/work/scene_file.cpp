@@ -26,14 +26,13 @@ JsonText::Place list_of_objects(JsonText& json) {
 
 Result<SceneFile> SceneFile::open(const Path& path, const OpenOptions& options) {
   SceneFile file(path, options);
-  EDITOR_TRY(file.reload());
+  CAIRN_TRY(file.reload());
   return file;
 }
 
 Result<SceneFile> SceneFile::create(const Path& world, const OpenOptions& options) {
   const Path path = unused_path(world.parent_path(), beside(world).stem(), ".json");
-  EDITOR_TRY(
-      write_text(path, fmt::format("{{\n  \"world\": {},\n  \"objects\": [\n  ]\n}}\n", path_text(world, path))));
+  CAIRN_TRY(write_text(path, fmt::format("{{\n  \"world\": {},\n  \"objects\": [\n  ]\n}}\n", path_text(world, path))));
   return open(path, options);
 }
 
@@ -48,8 +47,8 @@ bool SceneFile::is_stale() const { return time_on_disk() != time_; }
 
 Result<void> SceneFile::reload() {
   time_ = time_on_disk();
-  EDITOR_LET(scene, open_scene(path_, options_));
-  EDITOR_LET(text, read_text(path_));
+  CAIRN_ASSIGN(auto scene, open_scene(path_, options_));
+  CAIRN_ASSIGN(auto text, read_text(path_));
   const auto root = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
   if (!root.is_object() || is_stale())
     return failure(ErrorCode::busy, "{}: the file changed while it was read", path_.string());
@@ -65,7 +64,7 @@ Result<std::optional<std::size_t>> SceneFile::object_along(const Ray& ray, doubl
   // The caller has met the world already, under the view's slice.
   Scene alone = scene_->copy();
   alone.set_world({});
-  EDITOR_LET(hit, pick(alone, ray, {.max_distance = limit}));
+  CAIRN_ASSIGN(auto hit, pick(alone, ray, {.max_distance = limit}));
   if (!hit) return std::nullopt;
   const std::vector<ObjectInfo> objects = scene_->objects();
   const auto is_hit = [&](const ObjectInfo& object) { return object.id == hit->object; };
@@ -74,7 +73,7 @@ Result<std::optional<std::size_t>> SceneFile::object_along(const Ray& ray, doubl
 
 Result<void> SceneFile::show(std::size_t object, const Transform& transform) {
   Scene changed = scene_->copy();
-  EDITOR_TRY(changed.set_transform(scene_->objects().at(object).id, transform));
+  CAIRN_TRY(changed.set_transform(scene_->objects().at(object).id, transform));
   scene_ = std::make_shared<const Scene>(std::move(changed));
   return {};
 }
@@ -85,7 +84,7 @@ Result<void> SceneFile::write(const std::string& text) {
     return failure(ErrorCode::busy, "{}: another program has changed the file, and that change would be lost",
                    path_.string());
   }
-  EDITOR_TRY(write_text(path_, text));
+  CAIRN_TRY(write_text(path_, text));
   text_ = text;
   time_ = time_on_disk();
   return {};
@@ -94,7 +93,7 @@ Result<void> SceneFile::write(const std::string& text) {
 Result<void> SceneFile::move(std::size_t object, const Transform& transform) {
   const auto before = scene_;
   const Transform old = scene_->objects().at(object).transform;
-  EDITOR_TRY(show(object, transform));
+  CAIRN_TRY(show(object, transform));
   JsonText json(text_);
   const JsonText::Place place = json.items(list_of_objects(json)).at(object);
   if (transform.position != old.position) json.set(place, "position", vector_text(transform.position));
@@ -127,9 +126,9 @@ Result<void> SceneFile::name_world(const Path& world) {
 
 Result<void> SceneFile::restore(const std::string& text) {
   const std::string before = text_;
-  EDITOR_TRY(write(text));
+  CAIRN_TRY(write(text));
   Result<void> loaded = reload();
-  if (!loaded) EDITOR_TRY(write(before));
+  if (!loaded) CAIRN_TRY(write(before));
   return loaded;
 }
 

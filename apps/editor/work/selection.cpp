@@ -17,7 +17,7 @@ class Marquee : public Gesture {
       : world_(std::move(world)), box_(box), anchor_(anchor) {}
 
   Result<void> drag(const Pointer& pointer) override {
-    EDITOR_LET(target, target_of(world_, pointer.ray, pointer.slice));
+    CAIRN_ASSIGN(auto target, target_of(world_, pointer.ray, pointer.slice));
     if (!target) return {};
     const Vec3i cell = target->solid ? target->cell : shifted(target->cell, target->normal);
     if (anchor_.empty()) anchor_ = {cell, cell};
@@ -71,10 +71,10 @@ class Selection::Carry : public Gesture {
 };
 
 Result<std::unique_ptr<Gesture>> Selection::gesture(const Pointer& pointer) {
-  EDITOR_LET(target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
   if (box && target && !pointer.shift && box->contains(target->cell)) {
     const Box start = *box;
-    EDITOR_LET(held, contents());
+    CAIRN_ASSIGN(auto held, contents());
     return std::make_unique<Carry>(*this, start, held, pointer.ray.origin + target->distance * pointer.ray.direction);
   }
   if (!pointer.shift) box.reset();
@@ -83,8 +83,8 @@ Result<std::unique_ptr<Gesture>> Selection::gesture(const Pointer& pointer) {
 
 Result<std::optional<Stamp>> Selection::contents() const {
   if (!box) return std::nullopt;
-  EDITOR_TRY(validate(Remove{*box}));
-  EDITOR_LET(model, world_->snapshot().cropped(*box));
+  CAIRN_TRY(validate(Remove{*box}));
+  CAIRN_ASSIGN(auto model, world_->snapshot().cropped(*box));
   const Box bounds = bounds_of(model);
   if (bounds.empty()) return std::nullopt;
   return Stamp{model, bounds.min};
@@ -96,8 +96,8 @@ Result<void> Selection::erase() { return box ? world_->show(Remove{*box}) : Resu
 
 Result<void> Selection::replace_contents(const std::optional<Stamp>& stamp, const Box& to) {
   if (stamp) {
-    EDITOR_TRY(erase());
-    EDITOR_TRY(world_->show(*stamp));
+    CAIRN_TRY(erase());
+    CAIRN_TRY(world_->show(*stamp));
   }
   box = to;
   return {};
@@ -109,7 +109,7 @@ Result<void> Selection::move(Vec3i offset) {
   if (Vec3d(to.max) - Vec3d(to.min) != Vec3d(box->max) - Vec3d(box->min)) {
     return failure(ErrorCode::invalid_argument, "the selection would leave the range of coordinates");
   }
-  EDITOR_LET(stamp, contents());
+  CAIRN_ASSIGN(auto stamp, contents());
   if (stamp) stamp->at += offset;
   return replace_contents(stamp, to);
 }
@@ -117,7 +117,7 @@ Result<void> Selection::move(Vec3i offset) {
 Result<void> Selection::turn() {
   if (!box) return {};
   const Box from = *box;
-  EDITOR_LET(stamp, contents());
+  CAIRN_ASSIGN(auto stamp, contents());
   const Vec3i span = from.max - from.min;
   // Rounded toward zero, so that four turns come back to the start.
   const int excess = (span.x - span.z) / 2;

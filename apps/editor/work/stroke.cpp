@@ -9,7 +9,7 @@ namespace cairn::editor {
 namespace {
 
 Result<std::optional<Target>> brush_target(const Snapshot& world, const Pointer& pointer) {
-  EDITOR_LET(target, target_of(world, pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world, pointer.ray, pointer.slice));
   return target && (target->solid || pointer.brush.tool == Tool::add) ? target : std::nullopt;
 }
 
@@ -28,7 +28,7 @@ class Stroke : public Gesture {
   /// Digging goes on into what it has laid bare.
   Result<void> hold(const Pointer& pointer) override {
     if (pointer.brush.tool != Tool::remove || pointer.brush.shape == BrushShape::flood) return {};
-    EDITOR_TRY(release());
+    CAIRN_TRY(release());
     ground_ = world_.snapshot();
     touched_.reset();
     return visit(pointer, nullptr);
@@ -48,20 +48,21 @@ class Stroke : public Gesture {
 
   /// Halves the way across the picture until its steps on the ground are short, or it is one pixel.
   Result<void> follow(const Sight& from, const Pointer& to) {
-    EDITOR_LET(target, brush_target(ground_, to));
+    CAIRN_ASSIGN(auto target, brush_target(ground_, to));
     const bool near = from.target && target && gap_between(*from.target, *target) <= spacing(to.brush);
     const bool adjacent = glm::distance(from.pointer.ray.direction, to.ray.direction) <= to.pixel;
     if (near || adjacent) return visit(to, &target);
     Pointer middle = to;
     middle.ray = {(from.pointer.ray.origin + to.ray.origin) / 2.0,
                   glm::normalize(from.pointer.ray.direction + to.ray.direction)};
-    EDITOR_TRY(follow(from, middle));
+    CAIRN_TRY(follow(from, middle));
     return follow(Sight(seen_.value_or(from)), to);
   }
 
   /// `known` is the pointer's target, if the caller has it.
   Result<void> visit(const Pointer& pointer, const std::optional<Target>* known) {
-    EDITOR_LET(target, known != nullptr ? Result<std::optional<Target>>(*known) : brush_target(ground_, pointer));
+    CAIRN_ASSIGN(auto target,
+                 known != nullptr ? Result<std::optional<Target>>(*known) : brush_target(ground_, pointer));
     // Far away, a pixel is many voxels. A longer jump than a few of those is over an edge, and breaks the stroke.
     constexpr double kWidestPixels = 12;
     const bool joined = target && seen_ && seen_->target &&
@@ -69,7 +70,7 @@ class Stroke : public Gesture {
                             std::min(2 + spacing(pointer.brush) + kWidestPixels * pointer.pixel * target->distance,
                                      kMaxBrushSpan / 2.0);
     if (!joined) {
-      EDITOR_TRY(release());
+      CAIRN_TRY(release());
       touched_.reset();
     }
     seen_ = {pointer, target};
@@ -87,7 +88,7 @@ class Stroke : public Gesture {
     for (int step = 1; step <= steps; ++step) {
       Target between = target;
       between.cell = cell_at(glm::mix(Vec3d(from.cell), Vec3d(target.cell), step / (steps + 1.0)) + 0.5);
-      EDITOR_TRY(world_.show(dab(pointer, between, between)));
+      CAIRN_TRY(world_.show(dab(pointer, between, between)));
     }
     return world_.show(dab(pointer, from, target));
   }
@@ -104,7 +105,7 @@ class Ruler : public Gesture {
   explicit Ruler(SavedWorld& world) : world_(world) {}
 
   Result<void> drag(const Pointer& pointer) override {
-    EDITOR_LET(target, brush_target(world_.snapshot(), pointer));
+    CAIRN_ASSIGN(auto target, brush_target(world_.snapshot(), pointer));
     if (!target) return {};
     start_ = start_.value_or(*target);
     if (const Edit line = dab(pointer, *start_, *target); validate(line)) line_ = line;

@@ -17,7 +17,7 @@ void Workbench::attempt(const std::function<Result<void>()>& work) {
   if (!done) {
     gesture_.reset();
     if (const auto dropped = world_.drop_unsaved(edits_before_step_); !dropped) done = dropped;
-    // A refusal is the user's to mend, and says nothing of the disk.
+    // A refusal is for the user to fix, and does not mean that the disk failed.
     const ErrorCode code = done.error().code;
     const bool refused = code != ErrorCode::io && code != ErrorCode::busy && code != ErrorCode::damaged;
     (refused ? status_.error : status_.failure) = done.error().message;
@@ -49,14 +49,14 @@ void Workbench::save() {
 
 Result<void> Workbench::begin_gesture(const Pointer& pointer) {
   if (pointer.alt) {
-    EDITOR_LET(target, target_of(world_.snapshot(), pointer.ray, pointer.slice));
+    CAIRN_ASSIGN(auto target, target_of(world_.snapshot(), pointer.ray, pointer.slice));
     if (!target) return {};
-    EDITOR_LET(ink, ink_at(world_.snapshot(), target->cell));
+    CAIRN_ASSIGN(auto ink, ink_at(world_.snapshot(), target->cell));
     status_.picked = ink;
     return {};
   }
   if (status_.floating) {
-    EDITOR_LET(edit, edit_under(world_.snapshot(), pointer, status_.floating));
+    CAIRN_ASSIGN(auto edit, edit_under(world_.snapshot(), pointer, status_.floating));
     if (!edit) return {};
     if (!pointer.shift) status_.floating.reset();
     return world_.show(*edit);
@@ -65,7 +65,7 @@ Result<void> Workbench::begin_gesture(const Pointer& pointer) {
     gesture_ = brush_gesture(world_, pointer);
   } else {
     const bool selecting = pointer.brush.tool == Tool::select;
-    EDITOR_LET(gesture, selecting ? selection_.gesture(pointer) : objects_.gesture(pointer));
+    CAIRN_ASSIGN(auto gesture, selecting ? selection_.gesture(pointer) : objects_.gesture(pointer));
     selecting ? objects_.chosen.reset() : selection_.box.reset();
     gesture_ = std::move(gesture);
   }
@@ -134,7 +134,7 @@ void Workbench::fill(const Ink& ink) {
 
 void Workbench::copy() {
   command([&]() -> Result<void> {
-    EDITOR_LET(contents, selection_.contents());
+    CAIRN_ASSIGN(auto contents, selection_.contents());
     if (contents) clipboard = contents;
     status_.remark = contents ? "Copied" : "There are no selected voxels to copy";
     return {};
@@ -155,8 +155,8 @@ void Workbench::place_object(const Path& model, const Pointer& pointer) {
   if (gesture_) return;
   const bool is_first = !objects_.file;
   const Result<Vec3d> position = guarded([&]() -> Result<Vec3d> {
-    EDITOR_LET(found, objects_.position_for(model, pointer));
-    EDITOR_TRY(objects_.make_scene());
+    CAIRN_ASSIGN(auto found, objects_.position_for(model, pointer));
+    CAIRN_TRY(objects_.make_scene());
     return found;
   });
   if (!position) {
@@ -196,13 +196,13 @@ void Workbench::name_world(const Path& world) {
 
 Result<bool> Workbench::take_step(std::vector<Step>& from, std::vector<Step>& to, bool back) {
   if (world_.has_unsaved()) {
-    if (back) EDITOR_TRY(world_.drop_unsaved());
+    if (back) CAIRN_TRY(world_.drop_unsaved());
     return back;
   }
   const Step step = from.empty() ? Step() : from.back();
   const Step other_side = step ? Step(scene_text()) : Step();
   if (step && objects_.file) {
-    EDITOR_TRY(objects_.file->restore(*step));
+    CAIRN_TRY(objects_.file->restore(*step));
   } else if (Result<bool> walked = back ? world_.undo() : world_.redo(); !walked || !*walked) {
     return walked;
   }

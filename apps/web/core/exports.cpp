@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "cairn/io.hpp"
 #include "cairn/render.hpp"
+#include "common/flag_names.hpp"
 #include "publish/published_world.hpp"
 #include "turns.hpp"
 
@@ -49,7 +50,7 @@ class Viewer {
     for (const Json& folder : request.at("folders"))
       options.voxelize.game_folders.emplace_back(folder.get<std::string>());
     options.warn = [&](const std::string& warning) {
-      listener(text_of({{"kind", "warning"}, {"text", warning}}).c_str());
+      listener(text_of({{"kind", "warning"}, {"text", cli::with_flag_names(warning)}}).c_str());
     };
     options.progress = [&](const Progress& now) {
       listener(text_of({{"kind", "progress"}, {"stage", now.stage}, {"fraction", now.fraction}}).c_str());
@@ -130,7 +131,8 @@ extern "C" [[gnu::used]] const char* cairn_call(const char* request, const std::
   static std::string answer;
   try {
     const cairn::Result<Json> value = viewer.answer(Json::parse(request), {bytes, size}, listener);
-    answer = text_of(value ? Json{{"value", *value}} : Json{{"error", value.error().message}});
+    answer =
+        text_of(value ? Json{{"value", *value}} : Json{{"error", cairn::cli::with_flag_names(value.error().message)}});
   } catch (const std::bad_alloc&) {
     answer = text_of({{"error", kNoMemory}});
   } catch (const std::length_error&) {

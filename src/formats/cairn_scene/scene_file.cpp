@@ -9,9 +9,9 @@
 
 #include "base/error.hpp"
 #include "base/resource_budget.hpp"
-#include "formats/open.hpp"
+#include "formats/foreign.hpp"
+#include "formats/formats.hpp"
 #include "lod/ladder.hpp"
-#include "store/world_pool.hpp"
 
 namespace cairn {
 namespace {
@@ -109,7 +109,7 @@ class Field {
 class SceneReader {
  public:
   SceneReader(std::filesystem::path folder, const OpenOptions& options)
-      : folder_(std::move(folder)), options_(&options), pool_(options.max_memory) {}
+      : folder_(std::move(folder)), memory_cap_(options.max_memory), models_(options) {}
 
   Result<Scene> read(const Field& root) {
     CAIRN_TRY(root.expect_object({"world", "objects"}));
@@ -118,9 +118,8 @@ class SceneReader {
       scene_.set_world(std::move(world));
     } else {
       // Empty, but with the tiers that every file's world has.
-      CAIRN_ASSIGN(
-          const WorldState nothing,
-          build_ladder({.source = {.format = "scene"}, .memory_cap = options_->max_memory}, LodRule::silhouette));
+      CAIRN_ASSIGN(const WorldState nothing,
+                   build_ladder({.source = {.format = "scene"}, .memory_cap = memory_cap_}, LodRule::silhouette));
       scene_.set_world(Internals::snapshot(nothing));
     }
     CAIRN_TRY(root["objects"].for_each([&](const Field& object) { return add(object); }));
@@ -133,17 +132,9 @@ class SceneReader {
     CAIRN_ASSIGN(std::string name, field.text());
     std::ranges::replace(name, '\\', '/');
     if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
-    std::error_code error;
-    std::filesystem::path real = weakly_canonical(folder_ / name, error);
-    if (error) real = folder_ / name;
-    if (!by_file_.contains(real)) {
-      const auto world = open(folder_ / name, *options_).and_then([&](const World& opened) {
-        return named(folder_ / name, pool_.adopt(opened.snapshot()));
-      });
-      if (!world) return fail(world.error().code, "{}: {}", field.name(), world.error().message);
-      by_file_.emplace(real, *world);
-    }
-    return by_name_[name] = by_file_[real];
+    const auto opened = models_.open(folder_ / name);
+    if (!opened) return fail(opened.error().code, "{}: {}", field.name(), opened.error().message);
+    return by_name_[name] = *opened;
   }
 
   static Result<Transform> transform(const Field& object) {
@@ -199,14 +190,15 @@ class SceneReader {
   }
 
   std::filesystem::path folder_;
-  const OpenOptions* options_;
-  WorldPool pool_;
+  std::uint64_t memory_cap_;
+  ModelLibrary models_;
   std::map<std::string, Snapshot> by_name_;
-  std::map<std::filesystem::path, Snapshot> by_file_;
   Scene scene_;
 };
 
-Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const OpenOptions& options) {
+Result<Scene> read_scene(Bytes text, const std::filesystem::path& path, const OpenOptions& options) {
+  if (text.size() > kMaxSceneBytes)
+    return fail(ErrorCode::too_large, "the scene passes the limit of {} MiB", kMaxSceneBytes >> 20);
   CAIRN_TRY(ResourceBudget().parse_json(text));
   Json root;
   try {
@@ -217,24 +209,14 @@ Result<Scene> read_scene(Bytes text, const std::filesystem::path& folder, const 
     const std::string_view message = error.what();
     return fail(ErrorCode::damaged, "the scene is not valid JSON: {}", message.substr(message.find("] ") + 2));
   }
-  return SceneReader(folder, options).read(Field(&root, ""));
+  // A model's own coordinates are not those of the regions.
+  OpenOptions whole = options;
+  whole.minecraft.regions.clear();
+  return SceneReader(path.parent_path(), whole).read(Field(&root, ""));
 }
 
 }  // namespace
 
-Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options) {
-  CAIRN_ASSIGN(const auto opened, open_unless_scene(path, options));
-  if (const World* world = std::get_if<World>(&opened)) return Scene(world->snapshot());
-  const Bytes text = std::get<FileContent>(opened).bytes();
-  if (text.size() > kMaxSceneBytes)
-    return fail(ErrorCode::too_large, "{}: the scene passes the limit of {} MiB", path.string(), kMaxSceneBytes >> 20);
-  // A model's own coordinates are not those of the regions.
-  OpenOptions whole = options;
-  whole.minecraft.regions.clear();
-  whole.entry.clear();
-  auto scene = read_scene(text, path.parent_path(), whole);
-  if (!scene) return fail(scene.error().code, "{}: {}", path.string(), scene.error().message);
-  return scene;
-}
+Format scene_format() { return {.name = "scene", .recognize = is_scene, .read_scene = read_scene}; }
 
 }  // namespace cairn

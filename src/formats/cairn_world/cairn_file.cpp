@@ -1,15 +1,26 @@
-// Cairn's own worlds. A file is opened in place by `open`; this is for bytes that are already in memory, and for
-// saving.
+// Cairn's own worlds.
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
 #include "formats/vox/vox_file.hpp"
+#include "store/stored_history.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/from_tier.hpp"
 
 namespace cairn {
 namespace {
 
+bool is_cairn_file(const std::filesystem::path& path, const OpenOptions& /*options*/) {
+  return WorldFile::is_database_file(path);
+}
+
+Result<Opened> open_in_place(const std::filesystem::path& path, const OpenOptions& options) {
+  CAIRN_TRY(named(path, Store::check_cap(options.max_memory)));
+  CAIRN_ASSIGN(auto history, named(path, stored_history(path, options.max_memory, options.history_bytes)));
+  return Opened(Internals::world(std::move(history)));
+}
+
+/// For bytes that are already in memory.
 Result<WorldState> read_cairn(Bytes bytes, const Reading& /*reading*/) {
   CAIRN_ASSIGN(auto database, Database::open_copy(bytes));
   CAIRN_ASSIGN(Store::Current current, Store(WorldFile::over(std::move(database)), kLeastMaxMemory).current());
@@ -31,8 +42,11 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   Losses lost;
   if (vox_swatch_order(state)) lost["palette_order"] = 1;
   CAIRN_TRY(check_losses(lost, path, options));
-  CAIRN_TRY(
-      save_with_new_ladder(state, path, {if_exists(options), state.memory_cap}, options.progress, 0, options.shard));
+  // A part of a world must not tell what the rest is made of.
+  const NewWorld::Options file{.if_exists = if_exists(options),
+                               .memory_cap = state.memory_cap,
+                               .drops_unused_materials = options.region.has_value()};
+  CAIRN_TRY(save_with_new_ladder(state, path, file, options.progress, 0, options.shard));
   return lost;
 }
 
@@ -44,7 +58,10 @@ Format cairn_format() {
           .read = read_cairn,
           .memory_per_byte = 1,
           .extension = ".cairn",
-          .write = write_cairn};
+          .write = write_cairn,
+          .recognize_path = is_cairn_file,
+          .open_path = open_in_place,
+          .zipped_extensions = ".cairn"};
 }
 
 }  // namespace cairn

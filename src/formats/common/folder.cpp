@@ -39,6 +39,8 @@ std::vector<std::string> spellings_of(const std::string& name) {
 /// Appends the places where a file may be if its folders were not copied with the model, the likeliest first.
 void add_guesses(const std::string& name, SideFile kind, std::vector<std::string>& ways) {
   constexpr int kMostParts = 3;
+  // A buffer's relative path is exact, and another buffer of the same name would give a wrong model.
+  if (kind == SideFile::data && !name.starts_with('/') && name.find(':') == std::string::npos) return;
   const auto first = std::ssize(ways);
   std::size_t slash = name.size();
   for (int parts = 0; parts < kMostParts && slash != 0; ++parts) {
@@ -77,7 +79,7 @@ Folder::Folder(const std::filesystem::path& path, ResourceBudget& budget) : budg
 }
 
 Folder::Folder(const FileTree& zip, std::string_view name, ResourceBudget& budget)
-    : budget_(&budget), zip_(&zip), root_("/" + std::string(name)) {}
+    : budget_(&budget), zip_(&zip), root_(fmt::format("/{}", name)) {}
 
 Folder Folder::around(const Reading& reading) {
   const std::filesystem::path& file = reading.path;

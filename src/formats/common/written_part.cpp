@@ -66,10 +66,11 @@ Result<Vec3i> WrittenPart::place(Vec3i size, Vec3i in_place, std::string_view wh
   const Box& bounds = index.bounds();
   const Vec3l own = size_of(bounds);
   if (own.x > size.x || own.y > size.y || own.z > size.z) {
-    return fail(ErrorCode::too_large,
-                "{}: {} x {} x {} voxels do not fit {}, which holds {} x {} x {}; choose a part with --region, or a "
-                "coarser --tier",
-                path.string(), own.x, own.y, own.z, what, size.x, size.y, size.z);
+    return fail(
+        ErrorCode::too_large,
+        "{}: {} x {} x {} voxels do not fit {}, which holds {} x {} x {}; choose a part with SaveOptions::region, or a "
+        "coarser SaveOptions::tier",
+        path.string(), own.x, own.y, own.z, what, size.x, size.y, size.z);
   }
   Vec3i origin(0);
   for (int axis = 0; axis < 3 && !bounds.empty(); ++axis) {

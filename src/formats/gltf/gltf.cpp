@@ -37,6 +37,7 @@ Result<Losses> write_gltf(const SceneData& scene, const std::filesystem::path& p
   CAIRN_TRY(check_gltf_size(*plan, subjects, path));
   CAIRN_ASSIGN(Meter meter, plan->meter_for(subjects));
   CAIRN_TRY(add_nodes(*plan, nodes, meter, file));
+  CAIRN_TRY(meter.advance(0));
   CAIRN_TRY(file.commit());
   return plan->losses();
 }
@@ -78,14 +79,16 @@ Format glb_format() {
           .recognize = is_glb,
           .read = read_gltf,
           .extension = ".glb",
-          .write_mesh = write_gltf<GltfFile::Container::glb>};
+          .write_mesh = write_gltf<GltfFile::Container::glb>,
+          .zipped_extensions = ".glb"};
 }
 Format gltf_format() {
   return {.name = "gltf",
           .recognize = is_gltf_text,
           .read = read_gltf,
           .extension = ".gltf",
-          .write_mesh = write_gltf<GltfFile::Container::gltf>};
+          .write_mesh = write_gltf<GltfFile::Container::gltf>,
+          .zipped_extensions = ".gltf"};
 }
 
 }  // namespace cairn

@@ -1,7 +1,6 @@
 #include "formats/gltf/gltf_writer.hpp"
 
 #include <meshoptimizer.h>
-#include <unistd.h>
 
 #include <glm/gtc/quaternion.hpp>
 #include <nlohmann/json.hpp>
@@ -251,8 +250,8 @@ class GltfFile::Writer {
     CAIRN_TRY(file_.write(std::string_view("BIN\0", 4)));
     Buffer piece(std::size_t{1} << 20);
     for (std::uint64_t done = 0; done < size_;) {
-      const ssize_t count = ::pread(data_.descriptor().get(), piece.data(), piece.size(), static_cast<off_t>(done));
-      if (count <= 0) return fail(ErrorCode::io, "{}: cannot read back what was written for it", path_.string());
+      const std::size_t count = data_.descriptor().read_at(done, piece).value_or(0);
+      if (count == 0) return fail(ErrorCode::io, "{}: cannot read back what was written for it", path_.string());
       CAIRN_TRY(file_.write(Bytes(piece).first(count)));
       done += count;
     }
@@ -277,7 +276,7 @@ class GltfFile::Writer {
 tl::unexpected<Error> too_large_for_gltf(const std::filesystem::path& path) {
   return fail(ErrorCode::too_large,
               "{}: the mesh is larger than glTF's limit of 4 GB; write tiles, as out/tileset.json, or choose less with "
-              "--region or --tier",
+              "SaveOptions::region or SaveOptions::tier",
               path.string());
 }
 
@@ -299,7 +298,7 @@ Result<GltfFile> GltfFile::create(const std::filesystem::path& path, Container c
   std::filesystem::path data_path = path.string() + ".data";
   if (container == Container::gltf) {
     CAIRN_ASSIGN(sidecars, Sidecars::create(path, if_exists));
-    CAIRN_ASSIGN(data_name, sidecars->claim_stem(path.stem().string(), ".bin"));
+    CAIRN_ASSIGN(data_name, sidecars->claim_stem(path.stem().string(), ".bin", R"("generator":"Cairn")"));
     CAIRN_ASSIGN(data_path, sidecars->add(data_name += ".bin"));
   }
   CAIRN_ASSIGN(OutputFile data, OutputFile::create(data_path));

@@ -50,7 +50,7 @@ class GltfFile {
   std::unique_ptr<Writer> writer_;
 };
 
-/// Streams each subject of `nodes` into `file` once, and gives each exhibit a node. Returns the box around them all.
+/// Streams each subject of `nodes` into `file` once, and then adds the nodes. Returns the box around them all.
 Result<std::optional<Extent>> add_nodes(ExportPlan& plan, std::span<const ExportNode> nodes, Meter& meter,
                                         GltfFile& file);
 

@@ -79,7 +79,8 @@ Format kv6_format() {
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kKv6Signature); },
           .read = read_kv6,
           .extension = ".kv6",
-          .write = write_kv6};
+          .write = write_kv6,
+          .zipped_extensions = ".kv6"};
 }
 
 }  // namespace cairn

@@ -72,7 +72,7 @@ Result<Losses> write_kv6(const WorldState& state, const std::filesystem::path& p
   }
   if (count > kMaxKv6Voxels) {
     return fail(ErrorCode::too_large,
-                "{}: {} voxels with colours pass the limit of {} for a .kv6; choose a part with --region",
+                "{}: {} voxels with colours pass the limit of {} for a .kv6; choose a part with SaveOptions::region",
                 path.string(), count, kMaxKv6Voxels);
   }
 

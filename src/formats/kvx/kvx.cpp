@@ -92,6 +92,6 @@ Result<WorldState> read_kvx(Bytes bytes, const Reading& reading) {
 
 }  // namespace
 
-Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx}; }
+Format kvx_format() { return {.name = "kvx", .recognize = is_kvx, .read = read_kvx, .zipped_extensions = ".kvx"}; }
 
 }  // namespace cairn

@@ -103,11 +103,12 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
   }
   const int most_lods = tiers - options.tier;
   if (const int lods = options.mesh.lods.value_or(1); lods < 1 || lods > most_lods) {
-    return fail(ErrorCode::invalid_argument, "{}: --lods must be from 1 to {}, since this world's coarsest tier is {}",
+    return fail(ErrorCode::invalid_argument,
+                "{}: MeshExportOptions::lods must be from 1 to {}, since this world's coarsest tier is {}",
                 path.string(), most_lods, tiers - 1);
   }
   if (const double scale = options.mesh.scale; std::isnan(scale) || scale < 0x1p-20 || scale > 0x1p20) {
-    return fail(ErrorCode::invalid_argument, "{}: --scale must be from 2^-20 to 2^20", path.string());
+    return fail(ErrorCode::invalid_argument, "{}: MeshExportOptions::scale must be from 2^-20 to 2^20", path.string());
   }
   std::unique_ptr<ExportPlan> plan(new ExportPlan(options));
   // The world is always a snapshot of its own, so that it is never taken for an object's model.

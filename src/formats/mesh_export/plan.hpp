@@ -35,7 +35,7 @@ class ExportPlan {
   /// What no format of meshes holds.
   const Losses& losses() const { return losses_; }
 
-  /// Keeps only the finest level of each exhibit, and counts the rest as lost.
+  /// Keeps only the finest level of each node, and counts the rest as lost.
   void drop_levels();
 
   /// It is made when it is first asked for.

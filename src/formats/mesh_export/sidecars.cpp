@@ -1,6 +1,5 @@
 #include "formats/mesh_export/sidecars.hpp"
 
-#include <fcntl.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -47,7 +46,8 @@ Result<std::unique_ptr<Sidecars>> Sidecars::create(const std::filesystem::path& 
 Sidecars::Sidecars(std::filesystem::path main, IfExists if_exists, StagingFolder staging)
     : main_(std::move(main)), folder_(main_.parent_path()), if_exists_(if_exists), staging_(std::move(staging)) {}
 
-Result<std::string> Sidecars::claim_stem(const std::string& stem, std::string_view suffix) const {
+Result<std::string> Sidecars::claim_stem(const std::string& stem, std::string_view suffix,
+                                         std::string_view mark) const {
   constexpr std::size_t kSearchedBytes = 64 << 20;
   const Buffer old_main = peek_file(main_, kSearchedBytes);
   for (int number = 1;; ++number) {
@@ -60,7 +60,8 @@ Result<std::string> Sidecars::claim_stem(const std::string& stem, std::string_vi
       return fail(ErrorCode::already_exists, "{}: the file already exists, and is not part of {}", path.string(),
                   main_.filename().string());
     }
-    if (mentions(as_text(old_main), name)) return claimed;
+    const auto is_marked = [&](const Buffer& bytes) { return as_text(bytes).find(mark) != std::string_view::npos; };
+    if (mentions(as_text(old_main), name) && (is_marked(old_main) || is_marked(peek_file(path, 256)))) return claimed;
   }
 }
 
@@ -87,7 +88,7 @@ Result<void> Sidecars::link_into_place(const std::filesystem::path& from) {
     if (!exists(from / name, error)) continue;
     create_hard_link(from / name, spare, error);
     if (error) copy_file(from / name, spare, error);
-    inherit_access(Descriptor(::open(spare.c_str(), O_RDONLY | O_CLOEXEC)), folder_ / name);
+    Descriptor::open(spare).inherit_access(folder_ / name);
     if (!error && name.has_parent_path()) create_directory(folder_ / name.parent_path(), error);
     if (!error) rename(spare, folder_ / name, error);
     CAIRN_TRY(unless_failed(error, folder_ / name));

@@ -23,7 +23,10 @@ class Sidecars {
 
   /// Chooses the stem for a file or a folder: `stem` itself, or with _2, _3 and so on if `stem` + `suffix` is there and
   /// belongs to something else than the old main file. If nothing may be replaced, that is an error instead.
-  Result<std::string> claim_stem(const std::string& stem, std::string_view suffix) const;
+  ///
+  /// Other programs share such files between models, so one is replaced only if Cairn wrote it: the old main file or
+  /// the start of the file itself must have `mark`.
+  Result<std::string> claim_stem(const std::string& stem, std::string_view suffix, std::string_view mark = "") const;
 
   /// Takes on a file, whose `name` is from the main file's folder. Returns where to write it, if at all. For any
   /// thread.

@@ -1,9 +1,5 @@
 #include "formats/minecraft/region_file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -60,14 +56,13 @@ class RegionFile::Reader {
     Reader reader(region);
     if (region.bytes_) return reader;
     if (region.zip_ == nullptr) {
-      reader.own_file_ = Descriptor(::open(region.path_.c_str(), O_RDONLY | O_CLOEXEC));
-      reader.file_ = reader.own_file_.get();
+      reader.own_file_ = Descriptor::open(region.path_);
       if (!reader.own_file_.is_open()) return reader.failure();
       return reader;
     }
     CAIRN_ASSIGN(reader.unpacked_, region.zip_->unpack(region.entry_));
     if (const auto& file = reader.unpacked_->file) {
-      reader.file_ = file->descriptor().get();
+      reader.unpacked_file_ = &file->descriptor();
     } else {
       reader.bytes_ = reader.unpacked_->bytes;
     }
@@ -76,9 +71,8 @@ class RegionFile::Reader {
 
   Result<std::uint64_t> size() const {
     if (bytes_) return bytes_->size();
-    struct stat status{};
-    if (::fstat(file_, &status) != 0) return failure();
-    return static_cast<std::uint64_t>(status.st_size);
+    if (const std::optional<std::uint64_t> found = file().size()) return *found;
+    return failure();
   }
 
   /// Fewer at the end of the file.
@@ -88,9 +82,9 @@ class RegionFile::Reader {
       return Buffer(rest.data(), rest.data() + std::min(count, rest.size()));
     }
     Buffer read(count);
-    const ssize_t size = ::pread(file_, read.data(), count, static_cast<off_t>(offset));
-    if (size < 0) return failure();
-    read.resize(size);
+    const std::optional<std::size_t> size = file().read_at(offset, read);
+    if (!size) return failure();
+    read.resize(*size);
     return read;
   }
 
@@ -120,6 +114,9 @@ class RegionFile::Reader {
  private:
   explicit Reader(const RegionFile& region) : region_(&region), bytes_(region.bytes_) {}
 
+  /// What is read if there are no `bytes_`.
+  const Descriptor& file() const { return unpacked_file_ != nullptr ? *unpacked_file_ : own_file_; }
+
   /// For the call that has just failed.
   tl::unexpected<Error> failure() const {
     return fail(ErrorCode::io, "{}: cannot read it: {}", region_->path_.string(),
@@ -128,7 +125,7 @@ class RegionFile::Reader {
 
   const RegionFile* region_;
   std::optional<Bytes> bytes_;
-  int file_ = -1;  // If there are no `bytes_`. One of the next two keeps it open.
+  const Descriptor* unpacked_file_ = nullptr;
   Descriptor own_file_;
   std::shared_ptr<const ZippedRegions::Unpacked> unpacked_;
 };

@@ -1,4 +1,4 @@
-#include "formats/minecraft/save_import.hpp"
+// The ways that a save is read: from a folder, a zip or one region file, into memory or into a .cairn file.
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
@@ -132,12 +132,19 @@ bool is_short_region(const fs::path& path, Bytes start) {
                                            : std::ranges::all_of(start, [](std::uint8_t byte) { return byte == 0; });
 }
 
-}  // namespace
+/// A region file has no signature, and its table may be what is damaged.
+bool may_be_region(Bytes bytes, const Reading& reading, const Error& failure) {
+  const bool named_so = failure.code == ErrorCode::unsupported && has_region_name(reading.path) &&
+                        bytes.size() >= kRegionHeaderBytes && std::ranges::count(bytes, 0) > 0;
+  return named_so || is_region(bytes);
+}
 
-Result<WorldState> read_save(const fs::path& path, const OpenOptions& options) {
+/// It reads into memory if the save fits under the cap, and otherwise through a temporary file.
+Result<Opened> open_save(const fs::path& path, const OpenOptions& options) {
   const auto read = [&](SavePlan plan) { return read_planned(std::move(plan), options); };
   ResourceBudget budget(options.max_memory, kStepsForAnySave);
-  return within(path, plan_save(path, options, budget).and_then(read));
+  CAIRN_ASSIGN(WorldState state, within(path, plan_save(path, options, budget).and_then(read)));
+  return Opened(std::move(state));
 }
 
 Result<WorldState> read_zipped_save(const std::shared_ptr<const FileTree>& zip, const OpenOptions& options) {
@@ -153,7 +160,19 @@ Result<WorldState> read_region(Bytes bytes, const Reading& reading) {
   return read_planned(std::move(plan), reading.options);
 }
 
+}  // namespace
 }  // namespace minecraft
+
+Format anvil_format() {
+  return {.name = "anvil",
+          .read = minecraft::read_region,
+          .recognize_path = [](const std::filesystem::path& path,
+                               const OpenOptions& options) { return options.entry.empty() && is_minecraft_save(path); },
+          .open_path = minecraft::open_save,
+          .recognize_zip = minecraft::holds_save,
+          .read_zip = minecraft::read_zipped_save,
+          .recognize_last = minecraft::may_be_region};
+}
 
 bool is_minecraft_save(const std::filesystem::path& path) {
   std::error_code error;

@@ -150,7 +150,7 @@ Result<SaveFolder> choose_dimension(const Dimensions& found, const SaveFolder& s
                 fmt::join(others, ", "));
   }
   if (!given.empty()) return chosen->second;
-  advice = fmt::format("--dimension chooses {}", fmt::join(others, " or "));
+  advice = fmt::format("MinecraftOptions::dimension chooses {}", fmt::join(others, " or "));
   if (const std::uint64_t own_bytes = bytes_of_regions(chosen->second); other_bytes > own_bytes) {
     warn_of_save(options, save.path(),
                  fmt::format("only the overworld is read, and {}% of the save is in other dimensions; {}",

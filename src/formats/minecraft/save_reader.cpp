@@ -245,7 +245,8 @@ Result<TileContent> SaveReader::content(const TileRecords& records) {
 
 Result<void> SaveReader::report(const Omissions& omissions, Source& source) {
   for (const std::string& message : omissions.damage) {
-    if (options_.minecraft.strict) return fail(ErrorCode::damaged, "{}; without --strict it is left out", message);
+    if (options_.minecraft.strict)
+      return fail(ErrorCode::damaged, "{}; without MinecraftOptions::strict it is left out", message);
     if (reported_.damage.empty()) reported_.damage.push_back(message);
     // With no chunk to read, the first message is the error.
     if (options_.warn && (!plan_.tiles.empty() || message != reported_.damage[0])) options_.warn(message);
@@ -260,14 +261,16 @@ tl::unexpected<Error> SaveReader::nothing_read(std::uint64_t unfinished) const {
   const std::string others = plan_.other_dimensions.empty() ? "" : "; " + plan_.other_dimensions;
   if (reported_.unfinished_with_blocks != 0) {
     return fail(ErrorCode::unsupported,
-                "the game has finished none of its chunks, and would not show them; --unfinished reads the {} that "
+                "the game has finished none of its chunks, and would not show them; MinecraftOptions::unfinished reads "
+                "the {} that "
                 "have blocks{}",
                 with_commas(reported_.unfinished_with_blocks), others);
   }
   if (!reported_.damage.empty())
     return fail(ErrorCode::damaged, "{}; no chunk could be read{}", reported_.damage[0], others);
   if (unfinished != 0) {
-    return fail(ErrorCode::unsupported, "its {} chunks are all unfinished and have no blocks, even with --unfinished{}",
+    return fail(ErrorCode::unsupported,
+                "its {} chunks are all unfinished and have no blocks, even with MinecraftOptions::unfinished{}",
                 with_commas(unfinished), others);
   }
   return fail(ErrorCode::damaged,
@@ -292,9 +295,10 @@ Result<void> SaveReader::conclude(const Source& source) const {
     return tl::unexpected(Error{error.code, about_file(plan_.path, error.message)});
   }
   if (const std::uint64_t left = reported_.unfinished_with_blocks; left != 0 && 2 * left >= read) {
-    warn(fmt::format(
-        "{} of the {} chunks with blocks are left out, as the game has not finished them; --unfinished reads them",
-        with_commas(left), with_commas(left + read)));
+    warn(
+        fmt::format("{} of the {} chunks with blocks are left out, as the game has not finished them; "
+                    "MinecraftOptions::unfinished reads them",
+                    with_commas(left), with_commas(left + read)));
   }
   return {};
 }

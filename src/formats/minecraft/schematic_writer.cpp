@@ -9,7 +9,8 @@
 #include "blocks/block_list.hpp"
 #include "blocks/block_traits.hpp"
 #include "formats/minecraft/schematics.hpp"
-#include "formats/nbt/nbt.hpp"
+#include "formats/nbt/nbt_writer.hpp"
+#include "store/new_world.hpp"
 #include "store/wire.hpp"
 #include "world/column_reader.hpp"
 
@@ -121,24 +122,6 @@ class SchematicPalette {
   Losses losses_;
 };
 
-class NbtWriter {
- public:
-  void number(std::int64_t value, int bytes) {
-    for (int byte = bytes - 1; byte >= 0; --byte) out.push_back(static_cast<std::uint8_t>(value >> (8 * byte)));
-  }
-  void start(NbtType type, std::string_view name) {
-    put(out, type);
-    number(std::ssize(name), 2);
-    put_bytes(out, as_bytes(name));
-  }
-  void integer(NbtType type, std::string_view name, std::int64_t value) {
-    start(type, name);
-    number(value, type == NbtType::int16 ? 2 : 4);
-  }
-
-  Blob out;
-};
-
 /// One row along X.
 Result<void> put_row(const Index& index, ColumnReader& columns, const Box& row, SchematicPalette& palette, Blob& out) {
   Chunk chunk;
@@ -156,36 +139,34 @@ Result<void> put_row(const Index& index, ColumnReader& columns, const Box& row, 
   return {};
 }
 
-Result<Blob> schematic_nbt(const Index& index, const Box& box, Vec3l size, SchematicPalette& palette) {
+Result<Blob> schematic_nbt(const Index& index, const Box& box, Vec3l size, SchematicPalette& palette,
+                           const Stretch& stretch) {
   NbtWriter nbt;
-  nbt.out.reserve(size.x * size.y * size.z + (1 << 16));
-  nbt.start(NbtType::compound, "");
-  nbt.start(NbtType::compound, "Schematic");
+  nbt.bytes().reserve(size.x * size.y * size.z + (1 << 16));
+  nbt.open_compound("");
+  nbt.open_compound("Schematic");
   nbt.integer(NbtType::int32, "Version", 3);
   nbt.integer(NbtType::int32, "DataVersion", kNewestDataVersion);
   for (int axis = 0; axis < 3; ++axis)
     nbt.integer(NbtType::int16, std::array{"Width", "Height", "Length"}[axis], size[axis]);
-  nbt.start(NbtType::int_array, "Offset");
-  for (const int part : {3, 0, 0, 0}) nbt.number(part, 4);
-  nbt.start(NbtType::compound, "Blocks");
+  nbt.array(NbtType::int_array, "Offset", std::array<std::int64_t, 3>{});
+  nbt.open_compound("Blocks");
 
-  nbt.integer(NbtType::byte_array, "Data", 0);
-  const std::size_t first = nbt.out.size();
+  nbt.open_byte_array("Data");
   ColumnReader columns(index);
   for (int y = 0; y < size.y; ++y) {
+    CAIRN_TRY(stretch.report(y, static_cast<double>(size.y)));
     for (int z = 0; z < size.z; ++z) {
       const Vec3i start = box.min + Vec3i(0, y, z);
-      CAIRN_TRY(put_row(index, columns, {start, {box.max.x, start.y, start.z}}, palette, nbt.out));
+      CAIRN_TRY(put_row(index, columns, {start, {box.max.x, start.y, start.z}}, palette, nbt.bytes()));
     }
   }
-  const std::size_t length = nbt.out.size() - first;
-  for (std::size_t byte = 0; byte < 4; ++byte)
-    nbt.out[first - 1 - byte] = static_cast<std::uint8_t>(length >> (8 * byte));
+  nbt.close();
 
-  nbt.start(NbtType::compound, "Palette");
+  nbt.open_compound("Palette");
   for (const auto& [state, number] : palette.states()) nbt.integer(NbtType::int32, state, number);
-  nbt.number(0, 4);  // The ends of four compounds.
-  return std::move(nbt.out);
+  for (int compounds = 0; compounds < 4; ++compounds) nbt.close();
+  return std::move(nbt.bytes());
 }
 
 Buffer gzipped(Bytes plain) {
@@ -208,18 +189,20 @@ Result<Losses> write_schematic(const WorldState& state, const std::filesystem::p
   if (std::max({size.x, size.y, size.z}) > kLongestSide || std::cmp_greater(size.x * size.y * size.z, most_cells)) {
     return fail(ErrorCode::too_large,
                 "{}: {} x {} x {} blocks pass the limits for a .schem of {} a side and, under this memory cap, {} in "
-                "all; choose a smaller part with --region",
+                "all; choose a smaller part with SaveOptions::region",
                 path.string(), size.x, size.y, size.z, kLongestSide, most_cells);
   }
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   SchematicPalette palette(state.materials());
-  CAIRN_ASSIGN(const Blob nbt, schematic_nbt(*index, box, size, palette));
+  const Stretch stretch{options.progress, "writing"};
+  CAIRN_ASSIGN(const Blob nbt, schematic_nbt(*index, box, size, palette, stretch));
   Losses losses = palette.losses();
   if (box.min != Vec3i(0) && !options.region) losses["position"] = 1;
   if (state.source.camera) losses["camera"] = 1;
   if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   CAIRN_TRY(check_losses(losses, path, options));
   CAIRN_TRY(file.write(gzipped(nbt)));
+  CAIRN_TRY(stretch.report(1, 1));
   CAIRN_TRY(file.commit());
   return losses;
 }

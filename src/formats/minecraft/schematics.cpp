@@ -72,7 +72,8 @@ Format schematic_format() {
           .recognize = minecraft::is_nbt,
           .read = minecraft::read_schematic,
           .extension = ".schem",
-          .write = minecraft::write_schematic};
+          .write = minecraft::write_schematic,
+          .zipped_extensions = ".litematic .nbt .schem .schematic"};
 }
 
 }  // namespace cairn

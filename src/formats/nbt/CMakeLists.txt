@@ -1,1 +1,1 @@
-target_sources(cairn PRIVATE nbt.cpp)
+target_sources(cairn PRIVATE nbt.cpp nbt_writer.cpp)

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include <algorithm>
 #include "base/error.hpp"
 
 namespace cairn::minecraft {
@@ -12,21 +13,30 @@ namespace {
 constexpr int kMaxNbtDepth = 512;
 constexpr Nbt kMissingTag;
 
-/// The bytes of a number, or of an array's element.
-constexpr std::size_t width_of(NbtType type) {
-  return std::array<std::uint8_t, 13>{0, 1, 2, 4, 8, 4, 8, 1, 0, 0, 0, 4, 8}[static_cast<std::size_t>(type)];
+template <typename Unsigned>
+Unsigned unsigned_at(const std::uint8_t* at, bool is_little_endian) {
+  if (!is_little_endian) return big_endian<Unsigned>(at);
+  std::array<std::uint8_t, sizeof(Unsigned)> reversed{};
+  std::reverse_copy(at, at + sizeof(Unsigned), reversed.begin());
+  return big_endian<Unsigned>(reversed.data());
 }
 
 constexpr bool is_integer(NbtType type) { return type >= NbtType::int8 && type <= NbtType::int64; }
 constexpr bool is_number(NbtType type) { return type >= NbtType::int8 && type <= NbtType::float64; }
 
-std::int64_t signed_at(const std::uint8_t* at, NbtType type) {
+std::int64_t signed_at(const std::uint8_t* at, NbtType type, bool is_little_endian) {
   switch (type) {
     case NbtType::int8: return static_cast<std::int8_t>(*at);
-    case NbtType::int16: return static_cast<std::int16_t>(big_endian<std::uint16_t>(at));
-    case NbtType::int32: return static_cast<std::int32_t>(big_endian<std::uint32_t>(at));
-    default: return static_cast<std::int64_t>(big_endian<std::uint64_t>(at));
+    case NbtType::int16: return static_cast<std::int16_t>(unsigned_at<std::uint16_t>(at, is_little_endian));
+    case NbtType::int32: return static_cast<std::int32_t>(unsigned_at<std::uint32_t>(at, is_little_endian));
+    default: return static_cast<std::int64_t>(unsigned_at<std::uint64_t>(at, is_little_endian));
   }
+}
+
+double real_at(const std::uint8_t* at, NbtType type, bool is_little_endian) {
+  if (is_integer(type)) return static_cast<double>(signed_at(at, type, is_little_endian));
+  if (type == NbtType::float64) return std::bit_cast<double>(unsigned_at<std::uint64_t>(at, is_little_endian));
+  return static_cast<double>(std::bit_cast<float>(unsigned_at<std::uint32_t>(at, is_little_endian)));
 }
 
 }  // namespace
@@ -42,7 +52,11 @@ const Nbt& Nbt::operator[](std::string_view key) const {
 }
 
 std::optional<std::int64_t> Nbt::integer() const {
-  return is_integer(type_) ? std::optional(signed_at(payload_, type_)) : std::nullopt;
+  return is_integer(type_) ? std::optional(signed_at(payload_, type_, is_little_endian_)) : std::nullopt;
+}
+
+std::optional<double> Nbt::number() const {
+  return is_number(type_) ? std::optional(real_at(payload_, type_, is_little_endian_)) : std::nullopt;
 }
 
 std::string_view Nbt::text() const { return type_ == NbtType::string ? raw().substr(2) : std::string_view(); }
@@ -60,21 +74,22 @@ NbtType Nbt::element_type() const {
 }
 
 std::size_t Nbt::integer_count() const {
-  return is_integer(element_type()) ? big_endian<std::uint32_t>(payload_ + (type_ == NbtType::list ? 1 : 0)) : 0;
+  return is_integer(element_type())
+             ? unsigned_at<std::uint32_t>(payload_ + (type_ == NbtType::list ? 1 : 0), is_little_endian_)
+             : 0;
 }
 
 std::int64_t Nbt::integer_at(std::size_t place) const {
-  return signed_at(payload_ + (type_ == NbtType::list ? 5 : 4) + place * width_of(element_type()), element_type());
+  return signed_at(payload_ + (type_ == NbtType::list ? 5 : 4) + place * width_of(element_type()), element_type(),
+                   is_little_endian_);
 }
 
 std::optional<double> Nbt::number_at(std::size_t place) const {
   const NbtType type = element_type();
   if (is_integer(type))
     return place < integer_count() ? std::optional(static_cast<double>(integer_at(place))) : std::nullopt;
-  if (!is_number(type) || place >= big_endian<std::uint32_t>(payload_ + 1)) return std::nullopt;
-  const std::uint8_t* at = payload_ + 5 + place * width_of(type);
-  return type == NbtType::float32 ? static_cast<double>(std::bit_cast<float>(big_endian<std::uint32_t>(at)))
-                                  : std::bit_cast<double>(big_endian<std::uint64_t>(at));
+  if (!is_number(type) || place >= unsigned_at<std::uint32_t>(payload_ + 1, is_little_endian_)) return std::nullopt;
+  return real_at(payload_ + 5 + place * width_of(type), type, is_little_endian_);
 }
 
 Result<const Nbt*> NbtTree::parse(Bytes bytes, std::size_t most_tags) {
@@ -87,7 +102,7 @@ Result<const Nbt*> NbtTree::parse(Bytes bytes, std::size_t most_tags) {
   tags_.clear();
   most_tags_ = most_tags;
   end_ = bytes.data() + bytes.size();
-  const auto name_size = big_endian<std::uint16_t>(&bytes[1]);
+  const auto name_size = unsigned_at<std::uint16_t>(&bytes[1], is_little_endian_);
   const std::uint8_t* payload = skip(bytes.data() + 3, name_size);
   if (payload != nullptr && add(NbtType::compound, name_size, payload, 0) != nullptr) return tags_.data();
   if (fault_ == nullptr) return fail(ErrorCode::too_large, "its NBT passes the limit of {} tags", most_tags);
@@ -118,9 +133,9 @@ const std::uint8_t* NbtTree::add(NbtType type, std::uint16_t name_size, const st
   } else if (type == NbtType::list) {
     after = add_items(at, depth + 1);
   } else if (type == NbtType::string) {
-    if (skip(at, 2) != nullptr) after = skip(at + 2, big_endian<std::uint16_t>(at));
+    if (skip(at, 2) != nullptr) after = skip(at + 2, unsigned_at<std::uint16_t>(at, is_little_endian_));
   } else if (skip(at, 4) != nullptr) {
-    after = skip(at + 4, big_endian<std::uint32_t>(at) * width_of(type));
+    after = skip(at + 4, unsigned_at<std::uint32_t>(at, is_little_endian_) * width_of(type));
   }
   if (after == nullptr) return nullptr;
 
@@ -130,6 +145,7 @@ const std::uint8_t* NbtTree::add(NbtType type, std::uint16_t name_size, const st
   tag.tags_ = static_cast<std::uint32_t>(tags_.size() - place);
   tag.name_size_ = name_size;
   tag.type_ = type;
+  tag.is_little_endian_ = is_little_endian_;
   return after;
 }
 
@@ -137,7 +153,7 @@ const std::uint8_t* NbtTree::add_members(const std::uint8_t* at, int depth) {
   while (at != nullptr && skip(at, 1) != nullptr) {
     if (*at == 0) return at + 1;
     if (skip(at, 3) == nullptr) break;
-    const auto name_size = big_endian<std::uint16_t>(at + 1);
+    const auto name_size = unsigned_at<std::uint16_t>(at + 1, is_little_endian_);
     const std::uint8_t* payload = skip(at + 3, name_size);
     at = payload != nullptr ? add(static_cast<NbtType>(*at), name_size, payload, depth) : nullptr;
   }
@@ -147,7 +163,7 @@ const std::uint8_t* NbtTree::add_members(const std::uint8_t* at, int depth) {
 const std::uint8_t* NbtTree::add_items(const std::uint8_t* at, int depth) {
   if (skip(at, 5) == nullptr) return nullptr;
   const auto type = static_cast<NbtType>(*at);
-  const auto count = big_endian<std::uint32_t>(at + 1);
+  const auto count = unsigned_at<std::uint32_t>(at + 1, is_little_endian_);
   at += 5;
   if (is_number(type)) return skip(at, count * width_of(type));
   if (skip(at, count) == nullptr) return nullptr;

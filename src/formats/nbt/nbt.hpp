@@ -2,10 +2,12 @@
 
 // Minecraft's binary trees of named tags. Nothing is copied: tags point into the bytes that were parsed.
 
+#include <bit>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include <array>
 #include "base/bytes.hpp"
 #include "cairn/result.hpp"
 
@@ -33,6 +35,11 @@ Unsigned big_endian(const std::uint8_t* bytes) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return static_cast<Unsigned>(((std::uint64_t{bytes[I]} << (8 * (sizeof(Unsigned) - 1 - I))) | ...));
   }(std::make_index_sequence<sizeof(Unsigned)>());
+}
+
+/// The bytes of a number of this type, or of an element of an array of this type. It is 0 for other types.
+constexpr std::size_t width_of(NbtType type) {
+  return std::array<std::uint8_t, 13>{0, 1, 2, 4, 8, 4, 8, 1, 0, 0, 0, 4, 8}[static_cast<std::size_t>(type)];
 }
 
 /// One tag of an `NbtTree`, to be held by reference. Asking for what a tag is not gives nothing, and what is missing is
@@ -74,7 +81,10 @@ class Nbt {
   std::optional<std::int64_t> integer() const;
   std::string_view text() const;
 
-  /// The elements of an array of that type.
+  /// Of a number of any type.
+  std::optional<double> number() const;
+
+  /// The elements of an array of that type, in the byte order of the file.
   Bytes array(NbtType type) const;
 
   /// The length of an array or a list of integers, and one of them.
@@ -94,11 +104,15 @@ class Nbt {
   std::uint32_t tags_ = 1;  // It and all within it, which follow it in memory.
   std::uint16_t name_size_ = 0;
   NbtType type_ = NbtType::end;
+  bool is_little_endian_ = false;
 };
 
 /// Checks and indexes a tree in one pass. It can be used again, and then allocates nothing.
 class NbtTree {
  public:
+  /// Java Edition is big-endian, and Bedrock Edition little-endian.
+  explicit NbtTree(std::endian order = std::endian::big) : is_little_endian_(order == std::endian::little) {}
+
   /// The root, which lasts while `bytes` do and until the next call. Bytes after it are ignored.
   Result<const Nbt*> parse(Bytes bytes, std::size_t most_tags);
 
@@ -113,6 +127,7 @@ class NbtTree {
   const std::uint8_t* skip(const std::uint8_t* at, std::uint64_t count);
   const std::uint8_t* refuse(const char* fault);
 
+  bool is_little_endian_;
   std::vector<Nbt> tags_;
   std::size_t most_tags_ = 0;
   const std::uint8_t* end_ = nullptr;

@@ -37,10 +37,10 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
   const Box box = part.region.value_or(part.index.bounds());
   const Vec3l size = size_of(box);
   if (dense_bytes(size) > kMaxNpyGibibytes * 0x1p30) {
-    return fail(
-        ErrorCode::too_large,
-        "{}: {} x {} x {} voxels would pass the limit of {} GiB for a .npy; choose a smaller part with --region",
-        path.string(), size.x, size.y, size.z, kMaxNpyGibibytes);
+    return fail(ErrorCode::too_large,
+                "{}: {} x {} x {} voxels would pass the limit of {} GiB for a .npy; choose a smaller part with "
+                "SaveOptions::region",
+                path.string(), size.x, size.y, size.z, kMaxNpyGibibytes);
   }
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   CAIRN_TRY(file.write(npy_header(size)));
@@ -63,7 +63,8 @@ Format npy_format() {
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kNpySignature); },
           .read = read_npy,
           .extension = ".npy",
-          .write = write_npy};
+          .write = write_npy,
+          .zipped_extensions = ".npy"};
 }
 
 }  // namespace cairn

@@ -1,8 +1,6 @@
 // Wavefront OBJ, with its material file and its textures.
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <unordered_map>
@@ -81,7 +79,7 @@ class ObjWriter {
     bool is_in_place = false;
     CAIRN_TRY(sidecars_.commit([&](const std::string& prefix) -> Result<void> {
       if (std::exchange(is_in_place, true))
-        return rewrite_header(Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), prefix, path);
+        return rewrite_header(Descriptor::open(path, Descriptor::Access::write), prefix, path);
       if (prefix.empty()) return file_.commit();
       return rewrite_header(file_.descriptor(), prefix, path).and_then([&] { return file_.commit(); });
     }));
@@ -101,7 +99,7 @@ class ObjWriter {
   Result<void> rewrite_header(const Descriptor& file, const std::string& prefix,
                               const std::filesystem::path& path) const {
     const std::string text = header(prefix);
-    if (::pwrite(file.get(), text.data(), text.size(), 0) == std::ssize(text) && ::fsync(file.get()) == 0) return {};
+    if (file.write_at(0, as_bytes(text)) && file.sync()) return {};
     return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), std::generic_category().message(errno));
   }
 
@@ -203,7 +201,8 @@ class ObjWriter {
 
 Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& path, const SaveOptions& options) {
   if (options.mesh.compress)
-    return fail(ErrorCode::invalid_argument, "{}: --compress is for glTF and 3D Tiles, not for OBJ", path.string());
+    return fail(ErrorCode::invalid_argument, "{}: MeshExportOptions::compress is for glTF and 3D Tiles, not for OBJ",
+                path.string());
   CAIRN_ASSIGN(const auto plan, ExportPlan::make(scene, path, options, 1));
   plan->drop_levels();
   CAIRN_TRY(check_losses(plan->losses(), path, options));
@@ -214,12 +213,14 @@ Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& pa
     copies[export_node.levels.front().subject].push_back(&export_node);
   const std::vector<Subject> subjects = ExportPlan::subjects_of(plan->nodes());
   CAIRN_ASSIGN(Meter meter, plan->meter_for(subjects));
-  CAIRN_ASSIGN(const std::string stem, sidecars->claim_stem(obj_word(path.stem().string()), ".mtl"));
+  CAIRN_ASSIGN(const std::string stem,
+               sidecars->claim_stem(obj_word(path.stem().string()), ".mtl", "Written by Cairn"));
   ObjWriter writer(file, *sidecars, stem);
   for (const Subject subject : subjects) {
     CAIRN_ASSIGN(const Surface* surface, plan->surface(subject));
     CAIRN_TRY(surface->stream(meter, [&](const Piece& piece) { return writer.add_piece(piece, copies[subject]); }));
   }
+  CAIRN_TRY(meter.advance(0));
   CAIRN_TRY(writer.commit(path));
   return plan->losses();
 }
@@ -227,7 +228,12 @@ Result<Losses> write_obj(const SceneData& scene, const std::filesystem::path& pa
 }  // namespace
 
 Format obj_format() {
-  return {.name = "obj", .recognize = is_obj, .read = read_obj, .extension = ".obj", .write_mesh = write_obj};
+  return {.name = "obj",
+          .recognize = is_obj,
+          .read = read_obj,
+          .extension = ".obj",
+          .write_mesh = write_obj,
+          .zipped_extensions = ".obj"};
 }
 
 }  // namespace cairn

@@ -72,7 +72,7 @@ bool read_map_statement(const std::string& key, Words words, Definition& materia
 void read_value_statement(const std::string& key, Words words, Definition& material) {
   // Every exporter writes Phong's terms, whether or not the artist set them, and they do not change a surface's colour.
   constexpr auto kShadingHints =
-      std::to_array<std::string_view>({"", "ka", "ks", "ns", "ni", "tf", "kt", "illum", "sharpness", "pcr", "anisor"});
+      std::to_array<std::string_view>({"", "ka", "ks", "ns", "ni", "illum", "sharpness", "pcr", "anisor"});
   if (std::ranges::count(kShadingHints, key) != 0) return;
   const std::optional<double> number = words.number();
   if (!number) {
@@ -90,6 +90,9 @@ void read_value_statement(const std::string& key, Words words, Definition& mater
   } else if (key == "tr") {
     // Programs disagree on which way Tr runs, and nobody means a material to be invisible.
     if (!material.opacity && first < 1) material.opacity = 1 - first;
+  } else if (key == "tf" || key == "kt") {
+    // Exporters write either white or black for an opaque material.
+    material.filters_light = color != Vec3d(1) && color != Vec3d(0);
   } else if (key == "pr") {
     material.roughness = first;
   } else if (key == "pm") {

@@ -47,6 +47,7 @@ struct Definition {
   TextureMap alpha_map;
   TextureMap emission_map;
   std::uint64_t other_maps = 0;
+  bool filters_light = false;  ///< By `Tf`, which some exporters write in place of `d`.
   bool has_unkept_properties = false;
 };
 

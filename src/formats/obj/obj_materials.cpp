@@ -177,7 +177,8 @@ TextureMap Materials::add_to(TriangleMesh& mesh, const std::string& name) {
   add_loss(skipped_, "other_textures", own.other_maps + (glows_apart ? 1 : 0));
   const bool mask_lies_apart =
       !own.alpha_map.name.empty() && (own.alpha_map.scale != map.scale || own.alpha_map.offset != map.offset);
-  if (own.has_unkept_properties || mask_lies_apart) add_loss(skipped_, "material_properties");
+  if (own.has_unkept_properties || (own.filters_light && !own.opacity) || mask_lies_apart)
+    add_loss(skipped_, "material_properties");
   return map;
 }
 

@@ -248,13 +248,15 @@ bool is_obj(Bytes bytes) {
   constexpr auto kMayComeFirst = std::to_array<std::string_view>({"mtllib", "maplib", "usemtl", "vt", "vp", "cstype"});
   const std::string_view start = as_text(bytes).substr(0, 1 << 20);
   if (start.substr(0, 256).find('\0') != std::string_view::npos) return false;
+  bool names_library = false;
   for (obj::Statements statements(start); !statements.done();) {
     obj::Words words = statements.next();
     const std::string_view key = words.next();
+    names_library = names_library || key == "mtllib";
     if (key == "v") return words.next() != "=";
-    if (std::ranges::count(kMayComeFirst, key) + std::ranges::count(obj::kIdleStatements, key) == 0) break;
+    if (std::ranges::count(kMayComeFirst, key) + std::ranges::count(obj::kIdleStatements, key) == 0) return false;
   }
-  return false;
+  return names_library;
 }
 
 Result<WorldState> read_obj(Bytes bytes, const Reading& reading) {

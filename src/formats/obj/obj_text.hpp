@@ -35,8 +35,11 @@ class Words {
     if (word.starts_with('+')) word.remove_prefix(1);
     // Some exporters follow their machine's locale, and write a decimal comma.
     std::string with_point;
-    if (const std::size_t comma = word.find(','); comma != std::string_view::npos)
-      word = with_point.assign(word).replace(comma, 1, ".");
+    if (const std::size_t comma = word.find(','); comma != std::string_view::npos) {
+      with_point = word;
+      with_point[comma] = '.';
+      word = with_point;
+    }
     double value = 0;
     const auto [rest, error] = read_number(word, value);
     if (error != std::errc() || !rest.empty() || !std::isfinite(value)) return std::nullopt;

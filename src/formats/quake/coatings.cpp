@@ -149,9 +149,10 @@ Result<Coatings> Coatings::of(std::span<const Finish> finishes, const Reading& r
   if (shelf.missing.empty()) return all;
   const auto& [name, cause] = *shelf.missing.begin();
   reading.warn(folders.empty() && reading.tree == nullptr
-                   ? "surfaces are coloured by the names of their textures; for the real ones, give --game FOLDER"
+                   ? "surfaces are coloured by the names of their textures; for the real ones, give "
+                     "VoxelizeOptions::game_folders"
                    : fmt::format("{} of its textures could not be read, such as {} ({}), and are coloured by name; add "
-                                 "the folder that has them with --game",
+                                 "the folder that has them with VoxelizeOptions::game_folders",
                                  shelf.missing.size(), quotable(name), cause));
   return all;
 }

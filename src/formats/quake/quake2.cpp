@@ -132,7 +132,8 @@ Format quake2_format() {
   return {.name = "q2bsp",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(std::string_view("IBSP\x26\0\0\0", 8)); },
           .read = quake::read_map,
-          .memory_per_byte = 32};
+          .memory_per_byte = 32,
+          .zipped_extensions = ".bsp"};
 }
 
 }  // namespace cairn

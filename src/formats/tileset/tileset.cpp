@@ -196,6 +196,7 @@ Result<Losses> write_tileset(const SceneData& scene, const std::filesystem::path
   const double error =
       glm::distance(root.extent.low, root.extent.high) + writer.error_of(plan->world().levels.back().subject.tier);
   root = tops.size() == 1 ? tops.front() : make_branch({}, "", error, "ADD", tops);
+  CAIRN_TRY(Meter(options.progress, 1).advance(1));
   CAIRN_TRY(sidecars->commit(file, [&](const std::string& prefix) {
     return fmt::format("{{\"asset\":{{\"version\":\"1.1\"}},\"geometricError\":{},\"root\":\n{}}}\n", error,
                        with_uri_prefix(root.json, prefix));

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <set>
 
+#include <utility>
 #include "base/losses.hpp"
 #include "base/parallel.hpp"
 #include "formats/common/cursor.hpp"
@@ -17,13 +18,48 @@ namespace {
 
 constexpr int kTileShift = 4;
 
-using VoxVoxel = std::array<std::uint8_t, 4>;  // X, y, z and a palette index, or in a tile a material's id.
+using VoxVoxel = std::array<std::uint8_t, 4>;  // X, y, z and a palette index.
 
-/// The voxels of a model within one cube of 16 a side, in the file's order.
-struct VoxTile {
-  Vec3i min{255};
-  Vec3i max{0};
-  std::vector<VoxVoxel> voxels;
+/// The voxels of a model within one cube of 16 a side. Where two have the same cell, the later one counts.
+class VoxTile {
+ public:
+  void add(VoxVoxel voxel) {
+    min_ = glm::min(min_, Vec3i(voxel[0], voxel[1], voxel[2]));
+    max_ = glm::max(max_, Vec3i(voxel[0], voxel[1], voxel[2]));
+    if (listed_.size() == kCells / sizeof voxel) {
+      grid_.resize(kCells);
+      for (const VoxVoxel earlier : std::exchange(listed_, {})) grid_[place_of(earlier)] = earlier[3];
+    }
+    if (grid_.empty()) {
+      listed_.push_back(voxel);
+    } else {
+      grid_[place_of(voxel)] = voxel[3];
+    }
+  }
+
+  Vec3i min() const { return min_; }
+  Vec3i max() const { return max_; }
+
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (const VoxVoxel& voxel : listed_) visit(voxel);
+    const Vec3i corner = min_ & ~15;
+    for (int place = 0; place < std::ssize(grid_); ++place) {
+      if (grid_[place] == 0) continue;
+      const glm::vec<3, std::uint8_t> cell = corner + Vec3i(place & 15, place >> 4 & 15, place >> 8);
+      visit(VoxVoxel{cell.x, cell.y, cell.z, grid_[place]});
+    }
+  }
+
+ private:
+  static constexpr std::size_t kCells = 1 << (3 * kTileShift);
+
+  static int place_of(VoxVoxel voxel) { return (voxel[2] & 15) << 8 | (voxel[1] & 15) << 4 | (voxel[0] & 15); }
+
+  Vec3i min_{255};
+  Vec3i max_{0};
+  std::vector<VoxVoxel> listed_;
+  std::vector<std::uint8_t> grid_;  // Palette indices. It replaces the list once that would be the larger.
 };
 
 struct TiledModel {
@@ -39,7 +75,7 @@ struct PlacedTile {
 
 using TilesByChunk = std::unordered_map<Vec3i, std::vector<PlacedTile>, CellHash>;
 
-Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number) {
+Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number, const Reading& reading) {
   const VoxModel& model = file.models[number];
   TiledModel tiled;
   const Vec3i across = (model.size >> kTileShift) + 1;
@@ -47,6 +83,7 @@ Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number) {
                                    across.z);  // A tile's number plus 1.
   for (Cursor input(model.voxels); input.remaining() != 0;) {
     const auto voxel = input.read<VoxVoxel>();
+    if (input.offset() % (1 << 20) == 0) reading.drop_pages();
     const Vec3i cell(voxel[0], voxel[1], voxel[2]);
     if (cell.x >= model.size.x || cell.y >= model.size.y || cell.z >= model.size.z) {
       return fail(ErrorCode::damaged, "model {} has a voxel at ({}, {}, {}), outside its size of {} x {} x {}", number,
@@ -62,10 +99,7 @@ Result<TiledModel> cut_into_tiles(const VoxFile& file, std::size_t number) {
       tiled.tiles.emplace_back();
       slot = static_cast<std::uint16_t>(tiled.tiles.size());
     }
-    VoxTile& tile = tiled.tiles[slot - 1];
-    tile.min = glm::min(tile.min, cell);
-    tile.max = glm::max(tile.max, cell);
-    tile.voxels.push_back({voxel[0], voxel[1], voxel[2], file.swatch_of_index[voxel[3]]});
+    tiled.tiles[slot - 1].add(voxel);
     tiled.indices[voxel[3]] = true;
   }
   return tiled;
@@ -75,8 +109,8 @@ Result<TilesByChunk> list_by_chunk(std::span<const VoxInstance> instances, std::
   TilesByChunk lists;
   for (const VoxInstance& instance : instances) {
     for (const VoxTile& tile : models[instance.model].tiles) {
-      const Vec3l a = instance.to_world(tile.min);
-      const Vec3l b = instance.to_world(tile.max);
+      const Vec3l a = instance.to_world(tile.min());
+      const Vec3l b = instance.to_world(tile.max());
       if (a != Vec3l(Vec3i(a)) || b != Vec3l(Vec3i(b))) {
         return fail(ErrorCode::too_large, "the scene puts model {} beyond 32-bit coordinates", instance.model);
       }
@@ -93,10 +127,10 @@ Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const
     const Vec3i axis = to_world->axis;
     const Vec3i sign = to_world->sign;
     const Vec3i offset = to_world->offset - Vec3l(place * kChunkSize);
-    for (const VoxVoxel& voxel : tile->voxels) {
+    tile->for_each([&](const VoxVoxel& voxel) {
       const Vec3i cell = sign * Vec3i(voxel[axis.x], voxel[axis.y], voxel[axis.z]) + offset;
       if ((cell.x | cell.y | cell.z) >> kChunkShift == 0) draft.set(cell, palette[voxel[3]]);
-    }
+    });
   }
   return draft.finish();
 }
@@ -129,8 +163,10 @@ class VoxPainter {
         reading_(reading),
         models_(file.models.size()),
         sink_({.material_table = std::make_shared<const MaterialList>(file.materials)}, reading.options) {
-    for (std::uint32_t id = 0; id < file.materials.size(); ++id)
-      palette_.push_back(Voxel::of_material(id, file.materials[id]));
+    for (std::size_t index = 1; index < palette_.size(); ++index) {
+      const std::uint32_t id = file.swatch_of_index[index];
+      if (id < file.materials.size()) palette_[index] = Voxel::of_material(id, file.materials[id]);
+    }
   }
 
   Result<WorldState> draw(const VoxScene& scene) {
@@ -163,7 +199,7 @@ class VoxPainter {
 
   Result<void> draw_batch(std::span<const VoxInstance> instances, const std::vector<std::size_t>& used) {
     CAIRN_TRY(parallel_for(used.size(), [&](std::size_t i) -> Result<void> {
-      CAIRN_ASSIGN(models_[used[i]], cut_into_tiles(file_, used[i]));
+      CAIRN_ASSIGN(models_[used[i]], cut_into_tiles(file_, used[i], reading_));
       return {};
     }));
     reading_.drop_pages();
@@ -195,8 +231,8 @@ class VoxPainter {
   const Reading& reading_;
   std::vector<TiledModel> models_;
   WorldSink sink_;
-  std::vector<Voxel> palette_;
-  std::uint64_t total_ = 0;  // Of the voxels that are placed.
+  std::array<Voxel, 256> palette_{};  // By the index that a voxel has in the file.
+  std::uint64_t total_ = 0;           // Of the voxels that are placed.
   double done_ = 0;
 };
 
@@ -243,7 +279,8 @@ Format vox_format() {
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
           .read = read_vox,
           .extension = ".vox",
-          .write = write_vox};
+          .write = write_vox,
+          .zipped_extensions = ".vox"};
 }
 
 }  // namespace cairn

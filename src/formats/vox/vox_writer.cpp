@@ -49,8 +49,8 @@ Result<std::vector<WrittenModel>> cut_into_models(const Index& index, const std:
     });
     if (models.size() <= kMaxWrittenModels) return {};
     return fail(ErrorCode::too_large,
-                "{}: the world needs more than the limit of {} .vox models; choose a part with --region", path.string(),
-                with_commas(kMaxWrittenModels));
+                "{}: the world needs more than the limit of {} .vox models; choose a part with SaveOptions::region",
+                path.string(), with_commas(kMaxWrittenModels));
   }));
   std::vector<WrittenModel> listed;
   listed.reserve(models.size());
@@ -183,7 +183,7 @@ std::vector<std::string> count_stage_losses(std::span<const WrittenModel> models
     add_loss(losses, "models_beyond_stage", beyond);
     notes.push_back(
         fmt::format("MagicaVoxel may not show {} of its {} models, as its stage is only {} voxels across; "
-                    "choose a part with --region, or a coarser --tier",
+                    "choose a part with SaveOptions::region, or a coarser SaveOptions::tier",
                     beyond, models.size(), kStageLast - kStageFirst + 1));
   }
   return notes;
@@ -265,7 +265,8 @@ Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& p
   CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {.opacity = true, .palette = true, .camera = true}));
   if (part.index.voxel_count() > kMaxWrittenVoxels) {
     return fail(ErrorCode::too_large,
-                "{}: {} voxels pass the limit of {} for a .vox; choose a part with --region, or a coarser --tier",
+                "{}: {} voxels pass the limit of {} for a .vox; choose a part with SaveOptions::region, or a coarser "
+                "SaveOptions::tier",
                 path.string(), with_commas(part.index.voxel_count()), with_commas(kMaxWrittenVoxels));
   }
   CAIRN_ASSIGN(std::vector<WrittenModel> models, cut_into_models(part.index, path));

@@ -67,9 +67,10 @@ int count_shaded(const Span& span) {
 }
 
 /// Checks every column, and finds where each row crosses into each stack of chunks.
-Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size) {
+Result<std::vector<std::size_t>> find_row_starts(Cursor input, SlabSize size, const Reading& reading) {
   std::vector<std::size_t> starts;
   for (int y = 0; y < size.depth; ++y) {
+    reading.drop_pages();
     for (int x = 0; x < size.width; ++x) {
       const std::size_t start = input.offset();
       if (x % kChunkSize == 0) starts.push_back(start);
@@ -140,7 +141,7 @@ Result<WorldState> read_slabs(Cursor input, SlabSize size, const Reading& readin
     return fail(ErrorCode::invalid_argument, "a slab map cannot be {} x {} columns of height {}", size.width,
                 size.depth, size.height);
   }
-  CAIRN_ASSIGN(const std::vector<std::size_t> starts, find_row_starts(input, size));
+  CAIRN_ASSIGN(const std::vector<std::size_t> starts, find_row_starts(input, size, reading));
 
   const std::size_t across = chunks_across(size.width);
   std::atomic<std::uint64_t> all_shaded = 0;

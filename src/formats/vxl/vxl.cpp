@@ -57,7 +57,8 @@ Format aos_vxl_format() {
           .recognize = [](Bytes bytes) { return starts_with_slabs(bytes, SlabSize{}.height); },
           .read = [](Bytes bytes, const Reading& reading) { return read_slabs(Cursor(bytes), {}, reading); },
           .extension = ".vxl",
-          .write = write_vxl};
+          .write = write_vxl,
+          .zipped_extensions = ".vxl"};
 }
 
 }  // namespace cairn

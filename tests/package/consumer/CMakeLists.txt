@@ -10,12 +10,14 @@ elseif(NOT TARGET cairn::gpu)
   find_package(cairn 0.1 REQUIRED COMPONENTS gpu)
 endif()
 
-# The GPU, from within a shared library.
+# The GPU, from within a plug-in.
 if(TARGET cairn::gpu)
-  add_library(plug_in SHARED plug_in.cpp)
+  add_library(plug_in MODULE plug_in.cpp)
   target_link_libraries(plug_in PRIVATE cairn::gpu)
+  # Engines build their plug-ins so, since a unique symbol would keep one from ever being unloaded.
+  set_target_properties(plug_in PROPERTIES CXX_VISIBILITY_PRESET hidden)
   add_executable(host host.cpp)
-  target_link_libraries(host PRIVATE plug_in)
+  target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,8 +1,6 @@
-// Readers beside a writer, built with ThreadSanitizer, which fails the run if it sees a race.
-
-#include <cstdio>
 #include <thread>
 
+#include "races/races.hpp"
 #include "store/new_world.hpp"
 #include "store/stored_history.hpp"
 #include "support/results.hpp"
@@ -10,14 +8,6 @@
 #include "world/chunk_draft.hpp"
 
 namespace cairn {
-
-// In place of oneTBB's, whose synchronisation ThreadSanitizer cannot see.
-Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
-  for (std::size_t i = 0; i < count; ++i) {
-    if (Result<void> done = work(i); !done) return done;
-  }
-  return {};
-}
 
 namespace {
 
@@ -64,7 +54,9 @@ void write_beside_readers(History& history, const std::function<void()>& also) {
   }
 }
 
-void run() {
+}  // namespace
+
+void race_in_storage() {
   const TempDir folder;
   const auto path = folder / "w.cairn";
   const WorldState first = numbered({}, 0);
@@ -74,15 +66,4 @@ void run() {
   write_beside_readers(*opened(), [&] { check_one_step(opened()->snapshot()); });
 }
 
-}  // namespace
 }  // namespace cairn
-
-int main() {
-  try {
-    cairn::run();
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
-  }
-}

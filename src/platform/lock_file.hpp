@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/file.hpp"
+#include "platform/descriptor.hpp"
 
 namespace cairn {
 

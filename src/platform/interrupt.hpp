@@ -1,9 +1,8 @@
 #pragma once
 
-#include <array>
-#include <csignal>
+#include <memory>
 
-namespace cairn::cli {
+namespace cairn {
 
 /// While it lives, Ctrl-C, a hang-up or a request to terminate only asks the work to stop, through its progress
 /// callback, so that the work can remove what it has half written. The program then ends by that signal, as the guard
@@ -18,7 +17,9 @@ class InterruptGuard {
   static bool interrupted();
 
  private:
-  std::array<struct sigaction, 3> earlier_{};
+  struct Handlers;
+
+  std::unique_ptr<Handlers> earlier_;
 };
 
-}  // namespace cairn::cli
+}  // namespace cairn

@@ -1,4 +1,4 @@
-#include "store/lock_file.hpp"
+#include "platform/lock_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -17,7 +17,7 @@ struct flock byte_range(LockMode mode, std::int64_t first, std::int64_t count) {
 }  // namespace
 
 LockFile::LockFile(const std::filesystem::path& path, bool writable)
-    : file_(::open(path.c_str(), (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC)) {}
+    : file_(Descriptor::open(path, writable ? Descriptor::Access::update : Descriptor::Access::read)) {}
 
 LockFile::~LockFile() {
   // Closing alone would leave the locks to a child that the program is just starting. A count of 0 means all bytes.

@@ -1,0 +1,17 @@
+// Each row names a function that returns a `Format`. They are tried in this order, so those with no signature come last.
+
+CAIRN_FORMAT(scene_format)
+CAIRN_FORMAT(cairn_format)
+CAIRN_FORMAT(vox_format)
+CAIRN_FORMAT(kv6_format)
+CAIRN_FORMAT(npy_format)
+CAIRN_FORMAT(schematic_format)
+CAIRN_FORMAT(quake2_format)
+CAIRN_FORMAT(voxlap_vxl_format)
+CAIRN_FORMAT(kvx_format)
+CAIRN_FORMAT(aos_vxl_format)
+CAIRN_FORMAT(glb_format)
+CAIRN_FORMAT(gltf_format)
+CAIRN_FORMAT(obj_format)
+CAIRN_FORMAT(tileset_format)
+CAIRN_FORMAT(anvil_format)

@@ -1,0 +1,3 @@
+target_link_libraries(cairn PRIVATE ${CMAKE_DL_LIBS})
+
+target_sources(cairn PRIVATE descriptor.cpp interrupt.cpp lock_file.cpp mapping.cpp process.cpp)

@@ -1,0 +1,50 @@
+#include "platform/process.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+
+namespace cairn {
+namespace {
+
+std::filesystem::path folder_from(const char* variable, const std::filesystem::path& otherwise) {
+  const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): read before there are other threads.
+  return given != nullptr && std::filesystem::path(given).is_absolute() ? given : otherwise;
+}
+
+}  // namespace
+
+std::filesystem::path program_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
+
+void replace_program(const std::filesystem::path& program, std::vector<const char*> arguments) {
+  arguments.insert(arguments.begin(), program.c_str());
+  arguments.push_back(nullptr);
+  ::execv(program.c_str(), const_cast<char* const*>(arguments.data()));
+}
+
+void pin_own_module() {
+  Dl_info module{};
+  if (::dladdr(reinterpret_cast<const void*>(&pin_own_module), &module) == 0) return;
+  // This fails for the main program, which is never unloaded. The host must not find that error later.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the error for each thread.
+  if (::dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) ::dlerror();
+}
+
+std::uint64_t resident_bytes() {
+  std::uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second number.
+  return pages * ::sysconf(_SC_PAGESIZE);
+}
+
+bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
+
+int duplicate_standard_input() { return ::dup(STDIN_FILENO); }
+
+UserFolders user_folders() {
+  const std::filesystem::path home = folder_from("HOME", std::filesystem::current_path());
+  return {home, folder_from("XDG_CONFIG_HOME", home / ".config"), folder_from("XDG_DATA_HOME", home / ".local/share")};
+}
+
+}  // namespace cairn

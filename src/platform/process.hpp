@@ -1,0 +1,39 @@
+#pragma once
+
+// The running program, and its user's environment.
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <vector>
+
+namespace cairn {
+
+/// The folder that holds the program's file, with links followed.
+std::filesystem::path program_folder();
+
+/// Runs another program in place of this one. It returns only on a failure, and `errno` then says why.
+void replace_program(const std::filesystem::path& program, std::vector<const char*> arguments);
+
+/// Keeps the shared library that Cairn is linked into, and those that it needs, in memory until the program ends.
+void pin_own_module();
+
+/// The physical memory that the program holds.
+std::uint64_t resident_bytes();
+
+bool is_terminal(std::FILE* stream);
+
+/// A new C file descriptor for standard input, for a library that will close it.
+int duplicate_standard_input();
+
+/// Where this user's programs keep their files, as the XDG base directories say.
+struct UserFolders {
+  std::filesystem::path home;
+  std::filesystem::path config;
+  std::filesystem::path data;
+};
+
+/// It reads the environment, so call it before there are other threads.
+UserFolders user_folders();
+
+}  // namespace cairn

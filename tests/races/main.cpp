@@ -1,0 +1,41 @@
+// Built with ThreadSanitizer, which fails the run if it sees a race.
+
+#include <cstdio>
+#include <string_view>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "races/races.hpp"
+
+namespace cairn {
+
+int thread_count() { return race_threads; }
+
+// In place of oneTBB's, whose synchronisation ThreadSanitizer cannot see.
+Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
+  std::vector<Result<void>> outcomes(count);
+  {
+    const std::size_t stride = std::min<std::size_t>(count, thread_count());
+    std::vector<std::jthread> threads(stride);
+    for (std::size_t first = 0; first < stride; ++first) {
+      threads[first] = std::jthread([&, first] {
+        for (std::size_t i = first; i < count; i += stride) outcomes[i] = work(i);
+      });
+    }
+  }
+  for (const Result<void>& outcome : outcomes) CAIRN_TRY(outcome);
+  return {};
+}
+
+}  // namespace cairn
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 2) return 2;
+    std::string_view(argv[1]) == "storage" ? cairn::race_in_storage() : cairn::race_in_drawing();
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+// Work on several threads, for ThreadSanitizer to watch. Each throws if its result is wrong.
+
+#include <atomic>
+
+namespace cairn {
+
+/// How many threads `parallel_for` uses in this program.
+inline std::atomic<int> race_threads = 3;
+
+/// Readers beside a writer.
+void race_in_storage();
+
+/// The renderer, on a stored world with objects, block models and water.
+void race_in_drawing();
+
+}  // namespace cairn
