@@ -17,28 +17,28 @@
 
 namespace cairn {
 
-/// The material of a block as it looks on the plains, with the state in full and under today's name. A modded block
-/// goes by its name and properties. A name, property or value that the game cannot have is an error. Air has no
-/// opacity, and brushes take it as air.
+/// Returns the material of a block in the plains biome, with all its properties and under its current name. A modded
+/// block's material is guessed from its name and properties. A name, property or value that the game cannot have is an
+/// error. Air has an opacity of 0, and brushes treat it as air.
 Result<Material> block_material(std::string_view state);
 
-/// The same, but the blocks of `known` are accepted too: a world may be from a newer game than Cairn knows.
+/// This overload also accepts the blocks in `known`, because a world may come from a newer game than Cairn knows.
 Result<Material> block_material(std::string_view state, std::span<const Material> known);
 
-/// A pattern is a block's name, with * for any text, and any of its properties: "oak_stairs", "*_stairs[half=top]".
-/// Fails if it is malformed, or if no block of the game and none of `known` could fit it.
+/// Fails if a pattern is malformed, or if it matches no block of the game or of `known`. A pattern is a block's name,
+/// with * for any text, and any of its properties: "oak_stairs", "*_stairs[half=top]".
 Result<void> check_block_pattern(std::string_view pattern, std::span<const Material> known = {});
 
-/// The names of the game's own blocks, in order, as in "minecraft:acacia_button".
+/// Returns the sorted names of the game's own blocks, as in "minecraft:acacia_button".
 std::vector<std::string> block_names();
 
 struct ShapeFaces;
 
-/// What decides the faces of one block state. It is a few words, and valid while its `FaceVisibility`, or a copy,
-/// lives.
+/// The face-culling data of one block state. It is cheap to copy, and valid while its `FaceVisibility`, or a copy of
+/// that, lives.
 class BlockFaces {
  public:
-  /// Air.
+  /// The default value is air.
   BlockFaces() = default;
 
  private:
@@ -46,7 +46,7 @@ class BlockFaces {
   friend struct FaceStore;
 
   const ShapeFaces* shape_ = nullptr;
-  std::uint64_t block_ = 0;  // A hash of the name.
+  std::uint64_t block_ = 0;  // A hash of the block's name.
   // These have a bit for each `Face`.
   std::uint8_t touched_ = 0;
   std::uint8_t full_ = 0;
@@ -68,17 +68,17 @@ struct FaceOptions {
 struct FaceStore;
 
 /// Decides, as Minecraft 26.3 does, whether a quad with a culling direction is drawn beside a neighbour. Copies share
-/// their faces, and every call is safe from any number of threads.
+/// their data, and every call is thread-safe.
 class FaceVisibility {
  public:
-  /// With the built-in rules.
+  /// Uses the built-in rules.
   FaceVisibility();
   static Result<FaceVisibility> create(const FaceOptions& options);
 
-  /// The built-in rules take any state that is well formed. With a table, one that it lacks is an error.
+  /// The built-in rules accept any well-formed state. With a table, a state that the table lacks is an error.
   Result<BlockFaces> prepare(std::string_view state) const;
 
-  /// By the game's own number, which needs a table. An unknown id is an error.
+  /// Looks a state up by the game's numeric id, which needs a table. An unknown id is an error.
   Result<BlockFaces> prepare(std::uint32_t state_id) const;
 
   /// Whether a quad of `block` that is culled towards `side` is drawn when `neighbor` lies that way. `cutout_leaves`
@@ -91,7 +91,8 @@ class FaceVisibility {
     return !touch || overhangs(block, neighbor, side);
   }
 
-  /// The step of that decision that is the block's own: glass beside the same glass, water beside water, and so on.
+  /// Whether the block's own rule hides the face, as for glass beside the same glass, or water beside water. This is
+  /// one step of `visible`.
   static bool suppressed(const BlockFaces& block, const BlockFaces& neighbor, Face side, bool cutout_leaves);
 
  private:

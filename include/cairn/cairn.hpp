@@ -1,6 +1,6 @@
 #pragma once
 
-// All of the core's public interface. "cairn/gpu.hpp" is apart, as it needs the library cairn::gpu.
+// Includes the core's whole public interface. "cairn/gpu.hpp" is left out, because it needs the library cairn::gpu.
 
 #include "cairn/block_models.hpp"
 #include "cairn/blocks.hpp"

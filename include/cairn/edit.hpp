@@ -1,6 +1,6 @@
 #pragma once
 
-// Brushes. `World::apply` makes one a step of a world's history.
+// Brushes, which edit a world. `World::apply` applies one as an undoable step.
 
 #include <cstdint>
 #include <optional>
@@ -14,39 +14,39 @@ namespace cairn {
 /// The most voxels that a shape or a stamp may span along each axis.
 inline constexpr int kMaxBrushSpan = 4096;
 
-// A shape holds the voxels whose integer coordinates lie within it or on its surface. It may reach past the range of
-// coordinates, where it holds nothing.
+// A brush's shape covers the voxels whose integer coordinates lie within it or on its surface. Any part that reaches
+// past the range of coordinates is ignored.
 
 struct Sphere {
   Vec3d center{0, 0, 0};
   double radius = 0;
 };
 
-/// With flat ends at `from` and `to`. If those are one point, it is a level disc.
+/// A cylinder with flat ends at `from` and `to`. If they are the same point, it is a horizontal disc.
 struct Cylinder {
   Vec3d from{0, 0, 0};
   Vec3d to{0, 0, 0};
   double radius = 0;
 };
 
-/// All within `radius` of the segment: what a sphere sweeps on its way.
+/// A capsule: all points within `radius` of the segment.
 struct Line {
   Vec3d from{0, 0, 0};
   Vec3d to{0, 0, 0};
   double radius = 0;
 };
 
-/// The voxels that are like the one at `seed`, and joined to it through faces without leaving `within`. Alike means
-/// both air, or of one material, or showing one colour.
+/// A flood fill. It covers the voxels that match the one at `seed`, and are connected to it through faces without
+/// leaving `within`. Two voxels match if both are air, have the same material, or show the same colour.
 struct Flood {
   Vec3i seed{0, 0, 0};
   Box within{};
-  bool any_solid = false;  ///< Takes all solid voxels to be alike, so that it finds a whole object.
+  bool any_solid = false;  ///< Makes all solid voxels match, so that the fill finds a whole object.
 };
 
 using Shape = std::variant<Sphere, Box, Cylinder, Line, Flood>;
 
-/// What a brush leaves in a voxel. A material joins the world's own if it is new.
+/// An *ink* is the colour or material that a brush writes. A new material is added to the world's list.
 using Ink = std::variant<Color, Material>;
 
 /// Fills the whole shape.
@@ -55,18 +55,18 @@ struct Add {
   Ink ink{};
 };
 
-/// Empties the shape. Uncoloured voxels that this lays bare keep the colour that they had.
+/// Empties the shape. Uncoloured voxels that this exposes keep their surface colour.
 struct Remove {
   Shape shape{};
 };
 
-/// Recolours what is solid in the shape.
+/// Recolours the solid voxels in the shape.
 struct Paint {
   Shape shape{};
   Ink ink{};
 };
 
-/// Paints the voxels that are of a material, or that show a colour. A block stands for its state in any biome.
+/// Paints the voxels that have a given material or show a given colour. A block matches its state in any biome.
 struct Replace {
   Ink from{};
   Ink to{};
@@ -76,8 +76,8 @@ struct Replace {
 /// Replaces the Minecraft blocks that fit a pattern, such as "oak_stairs" or "*_stairs[half=top]".
 struct ReplaceBlocks {
   std::string from{};
-  /// A block's name with any of its properties, or an ink. Each property that is not given here, and that both blocks
-  /// have, is kept: stairs keep their facing, half and shape.
+  /// A block's name with any of its properties, or an ink. A property that both blocks have keeps its value unless it
+  /// is given here, so stairs keep their facing, half and shape.
   std::variant<std::string, Ink> to{};
   std::optional<Shape> within{};  ///< By default the whole world, however large. Replacing "air" needs one.
 };
@@ -85,29 +85,29 @@ struct ReplaceBlocks {
 /// Copies the solid voxels of a model into the world. Minecraft blocks turn with it.
 struct Stamp {
   Snapshot model{};
-  Vec3i at{0, 0, 0};         ///< Where the lowest corner of its bounds lands, once it is mirrored and turned.
+  Vec3i at{0, 0, 0};         ///< Where the lowest corner of the model's bounds lands, after mirroring and turning.
   Vec3i turns{0, 0, 0};      ///< Right-handed quarter turns: about X, then Y, then Z.
-  glm::bvec3 mirror{false};  ///< The axes to reverse, before it is turned.
+  glm::bvec3 mirror{false};  ///< The axes along which the model is mirrored, before it is turned.
 };
 
-/// Any brush. It is a class so that other headers can name it.
+/// Any brush. It is a struct and not an alias, so that other headers can forward-declare it.
 struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp, ReplaceBlocks> {
   using variant::variant;
 };
 
-/// Fails at once if no world would accept `edit`: it is too large, or one of its numbers has no meaning.
+/// Fails if no world would accept `edit`, because it is too large or one of its numbers is invalid.
 Result<void> validate(const Edit& edit);
 
-/// How many of the stamp's blocks have no turned form, such as a door on its side. They keep their state as far as they
-/// must.
+/// Counts the stamp's blocks that have no state for the new orientation, such as a door on its side. Such a block keeps
+/// the properties that cannot turn.
 Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp);
 
-/// A world of exactly the voxels that `edit` would change in `world`, all in `color`. An `opacity` below 255 makes a
-/// ghost, which can be seen through and casts no shadow.
+/// Returns a world of exactly the voxels that `edit` would change in `world`, all in `color`. With an `opacity` below
+/// 255 the preview is translucent and casts no shadow.
 Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = {255, 255, 255},
                          std::uint8_t opacity = 255);
 
-/// Counts of cells.
+/// How many cells differ between two worlds.
 struct Difference {
   std::uint64_t added = 0;    ///< Air before, and solid after.
   std::uint64_t removed = 0;  ///< Solid before, and air after.
@@ -116,8 +116,8 @@ struct Difference {
   friend constexpr bool operator==(const Difference&, const Difference&) = default;
 };
 
-/// Compares one tier of any two worlds: by block state where both have one, and else by colour, opacity, emission,
-/// roughness and metalness. Between snapshots of one world, the cost follows what was edited.
+/// Compares one tier of any two worlds: by block state where both have one, and otherwise by colour, opacity, emission,
+/// roughness and metalness. Between snapshots of one world, the cost is proportional to what was edited.
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier = 0);
 
 }  // namespace cairn

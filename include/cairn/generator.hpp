@@ -11,18 +11,18 @@ namespace cairn {
 
 class ColumnDraft;
 
-/// What a generator puts in a cell.
+/// The value that a generator writes to a cell: air, uncoloured solid, a colour or a material.
 class Substance {
  public:
   static constexpr Substance air() { return {Kind::air, {}, 0}; }
 
-  /// Opaque, with no colour of its own: where it can be seen, it shows that of the top of its run. It is the cheapest
-  /// thing to store, so use it for what is buried.
+  /// An opaque voxel with no colour of its own. Where it is exposed, it shows the colour of the top of its vertical
+  /// run. It is the cheapest voxel to store, so use it underground.
   static constexpr Substance uncolored() { return {Kind::uncolored, {}, 0}; }
 
   static constexpr Substance colored(Color color, std::uint8_t opacity = 255) { return {Kind::color, color, opacity}; }
 
-  /// The material at this place in `Generator::materials`.
+  /// The material at this index in `Generator::materials`.
   static constexpr Substance material(std::uint32_t number) { return {Kind::material, {}, number}; }
 
  private:
@@ -37,10 +37,10 @@ class Substance {
   std::uint32_t number_;
 };
 
-/// One column of chunks that is being generated: 32 x 32 columns of voxels, from the world's floor to its ceiling.
+/// Receives one column of chunks from a generator: 32 x 32 columns of voxels, from the world's floor to its ceiling.
 ///
-/// It starts as air, and later writes replace earlier ones. Positions are the world's. Whatever falls outside `bounds`
-/// is left out, so a tree on a border is simply written whole by each column that it touches.
+/// It starts as air, and later writes replace earlier ones. Positions are in world coordinates. Writes outside `bounds`
+/// are ignored, so each column that a tree touches can simply write the whole tree.
 class ColumnWriter {
  public:
   /// The cells to fill: the column's part of the generator's bounds.
@@ -48,10 +48,10 @@ class ColumnWriter {
 
   void set(Vec3i cell, Substance substance);
 
-  /// From `bottom` to `top`, both included. Unless it is a colour, this costs one word for each chunk that it crosses.
+  /// Fills from `bottom` to `top`, inclusive. Unless `substance` is a colour, this writes one word in each chunk.
   void fill_run(int x, int z, int bottom, int top, Substance substance);
 
-  /// A chunk that lies wholly inside costs no more than one voxel.
+  /// Filling a chunk that lies wholly inside `box` costs no more than setting one voxel.
   void fill(const Box& box, Substance substance);
 
  private:
@@ -71,10 +71,10 @@ class Generator {
 
   virtual ~Generator() = default;
 
-  /// The cells that it may fill: at most `kMaxHeight` along Y, and `kMaxWidth` along X and Z.
+  /// Returns the cells that it may fill. They span at most `kMaxHeight` along Y, and `kMaxWidth` along X and Z.
   virtual Box bounds() const = 0;
 
-  /// What `Substance::material` refers to.
+  /// Returns the list that `Substance::material` indexes.
   virtual std::vector<Material> materials() const { return {}; }
 
   /// Fills one column. It is called from many threads at once, in any order, and for some columns more than once, so

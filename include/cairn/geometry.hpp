@@ -52,7 +52,7 @@ struct Box {
   }
 };
 
-/// A side of a voxel, named for the way that it looks.
+/// A side of a voxel, named for the direction of its normal.
 enum class Face : std::uint8_t { negative_x, positive_x, negative_y, positive_y, negative_z, positive_z };
 
 /// The step from a voxel to its neighbour across `face`.

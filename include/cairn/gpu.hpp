@@ -16,22 +16,22 @@ enum class GpuMethod : std::uint8_t {
   raster,  ///< The mesher's quads are drawn as instances.
 };
 
-/// In bytes. More than the most is not used.
+/// The range of `GpuOptions::memory`, in bytes. Memory above the upper limit is not used.
 inline constexpr std::uint64_t kLeastGpuMemory = std::uint64_t{1} << 20;
 inline constexpr std::uint64_t kMostGpuMemory = std::uint64_t{2} << 30;
 
 struct GpuOptions {
   GpuMethod method = GpuMethod::rays;
   std::uint64_t memory = std::uint64_t{512} << 20;  ///< A view that needs more is drawn with coarser detail.
-  bool allow_software = true;                       ///< Whether a driver that runs on the CPU will do.
+  bool allow_software = true;                       ///< Whether to accept a driver that runs on the CPU.
 
   /// More Vulkan extensions, for a host that shows the frames in a window.
   std::vector<std::string> instance_extensions{};
   std::vector<std::string> device_extensions{};
 };
 
-/// Vulkan's own handles, for a host to make its surface, swapchain and interface with. They last as long as their
-/// renderer. The queue can do graphics, and the host must not use it during a call to the renderer.
+/// The renderer's Vulkan handles, with which a host creates its surface, swapchain and user interface. They last as
+/// long as the renderer. The queue supports graphics, and the host must not use it during a call to the renderer.
 struct VulkanHandles {
   void* instance = nullptr;
   void* physical_device = nullptr;
@@ -40,8 +40,8 @@ struct VulkanHandles {
   std::uint32_t queue_family = 0;
 };
 
-/// An image of the host's, such as a swapchain's. It has the picture's size, four bytes a pixel, and can be the
-/// destination of a transfer.
+/// An image that the host owns, such as a swapchain's. It must have the frame's size and four bytes a pixel, and be
+/// usable as a transfer destination.
 struct VulkanImage {
   void* image = nullptr;
   bool blue_first = false;  ///< For the formats B8G8R8A8, rather than R8G8B8A8. The bytes are sRGB either way.
@@ -50,10 +50,10 @@ struct VulkanImage {
 
 /// Draws the same images as `Renderer`, on a GPU. It keeps the surfaces of the visible chunks in the GPU's memory.
 ///
-/// After an error with `ErrorCode::device`, make a new one. After any other, it can go on.
+/// After an error with `ErrorCode::device`, create a new renderer. After any other error it is still usable.
 class GpuRenderer final : public FrameRenderer {
  public:
-  /// Takes the best device that has Vulkan 1.2. Fails with `ErrorCode::unsupported`, and what is missing, if none has.
+  /// Picks the best device with Vulkan 1.2. If there is none, it fails with `ErrorCode::unsupported` and says why.
   static Result<GpuRenderer> create(const GpuOptions& options = {});
 
   GpuRenderer(GpuRenderer&&) noexcept;

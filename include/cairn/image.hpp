@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// In pixels.
+/// The size of an image, in pixels.
 struct Size {
   int width = 0;
   int height = 0;
@@ -17,7 +17,7 @@ struct Size {
   friend constexpr bool operator==(Size, Size) = default;
 };
 
-/// The pixels from (`left`, `top`) up to (`right`, `bottom`), which is left out.
+/// A rectangle of pixels. It includes `left` and `top`, and excludes `right` and `bottom`.
 struct Area {
   int left = 0;
   int top = 0;
@@ -40,7 +40,7 @@ struct Pixel {
   friend constexpr bool operator==(Pixel, Pixel) = default;
 };
 
-/// Rows of values, from the top left.
+/// A 2D array in row-major order, starting at the top left.
 template <typename T>
 struct Raster {
   Size size{};
@@ -56,7 +56,7 @@ using Image = Raster<Pixel>;
 /// Distances along the view axis to the first visible voxel: 0 from inside one, and infinity for a miss.
 using DepthImage = Raster<float>;
 
-/// Both replace any file at `path`. It appears whole or not at all.
+/// Both functions atomically replace any file at `path`.
 Result<void> write_png(const Image& image, const std::filesystem::path& path);
 Result<void> write_pfm(const DepthImage& depth, const std::filesystem::path& path);
 

@@ -11,9 +11,9 @@
 
 namespace cairn {
 
-/// Which form of a scene the rays meet.
+/// Chooses the level of detail and the block models that rays are tested against.
 struct IntersectorOptions {
-  /// The fields of `RenderOptions` that decide a view's cut.
+  /// The fields of `RenderOptions` that decide which tier each part of a view shows.
   struct View {
     Camera camera;
     Size size{1920, 1080};
@@ -37,16 +37,16 @@ struct RayOptions {
   std::span<const double> max_distances = {};
 };
 
-/// Casts any rays at a whole scene: its world, objects and LOD groups, with the shapes of blocks and the holes in their
-/// textures. Any number of threads may call its `const` functions at once. Each call works on the calling thread, and
-/// waits for data that is not in memory. What the threads prepare is shared, in up to a quarter of the memory cap.
+/// Casts arbitrary rays at a whole scene: its world, objects and LOD groups, with the shapes of blocks and the holes in
+/// their textures. Its `const` functions are thread-safe. Each call works on the calling thread, and waits for data
+/// that is not in memory. The threads share their acceleration data, which takes up to a quarter of the memory cap.
 ///
-/// The calls for many rays are vectorised, and at full speed from some thousands of rays on. A ray's result does not
-/// depend on the other rays, the threads or the cap. They walk in floats, so a ray that passes an edge within a
-/// millionth of its length may take either side. The calls for one ray walk in doubles.
+/// The calls for many rays are vectorised, and reach full speed at a few thousand rays. A ray's result does not depend
+/// on the other rays, the threads or the cap. These calls traverse in floats, so a ray that passes an edge within a
+/// millionth of its length may take either side. The calls for one ray traverse in doubles.
 class Intersector {
  public:
-  /// Of an empty scene.
+  /// Creates an intersector for an empty scene.
   Intersector();
   Intersector(Intersector&&) noexcept;
   Intersector& operator=(Intersector&&) noexcept;
@@ -59,12 +59,12 @@ class Intersector {
   /// may run meanwhile. If it fails, the old scene stays.
   Result<void> update(const Scene& scene, const IntersectorOptions& options = {});
 
-  /// The nearest surface along each ray. `hits` must be as many as `rays`.
+  /// Finds the closest hit along each ray. `hits` must have the same size as `rays`.
   Result<std::optional<SurfaceHit>> intersect(const Ray& ray, const RayOptions& options = {}) const;
   Result<void> intersect(std::span<const Ray> rays, std::span<std::optional<SurfaceHit>> hits,
                          const RayOptions& options = {}) const;
 
-  /// Whether there is any surface along each ray, which is quicker to find. Each of `flags` becomes 1 or 0.
+  /// Tests for any hit along each ray, which is faster than finding the closest. Each of `flags` becomes 1 or 0.
   Result<bool> occluded(const Ray& ray, const RayOptions& options = {}) const;
   Result<void> occluded(std::span<const Ray> rays, std::span<std::uint8_t> flags, const RayOptions& options = {}) const;
 

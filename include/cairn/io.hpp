@@ -21,12 +21,13 @@
 
 namespace cairn {
 
-/// How a world is made, from a file or from memory.
+/// Options for making a world from a file or from memory.
 struct OpenOptions {
-  /// For the coarser tiers: silhouette if none is given. A .cairn world keeps its own, and another is an error.
+  /// The rule that builds the coarser tiers, `silhouette` by default. A .cairn world keeps its own rule, and giving a
+  /// different one is an error.
   std::optional<LodRule> lod_rule{};
-  /// What work on the voxels stays under, in bytes: at least `kLeastMaxMemory`. Those that do not fit go through a
-  /// temporary file. The triangles and textures of a mesh or a map are held beside it.
+  /// The memory cap for work on the voxels, in bytes. It must be at least `kLeastMaxMemory`. Voxels that do not fit
+  /// spill to a temporary file. The triangles and textures of a mesh or a map do not count towards the cap.
   std::uint64_t max_memory = kDefaultMaxMemory;
   /// The oldest steps are forgotten once the history passes this.
   std::uint64_t history_bytes = kDefaultHistoryBytes;
@@ -34,20 +35,22 @@ struct OpenOptions {
   VoxelizeOptions voxelize{};
   /// Allows the world to have no coarser tiers, which saves time if it is only to be saved as a .cairn file.
   bool full_detail_only = false;
-  /// Told of damaged chunks, unknown blocks, missing textures and the like, in a fixed order on the calling thread.
+  /// Receives warnings about damaged chunks, unknown blocks, missing textures and the like. It is called in a
+  /// deterministic order, on the calling thread.
   std::function<void(const std::string&)> warn{};
   ProgressCallback progress{};
-  /// Of a zip or an .npz that holds several: the file or the array to read.
+  /// The file to read from a zip, or the array to read from an .npz, if it holds several.
   std::string entry{};
-  /// Told of each file that a mesh names, such as a texture, as it is read.
+  /// Is called with each file that a mesh refers to, such as a texture, as that file is read.
   std::function<void(const std::filesystem::path&)> on_named_file{};
 };
 
-/// Reads a file, which may be gzipped or zipped, and whose format is recognised by its content, or the folder of a
-/// Minecraft save. Errors start with its name.
+/// Reads a file, or the folder of a Minecraft save. The file may be gzipped or zipped, and its format is recognised by
+/// its content. Error messages start with its name.
 ///
-/// A .cairn file stays open, is loaded as it is needed, and takes each step. The first change makes this `World` its
-/// one writer, until it is destroyed, and first catches up with what others wrote. Other formats are never written to.
+/// A .cairn file stays open, is loaded on demand, and stores each step of editing. The first change loads what other
+/// writers have saved, and makes this `World` the file's only writer until it is destroyed. Files of other formats are
+/// never written to.
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// Reads a scene file with the world and models that it names, or any file that `open` reads as a scene with no
@@ -62,7 +65,7 @@ class ModelLibrary {
   ModelLibrary& operator=(ModelLibrary&&) noexcept;
   ~ModelLibrary();
 
-  /// As `cairn::open`, with `entry` in place of that of the options. The snapshot may outlive the library.
+  /// Works like `cairn::open`, with `entry` in place of `OpenOptions::entry`. The snapshot may outlive the library.
   Result<Snapshot> open(const std::filesystem::path& path, const std::string& entry = "");
 
  private:
@@ -71,10 +74,10 @@ class ModelLibrary {
   std::unique_ptr<State> state_;
 };
 
-/// As `open`, for a file's bytes. Like the calls below, it keeps no reference to its input.
+/// Works like `open` on a file's bytes. Like the functions below, it keeps no reference to its input.
 Result<World> from_file_bytes(std::span<const std::uint8_t> bytes, const OpenOptions& options = {});
 
-/// The extent of a slab map. The default is that of Ace of Spades.
+/// The size of a .vxl map, which stores each column as a list of slabs. The default is that of Ace of Spades.
 struct SlabSize {
   int width = 512;  ///< Columns in a row, along X.
   int depth = 512;  ///< Rows, along Z.
@@ -97,19 +100,20 @@ enum class VxlDialect : std::uint8_t { ace_of_spades, voxlap };
 
 struct SaveOptions {
   int tier = 0;
-  std::optional<Box> region{};               ///< In full-detail voxels. Without one, the tier's tight bounds.
+  std::optional<Box> region{};               ///< In full-detail voxels. The default is the tier's tight bounds.
   bool overwrite = false;                    ///< Whether an existing file may be replaced.
-  std::optional<double> metres_per_voxel{};  ///< For a .cairn file, in place of the world's own.
+  std::optional<double> metres_per_voxel{};  ///< Overrides the world's scale in a .cairn file.
   ProgressCallback progress{};
-  /// For a .cairn file's coarser tiers, which are made anew, in place of the world's.
+  /// Overrides the world's rule for the coarser tiers of a .cairn file, which are always rebuilt.
   std::optional<LodRule> lod_rule{};
-  /// Whether any loss, in reading or in writing, is an error, which leaves no file.
+  /// Makes any loss, in reading or in writing, an error. No file is written then.
   bool strict = false;
-  /// For a .vxl file. By default that of the map that the world came from, or else Ace of Spades.
+  /// The dialect of a .vxl file. The default is that of the map that the world came from, or else Ace of Spades.
   std::optional<VxlDialect> dialect{};
-  MeshExportOptions mesh{};      ///< For other formats than meshes, any but the defaults are an error.
-  std::optional<Shard> shard{};  ///< Writes only this share of a .cairn file, as a part for `merge`.
-  /// Told what a count of losses cannot say, such as how far the world had to move, on the calling thread.
+  MeshExportOptions mesh{};      ///< Must keep its defaults unless the format is a mesh format.
+  std::optional<Shard> shard{};  ///< Writes only this shard of a .cairn file, as a part for `merge`.
+  /// Receives warnings that a count of losses cannot express, such as how far the world had to move. It is called on
+  /// the calling thread.
   std::function<void(const std::string&)> warn{};
 };
 
@@ -121,19 +125,19 @@ struct OutputFormat {
 
 std::vector<OutputFormat> output_formats();
 
-/// The one that the extension of `path` chooses, in any letter case. The error lists them all.
+/// Returns the format for the extension of `path`, in any letter case. If there is none, the error lists all formats.
 Result<OutputFormat> output_format(const std::filesystem::path& path);
 
-/// What was left out when a world, or a scene's world and models, were read. What a .cairn world's `Source::skipped`
-/// lists was lost when that file was made, and is not counted again.
+/// Returns what was left out when a world, or a scene's world and models, were read. A .cairn world's `Source::skipped`
+/// lists what was lost when that file was made, and is not counted again.
 Losses lost_in_reading(const Snapshot& snapshot);
 Losses lost_in_reading(const Scene& scene);
 
 /// Writes the format that the extension names, and returns all that the file lacks: what was `lost_in_reading`, and
-/// what the format cannot hold. The file and those that it refers to change as one, or not at all.
+/// what the format cannot hold. The file and the files that it refers to are replaced together, or not at all.
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
 
-/// The same with a scene's objects, which only meshes can hold. For other formats they count as lost.
+/// This overload also writes a scene's objects, which only mesh formats can hold. For other formats they count as lost.
 Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cairn

@@ -11,7 +11,8 @@
 
 namespace cairn {
 
-/// Which cells of a tier are solid, given the tier below. Under either rule a cell is solid only if a child is.
+/// Decides which cells of a tier are solid, from their 2x2x2 children in the next finer tier. Under either rule a cell
+/// is solid only if one of its children is.
 enum class LodRule : std::uint8_t {
   silhouette,  ///< As `majority`, and also keeps poles, cables and whatever joins them to the rest.
   majority,    ///< `collapse_occupancy` alone. Anything thinner than a wall vanishes at the first step.
@@ -23,18 +24,20 @@ inline constexpr int kMajorityFill = 4;
 /// Whether the parent of a 2x2x2 group is solid. Bit i of `children` is the child at (i & 1, i >> 1 & 1, i >> 2).
 constexpr bool collapse_occupancy(std::uint8_t children) { return std::popcount(children) >= kMajorityFill; }
 
-/// A cube of flags, from (0, 0, 0) to `extent() - 1` on each axis: the majority rule for data that is not a world.
+/// A cubic grid of bits, from (0, 0, 0) to `extent() - 1` on each axis. It applies the majority rule to data that is
+/// not a world.
 class OccupancyGrid {
  public:
   static constexpr int kMaxExtent = 2048;
 
-  /// A grid with no cells.
+  /// Creates a grid with no cells.
   OccupancyGrid() = default;
 
-  /// All clear. Fails unless `extent` is from 0 to `kMaxExtent`.
+  /// Creates a grid with all cells clear. Fails unless `extent` is from 0 to `kMaxExtent`.
   static Result<OccupancyGrid> empty(int extent);
 
-  /// Cell (x, y, z) is `cells[x + extent * (y + extent * z)]`. Also fails unless there are `extent` cubed of them.
+  /// Cell (x, y, z) is `cells[x + extent * (y + extent * z)]`. Fails like `empty`, or unless there are `extent`^3
+  /// cells.
   static Result<OccupancyGrid> from_cells(int extent, std::vector<bool> cells);
 
   int extent() const { return extent_; }
@@ -43,7 +46,7 @@ class OccupancyGrid {
   bool get(Vec3i cell) const { return cells_[offset(cell)]; }
   void set(Vec3i cell, bool solid) { cells_[offset(cell)] = solid; }
 
-  /// The next tier, of half the extent. Fails if the extent is zero or odd.
+  /// Returns the next coarser tier, which has half the extent. Fails if the extent is zero or odd.
   Result<OccupancyGrid> collapse() const;
 
   friend bool operator==(const OccupancyGrid&, const OccupancyGrid&) = default;

@@ -11,7 +11,7 @@ namespace cairn {
 /// the kinds.
 using Losses = std::map<std::string, std::uint64_t>;
 
-/// One kind of loss for people, as in "block entities: 3 (the contents of chests, the text of signs and the like)".
+/// Formats a loss for display, as in "block entities: 3 (the contents of chests, the text of signs and the like)".
 std::string describe_loss(std::string_view kind, std::uint64_t count);
 
 }  // namespace cairn

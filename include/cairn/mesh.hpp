@@ -13,15 +13,15 @@
 
 namespace cairn {
 
-/// What a face shows. With a top byte of 16 or more it is a colour, red lowest, and that byte is its opacity. With a
-/// smaller one, the low 24 bits are an index into `Snapshot::materials`, and for `ModelTable::cube`.
+/// The colour or material of a face. If the top byte is 16 or more, it is the opacity of an RGB colour with red in the
+/// lowest byte. Otherwise the low 24 bits are an index into `Snapshot::materials`, which `ModelTable::cube` also takes.
 struct FacePaint {
   std::uint32_t bits = 0;
 
   constexpr bool is_material() const { return bits >> 24 < 16; }
   constexpr std::uint32_t material() const { return bits & 0xFFFFFF; }
 
-  /// For a paint that is not a material.
+  /// `color` and `opacity` are valid only if the paint is not a material.
   constexpr Color color() const {
     return {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8),
             static_cast<std::uint8_t>(bits >> 16)};
@@ -31,7 +31,8 @@ struct FacePaint {
   friend constexpr bool operator==(FacePaint, FacePaint) = default;
 };
 
-/// The axes along a quad's width and its height: Y and Z for a face across X, Z and X across Y, X and Y across Z.
+/// These return the axes along a quad's width and height: Y and Z for a normal along X, Z and X for a normal along Y,
+/// and X and Y for a normal along Z.
 constexpr int width_axis(Face face) { return (static_cast<int>(face) / 2 + 1) % 3; }
 constexpr int height_axis(Face face) { return (static_cast<int>(face) / 2 + 2) % 3; }
 
@@ -43,11 +44,11 @@ struct Quad {
   static constexpr std::uint32_t kMaterial = 1u << 28;
   static constexpr std::uint32_t kTranslucent = 1u << 29;
 
-  /// From the lowest, five bits each: x, y and z of its lowest cell, width - 1 and height - 1. Then three bits for the
-  /// `Face`, and the two flags above.
+  /// From the lowest bit, five bits each hold x, y and z of the quad's lowest cell, width - 1 and height - 1. Three
+  /// bits for the `Face` and the two flags above follow.
   std::uint32_t place = 0;
-  /// The low 24 bits are as `Coloring` says. The top byte holds an opaque quad's four shades, or the opacity of a
-  /// translucent one that has a colour.
+  /// The meaning of the low 24 bits depends on `Coloring`. The top byte holds an opaque quad's four ambient occlusion
+  /// values, or the opacity of a translucent quad that has a colour.
   std::uint32_t look = 0;
 
   GLM_CONSTEXPR Vec3i cell() const { return {place & 31, place >> 5 & 31, place >> 10 & 31}; }
@@ -56,8 +57,8 @@ struct Quad {
   constexpr Face face() const { return static_cast<Face>(place >> kFaceShift & 7); }
   constexpr bool is_translucent() const { return (place & kTranslucent) != 0; }
 
-  /// A corner, from the chunk's origin: bit 0 of `number` goes along the width, and bit 1 along the height. The order
-  /// 0, 1, 3, 2 is anticlockwise on a positive face, and clockwise on a negative one.
+  /// Returns a corner relative to the chunk's origin. Bit 0 of `number` steps along the width, and bit 1 along the
+  /// height. The order 0, 1, 3, 2 is anticlockwise on a positive face, and clockwise on a negative one.
   GLM_CONSTEXPR Vec3i corner(int number) const {
     const auto along = [](int axis) { return normal(static_cast<Face>(2 * axis + 1)); };
     const int side = static_cast<int>(face());
@@ -70,13 +71,14 @@ struct Quad {
     return is_translucent() ? 0 : static_cast<int>(look >> (24 + 2 * number) & 3);
   }
 
-  /// With `Coloring::per_quad`.
+  /// Valid only with `Coloring::per_quad`.
   constexpr FacePaint paint() const {
     if ((place & kMaterial) != 0) return {look & 0xFFFFFF};
     return {is_translucent() ? look : look | 0xFF000000};
   }
 
-  /// With `Coloring::per_face`: where its faces start in `ChunkMesh::paints`. They go along the width, row by row.
+  /// With `Coloring::per_face`, returns the index of the quad's first face in `ChunkMesh::paints`. The other faces
+  /// follow row by row, along the width.
   constexpr std::uint32_t first_paint() const { return look & 0xFFFFFF; }
 
   friend constexpr bool operator==(Quad, Quad) = default;
@@ -85,8 +87,8 @@ static_assert(sizeof(Quad) == 8);
 
 /// One quad of a block model in a chunk.
 struct PlacedFace {
-  std::uint32_t place = 0;  ///< From the lowest, five bits each: x, y and z of its cell.
-  std::uint32_t face = 0;   ///< In `ModelTable::faces`.
+  std::uint32_t place = 0;  ///< From the lowest bit, five bits each hold x, y and z of the block's cell.
+  std::uint32_t face = 0;   ///< An index into `ModelTable::faces`.
 
   GLM_CONSTEXPR Vec3i cell() const { return Quad{place}.cell(); }
 
@@ -101,16 +103,16 @@ enum class Coloring : std::uint8_t {
 
 struct MeshOptions {
   Coloring coloring = Coloring::per_quad;
-  /// Whether opaque quads have a shade at each corner. Faces then merge only where that changes no shade.
+  /// Whether opaque quads have ambient occlusion at each corner. Faces then merge only where that stays the same.
   bool occlusion = false;
-  /// What blocks look like at full detail. Without it, and in coarser tiers, a shaped voxel is a cube and a slight one
-  /// is left out.
+  /// The block models for full detail. Without them, and in coarser tiers, a voxel of `Form::shaped` is a cube and one
+  /// of `Form::slight` is left out.
   std::optional<BlockModels> models{};
 };
 
 /// The surface of one chunk. Meshing into the same object again reuses its memory.
 struct ChunkMesh {
-  std::vector<Quad> quads{};               ///< The opaque ones by `Face`, then the translucent ones by `Face`.
+  std::vector<Quad> quads{};  ///< The opaque quads sorted by `Face`, then the translucent ones sorted by `Face`.
   std::array<std::uint32_t, 13> starts{};  ///< Where each of those 12 groups starts, and the last one ends.
   std::vector<FacePaint> paints{};
   std::vector<PlacedFace> models{};  ///< The translucent ones come last.
@@ -131,10 +133,11 @@ struct ChunkMesh {
 /// A set of a chunk's sides: bit N for the `Face` whose value is N.
 using Sides = std::uint8_t;
 
-/// Meshes one chunk at a time. It owns about half a megabyte of working memory: keep one for each thread.
+/// Meshes one chunk at a time by binary greedy meshing. It owns about half a megabyte of working memory, so keep one
+/// for each thread.
 ///
 /// A face is left out if it touches an opaque voxel, or if it and its neighbour are translucent and alike. Invisible
-/// voxels have no faces. The quads of block models go by `FaceVisibility`.
+/// voxels have no faces. The quads of block models are culled by `FaceVisibility`.
 class Mesher {
  public:
   explicit Mesher(const MeshOptions& options = {});
@@ -151,7 +154,7 @@ class Mesher {
   std::unique_ptr<State> state_;
 };
 
-/// A chunk's new mesh. An empty one says to drop what the chunk had.
+/// A chunk's new mesh. An empty mesh means that the chunk's old mesh should be removed.
 struct MeshUpdate {
   TierChunk chunk{};
   ChunkMesh mesh{};
@@ -166,11 +169,11 @@ class WorldMesher {
   WorldMesher& operator=(WorldMesher&& other) noexcept;
   ~WorldMesher();
 
-  /// Returns what turns the meshes of the last call into those of a whole tier of `world`.
+  /// Returns the updates that turn the meshes of the last call into those of a whole tier of `world`.
   Result<std::vector<MeshUpdate>> update(const Snapshot& world, int tier = 0);
 
-  /// The same for chosen chunks of any tiers, which should not overlap. Each is capped wherever its neighbour in its
-  /// own tier is not among them.
+  /// This overload meshes chosen chunks of any tiers, which should not overlap. A chunk is capped on each side where
+  /// its neighbour in the same tier is not in the list.
   Result<std::vector<MeshUpdate>> update(const Snapshot& world, std::span<const TierChunk> chunks);
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
-// Minecraft Java Edition's saves and schematics. `open` reads them like any other format; here is what only they have.
+// Minecraft Java Edition's saves and schematics. `open` reads them like any other format, and this header adds the
+// options and functions that are specific to them.
 
 #include <cstdint>
 #include <filesystem>
@@ -29,20 +30,20 @@ struct MinecraftOptions {
   std::vector<Box> regions{};
 };
 
-/// Whether `import_minecraft` is the way to read `path`: it is a folder, a level.dat, a region file that is not
+/// Whether `import_minecraft` should read `path`. That is so for a folder, a level.dat, a region file that is not
 /// gzipped, a zip that holds a save, or a folder in one, as in "backup.zip/world".
 bool is_minecraft_save(const std::filesystem::path& path);
 
 struct MinecraftImport {
-  std::uint64_t chunks = 0;          ///< All that were looked at.
-  std::uint64_t resumed_chunks = 0;  ///< Those that an earlier try had done.
+  std::uint64_t chunks = 0;          ///< How many Minecraft chunks were examined.
+  std::uint64_t resumed_chunks = 0;  ///< How many of them an interrupted import had already converted.
   std::map<std::string, std::uint64_t> skipped{};
 };
 
 /// Streams a save of any size into a new .cairn file with every tier, under `from.max_memory`. `to.tier` must be 0.
 ///
-/// What is done so far is kept in a file with ".partial" after `path`'s name. After an interruption the same call goes
-/// on from there, and reads again whatever has changed. The result is the same either way, and at any thread count.
+/// Progress is kept in a file whose name is `path` plus ".partial". After an interruption the same call resumes from
+/// there, and reads again whatever has changed. The result is the same either way, and at any thread count.
 Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, const std::filesystem::path& path,
                                          const OpenOptions& from, const SaveOptions& to);
 

@@ -15,7 +15,7 @@ namespace cairn {
 class FaceRules;
 
 enum class Blending : std::uint8_t {
-  opaque,       ///< Whatever the alpha of its texture.
+  opaque,       ///< The texture's alpha is ignored.
   cutout,       ///< Alpha below a half is a hole.
   translucent,  ///< Blended with what lies behind.
 };
@@ -24,28 +24,28 @@ enum class Blending : std::uint8_t {
 struct ModelFace {
   std::array<glm::vec3, 4> corners{};      ///< Anticlockwise from the front.
   std::array<glm::vec2, 4> uvs{};          ///< From the texture's top left corner. Textures repeat.
-  std::optional<std::uint32_t> texture{};  ///< In `ModelTable::textures`.
+  std::optional<std::uint32_t> texture{};  ///< An index into `ModelTable::textures`.
   Pixel color{255, 255, 255};              ///< Multiplies the texture's bytes, if there is one.
   Blending blending = Blending::opaque;
   std::uint8_t layer = 0;  ///< How many of the block's quads have the same corners, and lie beneath it.
   float emission = 0;
 };
 
-/// What a `Quad` of one material shows. For a waterlogged block that is the water.
+/// The appearance of a `Quad` of one material. For a waterlogged block, it is that of the water.
 struct CubeLook {
   Pixel color{};
   float emission = 0;
-  /// With a pack, for each `Face`: what to repeat in each cell, in place of the colour.
+  /// With a resource pack, holds for each `Face` the textured quads to repeat in each cell, in place of the colour.
   std::array<std::span<const ModelFace>, 6> sides{};
 };
 
-/// What the numbers in a mesh of block models stand for. It depends only on the world's materials and the models, and
-/// numbers stay good as an edit adds materials. A copy shares the data, and any number of threads may read it.
+/// Resolves the face and material indices in a mesh of block models. It depends only on the world's materials and the
+/// models, and indices stay valid when an edit adds materials. Copies share the data, and reading is thread-safe.
 class ModelTable {
  public:
   static Result<ModelTable> of(const Snapshot& world, const BlockModels& models);
 
-  /// By `PlacedFace::face`.
+  /// Indexed by `PlacedFace::face`.
   std::span<const ModelFace> faces() const;
   std::span<const Image> textures() const;
   const CubeLook& cube(std::uint32_t material, int tier = 0) const;

@@ -14,27 +14,27 @@ namespace cairn {
 struct PublishOptions {
   /// The folder of the viewer's own files, which are copied. An installation has it as `share/cairn/viewer`.
   std::filesystem::path viewer{};
-  std::string title{};     ///< The page's, as plain text in UTF-8.
-  int tier = 0;            ///< Becomes full detail. Finer tiers are left out.
+  std::string title{};     ///< The page's title, as plain text in UTF-8.
+  int tier = 0;            ///< The tier that becomes full detail. Finer tiers are left out.
   bool overwrite = false;  ///< Whether the files of an earlier page may be replaced.
   ProgressCallback progress{};
   bool strict = false;  ///< Whether any loss is an error, which leaves the folder as it was.
 };
 
-/// What was written, the viewer included.
+/// The totals of what `publish` wrote, the viewer included.
 struct Publication {
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
   Losses lost{};  ///< What was left out in reading the world, and a scene's objects.
 };
 
-/// Writes a web page that shows `world`, as static files from which a browser fetches only what it looks at. The world
+/// Writes a web page that shows `world`, as static files from which a browser fetches only what is in view. The world
 /// may be far larger than memory, and the files are the same at any thread count.
 ///
-/// The page appears whole or not at all. It replaces an earlier one's world, and leaves all else in `folder` alone.
+/// The page appears atomically. It replaces the world of an earlier page, and leaves all else in `folder` alone.
 Result<Publication> publish(const Snapshot& world, const std::filesystem::path& folder, const PublishOptions& options);
 
-/// The same for a scene's world. Its objects count as lost.
+/// Publishes a scene's world. Its objects count as lost.
 Result<Publication> publish(const Scene& scene, const std::filesystem::path& folder, const PublishOptions& options);
 
 }  // namespace cairn

@@ -19,29 +19,29 @@ enum class Shading : std::uint8_t {
   flat,  ///< Each voxel's own colour.
 };
 
-/// Colours that show how a picture is made. `GpuMethod::raster` has only `tiers`.
+/// False-colour views that show how an image is made. `GpuMethod::raster` has only `tiers`.
 enum class DebugView : std::uint8_t {
   none,
   tiers,       ///< Each tier is tinted with a colour of its own.
   chunks,      ///< The cells along the borders of chunks have their tier's colour.
   normals,     ///< X, Y and Z as red, green and blue.
   uv_checker,  ///< On each face, red rises with U and green with V, under a checker of two by two.
-  cost,        ///< The work of finding the surface, from blue to red: of each tile on the CPU, and each ray on a GPU.
+  cost,        ///< A heat map of traversal cost, from blue to red: per tile on the CPU, and per ray on a GPU.
 };
 
 /// The directions from which a camera can frame a scene.
 enum class NamedView : std::uint8_t {
   overview,   ///< In perspective, from above the corner at +X and +Z.
-  top,        ///< Orthographic, from +Y, with -Z up the picture.
+  top,        ///< Orthographic, from +Y, with -Z pointing up in the image.
   front,      ///< Orthographic, from +Z.
   side,       ///< Orthographic, from +X.
   isometric,  ///< Orthographic, from (1, 1, 1).
 };
 
-/// A camera that looks as `view` does. It has a direction and a projection, but frames nothing yet.
+/// Returns a camera with the direction and projection of `view`. Use `frame_all` to position it.
 Camera named_camera(NamedView view);
 
-/// `camera` moved, without turning, so that all of `scene` just fills a picture of `size`. `slice` is as in
+/// Returns `camera` moved, without turning, so that all of `scene` just fills an image of `size`. `slice` is as in
 /// `RenderOptions`.
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice = {});
 
@@ -50,7 +50,7 @@ inline constexpr double kMaxExposure = 32;  ///< In stops, either way.
 
 struct RenderOptions {
   Size size{1920, 1080};
-  std::optional<Camera> camera{};  ///< By default, the overview of all there is.
+  std::optional<Camera> camera{};  ///< The default is `NamedView::overview` of the whole scene.
 
   bool color = true;   ///< Whether to make `Frame::image`.
   bool depth = false;  ///< Whether to make `Frame::depth`.
@@ -66,40 +66,40 @@ struct RenderOptions {
   double lod_pixels = 1;
   DebugView debug = DebugView::none;
 
-  /// A still picture waits for all that it shows, and is the same whatever the memory cap. With false, a frame shows a
-  /// coarser tier where a stored world's data is still on its way, or does not fit. It then waits only for the few
+  /// With true, a frame waits for all the data that it shows, and is the same whatever the memory cap. With false, it
+  /// shows a coarser tier where a stored world's data is still loading, or does not fit. It then waits only for the few
   /// chunks of the coarsest tier, and for objects' models.
   bool wait_for_data = true;
 
   double fade_seconds = 0;  ///< How long a LOD group takes to dither from one level to the next.
-  double time_step = 0;     ///< Seconds since the last frame. Nothing else moves a fade on.
+  double time_step = 0;     ///< Seconds since the last frame. Only this advances a fade.
 
   BlockModels blocks{};        ///< The shapes and textures of Minecraft blocks.
   std::optional<int> slice{};  ///< Leaves out the world's voxels above this Y, to show what is inside. Objects stay.
 
-  /// Allows the pixels outside this to stay as the frame has them, if its pictures already have the size. The CPU then
-  /// spends no time on them, and `Frame::pixels_by_tier` counts only what it drew.
+  /// A scissor hint: pixels outside it may keep their old values, if the frame's images already have the right size.
+  /// The CPU then spends no time on them, and `Frame::pixels_by_tier` counts only what it drew.
   std::optional<Area> area{};
 
   /// Brightens a lit image by this many stops, before tone mapping. `background` keeps its colour.
   double exposure = 0;
   bool radiance = false;  ///< Whether to make `Frame::radiance` too. It needs `color`.
 
-  /// Is told how much of the frame is drawn. If it cancels, the frame's pixels are unspecified, and the renderer can go
-  /// on to draw another.
+  /// Reports how much of the frame is drawn. If it cancels, the frame's pixels are unspecified, and the renderer can
+  /// still draw another frame.
   ProgressCallback progress{};
 };
 
-/// What became of a scene's LOD groups in one frame.
+/// The levels that one frame chose for a scene's LOD groups.
 struct LodReport {
   struct Group {
     ObjectId id{};
     std::optional<int> level;  ///< From 0, the finest. None when the group is out of view.
   };
 
-  std::vector<Group> groups{};         ///< Those that were registered.
-  int assigned_levels = 0;             ///< The levels of those groups.
-  std::vector<std::string> refused{};  ///< A warning for each of the others.
+  std::vector<Group> groups{};         ///< The groups whose thresholds were accepted.
+  int assigned_levels = 0;             ///< The total number of levels in those groups.
+  std::vector<std::string> refused{};  ///< A warning for each group that was refused.
 };
 
 /// Linear light with sRGB's primaries. It has no upper limit.
@@ -132,7 +132,7 @@ struct GpuStatistics {
 
 struct RendererStatus {
   std::string backend{};               ///< "cpu"; "gpu" for `GpuMethod::rays`; or "raster".
-  std::string device{};                ///< For people, as in "16 threads, AVX2" or "NVIDIA H100 80GB HBM3".
+  std::string device{};                ///< A label for display, as in "16 threads, AVX2" or "NVIDIA H100 80GB HBM3".
   std::optional<GpuStatistics> gpu{};  ///< The CPU has none.
 };
 
@@ -177,7 +177,7 @@ class Renderer final : public FrameRenderer {
   std::unique_ptr<State> state_;
 };
 
-/// Draws one picture.
+/// Draws one image on the CPU.
 Result<Image> render(const Scene& scene, const RenderOptions& options = {});
 Result<Image> render(const Snapshot& world, const RenderOptions& options = {});
 

@@ -11,20 +11,20 @@
 namespace cairn {
 
 enum class ErrorCode : std::uint8_t {
-  invalid_argument,  ///< The caller asked for something that has no meaning.
+  invalid_argument,  ///< An argument or an option is invalid.
   io,                ///< The system could not read or write a file.
   damaged,           ///< Data breaks the rules of its own format.
   unsupported,       ///< Data is of a kind that Cairn does not handle.
-  too_large,         ///< A stated limit was passed.
+  too_large,         ///< A documented limit was exceeded.
   already_exists,    ///< A file would be replaced, and the caller did not allow that.
-  busy,              ///< Another writer has the world.
+  busy,              ///< Another writer has locked the world.
   cancelled,         ///< A progress callback asked to stop.
   device,            ///< A GPU was lost, or refused memory or work.
 };
 
 struct Error {
   ErrorCode code = ErrorCode::invalid_argument;
-  std::string message{};  ///< For people: the file if there is one, what is wrong, and what to do.
+  std::string message{};  ///< For display. It names the file if there is one, what is wrong, and what to do.
 };
 
 /// A value, or the reason that there is none. Every call that can fail returns one. Test it as a `bool`, and then use
@@ -71,7 +71,8 @@ class [[nodiscard]] Result : public tl::expected<T, Error> {
 /// Evaluates a `Result`. If it is an error, the calling function returns that.
 #define CAIRN_TRY(...) CAIRN_TRY_THROUGH(CAIRN_PASTE(cairn_tried_at_, __LINE__), __VA_ARGS__)
 
-/// As `CAIRN_TRY`, and otherwise moves the value into `target`, which may be a declaration. It is several statements.
+/// Works like `CAIRN_TRY`, and on success moves the value into `target`, which may be a declaration. It expands to
+/// several statements.
 #define CAIRN_ASSIGN(target, ...) CAIRN_ASSIGN_THROUGH(CAIRN_PASTE(cairn_result_at_, __LINE__), target, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a declaration cannot stand in parentheses.

@@ -12,32 +12,31 @@ namespace cairn {
 
 struct SceneData;
 
-/// Where an object stands. Its model is scaled about the point (0, 0, 0) of its voxels, then turned about that point,
-/// which then goes to `position`.
+/// Places an object. Its model is scaled and then rotated about its own origin, and then translated to `position`.
 struct Transform {
   Vec3d position{0, 0, 0};
   Vec3d rotation{0, 0, 0};  ///< Degrees about X, then Y, then Z.
   double scale = 1;         ///< From 2^-20 to 2^20.
 };
 
-/// Names an object within its scene. Once the object is removed, the id never names another.
+/// Identifies an object within its scene. An id is never reused after its object is removed.
 enum class ObjectId : std::uint64_t {};
 
-/// An object or a LOD group, as it stands.
+/// The current state of an object or a LOD group.
 struct ObjectInfo {
   ObjectId id{};
   std::string name{};
   Transform transform{};
-  Vec3d low{0, 0, 0};  ///< The corners of a box in the world around it, with all its levels.
+  Vec3d low{0, 0, 0};  ///< The corners of its world-space bounding box, over all its levels.
   Vec3d high{0, 0, 0};
 };
 
 /// A world, and voxel models placed in it. Objects that are given one snapshot share its data.
 ///
 /// A *LOD group* is an object whose children are levels of detail, of which each view shows one. Its *size* in a view
-/// is the diameter of its bounding sphere as a fraction of the picture's height. N levels need N - 1 strictly
-/// descending thresholds: the first level whose threshold the size reaches is shown, or else the last. A group with
-/// other thresholds is refused when it is drawn, with a warning, and shows its finest level.
+/// is the diameter of its bounding sphere as a fraction of the image's height. N levels need N - 1 strictly descending
+/// thresholds: the first level whose threshold the size reaches is shown, or else the last. A group with other
+/// thresholds is refused when it is drawn, with a warning, and shows its finest level.
 ///
 /// A scene must not change while it is being drawn.
 class Scene {
@@ -47,7 +46,7 @@ class Scene {
   Scene& operator=(Scene&& other) noexcept;
   ~Scene();
 
-  /// One that can change, or be drawn on another thread, apart from this. It shares the voxels and has the same ids.
+  /// Returns an independent copy, which may be changed or drawn on another thread. It shares the voxels and the ids.
   Scene copy() const;
 
   const Snapshot& world() const;
@@ -63,7 +62,7 @@ class Scene {
   Result<void> set_transform(ObjectId object, const Transform& transform);
   Result<void> set_thresholds(ObjectId group, std::vector<double> thresholds);
 
-  /// A group's levels go with it.
+  /// Removing a group also removes its levels.
   Result<void> remove(ObjectId object);
 
   /// Crops the world as `Snapshot::cropped` does, and removes the objects and groups that lie wholly outside `region`.
@@ -75,7 +74,7 @@ class Scene {
   /// A group counts as one, whatever its levels.
   std::size_t object_count() const;
 
-  /// Those that are counted. Until one is removed, they are in the order in which they were added.
+  /// Lists the objects and groups, without the groups' levels. They are in insertion order until one is removed.
   std::vector<ObjectInfo> objects() const;
 
  private:

@@ -2,8 +2,8 @@
 
 namespace cairn {
 
-/// One of `count` shares of the job of making a .cairn file. Each can run on a machine of its own, needs nothing from
-/// the others, and writes a *part*. `merge` joins the parts. All shares must have the same input and options.
+/// One of `count` pieces of the job of making a .cairn file. Each shard can run on a machine of its own, needs nothing
+/// from the others, and writes a *part*. `merge` joins the parts. All shards must have the same input and options.
 struct Shard {
   static constexpr int kMaxCount = 10'000;
 

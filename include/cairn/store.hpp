@@ -1,6 +1,7 @@
 #pragma once
 
-// The .cairn file. `open` and `save` read and write it like any other format; here is what only it can do.
+// The .cairn file. `open` and `save` read and write it like any other format, and this header adds the operations that
+// are specific to it.
 
 #include <cstdint>
 #include <filesystem>
@@ -24,7 +25,7 @@ struct CreateOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
   bool overwrite = false;                        ///< Whether an existing file may be replaced.
   ProgressCallback progress{};
-  std::optional<Shard> shard{};  ///< Makes only this share of the world, as a part for `merge`.
+  std::optional<Shard> shard{};  ///< Makes only this shard of the world, as a part for `merge`.
 };
 
 /// Streams all that `generator` makes into a new .cairn file, with every tier. The world may be far larger than memory.
@@ -39,11 +40,11 @@ struct MergeOptions {
 };
 
 struct Merged {
-  std::uint64_t mended_chunks = 0;  ///< Those of coarser tiers that were made anew. All others were copied as stored.
+  std::uint64_t mended_chunks = 0;  ///< How many chunks of coarser tiers were rebuilt. All others were copied.
 };
 
-/// Joins the parts of one job, in any order, into the world that the job makes with no shards: every tier is equal.
-/// A part that is missing, repeated, edited or of another job is an error. The parts are left as they are.
+/// Joins the parts of one job, given in any order. Every tier equals that of the same job run without shards. A part
+/// that is missing, repeated, edited or from another job is an error. The parts are not modified.
 Result<Merged> merge(const std::filesystem::path& path, std::span<const std::filesystem::path> parts,
                      const MergeOptions& options = {});
 
@@ -64,8 +65,8 @@ struct Verification {
   std::vector<Damage> damage{};
 };
 
-/// Reads every chunk and node of every tier, the history's too, and checks the stored counts. Damage is an answer, not
-/// an error. Nothing is changed.
+/// Reads every chunk and node of every tier, including the history's, and checks the stored counts. Damage is reported
+/// in the result, not as an error. Nothing is changed.
 Result<Verification> verify(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
 struct Compaction {
@@ -79,8 +80,8 @@ struct Compaction {
 /// that are open go on reading the old file.
 Result<Compaction> compact(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
-/// As `compact`, for a damaged file. Each chunk or node of full detail that is damaged becomes air, for good, and the
-/// coarser tiers and the counts are made anew. It fails if the header, the materials or the current step are damaged.
+/// Works like `compact` on a damaged file. Each damaged chunk or node of full detail permanently becomes air, and the
+/// coarser tiers and the counts are rebuilt. It fails if the header, the materials or the current step are damaged.
 Result<Compaction> repair(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
 }  // namespace cairn

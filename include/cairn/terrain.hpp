@@ -22,7 +22,7 @@ class Terrain final : public Generator {
 
   static Result<Terrain> create(const TerrainOptions& options = {});
 
-  /// A good first view.
+  /// Returns a camera that gives a good first view.
   Camera camera() const;
 
   Box bounds() const override;

@@ -14,7 +14,7 @@ struct TierChunk {
 
   friend bool operator==(const TierChunk&, const TierChunk&) = default;
 
-  /// By tier, and then column by column. It lets a chunk be the key of a map.
+  /// Orders chunks by tier, and then column by column, so that a chunk can be the key of a map.
   friend std::strong_ordering operator<=>(const TierChunk& a, const TierChunk& b) {
     return std::tie(a.tier, a.index.z, a.index.x, a.index.y) <=> std::tie(b.tier, b.index.z, b.index.x, b.index.y);
   }

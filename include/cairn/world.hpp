@@ -27,13 +27,13 @@ struct Statistics {
   std::uint64_t exposed_faces = 0;  ///< Unit faces between a solid cell and air.
 };
 
-/// The loads that frames which do not wait have asked of a .cairn world.
+/// Counts the background loads of a .cairn world. Frames with `RenderOptions::wait_for_data` off request them.
 struct Streaming {
-  std::uint64_t queued = 0;    ///< Those that are still to come.
-  std::uint64_t finished = 0;  ///< Since the world was opened.
+  std::uint64_t queued = 0;    ///< How many loads are still pending.
+  std::uint64_t finished = 0;  ///< How many loads have finished since the world was opened.
 };
 
-/// What a world remembers of the file that it came from.
+/// Describes the file that a world came from.
 struct Source {
   std::string format{};                            ///< As `cairn info` prints it.
   std::optional<Camera> camera{};                  ///< The view that the file stores.
@@ -41,7 +41,7 @@ struct Source {
   std::string converted_from{};                    ///< For a .cairn world: the format that it was made from, if any.
 };
 
-/// A world at one moment. It never changes, costs one reference to copy, and may be read from any number of threads.
+/// An immutable world at one moment. A copy costs one reference, and reading is thread-safe.
 class Snapshot {
  public:
   /// An empty world.
@@ -52,26 +52,27 @@ class Snapshot {
 
   const Source& source() const;
 
-  /// The rule that made its coarser tiers.
+  /// Returns the rule that built its coarser tiers.
   LodRule lod_rule() const;
 
-  /// Every material that its voxels may have. They live as long as the snapshot.
+  /// Returns every material that its voxels may have. They live as long as the snapshot.
   std::span<const Material> materials() const;
 
   /// The width of a full-detail voxel: 1 unless a .cairn file says otherwise.
   double metres_per_voxel() const;
 
-  /// A .cairn world has these at hand. Any other is scanned.
+  /// A .cairn world stores these counts. Any other world is scanned.
   Result<Statistics> statistics(int tier = 0) const;
 
-  /// What the voxels of all tiers take in memory. What a .cairn world has left in its file does not count.
+  /// Returns the memory that the voxels of all tiers take. Data that a .cairn world has left in its file does not
+  /// count.
   std::uint64_t memory_bytes() const;
 
-  /// As of now, and shared with the other snapshots of its file.
+  /// Returns the current counts, which all snapshots of one file share.
   Streaming streaming() const;
 
-  /// The part within `region`, given in full-detail voxels, in its place and with its colours. A coarser tier keeps
-  /// each cell that overlaps the region. Chunks that lie wholly inside are shared, not copied.
+  /// Returns the part within `region`, which is in full-detail voxels. Voxels keep their positions and surface colours.
+  /// A coarser tier keeps each cell that overlaps the region. Chunks that lie wholly inside are shared, not copied.
   Result<Snapshot> cropped(const Box& region) const;
 
  private:
@@ -98,21 +99,21 @@ class World {
 
   Snapshot snapshot() const;
 
-  /// Whether it lives in a .cairn file, which then has each step for good by the time that the step's call returns.
+  /// Whether the world is backed by a .cairn file. If so, each step is durable by the time that its call returns.
   bool is_stored() const;
 
-  /// Makes a brush of edit.hpp, or several in turn, one step. Returns how many voxels each changed, summed. If that is
-  /// none there is no step, and a call that fails changes nothing.
+  /// Applies a brush from edit.hpp, or several in turn, as one undoable step. Returns the sum of the voxels that each
+  /// brush changed. If that is 0, no step is recorded. A call that fails changes nothing.
   Result<std::uint64_t> apply(const Edit& edit);
   Result<std::uint64_t> apply(std::span<const Edit> edits);
 
-  /// As `apply`, for a drag: `snapshot` shows the edit at once, but it is not yet a step, nor saved. `end_stroke` or
-  /// the next `apply` makes the whole stroke one step. `cancel_stroke`, `undo` and `redo` drop it.
+  /// Works like `apply` during a drag: `snapshot` shows the edit at once, but it is not yet a step, nor saved.
+  /// `end_stroke` or the next `apply` makes the whole stroke one step. `cancel_stroke`, `undo` and `redo` discard it.
   Result<std::uint64_t> stroke(const Edit& edit);
   Result<void> end_stroke();
   void cancel_stroke();
 
-  /// Goes one step back or forward. False at that end of the history.
+  /// These go one step back or forward, and return false at that end of the history.
   Result<bool> undo();
   Result<bool> redo();
 
