@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// Aligned for any vector.
+/// An array that is aligned for the widest SIMD vector.
 template <typename T, std::size_t Count>
 struct alignas(64) Aligned : std::array<T, Count> {};
 

@@ -15,7 +15,7 @@ constexpr void for_each_bit(Word word, Visit&& visit) {
   for (; word != 0; word &= word - 1) visit(std::countr_zero(word));
 }
 
-/// Bits `first` to `last`, both included and both from 0 to 31.
+/// Returns a mask of the bits from `first` to `last`, inclusive. Both must be from 0 to 31.
 constexpr std::uint32_t bit_range(int first, int last) { return (~0u << first) & (~0u >> (31 - last)); }
 
 /// The OR of a word's eight bytes.
@@ -25,7 +25,7 @@ constexpr std::uint8_t fold_bytes(std::uint64_t word) {
   return static_cast<std::uint8_t>(word | word >> 8);
 }
 
-/// Swaps rows and columns of a matrix of 8x8 bits, a byte to a row.
+/// Transposes a matrix of 8x8 bits, in which each byte is a row.
 constexpr std::uint64_t transpose_bits(std::uint64_t matrix) {
   const auto swap = [&](std::uint64_t which, int distance) {
     const std::uint64_t differ = (matrix ^ matrix >> distance) & which;
@@ -37,7 +37,7 @@ constexpr std::uint64_t transpose_bits(std::uint64_t matrix) {
   return matrix;
 }
 
-/// Swaps rows and columns of a matrix of 8x8 bytes, a word to a row.
+/// Transposes a matrix of 8x8 bytes, in which each word is a row.
 constexpr std::array<std::uint64_t, 8> transpose_bytes(std::array<std::uint64_t, 8> rows) {
   const auto swap = [&](std::uint64_t which, int distance) {
     for (int row = 0; row < 8; ++row) {

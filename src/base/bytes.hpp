@@ -15,13 +15,13 @@ inline Bytes as_bytes(std::string_view text) {
 }
 inline std::string_view as_text(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
-/// Leaves new elements unset, so room that is never written costs neither time nor resident memory.
+/// Leaves new elements uninitialised, so memory that is never written costs no time and is not resident.
 template <typename T>
 struct UnsetAllocator : std::allocator<T> {
   void construct(T* /*unset*/) {}
 };
 
-/// Bytes that are about to be overwritten.
+/// A byte vector that is not zeroed when it grows.
 using Buffer = std::vector<std::uint8_t, UnsetAllocator<std::uint8_t>>;
 
 }  // namespace cairn

@@ -17,7 +17,7 @@ class Cursor {
   std::size_t offset() const { return offset_; }
   std::size_t remaining() const { return bytes_.size() - offset_; }
 
-  /// `count` records of `size` bytes each. No count overflows, and a negative one overruns.
+  /// Takes `count` records of `size` bytes each. The product cannot overflow, and a negative count overruns.
   Bytes take(std::uint64_t count, std::size_t size = 1) {
     if (count > remaining() / size) {
       overran_ = true;

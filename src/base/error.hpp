@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// An error that converts to any `Result`.
+/// Formats an error that converts to any `Result`.
 template <typename... Args>
 [[gnu::cold, gnu::noinline]] tl::unexpected<Error> fail(ErrorCode code, fmt::format_string<Args...> format,
                                                         Args&&... args) {

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kPieceBytes = 1 << 16;
 
-/// For the call that has just failed.
+/// Builds an error from `errno`.
 tl::unexpected<Error> system_failure(const fs::path& path, std::string_view action) {
   const std::string cause = std::generic_category().message(errno);
   return fail(ErrorCode::io, "{}: cannot {}: {}", path.string(), action, cause);
@@ -99,7 +99,7 @@ Result<void> sync_folder_of(const fs::path& path) {
   std::error_code error;
   const fs::path folder = fs::weakly_canonical(fs::path(".") / path, error).parent_path();
   const Descriptor file = Descriptor::open(folder, Descriptor::Access::folder);
-  // Some file systems have no such thing, and say so with EINVAL.
+  // Some file systems cannot sync a folder, and report EINVAL.
   if (!file.is_open() || (!file.sync() && errno != EINVAL)) return system_failure(path, "sync its folder");
   return {};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The bytes of an input of any size, as one span, under a memory cap.
+// Gives access to an input of any size as one span of bytes, while staying under a memory cap.
 
 #include <memory>
 
@@ -17,13 +17,13 @@ class FileContent {
   /// The bytes must outlive the result.
   static FileContent borrow(Bytes bytes);
 
-  /// All of a file or a pipe, unless it holds more than `limit` bytes. Past `most_held` bytes it is mapped. Errors
-  /// start with the file's name.
+  /// Loads a whole file or pipe, and fails if it holds more than `limit` bytes. Above `most_held` bytes it is
+  /// memory-mapped. Errors start with the file's name.
   static Result<FileContent> load(const std::filesystem::path& path, std::uint64_t limit, std::uint64_t most_held);
 
   Bytes bytes() const { return bytes_; }
 
-  /// Gives back the memory of what has been read of a mapped file. All the bytes stay readable.
+  /// Releases the resident pages of a mapped file. All the bytes stay readable.
   void drop_pages() const;
 
  private:
@@ -36,7 +36,7 @@ class FileContent {
   bool is_mapped_ = false;
 };
 
-/// Collects bytes in memory, and past `most_held` in a nameless file in the folder for temporary files.
+/// Collects bytes in memory, and spills them to an anonymous temporary file once they exceed `most_held`.
 class Spool {
  public:
   explicit Spool(std::uint64_t most_held) : most_held_(most_held) {}
@@ -53,7 +53,7 @@ class Spool {
 
   std::uint64_t most_held_;
   std::uint64_t size_ = 0;
-  Buffer held_;  // The last of the bytes.
+  Buffer held_;  // The bytes that have not been written to the file.
   Descriptor file_;
 };
 

@@ -15,7 +15,7 @@ class DiskStream final : public FileStream {
 
   bool is_open() const { return file_.is_open(); }
 
-  /// For the call that has just failed.
+  /// Builds an error from `errno`.
   tl::unexpected<Error> failure() const {
     return fail(ErrorCode::io, "{}: cannot read it: {}", path_, std::generic_category().message(errno));
   }
@@ -92,7 +92,7 @@ class FolderTree final : public FileTree {
 }  // namespace
 
 bool is_zip(Bytes start) {
-  // The first entry, the end of an empty zip, or the mark that a splitting writer puts first.
+  // A zip starts with a local file header, the end record if it is empty, or the marker of a split archive.
   const std::string_view text = as_text(start);
   return text.starts_with("PK\3\4") || text.starts_with("PK\5\6") || text.starts_with("PK\7\10");
 }

@@ -15,7 +15,7 @@ namespace cairn {
 /// The most files and folders that a zip may hold, and that `FileTree::files` lists.
 inline constexpr std::size_t kMaxTreeEntries = 4'000'000;
 
-/// Whether a file that starts so is a zip.
+/// Whether these first bytes of a file are a zip signature.
 bool is_zip(Bytes start);
 
 /// One file of a tree, read from its start to its end. It keeps the tree open, and is for one thread at a time.
@@ -23,13 +23,14 @@ class FileStream {
  public:
   virtual ~FileStream() = default;
 
-  /// Fills `out` and returns its size, or less at the end of the file. A zip's checksum is tested with the last byte.
+  /// Fills `out` and returns the count, which is smaller only at the end of the file. A zip's checksum is verified when
+  /// the last byte is read.
   virtual Result<std::size_t> read(std::span<std::uint8_t> out) = 0;
 };
 
-/// A folder or a zip, which is only ever read. It is safe on any number of threads.
+/// Read-only access to a folder or a zip. It is thread-safe.
 ///
-/// A name is relative to the top, with '/' between its parts, and the top itself is "". The `__MACOSX` folders and
+/// A name is relative to the root, with '/' between its parts, and the root itself is "". The `__MACOSX` folders and
 /// `._*` files that a Mac adds are not listed. Each error starts with the `path_of` the file, or with the tree's path.
 class FileTree {
  public:
@@ -50,19 +51,19 @@ class FileTree {
   const std::filesystem::path& path() const { return path_; }
   virtual bool is_zipped() const = 0;
 
-  /// For messages: "folder/name", or "a.zip: name".
+  /// Returns a path for messages: "folder/name", or "a.zip: name".
   std::string path_of(std::string_view name) const;
 
-  /// The files and folders directly in `folder`, in the order of their names. None if it is missing or unreadable.
+  /// Lists the entries directly in `folder`, sorted by name. The list is empty if the folder is missing or unreadable.
   virtual std::vector<Entry> list(std::string_view folder) const = 0;
 
-  /// All files at any depth below `folder`, in the order of their names.
+  /// Lists all files at any depth below `folder`, sorted by name.
   virtual Result<std::vector<Entry>> files(std::string_view folder) const = 0;
 
-  /// All of a file, unless it holds more than `limit` bytes.
+  /// Reads a whole file. Fails if it holds more than `limit` bytes.
   virtual Result<Buffer> read(std::string_view name, std::uint64_t limit) const = 0;
 
-  /// For a file of any size. A file of a zip gives exactly the bytes that its entry states, or an error.
+  /// Opens a file of any size for sequential reading. A zipped file yields exactly its stated size, or an error.
   virtual Result<std::unique_ptr<FileStream>> stream(std::string_view name) const = 0;
 
  protected:

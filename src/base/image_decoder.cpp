@@ -17,21 +17,21 @@ namespace {
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view kJpegSignature = "\xff\xd8";
 
-/// A TGA's only mark is a second byte of 0 or 1.
+/// Recognises PNG, JPEG, BMP and TGA. A TGA's only signature is a second byte of 0 or 1.
 bool is_usual_image(std::string_view file) {
   return file.starts_with(kPngSignature) || file.starts_with(kJpegSignature) || file.starts_with("BM") ||
          (file.size() > 1 && (file[1] == 0 || file[1] == 1));
 }
 
-/// GIF, Photoshop, Radiance, Softimage and Netpbm.
+/// Recognises GIF, Photoshop, Radiance, Softimage and Netpbm.
 bool is_rare_image(std::string_view file) {
   constexpr auto kSignatures =
       std::to_array<std::string_view>({"GIF8", "8BPS", "#?RADIANCE", "#?RGBE", "\x53\x80\xf6\x34", "P5", "P6"});
   return std::ranges::any_of(kSignatures, [&](std::string_view signature) { return file.starts_with(signature); });
 }
 
-/// A file as stb_image reads it through callbacks. From memory it takes a file to go on with zeros, so it misses that
-/// one of the rare formats is cut short, and loops for ever on the empty runs of a Radiance file.
+/// Feeds a file to stb_image through callbacks. When it reads from memory, stb_image pads the input with zeros. It then
+/// misses truncation in the rare formats, and loops forever on the empty runs of a Radiance file.
 struct ImageStream {
   static int read(void* user, char* out, int most) {
     auto& stream = *static_cast<ImageStream*>(user);
@@ -50,11 +50,11 @@ struct ImageStream {
   static int at_end(void* user) { return static_cast<int>(static_cast<ImageStream*>(user)->rest.empty()); }
 
   Bytes rest;
-  char filler = 0;  // What follows the file's end.
+  char filler = 0;  // The byte that reads past the end of the file return.
   bool overran = false;
 };
 
-/// stb_image believes the lengths of a PNG's chunks, and inflates its data however far that goes.
+/// Checks a PNG's sizes first, because stb_image trusts the lengths of its chunks and inflates its data without limit.
 Result<void> check_png(Bytes file, std::uint64_t least_bytes, std::uint64_t most_bytes) {
   Buffer packed;
   Cursor input(file.subspan(kPngSignature.size()));
@@ -70,7 +70,7 @@ Result<void> check_png(Bytes file, std::uint64_t least_bytes, std::uint64_t most
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (inflater == nullptr) throw std::bad_alloc();
-  // Without zlib's header and checksum, as some programs write a wrong one.
+  // Skip zlib's header and checksum, because some programs write a wrong checksum.
   const Bytes stream = Bytes(packed).subspan(std::min<std::size_t>(packed.size(), 2));
   Buffer plain(most_bytes);
   std::size_t size = 0;
@@ -82,7 +82,7 @@ Result<void> check_png(Bytes file, std::uint64_t least_bytes, std::uint64_t most
   return fail(ErrorCode::damaged, "the picture's data is damaged, or is more than its size needs");
 }
 
-/// Each is a pass over the whole picture.
+/// Counts a JPEG's scans. Decoding makes one pass over the whole image for each.
 std::uint64_t jpeg_scans(std::string_view file) {
   constexpr std::string_view kMarker = "\xff\xda";
   std::uint64_t scans = 0;
@@ -124,7 +124,7 @@ Result<Image> decode_image(Bytes file, std::int64_t max_pixels, ResourceBudget& 
   CAIRN_TRY(budget_texture(count, budget));
   CAIRN_TRY(budget.hold(scratch_bytes));
   budget.release(scratch_bytes);
-  // Rows start with a byte, and interlacing makes nearly twice as many.
+  // Each row starts with a filter byte, and interlacing nearly doubles the number of rows.
   if (as_text(file).starts_with(kPngSignature))
     CAIRN_TRY(check_png(file, count / 8, (count + height) * stored_bytes + 1024));
   if (as_text(file).starts_with(kJpegSignature)) CAIRN_TRY(budget.work(jpeg_scans(as_text(file)), count / 8));

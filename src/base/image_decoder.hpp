@@ -9,7 +9,7 @@ namespace cairn {
 /// and are `ErrorCode::unsupported` for other formats.
 Result<Image> decode_image(Bytes file, std::int64_t max_pixels, ResourceBudget& budget);
 
-/// Pays for keeping a picture as a `Texture`, as `decode_image` does.
+/// Charges `budget` for keeping an image as a `Texture`, as `decode_image` does.
 Result<void> budget_texture(std::uint64_t pixels, ResourceBudget& budget);
 
 }  // namespace cairn

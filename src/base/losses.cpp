@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-/// For the kinds whose names do not say enough.
+/// Explains the kinds of loss whose names do not say enough.
 constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"air_in_lowest_layer", "it became solid"},
     {"baked_light", "the game's own shading"},

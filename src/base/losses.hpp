@@ -16,7 +16,7 @@ inline void add_losses(Losses& losses, const Losses& more) {
   for (const auto& [kind, count] : more) add_loss(losses, kind, count);
 }
 
-/// The error for an output that may lose nothing, and would.
+/// Returns the error for a strict output that would have losses.
 tl::unexpected<Error> refuse_losses(const Losses& losses, const std::filesystem::path& output);
 
 }  // namespace cairn

@@ -10,11 +10,11 @@
 namespace cairn {
 
 struct NumberRead {
-  std::string_view rest;  ///< All of the text, if it starts with no number.
+  std::string_view rest;  ///< The text after the number, or all of it if it does not start with one.
   std::errc error{};
 };
 
-/// As `std::from_chars`, which in Emscripten's library takes only whole numbers.
+/// Wraps `std::from_chars`, which parses only integers in Emscripten's library.
 template <typename T, typename... Base>
 NumberRead read_number(std::string_view text, T& value, Base... base) {
   const auto with = [&](auto read) { return NumberRead{text.substr(read.ptr - text.data()), read.ec}; };

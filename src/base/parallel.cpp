@@ -27,7 +27,7 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
   std::atomic<std::size_t> first_failed = count;
   std::mutex mutex;
   Result<void> outcome;
-  // Isolated, so that a caller who waits here is never handed an outer loop's work while it holds that loop's state.
+  // Isolation stops a thread that waits here from stealing an outer loop's task while it holds that loop's state.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
       if (i > first_failed.load(std::memory_order_relaxed)) return;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t kMaxJsonValues = 1 << 24;
 
-/// Stops far above any limit, and short of overflow.
+/// Multiplies with saturation. The ceiling is far above any limit, and low enough that sums do not overflow.
 std::uint64_t price_of(std::uint64_t count, std::uint64_t each) {
   constexpr std::uint64_t kPriceless = std::uint64_t{1} << 50;
   return each != 0 && count > kPriceless / each ? kPriceless : count * each;

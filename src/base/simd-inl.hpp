@@ -24,7 +24,7 @@ inline constexpr hn::CappedTag<float, 16> kFloats;
 inline constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
 inline constexpr hn::RebindToUnsigned<decltype(kFloats)> kWords;
 
-/// At most 16, and a divisor of it.
+/// The number of lanes is a divisor of 16.
 inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kFloats));
 
 using Floats = hn::Vec<decltype(kFloats)>;
@@ -55,14 +55,14 @@ HWY_INLINE void store_if(Lanes which, Words value, std::uint32_t& first) {
   store(hn::IfThenElse(hn::RebindMask(kWords, which), value, load(first)), first);
 }
 
-/// A bit for each lane.
+/// Converts a lane mask to one bit per lane.
 HWY_INLINE std::uint32_t bits_of(Lanes lanes) {
   std::uint64_t bits = 0;
   hn::StoreMaskBits(kFloats, lanes, reinterpret_cast<std::uint8_t*>(&bits));
   return static_cast<std::uint32_t>(bits);
 }
 
-/// The lanes whose bits are set, from the lowest.
+/// Converts bits to a lane mask. Bit 0 is the first lane.
 HWY_INLINE Lanes lanes_of(std::uint32_t bits) {
   const std::uint64_t wide = bits;
   return hn::LoadMaskBits(kFloats, reinterpret_cast<const std::uint8_t*>(&wide));
@@ -105,7 +105,7 @@ class SetBits {
   std::uint64_t bits_;
 };
 
-/// The bytes need not exist, so their addresses are reckoned as numbers.
+/// Prefetches a range of bytes. It may lie outside any object, so the addresses are computed as integers.
 HWY_INLINE void prefetch_bytes(const void* base, int from, int to) {
   for (int byte = from; byte < to; byte += 64) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)

@@ -14,7 +14,7 @@ float decode_srgb(double value) {
 }
 
 struct SrgbTables {
-  /// Fine enough that a step holds at most one boundary between bytes, even in the dark.
+  /// The table is fine enough that a step holds at most one boundary between bytes, even near black.
   static constexpr int kSteps = 4096;
 
   std::array<float, 256> linear{};

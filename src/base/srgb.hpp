@@ -4,10 +4,10 @@
 
 namespace cairn {
 
-/// Linear light, from 0 to 1, for an sRGB byte.
+/// Decodes an sRGB byte to linear light, from 0 to 1.
 float to_linear(std::uint8_t srgb);
 
-/// The nearest sRGB byte. Values outside 0 to 1 are clamped.
+/// Encodes linear light as the nearest sRGB byte. Values outside 0 to 1 are clamped.
 std::uint8_t to_srgb(float linear);
 
 }  // namespace cairn

@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// A hidden folder in which the files of an output wait until all are written. What has not been moved out of it goes
-/// with this object; or, if the program is killed, with the next `sweep`.
+/// A hidden folder that holds the files of an output until all are written. The destructor deletes whatever has not
+/// been moved out. If the program is killed, the next `sweep` does.
 class StagingFolder {
  public:
   /// Sweeps `parent` first. Errors give the cause alone.
@@ -27,7 +27,7 @@ class StagingFolder {
   Descriptor lock_;
 };
 
-/// Makes a folder and its missing parents, for an output. Those that are still empty go again with this object.
+/// Creates an output's folder and its missing parents. The destructor removes those that are still empty.
 class NewFolders {
  public:
   explicit NewFolders(const std::filesystem::path& folder);

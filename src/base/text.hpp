@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// Of ASCII letters only, so that it is the same in every locale.
+/// Converts only ASCII letters, so that the result is the same in every locale.
 inline std::string lower_case(std::string text) {
   for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// Each texel is the mean of those that it overlaps, so an odd row or column is not dropped.
+/// Makes the next mip level with a box filter. The last texel takes in an odd row or column, so none is dropped.
 Image halved(const Image& larger) {
   Image half{.size = {std::max(larger.size.width / 2, 1), std::max(larger.size.height / 2, 1)}};
   half.pixels.reserve(static_cast<std::size_t>(half.size.width) * half.size.height);
@@ -19,7 +19,7 @@ Image halved(const Image& larger) {
       for (int v = 2 * y; v < end_of(y, half.size.height, larger.size.height); ++v) {
         for (int u = 2 * x; u < end_of(x, half.size.width, larger.size.width); ++u, ++count) {
           const Pixel texel = larger.at(u, v);
-          // A hole has a slight say, so that a picture with nothing else keeps its colour.
+          // Transparent texels get a tiny weight, so that a fully transparent image keeps its colour.
           const float weight = static_cast<float>(texel.a) + 0x1p-10f;
           sum += weight * glm::vec4(to_linear(texel.r), to_linear(texel.g), to_linear(texel.b), 1);
         }

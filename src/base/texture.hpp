@@ -9,25 +9,26 @@
 
 namespace cairn {
 
-/// What a surface lets through.
+/// How a surface's alpha is used.
 enum class Coverage : std::uint8_t {
   opaque,
-  cutout,       ///< All or nothing: alpha below a half is a hole.
+  cutout,       ///< It is alpha-tested: alpha below a half is a hole.
   translucent,  ///< It is blended with what lies behind.
 };
 
-/// A picture that repeats, with its smaller versions. (0, 0) is its top left corner, and (1, 1) its bottom right.
+/// A repeating texture with its mipmaps. (0, 0) is its top left corner, and (1, 1) its bottom right.
 struct Texture {
   Texture(std::string label, Image picture);
 
   std::string name;           ///< As in "minecraft:block/stone". It may come from a user's file.
-  std::vector<Image> levels;  ///< Each half the one before, by a mean in linear light weighted by alpha, down to 1x1.
+  std::vector<Image> levels;  ///< The mip chain down to 1x1, box-filtered in linear light and weighted by alpha.
   Coverage coverage = Coverage::opaque;
 
   const Image& picture() const { return levels.front(); }
   Pixel mean() const { return levels.back().pixels.front(); }
 
-  /// The nearest texel, in the first level whose texels are over half of `footprint`, a share of the width.
+  /// Returns the nearest texel of the first mip level whose texels are wider than half of `footprint`, which is a
+  /// fraction of the texture's width.
   Pixel sample(glm::vec2 at, float footprint = 0) const {
     const float texels = footprint * static_cast<float>(picture().size.width);
     const Image& level = levels[texels < 2 ? 0 : std::min<std::size_t>(std::ilogb(texels), levels.size() - 1)];

@@ -45,7 +45,7 @@ tl::unexpected<Error> zip_failure(const std::string& path, ErrorCode code, std::
   return fail(code, "{}{}{}", path, path.empty() ? "" : ": ", cause);
 }
 
-/// Takes `fault` over. `start` is the first bytes of the file.
+/// Builds the error and releases `fault`. `start` holds the first bytes of the file.
 tl::unexpected<Error> cannot_open_zip(const std::filesystem::path& path, zip_error_t& fault, Bytes start) {
   const int code = zip_error_code_zip(&fault);
   const std::string cause = zip_error_strerror(&fault);
@@ -108,7 +108,8 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
                   limit);
     }
     if (entry->method == ZIP_CM_DEFLATE && entry->packed_size / 2 <= entry->size) return inflate(*entry);
-    // Other methods have no best ratio to check the stated size against, so the buffer grows as the data comes.
+    // Other compression methods have no known maximum ratio to check the stated size against, so the buffer grows as
+    // data arrives.
     constexpr std::uint64_t kFirstBytes = 1 << 20;
     CAIRN_ASSIGN(const auto input, stream(name));
     Buffer bytes;
@@ -189,7 +190,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
       entries_.push_back({std::move(name), index, stated.size, stated.comp_size, stated.crc, stated.comp_method,
                           stated.encryption_method != ZIP_EM_NONE});
     }
-    // Of two entries with one name the later counts, as it would after unpacking.
+    // If two entries have the same name, the later one wins, as it would after unpacking.
     std::ranges::reverse(entries_);
     std::ranges::stable_sort(entries_, {}, &ZipEntry::name);
     entries_.erase(std::ranges::unique(entries_, {}, &ZipEntry::name).begin(), entries_.end());
@@ -222,7 +223,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
     return &*entry;
   }
 
-  /// Only the packed bytes are read under the lock, so threads inflate side by side.
+  /// Only the compressed bytes are read under the lock, so threads inflate in parallel.
   Result<Buffer> inflate(const ZipEntry& entry) const {
     Buffer packed(entry.packed_size);
     {
@@ -243,7 +244,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
   }
 
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive_;
-  std::vector<ZipEntry> entries_;  // In the order of their names. A folder's own entry ends in '/'.
+  std::vector<ZipEntry> entries_;  // Sorted by name. A folder's own entry ends in '/'.
   mutable std::mutex mutex_;
 };
 

@@ -45,7 +45,7 @@ constexpr auto kBiomeRules = std::to_array<BiomeRule>({
 
 constexpr int kClimateSteps = 100;
 
-/// A colour map is a triangle, and near enough a blend of its corners: hot and wet, hot and dry, and cold.
+/// A colour map is a triangle. This approximates it by blending its corners: hot and wet, hot and dry, and cold.
 BiomeTints blended_tints(int temperature, int downfall) {
   constexpr int kWhole = kClimateSteps * kClimateSteps;
   const int wet = temperature * downfall;
@@ -60,7 +60,7 @@ BiomeTints blended_tints(int temperature, int downfall) {
           blend(hex_color(0x1ABF00), hex_color(0xAEA42A), hex_color(0x60A17B))};
 }
 
-/// By `tint_key`.
+/// Keyed by `tint_key`.
 using TintSources = std::map<std::array<int, 4>, std::optional<MappedTint>>;
 
 std::array<int, 4> tint_key(Tint kind, Color color) { return {static_cast<int>(kind), color.r, color.g, color.b}; }

@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// What chooses a biome's grass and foliage colours from the colour maps.
+/// The coordinates that choose a biome's grass and foliage colours from the colour maps.
 struct Climate {
   float temperature = 0.5f;
   float downfall = 0.5f;
@@ -21,7 +21,7 @@ struct Climate {
 /// Biomes that have the same colours.
 struct BiomeRule {
   std::string_view names;
-  std::string_view ids;  ///< Those of worlds before 1.18.
+  std::string_view ids;  ///< Their numeric ids in worlds before 1.18.
   std::uint32_t grass = 0;
   std::uint32_t foliage = 0;
   std::optional<Climate> climate;  ///< None if the colours are fixed, whatever the colour maps say.
@@ -30,24 +30,24 @@ struct BiomeRule {
   BiomeTints tints() const;
 };
 
-/// The game's own biomes, the plains first. The first rule that matches a name decides. The rules go by the words of a
-/// name, so they serve modded biomes too.
+/// Returns the rules for the game's own biomes, the plains first. The first rule that matches a name decides. The rules
+/// match words in the name, so they also work for modded biomes.
 std::span<const BiomeRule> biome_rules();
 
 /// The grass and foliage colours of a climate without a pack's colour maps.
 BiomeTints tints_of(Climate climate);
 
-/// What the dark forest makes of a grass colour.
+/// Applies the dark forest's modifier to a grass colour.
 Color dark_forest_grass(Color grass);
 
-/// How a tint follows from a colour map.
+/// The inputs that give a tint from a colour map.
 struct MappedTint {
   Climate climate;
   bool is_dark_forest = false;
 };
 
-/// A material records its tint and not its biome, so a pack's colour map needs the way back. None for a colour that no
-/// climate gives, which a biome has therefore set itself.
+/// Recovers the climate behind a tint, because a material records only its tint, and a pack's colour map needs the
+/// climate. Returns nothing for a colour that no climate gives, which a biome must have set itself.
 std::optional<MappedTint> source_of_tint(Tint kind, Color tint);
 
 }  // namespace cairn

@@ -185,7 +185,7 @@ constexpr auto kMaterialColors = std::to_array<ColorRule>({
     {"tinted_glass", 0x2C262E},
     {"*glass*", 0xC8E0E4},
     {"*sculk*", 0x0E2028},
-    // What grows.
+    // Plants and corals.
     {"dead_bush leaf_litter hanging_roots cocoa", 0x6E5028},
     {"dead_*", 0x827A76},
     {"tube_coral*", 0x3256CE},
@@ -213,7 +213,7 @@ constexpr auto kMaterialColors = std::to_array<ColorRule>({
     {"slime_block", 0x70C05C},
     {"honey*", 0xF0A428},
     {"*_stem carrots potatoes beetroots *_bush *_plant *_crop *grass *_fern *flower *_vines", 0x4E8430},
-    // What is made.
+    // Crafted blocks.
     {"*piston*", 0x74685A},
     {"*rail", 0x7E7058},
     {"tnt", 0xB04A3C},

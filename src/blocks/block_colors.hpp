@@ -7,7 +7,7 @@
 namespace cairn {
 
 struct BlockColor {
-  Color color;  ///< Seen from above, before the tint.
+  Color color;  ///< The colour from above, before the tint.
   Tint tint = Tint::none;
 };
 
@@ -15,7 +15,7 @@ constexpr Color hex_color(std::uint32_t rgb) {
   return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
 }
 
-/// By the dye, wood or material that the name speaks of. None if it speaks of none.
+/// Guesses a block's colour from the dye, wood or material in its name. Returns nothing if the name has none.
 std::optional<BlockColor> color_of(const BlockState& state);
 
 }  // namespace cairn

@@ -11,7 +11,8 @@
 namespace cairn {
 namespace {
 
-/// Properties, as in "[half=lower|upper,open=false|true]" with the defaults first; then lines of the blocks with them.
+/// A line of properties, as in "[half=lower|upper,open=false|true]" with the defaults first, is followed by lines of
+/// the blocks that have them.
 const std::initializer_list<const char*> block_list{
 #include "blocks/block_list.inc"
 #include "blocks/newer_blocks.inc"
@@ -40,7 +41,7 @@ const std::string_view* listed_properties(std::string_view path) {
   return found == by_name.end() ? nullptr : &found->second;
 }
 
-/// Those of the block, or of a listed one whose name ends as its name does.
+/// Returns the block's properties, or else those of a listed block with the same suffix.
 std::string_view likely_properties(std::string_view path) {
   if (const auto* own = listed_properties(path)) return *own;
   if (path.starts_with("potted_")) return {};
@@ -54,7 +55,7 @@ std::string_view likely_properties(std::string_view path) {
 
 using Rename = std::pair<std::string_view, std::string_view>;
 
-/// Each former name, with today's.
+/// Pairs each former name with the current one.
 constexpr auto kRenames = std::to_array<Rename>({{"sign", "oak_sign"},
                                                  {"wall_sign", "oak_wall_sign"},
                                                  {"grass_path", "dirt_path"},
@@ -165,7 +166,7 @@ BlockState state_of_numeric_id(int id, int data) {
   const auto* line = std::ranges::find_if(numeric_ids, [&](std::string_view each) { return each.starts_with(start); });
   if (line == numeric_ids.end()) return {fmt::format("legacy:id_{}", id), {{"data", std::to_string(data)}}};
 
-  // Real files have data values that the game never wrote, and the lowest listed one stands for them.
+  // Real files have data values that the game never wrote. Treat those as the lowest listed value.
   std::string_view chosen;
   for (std::string_view rest = *line + start.size(); !rest.empty();) {
     std::string_view entry = take_until(rest, ' ');

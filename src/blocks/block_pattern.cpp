@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// Levenshtein's distance.
+/// Returns the Levenshtein distance, by the Wagner-Fischer algorithm with one row.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -25,7 +25,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// Whether `text` fits `pattern`, in which * stands for any text. Only the last star ever has to be tried again.
+/// Whether `text` matches the glob `pattern`, in which * stands for any text.
 bool fits_wildcards(std::string_view pattern, std::string_view text) {
   const std::size_t last_star = pattern.rfind('*');
   if (last_star == std::string_view::npos) return pattern == text;

@@ -13,7 +13,7 @@ namespace cairn {
 /// A block's name, with * for any text, and any of its properties, as in "*_stairs[half=top]".
 class BlockPattern {
  public:
-  /// Fails if no block of the game, and none of `known`, could fit. Other namespaces than the game's are free.
+  /// Fails if no block of the game, and none of `known`, could match. Names in other namespaces are not checked.
   static Result<BlockPattern> parse(std::string_view text, std::span<const Material> known);
 
   bool fits(const BlockState& state) const;
@@ -22,14 +22,14 @@ class BlockPattern {
  private:
   bool fits_name(std::string_view name) const;
 
-  BlockState wanted_;  // Its name has no namespace if it starts with *, and so fits any.
+  BlockState wanted_;  // If its name starts with *, it has no namespace and matches any.
 };
 
-/// A state under today's name, with only the properties that were written. Fails, and suggests a name, if neither the
-/// game nor `known` has the block.
+/// Returns a state under its current name, with only the properties that were written. Fails, and suggests a name, if
+/// neither the game nor `known` has the block.
 Result<BlockState> parse_partial_state(std::string_view text, std::span<const Material> known);
 
-/// `partial` in full. Each property that it leaves open is that of `replaced` if it can be, and else the default.
+/// Completes `partial`. Each missing property takes its value from `replaced` if that is allowed, or else the default.
 BlockState inherit_properties(BlockState partial, const BlockState& replaced,
                               const std::set<std::string>& unlisted_keys = {});
 

@@ -14,7 +14,7 @@ int quarters(std::string_view direction) {
   return static_cast<int>(std::ranges::find(kCompass, direction) - kCompass.begin()) % 4;
 }
 
-/// Quarter turns that carry axis `from` to axis `to`.
+/// Rotates boxes by quarter turns that carry axis `from` to axis `to`.
 BlockBoxes spun(BlockBoxes all, int from, int to, int turns) {
   for (BlockBox& box : all) {
     for (int turn = 0; turn < (turns & 3); ++turn) {
@@ -169,7 +169,7 @@ BlockBoxes wire(const BlockState& state) {
 
 BlockBoxes vine(const BlockState& state) {
   BlockBoxes all = with_arms({}, state, "0,0,0,16,16,1");
-  // One that clings to nothing hangs from above.
+  // A block that is attached to no side hangs from above.
   return all.empty() ? boxes("0,15,0,16,16,16") : all;
 }
 

@@ -6,10 +6,11 @@
 
 namespace cairn::shapes {
 
-/// Reads boxes written as in "0,0,0,16,8,16 0,8,0,16,16,8".
+/// Parses boxes written as in "0,0,0,16,8,16 0,8,0,16,16,8".
 BlockBoxes boxes(std::string_view text);
 
-/// Turns boxes that face north, on a wall if the block has a `face`, as its `facing`, `axis` or `rotation` asks.
+/// Rotates north-facing boxes by the block's `facing`, `axis` or `rotation`. If the block has a `face`, the boxes are
+/// given as they are on a wall.
 BlockBoxes oriented(BlockBoxes north, const BlockState& state);
 
 using Shape = BlockBoxes (*)(const BlockState&);

@@ -15,7 +15,7 @@ std::string_view without_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
-/// In lower case. Empty if it has what no name, key or value may have.
+/// Returns `text` trimmed and in lower case, or an empty string if it has a character that a state does not allow.
 std::string state_word(std::string_view text) {
   std::string word(without_spaces(text));
   for (char& letter : word) {

@@ -14,11 +14,11 @@ struct BlockState {
   std::string name;                                             ///< With its namespace.
   std::vector<std::pair<std::string, std::string>> properties;  ///< Sorted, each key once.
 
-  /// Reads "name[key=value,...]", in any letter case and with any spaces between the parts. It adds the namespace if
-  /// there is none, but neither defaults nor today's name: see block_list.hpp.
+  /// Parses "name[key=value,...]", in any letter case and with any spaces between the parts. It adds the namespace if
+  /// there is none. It does not add defaults or update the name: see block_list.hpp.
   static Result<BlockState> parse(std::string_view text);
 
-  /// As in "minecraft:oak_slab[type=top,waterlogged=false]".
+  /// Returns the canonical text, as in "minecraft:oak_slab[type=top,waterlogged=false]".
   std::string text() const;
 
   /// The name without its namespace.
@@ -26,10 +26,10 @@ struct BlockState {
   bool is_vanilla() const { return name.starts_with("minecraft:"); }
   bool is_air() const;
 
-  /// Empty if there is no such property.
+  /// Returns an empty string if there is no such property.
   std::string_view get(std::string_view key) const;
   bool is(std::string_view key) const { return get(key) == "true"; }
-  /// Within the limits, and `min` if the property is missing or no number.
+  /// Returns a property clamped to the limits, or `min` if it is missing or not a number.
   int number(std::string_view key, int min, int max) const;
 
   void set(std::string_view key, std::string_view value);
@@ -41,7 +41,7 @@ struct BlockState {
 /// The name in a state's canonical text.
 constexpr std::string_view block_name(std::string_view text) { return text.substr(0, text.find('[')); }
 
-/// Removes and returns what comes before the first `separator`, which goes too; or else all of `text`.
+/// Removes and returns the text before the first `separator`, which is also removed. With no separator it takes all.
 constexpr std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));

@@ -18,7 +18,7 @@ struct TableBlock {
   std::string name;
   std::uint32_t first_state = 0;
   std::uint32_t default_state = 0;
-  std::vector<Property> properties;  ///< A state's id counts through their values, the last one fastest.
+  std::vector<Property> properties;  ///< State ids enumerate their values, the last property fastest.
   FaceFamily family = FaceFamily::never;
   bool bars_tag = false;
 };
@@ -40,7 +40,7 @@ class BlockTable {
 
   std::vector<BlockBoxes> shapes;
   std::vector<TableBlock> blocks;
-  std::vector<State> states;  ///< By id.
+  std::vector<State> states;  ///< Indexed by id.
   std::map<std::string, std::uint32_t> blocks_by_name;
 };
 

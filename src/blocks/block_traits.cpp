@@ -10,19 +10,19 @@ namespace {
 
 enum class Bulk : std::uint8_t {
   solid,   ///< Its shape hides what is behind it.
-  thin,    ///< The same, but it is next to nothing.
+  thin,    ///< Its shape hides what is behind it, but it fills almost none of the cell.
   open,    ///< It hides nothing.
   clear,   ///< A whole cell of fluid or glass, which hides nothing.
-  slight,  ///< Next to nothing, and it hides nothing.
+  slight,  ///< It fills almost none of the cell, and hides nothing.
   unseen,
 };
 
 struct ShapeRule {
   std::string_view names;
   Bulk bulk = Bulk::solid;
-  std::string_view boxes = "0,0,0,16,16,16";  ///< Facing north.
-  shapes::Shape shape = nullptr;              ///< In place of `boxes`.
-  shapes::Shape occlusion = nullptr;          ///< Where that is not the shape.
+  std::string_view boxes = "0,0,0,16,16,16";  ///< The boxes when it faces north.
+  shapes::Shape shape = nullptr;              ///< If set, it replaces `boxes`.
+  shapes::Shape occlusion = nullptr;          ///< Set only if the occlusion shape differs from the visible one.
 };
 
 // In each table, the first rule that matches decides.
@@ -120,7 +120,7 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
 struct CrossRule {
   std::string_view names;
   int height = 0;
-  int ripe_age = 0;  ///< For a crop, which grows to its height.
+  int ripe_age = 0;  ///< For a crop, the age at which it reaches `height`.
 };
 
 constexpr auto kCrossRules = std::to_array<CrossRule>({
@@ -161,7 +161,7 @@ constexpr auto kOpacityRules = std::to_array<AmountRule>({
     {"*glass *glass_pane", 0.25f},
 });
 
-/// A block with the property `lit` gives light only while it is.
+/// A block that has the property `lit` emits light only while that is true.
 constexpr auto kEmissionRules = std::to_array<AmountRule>({
     {"redstone_torch redstone_wall_torch crying_obsidian magma_block", 0.5f},
     {"torch *_torch lantern fire soul_fire end_rod", 1.5f},
@@ -174,7 +174,7 @@ float amount_of(const auto& rules, const BlockState& state, float otherwise) {
   return rule != nullptr ? rule->amount : otherwise;
 }
 
-/// For a block whose name says nothing: the shape that its properties suggest.
+/// Guesses the shape of a block from its properties, when no rule matches its name.
 ShapeRule shape_by_properties(const BlockState& state) {
   if (matches("straight inner_* outer_*", state.get("shape")) && matches("top bottom", state.get("half"))) {
     return {"", Bulk::solid, "", shapes::stairs};

@@ -1,7 +1,7 @@
 #pragma once
 
-// What Cairn knows of a block without a resource pack. The rules go by name and properties, so they serve modded blocks
-// too.
+// What Cairn knows of a block without a resource pack. The rules match names and properties, so they also work for
+// modded blocks.
 
 #include <array>
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace cairn {
 
-/// In sixteenths of a cell, from corner to corner. Only a piston's arm leaves 0 to 16.
+/// A box in sixteenths of a cell. Only a piston's arm goes outside the range 0 to 16.
 struct BlockBox {
   std::array<int, 3> min{0, 0, 0};
   std::array<int, 3> max{16, 16, 16};
@@ -30,12 +30,12 @@ enum class Tint : std::uint8_t { none, grass, foliage, water };
 enum class FaceFamily : std::uint8_t { never, same_block, bars, leaves, liquid, mangrove_roots };
 
 struct BlockTraits {
-  BlockBoxes boxes;      ///< What draws it; they may overlap. None for a crossed plant or an invisible block.
+  BlockBoxes boxes;      ///< Its visible boxes, which may overlap. A crossed plant or an invisible block has none.
   int cross_height = 0;  ///< Above 0 for a plant of two upright planes that cross: its height in sixteenths.
-  BlockBoxes occlusion;  ///< What hides its neighbours' faces.
+  BlockBoxes occlusion;  ///< The shape that hides its neighbours' faces.
   FaceFamily family = FaceFamily::never;
 
-  Fluid fluid = Fluid::none;  ///< What it is, if its family is `liquid`, or else what it holds.
+  Fluid fluid = Fluid::none;  ///< The fluid that it is, if its family is `liquid`, or else that it holds.
   int fluid_level = 0;        ///< 0 for a source, 1 to 7 as it thins out, and from 8 for falling.
 
   Color color;  ///< Before the tint.
@@ -53,13 +53,13 @@ struct BiomeTints {
   Color foliage{0x77, 0xAB, 0x2F};
   Color water{0x3F, 0x76, 0xE4};
 
-  /// White for `Tint::none`.
+  /// Returns white for `Tint::none`.
   Color of(Tint tint) const;
 
   friend bool operator==(const BiomeTints&, const BiomeTints&) = default;
 };
 
-/// Multiplies sRGB values as they are, as the game does.
+/// Multiplies sRGB values without linearising them, as the game does.
 Color tinted(Color color, Color tint);
 
 /// The tint that a block's material records: its own, or else that of the water that it holds.

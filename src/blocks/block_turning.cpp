@@ -58,7 +58,7 @@ std::string rail_shape(const std::string& ends) {
   return std::string(second) + '_' + std::string(first);
 }
 
-/// The cells of a block's built-in shape after `symmetry`, in sixteenths: a word for each row along X.
+/// Rasterises a block's built-in shape after `symmetry` into 16x16x16 bits, with a word for each row along X.
 std::array<std::uint16_t, 256> sixteenths(const BlockBoxes& boxes, const CubeSymmetry& symmetry) {
   const auto turned = [&](Vec3i cell) { return (symmetry(2 * cell - 15) + 15) / 2; };
   std::array<std::uint16_t, 256> rows{};
@@ -142,7 +142,7 @@ class BlockTurner {
       after_.set(from, matches("true false", value) ? "false" : "none");
   }
 
-  /// Sixteenths of a turn, clockwise from the south as seen from above.
+  /// `rotation` counts sixteenths of a turn, clockwise from the south as seen from above.
   void turn_rotation() {
     if (on_its_side()) return;
     const Vec3i south = symmetry_({0, 0, 1});
@@ -151,7 +151,7 @@ class BlockTurner {
     after_.set("rotation", std::to_string((start + (mirrors_the_plan() ? -rotation : rotation)) & 15));
   }
 
-  /// Where `facing` and the vertical share the job of giving a block's pose, a turn on its side can exchange them.
+  /// Where `facing` and a vertical property together give a block's pose, tipping it on its side can exchange them.
   void tip_over() {
     const auto facing = direction_named(before_.get("facing"));
     if (!facing) return;
@@ -199,16 +199,17 @@ class BlockTurner {
     after_.set("half", edges[2].y > 0 ? "top" : "bottom");
   }
 
-  /// Whether the block can have `value`, where it had `was`.
+  /// Whether the block's property `key` can be `value`, given that it could be `was`.
   bool allows(const std::string& key, const std::string& was, const std::string& value) const {
     const std::string_view values = likely_values(before_, key);
     if (is_among(was, values)) return is_among(value, values);
-    // Of an unknown block, only that it can face sideways is taken for granted.
+    // For an unknown block, assume only that it can face sideways.
     const auto is_vertical = [](std::string_view text) { return matches("up up_* *_up down down_* *_down", text); };
     return direction_named(key) || is_vertical(was) || !is_vertical(value);
   }
 
-  /// Gives each property whose turned value the block cannot have its nearest one. Returns whether there was none.
+  /// Replaces each turned value that the block cannot have with the nearest allowed one. Returns true if all were
+  /// allowed.
   bool settle_values() {
     bool all_allowed = true;
     for (const auto& [key, was] : before_.properties) {
@@ -232,7 +233,7 @@ class BlockTurner {
   const BlockState& before_;
   BlockState after_;
   const CubeSymmetry& symmetry_;
-  Vec3i up_;                   // Where up goes.
+  Vec3i up_;                   // The image of +Y under the symmetry.
   bool dropped_side_ = false;  // Whether a connection went to a side for which the block has no property.
 };
 

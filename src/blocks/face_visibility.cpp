@@ -54,7 +54,7 @@ constexpr bool has_side(std::uint8_t sides, int side) { return (sides >> side & 
 struct FaceStore {
   std::set<std::string> bars;
   std::optional<BlockTable> table;
-  std::vector<BlockFaces> states;  ///< Of the table, by id.
+  std::vector<BlockFaces> states;  ///< The table's states, by id.
 
   // The built-in rules make a few hundred shapes at most, whatever the names, so this is bounded.
   std::set<ShapeFaces> shapes;

@@ -27,7 +27,7 @@ QuadPlane plane_of(const ModelQuad& quad) {
     plane.normal = normal(*plane.facing);
     plane.u_axis[kAxisU[axis]] = plane.v_axis[kAxisV[axis]] = 1;
   } else {
-    // Each is across the other edge, so that the quad is a rectangle in them.
+    // Each axis is perpendicular to the other edge, so that the quad is a rectangle in these coordinates.
     plane.u_axis = glm::normalize(glm::cross(plane.normal, down));
     plane.v_axis = glm::normalize(glm::cross(plane.normal, right));
   }
@@ -42,7 +42,7 @@ QuadPlane plane_of(const ModelQuad& quad) {
   return plane;
 }
 
-/// The side of the cell that the quad covers exactly, or 6.
+/// Returns the side of the cell that the quad covers exactly, or 6 if there is none.
 int whole_side(const ModelQuad& quad) {
   const QuadPlane& plane = quad.plane;
   if (!plane.facing || plane.low != glm::vec2(0) || plane.high != glm::vec2(1)) return 6;
@@ -67,7 +67,7 @@ BlockModel::BlockModel(std::vector<ModelQuad> quads) : quads_(std::move(quads)) 
   });
   for (ModelQuad& quad : quads_) {
     for (glm::vec3& corner : quad.corners) {
-      // A turned box must still meet its neighbours exactly.
+      // Snap away rounding errors, so that a rotated box still meets its neighbours exactly.
       const glm::vec3 rounded = glm::round(corner * 256.0f) / 256.0f;
       corner = glm::mix(corner, rounded, glm::lessThan(glm::abs(corner - rounded), glm::vec3(kModelTolerance)));
       low_ = glm::max(glm::min(low_, corner), 0.0f);

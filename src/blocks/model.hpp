@@ -1,6 +1,6 @@
 #pragma once
 
-// What a block is drawn as: quads in its own cell, which runs from 0 to 1 on each axis.
+// A block's model: quads in its own cell, which runs from 0 to 1 on each axis.
 
 #include <array>
 #include <glm/mat3x2.hpp>
@@ -14,14 +14,14 @@
 
 namespace cairn {
 
-/// The two axes that lie in a face, for each axis that a face can look along.
+/// The two axes that lie in a face, for each axis of its normal.
 inline constexpr std::array<int, 3> kAxisU{1, 0, 1};
 inline constexpr std::array<int, 3> kAxisV{2, 2, 0};
 
-/// Below what rounding leaves of a turn, and far below the finest detail of a model.
+/// This is above the rounding error of a rotation, and far below the finest detail of a model.
 inline constexpr float kModelTolerance = 1e-5f;
 
-/// A quad as rays meet it. A point p of its plane has `dot(p, normal) == offset`, and the coordinates
+/// A quad in the form for ray intersection. A point p of its plane has `dot(p, normal) == offset`, and the coordinates
 /// `dot(p, u_axis), dot(p, v_axis)`, which run from `low` to `high` on the quad.
 struct QuadPlane {
   /// Set if the quad is a rectangle along the cell's axes. Its coordinates are then those on `kAxisU` and `kAxisV`.
@@ -32,18 +32,18 @@ struct QuadPlane {
   glm::vec3 v_axis{};
   glm::vec2 low{};
   glm::vec2 high{};
-  glm::mat3x2 to_texture{};  ///< From (u, v, 1).
+  glm::mat3x2 to_texture{};  ///< Maps (u, v, 1) to texture coordinates.
 };
 
-/// A parallelogram that is seen from one side.
+/// A one-sided parallelogram.
 struct ModelQuad {
   std::array<glm::vec3, 4> corners{};  ///< Anticlockwise from the front.
-  std::array<glm::vec2, 4> uvs{};      ///< In `texture`.
+  std::array<glm::vec2, 4> uvs{};      ///< Coordinates in `texture`.
   const Texture* texture = nullptr;    ///< Null for flat colour.
   Color color{255, 255, 255};          ///< Multiplies the texture's sRGB bytes, as the game's tints do.
   std::uint8_t opacity = 255;          ///< Multiplies its alpha.
-  std::optional<Face> cull;            ///< The neighbour that can hide it.
-  bool shaded = true;                  ///< False for plants and flames: lit as level ground is, and with no shadow.
+  std::optional<Face> cull;            ///< The side whose neighbour can hide it.
+  bool shaded = true;  ///< False for plants and flames, which are lit like level ground and cast no shadow.
 
   // `BlockModel` fills these in.
   Coverage coverage = Coverage::opaque;
@@ -60,19 +60,19 @@ class BlockModel {
   /// Leaves out quads with no area.
   explicit BlockModel(std::vector<ModelQuad> quads);
 
-  /// Of two in one plane, the later lies on the earlier.
+  /// Of two coplanar quads, the later is drawn over the earlier.
   std::span<const ModelQuad> quads() const { return quads_; }
 
   /// Whether every quad is a whole side of the cell, and every side has one.
   bool is_cube() const { return is_cube_; }
 
-  /// For a cube: the quads on one side, from the lowest.
+  /// For a cube, returns the quads on one side, bottom layer first.
   std::span<const ModelQuad> side(Face face) const {
     const auto number = static_cast<std::size_t>(face);
     return quads().subspan(sides_[number], sides_[number + 1] - sides_[number]);
   }
 
-  /// Around the quads, and within the cell.
+  /// The bounds of the quads, clamped to the cell.
   glm::vec3 low() const { return low_; }
   glm::vec3 high() const { return high_; }
 
@@ -84,15 +84,15 @@ class BlockModel {
   bool is_cube_ = false;
 };
 
-/// The quad on one side of a box, with the texture lying as the game lays it when a model gives no `uv`. The corners
-/// start at the top left. A side that is in the cell's own wall is culled by the neighbour there.
+/// Returns the quad on one side of a box, with the game's default texture coordinates. The corners start at the top
+/// left. A side that lies on the cell's boundary is culled by the neighbour there.
 ModelQuad side_of_box(glm::vec3 low, glm::vec3 high, Face face);
 
-/// Where the game's own layout puts a point of a face in the texture, and the reverse for a point on the cell's wall.
+/// These map a point of a face to the game's default texture coordinates, and back to a point on the cell's boundary.
 glm::vec2 default_uv(glm::vec3 point, Face face);
 glm::vec3 point_at_uv(glm::vec2 uv, Face face);
 
-/// The face that looks along `direction`, if it is an axis.
+/// Returns the face whose normal is `direction`, if that is an axis.
 std::optional<Face> face_along(glm::vec3 direction);
 
 }  // namespace cairn

@@ -20,7 +20,7 @@ std::optional<Face> face_named(std::string_view name) {
   return number < 6 ? std::optional(static_cast<Face>(number)) : std::nullopt;
 }
 
-/// In cells, from sixteenths. Nothing that the game takes comes near the limit.
+/// Converts sixteenths to cells. No model that the game accepts comes near the clamp.
 float sixteenths(const nlohmann::json& number) {
   return static_cast<float>(std::clamp(number.get<double>(), -4096.0, 4096.0) / 16);
 }
@@ -46,7 +46,7 @@ glm::mat4 element_rotation(const nlohmann::json& element) {
   return glm::translate(glm::translate(glm::mat4(1), origin) * turn, -origin);
 }
 
-/// A direction, or a point from the cell's centre, as a blockstate file turns it.
+/// Applies a blockstate file's rotation to a direction, or to a point relative to the cell's centre.
 glm::vec3 quarter_turned(glm::vec3 v, Vec3i turns) {
   for (int turn = 0; turn < turns.x; ++turn) v = {v.x, v.z, -v.y};
   for (int turn = 0; turn < turns.y; ++turn) v = {-v.z, v.y, v.x};
@@ -130,7 +130,7 @@ class ModelChain {
     return quad;
   }
 
-  /// What the nearest model that sets a variable sets it to.
+  /// Returns a texture variable's value in the most derived model that sets it.
   std::optional<std::string> variable(const std::string& name) const {
     for (const Packs::JsonFile* file : files_) {
       const auto all = file->value->find("textures");
@@ -141,9 +141,10 @@ class ModelChain {
     return std::nullopt;
   }
 
-  /// Empty if nothing sets the variable. Model editors write `#missing` for a face that was given no texture.
+  /// Resolves a texture reference, or returns an empty string if nothing sets it. Model editors write `#missing` for a
+  /// face that was given no texture.
   Result<std::string> texture_location(const std::string& reference) const {
-    // A face names a variable even without the sign.
+    // A face's texture names a variable even without the '#'.
     std::optional<std::string> value = reference.starts_with('#') ? reference : '#' + reference;
     for (std::size_t steps = 0; value && value->starts_with('#'); ++steps) {
       if (steps > kMaxModelParents) {
@@ -155,7 +156,7 @@ class ModelChain {
   }
 
   const Packs& packs_;
-  std::vector<const Packs::JsonFile*> files_;  // From the model itself up.
+  std::vector<const Packs::JsonFile*> files_;  // The model itself, and then its parents.
   const Packs::JsonFile* reading_ = nullptr;
 };
 

@@ -13,7 +13,7 @@ struct ModelPlacement {
 };
 
 /// Appends the quads of a model, and of its parents, to `quads`. Faces with a tint index take `tint`, and those that
-/// name no texture are left out. False if the packs lack a model or a texture that it needs.
+/// name no texture are left out. Returns false if the packs lack a model or a texture that it needs.
 Result<bool> add_model_quads(const Packs& packs, const ModelPlacement& placement, Color tint,
                              std::vector<ModelQuad>& quads);
 

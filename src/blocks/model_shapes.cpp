@@ -5,7 +5,7 @@
 namespace cairn {
 namespace {
 
-/// Blades that fan out from the ground: the outline of every plant that has no texture of its own.
+/// Returns the fallback texture of plants: blades that fan out from the ground.
 const Texture& tuft() {
   static const Texture texture = [] {
     constexpr int kSide = 16;

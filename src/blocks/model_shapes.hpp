@@ -11,7 +11,7 @@ BlockModel built_in_model(const BlockTraits& traits, Color color, std::uint8_t o
 /// A whole cube with one texture.
 BlockModel textured_cube(const Texture& texture, Color tint);
 
-/// What the faces of a pack's model that have a tint index are multiplied by. `biome` is the material's tint.
+/// Returns the multiplier for the faces of a pack's model that have a tint index. `biome` is the material's tint.
 Color model_tint(const BlockState& state, const BlockTraits& traits, Color biome);
 
 }  // namespace cairn

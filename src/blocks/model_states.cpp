@@ -40,7 +40,7 @@ bool variant_fits(std::string_view key, const BlockState& state) {
   return true;
 }
 
-/// None if it is nested too deep.
+/// Evaluates a multipart condition. Returns nothing if it is nested too deeply.
 std::optional<bool> condition_holds(const nlohmann::json& when, const BlockState& state, int depth = 0) {
   if (depth > kMaxConditionDepth) return std::nullopt;
   for (const auto& [key, value] : when.items()) {
@@ -75,7 +75,7 @@ class ModelChoice {
     for (std::size_t i = 0; i < count; ++i) add(value.is_array() ? value.at(i) : value);
   }
 
-  /// How many evenly spread picks give each model about its share.
+  /// Returns how many evenly spaced picks are needed to give each model about its weight.
   int picks() const { return ends_.size() == 1 ? 1 : static_cast<int>(std::min(ends_.back(), kMostVariants)); }
 
   const ModelPlacement& pick(int number, int count) const {
@@ -85,10 +85,10 @@ class ModelChoice {
 
  private:
   std::vector<ModelPlacement> placements_;
-  std::vector<double> ends_;  // The weights so far.
+  std::vector<double> ends_;  // The cumulative weights.
 };
 
-/// The parts that draw a state. None if the file does not provide for it.
+/// Returns the parts that draw a state, or nothing if the file does not cover it.
 Result<std::optional<std::vector<ModelChoice>>> parts_of(const Packs::JsonFile& file, const BlockState& state) {
   const nlohmann::json& root = *file.value;
   std::vector<ModelChoice> parts;

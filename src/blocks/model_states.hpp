@@ -6,9 +6,9 @@
 
 namespace cairn {
 
-/// The ways that the packs draw a state, each as likely as the next. They have no quads for a block that the game draws
-/// in code. There are none if the packs lack a file, or have no variant for the state, under today's name and under
-/// that of an earlier jar.
+/// Returns the models that the packs give a state, all equally likely. They have no quads for a block that the game
+/// draws in code. The list is empty if the packs lack a file, or have no variant for the state under its current or
+/// former name.
 Result<std::vector<BlockModel>> pack_variants(const Packs& packs, const BlockState& state, Color tint);
 
 }  // namespace cairn

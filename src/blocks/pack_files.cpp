@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t kMaxPackNoteBytes = 1 << 20;
 
-/// Zipping a pack's folder, and not what is in it, puts everything one level down.
+/// Finds the pack's root. Zipping a pack's folder, and not its contents, puts everything one level down.
 std::string top_of_pack(const FileTree& tree, const std::string& folder) {
   const auto is_top = [&](const std::string& name) {
     return std::ranges::any_of(tree.list(name), [](const FileTree::Entry& entry) {

@@ -17,32 +17,32 @@ class PackFiles {
   /// Fails if it has neither assets nor data. Errors from here on start with the pack's name.
   static Result<PackFiles> open(const std::filesystem::path& path);
 
-  /// The pack in a folder of `tree`, which may be empty.
+  /// Opens the pack in `folder` of `tree`. `folder` may be empty.
   static Result<PackFiles> open(std::shared_ptr<const FileTree> tree, const std::string& folder);
 
   /// A resource pack has a pack.mcmeta, and a jar has a version.json or neither.
   bool is_client_jar() const { return is_client_jar_; }
 
-  /// For a client jar that says so: the format of resource packs that its game reads.
+  /// Returns the resource pack format that a client jar's game reads, if the jar states it.
   std::optional<PackFormat> game_format() const { return game_format_; }
 
-  /// Lays the overlays for that game over the pack's own files. Call it once, before reading.
+  /// Applies the overlays for that game version over the pack's own files. Call it once, before reading.
   void apply_overlays(std::optional<PackFormat> game);
 
-  /// In order, and in lower case, as in "assets/minecraft/models/block/stone.json".
+  /// Returns the sorted names in lower case, as in "assets/minecraft/models/block/stone.json".
   std::vector<std::string> names() const;
 
-  /// None if the pack has no such file.
+  /// Returns nothing if the pack has no such file.
   Result<std::optional<Buffer>> read(const std::string& name, std::uint64_t max_bytes) const;
 
-  /// For messages.
+  /// Returns a file's path for messages.
   std::string path_of(const std::string& name) const;
 
  private:
   Result<void> read_notes();
 
   std::shared_ptr<const FileTree> tree_;
-  std::map<std::string, std::string> names_;  // To the name in the tree. No other file is ever opened.
+  std::map<std::string, std::string> names_;  // Maps to the name in the tree. No other file is ever opened.
   PackMeta meta_;
   bool is_client_jar_ = false;
   std::optional<PackFormat> game_format_;

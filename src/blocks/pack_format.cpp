@@ -11,10 +11,10 @@ namespace {
 
 constexpr int kAnyMinor = std::numeric_limits<int>::max();
 
-/// That of 26.1. Packs often claim formats that no game has yet.
+/// This is the format of 26.1. Packs often claim formats that no game has yet.
 constexpr PackFormat kNewestKnownFormat{84, kAnyMinor};
 
-/// The game's parser lets pass what descriptions often have: line breaks, and text that is not UTF-8.
+/// The game's parser accepts line breaks and invalid UTF-8, which descriptions often have.
 nlohmann::json parse_leniently(Bytes json) {
   std::string text(as_text(json));
   std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, ' ');
@@ -26,7 +26,7 @@ int format_number(const nlohmann::json& number) {
   return static_cast<int>(std::clamp<double>(number.get<double>(), 0, kAnyMinor));
 }
 
-/// A number, or a list of the major and the minor number.
+/// Parses a number, or a list of the major and the minor number.
 PackFormat one_format(const nlohmann::json& value, int minor) {
   if (!value.is_array()) return {format_number(value), minor};
   return {format_number(value.at(0)), value.size() > 1 ? format_number(value[1]) : minor};

@@ -12,7 +12,7 @@
 
 namespace cairn {
 
-/// The game counts up the formats of resource packs, and those of data packs, as it changes them.
+/// The version number of a resource pack's or data pack's format. The game raises it with each change.
 struct PackFormat {
   int major = 0;
   int minor = 0;
@@ -20,7 +20,7 @@ struct PackFormat {
   friend auto operator<=>(const PackFormat&, const PackFormat&) = default;
 };
 
-/// Both ends are included.
+/// An inclusive range of formats.
 struct PackFormats {
   PackFormat oldest;
   PackFormat newest;
@@ -34,12 +34,13 @@ struct PackMeta {
   };
 
   PackFormats formats;
-  std::vector<Overlay> overlays;  ///< Later ones lie on earlier ones.
+  std::vector<Overlay> overlays;  ///< Later ones override earlier ones.
 
   /// Fails only if it has overlays that cannot be understood. Errors give the cause alone.
   static Result<PackMeta> parse(Bytes json);
 
-  /// The folders of the overlays for a game, in order. With none given, it is the newest that the pack is for.
+  /// Returns the overlay folders for a game version, in order. The default is the newest version that the pack
+  /// supports.
   std::vector<std::string> overlays_for(std::optional<PackFormat> game) const;
 };
 

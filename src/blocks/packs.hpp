@@ -10,8 +10,8 @@
 
 namespace cairn {
 
-/// A stack of packs, which keeps each file that it has read. It is safe on any number of threads, and what it hands out
-/// lasts as long as it does.
+/// A stack of packs, which caches each file that it has read. It is thread-safe, and the pointers that it returns are
+/// valid while it lives.
 ///
 /// A *location* names a file as the game does: "minecraft:block/stone", where the namespace may be left out.
 class Packs {
@@ -23,17 +23,17 @@ class Packs {
 
   explicit Packs(std::vector<PackFiles> stack);
 
-  /// `kind` is the folder, as in "models". Both give null if no pack has the file.
+  /// `kind` is the folder, as in "models". This and `texture` return null if no pack has the file.
   Result<const JsonFile*> json(std::string_view kind, std::string_view location) const;
-  /// The first frame, if it is animated.
+  /// Returns the first frame of an animated texture.
   Result<const Texture*> texture(std::string_view location) const;
 
-  /// What the packs' colour maps make of a built-in tint of that kind.
+  /// Converts a built-in tint of that kind to the colour that the packs' colour maps give.
   Result<Color> mapped_tint(Tint kind, Color tint) const;
 
   bool has_client_jar() const { return std::ranges::any_of(stack_, &PackFiles::is_client_jar); }
 
-  /// The blocks that the packs' data gives a tag.
+  /// Returns the blocks that have a tag in the packs' data.
   Result<std::vector<std::string>> block_tag(std::string_view location) const;
 
  private:
@@ -52,7 +52,7 @@ class Packs {
   mutable ResourceBudget budget_;
 };
 
-/// With its namespace, and in lower case.
+/// Returns `location` with its namespace, and in lower case.
 std::string full_location(std::string_view location);
 
 }  // namespace cairn

@@ -1,4 +1,4 @@
-// Runs brushes over a world: their chunks, then the colours that they lay bare, then the tiers.
+// Applies brushes to a world: it edits the chunks, derives the colours of newly exposed voxels, and updates the tiers.
 
 #include <glm/common.hpp>
 
@@ -20,7 +20,7 @@ Result<Brush> prepare(const Edit& edit, WorldState& world) {
   return std::visit([&](const auto& each) { return brush_for(each, world); }, edit);
 }
 
-/// Halves `chunks` until single ones are left, so that a long thin brush costs what it touches, and not its bounds.
+/// Bisects `chunks` recursively, so that a long thin brush costs only the chunks that it touches, and not its bounds.
 Result<void> visit_touched(const Brush& brush, const Box& chunks, const PlaceVisitor& visit) {
   if (!brush.may_touch({chunk_box(chunks.min).min, chunk_box(chunks.max).max})) return {};
   if (chunks.min == chunks.max) return visit(chunks.min);
@@ -34,7 +34,7 @@ Result<void> visit_touched(const Brush& brush, const Box& chunks, const PlaceVis
   return visit_touched(brush, high, visit);
 }
 
-/// Hands `work` the chunks that the brush may change, in batches of neighbours that fit the world's memory.
+/// Calls `work` with the chunks that the brush may change, in batches of neighbours that fit the memory cap.
 Result<void> for_each_batch(const Brush& brush, const WorldState& world,
                             const std::function<Result<void>(std::span<const Vec3i>)>& work) {
   if (brush.bounds.empty()) return {};
@@ -55,7 +55,7 @@ Result<void> for_each_batch(const Brush& brush, const WorldState& world,
   return batch.empty() ? Result<void>() : work(batch);
 }
 
-/// The changed chunks, and those of their neighbours that the brush may come right up to.
+/// Returns the changed chunks, plus each neighbour whose shared side the brush may touch.
 std::vector<Vec3i> with_touching(const Brush& brush, std::vector<Vec3i> chunks) {
   for (std::size_t i = 0, count = chunks.size(); i < count; ++i) {
     for (int face = 0; face < 6; ++face) {
@@ -71,13 +71,13 @@ std::vector<Vec3i> with_touching(const Brush& brush, std::vector<Vec3i> chunks) 
   return chunks;
 }
 
-/// A state on its way to becoming a step. Nothing that it does is seen until the caller hands the state to the history.
+/// Applies edits to a working copy of the state. Readers see nothing until the caller gives that state to the history.
 class Editor {
  public:
   Editor(History& history, const Snapshot& start) : history_(history), state_(Internals::state(start)) {}
 
   Result<void> apply(const Edit& edit) {
-    // An update of the tiers starts from what an edit changes, so it would never remove the cells of what was cut off.
+    // Tiers are updated only around an edit, so coarse cells that stand for cropped voxels would never be removed.
     if (std::exchange(state_.has_cropped_tiers, false)) {
       const LodRule rule = state_.lod_rule;
       state_.tiers.resize(1);

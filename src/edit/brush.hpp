@@ -1,22 +1,22 @@
 #pragma once
 
-// Edits as work on chunks. A new one is an alternative of `Edit`, with a `check` and a `brush_for` here.
+// Turns edits into work on chunks. To add one, give `Edit` an alternative, and add a `check` and a `brush_for` here.
 
 #include "edit/selection.hpp"
 
 namespace cairn {
 
 struct ChunkEdit {
-  Chunk chunk;      ///< Has no meaning if nothing changed.
-  int changed = 0;  ///< How many voxels.
+  Chunk chunk;      ///< Valid only if `changed` is above 0.
+  int changed = 0;  ///< The number of voxels that changed.
 };
 
-/// An edit, made ready for one world. Its functions may be called from any thread.
+/// An edit that has been prepared for one world. Its functions are thread-safe.
 struct Brush {
-  Box bounds;                                 ///< Of all that it may change.
+  Box bounds;                                 ///< Encloses every cell that it may change.
   std::function<bool(const Box&)> may_touch;  ///< False only if it changes nothing in these cells.
   bool fills_air = false;
-  bool uncovers = false;  ///< Whether an opaque voxel may stop being so.
+  bool uncovers = false;  ///< Whether it may remove an opaque voxel or make one non-opaque.
   std::function<Result<ChunkEdit>(Vec3i place, const Chunk& before)> edit;
 };
 

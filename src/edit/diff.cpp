@@ -1,5 +1,5 @@
-// An uncoloured voxel shows the top of its run, so a chunk that two worlds share can still look different in them. That
-// needs a differing chunk above it, which therefore also answers for the shared chunks right below.
+// An uncoloured voxel shows the colour of the top of its run, so a chunk that two worlds share can still look different
+// in them. That needs a differing chunk above it, so comparing a chunk also compares the shared chunks right below it.
 
 #include <cmath>
 
@@ -36,7 +36,7 @@ bool finishes_differ(const Material& a, const Material& b) {
   return differ(a.emission, b.emission) || differ(a.roughness, b.roughness) || differ(a.metalness, b.metalness);
 }
 
-/// Sides that are made with one `numbers` give equal states equal numbers.
+/// Sides that share `numbers` give equal block states equal numbers.
 Side side_of(const Index& index, std::span<const Material> materials,
              std::map<std::string_view, std::size_t>& numbers) {
   Side side{index, materials, {}};
@@ -52,7 +52,7 @@ ChunkMask uncolored_cells(const Chunk& chunk) {
   return chunk.cells_where([](Voxel voxel) { return voxel.is_uncolored(); });
 }
 
-/// The cells of `solid` from the one at `top` down to the first gap.
+/// Returns the cells of `solid` from bit `top` down to the first gap.
 std::uint32_t run_down(std::uint32_t solid, int top) {
   const int length = std::countl_one(solid << (31 - top));
   return length == 0 ? 0 : bit_range(top - length + 1, top);
@@ -65,7 +65,7 @@ Vec3i column_cell(Vec3i place, int column, int y) {
 /// Compares chunks on one thread.
 class Comparer {
  public:
-  /// `same_ids` says that equal voxels mean the same in both.
+  /// `same_ids` means that material ids have the same meaning in both worlds.
   Comparer(const Side& a, const Side& b, bool same_ids)
       : a_(a), b_(b), same_ids_(same_ids), a_reader_(a.index), b_reader_(b.index) {}
 
@@ -100,7 +100,7 @@ class Comparer {
     for (int column = 0; column < kChunkColumns; ++column) {
       const std::uint32_t bare = bare_a.words[column] & bare_b.words[column];
       for (std::uint32_t left = both.words[column] & ~colored.words[column]; left != 0;) {
-        // Cells that are uncoloured in both, and in one run in both, have one answer.
+        // Cells that are uncoloured in both worlds, and in one run in both, need only one comparison.
         const int y = 31 - std::countl_zero(left);
         const std::uint32_t cells = (bare >> y & 1) != 0 ? run_down(both.words[column], y) & bare : 1u << y;
         const Vec3i cell = column_cell(place, column, y);
@@ -120,7 +120,7 @@ class Comparer {
   }
 
   Result<void> compare_shared_below(Vec3i place) {
-    std::vector<int> columns;  // Those whose runs come down with different colours.
+    std::vector<int> columns;  // The columns whose runs carry different colours down.
     for (bool first = true; first || !columns.empty(); first = false) {
       if (!kAllChunks.contains(place - Vec3i(0, 1, 0))) break;
       --place.y;
@@ -180,7 +180,8 @@ class Comparer {
   Difference found_;
 };
 
-/// Calls `visit` for each chunk that is not shared, or with `same_ids` false, for each that is not air in both.
+/// Calls `visit` for each chunk that may differ: those that are not shared or, without `same_ids`, all that are not air
+/// in both.
 Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids,
                               const std::function<Result<void>(Vec3i)>& visit) {
   if (!same_ids) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kLastCell = kChunkSize - 1;
 
-/// The runs of `open` that hold any of `seeds`.
+/// Returns the runs of set bits in `open` that contain a bit of `seeds`.
 std::uint32_t whole_runs(std::uint32_t seeds, std::uint32_t open) {
   seeds &= open;
   std::uint32_t up = open;
@@ -25,7 +25,7 @@ std::uint32_t whole_runs(std::uint32_t seeds, std::uint32_t open) {
   return seeds;
 }
 
-/// The cells of `open` that are joined to `seeds`.
+/// Returns the cells of `open` that are connected to `seeds`.
 ChunkMask spread(const ChunkMask& seeds, const ChunkMask& open) {
   ChunkMask reached;
   std::vector<int> grown;
@@ -63,7 +63,7 @@ void add_touching(ChunkMask& cells, const ChunkMask& beyond, Vec3i step) {
   }
 }
 
-/// The cells that a flood has reached. A chunk that it fills takes no mask.
+/// The cells that a flood fill has reached. A chunk that is completely filled stores no mask.
 class Reached {
  public:
   const ChunkMask& at(Vec3i place) const {

@@ -92,7 +92,7 @@ void History::settle(Snapshot step) {
 }
 
 void History::publish(Snapshot shown) {
-  // By a swap, so that the old state is freed after the lock is let go.
+  // Swap, so that the old state is freed after the lock is released.
   const std::scoped_lock lock(mutex_);
   std::swap(shown_, shown);
 }

@@ -8,12 +8,12 @@ namespace cairn {
 
 Result<void> check_ink(const Ink& ink);
 
-/// A material that is new joins the end of the world's table.
+/// Returns the voxel for `material`, which is appended to the world's table if it is new.
 Voxel adopt_material(const Material& material, WorldState& world);
 
 Voxel voxel_of(const Ink& ink, WorldState& world);
 
-/// Puts `voxel` in `cells` of `draft`, where it still holds what `before` does, and returns how many that changes. A
+/// Writes `voxel` to `cells` of `draft`, which must still equal `before` there, and returns how many cells change. A
 /// brick in which nothing changes stays packed.
 int put_voxel(ChunkDraft& draft, const Chunk& before, const ChunkMask& cells, Voxel voxel);
 

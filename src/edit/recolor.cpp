@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// The cells of a chunk that a brush may change.
+/// Selects the cells of a chunk that a brush may change.
 using Filter = std::function<ChunkMask(const Chunk&)>;
 
 ChunkEdit fill_chunk(const Selection& selection, const Filter& filter, Voxel voxel, Vec3i place, const Chunk& before) {

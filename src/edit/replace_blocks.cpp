@@ -1,4 +1,4 @@
-// Replaces the blocks that fit a pattern. Each state becomes a state of its own, so that it keeps its properties.
+// Replaces the blocks that match a pattern. Each state gets its own replacement, so that it keeps its properties.
 
 #include <unordered_map>
 
@@ -11,17 +11,17 @@
 namespace cairn {
 namespace {
 
-/// For each material that fits the pattern, by its id: what takes its place.
+/// Maps the id of each material that matches the pattern to its replacement.
 using Substitutes = std::unordered_map<std::uint32_t, Voxel>;
 
-/// Leaves that replace other leaves stay in their biome.
+/// A block keeps the biome tint of the one that it replaces if both use the same kind, as two kinds of leaves do.
 Material substitute_material(const BlockState& state, const BlockState& replaced, Color replaced_tint) {
   const BlockTraits traits = traits_of(state);
   const bool same_tint = recorded_tint(traits) == recorded_tint(traits_of(replaced));
   return material_of(state, traits, same_tint ? BiomeTints{replaced_tint, replaced_tint, replaced_tint} : BiomeTints{});
 }
 
-/// Gives the ink that replaces a state of some tint.
+/// Returns the ink that replaces a block state with the given tint.
 using InkChooser = std::function<Ink(const BlockState&, Color)>;
 
 Result<InkChooser> ink_chooser(const ReplaceBlocks& replace, const WorldState& world) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Shapes as sets of cells. A new one is an alternative of `Shape`, with a `check` and a `select` here.
+// Turns shapes into sets of cells. To add one, give `Shape` an alternative, and add a `check` and a `select` here.
 
 #include <functional>
 
@@ -9,17 +9,17 @@
 
 namespace cairn {
 
-/// How much of a box a selection holds. `some` is always a safe answer.
+/// How much of a box a selection covers. `some` is the conservative answer.
 enum class Cover : std::uint8_t { none, some, all };
 
-/// The cells of a shape. Its functions may be called from any thread.
+/// The cells of a shape. Its functions are thread-safe.
 struct Selection {
   Box bounds;                               ///< Need not be tight.
-  std::function<Cover(const Box&)> cover;   ///< Of a box of cells, without visiting them.
-  std::function<ChunkMask(Vec3i)> mask_of;  ///< Its cells in the chunk with this index.
+  std::function<Cover(const Box&)> cover;   ///< Classifies a box of cells without visiting them.
+  std::function<ChunkMask(Vec3i)> mask_of;  ///< Returns the selected cells of the chunk with this index.
 };
 
-/// Refuses what spans more than `kMaxBrushSpan` voxels. `extent` runs from the first voxel to the last.
+/// Fails if a brush spans more than `kMaxBrushSpan` voxels. `extent` runs from the first voxel to the last.
 Result<void> check_extent(std::string_view what, Vec3d extent);
 
 Result<void> check(const Sphere& sphere);

@@ -1,4 +1,4 @@
-// The convex shapes. Each meets a column in one span, and holds a box if it holds the box's corners.
+// The convex shapes. Each intersects a column in one span, and contains a box if it contains the box's corners.
 
 #include <cmath>
 #include <glm/common.hpp>
@@ -10,11 +10,11 @@
 namespace cairn {
 namespace {
 
-/// Spans are worked out for a shape larger by this much, and then trimmed by the exact rule.
+/// Spans are computed for a shape that is larger by this much, and then trimmed by the exact test.
 constexpr double kSlack = 1.0 / 1024;
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 
-/// Heights in a column. The default is empty.
+/// An interval of heights in a column. The default is empty.
 struct Span {
   double low = kEndless;
   double high = -kEndless;
@@ -44,7 +44,7 @@ struct Ball {
   }
 };
 
-/// A cylinder. With whole numbers for its ends and radius, no step of `holds` rounds.
+/// A cylinder. If its ends and radius are integers, `holds` has no rounding error.
 class Rod {
  public:
   Rod(Vec3d from, Vec3d to, double radius)
@@ -56,7 +56,7 @@ class Rod {
     return along >= 0 && along <= end_ && squared(glm::cross(way, axis_)) <= squared(radius_) * squared(axis_);
   }
 
-  /// Also true of a box that touches a ball on either end.
+  /// This tests against the enclosing capsule, so it is also true of a box that touches a ball on either end.
   bool may_touch(Vec3d low, Vec3d high) const {
     const Vec3d way = (low + high) / 2.0 - from_;
     const Vec3d nearest = axis_ * (std::clamp(glm::dot(way, axis_), 0.0, end_) / squared(axis_));
@@ -73,7 +73,7 @@ class Rod {
   Span near_axis(Vec3d way) const {
     const double flat = squared(axis_.x) + squared(axis_.z);
     if (flat == 0) return squared(way) <= squared(radius_ + kSlack) ? Span{-kEndless, kEndless} : Span{};
-    // The column passes closest to the axis at `middle`, and misses it there by the root of `gap`.
+    // The column passes closest to the axis at height `middle`, where their squared distance is `gap`.
     const double gap = squared(way.x * axis_.z - way.z * axis_.x) / flat;
     const double left = squared(radius_ + kSlack) - gap;
     if (left < 0) return {};
@@ -92,7 +92,7 @@ class Rod {
 
   Vec3d from_;
   Vec3d axis_;
-  double end_;  // The dot product of the axis with the way to the far end.
+  double end_;  // The dot product of the axis with the vector to the far end.
   double radius_;
 };
 
@@ -116,7 +116,7 @@ Cover cover_of(const Convex& shape, const Box& box) {
   return Cover::all;
 }
 
-/// The shape's cells among the 32 from `foot` up.
+/// Returns a mask of the shape's cells among the 32 from `foot` up.
 template <typename Convex>
 std::uint32_t column_of(const Convex& shape, Vec3d foot) {
   const Span span = shape.span(foot.x, foot.z).clipped({foot.y, foot.y + (kChunkSize - 1)});
@@ -145,7 +145,7 @@ ChunkMask mask_of_convex(const Convex& shape, Vec3i place) {
   return mask;
 }
 
-/// `shape` lies within `radius` of the segment.
+/// `shape` must lie within `radius` of the segment from `from` to `to`.
 template <typename Convex>
 Selection selection_of(const Convex& shape, Vec3d from, Vec3d to, double radius) {
   const Box all = Box::everywhere();

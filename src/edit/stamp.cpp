@@ -15,7 +15,7 @@ class Placement {
   Placement(const Stamp& stamp, const Box& model)
       : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)) {}
 
-  /// Of the model in the world, as far as coordinates reach.
+  /// Returns the model's bounds in the world, clamped to the range of coordinates.
   Box bounds() const {
     Vec3l last = at_;
     for (int axis = 0; axis < 3; ++axis)
@@ -54,7 +54,8 @@ class Placement {
   CubeSymmetry symmetry_;
 };
 
-/// What lands in one chunk of the world. The fills of the model's bricks stay masks, and so stay cheap to store.
+/// The part of a stamp that lands in one chunk of the world. The fills of the model's bricks are kept as masks, so they
+/// stay cheap to store.
 class Imprint {
  public:
   Imprint(const Placement& placement, std::span<const Voxel> materials, Vec3i place)
@@ -130,7 +131,7 @@ class Imprint {
   std::vector<std::pair<Voxel, Vec3i>> details_;
 };
 
-/// Returns whether the material has a turned form, as all but some blocks do.
+/// Reorients a block's material. Returns false if the block has no state for that orientation.
 bool turn_material(Material& material, const CubeSymmetry& symmetry) {
   if (material.block.empty() || symmetry == CubeSymmetry{}) return true;
   const Result<BlockState> state = BlockState::parse(material.block);
@@ -140,8 +141,8 @@ bool turn_material(Material& material, const CubeSymmetry& symmetry) {
   return turned.exact;
 }
 
-/// For each of the model's materials, the world's voxel. The world gains the model's palette, and the turned forms of
-/// the other materials that are in use: a part of a save names thousands that it does not hold.
+/// Returns the world's voxel for each of the model's materials, reoriented. Only materials that are in use or have a
+/// palette index are added to the world, because a part of a save lists thousands that it does not hold.
 Result<std::vector<Voxel>> adopt_turned_materials(const Stamp& stamp, WorldState& world) {
   const WorldState& model = Internals::state(stamp.model);
   std::vector<Voxel> voxels(model.materials().size());

@@ -24,7 +24,7 @@ struct Foreign {
   std::string_view advice = kReadable;
 };
 
-/// The first that matches is taken.
+/// The first match wins.
 constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"Voxel Animation\0"sv, "a Command & Conquer voxel model", "Cairn reads Voxlap and Ace of Spades .vxl maps"},
     {"IBSP\x2e\0\0\0"sv, "a Quake 3 BSP map", kQuake2Only},
@@ -51,7 +51,7 @@ constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"\xff\xd8\xff", "a JPEG image"},
 });
 
-/// It has no signature: three sizes, a byte for each cell, and a palette.
+/// A SLAB6 VOX file has no signature. It is three sizes, a byte for each cell, and a palette.
 bool is_slab6_vox(Bytes bytes) {
   Cursor input(bytes);
   const Vec3d size = input.read<Vec3i>();
@@ -98,7 +98,7 @@ std::string describe_foreign(Bytes bytes) {
   const auto holds = [&](std::string_view words) { return start.find(words) != std::string_view::npos; };
 
   if (bytes.empty()) return "the file is empty";
-  // Before the table, because a model 29 or 30 wide starts as a Quake or Half-Life map does.
+  // Test this before the table, because a model 29 or 30 wide starts like a Quake or Half-Life map.
   if (is_slab6_vox(bytes))
     return name("a SLAB6 VOX model, not a MagicaVoxel one", "save it from SLAB6 as .kv6 or .kvx");
   for (const Foreign& format : kForeignFormats) {

@@ -12,7 +12,7 @@ namespace cairn {
 
 class FileTree;
 
-/// What a reader may need besides a file's bytes.
+/// The context that a reader may need besides a file's bytes.
 struct Reading {
   const std::filesystem::path& path;  ///< Empty if the bytes came from no file.
   const OpenOptions& options;
@@ -20,54 +20,55 @@ struct Reading {
   const FileTree* tree = nullptr;  ///< The zip that holds the file, if one does. `path` is then its name in there.
   FileContent content;
 
-  /// A reader of large files calls this now and then, so that what it has read of them does not stay in memory.
+  /// A reader of large files calls this periodically, so that the pages that it has read do not stay in memory.
   void drop_pages() const { content.drop_pages(); }
 
   /// Puts the file's name before the message.
   void warn(std::string_view message) const;
 };
 
-/// What opening a path gives: voxels that were read, or a world that stays in its file and takes edits there.
+/// The result of opening a path: voxels that were read, or a world that stays in its file and stores edits there.
 using Opened = std::variant<WorldState, World>;
 
 /// One kind of file. Each is defined in a folder of its own, and has a row in table.inc. It sets only the hooks that it
 /// needs. Errors from the hooks that take bytes or a zip give the cause alone, and the caller adds the file's name.
 struct Format {
-  std::string_view name;  ///< As `cairn info` prints it, unless the reader gives a closer one.
+  std::string_view name;  ///< The name that `cairn info` prints, unless the reader gives a more specific one.
 
   /// Whether the bytes are meant to be of this format, damaged or not.
   bool (*recognize)(Bytes) = nullptr;
   Result<WorldState> (*read)(Bytes, const Reading&) = nullptr;
 
-  /// The most bytes of memory that parsing takes for each byte of the file. The reader pays for anything more.
+  /// An upper bound on the memory that parsing takes for each byte of the file. The reader charges the budget for more.
   std::uint64_t memory_per_byte = 0;
 
   /// For a format that Cairn writes: the extension that chooses it, in lower case, and the writer.
   std::string_view extension;
   Result<Losses> (*write)(const WorldState&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 
-  /// For a format of meshes, in place of `write`.
+  /// A mesh format sets this in place of `write`.
   Result<Losses> (*write_mesh)(const SceneData&, const std::filesystem::path&, const SaveOptions&) = nullptr;
 
-  /// For a format of scenes, in place of `read`.
+  /// A scene format sets this in place of `read`.
   Result<Scene> (*read_scene)(Bytes, const std::filesystem::path&, const OpenOptions&) = nullptr;
 
-  /// For a folder or a database, which is not read as one run of bytes. These are tried first.
+  /// These are for a folder or a database, which is not read as one span of bytes. They are tried first.
   bool (*recognize_path)(const std::filesystem::path&, const OpenOptions&) = nullptr;
   Result<Opened> (*open_path)(const std::filesystem::path&, const OpenOptions&) = nullptr;
 
-  /// For a format that is a whole zip, and not one file in it.
+  /// These are for a format that is a whole zip, and not one file in it.
   bool (*recognize_zip)(const FileTree&) = nullptr;
   Result<WorldState> (*read_zip)(const std::shared_ptr<const FileTree>&, const OpenOptions&) = nullptr;
 
-  /// For a format with no signature, in place of `recognize`: whether to `read` bytes on which all others have failed.
+  /// A format with no signature sets this in place of `recognize`. It says whether to `read` bytes on which all other
+  /// formats have failed.
   bool (*recognize_last)(Bytes, const Reading&, const Error& failure) = nullptr;
 
   /// The extensions by which a file of this format is chosen from a zip, with spaces between.
   std::string_view zipped_extensions;
 };
 
-/// The table, in the order that formats are tried.
+/// Returns all formats, in the order in which they are tried.
 std::span<const Format> all_formats();
 
 /// The first format whose hook `recognizes` is set and accepts the arguments, or null.
@@ -86,10 +87,10 @@ inline IfExists if_exists(const SaveOptions& options) {
   return options.overwrite ? IfExists::replace : IfExists::refuse;
 }
 
-/// The limit for any file but a NumPy array.
+/// The size limit for any file but a NumPy array.
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
 
-/// The most bytes that a file can have, by its first megabyte.
+/// Returns the size limit for a file, judged from its first megabyte.
 std::uint64_t longest_file(Bytes start);
 
 /// Reads a file that is not gzipped, in whichever format it is.

@@ -11,7 +11,7 @@ struct ModelLibrary::State {
 
   OpenOptions options;
   WorldPool pool;
-  std::map<std::pair<std::filesystem::path, std::string>, Snapshot> opened;  ///< By file and entry.
+  std::map<std::pair<std::filesystem::path, std::string>, Snapshot> opened;  ///< Keyed by file and entry.
 };
 
 ModelLibrary::ModelLibrary(OpenOptions options) : state_(std::make_unique<State>(std::move(options))) {}

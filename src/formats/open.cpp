@@ -71,7 +71,7 @@ Result<Unpacked> load_unpacked(const std::filesystem::path& path, const OpenOpti
   return named(path, unpack(std::move(content), options));
 }
 
-/// It frees the file's bytes before it makes the coarser tiers.
+/// This frees the file's bytes before it builds the coarser tiers.
 Result<World> open_unpacked(Unpacked file, const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_ASSIGN(WorldState state, named(path, read_unpacked(file, path, options)));
   file.zip.reset();

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kMaxGzipLayers = 4;
 
-/// Takes content as it is unpacked, and stops one that is larger than its own start allows.
+/// Receives content as it is decompressed, and stops once it is larger than its first bytes allow.
 class Unpacker {
  public:
   explicit Unpacker(const OpenOptions& options) : options_(options), spool_(most_held_bytes(options)) {}
@@ -72,7 +72,7 @@ Result<FileContent> unzip_entry(const Unpacked& from, const OpenOptions& options
   return unpacker.finish();
 }
 
-/// Only names choose among a zip's files, since its pictures and notes may look like anything.
+/// A zip's files are chosen by name only, because the content of its images and notes may resemble any format.
 bool has_readable_name(std::string_view name) {
   std::string lower = lower_case(std::string(name));
   if (lower.ends_with(".gz")) lower.resize(lower.size() - 3);

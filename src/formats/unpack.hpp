@@ -1,6 +1,6 @@
 #pragma once
 
-// Takes an input out of its gzip layers and its zip.
+// Extracts an input from any gzip layers and a zip.
 
 #include "base/file_content.hpp"
 #include "base/file_tree.hpp"
@@ -8,20 +8,20 @@
 
 namespace cairn {
 
-/// A file's own bytes.
+/// A file's bytes after unpacking.
 struct Unpacked {
   FileContent content;
   FileContent zip_content;
   std::shared_ptr<const FileTree> zip;  ///< Null unless the file came out of one.
-  std::string entry;                    ///< Its name in there.
+  std::string entry;                    ///< The file's name in that zip.
   const Format* zip_format = nullptr;   ///< The format that reads the zip as a whole, if there is one.
   Losses skipped;
 };
 
-/// The most bytes of a file that are held in memory, and not mapped.
+/// Returns the size above which a file is memory-mapped and not held in memory.
 inline std::uint64_t most_held_bytes(const OpenOptions& options) { return options.max_memory / 4; }
 
-/// Of a zip, it takes the one model, map, array or schematic, or else the one that the options name.
+/// From a zip, it takes the only model, map, array or schematic, or else the one that the options name.
 Result<Unpacked> unpack(FileContent content, const OpenOptions& options);
 
 }  // namespace cairn

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the land is made of. Colours come in a few steps, so that a brick needs only a small palette.
+// The terrain's surface types. Colours are quantised to a few steps, so that a brick needs only a small palette.
 
 #include "generate/land.hpp"
 
@@ -10,16 +10,16 @@ enum class Ground : std::uint8_t { sand, grass, dust, rock, snow };
 
 Ground ground_of(const Site& site);
 
-/// Of the highest voxel.
+/// Returns the colour of a column's highest voxel.
 Color top_color(const Site& site, Ground ground);
 
-/// Of the rock in a cliff, which lies in strata.
+/// Returns the colour of the rock in a cliff at height `y`.
 Color strata_color(const Site& site, int y);
 
-/// By the depth of the water, which is above 0.
+/// Returns a colour for the depth of the water, which must be above 0.
 Color water_color(const Site& site);
 
-/// `t` is first rounded to one of `steps` + 1 values from 0 to 1.
+/// Interpolates two colours, with `t` rounded to one of `steps` + 1 values from 0 to 1.
 Color blend_in_steps(Color from, Color to, float t, int steps);
 
 }  // namespace cairn

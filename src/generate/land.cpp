@@ -1,5 +1,5 @@
-// The shape of the land. Broad fields of noise say where seas, ranges, plateaus and rivers lie. Near the origin they
-// give way to a fixed plan with one of each, so that a small world is as varied as a large one.
+// The shape of the terrain. Low-frequency noise decides where seas, ranges, plateaus and rivers lie. Near the origin it
+// fades into a fixed layout with one of each, so that a small world is as varied as a large one.
 
 #include "generate/land.hpp"
 
@@ -10,7 +10,8 @@
 namespace cairn {
 namespace {
 
-/// The sites, with one point before them and two after: their slopes need heights, which need the slopes of the flanks.
+/// The grid has one extra point before the sites and two after, because their slopes need heights, and those need the
+/// slopes of the mountainsides.
 constexpr int kGrid = (kChunkSize + 2 * Land::kMargin) / 2 + 4;
 constexpr std::size_t kPoints = (std::size_t{kGrid} * kGrid + kNoiseBatch - 1) / kNoiseBatch * kNoiseBatch;
 
@@ -52,7 +53,7 @@ struct Fields {
     tunnels = noise({x, z}, 170, 2);
   }
 
-  /// Each call has a seed of its own.
+  /// Each call gets a different seed.
   Octaves octaves(float wavelength, int count) { return {lattice_hash(seed, ++calls, 0), wavelength, count}; }
 
   Field noise(PlanePoints points, float wavelength, int count) {
@@ -68,14 +69,14 @@ struct Fields {
   Field crests, spurs, hills, crags, woods, season, grain, tunnels;
 };
 
-/// Where a point lies in the land's plan. Distances are roughly in voxels.
+/// Where a point lies in the terrain's layout. Distances are signed, and roughly in voxels.
 struct Plan {
-  float inland;      ///< From the coast: negative at sea.
-  float dry;         ///< From the edge of a river or a lake: negative in it.
-  float plateau;     ///< From the foot of the cliffs: negative outside them.
-  float mountain;    ///< From 0 to 1.
+  float inland;      ///< The distance from the coast. It is negative at sea.
+  float dry;         ///< The distance from the edge of a river or a lake. It is negative in the water.
+  float plateau;     ///< The distance from the foot of the cliffs. It is negative outside them.
+  float mountain;    ///< How mountainous the point is, from 0 to 1.
   float summit;      ///< The height of the highest crests.
-  float first_peak;  ///< From 0 at the foot of the planned mountain to 1 at its top.
+  float first_peak;  ///< From 0 at the foot of the fixed layout's mountain to 1 at its top.
 };
 
 Plan plan_at(const Fields& fields, std::size_t i) {
@@ -102,10 +103,10 @@ Plan plan_at(const Fields& fields, std::size_t i) {
           .first_peak = std::max(1 - length(length(x - 415, z - 430), 22) / 330, 0.0f)};
 }
 
-/// From 1 along the lines where `noise` is 0, down toward 0.
+/// Makes ridged noise: about 1 along the lines where `noise` is 0, falling towards 0 away from them.
 float crest(float noise) { return 1.1f / (1 + 2.6f * std::sqrt(noise * noise + 0.004f)); }
 
-/// Close to the lower of the two, with no crease where they cross. Neither is negative.
+/// A smooth minimum, which has no crease where the two cross. Neither may be negative.
 float soft_min(float a, float b) { return a * b / (length(a, b) + 0.001f); }
 
 float lowland_height(const Plan& plan, float hills) {
@@ -117,19 +118,19 @@ float mountain_height(const Plan& plan, const Fields& fields, std::size_t i) {
   const float main = crest(fields.crests[i]);
   const float range = plan.summit * plan.mountain * main * (0.3f + 0.3f * main + 0.45f * crest(fields.spurs[i]));
   const float peak = 275 * plan.first_peak * (0.35f + 0.65f * plan.first_peak);
-  // Flanks start level at the water, and steepen to a limit.
+  // Mountainsides start level at the water, and steepen to a limit.
   const float from_water = std::max(soft_min(std::max(plan.dry, 0.0f), 1.5f * std::max(plan.inland, 0.0f)) - 6, 0.0f);
   return soft_min(length(range, peak), 2.1f * from_water * from_water / (from_water + 90));
 }
 
-/// Scree, and then three cliffs with benches between them. Rivers cut canyons.
+/// A plateau rises as scree, and then as three cliffs with terraces between them. Rivers cut canyons into it.
 float plateau_height(const Plan& plan, float crags) {
   const float in = std::min({plan.plateau, plan.dry - 22, plan.inland - 6}) + 20 * crags;
   return (13 * ease(-26, 6, in) + 27 * ease(0, 7, in) + 22 * ease(24, 30, in) + 18 * ease(58, 63, in)) *
          ease(-4, 10, std::min(plan.dry, plan.inland));
 }
 
-/// The rise from each point to the next along X and along Z. The last row and column have no meaning.
+/// The gradient of a height field, by forward differences. The last row and column are invalid.
 struct Slopes {
   explicit Slopes(const Field& heights) {
     for (std::size_t i = 0; i + kGrid < kPoints; ++i) {
@@ -144,18 +145,18 @@ struct Slopes {
   Field z{};
 };
 
-/// What water has done to the mountains.
+/// Returns the height offsets that imitate water erosion on the mountains.
 Field gullies_of(const Field& massif, const Slopes& slopes, Fields& fields) {
   Field gullies{};
   if (std::ranges::max(massif) <= 0) return gullies;
   gully_noise({fields.x, fields.z}, {slopes.x, slopes.z}, fields.octaves(150, 5), kGullyDepth, gullies);
-  // On a level summit all the stripes agree, which would raise a needle.
+  // On a level summit all the stripes are in phase, which would raise a spike.
   for (std::size_t i = 0; i < kPoints; ++i) gullies[i] *= 0.3f + 0.7f * ease(0, 0.6f, slopes.steepness(i));
   return gullies;
 }
 
-/// Tunnels follow the lines where a noise is 0. They reach daylight only in cliffs, or where they meet a flank head on,
-/// which makes mouths and never trenches.
+/// Tunnels follow the zero contours of a noise field. They reach the surface only in cliffs, or where they meet a slope
+/// head on, which makes cave mouths and never trenches.
 void add_cave(Site& site, const Fields& fields, const Slopes& ground, const Slopes& tunnels, std::size_t i) {
   const float spread = length(tunnels.steepness(i), 0.004f);
   const float grazing =
@@ -165,7 +166,7 @@ void add_cave(Site& site, const Fields& fields, const Slopes& ground, const Slop
   const float buried = ease(radius, radius + 14, site.height - site.cave_middle);
   const float mouth = std::max(ease(0.4f, 0.7f, ground.steepness(i)) * ease(0.95f, 0.6f, grazing), site.arid);
   const float aside = 1.1f * fields.tunnels[i] / spread;
-  // One more runs straight under the planned mountain.
+  // One more tunnel runs straight under the fixed layout's mountain.
   const float planned = 0.9f * (fields.x[i] - fields.z[i] + 50) + 8 * fields.hills[i];
   const float planned_room = 130 * ease(700, 600, fields.x[i]) - planned * planned + 25 * fields.grain[i] - 30;
   site.cave_room = std::max({radius * radius * std::max(buried, mouth) - aside * aside - 2, planned_room, -40.0f});

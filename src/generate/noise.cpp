@@ -32,7 +32,7 @@ HWY_INLINE Pair load(PlanePoints points, std::size_t at) {
 
 HWY_INLINE Floats dot(Pair a, Pair b) { return a.x * b.x + a.z * b.z; }
 
-/// The square of the lattice that holds each point.
+/// The cell of the lattice that contains each lane's point.
 class Square {
  public:
   HWY_INLINE Square(Pair point, std::uint32_t seed) {
@@ -42,12 +42,12 @@ class Square {
     within_ = {point.x - corner.x, point.z - corner.z};
   }
 
-  /// From the lattice point that is (x, z) from the square's first.
+  /// Returns the vector to the point from the lattice point at offset (x, z) from the cell's first corner.
   HWY_INLINE Pair way_from(int x, int z) const {
     return {within_.x - splat(static_cast<float>(x)), within_.z - splat(static_cast<float>(z))};
   }
 
-  /// That point's own vector, from -1 to 1 on each axis: the halves of its `lattice_hash`.
+  /// Returns that lattice point's random vector, from -1 to 1 on each axis: the two halves of its `lattice_hash`.
   HWY_INLINE Pair random_at(int x, int z) const {
     Words bits = key_ + splat(static_cast<std::uint32_t>(x) * kHashStepX + static_cast<std::uint32_t>(z) * kHashStepZ);
     bits = hn::Xor(bits, hn::ShiftRight<15>(bits)) * splat(kHashMixer);
@@ -74,7 +74,7 @@ HWY_INLINE Floats gradient_noise(Pair point, std::uint32_t seed) {
   return blend(blend(ramp(0, 0), ramp(1, 0), within.x), blend(ramp(0, 1), ramp(1, 1), within.x), within.z);
 }
 
-/// Turned by the angle of the 3-4-5 triangle and shifted, so that no two octaves' lattices line up.
+/// Rotates a point by the angle of the 3-4-5 triangle and shifts it, so that no two octaves' lattices line up.
 HWY_INLINE Pair turned(Pair point) {
   return {point.x * splat(0.8f) - point.z * splat(0.6f) + splat(0.37f),
           point.x * splat(0.6f) + point.z * splat(0.8f) + splat(0.61f)};
@@ -82,10 +82,10 @@ HWY_INLINE Pair turned(Pair point) {
 
 struct Wave {
   Floats height;
-  Floats rise;  ///< For each unit of phase.
+  Floats rise;  ///< A smoothed derivative of `height` with respect to phase.
 };
 
-/// Stripes whose phase grows along `across`, from a centre in each nearby square, blended by distance.
+/// Blends triangle waves whose phase grows along `across`, one from a jittered centre in each nearby cell.
 HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed) {
   const Square square(point, seed);
   Wave sum{splat(0.0f), splat(0.0f)};
@@ -95,7 +95,7 @@ HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed) {
       const Pair jitter = square.random_at(x, z);
       Pair way = square.way_from(x, z);
       way = {way.x - splat(0.5f) + jitter.x * splat(0.3f), way.z - splat(0.5f) + jitter.z * splat(0.3f)};
-      // It falls to nothing within 1.2, which no centre outside these nine can be.
+      // The weight falls to 0 at a distance of 1.2, and no centre outside these nine cells is that near.
       const Floats near = hn::Max(splat(1.44f) - dot(way, way), splat(0.0f));
       const Floats weight = near * near * near;
       const Floats phase = dot(way, across);
@@ -136,7 +136,7 @@ void gully_kernel(PlanePoints points, PlanePoints slopes, const Octaves& octaves
     float frequency = 1 / octaves.wavelength;
     float height = depth;
     for (int octave = 0; octave < octaves.count; ++octave) {
-      // About one stripe to a square on a hillside, and none on the flat, where downhill has no meaning.
+      // There is about one stripe per cell on a hillside, and none on flat ground, which has no downhill direction.
       const Floats scale = splat(1.0f) / hn::Sqrt(dot(slope, slope) + splat(0.1f));
       const Pair across{slope.z * scale, hn::Neg(slope.x * scale)};
       const Wave wave =

@@ -1,7 +1,7 @@
 #pragma once
 
-// Noise over many points at once. It uses only operations that IEEE 754 rounds exactly, so every instruction set gives
-// the same bits.
+// SIMD noise over many points at once. It uses only operations that IEEE 754 rounds exactly, so every instruction set
+// gives the same bits.
 
 #include <cstdint>
 #include <span>
@@ -11,7 +11,7 @@ namespace cairn {
 /// Each array's length must be a multiple of this.
 inline constexpr std::size_t kNoiseBatch = 16;
 
-/// Points of the plane, or a vector at each of some.
+/// 2D points or vectors, as a structure of arrays.
 struct PlanePoints {
   std::span<const float> x;
   std::span<const float> z;
@@ -19,16 +19,16 @@ struct PlanePoints {
 
 struct Octaves {
   std::uint32_t seed = 0;
-  float wavelength = 1;  ///< Of the first. Each one after has half the last one's.
+  float wavelength = 1;  ///< The first octave's wavelength. It halves with each octave.
   int count = 1;
-  float gain = 0.5f;  ///< Each one's height, against the last one's.
+  float gain = 0.5f;  ///< The ratio of each octave's amplitude to that of the one before.
 };
 
 inline constexpr std::uint32_t kHashStepX = 0x9E3779B1;
 inline constexpr std::uint32_t kHashStepZ = 0x85EBCA77;
 inline constexpr std::uint32_t kHashMixer = 0x2C1B3C6D;
 
-/// Well-mixed bits for a point of a lattice.
+/// Hashes a point of the integer lattice.
 constexpr std::uint32_t lattice_hash(std::uint32_t seed, int x, int z) {
   std::uint32_t bits = seed + static_cast<std::uint32_t>(x) * kHashStepX + static_cast<std::uint32_t>(z) * kHashStepZ;
   bits = (bits ^ bits >> 15) * kHashMixer;
@@ -36,11 +36,13 @@ constexpr std::uint32_t lattice_hash(std::uint32_t seed, int x, int z) {
   return bits ^ bits >> 16;
 }
 
-/// Octaves of gradient noise, each turned against the last. Nearly all values lie between -1 and 1.
+/// Computes fractional Brownian motion (fBm): a sum of octaves of Perlin gradient noise, each rotated against the last.
+/// Nearly all values lie between -1 and 1.
 void fractal_noise(PlanePoints points, const Octaves& octaves, std::span<float> values);
 
-/// Heights to add to ground that has these `slopes`, so that it looks worn by water: ridges and gullies that run
-/// downhill. Each octave follows the slopes that the ones before it leave, so they branch. The first is `depth` deep.
+/// Computes erosion noise: heights to add to ground that has these `slopes`, which make ridges and gullies that run
+/// downhill. Each octave follows the slopes that the earlier ones leave, so they branch. The first has amplitude
+/// `depth`.
 void gully_noise(PlanePoints points, PlanePoints slopes, const Octaves& octaves, float depth, std::span<float> values);
 
 }  // namespace cairn

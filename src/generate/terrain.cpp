@@ -1,5 +1,5 @@
-// Turns the land into voxels. Only what can be seen has a colour of its own: all under it is one of a few materials,
-// which cost a bit a voxel near the surface, and nothing below.
+// Turns the terrain into voxels. Only visible voxels have colours of their own. Everything beneath is one of a few
+// materials, which cost one bit a voxel near the surface, and nothing deeper down.
 
 #include "cairn/terrain.hpp"
 
@@ -13,7 +13,7 @@
 namespace cairn {
 namespace {
 
-/// By their places in `Terrain::materials`.
+/// The numbers are indices into `Terrain::materials`.
 constexpr Substance kStone = Substance::material(0);
 constexpr Substance kSandstone = Substance::material(1);
 constexpr Substance kSoil = Substance::material(2);
@@ -25,7 +25,7 @@ constexpr std::uint8_t kWaterOpacity = 200;
 constexpr int kTerrainHeight = 768;
 static_assert(Terrain::kSeaLevel + 1 + Land::kHighest + Woods::kTallest < kTerrainHeight);
 
-/// The rock is already there below `floor`.
+/// Writes one column of ground. The rock below `floor` has already been written.
 void write_ground(const Land& land, const Site& site, int x, int z, int floor, ColumnWriter& column) {
   const int top = site.top();
   const Ground ground = ground_of(site);
@@ -95,7 +95,7 @@ Camera Terrain::camera() const {
             .target = {0.4 * size, kSeaLevel - 14 + 0.08 * size, 0.45 * size},
             .fov_degrees = 50};
   }
-  // Over the bay, looking up the river between the cliffs and the first peak.
+  // The camera is over the bay, looking up the river between the cliffs and the first peak.
   return {.eye = {-20, kSeaLevel + 165, 70}, .target = {400, kSeaLevel + 85, 385}, .fov_degrees = 48};
 }
 

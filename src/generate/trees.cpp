@@ -16,7 +16,7 @@ enum class TreeKind : std::uint8_t { spruce, oak, birch, palm, cactus };
 
 constexpr int kShapesOfKind = 8;
 constexpr int kReach = Land::kMargin - 1;
-/// Each square of this side holds at most one tree.
+/// Trees are placed on a jittered grid, with at most one in each square of this side.
 constexpr int kPlot = 7;
 
 float fraction_of(std::uint32_t bits) { return static_cast<float>(bits & 0xFF) / 256; }
@@ -26,7 +26,7 @@ void add_leaves(TreeShape& shape, int x, int z, int bottom, int top) {
   shape.push_back({x, z, top, top, TreePart::sunlit_leaves});
 }
 
-/// Calls `visit(x, z, distance)` for each column that a tree may reach. The distance is a little uneven.
+/// Calls `visit(x, z, distance)` for each column that a tree may reach. The distance has a little random jitter.
 template <typename Visit>
 void for_each_reach(std::uint32_t seed, Visit&& visit) {
   for (int z = -kReach; z <= kReach; ++z) {
@@ -102,11 +102,11 @@ TreeShape cactus(std::uint32_t seed, float size) {
 struct Species {
   TreeShape (*shape)(std::uint32_t seed, float size);
   Color wood;
-  Color darkest;  ///< Each tree's leaves lie between these two.
+  Color darkest;  ///< Each tree's leaves have a colour between these two.
   Color lightest;
 };
 
-/// By `TreeKind`.
+/// Indexed by `TreeKind`.
 constexpr std::array<Species, 5> kSpecies{{{spruce, {78, 56, 40}, {28, 68, 46}, {50, 94, 52}},
                                            {oak, {94, 68, 44}, {46, 98, 40}, {92, 134, 44}},
                                            {birch, {222, 218, 204}, {104, 146, 54}, {150, 170, 60}},

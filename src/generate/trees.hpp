@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Part of one column of a tree, from the ground under its trunk.
+/// A vertical run of a tree's voxels, relative to the ground under its trunk.
 struct TreeRun {
   enum class Part : std::uint8_t { wood, leaves, sunlit_leaves };
 
@@ -17,7 +17,7 @@ struct TreeRun {
   Part part = Part::wood;
 };
 
-/// The trees of one seed: a few shapes of each kind, made once.
+/// The trees of one seed. A few shapes of each species are built once, and then instanced.
 class Woods {
  public:
   /// No tree is taller.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t kEveryColumn = 0x0101010101010101;
 
-/// For each `Face`, the cells of the brick at `place` that have a cell of `layer` `Distance` steps that way.
+/// For each `Face`, returns the cells of the brick at `place` that have a cell of `layer` `Distance` steps that way.
 template <int Distance>
 std::array<BrickMask, 6> facing(const Tile& tile, Vec3i place, Layer layer) {
   constexpr int kRest = kBrickSize - Distance;
@@ -33,12 +33,12 @@ std::array<BrickMask, 6> facing(const Tile& tile, Vec3i place, Layer layer) {
   return sides;
 }
 
-/// Equal masks mostly share their words.
+/// Equal masks usually share their words, so comparing pointers rules out most bricks.
 bool may_be_translucent(const Tile& tile, Vec3i place) {
   return tile.has_translucent() && tile.words(place, Layer::visible) != tile.words(place, Layer::opaque);
 }
 
-/// `cells`, and all that share a parent with one of them.
+/// Returns `cells`, and every cell that shares a parent with one of them.
 BrickMask with_siblings(const BrickMask& cells) {
   BrickMask all;
   for (int z = 0; z < kBrickSize; z += 2) {
@@ -49,7 +49,7 @@ BrickMask with_siblings(const BrickMask& cells) {
   return all;
 }
 
-/// How many sides of each cell of a brick can be seen. An opaque cell is hidden by opaque neighbours, and a translucent
+/// Counts the visible faces of each cell of a brick. An opaque cell is hidden by opaque neighbours, and a translucent
 /// one by any that is visible. Opaque undersides count only in a parent that shows nothing else: far things are seldom
 /// seen from below, and a ceiling must not tint its roof.
 class SeenFaces {
@@ -94,7 +94,7 @@ class SeenFaces {
     }
   }
 
-  std::array<BrickMask, 3> digits_;  // Of a binary number for each cell.
+  std::array<BrickMask, 3> digits_;  // The counts are bit-sliced: mask N holds bit N of each cell's count.
 };
 
 /// A set of the 4x4x4 parents of one brick of children. Each is numbered by two bits of z, then of x, then of y.
@@ -116,7 +116,7 @@ Parents parents_of(const BrickMask& children) {
   return parents;
 }
 
-/// The eighth of `mask` that starts at `corner`.
+/// Extracts the octant of `mask` that starts at `corner`.
 Parents parents_in(const BrickMask& mask, Vec3i corner) {
   Parents parents = 0;
   for (int z = 0; z < 4; ++z) {
@@ -141,11 +141,11 @@ BrickMask placed_at(Parents parents, Vec3i corner) {
 /// Paints the parents of one brick of children.
 class BrickPainter {
  public:
-  /// `corner` is the first of those parents in their own brick.
+  /// `corner` is the position of the first of those parents within their own brick.
   BrickPainter(const Tile& tile, Vec3i place, Vec3i corner)
       : tile_(tile), place_(place), children_(tile.brick(place)), faces_(tile, place), corner_(corner) {}
 
-  /// Paints those of `solid` that do not simply hold the children's fill, and returns the rest.
+  /// Paints the parents in `solid` that do not simply take the children's fill, and returns the rest.
   Parents paint(Parents solid, ChunkDraft& draft, int number) const {
     const Parents seen = parents_of(faces_.any());
     Sides near;
@@ -169,8 +169,8 @@ class BrickPainter {
   int cell_of(int parent) const { return cell_number(corner_ + parent_position(parent)); }
   BrickMask translucent() const { return tile_.mask(place_, Layer::visible) & ~tile_.mask(place_, Layer::opaque); }
 
-  /// `blend` for its commonest case, in one pass over the brick. Returns those of `wanted` that it could paint: the
-  /// ones that show a colour and no material.
+  /// A fast path of `blend` for its most common case, in one pass over the brick. It paints and returns the parents in
+  /// `wanted` whose visible children have colours and no materials.
   Parents average_colors(Parents wanted, BrickDraft& parents) const {
     if (wanted == 0) return 0;
     const LinearLight& light = LinearLight::tables();
@@ -201,7 +201,8 @@ class BrickPainter {
     return painted;
   }
 
-  /// `blend` for a brick of materials alone. Paints and returns those of `wanted` that do not take the children's fill.
+  /// A fast path of `blend` for a brick that holds only materials. It paints and returns the parents in `wanted` that
+  /// do not take the children's fill.
   Parents choose_materials(const MaterialBrick& mix, Parents wanted, BrickDraft& parents) const {
     ChildMaterials children{.choices = mix.cells()};
     faces_.add_to(children.weights);
@@ -227,7 +228,7 @@ class BrickPainter {
     return blend({samples.data(), count});
   }
 
-  /// Opaque parents with a translucent cell two steps from a child. `sides` gets those children, for each `Face`.
+  /// Returns the opaque parents with a translucent cell two steps from a child. `sides` gets those children by `Face`.
   Parents near_translucent(Sides& sides) const {
     bool any = may_be_translucent(tile_, place_);
     for (int face = 0; face < 6; ++face)
@@ -240,8 +241,9 @@ class BrickPainter {
     return parents_of(near & tile_.mask(place_, Layer::opaque));
   }
 
-  /// For a parent whose children are all buried. Its neighbour may become translucent and lay it bare, as when shallow
-  /// water takes over the cell that holds its bed. So it looks like the cells that lie between it and the translucent.
+  /// Chooses the value of a parent whose children are all buried. Its neighbour may become translucent and expose it,
+  /// as when shallow water takes over the cell that holds its bed. So it blends the cells that lie between it and the
+  /// translucent ones.
   Voxel from_cover(int parent, const Sides& near) const {
     std::array<Sample, 24> samples;
     std::size_t count = 0;
@@ -267,7 +269,7 @@ class BrickPainter {
 }  // namespace
 
 void paint_parents(const Tile& tile, Vec3i octant, const BrickMask& solid, ChunkDraft& draft, int number) {
-  // The parents that hold their children's fill, gathered by that fill.
+  // The parents that take one fill value from their children.
   struct Fill {
     Voxel voxel;
     BrickMask cells;

@@ -14,15 +14,15 @@ struct Contributors {
   int count = 0;
   int faces = 0;
 
-  /// A sample weighs as much as its visible faces. If none has any, they all weigh the same.
+  /// A sample's weight is its number of visible faces. If no sample has any, they all weigh the same.
   int weight(const Sample& sample) const {
     if (opaque_from_afar(sample.voxel) != opaque) return 0;
     return faces > 0 ? sample.faces : 1;
   }
 };
 
-/// Translucent samples lie in front of opaque ones, so they win if they show as much. They also win by numbers, or a
-/// speck under water would grow with every tier.
+/// Translucent samples lie in front of opaque ones, so they win if they have as many visible faces. They also win if
+/// they are the majority, or a speck under water would grow with every tier.
 Contributors contributors_of(std::span<const Sample> samples) {
   Contributors opaque;
   Contributors translucent{.opaque = false};

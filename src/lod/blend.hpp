@@ -10,18 +10,19 @@ namespace cairn {
 /// Averages colours in linear light. The sums are integers, so the order of adding never matters.
 class LinearLight {
  public:
-  /// Red, green, blue and their weight, side by side. Multiply one by its weight, and add them up to a weight of 31.
+  /// Weighted red, green and blue, and their weight, packed in one word. Sums may be scaled and added, up to a total
+  /// weight of 31.
   using Sum = std::uint64_t;
 
   static const LinearLight& tables();
 
-  /// `voxel` holds a colour, its own or derived.
+  /// Returns a sum of weight 1. `voxel` must have a colour, its own or derived.
   Sum of(Voxel voxel) const {
     const auto channel = [&](int i) { return Sum{linear_[voxel.bits() >> (8 * i) & 0xFF]} << (kFieldBits * i); };
     return channel(0) | channel(1) | channel(2) | Sum{1} << (kFieldBits * 3);
   }
 
-  /// `sum` is not 0.
+  /// `sum` must not be 0.
   Color mean(Sum sum) const {
     const Sum reciprocal = reciprocals_[sum >> (kFieldBits * 3)];
     const auto channel = [&](int i) {
@@ -32,7 +33,7 @@ class LinearLight {
   }
 
  private:
-  static constexpr int kWhite = (1 << 14) - 1;  // Five steps between the darkest sRGB bytes.
+  static constexpr int kWhite = (1 << 14) - 1;  // 14 bits leave five steps between the darkest sRGB bytes.
   static constexpr int kFieldBits = 14 + 5;
 
   LinearLight();
@@ -45,11 +46,11 @@ class LinearLight {
 /// A visible voxel that contributes to the appearance of a parent.
 struct Sample {
   Voxel voxel;
-  int faces = 0;  ///< How many of its sides can be seen.
+  int faces = 0;  ///< How many of its faces are visible.
 };
 
-/// What a parent holds. There is at least one sample, and the opaque ones, like the others, show at most 24 faces.
-/// Of two materials that tie, the earlier sample's wins.
+/// Returns the value of a parent. There must be at least one sample, and the opaque and the translucent samples may
+/// each have at most 24 visible faces. If two materials tie, the earlier sample's wins.
 Voxel blend(std::span<const Sample> samples);
 
 }  // namespace cairn

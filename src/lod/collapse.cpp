@@ -10,11 +10,11 @@ namespace {
 /// The eight bricks that come from one child chunk.
 constexpr BrickSet bricks_of_octant(Vec3i octant) { return BrickSet{0x330033} << child_number(2 * octant); }
 
-/// Whether every parent of a child chunk is sure to hold what that whole chunk holds.
+/// Whether every parent of a child chunk is certain to take that chunk's uniform value.
 bool stays_uniform(const Family& family, Vec3i octant) {
   if (!family[octant].is_uniform()) return false;
   if (!opaque_from_afar(family[octant].uniform())) return true;
-  // An opaque parent can take its look from a cover in the next chunk.
+  // A buried opaque parent can take its colour from the cells that cover it in the next chunk.
   for (int face = 0; face < 6; ++face) {
     if (!family[octant + normal(static_cast<Face>(face))].is_uniform()) return false;
   }

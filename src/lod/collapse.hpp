@@ -16,7 +16,7 @@ BrickSet bricks_in(const Box& cells);
 /// Loads, from the tier `below`, what `bricks` of the chunk at `parent` depend on.
 Result<Family> family_of(const Index& below, Vec3i parent, BrickSet bricks = kAllBricks);
 
-/// The parent chunk of a family: a pure function of it. Only `bricks` are computed; the others are those of `rest`.
+/// Computes the parent chunk of a family, and depends on nothing else. Bricks outside `bricks` are copied from `rest`.
 Chunk collapse(const Family& family, LodRule rule, BrickSet bricks = kAllBricks, const Chunk& rest = {});
 
 }  // namespace cairn

@@ -12,7 +12,7 @@ using Octants = std::array<Plane, 8>;
 
 /// The children of the parents at `z`, in the order of `octant_position`.
 Octants by_octant(const CellBytes& cells, std::size_t z) {
-  std::array<Plane, 8> pairs;  // Of columns, which make up two layers of cells.
+  std::array<Plane, 8> pairs;  // Each is a pair of columns. Together they make two layers of cells.
   std::memcpy(pairs.data(), &cells[128 * z], sizeof pairs);
   const auto lower = [&](std::size_t i) {
     return std::bit_cast<PlaneColumns>(
@@ -34,8 +34,8 @@ Octants by_octant(const CellBytes& cells, std::size_t z) {
   return octants;
 }
 
-/// The say of each child: none unless it is of the kind, opaque or translucent, that decides its parent. A comparison
-/// gives -1 where it holds.
+/// Returns each child's voting weight, which is 0 unless it is of the kind, opaque or translucent, that decides its
+/// parent. A vector comparison gives -1 for true.
 Octants says_of(const Octants& weights) {
   constexpr std::int8_t kFaces = ChildMaterials::kOpaque - 1;
   constexpr std::int8_t kClearKind = ChildMaterials::kVisible;

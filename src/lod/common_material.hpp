@@ -9,12 +9,12 @@ struct ChildMaterials {
   static constexpr std::uint8_t kOpaque = 8;
   static constexpr std::uint8_t kVisible = 16;
 
-  CellBytes choices{};  ///< Equal for equal materials.
-  CellBytes weights{};  ///< How many faces can be seen, plus the two flags above.
+  CellBytes choices{};  ///< An index for each cell, which is equal for equal materials.
+  CellBytes weights{};  ///< The number of visible faces, plus the two flags above.
 };
 
-/// `blend` for all 4x4x4 parents at once, by two bits of z, then of x, then of y: the material that each takes. Those
-/// with no visible child get any.
+/// Does the work of `blend` for all 4x4x4 parents at once, and returns the material that each takes. Parents are
+/// numbered by two bits of z, then of x, then of y. The result is arbitrary for a parent with no visible child.
 std::array<std::uint8_t, 64> most_common_material(const ChildMaterials& children);
 
 }  // namespace cairn

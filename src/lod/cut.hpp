@@ -14,13 +14,13 @@ struct TierChunkHash {
 
 using TierChunkSet = std::unordered_set<TierChunk, TierChunkHash>;
 
-/// Well outside any world, and still exact to a thousandth of a voxel.
+/// This distance is well outside any world, and a double there still resolves a thousandth of a voxel.
 inline constexpr double kFarthestPoint = 0x1p40;
 
 /// Whether each coordinate is a number within `kFarthestPoint` of zero.
 bool within_reach(Vec3d v);
 
-/// A box with real corners, in full-detail voxels.
+/// An axis-aligned bounding box in doubles, in full-detail voxels.
 struct Extent {
   Vec3d low{};
   Vec3d high{};
@@ -33,38 +33,39 @@ struct Extent {
   Extent joined(const Extent& other) const;
   double distance_to(Vec3d point) const;
 
-  /// The least and greatest of dot(point - from, direction) over its points.
+  /// Returns the minimum and maximum of dot(point - from, direction) over the box.
   std::pair<double, double> depth_range(Vec3d from, Vec3d direction) const;
 };
 
-/// Says how large things look from one camera.
+/// The part of a camera that decides the projected size of a cell.
 struct Viewpoint {
   Vec3d eye{};
   Vec3d forward{0, 0, -1};
-  double pixel_at_eye = 0;     ///< Voxels to a pixel in the eye's plane: 0 for a perspective camera.
-  double pixel_per_depth = 0;  ///< How that grows with depth: 0 for an orthographic camera.
-  double edge_cosine = 1;      ///< Of the widest angle between `forward` and a ray of the picture.
+  double pixel_at_eye = 0;     ///< The width of a pixel in voxels at depth 0. It is 0 for a perspective camera.
+  double pixel_per_depth = 0;  ///< How that width grows with depth. It is 0 for an orthographic camera.
+  double edge_cosine = 1;      ///< The cosine of the widest angle between `forward` and a ray of the image.
 
   double pixel_size(double depth) const { return pixel_at_eye + pixel_per_depth * depth; }
 
-  /// The least depth of `extent`. Outside the picture, where only shadow rays go, it is the depth that the same
-  /// distance has in the picture's corner.
+  /// Returns the least depth of `extent`. Outside the image, where only shadow rays go, it is the depth that the same
+  /// distance has in the image's corner.
   double nearest_depth(const Extent& extent) const;
 
   friend bool operator==(const Viewpoint&, const Viewpoint&) = default;
 };
 
-/// Which tier one view shows at each place. Every place belongs to exactly one chunk that is not split.
+/// A view's level-of-detail selection: a cut through the octree of tiers, by projected cell size. Every point belongs
+/// to exactly one chunk that is not split.
 class Cut {
  public:
-  /// A chunk that was split stays so until its cells look this many times too small, so that a camera that hovers at a
-  /// border does not flip it to and fro.
+  /// A chunk that was split stays split until its cells are this many times too small, so that a camera near the
+  /// threshold does not make it flicker.
   static constexpr double kHysteresis = 1.1;
 
-  /// One tier everywhere.
+  /// Selects one tier everywhere.
   explicit Cut(int tier) : finest_(tier), coarsest_(tier) {}
 
-  /// For a world of `tier_count` tiers within `extent`: the coarsest tier whose cells span at most `pixels`.
+  /// Selects the coarsest tier whose cells span at most `pixels`, in a world of `tier_count` tiers within `extent`.
   /// `split_before`, if not null, holds the chunks that the last frame split, and must outlive the cut.
   Cut(const Viewpoint& viewpoint, double pixels, const Extent& extent, int tier_count,
       const TierChunkSet* split_before);
@@ -78,11 +79,10 @@ class Cut {
   /// Whether the space of `chunk` is shown by finer tiers than its own.
   bool splits(const TierChunk& chunk) const;
 
-  /// The same for a chunk of `tier` that comes as near as `extent` does, and for a caller that has its own memory of
-  /// the last frame.
+  /// The same test for a chunk of `tier` that is as near as `extent`, where the caller tracks the last frame itself.
   bool splits(int tier, const Extent& extent, bool was_split) const;
 
-  /// No part of `extent` is shown by a coarser tier.
+  /// Returns an upper bound on the tier that shows any part of `extent`.
   int coarsest_within(const Extent& extent) const;
 
   friend bool operator==(const Cut&, const Cut&) = default;

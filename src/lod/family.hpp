@@ -8,13 +8,13 @@
 
 namespace cairn {
 
-/// How many cells away, in its own tier, a parent's children can change another parent.
+/// A child can affect parents up to this many cells from its own parent, measured in the parents' tier.
 inline constexpr int kParentReach = 2;
 
-/// One of the eight parts of a parent, from 0 to 1 on each axis. The upper four come first.
+/// Returns the position of one of a parent's eight children, from 0 to 1 on each axis. The upper four come first.
 constexpr Vec3i octant_position(int number) { return {number & 1, 1 - (number >> 2), number >> 1 & 1}; }
 
-/// All that decides one chunk of a tier: its eight children in the tier below, and the chunks around them.
+/// The input to `collapse` for one chunk: its eight children in the tier below, and the chunks around them.
 class Family {
  public:
   /// The child chunk at `2 * parent + offset`, where each offset is from -1 to 2. All start as air.
@@ -25,12 +25,12 @@ class Family {
   std::array<Chunk, kChildren> chunks_;
 };
 
-/// From afar, a shaped block is an opaque cube, and a slight one is not there.
+/// Coarser tiers treat a shaped block as an opaque cube, and a slight one as air.
 constexpr bool opaque_from_afar(Voxel voxel) { return voxel.in(Layer::opaque) || voxel.is_shaped(); }
 constexpr bool visible_from_afar(Voxel voxel) { return voxel.in(Layer::visible) && !voxel.is_slight(); }
 
-/// The bricks of one child chunk, and one brick more on every side. It makes 16x16x16 parents, which are eight bricks.
-/// The family must outlive it.
+/// The bricks of one child chunk, with a halo of one brick on every side. It yields 16x16x16 parents, which are eight
+/// bricks. The family must outlive it.
 class Tile {
  public:
   Tile(const Family& family, Vec3i octant) {
@@ -47,7 +47,7 @@ class Tile {
   /// Each coordinate is from -1 to 4.
   const Brick& brick(Vec3i place) const { return parts_[offset(place)].brick; }
 
-  /// A brick's visible or opaque layer, as it is from afar.
+  /// Returns a brick's visible or opaque mask, as `visible_from_afar` and `opaque_from_afar` define them.
   const std::uint64_t* words(Vec3i place, Layer layer) const {
     return layer == Layer::opaque ? parts_[offset(place)].opaque : parts_[offset(place)].visible;
   }
@@ -74,7 +74,8 @@ class Tile {
     return ((place.z + 1) * kSide + place.x + 1) * kSide + place.y + 1;
   }
 
-  /// Most bricks have only one of the three kinds of cell that are visible and not opaque, and need no closer look.
+  /// Updates the masks for `doubtful`, the cells that are visible but not opaque. Each is shaped, slight or
+  /// translucent. Most bricks have only one of those kinds, and need no test per cell.
   static void sort_out(const Brick& brick, const BrickMask& doubtful, BrickMask& visible, BrickMask& opaque) {
     bool shaped = false;
     bool slight = false;

@@ -31,7 +31,7 @@ Result<WorldState> with_missing_tiers(WorldState state) {
   return state;
 }
 
-/// The bricks of the next tier up that changes in these boxes of cells can reach, by chunk.
+/// Returns the bricks of the next coarser tier that changes in these boxes of cells can affect, grouped by chunk.
 std::vector<std::pair<Vec3i, BrickSet>> stale_bricks(std::span<const Box> changes) {
   std::map<Vec3i, BrickSet, CellOrder> stale;
   for (const Box& cells : changes) {
@@ -44,7 +44,7 @@ std::vector<std::pair<Vec3i, BrickSet>> stale_bricks(std::span<const Box> change
   return {stale.begin(), stale.end()};
 }
 
-/// Brings `tier` up to date with `changes` in the tier `below`, and returns its own.
+/// Brings `tier` up to date with `changes` in the tier `below`, and returns the boxes in which `tier` changed.
 Result<std::vector<Box>> update_tier(Index& tier, const Index& below, std::span<const Box> changes, LodRule rule) {
   const auto stale = stale_bricks(changes);
   std::vector<PlacedChunk> made(stale.size());

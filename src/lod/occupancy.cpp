@@ -10,15 +10,15 @@ constexpr int kRow = kTileParents + 2 * kParentReach;
 constexpr int kTileColumns = kRow * kRow;
 constexpr std::uint64_t kLowerChildren = 0x5555555555555555;
 
-/// A word for each column of a tile's parents and of those within reach, x fastest. Bit 8 + y is the child at height
-/// y, and a set of parents uses the bits of their lower children. Each step that looks at neighbours spoils one more
-/// ring at the rim.
+/// A word for each column of a tile's parents and of its halo, x fastest. Bit 8 + y is the child at height y, and a set
+/// of parents uses the bits of their lower children. Each step that reads neighbours invalidates one more ring of the
+/// halo.
 using Columns = std::array<std::uint64_t, kTileColumns>;
 
 /// The four columns of children in each column of parents, at 2 * (z & 1) + (x & 1).
 using ChildColumns = std::array<Columns, 4>;
 
-/// 8x8 columns with those of `upper` on top of them.
+/// Joins 8x8 columns with those of `upper` on top of them, into words of twice the width.
 template <typename Tall, typename Short>
 std::array<Tall, 64> stacked(const std::array<Short, 64>& lower, const std::array<Short, 64>& upper) {
   std::array<Short, 128> both;
@@ -60,11 +60,11 @@ ChildColumns visible_children(const Tile& tile) {
   return children;
 }
 
-/// Parents, by what their own children say.
+/// Classifies parents by their own children alone.
 struct Census {
-  Columns majority;  ///< Four children or more.
-  Columns mass;      ///< All four children on one side: more than any line can fill.
-  Columns slight;    ///< Some children, but not mass.
+  Columns majority;  ///< Four or more children are solid.
+  Columns mass;      ///< All four children on one side are solid, which no thin line can cause.
+  Columns slight;    ///< Some children are solid, but the parent is not mass.
 };
 
 Census census_of(const ChildColumns& children) {
@@ -75,7 +75,7 @@ Census census_of(const ChildColumns& children) {
     const std::uint64_t b = children[1][i];
     const std::uint64_t c = children[2][i];
     const std::uint64_t d = children[3][i];
-    // Each says that a level of four children has at least so many.
+    // Each mask is set where a horizontal layer of four children has at least that many solid.
     const std::uint64_t one = a | b | c | d;
     const std::uint64_t two = (a & b) | (c & d) | ((a | b) & (c | d));
     const std::uint64_t three = (a & b & (c | d)) | (c & d & (a | b));
@@ -101,7 +101,7 @@ ChildColumns children_of(const Columns& parents, const ChildColumns& children) {
 
 enum class Contact : std::uint8_t { face, face_edge_or_corner };
 
-/// The parents with one of `children` that meets one of `others` in another parent.
+/// Returns the parents in which one of `children` touches one of `others` that belongs to another parent.
 template <Contact Kind>
 Columns touching(const ChildColumns& children, const ChildColumns& others) {
   Columns parents{};

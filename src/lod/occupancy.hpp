@@ -5,8 +5,8 @@
 
 namespace cairn {
 
-/// Which of a tile's parents are solid: a mask for each of their bricks, by `octant_position`.
-/// Only visible children count. docs/lod.md states the rules.
+/// Returns which of a tile's parents are solid, as a mask for each of their bricks by `octant_position`. Only visible
+/// children count. docs/lod.md states the rules.
 std::array<BrickMask, 8> solid_parents(const Tile& tile, LodRule rule);
 
 }  // namespace cairn

@@ -41,7 +41,7 @@ Result<bool> color_runs(const BrickMask& cells, Vec3i corner, ColumnReader& read
 
 }  // namespace
 
-/// Returns false if the chunk is sure to have no faces.
+/// Loads the chunk and its neighbours. Returns false if the chunk certainly has no faces.
 Result<bool> ChunkMesher::read_around(const Index& index, const MeshRequest& request, bool cubes_are_solid) {
   const auto read = [&](Vec3i step) -> Result<void> {
     const bool capped = (sides_crossed(step) & request.capped) != 0;

@@ -11,11 +11,11 @@ namespace cairn {
 struct MeshRequest {
   TierChunk chunk;
   Sides capped = 0;
-  /// If there is one, it may remove faces before they are merged, and cells that hold models.
+  /// An optional filter, which may remove faces before they are merged, and cells that hold models.
   std::function<Result<void>(FaceColumns& faces, Columns& models)> trim;
 };
 
-/// What `Mesher` is made of. It is too large for a stack.
+/// Implements `Mesher`. It is too large for the stack.
 class ChunkMesher {
  public:
   explicit ChunkMesher(const MeshOptions& options) : coloring_(options.coloring), shades_(options.occlusion) {}

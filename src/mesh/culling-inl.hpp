@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE::inline meshing {
 
-/// Removes the faces on one `side` that touch `mask`, which is of the neighbour's brick with this number.
+/// Removes the faces on one `side` that touch `mask`, which belongs to the neighbour's brick with this number.
 HWY_INLINE void hide_behind(Columns& faces, Face side, int number, const std::uint64_t* mask) {
   const int axis = static_cast<int>(side) / 2;
   const bool upper = static_cast<int>(side) % 2 == 1;

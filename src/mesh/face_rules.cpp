@@ -16,7 +16,7 @@ Blending blending_of(Coverage coverage) {
 
 void FaceRules::add_faces(std::span<const ModelQuad> quads, const RenderMaterial& render_material,
                           std::vector<ModelFace>& faces) {
-  // Overlays come soon after what they lie on, and a bound keeps a huge model's cost linear.
+  // An overlay comes soon after the quad beneath it, so a bounded search keeps a huge model's cost linear.
   constexpr std::size_t kMostBeneath = 64;
   for (std::size_t i = 0; i < quads.size(); ++i) {
     const ModelQuad& quad = quads[i];

@@ -10,14 +10,14 @@
 
 namespace cairn {
 
-/// A stretch of the table of faces for each side that can cull them, and a last one for those that nothing culls.
+/// Offsets into the table of faces: a range for each side that can cull them, and a last range that nothing culls.
 using ModelGroups = std::array<std::uint32_t, 8>;
 
 /// How one kind of voxel is meshed.
 struct CellRule {
   Body cube = Body::none;              ///< The cube that fills the cell, if any. It may be the water around a model.
-  Sides covers = 0;                    ///< The sides that it closes whole.
-  std::uint32_t medium = 0;            ///< Clear cubes of one medium have no face between them. 0 for anything else.
+  Sides covers = 0;                    ///< The sides of the cell that it covers completely.
+  std::uint32_t medium = 0;            ///< Transparent cubes of one medium have no face between them. Others have 0.
   std::span<const ModelGroups> model;  ///< One for each variant.
 
   /// Whether it hides the `face` of a neighbouring cube.
@@ -26,14 +26,14 @@ struct CellRule {
   }
 };
 
-/// The looks of one table of materials, laid out for meshing. It never changes.
+/// An immutable table of how each of a world's materials is meshed.
 class FaceRules {
  public:
-  /// Without `models`, every tier is meshed as coarse ones are: in cubes.
+  /// Without `models`, every tier is meshed in cubes, as the coarse tiers always are.
   static Result<std::shared_ptr<const FaceRules>> make(const WorldState& world,
                                                        const std::optional<BlockModels>& models);
 
-  /// Keeps `rules`, which may be null, if they were made for this world's materials.
+  /// Rebuilds `rules`, which may be null, unless they were made for this world's materials.
   static Result<void> refresh(std::shared_ptr<const FaceRules>& rules, const WorldState& world,
                               const std::optional<BlockModels>& models);
 

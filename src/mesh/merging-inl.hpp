@@ -1,4 +1,5 @@
-// Covers faces with quads. Compiled once for each target.
+// Binary greedy meshing: merges each row of faces into runs, and equal runs of adjacent rows into quads. Compiled once
+// for each target.
 
 #if defined(CAIRN_MESH_MERGING_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_MESH_MERGING_INL
@@ -28,7 +29,7 @@ HWY_INLINE void swap_blocks(Words& low, Words& high) {
   high = high ^ differ;
 }
 
-/// Two steps of a transposition, on four rows in registers.
+/// Does two steps of a bit-matrix transposition, on four rows in registers.
 template <int Distance>
 HWY_INLINE void swap_twice(const Columns& from, Columns& to, int at) {
   constexpr int kStep = Distance * kChunkSize;
@@ -46,7 +47,7 @@ HWY_INLINE void swap_twice(const Columns& from, Columns& to, int at) {
   store(d, to, at + 3 * kStep);
 }
 
-/// Swaps Y and Z: a matrix of 32x32 bits in each lane.
+/// Swaps Y and Z by transposing a matrix of 32x32 bits in each lane.
 inline void transpose(const Columns& from, Columns& to) {
   for (int at = 0; at < 8 * kChunkSize; at += kLanes) swap_twice<8>(from, to, at);
   for (int block = 0; block < kChunkColumns; block += 8 * kChunkSize) {
@@ -63,7 +64,7 @@ inline void transpose(const Columns& from, Columns& to) {
   }
 }
 
-/// For each set of eight lanes, its members in order, a byte each.
+/// For each mask of eight lanes, the indices of its set lanes in order, a byte each.
 inline constexpr auto kLaneLists = [] {
   std::array<std::uint64_t, 256> lists{};
   for (std::size_t set = 1; set < lists.size(); ++set) {
@@ -72,7 +73,7 @@ inline constexpr auto kLaneLists = [] {
   return lists;
 }();
 
-/// Moves the lanes where a vector is not 0 to the front. Highway's own `Compress` copies its table at each call.
+/// Left-packs the lanes where a vector is not 0. Highway's own `Compress` copies its table at each call.
 class Packer {
  public:
   HWY_INLINE explicit Packer(Words wanted) {
@@ -98,7 +99,7 @@ class Packer {
 struct Layers {
   const Columns& faces;
   const Columns& along;   ///< Which faces may merge with the next of their row.
-  const Columns& across;  ///< Which may merge with that of the next row.
+  const Columns& across;  ///< Which faces may merge with the one in the next row.
 };
 
 /// How many words apart the rows of one layer are.
@@ -144,7 +145,8 @@ std::size_t find_runs(const Layers layers, MergeScratch& scratch) {
   return count;
 }
 
-/// The exponent of each word as a float, over its sign: 127 plus the place of its highest bit, unless rounding carries.
+/// Returns the sign and exponent of each word as a float: 127 plus the index of its highest bit, unless rounding
+/// carries.
 HWY_INLINE Words exponent(Words words) {
   const auto floats = hn::ConvertTo(hn::Rebind<float, decltype(kWords)>(), hn::BitCast(kInts, words));
   return hn::ShiftRight<23>(hn::BitCast(kWords, floats));
@@ -155,7 +157,7 @@ HWY_INLINE Words place_of_highest_bit(Words words) {
   return hn::Max(exponent(hn::ShiftRight<1>(spaced)), splat(126)) - splat(126);
 }
 
-/// `Quad::place` for runs in the rows `at`, but for the face and the reach across rows.
+/// Returns `Quad::place` for runs in the rows `at`, without the face and the extent across rows.
 template <int Axis>
 HWY_INLINE Words place_of(Words at, Words first, Words last) {
   const Words reach = hn::ShiftLeft<(Axis == 2 ? Quad::kHeightShift : Quad::kWidthShift)>(last - first);

@@ -11,7 +11,8 @@ struct CornerShades {
   constexpr std::uint32_t differ(CornerShades other) const { return (low ^ other.low) | (high ^ other.high); }
 };
 
-/// `at(i)` gives cell i of the 3x3 before the faces. Two sides make 3, and otherwise each of three cells adds 1.
+/// `at(i)` gives cell i of the 3x3 in front of the faces. A corner with both side cells opaque has shade 3. Otherwise
+/// each of its three cells adds 1.
 template <typename At>
 constexpr std::array<CornerShades, 4> corner_shades(const At& at) {
   const auto shades = [](std::uint32_t a, std::uint32_t b, std::uint32_t between) {
@@ -21,7 +22,7 @@ constexpr std::array<CornerShades, 4> corner_shades(const At& at) {
           shades(at(5), at(7), at(8))};
 }
 
-/// The top byte of `Quad::look`, for each set of those cells.
+/// The top byte of `Quad::look`, for each mask of those nine cells.
 constexpr auto kShadeBytes = [] {
   std::array<std::uint8_t, 512> bytes{};
   for (std::uint32_t cells = 0; cells < bytes.size(); ++cells) {
@@ -84,7 +85,7 @@ const AxisColumns& Occlusion::narrow(const Columns& faces, Face face, const Axis
     std::ranges::copy(even[0], &mergeable_[width_axis(face)][column_number(0, z)]);
     std::ranges::copy(even[1], &mergeable_[height_axis(face)][column_number(0, z)]);
   }
-  // Faces that touch share two corners, so if each is even along an axis, they are equal.
+  // Adjacent faces share two corners, so if each is constant along an axis, they are equal.
   for (const int axis : {width_axis(face), height_axis(face)}) {
     Columns& even = mergeable_[axis];
     const int step = kColumnStrides[axis];

@@ -16,8 +16,8 @@ constexpr auto kWholeSide = [] {
   return side;
 }();
 
-/// Calls `visit(word, shift, column, bits)` to pair the cells of one side, as `SideCells` has them, with a chunk's: the
-/// `bits` of its `column` go in `word`, turned left by `shift`.
+/// Calls `visit(word, shift, column, bits)` to map between the `SideCells` of one side and a chunk's mask: the `bits`
+/// of its `column` go in `word`, rotated left by `shift`.
 template <typename Visit>
 void for_each_side_part(Face side, const Visit& visit) {
   const int axis = static_cast<int>(side) / 2;

@@ -24,7 +24,7 @@ void PartialCells::sort_cells() {
   compare_values(scratch_->values, scratch_->wanted, scratch_->equal);
   for (Columns* cells : {&clear_, &models_, &closing_}) cells->clear();
   for (int column = 0; column < kChunkColumns; ++column) {
-    // A run of equal cells is sorted at once.
+    // A run of equal cells is classified at once.
     for (std::uint32_t left = partial_[column]; left != 0;) {
       const std::uint32_t ends = left & ~(scratch_->equal[1][column] & left >> 1);
       const std::uint32_t run = left & (ends ^ (ends - 1));
@@ -59,7 +59,7 @@ void PartialCells::start(const Neighborhood& around, const FaceRules& rules, con
   }
 }
 
-/// The neighbour of a cell whose face no solid cube of this chunk hides.
+/// Returns the neighbour across a face that no solid cube of this chunk hides.
 inline Voxel PartialCells::partial_beside(Vec3i cell, Face face) const {
   const Vec3i beside = cell + normal(face);
   if (((beside.x | beside.y | beside.z) & -kChunkSize) != 0) return around_->at(normal(face)).at(beside);
@@ -83,7 +83,7 @@ void PartialCells::add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) co
   for (const Face face : kEveryFace) {
     const int side = static_cast<int>(face);
     if (!faces[side].test(cell)) continue;
-    // What is left of the cell's faces is for the water around the model.
+    // The cell's remaining faces belong to the water around the model.
     if (kind.cube == Body::none || (kind.covers >> side & 1) != 0) faces[side].reset(cell);
     if (groups[side] == groups[side + 1]) continue;
     const Voxel beside = partial_beside(cell, face);
@@ -92,7 +92,7 @@ void PartialCells::add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) co
   }
 }
 
-/// Settles the faces that touch partial cells of the same chunk.
+/// Culls the faces that touch partial cells of the same chunk.
 void PartialCells::hide_within(Columns& faces, Face face) {
   const int axis = static_cast<int>(face) / 2;
   const int sign = normal(face)[axis];
@@ -120,7 +120,7 @@ void PartialCells::hide_within(Columns& faces, Face face) {
   }
 }
 
-/// The same for those of the next chunk.
+/// Culls the faces that touch partial cells of the neighbouring chunk.
 void PartialCells::hide_across(Columns& faces, Face face) const {
   const int axis = static_cast<int>(face) / 2;
   const Vec3i step = normal(face);

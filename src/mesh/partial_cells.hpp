@@ -12,11 +12,11 @@ struct CellScratch {
   AxisColumns equal;
 };
 
-/// Finds one chunk's faces. The opaque layer settles nearly all of them by bit operations; this adds what it cannot
-/// tell, which concerns the *partial* cells: those that are visible, and not sure to be solid cubes.
+/// Finds one chunk's faces. Bit operations on the opaque layer decide nearly all of them. This class decides the rest,
+/// which involve *partial* cells: those that are visible, and not certain to be solid cubes.
 class PartialCells {
  public:
-  /// Gives `faces` every side of a drawn cell that no solid cube of the opaque layer touches. The arguments must last
+  /// Sets `faces` to every side of a drawn cell that no solid cube of the opaque layer touches. The arguments must last
   /// until `finish` returns, and `scratch` must not change before then.
   void start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk, CellScratch& scratch,
              FaceColumns& faces);
@@ -27,7 +27,7 @@ class PartialCells {
   /// The cells whose models `finish` draws.
   Columns& models() { return models_; }
 
-  /// Null if there are none.
+  /// Returns the transparent cubes, or null if there are none.
   const Columns* clear_cubes() const { return medium_ != 0 ? &clear_ : nullptr; }
 
  private:
@@ -46,14 +46,15 @@ class PartialCells {
   Columns drawn_;
   Columns clear_;
   Columns models_;
-  Columns closing_;  ///< Partial cells that close some side whole.
+  Columns closing_;  ///< Partial cells that cover some side completely.
   Columns undecided_;
   const Neighborhood* around_ = nullptr;
   const FaceRules* rules_ = nullptr;
   CellScratch* scratch_ = nullptr;
-  std::array<std::uint64_t, 6> partial_bricks_{};  ///< Of the neighbour on each side, those that touch this chunk.
+  /// Each neighbour's bricks with partial cells that touch this chunk.
+  std::array<std::uint64_t, 6> partial_bricks_{};
   TierChunk chunk_;
-  std::uint32_t medium_ = 0;  ///< Of any clear cube.
+  std::uint32_t medium_ = 0;  ///< The medium of one of the transparent cubes.
   bool mixed_media_ = false;
   bool any_partial_ = false;
   bool any_models_ = false;

@@ -1,4 +1,5 @@
-// Unpacks, compares and hands to quads the values of the cells that show a face. Compiled once for each target.
+// Unpacks and compares the values of the cells that have a visible face, and writes them to quads. Compiled once for
+// each target.
 
 #if defined(CAIRN_MESH_VALUES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_MESH_VALUES_INL
@@ -41,7 +42,7 @@ inline constexpr auto kOneBit = [] {
   return bits;
 }();
 
-/// Where each cell of one of a brick's words is among `CellValues`.
+/// The offset in `CellValues` of each cell of one of a brick's mask words.
 inline constexpr auto kCellOffsets = [] {
   std::array<std::uint8_t, 64> offsets{};
   for (int cell = 0; cell < 64; ++cell)

@@ -30,7 +30,7 @@ HWY_INLINE void store(Words words, Columns& columns, int at) { hn::Store(words, 
 HWY_INLINE Words without(Words words, Words others) { return hn::AndNot(others, words); }
 HWY_INLINE bool none(Words words) { return hn::AllTrue(kWords, words == hn::Zero(kWords)); }
 
-/// Columns of a brick's mask, a byte each.
+/// Loads columns of a brick's mask, widening each byte to a lane.
 HWY_INLINE Words widen(const std::uint64_t* mask, int at) {
   return hn::PromoteTo(kWords, hn::LoadU(kBytes, reinterpret_cast<const std::uint8_t*>(mask) + at));
 }

@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// What is known of a mesh that was handed out.
+/// What is remembered of a mesh that was returned to the caller.
 struct HandedMesh {
   Sides capped = 0;
   bool empty = true;
@@ -22,7 +22,7 @@ namespace {
 /// Adds the chunks of one tier that hold a changed cell, or one beside it.
 Result<void> add_stale_chunks(const Index& before, const Index& after, int tier, const HandedMeshes& handed,
                               TierChunkSet& stale) {
-  std::unordered_map<Vec3i, int, CellHash> highest;  // By the column of chunks.
+  std::unordered_map<Vec3i, int, CellHash> highest;  // Keyed by the column of chunks.
   CAIRN_TRY(
       for_each_difference(before, after, [&](Vec3i cell, int level, const Slot& a, const Slot& b) -> Result<bool> {
         if (level > 0 && !(a.is_uniform() && b.is_uniform())) return true;
@@ -59,10 +59,10 @@ struct WorldMesher::State {
   MesherPool meshers;
   std::shared_ptr<const FaceRules> rules;
   Snapshot world;
-  std::optional<int> whole_tier;  ///< If the last call was for one, whose empty meshes are not remembered.
+  std::optional<int> whole_tier;  ///< Set if the last call meshed a whole tier. Its empty meshes are not remembered.
   HandedMeshes handed;
 
-  /// Whether each material's id means in `next` what it did.
+  /// Whether each material id has the same meaning in `next`.
   bool keeps_materials(const Snapshot& next) const {
     const auto before = world.materials();
     const auto after = next.materials();
@@ -126,7 +126,7 @@ Result<std::vector<MeshUpdate>> WorldMesher::update(const Snapshot& world, int t
   std::vector<MeshRequest> requests;
   requests.reserve(stale.size());
   for (const TierChunk& chunk : stale) requests.push_back({chunk});
-  // Neighbours in turn find each other in the cache.
+  // Sort, so that neighbours are meshed together and find each other in the cache.
   std::ranges::sort(requests, {}, &MeshRequest::chunk);
   return state_->apply(world, requests, dropped, tier);
 }

@@ -31,7 +31,7 @@ class Descriptor {
 
   static Descriptor open(const std::filesystem::path& path, Access access = Access::read);
 
-  /// A new file in `folder` that has no name, and is deleted when it is closed. Not every file system can make one.
+  /// Creates an anonymous file in `folder`, which is deleted when it is closed. Not every file system supports this.
   static Descriptor create_unnamed(const std::filesystem::path& folder);
 
   /// Another descriptor of the same open file.
@@ -39,7 +39,7 @@ class Descriptor {
 
   bool is_open() const { return number_ >= 0; }
 
-  /// The system's own handle.
+  /// Returns the operating system's handle.
   int get() const { return number_; }
 
   /// Each fills `out`, and returns a smaller count only at the end of the file.
@@ -53,7 +53,7 @@ class Descriptor {
   /// Moves the position of `write` forward, which leaves a hole of zeros.
   bool skip(std::uint64_t count) const;
 
-  /// 0 for a pipe.
+  /// Returns 0 for a pipe.
   std::optional<std::uint64_t> size() const;
   bool resize(std::uint64_t size) const;
 
@@ -68,7 +68,7 @@ class Descriptor {
   /// Gives a name to a file from `create_unnamed`.
   bool link_as(const std::filesystem::path& name) const;
 
-  /// Takes the owner, the group, the permissions and the access list of another file, as far as the system allows.
+  /// Copies the owner, the group, the permissions and the access list of another file, as far as the system allows.
   void inherit_access(const std::filesystem::path& other) const;
 
  private:

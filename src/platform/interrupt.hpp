@@ -4,9 +4,9 @@
 
 namespace cairn {
 
-/// While it lives, Ctrl-C, a hang-up or a request to terminate only asks the work to stop, through its progress
-/// callback, so that the work can remove what it has half written. The program then ends by that signal, as the guard
-/// is destroyed. A second signal ends it at once.
+/// While the guard lives, Ctrl-C, a hang-up or a request to terminate only sets `interrupted`. The work can then stop
+/// through its progress callback and remove its partial output. The guard's destructor raises the signal again, which
+/// ends the program. A second signal ends it at once.
 class InterruptGuard {
  public:
   InterruptGuard();

@@ -20,7 +20,8 @@ LockFile::LockFile(const std::filesystem::path& path, bool writable)
     : file_(Descriptor::open(path, writable ? Descriptor::Access::update : Descriptor::Access::read)) {}
 
 LockFile::~LockFile() {
-  // Closing alone would leave the locks to a child that the program is just starting. A count of 0 means all bytes.
+  // Closing alone would leave the locks held by a child process that has been forked but has not yet called exec. A
+  // count of 0 means all bytes.
   if (is_open()) set(LockMode::none, 0, 0);
 }
 

@@ -24,7 +24,7 @@ class LockFile {
   bool set(LockMode mode, std::int64_t first, std::int64_t count = 1) const;
   static bool was_contended();
 
-  /// Whether another holds a lock on any of these bytes. True if that cannot be told.
+  /// Whether another object holds a lock on any of these bytes. Returns true if the query fails.
   bool is_held(std::int64_t first, std::int64_t count = 1) const;
 
   /// Whether `path` still names this file.

@@ -34,7 +34,7 @@ void pin_own_module() {
 
 std::uint64_t resident_bytes() {
   std::uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second number.
+  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second number is the resident set.
   return pages * ::sysconf(_SC_PAGESIZE);
 }
 

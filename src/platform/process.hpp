@@ -18,7 +18,7 @@ void replace_program(const std::filesystem::path& program, std::vector<const cha
 /// Keeps the shared library that Cairn is linked into, and those that it needs, in memory until the program ends.
 void pin_own_module();
 
-/// The physical memory that the program holds.
+/// Returns the program's resident set size.
 std::uint64_t resident_bytes();
 
 bool is_terminal(std::FILE* stream);

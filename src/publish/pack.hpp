@@ -1,6 +1,7 @@
 #pragma once
 
-// A published world is a row of numbered files, its *packs*, which hold the records of a .cairn file. See docs/web.md.
+// A published world is a sequence of numbered files, its *packs*, which hold the records of a .cairn file. See
+// docs/web.md.
 
 #include <vector>
 
@@ -8,10 +9,10 @@
 
 namespace cairn::published {
 
-/// It has the materials, the tiers' roots, and the coarsest tiers whole.
+/// The first pack holds the materials, the tiers' roots, and all of the coarsest tiers.
 inline constexpr std::uint32_t kFirstPack = 0;
 
-/// Where a record is. Its key says so, and no table is needed.
+/// A record's location. It is encoded in the record's key, so no table is needed.
 struct Address {
   static constexpr int kRecordBits = 20;
 
@@ -28,7 +29,7 @@ struct Address {
 
 Blob encode_pack(std::uint32_t number, std::span<const Blob> records);
 
-/// The records, which point into `file`. It trusts nothing.
+/// Returns the records, which point into `file`. It treats the file as untrusted input.
 Result<std::vector<Bytes>> decode_pack(std::uint32_t number, Bytes file);
 
 }  // namespace cairn::published

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kFirstPackBytes = 160 << 10;
 
 /// A pack ends with the first whole node that takes it past the lesser size, or else at the greater. Smaller packs
-/// would cost more in requests than they save in bytes that nobody looks at.
+/// would cost more in requests than they save in unused bytes.
 constexpr std::size_t kLeastPackBytes = 32 << 10;
 constexpr std::size_t kMostPackBytes = 512 << 10;
 
@@ -54,12 +54,12 @@ class PackWriter {
 
   const Index& index() const { return world_.tiers[tier_]; }
 
-  /// Work follows the surface, which falls by four from tier to tier where the cells fall by eight.
+  /// Work is proportional to surface area, which falls by four from tier to tier while the cells fall by eight.
   static double work_of(std::uint64_t cells, std::size_t tier) {
     return std::ldexp(static_cast<double>(cells), static_cast<int>(tier));
   }
 
-  /// A view reads nodes far beyond the chunks that it needs, and upper nodes beyond those, so each kind is kept apart.
+  /// A view reads nodes far beyond the chunks that it needs, and upper nodes beyond those, so each has its own packs.
   Shelf& shelf_for(int level) { return in_first_pack_ ? first_ : shelves_[std::min(level, 2)]; }
 
   Result<void> close(Shelf& shelf, std::size_t least_bytes) {
@@ -99,7 +99,7 @@ class PackWriter {
     return packer_.pack({&plain, 1});
   }
 
-  /// The same node, with the keys of this world's packs.
+  /// Writes a node's children, and returns the node with keys into this world's packs.
   Result<Node> write_children(const Node& node, Vec3i origin, int level) {
     std::array<Blob, kChildren> frames;
     if (level == 0) {
@@ -126,8 +126,7 @@ class PackWriter {
     return written;
   }
 
-  /// It names only the materials that are published. They are sorted, as their ids depend on the order of their
-  /// arrival.
+  /// The head lists only the materials in use. They are sorted, because their ids depend on the order of discovery.
   Result<Blob> encode_head(const WorldState& written) const {
     CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(world_));
     std::set<std::string> definitions;

@@ -9,8 +9,8 @@
 
 namespace cairn::published {
 
-/// A published world, whose packs someone else fetches. It never waits: asked for a record of a pack that it lacks, it
-/// notes that the pack is wanted, and a load fails with `ErrorCode::busy`.
+/// A published world, whose packs the caller fetches. It never waits: a load from a missing pack marks that pack as
+/// wanted, and fails with `ErrorCode::busy`.
 class PackSource final : public ChunkSource {
  public:
   struct Opened {
@@ -18,15 +18,15 @@ class PackSource final : public ChunkSource {
     Snapshot world;
   };
 
-  /// Packs and nodes take up to a quarter of `memory_cap`. Past that, those that have lain unused the longest go.
+  /// Packs and nodes take up to a quarter of `memory_cap`. Beyond that, the least recently used (LRU) are evicted.
   static Result<Opened> open(Blob first_pack, std::uint64_t memory_cap);
 
   Result<void> supply(std::uint32_t number, Blob file);
 
-  /// The packs that were missed since the last call, in the order in which they were.
+  /// Returns the packs that were missed since the last call, in the order of their first miss.
   std::vector<std::uint32_t> take_wanted();
 
-  /// From now on `try_chunk` decodes only so many, which keeps a frame short. With none there is no limit.
+  /// Limits how many more chunks `try_chunk` decodes, which keeps a frame short. With no value there is no limit.
   void ration(std::optional<int> chunks);
 
   Result<Chunk> load_chunk(StoredKey key) override;
@@ -38,12 +38,12 @@ class PackSource final : public ChunkSource {
   struct Pack {
     Blob file;
     std::vector<Bytes> records;
-    std::vector<NodePtr> nodes;  ///< Those of the records that have been decoded. A renderer keeps its own chunks.
+    std::vector<NodePtr> nodes;  ///< The node records that have been decoded. A renderer caches its own chunks.
     std::uint64_t bytes = 0;
     std::uint64_t last_used = 0;
   };
 
-  /// Null if it is now wanted.
+  /// Returns the pack that holds `key`. If that is missing, it marks it as wanted and returns null.
   Pack* pack_of(StoredKey key);
   Result<Buffer> plain_record(const Pack& pack, StoredKey key);
   std::optional<Result<Chunk>> chunk(StoredKey key, bool rationed);
@@ -54,7 +54,7 @@ class PackSource final : public ChunkSource {
   Packer packer_;
   std::uint64_t most_bytes_ = 0;
 
-  std::mutex mutex_;  // For all below.
+  std::mutex mutex_;  // Guards the members below.
   std::unordered_map<std::uint32_t, Pack> packs_;
   std::vector<std::uint32_t> wanted_;
   std::optional<int> ration_;

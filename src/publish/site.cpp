@@ -39,7 +39,7 @@ std::string as_html(std::string_view text) {
   return html;
 }
 
-/// Removes each folder of packs that no page beside it shows: the last world, and any that a killed run left.
+/// Removes each folder of packs that no page beside it refers to: the previous world, and any that a killed run left.
 void remove_unshown_worlds(const fs::path& folder) {
   std::string pages;
   const std::vector<fs::path> entries = entries_of(folder);
@@ -53,7 +53,7 @@ void remove_unshown_worlds(const fs::path& folder) {
   }
 }
 
-/// The site while it is made, in a staging folder.
+/// The site under construction, in a staging folder.
 class Draft {
  public:
   explicit Draft(StagingFolder folder) : folder_(std::move(folder)), path_(folder_.path()) {}
@@ -61,7 +61,7 @@ class Draft {
   const fs::path& path() const { return path_; }
   const Publication& totals() const { return totals_; }
 
-  /// Nothing is synced, which would take longer than all the rest.
+  /// Files are not synced, because that would take longer than all the rest.
   void write(const fs::path& name, Bytes bytes) {
     std::ofstream file(path_ / name, std::ios::binary);
     file << as_text(bytes);
@@ -71,7 +71,7 @@ class Draft {
     totals_.bytes += bytes.size();
   }
 
-  /// Returns the name of their folder. It changes with the world, so no cache can mix two versions.
+  /// Writes the packs, and returns the name of their folder. The name is a content hash, so no cache can mix versions.
   Result<std::string> write_world(const WorldState& world, const ProgressCallback& progress) {
     fs::create_directory(path_ / kWorldPrefix);
     std::uint64_t hash = 0;
@@ -107,7 +107,7 @@ Result<ViewerFiles> read_viewer(const fs::path& folder) {
 
 /// The page comes last, so that it never names a world that is not there.
 void move_into(const fs::path& folder, const Draft& draft, const ViewerFiles& viewer, const std::string& world) {
-  // One of that name has the same content, unless it has been damaged.
+  // A folder of that name has the same content, unless it has been damaged.
   if (fs::exists(folder / world)) fs::rename(folder / world, draft.path() / kWorldPrefix);
   fs::rename(draft.path() / world, folder / world);
   for (const auto& [name, content] : viewer) {
@@ -117,7 +117,7 @@ void move_into(const fs::path& folder, const Draft& draft, const ViewerFiles& vi
   remove_unshown_worlds(folder);
 }
 
-/// The coarser tiers of a crop would show a little of what lies around it, so they are made anew.
+/// The coarser tiers of a crop would show a little of what lies around it, so they are rebuilt.
 Result<WorldState> with_own_tiers(WorldState world) {
   if (!world.has_cropped_tiers) return world;
   CAIRN_ASSIGN(const std::shared_ptr<NewWorld> file,

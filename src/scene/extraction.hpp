@@ -15,11 +15,11 @@ struct Extraction {
   std::vector<Refusal> refused;
 };
 
-/// Whether it has one threshold fewer than levels, and they strictly descend.
+/// Whether the group has one threshold fewer than levels, and the thresholds strictly descend.
 bool is_well_formed(const LodGroup& group);
 
-/// States every LOD group and membership of the scene to `selector`, in place of all that it was told before. It walks
-/// only the groups. With no selector it does nothing.
+/// Registers every LOD group of the scene and its levels with `selector`, replacing the last frame's. It walks only the
+/// groups. With no selector it does nothing.
 Extraction extract_lod_groups(const HandledScene& handled, LodSelector* selector);
 
 }  // namespace cairn

@@ -15,7 +15,7 @@ bool holds(int level, double size, std::span<const double> thresholds) {
          (level == std::ssize(thresholds) || size >= thresholds[level] * (1 - LodSelector::kHysteresis));
 }
 
-/// That share of the pixels, spread evenly by Bayer's order.
+/// Returns that share of the pixels, by ordered dithering with a 4x4 Bayer matrix.
 DitherMask dither(double share) {
   constexpr std::array kOrder{0, 10, 2, 8, 5, 15, 7, 13, 1, 11, 3, 9, 4, 14, 6, 12};
   unsigned pixels = 0;
@@ -27,7 +27,7 @@ DitherMask dither(double share) {
 
 void LodSelector::Memory::move_to(int next, FadeClock clock) {
   if (next != level) {
-    // A fade that is turned round goes back from where it is. Otherwise the level that shows most is the one to leave.
+    // A reversed fade goes back from where it is. Otherwise the new fade starts from the level that shows most.
     const bool turned_round = next == fading_from;
     if (turned_round || faded >= 0.5) fading_from = level;
     faded = turned_round ? 1 - faded : 0;
@@ -43,7 +43,7 @@ void LodSelector::begin_frame() {
 
 void LodSelector::select(const Viewpoint& viewpoint, int picture_height, FadeClock clock, std::vector<Shown>& shown) {
   for (Group& group : groups_) {
-    // By distance rather than depth, so that turning the camera changes nothing.
+    // Use distance and not depth, so that turning the camera changes nothing.
     const double distance = glm::distance(viewpoint.eye, group.sphere.centre);
     const double size = 2 * group.sphere.radius / (viewpoint.pixel_size(distance) * picture_height);
 

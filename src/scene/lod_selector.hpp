@@ -16,25 +16,25 @@ struct Shown {
   DitherMask pixels = kEveryPixel;
 };
 
-/// How time passes for cross-fades.
+/// The timing of cross-fades, in seconds.
 struct FadeClock {
   double duration = 0;  ///< With 0, levels switch at once.
-  double step = 0;      ///< Since the last frame.
+  double step = 0;      ///< The time since the last frame.
 };
 
-/// Chooses one level of each LOD group, for one view. Groups are stated afresh for each frame; all that lasts from one
-/// to the next is each group's level and fade, kept under the handle of its parent.
+/// Chooses one level of each LOD group, for one view. Groups are registered again for each frame. Only each group's
+/// level and fade persist, keyed by the handle of its parent.
 class LodSelector {
  public:
-  /// A level stays until the size is this share beyond one of its thresholds.
+  /// A level stays until the size is this fraction beyond one of its thresholds.
   static constexpr double kHysteresis = 0.1;
 
   struct Group {
     ObjectId id{};
     RenderHandle parent;
     BoundingSphere sphere;
-    std::span<const double> thresholds;  ///< One fewer than its levels. They are the scene's own.
-    std::uint32_t first_level = 0;       ///< In `levels()`.
+    std::span<const double> thresholds;  ///< One fewer than its levels. The scene owns them.
+    std::uint32_t first_level = 0;       ///< An index into `levels()`.
     int level = 0;                       ///< Set by `select`.
   };
 
@@ -59,14 +59,14 @@ class LodSelector {
     std::uint64_t serial = 0;
     int level = 0;
     int fading_from = 0;
-    double faded = 1;  ///< The share of pixels that `level` has taken over.
+    double faded = 1;  ///< The fraction of pixels that `level` has taken over.
 
     void move_to(int next, FadeClock clock);
   };
 
   std::vector<Group> groups_;
   std::vector<RenderHandle> levels_;
-  std::vector<Memory> memories_;  ///< By the slot of the parent's handle.
+  std::vector<Memory> memories_;  ///< Indexed by the slot of the parent's handle.
 };
 
 }  // namespace cairn

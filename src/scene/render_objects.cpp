@@ -10,7 +10,7 @@
 namespace cairn {
 namespace {
 
-/// Exact at quarter turns, so that a model turned by one still lies on the grid.
+/// Returns a rotation that is exact at quarter turns, so that a model turned by one still lies on the grid.
 glm::dmat3 turn_about(int axis, double degrees) {
   int quarters = 0;
   const double rest = glm::radians(std::remquo(degrees, 90.0, &quarters));
@@ -26,7 +26,7 @@ glm::dmat3 turn_about(int axis, double degrees) {
   return turn;
 }
 
-/// Taken in the group's own space, so that turning the group does not change its size.
+/// The sphere is fitted in the group's own space, so that turning the group does not change its size.
 BoundingSphere sphere_around(const SceneData& scene, const LodGroup& group) {
   std::optional<Extent> all;
   for (const ObjectId id : group.levels) {
@@ -82,7 +82,7 @@ void RenderObjects::update(const SceneData& scene, std::uint32_t slot) {
 
 HandledScene RenderObjects::synchronize(const SceneData& scene) {
   if (scene_identity_ != scene.identity) {
-    // Serials go on counting, so that no handle into the last scene names anything in this one.
+    // Serials keep counting, so that no handle from the last scene matches anything in this one.
     const std::uint64_t last_serial = last_serial_;
     *this = {};
     last_serial_ = last_serial;

@@ -15,11 +15,11 @@ struct Placement {
 
   static Placement of(const Transform& transform);
 
-  /// For a model that `inner` places within this one.
+  /// Composes two placements. `inner` is applied first.
   Placement operator*(const Placement& inner) const;
   Vec3d operator*(Vec3d point) const { return position + axes * point * scale; }
 
-  /// The box around `extent` once it is placed.
+  /// Returns the axis-aligned bounds of `extent` once it is placed.
   Extent operator*(const Extent& extent) const;
 };
 
@@ -27,7 +27,7 @@ struct Placement {
 struct RenderObject {
   Snapshot model;
   Placement placement;
-  Extent extent;  ///< In the world. It means nothing if the model is empty.
+  Extent extent;  ///< The world-space bounds. They are invalid if the model is empty.
   bool empty = true;
 };
 
@@ -36,7 +36,8 @@ struct BoundingSphere {
   double radius = 0;
 };
 
-/// Names a render object until its scene object is removed or another scene is synchronised, and nothing after that.
+/// A generational handle to a render object. It is valid until its scene object is removed or another scene is
+/// synchronised, and never refers to anything after that.
 struct RenderHandle {
   std::uint32_t slot = 0;
   std::uint64_t serial = 0;
@@ -46,13 +47,13 @@ struct RenderHandle {
 
 class HandledScene;
 
-/// One renderer's side of a scene's objects.
+/// One renderer's mirror of a scene's objects.
 class RenderObjects {
  public:
   /// Gives each object of `scene` a handle, and brings those that changed up to date. An unchanged scene costs nothing.
   HandledScene synchronize(const SceneData& scene);
 
-  /// Null for a handle that is dead.
+  /// Returns null for a stale handle.
   const RenderObject* find(RenderHandle handle) const {
     return handle.slot < serials_.size() && serials_[handle.slot] == handle.serial ? &objects_[handle.slot] : nullptr;
   }
@@ -67,15 +68,15 @@ class RenderObjects {
   std::uint64_t last_serial_ = 0;
   std::vector<RenderHandle> plain_;
 
-  // By the scene's slots.
+  // These are indexed by the scene's slots.
   std::vector<ObjectId> ids_;
   std::vector<std::uint64_t> serials_;
   std::vector<RenderObject> objects_;
   std::vector<BoundingSphere> spheres_;
 };
 
-/// A scene whose objects all have their handles. Only `RenderObjects::synchronize` makes one, so a step that takes it
-/// cannot be run before that. It lasts until the scene changes.
+/// A scene whose objects all have handles. Only `RenderObjects::synchronize` makes one, so code that takes it cannot
+/// run before that. It is valid until the scene changes.
 class HandledScene {
  public:
   const SceneData& scene() const { return *scene_; }
@@ -86,7 +87,7 @@ class HandledScene {
   /// The objects that are in no group.
   const std::vector<RenderHandle>& plain_objects() const { return objects_->plain_; }
 
-  /// Around all of a group's levels.
+  /// Returns the sphere around all of a group's levels.
   const BoundingSphere& sphere(ObjectId group) const { return objects_->spheres_[slot_of(group)]; }
 
  private:
@@ -97,10 +98,10 @@ class HandledScene {
   const RenderObjects* objects_;
 };
 
-/// Empty for a group.
+/// Returns an empty box for a group.
 Box bounds_of_model(const SceneObject& object);
 
-/// Where `object` stands in the world.
+/// Returns the transform of `object` in world space.
 Placement placement_of(const SceneData& scene, const SceneObject& object);
 
 }  // namespace cairn

@@ -28,7 +28,7 @@ Result<LodGroup*> find_group(SceneData& scene, ObjectId id) {
   return &scene.groups[scene.group_of_slot[slot_of(id)]];
 }
 
-/// A group's bounds follow its levels, and their places follow the group, so all of them change together.
+/// Marks an object as changed. A group and its levels depend on each other, so they are all marked together.
 void touch(SceneData& scene, ObjectId id) {
   SceneObject& top = scene.objects[slot_of(scene.objects[slot_of(id)].group_id.value_or(id))];
   top.revision = ++scene.revision;

@@ -29,7 +29,7 @@ std::optional<Result<T>> CachedSource::find(StoredKey key) {
   return Result<T>(std::get<T>(std::move(*found)));
 }
 
-// A caller that can wait tries again after a failure, whose cause may have passed.
+// A caller that can wait retries a failed load, because the cause may have been transient.
 
 Result<Chunk> CachedSource::load_chunk(StoredKey key) {
   if (auto found = find<Chunk>(key); found && *found) return std::move(*found);

@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// Another source behind a cache, with loads in the background for callers that do not wait. Loads take no lock.
+/// Puts a cache in front of another source, and loads in the background for callers that do not wait. No lock is held
+/// during a load.
 class CachedSource final : public ChunkSource {
  public:
   static constexpr std::size_t kMostRequests = 1024;
@@ -26,7 +27,7 @@ class CachedSource final : public ChunkSource {
   std::optional<Result<NodePtr>> try_node(StoredKey key) override;
   Streaming streaming() override;
 
-  /// Spares loading what has just been written.
+  /// Caches a record that was just written, so that it need not be loaded.
   void remember(StoredKey key, Chunk chunk) { keep(key, std::move(chunk)); }
   void remember(StoredKey key, NodePtr node) { keep(key, std::move(node)); }
 
@@ -54,7 +55,7 @@ class CachedSource final : public ChunkSource {
 
   std::shared_ptr<ChunkSource> slow_;
   std::shared_ptr<ChunkCache> cache_;
-  std::uint64_t number_;  // Within the cache.
+  std::uint64_t number_;  // This source's id within the cache.
 
   std::mutex queue_mutex_;
   std::condition_variable queue_changed_;
@@ -62,7 +63,7 @@ class CachedSource final : public ChunkSource {
   std::unordered_set<StoredKey> queued_;
   std::uint64_t served_ = 0;
   bool closing_ = false;
-  std::optional<BackgroundThread> loader_;  // Last, so that it ends before all that it uses.
+  std::optional<BackgroundThread> loader_;  // Declared last, so that it ends before the members that it uses.
 };
 
 }  // namespace cairn

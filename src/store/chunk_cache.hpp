@@ -11,8 +11,8 @@
 
 namespace cairn {
 
-/// Keeps the chunks and nodes of any number of sources, up to a number of bytes in all, and evicts by the CLOCK
-/// algorithm. Hits share a lock on one of many shards. What is evicted lives on for as long as someone holds it.
+/// Caches the chunks and nodes of any number of sources, up to a total size, and evicts by the CLOCK (second chance)
+/// algorithm. A hit takes a shared lock on one of many shards. An evicted value lives on while someone holds it.
 class ChunkCache {
  public:
   struct Key {
@@ -25,12 +25,12 @@ class ChunkCache {
 
   explicit ChunkCache(std::uint64_t most_bytes) : shard_bytes_(most_bytes / shards_.size()) {}
 
-  /// A number that no other source of this cache has had.
+  /// Returns a new, unique id for a source.
   std::uint64_t add_source() { return sources_++; }
 
   std::optional<Value> find(const Key& key) const;
 
-  /// Returns what the cache now has, which is another thread's value if that came first. An error is replaced.
+  /// Inserts `value`, and returns the cached value, which is another thread's if that came first. It replaces an error.
   Value keep(const Key& key, Value value);
 
   std::uint64_t memory_bytes() const;
@@ -50,7 +50,7 @@ class ChunkCache {
   struct alignas(64) Shard {
     mutable std::shared_mutex mutex;
     std::unordered_map<Key, Entry, Hash> entries;
-    std::deque<Key> clock;  // Oldest first. One that was used since its last turn goes round again.
+    std::deque<Key> clock;  // Oldest first. An entry that was used since its last turn is requeued.
     std::uint64_t bytes = 0;
   };
 

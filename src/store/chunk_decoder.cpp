@@ -10,7 +10,7 @@ namespace {
 tl::unexpected<Error> malformed_chunk() { return fail(ErrorCode::damaged, "its content breaks the format's rules"); }
 
 struct Shapes {
-  std::array<BlockKind, kChildren> kinds{};  // By turn.
+  std::array<BlockKind, kChildren> kinds{};  // In coding order.
   BlockMasks solid;
   BlockMasks listed;
   std::size_t values = 0;
@@ -50,7 +50,7 @@ std::vector<std::uint32_t> read_differences(Cursor& input, std::size_t count) {
   return payloads;
 }
 
-/// Hands out a chunk's values in order.
+/// Decodes a chunk's values in order.
 class ValueReader {
  public:
   Result<void> read(Cursor& input, std::size_t count, const MaterialNames& names) {
@@ -83,11 +83,12 @@ class ValueReader {
     return {};
   }
 
-  /// Not empty if every value is a material, in which case `next` must not be called: a byte for each, below 255.
+  /// If every value is a material, returns an index below 255 for each, and `next` must not be called. Otherwise the
+  /// result is empty.
   Bytes material_numbers() const { return material_numbers_; }
   std::span<const Voxel> materials() const { return materials_; }
 
-  /// Air for a value that has no meaning.
+  /// Returns air for an invalid value.
   Voxel next(Voxel before) {
     const std::uint8_t kind = kinds_[kinds_taken_++];
     if (kind == uncolored_kind) return Voxel::uncolored();

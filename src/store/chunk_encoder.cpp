@@ -8,7 +8,8 @@
 namespace cairn {
 namespace {
 
-/// Uncoloured if any cell is; else the value of more than half of the solid cells; else none, as air.
+/// Returns a brick's ground: uncoloured if any cell is, or else the value of more than half of the solid cells, or else
+/// air for none.
 Voxel ground_of(const Brick& brick) {
   if (brick.fill().is_uncolored() || brick.has_uncolored_detail()) return Voxel::uncolored();
   const int solid = brick.mask().count();
@@ -42,7 +43,7 @@ BlockKind kind_of(const BrickMask& solid, const BrickMask& listed) {
   return listed == solid ? BlockKind::only_listed : BlockKind::mixed;
 }
 
-/// The change in green from one payload to the next, then how far those of red and blue differ from it.
+/// Delta-codes the payloads as three byte planes: the change in green, and the changes in red and blue minus that.
 Sections difference_planes(std::span<const std::uint32_t> payloads) {
   Sections planes(3, Blob(payloads.size()));
   Color before;
@@ -64,7 +65,7 @@ void put_palette(Blob& tables, std::span<const std::uint32_t> palette) {
   for (const Blob& plane : sections) put_bytes(tables, plane);
 }
 
-/// Gathers a chunk's values as kinds and payloads.
+/// Encodes a chunk's values as kinds and payloads.
 class ValueWriter {
  public:
   explicit ValueWriter(const MaterialNames& names) : names_(names) {}
@@ -107,9 +108,9 @@ class ValueWriter {
     return last_number_;
   }
 
-  /// Nothing if there are too many different payloads.
+  /// Returns no sections if there are too many distinct payloads for a palette.
   Sections as_palette(Blob& tables) const {
-    std::array<std::uint16_t, 1024> slots{};  // A place in the palette plus one, or 0 when free.
+    std::array<std::uint16_t, 1024> slots{};  // A palette index plus one, or 0 when free.
     std::vector<std::uint32_t> palette;
     Blob indices(payloads_.size());
     for (std::size_t i = 0; i < payloads_.size(); ++i) {
@@ -140,7 +141,7 @@ class ValueWriter {
   std::uint32_t last_number_ = 0;
 };
 
-/// The first two sections: the blocks' kinds and masks, and where the listed cells are not the open ones.
+/// Writes the first two sections: the blocks' kinds and solid masks, and their listed masks XOR `open_cells`.
 class ShapeWriter {
  public:
   explicit ShapeWriter(const Chunk& chunk) {
@@ -172,21 +173,21 @@ class ShapeWriter {
   Blob surprises_;
 };
 
-/// `ValueWriter` for a chunk of materials alone, a brick at a time.
+/// A faster `ValueWriter` for a chunk that holds only materials. It works a brick at a time.
 class MaterialWriter {
  public:
   explicit MaterialWriter(const MaterialNames& names) : names_(names) { numbers_.reserve(kChunkCells / 2); }
 
-  /// False once there are too many for a palette.
+  /// Returns false once there are too many materials for a palette.
   bool fits() const { return used_.size() <= kMaxPalette; }
 
   void add(Voxel voxel) { numbers_.push_back(number_of(voxel)); }
 
-  /// `run` holds places among `values`.
+  /// `run` holds indices into `values`.
   void add(ByteRun& run, std::span<const Voxel> values) {
     const Bytes places(run.bytes.data(), run.size);
     std::array<std::uint8_t, 256> table{};
-    std::vector<std::pair<std::size_t, std::size_t>> fresh;  // Where each new one is first used, and its place.
+    std::vector<std::pair<std::size_t, std::size_t>> fresh;  // Each new material's first position, and its index.
     for (std::size_t place = MaterialBrick::kFill; place < values.size(); ++place) {
       if (const auto known = std::ranges::find(voxels_, values[place]); known != voxels_.end()) {
         table[place] = voxel_numbers_[known - voxels_.begin()];
@@ -233,7 +234,7 @@ class MaterialWriter {
   Blob numbers_;
 };
 
-/// The place of `ground_of` among the values.
+/// Returns the index of the brick's ground among its values.
 std::uint8_t ground_of(const MaterialBrick& mix) {
   const int solid = mix.solid_count();
   int left = solid;

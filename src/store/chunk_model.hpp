@@ -1,6 +1,6 @@
 #pragma once
 
-// What the chunk's encoder and decoder agree on. docs/cairn-file.md specifies it.
+// The definitions that the chunk encoder and decoder share. docs/cairn-file.md specifies the format.
 
 #include <array>
 
@@ -9,7 +9,8 @@
 
 namespace cairn {
 
-/// Which cells of a block of 8x8x8 are solid, and which of those are listed. The others hold the block's ground.
+/// Says which cells of an 8x8x8 block are solid, and which of those are *listed* with a value of their own. The others
+/// hold the block's default value, its *ground*.
 enum class BlockKind : std::uint8_t { air, all_ground, only_ground, only_listed, mixed };
 
 /// The kind of a value. From `Voxel::kFaintest` up, it is a colour with that opacity.
@@ -25,7 +26,7 @@ inline constexpr std::size_t kMaxPalette = 256;
 
 using BlockMasks = std::array<BrickMask, kChildren>;
 
-/// The number of the block that is coded `turn`th: stack by stack, and each from the top down.
+/// Returns the number of the block at position `turn` of the coding order: stack by stack, each from the top down.
 constexpr int block_in_turn(int turn) { return (3 - turn % 4) * 16 + turn / 4; }
 
 /// Calls `visit(cell)` for each member, column by column, and in each from the top down.
@@ -40,7 +41,8 @@ void for_each_downward(const BrickMask& cells, Visit&& visit) {
   flipped.for_each([&](int cell) { visit(cell ^ 7); });
 }
 
-/// A block's solid cells that touch air within the chunk. In most worlds these are the ones with colours.
+/// Returns a block's solid cells that touch air within the chunk. They predict the listed cells, because in most worlds
+/// only the surface has colours.
 inline BrickMask open_cells(const BlockMasks& solid, int number) {
   constexpr std::uint64_t kLowest = 0x0101010101010101;
   constexpr BrickMask kOutside = BrickMask::all();

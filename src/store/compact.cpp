@@ -1,4 +1,4 @@
-// Replaces a file with a copy of its current step: as it is, or without what cannot be read.
+// Replaces a file with a copy of its current step. A repair also leaves out what cannot be read.
 
 #include <set>
 
@@ -26,7 +26,7 @@ class Salvager {
     root.node = std::make_shared<const Node>(std::move(node));
     const Index sound = index_.with_root(std::move(root));
 
-    // The walls of each hole can now be seen.
+    // The walls of each hole are now exposed.
     std::set<Vec3i, CellOrder> opened;
     for (const Damage& hole : dropped_) {
       const Box chunks = hole.cells.at_tier(kChunkShift);
@@ -38,7 +38,7 @@ class Salvager {
   }
 
  private:
-  /// Air in place of damage. Any other error may pass, so it is no reason to drop anything.
+  /// Replaces a damaged record with air. Any other error may be transient, so it drops nothing.
   Result<Slot> drop(const Error& error, Vec3i cell, int level) {
     if (error.code != ErrorCode::damaged) return tl::unexpected(error);
     dropped_.push_back({0, cell_box(cell, level), error.message});

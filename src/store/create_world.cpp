@@ -13,13 +13,14 @@ namespace {
 /// Roughly the share of the time that full detail takes.
 constexpr double kFullDetailShare = 0.65;
 
-/// The columns of chunks that a band of blocks needs: its own, and those around it, which decide what can be seen.
+/// A sliding window of generated columns of chunks: those of a band of blocks, and a halo that decides which voxels are
+/// exposed.
 class ColumnWindow {
  public:
   ColumnWindow(const Generator& generator, std::span<const Material> materials, const Box& bounds)
       : generator_(generator), materials_(materials), bounds_(bounds) {}
 
-  /// An index in which the chunks in `band` are final. Columns that the last band shares are not made again.
+  /// Returns an index in which the chunks in `band` are final. Columns shared with the last band are reused.
   Result<Index> finished(const Box& band) {
     const Box wanted = Box{band.min - 1, band.max + 1}.clipped(bounds_.at_tier(kChunkShift));
     std::erase_if(chunks_, [&](const PlacedChunk& placed) { return !wanted.contains(placed.index); });
@@ -56,11 +57,11 @@ class ColumnWindow {
   std::vector<PlacedChunk> chunks_;
 };
 
-/// Goes over the world in strips, as wide as memory allows, and along each a row of blocks at a time.
+/// Generates the world in strips that are as wide as memory allows, and each strip one row of blocks at a time.
 Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& shard_bounds,
                                     TreeWriter& writer, const Stretch& stretch) {
   constexpr std::uint64_t kGenerousChunkBytes = 32 << 10;
-  constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // With the rows before and after.
+  constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // This includes the rows before and after.
   constexpr std::uint64_t kWidestStrip = 32;
   const Box bounds = generator.bounds();
   Blocks blocks;
@@ -92,7 +93,7 @@ Result<void> check_generator(const Generator& generator) {
               size.y, size.z, Generator::kMaxWidth, Generator::kMaxHeight);
 }
 
-/// A generator has no name, so its job is known by a few of its columns.
+/// A generator has no identity to hash, so the job's hash comes from a sample of its columns.
 Result<Share> generators_share(const Generator& generator, const WorldState& state, Shard shard) {
   constexpr int kSamplesAcross = 4;
   const Box bounds = generator.bounds();

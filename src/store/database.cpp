@@ -35,12 +35,12 @@ Database::~Database() {
 }
 
 Result<void> Database::connect(const char* name) {
-  // SQLite falls back to reading if it may not write. A reader asks to write so that it can clear up after a crash.
+  // SQLite falls back to read-only if it may not write. A reader asks to write so that it can recover from a crash.
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
   if (sqlite3_open_v2(name, &connection_, flags, vfs_ ? vfs_->name() : nullptr) != SQLITE_OK) return failure();
   sqlite3_busy_handler(connection_, retry_each_millisecond, nullptr);
   sqlite3_limit(connection_, SQLITE_LIMIT_LENGTH, kLongestRow);
-  // A file's schema gets to run nothing. SQLite has no switch for generated columns, which `Tables` refuses.
+  // Stop the file's schema from running any SQL. SQLite has no switch for generated columns, which `Tables` refuses.
   for (const int feature :
        {SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
     sqlite3_db_config(connection_, feature, 0, nullptr);

@@ -23,7 +23,7 @@ class Database {
   using Argument = std::variant<std::uint64_t, Bytes>;
   using Arguments = std::initializer_list<Argument>;
 
-  /// One row of an answer. Its bytes last until the next.
+  /// One row of a query's result. Its bytes are valid until the next row.
   class Row {
    public:
     explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
@@ -34,13 +34,13 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
-  /// An existing file, which is not trusted. Each transaction is fully synced.
+  /// Opens an existing file, which is not trusted. Each transaction is fully synced.
   static Result<std::unique_ptr<Database>> open(const std::filesystem::path& path);
 
-  /// A copy of a file's bytes, to read.
+  /// Opens a copy of a file's bytes, for reading.
   static Result<std::unique_ptr<Database>> open_copy(Bytes bytes);
 
-  /// An empty file that nobody else can see, and that is worthless after a failure: it has no journal.
+  /// Creates a database with no journal in an empty, private file. After a failure the file must be discarded.
   static Result<std::unique_ptr<Database>> create(const Descriptor& file);
 
   Database();
@@ -48,20 +48,20 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  /// Any number of statements, with no arguments and no answer.
+  /// Runs any number of statements that have no parameters and no result.
   Result<void> run_script(const char* sql);
 
-  /// `sql` must be a literal: it is prepared once, and known by its address.
+  /// `sql` must be a literal, because its prepared statement is cached by its address.
   Result<void> run(const char* sql, Arguments arguments = {}, const std::function<void(Row)>& visit = {});
 
-  /// The first column of the last row: 0, or no bytes, if there is no row.
+  /// These return the first column of the last row, or 0 or no bytes if there is no row.
   Result<std::uint64_t> number(const char* sql, Arguments arguments = {});
   Result<Blob> blob(const char* sql, Arguments arguments = {});
 
-  /// Runs `work` on one state of the file.
+  /// Runs `work` in a read transaction.
   Result<void> read(const std::function<Result<void>()>& work) { return transact("BEGIN", work); }
 
-  /// Keeps all that `work` does, or none of it. Nobody reads meanwhile.
+  /// Runs `work` in an exclusive transaction, which keeps readers out.
   Result<void> write(const std::function<Result<void>()>& work) { return transact("BEGIN EXCLUSIVE", work); }
 
  private:

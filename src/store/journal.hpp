@@ -7,14 +7,15 @@
 
 namespace cairn {
 
-/// A file that keeps the finished pieces of a long job, for the next try if this one is stopped. Entries are only
-/// appended and never synced: each has a checksum, and whatever follows one that was cut short is dropped.
+/// An append-only checkpoint file, which keeps the finished pieces of a long job so that it can resume. It is never
+/// synced. Each entry has a checksum, and everything from the first truncated entry on is dropped.
 class Journal {
  public:
-  /// Makes the file if there is none. Fails if another job has it, or if it is no journal. Errors start with its name.
+  /// Opens or creates the file. Fails if another job has locked it, or if it is not a journal. Errors start with its
+  /// name.
   static Result<Journal> open(const std::filesystem::path& path);
 
-  /// The entries with this key that earlier tries left, oldest first. For any thread.
+  /// Returns the entries with this key that earlier runs left, oldest first. It is thread-safe.
   std::vector<Blob> find(std::uint64_t key) const;
 
   Result<void> append(std::uint64_t key, Bytes content);
@@ -31,7 +32,7 @@ class Journal {
 
   Buffer read(std::uint64_t offset, std::uint64_t count) const;
 
-  /// Empty if there is no valid entry there.
+  /// Returns no bytes if there is no valid entry at `offset`.
   Buffer entry_at(std::uint64_t offset, Head& head) const;
   Result<void> write(Bytes bytes);
 

@@ -9,7 +9,7 @@ namespace cairn {
 Blob encode_material(const Material& material) {
   Blob out;
   put(out, material.color);
-  // Adding zero gives -0 the bits of 0, which it equals.
+  // Adding zero turns -0 into +0, so that equal materials have equal bytes.
   for (const float value : {material.opacity, material.emission, material.roughness, material.metalness}) {
     put(out, value + 0.0f);
   }

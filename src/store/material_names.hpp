@@ -9,14 +9,14 @@
 
 namespace cairn {
 
-/// A hash of a material's definition. Stored data knows materials only by these, so it means the same in every file.
+/// A hash of a material's definition. Stored data refers to materials only by this, so it means the same in every file.
 enum class MaterialName : std::uint64_t {};
 
 Blob encode_material(const Material& material);
 std::optional<Material> decode_material(Bytes definition);
 MaterialName name_of(Bytes definition);
 
-/// A world's table of materials, with the way from ids to names and back. It never changes.
+/// An immutable table of materials, which maps ids to `MaterialName`s and back.
 class MaterialNames {
  public:
   using Table = std::shared_ptr<const MaterialList>;
@@ -29,13 +29,13 @@ class MaterialNames {
   const Table& table() const { return table_; }
   MaterialName name(std::uint32_t id) const;
 
-  /// None if the table lacks it.
+  /// Returns nothing if the table has no such material.
   std::optional<Voxel> voxel(MaterialName name) const;
 
   /// Whether each id of `other` means the same here.
   bool extends(const MaterialNames& other) const;
 
-  /// These materials under the same ids, and any others that `other` has: under its ids, where they can be.
+  /// Returns the union of both tables. These materials keep their ids, and those of `other` keep theirs where possible.
   MaterialNames joined(const MaterialNames& other) const;
 
  private:
@@ -47,7 +47,7 @@ class MaterialNames {
     std::unordered_map<MaterialName, std::uint32_t> ids;
   };
 
-  /// Names the materials from `first_id` on.
+  /// Hashes the materials from `first_id` on.
   void add_run(std::uint32_t first_id);
 
   Table table_;

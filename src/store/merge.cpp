@@ -1,5 +1,5 @@
-// Joins the parts of a job. Full detail is copied as it is stored. So is each coarser tier, but for the bricks that a
-// border can reach, which are made again from the tier below.
+// Joins the parts of a job. Full detail is copied as it is stored. So is each coarser tier, except for the bricks that
+// a border between shards can affect, which are rebuilt from the tier below.
 
 #include <cmath>
 
@@ -26,13 +26,13 @@ BrickSet bricks_within(const Box& cells, Vec3i place) {
   return bricks;
 }
 
-/// Says which part is to blame for damage.
+/// Adds the part's name to an error about damage.
 template <typename T>
 Result<T> read_from(const PartSet::Part& part, Result<T> result) {
   return !result && result.error().code == ErrorCode::damaged ? named(part.path, std::move(result)) : result;
 }
 
-/// Makes one coarser tier from the parts' own, and counts the tier below while its border is at hand.
+/// Builds one coarser tier from the parts' tiers, and counts the tier below while its border chunks are loaded.
 class TierRepairer {
  public:
   TierRepairer(PartSet& parts, NewWorld& world, const Index& below, int tier)
@@ -45,7 +45,7 @@ class TierRepairer {
 
   Result<Index> run(const Stretch& stretch) {
     CAIRN_ASSIGN(const std::vector<Vec3i> cells, parent_blocks(below_));
-    // Part by part, so that each is opened about once.
+    // Sort by part, so that each is opened about once.
     std::vector<std::pair<std::size_t, Vec3i>> queue;
     queue.reserve(cells.size());
     for (const Vec3i cell : cells) queue.emplace_back(first_to_touch(cell_box(cell, 1)), cell);
@@ -70,14 +70,14 @@ class TierRepairer {
   /// One chunk of a block on a border.
   struct Piece {
     Vec3i place{};
-    BrickSet kept = 0;  ///< The bricks that its part has right.
+    BrickSet kept = 0;  ///< The bricks that are already correct in its part.
     std::size_t part = 0;
     Index own;  ///< That part's tier.
     Slot slot;
-    Blob frame;  ///< Unless the slot is uniform, or was made anew.
+    Blob frame;  ///< Its compressed record, unless the slot is uniform or was rebuilt.
   };
 
-  /// The number of parts, if none does.
+  /// Returns the first part whose final cells touch `cells`, or the number of parts if there is none.
   std::size_t first_to_touch(const Box& cells) const {
     const auto touches = [&](const Box& sure) { return !sure.clipped(cells).empty(); };
     return std::ranges::find_if(sure_, touches) - sure_.begin();
@@ -145,8 +145,8 @@ class TierRepairer {
   NewWorld& world_;
   const Index& below_;
   int tier_;
-  std::vector<Box> sure_;           // For each part.
-  std::vector<Box> settled_below_;  // Likewise.
+  std::vector<Box> sure_;           // Each part's `final_cells` in this tier.
+  std::vector<Box> settled_below_;  // Each part's `settled_cells` in the tier below.
   Blocks blocks_;
   TierTally rim_;
   std::uint64_t mended_chunks_ = 0;

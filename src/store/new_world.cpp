@@ -11,14 +11,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// SQLite pairs a database with its journal by name alone, so one that an older file left would be played into the new.
+/// SQLite pairs a database with its journal by name alone, so an older file's journal would be rolled back into the
+/// new.
 Result<void> clear_journals(const fs::path& path) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
   for (const char* suffix : {"-journal", "-wal", "-shm"}) {
     const fs::path journal = target.string() + suffix;
     if (!fs::exists(journal, error)) continue;
-    // Opening the older file plays its journal back, so that it is whole if the new one never arrives.
+    // Opening the older file rolls its journal back, so that it is consistent if the new file is never written.
     std::ignore = Database::open(target);
     fs::remove(journal, error);
     if (error) return fail(ErrorCode::io, "cannot remove {}: {}", journal.string(), error.message());

@@ -5,14 +5,14 @@
 
 namespace cairn {
 
-/// One stretch of a job's progress.
+/// Maps the progress of one stage to the range from `first` to `last` of the whole job's progress.
 struct Stretch {
   const ProgressCallback& callback;
   std::string stage;
   double first = 0;
   double last = 1;
 
-  /// Fails if the job is to stop.
+  /// Fails if the callback cancels the job.
   Result<void> report(double done, double total) const;
 };
 
@@ -23,13 +23,13 @@ class NewWorld {
     IfExists if_exists = IfExists::refuse;
     std::uint64_t memory_cap = kDefaultMaxMemory;
     bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
-    bool drops_unused_materials = false;  ///< Those with a palette index stay, as brushes and .vox files use them.
+    bool drops_unused_materials = false;  ///< Materials with a palette index stay, for brushes and .vox files.
   };
 
   static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
                                                   const Options& options);
 
-  /// For a world that does not fit in memory. It is in the folder for temporary files, and is never finished.
+  /// Creates a temporary file for a world that does not fit in memory. It is never finished.
   static Result<std::unique_ptr<NewWorld>> create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap);
 
   NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store,
@@ -41,14 +41,15 @@ class NewWorld {
 
   std::shared_ptr<const MaterialNames> names() const { return store_.file->names(); }
 
-  /// For a world whose materials are met on the way: `table` starts with all those so far. The file gets only those
-  /// that are given to `store_materials`, so the order of their arrival leaves no trace.
+  /// Extends the table of a world whose materials are found while it is written. `table` must start with the current
+  /// one. The file gets only the materials that are given to `store_materials`, so their order of discovery does not
+  /// matter.
   void grow_materials(MaterialNames::Table table);
   Result<void> store_materials(std::span<const Material> materials);
 
   Result<void> store_part_note(Bytes note);
 
-  /// The same voxels, read from this file, with their counts if `index` has them.
+  /// Writes `index`, and returns the same voxels backed by this file, with their counts if `index` has them.
   Result<Index> add_tier(const Index& index, int tier);
 
   /// Stores a state whose tiers came from `add_tier` and have their counts, and puts the file in place.
@@ -58,20 +59,20 @@ class NewWorld {
   std::filesystem::path path_;
   bool drops_unused_materials_;
   OutputFile output_;
-  std::optional<LockFile> lock_;  // On the file to be replaced.
+  std::optional<LockFile> lock_;  // The writer's lock on the file to be replaced.
   Store store_;
   std::uint64_t next_serial_ = 1;
   TreeWriter writer_;
 };
 
-/// `state`, whose tiers are in `world`, with tiers that keep that file for as long as any of them lasts.
+/// Returns `state`, whose tiers are stored in `world`, with tiers that keep that file open while any of them lives.
 WorldState keeping_open(const std::shared_ptr<NewWorld>& world, WorldState state);
 
 /// Writes `state` as a new file with no history. Errors start with the file's name.
 Result<void> save_world(const WorldState& state, const std::filesystem::path& path, const NewWorld::Options& options,
                         const ProgressCallback& progress);
 
-/// As `named`, for the outcome of writing a new file: damage is the source's, not that file's.
+/// Works like `named` on the result of writing a new file, but skips errors about damage, which lies in the source.
 Result<void> named_unless_damaged(const std::filesystem::path& path, Result<void> saved);
 
 }  // namespace cairn

@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// In place of a `ValueKind`, for a child that is a record.
+/// Stands in place of a `ValueKind` for a child that is stored as a record.
 constexpr std::uint8_t kStoredChild = 0;
 
 tl::unexpected<Error> malformed_children() { return fail(ErrorCode::damaged, "its children break the format's rules"); }
@@ -23,7 +23,7 @@ void put_uniform(Blob& out, Voxel voxel, const MaterialNames& names) {
   }
 }
 
-/// Air if it has no meaning.
+/// Returns air if the value is invalid.
 Voxel read_uniform(Cursor& input, std::uint8_t kind, const MaterialNames& names) {
   if (kind == uncolored_kind) return Voxel::uncolored();
   if (kind == material_kind) return names.voxel(input.read<MaterialName>()).value_or(Voxel{});
@@ -31,7 +31,7 @@ Voxel read_uniform(Cursor& input, std::uint8_t kind, const MaterialNames& names)
   return kind >= Voxel::kFaintest ? Voxel::colored(input.read<Color>(), kind) : Voxel{};
 }
 
-/// Air if it breaks a rule.
+/// Returns air if the slot is invalid.
 Slot read_stored(Cursor& input, int level) {
   const StoredKey key{read_varint(input)};
   Slot slot{.content = key, .voxels = read_varint(input)};

@@ -8,18 +8,18 @@ namespace cairn {
 /// No tree is deeper: a cell of this level spans 2^31 voxels.
 inline constexpr int kMaxLevel = 13;
 
-/// A key holds the level of what it names, 0 for a chunk. A node's children must be one level down, so stored nodes can
-/// form no cycle.
+/// A key includes the level of its record, which is 0 for a chunk. A node's children must be one level down, so stored
+/// nodes can form no cycle.
 constexpr StoredKey make_key(std::uint64_t serial, int level) { return StoredKey{serial << 4 | level}; }
 constexpr int level_of(StoredKey key) { return static_cast<int>(static_cast<std::uint64_t>(key) & 15); }
 
 /// Appends a node whose children are all uniform or keys.
 void encode_node(const Node& node, const MaterialNames& names, Blob& out);
 
-/// Takes a node whose children are of `level`.
+/// Reads a node whose children are of `level`.
 Result<Node> decode_node(Cursor& input, int level, const MaterialNames& names);
 
-/// The same for all of the record with this key.
+/// Decodes the whole record of the node with this key.
 Result<NodePtr> decode_node_record(Bytes record, StoredKey key, const MaterialNames& names);
 
 }  // namespace cairn

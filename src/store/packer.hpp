@@ -8,11 +8,11 @@
 
 namespace cairn {
 
-/// `content` behind a checksum of it and of `identity`, so that bytes in the wrong place count as damage too.
+/// Prefixes `content` with its XXH3 checksum, seeded with `identity` so that valid bytes in the wrong row also fail.
 Blob sealed(std::uint64_t identity, Bytes content);
 Result<Bytes> unsealed(std::uint64_t identity, Bytes bytes);
 
-/// Zstandard, for any number of threads. Equal input always gives equal bytes.
+/// Compresses with Zstandard. It is thread-safe, and equal input always gives equal bytes.
 class Packer {
  public:
   enum class Effort : std::uint8_t { low, usual };
@@ -22,7 +22,7 @@ class Packer {
   Packer& operator=(const Packer&) = delete;
   ~Packer();
 
-  /// One frame of all the sections, each coded by its own statistics.
+  /// Compresses all the sections into one frame, in which each has its own entropy tables.
   Blob pack(std::span<const Blob> sections, Effort effort = Effort::usual);
 
   /// Refuses a frame that would give more than `most_bytes`, before it allocates them.

@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// Counts up whenever the note, the cutting or the making of tiers changes, so that no merge mixes the two.
+/// Increase this whenever the note, the partitioning or the building of tiers changes, so that no merge mixes versions.
 constexpr std::uint8_t kPartVersion = 1;
 
 /// The counts of a tier, less those of the chunks that reach out of `settled`.
@@ -35,7 +35,7 @@ Result<TierCounts> settled_counts(const Index& index, const Box& settled) {
   return counts;
 }
 
-/// Adds the shape of every block, and the voxels of some that are evenly spread.
+/// Hashes the summary of every block, and the voxels of an evenly spaced sample of them.
 Result<void> hash_blocks(const WorldState& state, const Blocks& blocks, JobHash& job) {
   constexpr std::size_t kSampledBlocks = 64;
   const Index& index = state.tiers[0];

@@ -10,7 +10,7 @@
 
 namespace cairn {
 
-/// Tells jobs apart, by what every shard of one can cheaply see of its input.
+/// Identifies a job by a hash of the input that each of its shards can cheaply read.
 class JobHash {
  public:
   /// Starts from the settings of the world to be made.
@@ -40,16 +40,16 @@ struct Share {
 
 struct PartNote {
   Share share;
-  std::vector<TierCounts> settled;  ///< For each tier, of the chunks that lie within its `settled_cells`.
+  std::vector<TierCounts> settled;  ///< For each tier, the counts of the chunks that lie within its `settled_cells`.
 };
 
 Result<void> check_shard(const std::optional<Shard>& shard);
 
-/// Makes `world`, whose tiers and counts `state` has, a part.
+/// Marks `world` as a part by writing its note. `state` holds its tiers and their counts.
 Result<void> write_part_note(NewWorld& world, const WorldState& state, const Share& share);
 Result<PartNote> decode_part_note(Bytes bytes, const MaterialNames& names);
 
-/// Leaves in `state` only the shard's own full detail.
+/// Crops `state` to the shard's own full detail, and returns its share.
 Result<Share> take_share(WorldState& state, Shard shard);
 
 /// Adds the chunks at `places` to `tally`.

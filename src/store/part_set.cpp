@@ -10,11 +10,11 @@ namespace {
 struct OpenPart {
   WorldState state;
   PartNote note;
-  std::shared_ptr<const MaterialNames> names;  ///< Those given, under the same ids, and any others that it has.
+  std::shared_ptr<const MaterialNames> names;  ///< The caller's materials, with the same ids, and the part's others.
 };
 
 Result<OpenPart> open_part(const std::filesystem::path& path, const MaterialNames& names) {
-  // The merge reads each record once, so a cache only has to hold the way down to it.
+  // The merge reads each record once, so a cache only has to hold the path down to it.
   constexpr std::uint64_t kPartMemory = 1 << 20;
   CAIRN_ASSIGN(auto file, WorldFile::open_still(path));
   file->add_names(names);
@@ -64,7 +64,7 @@ Result<void> PartSet::add(const std::filesystem::path& path) {
 }
 
 Result<void> PartSet::check_one_job() const {
-  // The job is the one that most parts are of, so that the blame falls on the stranger wherever it stands.
+  // Take the job that most parts belong to, so that the error names the odd part wherever it is in the list.
   const auto job_of = [](const Part& part) { return std::pair(part.share.job, part.share.shard.count); };
   std::map<std::pair<std::uint64_t, int>, int> votes;
   for (const Part& part : parts_) ++votes[job_of(part)];

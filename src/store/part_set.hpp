@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// All the parts of one job, by their shards' numbers. There may be thousands, so only a few are open at a time. Errors
+/// All the parts of one job, sorted by shard index. There may be thousands, so only a few are open at a time. Errors
 /// start with a part's name.
 class PartSet {
  public:

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Things that are costly to make, and serve one thread at a time.
+/// An object pool for things that are costly to create, and that serve one thread at a time.
 template <typename T>
 class Pool {
  public:
@@ -23,7 +23,7 @@ class Pool {
     returned_.notify_one();
   }
 
-  /// Waits until one is free.
+  /// Waits until an object is free.
   Loan borrow() {
     std::unique_lock lock(mutex_);
     returned_.wait(lock, [&] { return !idle_.empty(); });

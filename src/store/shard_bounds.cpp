@@ -10,9 +10,9 @@ namespace {
 constexpr Box kEndless = Box::everywhere();
 constexpr std::array kLevelAxes{0, 2};
 
-/// What lies in a box of tiles.
+/// The total load within a box of tiles.
 struct Load {
-  Box tiles;  ///< Tight.
+  Box tiles;  ///< The tight bounds of the loaded tiles.
   std::uint64_t weight = 0;
 };
 
@@ -23,7 +23,8 @@ Box before_cut(Box tiles, int axis, int cut) {
   return tiles;
 }
 
-/// The first tile after the cut that leaves the weight nearest to `wanted` before it. Each side gets some.
+/// Finds the cut that leaves the weight nearest to `wanted` before it, and returns the first tile after it. Neither
+/// side is empty.
 int fairest_cut(const Load& load, int axis, std::uint64_t wanted, const Weigher& weigh) {
   const auto weight_before = [&](int cut) { return weigh(before_cut(load.tiles, axis, cut)).weight; };
   const int first = load.tiles.min[axis] + 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which of a world belongs to a shard, and which of its tiers it can get right alone.
+// Partitions a world among shards, and says which cells of each tier a shard can compute alone.
 
 #include <functional>
 #include <span>
@@ -13,14 +13,14 @@ namespace cairn {
 /// A *tile* is a column of the index's cells of level 1, and its Y is 0.
 struct TileLoad {
   Vec3i tile{};
-  std::uint64_t weight = 0;  ///< The work that it takes, in any unit.
+  std::uint64_t weight = 0;  ///< The work that the tile takes, in any unit.
 };
 
-/// A rectangle of whole tiles, of every height. Those of a job's shards fill the plane, so the outer ones are endless.
+/// A rectangle of whole tiles, of every height. A job's shards cover the whole plane, so the outer ones are unbounded.
 class ShardBounds {
  public:
-  /// Each cuts the plane in two across its longer side, again and again, so that the shards get like weights and short
-  /// borders. The second is for a box of voxels that is evenly filled.
+  /// These partition the plane by recursive coordinate bisection across the longer side, so that the shards get similar
+  /// weights and short borders. The second is for a box of voxels that is evenly filled.
   static ShardBounds of(Shard shard, std::span<const TileLoad> loads);
   static ShardBounds of(Shard shard, const Box& filled);
 
@@ -32,7 +32,7 @@ class ShardBounds {
   /// The cells of `tier` that nothing outside the shard's bounds can change.
   Box sure_cells(int tier) const;
 
-  /// Those of them whose neighbours towards -X and -Z are sure too, so that their faces can be counted.
+  /// The final cells whose neighbours towards -X and -Z are final too, so that their faces can be counted.
   Box settled_cells(int tier) const;
 };
 

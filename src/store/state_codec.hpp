@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// A state's settings and the roots of its tiers, whose children must all be uniform or keys.
+/// Encodes a state's settings and the roots of its tiers, whose children must all be uniform or keys.
 Blob encode_state(const WorldState& state, const MaterialNames& names);
 
 Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const std::shared_ptr<ChunkSource>& source);
@@ -13,7 +13,7 @@ Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const s
 /// `counts` may be null.
 void put_counts(Blob& out, const TierCounts* counts, const MaterialNames& names);
 
-/// None if there are none, or if they name a material that is lost: they can be counted again.
+/// Returns nothing if no counts are stored, or if they name a missing material. They can be recomputed.
 std::optional<TierCounts> read_counts(Cursor& input, const MaterialNames& names);
 
 /// Fails unless a file can hold this size of voxel.

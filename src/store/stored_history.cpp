@@ -11,9 +11,9 @@ namespace {
 
 /// The records in which a new state differs from the last step.
 struct Survey {
-  Keys dropped;                         ///< Only the last step has them.
-  std::unordered_set<StoredKey> loose;  ///< The new state has them from a spill.
-  std::unordered_set<StoredKey> stale;  ///< The new state has them from some other step, which may not last.
+  Keys dropped;                         ///< Only the last step uses these.
+  std::unordered_set<StoredKey> loose;  ///< The new state got these from a spill.
+  std::unordered_set<StoredKey> stale;  ///< The new state got these from another step, which may be dropped.
 };
 
 Index tier_or_empty(const WorldState& state, std::size_t tier) {
@@ -44,11 +44,11 @@ Result<Keys> make_room(Tables& tables, Header& header, std::uint64_t bytes, std:
   return unused;
 }
 
-/// The steps since the last one that was stored with its counts. By default that one is out of reach.
+/// Totals over the steps since the last one that was stored with its counts. The default forces the next to store them.
 struct Uncounted {
   std::uint64_t steps = kStepsBetweenCounts;
-  std::uint64_t records = 0;  ///< Added or dropped.
-  std::uint64_t bytes = 0;    ///< Of history.
+  std::uint64_t records = 0;  ///< How many records were added or dropped.
+  std::uint64_t bytes = 0;    ///< How many bytes of history the steps take.
 };
 
 class StoredHistory final : public History {
@@ -56,7 +56,7 @@ class StoredHistory final : public History {
   StoredHistory(std::filesystem::path path, Store store, std::uint64_t most_bytes)
       : path_(std::move(path)), store_(std::move(store)), most_bytes_(most_bytes) {}
 
-  /// Catches up with the file.
+  /// Reloads the current step from the file.
   Result<void> refresh() {
     const bool all_saved = saved_materials_ == store_.file->names()->table()->size();
     CAIRN_ASSIGN(Store::Current current, store_.current());
@@ -95,7 +95,7 @@ class StoredHistory final : public History {
     return in_doubt_ ? refresh() : Result<void>();
   }
 
-  /// For a state that was made from the last step, which must still be the last.
+  /// Takes the writer's lock for a state that was made from the last step. Fails if another writer has moved on since.
   Result<void> stay_writer() {
     const std::uint64_t generation = header_.generation;
     CAIRN_TRY(become_writer());
@@ -103,11 +103,11 @@ class StoredHistory final : public History {
     return fail(ErrorCode::busy, "the world changed while this edit was being made; make it again");
   }
 
-  /// One transaction, which also stores the header as `work` leaves it, and any new materials.
+  /// Runs `work` in one transaction, which also stores the updated header and any new materials.
   Result<void> transact(const std::function<Result<void>(Tables&, Header&)>& work) {
     const auto names = store_.file->names();
     Header header = header_;
-    in_doubt_ = true;  // An error can come after the point of no return, so after one the file is read again.
+    in_doubt_ = true;  // An error can come after the commit, so the file is read again after any error.
     const auto whole = [&](Tables& tables) -> Result<void> {
       CAIRN_TRY(tables.put_materials(std::span(*names->table()).subspan(saved_materials_)));
       CAIRN_TRY(work(tables, header));
@@ -129,7 +129,8 @@ class StoredHistory final : public History {
     return tables.retire(++header.generation, std::move(unused));
   }
 
-  /// A spill needs only the stale keys, and there are none under a loose one: so it passes `into_loose` as false.
+  /// Compares `state` with the last step. A spill needs only the stale keys, and there are none under a loose key, so
+  /// it passes `into_loose` as false.
   Result<Survey> survey(const WorldState& state, bool into_loose) const {
     const WorldState& last = Internals::state(settled());
     Survey found;
@@ -150,7 +151,7 @@ class StoredHistory final : public History {
     return found;
   }
 
-  /// The names of a state's materials, which the store now knows too.
+  /// Registers a state's materials with the store, and returns their names.
   std::shared_ptr<const MaterialNames> adopt_materials(const WorldState& state) const {
     auto names = store_.file->names();
     if (names->table() != state.material_table)
@@ -182,8 +183,8 @@ class StoredHistory final : public History {
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
   }
 
-  /// Whether the next step may leave out its counts, for readers to work out from an earlier step's. That one must be
-  /// near, and must stay in the history.
+  /// Whether the next step may leave out its counts, for readers to recompute from an earlier step's. That step must be
+  /// recent, and must stay in the history.
   bool may_leave_out_counts(const WorldState& state, const Uncounted& run) const {
     constexpr std::size_t kFewMaterials = 1024;
     constexpr std::size_t kMostRecordsToRecount = 2048;
@@ -200,7 +201,7 @@ class StoredHistory final : public History {
     const auto names = adopt_materials(state);
     const std::uint64_t first_serial = next_serial_;
     TreeWriter writer = writer_for(names, found);
-    // Damage may be in the way of the counts, which need not stop an edit elsewhere.
+    // Damage may prevent counting, but that need not stop an edit elsewhere.
     const bool same_ids = store_.file->names()->extends(*names);
     CAIRN_ASSIGN(WorldState counted,
                  Store::with_counts_from(same_ids ? Internals::state(settled()) : WorldState{}, state));
@@ -261,7 +262,7 @@ class StoredHistory final : public History {
     };
     CAIRN_TRY(transact(work));
     uncounted_ = {};
-    // The step is taken, and counts that cannot be had now are worked out when they are asked for.
+    // The step has already been taken, so counts that fail now are left to be computed on demand.
     settle(Internals::snapshot(Store::with_counts_from(Internals::state(settled()), state).value_or(state)));
     return true;
   }
@@ -272,7 +273,7 @@ class StoredHistory final : public History {
   std::optional<LockFile> lock_;
   Header header_;
   bool in_doubt_ = true;           // Whether the file may differ from `header_`.
-  std::uint64_t next_serial_ = 0;  // It never goes back, even after a failure: the cache may know those keys.
+  std::uint64_t next_serial_ = 0;  // It never decreases, even after a failure: the cache may hold those keys.
   std::size_t saved_materials_ = 0;
   Uncounted uncounted_;
 };

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// The history that a .cairn file holds. Nothing is locked until the first change. Errors start with the file's name.
+/// Opens the history of a .cairn file. Nothing is locked until the first change. Errors start with the file's name.
 Result<std::unique_ptr<History>> stored_history(const std::filesystem::path& path, std::uint64_t memory_cap,
                                                 std::uint64_t history_bytes);
 

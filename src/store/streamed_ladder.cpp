@@ -14,7 +14,7 @@
 namespace cairn {
 namespace {
 
-/// Also gives `below` its counts, while its chunks are at hand.
+/// Builds the next tier from `below`. It also counts `below`, while its chunks are loaded.
 Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
                              const Stretch& stretch) {
   Blocks blocks;

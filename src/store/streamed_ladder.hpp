@@ -1,6 +1,6 @@
 #pragma once
 
-// Tiers that are made on their way into a new file. Each is made in blocks of 4x4x4 chunks, which are written as soon
+// Builds tiers while streaming them into a new file. Each is made in blocks of 4x4x4 chunks, which are written as soon
 // as they are done; only a slot for each block stays in memory. The next tier reads the last one back through the
 // cache.
 
@@ -11,13 +11,14 @@ namespace cairn {
 /// Slots of one level, with their cells.
 using Blocks = std::vector<std::pair<Vec3i, Slot>>;
 
-/// The tree over blocks of level 1.
+/// Builds an index from blocks of level 1.
 Index tree_over(Blocks blocks, std::shared_ptr<ChunkSource> source, int tier);
 
-/// The other way: all the blocks of `index`, in order.
+/// Lists all the blocks of `index`, in order. It is the reverse of `tree_over`.
 Result<Blocks> blocks_of(const Index& index);
 
-/// The blocks of the next tier that can hold anything, in narrow strips, so that neighbours are still in the cache.
+/// Returns the blocks of the next tier that may be occupied. They are ordered in narrow strips, so that neighbours are
+/// still in the cache.
 Result<std::vector<Vec3i>> parent_blocks(const Index& below);
 
 /// Writes the blocks of `index` that lie in `cells`, and adds them to `blocks`.
@@ -27,7 +28,7 @@ Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writ
 /// `add_tier`. Progress goes on from the end of `stretch`.
 Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch);
 
-/// The same, and then finishes `world`, as a part if it is a share.
+/// Runs `with_ladder` and then finishes `world`, as a part if `share` is given.
 Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch,
                                 const std::optional<Share>& share);
 

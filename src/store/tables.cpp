@@ -29,7 +29,7 @@ std::string create_statement(std::string_view table, std::string_view columns) {
   return fmt::format("CREATE TABLE {} ({})", table, columns);
 }
 
-/// None if the row is damaged.
+/// Returns nothing if the row is damaged.
 std::optional<Material> material_in(Database::Row row) {
   return name_of(row.bytes(1)) == MaterialName{row.number(0)} ? decode_material(row.bytes(1)) : std::nullopt;
 }
@@ -43,7 +43,7 @@ Result<Blob> content_of(const Result<Blob>& row, std::uint64_t identity) {
   return Blob(content.begin(), content.end());
 }
 
-/// Says which part of the file a damaged row is.
+/// Unseals a row. If it is damaged, the error calls it `what`.
 Result<Blob> part_of(const Result<Blob>& row, std::uint64_t identity, std::string_view what) {
   Result<Blob> content = content_of(row, identity);
   if (row && !content) return fail(ErrorCode::damaged, "{} is damaged: {}", what, content.error().message);
@@ -184,7 +184,7 @@ Result<void> Tables::put_part_note(Bytes note) {
 Result<MaterialNames> Tables::materials() {
   constexpr std::size_t kMostMaterials = std::size_t{1} << 24;
   std::vector<Material> all;
-  // Damaged pages that share their children could give rows without end.
+  // Damaged pages that share their children could yield endless rows.
   CAIRN_ASSIGN(const std::uint64_t bytes, file_bytes());
   const std::uint64_t most = std::min<std::uint64_t>(kMostMaterials, bytes / 16);
   CAIRN_TRY(
@@ -195,7 +195,7 @@ Result<MaterialNames> Tables::materials() {
 }
 
 Result<void> Tables::put_materials(std::span<const Material> materials) {
-  std::map<MaterialName, Blob> named;  // In an order that ids have no part in.
+  std::map<MaterialName, Blob> named;  // Sorted by name, so that the order does not depend on ids.
   for (const Material& material : materials) {
     Blob definition = encode_material(material);
     if (!decode_material(definition))
@@ -275,7 +275,7 @@ Result<void> Tables::retire(std::uint64_t generation, Keys keys) {
 }
 
 Result<void> Tables::free_retired(const std::function<bool(std::uint64_t)>& is_unread) {
-  // A few lists a step, so that no one step pays for all that a long reader held back.
+  // Free only a few lists in each step, so that no single step pays for all that a long-lived reader held back.
   constexpr int kMostLists = 4;
   for (int lists = 0; lists < kMostLists; ++lists) {
     CAIRN_ASSIGN(const std::uint64_t generation, database_.number("SELECT min(generation) FROM retired"));

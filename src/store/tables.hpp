@@ -21,7 +21,7 @@ struct Header {
   std::uint64_t current_step = 0;
   std::uint64_t newest_step = 0;
   std::uint64_t history_bytes = 0;  ///< The sum of the `Changes::bytes` of all steps but the oldest.
-  std::uint64_t loose_serial = 1;   ///< Records from here on were written ahead of a step, and belong to none.
+  std::uint64_t loose_serial = 1;   ///< Records from this serial on were spilled ahead of a step, and belong to none.
   std::uint64_t next_serial = 1;
 };
 
@@ -31,7 +31,7 @@ using Keys = std::vector<StoredKey>;
 struct Changes {
   Keys added;
   Keys dropped;
-  std::uint64_t bytes = 0;  ///< What it costs to keep the step before.
+  std::uint64_t bytes = 0;  ///< The storage cost of keeping the step before.
 };
 
 /// A chunk or a node: one Zstandard frame.
@@ -49,11 +49,11 @@ class Tables {
   /// Refuses another program's database, a newer version, and tables of another form.
   Result<void> check_version();
 
-  /// What SQLite finds wrong with its own pages.
+  /// Returns the problems that SQLite finds in its own pages.
   Result<std::vector<std::string>> check_pages();
 
-  /// What is wrong with the rows that reading the world and its history does not check: the schema, materials that no
-  /// voxel has, and the like. The pages must be valid.
+  /// Returns the problems in rows that reading the world and its history does not check: the schema, unused materials,
+  /// and the like. The pages must be valid.
   Result<std::vector<std::string>> check_idle_rows();
 
   Result<std::uint64_t> file_bytes();
@@ -61,11 +61,11 @@ class Tables {
   Result<Header> header();
   Result<void> put_header(const Header& header);
 
-  /// No bytes, unless the file is a shard's part.
+  /// Returns no bytes unless the file is a shard's part.
   Result<Blob> part_note();
   Result<void> put_part_note(Bytes note);
 
-  /// In the order of their names. A damaged one is left out, so that what uses it is found damaged.
+  /// Reads the materials, sorted by name. A damaged one is left out, so that records that use it count as damaged.
   Result<MaterialNames> materials();
   Result<void> put_materials(std::span<const Material> materials);
 
@@ -82,11 +82,12 @@ class Tables {
   /// Notes that no state of `generation` or later uses these records.
   Result<void> retire(std::uint64_t generation, Keys keys);
 
-  /// Deletes retired records, oldest first, for as long as `is_unread(generation)` says that nothing older is read.
+  /// Deletes retired records, oldest first, while `is_unread(generation)` says that no reader holds an older
+  /// generation.
   Result<void> free_retired(const std::function<bool(std::uint64_t)>& is_unread);
 
  private:
-  /// A missing key would make each look-up a scan, and a generated column would run whatever the file says.
+  /// Checks the schema. A missing key would make each lookup a scan, and a generated column would run the file's SQL.
   Result<void> check_columns();
 
   Database& database_;

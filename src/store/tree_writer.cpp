@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// Also bounds how long a writer keeps readers out.
+/// The size of the buffer also bounds how long a writer keeps readers out.
 constexpr std::uint64_t kMostWaitingBytes = 2 << 20;
 
 }  // namespace
@@ -91,7 +91,7 @@ Blob TreeWriter::pack(const Chunk& chunk) const {
 Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   if (WorldFile* origin = Store::file_of(index); key != nullptr && origin != nullptr) {
-    // A frame says nothing of its file, its key or its position, so it moves without being unpacked.
+    // A frame does not depend on its file, key or position, so it is copied without being decompressed.
     Result<Blob> frame = origin->frame(*key);
     if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");
     return frame ? frame : tl::unexpected(index.located(frame.error(), cell, 0));

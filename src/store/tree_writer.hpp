@@ -10,40 +10,40 @@ namespace cairn {
 /// in the tree's order, so the records are the same at any thread count.
 class TreeWriter {
  public:
-  /// Takes records that cannot wait in memory any longer.
+  /// Receives the buffered records when the buffer is flushed.
   using Drain = std::function<Result<void>(std::span<const Record>)>;
 
-  /// `names` are the materials of the trees to come. The store must know them all. `next_serial` is advanced.
+  /// `names` holds the materials of the trees to be written, which the store must know. `next_serial` is advanced.
   TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial, Drain drain);
 
-  /// Keys of this store that must not be kept, but written again.
+  /// Keys of this store whose records must be written again, and not reused.
   std::unordered_set<StoredKey> stale;
 
-  /// Told of each slot of level 1 that is done. An error stops the writing.
+  /// Is called for each slot of level 1 once it is written. An error stops the writing.
   std::function<Result<void>(const Slot&)> on_block;
 
-  /// A root whose children are all uniform or keys of this store.
+  /// Writes `index`, and returns a root whose children are all uniform or keys of this store.
   Result<Index::Root> write(const Index& index);
 
-  /// The same for one slot of `index`, above level 0.
+  /// Writes one slot of `index`, which must be above level 0.
   Result<Slot> write(const Index& index, const Slot& slot, Vec3i cell, int level);
 
-  /// For trees with another table than the first. The store must know all of it, if it is to load them.
+  /// Switches to another table of materials. The store must know all of them to load the trees that follow.
   void use_names(std::shared_ptr<const MaterialNames> names) {
     names_ = std::move(names);
     same_ids_ = store_.file->names()->extends(*names_);
   }
 
-  /// A chunk's record. For any thread.
+  /// Encodes and compresses a chunk. It is thread-safe.
   Blob pack(const Chunk& chunk) const;
 
-  /// The same for a slot of `index`. One that is stored is not unpacked.
+  /// Returns the compressed record for a slot of `index`. A stored record is copied without being decompressed.
   Result<Blob> frame_of(const Index& index, const Slot& slot, Vec3i cell) const;
 
-  /// The slot of a chunk whose record is `frame`; or, if that is empty, `slot` as it is.
+  /// Writes `frame` as a chunk's record, and returns its slot. If `frame` is empty, it returns `slot` unchanged.
   Slot write_packed(const Slot& slot, Blob frame);
 
-  /// The records that have not been drained.
+  /// Returns the records that have not been flushed.
   std::span<const Record> waiting() const { return waiting_; }
   Result<void> drain();
 
@@ -55,7 +55,7 @@ class TreeWriter {
 
   const Store& store_;
   std::shared_ptr<const MaterialNames> names_;
-  bool same_ids_;  // Whether what is written can go into the cache as it is.
+  bool same_ids_;  // Whether material ids match the store's, so that written chunks can be cached as they are.
   std::uint64_t& next_serial_;
   Drain drain_;
   std::vector<Record> waiting_;

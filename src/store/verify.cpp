@@ -35,7 +35,7 @@ class Verifier {
     Slot slot;
   };
 
-  /// Lists damage, and passes other errors on.
+  /// Records an error about damage, and passes other errors on.
   Result<void> note(const Error& error, std::optional<int> tier = {}, const Box& cells = {}) {
     if (error.code != ErrorCode::damaged) return tl::unexpected(error);
     found_.damage.push_back({tier, cells, error.message + suffix_});
@@ -46,7 +46,7 @@ class Verifier {
     return note(error, tier, cell_box(cell, level));
   }
 
-  /// Checks the records that `state` has and `known` has not.
+  /// Checks the records that are in `state` and not in `known`.
   Result<void> check_state(const WorldState& known, const WorldState& state) {
     for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
       const Index before = tier < std::ssize(known.tiers) ? known.tiers[tier] : Index{};
@@ -107,7 +107,7 @@ class Verifier {
     return {};
   }
 
-  /// Goes from the current step to `last`.
+  /// Checks each step from the current one to `last`.
   Result<void> check_history(const Store::Current& current, std::uint64_t last) {
     WorldState known = current.state;
     for (std::uint64_t step = current.header.current_step; step != last;) {
@@ -151,7 +151,7 @@ class Verifier {
   Verification& found_;
   std::vector<Waiting> waiting_;
   std::string suffix_;
-  std::uint64_t records_left_ = 0;  // Nodes that share their children could make a small file take for ever.
+  std::uint64_t records_left_ = 0;  // This limits the walk, as nodes that share children could make it endless.
   double done_ = 0;
   double total_ = 0;
 };

@@ -9,7 +9,7 @@
 namespace cairn {
 namespace {
 
-// SQLite's lock-byte page, used as its own Unix VFS uses it, so that other programs on the file are kept in step.
+// These are the lock bytes of SQLite's own Unix VFS, so that other programs that use the file see the same locks.
 constexpr std::int64_t kPendingByte = 0x40000000;
 constexpr std::int64_t kReservedByte = kPendingByte + 1;
 constexpr std::int64_t kSharedFirst = kPendingByte + 2;
@@ -24,7 +24,7 @@ Vfs::Vfs(Descriptor descriptor)
       name_(fmt::format("cairn-{}", static_cast<void*>(this))),
       descriptor_(std::move(descriptor)) {
   if (base_ == nullptr) throw std::bad_alloc();
-  // Field by field, because SQLite changes the default's `pNext` under a lock of its own.
+  // Copy field by field, because SQLite changes the default's `pNext` under a lock of its own.
   vfs_.table = {.iVersion = 1,
                 .szOsFile = base_->szOsFile,
                 .mxPathname = base_->mxPathname,
@@ -69,7 +69,7 @@ int Vfs::open_named(const char* path, sqlite3_file* file, int flags, int* out_fl
 
   sqlite3_io_methods& methods = methods_.table;
   std::memcpy(&methods, file->pMethods, offsetof(sqlite3_io_methods, xShmMap));
-  methods.iVersion = 1;  // No shared memory, and so no write-ahead log.
+  methods.iVersion = 1;  // Version 1 has no shared memory, and so no write-ahead log.
   methods.xLock = [](sqlite3_file* self, int wanted) { return owner(self).lock(wanted); };
   methods.xUnlock = [](sqlite3_file* self, int wanted) { return owner(self).unlock(wanted); };
   methods.xCheckReservedLock = [](sqlite3_file* self, int* reserved) {

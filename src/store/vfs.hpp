@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// How one SQLite connection reaches its file. It must outlive the connection.
+/// An SQLite virtual file system (VFS) for one connection, which it must outlive.
 ///
 /// For a named file this is SQLite's default, with the same locks on the same bytes, taken through a `LockFile`.
 /// SQLite's own are lost when any part of the program closes any descriptor of the file, as copying it does.
@@ -28,7 +28,7 @@ class Vfs {
   int system_error() const { return system_error_; }
 
  private:
-  /// A table of SQLite's, followed by the way back to its owner.
+  /// One of SQLite's function tables, followed by a pointer back to its owner.
   template <typename Table>
   struct Owned {
     Table table;

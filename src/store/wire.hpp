@@ -1,6 +1,6 @@
 #pragma once
 
-// The numbers and strings that every part of a .cairn file is made of.
+// Serialises the numbers and strings of a .cairn file.
 
 #include <string>
 #include <vector>
@@ -21,7 +21,7 @@ void put(Blob& out, const T& value) {
   std::memcpy(&out[at], &value, sizeof value);
 }
 
-/// Seven bits a byte, lowest first.
+/// Appends an unsigned LEB128 varint: seven bits a byte, lowest first.
 inline void put_varint(Blob& out, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<std::uint8_t>(value | 0x80));
   out.push_back(static_cast<std::uint8_t>(value));

@@ -15,7 +15,7 @@ constexpr std::string_view kSqliteSignature{"SQLite format 3\0", 16};
 
 constexpr std::size_t kSqliteWriteVersionByte = 18;
 
-/// A connection is held only to copy bytes, a small part of a load, so a few serve many threads.
+/// A connection is held only while copying bytes, which is a small part of a load, so a few serve many threads.
 constexpr int kConnections = 4;
 
 // Cairn's own locks are on bytes far past the end of any file.
@@ -51,7 +51,7 @@ Result<std::shared_ptr<WorldFile>> WorldFile::open(const std::filesystem::path& 
                 "this SQLite database keeps a write-ahead log, as no .cairn world does; if it was one, run "
                 "'PRAGMA journal_mode = DELETE' on it");
   }
-  // All at once, because later the name may be another file's.
+  // Open them all now, because the name may later refer to another file.
   for (int i = 0; i < kConnections; ++i) {
     CAIRN_ASSIGN(auto connection, Database::open(file->path_));
     file->connections_.add(std::move(connection));
@@ -168,7 +168,7 @@ WorldFile* Store::file_of(const Index& index) {
 }
 
 Result<WorldState> Store::state(Bytes encoded, std::uint64_t step, std::shared_ptr<void> pin) const {
-  // Every state points at the one cache, and owns a pin of its own.
+  // Every state points at the same cache, through an aliasing pointer that also owns the state's pin.
   const std::shared_ptr<ChunkSource> source(
       std::make_shared<std::pair<decltype(cache), decltype(pin)>>(cache, std::move(pin)), cache.get());
   Result<WorldState> decoded = decode_state(encoded, *file->names(), source);

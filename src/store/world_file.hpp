@@ -10,30 +10,31 @@
 
 namespace cairn {
 
-/// An open .cairn file, as a source with no cache. Safe on any number of threads. Its errors do not name the file.
+/// An open .cairn file, as a source with no cache. It is thread-safe. Its errors do not name the file.
 class WorldFile final : public ChunkSource, public std::enable_shared_from_this<WorldFile> {
  public:
   using Work = std::function<Result<void>(Tables&)>;
 
-  /// Whether bytes, or a file, start as an SQLite database does.
+  /// Whether the bytes, or the file, start with SQLite's signature.
   static bool is_database(Bytes bytes);
   static bool is_database_file(const std::filesystem::path& path);
 
   static Result<std::shared_ptr<WorldFile>> open(const std::filesystem::path& path);
 
-  /// For reading many records quickly: from the first read on, it keeps one lock, and writers wait until it is closed.
+  /// Opens a file for reading many records quickly. It holds one lock from the first read on, so writers wait until it
+  /// is closed.
   static Result<std::shared_ptr<WorldFile>> open_still(const std::filesystem::path& path);
 
-  /// A file that is this connection's alone.
+  /// Wraps a database that only this connection uses.
   static std::shared_ptr<WorldFile> over(std::unique_ptr<Database> database);
 
   Result<Chunk> load_chunk(StoredKey key) override;
   Result<NodePtr> load_node(StoredKey key) override;
 
-  /// A record as it is stored, with its checksum checked.
+  /// Returns a record's compressed frame, after verifying its checksum.
   Result<Blob> frame(StoredKey key);
 
-  /// The same, decompressed.
+  /// Returns a record, decompressed.
   Result<Buffer> plain(StoredKey key);
 
   /// Each is one transaction. `work` must load nothing from this source.
@@ -64,14 +65,14 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
   Pool<Database> connections_;
   Packer packer_;
 
-  mutable std::mutex mutex_;  // For all below.
+  mutable std::mutex mutex_;  // Guards the members below.
   std::shared_ptr<const MaterialNames> names_ = std::make_shared<const MaterialNames>();
   std::optional<LockFile> pins_;
   std::map<std::uint64_t, int> pin_counts_;
 };
 
 /// Listing thousands of materials would be most of the cost of a small step, so a step may leave its counts out. Fewer
-/// than this many steps in a row do.
+/// than this many consecutive steps may do so.
 inline constexpr std::uint64_t kStepsBetweenCounts = 64;
 
 /// A file behind a cache that takes a third of the memory cap.
@@ -81,10 +82,10 @@ struct Store {
 
   Store(std::shared_ptr<WorldFile> opened, std::uint64_t cap);
 
-  /// The file behind an index, or null.
+  /// Returns the file that backs an index, or null.
   static WorldFile* file_of(const Index& index);
 
-  /// One step's state, whose records stay for as long as any of its tiers does.
+  /// Decodes one step's state. `pin` keeps its records from being freed while any of its tiers lives.
   Result<WorldState> state(Bytes encoded, std::uint64_t step, std::shared_ptr<void> pin) const;
 
   struct Current {
@@ -95,7 +96,7 @@ struct Store {
   /// Reads the materials and the current step.
   Result<Current> current() const;
 
-  /// `state` with the counts that `known` has, brought up to date. A tier whose counts damage hides gets none.
+  /// Returns `state` with counts that are updated from those of `known`. A tier gets none if damage prevents counting.
   static Result<WorldState> with_counts_from(const WorldState& known, WorldState state);
 
   std::shared_ptr<WorldFile> file;
@@ -103,7 +104,7 @@ struct Store {
   std::uint64_t memory_cap;
 };
 
-/// `result`, with the file's name before the message of an error.
+/// Prefixes the message of an error with the file's name, unless it already starts with that.
 template <typename T>
 Result<T> named(const std::filesystem::path& path, Result<T> result) {
   const std::string prefix = path.string() + ": ";

@@ -9,13 +9,13 @@
 namespace cairn {
 namespace {
 
-/// An open file takes nine descriptors and up to 4 MiB, so only large ones, which are slow to copy, pass the first
-/// limit.
+/// An open file takes nine descriptors and up to 4 MiB. So only large files, which are slow to copy, may stay open
+/// beyond the first limit.
 constexpr int kMostSmallFiles = 4;
 constexpr int kMostLargeFiles = 32;
 constexpr std::uint64_t kLargeFileBytes = 64 << 20;
 
-/// One world's records in the pool's file. Records name their materials, so each world can number its own.
+/// Loads one world's records from the pool's file. Records refer to materials by hash, so each world has its own ids.
 class PooledSource final : public ChunkSource {
  public:
   PooledSource(std::shared_ptr<NewWorld> pool, MaterialNames names)
@@ -42,7 +42,7 @@ WorldPool::WorldPool(std::uint64_t memory_cap)
     : memory_cap_(memory_cap), cache_(std::make_shared<ChunkCache>(memory_cap / 4)) {}
 
 Result<bool> WorldPool::may_stay(const Snapshot& world) {
-  // A renderer keeps about three times as much again for each material.
+  // A renderer needs about three times as much again for each material.
   const std::uint64_t bytes = world.memory_bytes() + 4 * world.materials().size_bytes();
   WorldFile* file = Store::file_of(Internals::state(world).tiers[0]);
   if (file == nullptr) {
@@ -79,7 +79,7 @@ Result<Snapshot> WorldPool::move_to_file(WorldState state) {
     CAIRN_ASSIGN(state.tiers[tier], overflow_->add_tier(state.tiers[tier].with_counts(std::move(counts)), tier));
   }
 
-  // Decoding the state numbers its materials anew.
+  // Decoding the state renumbers its materials.
   CAIRN_ASSIGN(std::vector<Material> used, materials_in_use(state));
   const MaterialNames names(std::make_shared<const MaterialList>(std::move(used)));
   const auto source = std::make_shared<CachedSource>(std::make_shared<PooledSource>(overflow_, names), cache_);

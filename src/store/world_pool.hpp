@@ -11,11 +11,12 @@ class WorldPool {
  public:
   explicit WorldPool(std::uint64_t memory_cap);
 
-  /// The same voxels. Nothing else may be using `world`, which should then be dropped.
+  /// Returns a pooled snapshot of the same voxels. Nothing else may be using `world`, which the caller should then
+  /// drop.
   Result<Snapshot> adopt(const Snapshot& world);
 
  private:
-  /// Counts a world that may stay against the pool's limits.
+  /// Whether a world may stay where it is. If so, it is counted against the pool's limits.
   Result<bool> may_stay(const Snapshot& world);
   Result<Snapshot> move_to_file(WorldState state);
 

@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::uint64_t kMaxCoarseChunks = 1 << 21;
 
-/// A chunk whose cells all differ.
+/// The size of a chunk whose cells all differ.
 constexpr std::uint64_t kLargestChunkBytes = 160 << 10;
 
-/// The rest of the progress is the coarser tiers'.
+/// Reading takes this share of the progress, and the coarser tiers take the rest.
 constexpr double kReadingShare = 0.75;
 
 }  // namespace

@@ -5,12 +5,12 @@
 
 namespace cairn {
 
-/// How many chunks the coarser tiers may need above the chunks at `places`. Fails past the limit, which only voxels
-/// that are scattered by the million can reach.
+/// Returns how many chunks the coarser tiers may need above the chunks at `places`. It fails past a limit that only
+/// millions of scattered voxels can reach.
 Result<std::uint64_t> count_coarse_chunks(std::vector<Vec3i> places);
 
-/// Collects the chunks that a reader makes, in any order. They stay in memory if they take under a quarter of the cap.
-/// If not, they go to a temporary file as they come. For one thread, but `index` may be read from many.
+/// Collects the chunks that a reader makes, in any order. They stay in memory while they take under a quarter of the
+/// cap, and then spill to a temporary file. It is not thread-safe, but many threads may read `index`.
 class WorldSink {
  public:
   /// `state` has the materials and the settings. `options` must outlive the sink.
@@ -19,26 +19,26 @@ class WorldSink {
   /// How many chunks to make for one call of `put`.
   std::size_t batch_size() const;
 
-  /// Full detail so far.
+  /// Returns the full detail collected so far.
   const Index& index() const { return state_.tiers[0]; }
 
-  /// For a reader that meets its materials on the way. `table` starts with all the earlier ones.
+  /// Extends the table for a reader that finds materials as it goes. `table` must start with the current one.
   void grow_materials(MaterialNames::Table table);
 
   /// Replaces these chunks.
   Result<void> put(std::vector<PlacedChunk> chunks);
 
-  /// Colours the uncoloured voxels that can be seen. Call it after the last `put`.
+  /// Derives the colours of exposed uncoloured voxels. Call it after the last `put`.
   Result<void> derive_colors();
 
-  /// Tells the user how far the reading is, and fails if it is to stop.
+  /// Reports progress, and fails if the callback cancels.
   Result<void> report(std::string stage, double done, double total) const;
 
-  /// A world that went to the file gets its coarser tiers there, unless the options say that none are needed.
+  /// Returns the world. If it spilled, its coarser tiers are built in the file, unless the options need none.
   Result<WorldState> finish();
 
  private:
-  /// `added` is at least the growth of the memory that `index` holds.
+  /// `added` is an upper bound on how much more memory `index` holds than the current one.
   Result<void> replace_index(Index index, std::uint64_t added);
   Result<void> spill();
 

@@ -10,17 +10,17 @@ namespace cairn::voxelizer {
 glm::vec3 linear_of(Color color);
 Color color_of(glm::vec3 linear);
 
-/// What one surface gives one cell.
+/// One surface's contribution to the colour of one cell.
 struct Dab {
   glm::vec3 color{};  ///< In linear light.
   float weight = 1;
-  std::uint8_t rank = 0;  ///< Only the dabs of a cell's highest rank count.
+  std::uint8_t rank = 0;  ///< Only the fragments of a cell's highest rank count.
   std::uint8_t opacity = 255;
-  Voxel material;  ///< If it is not air, it stands in place of the colour.
+  Voxel material;  ///< If it is not air, it replaces the colour.
 };
 
-/// The surfaces of one chunk, while they are painted. A cell gets the weighted mean of its dabs' colours, unless the
-/// heaviest dab has a material.
+/// Accumulates the fragments of one chunk. A cell gets the weighted mean of its fragments' colours, unless the heaviest
+/// fragment has a material.
 class Canvas {
  public:
   /// Only the low bits of `cell` count.
@@ -53,7 +53,7 @@ class Canvas {
 
   const ChunkMask& painted() const { return painted_; }
 
-  /// Puts the painted cells over what `draft` holds.
+  /// Writes the painted cells over what `draft` holds.
   void lay_on(ChunkDraft& draft) const;
 
  private:
@@ -68,7 +68,7 @@ class Canvas {
   };
 
   ChunkMask painted_;
-  std::array<std::uint16_t, kChunkCells> places_;  // In `sums_`. Set only for painted cells.
+  std::array<std::uint16_t, kChunkCells> places_;  // Indices into `sums_`, set only for painted cells.
   std::vector<Sum> sums_;
 };
 

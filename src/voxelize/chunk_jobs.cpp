@@ -67,7 +67,7 @@ Result<Bins> Bins::sort(std::size_t parts, const std::function<void(std::uint32_
   }));
   Bins all;
   for (Bins& slice : slices) {
-    all.parts_.merge(slice.parts_);  // Leaves the chunks that both have.
+    all.parts_.merge(slice.parts_);  // This leaves the chunks that both have in `slice`.
     for (const auto& [chunk, later] : slice.parts_) {
       std::vector<std::uint32_t>& earlier = all.parts_[chunk];
       earlier.insert(earlier.end(), later.begin(), later.end());

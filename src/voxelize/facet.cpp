@@ -1,5 +1,6 @@
-// A triangle meets a cell unless some axis separates them, and only 13 can: the grid's, its normal, and each edge
-// crossed with each of the grid's. Solved for one coordinate, each gives a range, so no cell is tested on its own.
+// The separating axis test for a triangle and a box (Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing", 2001). The
+// 13 axes are the grid's, the normal, and each edge crossed with each of the grid's. Solved for one coordinate, each
+// gives a range, so no cell is tested on its own.
 
 #include "voxelize/facet.hpp"
 
@@ -12,7 +13,7 @@
 namespace cairn::voxelizer {
 namespace {
 
-/// Cells along one axis of a chunk, both included.
+/// An inclusive range of cells along one axis of a chunk.
 struct Range {
   int first = 0;
   int last = 0;
@@ -26,7 +27,7 @@ struct Slab {
   double low = -1;
   double high = 1;
 
-  /// For cubes that start at c and are `size` wide, grown by `reach` on every side.
+  /// Builds the slab for boxes that start at c and are `size` wide, grown by `reach` on every side.
   static Slab along(Vec3d axis, const Corners& corners, double reach, Vec3d size = Vec3d(1)) {
     if (axis == Vec3d(0)) return {};
     const Vec3d shadow(glm::dot(axis, corners[0]), glm::dot(axis, corners[1]), glm::dot(axis, corners[2]));
@@ -36,7 +37,7 @@ struct Slab {
             std::max({shadow.x, shadow.y, shadow.z}) + radius - middle};
   }
 
-  /// Keeps each t of `cells` for which `rest` + t * `step` is inside.
+  /// Narrows `cells` to each t for which `rest` + t * `step` is inside the slab.
   void narrow(Range& cells, double step, double rest) const {
     if (step == 0) {
       if (rest <= low || rest >= high) cells.last = -1;
@@ -56,7 +57,7 @@ Corners seen_from(const Corners& corners, Vec3d origin) {
   return {corners[0] - origin, corners[1] - origin, corners[2] - origin};
 }
 
-/// Those of the three edges, as they are seen along one axis of the grid.
+/// Returns the slabs for the three edges crossed with one axis of the grid.
 std::array<Slab, 3> edge_slabs(const Corners& corners, int axis, double reach, Vec3d size = Vec3d(1)) {
   Vec3d along(0);
   along[axis] = 1;
@@ -84,7 +85,7 @@ std::optional<Facet> Facet::of(const Corners& corners, const Box& within) {
     first = floor_to_int(low[axis]);
     last = -floor_to_int(-high[axis]) - 1;
     if (first <= last) continue;
-    // It lies in a plane of the grid: truly, or as a sliver that snapping has closed.
+    // The triangle lies in a plane of the grid, or is a sliver that snapping has flattened.
     if (4 * front[axis] * front[axis] < glm::dot(front, front)) return std::nullopt;
     first = last = std::clamp(front[axis] > 0 ? last : first, within.min[axis], within.max[axis]);
     for (Vec3d& corner : facet.corners_) corner[axis] = first + 0.5;
@@ -153,7 +154,7 @@ SpotFinder::SpotFinder(const Corners& corners) : corners_(corners) {
 }
 
 Spot SpotFinder::at(Vec3i cell) const {
-  // Small triangles share a cell by their areas. A large one that only reaches in yields to one over the centre.
+  // Small triangles are weighted by area. A large one that misses the centre yields to one that covers it.
   constexpr float kSmallArea = 0.25f;
   constexpr float kSlightSay = 1e-4f;
   const Vec3d center = Vec3d(cell) + 0.5;

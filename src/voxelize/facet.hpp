@@ -1,6 +1,6 @@
 #pragma once
 
-// Which cells a triangle takes. Positions here are in voxels.
+// Conservative voxelization of one triangle. Positions here are in voxels.
 
 #include <array>
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace cairn::voxelizer {
 
-/// Some of the 32 cells above (x, z) in a chunk, a bit for each y.
+/// A mask of the column at (x, z) in a chunk, with a bit for each y.
 struct Column {
   int x = 0;
   int z = 0;
@@ -19,62 +19,62 @@ struct Column {
 
 using Corners = std::array<Vec3d, 3>;
 
-/// For a value within the range of `int`. It spares a call where the processor has no instruction for `floor`.
+/// `value` must be within the range of `int`. This avoids a call where the processor has no instruction for `floor`.
 inline int floor_to_int(double value) {
   const auto whole = static_cast<int>(value);
   return whole - static_cast<int>(value < whole);
 }
 
-/// The nearest multiple of 1/256.
+/// Rounds each coordinate to the nearest multiple of 1/256.
 inline Vec3d snapped(Vec3d point) { return point + 0x1.8p44 - 0x1.8p44; }
 
-/// A triangle as the grid sees it. It takes each cell whose inside it passes through; or, if it lies in a plane of the
-/// grid, the cells behind it. So no walk from cell to cell through their faces crosses it.
+/// A triangle that is set up for voxelization. It covers each cell whose interior it passes through; or, if it lies in
+/// a plane of the grid, the cells behind it. So no path of face-adjacent cells can leak through it.
 ///
 /// Its corners are `snapped`, which makes the tests exact for triangles up to some hundreds of cells wide. In larger
-/// ones rounding can only decide about a cell that is grazed.
+/// ones, rounding can only affect a cell that is grazed.
 class Facet {
  public:
-  /// None for a triangle with no area. `corners` go anticlockwise from the front. If the cells behind it are outside
-  /// `within`, it takes those before it.
+  /// Returns nothing for a triangle with no area. `corners` go anticlockwise from the front. If the cells behind it are
+  /// outside `within`, it covers those in front.
   static std::optional<Facet> of(const Corners& corners, const Box& within = Box::everywhere());
 
   /// Appends the chunks in which `cover` may find something.
   void add_chunks(int reach, std::vector<Vec3i>& chunks) const;
 
-  /// Sets `columns` to its cells in a chunk. With a `reach`, they are the cells whose centres are not before it, and
-  /// that lie within so many cells of it along every axis.
+  /// Sets `columns` to the cells that it covers in a chunk. With a `reach`, they are the cells whose centres are not in
+  /// front of it, and that lie within that many cells of it along every axis.
   void cover(Vec3i chunk, int reach, std::vector<Column>& columns) const;
 
  private:
   Facet() = default;
 
   Corners corners_{};
-  Box cells_;  // Their bounds.
+  Box cells_;  // The bounds of the cells that it covers.
 };
 
-/// A point of a triangle that stands for one cell.
+/// The point of a triangle that is sampled for one cell.
 struct Spot {
-  Vec3d shares;      ///< Of the three corners.
-  float weight = 0;  ///< Its say among the triangles of that cell.
+  Vec3d shares;      ///< Its barycentric coordinates.
+  float weight = 0;  ///< Its weight among the triangles of that cell.
 };
 
-/// Finds the points of a triangle, which must have an area, for cells.
+/// Finds the sample point of a triangle for each cell. The triangle must have an area.
 class SpotFinder {
  public:
   explicit SpotFinder(const Corners& corners);
 
-  /// The point that is nearest to the cell's centre.
+  /// Returns the point of the triangle that is nearest to the cell's centre.
   Spot at(Vec3i cell) const;
 
-  /// How much a value that has these at the corners changes over the width of a cell.
+  /// Returns the magnitude of the gradient, per cell, of an attribute that has these values at the corners.
   double slope(Vec3d values) const;
 
  private:
   Vec3d nearest_on_edges(Vec3d point) const;
 
   Corners corners_;
-  std::array<Vec3d, 2> gradients_{};  // Of the shares of corners 1 and 2.
+  std::array<Vec3d, 2> gradients_{};  // The gradients of the barycentric coordinates of corners 1 and 2.
   float area_ = 0;
 };
 

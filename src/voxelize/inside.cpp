@@ -38,7 +38,7 @@ Inside::Sides sides_of(const ChunkMask& cells) {
   return sides;
 }
 
-/// The air of a chunk that joins `sides`.
+/// Returns the air of a chunk that is connected to `sides`.
 ChunkMask flooded(const Inside::Sides& sides, const ChunkMask& walls) {
   const ChunkMask entering = cells_on(sides) & ~walls;
   std::vector<std::pair<int, std::uint32_t>> seeds;

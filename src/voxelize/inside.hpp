@@ -4,25 +4,25 @@
 
 namespace cairn::voxelizer {
 
-/// The cells that air cannot reach from outside a model, going through the faces of cells.
+/// Finds a model's interior: the cells that a flood fill from outside cannot reach through the faces of cells.
 ///
-/// It keeps a byte for each chunk of the bounds, and the six sides of each chunk that has a wall. Walls are made again
+/// It keeps a byte for each chunk of the bounds, and the six sides of each chunk that has a wall. Walls are recomputed
 /// whenever they are needed.
 class Inside {
  public:
-  /// The cells of a chunk that stop air. It is called from many threads.
+  /// Returns the cells of a chunk that stop the flood fill. It is called from many threads.
   using Walls = std::function<ChunkMask(Vec3i)>;
 
-  /// The walls lie within `cells`, and only in the chunks of `bins`.
+  /// The walls must lie within `cells`, and only in the chunks of `bins`.
   static Result<Inside> find(const Box& cells, const Bins& bins, const Walls& walls);
 
   /// Whether a chunk with no walls is inside.
   bool holds(Vec3i chunk) const { return chunks_.contains(chunk) && states_[place_of(chunk)] == State::unreached; }
 
-  /// For a chunk of the bins, with its walls, which are not among the result.
+  /// Returns the interior cells of a chunk in the bins, given its walls. The walls are not included.
   ChunkMask cells_in(Vec3i chunk, const ChunkMask& walls) const;
 
-  /// The cells of the index's level 1 that may hold any of it.
+  /// Returns the cells of the index's level 1 that may hold interior cells.
   std::vector<Vec3i> blocks() const;
 
   /// The cells on one side of a chunk.
@@ -40,8 +40,8 @@ class Inside {
   Box chunks_;
   std::vector<State> states_;
   std::unordered_map<Vec3i, Sides, CellHash> settled_;  // The cells that are known to be outside or walls.
-  std::vector<Vec3i> open_;                             // Chunks with no walls, from which air has yet to go on.
-  std::vector<Vec3i> queued_;                           // The same for those with walls.
+  std::vector<Vec3i> open_;                             // Chunks with no walls, from which the fill has yet to spread.
+  std::vector<Vec3i> queued_;                           // Chunks with walls, from which the fill has yet to spread.
 };
 
 }  // namespace cairn::voxelizer

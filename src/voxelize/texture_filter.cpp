@@ -21,7 +21,7 @@ int wrapped(int texel, int size, Wrap wrap) {
 }  // namespace
 
 TextureFilter::TextureFilter(const Texture& texture, glm::dvec2 footprint, std::array<Wrap, 2> wrap) : wrap_(wrap) {
-  // The finest level at which the box is under two texels one way, and not too many the other.
+  // Pick the finest mip level at which the box is under two texels on one axis, and within `kWidestBox` on both.
   for (const Image& level : texture.levels) {
     level_ = &level;
     width_ = footprint * glm::dvec2(level.size.width, level.size.height);

@@ -5,13 +5,13 @@
 
 namespace cairn::voxelizer {
 
-/// The mean of a texture over boxes of one size. The texture must outlive it.
+/// Samples a texture with a box filter of one size. The texture must outlive it.
 class TextureFilter {
  public:
-  /// `footprint` is the box's width and height, as shares of the picture's.
+  /// `footprint` is the box's width and height, as fractions of the texture's.
   TextureFilter(const Texture& texture, glm::dvec2 footprint, std::array<TriangleMesh::Wrap, 2> wrap = {});
 
-  /// Linear red, green and blue, in which each texel counts by its alpha; and alpha.
+  /// Returns linear red, green and blue, weighted by each texel's alpha, and the mean alpha.
   glm::vec4 at(glm::dvec2 center) const;
 
  private:
@@ -27,7 +27,7 @@ class TextureFilter {
   Taps taps(double center, int axis) const;
 
   const Image* level_ = nullptr;
-  glm::dvec2 width_{};  // In texels of that level.
+  glm::dvec2 width_{};  // The box's size in texels of that mip level.
   std::array<TriangleMesh::Wrap, 2> wrap_;
 };
 

@@ -56,12 +56,12 @@ Result<void> check_mesh(const TriangleMesh& mesh) {
 /// Where a mesh lies in the grid.
 struct Placing {
   double voxel_size = 1;
-  Box cells;                       // All that it can take.
-  Box within = Box::everywhere();  // What a face in a plane of the grid must keep to.
-  Vec3d move{0};                   // In the mesh's units, if it lay beyond the reach of the grid.
+  Box cells;                       // The bounds of the cells that it can cover.
+  Box within = Box::everywhere();  // A face in a plane of the grid must stay within these cells.
+  Vec3d move{0};                   // The offset, in the mesh's units, of a mesh that lay beyond the range of the grid.
 };
 
-/// Turns the positions into voxels.
+/// Converts the mesh's positions to voxel coordinates.
 Result<Placing> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options) {
   Vec3d low(std::numeric_limits<double>::max());
   Vec3d high = -low;
@@ -81,7 +81,7 @@ Result<Placing> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options
   // For a resolution to be exact, the lowest corner moves to the nearest corner of a cell.
   Vec3d first = options.voxel_size ? low / size : glm::round(low / size);
   Vec3d move(0);
-  // Surveys and scans have the coordinates of a map of the Earth, which may be more voxels than the grid has.
+  // Surveys and scans have geographic coordinates, which may be beyond the range of the grid.
   if (glm::any(glm::greaterThan(glm::max(-low, high) / size, Vec3d(kMaxDistance - 1)))) {
     first = glm::fract(first);
     move = first * size - low;
@@ -109,7 +109,7 @@ class MeshPainter {
  public:
   MeshPainter(TriangleMesh mesh, const Box& within) : mesh_(std::move(mesh)), within_(within) {}
 
-  /// Makes a texture for each picture and each way that its alpha is read.
+  /// Makes a texture for each pair of an image and an alpha threshold.
   Result<void> prepare_textures() {
     std::map<std::pair<std::uint32_t, int>, std::size_t> numbers;
     std::vector<std::pair<std::uint32_t, int>> wanted;
@@ -136,8 +136,8 @@ class MeshPainter {
     });
   }
 
-  /// Makes a world's material for each of the mesh's that has a finish and only one colour. One of many colours would
-  /// need a material for each, so its finish is counted in `skipped`.
+  /// Makes a world material for each mesh material that has only one colour and a *finish*: emission, roughness or
+  /// metalness. One with many colours would need a material for each, so its finish is counted in `skipped`.
   std::vector<Material> prepare_materials(Losses& skipped) {
     const std::vector<bool> varied = with_varied_colors();
     std::vector<Material> table;
@@ -173,7 +173,7 @@ class MeshPainter {
     });
   }
 
-  /// The cells that the triangles take, holes included. They are painted too, if there is a canvas.
+  /// Returns the cells that the triangles cover, alpha holes included. It also paints them if there is a canvas.
   ChunkMask cover(Vec3i chunk, std::span<const std::uint32_t> triangles, Canvas* canvas) const {
     ChunkMask taken;
     std::vector<Column> columns;
@@ -188,7 +188,8 @@ class MeshPainter {
     return taken;
   }
 
-  /// Uncoloured, which is cheapest, unless it may be seen through the surface. It then has the triangles' mean colour.
+  /// Returns the voxel for the interior. It is uncoloured, which is cheapest, unless it may be seen through the
+  /// surface. It then has the triangles' mean colour.
   Voxel filling() const {
     glm::dvec4 sum(0);
     bool seen = false;
@@ -213,7 +214,7 @@ class MeshPainter {
     return static_cast<std::uint8_t>(-floor_to_int(0.499 - static_cast<double>(std::clamp(alpha, 0.0f, 1.0f)) * 255));
   }
 
-  /// For each material, whether a texture or the colours of vertices vary it.
+  /// For each material, whether a texture or vertex colours make its colour vary.
   std::vector<bool> with_varied_colors() const {
     std::vector<bool> varied(mesh_.materials.size());
     for (std::size_t i = 0; i < varied.size(); ++i) varied[i] = texture_numbers_[i].has_value();
@@ -264,7 +265,7 @@ class MeshPainter {
 
   static std::uint8_t opacity_at(const TriangleMesh::Material& material, float own, float texel) {
     if (material.alpha == Alpha::blend) return opacity_of(own * texel);
-    // A mask's texture has been cut already, so its alpha is the share that is left.
+    // A mask's texture has already been thresholded, so its filtered alpha is the covered fraction.
     const bool hole = material.alpha == Alpha::mask && (own + 1e-6f < material.cutoff || texel < 0.499f);
     return hole ? 0 : 255;
   }
@@ -273,7 +274,7 @@ class MeshPainter {
   Box within_;
   std::vector<std::unique_ptr<Texture>> textures_;
   std::vector<std::optional<std::size_t>> texture_numbers_;  // For each material.
-  std::vector<Voxel> material_voxels_;  // For each material. It is air where plain colours will do.
+  std::vector<Voxel> material_voxels_;  // For each material. It is air where a plain colour is enough.
 };
 
 }  // namespace

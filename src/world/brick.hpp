@@ -18,7 +18,7 @@ struct BrickHeader {
   static constexpr std::uint8_t kDirect = 0xFF;
   static constexpr int kWords = 2;
 
-  std::uint64_t ranks;                 ///< Nine bits for each z from 1 to 7: how many detail cells come before it.
+  std::uint64_t ranks;                 ///< Nine bits for each z from 1 to 7 count the detail cells before that z.
   std::array<std::uint8_t, 3> layers;  ///< The offset of each `Layer`'s mask.
   std::uint8_t detail;
   std::uint8_t palette;
@@ -31,7 +31,7 @@ static_assert(sizeof(BrickHeader) == BrickHeader::kWords * sizeof(std::uint64_t)
 /// Reads 8x8x8 voxels of a chunk, which must outlive it.
 class Brick {
  public:
-  /// Air.
+  /// Creates a brick of air.
   Brick() : Brick(Voxel{}) {}
   /// A brick that holds `voxel` throughout, and has no record of its own.
   explicit Brick(Voxel voxel) : record_(uniform_record(voxel)), fill_(voxel) {}
@@ -40,18 +40,18 @@ class Brick {
   bool is_uniform() const { return record_ == uniform_record(fill_); }
   bool is_air() const { return record_ == uniform_record({}); }
 
-  /// A layer's eight words, without a copy.
+  /// Returns the eight words of a layer's mask, without copying them.
   const std::uint64_t* words(Layer layer) const {
     return record_ + bytes()[offsetof(BrickHeader, layers) + static_cast<int>(layer)];
   }
   BrickMask mask(Layer layer = Layer::present) const { return load(words(layer)); }
 
-  /// The eight cells above (x, z), a bit for each y.
+  /// Returns the column at (x, z) as a mask with a bit for each y.
   std::uint32_t column(int x, int z, Layer layer = Layer::present) const {
     return static_cast<std::uint32_t>(words(layer)[z & 7] >> (8 * (x & 7)) & 0xFF);
   }
 
-  /// What the present cells outside `detail()` hold. Air if there are no such cells.
+  /// Returns the value of the present cells outside `detail()`, or air if there are no such cells.
   Voxel fill() const { return fill_; }
   BrickMask detail() const { return load(record_ + header().detail); }
   bool has_uncolored_detail() const { return header().uncolored_detail != 0; }
@@ -83,8 +83,8 @@ class Brick {
     for_each_detail(visit);
   }
 
-  /// The cells whose voxel passes `test`, which may be air. Detail cells are visited only if the palette has such a
-  /// voxel.
+  /// Returns the cells whose voxel, air included, passes `test`. Detail cells are visited only if the palette has such
+  /// a voxel.
   template <typename Test>
   BrickMask cells_where(Test&& test) const {
     BrickMask cells = test(Voxel{}) ? ~mask() : BrickMask{};
@@ -102,7 +102,7 @@ class Brick {
 
   BrickHeader header() const { return read<BrickHeader>(record_); }
 
-  /// The words to copy to give another chunk this brick. It must not be uniform.
+  /// Returns the brick's record, which can be copied into another chunk. The brick must not be uniform.
   std::span<const std::uint64_t> record() const {
     const BrickHeader head = header();
     const int bits = head.index_bits == BrickHeader::kDirect ? 0 : head.index_bits * detail().count();
@@ -113,7 +113,7 @@ class Brick {
   /// A header, an empty mask and a full one.
   using UniformRecord = std::array<std::uint64_t, BrickHeader::kWords + 2 * kBrickSize>;
 
-  /// For air, then for a voxel in one, two and three layers.
+  /// The records for air, and for a voxel that is in one, two or three layers.
   static constexpr std::array<UniformRecord, 4> kUniformRecords = [] {
     constexpr std::uint64_t kEmpty = BrickHeader::kWords;
     constexpr std::uint64_t kFull = kEmpty + kBrickSize;
@@ -141,7 +141,7 @@ class Brick {
 
   const std::uint8_t* bytes() const { return reinterpret_cast<const std::uint8_t*>(record_); }
 
-  /// May read a word past the record, for which a chunk ends with a spare one.
+  /// This may read one word past the record, which is why a chunk ends with a spare word.
   Voxel detail_value(const BrickHeader& head, std::size_t rank) const {
     std::size_t entry = rank;
     if (head.index_bits != BrickHeader::kDirect) {

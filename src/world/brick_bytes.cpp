@@ -7,12 +7,12 @@ namespace {
 
 constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
-/// The lowest `bits` bits of each `lane` of a word.
+/// Returns a mask of the lowest `bits` bits in each lane of a word. A lane is `lane` bits wide.
 constexpr std::uint64_t low_bits(int bits, int lane) {
   return ((std::uint64_t{1} << bits) - 1) * (~std::uint64_t{0} / ((std::uint64_t{1} << lane) - 1));
 }
 
-/// Moves eight numbers of `bits` bits between their packed form and a byte each, by halving and doubling lanes.
+/// Packs and unpacks eight numbers of `bits` bits, to and from a byte each, with SWAR (SIMD within a register).
 class Octets {
  public:
   explicit Octets(int bits)
@@ -46,7 +46,7 @@ std::uint64_t word_at(const void* bytes) {
   return word;
 }
 
-/// The commonest value among cells spread through the brick. A poor choice only costs memory.
+/// Guesses the fill as the most common value in a sample of the cells. A poor guess only costs memory.
 Voxel likely_fill(const CellBytes& places, std::span<const Voxel> palette) {
   constexpr std::size_t kSamples = 16;
   constexpr std::size_t kStride = 163;
@@ -71,7 +71,7 @@ BrickMask cells_holding(const CellBytes& places, std::span<const Voxel> palette,
   return cells;
 }
 
-/// The values of a brick's detail cells, in order, as indices into the distinct ones.
+/// Builds the palette of a brick's detail cells, and each cell's index into it.
 struct DetailIndices {
   DetailIndices(const CellBytes& places, std::span<const Voxel> palette, const BrickMask& detail) {
     gather(places, detail, ColumnOrder::upward, indices);

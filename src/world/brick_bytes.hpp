@@ -11,7 +11,7 @@
 
 namespace cairn {
 
-/// What a brick's detail cells hold, in no set order, perhaps more than once, and perhaps with air after it.
+/// A view of a brick's palette. Its values are in no set order, may repeat, and may be followed by air as padding.
 class DetailValues {
  public:
   explicit DetailValues(const Brick& brick);
@@ -30,29 +30,29 @@ class DetailValues {
   std::span<const std::uint8_t> bytes_;
 };
 
-/// A brick's values, each once, and the place among them of each detail cell.
+/// A brick of materials, unpacked into its distinct values and a byte index into them for each detail cell.
 class MaterialBrick {
  public:
   static constexpr std::uint8_t kAir = 0;
   static constexpr std::uint8_t kFill = 1;
 
-  /// False, and quickly, unless the brick has only materials, and not very many.
+  /// Unpacks `brick`. Returns false early if it holds anything but materials, or too many of them.
   bool read(const Brick& brick);
 
   std::span<const Voxel> values() const { return {values_.data(), value_count_}; }
 
   int solid_count() const;
 
-  /// How many cells hold the value at `place`, which is not air.
+  /// Counts the cells that hold `values()[place]`, which must not be air.
   int count(std::size_t place) const;
 
-  /// The place of every cell's value.
+  /// Returns each cell's index into `values()`.
   CellBytes cells() const;
 
  private:
   static constexpr std::size_t kMostValues = 130;
 
-  /// For a palette that lists each cell in turn.
+  /// Removes the duplicates from a direct palette, which has an entry for each detail cell.
   void merge_repeats();
 
   BrickMask present_;
@@ -62,7 +62,7 @@ class MaterialBrick {
   ByteRun places_;
 };
 
-/// As `BrickDraft::encode`, for the cells whose values have these places in `palette`.
+/// Works like `BrickDraft::encode` on cells that are given as indices into `palette`.
 Voxel encode_brick(const CellBytes& places, std::span<const Voxel> palette, std::vector<std::uint64_t>& words);
 
 }  // namespace cairn

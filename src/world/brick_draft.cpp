@@ -5,7 +5,7 @@
 namespace cairn {
 namespace {
 
-/// The values of a brick's detail cells, in order, as indices into the distinct ones.
+/// Builds the palette of a brick's detail cells, and each cell's index into it, with a linear-probing hash table.
 class DetailPalette {
  public:
   void push(std::uint32_t value) {

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// A brick that is being built or changed. Filling costs a few words; only detail is held voxel by voxel.
+/// A mutable brick. Filling a mask writes a few words, and only detail cells are held voxel by voxel.
 class BrickDraft {
  public:
   explicit BrickDraft(const Brick& brick);

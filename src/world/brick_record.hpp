@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Lays out one record at the end of a chunk's words.
+/// Writes one brick's record at the end of a chunk's words.
 class RecordWriter {
  public:
   explicit RecordWriter(std::vector<std::uint64_t>& words) : words_(words), start_(words.size()) {
@@ -15,7 +15,7 @@ class RecordWriter {
 
   int offset() const { return static_cast<int>(words_.size() - start_); }
 
-  /// Masks come first. Returns the offset of this one, or of an equal one.
+  /// Appends a mask unless the record has an equal one, and returns its offset. Add all masks before other data.
   std::uint8_t add_mask(const BrickMask& mask) {
     int at = BrickHeader::kWords;
     while (at < offset() && !std::equal(mask.words.begin(), mask.words.end(), &words_[start_ + at])) at += kBrickSize;

@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t kColumns = 64;
 constexpr std::uint8_t kNoByte = 0x80;
 
-/// For each set of a column's cells: where each byte of the result comes from, or `kNoByte`.
+/// A byte shuffle for each 8-bit mask of a column's cells. Each entry is the index of a source byte, or `kNoByte`.
 using Shuffles = std::array<std::array<std::uint8_t, 8>, 256>;
 
 constexpr Shuffles make_shuffles(ColumnOrder order, bool gathers) {
@@ -37,7 +37,7 @@ constexpr Shuffles make_shuffles(ColumnOrder order, bool gathers) {
 constexpr std::array kGathers{make_shuffles(ColumnOrder::upward, true), make_shuffles(ColumnOrder::downward, true)};
 constexpr std::array kScatters{make_shuffles(ColumnOrder::upward, false), make_shuffles(ColumnOrder::downward, false)};
 
-/// Sets the eight bytes at `to`, but for those that `shuffle` takes from nowhere.
+/// Shuffles eight bytes into `to`. With `KeepsOthers`, bytes whose source is `kNoByte` keep their value.
 template <bool KeepsOthers>
 HWY_INLINE void shuffle_column(const std::uint8_t* from, const std::array<std::uint8_t, 8>& shuffle, std::uint8_t* to) {
 #if HWY_TARGET == HWY_SCALAR
@@ -106,7 +106,7 @@ void translate_run(ByteRun& run, const std::array<std::uint8_t, 256>& table, [[m
 #if HWY_TARGET == HWY_SCALAR
   for (std::size_t i = 0; i < size; ++i) run.bytes[i] = table[run.bytes[i]];
 #else
-  // A shuffle looks up 16 entries.
+  // One byte shuffle can look up only 16 entries.
   const hn::CappedTag<std::uint8_t, 64> d;
   for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
     const auto given = hn::LoadU(d, &run.bytes[i]);

@@ -23,11 +23,12 @@ static_assert(kChunkSize == 1 << kChunkShift);
 /// A chunk has 4x4x4 bricks, and a node of the index as many children.
 inline constexpr int kChildren = 64;
 
-/// The number of a cell in its brick, from any of its coordinates. Y runs fastest, so a byte of a mask is a column.
+/// Returns a cell's index in its brick, from local or world coordinates. Y runs fastest, so a byte of a mask is a
+/// column.
 constexpr int cell_number(Vec3i cell) { return (cell.z & 7) << 6 | (cell.x & 7) << 3 | (cell.y & 7); }
 constexpr Vec3i cell_position(int number) { return {number >> 3 & 7, number & 7, number >> 6}; }
 
-/// The number of a child in its parent. Y runs slowest, so the flat layers of a landscape are runs of 16.
+/// Returns a child's index in its parent. Y runs slowest, so each horizontal layer is 16 consecutive children.
 constexpr int child_number(Vec3i child) { return (child.y & 3) << 4 | (child.z & 3) << 2 | (child.x & 3); }
 constexpr Vec3i child_position(int number) { return {number & 3, number >> 4, number >> 2 & 3}; }
 
@@ -56,12 +57,12 @@ constexpr void for_each_cell(const Box& box, Visit&& visit) {
   }
 }
 
-/// For sorted containers of positions. A column's cells are neighbours in this order.
+/// Orders positions for sorted containers. A column's cells are adjacent in this order.
 struct CellOrder {
   constexpr bool operator()(Vec3i a, Vec3i b) const { return std::tie(a.z, a.x, a.y) < std::tie(b.z, b.x, b.y); }
 };
 
-/// For hashed containers of positions.
+/// Hashes positions for unordered containers.
 struct CellHash {
   constexpr std::size_t operator()(Vec3i cell) const {
     const auto mix = [](std::uint64_t hash, int value) {

@@ -6,20 +6,20 @@
 
 namespace cairn {
 
-/// 32x32x32 voxels that never change. A copy shares them. A uniform chunk, air included, owns no memory.
+/// An immutable block of 32x32x32 voxels. Copies share them. A uniform chunk, air included, owns no memory.
 ///
-/// The others are one block of 64-bit words with no pointers in it: a table of the 64 bricks, a `Summary`, the
-/// bricks' records, and a spare word. Positions may be given in the world's coordinates: only their low bits count.
+/// Any other chunk is one block of 64-bit words with no pointers in it: a table of the 64 bricks, a `Summary`, the
+/// bricks' records, and a spare word. Positions may be in world coordinates, because only their low bits are used.
 class Chunk {
  public:
-  /// Air.
+  /// Creates a chunk of air.
   Chunk() = default;
   explicit Chunk(Voxel uniform) : uniform_(uniform) {}
 
   bool is_uniform() const { return words_ == nullptr; }
   bool is_air() const { return is_uniform() && uniform_.is_air(); }
 
-  /// What a uniform chunk holds.
+  /// Returns the voxel that fills a uniform chunk.
   Voxel uniform() const { return uniform_; }
 
   /// The brick with this `child_number`.
@@ -32,7 +32,7 @@ class Chunk {
 
   Voxel at(Vec3i cell) const { return brick(brick_number(cell)).at(cell_number(cell)); }
 
-  /// The 32 cells above (x, z), a bit for each y.
+  /// Returns the column at (x, z) as a mask with a bit for each y.
   std::uint32_t column(int x, int z, Layer layer = Layer::present) const;
 
   ChunkMask mask(Layer layer = Layer::present) const;
@@ -46,15 +46,15 @@ class Chunk {
     return cells;
   }
 
-  /// Tight, in the chunk's own coordinates.
+  /// Returns the tight bounds of the solid cells, in the chunk's own coordinates.
   Box bounds() const;
   int voxel_count() const;
   std::size_t memory_bytes() const;
 
-  /// Equal for copies of one chunk, and null for a uniform one.
+  /// Returns an address that is equal for copies of one chunk, and null for a uniform chunk.
   const void* identity() const { return words_.get(); }
 
-  /// Whether the two are copies of one chunk. Chunks that were built apart may hold equal voxels and still differ here.
+  /// Whether the two are copies of one chunk. Chunks that were built separately differ here even if their voxels match.
   bool is_same(const Chunk& other) const { return words_ == other.words_ && uniform_ == other.uniform_; }
 
  private:
@@ -73,7 +73,7 @@ class Chunk {
 
   Summary summary() const;
 
-  // A table entry is the brick's fill, under the offset of its record or 0.
+  // A table entry has the brick's fill in its low 32 bits, and its record's offset, or 0, in the high 32.
   std::shared_ptr<const std::uint64_t[]> words_;  // NOLINT(modernize-avoid-c-arrays): sized at run time.
   Voxel uniform_;
 };

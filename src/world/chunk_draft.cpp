@@ -25,7 +25,7 @@ void ChunkDraft::fill(int number, const BrickMask& cells, Voxel voxel) {
 }
 
 void ChunkDraft::assign(int number, const CellBytes& places, std::span<const Voxel> palette) {
-  // Records never move, so a block is left once it may lack room for the next and for a word that readers look ahead.
+  // Records must never move. So start a new block when this one may lack room for another record and its spare word.
   constexpr std::size_t kBlockWords = 2048;
   constexpr std::size_t kMostRecordWords = 256;
   if (assigned_.empty() || assigned_.back().size() + kMostRecordWords > kBlockWords)

@@ -8,14 +8,14 @@
 
 namespace cairn {
 
-/// The only way to make a mixed chunk. A brick is unpacked when it is first changed in part; the others are copied as
-/// they are. As in `Chunk`, only the low bits of positions count.
+/// Builds a chunk, and is the only way to make one that is not uniform. A brick is unpacked when part of it first
+/// changes, and the other bricks are copied as they are. As in `Chunk`, only the low bits of positions are used.
 class ChunkDraft {
  public:
   ChunkDraft() = default;
   explicit ChunkDraft(Chunk base);
 
-  /// The brick with this `child_number`, to change.
+  /// Returns the brick with this `child_number`, unpacked for writing.
   BrickDraft& brick(int number) {
     if (drafts_[number] == nullptr) drafts_[number] = std::make_unique<BrickDraft>(packed_[number]);
     return *drafts_[number];
@@ -32,14 +32,14 @@ class ChunkDraft {
   void fill(const ChunkMask& cells, Voxel voxel);
   void fill(int number, const BrickMask& cells, Voxel voxel);
 
-  /// Replaces a brick with the values that have these places in `palette`, by `cell_number`. It is packed at once.
+  /// Replaces a brick, and packs it at once. `places` holds an index into `palette` for each `cell_number`.
   void assign(int number, const std::array<std::uint8_t, kBrickCells>& places, std::span<const Voxel> palette);
 
   Chunk finish() const;
 
  private:
   Chunk base_;                                        // Keeps the records of `packed_` alive.
-  std::vector<std::vector<std::uint64_t>> assigned_;  // And so do these.
+  std::vector<std::vector<std::uint64_t>> assigned_;  // Holds the records that `assign` made.
   std::array<Brick, kChildren> packed_;
   std::array<std::unique_ptr<BrickDraft>, kChildren> drafts_;
 };

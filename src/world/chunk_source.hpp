@@ -7,7 +7,8 @@
 
 namespace cairn {
 
-/// Where an index gets what is not in memory. Called from any thread. A failure is never taken for air.
+/// Loads the chunks and nodes that an index does not hold in memory. It must be thread-safe. A failed load is an error,
+/// and is never treated as air.
 class ChunkSource {
  public:
   virtual ~ChunkSource() = default;
@@ -15,14 +16,14 @@ class ChunkSource {
   virtual Result<Chunk> load_chunk(StoredKey key) = 0;
   virtual Result<NodePtr> load_node(StoredKey key) = 0;
 
-  /// For a caller that must not wait: the value if it is at hand, and otherwise nothing, while it is loaded in the
-  /// background. The newest requests go first and the oldest may be dropped, so ask again. A load that failed gives its
-  /// error.
+  /// These never block. They return the value if it is in memory, or the error if its load failed. Otherwise they
+  /// request a background load and return nothing. The newest requests go first and the oldest may be dropped, so ask
+  /// again.
   virtual std::optional<Result<Chunk>> try_chunk(StoredKey key) { return load_chunk(key); }
   virtual std::optional<Result<NodePtr>> try_node(StoredKey key) { return load_node(key); }
   virtual Streaming streaming() { return {}; }
 
-  /// Tells this source's keys from any other's for as long as a copy is held, and keeps nothing else alive.
+  /// Returns a token whose address is unique to this source while any copy is held. It keeps nothing else alive.
   const std::shared_ptr<const void>& identity() const { return identity_; }
 
  private:

@@ -39,7 +39,7 @@ void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as
 }
 
 Chunk ColumnDraft::Part::finish() {
-  // The first value to reach a brick becomes its fill, which costs no index: so the largest goes first.
+  // The first value written to a brick becomes its fill, which costs no indices. So write the largest first.
   std::vector<std::pair<int, const Coat*>> by_size;
   by_size.reserve(coats.size());
   for (const Coat& coat : coats) by_size.emplace_back(-coat.cells.count(), &coat);

@@ -9,11 +9,11 @@
 
 namespace cairn {
 
-/// What stands behind a `ColumnWriter`. Runs of one value gather in masks, and reach the bricks once, at the end.
+/// Implements `ColumnWriter`. Runs of one value are collected in masks, and written to the bricks once, at the end.
 class ColumnDraft {
  public:
-  /// Runs `generator`, whose materials are given, on `cells`: a box within one column of chunks. Returns a chunk for
-  /// each that the box touches, from the lowest up.
+  /// Runs `generator`, whose materials are given, on `cells`, which is a box within one column of chunks. Returns every
+  /// chunk that the box touches, from the lowest up.
   static Result<std::vector<Chunk>> generate(const Generator& generator, std::span<const Material> materials,
                                              const Box& cells);
 
@@ -25,7 +25,7 @@ class ColumnDraft {
     ChunkMask cells;
   };
 
-  /// One chunk. Its coats never overlap, and lie over its draft.
+  /// One chunk. Its pending fills never overlap, and override its draft.
   struct Part {
     ChunkDraft draft;
     std::vector<Coat> coats;

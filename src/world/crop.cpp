@@ -8,7 +8,7 @@
 namespace cairn {
 namespace {
 
-/// `node`, whose first child is the cell `origin` of `level`. What lies wholly inside or outside is never loaded.
+/// Crops `node`, whose first child is the cell `origin` of `level`. Children wholly inside or outside are never loaded.
 Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int level, const Box& region) {
   Node kept;
   for (int number = 0; number < kChildren; ++number) {
@@ -42,7 +42,7 @@ Result<Index> crop_tier(const Index& before, const Box& region, std::span<const 
   root.node = std::make_shared<const Node>(std::move(node));
   const Index cropped = before.with_root(std::move(root));
 
-  // Only the chunks at a side that cut something off have gained surface.
+  // Only the chunks along a side that cut something off have newly exposed voxels.
   std::set<Vec3i, CellOrder> opened;
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2;

@@ -20,7 +20,7 @@ ChunkMask uncovered_cells(const Chunk& chunk, const Neighbors& neighbors) {
   return opaque & ~buried;
 }
 
-/// Those of `cells` that are uncoloured.
+/// Returns the uncoloured cells among `cells`.
 BrickMask uncolored_among(const Brick& brick, const BrickMask& cells) {
   const BrickMask detail = cells & brick.detail();
   BrickMask found = brick.fill().is_uncolored() ? cells & ~detail : BrickMask{};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Floods within one chunk, a column at a time.
+// Flood fill within one chunk, on bit masks of whole columns.
 
 #include <utility>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// The runs of `open` that hold any of `seeds`.
+/// Returns the runs of set bits in `open` that contain a bit of `seeds`.
 constexpr std::uint32_t runs_holding(std::uint32_t seeds, std::uint32_t open) {
   std::uint32_t through = open;
   for (int distance = 1; distance < kChunkSize; distance *= 2) {

@@ -6,7 +6,8 @@
 
 namespace cairn {
 
-/// With `tier`, which it must have, as full detail. The size of a voxel and the stored camera follow.
+/// Returns `world` with `tier`, which must exist, as its full detail. The voxel size and the camera are scaled to
+/// match.
 inline WorldState from_tier(WorldState world, int tier) {
   world.tiers.erase(world.tiers.begin(), world.tiers.begin() + tier);
   const double scale = std::ldexp(1.0, tier);

@@ -30,7 +30,7 @@ Result<void> visit_chunks(const Index& index, const Node& node, Vec3i origin, in
   return {};
 }
 
-/// A root over the same voxels that also has room for the chunks in `wanted`.
+/// Returns a root over the same voxels that also covers the chunks in `wanted`.
 Index::Root grown(const Index::Root& root, const Box& wanted) {
   std::map<Vec3i, Slot, CellOrder> slots;
   Box cells = wanted.at_tier(2 * root.level);
@@ -63,7 +63,7 @@ Index::Root grown(const Index::Root& root, const Box& wanted) {
   return {std::make_shared<const Node>(node_at(cells.min)), level, cells.min};
 }
 
-/// `node`, whose first child is the cell `origin` of `level`, with `changes` made.
+/// Returns `node` with `changes` applied. Its first child is the cell `origin` of `level`.
 Result<Node> changed(const Index& index, const Node& node, Vec3i origin, int level, std::span<PlacedChunk> changes) {
   const auto number_of = [&](const PlacedChunk& change) { return child_number((change.index >> 2 * level) - origin); };
   std::ranges::stable_sort(changes, {}, number_of);

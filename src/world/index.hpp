@@ -15,15 +15,15 @@ struct PlacedChunk {
   Chunk chunk;
 };
 
-/// What only a scan could tell about a tier, unless it is kept up to date.
+/// A tier's totals. Edits keep them up to date, because they would otherwise need a full scan.
 struct TierCounts {
   std::uint64_t exposed_faces = 0;
-  MaterialCounts materials;  ///< None is 0.
+  MaterialCounts materials;  ///< It has no entry with a count of 0.
 
   friend bool operator==(const TierCounts&, const TierCounts&) = default;
 };
 
-/// The chunks of one tier: a sparse tree that never changes. `with` makes a new tree that shares all it can.
+/// The chunks of one tier, as an immutable sparse 64-tree. `with` makes a new tree by path copying.
 ///
 /// Cells of every level are aligned to the origin, but the root is not: it is any 4x4x4 cells of one level. So the tree
 /// is only as deep as the world is wide, wherever the world lies.
@@ -31,10 +31,10 @@ class Index {
  public:
   struct Root {
     NodePtr node = std::make_shared<const Node>();
-    int level = 0;   ///< That of its children.
-    Vec3i origin{};  ///< The cell, of that level, of its first child.
+    int level = 0;   ///< The level of the root's children.
+    Vec3i origin{};  ///< The position of its first child, in cells of that level.
 
-    /// What any cell of `level` holds.
+    /// Returns the slot of any cell of `level`. Outside the root it is air.
     const Slot& at(Vec3i cell) const {
       return Box{origin, origin + 3}.contains(cell) ? node->at(child_number(cell - origin)) : kAirSlot;
     }
@@ -46,63 +46,64 @@ class Index {
     int level = 0;
   };
 
-  /// Empty.
+  /// Creates an empty index.
   Index() = default;
 
-  /// `source` may be null if no slot holds a key. `tier` is for the messages about what it cannot load.
+  /// `source` may be null if no slot holds a key. `tier` is only used in error messages.
   Index(Root root, std::shared_ptr<ChunkSource> source, int tier = 0);
 
   /// Another tree over the same source.
   Index with_root(Root root) const { return {std::move(root), source_, tier_}; }
 
-  /// The same object for every snapshot of one open file. A key stays good only while a snapshot that has it lives.
+  /// All snapshots of one open file share a source. A key is valid only while a snapshot that refers to it lives.
   const std::shared_ptr<ChunkSource>& source() const { return source_; }
 
   const Root& root() const { return root_; }
   const Box& bounds() const { return bounds_; }
   std::uint64_t voxel_count() const { return voxels_; }
 
-  /// Null unless they were given to this very tree.
+  /// Returns null unless counts were attached to this tree. A changed tree does not inherit them.
   const TierCounts* counts() const { return counts_.get(); }
   Index with_counts(TierCounts counts) const;
 
-  /// With the counts, if any, of another tree of the same voxels.
+  /// Returns this tree with the counts, if any, of `other`, which must hold the same voxels.
   Index with_counts_of(const Index& other) const {
     Index counted = *this;
     counted.counts_ = other.counts_;
     return counted;
   }
 
-  /// What a cell of `level` holds. Nodes above it are loaded, but the slot itself is not. The level must not be above
-  /// the root's.
+  /// Returns the slot of a cell of `level`. It loads the nodes above the slot, but not its content. `level` must not be
+  /// above the root's.
   Result<Slot> slot(Vec3i cell, int level = 0) const;
 
   Result<Chunk> chunk(Vec3i index) const;
   Result<Leaf> leaf(Vec3i index) const;
 
-  /// The chunk of a slot of level 0. Given the slot's cell, an error says where it is.
+  /// Loads the chunk of a slot of level 0. If `cell` is given, an error includes that position.
   Result<Chunk> load(const Slot& slot, std::optional<Vec3i> cell = {}) const;
 
-  /// The children of a slot of `level`, above 0. Air and uniform slots have them too.
+  /// Loads the children of a slot of `level`, which must be above 0. This also works for air and uniform slots.
   Result<NodePtr> children(const Slot& slot, int level, std::optional<Vec3i> cell = {}) const;
 
-  /// An error of the source, with the position and the tier of the cell that it could not load.
+  /// Adds to an error from the source the position and the tier of the cell that failed to load.
   Error located(Error error, Vec3i cell, int level) const;
 
-  /// Calls `visit(index, slot)` for each chunk whose bounds touch `region`, a box of cells, until it fails.
+  /// Calls `visit(index, slot)` for each chunk whose bounds touch `region`, a box of cells. It stops at the first
+  /// error.
   Result<void> for_each_chunk(const Box& region, const std::function<Result<void>(Vec3i, const Slot&)>& visit) const;
 
-  /// The indices of those chunks.
+  /// Returns the indices of the chunks whose bounds touch `region`.
   Result<std::vector<Vec3i>> chunks_in(const Box& region = Box::everywhere()) const;
 
-  /// This tree with some chunks replaced, by air too. Of two for one index, the later wins.
+  /// Returns this tree with some chunks replaced, possibly by air. If two changes have one index, the later wins.
   Result<Index> with(std::vector<PlacedChunk> changes) const;
 
-  /// Of the nodes and chunks that the tree itself holds.
+  /// Counts the nodes and chunks that the tree itself holds, and not those in its source.
   std::uint64_t memory_bytes() const;
 
  private:
-  /// Goes down toward a cell of `level`, and hands `arrive` the last slot on the way and that slot's level.
+  /// Descends towards a cell of `level`, and calls `arrive` with the last slot that it reaches and that slot's level.
   template <typename Arrive>
   auto descend(Vec3i cell, int level, Arrive&& arrive) const -> decltype(arrive(Slot{}, 0));
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Walking two versions of a tier side by side, at a cost that follows where they differ.
+// Walks two versions of a tier together, at a cost that is proportional to their difference.
 
 #include <functional>
 
@@ -8,17 +8,17 @@
 
 namespace cairn {
 
-/// Whether two slots are sure to hold the same voxels, without loading either. `one_source` says that equal keys in
-/// the two name the same thing.
+/// Whether two slots certainly hold the same voxels, without loading either. `one_source` means that both indices have
+/// the same source, so that equal keys mean equal content.
 bool is_same(const Slot& a, const Slot& b, bool one_source);
 
-/// The same voxels under a root whose children are of `level`, which must not be below the present one.
+/// Returns the same voxels under a root whose children are of `level`, which must not be below the current level.
 Index raised(const Index& index, int level);
 
-/// The cells that either root fills. The two must be of one level.
+/// Returns the cells that are occupied in either root. Both roots must have the same level.
 std::vector<Vec3i> top_cells(const Index& a, const Index& b);
 
-/// Return true to go on into the cell's children. That is ignored at level 0, and when both slots are air or uniform.
+/// Returns true to descend into the cell's children. That is ignored at level 0, and when both slots are uniform.
 using DifferenceVisitor = std::function<Result<bool>(Vec3i cell, int level, const Slot& before, const Slot& after)>;
 
 /// Calls `visit` for each cell of the tree, parents first, whose slots are not `is_same`.

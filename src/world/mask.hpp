@@ -66,7 +66,7 @@ using ChunkMask = Mask<std::uint32_t, kChunkSize * kChunkSize>;
 
 constexpr int column_number(int x, int z) { return (z & 31) * kChunkSize + (x & 31); }
 
-/// The part of a chunk's mask that lies in one of its bricks.
+/// Extracts the part of a chunk's mask that lies in one of its bricks.
 constexpr BrickMask brick_part(const ChunkMask& mask, int brick) {
   const Vec3i corner = child_position(brick) * kBrickSize;
   BrickMask part;
@@ -79,7 +79,7 @@ constexpr BrickMask brick_part(const ChunkMask& mask, int brick) {
   return part;
 }
 
-/// The reverse of `brick_part`.
+/// Adds a brick's cells to a chunk's mask. It is the reverse of `brick_part`.
 constexpr void add_brick_part(ChunkMask& mask, int brick, const BrickMask& part) {
   const Vec3i corner = child_position(brick) * kBrickSize;
   for (int z = 0; z < kBrickSize; ++z) {

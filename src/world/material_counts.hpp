@@ -7,12 +7,12 @@
 
 namespace cairn {
 
-/// Numbers of cells by material id, in order of id. It is one flat array, because each step of an edit copies it.
+/// A map from material id to cell count. It is one sorted array, because each step of an edit copies it.
 class MaterialCounts {
  public:
   using Entry = std::pair<std::uint32_t, std::uint64_t>;
 
-  /// Adds an entry of 0 if there is none, which is quickest for an id above all others.
+  /// Inserts a count of 0 if `id` is missing, which is fastest for an id above all others.
   std::uint64_t& operator[](std::uint32_t id) {
     auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::first);
     if (found == entries_.end() || found->first != id) found = entries_.emplace(found, id, 0);

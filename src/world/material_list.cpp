@@ -21,8 +21,8 @@ std::size_t material_hash(const Material& material) {
 
 struct MaterialList::Storage {
   std::mutex mutex;
-  std::vector<Material> materials;  ///< It never grows past its capacity, so lists read their parts with no lock.
-  std::unordered_multimap<std::size_t, std::uint32_t> ids_by_hash;  ///< Of the first materials. `find` adds the rest.
+  std::vector<Material> materials;  ///< It never reallocates, so lists read their prefixes without a lock.
+  std::unordered_multimap<std::size_t, std::uint32_t> ids_by_hash;  ///< It covers a prefix. `find` adds the rest.
 };
 
 MaterialList::MaterialList(std::vector<Material> materials)

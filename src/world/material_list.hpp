@@ -9,8 +9,8 @@
 
 namespace cairn {
 
-/// A world's materials, by id. A list never changes, and may be used from any number of threads. One that is made by
-/// `with` shares the storage of the shorter one, so adding a material takes amortised constant time.
+/// A world's materials, by id. A list is immutable and thread-safe. The result of `with` shares the storage of the
+/// shorter list, so adding a material takes amortised constant time.
 class MaterialList {
  public:
   explicit MaterialList(std::vector<Material> materials = {});
@@ -28,7 +28,7 @@ class MaterialList {
   /// This list with one more material at its end.
   MaterialList with(const Material& material) const;
 
-  /// Whether each id of `other` means the same here.
+  /// Whether `other` is a prefix of this list, so that its ids mean the same here.
   bool starts_with(const MaterialList& other) const;
 
  private:

@@ -11,8 +11,8 @@ using Neighbors = std::array<Chunk, 6>;
 
 Result<Neighbors> neighbors_of(const Index& index, Vec3i chunk);
 
-/// The cells of a chunk whose neighbour across `face` is in `layer`. `own` is the chunk's mask of that layer, and
-/// `beyond` the chunk on that side.
+/// Returns the cells of a chunk whose neighbour across `face` is in `layer`. `own` is the chunk's mask of that layer,
+/// and `beyond` is the chunk on that side.
 ChunkMask covered(const ChunkMask& own, const Chunk& beyond, Face face, Layer layer);
 
 }  // namespace cairn

@@ -11,10 +11,10 @@ namespace cairn {
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 
-/// Names a chunk or a node that a `ChunkSource` can load. What a key names never changes.
+/// Identifies a chunk or a node that a `ChunkSource` can load. The content behind a key never changes.
 enum class StoredKey : std::uint64_t {};
 
-/// A cell of the index at level L is a cube of 4^L chunks a side. This is how many bits of a position lie within it.
+/// Returns log2 of the width of an index cell, in cells of its tier. At level L it is 4^L chunks wide.
 constexpr int level_shift(int level) { return kChunkShift + 2 * level; }
 
 /// The cells of its tier that a cell of the index spans.
@@ -23,11 +23,11 @@ constexpr Box cell_box(Vec3i cell, int level) {
   return {corner, corner + static_cast<int>((1u << level_shift(level)) - 1)};
 }
 
-/// What one cell of the index holds, with a summary that spares loading or scanning it. The default is air.
+/// The content of one cell of the index, with a summary that avoids loading or scanning it. The default is air.
 struct Slot {
-  /// A chunk at level 0 and a node above, unless it is not loaded. A uniform chunk can fill a cell of any level.
+  /// A chunk at level 0, a node above that, or a key if it is not loaded. A uniform chunk can fill a cell of any level.
   std::variant<Chunk, NodePtr, StoredKey> content;
-  Box bounds;  ///< Tight, from the cell's own corner.
+  Box bounds;  ///< The tight bounds of the solid cells, relative to the cell's corner.
   std::uint64_t voxels = 0;
 
   bool is_air() const { return voxels == 0; }
@@ -41,7 +41,7 @@ struct Slot {
   /// `chunk` must be uniform if `level` is above 0.
   static Slot of(Chunk chunk, int level = 0);
 
-  /// The slot for a cell of `level` with these children: air or uniform where it can be.
+  /// Returns the slot for a cell of `level` with these children. It collapses to air or a uniform chunk if it can.
   static Slot of(Node node, int level);
 };
 
@@ -50,9 +50,9 @@ inline const Slot kAirSlot;  // NOLINT(readability-identifier-naming): it cannot
 /// The 4x4x4 children of a cell of the index.
 struct Node {
   std::uint64_t occupied = 0;  ///< A bit for each `child_number` that is not air.
-  std::vector<Slot> children;  ///< Those children, in order.
+  std::vector<Slot> children;  ///< The occupied children, in order.
 
-  /// Null for air.
+  /// Returns null for air.
   const Slot* child(int number) const {
     const std::uint64_t bit = std::uint64_t{1} << number;
     return (occupied & bit) != 0 ? &children[std::popcount(occupied & (bit - 1))] : nullptr;

@@ -1,6 +1,6 @@
 // A tier's exposed faces are six for each solid cell, less two for each contact: a pair of solid cells that share a
-// face. A cell of the tree has the contacts inside its children, and those across the walls between them. All sums
-// are of changes, and wrap around.
+// face. A cell of the tree has the contacts inside its children, and those across the walls between them. All sums here
+// are differences between two versions, in unsigned arithmetic that wraps around.
 
 #include "world/tier_counts.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 /// The solid cells of one side of a chunk.
 using Wall = Mask<std::uint32_t, kChunkSize>;
 
-/// `at` is 0 or 31.
+/// Returns the side of `chunk` where the coordinate along `axis` is `at`, which is 0 or 31.
 Wall wall_of(const Chunk& chunk, int axis, int at) {
   Wall wall;
   for (int i = 0; i < kChunkSize; ++i) {
@@ -29,7 +29,7 @@ Wall wall_of(const Chunk& chunk, int axis, int at) {
     }
     for (int x = 0; x < kChunkSize; x += kBrickSize) {
       const std::uint64_t word = chunk.brick(brick_number({x, at, i})).words(Layer::present)[i & 7];
-      // The product gathers the lowest bit of each byte in the top one.
+      // The multiplication gathers the lowest bit of each byte into the top byte.
       wall.words[i] |= static_cast<std::uint32_t>((word >> (at & 7) & 0x0101010101010101) * 0x0102040810204080 >> 56)
                        << x;
     }
@@ -50,14 +50,14 @@ std::uint64_t contacts_within(const Chunk& chunk) {
   return contacts;
 }
 
-/// Cells by material id. A uniform chunk stands for `voxels` of them.
+/// Counts cells by material id. A uniform chunk counts as `voxels` cells.
 std::map<std::uint32_t, std::uint64_t> materials_in(const Chunk& chunk, std::uint64_t voxels) {
   std::map<std::uint32_t, std::uint64_t> found;
   const auto add = [&](Voxel voxel, std::uint64_t cells) {
     if (voxel.is_material() && cells != 0) found[voxel.material_id()] += cells;
   };
   if (chunk.is_uniform()) add(chunk.uniform(), voxels);
-  // Sums wait here until another material needs their place.
+  // A direct-mapped cache of partial sums avoids a map lookup for each cell.
   std::array<std::pair<Voxel, std::uint32_t>, 256> waiting{};
   const auto add_later = [&](Voxel voxel, std::uint32_t cells) {
     if (!voxel.is_material()) return;
@@ -94,8 +94,8 @@ class Counter {
   /// The change in the contacts within and among cells of `level`. `find` gives any of them, by position.
   template <typename Find>
   Result<std::uint64_t> among(std::span<const Vec3i> cells, int level, const Find& find) {
-    // A job is a cell, with an axis for its upper wall or none for its inside. Those that are near come together, while
-    // their chunks are in the cache.
+    // A job is a cell, with an axis for its upper wall or none for its inside. Nearby jobs are kept together, so that
+    // they run while their chunks are in the cache.
     struct Job {
       Versions low;
       Versions high;
@@ -204,7 +204,7 @@ class Counter {
     return change;
   }
 
-  /// Before and after.
+  /// Returns the wall before and after the change.
   Result<std::array<Wall, 2>> walls_of(const Versions& versions, int axis, int at) const {
     std::array<Wall, 2> walls;
     for (int time = 0; time < 2; ++time) {
@@ -221,7 +221,7 @@ class Counter {
   }
 
   Result<std::uint64_t> across_chunks(const Versions& low, const Versions& high, int axis) const {
-    // The side that changed comes first: if its wall did not, the other need not be loaded.
+    // Load the side that changed first. If its wall is the same, the other side need not be loaded.
     const bool low_first = !is_unchanged(low);
     const Versions& other = low_first ? high : low;
     CAIRN_ASSIGN(const auto near, walls_of(low_first ? low : high, axis, low_first ? kChunkSize - 1 : 0));

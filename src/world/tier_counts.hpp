@@ -6,14 +6,14 @@
 
 namespace cairn {
 
-/// The counts that the index carries, or else those of a scan.
+/// Returns the counts that the index carries, or else scans it.
 Result<TierCounts> counts_of(const Index& index);
 
-/// The counts of `after`, at a cost that follows where it differs from `before`, which must be empty or carry its own.
-/// Uniform space is counted a node at a time, and memory does not grow with the world.
+/// Returns the counts of `after`, at a cost proportional to its difference from `before`, which must be empty or carry
+/// counts. Uniform space is counted a node at a time, and memory does not grow with the world.
 Result<TierCounts> recount(const Index& before, const Index& after);
 
-/// The materials that some cell of some tier has, and if `with_palette`, those with a palette index too.
+/// Returns the materials that any cell of any tier uses. `with_palette` adds those that have a palette index.
 Result<std::vector<Material>> materials_in_use(const WorldState& state, bool with_palette = false);
 
 /// Adds the counts of other chunks of the same tier.
@@ -23,10 +23,10 @@ inline TierCounts& operator+=(TierCounts& sum, const TierCounts& more) {
   return sum;
 }
 
-/// Counts a tier for a job that meets each of its chunks once anyway, on any threads.
+/// Accumulates a tier's counts for a job that visits each chunk once anyway. It is thread-safe.
 class TierTally {
  public:
-  /// `before` are the chunks next to it towards -X, -Y and -Z.
+  /// `before` holds the chunk's neighbours towards -X, -Y and -Z.
   void add(const Chunk& chunk, const std::array<Chunk, 3>& before);
   const TierCounts& counts() const { return counts_; }
 

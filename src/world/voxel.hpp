@@ -13,24 +13,24 @@ namespace cairn {
 /// opaque.
 enum class Layer : std::uint8_t { present, visible, opaque };
 
-/// What one cell holds. The top byte is a tag, and the rest is a colour, red lowest, or a material's id.
-/// The tag alone gives the layers, so building a chunk never needs the world's materials.
+/// The 32-bit value of one cell. The top byte is a tag, and the rest is a colour, red lowest, or a material's id. The
+/// tag alone gives the layers, so building a chunk never needs the world's materials.
 class Voxel {
  public:
-  /// A colour's tag is its opacity. The tags below this mean other things, so fainter colours are raised to it.
+  /// A colour's tag is its opacity. Lower tags have other meanings, so opacity is clamped to at least this.
   static constexpr std::uint8_t kFaintest = 16;
 
-  /// Air.
+  /// The default value is air.
   constexpr Voxel() = default;
 
-  /// Opaque, with no colour of its own: most of a slab map.
+  /// An opaque voxel with no colour of its own, like most of a .vxl map.
   static constexpr Voxel uncolored() { return {kUncolored, 0}; }
 
   static constexpr Voxel colored(Color color, std::uint8_t opacity = 255) {
     return {std::max(opacity, kFaintest), pack(color)};
   }
 
-  /// An uncoloured voxel that can be seen, with the colour that it shows. Files do not store that colour.
+  /// An exposed uncoloured voxel, with the colour that it takes from the top of its run. It has no stored colour.
   static constexpr Voxel derived(Color color) { return {kDerived, pack(color)}; }
 
   /// `material` is entry `id` of the world's table.
@@ -58,10 +58,10 @@ class Voxel {
     return !is_air() && (layer == Layer::present || tag() != kInvisibleMaterial);
   }
 
-  /// For a material.
+  /// Valid only if `is_material()`.
   constexpr std::uint32_t material_id() const { return bits_ & 0xFFFFFF; }
 
-  /// The colour that it shows: its own, a derived one, or its material's.
+  /// Returns the voxel's own colour, its derived colour, or its material's.
   constexpr std::optional<Color> color(std::span<const Material> materials) const {
     if (is_material()) return materials[material_id()].color;
     if (tag() <= kUncolored) return std::nullopt;
@@ -69,7 +69,7 @@ class Voxel {
                  static_cast<std::uint8_t>(bits_ >> 16)};
   }
 
-  /// From 0 to 255.
+  /// Returns the opacity, from 0 to 255.
   constexpr std::uint8_t opacity(std::span<const Material> materials) const {
     if (in(Layer::opaque)) return 255;
     if (!in(Layer::visible)) return 0;
@@ -97,7 +97,7 @@ class Voxel {
   std::uint32_t bits_ = 0;
 };
 
-/// What pictures and exports show for a run that has no colour at all: the earth of Ace of Spades.
+/// Images and exports show this for a run that has no colour at all. It is the earth of Ace of Spades.
 inline constexpr Color kEarthColor{103, 64, 40};
 
 }  // namespace cairn

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Gathers voxels that come in any order into chunks. For one thread.
+/// Collects voxels into chunks, in any order. It is not thread-safe.
 class ChunkCollector {
  public:
   void set(Vec3i cell, Voxel voxel) { draft(chunk_of(cell)).set(cell, voxel); }
@@ -29,7 +29,7 @@ class ChunkCollector {
   Vec3i last_index_{};
 };
 
-/// A world of full detail alone, with its derived colours resolved.
+/// Builds a world that has only full detail, with its derived colours resolved.
 Result<WorldState> build_world(std::vector<PlacedChunk> chunks, std::vector<Material> materials = {});
 
 }  // namespace cairn

@@ -9,14 +9,14 @@
 
 namespace cairn {
 
-/// All that a snapshot holds. A copy is cheap, and shares the voxels.
+/// The data behind a `Snapshot`. A copy is cheap, and shares the voxels.
 struct WorldState {
   std::vector<Index> tiers = std::vector<Index>(1);  ///< From full detail up; never empty.
   std::shared_ptr<const MaterialList> material_table = std::make_shared<const MaterialList>();
   Source source;
   LodRule lod_rule = LodRule::silhouette;
   double metres_per_voxel = 1;
-  /// What all work on this world should stay under, in bytes. A file's cache takes at most a third of it.
+  /// The memory cap for all work on this world, in bytes. A file's cache takes at most a third of it.
   std::uint64_t memory_cap = kDefaultMaxMemory;
 
   /// Whether the coarser tiers were cropped, and so may have cells that stand for voxels outside the crop.
@@ -28,7 +28,7 @@ struct WorldState {
   Result<const Index*> tier(int number) const;
 };
 
-/// The library's way into its public classes.
+/// Gives the library access to the private parts of its public classes.
 struct Internals {
   static const WorldState& state(const Snapshot& snapshot) { return *snapshot.state_; }
 

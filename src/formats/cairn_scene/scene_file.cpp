@@ -36,7 +36,7 @@ using Json = nlohmann::basic_json<UniqueMembers>;
 
 constexpr std::size_t kMaxSceneBytes = std::size_t{64} << 20;
 
-/// A value in the file, with the way to it, as in "objects[3].lod".
+/// A value in the file, with its path, as in "objects[3].lod".
 class Field {
  public:
   Field(const Json* value, std::string name) : value_(value), name_(std::move(name)) {}
@@ -48,7 +48,7 @@ class Field {
     return fail(ErrorCode::damaged, "{}: {}", name_.empty() ? "the scene" : name_, problem);
   }
 
-  /// A member that is not known is most likely misspelt, and leaving it out would misplace something silently.
+  /// Rejects unknown members. They are most likely misspelt, and ignoring one would silently misplace something.
   Result<void> expect_object(std::initializer_list<std::string_view> known) const {
     if (!given() || !value_->is_object()) return wrong("expected an object in braces");
     for (const auto& [key, value] : value_->items()) {
@@ -93,7 +93,7 @@ class Field {
     return all;
   }
 
-  /// Zero if it is not given.
+  /// Returns zero if the value is not given.
   Result<Vec3d> vector() const {
     if (!given()) return Vec3d(0);
     CAIRN_ASSIGN(const std::vector<double> all, numbers());
@@ -117,7 +117,7 @@ class SceneReader {
       CAIRN_ASSIGN(Snapshot world, model(root["world"]));
       scene_.set_world(std::move(world));
     } else {
-      // Empty, but with the tiers that every file's world has.
+      // The world is empty, but has the tiers that every file's world has.
       CAIRN_ASSIGN(const WorldState nothing,
                    build_ladder({.source = {.format = "scene"}, .memory_cap = memory_cap_}, LodRule::silhouette));
       scene_.set_world(Internals::snapshot(nothing));
@@ -145,7 +145,7 @@ class SceneReader {
     return found;
   }
 
-  /// The scene's own complaints start with the name of the transform's member.
+  /// Adds the object's path to an error from `Scene`, whose message starts with the name of the transform's member.
   static Result<ObjectId> added(const Field& object, Result<ObjectId> id) {
     return id ? id : fail(ErrorCode::damaged, "{}.{}", object.name(), id.error().message);
   }
@@ -179,7 +179,7 @@ class SceneReader {
     return lod["thresholds"].wrong(fmt::format("{} levels need {}, not {}", levels, levels - 1, thresholds.size()));
   }
 
-  /// A path; or, for a level made at another resolution, an object with its own place within the group.
+  /// A level is a path or, if it was made at another resolution, an object with its own transform within the group.
   Result<void> add_level(ObjectId group, const Field& level) {
     const bool plain = level.text().has_value();
     if (!plain) CAIRN_TRY(level.expect_object({"model", "position", "rotation", "scale"}));
@@ -209,7 +209,7 @@ Result<Scene> read_scene(Bytes text, const std::filesystem::path& path, const Op
     const std::string_view message = error.what();
     return fail(ErrorCode::damaged, "the scene is not valid JSON: {}", message.substr(message.find("] ") + 2));
   }
-  // A model's own coordinates are not those of the regions.
+  // The regions are in the world's coordinates, so they do not apply to models.
   OpenOptions whole = options;
   whole.minecraft.regions.clear();
   return SceneReader(path.parent_path(), whole).read(Field(&root, ""));

@@ -1,4 +1,4 @@
-// Cairn's own worlds.
+// Reads and writes Cairn's own .cairn format.
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
@@ -20,7 +20,7 @@ Result<Opened> open_in_place(const std::filesystem::path& path, const OpenOption
   return Opened(Internals::world(std::move(history)));
 }
 
-/// For bytes that are already in memory.
+/// Reads a world from bytes that are already in memory.
 Result<WorldState> read_cairn(Bytes bytes, const Reading& /*reading*/) {
   CAIRN_ASSIGN(auto database, Database::open_copy(bytes));
   CAIRN_ASSIGN(Store::Current current, Store(WorldFile::over(std::move(database)), kLeastMaxMemory).current());
@@ -42,7 +42,7 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   Losses lost;
   if (vox_swatch_order(state)) lost["palette_order"] = 1;
   CAIRN_TRY(check_losses(lost, path, options));
-  // A part of a world must not tell what the rest is made of.
+  // A cropped world must not reveal the materials of the rest.
   const NewWorld::Options file{.if_exists = if_exists(options),
                                .memory_cap = state.memory_cap,
                                .drops_unused_materials = options.region.has_value()};

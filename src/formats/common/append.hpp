@@ -1,6 +1,6 @@
 #pragma once
 
-// Bytes for the writers. The formats are little-endian, as the machine is.
+// Appends the raw bytes of values. The formats are little-endian, as the machine is.
 
 #include <string>
 #include <vector>

@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-/// Pays for the cells that the triangles cover, however they overlap, at no more than the default resolution: the cost
+/// Charges for the cells that the triangles cover, counting overlaps, at no more than the default resolution: the cost
 /// of a finer one is the user's choice, not the file's.
 Result<void> budget_surface(const TriangleMesh& mesh, const VoxelizeOptions& options, ResourceBudget& budget) {
   Vec3d low(std::numeric_limits<double>::max());
@@ -31,11 +31,11 @@ Result<void> budget_surface(const TriangleMesh& mesh, const VoxelizeOptions& opt
       std::min(options.resolution.value_or(voxelizer::kDefaultResolution), voxelizer::kDefaultResolution);
   const double size = std::max(options.voxel_size.value_or(0), side / resolution);
   const double cells = (area / size + length) / size;
-  // The voxelizer has words for a mesh with no size, or none that is finite.
+  // The voxelizer reports its own error for a mesh whose size is zero or not finite.
   return cells < 0x1p60 ? budget.work(static_cast<std::uint64_t>(cells), 12) : Result<void>();
 }
 
-/// A picture is copied for each further way in which its alpha is read.
+/// Charges for the copy of an image that each further alpha threshold needs.
 Result<void> budget_copies(const TriangleMesh& mesh, ResourceBudget& budget) {
   std::vector<std::set<int>> ways(mesh.pictures.size());
   for (const TriangleMesh::Material& material : mesh.materials) {

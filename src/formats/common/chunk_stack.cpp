@@ -45,7 +45,7 @@ Result<WorldState> build_stacks(Vec3i size, const std::function<void(ChunkStack&
     CAIRN_TRY(sink.report("reading", static_cast<double>(first + batch), static_cast<double>(total)));
   }
 
-  // A buried cell that lies open searches its column for a colour. A grid of the usual size cannot have too many.
+  // Each exposed uncoloured cell searches its column for a colour. A grid of the usual size cannot have too many.
   if (static_cast<std::uint64_t>(size.x) * size.y * size.z > kUsualGridCells) {
     CAIRN_ASSIGN(const TierCounts counts, counts_of(sink.index()));
     CAIRN_TRY(reading.budget.work(counts.exposed_faces, 8 + size.y / 16));

@@ -29,7 +29,7 @@ class ChunkStack {
     }
   }
 
-  /// Packs the chunks that are not air.
+  /// Packs and returns the chunks that are not air.
   std::vector<PlacedChunk> finish(int chunk_x, int chunk_z);
 
  private:
@@ -40,7 +40,7 @@ class ChunkStack {
 
 constexpr int chunks_across(int cells) { return cells == 0 ? 0 : (cells - 1) / kChunkSize + 1; }
 
-/// Makes the world of a grid that starts at the origin, a stack at a time and in parallel. `fill` is given the stack,
+/// Builds the world of a grid that starts at the origin, a stack at a time and in parallel. `fill` is given the stack,
 /// and its columns as a box at y = 0.
 Result<WorldState> build_stacks(Vec3i size, const std::function<void(ChunkStack&, const Box&)>& fill,
                                 std::vector<Material> materials, const Reading& reading);

@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// Where an RGBA array in C order keeps the cells of a box.
+/// Maps the cells of a box to offsets in an RGBA array in C order.
 struct DenseLayout {
   explicit DenseLayout(const Box& cells)
       : box(cells), stride(4 * size_of(box).y * size_of(box).z, 4 * size_of(box).z, 4) {}
@@ -48,7 +48,7 @@ Result<void> write_dense_chunk(const Index& index, std::span<const Material> mat
   CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
   const Box part = part_in_chunk(layout.box, place);
   ColumnReader reader(index);
-  std::array<Voxel, kChunkSize> run_tops;  // For each z, once it has been needed in the present run.
+  std::array<Voxel, kChunkSize> run_tops;  // Caches the top of the current run for each z.
   const auto write_row = [&](int x, int y) -> Result<void> {
     for (int z = part.min.z; z <= part.max.z; ++z) {
       const Vec3i cell = place * kChunkSize + Vec3i(x, y, z);
@@ -107,7 +107,7 @@ Result<void> write_dense(const Index& index, std::span<const Material> materials
                          const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells) {
   if (box.empty()) return {};
 
-  // A piece is whole planes, or else whole rows of one plane, or else part of one row: always one stretch of the file.
+  // A piece is whole planes, or whole rows of one plane, or part of one row, so it is always contiguous in the file.
   const Vec3l size = size_of(box);
   const Vec3l step =
       glm::clamp(Vec3l(piece_cells / size.z / size.y, piece_cells / size.z, piece_cells), Vec3l(1), size);

@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// The bytes of an RGBA array with this many cells a side, as a real number because it may pass 64 bits.
+/// Returns the bytes of an RGBA array of this size, as a double because it may overflow 64 bits.
 inline double dense_bytes(Vec3l size) { return 4 * Vec3d(size).x * Vec3d(size).y * Vec3d(size).z; }
 
 /// How many cells a box has along each axis.
@@ -28,7 +28,7 @@ using RowReader = std::function<void(Vec3i first, std::span<Voxel> row)>;
 Result<WorldState> read_dense(const Box& box, int axis, const RowReader& read_row, std::vector<Material> materials,
                               const Reading& reading);
 
-/// Hands `write` the surface colours of `box` as RGBA in C order, in pieces of at most `piece_cells`.
+/// Passes the surface colours of `box` to `write` as RGBA in C order, in pieces of at most `piece_cells`.
 Result<void> write_dense(const Index& index, std::span<const Material> materials, const Box& box,
                          const std::function<Result<void>(Bytes)>& write, std::int64_t piece_cells = 1 << 23);
 

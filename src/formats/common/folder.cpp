@@ -20,7 +20,7 @@ bool may_lie_outside(const std::filesystem::path& file, SideFile kind) {
   return kind == SideFile::materials && extension == ".mtl";
 }
 
-/// What a name may have been before it was written, with forward slashes. The name as it stands comes first.
+/// Returns the possible unescaped forms of a name, with forward slashes. The literal name comes first.
 std::vector<std::string> spellings_of(const std::string& name) {
   std::string unescaped;
   for (std::size_t i = 0; i < name.size(); ++i) {
@@ -130,7 +130,7 @@ Result<std::filesystem::path> Folder::search(const std::string& name, SideFile k
 
 Result<Buffer> Folder::read(const std::filesystem::path& found) {
   constexpr std::uint64_t kMaxNamedFileBytes = std::uint64_t{4} << 30;
-  // A zip's entry may unpack to far more than the zip's size, so it is refused before it is unpacked.
+  // A zip's entry may unpack to far more than the zip's size, so check its size before unpacking it.
   const std::uint64_t most_unpacked = std::min(kMaxNamedFileBytes, budget_->room());
   CAIRN_ASSIGN(Buffer bytes, zip_ != nullptr ? zip_->read(found.relative_path().generic_string(), most_unpacked)
                                              : read_file(found, kMaxNamedFileBytes));
@@ -152,7 +152,7 @@ const std::map<std::string, std::filesystem::path>& Folder::entries_of(const std
   const auto [listing, added] = listings_.try_emplace(folder);
   std::map<std::string, std::filesystem::path>& entries = listing->second;
   if (!added) return entries;
-  // Of two that differ only in case, the same one is taken whatever order the system lists them in.
+  // Of two names that differ only in case, take the same one whatever order the system lists them in.
   const auto add = [&](const std::filesystem::path& path) {
     std::filesystem::path& known = entries[lower_case(path.filename().string())];
     known = std::max(known, path);

@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// The length that the last member claims, modulo 4 GiB. In a file that was cut short it is noise.
+/// Returns the length that the last member claims, modulo 4 GiB. In a truncated file it is garbage.
 std::size_t claimed_length(Bytes bytes) {
   return Cursor(bytes.last(std::min<std::size_t>(bytes.size(), 4))).read<std::uint32_t>();
 }
@@ -30,7 +30,7 @@ Result<std::optional<Buffer>> gunzip(Bytes bytes, std::uint64_t most_bytes) {
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (inflater == nullptr) throw std::bad_alloc();
 
-  // The claim is believed only once the data has proved to pack better than ordinary files do.
+  // The claimed length is trusted only once the data has proved to compress better than ordinary files do.
   constexpr std::size_t kOrdinaryRatio = 32;
   constexpr std::uint64_t kBestRatio = 1032;
   const std::uint64_t possible = kBestRatio * bytes.size();
@@ -51,7 +51,7 @@ Result<std::optional<Buffer>> gunzip(Bytes bytes, std::uint64_t most_bytes) {
     } else if (content.size() == limit || (claimed > limit && claimed <= possible)) {
       return std::nullopt;
     } else {
-      // Growing copies, so the last step is taken while there is little to copy.
+      // Growing the buffer copies it, so jump to the limit while there is little to copy.
       const std::size_t wanted = std::max<std::size_t>(4 * content.size(), claimed <= possible ? claimed : 0);
       content.resize(filled);
       content.resize(wanted > limit / 4 ? limit : wanted);

@@ -9,12 +9,12 @@ namespace cairn {
 
 bool is_gzip(Bytes bytes);
 
-// Both of these join the content of all the members. As in the gzip program, other bytes may follow the last one.
+// Both functions below concatenate all the members. As in the gzip program, other bytes may follow the last one.
 
-/// The content, or none if it is more than `most_bytes`.
+/// Returns the content, or nothing if it is longer than `most_bytes`.
 Result<std::optional<Buffer>> gunzip(Bytes bytes, std::uint64_t most_bytes);
 
-/// Hands the content to `take` piece by piece, which is slower.
+/// Passes the content to `take` piece by piece, which is slower.
 Result<void> gunzip_in_pieces(const FileContent& file, const std::function<Result<void>(Bytes)>& take);
 
 tl::unexpected<Error> damaged_gzip();

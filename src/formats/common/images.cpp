@@ -41,7 +41,7 @@ Result<Buffer> encode_png(const Image& image, PngEffort effort) {
       .color_type = static_cast<std::uint8_t>(opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA)};
   spng_set_ihdr(encoder.get(), &header);
   spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
-  // The library's defaults take many times as long as drawing the picture, to make it a little smaller.
+  // The library's defaults take many times as long as drawing the image, to make it a little smaller.
   spng_set_option(encoder.get(), SPNG_IMG_COMPRESSION_LEVEL, effort == PngEffort::quick ? 2 : 5);
   spng_set_option(encoder.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
 

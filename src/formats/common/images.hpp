@@ -5,10 +5,10 @@
 
 namespace cairn {
 
-/// A picture that is drawn for a look is encoded quickly. One that is shipped inside a model is worth more time.
+/// A rendered image is encoded quickly. A texture that is shipped inside a model is worth more time.
 enum class PngEffort : std::uint8_t { quick, small };
 
-/// `image` must have a pixel for each place, and at least one.
+/// `image` must not be empty, and its pixel count must match its size.
 Result<Buffer> encode_png(const Image& image, PngEffort effort);
 
 }  // namespace cairn

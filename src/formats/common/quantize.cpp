@@ -39,7 +39,7 @@ SwatchPoint point_of(const Swatch& swatch) {
 Swatch swatch_at(const SwatchPoint& point) {
   const glm::vec3 roots = glm::vec3(point[0], point[1], point[2]) * glm::inverse(kToOklab);
   const glm::vec3 light = (roots * roots * roots) * glm::inverse(kToCones);
-  // A trace of glass or glow among many plain voxels must not change their kind.
+  // Round these, so that a trace of glass or glow does not make many plain voxels translucent or emissive.
   const auto coarse = [](float value) { return std::round(value * 64) / 64; };
   return {{to_srgb(light.r), to_srgb(light.g), to_srgb(light.b)}, coarse(point[3]), coarse(point[4])};
 }
@@ -78,11 +78,12 @@ struct Cluster {
 
   std::span<WeightedPoint> points;
   SwatchPoint mean{};
-  std::size_t axis = 0;  ///< Along which it is widest.
-  double error = 0;      ///< Along that.
+  std::size_t axis = 0;  ///< The axis with the largest squared error.
+  double error = 0;      ///< The squared error along that axis.
 };
 
-/// Cuts the cluster with the most error at its mean, again and again.
+/// Repeatedly splits the cluster with the largest squared error, at its mean. It is a variance-based form of median
+/// cut.
 std::vector<Swatch> split_into(std::span<WeightedPoint> points, std::size_t count) {
   std::vector<Cluster> clusters{Cluster(points)};
   while (clusters.size() < count) {
@@ -115,7 +116,7 @@ Result<std::vector<std::uint8_t>> nearest_swatches(std::span<const Swatch> all, 
   CAIRN_TRY(parallel_for((all.size() + kBatch - 1) / kBatch, [&](std::size_t batch) -> Result<void> {
     for (std::size_t i = batch * kBatch; i < std::min(all.size(), (batch + 1) * kBatch); ++i) {
       const SwatchPoint point = point_of(all[i]);
-      // Distances order as their bits do, and with the entry in the lowest byte the search is one vector minimum.
+      // Non-negative floats sort like their bits. With the index in the lowest byte, the search is one vector minimum.
       std::int32_t least = std::numeric_limits<std::int32_t>::max();
       for (std::int32_t entry = 0; entry < std::ssize(palette); ++entry) {
         float distance = 0;

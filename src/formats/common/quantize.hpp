@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-/// What a palette has to stand for: a material without its names.
+/// A weighted colour for palette quantisation.
 struct Swatch {
   Color color;
   float opacity = 1;
@@ -17,11 +17,11 @@ struct Swatch {
   double weight = 1;
 };
 
-/// At most `count` swatches that stand for `all`, with the least error in Oklab that splitting and then a few rounds of
-/// k-means find. Opacity and emission count as distances too.
+/// Returns a palette of at most `count` swatches for `all`. It splits clusters by variance in Oklab, and refines them
+/// with a few rounds of k-means (Lloyd's algorithm). Opacity and emission are two more dimensions.
 Result<std::vector<Swatch>> quantize(std::span<const Swatch> all, std::size_t count);
 
-/// For each of `all`, the place of the nearest in `palette`, which must not be empty.
+/// For each of `all`, returns the index of the nearest swatch in `palette`, which must not be empty.
 Result<std::vector<std::uint8_t>> nearest_swatches(std::span<const Swatch> all, std::span<const Swatch> palette);
 
 }  // namespace cairn

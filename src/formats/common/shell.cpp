@@ -35,8 +35,8 @@ Result<void> Shell::finish() {
   return {};
 }
 
-// The flood goes gap by gap, not cell by cell, so it costs no more than the file is long. A gap is solid until it is
-// reached, which makes `solid_above` the mark of those still to visit.
+// The fill goes gap by gap, not cell by cell, so its cost is bounded by the file's length. A gap is solid until it is
+// reached, so `solid_above` also marks the unvisited gaps.
 void Shell::flood() {
   solid_above_.assign(solid_above_.size(), true);
 

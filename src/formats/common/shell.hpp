@@ -17,14 +17,15 @@ class Shell {
 
   static Result<Shell> create(Vec3i size, const OpenOptions& options);
 
-  /// Columns come with y changing fastest, and their voxels from the top down. `solid_above` fills the gap above.
+  /// Adds a voxel. Columns must come with y changing fastest, and their voxels from the top down. `solid_above` fills
+  /// the gap above the voxel.
   Result<void> add(int depth, Voxel voxel, bool solid_above = false);
   void end_column() { starts_.push_back(solid_above_.size()); }
 
   /// Call it after the last column, and before the calls below.
   Result<void> finish();
 
-  /// Floods the air from outside through faces, and fills just those gaps that it does not reach.
+  /// Flood-fills the air from outside through faces, and makes solid exactly the gaps that it does not reach.
   void flood();
 
   /// The file's cell (x, y, z) becomes (x, size.z - 1 - z, y). `pivot` is in voxels from the model's corner. A world
@@ -54,11 +55,11 @@ class Shell {
   }
 
   Vec3i size_;
-  Spool spool_;  // The entries, until they are all there.
+  Spool spool_;  // Collects the entries until `finish`.
   FileContent entries_;
   std::vector<bool> solid_above_;  // For each entry.
   int last_depth_ = 0;
-  std::vector<std::size_t> starts_{0};  // Of each column's entries, and then their end.
+  std::vector<std::size_t> starts_{0};  // The offset of each column's entries, and then the end.
 };
 
 }  // namespace cairn

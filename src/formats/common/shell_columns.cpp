@@ -111,7 +111,8 @@ Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& lay
   const int across = 2 - along;
   const Box chunks = layout.box.at_tier(kChunkShift);
   for (int band = chunks.min[across]; band <= chunks.max[across]; ++band) {
-    // Each stack of chunks makes a piece of each of the band's rows. A band of solid colours can pass the memory cap.
+    // Each stack of chunks makes a piece of each of the band's rows. They are spooled, as they can exceed the memory
+    // cap.
     std::vector<std::array<SpooledPiece, kChunkSize>> places(chunks.max[along] - chunks.min[along] + 1);
     Spool spool(part.memory_cap / 8);
     std::mutex mutex;

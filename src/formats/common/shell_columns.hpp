@@ -1,6 +1,6 @@
 #pragma once
 
-// A world as the formats of Voxlap store it: column by column, as solid runs with colours for some of their cells.
+// One column as the Voxlap formats store it: solid runs, with colours for some of their cells.
 
 #include <functional>
 
@@ -19,19 +19,19 @@ struct ShellColumn {
   int x = 0;
   int z = 0;
   std::vector<Run> runs;
-  /// Those that air touches, and those that do not simply show the colour of their run's top.
+  /// The cells that touch air, and those whose colour is not that of their run's top.
   std::vector<Cell> cells;
 };
 
 struct ShellLayout {
   Box box;                   ///< The cells of the file.
-  int row_axis = 0;          ///< 0 or 2: the one that changes fastest from column to column.
+  int row_axis = 0;          ///< The axis, 0 or 2, that changes fastest from column to column.
   bool keep_buried = false;  ///< Whether every stored colour is listed.
   bool walled = false;       ///< Whether the sides and the underside of the box count as covered.
 };
 
-/// Has `encode` append each column's bytes to a string, on any thread, and hands those to `write`, if there is one, in
-/// order.
+/// Calls `encode`, on any thread, to append each column's bytes to a string. It passes the strings to `write` in order,
+/// unless `write` is null.
 Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& layout,
                                  const std::function<void(ShellColumn&, std::string&)>& encode,
                                  const std::function<Result<void>(std::string_view)>& write);

@@ -79,7 +79,7 @@ Result<Vec3i> WrittenPart::place(Vec3i size, Vec3i in_place, std::string_view wh
     origin[axis] =
         std::min(by_region ? region->min[axis] : bounds.min[axis], Box::everywhere().max[axis] - size[axis] + 1);
   }
-  // Whoever asks for a region expects it to move.
+  // A user who asks for a region expects it to move, so that is not a loss.
   add_loss(losses, "position", origin != Vec3i(0) && !region ? 1 : 0);
   return origin;
 }

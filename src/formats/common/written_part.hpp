@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// What a format holds beyond a colour for each voxel.
+/// What a format can store besides a colour for each voxel.
 struct Holds {
   bool opacity = false;
   bool palette = false;  ///< Indices, emission and surface finish.
@@ -19,15 +19,15 @@ struct Holds {
 struct WrittenPart {
   static Result<WrittenPart> of(const WorldState& state, const SaveOptions& options, Holds holds);
 
-  /// Adds to `losses` the voxels that the format cannot hold whole. It may read every chunk, so check sizes first.
+  /// Adds to `losses` the voxels that the format cannot store exactly. It may read every chunk, so check sizes first.
   Result<void> count_losses();
 
-  /// The cell that becomes (0, 0, 0) of a file that is `size` cells large. Along an axis on which the part lies within
-  /// `in_place` cells of the origin, it stays where it is. Otherwise the region's corner, or else its own, moves there.
-  /// `what` names the format, as in "a .kv6 model".
+  /// Returns the cell that becomes (0, 0, 0) of a file that is `size` cells large. Along an axis on which the part lies
+  /// within `in_place` cells of the origin, it stays where it is. Otherwise the region's corner, or else its own, moves
+  /// to the origin. `what` names the format, as in "a .kv6 model".
   Result<Vec3i> place(Vec3i size, Vec3i in_place, std::string_view what, const std::filesystem::path& path);
 
-  /// Tells the user how far the writing is, and fails if it is to stop.
+  /// Reports progress, and fails if the callback cancels.
   Result<void> report(double done, double total) const;
 
   /// Puts the file in place, unless the options forbid what was lost.

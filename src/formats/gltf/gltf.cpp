@@ -1,4 +1,4 @@
-// A scene as one glTF asset.
+// Writes a scene as one glTF asset.
 
 #include "base/error.hpp"
 #include "formats/formats.hpp"
@@ -10,7 +10,7 @@ namespace {
 
 /// Counting is many times quicker than writing, so what cannot fit is refused before anything is written.
 Result<void> check_gltf_size(ExportPlan& plan, std::span<const Subject> subjects, const std::filesystem::path& path) {
-  // Four vertices, each with a position, a normal and a colour or a place in a texture, and six indices.
+  // A quad has six indices and four vertices, each with a position, a normal, and a colour or texture coordinates.
   const std::uint64_t quad_bytes = 4 * (plan.options().mesh.vertex_colors ? 36 : 32) + 12;
   std::uint64_t room = kMaxGltfBytes / quad_bytes;
   for (const Subject subject : subjects) {

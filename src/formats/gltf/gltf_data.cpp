@@ -28,7 +28,7 @@ double read_component(Cursor& input, std::uint64_t type, bool normalized) {
   return type == uint8 ? scaled(input.read<std::uint8_t>()) : scaled(input.read<std::int8_t>());
 }
 
-/// `count` elements of `size` bytes, `stride` apart, from `offset`.
+/// Returns the bytes of `count` elements of `size` bytes, `stride` apart, from `offset`. It checks the range.
 Bytes part_of(Bytes all, std::uint64_t offset, std::uint64_t count, std::size_t size, std::size_t stride,
               std::string_view what) {
   Cursor input(all);
@@ -120,7 +120,7 @@ Asset::Asset(Bytes file, Folder folder, ResourceBudget& budget) : budget_(budget
   root_ = Json::parse(as_text(text));
 }
 
-/// Returns the JSON.
+/// Splits a .glb file into its chunks, and returns the JSON.
 Bytes Asset::split_glb(Bytes file) {
   Cursor input(file);
   input.skip(4);
@@ -241,7 +241,7 @@ Bytes Asset::unpacked(const Json& packing) {
   const std::uint64_t stride = whole(packing, "byteStride");
   const Json& mode = member(packing, "mode");
   const Json& filter = member(packing, "filter");
-  // The decoders assert all this.
+  // meshoptimizer's decoders assert these conditions, so check them first.
   const bool indices = (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0)) && (stride == 2 || stride == 4);
   const bool attributes = mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256 &&
                           (filter != "OCTAHEDRAL" || stride <= 8) && (filter != "QUATERNION" || stride == 8);
@@ -268,7 +268,7 @@ Result<Buffer> Asset::load(const Json& entry, SideFile kind) {
     return from_base64(without_percent_escapes(std::string_view(uri).substr(uri.find(',') + 1)));
   CAIRN_ASSIGN(const std::filesystem::path path, folder_.search(uri, kind));
   CAIRN_ASSIGN(Buffer bytes, folder_.read(path));
-  // Any bytes will do as vertices, so nothing in a file's content shows whether it belongs to the asset.
+  // Any bytes are valid vertices, so nothing in a file's content shows whether it belongs to the asset.
   if (kind == SideFile::data && !is_named_as_buffer(path) && member(entry, "byteLength") != bytes.size()) {
     return fail(ErrorCode::damaged, "'{}' is not a .bin file, and does not have the length that the model gives",
                 quotable(uri));

@@ -1,7 +1,7 @@
 #pragma once
 
-// A glTF asset's JSON and the bytes that it points to, with every index and range checked. Like the JSON library, all
-// here throws; `read_gltf` catches both.
+// A glTF asset's JSON and the bytes that it points to, with every index and range checked. Like the JSON library, this
+// code throws on errors; `read_gltf` catches both kinds.
 
 #include <glm/vec4.hpp>
 #include <list>
@@ -28,14 +28,14 @@ inline void require(const Result<void>& result) {
   if (!result) throw Refusal(result.error().message, result.error().code);
 }
 
-/// Null if `object` has no such member.
+/// Returns a JSON null if `object` has no such member.
 const Json& member(const Json& object, std::string_view name);
 const Json& extension(const Json& object, std::string_view name);
 
-/// A member that is a whole number, and not negative.
+/// Reads a member that must be a non-negative integer.
 std::uint64_t whole(const Json& object, std::string_view name, std::optional<std::uint64_t> fallback = {});
 
-/// A member that is a list of `count` numbers, or else `fallback`.
+/// Reads a member that is a list of `count` numbers, or returns `fallback` if it is missing.
 glm::dvec4 numbers(const Json& object, std::string_view name, int count, glm::dvec4 fallback);
 
 inline constexpr std::string_view kDracoExtension = "KHR_draco_mesh_compression";
@@ -51,23 +51,23 @@ enum ComponentType : std::uint16_t {
   float32 = 5126
 };
 
-/// Reads the elements of an accessor where they lie. Its `Asset` must outlive it.
+/// Reads the elements of an accessor in place. Its `Asset` must outlive it.
 class Accessor {
  public:
   Accessor() = default;
 
-  /// For elements that lie one after another, with no gaps.
+  /// Wraps tightly packed elements.
   Accessor(Bytes packed, ComponentType type, int components, bool normalized);
 
   std::size_t size() const { return size_; }
 
-  /// Four components from `first`. Those that the element lacks are 0, or 1 for the fourth.
+  /// Returns four components from `first` on. Those that the element lacks are 0, or 1 for the fourth.
   glm::dvec4 at(std::size_t element, int first = 0) const;
 
  private:
   friend class Asset;
 
-  Bytes bytes_;  // None if all are zero.
+  Bytes bytes_;  // Empty if all elements are zero.
   std::size_t size_ = 0;
   std::size_t stride_ = 0;
   std::uint64_t type_ = 0;
@@ -83,20 +83,20 @@ class Asset {
 
   const Json& root() const { return root_; }
 
-  /// The entry of one of the root's lists that `index` names.
+  /// Returns the entry at `index` of one of the root's lists.
   const Json& item(std::string_view list, const Json& index) const;
 
-  /// It has from `fewest` to `most` components.
+  /// The accessor must have from `fewest` to `most` components.
   const Accessor& accessor(const Json& index, int fewest, int most);
 
-  /// These give null if there is no such member. A primitive's data is unpacked if Draco has packed it.
+  /// These return null if there is no such member. They decompress a primitive that uses Draco.
   const Accessor* optional_accessor(const Json& owner, std::string_view name, int fewest, int most);
   const Accessor* attribute(const Json& primitive, const std::string& name, int fewest, int most);
   const Accessor* indices(const Json& primitive);
 
   Bytes view(const Json& index);
 
-  /// What the `uri` of a buffer or an image names: its own data, or a file near the asset.
+  /// Loads the `uri` of a buffer or an image, which is a data URI or a file near the asset.
   Result<Buffer> load(const Json& entry, SideFile kind);
 
  private:
@@ -116,9 +116,9 @@ class Asset {
   Json root_;
   Folder folder_;
   Bytes binary_chunk_;
-  std::map<const Json*, Buffer> loaded_;  // For buffers, and views that were compressed.
+  std::map<const Json*, Buffer> loaded_;  // Buffers, and decompressed views.
   std::map<const Json*, Accessor> accessors_;
-  std::map<const Json*, Unpacked> draco_meshes_;  // By primitive.
+  std::map<const Json*, Unpacked> draco_meshes_;  // Keyed by primitive.
 };
 
 }  // namespace cairn::gltf

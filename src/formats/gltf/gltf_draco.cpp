@@ -19,9 +19,9 @@ draco::DecoderBuffer draco_buffer(Bytes packed) {
   return buffer;
 }
 
-/// Draco allocates for the counts in its header before it looks at the data, so they are checked and paid for first.
+/// Draco allocates for the counts in its header before it reads the data, so they are checked and charged first.
 void budget_draco(Bytes packed, ResourceBudget& budget) {
-  // A flat, regular grid packs best, at some tens of triangles to the byte.
+  // A flat, regular grid compresses best, at some tens of triangles to the byte.
   constexpr std::uint64_t kBestRatio = 1024;
   constexpr std::uint64_t kBytesForEachFace = 160;
   if (!as_text(packed).starts_with("DRACO") || packed.size() < 12) throw damaged_draco();

@@ -9,7 +9,7 @@
 namespace cairn::gltf {
 namespace {
 
-/// Whether Cairn reads the extension, or can do without it and counts what it adds.
+/// Whether Cairn reads the extension, or can ignore it and count what it adds as lost.
 bool is_known_extension(std::string_view name) {
   constexpr auto kRead = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing", "EXT_meshopt_compression",
                                                           "KHR_draco_mesh_compression", "KHR_mesh_quantization",

@@ -41,7 +41,7 @@ void set_alpha(const Json& entry, TriangleMesh::Material& material) {
 void set_finish(const Json& surface, TriangleMesh::Material& material) {
   const float metalness = share(surface, "metallicFactor", 1);
   const float roughness = share(surface, "roughnessFactor", 1);
-  // The format's default is a wholly rough metal, which is what a file gets that says nothing of its finish.
+  // The format's default is a fully rough metal, which only means that the file sets neither value.
   if ((metalness == 1 && roughness == 1) || surface.contains("metallicRoughnessTexture")) return;
   material.metalness = metalness;
   material.roughness = roughness;
@@ -90,7 +90,7 @@ const MaterialUse& Materials::use(const Json& index) {
   const Json& glow_texture = member(entry, "emissiveTexture");
   const glm::vec3 glow = numbers(entry, "emissiveFactor", 3, glm::dvec4(0)) *
                          real(extension(entry, "KHR_materials_emissive_strength"), "emissiveStrength", 1);
-  // Scans and baked scenes are often black, with all of their colour in what they give off.
+  // Scans and baked scenes are often black, with all of their colour in the emissive texture.
   if (!glow_texture.is_null() && glm::vec3(material.color) == glm::vec3(0)) {
     texture = &glow_texture;
     material.color = {glm::min(glow, 1.0f), material.color.a};
@@ -132,7 +132,7 @@ void Materials::add_texture(const Json& reference, TriangleMesh::Material& mater
   made.offset = numbers(transform, "offset", 2, glm::dvec4(0));
 }
 
-/// There is none for a file that cannot be had, or is of a kind that Cairn does not read.
+/// Returns nothing for a file that cannot be loaded, or whose format Cairn does not read.
 std::optional<std::uint32_t> Materials::picture_for(const Json& index) {
   const Json& image = asset_.item("images", index);
   const auto [known, added] = pictures_.try_emplace(&image);

@@ -10,12 +10,12 @@ namespace cairn::gltf {
 /// A material of the mesh, and how it takes its texture coordinates.
 struct MaterialUse {
   std::uint32_t number = 0;
-  std::string attribute;  ///< Empty if it has no picture.
+  std::string attribute;  ///< The attribute with its texture coordinates. Empty if it has no texture.
   glm::dmat2 turn{1};
   glm::dvec2 offset{0};
 };
 
-/// Adds an asset's materials and pictures to a mesh, each when it is first used.
+/// Adds an asset's materials and images to a mesh, each when it is first used.
 class Materials {
  public:
   Materials(Asset& asset, const Reading& reading, TriangleMesh& mesh, Losses& skipped)
@@ -24,7 +24,7 @@ class Materials {
   /// A null `index` gives the default material.
   const MaterialUse& use(const Json& index);
 
-  /// Counts and warns of the pictures that could not be had.
+  /// Counts and warns of the images that could not be loaded.
   void report();
 
  private:

@@ -1,4 +1,4 @@
-// The scene of a glTF asset as one mesh, in the pose that its nodes give.
+// Flattens the scene of a glTF asset into one mesh, in the pose that its nodes give.
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
@@ -22,7 +22,7 @@ constexpr std::uint64_t kTriangleList = 4;
 constexpr std::uint64_t kTriangleStrip = 5;
 constexpr std::uint64_t kTriangleFan = 6;
 
-/// Draco gives a strip back as a list.
+/// Draco decodes a triangle strip as a list.
 std::uint64_t mode_of(const Json& primitive) {
   const std::uint64_t mode = whole(primitive, "mode", kTriangleList);
   return mode == kTriangleStrip && has_draco(primitive) ? kTriangleList : mode;
@@ -44,7 +44,7 @@ Matrix own_matrix(const Json& node) {
   return matrix;
 }
 
-/// What moves the vertices of one use of a mesh.
+/// The transform, skin and morph weights of one instance of a mesh.
 struct Pose {
   Matrix matrix{1};
   std::vector<Matrix> joints;
@@ -86,7 +86,7 @@ class MeshBuilder {
     bool hidden = false;
   };
 
-  /// The nodes of the default scene. With no scene, they are all that are no node's children.
+  /// Returns the root nodes of the default scene. With no scene, they are all the nodes that have no parent.
   std::vector<Waiting> top_nodes() const {
     std::vector<Waiting> waiting;
     const Json& root = asset_.root();
@@ -105,7 +105,7 @@ class MeshBuilder {
     return waiting;
   }
 
-  /// Finds where each node of the scene is.
+  /// Computes the world matrix of each node of the scene.
   void place_nodes() {
     for (std::vector<Waiting> waiting = top_nodes(); !waiting.empty();) {
       const Json& node = *waiting.back().node;
@@ -177,7 +177,7 @@ class MeshBuilder {
     }
   }
 
-  /// Three for each triangle, anticlockwise unless `mirrored`.
+  /// Returns three vertex indices for each triangle, anticlockwise unless `mirrored`.
   std::vector<std::uint32_t> corners_of(const Json& primitive, bool mirrored) {
     const std::uint64_t mode = mode_of(primitive);
     const std::size_t count = triangle_count(primitive);
@@ -205,7 +205,8 @@ class MeshBuilder {
       add_loss(skipped_, "primitives_without_triangles");
       return;
     }
-    // Primitives may share a long list of vertices. Each takes its own stretch, or if that is thinly used, its corners.
+    // Primitives may share a long list of vertices. Each copies the range that it uses or, if it uses that range
+    // sparsely, only its corners.
     const auto [lowest, highest] = std::ranges::minmax(corners);
     const bool dense = highest - lowest < corners.size();
     std::vector<std::uint32_t> vertices(dense ? highest - lowest + 1 : corners.size());
@@ -239,7 +240,7 @@ class MeshBuilder {
     }
   }
 
-  /// The joints and the weights of each four influences on a vertex.
+  /// The accessors for the joints and the weights of each set of four skinning influences.
   using Influences = std::vector<std::array<const Accessor*, 2>>;
 
   Influences influences_of(const Json& primitive) {
@@ -269,7 +270,7 @@ class MeshBuilder {
     return sum.w != 0 ? sum / sum.w : pose.matrix * point;
   }
 
-  /// For the vertices whose positions came last.
+  /// Adds colours and texture coordinates for the vertices whose positions were added last.
   void add_colors(const Json& primitive, const MaterialUse& material, std::span<const std::uint32_t> vertices) {
     const std::size_t first = mesh.positions.size() - vertices.size();
     const Accessor* uvs = asset_.attribute(primitive, material.attribute, 2, 2);

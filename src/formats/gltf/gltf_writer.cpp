@@ -45,7 +45,7 @@ Buffer meshopt_encoded(Bytes bytes, std::size_t stride, bool indices) {
   const std::size_t count = bytes.size() / stride;
   Buffer packed(indices ? meshopt_encodeIndexBufferBound(count, 0x10000)
                         : meshopt_encodeVertexBufferBound(count, stride));
-  // The extension takes only these versions of the formats, and the library's settings are for the whole process.
+  // The extension allows only these versions of the encodings, and the library's settings are process-wide.
   [[maybe_unused]] static const bool chosen = (meshopt_encodeVertexVersion(0), meshopt_encodeIndexVersion(1), true);
   packed.resize(indices ? meshopt_encodeIndexBuffer(packed.data(), packed.size(),
                                                     reinterpret_cast<const std::uint16_t*>(bytes.data()), count)
@@ -127,7 +127,7 @@ class GltfFile::Writer {
     return owner["extensions"][name];
   }
 
-  /// Returns the members that say where the bytes went.
+  /// Appends to the buffer, and returns the members of a buffer view for those bytes.
   Result<GltfJson> append(Bytes bytes) {
     GltfJson place{{"buffer", 0}, {"byteOffset", size_}, {"byteLength", bytes.size()}};
     size_ += padded(bytes.size());
@@ -175,7 +175,7 @@ class GltfFile::Writer {
     return entry;
   }
 
-  /// An atlas has no smaller versions, in which its pieces would run together.
+  /// An atlas has no mipmaps, because its pieces would bleed together.
   Result<std::size_t> add_texture(Bytes png, bool repeats) {
     CAIRN_ASSIGN(GltfJson view, append(png));
     GltfJson sampler{{"magFilter", kGlNearest}, {"minFilter", repeats ? kGlNearestMipmapLinear : kGlNearest}};
@@ -261,7 +261,7 @@ class GltfFile::Writer {
   std::filesystem::path path_;
   bool compress_;
   OutputFile file_;
-  OutputFile data_;  // In a .glb file the JSON comes first, so the data waits here, and this never gets a name.
+  OutputFile data_;  // A .glb file's JSON comes first, so its data waits in this file, which is never named.
   std::unique_ptr<Sidecars> sidecars_;
   std::string data_name_;
   std::uint64_t size_ = 0;

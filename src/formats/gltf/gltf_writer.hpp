@@ -5,12 +5,12 @@
 
 namespace cairn {
 
-/// The lengths in a .glb file have 32 bits, and readers load a .gltf file's buffer whole.
+/// The lengths in a .glb file have 32 bits, and readers load a .gltf file's whole buffer at once.
 inline constexpr std::uint64_t kMaxGltfBytes = 0xFFFFFFFF;
 
 tl::unexpected<Error> too_large_for_gltf(const std::filesystem::path& path);
 
-/// Writes one glTF asset. Its data goes to disk as it comes, and only its JSON stays in memory.
+/// Writes one glTF asset. Its binary data is streamed to disk, and only its JSON stays in memory.
 class GltfFile {
  public:
   enum class Container : std::uint8_t {

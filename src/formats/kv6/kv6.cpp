@@ -35,7 +35,7 @@ Result<bool> read_kv6_column(Cursor records, Shell& shell) {
   return consistent && !in_run;
 }
 
-/// The editor's palette may follow the model. It is not needed, but part of one shows that the file was cut short.
+/// The editor's palette may follow the model. It is not needed, but a partial one shows that the file is truncated.
 bool is_cut_palette(std::string_view rest) {
   constexpr std::string_view kTag = "SPal";
   return !rest.empty() && rest.size() < kTag.size() + 768 && kTag.starts_with(rest.substr(0, kTag.size()));
@@ -52,7 +52,7 @@ Result<WorldState> read_kv6(Bytes bytes, const Reading& reading) {
 
   Cursor records(input.take(count, sizeof(Kv6Record)));
   if (input.overran()) return ends_inside(fmt::format("its {} voxels", with_commas(count)), input);
-  input.skip(size.x, sizeof(std::uint32_t));  // Each plane's count, which its columns give again.
+  input.skip(size.x, sizeof(std::uint32_t));  // Skip each plane's count, which its columns repeat.
   Cursor lengths(input.take(static_cast<std::uint64_t>(size.x) * size.y, sizeof(std::uint16_t)));
   if (input.overran()) return ends_inside("its table of columns", input);
   if (is_cut_palette(as_text(input.rest()))) return ends_inside("its palette", input);

@@ -10,10 +10,10 @@
 namespace cairn {
 namespace {
 
-/// They take 4 GiB, so Cairn can read the file back.
+/// This many voxels take 4 GiB, so Cairn can read the file back.
 constexpr std::uint64_t kMaxKv6Voxels = 1 << 29;
 
-/// The file's face bits, for a bit for each `Face`.
+/// Converts a mask with a bit for each `Face` to the file's face bits.
 std::uint8_t kv6_faces(unsigned open) {
   return static_cast<std::uint8_t>((open & 3) | (open >> 2 & 12) | (open << 1 & 16) | (open << 3 & 32));
 }
@@ -25,7 +25,7 @@ std::array<std::uint8_t, 64> kv6_normals() {
   for (int faces = 0; faces < 64; ++faces) {
     const auto inward = [&](int axis) { return (faces >> (2 * axis) & 1) - (faces >> (2 * axis + 1) & 1); };
     double best = 0;
-    nearest[faces] = kNormals;  // It has no direction.
+    nearest[faces] = kNormals;  // This index means no direction.
     for (int number = 0; number < kNormals; ++number) {
       const double z = (2.0 * number + 1) / kNormals - 1;
       const double angle = number * 2 * std::numbers::pi * (2 - std::numbers::phi);
@@ -42,7 +42,7 @@ std::array<std::uint8_t, 64> kv6_normals() {
 }  // namespace
 
 Result<Losses> write_kv6(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options) {
-  // Few programs take a model that is larger, so a margin is kept only within this, or where it was in the source.
+  // Few programs accept a larger model. So a margin is kept only within this size, or if the source had it.
   constexpr int kUsualSide = 256;
   const int in_place = came_from(state, "kv6") || came_from(state, "kvx") ? Shell::kMaxSide : kUsualSide;
   CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {}));
@@ -61,7 +61,7 @@ Result<Losses> write_kv6(const WorldState& state, const std::filesystem::path& p
              normals[kv6_faces(open)]);
     }
   };
-  // The header counts the records, so they are made twice rather than held.
+  // The header holds the count of the records, so they are encoded twice and not held in memory.
   const ShellLayout layout{.box = box, .row_axis = 2};
   CAIRN_TRY(write_shell_columns(part, layout, encode, nullptr));
   std::vector<std::uint32_t> planes(size.x);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kKvxPaletteBytes = 768;
 
-/// After a level's length. The tables of offsets follow, and offsets count from there.
+/// This follows a mip level's length. The tables of offsets come next, and offsets are relative to their start.
 struct KvxHeader {
   Vec3i size;
   Vec3i pivot;
@@ -39,7 +39,7 @@ Result<std::vector<Material>> read_kvx_palette(Cursor input) {
   return materials;
 }
 
-/// False if a slab runs past the column's end.
+/// Returns false if a slab runs past the column's end.
 Result<bool> read_kvx_column(Cursor slabs, std::span<const Material> materials, Shell& shell) {
   while (slabs.remaining() != 0) {
     const auto [top, length, faces] = slabs.read<std::array<std::uint8_t, 3>>();

@@ -40,7 +40,7 @@ Atlas::Corners Atlas::add(Color color) {
 Atlas::Corners Atlas::add(std::span<const Color> colors, int width) {
   if (std::ranges::count(colors, colors.front()) == std::ssize(colors)) return add(colors.front());
   const int height = static_cast<int>(colors.size()) / width;
-  // Lying down, pieces need fewer tall shelves.
+  // Tall pieces are transposed, so that fewer tall shelves are needed.
   const glm::ivec2 along = height > width ? glm::ivec2(0, 1) : glm::ivec2(1, 0);
   const glm::ivec2 across = 1 - along;
   const glm::ivec2 first = allocate(std::max(width, height) + 2, std::min(width, height) + 2) + 1;

@@ -12,10 +12,11 @@
 
 namespace cairn {
 
-/// Packs the colours of quads into one picture, a texel to a face. Positions are in texels, from the top left.
+/// Packs the colours of quads into one texture atlas, a texel to a face, by shelf packing. Positions are in texels,
+/// from the top left.
 class Atlas {
  public:
-  /// Where a quad's corners are, in the order of `Quad::corner`.
+  /// The positions of a quad's corners, in the order of `Quad::corner`.
   using Corners = std::array<glm::vec2, 4>;
 
   /// The most room that a quad can take.
@@ -23,16 +24,17 @@ class Atlas {
     return width * height == 1 ? 1 : static_cast<std::size_t>(width + 2) * (height + 2);
   }
 
-  /// It comes out about square if it is given `texels` in all.
+  /// `texels` is the expected total, from which it picks a width that makes the atlas about square.
   explicit Atlas(std::size_t texels);
 
-  /// One colour. All corners are at the middle of a texel that every such quad shares.
+  /// Adds a quad of one colour. All corners are at the centre of a texel that such quads share.
   Corners add(Color color);
 
-  /// Rows of `width` colours. They get a border that repeats their edge, so that a sample just outside is still right.
+  /// Adds rows of `width` colours. They get a border that repeats their edge, so that neighbours do not bleed in.
   Corners add(std::span<const Color> colors, int width);
 
-  /// Its sides are powers of two, so that texture coordinates are exact. It has no pixels if nothing was added.
+  /// Returns the image. Its sides are powers of two, so that texture coordinates are exact. It has no pixels if nothing
+  /// was added.
   Image finish() &&;
 
  private:

@@ -15,7 +15,7 @@ namespace {
 /// Indices have 16 bits, and their highest value is reserved. One outline has up to 128 points.
 constexpr std::size_t kFullPrimitive = 0xFFFF - 4 * kChunkSize;
 
-/// In cells: how far an overlay stands off what it lies on, so that viewers draw it in front.
+/// An overlay is offset by this many cells from what it lies on, to avoid z-fighting.
 constexpr float kLayerGap = 1.0f / 512;
 
 Color color_of(Pixel pixel) { return {pixel.r, pixel.g, pixel.b}; }
@@ -28,8 +28,8 @@ Quad part_of(Quad quad, int u, int v, int width, int height) {
   return {((quad.place & ~(0x3FFu << Quad::kWidthShift)) + moved_by) | size, 0};
 }
 
-/// Covers rows of `width` kinds with rectangles of one kind each, and calls `visit(u, v, width, height)` for those. It
-/// leaves every kind 0, which must not be one.
+/// Greedy meshing: covers rows of `width` kinds with rectangles of one kind each, and calls
+/// `visit(u, v, width, height)` for each. It marks cells as done by setting them to 0, which must not be a kind.
 template <typename Visit>
 void for_each_rectangle(std::span<std::uint32_t> kinds, int width, const Visit& visit) {
   for (int first = 0; first < std::ssize(kinds); ++first) {
@@ -53,7 +53,7 @@ std::span<const FacePaint> paints_of(const ChunkMesh& mesh, Quad quad) {
 
 }  // namespace
 
-/// One piece while it is being made.
+/// Builds one piece.
 class PieceMaker::Assembly {
  public:
   Assembly(const PieceMaker& maker, std::size_t texels, Vec3i anchor)
@@ -136,7 +136,7 @@ class PieceMaker::Assembly {
     add_outline(quad, finish, uvs, color_of(pixel), 0);
   }
 
-  /// Carries the texture of one cell's side on across the whole quad.
+  /// Tiles the texture of one cell's side across the whole quad.
   void add_repeated(Quad quad, const ModelFace& face) {
     const auto in_plane = [&](glm::vec3 point) {
       return glm::vec2(point[width_axis(quad.face())], point[height_axis(quad.face())]);
@@ -144,7 +144,7 @@ class PieceMaker::Assembly {
     const glm::mat2 edges(in_plane(face.corners[1] - face.corners[0]), in_plane(face.corners[3] - face.corners[0]));
     const glm::mat2 to_texture = glm::mat2(face.uvs[1] - face.uvs[0], face.uvs[3] - face.uvs[0]) * glm::inverse(edges);
     const auto whole = [](glm::vec2 step) { return std::abs(step.x) + std::abs(step.y) == 1 && step.x * step.y == 0; };
-    // Only a texture that is used whole repeats by itself.
+    // A texture wraps correctly only along an axis on which the face uses all of it.
     const int width = whole(to_texture[0]) ? quad.width() : 1;
     const int height = whole(to_texture[1]) ? quad.height() : 1;
     const auto uv_at = [&](int u, int v) {
@@ -200,7 +200,7 @@ class PieceMaker::Assembly {
   const PieceMaker& maker_;
   Atlas atlas_;
   Vec3i anchor_;
-  Vec3i corner_{};  // Of the present chunk, from the anchor's.
+  Vec3i corner_{};  // The current chunk's corner, relative to the anchor's.
   std::optional<LatticePoints> points_;
   std::vector<Primitive> primitives_;
   std::map<Finish, std::size_t> open_;
@@ -232,7 +232,7 @@ Finish PieceMaker::plain_finish(Pixel color, float emission, const Material* mat
                 .color = {255, 255, 255, color.a},
                 .blending = color.a < 255 ? Blending::translucent : Blending::opaque,
                 .emission = emission};
-  // Vertices cannot colour what is given off.
+  // Vertex colours do not affect emission in glTF.
   if (emission > 0) {
     finish.source = ColorSource::nothing;
     finish.color = color;

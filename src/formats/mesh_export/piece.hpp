@@ -12,10 +12,10 @@ namespace cairn {
 /// What multiplies a material's colour.
 enum class ColorSource : std::uint8_t { nothing, vertices, atlas, texture };
 
-/// A material of a mesh file.
+/// A *finish* is a material of the output file, as opposed to a `Material` of the world.
 struct Finish {
   ColorSource source = ColorSource::nothing;
-  const Image* texture = nullptr;  ///< A block's, which repeats.
+  const Image* texture = nullptr;  ///< A block's repeating texture.
   Pixel color{255, 255, 255};
   Blending blending = Blending::opaque;
   bool two_sided = false;
@@ -37,14 +37,14 @@ struct Primitive {
   Finish finish;
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
-  std::vector<glm::vec2> uvs;     ///< From the top left, if the finish is textured.
-  std::vector<glm::vec3> colors;  ///< In linear light, if it takes them.
+  std::vector<glm::vec2> uvs;     ///< From the top left. Set only if the finish is textured.
+  std::vector<glm::vec3> colors;  ///< In linear light. Set only if the finish uses vertex colours.
   std::vector<std::uint16_t> indices;
 };
 
 /// Nearby chunks that share an atlas.
 struct Piece {
-  Vec3d origin{};  ///< Positions are from here, so that floats hold them far from the world's own origin.
+  Vec3d origin{};  ///< Positions are relative to this, so that floats stay precise far from the world's origin.
   std::vector<Primitive> primitives;
   Buffer atlas;  ///< A PNG, or nothing.
 };
@@ -54,17 +54,18 @@ struct MeshedChunk {
   ChunkMesh mesh;
 };
 
-/// Turns the meshes of one tier into pieces. Any number of threads may use it.
+/// Turns the meshes of one tier into pieces. It is thread-safe.
 class PieceMaker {
  public:
   /// `materials` must outlive it, and it must outlive its pieces.
   PieceMaker(std::span<const Material> materials, std::shared_ptr<const FaceRules> rules, int tier,
              const MeshExportOptions& options);
 
-  /// Chunks of one piece must agree on this: the chunk at the piece's origin. It is 0 within 4,096 cells of there.
+  /// Returns the chunk at the origin of the piece that holds `chunk`. All chunks of one piece must have the same
+  /// anchor. It is 0 within 4,096 cells of the world's origin.
   static Vec3i anchor_of(Vec3i chunk);
 
-  /// Cuts up the quads of `Coloring::per_face` whose faces need different finishes.
+  /// Splits the quads of `Coloring::per_face` whose faces need different finishes.
   void split_by_finish(ChunkMesh& mesh) const;
 
   /// With `seams`, the edges of quads are split at the corners that lie on them.
@@ -73,12 +74,12 @@ class PieceMaker {
  private:
   class Assembly;
 
-  /// Equal for paints that one quad can hold.
+  /// Returns a number that is equal for paints that can share a quad.
   std::uint32_t kind_of(FacePaint paint) const {
     return paint.is_material() ? kinds_[paint.material()] : paint.opacity();
   }
 
-  /// The finish of a surface with no texture, which is made of `material`, if that is not null.
+  /// Returns the finish of an untextured surface. `material` may be null.
   Finish plain_finish(Pixel color, float emission, const Material* material) const;
 
   std::span<const Material> materials_;

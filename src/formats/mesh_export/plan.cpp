@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-/// A tier gives way to the next once that one's cells would span a pixel of a picture this high.
+/// A tier switches to the next once that one's cells would span a pixel of an image this high.
 constexpr double kReferenceHeight = 1080;
 
 MeshOptions mesher_options(const MeshExportOptions& options) {
@@ -40,7 +40,7 @@ void ExportPlan::add_tiers(std::string name, const WorldState& model, const Plac
   const double diameter = bounds.empty() ? 1 : glm::distance(Extent::of(bounds).low, Extent::of(bounds).high);
   for (int tier = finest; tier <= last && tier - finest < count; ++tier) {
     export_node.levels.push_back({{&model, tier}, placement});
-    // No viewer takes a share of the picture above 1.
+    // No viewer accepts a screen coverage above 1.
     if (tier > finest)
       export_node.thresholds.push_back(
           std::ldexp(std::min(diameter / kReferenceHeight, std::ldexp(2.0, finest)), -tier));
@@ -111,7 +111,7 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
     return fail(ErrorCode::invalid_argument, "{}: MeshExportOptions::scale must be from 2^-20 to 2^20", path.string());
   }
   std::unique_ptr<ExportPlan> plan(new ExportPlan(options));
-  // The world is always a snapshot of its own, so that it is never taken for an object's model.
+  // The world is always a separate snapshot, so that it is never mistaken for an object's model.
   CAIRN_ASSIGN(plan->world_, scene.world.cropped(options.region.value_or(Box::everywhere())));
   plan->add_tiers("world", Internals::state(plan->world_), {}, options.mesh.lods.value_or(default_lods));
   plan->add_objects(scene);

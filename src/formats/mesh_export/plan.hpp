@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// The world, an object or a LOD group, as a file is to show it.
+/// The world, an object or a LOD group, as a node of the exported file.
 struct ExportNode {
   struct Level {
     Subject subject;
@@ -15,8 +15,8 @@ struct ExportNode {
   };
 
   std::string name;
-  std::vector<Level> levels;       ///< Finest first; at least one.
-  std::vector<double> thresholds;  ///< One fewer, as a `Scene` has them.
+  std::vector<Level> levels;       ///< Finest first. There is at least one.
+  std::vector<double> thresholds;  ///< One fewer than the levels, as in a `Scene`.
 };
 
 /// What an export of a scene holds, whatever the format.
@@ -32,19 +32,19 @@ class ExportPlan {
   std::span<const ExportNode> objects() const { return std::span(nodes_).subspan(1); }
   std::span<const ExportNode> nodes() const { return nodes_; }
 
-  /// What no format of meshes holds.
+  /// Returns the losses that every mesh format has.
   const Losses& losses() const { return losses_; }
 
   /// Keeps only the finest level of each node, and counts the rest as lost.
   void drop_levels();
 
-  /// It is made when it is first asked for.
+  /// Returns a subject's surface, which is built on first use.
   Result<const Surface*> surface(Subject subject);
 
-  /// Of each subject among `nodes`, once.
+  /// Returns the distinct subjects of `nodes`.
   static std::vector<Subject> subjects_of(std::span<const ExportNode> nodes);
 
-  /// For streaming each of `subjects` whole.
+  /// Returns a progress meter for streaming all of `subjects`.
   Result<Meter> meter_for(std::span<const Subject> subjects) const;
 
  private:
@@ -55,7 +55,7 @@ class ExportPlan {
   Result<void> count_losses(Subject subject);
 
   const SaveOptions* options_;
-  Snapshot world_;  // Cropped.
+  Snapshot world_;  // The world, cropped to the region.
   std::vector<ExportNode> nodes_;
   Losses losses_;
   MesherPool meshers_;

@@ -32,7 +32,7 @@ void triangulate_outline(int count, int opposite, int first, std::vector<std::ui
   const auto add = [&](int a, int b, int c) {
     for (const int point : {a, b, c}) indices.push_back(static_cast<std::uint16_t>(first + point));
   };
-  // The two ways round from one corner to the other share no side, so a triangle that joins them has area.
+  // The two paths from one corner to the other share no side, so a triangle that joins them is not degenerate.
   int ahead = 1;
   int behind = count - 1;
   add(0, ahead, behind);

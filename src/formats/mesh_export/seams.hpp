@@ -23,11 +23,11 @@ class LatticePoints {
   std::bitset<std::size_t{kSide} * kSide * kSide> points_;
 };
 
-/// The corners that chunks have on their borders. A T-junction is a corner within another quad's edge, so an edge that
-/// is split at every corner on it has none.
+/// Collects the quad corners on the borders between chunks, to remove T-junctions. A T-junction is a corner within
+/// another quad's edge, so an edge that is split at every corner on it has none.
 class Seams {
  public:
-  /// Hands a chunk's corners to the neighbours that they touch.
+  /// Records a chunk's corners with the neighbours that they touch.
   void add(Vec3i chunk, const ChunkMesh& mesh);
 
   /// Every corner that can lie on an edge of `mesh`, once all chunks have been added.
@@ -37,8 +37,8 @@ class Seams {
   std::unordered_map<Vec3i, std::vector<std::uint16_t>, CellHash> handed_;
 };
 
-/// Triangles with area for a rectangle whose outline has `count` points, the first and number `opposite` being opposite
-/// corners. Their indices, which start at `first`, are appended.
+/// Triangulates a rectangle whose outline has `count` points, with no degenerate triangles. Points 0 and `opposite` are
+/// opposite corners. It appends the triangles' indices, offset by `first`.
 void triangulate_outline(int count, int opposite, int first, std::vector<std::uint16_t>& indices);
 
 }  // namespace cairn

@@ -97,9 +97,9 @@ Result<void> Sidecars::link_into_place(const std::filesystem::path& from) {
   return {};
 }
 
-// Old sidecars cannot all be replaced at once. So the new main file first refers to the new ones where they wait, and
-// only once nothing needs the old ones do they change. The folder where they wait must then outlive a kill, so it takes
-// a name that only the next export of the same main file removes.
+// Old sidecars cannot all be replaced atomically. So the new main file first refers to the new ones in their staging
+// folder, and the old ones change only once nothing needs them. That folder must then survive a kill, so it takes a
+// name that only the next export of the same main file removes.
 Result<void> Sidecars::commit(const std::function<Result<void>(const std::string&)>& put_main) {
   const std::string name = main_.filename().string();
   const std::string kept_prefix = fmt::format(".cairn-{:08x}-", XXH32(name.data(), name.size(), 0));

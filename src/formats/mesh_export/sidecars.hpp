@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// A file's name as part of a URI.
+/// Percent-encodes a file's name for use in a URI.
 std::string uri_for(std::string_view name);
 
 /// The files that a main file refers to, such as the materials and textures of an OBJ model. They wait in a staging
@@ -21,20 +21,20 @@ class Sidecars {
 
   static Result<std::unique_ptr<Sidecars>> create(const std::filesystem::path& main, IfExists if_exists);
 
-  /// Chooses the stem for a file or a folder: `stem` itself, or with _2, _3 and so on if `stem` + `suffix` is there and
-  /// belongs to something else than the old main file. If nothing may be replaced, that is an error instead.
+  /// Chooses the stem for a file or a folder: `stem` itself, or with _2, _3 and so on if `stem` + `suffix` exists and
+  /// does not belong to the old main file. If nothing may be replaced, that is an error instead.
   ///
   /// Other programs share such files between models, so one is replaced only if Cairn wrote it: the old main file or
-  /// the start of the file itself must have `mark`.
+  /// the start of the file itself must contain `mark`.
   Result<std::string> claim_stem(const std::string& stem, std::string_view suffix, std::string_view mark = "") const;
 
-  /// Takes on a file, whose `name` is from the main file's folder. Returns where to write it, if at all. For any
-  /// thread.
+  /// Registers a file, whose `name` is relative to the main file's folder, and returns the path to write it to. The
+  /// caller need not write it. It is thread-safe.
   Result<std::filesystem::path> add(const std::filesystem::path& name);
   Result<void> write(const std::filesystem::path& name, Bytes bytes);
 
-  /// Moves them all into place. `put_main(prefix)` must replace the main file at one stroke by a new one that has
-  /// `prefix` before each of their names. Its last call has none.
+  /// Moves all the files into place. `put_main(prefix)` must atomically replace the main file with one that has
+  /// `prefix` before each of their names. In its last call the prefix is empty.
   Result<void> commit(const std::function<Result<void>(const std::string& prefix)>& put_main);
 
   /// The same, for a main file whose text is cheap to make twice.
@@ -55,7 +55,7 @@ class Sidecars {
   StagingFolder staging_;
   std::mutex mutex_;
   std::set<std::filesystem::path> names_;
-  std::set<std::filesystem::path> placed_;  // Those of `names_` that were written, and are in place.
+  std::set<std::filesystem::path> placed_;  // The `names_` that were written, and are in place.
 };
 
 }  // namespace cairn

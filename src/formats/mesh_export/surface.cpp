@@ -7,13 +7,13 @@
 namespace cairn {
 namespace {
 
-// A piece is full at either of these. Its atlas then fits in the 4,096 x 4,096 texels that any viewer takes.
+// A piece is full at either limit. Its atlas then fits in the 4,096 x 4,096 texels that any viewer accepts.
 constexpr std::size_t kPieceQuads = 150'000;
 constexpr std::size_t kPieceTexels = 3'000'000;
 constexpr std::uint64_t kPieceBytes = std::uint64_t{64} << 20;
 constexpr std::size_t kChunksAtOnce = 32;
 
-/// By anchor, and then as the leaves of an octree are, so that a run of chunks is compact.
+/// Sorts by anchor, and then in Morton (Z-curve) order, so that a run of chunks is compact.
 bool precedes_in_octree(Vec3i a, Vec3i b) {
   const Vec3i anchor = PieceMaker::anchor_of(a);
   if (anchor != PieceMaker::anchor_of(b)) return CellOrder{}(anchor, PieceMaker::anchor_of(b));
@@ -29,7 +29,7 @@ Sides sides_on_border(Vec3i chunk, const Box& tile) {
   return static_cast<Sides>(sides);
 }
 
-/// Chunks that are to be one piece.
+/// The chunks collected for one piece.
 struct PieceLoad {
   std::vector<MeshedChunk> chunks;
   std::size_t quads = 0;

@@ -17,7 +17,7 @@ struct Subject {
   friend auto operator<=>(const Subject&, const Subject&) = default;
 };
 
-/// Reports how many of a job's steps are done. For the thread that started the job.
+/// Reports how many of a job's steps are done. Use it only on the thread that started the job.
 class Meter {
  public:
   Meter(const ProgressCallback& callback, std::size_t total) : callback_(&callback), total_(total) {}
@@ -31,10 +31,10 @@ class Meter {
   std::size_t done_ = 0;
 };
 
-/// How many pieces may be in the making at once, under a world's cap on memory.
+/// Returns how many pieces may be built at once under a world's memory cap.
 std::size_t pieces_at_once(const WorldState& world);
 
-/// The faces of a subject that an export keeps, as a stream of pieces. Any number of threads may use it.
+/// The faces of a subject that an export keeps, as a stream of pieces. It is thread-safe.
 class Surface {
  public:
   using Sink = std::function<Result<void>(const Piece&)>;
@@ -45,13 +45,13 @@ class Surface {
                                                MesherPool& meshers, const MeshExportOptions& options,
                                                std::optional<Box> open);
 
-  /// Hands over all of it, in an order that depends on nothing else. A step of `meter` is a chunk.
+  /// Passes every piece to `sink`, in a deterministic order. A step of `meter` is a chunk.
   Result<void> stream(Meter& meter, const Sink& sink) const;
 
-  /// The same for a box of chunks, which is capped all round, making one piece at a time.
+  /// Streams a box of chunks, which is capped on all sides. It builds one piece at a time.
   Result<void> stream_tile(const Box& tile, const Sink& sink) const;
 
-  /// At least how many quads it has. Counting stops once there are more than `enough`.
+  /// Returns a lower bound on the number of quads. Counting stops once there are more than `enough`.
   Result<std::uint64_t> count_quads(std::uint64_t enough) const;
 
  private:

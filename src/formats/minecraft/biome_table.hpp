@@ -6,8 +6,8 @@
 
 namespace cairn::minecraft {
 
-/// A set of biomes that have the same colours, as a place in a `BiomeTable`. The default is the plains, which also
-/// stand for any that is unknown.
+/// An index into a `BiomeTable`, for a set of biomes that have the same colours. The default is the plains, which is
+/// also used for unknown biomes.
 enum class Biome : std::uint16_t {};
 inline constexpr Biome kPlains{};
 
@@ -18,14 +18,14 @@ class BiomeTable {
 
   BiomeTable();
 
-  /// Adds a biome, or replaces one. `name` has its namespace. There must be room below `kMaxDefined`.
+  /// Adds a biome, or replaces one. `name` must have its namespace. The table must have fewer than `kMaxDefined`.
   void define(const std::string& name, const BiomeTints& tints);
   const std::map<std::string, Biome, std::less<>>& defined() const { return defined_; }
 
-  /// A biome that nothing defines goes by the words of its name.
+  /// A biome that nothing defines is guessed from the words of its name.
   Biome named(std::string_view name) const;
 
-  /// By the numbers of worlds before 1.18.
+  /// Looks up a numeric id from before 1.18.
   static Biome numbered(std::int64_t id);
 
   const BiomeTints& tints(Biome biome) const { return tints_[static_cast<std::size_t>(biome)]; }
@@ -38,7 +38,7 @@ class BiomeTable {
 /// Whether a biome is the plains, which is what a file with no biomes has.
 constexpr bool is_default_biome(std::string_view name) { return name == "minecraft:plains" || name == "plains"; }
 
-/// The same by number. The game writes -1 for a biome that it has yet to work out.
+/// The same test for a numeric id. The game writes -1 for a biome that it has not computed yet.
 constexpr bool is_default_biome(std::int64_t id) { return id == 1 || id == -1 || id == 255; }
 
 }  // namespace cairn::minecraft

@@ -25,7 +25,7 @@ class ChunkReader::NumericColumns {
   NumericColumns(const ChunkNbt& own, const NearbyRecords& nearby, RecordParser& parser, LegacyBlocks& known)
       : own_(own), nearby_(nearby), parser_(parser), known_(known) {}
 
-  /// `cell` is from the chunk's own corner, and at most one block outside it.
+  /// `cell` is relative to the chunk's corner, and at most one block outside it.
   LegacyBlock at(Vec3i cell) {
     const auto& sections = column({cell.x >> 4, cell.z >> 4});
     const auto found = sections.find(cell.y >> 4);
@@ -135,7 +135,7 @@ Result<void> ChunkReader::read_named(const Nbt& palette, const Nbt& data, int da
   if (entries_.size() > std::size_t{2} * kSectionCells) return fail(ErrorCode::damaged, "a palette is far too long");
   const int bits = std::max(4, static_cast<int>(std::bit_width(entries_.size() - 1)));
   const Bytes longs = data.array(NbtType::long_array);
-  // Where the two packings differ, so do their lengths.
+  // The length tells the two packings apart wherever they differ.
   const bool is_padded = longs.size() == 8 * longs_needed(kSectionCells, bits, Packing::padded);
   if (!is_padded && longs.size() != 8 * longs_needed(kSectionCells, bits, Packing::spanning)) {
     return fail(ErrorCode::damaged, "a section has {} longs for a palette of {}", longs.size() / 8, entries_.size());
@@ -183,7 +183,7 @@ Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumn
   return budget_->work(steps);
 }
 
-/// A tinted entry gets the voxel of the first biome, and a further place in the palette for each other colour.
+/// A tinted entry gets the voxel of the first biome, and a further palette entry for each other colour.
 void ChunkReader::choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y) {
   const bool tinted = std::ranges::any_of(entries_, &PaletteEntry::is_tinted);
   if (tinted) biomes_.read(chunk, section, y, cache_);

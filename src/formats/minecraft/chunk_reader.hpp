@@ -1,6 +1,6 @@
 #pragma once
 
-// The blocks of one chunk of a save, in the layout of any version from 1.2 on.
+// Reads the blocks of one chunk of a save, in the layout of any version from 1.2 on.
 
 #include <map>
 
@@ -10,13 +10,13 @@
 
 namespace cairn::minecraft {
 
-/// The drafts that the chunks of one column of 32 x 32 blocks go into, by their Y.
+/// The drafts of one column of 32 x 32 blocks, keyed by chunk Y.
 using DraftColumn = std::map<int, ChunkDraft>;
 
-/// Gives the record of the chunk that lies a step from the one in question, or null.
+/// Returns the record of the chunk at offset `step` from the one being read, or null.
 using NearbyRecords = std::function<const ChunkRecord*(ChunkPos step)>;
 
-/// For one thread, and to be used again: what it has learnt of palettes makes it fast.
+/// It is not thread-safe. Reuse it, because its cache of palette entries makes it fast.
 class ChunkReader {
  public:
   ChunkReader(const Registries& registries, MaterialInterner& table, ResourceBudget& budget)
@@ -24,7 +24,7 @@ class ChunkReader {
 
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
-  /// Puts the chunk's blocks at `place`. A chunk that fails leaves none.
+  /// Writes the chunk's blocks at `place`. A chunk that fails leaves no blocks.
   Result<void> read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
 
  private:
@@ -39,9 +39,9 @@ class ChunkReader {
   RecordParser parser_;
   RecordParser nearby_parser_;
   PaletteCache cache_;
-  std::vector<std::uint16_t> places_;  // By `LegacyBlock`: its place in `entries_`, while a section is read.
+  std::vector<std::uint16_t> places_;  // Maps a `LegacyBlock` to its index in `entries_` while a section is read.
 
-  // Of the present section.
+  // These describe the current section.
   SectionCells cells_{};
   std::vector<PaletteEntry*> entries_;
   std::vector<Voxel> voxels_;

@@ -67,7 +67,7 @@ Result<Bytes> RecordParser::inflate(Bytes bytes, bool gzip) {
   }
 }
 
-/// The blocks of lz4-java, which are not LZ4's own frames.
+/// Inflates the block stream of lz4-java, which is not LZ4's own frame format.
 Result<Bytes> RecordParser::inflate_lz4(Bytes bytes) {
   constexpr std::uint32_t kChecksumSeed = 0x9747B28C;
   constexpr std::uint32_t kChecksumBits = 0x0FFFFFFF;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A chunk of a save, from its compressed bytes to its NBT.
+// Decodes a chunk of a save from its compressed bytes to NBT.
 
 #include <glm/vec2.hpp>
 #include <memory>
@@ -15,10 +15,10 @@ namespace cairn::minecraft {
 /// A column of 16 x 16 blocks, by X and Z.
 using ChunkPos = glm::ivec2;
 
-/// No chunk may take more, compressed or not.
+/// The size limit for a chunk, compressed or not.
 inline constexpr std::size_t kMaxChunkBytes = std::size_t{64} << 20;
 
-/// A chunk as its region file holds it.
+/// A chunk as its region file stores it.
 struct ChunkRecord {
   std::uint8_t compression = 0;
   Buffer bytes;
@@ -34,13 +34,13 @@ class ChunkNbt {
   const Nbt& operator[](std::string_view key) const { return (*level_)[key]; }
   const Nbt& sections() const { return (*this)["sections"].exists() ? (*this)["sections"] : (*this)["Sections"]; }
 
-  /// 0 before 1.9.
+  /// Returns 0 before 1.9.
   int data_version() const { return static_cast<int>((*root_)["DataVersion"].integer().value_or(0)); }
 
-  /// None if it does not say, or lies beyond 32-bit coordinates.
+  /// Returns nothing if the chunk has no position, or lies beyond 32-bit coordinates.
   std::optional<ChunkPos> position() const;
 
-  /// Whether it is of the files of entities or of points of interest, which are region files too.
+  /// Whether it comes from a file of entities or of points of interest, which are region files too.
   bool is_blockless() const { return !(*this)["xPos"].exists() && ((*this)["Entities"].exists() || is_poi()); }
 
  private:
@@ -52,15 +52,15 @@ class ChunkNbt {
   const Nbt* level_;
 };
 
-/// Inflates and parses records, with buffers that serve again. For one thread.
+/// Inflates and parses records, and reuses its buffers. It is not thread-safe.
 class RecordParser {
  public:
   RecordParser();
 
-  /// The result lasts until the next call, and while the record does.
+  /// The result is valid until the next call, and only while the record lives.
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
-  /// The work since the last call, for an `ResourceBudget`.
+  /// Returns the work done since the last call, for a `ResourceBudget`.
   std::uint64_t take_steps() { return std::exchange(steps_, 0); }
 
  private:

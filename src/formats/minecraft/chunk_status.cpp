@@ -20,8 +20,8 @@ std::string_view status_of(const ChunkNbt& chunk) {
 
 bool is_set(const Nbt& flag) { return flag.integer().value_or(0) != 0; }
 
-/// The game gives a chunk that it is generating lists of the work that is left, and WorldPainter does not. That marks
-/// its chunks `liquid_carvers`, which an upgrade to 1.20 renames, and says whether they are lit.
+/// Detects a chunk from WorldPainter. The game gives a chunk that it is generating lists of the work that is left, and
+/// WorldPainter does not. It marks its chunks `liquid_carvers`, which an upgrade to 1.20 renames, and sets `isLightOn`.
 bool is_painted(const ChunkNbt& chunk, std::string_view status) {
   if (chunk["PostProcessing"].exists()) return false;
   const bool tells_light = chunk["isLightOn"].exists();

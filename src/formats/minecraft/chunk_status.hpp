@@ -1,7 +1,7 @@
 #pragma once
 
-// Tells a chunk that somebody has built from one that the game has only begun to generate. Its status alone does not:
-// upgrades and map editors leave built chunks at early statuses, so that the game will finish them when it loads them.
+// Distinguishes a chunk that somebody has built from one that the game has only begun to generate. Its status is not
+// enough: upgrades and map editors leave built chunks at early statuses, so that the game finishes them on loading.
 
 #include "formats/minecraft/chunk_record.hpp"
 

@@ -83,7 +83,7 @@ bool joins(Kind own, Kind other) {
   return other == Kind::cube || other == Kind::grass || other == (own == Kind::pane ? Kind::glass : Kind::gate);
 }
 
-/// A bit for each side, and the fifth if something stands on it.
+/// Returns a bit for each connected side, and a fifth for a wall with a block on top.
 unsigned connections(Kind kind, const LegacyNeighbors& at) {
   unsigned sides = kind == Kind::wall && at(kUp) != 0 ? kFifthBit : 0;
   for (unsigned side = 0; side < 4; ++side) {
@@ -97,7 +97,7 @@ unsigned connections(Kind kind, const LegacyNeighbors& at) {
 constexpr std::array<std::string_view, 5> kStairShapes{"straight", "outer_left", "outer_right", "inner_left",
                                                        "inner_right"};
 
-/// A place in `kStairShapes`.
+/// Returns an index into `kStairShapes`.
 unsigned stair_shape(LegacyBlock block, const LegacyNeighbors& at) {
   const auto facing_of = [](LegacyBlock stairs) { return std::array{1u, 3u, 2u, 0u}[stairs & 3]; };
   const auto is_alike = [&](LegacyBlock other, unsigned bits) {
@@ -115,13 +115,13 @@ unsigned stair_shape(LegacyBlock block, const LegacyNeighbors& at) {
   return 0;
 }
 
-/// The data value of the other half, with the fifth bit; or 0 if there is none.
+/// Returns the data value of the other half with the fifth bit set, or 0 if there is no other half.
 unsigned other_half(LegacyBlock block, const LegacyNeighbors& at) {
   const LegacyBlock other = at((block & kUpperHalf) != 0 ? -kUp : kUp);
   return (other ^ block) / 8 == 1 ? kFifthBit | (other & 15u) : 0;
 }
 
-/// 1 for the left half, 2 for the right.
+/// Returns 1 for the left half of a double chest, 2 for the right, and 0 for a single chest.
 unsigned chest_half(LegacyBlock block, const LegacyNeighbors& at) {
   const unsigned facing = std::array{0u, 0u, 0u, 2u, 3u, 1u, 0u, 0u}[block & 7];
   if (at(kCompassSteps[(facing + 1) % 4]) == block) return 1;
@@ -141,7 +141,7 @@ void connect(BlockState& state, Kind kind, unsigned sides) {
   if (kind == Kind::wall) state.set("up", truth(sides == 0b0101 || sides == 0b1010 ? 0 : 1));
 }
 
-/// The lower half knows the kind and the facing, and the upper half a door's hinge.
+/// The lower half stores the kind and the facing, and the upper half stores a door's hinge.
 BlockState joined_halves(LegacyBlock block, unsigned other, Kind kind) {
   const bool is_upper = (block & kUpperHalf) != 0;
   const unsigned upper = is_upper ? block : other;
@@ -154,7 +154,7 @@ BlockState joined_halves(LegacyBlock block, unsigned other, Kind kind) {
   return state;
 }
 
-/// Where the list of ids says more than the data value does, or something else.
+/// Corrects the states for which the table of ids disagrees with the data value, or says more than it does.
 void correct(BlockState& state, unsigned data) {
   const std::string path(state.path());
   if (path.ends_with("_leaves") && (data & 8) != 0) state.set("distance", "2");  // It awaits a check for decay.

@@ -10,19 +10,19 @@
 
 namespace cairn::minecraft {
 
-/// A `LegacyBlock`, and above it what the neighbours or the block entity add.
+/// A `LegacyBlock` in the low bits, and above it the state that the neighbours or the block entity add.
 using LegacyState = std::uint64_t;
 
-/// Gives the block that lies a step from the one in question.
+/// Returns the block at offset `step` from the one being resolved.
 using LegacyNeighbors = std::function<LegacyBlock(Vec3i step)>;
 
 bool depends_on_context(LegacyBlock block);
 
 /// Connects fences, panes, walls, wire and chests, turns the corners of stairs, joins the halves of doors and tall
-/// plants, and puts snow on grass. `entity` is the block's block entity, which counts if it `has_state_in_entity`.
+/// plants, and puts snow on grass. `entity` is the block's block entity, which is read if it `has_state_in_entity`.
 LegacyState in_context(LegacyBlock block, const LegacyNeighbors& at, const Nbt& entity);
 
-/// Of one of the game's own blocks.
+/// `legacy` must be one of the game's own blocks.
 BlockState state_of(LegacyState legacy);
 
 }  // namespace cairn::minecraft

@@ -23,13 +23,13 @@ constexpr std::array<std::string_view, 16> kDyesByNumber{
 constexpr std::array<std::string_view, 6> kSkullKinds{"skeleton", "wither_skeleton", "zombie",
                                                       "player",   "creeper",         "dragon"};
 
-/// `otherwise` if the member is missing, or is not below `count`.
+/// Returns `otherwise` if the member is missing, or is not below `count`.
 std::uint32_t member_below(const Nbt& entity, std::string_view key, std::uint32_t count, std::uint32_t otherwise = 0) {
   const std::int64_t value = entity[key].integer().value_or(-1);
   return value >= 0 && value < count ? static_cast<std::uint32_t>(value) : otherwise;
 }
 
-/// The id of a pot's plant, which is a number until 1.8. None if it is not one of the game's blocks.
+/// Returns the id of a pot's plant, which is a number until 1.8, or nothing if it is not one of the game's blocks.
 std::optional<int> potted_id(const Nbt& item) {
   if (const auto number = item.integer()) {
     return *number >= 0 && *number < 256 ? std::optional(static_cast<int>(*number)) : std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
-// What block entities held of a block's state before 1.13: the colours of beds and banners, the kinds and turns of
-// skulls, the plants in pots and the notes of note blocks.
+// Whether part of a block's state was in its block entity before 1.13: the colours of beds and banners, the kinds and
+// rotations of skulls, the plants in pots and the notes of note blocks.
 
 #include "formats/minecraft/legacy_ids.hpp"
 #include "formats/nbt/nbt.hpp"
@@ -10,10 +10,10 @@ namespace cairn::minecraft {
 
 bool has_state_in_entity(LegacyBlock block);
 
-/// What `entity` says of `block`, as a number. It is 0 if the entity is missing.
+/// Returns the state that `entity` adds to `block`, as a number. It is 0 if the entity is missing.
 std::uint32_t entity_state(LegacyBlock block, const Nbt& entity);
 
-/// Changes `state`, which is that of `block` alone, by a result of `entity_state` other than 0.
+/// Applies a non-zero result of `entity_state` to `state`, which is that of `block` alone.
 void apply_entity_state(BlockState& state, LegacyBlock block, std::uint32_t said);
 
 /// Whether a member of a block entity is one that `entity_state` reads, so that nothing is lost with it.

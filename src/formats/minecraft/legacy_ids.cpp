@@ -8,7 +8,7 @@
 namespace cairn::minecraft {
 namespace {
 
-/// By id, with a dash for each that the game did not use.
+/// The names in order of id, with a dash for each id that the game did not use.
 constexpr std::string_view kLegacyNames =
     "air stone grass dirt cobblestone planks sapling bedrock flowing_water water flowing_lava lava sand gravel "
     "gold_ore iron_ore coal_ore log leaves sponge glass lapis_ore lapis_block dispenser sandstone noteblock bed "
@@ -55,7 +55,7 @@ std::string state_name_of(std::string_view registered) {
   return name;
 }
 
-/// None if the table lacks the id, or has no usable name for it.
+/// Returns nothing if the table lacks the id, or has no usable name for it.
 std::optional<BlockState> registered_state(const IdTable& ids, std::uint32_t id) {
   const auto found = ids.find(id);
   if (found == ids.end()) return std::nullopt;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The numbers of blocks before 1.13, when mods and the files themselves could give any block any id.
+// Numeric block ids before 1.13, when mods and the files themselves could give any block any id.
 
 #include <map>
 #include <optional>
@@ -10,18 +10,18 @@
 
 namespace cairn::minecraft {
 
-/// For the game's own blocks, 16 times the game's own id plus the data value. Others follow from `kFirstModdedBlock`,
-/// and mean something only to the `LegacyBlocks` that gave them.
+/// For the game's own blocks, this is 16 times the game's id plus the data value. Other blocks are numbered from
+/// `kFirstModdedBlock`, and are meaningful only to the `LegacyBlocks` that assigned them.
 using LegacyBlock = std::uint32_t;
 inline constexpr LegacyBlock kFirstModdedBlock = 16 * 256;
 
-/// The id of a block of 1.12 by the name that it had then, without the namespace.
+/// Returns the id of a block of 1.12, given its name in that version without the namespace.
 std::optional<int> legacy_id_of(std::string_view path);
 
 /// A file's own names for its ids. An id that it lacks is the game's own.
 using IdTable = std::map<std::uint32_t, std::string>;
 
-/// Turns a file's ids into `LegacyBlock`s. For one thread.
+/// Maps a file's ids to `LegacyBlock`s. It is not thread-safe.
 class LegacyBlocks {
  public:
   /// `ids` must outlive it.
@@ -35,13 +35,13 @@ class LegacyBlocks {
     return known;
   }
 
-  /// Whether the ids below 256 are the game's own, so that their blocks need no call.
+  /// Whether the ids below 256 are the game's own, so that the caller can skip `block` for them.
   bool has_games_ids() const { return ids_->empty(); }
 
-  /// More than any block so far.
+  /// Returns an exclusive upper bound on the blocks so far.
   std::size_t limit() const { return kFirstModdedBlock + modded_.size(); }
 
-  /// Of a block from `kFirstModdedBlock` on. A data value other than 0 becomes the property `data`.
+  /// `block` must be at least `kFirstModdedBlock`. A data value other than 0 becomes the property `data`.
   BlockState modded_state(LegacyBlock block) const;
 
  private:

@@ -12,7 +12,7 @@ namespace {
 struct VariantRule {
   std::string_view names;
   std::string_view key;
-  std::string_view values;  ///< By data value, with a dash for each that has none.
+  std::string_view values;  ///< In order of data value, with a dash for each unused one.
 };
 
 constexpr std::string_view kLegacyWoods = "oak spruce birch jungle acacia dark_oak";
@@ -71,7 +71,7 @@ int variant_data(const BlockState& old) {
   return old.path().ends_with("torch") && data == 0 ? 5 : data;
 }
 
-/// Does nothing if today's block has no such property or value.
+/// Does nothing if the current block has no such property or value.
 void set_if_valid(BlockState& state, std::string_view key, std::string_view value) {
   if (check_properties({state.name, {{std::string(key), std::string(value)}}})) state.set(key, value);
 }
@@ -90,7 +90,7 @@ void copy_properties(const BlockState& old, BlockState& state) {
   }
 }
 
-/// For what was a property and is now a name, where the data value did not hold it.
+/// Handles the properties that became part of the name, and that the data value did not hold.
 void rename_by_properties(const BlockState& old, BlockState& state) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPottedNames{
       {{"rose", "poppy"},
@@ -106,7 +106,7 @@ void rename_by_properties(const BlockState& old, BlockState& state) {
   if (const BlockState potted{"minecraft:potted_" + std::string(plant), {}}; is_listed(potted)) state = potted;
 }
 
-/// A structure file has every wall without its post, which only a straight run lacks.
+/// A structure file stores every wall without its post, but only a straight run should lack one.
 void raise_post(BlockState& state) {
   const bool along_x = state.get("east") == "low";
   const bool is_straight = state.get("east") == state.get("west") && state.get("north") == state.get("south") &&
@@ -114,7 +114,7 @@ void raise_post(BlockState& state) {
   if (!is_straight) state.set("up", "true");
 }
 
-/// The data value whose state is most like `state`.
+/// Returns the block of this id whose state is most like `state`.
 LegacyBlock nearest_block(int id, const BlockState& state) {
   const auto first = static_cast<LegacyBlock>(16 * id);
   LegacyBlock best = first;
@@ -172,7 +172,7 @@ BlockState FlattenedBlock::in_context(LegacyState legacy) const {
   BlockState placed = state_of(legacy);
   const BlockState alone = state_of(block);
   if (placed.name != alone.name || matches("*_door *_skull note_block", placed.path())) return placed;
-  // What the file states beyond the defaults stays, as some writers store what the game had worked out.
+  // Keep the values that differ from the defaults, because some writers store what the game had computed.
   BlockState joined = state;
   for (const auto& [key, value] : placed.properties) {
     if (state.name == alone.name && state.get(key) == alone.get(key)) joined.set(key, value);

@@ -23,7 +23,7 @@ Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, 
 
   EntitiesByCell entities(region["TileEntities"], size);
   return reader.blocks.fill(corner, size, [&](std::size_t first, std::span<Voxel> run) -> Result<void> {
-    // A whole run ends with a long.
+    // Every full run ends on the boundary of a long.
     SectionCells places;
     unpack(longs.subspan(first / 8 * bits), bits, Packing::spanning, {places.data(), run.size()});
     for (std::size_t i = 0; i < run.size(); ++i) {

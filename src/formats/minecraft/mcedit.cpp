@@ -30,12 +30,12 @@ class McEditCells {
         high_data_(root["AddData"].array(NbtType::byte_array)),
         id_bytes_(root["Add"].array(NbtType::byte_array)),
         id_halves_{root["AddBlocks"].array(NbtType::byte_array), root["AddBlocks2"].array(NbtType::byte_array)} {
-    // WorldEdit, which leaves its mark, puts the even cell in the low half of a byte; the others in the high half.
+    // WorldEdit puts the even cell in the low nibble of a byte, and other writers put it in the high nibble.
     const bool by_worldedit = root["WEOffsetX"].exists() || root["WEOriginX"].exists();
     low_half_ = by_worldedit ? 0 : 1;
     // Schematica's fork for extended ids has a whole byte for each cell.
     if (id_halves_[0].size() == ids_.size() && ids_.size() > 2) id_bytes_ = std::exchange(id_halves_[0], {});
-    // The forks for extended ids use all of a data byte, whose high half other writers leave to chance.
+    // The forks for extended ids use the whole data byte. Other writers may leave garbage in its high nibble.
     if (root["BlockMapping"].exists() || root["SchematicaMapping"].exists() || !high_data_.empty()) data_mask_ = 255;
   }
 
@@ -111,7 +111,7 @@ Result<void> read_mcedit(const Nbt& root, SchematicReader& reader) {
   reader.unread.place({}, {Vec3i(0), size - 1});
   reader.unread.add_block_entities(root["TileEntities"]);
   reader.unread.add_ticks(root["TileTicks"]);
-  // WorldEdit gives entities their places in the world.
+  // WorldEdit stores entities in world coordinates.
   const auto origin = [&](const char* key) { return -(root[key].integer().value_or(0) % (1 << 30)); };
   reader.unread.place({origin("WEOriginX"), origin("WEOriginY"), origin("WEOriginZ")}, {Vec3i(0), size - 1});
   reader.unread.add_entities(root["Entities"]);

@@ -10,11 +10,11 @@ using SectionNumbers = std::array<std::uint32_t, kSectionCells>;
 /// An array that holds some bits of each cell's id or data value.
 struct BitPlane {
   std::string_view key;
-  std::size_t bits = 0;  ///< 4 with the even cell in the low half of a byte, 8, or 16 with the high byte first.
+  std::size_t bits = 0;  ///< 4 with the even cell in the low nibble, 8, or 16 in big-endian order.
   int shift = 0;
 };
 
-// In each list, the first stands for all the others if it is there, and the second is needed if it is not.
+// In each list, the first plane replaces all the others if it is present. Otherwise the second is required.
 constexpr auto kIdPlanes = std::to_array<BitPlane>({{"Blocks16", 16, 0},
                                                     {"Blocks", 8, 0},
                                                     {"Add", 4, 8},
@@ -52,7 +52,7 @@ Result<void> read_planes(const Nbt& section, std::span<const BitPlane> planes, S
   return {};
 }
 
-/// Nearly all sections have only the game's own two arrays, which take one pass. False for any other.
+/// A fast path for a section with only the game's own two arrays, as nearly all have. Returns false for any other.
 bool unpack_plain(const Nbt& section, SectionBlocks& blocks) {
   for (const Nbt& member : section) {
     if (!matches("Y Blocks Data SkyLight BlockLight", member.name())) return false;
@@ -78,7 +78,7 @@ Result<void> unpack_numeric_section(const Nbt& section, LegacyBlocks& known, Sec
   SectionNumbers data;
   CAIRN_TRY(read_planes(section, kIdPlanes, blocks));
   CAIRN_TRY(read_planes(section, kDataPlanes, data));
-  // With JustEnoughIDs the two give a place in a palette of 16 times an id plus a data value.
+  // With JustEnoughIDs the two arrays index a palette, whose entries are 16 times an id plus a data value.
   if (const Nbt& palette = section["Palette"]; palette.exists()) {
     for (std::size_t i = 0; i < kSectionCells; ++i) {
       const std::size_t place = blocks[i] << 4 | data[i];

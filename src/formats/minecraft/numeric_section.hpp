@@ -9,7 +9,7 @@
 
 namespace cairn::minecraft {
 
-/// By 256 y + 16 z + x.
+/// Indexed by 256 y + 16 z + x.
 using SectionBlocks = std::array<LegacyBlock, kSectionCells>;
 
 bool is_numeric_section(const Nbt& section);

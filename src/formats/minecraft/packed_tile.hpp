@@ -10,12 +10,12 @@ namespace cairn::minecraft {
 
 struct PackedChunk {
   Vec3i index{};
-  Slot slot;   ///< If it came from the journal and is not uniform, its content is a key with no meaning.
+  Slot slot;   ///< If it came from the journal and is not uniform, its content is a placeholder key.
   Blob frame;  ///< Empty for a uniform chunk.
 };
 
 struct PackedTile {
-  std::vector<PackedChunk> chunks;  ///< In the order of the tree.
+  std::vector<PackedChunk> chunks;  ///< In the order of the index's traversal.
   Omissions omissions;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// From the ways that files name blocks to voxels.
+// Resolves the block names and ids of a file to voxels.
 
 #include <mutex>
 #include <unordered_map>
@@ -13,21 +13,21 @@
 
 namespace cairn::minecraft {
 
-/// What an input itself says of its numeric ids and its biomes.
+/// The numeric ids and the biomes that an input defines for itself.
 struct Registries {
   IdTable ids;
   BiomeTable biomes;
 };
 
-/// The materials of one import, which any thread may add to. Ids go by order of arrival.
+/// The materials of one import. It is thread-safe, and assigns ids in order of arrival.
 class MaterialInterner {
  public:
-  /// A block's material is known by its state and its tint.
+  /// A block's material is identified by its state and its tint.
   Voxel voxel(const Material& material);
 
   std::size_t size() const;
 
-  /// A copy of what it holds now. Fails past the limit.
+  /// Returns a copy of the materials so far. Fails if there are too many.
   Result<MaterialNames::Table> table() const;
 
  private:
@@ -36,7 +36,7 @@ class MaterialInterner {
   std::unordered_map<std::string, std::uint32_t> ids_;
 };
 
-/// One state, with its voxel in each biome that it has been met in.
+/// One block state, with its cached voxel for each biome.
 class PaletteEntry {
  public:
   PaletteEntry(BlockState state, const BiomeTable& biomes, MaterialInterner& table);
@@ -59,25 +59,26 @@ class PaletteEntry {
   std::vector<Voxel> voxels_{Voxel{}};
 };
 
-/// Knows each entry again by its bytes, so that a state is read once however many chunks have it. For one thread.
+/// Caches palette entries by their bytes, so that a state is parsed once however many chunks have it. It is not
+/// thread-safe.
 class PaletteCache {
  public:
   PaletteCache(const Registries& registries, MaterialInterner& table, ResourceBudget& budget)
       : registries_(&registries), table_(&table), budget_(&budget), legacy_blocks_(registries.ids) {}
 
-  /// Entries last until `trim`.
+  /// Entries are valid until `trim`.
   Result<PaletteEntry*> named(std::string_view state, int data_version);
   PaletteEntry* numbered(LegacyState legacy);
 
-  /// It gives the blocks for `numbered`, which last until `trim` too.
+  /// This assigns the blocks for `numbered`, which are also valid until `trim`.
   LegacyBlocks& legacy_blocks() { return legacy_blocks_; }
 
-  /// Takes a list in any of the forms that the game has written.
+  /// Reads a palette in any of the forms that the game has written.
   Result<void> read(const Nbt& list, int data_version, std::vector<PaletteEntry*>& entries);
 
   Biome biome(std::string_view name);
 
-  /// Forgets everything if it has grown large.
+  /// Empties the cache if it has grown large.
   void trim();
 
  private:
@@ -98,14 +99,14 @@ class PaletteCache {
   ByText<Biome> biomes_;
 };
 
-/// The state of a palette's entry, which is a bare string, or a compound with a name under one of three keys.
+/// Returns the state of a palette's entry, which is a bare string, or a compound with a name under one of three keys.
 Result<std::string> entry_text(const Nbt& entry);
 Result<BlockState> parse_entry(std::string_view text);
 
-/// A warning for a version of the game that is newer than Cairn knows. Empty for any other.
+/// Returns a warning if the version of the game is newer than Cairn knows, and otherwise an empty string.
 std::string describe_newer_version(int data_version);
 
-/// Names the blocks that no rule knows, for a warning. Empty if there are none.
+/// Returns a warning that names the blocks that no rule matches, or an empty string if there are none.
 std::string describe_unknown_blocks(std::span<const Material> materials);
 
 }  // namespace cairn::minecraft

@@ -32,13 +32,13 @@ struct Sectors {
 }  // namespace
 
 bool is_region(Bytes start) {
-  // Another format's signature makes a first entry that lies beyond any region. What follows it can pass for a table.
+  // Another format's signature gives a first entry that lies beyond any region, though the rest may look like a table.
   if (start.size() < kRegionHeaderBytes || Sectors::of(start, 0).first > kMaxRegionBytes / kSectorBytes) return false;
   std::vector<Sectors> used;
   for (int slot = 0; slot < kRegionSlots; ++slot) {
     if (const Sectors sectors = Sectors::of(start, slot); sectors.is_used()) used.push_back(sectors);
   }
-  // Most entries must name sectors of their own, in a file of a likely size.
+  // Most entries must have sectors that overlap no others, in a file of a plausible size.
   std::ranges::sort(used, {}, &Sectors::first);
   std::size_t sound = 0;
   std::size_t free = kRegionHeaderBytes / kSectorBytes;
@@ -75,7 +75,7 @@ class RegionFile::Reader {
     return failure();
   }
 
-  /// Fewer at the end of the file.
+  /// Returns fewer bytes at the end of the file.
   Result<Buffer> bytes(std::size_t offset, std::size_t count) const {
     if (bytes_) {
       const Bytes rest = bytes_->subspan(std::min(offset, bytes_->size()));
@@ -114,10 +114,10 @@ class RegionFile::Reader {
  private:
   explicit Reader(const RegionFile& region) : region_(&region), bytes_(region.bytes_) {}
 
-  /// What is read if there are no `bytes_`.
+  /// Returns the file to read if there are no `bytes_`.
   const Descriptor& file() const { return unpacked_file_ != nullptr ? *unpacked_file_ : own_file_; }
 
-  /// For the call that has just failed.
+  /// Builds an error from `errno`.
   tl::unexpected<Error> failure() const {
     return fail(ErrorCode::io, "{}: cannot read it: {}", region_->path_.string(),
                 std::generic_category().message(errno));
@@ -225,7 +225,7 @@ Result<std::vector<ChunkRecord>> RegionFile::read(std::span<const int> slots, st
   CAIRN_ASSIGN(const Reader reader, Reader::of(*this));
   std::vector<ChunkRecord> records(slots.size());
   CAIRN_ASSIGN(Buffer header, reader.bytes(0, kRegionHeaderBytes));
-  // The game puts a chunk in sectors that another has left, so what was read holds only if the table stood still.
+  // The game reuses freed sectors, so what was read is valid only if the table did not change meanwhile.
   for (int tries = 0; tries < kMostTries; ++tries) {
     std::uint64_t bytes = 0;  // Entries that share their sectors could make a small file fill the memory.
     for (std::size_t i = 0; i < slots.size(); ++i) {

@@ -8,7 +8,7 @@
 namespace cairn::minecraft {
 namespace {
 
-/// The same folder, by a path whose last part is its name.
+/// Returns a path to the same folder whose last part is its name.
 std::filesystem::path with_own_name(std::filesystem::path path) {
   if (!path.has_filename()) path = path.parent_path();
   if (!path.empty() && path.filename() != "." && path.filename() != "..") return path;

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A save may be of any size, so its plan allows more work for each chunk that it finds.
+/// A save may be of any size, so this is only the base budget. Its plan adds more work for each chunk that it finds.
 constexpr std::uint64_t kStepsForAnySave = 1 << 30;
 
 WorldState empty_save(const OpenOptions& options) {
@@ -22,7 +22,8 @@ WorldState empty_save(const OpenOptions& options) {
           .memory_cap = options.max_memory};
 }
 
-/// None as soon as it proves to take more than a third of the cap. Nothing is reported until it is known to fit.
+/// Returns nothing as soon as the save proves to take more than a third of the cap. Omissions are reported only once it
+/// is known to fit.
 Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const OpenOptions& options) {
   constexpr std::uint64_t kModestChunkBytes = 4 << 10;
   const std::uint64_t most_bytes = options.max_memory / 3;
@@ -42,7 +43,7 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
       for (const PlacedChunk& placed : content.chunks) bytes += sizeof(Slot) + placed.chunk.memory_bytes();
     }
     first += count;
-    // Once a part is in, it tells what the whole will take.
+    // Extrapolate the total size from the part that has been read.
     if (bytes > most_bytes / 8 && bytes / first * tiles.size() > most_bytes) return std::nullopt;
     CAIRN_TRY(
         Stretch{options.progress, "chunks"}.report(static_cast<double>(first), static_cast<double>(tiles.size())));
@@ -69,7 +70,7 @@ Result<WorldState> read_through_file(SaveReader& reader, const OpenOptions& opti
   return keeping_open(world, std::move(state));
 }
 
-/// `options`, with a progress that never falls, though a read may start again.
+/// Returns `options` with a progress that never decreases, even if reading starts again.
 OpenOptions with_steady_progress(OpenOptions options) {
   if (!options.progress) return options;
   options.progress = [tell = options.progress, most = std::make_shared<double>()](const Progress& now) {
@@ -87,7 +88,7 @@ Result<WorldState> read_planned(SavePlan plan, const OpenOptions& given) {
   return state ? std::move(*state) : read_through_file(reader, options);
 }
 
-/// Only what some voxel has: palettes and journals also name others.
+/// Returns only the materials that some voxel has. Palettes and journals also list others.
 Result<std::vector<Material>> used_materials(const WorldState& state) {
   CAIRN_ASSIGN(const TierCounts counts, counts_of(state.tiers[0]));
   std::vector<Material> used;
@@ -112,7 +113,7 @@ Result<MinecraftImport> stream_to_file(SaveReader& reader, NewWorld& world, Jour
   return MinecraftImport{reader.chunk_count(reader.tiles()), stream.resumed_chunks(), state.source.skipped};
 }
 
-/// Unless the message starts with `path`, or with a file within it.
+/// Works like `named`, unless the message already starts with `path` or with a file within it.
 template <typename T>
 Result<T> within(const fs::path& path, Result<T> result) {
   return !result && result.error().message.starts_with(path.string()) ? result : named(path, std::move(result));
@@ -123,11 +124,11 @@ Result<SavePlan> plan_save(const fs::path& path, const OpenOptions& options, Res
   return SavePlan::of(layout, options, budget);
 }
 
-/// The game leaves region files that are empty, or whose table is, and a download may end inside the table.
+/// The game leaves region files that are empty or have an empty table, and a download may end inside the table.
 bool is_short_region(const fs::path& path, Bytes start) {
   std::error_code error;
   if (!has_region_name(path) || !fs::is_regular_file(path, error)) return false;
-  // No signature starts as low as the first entry of a table does.
+  // No other format's signature starts with a byte as low as a table's first.
   return start.size() < kRegionHeaderBytes ? start.empty() || start[0] < 4
                                            : std::ranges::all_of(start, [](std::uint8_t byte) { return byte == 0; });
 }

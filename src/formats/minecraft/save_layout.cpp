@@ -17,13 +17,13 @@ namespace {
 constexpr std::string_view kAnyRegionNames = "*.mca *.mca.gz *.mcr";
 constexpr std::string_view kLevelNames = "level.dat level.dat_old";
 
-/// Bukkit's servers keep a save's Nether and End in folders beside it, with these after its name.
+/// Bukkit's servers keep a save's Nether and End in sibling folders, whose names have these suffixes.
 constexpr std::array<std::string_view, 2> kServerSuffixes{"_nether", "_the_end"};
 
-/// How many folders a dimension's own name may have in it.
+/// The most folders that a dimension's name may span.
 constexpr int kMostDimensionFolders = 3;
 
-/// As in r.-1.20.mca, which is all that the game loads.
+/// Whether a name has the form r.-1.20.mca. The game loads no others.
 bool has_games_name(const FileTree::Entry& file) {
   const std::string name = lower_case(std::string(leaf_name(file.name)));
   std::string_view rest = name;
@@ -42,7 +42,7 @@ std::string dimension_id(const std::string& given) {
   return matches("1 dim1 the_end", name) ? "end" : name;
 }
 
-/// The folders of region files.
+/// Maps each dimension's id to its folder of region files.
 using Dimensions = std::map<std::string, SaveFolder>;
 
 void add_dimension(Dimensions& found, const std::string& name, const SaveFolder& folder) {
@@ -161,7 +161,7 @@ Result<SaveFolder> choose_dimension(const Dimensions& found, const SaveFolder& s
 
 bool is_home(const SaveFolder& folder) { return folder.has("level.dat level.dat_old datapacks"); }
 
-/// For a folder that a server keeps beside its main world, that world, which has the data packs. Otherwise `save`.
+/// Returns the main world, which has the data packs, if `save` is a server's sibling folder of it. Otherwise `save`.
 SaveFolder main_world_of(const SaveFolder& save) {
   const bool may_be_beside = is_named(save.leaf(), "*_nether *_the_end") && !save.has("region");
   const std::optional<SaveFolder> server = may_be_beside ? save.parent() : std::nullopt;
@@ -186,7 +186,7 @@ std::optional<SaveFolder> home_of(const SaveFolder& dimension) {
   return std::nullopt;
 }
 
-/// Region files that were taken out of a save have nothing around them.
+/// Finds the entities and the save around a folder of region files. Files that were taken out of a save have neither.
 void add_surroundings(SaveLayout& layout, const SaveFolder& regions) {
   const std::optional<SaveFolder> dimension = is_named(regions.leaf(), "region") ? regions.parent() : std::nullopt;
   if (!dimension) return;
@@ -222,7 +222,7 @@ Result<SaveLayout> layout_of(const SaveFolder& save, const OpenOptions& options)
   return layout;
 }
 
-/// The top of the save that has a folder of region files.
+/// Returns the root of the save that has this folder of region files.
 std::string_view save_around(std::string_view regions) {
   if (!is_named(regions, "region")) return regions;
   const std::string_view dimension = parent_name(regions);
@@ -236,7 +236,7 @@ std::string_view save_around(std::string_view regions) {
   return is_numbered ? parent_name(dimension) : dimension;
 }
 
-/// The tops of a zip's saves. Those with region files hide those with only a level.dat.
+/// Returns the roots of a zip's saves. Those with only a level.dat count only if no save has region files.
 std::set<std::string> saves_in(const FileTree& zip) {
   std::set<std::string> saves;
   std::set<std::string> others;
@@ -257,7 +257,7 @@ bool belongs_to(const SaveFolder& save, const SaveFolder& main) {
   return save.name != main.name && save.name.starts_with(child_name(main.name, "")) && main.has(kLevelNames);
 }
 
-/// The zip that `path` is or lies in, with the folder in it.
+/// If `path` is a zip or lies in one, returns that zip and the folder within it.
 std::optional<std::pair<std::filesystem::path, std::string>> split_at_zip(const std::filesystem::path& path) {
   std::error_code ignored;
   std::filesystem::path file = path;

@@ -8,9 +8,9 @@
 namespace cairn::minecraft {
 
 struct SaveLayout {
-  /// The folder of `regions`. None for a region file that was given by itself, whose entry then has its path.
+  /// The folder of `regions`. It is unset for a region file that was given by itself, whose entry then has its path.
   std::optional<SaveFolder> folder;
-  std::vector<FileTree::Entry> regions;  ///< In the order of their names.
+  std::vector<FileTree::Entry> regions;  ///< Sorted by name.
 
   std::optional<SaveFolder> entities;  ///< From 1.17 on, the folder of the regions of entities.
   std::optional<SaveFolder> home;      ///< The folder of level.dat and of the data packs.

@@ -14,7 +14,7 @@ namespace {
 
 ChunkPos slot_position(int slot) { return {slot % 32, slot / 32}; }
 
-/// About thirty times what an ordinary chunk takes.
+/// This is about thirty times what an ordinary chunk takes.
 constexpr std::uint64_t kStepsForAChunk = 1 << 22;
 
 /// How many different records a region's table points at. A damaged one can point at one record from every slot.
@@ -26,16 +26,17 @@ std::size_t count_records(Bytes table, std::span<const int> slots) {
   return first_sectors.size();
 }
 
-/// What a few chunks of a file tell.
+/// What a sample of a file's chunks reveals.
 struct Survey {
   std::vector<int> slots;
   std::vector<int> cut_off;
-  std::map<int, ChunkPos> stated;  ///< By slot.
-  std::optional<ChunkPos> region;  ///< If they all agree with the table and each other.
+  std::map<int, ChunkPos> stated;  ///< The position that each sampled slot's chunk states.
+  std::optional<ChunkPos> region;  ///< Set if they all agree with the table and with each other.
   bool has_numeric_ids = false;
   bool blockless = false;
   bool has_painted = false;
-  bool has_only_unpopulated = true;  ///< Of the chunks before 1.13 that have yet to get their trees and ores.
+  /// Whether all sampled chunks are from before 1.13, and still lack their trees and ores.
+  bool has_only_unpopulated = true;
   std::string fault;
   std::uint64_t stamp = 0;
 
@@ -89,7 +90,7 @@ Result<Survey> survey_file(const RegionFile& file, ResourceBudget& budget) {
 Result<bool> is_all_unpopulated(std::span<const RegionFile> regions, std::span<const Survey> surveys,
                                 ResourceBudget& budget) {
   if (!std::ranges::all_of(surveys, &Survey::has_only_unpopulated)) return false;
-  // The edge of a save that the game made has populated chunks beside it long before this many.
+  // A save that the game generated has a populated chunk well within this many.
   int left = 4 * kRegionSlots;
   RecordParser parser;
   for (std::size_t i = 0; i < regions.size() && left > 0; ++i) {
@@ -144,7 +145,7 @@ class RegionOpener {
   std::shared_ptr<ZippedRegions> zip_;
 };
 
-/// Sends files by their names until no two that have different names lie in one place.
+/// Places files by their names until no two with different names have the same position.
 void part_copies(std::vector<SavePlan::File>& files) {
   for (bool moved = true; moved;) {
     moved = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where each chunk of a save is, found without reading most of them.
+// Locates each chunk of a save without reading most of them.
 
 #include <map>
 
@@ -22,11 +22,11 @@ struct PlannedChunk {
   int slot = 0;
 };
 
-/// What was left out, and the words for whatever was damaged.
+/// Counts what was left out, and holds the messages about damage.
 struct Omissions {
   std::map<std::string, std::uint64_t> counts;
   std::vector<std::string> damage;
-  std::uint64_t unfinished_with_blocks = 0;  ///< Of the unfinished chunks.
+  std::uint64_t unfinished_with_blocks = 0;  ///< How many of the unfinished chunks have blocks.
   int newest_version = 0;                    ///< The highest data version of any chunk.
 
   void add(const Omissions& more);
@@ -40,7 +40,8 @@ struct Omissions {
 struct SavePlan {
   struct File {
     RegionFile region;
-    std::optional<ChunkPos> place;  ///< In regions. None if its chunks do not lie as its table has them.
+    /// Its position in regions. Unset if its chunks' positions disagree with its table.
+    std::optional<ChunkPos> place;
     bool has_numeric_ids = false;
     std::uint64_t stamp = 0;  ///< A hash of its table, which the game changes with every chunk, and of a few chunks.
     std::size_t chunk_count = 0;
@@ -48,12 +49,12 @@ struct SavePlan {
     std::optional<RegionFile> entities;
   };
 
-  /// A chunk lies where it says, because files get renamed. But files that would then lie on one another were copied,
-  /// and go by their names, as in the game.
+  /// A chunk goes where its own position says, because files get renamed. But files that would then overlap are copies,
+  /// and are placed by their names, as in the game.
   static Result<SavePlan> of(std::vector<RegionFile> regions, ResourceBudget& budget);
   static Result<SavePlan> of(const SaveLayout& layout, const OpenOptions& options, ResourceBudget& budget);
 
-  ResourceBudget* budget = nullptr;  ///< Reading the chunks pays from it too, so it must outlive the plan.
+  ResourceBudget* budget = nullptr;  ///< Reading the chunks also charges it, so it must outlive the plan.
   std::vector<File> files;
   std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
   Omissions omissions;

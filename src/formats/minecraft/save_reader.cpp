@@ -12,7 +12,7 @@
 namespace cairn::minecraft {
 namespace {
 
-/// Counts up whenever the same bytes come to give other voxels, so that no import resumes across that.
+/// Increase this whenever the same bytes start to give other voxels, so that no import resumes across the change.
 constexpr int kRulesVersion = 2;
 
 template <typename T>
@@ -36,7 +36,7 @@ std::uint64_t hashed_registries(std::uint64_t seed, const Registries& registries
   return seed;
 }
 
-/// A slot that the game has emptied since the plan was made.
+/// Whether the game has emptied the slot since the plan was made.
 bool is_absent(const ChunkRecord& record) { return record.compression == 0 && record.fault.empty(); }
 
 std::uint64_t count_of(const Source& source, const std::string& kind) {
@@ -57,7 +57,7 @@ SaveReader::SaveReader(SavePlan plan, OpenOptions options, const Box& crop)
   add_cut_off_files();
 }
 
-/// Such a file gets one message. Its lost chunks are counted with their tiles, like any that are damaged.
+/// A truncated file gets one message. Its lost chunks are counted with their tiles, like any that are damaged.
 void SaveReader::add_cut_off_files() {
   std::vector<bool> matters(plan_.files.size());
   for (const Vec3i tile : tiles_) {
@@ -104,7 +104,7 @@ Share SaveReader::take_share(const WorldState& state, Shard shard) {
   }
   const ShardBounds shard_bounds = ShardBounds::of(shard, loads);
   std::erase_if(tiles_, [&](Vec3i tile) { return !shard_bounds.has_tile(tile); });
-  if (shard.index != 0) plan_.omissions = {};  // They belong to no tile, and are to be counted once.
+  if (shard.index != 0) plan_.omissions = {};  // They belong to no tile, and must be counted only once.
   return {shard, job.value(), shard_bounds};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A save as tiles, each of which is read by itself.
+// Reads a save as tiles that are independent of each other.
 
 #include "formats/minecraft/chunk_reader.hpp"
 #include "formats/minecraft/save_plan.hpp"
@@ -13,10 +13,10 @@ namespace cairn::minecraft {
 /// The compressed chunks that one tile depends on.
 struct TileRecords {
   Vec3i tile{};
-  std::vector<PlannedChunk> chunks;  ///< Its own, then those around it that numeric ids may connect to.
+  std::vector<PlannedChunk> chunks;  ///< The tile's chunks, then the neighbours that numeric ids may connect to.
   std::size_t own = 0;
   std::vector<ChunkRecord> records;
-  std::vector<ChunkRecord> entities;  ///< For its own chunks, from the regions of entities.
+  std::vector<ChunkRecord> entities;  ///< The records of its own chunks in the regions of entities.
   std::uint64_t stamp = 0;            ///< A hash of all that decides the tile's content.
 };
 
@@ -30,24 +30,24 @@ class SaveReader {
   /// Only what lies in `crop` is kept.
   SaveReader(SavePlan plan, OpenOptions options, const Box& crop = Box::everywhere());
 
-  /// Those that the options' regions touch, in order.
+  /// Returns the tiles that the options' regions touch, in order.
   std::span<const Vec3i> tiles() const { return tiles_; }
   std::uint64_t chunk_count(std::span<const Vec3i> tiles) const;
 
-  /// Leaves only the shard's own tiles. `state` has the settings of the world to be made.
+  /// Keeps only the shard's own tiles. `state` has the settings of the world to be made.
   Share take_share(const WorldState& state, Shard shard);
 
-  /// How many tiles to work on at once. It changes nothing in the result.
+  /// Returns how many tiles to work on at once. It does not affect the result.
   static std::size_t batch_size(std::uint64_t max_memory);
 
-  /// These two are for any thread.
+  /// These two functions are thread-safe.
   Result<TileRecords> records(Vec3i tile) const;
   Result<TileContent> content(const TileRecords& records);
 
-  /// Adds to `source` and warns of damage, which if the options are strict is an error.
+  /// Adds the counts to `source`, and warns of damage. With strict options, damage is an error.
   Result<void> report(const Omissions& omissions, Source& source);
 
-  /// Once every tile is reported: fails if nothing of the save could be read, and warns if much of it was left out.
+  /// Call it once every tile is reported. It fails if nothing could be read, and warns if much was left out.
   Result<void> conclude(const Source& source) const;
 
   const SavePlan& plan() const { return plan_; }
@@ -69,7 +69,7 @@ class SaveReader {
   Box crop_;
   std::uint64_t settings_ = 0;  // A hash of all that decides a tile, apart from its chunks.
   std::vector<Vec3i> tiles_;
-  Omissions reported_;  // With only the first damage, and no counts.
+  Omissions reported_;  // It keeps only the first message about damage, and no counts.
   MaterialInterner materials_;
   Pool<std::optional<ChunkReader>> readers_;
 };

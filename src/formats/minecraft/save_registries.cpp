@@ -20,7 +20,7 @@ constexpr std::uint64_t kMaxBiomeBytes = 1 << 20;
 /// A save's level.dat. It has no tags if there is none.
 class LevelFile {
  public:
-  /// Takes the game's own backup if the file itself is damaged.
+  /// Falls back to the game's own backup if the file is damaged.
   Result<void> read(const SaveFolder& home) {
     Result<void> first;
     for (const FileTree::Entry& file : home.files("level.dat level.dat_old")) {
@@ -70,7 +70,7 @@ IdTable forge_ids(const Nbt& forge) {
   return ids;
 }
 
-/// The format of data packs that a release reads, from the first with overlays on. None if it is not known.
+/// Returns the data pack format of a release, from the first with overlays on, or nothing if it is not known.
 std::optional<PackFormat> data_pack_format(std::int64_t data_version) {
   constexpr auto kFirstVersions = std::to_array<std::pair<int, int>>({{0, 15},
                                                                       {3578, 18},
@@ -91,7 +91,7 @@ std::optional<PackFormat> data_pack_format(std::int64_t data_version) {
   return format;
 }
 
-/// A number, "#rrggbb", or red, green and blue from 0 to 1.
+/// Parses a number, "#rrggbb", or a list of red, green and blue from 0 to 1.
 Color biome_color(const nlohmann::json& effects, const char* key, Color otherwise) {
   if (!effects.contains(key)) return otherwise;
   const nlohmann::json& value = effects[key];
@@ -128,7 +128,7 @@ Result<BiomeTints> parse_biome(const std::string& path, Bytes bytes) {
   }
 }
 
-/// "space:name" for data/space/worldgen/biome/name.json, and otherwise nothing.
+/// Returns "space:name" for data/space/worldgen/biome/name.json, and otherwise an empty string.
 std::string biome_name_of(std::string_view file) {
   constexpr std::string_view kFolder = "worldgen/biome/";
   constexpr std::string_view kExtension = ".json";
@@ -143,7 +143,7 @@ class DataPackReader {
   DataPackReader(BiomeTable& biomes, const LevelFile& level, const OpenOptions& options)
       : biomes_(biomes), level_(level), options_(options) {}
 
-  /// Later packs replace the biomes of earlier ones. The game turns on a pack that level.dat does not list, last.
+  /// Later packs replace the biomes of earlier ones. The game enables a pack that level.dat does not list, and last.
   void read_all(const SaveFolder& folder) {
     std::vector<FileTree::Entry> packs = folder.tree->list(folder.name);
     std::erase_if(packs, [&](const FileTree::Entry& pack) {

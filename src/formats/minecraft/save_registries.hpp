@@ -6,8 +6,8 @@
 
 namespace cairn::minecraft {
 
-/// Reads the biomes of a save's data packs and, if it `has_numeric_ids`, the ids that Forge has noted in its level.dat.
-/// `home` is the folder of both. A file that cannot be read gives a warning, as the blocks are whole without it.
+/// Reads the biomes of a save's data packs and, if it `has_numeric_ids`, the ids that Forge has recorded in its
+/// level.dat. `home` is the folder of both. A file that cannot be read only gives a warning, as no block is lost.
 Registries read_registries(const SaveFolder& home, bool has_numeric_ids, const OpenOptions& options);
 
 }  // namespace cairn::minecraft

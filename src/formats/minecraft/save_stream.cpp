@@ -6,7 +6,7 @@
 namespace cairn::minecraft {
 namespace {
 
-/// The journal's key for materials. A tile's is its stamp.
+/// The journal's key for materials. A tile's key is its stamp.
 constexpr std::uint64_t kMaterialsKey = 0;
 
 /// Roughly the share of the time that full detail takes.
@@ -106,7 +106,7 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
     CAIRN_TRY(add_batch(tiles, state.source));
     done += reader_.chunk_count(tiles);
     stretch.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
-    // What the journal gives takes next to no time, and would make the rest seem as quick.
+    // Leave out resumed chunks. They take almost no time, and would make the estimate too optimistic.
     const auto left = static_cast<double>(total - done);
     const auto made = static_cast<double>(done - resumed_chunks_);
     CAIRN_TRY(stretch.report(made, std::max(made + left, 1.0)));

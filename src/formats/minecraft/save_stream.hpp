@@ -7,8 +7,8 @@
 
 namespace cairn::minecraft {
 
-/// Takes a save into a new .cairn file, a few tiles at a time. The file is the same at any thread count, and whether or
-/// not tiles came from a journal.
+/// Streams a save into a new .cairn file, a few tiles at a time. The file is the same at any thread count, and whether
+/// or not tiles came from a journal.
 class SaveStream {
  public:
   /// `journal` may be null.

@@ -58,7 +58,7 @@ Result<void> SchematicBlocks::fill(Vec3i corner, Vec3i size, const ReadRun& read
       at.x = 0;
       if (++at.z < size.z) continue;
       at.z = 0;
-      // Nothing more of this box goes into a layer of chunks that is done.
+      // Flush each finished layer of chunks, because this box will not write to it again.
       if (++at.y; volume > kCellsBetweenReports && (corner.y + at.y) % kChunkSize == 0) CAIRN_TRY(pack());
     }
     if (first % kCellsBetweenReports != 0) continue;

@@ -17,20 +17,20 @@ inline double volume_of(Vec3i size) { return 1.0 * size.x * size.y * size.z; }
 
 class SchematicBlocks {
  public:
-  /// Gives the voxels from the cell `first` on, a section's worth at a time.
+  /// Reads the voxels from the cell `first` on, up to a section's worth at a time.
   using ReadRun = std::function<Result<void>(std::size_t first, std::span<Voxel> voxels)>;
 
-  /// `materials` gains each voxel's material before it is set.
+  /// Each voxel's material must be in `materials` before the voxel is set.
   SchematicBlocks(const Reading& reading, const MaterialInterner& materials)
       : reading_(reading), materials_(materials), sink_({}, reading.options) {}
 
-  /// `voxel` is not air.
+  /// `voxel` must not be air.
   Result<void> set(Vec3i cell, Voxel voxel);
 
-  /// Sets what is not air of a box whose cells go by X, then Z, then Y.
+  /// Sets the solid cells of a box whose cells are ordered with X fastest, then Z, then Y.
   Result<void> fill(Vec3i corner, Vec3i size, const ReadRun& read_run);
 
-  /// How many voxels another has taken the place of.
+  /// Returns how many voxels were overwritten.
   std::uint64_t replaced() const { return replaced_; }
 
   Result<WorldState> finish();
@@ -38,13 +38,13 @@ class SchematicBlocks {
  private:
   struct OpenChunk {
     ChunkDraft draft;
-    std::uint64_t open_bricks = 0;  ///< A bit for each that has been unpacked.
+    std::uint64_t open_bricks = 0;  ///< A bit for each brick that has been unpacked.
   };
 
   /// Points `brick_` at the brick of `cell`.
   Result<void> open_brick(Vec3i cell);
 
-  /// Hands all the open chunks to the sink. They can be opened again.
+  /// Passes all the open chunks to the sink. They can be opened again.
   Result<void> pack();
 
   const Reading& reading_;
@@ -52,7 +52,7 @@ class SchematicBlocks {
   WorldSink sink_;
   std::unordered_map<Vec3i, OpenChunk, CellHash> open_;
   std::uint64_t open_bytes_ = 0;
-  BrickDraft* brick_ = nullptr;  // The last that was set, at `brick_place_`.
+  BrickDraft* brick_ = nullptr;  // The brick that was last written, at `brick_place_`.
   Vec3i brick_place_{};
   std::uint64_t replaced_ = 0;
   double progress_ = 0;

@@ -57,7 +57,7 @@ const Nbt& EntitiesByCell::at(std::size_t cell) {
 }
 
 Result<NamedPalette> NamedPalette::of(std::vector<BlockState> states, SchematicReader& reader, bool legacy_by_default) {
-  // Sponge's first version states none, and is of 1.13.2 if its names are modern.
+  // Sponge's first version has no data version. It is from 1.13.2 if its names are modern.
   constexpr int kVersionOfFirstFiles = 1631;
   const int data_version = reader.data_version.value_or(legacy_by_default ? kUnknownDataVersion : kVersionOfFirstFiles);
   const bool is_legacy = has_legacy_names(states, reader.data_version, legacy_by_default);

@@ -25,30 +25,30 @@ struct SchematicReader {
   std::optional<int> data_version;  ///< If the file states it.
 };
 
-/// Each takes the compound that has the format's own keys, and is in a file of its own.
+/// Each takes the compound that has the format's own keys, and is defined in its own file.
 Result<void> read_sponge(const Nbt& root, SchematicReader& reader);
 Result<void> read_litematic(const Nbt& root, SchematicReader& reader);
 Result<void> read_mcedit(const Nbt& root, SchematicReader& reader);
 Result<void> read_structure(const Nbt& root, SchematicReader& reader);
 
-/// Three integers, as a list or as a compound of x, y and z, each within half of the 32-bit range.
+/// Reads three integers from a list or a compound of x, y and z. Each must be within half of the 32-bit range.
 std::optional<Vec3i> vector_of(const Nbt& tag);
 
-/// From `Width`, `Height` and `Length`.
+/// Reads `Width`, `Height` and `Length`.
 Result<Vec3i> size_of(const Nbt& root);
 
-/// Whether a compound has the marks that WorldEdit leaves of where a copy was taken and of where it is to be pasted.
+/// Whether a compound has WorldEdit's tags for the origin of a copy and its paste offset.
 bool has_worldedit_offset(const Nbt& tag);
 
 tl::unexpected<Error> too_few_blocks(Vec3i size);
 tl::unexpected<Error> outside_palette();
 
-/// The block entities of a box whose cells go by X, then Z, then Y, by the numbers of those cells.
+/// Looks up the block entities of a box by cell index, with X fastest, then Z, then Y.
 class EntitiesByCell {
  public:
   EntitiesByCell(const Nbt& list, Vec3i size) : list_(list), size_(size) {}
 
-  /// A missing tag if the cell has none.
+  /// Returns a missing tag if the cell has none.
   const Nbt& at(std::size_t cell);
 
  private:
@@ -60,10 +60,10 @@ class EntitiesByCell {
 /// A schematic's palette, in the names of any version of the game.
 class NamedPalette {
  public:
-  /// Files that state no version are of the time before 1.13 if `legacy_by_default`, unless their names say otherwise.
+  /// With `legacy_by_default`, a file that states no version is taken to predate 1.13, unless its names say otherwise.
   static Result<NamedPalette> of(std::vector<BlockState> states, SchematicReader& reader, bool legacy_by_default);
 
-  /// From a list of entries.
+  /// Reads a list of palette entries.
   static Result<NamedPalette> of(const Nbt& list, SchematicReader& reader);
 
   std::size_t size() const { return entries_.size(); }
@@ -71,13 +71,13 @@ class NamedPalette {
 
   PaletteEntry& operator[](std::size_t place) const { return *entries_[place]; }
 
-  /// The rest is only for a palette that `is_legacy`. A modded block is `kFirstModdedBlock`.
+  /// The functions below are only for a palette that `is_legacy`. Every modded block is `kFirstModdedBlock`.
   LegacyBlock block(std::size_t place) const { return legacy_[place].block; }
 
-  /// With what the neighbours and the block entity add.
+  /// Returns the entry with the state that the neighbours and the block entity add.
   Result<PaletteEntry*> in_context(std::size_t place, const LegacyNeighbors& neighbors, const Nbt& entity);
 
-  /// The same for a file whose writer has stored what the neighbours add.
+  /// Adds only the block entity's state, for a file whose writer has already stored what the neighbours add.
   Result<PaletteEntry*> with_entity(std::size_t place, EntitiesByCell& entities, std::size_t cell);
 
  private:

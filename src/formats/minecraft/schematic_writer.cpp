@@ -23,7 +23,7 @@ constexpr std::uint64_t kMostSchematicCells = std::uint64_t{1} << 29;
 constexpr std::string_view kDyeNames =
     "white light_gray gray black brown red orange yellow lime green cyan light_blue blue purple magenta pink";
 
-/// Whole cubes that stay as they are put: none falls, melts, spreads or weathers.
+/// These are full cubes that never change: none falls, melts, spreads or weathers.
 constexpr std::string_view kBuildingBlocks =
     "stone smooth_stone andesite diorite granite deepslate blackstone tuff calcite coarse_dirt packed_mud mud clay "
     "sandstone red_sandstone terracotta bricks nether_bricks netherrack end_stone purpur_block prismarine "
@@ -78,7 +78,7 @@ class NearestBlocks {
   std::vector<Choice> glass_;
 };
 
-/// Numbers the states in the order that cells first have them, and counts what they cannot say.
+/// Numbers the states in order of first use, and counts what block states cannot represent.
 class SchematicPalette {
  public:
   explicit SchematicPalette(std::span<const Material> materials) : materials_(materials) { number("minecraft:air"); }
@@ -122,7 +122,7 @@ class SchematicPalette {
   Losses losses_;
 };
 
-/// One row along X.
+/// Writes one row along X.
 Result<void> put_row(const Index& index, ColumnReader& columns, const Box& row, SchematicPalette& palette, Blob& out) {
   Chunk chunk;
   for (std::int64_t x = row.min.x; x <= row.max.x; ++x) {
@@ -183,7 +183,7 @@ Buffer gzipped(Bytes plain) {
 Result<Losses> write_schematic(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options) {
   CAIRN_ASSIGN(const Index* index, state.tier(options.tier));
   Box box = options.region ? options.region->at_tier(options.tier) : index->bounds();
-  if (box.empty()) box = {Vec3i(0), Vec3i(0)};  // Other programs expect a cell at least.
+  if (box.empty()) box = {Vec3i(0), Vec3i(0)};  // Other programs expect at least one cell.
   const Vec3l size = Vec3l(box.max) - Vec3l(box.min) + Vec3l(1);
   const std::uint64_t most_cells = std::min(kMostSchematicCells, state.memory_cap / 2);
   if (std::max({size.x, size.y, size.z}) > kLongestSide || std::cmp_greater(size.x * size.y * size.z, most_cells)) {

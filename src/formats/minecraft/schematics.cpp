@@ -29,7 +29,7 @@ Result<SchematicFormat> format_by_keys(const Nbt& root) {
               "this NBT file is no schematic; Cairn reads .schem, .litematic, .schematic and structure files");
 }
 
-/// A compound with a short, plain name, and then a tag of a known type with a plain name.
+/// NBT starts with a compound with a short, printable name, and then a tag of a known type with a printable name.
 bool is_nbt(Bytes bytes) {
   Cursor input(bytes);
   const auto plain_name = [&] {

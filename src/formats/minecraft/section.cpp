@@ -49,7 +49,7 @@ std::size_t longs_needed(std::size_t count, int bits, Packing packing) {
 }
 
 void unpack(Bytes longs, int bits, Packing packing, std::span<std::uint16_t> out) {
-  // Nearly all sections have one of these two.
+  // Nearly all sections use one of these two widths.
   if (bits == 4 && out.size() == kSectionCells) {
     unpack_nibbles(longs.data(), out.data());
     return;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Minecraft's sections of 16x16x16 blocks, and their way into bricks.
+// Converts Minecraft's sections of 16x16x16 blocks to bricks.
 
 #include <vector>
 
@@ -12,14 +12,14 @@ namespace cairn::minecraft {
 
 inline constexpr int kSectionCells = 4096;
 
-/// Places in a palette, by 256 y + 16 z + x.
+/// A palette index for each cell, at 256 y + 16 z + x.
 using SectionCells = std::array<std::uint16_t, kSectionCells>;
 
 constexpr Vec3i section_position(int cell) { return {cell & 15, cell >> 8, cell >> 4 & 15}; }
 
-/// How numbers of a few bits lie in big-endian longs, from the lowest bit of each.
+/// How numbers of a few bits are packed in big-endian longs, from the lowest bit of each.
 enum class Packing : std::uint8_t {
-  spanning,  ///< One may straddle two longs.
+  spanning,  ///< A number may straddle two longs.
   padded,
 };
 
@@ -28,8 +28,8 @@ std::size_t longs_needed(std::size_t count, int bits, Packing packing);
 /// Fills `out` with numbers of 1 to 16 bits. There must be enough longs.
 void unpack(Bytes longs, int bits, Packing packing, std::span<std::uint16_t> out);
 
-/// These replace the eight bricks from the cell `corner` on. `cells` must be within `palette`, and count only if that
-/// has more than one entry.
+/// These replace the eight bricks from the cell `corner` on. `cells` must be valid indices into `palette`, and are
+/// ignored if that has only one entry.
 void put_section(ChunkDraft& draft, Vec3i corner, const SectionCells& cells, std::span<const Voxel> palette);
 void clear_section(ChunkDraft& draft, Vec3i corner, Voxel voxel = {});
 

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kBiomeColumns = 256;
 constexpr std::size_t kBiomeCells = 64;
 
-/// The ids of a chunk's columns, which mods for more biomes keep in two bytes each.
+/// The biome ids of a chunk's columns. Mods that add biomes store two bytes for each.
 class ColumnBiomes {
  public:
   explicit ColumnBiomes(const ChunkNbt& chunk)
@@ -81,7 +81,7 @@ void SectionBiomes::read_columns(const ChunkNbt& chunk) {
 }
 
 void SectionBiomes::read_numbered_cells(const Nbt& numbers, int y) {
-  constexpr std::int64_t kDeepWorldCells = 1536;  // Of the snapshots whose floor was at -64.
+  constexpr std::int64_t kDeepWorldCells = 1536;  // The count in the snapshots whose floor was at -64.
   const auto count = static_cast<std::int64_t>(numbers.integer_count());
   const int first_layer = 4 * y + (count == kDeepWorldCells ? 16 : 0);
   for (int i = 0; i < static_cast<int>(kBiomeCells); ++i) {

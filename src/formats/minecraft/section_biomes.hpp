@@ -8,15 +8,15 @@
 
 namespace cairn::minecraft {
 
-/// Biomes only tint, so what cannot be understood of them is taken for plains. It can be used again.
+/// Biomes only affect tints, so invalid data is treated as plains. The object can be reused.
 class SectionBiomes {
  public:
   void read(const ChunkNbt& chunk, const Nbt& section, int y, PaletteCache& cache);
 
-  /// Each once, and at least one.
+  /// Returns the distinct biomes. There is at least one.
   std::span<const Biome> palette() const { return palette_; }
 
-  /// For each block, its place in `palette`. They are set only if that has more than one entry.
+  /// Returns each block's index into `palette`. They are set only if that has more than one entry.
   const SectionCells& places() const { return places_; }
 
  private:
@@ -25,7 +25,7 @@ class SectionBiomes {
   void read_columns(const ChunkNbt& chunk);
   void read_numbered_cells(const Nbt& numbers, int y);
 
-  /// From the places of the 64 cells, which start `places_`.
+  /// Expands the indices of the 64 biome cells, at the start of `places_`, to one for each block.
   void spread_cells();
 
   std::vector<Biome> palette_;

@@ -22,7 +22,7 @@ class SpongeStream {
   const Cursor& input() const { return input_; }
   void rewind() { input_ = Cursor(start_); }
 
-  /// A place in `names`. It is `kNone` at the end, or for a number that the palette lacks.
+  /// Returns an index into `names`, or `kNone` at the end or for a number that the palette lacks.
   std::size_t next() {
     const auto number = static_cast<std::int64_t>(read_varint(input_));
     if (last_ == kNone || number != last_number_) {
@@ -42,7 +42,7 @@ class SpongeStream {
   std::int64_t last_number_ = 0;
 };
 
-/// Gives each cell's biome in turn. Version 2 has biomes for one layer, which stands for all.
+/// Reads each cell's biome in turn. Version 2 stores one layer of biomes, which applies to all layers.
 class SpongeBiomes {
  public:
   SpongeBiomes(const Nbt& palette, const Nbt& data, PaletteCache& cache)
@@ -146,7 +146,7 @@ Result<void> read_sponge(const Nbt& root, SchematicReader& reader) {
   reader.unread.add_block_entities(parts.block_entities);
   reader.unread.add("biomes", std::nullopt, biomes.kinds());
   if (offset != Vec3i(0) || has_worldedit_offset(root["Metadata"])) reader.unread.add("offset");
-  // Before version 3, WorldEdit gives entities their places in the world, where the offset is the corner's.
+  // Before version 3, WorldEdit stores entities in world coordinates, and the offset is the corner's position.
   if (version < 3) reader.unread.place(-offset, {Vec3i(0), size - 1});
   reader.unread.add_entities(root["Entities"]);
   return {};

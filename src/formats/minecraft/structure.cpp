@@ -27,7 +27,7 @@ Result<std::vector<StructureBlock>> structure_blocks(const Nbt& list, const Name
   return blocks;
 }
 
-/// Before 1.13 a structure file has each block as the world stored it, without what follows from its neighbours.
+/// Before 1.13 a structure file has each block as the world stored it, without the state that its neighbours add.
 Result<void> set_legacy_blocks(std::span<const StructureBlock> blocks, NamedPalette& palette, SchematicReader& reader) {
   std::unordered_map<Vec3i, LegacyBlock, CellHash> by_cell;
   for (const StructureBlock& block : blocks) by_cell[block.cell] = palette.block(block.place);

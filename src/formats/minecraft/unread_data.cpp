@@ -17,7 +17,7 @@ bool has_value(const Nbt& tag) {
   return tag.raw().find_first_not_of('\0', tag.type() == NbtType::list ? 1 : 0) != std::string_view::npos;
 }
 
-/// Sponge's version 3 keeps the members of `entity` in a compound of their own, which is then `members`.
+/// `members` is `entity` itself, or the nested compound in which Sponge's version 3 keeps its members.
 bool has_own_data(const Nbt& entity, const Nbt& members) {
   return std::ranges::any_of(members, [&](const Nbt& member) {
     const std::string_view key = member.name();
@@ -70,7 +70,7 @@ void UnreadData::add_ticks(const Nbt& list) {
 }
 
 void UnreadData::place_chunk(ChunkPos stated, ChunkPos place) {
-  // A chunk that was moved keeps the old positions of what it holds. A wrong origin only makes those count everywhere.
+  // A chunk that was moved keeps the old positions of its contents. A wrong origin only makes those count everywhere.
   const glm::uvec2 step = 16u * (glm::uvec2(place) - glm::uvec2(stated));
   this->place({step.x, 0, step.y}, blocks_of(place));
 }

@@ -10,7 +10,7 @@
 
 namespace cairn::minecraft {
 
-/// The cell that a tag lies in: by its x, y and z, by its list `Pos` or `pos`, or as a list of three numbers itself.
+/// Returns the cell of a tag, from its x, y and z, from its list `Pos` or `pos`, or from itself as a list of three.
 std::optional<Vec3l> cell_of(const Nbt& tag);
 
 /// The cells of a chunk's column.
@@ -19,16 +19,16 @@ inline Box blocks_of(ChunkPos place) {
           {16 * place.x + 15, Box::everywhere().max.y, 16 * place.y + 15}};
 }
 
-/// Adds to a `Source::skipped`. A thing counts if it lies in what was asked for, or if it cannot be told where it lies.
+/// Adds to a `Source::skipped`. An item counts if it lies in the requested area, or if its position is unknown.
 class UnreadData {
  public:
-  /// What was asked for lies in `crop`, and in one of `regions` if there are any. `counts` and `regions` must outlive
-  /// this.
+  /// The requested area is within `crop`, and within one of `regions` if there are any. `counts` and `regions` must
+  /// outlive this.
   UnreadData(std::map<std::string, std::uint64_t>& counts, std::span<const Box> regions,
              const Box& crop = Box::everywhere())
       : counts_(&counts), regions_(regions), crop_(crop) {}
 
-  /// For the calls that follow: positions start from `origin`, and one that then lies outside `bounds` is not believed.
+  /// For the calls that follow, positions are relative to `origin`. One that is outside `bounds` counts as unknown.
   void place(Vec3i origin, const Box& bounds) {
     origin_ = origin;
     bounds_ = bounds;
@@ -36,7 +36,7 @@ class UnreadData {
 
   void add(const char* kind, std::optional<Vec3l> cell = std::nullopt, std::uint64_t count = 1);
 
-  /// Leaves out one that has nothing but its id, its position, empty values and what its block's state holds.
+  /// Ignores an entity that has only its id, its position, empty values and what its block's state holds.
   void add_block_entity(const Nbt& entity, std::optional<Vec3l> cell);
 
   /// Each of these takes a list.
@@ -44,7 +44,7 @@ class UnreadData {
   void add_entities(const Nbt& list);
   void add_ticks(const Nbt& list);
 
-  /// A chunk that is read at `place`, and its record in a region of entities.
+  /// These take a chunk that is read at `place`, and its record in a region of entities.
   void add_chunk(const ChunkNbt& chunk, ChunkPos place);
   void add_entity_chunk(const ChunkNbt& chunk, ChunkPos place);
 

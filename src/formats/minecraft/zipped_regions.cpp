@@ -8,7 +8,7 @@
 namespace cairn::minecraft {
 namespace {
 
-// An import goes along a row of regions four times. These hold such a row of a world that is 32,768 blocks wide.
+// An import passes along a row of regions four times. These limits hold such a row of a world 32,768 blocks wide.
 constexpr std::size_t kMostUnpackedFiles = 128;
 constexpr std::uint64_t kMostUnpackedBytes = std::uint64_t{2} << 30;
 

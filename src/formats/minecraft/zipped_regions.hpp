@@ -12,14 +12,14 @@ namespace cairn::minecraft {
 /// No region file is larger, as its table could not reach the rest.
 inline constexpr std::size_t kMaxRegionBytes = std::size_t{1} << 30;
 
-/// Unpacks the region files of a zip as they are needed, because chunks are read from all over a file. If they are few
-/// they stay in memory. Otherwise each goes to a file with no name in TMPDIR, and only the latest are kept. For any
-/// thread.
+/// Unpacks the region files of a zip on demand, because reading chunks needs random access. If they are few they stay
+/// in memory. Otherwise each goes to an anonymous file in TMPDIR, and the least recently used (LRU) are evicted. It is
+/// thread-safe.
 class ZippedRegions {
  public:
   struct Unpacked {
     Buffer bytes;
-    std::optional<OutputFile> file;  ///< In place of `bytes`. It is never committed.
+    std::optional<OutputFile> file;  ///< Used in place of `bytes`. It is never committed.
   };
 
   /// `total_bytes` is the size of all the entries that may be asked for.
@@ -42,7 +42,7 @@ class ZippedRegions {
 
   std::shared_ptr<const FileTree> zip_;
   bool in_memory_;
-  std::uint64_t most_bytes_at_once_;  // Of an entry that is inflated whole, which is quicker.
+  std::uint64_t most_bytes_at_once_;  // Entries up to this size are inflated whole, which is faster.
 
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Kept>> kept_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Minecraft's binary trees of named tags. Nothing is copied: tags point into the bytes that were parsed.
+// A zero-copy parser for Minecraft's Named Binary Tag (NBT) format. Tags point into the bytes that were parsed.
 
 #include <bit>
 #include <optional>
@@ -29,7 +29,7 @@ enum class NbtType : std::uint8_t {
   long_array,
 };
 
-/// The number whose most significant byte is at `bytes`.
+/// Reads a big-endian number.
 template <typename Unsigned>
 Unsigned big_endian(const std::uint8_t* bytes) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
@@ -37,13 +37,13 @@ Unsigned big_endian(const std::uint8_t* bytes) {
   }(std::make_index_sequence<sizeof(Unsigned)>());
 }
 
-/// The bytes of a number of this type, or of an element of an array of this type. It is 0 for other types.
+/// Returns the size in bytes of a number of this type, or of an element of such an array. It is 0 for other types.
 constexpr std::size_t width_of(NbtType type) {
   return std::array<std::uint8_t, 13>{0, 1, 2, 4, 8, 4, 8, 1, 0, 0, 0, 4, 8}[static_cast<std::size_t>(type)];
 }
 
-/// One tag of an `NbtTree`, to be held by reference. Asking for what a tag is not gives nothing, and what is missing is
-/// a tag of type `end`, so paths need no checks on the way.
+/// One tag of an `NbtTree`, to be held by reference. An accessor for the wrong type returns nothing, and a missing
+/// member is a tag of type `end`, so chained lookups need no checks.
 class Nbt {
  public:
   class Iterator {
@@ -73,25 +73,25 @@ class Nbt {
 
   const Nbt& operator[](std::string_view key) const;
 
-  /// The members of a compound, or the items of a list of anything but numbers.
+  /// Iterates over the members of a compound, or the items of a list of anything but numbers.
   Iterator begin() const { return Iterator(this + 1); }
   Iterator end() const { return Iterator(this + tags_); }
 
-  /// Of an integer of any width.
+  /// Reads an integer of any width.
   std::optional<std::int64_t> integer() const;
   std::string_view text() const;
 
-  /// Of a number of any type.
+  /// Reads a number of any type.
   std::optional<double> number() const;
 
   /// The elements of an array of that type, in the byte order of the file.
   Bytes array(NbtType type) const;
 
-  /// The length of an array or a list of integers, and one of them.
+  /// These return the length of an array or a list of integers, and one of its elements.
   std::size_t integer_count() const;
   std::int64_t integer_at(std::size_t place) const;
 
-  /// One of an array or a list of numbers of any type, if it is that long.
+  /// Returns an element of an array or a list of numbers of any type, or nothing if it is too short.
   std::optional<double> number_at(std::size_t place) const;
 
  private:
@@ -101,26 +101,26 @@ class Nbt {
 
   const std::uint8_t* payload_ = nullptr;
   std::uint32_t size_ = 0;
-  std::uint32_t tags_ = 1;  // It and all within it, which follow it in memory.
+  std::uint32_t tags_ = 1;  // Counts this tag and its descendants, which follow it in memory.
   std::uint16_t name_size_ = 0;
   NbtType type_ = NbtType::end;
   bool is_little_endian_ = false;
 };
 
-/// Checks and indexes a tree in one pass. It can be used again, and then allocates nothing.
+/// Validates and indexes a tree in one pass. When it is reused, it allocates nothing.
 class NbtTree {
  public:
   /// Java Edition is big-endian, and Bedrock Edition little-endian.
   explicit NbtTree(std::endian order = std::endian::big) : is_little_endian_(order == std::endian::little) {}
 
-  /// The root, which lasts while `bytes` do and until the next call. Bytes after it are ignored.
+  /// Returns the root, which is valid while `bytes` are and until the next call. Trailing bytes are ignored.
   Result<const Nbt*> parse(Bytes bytes, std::size_t most_tags);
 
-  /// Of the last call, even if it failed.
+  /// Returns how many tags the last call parsed, even if it failed.
   std::size_t tag_count() const { return tags_.size(); }
 
  private:
-  // Each returns the place after the payload at `at`, or null with `fault_` set.
+  // Each returns the end of the payload at `at`, or null with `fault_` set.
   const std::uint8_t* add(NbtType type, std::uint16_t name_size, const std::uint8_t* at, int depth);
   const std::uint8_t* add_members(const std::uint8_t* at, int depth);
   const std::uint8_t* add_items(const std::uint8_t* at, int depth);

@@ -35,7 +35,7 @@ class NbtWriter {
  private:
   struct Open {
     NbtType type;
-    std::size_t start;  ///< Of its contents, which follow the length of a list or an array.
+    std::size_t start;  ///< The offset of its contents, which follow the length of a list or an array.
     std::uint32_t items = 0;
   };
 

@@ -1,4 +1,4 @@
-// NumPy arrays.
+// Reads and writes NumPy arrays.
 
 #include <fmt/format.h>
 
@@ -25,7 +25,7 @@ Result<WorldState> read_npy(Bytes bytes, const Reading& reading) {
   return read_npy_values(bytes.subspan(header.data_offset), header, layout, reading);
 }
 
-/// Version 1.0, padded as NumPy pads it so that the array starts at byte 128.
+/// Returns a header of version 1.0, padded as NumPy pads it so that the array starts at byte 128.
 std::string npy_header(Vec3l size) {
   const std::string dict =
       fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}, {}, 4), }}", size.x, size.y, size.z);

@@ -99,7 +99,7 @@ Result<NpyLayout> NpyHeader::voxel_layout() const {
   if (kind == Kind::other) return fail(ErrorCode::unsupported, "the array holds {}; {}", type_name, kNpyWanted);
   struct Axis {
     int length;
-    std::uint64_t stride;  // It wraps only for a shape that no file can hold.
+    std::uint64_t stride;  // It overflows only for a shape that no file can hold.
   };
   std::vector<Axis> axes(shape.size());
   std::uint64_t stride = item_bytes;
@@ -108,7 +108,7 @@ Result<NpyLayout> NpyHeader::voxel_layout() const {
     axes[axis] = {shape[axis], std::exchange(stride, stride * shape[axis])};
   }
 
-  // Learning frameworks put a batch of one in front, and often the channels too.
+  // Machine learning frameworks put a batch axis of length 1 first, and often the channels too.
   while (axes.size() > 4 && axes.front().length == 1) axes.erase(axes.begin());
   const auto is_channels = [](const Axis& axis) { return axis.length == 1 || axis.length == 3 || axis.length == 4; };
   if (axes.size() == 4 && !is_channels(axes.back())) std::ranges::rotate(axes, axes.begin() + 1);

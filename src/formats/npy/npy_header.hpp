@@ -1,6 +1,6 @@
 #pragma once
 
-// The header of a NumPy file, and how its array's axes are taken.
+// Parses the header of a NumPy file, and maps its array's axes to voxels.
 
 #include <string>
 #include <vector>
@@ -24,13 +24,13 @@ struct NpyLayout {
 struct NpyHeader {
   enum class Kind : std::uint8_t { boolean, unsigned_integer, signed_integer, real, other };
 
-  /// `file` need only be the start of one.
+  /// `file` may be just the start of a file.
   static Result<NpyHeader> parse(Bytes file);
 
-  /// The whole file's bytes, as a real number because it may pass 64 bits.
+  /// Returns the size of the whole file, as a double because it may overflow 64 bits.
   double file_bytes() const;
 
-  /// As NumPy prints it.
+  /// Formats the shape as NumPy prints it.
   std::string shape_text() const;
 
   /// Fails, and says what Cairn reads, if the array's type or shape is not that of voxels.

@@ -39,7 +39,7 @@ class NpyNumbers {
                                    : glm::unpackHalf1x16(static_cast<std::uint16_t>(stored));
   }
 
-  /// Distinct for distinct integers of any width. None for a real number that is not whole.
+  /// Returns a distinct label for each integer of any width, or nothing for a float that is not an integer.
   std::optional<std::int64_t> label(std::size_t offset) const {
     if (!is_real()) return static_cast<std::int64_t>(bits(offset));
     const double value = number(offset);
@@ -48,7 +48,7 @@ class NpyNumbers {
   }
 
  private:
-  /// A signed integer's sign is extended.
+  /// Signed integers are sign-extended.
   std::uint64_t bits(std::size_t offset) const {
     const int size = header_.item_bytes;
     std::uint64_t stored = 0;
@@ -91,7 +91,7 @@ Result<WorldState> read_cells(const NpyLayout& layout, std::vector<Material> mat
   return read_dense({Vec3i(0), layout.size - 1}, axis, read_row, std::move(materials), reading);
 }
 
-/// The labels but 0, in order.
+/// Returns the sorted labels, without 0.
 Result<std::set<std::int64_t>> find_labels(const NpyNumbers& numbers, const Reading& reading) {
   std::mutex mutex;
   std::set<std::int64_t> labels;
@@ -115,7 +115,7 @@ Result<std::set<std::int64_t>> find_labels(const NpyNumbers& numbers, const Read
   return labels;
 }
 
-/// Hues a golden angle apart keep near labels apart. Each later `attempt` is a colour at random.
+/// Spaces hues by the golden angle, so that close labels differ. Each later `attempt` gives a pseudo-random colour.
 Color label_color(std::int64_t label, std::uint32_t attempt) {
   if (label == 1) return kMaskColor;
   const std::uint64_t hash = static_cast<std::uint64_t>(label) * 0x9E3779B97F4A7C15;
@@ -164,7 +164,7 @@ Result<WorldState> read_labels(const NpyNumbers& numbers, const NpyLayout& layou
   return state;
 }
 
-/// What stands for full intensity in the colours, and in alpha. It is 1, 255 or 65,535, by the largest number there.
+/// Finds the values of full intensity for the colours and for alpha: 1, 255 or 65,535, judged by the largest value.
 Result<std::array<double, 2>> find_ranges(const NpyNumbers& numbers, const NpyLayout& layout, const Reading& reading) {
   std::mutex mutex;
   std::array<double, 2> largest{};

@@ -1,6 +1,6 @@
 #pragma once
 
-// The numbers of a NumPy array as voxels.
+// Converts the numbers of a NumPy array to voxels.
 
 #include "formats/formats.hpp"
 #include "formats/npy/npy_header.hpp"

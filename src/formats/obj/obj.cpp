@@ -26,7 +26,7 @@ std::string obj_word(std::string name) {
   return name.empty() || name.front() == '-' ? '_' + name : name;
 }
 
-/// Numbers the lines of one kind, and writes each value only once until it is told to forget.
+/// Numbers the lines of one kind, and writes each distinct value only once until `forget` is called.
 class ObjList {
  public:
   /// `write` is called if the value is new.
@@ -89,7 +89,7 @@ class ObjWriter {
   }
 
  private:
-  /// Its length is the same for any prefix, so that it can be rewritten in place: the file may be gigabytes long.
+  /// The header's length is the same for any prefix, so it can be rewritten in place: the file may be gigabytes long.
   std::string header(const std::string& prefix) const {
     constexpr std::string_view kComment = "# The surface of a voxel world, written by Cairn";
     static_assert(kComment.size() > Sidecars::kLongestPrefix);
@@ -114,14 +114,14 @@ class ObjWriter {
     return {};
   }
 
-  /// It is named after its content, so it never takes the name of another picture, such as a render of the model.
+  /// The file is named by a content hash, so it never replaces another image, such as a render of the model.
   Result<std::string> add_picture(Bytes png) {
     std::string name = fmt::format("{}_{:016x}.png", stem_, XXH3_64bits(png.data(), png.size()));
     CAIRN_TRY(sidecars_.write(name, png));
     return name;
   }
 
-  /// Blender and most other programs let a texture replace `Kd`, so a tint goes into the picture.
+  /// Blender and most other programs let a texture replace `Kd`, so the tint is baked into the image.
   Result<std::string> tinted_picture(const Image& texture, Color tint) {
     const auto [known, added] = textures_.try_emplace({&texture, tint.r, tint.g, tint.b});
     if (!added) return known->second;
@@ -157,13 +157,13 @@ class ObjWriter {
     return {};
   }
 
-  /// Returns how a face names the vertex.
+  /// Returns the vertex's indices as a face statement writes them.
   std::string add_vertex(const Primitive& primitive, std::size_t i, Vec3d origin, const Placement& placement) {
     // A colour is part of a position's line, so such lines cannot be shared.
     if (!primitive.colors.empty()) positions_.forget();
     const std::uint64_t position = positions_.number_of(primitive.positions[i], [&] {
       const Vec3d at = placement * (origin + Vec3d(primitive.positions[i]));
-      // Nine digits hold a float, and the rest what a far origin adds.
+      // Nine digits preserve a float, and a far origin needs more.
       const int digits = origin == Vec3d(0) && placement.position == Vec3d(0) ? 9 : 15;
       print("v {1:.{0}g} {2:.{0}g} {3:.{0}g}", digits, at.x, at.y, at.z);
       for (int channel = 0; channel < 3 && !primitive.colors.empty(); ++channel)
@@ -195,7 +195,7 @@ class ObjWriter {
   fmt::memory_buffer text_;
   std::string library_ = fmt::format("# {}\n\n", obj::kCairnComment);
   ObjList positions_, uvs_, normals_;
-  std::map<std::tuple<const Image*, int, int, int>, std::string> textures_;  // By texture and tint.
+  std::map<std::tuple<const Image*, int, int, int>, std::string> textures_;  // Keyed by texture and tint.
   std::map<std::pair<Finish, std::string>, std::size_t> materials_;
 };
 

@@ -18,7 +18,7 @@ Vec3d option_numbers(Words& words, int most, Vec3d values) {
   return values;
 }
 
-/// Reads the values of one option. It returns false if `option` is none, and so starts the file's name.
+/// Reads the values of one option. Returns false if `option` is not one, and so starts the file's name.
 bool read_map_option(std::string_view option, Words& words, TextureMap& map, Definition& material) {
   constexpr auto kWithoutEffect = std::to_array<std::string_view>(
       {"-blendu", "-blendv", "-bm", "-boost", "-cc", "-colorspace", "-texres", "-type"});

@@ -17,7 +17,7 @@ inline constexpr std::string_view kCairnComment = "Written by Cairn, with colour
 
 /// What an exporter means by its colours. The format leaves this open.
 struct Conventions {
-  /// Tells the exporter by the comments that start an .obj or .mtl file. There are none for one that is not known.
+  /// Identifies the exporter by the comments that start an .obj or .mtl file. Returns nothing if it is not known.
   static std::optional<Conventions> of(std::string_view text);
 
   bool linear = false;                  ///< Whether `Kd` and `Ke` are in linear light, and not in sRGB.
@@ -47,7 +47,7 @@ struct Definition {
   TextureMap alpha_map;
   TextureMap emission_map;
   std::uint64_t other_maps = 0;
-  bool filters_light = false;  ///< By `Tf`, which some exporters write in place of `d`.
+  bool filters_light = false;  ///< Set by `Tf`, which some exporters write in place of `d`.
   bool has_unkept_properties = false;
 };
 

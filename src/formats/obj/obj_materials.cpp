@@ -15,7 +15,7 @@ namespace {
 
 std::uint8_t byte_of(double value) { return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 1.0) * 255)); }
 
-/// A colour of a material in linear light, which may be above 1.
+/// Converts a material's colour to linear light. It may be above 1.
 glm::vec3 light_of(Vec3d color, Conventions conventions) {
   color = glm::clamp(color, 0.0, 1e6);
   if (conventions.linear) return color;
@@ -23,7 +23,7 @@ glm::vec3 light_of(Vec3d color, Conventions conventions) {
   return glm::vec3(linear_color(color / peak)) * static_cast<float>(std::pow(peak, 2.2));
 }
 
-/// The format does not say what alpha means. It makes holes, unless most of what it leaves is partly clear.
+/// The format does not say what alpha means. Treat it as a cutout, unless most visible texels are translucent.
 TriangleMesh::Alpha use_of_alpha(const Image& image) {
   constexpr int kNearlyOpaque = 240;
   const auto count = [&](int least) {
@@ -40,7 +40,7 @@ void apply_range(Image& image, const TextureMap& map) {
   }
 }
 
-/// Takes the channel of `mask` that is named, or else its alpha, or its brightness if it has none.
+/// Sets the alpha of `image` from the named channel of `mask`, or else its alpha, or its brightness if it is opaque.
 void take_alpha(Image& image, const Image& mask, char channel) {
   std::uint8_t Pixel::* value = use_of_alpha(mask) != TriangleMesh::Alpha::opaque ? &Pixel::a : &Pixel::g;
   if (channel == 'r') value = &Pixel::r;
@@ -163,7 +163,7 @@ TextureMap Materials::add_to(TriangleMesh& mesh, const std::string& name) {
   material.alpha = picture.alpha;
   if (map.clamps) material.wrap.fill(TriangleMesh::Wrap::clamp);
 
-  // Maya writes black beside a picture, to mean that the picture alone counts.
+  // Maya writes a black colour beside a texture, to mean that only the texture counts.
   const bool replaced = picture.number && !own.color_map.name.empty() &&
                         (own.conventions.picture_replaces_color || own.color == Vec3d(0));
   if (own.color && !replaced) material.color = {light_of(glm::min(*own.color, 1.0), own.conventions), 1};

@@ -8,10 +8,10 @@
 
 namespace cairn::obj {
 
-/// The linear colour for an sRGB one whose channels go from 0 to 1.
+/// Converts an sRGB colour with channels from 0 to 1 to linear light.
 glm::vec4 linear_color(Vec3d color);
 
-/// The materials of an .obj file. Pictures are read only if they are used.
+/// The materials of an .obj file. Images are read only if they are used.
 class Materials {
  public:
   /// `model` is the .obj file's text.
@@ -20,15 +20,15 @@ class Materials {
   /// `names` is what follows `mtllib`: one name, or several between spaces.
   void add_libraries(std::string_view names);
 
-  /// Adds the material of this name to `mesh`, or a white one. It returns the map that places its texture.
+  /// Adds the material of this name to `mesh`, or a white one. Returns the map that transforms its texture.
   TextureMap add_to(TriangleMesh& mesh, const std::string& name);
 
-  /// Counts and warns of the materials and pictures that could not be had.
+  /// Counts and warns of the materials and images that could not be loaded.
   void report();
 
  private:
   struct Picture {
-    std::optional<std::uint32_t> number;  // Its place in the mesh.
+    std::optional<std::uint32_t> number;  // Its index in the mesh.
     TriangleMesh::Alpha alpha = TriangleMesh::Alpha::opaque;
   };
 
@@ -44,7 +44,7 @@ class Materials {
   std::set<std::filesystem::path> libraries_;
   bool sought_namesake_ = false;
   std::map<std::string, Definition> definitions_;
-  std::map<std::string, Picture> pictures_;  // By all that decides their pixels.
+  std::map<std::string, Picture> pictures_;  // Keyed by everything that affects their pixels.
   std::set<std::string> library_problems_;
   std::set<std::string> picture_problems_;
   std::vector<std::string> undefined_;

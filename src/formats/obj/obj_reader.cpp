@@ -17,8 +17,8 @@ namespace {
 
 constexpr std::size_t kMaxFaceCorners = 4096;
 
-/// Cuts a polygon, which may be concave, into triangles by clipping its ears. `points` has the position of each vertex
-/// of `ring`, and both are used up.
+/// Triangulates a polygon, which may be concave, by ear clipping. `points` has the position of each vertex of `ring`,
+/// and both are consumed.
 Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::vector<Vec3d>& points, std::uint32_t material,
                          TriangleMesh& mesh, ResourceBudget& budget) {
   const auto at = [&](std::size_t i) { return points[i % ring.size()]; };
@@ -52,7 +52,7 @@ Result<void> add_polygon(std::vector<std::uint32_t>& ring, std::vector<Vec3d>& p
   return {};
 }
 
-/// The place that an index names in a list of `count`: from 1, or back from -1.
+/// Resolves an OBJ index into a list of `count`. It counts from 1, or back from -1.
 std::optional<std::uint32_t> place_named(std::string_view text, std::size_t count) {
   std::int64_t index = 0;
   if (!read_number(text, index).rest.empty()) return std::nullopt;
@@ -145,7 +145,7 @@ class ObjReader {
     return budget_.hold(sizeof(Vec3d) + sizeof(glm::vec3) + sizeof kNone);
   }
 
-  /// Exporters write NaN for the corners of faces that have no area in the texture, and any place will do for those.
+  /// Exporters write NaN for the corners of faces that have no area in the texture, and any value will do for those.
   Result<void> add_uv(Words words) {
     const double u = words.number().value_or(0);
     uvs_.emplace_back(u, words.number().value_or(0));
@@ -165,7 +165,7 @@ class ObjReader {
     return {};
   }
 
-  /// A material gets its number when a face first has it.
+  /// A material is numbered when a face first uses it.
   Result<std::uint32_t> current_material() {
     if (material_) return *material_;
     const auto [known, added] = material_numbers_.try_emplace(material_name_, material_names_.size());
@@ -218,7 +218,7 @@ class ObjReader {
   Materials materials_;
   std::vector<Vec3d> positions_;
   std::vector<std::uint32_t> last_vertices_;  // For each position.
-  std::vector<glm::vec3> colors_;             // Of the first positions. Red is negative where there is none.
+  std::vector<glm::vec3> colors_;  // It covers a prefix of the positions. Red is negative for one with no colour.
   std::vector<glm::dvec2> uvs_;
   std::vector<Vertex> vertices_;
   std::vector<std::string> material_names_;
@@ -243,7 +243,7 @@ Result<TriangleMesh> read_mesh(Bytes bytes, const Reading& reading, Losses& skip
 }  // namespace
 }  // namespace obj
 
-/// It has no signature, so it is text whose first vertex comes after nothing but statements of the format.
+/// OBJ has no signature. Accept text in which only statements of the format precede the first vertex.
 bool is_obj(Bytes bytes) {
   constexpr auto kMayComeFirst = std::to_array<std::string_view>({"mtllib", "maplib", "usemtl", "vt", "vp", "cstype"});
   const std::string_view start = as_text(bytes).substr(0, 1 << 20);

@@ -12,12 +12,12 @@
 
 namespace cairn::obj {
 
-/// One statement, which is used up from the left. A backslash before a line's end joins the next line to it.
+/// One statement, which is consumed from the left. A backslash before a line's end joins the next line to it.
 class Words {
  public:
   explicit Words(std::string_view text) : text_(text) {}
 
-  /// Empty at the end, or at a comment.
+  /// Returns an empty word at the end, or at a comment.
   std::string_view next() {
     skip_space();
     if (text_.starts_with('#')) return {};
@@ -47,7 +47,7 @@ class Words {
     return value;
   }
 
-  /// All that is left, as a name that may have spaces or quotes.
+  /// Returns the rest of the statement as a name, which may have spaces or quotes.
   std::string_view name() {
     skip_space();
     const std::string_view all = text_.substr(0, text_.find_last_not_of(" \t\r\n") + 1);
@@ -74,7 +74,7 @@ class Statements {
 
   bool done() const { return text_.empty(); }
 
-  /// Of the last line that `next` took, from 1.
+  /// Returns the number of the last line that `next` took, from 1.
   std::size_t line() const { return line_; }
 
   Words next() {

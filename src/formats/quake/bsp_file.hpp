@@ -1,6 +1,6 @@
 #pragma once
 
-// The records of a Quake 2 map, as its file has them.
+// The records of a Quake 2 BSP (binary space partitioning) map, as its file stores them.
 
 #include <array>
 #include <glm/vec4.hpp>
@@ -43,7 +43,7 @@ struct NodeRecord {
 };
 
 struct TexinfoRecord {
-  std::array<glm::vec4, 2> axes;  ///< Each gives a coordinate in texels, from a point and a 1.
+  std::array<glm::vec4, 2> axes;  ///< Each is dotted with (x, y, z, 1) to give a coordinate in texels.
   std::uint32_t flags;
   std::int32_t value;
   std::array<char, 32> name;
@@ -84,10 +84,11 @@ struct BrushRecord {
 
 struct SideRecord {
   std::uint16_t plane;
-  std::uint16_t texinfo;  ///< It alone may be out of range, for none.
+  std::uint16_t texinfo;  ///< Only this index may be out of range, which means no texture.
 };
 
-/// Every index in it is in range, every number finite, and every model's nodes a tree of modest depth.
+/// A validated map: every index is in range, every number is finite, and every model's nodes are a tree of modest
+/// depth.
 struct BspFile {
   /// `bytes` must outlive it.
   static Result<BspFile> read(Bytes bytes);
@@ -112,11 +113,11 @@ struct BspFile {
   std::vector<BrushRecord> brushes;
   std::vector<SideRecord> sides;
 
-  /// The lumps of BSPX, by name. One that is out of range is empty.
+  /// The BSPX extension lumps, by name. One that is out of range is empty.
   std::map<std::string, Bytes> extensions;
 };
 
-/// Text that ends at its first zero, or with its field.
+/// Returns a fixed-size field up to its first NUL.
 inline std::string_view up_to_zero(std::string_view field) { return field.substr(0, field.find('\0')); }
 
 }  // namespace cairn::quake

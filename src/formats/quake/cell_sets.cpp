@@ -80,7 +80,7 @@ void ChunkFrame::descend(const BspFile& map, std::int32_t child, std::vector<Col
     const int side = slope.side_of(within);
     child = node.children[side > 0 ? 0 : 1];
     if (side != 0) continue;
-    // The front goes on top of the stack, and what is left below it goes on to the back.
+    // Push the front cells on the stack for the recursion. The cells left below them continue to the back child.
     const std::size_t end = stack.size();
     std::size_t kept = first;
     for (std::size_t i = first; i < end; ++i) {

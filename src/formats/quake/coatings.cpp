@@ -13,7 +13,7 @@ namespace {
 using voxelizer::color_of;
 using voxelizer::linear_of;
 
-/// All liquids have one, which makes them one medium with no faces inside.
+/// All liquids have the same opacity, which makes them one medium with no faces inside.
 constexpr std::uint8_t kLiquidOpacity = 160;
 constexpr float kLavaEmission = 1.5f;
 
@@ -22,7 +22,7 @@ struct Hint {
   Color color;
 };
 
-/// The first whose word is in a texture's name says what it shows.
+/// Fallback colours. The first entry whose word is in a texture's name applies.
 constexpr auto kHints = std::to_array<Hint>({
     {"light", {240, 228, 190}}, {"lit", {240, 228, 190}},  {"grass", {104, 138, 72}},  {"green", {112, 142, 104}},
     {"moss", {104, 128, 78}},   {"wood", {158, 116, 74}},  {"plank", {166, 126, 82}},  {"crate", {176, 138, 88}},
@@ -34,7 +34,7 @@ constexpr auto kHints = std::to_array<Hint>({
 
 float brightness_of(glm::vec3 color) { return glm::dot(color, glm::vec3(0.2126f, 0.7152f, 0.0722f)); }
 
-/// The same on every machine and in every version, so that a map keeps its colours.
+/// Guesses a colour from the texture's name. It uses an FNV-1a hash, so a map has the same colours everywhere.
 glm::vec3 color_from_name(const Finish& finish) {
   std::uint32_t hash = 2166136261;
   for (const std::uint8_t letter : as_bytes(finish.name)) hash = (hash ^ letter) * 16777619;
@@ -52,12 +52,12 @@ glm::vec3 color_from_name(const Finish& finish) {
   for (const auto& [word, color] : kHints) {
     if (finish.name.find(word) != std::string::npos) return linear_of(color) * shade;
   }
-  // Any hue, muted, and leaning to warm.
+  // Pick any hue, muted and biased towards warm.
   const glm::vec3 hue = glm::cos(glm::two_pi<float>() * (share(2) + glm::vec3(0, 1, 2) / 3.0f));
   return shade * (glm::vec3(0.36f, 0.33f, 0.29f) + (0.04f + 0.06f * share(1)) * hue * glm::vec3(1, 0.5f, 1));
 }
 
-/// A few of a texture's colours, evenly spread by brightness, as materials.
+/// Makes emissive materials from a few of a texture's colours, evenly spread by brightness.
 void add_glows(Coating& coating, std::vector<Material>& materials) {
   constexpr std::size_t kShades = 8;
   constexpr std::size_t kEnoughPixels = 4096;
@@ -80,12 +80,12 @@ void add_glows(Coating& coating, std::vector<Material>& materials) {
   }
 }
 
-/// Loads each texture once for each way that its alpha is read.
+/// Caches each texture, once for each way that its alpha is read.
 class TextureShelf {
  public:
   explicit TextureShelf(GameFiles files) : files_(std::move(files)) {}
 
-  /// A look with only its texture and its colour.
+  /// Returns a coating with only its texture and its colour set.
   Coating coating_for(const Finish& finish) {
     Coating plain{.color = color_from_name(finish)};
     if (finish.name.empty() || finish.stuff <= Stuff::sky) return plain;
@@ -95,7 +95,7 @@ class TextureShelf {
     return known->second.texture != nullptr ? known->second : plain;
   }
 
-  /// Why each that is missing is.
+  /// Maps each missing texture to the cause.
   std::map<std::string, std::string> missing;
 
  private:

@@ -10,16 +10,16 @@ namespace cairn::quake {
 
 /// How one `Finish` is painted.
 struct Coating {
-  std::shared_ptr<const Texture> texture;  ///< Null if `color` is all there is.
-  glm::dvec2 texels{1};                    ///< The map's texels in one repeat of it.
+  std::shared_ptr<const Texture> texture;  ///< Null if the surface has only `color`.
+  glm::dvec2 texels{1};                    ///< The size of one repeat of the texture, in the map's texels.
   glm::vec3 color{};                       ///< In linear light.
   std::uint8_t opacity = 255;
-  Voxel bulk;  ///< What is behind the surface, or within the volume.
+  Voxel bulk;  ///< The voxel behind the surface, or within the volume.
 
-  /// For what glows: materials from the darkest to the brightest, each with the brightness that it starts at.
+  /// For an emissive surface: materials from the darkest to the brightest, each with the brightness that it starts at.
   std::vector<std::pair<float, Voxel>> glows;
 
-  /// Air if it does not glow.
+  /// Returns air if the surface is not emissive.
   Voxel glow_for(glm::vec3 texel) const;
 };
 

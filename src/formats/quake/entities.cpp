@@ -11,7 +11,7 @@
 namespace cairn::quake {
 namespace {
 
-/// Up to three. As in the game, those that are missing or are no numbers are 0.
+/// Parses up to three numbers. As in the game, missing or invalid ones are 0.
 Vec3d numbers_in(std::string_view text) {
   Vec3d values(0);
   for (int i = 0; i < 3; ++i) {
@@ -79,7 +79,7 @@ std::optional<Camera> start_camera(std::span<const Entity> entities, double voxe
   if (start == entities.end() || rank(*start) == kNoStart) return std::nullopt;
   const Vec3d eye = start->origin + Vec3d(0, 0, kEyeHeight);
   const double yaw = glm::radians(start->yaw_degrees);
-  // The game's angle is 90 degrees across a 4:3 picture.
+  // The game's field of view is 90 degrees across a 4:3 image.
   return Camera{.eye = upright(eye) / voxel_size,
                 .target = upright(eye + kLookAhead * Vec3d(std::cos(yaw), std::sin(yaw), 0)) / voxel_size,
                 .fov_degrees = glm::degrees(2 * std::atan(0.75))};

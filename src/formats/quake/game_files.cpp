@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::int64_t kMaxTexturePixels = 1 << 24;
 
-/// None unless the file has all of it.
+/// Returns nothing unless the file has the whole range.
 std::optional<Buffer> read_part(const std::filesystem::path& path, std::uint64_t offset, std::uint32_t length) {
   std::error_code error;
   if (offset + length > file_size(path, error) || error) return std::nullopt;
@@ -23,7 +23,7 @@ std::optional<Buffer> read_part(const std::filesystem::path& path, std::uint64_t
   return file.good() ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
-/// The last 768 bytes of a PCX picture.
+/// Reads the palette from the last 768 bytes of a PCX image.
 std::optional<std::array<Pixel, 256>> palette_in(Bytes pcx) {
   if (pcx.size() < 768) return std::nullopt;
   std::array<Pixel, 256> palette;
@@ -56,7 +56,7 @@ Result<GameFiles> GameFiles::open(std::span<const std::filesystem::path> paths, 
     if (!is_directory(path, error)) return fail(ErrorCode::io, "the game's folder {} was not found", path.string());
     Folder folder(path, budget);
     CAIRN_TRY(files.add_folder(folder));
-    // The folder that the game is installed in will do too.
+    // Also accept the folder that the game is installed in.
     if (const auto base = folder.entries().find("baseq2"); base != folder.entries().end())
       CAIRN_TRY(files.add_folder(Folder(base->second, budget)));
   }
@@ -92,7 +92,7 @@ Result<void> GameFiles::add_folder(Folder folder) {
       zips.insert(zips.begin(), path);
     if (name.ends_with(".pak") && is_regular_file(path, error)) paks.emplace_back(name, path);
   }
-  // The game's own go by their numbers, so that pak10 follows pak9, and then any others by name.
+  // The game's own paks sort by number, so that pak10 follows pak9. Any others follow by name.
   std::ranges::stable_sort(paks, {}, [](const auto& pak) {
     return pak.first.starts_with("pak") ? pak.first.size() : std::numeric_limits<std::size_t>::max();
   });
@@ -154,14 +154,14 @@ Result<Image> GameFiles::decode_wal(Bytes file) const {
 }
 
 Result<GameImage> GameFiles::texture(std::string name) {
-  // A file's name cannot have the star of Quake 1's liquids everywhere, so tools write it as #.
+  // Not every file system allows the * in the names of Quake 1's liquids, so tools write it as #.
   std::size_t places = places_.size();
   std::optional<Buffer> wal = read("textures/" + name + ".wal", places);
   if (!wal && name.find('*') != std::string::npos) {
     std::ranges::replace(name, '*', '#');
     wal = read("textures/" + name + ".wal", places);
   }
-  // A mod's .wal is not replaced by the game's picture.
+  // The game's replacement image must not override a mod's .wal.
   std::optional<Buffer> replacement;
   for (const char* extension : {".png", ".tga", ".jpg", ".jpeg"}) {
     std::size_t earlier = replacement ? places - 1 : places;

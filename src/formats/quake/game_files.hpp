@@ -14,18 +14,19 @@ namespace cairn::quake {
 
 struct GameImage {
   Image image;
-  glm::dvec2 size{};  ///< In the map's texels, which a replacement has more pixels than.
+  glm::dvec2 size{};  ///< In the map's texels. A replacement texture may have more pixels.
 };
 
-/// The files of a game and its mods. Within a folder, a loose file comes first, then the .pak files from the last,
-/// and then the zips from the last.
+/// The files of a game and its mods. Within a folder, loose files win, then the .pak files from last to first, and then
+/// the zips from last to first.
 class GameFiles {
  public:
-  /// Each of `paths` is a folder, a .pak file or a zip. `own` holds what came with the map, and is looked in first.
+  /// Each of `paths` is a folder, a .pak file or a zip. `own` holds the files that came with the map, and is searched
+  /// first.
   static Result<GameFiles> open(std::span<const std::filesystem::path> paths, ResourceBudget& budget,
                                 std::optional<Folder> own = {});
 
-  /// `name` is as a map has it, in lower case. A PNG, TGA or JPEG file comes before the .wal.
+  /// `name` is the map's name for the texture, in lower case. A PNG, TGA or JPEG file takes precedence over the .wal.
   Result<GameImage> texture(std::string name);
 
  private:
@@ -47,13 +48,13 @@ class GameFiles {
   Result<void> add_archive(const std::filesystem::path& path);
   Result<void> add_zip(const std::filesystem::path& path);
 
-  /// Looks in the first `places`, in turn. If it finds the file, it sets `places` to how many it looked in.
+  /// Searches the first `places` in turn. If it finds the file, it sets `places` to how many it searched.
   std::optional<Buffer> read(const std::string& name, std::size_t& places);
 
   Result<Image> decode_wal(Bytes file) const;
 
   ResourceBudget* budget_;
-  std::vector<std::shared_ptr<const FileTree>> zips_;  // Those that places look into.
+  std::vector<std::shared_ptr<const FileTree>> zips_;  // Keeps alive the zips that `places_` refer to.
   std::vector<Place> places_;
   std::optional<std::array<Pixel, 256>> palette_;
 };

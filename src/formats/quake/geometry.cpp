@@ -5,7 +5,7 @@
 namespace cairn::quake {
 namespace {
 
-/// Nearer than this to a plane is on it. The file's floats are good to about a hundredth of it.
+/// A point nearer than this to a plane is on it. The file's floats are accurate to about a hundredth of this.
 constexpr double kOnPlane = 0.02;
 
 }  // namespace
@@ -89,7 +89,7 @@ Polygon Cutter::side_of(const Hull& hull, std::size_t side) {
   const Vec3d other = std::abs(plane.normal.z) < 0.7 ? Vec3d(0, 0, 1) : Vec3d(1, 0, 0);
   const Vec3d u = glm::normalize(glm::cross(plane.normal, other)) * reach;
   const Vec3d v = glm::cross(plane.normal, u);
-  // It looks inward while it is cut, so that its own plane keeps it.
+  // The face points inward while it is clipped, so that its own plane keeps it.
   Polygon face = inside({-plane.normal, {center + u + v, center - u + v, center - u - v, center + u - v}}, hull);
   face.normal = plane.normal;
   return face;

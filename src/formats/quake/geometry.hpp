@@ -28,16 +28,16 @@ struct Bounds {
   }
 };
 
-/// The points that are behind all of some planes.
+/// A convex polyhedron: the points that are behind all of its planes.
 struct Hull {
-  /// `limits` are known to hold it.
+  /// `limits` must enclose it.
   Hull(std::vector<Plane> sides, const Bounds& limits);
 
   std::vector<Plane> planes;
   Bounds bounds;
 };
 
-/// Convex, with its corners in either order.
+/// A convex polygon, with either winding.
 struct Polygon {
   Vec3d normal{0};
   std::vector<Vec3d> corners;
@@ -45,11 +45,12 @@ struct Polygon {
   bool empty() const { return corners.size() < 3; }
   Vec3d middle() const;
 
-  /// Removes those that lie on a straight edge.
+  /// Removes the corners that are collinear with their neighbours.
   void drop_needless_corners();
 };
 
-/// Cuts polygons. Where one lies in a cutting plane, it counts as being on the side that it looks toward.
+/// Clips polygons against planes (Sutherland-Hodgman). A polygon that lies in a clipping plane counts as being on the
+/// side that it faces.
 ///
 /// It counts its work, and once that passes a limit that no real map comes near, all its results are empty.
 class Cutter {
@@ -60,7 +61,7 @@ class Cutter {
   Polygon behind(const Polygon& polygon, const Plane& plane);
   Polygon inside(Polygon polygon, const Hull& hull);
 
-  /// Replaces `pieces` with what of them is outside `hull`.
+  /// Replaces `pieces` with their parts that are outside `hull`.
   void subtract(std::vector<Polygon>& pieces, const Hull& hull);
 
   /// The face of `hull` on one of its planes. It may be empty.
@@ -72,7 +73,7 @@ class Cutter {
   std::uint64_t work_ = 0;
 };
 
-/// The map's point (x, y, z), or a direction, in Cairn's axes.
+/// Converts a point or a direction from the map's axes to Cairn's.
 inline Vec3d upright(Vec3d point) { return {point.x, point.z, -point.y}; }
 
 }  // namespace cairn::quake

@@ -48,7 +48,7 @@ Finish finish_of(const TexinfoRecord& info, bool sky_by_name) {
 struct Brush {
   Hull hull;
   std::span<const SideRecord> sides;
-  std::optional<std::uint32_t> wall;  // Its place in `Level::walls`, once it has one.
+  std::optional<std::uint32_t> wall;  // Its index in `Level::walls`, once it has one.
 };
 
 class LevelBuilder {
@@ -84,7 +84,7 @@ class LevelBuilder {
     return known->second;
   }
 
-  /// Null for a side with no texture.
+  /// Returns null for a side with no texture.
   const Finish* finish_on(SideRecord side) const {
     return side.texinfo < finishes_.size() ? &finishes_[side.texinfo] : nullptr;
   }
@@ -158,7 +158,7 @@ class LevelBuilder {
     level.volumes.push_back({Hull(path, limits_), {}, body_, number_of(filling)});
   }
 
-  /// The finish that comes last in `Stuff`.
+  /// Returns the finish of `sides` whose kind comes last in `SurfaceKind`.
   std::optional<Finish> clearest_on(std::span<const SideRecord> sides) const {
     const Finish* best = nullptr;
     for (const SideRecord side : sides) {
@@ -168,7 +168,7 @@ class LevelBuilder {
     return best != nullptr ? std::optional(*best) : std::nullopt;
   }
 
-  /// What a solid brush really holds, if it is a phantom.
+  /// Returns what a solid brush really holds, if it is a phantom.
   std::optional<Finish> phantom_of(std::span<const SideRecord> sides) const {
     std::optional<Finish> finish = clearest_on(sides);
     if (!finish) return std::nullopt;
@@ -247,7 +247,7 @@ class LevelBuilder {
     }
   }
 
-  /// Appends the pieces of `polygon` that look into leaves that are solid, or into those that are not.
+  /// Appends the pieces of `polygon` that face solid leaves or, without `solid`, the other leaves.
   void pieces_facing(const Polygon& polygon, std::int32_t child, bool solid, std::vector<Polygon>& pieces) {
     if (polygon.empty()) return;
     if (child < 0) {
@@ -259,7 +259,7 @@ class LevelBuilder {
     pieces_facing(cutter.behind(polygon, map_.plane(node.plane)), node.children[1], solid, pieces);
   }
 
-  /// The compiler took whatever a phantom shut off for the void, and dropped its faces. The way there becomes sky.
+  /// The compiler treated whatever a phantom shut off as the void, and dropped its faces. Seal that opening with sky.
   void seal_phantom(const Hull& hull, const std::vector<Brush*>& walls, const std::vector<Brush*>& phantoms) {
     for (std::size_t side = 0; side < hull.planes.size() && !cutter.exhausted(); ++side) {
       std::vector<Polygon> pieces;
@@ -287,7 +287,7 @@ class LevelBuilder {
   std::vector<Finish> finishes_;  // For each texinfo.
   std::map<Finish, std::uint32_t> numbers_;
 
-  // Of the body that is being added.
+  // These describe the body that is being added.
   std::uint32_t body_ = 0;
   Bounds limits_;
   std::set<std::uint16_t> solid_brushes_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What of a map becomes voxels: polygons, and the volumes of liquids and windows.
+// The parts of a map that become voxels: polygons, and the volumes of liquids and windows.
 
 #include <optional>
 
@@ -11,7 +11,7 @@ namespace cairn::quake {
 
 enum class Stuff : std::uint8_t { nothing, sky, wall, fence, glass, water, slime, lava };
 
-/// A texture and what it stands for.
+/// A *finish* is a texture and the kind of surface that it stands for.
 struct Finish {
   Stuff stuff = Stuff::nothing;
   std::string name;  ///< In lower case. Empty if there is no texture.
@@ -20,7 +20,7 @@ struct Finish {
   friend auto operator<=>(const Finish&, const Finish&) = default;
 };
 
-/// The world, or a door, a lift or the like. Its patches and volumes are given without its `origin`.
+/// A brush model: the world, or a door, a lift or the like. Its patches and volumes are relative to `origin`.
 struct Body {
   std::int32_t head = 0;
   Vec3d origin{0};
@@ -34,7 +34,7 @@ struct Patch {
   std::optional<std::uint32_t> face;  ///< None for a side of a brush, which has no lightmap.
 };
 
-/// A convex part of a liquid or a window; or, if it is of nothing, of what the tree wrongly calls solid.
+/// A convex part of a liquid or a window. With a finish of `nothing`, it is space that the tree wrongly calls solid.
 struct Volume {
   Hull hull;
   std::vector<std::uint32_t> walls;  ///< The `Level::walls` that cut into it.
@@ -43,8 +43,7 @@ struct Volume {
 };
 
 struct Level {
-  /// `map` must outlive it. The sky is among the patches either way, but only `keep_sky` closes every other gap with
-  /// it.
+  /// `map` must outlive it. The sky is always among the patches, but only `keep_sky` seals every other gap with sky.
   static Result<Level> of(const BspFile& map, std::span<const Entity> entities, bool keep_sky);
 
   Vec3d in_voxels(Vec3d point, std::uint32_t body, double voxel_size) const {

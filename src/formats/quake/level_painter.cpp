@@ -7,7 +7,7 @@
 namespace cairn::quake {
 namespace {
 
-/// Where surfaces share a cell, a wall with its own light comes first, and what can be seen through last.
+/// Where surfaces share a cell, a wall with its own lightmap ranks highest, and transparent surfaces lowest.
 std::uint8_t rank_of(Stuff stuff, bool is_face) {
   if (stuff == Stuff::wall || stuff == Stuff::fence) return is_face ? 5 : 4;
   if (stuff == Stuff::lava) return 3;
@@ -89,8 +89,7 @@ ChunkMask LevelPainter::solid_among(const ChunkMask& cells, Vec3i chunk, std::ui
   return solid;
 }
 
-/// Each wall gives its colour to the solid cells near it. Those beyond the sky stay air, or they would stand against
-/// it.
+/// Each wall gives its colour to the solid cells near it. Those beyond the sky stay air, or they would show against it.
 void LevelPainter::thicken(Vec3i chunk, Parts triangles, const ChunkMask& painted, ChunkDraft& draft) const {
   std::vector<voxelizer::Column> columns;
   std::vector<std::pair<const Patch*, ChunkMask>> backings;
@@ -167,7 +166,7 @@ Chunk LevelPainter::paint(Vec3i chunk) const {
   if (!any_seen && volumes.empty()) return {};
 
   ChunkDraft draft;
-  // From the last, so that the world's come out on top.
+  // Go in reverse, so that the world's volumes are written last and win.
   for (std::size_t left = volumes.size(); left > 0; --left) {
     const Volume& volume = level_.volumes[volumes[left - 1]];
     const Voxel filling = coatings_.coatings[volume.finish].bulk;

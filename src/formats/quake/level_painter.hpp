@@ -13,8 +13,8 @@ struct PaintSettings {
   bool keep_sky = false;
 };
 
-/// Makes a level's chunks. Volumes are filled first, then what is solid behind the walls, and last the surfaces. All
-/// that it is given must outlive it.
+/// Makes a level's chunks. Volumes are filled first, then the solid space behind the walls, and last the surfaces. All
+/// its arguments must outlive it.
 class LevelPainter {
  public:
   LevelPainter(const BspFile& map, const Level& level, const Coatings& coatings, const Lightmaps& lightmaps,
@@ -24,7 +24,7 @@ class LevelPainter {
   /// Returns the blocks to paint. The level must be within the voxelizer's limits.
   Result<std::vector<Vec3i>> prepare();
 
-  /// For any number of threads.
+  /// This is thread-safe.
   Chunk paint(Vec3i chunk) const;
 
  private:
@@ -40,13 +40,13 @@ class LevelPainter {
   Stuff stuff_of(const Patch& patch) const { return level_.finishes[patch.finish].stuff; }
   bool is_open_sky(const Patch& patch) const { return stuff_of(patch) == Stuff::sky && !settings_.keep_sky; }
 
-  /// How far its part in the chunks goes, behind it and beside it.
+  /// Returns how many cells behind and beside a patch it can affect.
   int reach_of(const Patch& patch) const;
 
   void add_triangles(const Patch& patch);
   void add_chunks(const Volume& volume, std::vector<Vec3i>& chunks) const;
 
-  /// Those of `cells` that the volume has.
+  /// Returns the `cells` that are inside the volume.
   ChunkMask part_in(const Volume& volume, Vec3i chunk, const ChunkMask& cells) const;
 
   void thicken(Vec3i chunk, Parts triangles, const ChunkMask& painted, ChunkDraft& draft) const;
@@ -59,7 +59,7 @@ class LevelPainter {
   const Coatings& coatings_;
   const Lightmaps& lightmaps_;
   PaintSettings settings_;
-  std::vector<Triangle> triangles_;  // By body, and then by finish.
+  std::vector<Triangle> triangles_;  // Sorted by body, and then by finish.
   voxelizer::Bins triangle_bins_;
   voxelizer::Bins volume_bins_;
 };

@@ -11,7 +11,7 @@ namespace {
 constexpr int kBrightestSum = 4 * 255;
 constexpr double kWidestLightmap = 4096;
 
-/// For each face in the BSPX lump DECOUPLED_LM.
+/// One face's record in the BSPX lump DECOUPLED_LM.
 struct DecoupledRecord {
   std::uint16_t width;
   std::uint16_t height;
@@ -20,7 +20,7 @@ struct DecoupledRecord {
 };
 static_assert(sizeof(DecoupledRecord) == 40);
 
-/// The game's layout has a sample for every `spacing` texels. Its size is left 0 if it is absurd.
+/// Returns the game's layout, which has a sample for every `spacing` texels. An implausible size is left at 0.
 Lightmap usual_layout(const BspFile& map, const FaceRecord& face, double spacing) {
   Lightmap layout;
   const Polygon polygon = map.polygon(face);
@@ -48,7 +48,7 @@ Bytes record_in(const BspFile& map, const std::string& lump, std::size_t face, s
   return whole ? found->second.subspan(face * size, size) : Bytes();
 }
 
-/// None if it does not fit the lump.
+/// Returns nothing if the lightmap does not fit in the lump.
 std::optional<Lightmap> lightmap_of(const BspFile& map, std::size_t number) {
   FaceRecord face = map.faces[number];
   double spacing = 16;
@@ -107,8 +107,8 @@ Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& read
   expose(level);
 }
 
-/// Maps were made for a game that brightens them, each by its player's taste. So a dark one is brought halfway to the
-/// neutral 128. No shadow is black, and the more of a map has no light at all, the paler its shadows are.
+/// Chooses the exposure. Maps were made for a game whose players set their own brightness, so a dark one is brought
+/// halfway to the neutral 128. No shadow is black, and the more of a map is unlit, the paler its shadows are.
 void Lightmaps::expose(const Level& level) {
   constexpr double kNeutral = 128;
   constexpr std::size_t kNoLight = 2;

@@ -46,7 +46,7 @@ Result<void> check_size(const Level& level, double voxel_size) {
   return voxelizer::check_extent(low, high, area / voxel_size / voxel_size);
 }
 
-/// Pays for painting the level, with voxels no finer than the default: the cost of finer ones is the user's choice.
+/// Charges for painting the level, with voxels no finer than the default: the cost of finer ones is the user's choice.
 Result<void> budget_level(const Level& level, double voxel_size, ResourceBudget& budget) {
   const double size = std::max(voxel_size, PaintSettings{}.voxel_size);
   double steps = 0;

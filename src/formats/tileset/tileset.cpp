@@ -19,7 +19,7 @@ constexpr int kTileShift = 2;  // A tile is 4x4x4 chunks of its tier.
 constexpr std::size_t kTilesBetweenReports = 64;
 constexpr std::string_view kObjectsFile = "objects.glb";
 
-/// A tile with all those under it, as the tileset lists it.
+/// A tile and its descendants, as the tileset lists them.
 struct Branch {
   Extent extent;
   std::string json;
@@ -94,7 +94,8 @@ class TilesetWriter {
     return {};
   }
 
-  /// A cell is solid only if one of the finest cells within it is, so no part of it is farther from one than this.
+  /// Returns a tier's geometric error. A cell is solid only if one of the finest cells within it is, so no part of it
+  /// is farther from one than this.
   double error_of(int tier) const {
     const SaveOptions& options = plan_.options();
     return std::numbers::sqrt3 * (std::ldexp(options.mesh.scale, tier) - std::ldexp(options.mesh.scale, options.tier));
@@ -105,7 +106,7 @@ class TilesetWriter {
     return fmt::format("{}/{}_{}_{}_{}.glb", folder_, tier, tile.x, tile.y, tile.z);
   }
 
-  /// Those that hold any of the tier, or any tile of the tier below.
+  /// Returns the tiles that hold any cell of the tier, or any tile of the tier below.
   static Result<std::vector<Vec3i>> tiles_of(Subject subject, std::span<const Vec3i> below) {
     std::set<Vec3i, CellOrder> tiles;
     for (const Vec3i tile : below) tiles.insert(tile >> 1);
@@ -121,7 +122,7 @@ class TilesetWriter {
     return GltfFile::create(waiting, GltfFile::Container::glb, IfExists::replace, plan_.options().mesh.compress);
   }
 
-  /// Returns the box around it, or nothing, with no file, if it has no faces.
+  /// Returns the tile's bounds. If it has no faces, it returns nothing and writes no file.
   Result<std::optional<Extent>> write_tile(const Surface& surface, int tier, Vec3i tile) const {
     const std::string name = name_of(tier, tile);
     CAIRN_ASSIGN(GltfFile file, create_tile(name));
@@ -191,7 +192,7 @@ Result<Losses> write_tileset(const SceneData& scene, const std::filesystem::path
   CAIRN_ASSIGN(Branches tops, writer.write_world());
   CAIRN_TRY(writer.write_objects(tops));
 
-  // Showing nothing is wrong by the size of it all.
+  // The geometric error of showing nothing is the size of the whole scene.
   Branch root = make_branch({}, "", 0, "ADD", tops);
   const double error =
       glm::distance(root.extent.low, root.extent.high) + writer.error_of(plan->world().levels.back().subject.tier);

@@ -1,5 +1,5 @@
-// MagicaVoxel scenes. Models are cut into tiles, each placed tile is listed under the chunks that it touches, and then
-// the chunks are made one by one. So only a chunk for each thread is ever unpacked, however scattered the scene is.
+// Reads MagicaVoxel scenes. Models are cut into tiles, each placed tile is binned by the chunks that it touches, and
+// then the chunks are made one by one. So each thread unpacks only one chunk, however scattered the scene is.
 
 #include <glm/common.hpp>
 #include <set>
@@ -65,7 +65,7 @@ class VoxTile {
 struct TiledModel {
   std::vector<VoxTile> tiles;
   std::uint64_t without_color = 0;  ///< Entries with index 0, which means no voxel.
-  std::bitset<256> indices;         ///< Those that its voxels have.
+  std::bitset<256> indices;         ///< The palette indices that its voxels use.
 };
 
 struct PlacedTile {
@@ -137,7 +137,7 @@ Chunk draw_tiles(Vec3i place, std::span<const PlacedTile> tiles, std::span<const
 
 std::uint64_t voxels_of(const VoxModel& model) { return model.voxels.size() / sizeof(VoxVoxel); }
 
-/// Refuses a graph that explodes before any of it is drawn. Returns how many voxels the scene places.
+/// Refuses a graph that expands past the limits, before any of it is drawn. Returns how many voxels it places.
 Result<std::uint64_t> check_scene_size(const VoxFile& file, const VoxScene& scene) {
   constexpr std::uint64_t kMaxPlacedVoxels = std::uint64_t{1} << 33;
   std::uint64_t placed = 0;
@@ -180,7 +180,7 @@ class VoxPainter {
     return sink_.finish();
   }
 
-  /// Those that were drawn have their counts, and no tiles.
+  /// Models that have been drawn keep their counts, but not their tiles.
   std::span<const TiledModel> models() const { return models_; }
 
  private:
@@ -231,12 +231,12 @@ class VoxPainter {
   const Reading& reading_;
   std::vector<TiledModel> models_;
   WorldSink sink_;
-  std::array<Voxel, 256> palette_{};  // By the index that a voxel has in the file.
-  std::uint64_t total_ = 0;           // Of the voxels that are placed.
+  std::array<Voxel, 256> palette_{};  // Indexed by the file's palette index.
+  std::uint64_t total_ = 0;           // How many voxels the scene places.
   double done_ = 0;
 };
 
-/// Accounts for what the scene leaves out. It fails if that is every voxel of the file.
+/// Counts what the scene leaves out. It fails if that is every voxel of the file.
 Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<const TiledModel> models) {
   Source source{.camera = file.camera, .skipped = scene.skipped};
   std::bitset<256> indices;

@@ -1,6 +1,6 @@
 // A camera orbits its `_focus` at the distance `_radius`. `_angle` is pitch, yaw and roll in degrees. With all three at
 // 0 it looks along the file's +Y, which is Cairn's -Z. A negative pitch looks down, and yaw turns anticlockwise as seen
-// from above. `_frustum` is half the picture's height: at a distance of 1 for a perspective, and otherwise in voxels.
+// from above. `_frustum` is half the image's height: at a distance of 1 for a perspective, and otherwise in voxels.
 
 #include "formats/vox/vox_camera.hpp"
 

@@ -28,7 +28,7 @@ class VoxDict {
     return std::nullopt;
   }
 
-  /// Numbers with spaces between them. None if the key is absent, or its value is anything else.
+  /// Parses numbers with spaces between them. Returns nothing if the key is absent, or its value is anything else.
   template <typename T, std::size_t Count = 1>
   std::optional<std::array<T, Count>> numbers(std::string_view key) const {
     std::string_view text = find(key).value_or("");
@@ -57,7 +57,7 @@ class VoxDict {
   std::vector<std::array<std::string_view, 2>> entries_;
 };
 
-/// The same, for writing.
+/// The keys and values of a dictionary to be written.
 using VoxProperties = std::vector<std::array<std::string, 2>>;
 
 inline std::string encode_vox_dict(const VoxProperties& properties) {

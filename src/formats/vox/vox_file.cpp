@@ -17,7 +17,7 @@ struct VoxChunkHeader {
 
   std::string_view name() const { return {tag.data(), tag.size()}; }
 
-  /// For messages, which must not pass on whatever bytes a damaged file holds.
+  /// Names the chunk for a message, which must not pass on arbitrary bytes from a damaged file.
   std::string description() const {
     const bool printable = std::ranges::all_of(tag, [](char letter) { return letter >= '0' && letter <= 'z'; });
     return printable ? fmt::format("its {} chunk", name()) : "a chunk";
@@ -129,7 +129,7 @@ class VoxParser {
     for (std::size_t index = 1; index < file_.materials.size(); ++index) {
       const auto rgba = content.read<std::array<std::uint8_t, 4>>();
       file_.materials[index].color = {rgba[0], rgba[1], rgba[2]};
-      // MagicaVoxel takes no notice of alpha, but other editors store opacity there.
+      // MagicaVoxel ignores alpha, but other editors store opacity there.
       if (rgba[3] != 0 && rgba[3] != 255) file_.has_unkept_properties.set(index);
     }
   }
@@ -191,7 +191,8 @@ class VoxParser {
     }
   }
 
-  /// Reads a list of keyframes, and returns the earliest. A shape's have a model each, which goes into `models`.
+  /// Reads a list of keyframes, and returns the earliest. Each keyframe of a shape has a model, which goes into
+  /// `models`.
   std::optional<std::pair<int, VoxDict>> read_keyframes(Cursor& content, std::vector<int>* models) {
     std::optional<std::pair<int, VoxDict>> earliest;
     int earliest_time = 0;
@@ -233,7 +234,7 @@ class VoxParser {
   }
 
   VoxFile file_;
-  std::optional<Vec3i> size_;  // Of the model whose voxels are still to come.
+  std::optional<Vec3i> size_;  // The size of the model whose voxels come next.
   std::optional<std::array<std::uint8_t, 256>> swatch_order_;
   std::uint32_t camera_slot_ = 0;
 };
@@ -262,7 +263,7 @@ Result<VoxFile> parse_vox(Bytes bytes) {
   input.skip(main.content_bytes);
   if (input.overran() || main.children_bytes > input.remaining()) return ends_inside(main.description(), input);
 
-  // Some exporters give MAIN too short a length, so whole chunks count wherever they are. Other bytes after it do not.
+  // Some exporters give MAIN too short a length, so whole chunks after its end are read too. Other bytes are ignored.
   const std::size_t main_end = input.offset() + main.children_bytes;
   while (input.remaining() != 0) {
     const std::size_t start = input.offset();

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the chunks of a MagicaVoxel file say, in the file's own axes, where Z is up.
+// The parsed chunks of a MagicaVoxel file, in the file's own axes, where Z is up.
 
 #include <array>
 #include <bitset>
@@ -17,7 +17,7 @@ namespace cairn {
 
 inline constexpr std::string_view kVoxSignature = "VOX ";
 
-/// One of the 48 turns and mirrors, then a move: axis i of the result is `sign[i] * p[axis[i]] + offset[i]`.
+/// A signed permutation of the axes and a translation: axis i of the result is `sign[i] * p[axis[i]] + offset[i]`.
 struct AxisMap {
   Vec3i axis{0, 1, 2};
   Vec3i sign{1, 1, 1};
@@ -56,16 +56,17 @@ struct VoxFile {
   std::unordered_set<int> named_layers;
   /// In the order of MagicaVoxel's swatches, which an IMAP chunk can make different from that of their palette indices.
   std::vector<Material> materials;
-  std::array<std::uint8_t, 256> swatch_of_index{};  ///< For each palette index, its place in `materials`.
+  std::array<std::uint8_t, 256> swatch_of_index{};  ///< Maps a palette index to its index in `materials`.
   std::bitset<256> has_unkept_properties;           ///< For each palette index.
-  std::optional<Camera> camera;                     ///< The first that was saved, in Cairn's axes.
+  std::optional<Camera> camera;                     ///< The first saved camera, in Cairn's axes.
   Losses skipped;
 };
 
 Result<VoxFile> parse_vox(Bytes bytes);
 
-/// The content of the IMAP chunk that a world was read with: the palette index of each swatch. It is taken from the
-/// order of the world's materials, which a .cairn file does not keep. There is none if the swatches are in order.
+/// Returns the content of the IMAP chunk that a world was read with: the palette index of each swatch. It is recovered
+/// from the order of the world's materials, which a .cairn file does not keep. Returns nothing if the swatches are in
+/// order.
 std::optional<std::array<std::uint8_t, 256>> vox_swatch_order(const WorldState& state);
 
 Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);

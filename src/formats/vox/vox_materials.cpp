@@ -21,7 +21,7 @@ std::vector<Material> default_vox_materials() {
         {.color = {bytes.x, bytes.y, bytes.z}, .palette_index = static_cast<std::uint8_t>(materials.size())});
   };
   add({0, 0, 0});  // No voxel has index 0.
-  // A cube of six levels a side without its black, then four ramps over the levels that the cube steps past.
+  // The palette is a 6x6x6 colour cube without black, then four ramps over the levels that the cube skips.
   for (int i = 0; i < 215; ++i) add(255 - 51 * Vec3i(i / 36, i / 6 % 6, i % 6));
   for (const Vec3i ramp : {Vec3i(1, 0, 0), Vec3i(0, 1, 0), Vec3i(0, 0, 1), Vec3i(1, 1, 1)}) {
     for (int level = 14; level > 0; --level) {
@@ -36,7 +36,7 @@ void apply_vox_properties(const VoxDict& properties, Material& material) {
     return static_cast<float>(std::clamp<double>(properties.number(key, absent), 0, most));
   };
 
-  // The editor keeps the sliders of every type that a material has been, so only those of its present type count.
+  // The editor keeps the sliders of every type that a material has had, so only those of its current type count.
   const std::string_view type = properties.find("_type").value_or("_diffuse");
   const bool blend = type == "_blend";
   const float weight = blend ? 0 : value("_weight", type == "_media" ? 0.5f : 0);
@@ -69,7 +69,7 @@ VoxProperties read_old_vox_material(Cursor& content) {
   constexpr std::array kKeys{"_plastic", "_rough", "_spec", "_ior", "_att", "_flux", "_glow"};
   VoxProperties properties{{"_type", kTypes[std::min<std::size_t>(content.read<std::uint32_t>(), kTypes.size() - 1)]}};
   properties.push_back({"_weight", fmt::format("{}", content.read<float>())});
-  // A value from 0 to 1 follows for each bit that is set. The power's stands for a range of 0 to 4.
+  // A value from 0 to 1 follows for each bit that is set. The value for power maps to the range 0 to 4.
   const auto present = content.read<std::uint32_t>();
   for (std::size_t bit = 0; bit < kKeys.size() && content.remaining() != 0; ++bit) {
     if ((present >> bit & 1) == 0) continue;

@@ -16,7 +16,7 @@ Swatch swatch_for(const Material& material, double weight = 1) {
   return {material.color, material.opacity, material.emission, weight};
 }
 
-/// Ids depend on the order of arrival, so materials go by use and then by content.
+/// Ids depend on the order of discovery, so materials are sorted by use and then by content.
 std::vector<VoxelUse> commonest_first(std::span<const VoxelUse> uses, std::span<const Material> materials) {
   std::vector<VoxelUse> sorted(uses.begin(), uses.end());
   const auto is_material = [](const VoxelUse& use) { return Voxel::from_bits(use.bits).is_material(); };
@@ -29,10 +29,10 @@ std::vector<VoxelUse> commonest_first(std::span<const VoxelUse> uses, std::span<
   return sorted;
 }
 
-/// Gives `values` the nearest entries, after filling the `vacant` ones with the best for them.
+/// Fills the `vacant` entries by quantising `values`, and maps each value to its nearest entry.
 Result<void> share_entries(std::span<const VoxelUse> values, std::span<const std::uint8_t> vacant,
                            std::span<const Material> materials, VoxPalette& palette) {
-  // What is buried matters only once someone digs.
+  // Buried voxels matter only once someone digs.
   constexpr double kBuriedWeight = 1.0 / 64;
   std::vector<Swatch> wanted(values.size());
   std::ranges::transform(values, wanted.begin(), [&](const VoxelUse& use) {
@@ -80,7 +80,7 @@ void count_palette_losses(std::span<const VoxelUse> uses, std::span<const Materi
 
 Result<VoxPalette> VoxPalette::of(std::span<const VoxelUse> uses, std::span<const Material> materials, Losses& losses) {
   VoxPalette palette{.entries = default_vox_materials()};
-  // The source's unused entries stay too, where nothing needs their place.
+  // The source's unused entries stay too, unless their indices are needed.
   for (const Material& material : materials) {
     if (material.palette_index) palette.entries[*material.palette_index] = material;
   }

@@ -12,7 +12,7 @@ constexpr std::uint64_t kMaxUnfoldedNodes = 1 << 22;
 /// Cell (x, y, z) of the file is Cairn's (x, z, -1 - y).
 constexpr AxisMap kZUpToYUp{{0, 2, 1}, {1, 1, -1}, {0, 0, -1}};
 
-/// What a node and all below it come to, counting a shared node once for each path to it.
+/// The totals for a node and its descendants, counting a shared node once for each path to it.
 struct Unfolded {
   int depth = 0;  ///< 0 while the node is being measured.
   std::uint64_t nodes = 0;
@@ -24,7 +24,7 @@ class SceneGraph {
  public:
   explicit SceneGraph(const VoxFile& file) : file_(&file) {}
 
-  /// Visits each node once, so a graph that doubles forty times costs forty steps.
+  /// This is memoised, so a graph that doubles forty times costs forty steps.
   Result<Unfolded> measure(int id, int above = 0) {
     if (const auto known = measured_.find(id); known != measured_.end()) {
       if (known->second.depth == 0) return fail(ErrorCode::damaged, "the scene graph has a cycle through node {}", id);
@@ -85,7 +85,7 @@ class SceneGraph {
   }
 
  private:
-  /// Stops far above the limits, and short of overflow.
+  /// Adds with saturation, far above the limits and short of overflow.
   static void add(std::uint64_t& total, std::uint64_t more) { total = std::min(total + more, std::uint64_t{1} << 62); }
 
   static tl::unexpected<Error> too_deep() {

@@ -8,16 +8,16 @@ namespace cairn {
 
 struct VoxInstance {
   int model;
-  AxisMap to_world;  ///< From the model's cells to Cairn's.
+  AxisMap to_world;  ///< Maps the model's cells to Cairn's.
 };
 
-/// What a MagicaVoxel file shows.
+/// The visible instances of a MagicaVoxel file.
 struct VoxScene {
   std::vector<VoxInstance> instances;  ///< Where they overlap, the later one wins.
   Losses skipped;
 };
 
-/// Follows every path of the scene graph, once it has been measured against the limits.
+/// Flattens the scene graph into instances, after checking its size against the limits.
 Result<VoxScene> flatten_vox(const VoxFile& file);
 
 }  // namespace cairn

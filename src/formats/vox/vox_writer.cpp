@@ -21,20 +21,20 @@ namespace {
 
 constexpr int kModelShift = 8;
 constexpr std::size_t kMaxWrittenModels = 1 << 16;
-/// With the rest, the file's lengths then fit 31 bits.
+/// This limit keeps the file's lengths within 31 bits.
 constexpr std::uint64_t kMaxWrittenVoxels = 500'000'000;
 
-/// MagicaVoxel's stage, outside which it does not show models. It has the same numbers in Cairn's axes.
+/// MagicaVoxel shows models only within this range, its *stage*. The numbers are the same in Cairn's axes.
 constexpr int kStageFirst = -1000;
 constexpr int kStageLast = 999;
 
 struct WrittenModel {
-  Box box;  ///< Tight, around whole chunks' bounds.
+  Box box;  ///< The union of its chunks' tight bounds.
   std::vector<Vec3i> chunks;
   std::uint64_t voxels = 0;
 };
 
-/// Cuts from the world's own corner, so that 256 a side is one model wherever it lies.
+/// Cuts from the world's own corner, so that a world of 256 a side is one model wherever it lies.
 Result<std::vector<WrittenModel>> cut_into_models(const Index& index, const std::filesystem::path& path) {
   const Vec3l corner = index.bounds().min;
   std::map<Vec3i, WrittenModel, CellOrder> models;
@@ -55,7 +55,7 @@ Result<std::vector<WrittenModel>> cut_into_models(const Index& index, const std:
   std::vector<WrittenModel> listed;
   listed.reserve(models.size());
   for (auto& model : models) listed.push_back(std::move(model.second));
-  // A file needs one.
+  // A file needs at least one model.
   if (listed.empty()) listed.push_back({{{0, 0, -1}, {0, 0, -1}}});
   return listed;
 }
@@ -144,13 +144,13 @@ void append_chunk(std::string& out, const char* tag, const Fields&... fields) {
   out += chunk_head(tag, content.size()) + content;
 }
 
-/// In the file's axes, where Cairn's (x, y, z) is (x, -1 - z, y).
+/// Returns the size in the file's axes, where Cairn's (x, y, z) is (x, -1 - z, y).
 Vec3i model_size(const Box& box) {
   return {box.max.x - box.min.x + 1, box.max.z - box.min.z + 1, box.max.y - box.min.y + 1};
 }
 
-/// The move that puts `bounds` on the stage. Along an axis on which they are too long to fit, they move only if they
-/// would miss it altogether. What moves comes to the middle, or onto the ground.
+/// Returns the offset that puts `bounds` on the stage. Along an axis on which they are too long to fit, they move only
+/// if they would miss it altogether. They move to the middle, or onto the ground.
 Vec3l move_onto_stage(const Box& bounds) {
   Vec3l move(0);
   for (int axis = 0; axis < 3 && !bounds.empty(); ++axis) {
@@ -166,7 +166,7 @@ Vec3l move_onto_stage(const Box& bounds) {
 
 Box moved_far(const Box& box, Vec3l move) { return {Vec3l(box.min) + move, Vec3l(box.max) + move}; }
 
-/// Returns what to tell the user of the models' place.
+/// Returns the warnings about the models' position.
 std::vector<std::string> count_stage_losses(std::span<const WrittenModel> models, Vec3l move, Losses& losses) {
   std::vector<std::string> notes;
   if (move != Vec3l(0)) {

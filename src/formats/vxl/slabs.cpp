@@ -13,9 +13,9 @@ constexpr int kMaxSlabHeight = 256;
 constexpr int kColorBytes = 4;
 
 struct SpanHeader {
-  std::uint8_t words;  ///< With this header, or 0 in a column's last span.
+  std::uint8_t words;  ///< The span's length with this header, or 0 in a column's last span.
   std::uint8_t first;  ///< The depth of the first top colour.
-  std::uint8_t last;   ///< That of the last one, which is above the first if there are none.
+  std::uint8_t last;   ///< The depth of the last top colour. It is above `first` if there are none.
   std::uint8_t air;    ///< Where the air above begins, and so where the span before ends.
 };
 
@@ -28,7 +28,7 @@ struct Span {
   Bytes colors;
 };
 
-/// Calls `visit(Span)` down one column. False if the column breaks the format's rules or the input ends.
+/// Calls `visit(Span)` down one column. Returns false if the column is invalid or the input ends.
 template <typename Visit>
 bool walk_column(Cursor& input, int height, Visit&& visit) {
   auto header = input.read<SpanHeader>();
@@ -113,8 +113,8 @@ int add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool 
     for (int i = 0; i < span.bottom_colors; ++i) {
       stack.set(x, z, buried_end + i, Voxel::colored(color_of(span, span.top_colors + i)));
     }
-    // Files leave the map's sides and underside without colour. `build_world` would derive it, but here the top of
-    // the run is at hand, and the bricks are packed once rather than twice.
+    // Files leave the map's sides and underside without colour. `build_world` would derive it, but the top of the run
+    // is known here, so the bricks are packed once and not twice.
     int shown = buried_end;
     if (run_color) {
       shown = on_border ? buried : std::clamp(height - 1, buried, buried_end);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The run-length columns that both .vxl dialects are made of.
+// The run-length encoded columns that both .vxl dialects are made of.
 
 #include "cairn/io.hpp"
 #include "formats/common/cursor.hpp"
@@ -15,13 +15,13 @@ inline constexpr int kVoxlapHeight = 256;
 /// The fourth byte of a colour is its baked brightness.
 inline constexpr std::uint8_t kNeutralShade = 128;
 
-/// Whether the bytes start as columns of this height do, even if they are cut short or damaged further on.
+/// Whether the bytes start like columns of this height, even if they are truncated or damaged further on.
 bool starts_with_slabs(Bytes bytes, int height);
 
 /// Reads columns that use up the rest of `input`. The file's cell (x, y, z) becomes (x, height - 1 - z, y).
 Result<WorldState> read_slabs(Cursor input, SlabSize size, const Reading& reading);
 
-/// In either dialect.
+/// Writes either dialect.
 Result<Losses> write_vxl(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options);
 
 }  // namespace cairn

@@ -11,14 +11,14 @@
 namespace cairn {
 namespace {
 
-/// None if the stored numbers give no view.
+/// Returns nothing if the stored numbers are not a valid view.
 std::optional<Camera> read_voxlap_camera(Cursor& input) {
   const auto read_vector = [&] {
     const auto stored = input.read<std::array<double, 3>>();
     return Vec3d(stored[0], -stored[2], stored[1]);
   };
   const Vec3d eye = read_vector() + Vec3d(0, kVoxlapHeight, 0);
-  read_vector();  // Right, which follows from the other two.
+  read_vector();  // Skip the right vector, which follows from the other two.
   const Vec3d up = -glm::normalize(read_vector());
   const Vec3d forward = glm::normalize(read_vector());
 
@@ -26,7 +26,7 @@ std::optional<Camera> read_voxlap_camera(Cursor& input) {
   const bool in_reach = glm::length(eye) < std::numeric_limits<int>::max();
   const bool has_frame = glm::length(glm::cross(forward, up)) > 1e-3;
   if (!in_reach || !has_frame) return std::nullopt;
-  // Voxlap draws 90 degrees across a picture of 4:3.
+  // Voxlap's field of view is 90 degrees across a 4:3 image.
   return Camera{.eye = eye, .target = eye + forward, .up = up, .fov_degrees = glm::degrees(2 * std::atan(0.75))};
 }
 

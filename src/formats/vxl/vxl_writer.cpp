@@ -85,7 +85,7 @@ Result<Losses> write_vxl(const WorldState& state, const std::filesystem::path& p
 
   Vec3i size = voxlap ? Vec3i(kVoxlapSide, kVoxlapHeight, kVoxlapSide)
                       : Vec3i(SlabSize{}.width, SlabSize{}.height, SlabSize{}.depth);
-  // A whole Voxlap map keeps a size of its own.
+  // A whole Voxlap map keeps its own size.
   const Box& bounds = part.index.bounds();
   if (voxlap && from_voxlap && !options.region && bounds.min == Vec3i(0) &&
       std::max(bounds.max.x, bounds.max.z) < kMaxVoxlapSide) {
