@@ -6,7 +6,7 @@
 
 namespace cairn::bench {
 
-/// Pairs of bars, for Cairn and its peer, in panels side by side that share their rows.
+/// A bar chart of Cairn and its peer, in side-by-side panels that share their rows.
 struct Chart {
   struct Bar {
     double ours;
@@ -23,7 +23,7 @@ struct Chart {
   std::vector<Panel> panels;
 };
 
-/// None of its text may be markup.
+/// The chart's text is not escaped, so it must not contain markup.
 void write_svg(const Chart& chart, const std::filesystem::path& path);
 
 }  // namespace cairn::bench

@@ -9,7 +9,8 @@ namespace {
 /// One plane of a chunk's faces: a word for each v, a bit for each u.
 using FacePlane = std::array<std::uint32_t, kChunkSize>;
 
-/// Calls `emit(u, v, width, height)` for rectangles that cover the plane, each as wide and then as tall as it can be.
+/// Greedy meshing: calls `emit(u, v, width, height)` for rectangles that cover the plane, each as wide and then as tall
+/// as it can be.
 template <typename Emit>
 void merge_greedily(FacePlane rows, Emit&& emit) {
   for (int v = 0; v < kChunkSize; ++v) {

@@ -15,7 +15,7 @@ namespace {
 constexpr int kTileColumns = 512;
 constexpr int kWideColumns = 16'384;
 
-/// The chunks of the tile whose first is `from`, laid `copies` times along X and Z. `side` is its width in chunks.
+/// Repeats the tile whose first chunk is `from`, `copies` times along X and Z. `side` is its width in chunks.
 Index repeated(const Index& index, Vec3i from, int side, int copies) {
   std::vector<PlacedChunk> chunks;
   for (const Vec3i place : must(index.chunks_in())) {
@@ -27,7 +27,7 @@ Index repeated(const Index& index, Vec3i from, int side, int copies) {
   return must(Index{}.with(std::move(chunks)));
 }
 
-/// Copies of a map that share their chunks, in each tier in which a copy is whole chunks wide.
+/// Tiles copies of a map. They share their chunks in each tier in which a copy is a whole number of chunks wide.
 Snapshot tiled(const Snapshot& map, int columns) {
   constexpr int kSide = kTileColumns / kChunkSize;
   const WorldState nine =
@@ -39,7 +39,7 @@ Snapshot tiled(const Snapshot& map, int columns) {
   return Internals::snapshot(must(update_ladder(state, state.tiers[0], {})));
 }
 
-/// What a renderer that shows every tier has to do when `before` becomes `after`.
+/// Does the work of a renderer that shows every tier, when `before` becomes `after`.
 void prepare_surfaces(const Snapshot& before, const Snapshot& after) {
   const auto& old_tiers = Internals::state(before).tiers;
   const auto& new_tiers = Internals::state(after).tiers;
@@ -112,7 +112,7 @@ void time_two_sizes(const Snapshot& map) {
       std::array<StepTimes, 2> times;
       int round = 0;
       for (const Vec3i point : ground_points(map, rounds)) {
-        // Another copy each time, so that the wide world's nodes are not in the processor's cache.
+        // Edit another copy each time, so that the wide world's nodes are not in the processor's cache.
         ++round;
         times[0].measure(worlds[0], sphere_edit(point, radius, add));
         times[1].measure(worlds[1],

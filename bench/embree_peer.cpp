@@ -28,7 +28,7 @@ struct alignas(N == 1 ? 16 : 4 * N) Packet {
 };
 static_assert(sizeof(Packet<1>) == sizeof(RTCRayHit) && sizeof(Packet<16>) == sizeof(RTCRayHit16));
 
-/// A picture's rays, which are made as they are cast.
+/// An image's rays, which are generated as they are cast.
 struct ViewJob {
   static constexpr bool kAnyHit = false;
 
@@ -137,7 +137,7 @@ template <int N, std::size_t M, typename Job>
 
 using AnyJob = std::variant<ViewJob, ListJob<true>, ListJob<false>>;
 
-/// Compiled for the widest vectors there are, so that making its rays costs the peer next to nothing.
+/// This is compiled for the widest vectors, so that generating rays costs the peer almost nothing.
 __attribute__((target_clones("avx512f", "avx2", "default"))) void run_any(RTCScene scene, EmbreePeer::Way way,
                                                                           bool coherent, const AnyJob& any) {
   // Embree's manual asks for denormals to be flushed.

@@ -13,7 +13,7 @@ namespace cairn::bench {
 /// widest vectors; and its choice of how to take the rays.
 class EmbreePeer {
  public:
-  /// Rays go one by one or in packets, and those in a call each or as a stream of 64 rays.
+  /// How Embree is called: with single rays or packets, in a call each or as a stream of 64 rays.
   struct Way {
     const char* name;
     int rays;
@@ -22,15 +22,15 @@ class EmbreePeer {
   static constexpr std::array kWays{Way{"single", 1, false}, Way{"8", 8, false}, Way{"16", 16, false},
                                     Way{"stream of 8", 8, true}, Way{"stream of 16", 16, true}};
 
-  /// With `avx2`, it is held to those instructions.
+  /// With `avx2`, Embree is limited to those instructions.
   explicit EmbreePeer(const Snapshot& world, bool avx2 = false);
 
   std::size_t quad_count() const { return quads_.size(); }
 
-  /// Builds the hierarchy afresh, and returns the milliseconds of that alone: making the quads is not counted.
+  /// Rebuilds the BVH, and returns the milliseconds that took. Making the quads is not counted.
   double build();
 
-  /// After `build`. The picture's width must be a multiple of 16, and its height of 4.
+  /// Call it after `build`. The image's width must be a multiple of 16, and its height of 4.
   void cast(Way way, const Camera& camera, Size size, DepthImage& depth) const;
 
   /// Rays that share their direction stop at any hit, and then their distance is minus infinity.

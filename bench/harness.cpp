@@ -88,7 +88,7 @@ std::string hash_of(std::span<const std::byte> bytes) {
 }
 
 std::uint64_t peak_memory_of_cairn(const std::vector<std::string>& arguments) {
-  // A child's peak starts from its parent's, so GNU time, which is small, stands in between.
+  // A child inherits its parent's peak memory, so run the program through GNU time, which is small.
   const auto report = std::filesystem::temp_directory_path() / fmt::format("cairn-bench-{}.txt", getpid());
   std::vector<std::string> words{"time", "--format=%M", "--output=" + report.string(), CAIRN_PROGRAM};
   words.insert(words.end(), arguments.begin(), arguments.end());

@@ -35,7 +35,7 @@ inline constexpr std::array kViews{
     View{"above", {.eye = {256.3, 420.2, 200.7}, .target = {256, 0, 256}}},
 };
 
-/// Depth alone, at full detail.
+/// Returns options that draw only depth, at full detail.
 inline RenderOptions visibility_of(const View& view) {
   return {.camera = view.camera, .color = false, .depth = true, .tier = 0};
 }
@@ -43,7 +43,7 @@ inline RenderOptions visibility_of(const View& view) {
 /// Whether the eye is inside a voxel, where there is nothing to measure.
 bool is_buried(const View& view, const Snapshot& world);
 
-/// From a corner, above the peaks, along the diagonal: nothing hides the far side of the world.
+/// This camera looks from a corner along the diagonal, above the peaks, so nothing hides the far side of the world.
 inline constexpr Camera kToHorizon{.eye = {0, 640, 0}, .target = {1000, 400, 1000}};
 
 struct Benchmark {
@@ -51,7 +51,7 @@ struct Benchmark {
   void (*run)();
 };
 
-/// Runs those that are named, or else all, and returns the program's status.
+/// Runs the named benchmarks, or all if there are no names, and returns the exit status.
 int run_benchmarks(std::span<const Benchmark> benchmarks, const std::vector<std::string_view>& names);
 
 /// The maps are in CAIRN_SHARED, or else in a folder named shared beside the source tree.
@@ -72,7 +72,7 @@ double geometric_mean(std::span<const double> values);
 /// The percentage of pixels whose depths are within 0.01.
 double agreement(const DepthImage& a, const DepthImage& b);
 
-/// Eight hexadecimal digits.
+/// Returns a hash as eight hexadecimal digits.
 std::string hash_of(std::span<const std::byte> bytes);
 
 template <typename T>
@@ -93,7 +93,7 @@ void print_at_most(const std::string& what, double value, double target);
 /// Makes a .cairn file, or one part of it.
 using ShardedJob = std::function<void(const std::filesystem::path&, std::optional<Shard>)>;
 
-/// Prints a table of what shards and their merge take.
+/// Prints a table of the cost of shards and of their merge.
 void measure_shards(const std::string& title, const ShardedJob& job);
 
 void rays();

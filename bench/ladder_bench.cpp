@@ -14,7 +14,7 @@ constexpr int kMapColumns = 512;
 
 WorldState state_of_map(const char* name) { return Internals::state(must(open(ace_of_spades_map(name))).snapshot()); }
 
-/// Of every voxel above full detail.
+/// Hashes every voxel of the coarser tiers.
 std::string hash_of_tiers(const WorldState& state) {
   std::string hashes;
   std::vector<Voxel> voxels;
@@ -54,7 +54,7 @@ WorldState side_by_side(const Index& map, int columns) {
   return {.tiers = {must(Index{}.with(std::move(chunks)))}};
 }
 
-/// `before` with a sphere of `voxel`. `chunks` holds the sphere and all that it exposes.
+/// Returns `before` with a sphere of `voxel`. `chunks` must hold the sphere and all that it exposes.
 Index with_sphere(const Index& before, Vec3i center, int radius, Voxel voxel, std::span<const Vec3i> chunks) {
   const Index filled = must(with_each(before, chunks, [&](Vec3i place) -> Result<std::optional<Chunk>> {
     ChunkMask inside;

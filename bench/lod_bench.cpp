@@ -14,7 +14,7 @@
 namespace cairn::bench {
 namespace {
 
-/// Differences of the channels, in sRGB steps.
+/// The differences between two images' channels, in sRGB steps.
 struct ImageError {
   ImageError(const Image& a, const Image& b) {
     const auto values = static_cast<double>(3 * a.pixels.size());

@@ -22,8 +22,8 @@ void put_big_endian(std::uint8_t* at, std::size_t value) {
   for (int byte = 0; byte < 4; ++byte) at[byte] = static_cast<std::uint8_t>(value >> (24 - 8 * byte));
 }
 
-/// A save in a temporary folder. Its one region is filled with the finished chunks of a real one, again and again, and
-/// linked under as many names as it takes.
+/// A save in a temporary folder. Its one region repeats the finished chunks of a real one, and is linked under as many
+/// names as needed.
 class TiledSave {
  public:
   TiledSave(const fs::path& source, int regions) : regions_(regions) {
@@ -64,7 +64,7 @@ class TiledSave {
   fs::path world() const { return folder_ / "world.cairn"; }
   double chunks() const { return 1.0 * regions_ * kRegionSlots; }
 
-  /// From memory into one buffer.
+  /// Inflates every chunk from memory into one buffer.
   void inflate_all() const {
     for (int region = 0; region < regions_; ++region) {
       for (const Buffer& packed : packed_) inflate(packed);

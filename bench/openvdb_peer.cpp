@@ -69,7 +69,7 @@ void OpenVdbPeer::sculpt(Vec3i center, int radius, bool add) {
   const glm::vec3 at(center);
   const auto sphere = openvdb::tools::createLevelSetSphere<openvdb::FloatGrid>(
       static_cast<float>(radius), {at.x, at.y, at.z}, 1.0f, static_cast<float>(kHalfBand));
-  // Without pruning, which would walk the whole grid.
+  // Skip pruning, which would walk the whole grid.
   add ? openvdb::tools::csgUnion(*grids_->level_set, *sphere, false)
       : openvdb::tools::csgDifference(*grids_->level_set, *sphere, false);
 }
@@ -86,7 +86,7 @@ void OpenVdbPeer::fill(Vec3i center, int radius, bool add) {
         if (!add && colors.probeLeaf({x, y, z}) == nullptr && !colors.isValueOn({x, y, z})) continue;
         if (squared(glm::max(-low, low + 7)) <= radius * radius) {
           colors.addTile(1, {x, y, z}, add ? kPeerInk : 0, add);
-          colors.clear();  // It may remember the leaf that the tile replaced.
+          colors.clear();  // The accessor may have cached the leaf that the tile replaced.
         } else {
           fill_leaf(*colors.touchLeaf({x, y, z}), {center.x, center.y, center.z}, radius, add);
         }

@@ -25,7 +25,7 @@ class OpenVdbPeer {
   /// is written by hand on its fastest calls.
   void fill(Vec3i center, int radius, bool add);
 
-  /// Of the grid of colours.
+  /// Counts the voxels in the grid of colours.
   std::uint64_t voxel_count() const;
 
  private:

@@ -7,13 +7,13 @@
 
 namespace cairn::bench {
 
-/// Rays that Cairn and its peer both cast, a multiple of 64.
+/// Rays that Cairn and its peer both cast. Their number is a multiple of 64.
 struct RayList {
   std::array<std::vector<float>, 3> origins;
   std::array<std::vector<float>, 3> directions;  ///< Empty if they share one.
   glm::vec3 shared_direction{};
-  std::vector<float> reach;           ///< Infinity, or minus infinity for a place that has no ray.
-  std::vector<std::uint64_t> wanted;  ///< The same as a bit for each.
+  std::vector<float> reach;           ///< Infinity, or minus infinity for a pixel that has no ray.
+  std::vector<std::uint64_t> wanted;  ///< A bit for each pixel that has a ray.
 
   void add(glm::vec3 origin, bool is_wanted) {
     if (reach.size() % 64 == 0) wanted.push_back(0);
@@ -23,7 +23,7 @@ struct RayList {
   }
 };
 
-/// A picture's rays come tile by tile, each in the order of `PerRay`. Its width is a multiple of a tile's.
+/// An image's rays come tile by tile, each in the order of `PerRay`. Its width must be a multiple of a tile's.
 inline std::size_t tiles_of(Size picture) {
   return static_cast<std::size_t>(picture.width / kTileSize) * ((picture.height + kTileSize - 1) / kTileSize);
 }
@@ -35,8 +35,8 @@ inline glm::ivec2 pixel_of(Size picture, std::size_t ray) {
   return glm::ivec2(tile % across, tile / across) * kTileSize + glm::ivec2(ray_x(within), ray_y(within));
 }
 
-/// The renderer's shadow rays with nothing else, from a picture's `depths` in the same order. Sets `sunlit` to 1 for
-/// each ray that nothing stops. It keeps what it has prepared, as a `Renderer` does.
+/// Casts only the renderer's shadow rays, from an image's `depths` in the same order. Sets `sunlit` to 1 for each ray
+/// that nothing stops. It caches the chunks that it prepares, as a `Renderer` does.
 void cast_shadows(const Snapshot& world, const RenderOptions& options, const RayList& rays,
                   std::span<const float> depths, Residency& residency, std::vector<float>& sunlit);
 

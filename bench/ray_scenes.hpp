@@ -6,7 +6,7 @@ namespace cairn::bench {
 
 struct RayScene {
   std::string name;
-  std::string kind;  ///< As the chart names it. Scenes of one kind share a bar.
+  std::string kind;  ///< The chart's label. Scenes of one kind share a bar.
   Snapshot world;    ///< Each visible voxel of the file as an opaque cube, which is all that the peer has.
   std::vector<View> views;
 };

@@ -1,4 +1,4 @@
-// Three kinds of rays beside Embree, which casts each view in whichever of its ways is fastest there.
+// Compares three kinds of rays with Embree, which casts each view with whichever of its call modes is fastest there.
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
@@ -18,7 +18,8 @@ namespace cairn::bench {
 namespace {
 
 constexpr int kRayRounds = 5;
-constexpr double kLift = 1.0 / 64;  // Off a face, so that the peer's rays do not meet the one that they start on.
+// Rays start this far off a face, so that the peer's do not hit the face that they start on.
+constexpr double kLift = 1.0 / 64;
 
 struct Contest {
   const char* way = nullptr;
@@ -34,7 +35,7 @@ Contest race(std::size_t rays, const std::function<void(EmbreePeer::Way)>& their
   for (const EmbreePeer::Way way : EmbreePeer::kWays) trials.emplace_back([&, way] { theirs(way); });
   std::vector<double> best(trials.size(), INFINITY);
   for (int round = 0; round < 3; ++round) {
-    // A way that is far behind needs no second try.
+    // A mode that is far behind needs no second try.
     for (std::size_t i = 0; i < trials.size(); ++i) {
       if (round == 0 || best[i] < 1.5 * std::ranges::min(best)) best[i] = std::min(best[i], time_of(trials[i]));
     }
@@ -60,7 +61,7 @@ Contest race_views(const Snapshot& world, const View& view, const EmbreePeer& pe
 }
 
 struct Surface {
-  Vec3d point{};   ///< Just off it.
+  Vec3d point{};   ///< Just off the surface.
   Vec3d normal{};  ///< Zero for the sky.
   float depth = 0;
 };
@@ -87,7 +88,7 @@ std::vector<Surface> surfaces_in(const Snapshot& world, const Camera& camera, Si
   return surfaces;
 }
 
-/// From each pixel's surface that faces the sun.
+/// Times shadow rays from each pixel's surface that faces the sun.
 Contest race_shadows(const Snapshot& world, const View& view, const EmbreePeer& peer) {
   const RenderOptions options = visibility_of(view);
   RayList rays{.shared_direction = glm::normalize(options.sun)};
@@ -110,7 +111,7 @@ Contest race_shadows(const Snapshot& world, const View& view, const EmbreePeer& 
   return result;
 }
 
-/// From each surface of a smaller picture, evenly over the half of all directions that leave it, to the first hit.
+/// Times closest-hit rays from each surface of a smaller image, uniformly distributed over its hemisphere.
 Contest race_scattered(const Snapshot& world, const View& view, const EmbreePeer& peer) {
   std::mt19937 random(1);
   const auto unit = [&] { return static_cast<double>(random()) / 0x1p32; };

@@ -8,7 +8,7 @@
 namespace cairn::bench {
 namespace {
 
-/// Seconds of processor time, the system's included, on one thread.
+/// Returns the processor time of `work` on one thread, in seconds, including system time.
 double processor_seconds(const std::function<void()>& work) {
   const std::clock_t start = std::clock();
   with_threads(1, work);

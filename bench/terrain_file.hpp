@@ -28,7 +28,7 @@ class TerrainFile {
   std::string world() const { return folder_ / "terrain.cairn"; }
   std::string picture() const { return folder_ / "terrain.png"; }
 
-  /// Has the system forget the file's pages, so that they come from the disk again.
+  /// Evicts the file from the page cache, so that it is read from the disk again.
   void chill() const {
     const Descriptor file = Descriptor::open(world());
     if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) throw std::runtime_error("cannot chill " + world());

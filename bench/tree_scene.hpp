@@ -4,7 +4,7 @@
 
 namespace cairn::bench {
 
-/// 10,000 groups of three levels, standing on the ground at random.
+/// Returns 10,000 LOD groups of three levels, standing on the ground at random.
 Scene forest_on(const Snapshot& land);
 
 }  // namespace cairn::bench

@@ -13,8 +13,8 @@
 namespace cairn::cli {
 namespace {
 
-/// Whether an orthographic picture starts inside the world's bounds. The GPU holds only surfaces, so it cannot colour
-/// such a cut.
+/// Whether an orthographic view starts inside the world's bounds. The GPU holds only surfaces, so it cannot colour such
+/// a cross-section.
 bool cuts_the_world(const Scene& scene, const std::optional<Camera>& camera) {
   const Box bounds = scene.world().view().bounds().value_or(Box{});
   if (!camera || camera->projection != Projection::orthographic || bounds.empty()) return false;
@@ -56,7 +56,7 @@ Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Fra
   }
   Result<void> drawn = draw_once(scene, options, frame);
   const double coarsening = status().gpu.value_or(GpuStatistics{}).coarsening;
-  // A still picture should not lose detail to a choice that the user did not make.
+  // A still image should not lose detail to a choice that the user did not make.
   const bool gives_way =
       drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
   if (may_fall_back && gives_way) {

@@ -7,7 +7,7 @@
 
 namespace cairn::cli {
 
-/// --backend and --gpu-memory, and the renderer that they choose.
+/// Handles --backend and --gpu-memory, and owns the renderer that they choose.
 class Backend {
  public:
   void declare(Options& options);
@@ -15,7 +15,7 @@ class Backend {
   /// `auto` takes the CPU unless there is a real GPU.
   Result<void> start();
 
-  /// `auto` goes on with the CPU, after a warning, if the GPU fails.
+  /// If the GPU fails, `auto` warns and falls back to the CPU.
   Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
 
   RendererStatus status() const { return renderer_->status(); }
@@ -26,7 +26,7 @@ class Backend {
   /// Shows a progress bar if the frame takes long.
   Result<void> draw_once(const Scene& scene, RenderOptions options, Frame& frame);
 
-  /// Replaces the GPU that `auto` chose with the CPU, for good.
+  /// Permanently replaces the GPU that `auto` chose with the CPU.
   void fall_back_to_cpu();
 
   Choice choice_ = Choice::automatic;

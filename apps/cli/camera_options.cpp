@@ -55,7 +55,7 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbitin
   Result<Camera> camera = with_lens(eye_ ? Camera{.eye = *eye_} : *start);
   if (!camera) return camera;
   if (eye_) {
-    // An orthographic framing looks at the very middle.
+    // An orthographic framing aims at the exact centre of the scene.
     auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size, slice_);
     if (!middle) return middle;
     camera->target = target_.value_or(middle->target);

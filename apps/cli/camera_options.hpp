@@ -7,19 +7,19 @@
 
 namespace cairn::cli {
 
-/// The options that say where a picture is taken from.
+/// The options that place the camera.
 class CameraOptions {
  public:
   void declare(Options& options);
 
   /// Whatever the options leave open is chosen to frame `scene`. But a Quake 2 map is seen from the player's start,
-  /// unless the picture is orthographic or the camera is `orbiting`.
+  /// unless the view is orthographic or the camera is `orbiting`.
   Result<Camera> camera(const Scene& scene, Size size, bool orbiting) const;
 
-  /// For cameras that a file places: the projection that the options ask for.
+  /// Returns a camera with only the projection that the options ask for, for a file that gives the positions.
   Result<Camera> lens_only() const;
 
-  /// Whether it was the scene alone that placed and sized the camera.
+  /// Whether the camera's position and size come from the scene alone.
   bool frames_all() const { return view_.value_or(NamedView::overview) && !eye_ && !target_ && !height_; }
 
   std::optional<int> slice() const { return slice_; }
@@ -27,7 +27,7 @@ class CameraOptions {
  private:
   Result<Camera> with_lens(Camera camera) const;
 
-  /// None stands for the stored camera.
+  /// An empty value means the stored camera.
   using View = std::optional<NamedView>;
 
   std::optional<View> view_;

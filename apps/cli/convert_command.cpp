@@ -42,7 +42,7 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
-    // Reading may take minutes, so what is wrong with the output is said first.
+    // Reading may take minutes, so check the output first.
     const auto format = output_format(output_);
     if (!format) return format.error();
     const std::string& extension = format->extension;
@@ -76,7 +76,7 @@ class ConvertCommand : public Command {
 
  private:
   Result<Losses> write(const Scene& scene, std::optional<LodRule> rule) const {
-    // A pipe leaves nothing to clear up, and may keep the writer waiting for ever.
+    // A pipe leaves nothing to clean up, and may block the writer forever.
     std::optional<InterruptGuard> guard;
     if (std::error_code ignored; !is_other(output_, ignored)) guard.emplace();
     ProgressBar bar;

@@ -58,7 +58,7 @@ class EditCommand : public Command {
   }
 
  private:
-  /// Also counts what a stamp cannot carry over.
+  /// This also counts what a stamp loses.
   Result<std::uint64_t> apply(World& world, const Edit& edit) {
     if (const Stamp* stamp = std::get_if<Stamp>(&edit)) {
       const auto unturned = count_unturned_blocks(*stamp);
@@ -69,14 +69,14 @@ class EditCommand : public Command {
     return world.apply(edit);
   }
 
-  /// Also warns of them.
+  /// Adds the losses to `fields`, and warns of them.
   Json with_losses(std::vector<std::pair<std::string, Json>> fields) const {
     warn_of_losses(world_.path.string() + ": stamping left out", lost_);
     if (!lost_.empty()) fields.emplace_back("lost", lost_);
     return Json::object(fields);
   }
 
-  /// The file's own errors have its name already, and a brush's do not.
+  /// Adds the file's name to a brush's error. The file's own errors already have it.
   Error named_once(Error error) const {
     if (error.code == ErrorCode::damaged) error.message += "; see 'cairn verify'";
     return error.message.starts_with(world_.path.string() + ": ") ? error : world_.named(error);

@@ -12,7 +12,7 @@
 namespace cairn::cli {
 namespace {
 
-/// The game's order, which gives a mask its bits.
+/// The bits of a mask are in the game's order of sides.
 constexpr std::array kMaskSides{Face::negative_y, Face::positive_y, Face::negative_z,
                                 Face::positive_z, Face::negative_x, Face::positive_x};
 

@@ -17,7 +17,7 @@ Json camera_json(const std::optional<Camera>& camera) {
 
 using BlockCounts = std::map<std::string, std::uint64_t>;
 
-/// How many kinds there are, and a line for each of the commonest.
+/// Returns the number of kinds of block, and a line for each of the most common.
 std::string blocks_text(const BlockCounts& blocks) {
   constexpr std::size_t kMostListed = 10;
   std::vector<std::pair<std::string, std::uint64_t>> ranked(blocks.begin(), blocks.end());

@@ -5,7 +5,7 @@
 namespace cairn::cli {
 namespace {
 
-/// In the order of the help.
+/// The help lists the commands in this order.
 constexpr std::array kCommands{
     info_command,      //
     get_command,       //

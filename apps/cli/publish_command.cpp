@@ -11,7 +11,7 @@
 namespace cairn::cli {
 namespace {
 
-/// Beside the program in a build, and under its prefix in an installation.
+/// The viewer is beside the program in a build, and under its prefix in an installation.
 Result<std::filesystem::path> find_viewer() {
   const std::filesystem::path home = program_folder();
   for (const std::filesystem::path& folder : {home / "viewer", home.parent_path() / "share/cairn/viewer"}) {

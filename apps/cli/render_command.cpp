@@ -25,7 +25,7 @@ Value<std::filesystem::path> picture_value(const std::string& extension) {
           }};
 }
 
-/// The options that give this camera again.
+/// Returns the options that reproduce this camera.
 std::string camera_text(const Camera& camera) {
   const bool parallel = camera.projection == Projection::orthographic;
   return fmt::format("--eye {} --target {} {} {:.6g}", point_text(camera.eye), point_text(camera.target),
@@ -120,8 +120,8 @@ class RenderCommand : public Command {
  private:
   using Fields = std::vector<std::pair<std::string, Json>>;
 
-  /// Gives the renderer what it would remember from the frames before a shard's first. LOD groups may remember any of
-  /// them, but follow from the camera alone, so one pixel of each will do. Tiers follow from what the rays met.
+  /// Warms up the renderer's LOD hysteresis with the frames before a shard's first. LOD groups may depend on any of
+  /// them, but only on the camera, so one pixel of each is enough. Tiers depend on what the rays hit.
   Result<void> lead_in(const Scene& scene, std::span<const Camera> earlier) {
     constexpr std::size_t kWholeFrames = 8;
     RenderOptions whole = settings_;
@@ -151,7 +151,8 @@ class RenderCommand : public Command {
     return {};
   }
 
-  /// Before any work, so that one file is not written when the other cannot be. A sequence's folder is made.
+  /// Checks the folders before any work, so that one file is not written when the other cannot be. It creates a
+  /// sequence's folder.
   Result<void> check_folders() const {
     for (const auto& path : {output_, depth_}) {
       if (!path || !path->has_parent_path()) continue;
@@ -162,7 +163,7 @@ class RenderCommand : public Command {
     return {};
   }
 
-  /// A picture replaces an older one unasked, but never a texture that it was drawn from.
+  /// An image replaces an older one without asking, but never a texture that it was drawn from.
   Result<void> check_outputs(std::span<const std::filesystem::path> sources, std::size_t first, std::size_t end) const {
     for (std::size_t frame = first; frame < end; ++frame) {
       for (const auto& output : {output_, depth_}) {
@@ -178,7 +179,7 @@ class RenderCommand : public Command {
   }
 
   Result<void> write(std::size_t number) const {
-    // A picture and its depths belong together.
+    // An image and its depth map must be written together.
     std::optional<InterruptGuard> guard;
     if (output_ && depth_) guard.emplace();
     const auto picture = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
@@ -186,7 +187,7 @@ class RenderCommand : public Command {
         [&] { return depth_ ? write_pfm(frame_.depth, sequence_.numbered(*depth_, number)) : Result<void>(); });
   }
 
-  /// Of the frame that was drawn last.
+  /// Describes the frame that was drawn last.
   Fields frame_fields(const Scene& scene, const Camera& camera) const {
     std::vector<Json> groups;
     groups.reserve(frame_.lod.groups.size());

@@ -22,14 +22,14 @@ Camera turned(Camera camera, double turns) {
     return Vec3d(v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle));
   };
   const Vec3d arm = camera.eye - camera.target;
-  // Looking straight down, only the picture's up can show the turn.
+  // When the camera looks straight down, only its up vector can show the turn.
   if (arm.x == 0 && arm.z == 0) camera.up = {0, 0, -1};
   camera.eye = camera.target + turn(arm);
   camera.up = turn(camera.up);
   return camera;
 }
 
-/// `camera` aimed at the middle of the scene, from far enough to see all of it from every side.
+/// Returns `camera` aimed at the middle of the scene, from far enough to see all of it from every side.
 Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
   constexpr int kSides = 24;
   std::vector<Camera> framed;
@@ -57,7 +57,8 @@ Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
   return camera;
 }
 
-/// A line with only commas and spaces between its numbers. Where semicolons separate them, a comma is a decimal point.
+/// Normalises a line to have only commas and spaces between its numbers. Where semicolons separate them, a comma is a
+/// decimal point.
 std::string plain_line(std::string line) {
   line.erase(std::min(line.find('#', 1), line.size()));
   std::erase(line, '"');
@@ -77,7 +78,7 @@ bool is_heading(const std::string& line) {
   return !line.starts_with('#') && std::ranges::adjacent_find(padded, starts_number) == padded.end();
 }
 
-/// A line is an eye, a target and perhaps an angle: six or seven numbers, between commas or spaces.
+/// A line is an eye, a target and an optional field of view: six or seven numbers, between commas or spaces.
 Result<Camera> parse_camera(const std::string& line, Camera camera) {
   std::vector<double> numbers;
   std::istringstream cells(line);
@@ -100,7 +101,7 @@ Result<Camera> parse_camera(const std::string& line, Camera camera) {
   return ray_through(camera, {1, 1}, 0, 0).and_then([&](const Ray& /*valid*/) -> Result<Camera> { return camera; });
 }
 
-/// A Catmull-Rom curve through `keys`, with `steps` frames from each to the next.
+/// Samples a Catmull-Rom spline through `keys`, with `steps` frames from each to the next.
 std::vector<Camera> between(const std::vector<Camera>& keys, int steps) {
   std::vector<Camera> cameras;
   for (std::size_t key = 0; key + 1 < keys.size(); ++key) {

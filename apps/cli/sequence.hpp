@@ -9,7 +9,7 @@
 
 namespace cairn::cli {
 
-/// The options that make a numbered sequence of frames instead of one picture.
+/// The options that make a numbered sequence of frames instead of one image.
 class SequenceOptions {
  public:
   void declare(Options& options);
@@ -17,10 +17,10 @@ class SequenceOptions {
   bool given() const { return orbit_ || path_; }
   double seconds_per_frame() const { return 1 / fps_; }
 
-  /// A camera for each frame: just one if there is no sequence.
+  /// Returns a camera for each frame, or just one if there is no sequence.
   Result<std::vector<Camera>> cameras(const CameraOptions& view, const Scene& scene, Size size) const;
 
-  /// The first frame to write, and the one after the last, of `count` in all.
+  /// Returns this shard's half-open range of the `count` frames.
   std::pair<std::size_t, std::size_t> own_frames(std::size_t count) const;
 
   /// The name of one frame's file: the number replaces a run of # or a %04d, or else follows the stem.

@@ -10,7 +10,7 @@
 
 namespace cairn::cli {
 
-/// What a command has to say on standard output. One of the two is printed.
+/// A command's result for standard output. Either the JSON or the text is printed.
 struct Report {
   Json json;
   std::string text;       ///< Whole lines.

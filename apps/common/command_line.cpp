@@ -21,7 +21,7 @@ class PlainFormatter : public CLI::Formatter {
   }
 };
 
-/// A command with CLI11's side of it.
+/// A command and its CLI11 objects.
 struct Verb {
   Command* command;
   CLI::App* app;

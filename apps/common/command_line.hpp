@@ -6,9 +6,9 @@
 
 namespace cairn::cli {
 
-/// What the command line asks for.
+/// The parsed command line.
 struct Request {
-  Command* command = nullptr;  ///< With its options filled in. Null when there is only `text` to print.
+  Command* command = nullptr;  ///< Its options are filled in. It is null when there is only `text` to print.
   std::string text;            ///< Help, or the version.
   std::string subject;         ///< The first positional argument, for a message that has no file of its own.
   bool json = false;

@@ -6,7 +6,7 @@
 
 namespace cairn::cli {
 
-/// The library's messages name its own options and calls. This puts the command's flags and verbs in their place.
+/// Replaces the library's names for options and functions in a message with the command's flags and verbs.
 inline std::string with_flag_names(std::string message) {
   struct Name {
     std::string_view in_library;

@@ -17,7 +17,7 @@ namespace cairn::cli {
 /// A JSON value, kept as its text so that only json.cpp needs the JSON library.
 class Json {
  public:
-  /// Null.
+  /// The default value is null.
   Json() = default;
 
   Json(bool truth) : text_(truth ? "true" : "false") {}

@@ -11,7 +11,7 @@ namespace cairn::cli {
 /// --dimension, --unfinished and --strict.
 void declare_minecraft_options(Options& options, MinecraftOptions& minecraft);
 
-/// Shows the progress and the warnings of reading a file, and holds back all but the first few warnings.
+/// Shows the progress and the warnings of reading a file, and suppresses all but the first few warnings.
 class ImportReporter {
  public:
   /// `options` must not be used once the reporter is gone.

@@ -17,11 +17,11 @@ struct Option {
   std::function<Result<void>(std::string_view)> take;  ///< Called for each value given.
   bool required = false;
   bool repeats = false;
-  bool may_be_absent = false;  ///< For the last positional.
+  bool may_be_absent = false;  ///< Only the last positional may set this.
 };
 
-/// What a command takes. A target keeps its value when its option is not given, and must outlive the parse. A returned
-/// reference lasts until the next option is added.
+/// The options of a command. A target keeps its value when its option is not given, and must outlive the parse. A
+/// returned reference is valid until the next option is added.
 class Options {
  public:
   /// `target` is a `T`, or a `std::optional<T>`.

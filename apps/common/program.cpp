@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kErrorStatus = 2;
 
-/// Its text is what to print on standard output.
+/// Runs the request. The report's text is what to print on standard output.
 Result<Report> answer(const Request& request) {
   if (request.command == nullptr) return Report{.text = request.text};
   Result<Report> report;

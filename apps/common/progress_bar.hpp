@@ -14,10 +14,10 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { wipe(); }
 
-  /// It must not outlive the bar. Under an `InterruptGuard`, it stops the work after Ctrl-C.
+  /// The callback must not outlive the bar. Under an `InterruptGuard`, it stops the work after Ctrl-C.
   ProgressCallback callback();
 
-  /// Makes room for a message.
+  /// Erases the bar, to make room for a message.
   void wipe();
 
  private:

@@ -22,7 +22,7 @@ class Words {
     return rest_.empty() || (comment_allowed && rest_.front() == '#');
   }
 
-  /// A quote that starts a word, or follows its `=`, holds spaces in it.
+  /// A quote that starts a word, or follows its `=`, lets the word contain spaces.
   Result<std::string> next() {
     std::string word;
     while (!rest_.empty() && kBlanks.find(rest_.front()) == std::string_view::npos) {

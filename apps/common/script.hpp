@@ -9,7 +9,7 @@ struct ScriptStep {
   std::size_t line = 0;
 };
 
-/// All the steps of a script, or the first fault in it, with its line.
+/// Returns all the steps of a script, or its first error with the line number.
 Result<std::vector<ScriptStep>> read_script(const std::filesystem::path& path, StepContext& context);
 
 }  // namespace cairn::cli

@@ -52,7 +52,7 @@ Result<void> check_one_given(bool color, bool index, bool block, std::string_vie
   return usage_error(fmt::format("give one of {}", names));
 }
 
-/// From whichever of a colour, a palette index and a block was given.
+/// Makes an ink from whichever of a colour, a palette index and a block was given.
 Result<Ink> ink_of(std::optional<Color> color, std::optional<int> index, const std::optional<std::string>& block,
                    const Snapshot& world) {
   if (color) return Ink(*color);

@@ -24,7 +24,7 @@ class Step {
   /// Whether nothing was given.
   bool empty() const { return !verb_ && given().empty(); }
 
-  /// The edit, checked as far as it can be without applying it.
+  /// Returns the edit, validated as far as it can be without applying it.
   Result<Edit> edit(StepContext& context) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace cairn::cli {
 namespace {
 
-/// As in 512M, 1.5g, 2GiB or a plain count of bytes. All units are binary.
+/// Parses 512M, 1.5g, 2GiB or a plain count of bytes. All units are binary.
 Result<std::uint64_t> parse_memory(std::string_view given, std::uint64_t least) {
   std::string text;
   for (const unsigned char letter : given) text += static_cast<char>(std::toupper(letter));

@@ -9,7 +9,7 @@
 
 namespace cairn::cli {
 
-/// As in 512M.
+/// Parses a size such as 512M.
 Value<std::uint64_t> bytes_value(std::uint64_t least);
 
 void declare_max_memory(Options& options, std::uint64_t& bytes);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Values as people read them.
+// Formats values for display.
 
 #include <cstdint>
 #include <map>
@@ -23,7 +23,7 @@ std::string count_text(std::uint64_t count);
 /// As in 2.7 MiB.
 std::string bytes_text(std::uint64_t bytes);
 
-/// As options take them, so that they can be pasted.
+/// These use the syntax of options, so that the text can be pasted.
 std::string cell_text(Vec3i cell);
 std::string point_text(Vec3d point);
 

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kMaxTextBytes = std::size_t{64} << 20;
 constexpr std::size_t kMaxTextLines = 1'000'000;
 
-/// A spreadsheet starts a cell that has an error with # too, and such a row must not pass unseen.
+/// A spreadsheet's error values also start with #, and such a row must not be skipped silently.
 bool is_comment(std::string_view line) {
   constexpr std::array kErrors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
   return line.starts_with('#') &&

@@ -11,7 +11,7 @@
 namespace cairn::cli {
 
 struct Line {
-  std::size_t number = 0;  ///< From 1.
+  std::size_t number = 0;  ///< Counted from 1.
   std::string text;        ///< With no space at either end.
 };
 
@@ -19,7 +19,7 @@ struct Line {
 /// are left out. Errors start with the file's name.
 Result<std::vector<Line>> read_lines(const std::filesystem::path& path);
 
-/// The same lines, one at a time, from a file of any size unless `most_bytes` is given.
+/// Visits the same lines one at a time. The file may have any size unless `most_bytes` is given.
 using LineVisitor = std::function<Result<void>(const Line&)>;
 Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor& visit,
                            std::size_t most_bytes = std::numeric_limits<std::size_t>::max());

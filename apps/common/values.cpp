@@ -11,7 +11,7 @@
 namespace cairn::cli {
 namespace {
 
-/// None unless all of `text` is one finite number that fits.
+/// Returns nothing unless all of `text` is one finite number that fits in a `T`.
 template <typename T, typename... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {
   T number{};

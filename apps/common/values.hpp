@@ -23,7 +23,7 @@ struct Value {
   std::string name;                                  ///< For the help, as in "X,Y,Z".
   std::function<Result<T>(std::string_view)> parse;  ///< An error says what was expected.
 
-  /// The same text, as whatever `make` turns its value into.
+  /// Returns a value that parses the same text, and passes the result through `make`.
   template <typename Make, typename Made = std::invoke_result_t<Make, T>>
   Value<Made> map(Make make) const {
     return {name, [parse = parse, make](std::string_view text) {
@@ -32,7 +32,7 @@ struct Value {
   }
 };
 
-/// Without the spaces at either end.
+/// Removes the spaces at both ends.
 std::string_view trimmed(std::string_view text);
 
 /// An error in what the user typed.
@@ -40,13 +40,13 @@ Error usage_error(std::string message);
 
 Value<std::filesystem::path> path_value(std::string name = "FILE");
 
-/// Both limits are allowed.
+/// Both limits are inclusive.
 Value<int> int_value(int min, int max = std::numeric_limits<int>::max());
 
 /// Any whole number of 64 bits, signed or not.
 Value<std::uint64_t> seed_value();
 
-/// Always finite.
+/// Accepts only finite numbers.
 Value<double> real_value(std::string name, double min = std::numeric_limits<double>::lowest(),
                          double max = std::numeric_limits<double>::max());
 
@@ -60,10 +60,10 @@ Value<Color> color_value();
 Value<LodRule> lod_rule_value();
 Value<Shard> shard_value();
 
-/// WxH, each from 1 to `max`.
+/// Parses WxH, each from 1 to `max`.
 Value<glm::ivec2> size_value(int max = std::numeric_limits<int>::max());
 
-/// The place of a word among `words`, in any letter case.
+/// Parses one of `words`, in any letter case, and gives its index.
 Value<std::size_t> word_value(std::vector<std::string> words);
 
 /// As in `choice_value<Shading>({{"lit", Shading::lit}, {"flat", Shading::flat}})`.

@@ -32,7 +32,7 @@ void ViewCommand::declare(Options& options) {
 
 Result<Report> ViewCommand::run() {
   const auto editor = program_folder() / "cairn-editor";
-  replace_program(editor, {words.begin() + 2, words.end()});  // All after the verb.
+  replace_program(editor, {words.begin() + 2, words.end()});  // Pass on everything after the verb.
   return Error{ErrorCode::io, fmt::format("{}: {}; the editor is the build's target cairn_editor", editor.string(),
                                           std::generic_category().message(errno))};
 }

@@ -8,7 +8,7 @@
 
 namespace cairn::cli {
 
-/// `cairn view`. Run, it hands its command line to the editor's own program, whose command derives from this one.
+/// `cairn view`. Running it passes the command line on to the editor's program, whose command derives from this one.
 class ViewCommand : public Command {
  public:
   enum class Drawing : std::uint8_t { automatic, cpu, gpu };

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from distributed import Client, KilledWorker, as_completed, progress
 
-# Where OUTPUT stands in each command line that makes a world.
+# The position of OUTPUT in each command line that makes a world.
 OUTPUT_PLACES = {"convert": 2, "generate": 1}
 
 
 def run_cairn(command: list[str], folder: Path, unless: Path | None = None) -> str:
-    """Runs on a worker, and returns the command's warnings. A part appears whole or not at all, so one is kept."""
+    """Runs on a worker, and returns the command's warnings. Parts are atomic, so an existing one is kept."""
     if unless is not None and unless.exists():
         return ""
     # If it outlived a killed worker, it would keep the next try out of its .partial file.
@@ -29,7 +29,7 @@ def run_cairn(command: list[str], folder: Path, unless: Path | None = None) -> s
 
 
 def run_all(client: Client, commands: list[tuple[list[str], Path | None]], retries: int) -> None:
-    """Waits for each command, which is skipped if the path beside it exists. The first to fail for good raises."""
+    """Waits for each command, which is skipped if the path beside it exists. The first permanent failure raises."""
     futures = [
         client.submit(run_cairn, command, Path.cwd(), unless, retries=retries, pure=False)
         for command, unless in commands
@@ -46,7 +46,7 @@ def run_all(client: Client, commands: list[tuple[list[str], Path | None]], retri
 
 
 def memory_options(words: list[str]) -> list[str]:
-    """Those of a job's options that its merge takes too."""
+    """Returns the options of a job that its merge also takes."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--max-memory")
     given = parser.parse_known_args(words)[0].max_memory

@@ -10,7 +10,7 @@ namespace {
 class EditorCommand : public cli::ViewCommand {
  public:
   Result<cli::Report> run() override {
-    // Whatever else is wrong with it is shown in the window.
+    // Any other problem with the input is shown in the window.
     if (std::error_code error; !input.empty() && !exists(input, error)) {
       return failure(ErrorCode::io, "{}: {}", input.string(),
                      error ? error.message() : "there is no such file or folder");

@@ -14,7 +14,7 @@ using editor::Button;
 constexpr Size kWindow{1280, 720};
 constexpr int kFrames = 900;
 
-/// Once round the part that both worlds have, looking ahead and a little down.
+/// The camera circles the part that both worlds have, looking ahead and a little down.
 Camera camera_at(int frame) {
   const double angle = glm::two_pi<double>() * frame / kFrames;
   const Vec3d out(std::cos(angle), 0, std::sin(angle));
@@ -22,7 +22,7 @@ Camera camera_at(int frame) {
   return {.eye = eye, .target = eye + Vec3d(-out.z, -0.5, out.x) - 0.6 * out};
 }
 
-/// A stroke of 20 frames in every 60, with each brush in turn.
+/// Makes a stroke of 20 frames in every 60, with each brush in turn.
 void sculpt(editor::Editor& on, int frame) {
   const int step = frame % 60;
   on.controls.point(editor::Point(480 + 6 * step, 560));
@@ -40,9 +40,9 @@ double percentile(std::vector<double> values, double share) {
 
 struct Flight {
   std::vector<double> whole;
-  std::vector<double> outside;  ///< Of drawing.
+  std::vector<double> outside;  ///< The time spent outside drawing.
   std::vector<double> widths;
-  std::vector<double> fixed;  ///< Of the same views at the window's full size.
+  std::vector<double> fixed;  ///< The times of the same views at the window's full size.
   double per_second = 0;
   std::string hash;
 };

@@ -1,4 +1,4 @@
-// The benchmarks for a machine with a GPU. They need no peer, so the program is light to carry there.
+// The benchmarks for a machine with a GPU. They need no peer library, so the program is easy to copy there.
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ std::string fixed(double value, int digits = 2) { return fmt::format("{:.{}f}", 
 double mebibytes(std::uint64_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
 const char* name_of(GpuMethod method) { return method == GpuMethod::rays ? "gpu" : "raster"; }
 
-/// The median by the device's clock, once the card has had time to reach its speed.
+/// Returns the median time by the device's clock, after the GPU has warmed up.
 double device_time(GpuRenderer& renderer, const Snapshot& world, const RenderOptions& options, Frame& frame) {
   std::vector<double> times(std::size_t{3} * kFrameRounds);
   for (double& time : times) {
@@ -36,7 +36,7 @@ class Screen {
     image_ = must(host_->image(VK_FORMAT_R8G8B8A8_UNORM, size, VK_IMAGE_USAGE_TRANSFER_DST_BIT, cleanup_));
   }
 
-  /// Returns once the picture is there.
+  /// Returns once the image is complete.
   void show(const Snapshot& world, const RenderOptions& options) {
     must(renderer_.draw_into({image_}, Scene(world), options, frame));
     must(gpu::check(vkQueueWaitIdle(host_->queue), "draw"));

@@ -7,7 +7,7 @@
 #define TINYGLTF_NO_STB_IMAGE_WRITE
 #define TINYGLTF_NO_INCLUDE_JSON
 #include <nlohmann/json.hpp>
-// The rest must follow that library.
+// The other headers must come after that library.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -106,7 +106,7 @@ bool library_reads(const std::filesystem::path& path) {
   return tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &error, &warning, path);
 }
 
-/// Runs `work` in a child, whose exit status it gives, and describes how that went. Times are the processor's.
+/// Runs `work` in a child process, whose exit status it returns, and describes the outcome. Times are processor time.
 std::string outcome_of(const std::function<int()>& work) {
   int status = 0;
   rusage usage{};

@@ -23,7 +23,7 @@ void reject_holes(const RTCFilterFunctionNArguments* args) {
   }
 }
 
-/// The cells that stop a ray as a whole.
+/// Returns the cells that rays hit as full cubes.
 Index whole_cubes(const Grid& grid) {
   const auto is_cube = [&](Voxel voxel) { return grid.shapes->stop(voxel, 0, 0) == Stop::cube; };
   return must(with_each({}, must(grid.index().chunks_in()), [&](Vec3i place) -> Result<std::optional<Chunk>> {
@@ -55,7 +55,7 @@ void for_each_model_quad(const Grid& grid, const Index& cubes, const Visit& visi
   }
 }
 
-/// Laid out as Embree's structure for that many rays and their hits.
+/// Has the layout of Embree's structure for N rays and their hits.
 template <int N>
 struct alignas(N == 1 ? 16 : 4 * N) RayHits {
   using Lanes = std::array<float, N>;

@@ -31,7 +31,8 @@ class EmbreeScene {
 
   std::size_t quad_count() const { return quad_count_; }
 
-  /// The rays must be a multiple of 16. A miss has a distance of infinity, and with `any_hit` a hit has minus infinity.
+  /// The number of rays must be a multiple of 16. A miss has a distance of infinity, and with `any_hit` a hit has minus
+  /// infinity.
   void cast(int width, bool any_hit, std::span<const FloatRay> rays, std::span<float> distances) const;
 
  private:

@@ -1,4 +1,4 @@
-// The scene intersector beside Embree, on rays in random directions.
+// Compares the scene intersector with Embree, on rays in random directions.
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 namespace cairn::bench {
 namespace {
 
-/// From each surface of a 640x360 image, evenly over the directions that leave it. Floats hold them exactly.
+/// Returns a uniformly distributed ray from each surface of a 640x360 image. Floats hold the rays exactly.
 std::vector<EmbreeScene::FloatRay> bounced_rays(const Intersector& intersector, const Camera& camera) {
   constexpr Size kSize{640, 360};
   std::vector<Ray> from_eye;

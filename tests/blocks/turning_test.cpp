@@ -80,7 +80,7 @@ TEST(Turning, ABlockOnItsSideTakesAnotherPoseOrIsCounted) {
   EXPECT_EQ(turned_text("stone", x), "stone");
 }
 
-/// Cells of a sixteenth, from the middle of the block and doubled.
+/// Rasterises boxes into cells of a sixteenth, in doubled coordinates relative to the middle of the block.
 std::set<Vec3i, CellOrder> cells_in_boxes(const BlockBoxes& boxes, const CubeSymmetry& symmetry) {
   std::set<Vec3i, CellOrder> cells;
   for (const auto& [min, max] : boxes) {

@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// Cairn's (-3, 0, 5) of glass with index 1, and (-2, 1, 5) with index 2, which glows.
+/// Returns a .vox file with glass of index 1 at Cairn's (-3, 0, 5), and a glowing voxel of index 2 at (-2, 1, 5).
 std::string two_voxels() {
   return vox_file(vox_model({2, 1, 2}, {{{0, 0, 0}, 1}, {{1, 0, 1}, 2}}) + vox_transform(0, 1, {{{"_t", "-2 -6 1"}}}) +
                   vox_shape(1, 0) + vox_chunk("MATL", raw(1) + vox_dict({{"_type", "_glass"}, {"_trans", "0.5"}})) +

@@ -10,7 +10,7 @@ namespace {
 
 using nlohmann::json;
 
-/// In mast.npy: 32 x 32 columns of grass over dirt, 16 deep, and a red mast at (13, 21) up to y = 63.
+/// Writes mast.npy: 32 x 32 columns of grass over dirt, 16 deep, and a red mast at (13, 21) up to y = 63.
 class MastFile : public testing::Test {
  protected:
   MastFile() {

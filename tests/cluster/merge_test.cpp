@@ -16,7 +16,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Specks, poles and wires of colours, glass and a material: what survives a tier depends most on its neighbours here.
+/// Generates specks, poles and wires of colours, glass and a material. Whether these survive a tier depends most on
+/// their neighbours.
 class Litter : public Generator {
  public:
   Box bounds() const override { return {{-300, -20, -280}, {339, 43, 299}}; }
@@ -58,7 +59,7 @@ class Shards : public testing::Test {
     return run_cairn(dir, parts);
   }
 
-  /// Of merged.cairn and whole.cairn: every voxel of every tier, the stored counts and the settings.
+  /// Compares merged.cairn with whole.cairn: every voxel of every tier, the stored counts and the settings.
   void expect_equal() const {
     const Snapshot whole = must(open(dir / "whole.cairn")).snapshot();
     const Snapshot merged = must(open(dir / "merged.cairn")).snapshot();

@@ -30,7 +30,7 @@ VoxelModel striped_ground() {
   return model;
 }
 
-/// No axis or mirror maps it to itself.
+/// Returns a model that no rotation or mirror maps to itself.
 Snapshot lopsided_model() {
   VoxelModel model;
   model.fill({{27, -9, 0}, {39, 0, 8}}, model.add(red_brick()));

@@ -18,7 +18,7 @@ std::optional<Color> shown_color(const VoxelModel& model, Vec3i cell) {
   return model.at(cell).color(model.materials);
 }
 
-/// Those of the cells within `radius` of the box between two points that pass `holds`.
+/// Returns the cells that pass `holds`, among those within `radius` of the box between two points.
 template <typename Holds>
 Cells cells_near(Vec3d from, Vec3d to, double radius, Holds&& holds) {
   Cells cells;
@@ -108,7 +108,7 @@ class PlainBrush {
     }
   }
 
-  /// Only for patterns that are a whole state.
+  /// This supports only patterns that are a whole state.
   void operator()(const ReplaceBlocks& replace) {
     (*this)(Replace{block_material(replace.from).value(), std::get<Ink>(replace.to), replace.within});
   }

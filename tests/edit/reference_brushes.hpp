@@ -5,10 +5,11 @@
 
 namespace cairn {
 
-/// Applies `edit` a voxel at a time, and returns the cells that it changes, apart from the colours that it derives.
+/// The brushes' scalar reference. It applies `edit` a voxel at a time, and returns the cells that it changes, apart
+/// from the colours that it derives.
 std::vector<Vec3i> plain_apply(VoxelModel& model, const Edit& edit);
 
-/// Compares a voxel at a time.
+/// The scalar reference for `diff`, which compares a voxel at a time.
 Difference plain_diff(const VoxelModel& before, const VoxelModel& after);
 
 }  // namespace cairn

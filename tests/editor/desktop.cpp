@@ -24,7 +24,7 @@ void require(bool done, const std::string& what) {
   if (!done) throw std::runtime_error(what);
 }
 
-/// In hundredths of a second.
+/// Returns a process's processor time, in hundredths of a second.
 long time_used_by(pid_t process) {
   std::ifstream fields(fmt::format("/proc/{}/stat", process));
   std::string skipped;

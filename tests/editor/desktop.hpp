@@ -14,7 +14,7 @@ class Desktop {
  public:
   static constexpr Size kScreen{1280, 800};
 
-  /// `folder` is the working folder and the home of all that runs.
+  /// `folder` is the working folder and the home folder of every program that runs.
   explicit Desktop(const TempDir& folder);
   Desktop(const Desktop&) = delete;
   Desktop& operator=(const Desktop&) = delete;
@@ -24,19 +24,19 @@ class Desktop {
   void start(const std::string& arguments);
   void kill();
 
-  /// Waits for it to end by itself, and returns its status and all that it printed.
+  /// Waits for the editor to exit, and returns its status and all that it printed.
   std::pair<int, std::string> finish();
 
   /// Returns the output of a shell command that runs on this desktop. $W is the editor's window. Throws if it fails.
   std::string shell(const std::string& command) const;
 
-  /// Real input, as xdotool's commands.
+  /// Sends real input, given as xdotool's commands.
   void input(const std::string& commands) const { shell("xdotool " + commands); }
 
   std::string title() const { return shell("xdotool getwindowname $W"); }
   Image window() const;
 
-  /// Waits until the editor uses next to no time for half a second. False if it never does.
+  /// Waits until the editor uses almost no processor time for half a second. Returns false if it never does.
   bool comes_to_rest() const;
 
  private:
@@ -50,7 +50,7 @@ class Desktop {
   pid_t editor_ = 0;
 };
 
-/// Whether the condition comes to hold, within a time that only a fault would take.
+/// Whether the condition becomes true before a generous timeout.
 bool eventually(const std::function<bool()>& condition);
 
 }  // namespace cairn

@@ -21,7 +21,7 @@ class Rig : public testing::Test {
 
   void restart();
 
-  /// Until the other threads have nothing left to do.
+  /// Waits until the other threads have nothing left to do.
   void settle();
   void wait(double seconds);
 
@@ -35,7 +35,7 @@ class Rig : public testing::Test {
   void click(Vec3d position) { drag({position}); }
   void drag(std::initializer_list<Vec3d> way, Button button = Button::left);
 
-  /// Keys with spaces between them, as in "T Ctrl+Z".
+  /// Presses keys that are given with spaces between them, as in "T Ctrl+Z".
   void type(const std::string& keys);
   void choose(const Path& path);
 

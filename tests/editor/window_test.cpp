@@ -1,4 +1,4 @@
-// The real program in a real window, with real input.
+// Tests the real program in a real window, with real input.
 
 #include "cairn/blocks.hpp"
 #include "editor/desktop.hpp"
@@ -46,7 +46,7 @@ class EditorWindow : public testing::Test {
     return command;
   }
 
-  /// The whole story, with the camera where it starts.
+  /// Runs the whole scenario, with the camera where it starts.
   void dig_paint_undo_redo_and_crash(const std::string& name) {
     const std::string original = folder.read(name);
     start(name);
@@ -139,7 +139,7 @@ TEST_F(EditorWindow, TheInterfaceGrowsWithTheDisplaysScale) {
 
 class EditorBackend : public EditorWindow, public testing::WithParamInterface<std::string> {
  protected:
-  /// Whether, between the menu and the bar, the window comes to show what the command that it copies draws.
+  /// Whether the window, between the menu and the bar, eventually shows what its copied render command draws.
   bool shows_what_its_command_draws() const {
     desktop.shell(copied_command() + " --backend " + GetParam());
     const Image wanted = decode_png(folder.read("view.png"));

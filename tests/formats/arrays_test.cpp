@@ -1,4 +1,4 @@
-// Arrays as NumPy's users have them, and inputs in zips.
+// Tests arrays as NumPy's users have them, and inputs in zips.
 
 #include <gmock/gmock.h>
 
@@ -13,7 +13,7 @@
 namespace cairn {
 namespace {
 
-/// The bytes of numbers under one of NumPy's codes for a type, such as "<f4".
+/// Encodes numbers as one of NumPy's type codes, such as "<f4".
 std::string numbers_as(const std::string& type, const std::vector<double>& values) {
   std::string bytes;
   for (const double value : values) {

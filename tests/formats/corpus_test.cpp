@@ -22,7 +22,7 @@ std::vector<nlohmann::json> readable_truths() { return truths_in({"aos-vxl", "vo
 
 std::string path_of(const nlohmann::json& truth) { return corpus_file(truth["file"].get<std::string>()); }
 
-/// From the file's axes to Cairn's.
+/// Converts a position from the file's axes to Cairn's.
 Vec3i cell_of(const nlohmann::json& truth, const nlohmann::json& position) {
   const Vec3i p(position[0].get<int>(), position[1].get<int>(), position[2].get<int>());
   return truth["format"] == "vox" ? Vec3i(p.x, p.z, -1 - p.y) : Vec3i(p.x, truth["size"][2].get<int>() - 1 - p.z, p.y);

@@ -1,4 +1,4 @@
-// Inputs far larger than the memory cap, and inputs that compress far better than most.
+// Tests inputs far larger than the memory cap, and inputs that compress far better than most.
 
 #include <gmock/gmock.h>
 

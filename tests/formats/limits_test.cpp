@@ -1,4 +1,4 @@
-// Each limit of docs/limits.md that no other test passes.
+// Tests each limit of docs/limits.md that no other test exceeds.
 
 #include <gmock/gmock.h>
 
@@ -60,7 +60,7 @@ std::string litematic_of(int states, int width, int height, int length) {
 
 std::string big_endian_word(int value) { return octets({value >> 24, value >> 16, value >> 8, value}); }
 
-/// Of RGBA, with one chunk of data and no right checksum.
+/// Returns an RGBA PNG with one data chunk and invalid checksums.
 std::string png_file(int width, int height, const std::string& plain) {
   const auto chunk = [](const char* type, const std::string& content) {
     return big_endian_word(static_cast<int>(content.size())) + type + content + raw(0);

@@ -50,7 +50,7 @@ VoxelModel rough_ground(int seed, int floor = 40) {
   return model;
 }
 
-/// The kit that every voxel format goes through.
+/// The parameters of the test suite that every voxel format goes through.
 struct WriterCase {
   std::string name;
   std::string extension;
@@ -63,7 +63,7 @@ class EveryWriter : public testing::TestWithParam<WriterCase> {
   static const std::string& extension() { return GetParam().extension; }
   static SaveOptions options() { return {.dialect = GetParam().dialect}; }
 
-  /// A map's floor is whole, so that is all that writing may add.
+  /// A map's floor must be solid, so the floor is all that writing may add.
   static std::uint64_t added_floor(const RoundTrip& trip) {
     return trip.lost.contains("air_in_lowest_layer") ? trip.lost.at("air_in_lowest_layer") : 0;
   }

@@ -16,7 +16,7 @@ const cairn::fuzz::Target* chosen = nullptr;
 
 }  // namespace
 
-/// With no such target, it lists them. A folder that is the last argument gets the target's seeds.
+/// If there is no such target, it lists the targets. A folder that is the last argument gets the target's seeds.
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** words) {  // NOLINT(readability-identifier-naming)
   const std::vector<std::string> arguments(*words, *words + *count);
   for (const auto& target : cairn::fuzz::targets()) {

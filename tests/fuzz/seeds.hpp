@@ -43,7 +43,7 @@ Seeds record_seeds();
 /// What an unfinished job leaves: a tile and the materials of an import's journal, and a part's note.
 Seeds job_note_seeds();
 
-/// Those of the chunks and the notes.
+/// Returns the materials of the chunk seeds and the note seeds.
 const MaterialNames& seed_materials();
 
 }  // namespace cairn::fuzz

@@ -31,7 +31,7 @@ void require(bool holds, const char* promise) {
   if (!holds) throw std::logic_error(promise);
 }
 
-/// Has a model and a picture for inputs to name.
+/// A folder with a model and an image that inputs can refer to.
 struct Workplace : TempDir {
   Workplace() {
     write("a.vox", vox_seeds()[0]);
@@ -59,7 +59,7 @@ std::filesystem::path write_files(std::string_view input, std::initializer_list<
 
 constexpr Size kGlance{16, 16};
 
-/// What is read must be fit to count, draw, mesh and edit.
+/// Checks that what was read can be counted, drawn, meshed and edited.
 Result<void> use(Result<World> world) {
   if (!world) return tl::unexpected(world.error());
   const Snapshot read = world->snapshot();
@@ -90,7 +90,7 @@ Result<void> nbt(const std::string& input) {
   return {};
 }
 
-/// The input is one chunk of a save, so that no changes are spent on the table.
+/// The input is one chunk of a save, so that no mutations are wasted on the region's table.
 Result<void> save_chunk(const std::string& input) {
   return use(from_file_bytes(as_bytes(made::region({{0, input}})), {.minecraft = {.strict = true}}));
 }
@@ -111,7 +111,7 @@ Result<void> zipped_save(const std::string& input) {
   return {};
 }
 
-/// What a save has besides its blocks. Damage there gives a warning, which counts as a refusal.
+/// Fuzzes the files of a save other than its blocks. Damage there gives a warning, which counts as a refusal.
 Result<void> save_folder(const std::string& input) {
   for (const char* inner : {"region", "entities", "datapacks/a/b/data/minecraft/worldgen/biome"})
     create_directories(folder() / "save" / inner);
@@ -186,7 +186,7 @@ Result<void> obj(const std::string& input) {
   return use(open(write_files(input, {"a.obj", "a.mtl", "t.png"}), coarse_meshes));
 }
 
-/// Also as the editor changes it in place.
+/// Reads a scene, and also edits it in place as the editor does.
 Result<void> scene(const std::string& input) {
   CAIRN_ASSIGN(const Scene read, open_scene(write_files(input, {"scene.json"})));
   CAIRN_TRY(render(read, {.size = kGlance}));
@@ -240,7 +240,7 @@ Result<void> camera_path(const std::string& input) {
   return {};
 }
 
-/// Their checksums keep the other targets from reaching them. An input is tried as each kind.
+/// Fuzzes journals and part notes, which checksums hide from the other targets. An input is tried as each kind.
 Result<void> job_note(const std::string& input) {
   const bool is_tile = minecraft::decode_tile(as_bytes(input), seed_materials()).has_value();
   const bool has_materials = !minecraft::decode_materials(as_bytes(input)).empty();
@@ -261,7 +261,7 @@ Result<void> chunk(const std::string& input) {
   return {};
 }
 
-/// Nodes, chunks, materials and the state as a .cairn file has them, with checksums that are right whatever they say.
+/// Fuzzes the nodes, chunks, materials and state of a .cairn file, and gives them valid checksums.
 Result<void> records(const std::string& input) {
   static Packer packer;
   std::vector<Blob> packed;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each parser that reads what users bring, as a function of any bytes.
+// A fuzz target for each parser of user input, as a function of arbitrary bytes.
 
 #include <span>
 #include <string>
@@ -19,13 +19,13 @@ struct Target {
   /// Valid inputs, which between them use most of the grammar.
   Seeds (*seeds)();
 
-  /// Parses the input and uses the result. It throws if that breaks a promise.
+  /// Parses the input and uses the result. It throws if that breaks an invariant.
   Result<void> (*run)(const std::string& input);
 };
 
 std::span<const Target> targets();
 
-/// An input that is several files has this between them.
+/// This separates the files of an input that has several.
 inline constexpr std::string_view kNextFile = "\n--8<--\n";
 
 }  // namespace cairn::fuzz

@@ -16,7 +16,7 @@ class Gpu : public testing::TestWithParam<GpuMethod> {
   static GpuRenderer renderer(std::uint64_t memory = 64 << 20);
   static bool is_raster() { return GetParam() == GpuMethod::raster; }
 
-  /// As `--backend` names it.
+  /// Returns the name that `--backend` uses.
   static std::string backend() { return is_raster() ? "raster" : "gpu"; }
 
   /// Counts the pixels of many frames, and those that agree with the CPU's.
@@ -25,7 +25,7 @@ class Gpu : public testing::TestWithParam<GpuMethod> {
     void add(const Frame& gpu, const Frame& cpu, int steps);
     void draw(GpuRenderer& renderer, const Scene& scene, const RenderOptions& options);
 
-    /// Whether they are as alike as the manual says, in a picture that is not mostly empty.
+    /// Whether they agree as closely as the docs say, in an image that is not mostly empty.
     testing::AssertionResult holds(Shading shading = Shading::flat) const;
 
     double pixels = 0;

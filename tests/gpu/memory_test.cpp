@@ -15,7 +15,7 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Every ray of it meets the ground of `hills_by_the_sea(256)`.
+/// Every ray of this view hits the ground of `hills_by_the_sea(256)`.
 RenderOptions over_the_hills(double x = 128) {
   RenderOptions options =
       flat_options({.eye = {x + 0.3, 190, 128.2}, .target = {x, 0, 128}, .fov_degrees = 55}, {96, 96});

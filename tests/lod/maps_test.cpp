@@ -20,10 +20,10 @@ class AncestorCounts {
     }
   }
 
-  /// The cells that a rule of any child would keep.
+  /// Counts the cells that have any solid child.
   std::uint64_t occupied() const { return counts_.size() - std::ranges::count(counts_, 0); }
 
-  /// Voxels with no solid cell of `tier` among the 27 around their ancestor.
+  /// Counts the voxels with no solid cell of `tier` among the 27 around their ancestor.
   int lost_in(const Index& tier) const {
     int lost = 0;
     for_each_cell({Vec3i(0), size_ - 1}, [&](Vec3i cell) {

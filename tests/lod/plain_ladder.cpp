@@ -10,7 +10,7 @@ namespace {
 
 using CellSet = std::set<Vec3i, CellOrder>;
 
-/// The upper four first, which is how ties are broken.
+/// The upper four come first, which is how ties are broken.
 constexpr std::array<Vec3i, 8> kChildOffsets{
     {{0, 1, 0}, {1, 1, 0}, {0, 1, 1}, {1, 1, 1}, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}}};
 

@@ -5,8 +5,8 @@
 
 namespace cairn {
 
-/// The next tier, made one cell at a time from the words of docs/lod.md. Colours are averaged in floating point, so
-/// each channel may differ from the kernel's by one.
+/// The scalar reference for the next tier, which follows docs/lod.md one cell at a time. Colours are averaged in
+/// floating point, so each channel may differ from the kernel's by one.
 VoxelModel plain_collapse(const VoxelModel& below, LodRule rule);
 
 }  // namespace cairn

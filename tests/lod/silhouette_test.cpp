@@ -25,7 +25,7 @@ void draw_line(VoxelModel& model, Vec3i from, Vec3i to, bool stepped) {
   }
 }
 
-/// Whether all cells hang together, by faces alone or by edges and corners too.
+/// Whether all cells are connected, by faces alone or by edges and corners too.
 bool is_one_piece(VoxelModel model, bool by_faces) {
   std::vector<Vec3i> open{model.voxels.begin()->first};
   while (!open.empty()) {

@@ -166,7 +166,7 @@ TEST_F(Export, KeepsItsPlaceAndItsScaleFarFromTheOrigin) {
   EXPECT_TRUE(are_valid_gltf({dir / "a.glb", dir / "b.glb"}));
 }
 
-/// The cells within `box` that a plain walk from its corner reaches.
+/// Returns the cells within `box` that a simple flood fill from its corner reaches.
 std::set<Vec3i, CellOrder> reached_cells(const VoxelModel& model, const Box& box) {
   std::set<Vec3i, CellOrder> reached{box.min};
   for (std::vector<Vec3i> open{box.min}; !open.empty();) {
@@ -224,7 +224,7 @@ TEST_F(Export, OpenSidesLeavesOutTheRegionsSidesAndBottom) {
   EXPECT_TRUE(unit_faces(read("a.glb")) == expected);
 }
 
-/// How many edges are not run along as often one way as the other.
+/// Counts the edges that are not traversed equally often in both directions. A watertight mesh has none.
 std::size_t unmatched_edges(const FileTriangles& triangles) {
   std::map<std::array<double, 6>, int> edges;
   for (const FileTriangle& triangle : triangles) {

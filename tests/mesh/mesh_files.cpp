@@ -206,7 +206,8 @@ std::map<UnitFace, Pixel> unit_faces(const FileTriangles& triangles, double cell
     Box cells{glm::round(glm::min(a, glm::min(b, c))), glm::round(glm::max(a, glm::max(b, c))) - 1.0};
     cells.max[axis] = cells.min[axis] -= std::max(facing[axis], 0);
     for_each_cell(cells, [&](Vec3i cell) {
-      const Vec3d point = Vec3d(cell) - a + Vec3d(0.4142, 0.7321, 0.2361);  // On no line between lattice points.
+      // The offset is on no line between lattice points.
+      const Vec3d point = Vec3d(cell) - a + Vec3d(0.4142, 0.7321, 0.2361);
       const double s = glm::dot(glm::cross(point, c - a), area) / glm::dot(area, area);
       const double t = glm::dot(glm::cross(b - a, point), area) / glm::dot(area, area);
       if (s < 0 || t < 0 || s + t > 1) return;

@@ -24,7 +24,7 @@ struct FileTriangle {
   std::array<Vec3d, 3> corners{};
   std::array<glm::dvec2, 3> uvs{};
   Vec3d normal{};
-  glm::dvec4 color{1};  ///< Its material's times its vertices', in linear light.
+  glm::dvec4 color{1};  ///< The material's colour times the vertices', in linear light.
   std::shared_ptr<const Image> texture;
 
   /// The texel at these texture coordinates, or white.
@@ -39,7 +39,7 @@ class GltfAsset {
 
   const nlohmann::json& json() const { return json_; }
 
-  /// Of one node and its children, in their places, or else of the whole scene.
+  /// Returns the transformed triangles of one node and its children, or else of the whole scene.
   FileTriangles triangles(std::optional<int> node = {}) const;
 
   std::vector<float> floats(int accessor) const;

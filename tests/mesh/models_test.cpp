@@ -67,7 +67,7 @@ struct BlockSurface {
   std::multiset<UnitFace> cubes;
 };
 
-/// One cell at a time, straight from the looks and face visibility.
+/// The scalar reference for block models. It goes one cell at a time, using the render materials and face visibility.
 BlockSurface plain_block_surface(const VoxelModel& model, const MaterialTable& render_materials) {
   const auto closes = [&](Voxel voxel, int side) {
     const Body body = render_materials.body(voxel, 0);

@@ -114,7 +114,7 @@ class PlainMesher {
            (options_.coloring != Coloring::per_quad || a->paint == b->paint);
   }
 
-  /// Whether another row has this very run.
+  /// Whether row `other` has exactly this run.
   bool repeats(int row, int first, int last, int other) const {
     for (int i = first; i <= last; ++i) {
       if (!merges(row, i, other, i)) return false;

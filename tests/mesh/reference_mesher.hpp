@@ -9,7 +9,7 @@ namespace cairn {
 /// no block models.
 ChunkMesh reference_mesh(const WorldState& world, const TierChunk& chunk, const MeshOptions& options, Sides capped = 0);
 
-/// The same quads and paints in an order that depends on nothing but their places.
+/// Returns the same quads and paints, sorted by position alone.
 ChunkMesh in_order(const ChunkMesh& mesh);
 
 }  // namespace cairn

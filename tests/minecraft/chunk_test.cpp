@@ -30,7 +30,7 @@ Members with_section(const Members& states, const Members& more = {}) {
       {"xPos", integer(0)}, {"zPos", integer(0)}, {"Status", text("full")}, {"sections", list({compound(section)})}};
 }
 
-/// Partly ground of mostly one block, and with two kinds of air among the rest.
+/// Returns a pseudo-random block. Part of the chunk is mostly one block, and the rest includes two kinds of air.
 std::string scattered_block(Vec3i cell, unsigned kinds) {
   const unsigned noise = static_cast<unsigned>((cell.x * 31 + cell.y) * 37 + cell.z) * 2654435761u >> 8;
   const unsigned kind = cell.z < 8 && noise % 4 != 0 ? 0 : noise / 4 % kinds;

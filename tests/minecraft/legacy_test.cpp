@@ -1,4 +1,4 @@
-// Worlds and schematics from before 1.13, with and without mods.
+// Tests worlds and schematics from before 1.13, with and without mods.
 
 #include <gmock/gmock.h>
 

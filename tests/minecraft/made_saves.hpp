@@ -1,6 +1,6 @@
 #pragma once
 
-// Minecraft's files, written plainly and with none of the library's code.
+// Simple writers for Minecraft's files, which share no code with the library.
 
 #include <cstdint>
 #include <functional>
@@ -53,13 +53,13 @@ Members chunk(int x, int z, const Blocks& blocks, Era era = Era::modern, int low
 /// One section at Y 0, from cells that hold 16 times an id plus a data value.
 Members numeric_chunk(int x, int z, const std::vector<std::pair<Vec3i, int>>& blocks, const Members& more = {});
 
-/// With the compression's number in front.
+/// Returns a chunk's record, which starts with the compression's number.
 std::string record(const Members& root, int compression = 2);
 
 /// The record of a chunk with one section of one block.
 std::string solid_chunk(int x, int z, const std::string& block);
 
-/// By slot. Its last sector is not padded.
+/// `records` is keyed by slot. The file's last sector is not padded.
 std::string region(const std::map<int, std::string>& records);
 
 struct StructureCell {
@@ -73,7 +73,7 @@ Members structure(const std::vector<StructureCell>& cells, const Members& more);
 Members sponge_row(const std::vector<std::string>& states, const Members& more);
 Tag litematic_row(const std::vector<std::string>& states, Vec3i position, const Members& more);
 
-/// Makes the folders too.
+/// Writes a file, and creates its folders.
 void write_within(const TempDir& dir, const std::filesystem::path& name, const std::string& content);
 
 nlohmann::json info_of(const TempDir& dir, std::vector<std::string> input);

@@ -1,4 +1,4 @@
-// Other people's saves and schematics, against what other people's readers found in them.
+// Checks third-party saves and schematics against what third-party readers found in them.
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-// What Minecraft's files hold and a world does not keep.
+// Tests the counting of what Minecraft's files hold and a world does not keep.
 
 #include <gmock/gmock.h>
 
@@ -42,7 +42,7 @@ TEST(MinecraftLosses, EachFormatOfSchematicCountsWhatItPassesOver) {
   const json within_second{{"block_entities", 1}, {"entities", 1}};
   struct Case {
     Members root;
-    json placed;  ///< Besides `within_second`, and in the second cell too.
+    json placed;  ///< It is added beside `within_second`, and is also in the second cell.
     json others;
   };
   const std::vector<Case> cases{

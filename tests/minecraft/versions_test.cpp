@@ -1,4 +1,4 @@
-// Saves as upgrades, map editors, servers, data packs and newer versions of the game leave them.
+// Tests saves as upgrades, map editors, servers, data packs and newer versions of the game leave them.
 
 #include <gmock/gmock.h>
 
@@ -22,7 +22,7 @@ std::string marked_chunk(int x, const Members& marks) {
   return record(joined(root, marks));
 }
 
-/// As the game saves a chunk that it is generating.
+/// Returns the members that the game saves for a chunk that it is still generating.
 Members being_generated(const char* status) {
   return {{"Status", text(status)},
           {"PostProcessing", list({})},

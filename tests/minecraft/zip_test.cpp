@@ -1,4 +1,4 @@
-// Saves as people download them.
+// Tests zipped saves, as people download them.
 
 #include <gmock/gmock.h>
 

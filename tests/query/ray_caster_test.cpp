@@ -10,7 +10,7 @@
 namespace cairn {
 namespace {
 
-/// From inside and outside the obstacles, of many lengths, and some along a plane or an axis.
+/// Returns rays from inside and outside the obstacles, of many lengths, and some along a plane or an axis.
 std::vector<Ray> scattered_rays(std::mt19937& random, Vec3d centre, int count) {
   std::vector<Ray> rays;
   for (int i = 0; i < count; ++i) {
@@ -23,7 +23,7 @@ std::vector<Ray> scattered_rays(std::mt19937& random, Vec3d centre, int count) {
   return rays;
 }
 
-/// Returns how many hit.
+/// Checks each ray against `pick`, and returns how many hit.
 int expect_as_picked(RayCaster& caster, const Snapshot& world, std::span<const Ray> rays, PickOptions options = {}) {
   std::vector<std::optional<Hit>> hits(rays.size(), Hit{.distance = -1});
   must(caster.cast(world, rays, hits, options));

@@ -11,7 +11,7 @@ namespace cairn {
 
 int thread_count() { return race_threads; }
 
-// In place of oneTBB's, whose synchronisation ThreadSanitizer cannot see.
+// This replaces the version that uses oneTBB, whose synchronisation ThreadSanitizer cannot see.
 Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
   std::vector<Result<void>> outcomes(count);
   {

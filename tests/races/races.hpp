@@ -9,10 +9,10 @@ namespace cairn {
 /// How many threads `parallel_for` uses in this program.
 inline std::atomic<int> race_threads = 3;
 
-/// Readers beside a writer.
+/// Runs readers beside a writer.
 void race_in_storage();
 
-/// The renderer, on a stored world with objects, block models and water.
+/// Runs the renderer on a stored world with objects, block models and water.
 void race_in_drawing();
 
 }  // namespace cairn

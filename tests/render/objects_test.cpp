@@ -24,7 +24,7 @@ Frame draw_scene(const Scene& scene, const RenderOptions& options) {
   return frame;
 }
 
-/// The depth of the nearest of all the objects, each tried in turn.
+/// Returns the depth of the nearest object, by brute force.
 double plain_depth(const PlainCaster& model, const std::vector<Transform>& transforms, const Ray& ray, Vec3d forward) {
   double nearest = INFINITY;
   for (const Transform& transform : transforms) {

@@ -1,4 +1,4 @@
-// Jars of other versions, overlays and colour maps.
+// Tests jars of other versions, overlays and colour maps.
 
 #include <gmock/gmock.h>
 
@@ -20,7 +20,7 @@ TestPack pack_of_cubes() {
   return pack;
 }
 
-/// The middle of what is in `folder` as "input", through the packs there.
+/// Draws the file "input" in `folder` with the packs there, and returns the middle pixel.
 Pixel drawn_through(const TempDir& folder, const std::string& packs, const std::string& view = "top") {
   const Outcome run = run_line(
       folder,

@@ -26,7 +26,7 @@ Snapshot blocks_in_a_row(std::initializer_list<const char*> states) {
   return model.snapshot();
 }
 
-/// The cell at the origin as 2x2 pixels, from outside.
+/// Draws the cell at the origin from outside, as 2x2 pixels.
 std::vector<Pixel> seen(const Snapshot& world, const BlockModels& models, Face side = Face::positive_z) {
   const Vec3d centre(0.5);
   RenderOptions options = flat_options({.eye = centre + 9.0 * Vec3d(normal(side)),

@@ -13,8 +13,7 @@ namespace cairn {
 
 namespace {
 
-/// Moves `cell` to the next along a ray, and says in `hit` how it is entered. False if the ray has left the box for
-/// good.
+/// Takes one DDA step, and records in `hit` how the cell is entered. Returns false once the ray has left the box.
 template <typename Real>
 bool step_on(glm::vec<3, Real> origin, glm::vec<3, Real> direction, Vec3l low, Vec3l high, Vec3l& cell, Hit& hit) {
   int first = 0;

@@ -11,23 +11,23 @@
 
 namespace cairn {
 
-/// The kernels' scalar reference: a scalar walk from cell to cell through a dense array, with no skipping.
+/// The kernels' scalar reference: a DDA (Amanatides and Woo, 1987) through a dense array, with no skipping.
 class PlainCaster {
  public:
   explicit PlainCaster(const VoxelModel& model);
 
-  /// Each clear thing that the ray enters, and then the solid one that stops it, if any. `origin` is relative to
+  /// Returns each transparent hit along the ray, and then the opaque one that stops it, if any. `origin` is relative to
   /// `anchor`, and a hit's distance is the ray's parameter.
   template <typename Real>
   std::vector<Hit> hits(Vec3l anchor, glm::vec<3, Real> origin, glm::vec<3, Real> direction) const;
 
-  /// The first of those.
+  /// Returns the first of those hits.
   std::optional<Hit> cast(Vec3l anchor, Vec3d origin, Vec3d direction) const;
 
-  /// In linear light, with its opacity.
+  /// Returns a hit's colour in linear light, with its opacity.
   glm::vec4 color_of(const Hit& hit) const;
 
-  /// Depth and flat colour, for options that have a camera and a background.
+  /// Draws depth and flat colour. The options must have a camera and a background.
   Frame draw(const RenderOptions& options) const;
 
  private:

@@ -12,7 +12,7 @@
 namespace cairn {
 namespace {
 
-/// What is asked for in the background arrives only when the test lets it, in random order.
+/// A source whose background loads finish only when the test allows, in random order.
 class SlowSource : public FakeSource {
  public:
   std::optional<Result<Chunk>> try_chunk(StoredKey key) override {

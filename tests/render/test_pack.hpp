@@ -19,7 +19,7 @@ inline constexpr Pixel kB{0, 0, 255};
 inline constexpr Pixel kW{255, 255, 255};
 inline constexpr Pixel kHole{9, 9, 9, 0};
 
-/// A pack of the tests' own, by the names of its files.
+/// A pack that a test builds, file by file.
 struct TestPack {
   TestPack() {
     picture("quarters", {{2, 2}, {kR, kG, kB, kW}});

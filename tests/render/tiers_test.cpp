@@ -63,7 +63,7 @@ TEST(Tiers, EachPixelShowsTheCoarsestTierWhoseCellsStayUnderTheLimit) {
   const Frame frame = draw_frame(world, options);
   EXPECT_GE(tiers_shown(frame), 4);
 
-  // Up the middle of the picture, each change of tint is the next tier.
+  // Up the middle of the image, each change of tint is the next tier.
   const Viewpoint viewpoint = viewpoint_of(options.camera.value_or(Camera{}), options.size);
   int tier = 0;
   for (int y = 398; frame.image.at(20, y) != kMagenta; --y) {

@@ -14,7 +14,7 @@
 namespace cairn {
 namespace {
 
-/// `layers` are in the order that a ray meets them.
+/// `layers` must be in the order in which a ray hits them.
 Pixel blended(std::vector<Pixel> layers, Pixel behind) {
   const auto linear = [](Pixel p) { return glm::vec3(to_linear(p.r), to_linear(p.g), to_linear(p.b)); };
   glm::vec3 light = linear(behind);

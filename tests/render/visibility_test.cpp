@@ -17,7 +17,7 @@ using testing::HasSubstr;
 constexpr Voxel kGreen = Voxel::colored({10, 200, 30});
 constexpr Pixel kGreenPixel{10, 200, 30};
 
-/// Draws each camera on each SIMD target, and expects the scalar reference's picture: its depth bit for bit, and its
+/// Draws each camera on each SIMD target, and expects the scalar reference's image: its depth bit for bit, and its
 /// blends to within their rounding.
 void expect_plain_pictures(const VoxelModel& model, const std::vector<Camera>& cameras, Size size) {
   const Snapshot world = model.snapshot();

@@ -24,7 +24,7 @@ ObjectId add_group(Scene& scene, std::vector<double> thresholds, int levels, Vec
   return group;
 }
 
-/// The steps that come before each frame of one view.
+/// Runs the LOD selection that precedes each frame of one view.
 struct SelectingView {
   /// Looks from where a group at the origin has this size.
   std::vector<int> levels_at(const Scene& scene, double size, FadeClock clock = {}) {

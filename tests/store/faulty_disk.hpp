@@ -11,13 +11,13 @@
 
 namespace cairn {
 
-/// SQLite's default VFS while it lives. It passes calls on, can fail them, and knows what a loss of power could leave.
+/// Replaces SQLite's default VFS while it lives. It forwards calls, can fail them, and models a loss of power.
 class FaultyDisk {
  public:
   /// The contents of files, by their names without the folder.
   using Image = std::map<std::string, std::string>;
 
-  /// What becomes of the changes that were not synced.
+  /// Which of the unsynced changes are lost.
   enum class Loss : std::uint8_t { all, none, some };
 
   FaultyDisk();
@@ -34,13 +34,13 @@ class FaultyDisk {
  private:
   struct Change {
     std::size_t offset = 0;
-    std::string bytes;  // None for a truncation.
+    std::string bytes;  // Empty for a truncation.
   };
 
   struct Tracked {
     std::string synced;
     std::vector<Change> unsynced;
-    bool deleted = false;  // With the folder not synced since.
+    bool deleted = false;  // Set until the folder is next synced.
   };
 
   struct Opened {

@@ -143,7 +143,7 @@ TEST_F(StoredFile, TheCommandsKeepSettingsAndRegionsAndWalkTheHistory) {
   }
 }
 
-/// A slab in which every voxel has a colour of its own, so that it takes four bytes of memory.
+/// A slab in which every voxel has a different colour, so that each takes four bytes of memory.
 class Confetti : public Generator {
  public:
   Box bounds() const override { return {{0, 0, 0}, {1279, 31, 1055}}; }

@@ -14,7 +14,7 @@ class Hills : public Generator {
   std::vector<Material> materials() const override { return {ore(), water()}; }
   Result<void> generate(ColumnWriter& column) const override;
 
-  /// The same voxels, made one at a time and with no writer.
+  /// Returns the same voxels, made one at a time and without a `ColumnWriter`.
   VoxelModel model() const;
 
   static Material ore() { return {.color = {200, 160, 20}, .metalness = 1, .palette_index = 7}; }
@@ -29,10 +29,10 @@ class Hills : public Generator {
 /// `state` with `voxel` in all of `box`, and its tiers up to date.
 WorldState with_filled(const WorldState& state, const Box& box, Voxel voxel);
 
-/// The same as one step of `world`.
+/// Applies `with_filled` as one step of `world`.
 Result<void> fill_step(World& world, const Box& box, Voxel voxel);
 
-/// Of every voxel of every tier, with materials by content.
+/// Hashes every voxel of every tier, with materials by content.
 std::uint64_t world_hash(const Snapshot& snapshot);
 
 inline constexpr Voxel kRedPaint = Voxel::colored({255, 0, 0});

@@ -50,7 +50,7 @@ class RandomSteps : public testing::TestWithParam<unsigned> {
  protected:
   int below(int count) { return static_cast<int>(random_() % count); }
 
-  /// One to three boxes, some of them spilled, as one step or as none.
+  /// Fills one to three boxes, spilling some of them, and then commits or abandons the stroke.
   void stroke(World& world) {
     History& history = Internals::history(world);
     DenseWorld dense = steps[current];

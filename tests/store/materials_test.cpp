@@ -44,7 +44,7 @@ class ManyMaterials : public StoredFile {
     must(must(open(path)).apply(edits));
   }
 
-  /// Whether a reader has the right counts of every tier at hand.
+  /// Whether a fresh reader has the right counts for every tier, without a scan.
   bool reader_has_counts() const {
     const Snapshot world = must(open(path)).snapshot();
     return std::ranges::all_of(Internals::state(world).tiers, [](const Index& index) {

@@ -7,13 +7,13 @@
 
 namespace cairn {
 
-/// A file of other people's data, which is in CAIRN_SHARED, or else in a folder named shared beside the source tree.
+/// Returns the path of a third-party file, in CAIRN_SHARED or else in a folder named shared beside the source tree.
 inline std::filesystem::path shared_file(const std::filesystem::path& name) {
   const char* chosen = std::getenv("CAIRN_SHARED");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
   return std::filesystem::absolute(chosen != nullptr ? chosen : CAIRN_SOURCE_DIR "/../shared") / name;
 }
 
-/// Such as "aos-vxl/mesa.vxl".
+/// `name` is as in "aos-vxl/mesa.vxl".
 inline std::filesystem::path corpus_file(const std::filesystem::path& name) {
   return shared_file("corpus/voxels") / name;
 }
@@ -22,6 +22,6 @@ inline bool has_corpus() { return std::filesystem::exists(corpus_file("truth.jso
 
 }  // namespace cairn
 
-/// Starts a test that reads `corpus_file`.
+/// Skips the test if the corpus is missing. Put it at the start of each test that reads `corpus_file`.
 #define CAIRN_NEED_CORPUS() \
   if (!::cairn::has_corpus()) GTEST_SKIP() << "no corpus: set CAIRN_SHARED"

@@ -19,7 +19,7 @@ class FakeSource : public ChunkSource, public std::enable_shared_from_this<FakeS
   /// Not to be called while another thread loads.
   Index stored(const Index& index);
 
-  /// The same for every tier.
+  /// Does the same for every tier.
   WorldState stored(WorldState state);
 
   Result<Chunk> load_chunk(StoredKey key) override;

@@ -8,7 +8,7 @@ namespace cairn {
 
 enum class ZipMethod : std::uint8_t { deflated, stored, encrypted };
 
-/// The bytes of a zip of these files, by their names as they are to be stored.
+/// Returns the bytes of a zip of these files. The names are stored exactly as given.
 std::string zip_of(const std::map<std::string, std::string>& files, ZipMethod method = ZipMethod::deflated);
 
 }  // namespace cairn

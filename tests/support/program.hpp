@@ -17,7 +17,7 @@ struct Outcome {
   std::string out;
   std::string err;
 
-  /// Standard output. Throws, which fails the test, unless the run succeeded and printed one JSON value.
+  /// Parses standard output. Throws, which fails the test, unless the run succeeded and printed one JSON value.
   nlohmann::json json() const;
 
   /// Whether the status is 2, standard output is empty, and standard error is one message that holds `words`.
@@ -25,20 +25,20 @@ struct Outcome {
 };
 
 struct ProgramLimits {
-  std::uint64_t memory_bytes = 0;  ///< Of data, stacks included; 0 for no limit.
+  std::uint64_t memory_bytes = 0;  ///< Limits data, stacks included; 0 for no limit.
   std::uint64_t file_bytes = 0;    ///< A write past this kills the program; 0 for no limit.
   std::uint64_t open_files = 0;    ///< 0 for no limit.
-  /// Asked again and again while the program runs. The first answer that is not 0 is sent to it as a signal.
+  /// This is polled while the program runs. Its first non-zero result is sent to the program as a signal.
   std::function<int()> signal;
 };
 
 /// Runs the real `cairn` program with `folder` as its working folder.
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, const ProgramLimits& limits = {});
 
-/// The same, with the arguments between spaces.
+/// Works like `run_cairn`, with the arguments separated by spaces.
 Outcome run_line(const TempDir& folder, const std::string& line, const ProgramLimits& limits = {});
 
-/// The same for a copy of it.
+/// Works like `run_cairn` for a copy of the program.
 Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
                     const std::vector<std::string>& arguments, const ProgramLimits& limits = {});
 

@@ -12,14 +12,14 @@
 
 namespace cairn {
 
-/// The value, or a failed test that shows the error.
+/// Returns the value, or fails the test with the error.
 template <typename T>
 T must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-/// The error's message, or words that say there was none.
+/// Returns the error's message, or "(no error)".
 template <typename T>
 std::string error_of(const Result<T>& result) {
   return result ? "(no error)" : result.error().message;

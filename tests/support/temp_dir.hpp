@@ -25,7 +25,7 @@ class TempDir {
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
   std::string read(const std::filesystem::path& name) const { return file_contents(path_ / name); }
 
-  /// Of all that it holds, hidden files too, in order.
+  /// Returns the sorted names of its entries, including hidden files.
   std::vector<std::string> names() const;
 
  private:

@@ -7,9 +7,9 @@
 
 namespace cairn {
 
-/// Voxels kept the plain way, to build worlds from and to check them against.
+/// A simple map of voxels, to build worlds from and to check them against.
 struct VoxelModel {
-  std::map<Vec3i, Voxel, CellOrder> voxels;  ///< No air.
+  std::map<Vec3i, Voxel, CellOrder> voxels;  ///< It holds no air.
   std::vector<Material> materials;
 
   Voxel at(Vec3i cell) const;
@@ -19,11 +19,11 @@ struct VoxelModel {
   /// Adds a material, and returns a voxel of it.
   Voxel add(const Material& material);
 
-  /// A world of full detail alone.
+  /// Returns a world that has only full detail.
   WorldState state() const;
   Snapshot snapshot() const { return Internals::snapshot(state()); }
 
-  /// All that a tier holds.
+  /// Copies all the voxels of a tier.
   static VoxelModel of(const WorldState& state, int tier = 0);
 };
 

@@ -1,4 +1,4 @@
-// OBJ and glTF files as exporters write them, and the account of what is not kept.
+// Tests OBJ and glTF files as exporters write them, and the counts of what is not kept.
 
 #include <gmock/gmock.h>
 

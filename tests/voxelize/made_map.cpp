@@ -58,7 +58,7 @@ class MapCompiler {
     return add(1, packed(unit(axis) * static_cast<float>(sign), static_cast<float>(at * sign), axis));
   }
 
-  /// A texel is a unit, and the picture's axes are the next two after the face's.
+  /// A texel is a unit, and the texture's axes are the next two after the face's.
   int add_texinfo(const MadeBrush& brush, int axis) {
     return add(5, packed(unit((axis + 1) % 3), 0, unit((axis + 2) % 3), 0, brush.flags, 0) + brush.texture +
                       std::string(32 - brush.texture.size(), '\0') + packed(-1));

@@ -24,13 +24,14 @@ struct MadeMap {
 
   std::string file() const;
 
-  /// The first is the world, around which all is solid. Of two solid brushes in one place, the earlier has the face.
+  /// The first model is the world, outside which all is solid. Of two solid brushes in one place, the earlier has the
+  /// face.
   std::vector<std::vector<MadeBrush>> models;
   std::string entities = R"({"classname" "worldspawn" "message" "a } b"}
                             {"classname" "info_player_start" "origin" "40 200 24" "angle" "90"})";
-  std::function<int(Vec3i)> light;  ///< For a point. With none there are no lightmaps.
+  std::function<int(Vec3i)> light;  ///< Gives the light at a point. If unset, there are no lightmaps.
   bool decoupled = false;           ///< Whether the lightmaps have a sample every 8 units, by DECOUPLED_LM.
-  bool shifted = false;             ///< The same, by LMSHIFT.
+  bool shifted = false;             ///< The same spacing, by LMSHIFT.
 };
 
 }  // namespace cairn

@@ -1,4 +1,5 @@
-// Quake 2 maps. At the default voxel size, the air of `MadeMap::room` is the cells from (0, 0, -32) to (31, 15, -1).
+// Tests Quake 2 maps. At the default voxel size, the air of `MadeMap::room` is the cells from (0, 0, -32) to (31, 15,
+// -1).
 
 #include <gmock/gmock.h>
 
@@ -156,7 +157,7 @@ TEST(QuakeMap, LightmapsAreBakedInEachLayout) {
   EXPECT_EQ(must(diff(unlit, must(open(dir / "a.cairn")).snapshot())), Difference{});
 }
 
-/// 32 x 32, with the index 1 on the left and 2 on the right.
+/// Returns a 32 x 32 texture, with the index 1 on the left and 2 on the right.
 std::string two_tone_wal() {
   std::string file = std::string(32, 'x') + bytes_in<int>({32, 32, 100}) + std::string(56, '\0');
   for (int row = 0; row < 32; ++row) file += std::string(16, 1) + std::string(16, 2);

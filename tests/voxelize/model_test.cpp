@@ -1,4 +1,4 @@
-// glTF and OBJ, through the real program where it matters.
+// Tests glTF and OBJ, through the real program where it matters.
 
 #include <gmock/gmock.h>
 
@@ -18,7 +18,7 @@ namespace {
 using namespace probes;
 using nlohmann::json;
 
-/// A square of 4 x 4 in the plane z = 0, as a strip, with a picture and colours for its vertices at hand.
+/// A square of 4 x 4 in the plane z = 0, as a strip, with a texture and vertex colours that a test can turn on.
 struct Square {
   Square() {
     dir.write("the square.bin",
@@ -31,7 +31,7 @@ struct Square {
     return must(open(dir.write("a.gltf", asset.dump()), {.voxelize = {.voxel_size = 1}})).snapshot();
   }
 
-  /// After one change to the asset.
+  /// Runs `cairn info` after one change to the asset.
   Outcome info_with(const char* where, const json& value) const {
     json changed = asset;
     changed[json::json_pointer(where)] = value;

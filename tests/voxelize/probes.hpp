@@ -14,12 +14,12 @@ Voxel voxel_at(const Snapshot& world, Vec3i cell);
 /// Whether the cell has this colour, give or take `slack` in each channel.
 testing::AssertionResult shows(const Snapshot& world, Vec3i cell, Color color, int slack = 1);
 
-/// Whether air that is flooded from `start`, through the faces of cells, gets out of the world's bounds.
+/// Whether a flood fill from `start`, through the faces of cells, gets out of the world's bounds.
 bool leaks_from(const Snapshot& world, Vec3i start);
 
 std::string png_of(const Image& image);
 
-/// Red and green above, blue and a clear white below.
+/// Returns an image with red and green above, and blue and transparent white below.
 Image four_squares(int side);
 
 inline constexpr Color kRed{255, 0, 0};

@@ -73,7 +73,7 @@ TriangleMesh ball_mesh(Vec3d center, double radius, std::uint32_t rings) {
   return mesh;
 }
 
-/// In the plane z = 0, looking toward +Z, with the picture upright on it.
+/// Returns a quad in the plane z = 0 that faces +Z, with the texture upright on it.
 TriangleMesh poster_mesh(Image picture, TriangleMesh::Material material, float repeats = 1) {
   material.picture = 0;
   return {.positions = {{0, 0, 0}, {8, 0, 0}, {8, 8, 0}, {0, 8, 0}},

@@ -1,4 +1,4 @@
-// The browser's peer: prints the milliseconds of a warm frame, on one thread and with vectors of 128 bits.
+// The native baseline for the browser: prints the milliseconds of a warm frame, on one thread and with 128-bit vectors.
 //   cairn_narrow_frame FILE EYE_X EYE_Y EYE_Z TARGET_X TARGET_Y TARGET_Z
 
 #include <hwy/targets.h>

@@ -11,7 +11,7 @@ namespace {
 using published::PackSource;
 using testing::HasSubstr;
 
-/// Wide enough for its finer tiers to lie beyond the first pack.
+/// A published world that is wide enough for its finer tiers to lie beyond the first pack.
 class PublishedPacks : public testing::Test {
  protected:
   PublishedPacks() {

@@ -29,7 +29,7 @@ class Publish : public StoredFile {
     return run_program(prefix / "bin/cairn", folder, arguments, limits);
   }
 
-  /// By their paths within it.
+  /// Returns a site's files, keyed by their paths within it.
   std::map<std::string, std::string> files_in(const std::string& site) const {
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator(folder / site)) {

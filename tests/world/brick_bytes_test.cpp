@@ -1,5 +1,5 @@
-// Bricks of materials take ways of their own through building, counting, storing and collapsing. Each must give what
-// the general way does.
+// Bricks of materials have fast paths for building, counting, storing and collapsing. Each must give the same result as
+// the general path.
 
 #include "world/brick_bytes.hpp"
 
@@ -18,7 +18,7 @@
 namespace cairn {
 namespace {
 
-/// The first few are of every form and opacity.
+/// The first few materials cover every form and opacity.
 std::vector<Material> numbered_materials(std::size_t count) {
   std::vector<Material> all(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -29,7 +29,7 @@ std::vector<Material> numbered_materials(std::size_t count) {
   return all;
 }
 
-/// Each brick has its own commonest place, its own share of that, and its own number of others.
+/// Each brick has a random most common index, a random share of that, and a random number of others.
 CellBytes random_places(std::mt19937& random, std::size_t entries) {
   const std::size_t common = random() % entries;
   const std::size_t share = std::array{0, 50, 80, 99, 100}[random() % 5];

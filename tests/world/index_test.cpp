@@ -14,7 +14,7 @@
 namespace cairn {
 namespace {
 
-/// Near the origin, at any distance from it, or at the end of space.
+/// Picks a coordinate near the origin, at any distance from it, or at the end of the range.
 int pick_chunk_coordinate() {
   const int reach = 1 << *rc::gen::element(0, 0, 1, 1, 3, 7, 26);
   const int anywhere = *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(-reach, reach));
@@ -73,7 +73,7 @@ TEST(Index, RandomChangesEqualAPlainModelAndLeaveOldTreesAndOtherChunksAlone) {
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
 }
 
-/// 512 voxels a side, from -256.
+/// Returns a cube of 512 voxels a side, from -256.
 Index uniform_cube() {
   std::vector<PlacedChunk> chunks;
   for_each_cell({Vec3i(-8), Vec3i(7)}, [&](Vec3i place) { chunks.push_back({place, Chunk(Voxel::uncolored())}); });

@@ -43,7 +43,7 @@ Run resize(bool larger) {
 
 int stride(const Editor& editor) { return editor.controls.modifiers().shift ? 8 : 1; }
 
-/// Right, up and ahead, as the camera looks.
+/// `way` is right, up and ahead, relative to the camera.
 Run nudge(Vec3i way) {
   return [=](Editor& editor) {
     const Vec3i ahead = editor.viewport.navigator.heading();

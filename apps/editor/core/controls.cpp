@@ -26,7 +26,7 @@ Result<Sighting> sight(const Status& status, const Pointer& pointer) {
   return Sighting{target, ghost};
 }
 
-/// From the nearest ground, ahead or below.
+/// Returns the distance to the nearest ground, ahead or below.
 Result<double> distance_of(const Snapshot& world, const Ray& ahead, std::optional<int> slice, double otherwise) {
   CAIRN_ASSIGN(auto before, distance_along(world, ahead, slice));
   CAIRN_ASSIGN(auto below, distance_along(world, {ahead.origin, {0, -1, 0}}, slice));
@@ -162,7 +162,7 @@ void Controls::aim() {
     viewport.show_ghost({});
     return;
   }
-  // Whatever keeps a ghost from being made is reported if the user clicks.
+  // An error in making a ghost is ignored here, and reported if the user clicks.
   eyes_.run([status = editor_.status(), pointer = pointer_at(*position_)] { return sight(status, pointer); },
             [this](const Result<Sighting>& seen) {
               target_ = seen ? seen->target : std::nullopt;

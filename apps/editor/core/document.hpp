@@ -4,12 +4,12 @@
 
 namespace cairn::editor {
 
-/// A workbench on its own thread, as the window's thread sees it. No call waits for it, except the destructor.
+/// The window thread's proxy for a workbench that runs on its own thread. No call waits for it, except the destructor.
 class Document {
  public:
   using Watcher = std::function<void(const Status&)>;
 
-  /// `deliver` hands `watcher` each status, in order.
+  /// `deliver` passes each status to `watcher`, in order.
   Document(Input input, const OpenOptions& options, std::function<void()> wake, Watcher watcher)
       : bench_(std::move(input), options, saving),
         status_(bench_.take_status()),
@@ -18,13 +18,13 @@ class Document {
 
   const Status& status() const { return status_; }
 
-  /// Has the workbench do `work`, and then save what that changed.
+  /// Runs `work` on the workbench, and then saves what it changed.
   void change(std::function<void(Workbench&)> work) {
     run(std::move(work));
     run(&Workbench::save);
   }
 
-  /// For work that leaves nothing to save.
+  /// Runs work that leaves nothing to save.
   void run(std::function<void(Workbench&)> work) {
     worker_.run(
         [this, work = std::move(work)]() -> Result<Status> {
@@ -44,13 +44,13 @@ class Document {
   bool deliver() { return worker_.deliver(); }
   bool busy() const { return worker_.busy(); }
 
-  Meter saving;  ///< Of a recovery world that is being made.
+  Meter saving;  ///< The progress of making a recovery world.
 
  private:
   Workbench bench_;
   Status status_;
   Watcher watcher_;
-  Worker worker_;  // Last, so that it finishes first.
+  Worker worker_;  // Declared last, so that it finishes first.
 };
 
 }  // namespace cairn::editor

@@ -7,7 +7,7 @@
 namespace cairn::editor {
 namespace {
 
-/// As a POSIX shell reads it back.
+/// Quotes text for a POSIX shell.
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
@@ -19,7 +19,7 @@ std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
-/// The options that read an import as the editor has.
+/// Returns the command-line options that read an import as the editor did.
 std::string import_options(const OpenOptions& options) {
   const VoxelizeOptions& voxelize = options.voxelize;
   std::string text;
@@ -113,7 +113,7 @@ void Editor::take(const Status& status) {
 
 void Editor::frame_world() {
   Camera camera = viewport.navigator.camera();
-  // From the side, a landscape is a line, and its rim fills the middle of the picture.
+  // From the side, a landscape is a line, and its rim fills the middle of the view.
   const Box bounds = bounds_of(status().world);
   const Vec3d size = Vec3d(bounds.max) - Vec3d(bounds.min);
   const double slope = !bounds.empty() && 4 * size.y < std::min(size.x, size.z) ? 1.2 : 0.6;
@@ -126,7 +126,7 @@ void Editor::frame_world() {
 std::string Editor::render_command() const {
   const RenderOptions options = viewport.options();
   const Camera camera = viewport.navigator.camera();
-  // The edits of an import are in its recovery world alone.
+  // The edits of an import are only in its recovery world.
   const bool is_import = status().world_file.empty();
   const Path& input = status().scene != nullptr || is_import ? status().input : status().world_file;
   std::string command =

@@ -13,7 +13,7 @@ struct Setup {
   Path pictures;  ///< The folder for screenshots.
   OpenOptions options;
   std::vector<Path> packs;
-  BlockModels blocks;  ///< Of those.
+  BlockModels blocks;  ///< The models of `packs`.
 
   /// Called from any thread when `Editor::update` has something to do.
   std::function<void()> wake = [] {};
@@ -36,10 +36,10 @@ class Editor {
   Editor& operator=(const Editor&) = delete;
   ~Editor();
 
-  /// Takes what other threads have done, and moves time on to `now`, in seconds. Returns whether anything changed.
+  /// Collects the results of other threads, and advances time to `now`, in seconds. Returns whether anything changed.
   bool update(double now);
 
-  /// When to call that again, unless there is input or `Setup::wake` is called.
+  /// Returns when to call `update` again, unless there is input or `Setup::wake` is called first.
   double due() const;
 
   /// Whether another thread is at work.
@@ -48,26 +48,26 @@ class Editor {
 
   void perform(std::string_view action_id);
 
-  /// Makes it the open one.
+  /// Makes `input` the open document.
   void adopt(Input input, bool keep_view = false);
 
-  /// That of an empty world with no name, until one is open.
+  /// Until a world is open, this is the status of an empty world with no name.
   const Status& status() const { return document_ != nullptr ? document_->status() : no_status_; }
 
-  /// Rises with each change to the world.
+  /// Increases with each change to the world.
   std::uint64_t version() const { return version_; }
 
-  /// As those of `Document`, if there is one.
+  /// These forward to the `Document`, if there is one.
   void change(std::function<void(Workbench&)> work);
   void run(std::function<void(Workbench&)> work);
 
-  /// Null unless a recovery world is being made.
+  /// Returns null unless a recovery world is being made.
   Meter* saving() { return document_ != nullptr && document_->saving.running ? &document_->saving : nullptr; }
 
   Ink& ink() { return desk.slots.at(slot); }
   void frame_world();
 
-  /// The command that draws the present view.
+  /// Returns the command line that draws the current view.
   std::string render_command() const;
 
   const Setup setup;
@@ -87,7 +87,7 @@ class Editor {
   void note_input(const Path& input);
   void read_settings();
 
-  /// Looks for changed files, and writes down what is to be remembered.
+  /// Checks for changed files, and saves the state that persists between runs.
   void do_chores();
   void remember();
 

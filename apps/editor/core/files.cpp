@@ -8,7 +8,7 @@
 namespace cairn::editor {
 namespace {
 
-/// Strip by strip, so that it can be cancelled.
+/// Draws strip by strip, so that it can be cancelled.
 Result<void> write_picture(const Scene& scene, RenderOptions options, const Path& path,
                            const ProgressCallback& progress) {
   constexpr int kRows = 128;
@@ -134,7 +134,7 @@ void Files::load(const Path& path) {
           editor_.notices.warning(warnings->front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : ""));
         }
         if (input->scene) input->scene->read_with(editor_.setup.options);
-        // Edits may have been made, or have failed, while it was read.
+        // Edits may have been made, or have failed, while the input was read.
         when_safe([this, opened = std::make_shared<Input>(std::move(*input))] { offer(opened); });
       });
 }
@@ -248,7 +248,7 @@ void Files::export_to(const Path& path, bool selection_only, bool replace) {
                                (lost->empty() ? "" : ". Lost: " + cli::counts_text(*lost)));
       },
       [=, this](const std::string& text) {
-        // A file in the way that is no part of the export is kept, so only the named one needs the question.
+        // An existing file that is not part of the export is kept, so ask only about the named one.
         const auto again = [=, this] { export_to(path, selection_only, true); };
         std::error_code ignored;
         exists(path, ignored) ? ask_to_replace(text, again) : when_settled(again);

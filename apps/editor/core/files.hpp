@@ -8,7 +8,7 @@ namespace cairn::editor {
 
 class Editor;
 
-/// Something that the user must answer before going on. The first answer is the default, and the last is the way out.
+/// A question that the user must answer before going on. The first answer is the default, and the last cancels.
 struct Question {
   struct Answer {
     std::string label;
@@ -37,7 +37,7 @@ class Files {
   Files& operator=(const Files&) = delete;
   ~Files() { meter.cancelled = true; }
 
-  /// Opens `input`, or without one the last that still exists, or else new terrain.
+  /// Opens `input`, or without one the most recent input that still exists, or else new terrain.
   void start(const Path& input);
 
   void open(const Path& path);
@@ -51,12 +51,12 @@ class Files {
   void ask_to_place();
   void ask_for_new_world();
 
-  /// Writes the view beside the other files of the working folder.
+  /// Writes an image of the view to the folder for screenshots.
   void screenshot();
 
   void answer(std::size_t number);
 
-  /// Whether anything happened.
+  /// Returns whether anything happened.
   bool update();
   bool busy() const { return worker_.busy() || !waiting_.empty(); }
   bool asking() const { return question || request || new_world; }
@@ -71,15 +71,15 @@ class Files {
  private:
   using Obstacle = std::function<void(const std::string& message)>;
 
-  /// `done` is given the value of a job that neither failed nor was cancelled, and `in_the_way` the error of one that
+  /// Runs a job. `done` receives its value unless it failed or was cancelled. `in_the_way` receives the error if it
   /// would have replaced a file.
   template <typename Work, typename Done>
   void run(const std::string& title, Work work, Done done, const Obstacle& in_the_way = {});
 
-  /// Does `next` once every edit that has been asked for is made, and no other job runs.
+  /// Runs `next` once every requested edit is made, and no other job runs.
   void when_settled(std::function<void()> next) { waiting_.push_back(std::move(next)); }
 
-  /// The same, for what would lose changes that could not be saved.
+  /// Works like `when_settled`, for an action that would lose changes that could not be saved.
   void when_safe(const std::function<void()>& next);
 
   void load(const Path& path);
@@ -94,7 +94,7 @@ class Files {
 
   Editor& editor_;
   std::deque<std::function<void()>> waiting_;
-  std::optional<std::uint64_t> given_up_;  // The version whose unsaved edits need no more asking about.
+  std::optional<std::uint64_t> given_up_;  // The version whose unsaved edits the user has agreed to lose.
   Worker worker_;
 };
 

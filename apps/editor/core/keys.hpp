@@ -1,6 +1,6 @@
 #pragma once
 
-// What keys do, and the settings file that rebinds them.
+// Key bindings, and the settings file that changes them.
 
 #include <functional>
 #include <map>
@@ -24,10 +24,10 @@ struct Modifiers {
 };
 
 struct Chord {
-  /// As in "Ctrl+Shift+Z", in any letter case.
+  /// Parses text such as "Ctrl+Shift+Z", in any letter case.
   static Result<Chord> parse(std::string_view text);
 
-  /// From the name that a key has on its cap, such as "z" or "Page Up". None for one that cannot be bound.
+  /// `key` is the name on the key's cap, such as "z" or "Page Up". Returns nothing for a key that cannot be bound.
   static std::optional<Chord> of(std::string_view key, Modifiers modifiers);
 
   std::string text() const;
@@ -43,30 +43,30 @@ struct Action {
   std::string group;
   std::string label;
   std::vector<std::string> keys;
-  std::function<void(Editor&)> run;  ///< Null for the keys of flight, which count while they are held.
-  bool repeats = false;              ///< Whether it goes on while its key is down.
+  std::function<void(Editor&)> run;  ///< Null for the keys of flight, which act while they are held.
+  bool repeats = false;              ///< Whether it repeats while its key is down.
 };
 
-/// In the order of the help.
+/// Returns all actions, in the order of the help.
 std::span<const Action> actions();
 
-/// The id must be one of theirs.
+/// `id` must belong to one of `actions()`.
 const Action& action(std::string_view id);
 
 class Settings {
  public:
   Settings();
 
-  /// What is wrong in the file is left at its default, and added to `problems`.
+  /// An invalid setting keeps its default, and is reported in `problems`.
   static Settings read(const Path& path, std::vector<std::string>& problems);
 
-  /// A settings file that gives these.
+  /// Serialises the settings as a settings file.
   std::string text() const;
 
-  /// Null if the chord does nothing. With Shift, it falls back on what the key does without.
+  /// Returns null if the chord does nothing. An unbound chord with Shift falls back to the same key without it.
   const Action* action_of(Chord chord, bool flying) const;
 
-  /// The first key, or nothing.
+  /// Returns an action's first key, or an empty string.
   std::string key_of(std::string_view id) const;
   const std::vector<Chord>& keys_of(const Action& of) const { return keys_.at(&of); }
 

@@ -11,7 +11,7 @@ namespace cairn::editor {
 
 inline constexpr int kSlots = 9;
 
-/// Of one input.
+/// The editor's saved state for one input.
 struct Desk {
   struct SavedCamera {
     std::string name;
@@ -20,10 +20,10 @@ struct Desk {
     friend bool operator==(const SavedCamera&, const SavedCamera&) = default;
   };
 
-  /// Colours, or for a world of blocks, blocks.
+  /// Returns the default state. Its slots hold colours, or blocks for a world of blocks.
   static Desk fresh(const Snapshot& world);
 
-  /// Leaves as it is whatever the file lacks.
+  /// Fields that the file lacks keep their values.
   Result<void> read(const Path& path);
   std::string text() const;
 
@@ -34,7 +34,7 @@ struct Desk {
   friend bool operator==(const Desk&, const Desk&) = default;
 };
 
-/// Newest first.
+/// Returns the recently opened inputs, newest first.
 std::vector<Path> read_recent(const Folders& folders);
 Result<void> add_recent(const Folders& folders, const Path& input);
 

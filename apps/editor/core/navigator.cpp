@@ -19,7 +19,7 @@ glm::dmat3 Navigator::axes() const {
 }
 
 Camera Navigator::camera() const {
-  // Far enough that three decimals give the same picture.
+  // The target is far enough away that rounding it to three decimals gives the same image.
   constexpr double kTargetDistance = 1000;
   return {.eye = eye_, .target = eye_ + kTargetDistance * axes()[2], .fov_degrees = fov_degrees_};
 }

@@ -17,37 +17,37 @@ class Navigator {
 
   Ray ray(Point point) const;
 
-  /// The angle that one pixel spans, in the middle of the picture.
+  /// Returns the angle that one pixel spans, in the middle of the view.
   double pixel() const;
 
-  /// To the right of the view's axis, below it and along it.
+  /// Transforms a position to view space: right, down and ahead.
   Vec3d in_view(Vec3d position) const { return (position - eye_) * axes(); }
 
-  /// For a result of `in_view` that is ahead of the eye.
+  /// Projects a result of `in_view`, which must be ahead of the eye, to pixels.
   Point on_picture(Vec3d seen) const { return Point(seen) / (seen.z * pixel()) + middle(); }
   Point middle() const { return Point(size.width, size.height) / 2.0; }
 
-  /// The level axis that is nearest to the view's direction.
+  /// Returns the horizontal axis that is nearest to the view's direction.
   Vec3i heading() const;
 
   void look(Point drag) { orbit(eye_, drag * 0.6); }
 
-  /// `pivot` stays where it is in the picture.
+  /// `pivot` stays at the same place on the screen.
   void orbit(Vec3d pivot, Point drag);
 
   /// `grip` follows the pointer.
   void pan(Vec3d grip, Point drag);
 
-  /// Each step goes a share of the way to `goal`, or away from it if negative.
+  /// Each step moves a fraction of the way to `goal`, or away from it if negative.
   void zoom(Vec3d goal, double steps);
 
-  /// To the right, straight up, and ahead.
+  /// `way` is to the right, straight up, and ahead.
   void fly(Vec3d way);
 
   Size size{1280, 720};
 
  private:
-  /// Right, down and ahead.
+  /// Returns the camera's basis: right, down and ahead.
   glm::dmat3 axes() const;
   void move_to(Vec3d eye);
 

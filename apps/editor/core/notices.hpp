@@ -19,7 +19,7 @@ class Notices {
     double until = 0;
   };
 
-  /// It goes once there has been time to read it.
+  /// Shows a message that disappears once there has been time to read it.
   void remark(const std::string& text) { add({text, false, now_ + 3 + static_cast<double>(text.size()) / 25}); }
 
   /// These stay until they are dismissed.
@@ -31,7 +31,7 @@ class Notices {
   }
   void dismiss_all() { all_.clear(); }
 
-  /// Whether any went.
+  /// Removes the expired notices, and returns whether there were any.
   bool expire(double now) {
     now_ = now;
     return std::erase_if(all_, [&](const Notice& notice) { return notice.until <= now; }) > 0;

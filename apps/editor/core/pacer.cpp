@@ -48,7 +48,7 @@ Pass Pacer::quick_pass(double now) {
     return {size_, smooth ? kSmoothSamples : 1};
   }
   sweep(Stage::sharpen, now + kRestSeconds);
-  // In steps, so that the picture does not swim with each frame's time.
+  // Quantise the scale, so that the image does not shimmer with each frame's time.
   constexpr double kSteps = 20;
   const double scale = std::max(std::floor(std::sqrt(share) * kSteps) / kSteps, kLeastScale);
   const auto scaled = [&](int side) { return std::max(static_cast<int>(std::lround(side * scale)), 1); };
@@ -79,7 +79,7 @@ void Pacer::drew(const Pass& pass, double now, double seconds, bool waiting) {
   if (!pass.area) {
     const double could =
         pixels_of(pass.size) * (pass.samples > 1 ? kSmoothRays : 1) * seconds_ / std::max(seconds, 1e-5);
-    // One slow frame, as when new ground comes into view, moves it only so far.
+    // Damp the estimate, so that one slow frame, as when new ground comes into view, changes it only a little.
     rays_ *= std::pow(std::clamp(could / rays_, 0.25, 2.0), 0.4);
     rays_ = std::max(rays_, pixels_of(size_) * kLeastScale * kLeastScale);
   }

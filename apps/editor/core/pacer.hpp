@@ -9,18 +9,19 @@ namespace cairn::editor {
 
 /// One call of a renderer.
 struct Pass {
-  Size size;  ///< Less than the window's for a rough picture, which is then stretched.
+  Size size;  ///< Smaller than the window for a draft, which is then stretched.
   int samples = 1;
-  std::optional<Area> area;  ///< None for a whole picture, made quickly.
+  std::optional<Area> area;  ///< Unset for a quick pass over the whole image.
 };
 
-/// Decides what to draw next, so that no frame takes long. A picture that changes is drawn as well as there is time
-/// for. Once it rests, it is swept from the top at full size until its data has arrived, then smoothed, and then left.
+/// Decides what to draw next, so that no frame takes long. A changing view is drawn with dynamic resolution. Once it
+/// rests, it is refined progressively: redrawn from the top at full size until its data has arrived, and then with more
+/// samples.
 class Pacer {
  public:
   static constexpr int kSmoothSamples = 4;
 
-  /// `in_areas` is whether the renderer saves time by drawing a part. `seconds` is what a pass should take.
+  /// `in_areas` is whether the renderer saves time by drawing a part. `seconds` is the target time of a pass.
   void suit(bool in_areas, double seconds);
 
   void redraw(Size size);
@@ -30,10 +31,10 @@ class Pacer {
 
   std::optional<Pass> next(double now);
 
-  /// For the last pass. `waiting` is whether more data is on its way for it.
+  /// Reports the last pass. `waiting` is whether more data is still loading for it.
   void drew(const Pass& pass, double now, double seconds, bool waiting);
 
-  /// When `next` has a pass, if nothing changes.
+  /// Returns when `next` will have a pass, if nothing changes.
   double due() const;
 
  private:
@@ -44,7 +45,7 @@ class Pacer {
 
   bool in_areas_ = true;
   double seconds_ = 0.02;
-  double rays_ = 200'000;  // That fit in that time.
+  double rays_ = 200'000;  // An estimate of how many rays fit in that time.
   Size size_;
 
   bool stale_ = false;
@@ -52,7 +53,7 @@ class Pacer {
   bool lasting_ = false;
 
   Stage stage_ = Stage::rest;
-  bool sweeping_ = false;  // Whether the last pass was of a sweep.
+  bool sweeping_ = false;  // Whether the last pass was a strip of a refinement sweep.
   bool waiting_ = false;
   int row_ = 0;
   double resume_ = 0;

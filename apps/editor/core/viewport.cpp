@@ -69,7 +69,8 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   const std::optional<Pass> pass = pacer.next(now);
   if (!pass) return false;
 
-  // Shrunk toward the eye, the ghost covers the same pixels, and lies just before the surface that it would change.
+  // Scaled towards the eye, the ghost covers the same pixels, and lies just in front of the surface that it would
+  // change.
   constexpr double kGhostScale = 0.997;
   const Transform nearer{.position = navigator.camera().eye * (1 - kGhostScale), .scale = kGhostScale};
   if (ghost_id_) CAIRN_TRY(scene_.set_transform(*ghost_id_, nearer));
@@ -79,14 +80,14 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   wanted.samples = pass->samples;
   wanted.area = pass->area;
   wanted.wait_for_data = false;
-  // Cells under a pixel cost the most, and the time that they would take buys more in pixels.
+  // Cells smaller than a pixel cost the most, and that time is better spent on more pixels.
   if (pass->size != navigator.size) wanted.lod_pixels = 2;
   const std::uint64_t loaded = scene_.world().streaming().finished;
   const auto start = std::chrono::steady_clock::now();
   const Result<void> drawn = draw(scene_, wanted, frame_);
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  // A view that does not fit the memory is never complete, and must come to rest all the same.
+  // A view that does not fit in memory is never complete, but must still stop redrawing.
   constexpr int kMostFruitless = 100;
   const Streaming streaming = scene_.world().streaming();
   if (!frame_.complete) fruitless_ = streaming.queued > 0 || streaming.finished != loaded ? 0 : fruitless_ + 1;

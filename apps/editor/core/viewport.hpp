@@ -7,13 +7,13 @@
 
 namespace cairn::editor {
 
-/// What the picture shows: the world, its objects and the ghost of the next edit. It tells the pacer what changes.
+/// What the view shows: the world, its objects and the ghost of the next edit. It tells the pacer what changes.
 class Viewport {
  public:
   using Draw = std::function<Result<void>(const Scene&, const RenderOptions&, Frame&)>;
 
   struct Figures {
-    Size size;  ///< Of the last picture that was drawn whole.
+    Size size;  ///< The size of the last image that was drawn whole.
     double milliseconds = 0;
     LodReport lod;
   };
@@ -21,16 +21,16 @@ class Viewport {
   void show(const Status& status, bool is_new);
   void show_ghost(Snapshot ghost);
 
-  /// Hands `draw` the next pass, if one is due. Returns whether it did.
+  /// Calls `draw` for the next pass, if one is due. Returns whether it did.
   Result<bool> draw(double now, const Draw& draw);
 
   /// When a pass is due, if nothing else changes.
   double due() const;
 
-  /// Without the ghost.
+  /// Returns the scene without the ghost.
   Scene scene() const;
 
-  /// The present view, as a still picture of the window's size.
+  /// Returns the options for a still image of the current view, at the window's size.
   RenderOptions options() const;
 
   const Figures& figures() const { return figures_; }
@@ -57,7 +57,7 @@ class Viewport {
   std::optional<View> drawn_;
   Frame frame_;
   Figures figures_;
-  int fruitless_ = 0;  // Passes in a row that lacked data while none was being loaded.
+  int fruitless_ = 0;  // Counts consecutive passes that lacked data while none was being loaded.
 };
 
 }  // namespace cairn::editor

@@ -68,7 +68,7 @@ void JsonText::set(Place object, std::string_view name, std::string_view value) 
 void JsonText::append(Place parent, std::string_view item) {
   const std::vector<Place> all = items(parent);
   const std::size_t close = past_value(parent.start) - 1;
-  // After any comment on the last item, and on a line of its own if that has one.
+  // Insert after any comment on the last item, and on a new line if that item has its own.
   const std::size_t gap = text_.find_last_not_of(" \t\r\n", close - 1) + 1;
   std::string lead = all.empty() ? "" : " ";
   if (const std::size_t line = text_.find_first_of("\r\n", gap); line < close) {
@@ -86,7 +86,7 @@ void JsonText::erase(Place list, std::size_t number) {
   const Place item = all[number];
   const bool last = number + 1 == all.size();
   if (!last) text_.erase(past_blanks(item.end), 1);
-  // Its line goes with it, unless a comment would then run on into what follows.
+  // Remove the item's line too, unless a comment would then run on into what follows.
   const std::size_t after = text_.find_first_not_of(" \t", item.end);
   const bool ends_line = text_[after] == '\r' || text_[after] == '\n';
   const std::size_t from = ends_line ? text_.find_last_not_of(" \t\r\n", item.key - 1) + 1 : item.key;

@@ -10,7 +10,7 @@ namespace cairn::editor {
 /// Changes valid JSON in place, so that its comments and its layout stay as their author left them.
 class JsonText {
  public:
-  /// Where a value is in the text. After a change, only the place of what encloses it holds, and of that only `start`.
+  /// The range of a value in the text. After a change, only the `start` of an enclosing value is still valid.
   struct Place {
     std::size_t start = 0;
     std::size_t end = 0;
@@ -26,7 +26,7 @@ class JsonText {
 
   Place root() const;
 
-  /// Of a list or an object. Any other value has none.
+  /// Returns the items of a list or an object. Any other value has none.
   std::vector<Place> items(Place parent) const;
   std::optional<Place> member(Place object, std::string_view name) const;
 

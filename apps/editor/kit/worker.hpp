@@ -1,6 +1,6 @@
 #pragma once
 
-// Work off the drawing thread, and the way back to it.
+// Runs work off the drawing thread, and returns its results there.
 
 #include <atomic>
 #include <condition_variable>
@@ -16,7 +16,7 @@
 
 namespace cairn::editor {
 
-/// The `Result` of `work`, or the exception that it threw as an error.
+/// Returns the `Result` of `work`, or the exception that it threw as an error.
 template <typename Work>
 auto guarded(const Work& work) -> decltype(work()) {
   try {
@@ -30,7 +30,7 @@ auto guarded(const Work& work) -> decltype(work()) {
   }
 }
 
-/// A thread that takes tasks in order. It is used from one other thread, its owner.
+/// A thread that runs tasks in order. Only one other thread, its owner, may use it.
 class Worker {
  public:
   /// `wake` is called on the worker's thread when `deliver` has something to do.
@@ -49,10 +49,10 @@ class Worker {
     });
   }
 
-  /// Whether there were any results. A `done` may add tasks.
+  /// Calls `done` for each finished task, and returns whether there were any. A `done` may add tasks.
   bool deliver();
 
-  /// Until the result of every task has been delivered.
+  /// Returns true until the result of every task has been delivered.
   bool busy() const { return undelivered_ > 0; }
 
  private:
@@ -71,7 +71,7 @@ class Worker {
   std::thread thread_;
 };
 
-/// How far some long work has come, shared between its thread and the window's.
+/// The progress of some long work, shared between its thread and the window's.
 struct Meter {
   std::atomic<bool> running = false;
   std::atomic<double> fraction = 0;

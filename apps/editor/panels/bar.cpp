@@ -11,14 +11,14 @@ namespace {
 constexpr std::array kToolIds{"add", "remove", "paint", "select", "objects"};
 constexpr std::array kShapeIds{"sphere", "box", "cylinder", "line", "flood"};
 
-// In points.
+// These sizes are in points.
 constexpr float kTileWidth = 56;
 constexpr float kTileHeight = 50;
 constexpr float kSlotWidth = 32;
 constexpr float kGap = 2;
 constexpr float kGroupGap = 14;
 
-/// Draws in points, about the middle of an icon.
+/// Draws in points, relative to the middle of an icon.
 struct Pen {
   ImVec2 at(float x, float y) const { return {middle.x + x * unit, middle.y + y * unit}; }
 
@@ -27,7 +27,7 @@ struct Pen {
     list->PathStroke(kText, closed ? ImDrawFlags_Closed : 0, 1.5f * unit);
   }
 
-  /// From one angle to another, in half turns clockwise from the right.
+  /// The angles are in half turns, clockwise from the right.
   void arc(ImVec2 centre, ImVec2 radii, float from = 0, float to = 2) const {
     constexpr int kSteps = 24;
     for (int step = 0; step <= kSteps; ++step) {
@@ -77,14 +77,14 @@ void draw_icon(const Pen& pen, std::string_view id) {
   }
 }
 
-/// `align` is the part of it that is at `at`: 0 for the left and 1 for the right.
+/// `align` is the point of the text that lands at `at`: 0 for the left and 1 for the right.
 void small_text(ImVec2 at, float align, ImU32 color, const std::string& words) {
   ImFont* font = small_font();
   const float width = font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, words.c_str()).x;
   ImGui::GetWindowDrawList()->AddText(font, font->FontSize, {at.x - align * width, at.y}, color, words.c_str());
 }
 
-/// A button with no face of its own. Returns its top left corner.
+/// Draws a button with no label, and returns its top left corner.
 ImVec2 plate(Editor& editor, const std::string& id, float width, bool chosen) {
   ImGui::PushStyleColor(ImGuiCol_Button, chosen ? kAccent : 0);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, chosen ? kAccent : ImGui::GetColorU32(ImGuiCol_ButtonHovered));

@@ -62,7 +62,7 @@ bool Browser::draw_entries() {
       const bool clicked =
           list_row("  " + entry.name + (entry.is_file ? "" : "/"), path == typed_, entry.is_file ? kText : kKeyText);
       ImGui::PopID();
-      // The second click of two on a folder lands in that folder's list.
+      // The second click of a double click on a folder would land in that folder's list.
       if (clicked && ImGui::GetIO().MouseClickedLastCount[0] == 1)
         entry.is_file || (is_save(path) && proposed_.empty()) ? go_to(path) : enter(path);
       accepted = accepted || (path == typed_ && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0));

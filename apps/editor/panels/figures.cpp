@@ -1,4 +1,4 @@
-// The overlay.
+// The overlay of statistics.
 
 #include "common/text.hpp"
 #include "panels/panels.hpp"

@@ -34,7 +34,7 @@ void help_group(const Editor& editor, const char* group, const char* title = nul
   }
 }
 
-/// Nine actions, in one row.
+/// Lists nine numbered actions in one row.
 void help_run(const Editor& editor, const char* label, const char* prefix) {
   const auto key = [&](int number) { return editor.settings.key_of(fmt::format("{}_{}", prefix, number)); };
   help_row(label, key(1) + " to " + key(kSlots));

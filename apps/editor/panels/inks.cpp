@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kInkWidth = 230;
 
-/// As in "oak planks".
+/// Returns a block's name for display, as in "oak planks".
 std::string spoken_name(const Material& block) {
   const std::size_t start = block.block.find(':') + 1;
   std::string name = block.block.substr(start, block.block.find('[') - start);
@@ -43,7 +43,7 @@ void InkPanel::draw_blocks(Editor& editor) {
   std::string wanted = folded(search_);
   std::ranges::replace(wanted, '_', ' ');
   std::vector<const Material*> found;
-  // A whole state, such as oak_slab[type=top], stands first.
+  // A typed state, such as oak_slab[type=top], is listed first.
   const Result<Material> typed = block_material(folded(search_));
   const bool is_state = typed && (search_.find_first_of(":[") != std::string::npos);
   if (is_state) found.push_back(&*typed);

@@ -4,7 +4,7 @@
 namespace cairn::editor {
 namespace {
 
-/// A null id is a line between them.
+/// A null id is a separator.
 void items(Editor& editor, std::initializer_list<const char*> ids, bool ticked = false) {
   for (const char* id : ids) {
     if (id == nullptr) {

@@ -8,7 +8,7 @@ void draw_progress(const std::string& title, Meter& meter, const Room& room) {
   begin_card("progress", {room.width / 2, room.top + px(8)}, {0.5f, 0});
   text(meter.cancelled ? "Stopping" : title, kText, px(360));
   const auto fraction = static_cast<float>(meter.fraction);
-  // Some work cannot tell how far it has come.
+  // Some work cannot report its progress.
   ImGui::ProgressBar(fraction, {px(280), 0}, fraction > 0 ? nullptr : "");
   if (fraction == 0) {
     const auto share = static_cast<float>(std::abs(std::fmod(ImGui::GetTime(), 2) - 1));

@@ -1,4 +1,4 @@
-// Lines over the picture.
+// Draws lines over the view.
 
 #include <glm/common.hpp>
 
@@ -11,7 +11,7 @@ namespace {
 void draw_line(const Navigator& navigator, Vec3d from, Vec3d to, ImU32 color) {
   from = navigator.in_view(from);
   to = navigator.in_view(to);
-  // Cut to a pyramid a little wider than the view, which also leaves out all that is behind the eye.
+  // Clip to a frustum a little wider than the view, which also removes all that is behind the eye.
   const Point slope = navigator.middle() * navigator.pixel() * 1.1;
   for (const Vec3d inward :
        {Vec3d(1, 0, slope.x), Vec3d(-1, 0, slope.x), Vec3d(0, 1, slope.y), Vec3d(0, -1, slope.y)}) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Each panel reads the editor and acts on it, and keeps no state but what is half typed.
+// Each panel reads the editor and acts on it, and keeps no state but unfinished input.
 
 #include "core/editor.hpp"
 
@@ -9,7 +9,7 @@ namespace cairn::editor {
 inline constexpr std::array kDebugViewNames{"Picture", "Tiers",      "Chunk borders",
                                             "Normals", "UV checker", "Traversal cost"};
 
-/// What only the window knows.
+/// The statistics that only the window knows.
 struct Display {
   std::string device;
   std::uint64_t device_bytes = 0;
@@ -55,7 +55,7 @@ class Browser {
   bool draw_entries();
 
   std::string typed_;
-  Path proposed_;  // The name of a file that is to be written, or none.
+  Path proposed_;  // The proposed name of a file that is to be written, or empty.
   Path folder_;
   std::vector<Entry> entries_;
   std::string problem_;
@@ -85,20 +85,20 @@ void draw_outlines(const Editor& editor);
 void draw_help(Editor& editor, const Room& room);
 void draw_figures(const Editor& editor, const Display& display, const Room& room);
 
-/// The alarm of a failed save, which takes its part of the room.
+/// Draws the banner for a failed save, and takes its height out of `room`.
 void draw_alarm(Editor& editor, Room& room);
 
-/// Notices and progress.
+/// Draws the notices and the progress bars.
 void draw_messages(Editor& editor, const Room& room);
 
-/// A question, or the form for a new world.
+/// Draws a question, or the form for a new world.
 void draw_dialogs(Editor& editor);
 
-/// Starts a window that takes all input. If it returns true, `end_dialog` must follow.
+/// Starts a modal window. If it returns true, `end_dialog` must follow.
 bool begin_dialog(const char* title);
 
-/// Draws the buttons, and returns the one that was chosen, if any: also the first by Enter or if `accepted`, and the
-/// last by Escape.
+/// Draws the buttons, and returns the one that was chosen, if any. Enter or `accepted` chooses the first, and Escape
+/// the last.
 std::optional<std::size_t> end_dialog(const std::vector<std::string>& answers, bool accepted = false);
 
 class Panels {

@@ -6,7 +6,7 @@
 
 #include "core/editor.hpp"
 
-// The typeface is part of the program.
+// The typeface is embedded in the program.
 asm(".pushsection .rodata\ncairn_font:\n.incbin \"" CAIRN_FONT
     "\"\n1:\n.balign 4\ncairn_font_bytes:\n.int 1b - cairn_font\n.popsection");
 extern "C" const char cairn_font;
@@ -35,7 +35,7 @@ void set_colors(ImGuiStyle& style) {
        ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive},
       kAccent);
   set({ImGuiCol_CheckMark}, IM_COL32(120, 176, 255, 255));
-  // A dimming that fades in would need frames of its own.
+  // A backdrop that fades in would need extra frames.
   set({ImGuiCol_ModalWindowDimBg}, 0);
 }
 

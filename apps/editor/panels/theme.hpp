@@ -21,7 +21,7 @@ inline constexpr ImU32 kAlarm = IM_COL32(186, 32, 37, 255);
 /// Builds the fonts and the style for this many pixels to a point.
 void apply_theme(float scale);
 
-/// Points as pixels.
+/// Converts points to pixels.
 float px(float points);
 inline ImVec2 px(float x, float y) { return {px(x), px(y)}; }
 
@@ -33,16 +33,16 @@ inline ImU32 opaque(Color color) { return IM_COL32(color.r, color.g, color.b, 25
 /// `ImGui::End` must follow.
 void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags more = 0);
 
-/// Text that is never taken for a format. With a `width`, it wraps.
+/// Draws text that is never treated as a format string. With a `width`, it wraps.
 void text(const std::string& words, ImU32 color = kText, float width = 0);
 
-/// A card's name, and if there is an `open`, a cross that clears it.
+/// Draws a card's title and, if `open` is given, a close button that clears it.
 void heading(const char* words, bool* open = nullptr);
 
-/// A row that can be chosen. The caller gives it an id, so its words may hold anything.
+/// Draws a selectable row. The caller pushes an id for it, so its text may be anything.
 bool list_row(const std::string& words, bool chosen, ImU32 color = kText);
 
-/// For an action, with its key.
+/// Draws a button for an action, with its key.
 void action_button(Editor& editor, const char* id, float width, const char* label = nullptr);
 
 }  // namespace cairn::editor

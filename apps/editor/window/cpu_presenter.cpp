@@ -35,7 +35,7 @@ class CpuPresenter final : public Presenter {
   explicit CpuPresenter(SDL_Window* window) : window_(window) {}
 
   Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) override {
-    // With the right size, the renderer keeps to the area.
+    // If the frame already has the right size, the renderer draws only the area.
     resize(frame.image, options.size);
     resize(picture_, window);
     CAIRN_TRY(renderer_.draw(scene, options, frame));

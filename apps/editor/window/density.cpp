@@ -10,7 +10,7 @@
 namespace cairn::editor {
 namespace {
 
-/// The scale that the user chose, as X11 desktops publish it, or 0. SDL knows only the size of the glass.
+/// Returns the dots per inch that the user chose, as X11 desktops publish it, or 0. SDL knows only the physical size.
 double dots_of_desktop() {
   const std::unique_ptr<Display, decltype(&XCloseDisplay)> server(XOpenDisplay(nullptr), XCloseDisplay);
   const char* text = server != nullptr ? XGetDefault(server.get(), "Xft", "dpi") : nullptr;

@@ -2,7 +2,7 @@
 
 namespace cairn::editor {
 
-/// How much larger than at 96 dots to an inch the interface should be on one of SDL's displays, from 1 to 4.
+/// Returns the interface's scale on one of SDL's displays, relative to 96 dots per inch. It is from 1 to 4.
 double scale_of_display(int display);
 
 }  // namespace cairn::editor

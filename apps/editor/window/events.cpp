@@ -34,7 +34,7 @@ bool Events::take_button(const SDL_MouseButtonEvent& event) {
   point({});
   editor_.controls.press(button);
   if (editor_.controls.dragging()) {
-    ImGui::ClearActiveID();  // A click on the picture ends any typing.
+    ImGui::ClearActiveID();  // A click on the view ends any typing.
   } else if (button == Button::left) {
     held_on_panel_ = true;
   }
@@ -52,7 +52,7 @@ bool Events::take_key(const SDL_KeyboardEvent& event) {
   const bool down = event.state == SDL_PRESSED;
   const bool for_panels = io.WantTextInput || editor_.files.asking() || has_popup();
   if (!down || for_panels) io.KeysDown[key.scancode] = down;
-  // On some layouts the row of digits gives them only with Shift.
+  // On some layouts the number row gives digits only with Shift.
   const bool is_digit = key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0;
   const char* name = is_digit ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
   if (!down || !for_panels) {

@@ -6,13 +6,13 @@
 
 namespace cairn::editor {
 
-/// Hands each of SDL's events either to the panels or to the editor's controls.
+/// Routes each of SDL's events either to the panels or to the editor's controls.
 class Events {
  public:
   Events(SDL_Window* window, Editor& editor) : window_(window), editor_(editor) {}
 
-  /// Takes what is in the queue, up to an event that the panels must see in a frame of its own. Returns whether there
-  /// was any. `density` is how many pixels there are to each of the window's units.
+  /// Handles queued events, up to one that the panels must see in a frame of its own. Returns whether there were any.
+  /// `density` is how many pixels there are to each of the window's units.
   bool take(double density);
 
   /// Tells ImGui where the mouse was as of those events. Its own back end looks at where it is now.

@@ -10,16 +10,16 @@
 
 namespace cairn::editor {
 
-/// Draws the world, keeps that picture, and shows it in a window under the interface.
+/// Draws the world, keeps that image, and shows it in a window under the interface.
 class Presenter {
  public:
   virtual ~Presenter() = default;
 
-  /// `window` is its size in pixels. A smaller picture is stretched to it.
+  /// `window` is the window's size in pixels. A smaller image is stretched to it.
   virtual Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) = 0;
   virtual Result<void> present(ImDrawData& interface, Size window) = 0;
 
-  /// After ImGui's fonts have been built.
+  /// Call it after ImGui's fonts have been built.
   virtual Result<void> take_fonts() = 0;
 
   virtual void suit(Pacer& pacer) const = 0;

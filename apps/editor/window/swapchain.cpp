@@ -100,7 +100,7 @@ Result<void> Swapchain::make_images(Size window) {
       .imageArrayLayers = 1,
       .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
       .preTransform = can.currentTransform,
-      // The lowest bit, which is that of an opaque window if the display has those.
+      // Take the lowest supported bit, which is the opaque mode if the display has that.
       .compositeAlpha =
           static_cast<VkCompositeAlphaFlagBitsKHR>(can.supportedCompositeAlpha & -can.supportedCompositeAlpha),
       .presentMode = VK_PRESENT_MODE_FIFO_KHR,
@@ -137,7 +137,7 @@ Result<void> Swapchain::make_images(Size window) {
 }
 
 Result<const Swapchain::Image*> Swapchain::acquire(Size window, VkSemaphore ready) {
-  // A window that is covered may hold its images for as long as it likes.
+  // A window that is covered may hold its images indefinitely.
   constexpr std::uint64_t kPatienceNanoseconds = 200'000'000;
   for (int tries = 0; tries < 2; ++tries) {
     if (made_for_ != window) CAIRN_TRY(make_images(window));

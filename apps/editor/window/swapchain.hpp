@@ -10,10 +10,10 @@
 
 namespace cairn::editor {
 
-/// `action` is as in "show a frame".
+/// Turns a `VkResult` into an error. `action` is as in "show a frame".
 Result<void> check(VkResult result, const char* action);
 
-/// Vulkan objects of one device, which go together: the last first.
+/// Owns Vulkan objects of one device, and destroys them together in reverse order.
 class Owner {
  public:
   explicit Owner(VkDevice device) : device_(device) {}
@@ -37,7 +37,7 @@ class Owner {
   std::vector<std::function<void()>> undo_;
 };
 
-/// A window's images, made anew whenever its size changes.
+/// A window's images, which are recreated whenever its size changes.
 class Swapchain {
  public:
   struct Image {
@@ -53,10 +53,10 @@ class Swapchain {
 
   Result<void> start(SDL_Window* window);
 
-  /// Draws over an image that a transfer has just filled, and leaves it ready to be shown.
+  /// This pass draws over an image that a transfer has just filled, and leaves it ready to present.
   VkRenderPass render_pass() const { return render_pass_; }
 
-  /// Null if the window has no image to give just now. Otherwise `ready` is to be waited for.
+  /// Returns null if no image is available just now. Otherwise the caller must wait for `ready`.
   Result<const Image*> acquire(Size window, VkSemaphore ready);
   Result<void> present();
 

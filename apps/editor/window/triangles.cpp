@@ -12,7 +12,7 @@ namespace {
 
 using Corners = std::array<ImDrawVert, 3>;
 
-/// Two channels at a time.
+/// Alpha-blends two pixels, two channels at a time.
 std::uint32_t blended(std::uint32_t under, std::uint32_t over, std::uint32_t opacity) {
   const std::uint32_t share = opacity + (opacity >> 7);
   const auto mixed = [&](std::uint32_t mask) {
@@ -48,7 +48,8 @@ struct Slope {
   Value down{0};
 };
 
-/// The first pixel whose centre is at `position` or past it. Two triangles so never share a pixel of their edge.
+/// Returns the first pixel whose centre is at or past `position`. By this fill rule, two triangles never both draw a
+/// pixel of their shared edge.
 int pixel_from(float position, int low, int high) {
   return static_cast<int>(std::ceil(std::clamp(position - 0.5f, static_cast<float>(low), static_cast<float>(high))));
 }

@@ -14,8 +14,8 @@ struct Canvas {
   Size size;
 };
 
-/// Blends ImGui's triangles onto the canvas. `font` is the opacity of their one texture. SDL's own software triangles
-/// have their corners on whole pixels, which breaks every curve.
+/// Rasterises ImGui's triangles onto the canvas. `font` is the alpha of their one texture. SDL's own software
+/// rasteriser snaps corners to whole pixels, which breaks every curve.
 void draw_triangles(const ImDrawData& data, const Raster<std::uint8_t>& font, Canvas canvas);
 
 }  // namespace cairn::editor

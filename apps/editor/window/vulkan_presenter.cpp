@@ -1,4 +1,4 @@
-// The picture stays on the GPU: it is drawn into an image, which is stretched onto the window's under the interface.
+// The frame stays on the GPU: it is drawn into an image, which is stretched onto the window's under the interface.
 
 #include <SDL_vulkan.h>
 #include <backends/imgui_impl_vulkan.h>
@@ -14,7 +14,7 @@ namespace {
 
 constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
-/// Between two transfers.
+/// Records a barrier between two transfers that also changes the image's layout.
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
   const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                     .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -63,7 +63,7 @@ class VulkanPresenter final : public Presenter {
     picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     CAIRN_TRY(renderer_.draw_into({picture_}, scene, options, frame));
     picture_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    // So that the pass's time is known, and the picture is never a frame behind the mouse.
+    // Wait, so that the pass's time is known, and the view is never a frame behind the mouse.
     return check(vkQueueWaitIdle(queue_), "draw a frame");
   }
 
@@ -91,7 +91,7 @@ class VulkanPresenter final : public Presenter {
     return swapchain_.present();
   }
 
-  /// ImGui's back end takes fonts only once, so it is started anew.
+  /// ImGui's back end uploads fonts only once, so it is restarted.
   Result<void> take_fonts() override {
     stop_interface();
     const VkDescriptorPoolSize sampler{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
@@ -158,7 +158,7 @@ class VulkanPresenter final : public Presenter {
     vkGetImageMemoryRequirements(device_, picture_, &needs);
     VkPhysicalDeviceMemoryProperties kinds;
     vkGetPhysicalDeviceMemoryProperties(static_cast<VkPhysicalDevice>(handles_.physical_device), &kinds);
-    // Vulkan promises every image a type that is the device's own.
+    // Vulkan guarantees every image a device-local memory type.
     std::uint32_t type = std::countr_zero(needs.memoryTypeBits);
     while ((needs.memoryTypeBits >> type & 1) == 0 ||
            (kinds.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
@@ -200,7 +200,7 @@ class VulkanPresenter final : public Presenter {
   VkSemaphore ready_ = nullptr;
   VkImage picture_ = nullptr;
   Size picture_size_;
-  VkImageLayout picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;  // That while it holds nothing.
+  VkImageLayout picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;  // It is undefined while the image is empty.
   bool has_interface_ = false;
 };
 

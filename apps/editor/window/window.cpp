@@ -132,7 +132,7 @@ Result<void> Window::draw_panels() {
 
 Result<Window::FrameTimes> Window::frame() {
   const double start = now();
-  // What is typed just after a dialog opens must wait until that has the focus.
+  // Input that comes just after a dialog opens must wait until the dialog has the focus.
   if (frames_deaf_ == 0 && events_->take(density_)) frames_owed_ = kSettlingFrames;
   frames_deaf_ = std::max(frames_deaf_ - 1, 0);
   CAIRN_TRY(fit());

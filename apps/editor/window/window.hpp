@@ -9,8 +9,8 @@
 namespace cairn::editor {
 
 struct WindowOptions {
-  bool gpu = true;        ///< Whether to try one.
-  bool only_gpu = false;  ///< Whether anything else is an error. A driver that runs on the CPU will then do.
+  bool gpu = true;        ///< Whether to try a GPU.
+  bool only_gpu = false;  ///< Makes having no GPU an error. A driver that runs on the CPU is then accepted.
   std::optional<Size> size;
   std::optional<double> scale;
 };
@@ -20,7 +20,7 @@ class Window {
  public:
   /// In milliseconds.
   struct FrameTimes {
-    double editor = 0;  ///< Input, and taking what other threads have done.
+    double editor = 0;  ///< Handling input, and collecting the results of other threads.
     double world = 0;   ///< The renderer's pass, if there was one.
     double whole = 0;
   };
@@ -34,7 +34,7 @@ class Window {
 
   Editor& editor() { return *editor_; }
 
-  /// Until the user quits.
+  /// Runs until the user quits.
   Result<void> run();
 
   /// Takes input, and draws if anything has changed.
@@ -52,7 +52,7 @@ class Window {
   Result<void> fit();
   Result<void> draw_panels();
 
-  /// Goes on with the CPU if the error is the GPU's, and otherwise shows it.
+  /// Falls back to the CPU if the error is the GPU's, and otherwise shows the error.
   Result<void> survive(const Error& error);
 
   void sleep() const;

@@ -12,7 +12,7 @@ namespace {
 Result<std::optional<Hit>> pick_between(const Snapshot& world, const Ray& ray, std::optional<int> slice, int tier,
                                         double near, double far) {
   if (slice) {
-    // Just under the plane, so that a ray which comes down through it starts in the layer that it shows.
+    // Stop just under the plane, so that a ray which comes down through it starts in the top visible layer.
     const double rise = *slice + 1 - 0x1p-16 - ray.origin.y;
     if (rise < 0 && ray.direction.y >= 0) return std::nullopt;
     if (rise < 0) near = std::max(near, rise / ray.direction.y);
@@ -50,7 +50,7 @@ Shape shape_of(const Brush& brush, const Target& from, const Target& to) {
     case BrushShape::flood: {
       const double reach = std::min(4 * brush.size, kLargestBrush);
       Box within{cell_at(cell(to) - reach), cell_at(cell(to) + reach)};
-      // What is poured in rises no higher than where it is poured.
+      // Like a liquid, an adding flood fill rises no higher than its seed.
       if (brush.tool == Tool::add) within.max.y = cell_at(cell(to)).y;
       return Flood{.seed = cell_at(cell(to)), .within = within};
     }
@@ -70,7 +70,7 @@ Vec3i cell_at(Vec3d point) {
 
 std::optional<Vec3d> point_at_level(const Ray& ray, double y) {
   const double distance = (y - ray.origin.y) / ray.direction.y;
-  // Toward the horizon, one pixel would be ever more voxels.
+  // Near the horizon, one pixel would span too many voxels.
   constexpr double kFlattest = 0.02;
   if (!(distance > 0) || std::abs(ray.direction.y) < kFlattest) return std::nullopt;
   const Vec3d point = ray.origin + distance * ray.direction;

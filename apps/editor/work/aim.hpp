@@ -17,7 +17,7 @@ inline constexpr int kLargestBrush = 256;
 struct Brush {
   Tool tool = Tool::remove;
   BrushShape shape = BrushShape::sphere;
-  int size = 13;  ///< Voxels across.
+  int size = 13;  ///< The diameter in voxels.
 
   bool sculpts() const { return tool <= Tool::paint; }
 };
@@ -40,22 +40,23 @@ struct Target {
   bool solid = true;  ///< False for the floor below the world, which can be built on.
 };
 
-/// The first voxel that a slice leaves along the ray, or else the floor.
+/// Returns the first voxel under the slice along the ray, or else the floor.
 Result<std::optional<Target>> target_of(const Snapshot& world, const Ray& ray, std::optional<int> slice);
 
-/// Roughly how far the ray goes. It reads coarser tiers as it goes on, and so little but what the view has loaded.
+/// Estimates the distance to the ray's hit. It reads coarser tiers farther out, so it loads little beyond the view's
+/// data.
 Result<std::optional<double>> distance_along(const Snapshot& world, const Ray& ray, std::optional<int> slice);
 
-/// Where the ray crosses the level plane at `y`, if it does so ahead and within reach.
+/// Returns where the ray crosses the horizontal plane at `y`, if it does so ahead and within reach.
 std::optional<Vec3d> point_at_level(const Ray& ray, double y);
 
-/// One touch of the brush at `to`. A sphere or a line sweeps there from `from`.
+/// Returns one dab of the brush at `to`. A sphere or a line sweeps there from `from`.
 Edit dab(const Pointer& pointer, const Target& from, const Target& to);
 
-/// `stamp`, standing on the target's face and centred on it.
+/// Returns `stamp`, moved to stand centred on the target's face.
 Stamp placed_on(Stamp stamp, const Target& target);
 
-/// What a click would do: put down `floating` if there is one, or else touch with the brush.
+/// Returns the edit that a click would make: placing `floating` if there is one, or else a dab of the brush.
 Result<std::optional<Edit>> edit_under(const Snapshot& world, const Pointer& pointer,
                                        const std::optional<Stamp>& floating);
 
@@ -64,13 +65,13 @@ Result<std::optional<Ink>> ink_at(const Snapshot& world, Vec3i cell);
 
 Color color_of(const Ink& ink);
 
-/// Around all that the edit may change.
+/// Returns a box around all that the edit may change.
 Box bounds_of(const Edit& edit);
 
-/// Of its solid voxels, which every world has at hand.
+/// Returns the bounds of the solid voxels, which never needs a load.
 inline Box bounds_of(const Snapshot& world) { return world.view().bounds().value_or(Box{}); }
 
-/// The cell that holds `point`, or the nearest that coordinates reach.
+/// Returns the cell that holds `point`, clamped to the range of coordinates.
 Vec3i cell_at(Vec3d point);
 
 }  // namespace cairn::editor

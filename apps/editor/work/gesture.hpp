@@ -16,7 +16,7 @@ class Gesture {
   /// Called for the press too.
   virtual Result<void> drag(const Pointer& pointer) = 0;
 
-  /// Called now and then while the pointer rests.
+  /// Called periodically while the pointer rests.
   virtual Result<void> hold(const Pointer& /*pointer*/) { return {}; }
 
   virtual Result<void> release() { return {}; }
@@ -25,7 +25,7 @@ class Gesture {
   virtual std::optional<Edit> pending() const { return std::nullopt; }
 };
 
-/// For the pointer's brush.
+/// Starts the gesture for the pointer's brush.
 std::unique_ptr<Gesture> brush_gesture(SavedWorld& world, const Pointer& pointer);
 
 }  // namespace cairn::editor

@@ -6,7 +6,7 @@
 namespace cairn::editor {
 namespace {
 
-/// With the options that make another world of the same file, as in "Home (nether).cairn".
+/// The name includes the options that give a different world from the same file, as in "Home (nether).cairn".
 std::string recovery_name(const Path& file, const std::string& format, const OpenOptions& options) {
   const VoxelizeOptions used = cli::options_for(format, options.voxelize);
   std::string kind = format == "anvil" ? folded(options.minecraft.dimension) : "";

@@ -6,20 +6,20 @@ namespace cairn::editor {
 
 /// A file or a folder, opened for editing.
 struct Input {
-  /// Anything that Cairn reads, by its canonical path.
+  /// Opens anything that Cairn reads, by its canonical path.
   static Result<Input> open(const Path& path, const OpenOptions& options, const Folders& folders);
 
   struct Recoveries {
-    std::optional<Path> newest;  ///< Of those made with the same dimension or size of voxel.
+    std::optional<Path> newest;  ///< The newest with the same dimension or voxel size.
     std::vector<Path> others;
   };
   Recoveries recoveries() const;
 
-  /// Goes on from one.
+  /// Continues from a recovery world.
   Result<void> recover(const Path& recovery_world, const OpenOptions& options);
 
   Path path;
-  Path world_path;  ///< Of its voxels: the same, unless it is a scene with a world.
+  Path world_path;  ///< The file of its voxels. It is `path`, unless that is a scene with a world.
   World world;
   Path world_file;  ///< Where edits go.
   std::optional<SceneFile> scene;

@@ -7,7 +7,7 @@
 namespace cairn::editor {
 namespace {
 
-/// Moves an object by as much as the ground under its foot changes.
+/// Drags an object, and raises or lowers it by as much as the ground under it changes.
 class Haul : public Gesture {
  public:
   Haul(Snapshot world, SceneFile& file, std::size_t object, const Ray& grip)
@@ -49,7 +49,7 @@ class Haul : public Gesture {
   }
 
   void put_back() {
-    // The scene took this transform before.
+    // This cannot fail, because the scene had this transform before.
     if (std::exchange(moved_, std::nullopt)) std::ignore = file_.show(object_, start_.transform);
   }
 
@@ -108,7 +108,7 @@ Result<void> Objects::change(const std::function<void(Transform&)>& how) {
   Transform transform = before.transform;
   how(transform);
   if (transform.position == before.transform.position) {
-    // A model's origin may be far from its voxels, so it turns and grows about the middle of its foot.
+    // A model's origin may be far from its voxels, so it turns and grows about the centre of its base.
     Scene trial = file->scene()->copy();
     CAIRN_TRY(trial.set_transform(before.id, transform));
     const auto foot = [](const ObjectInfo& of) {

@@ -6,7 +6,7 @@ namespace cairn::editor {
 
 class SavedWorld;
 
-/// The tool that places, chooses and moves a scene's objects.
+/// The tool that places, selects and moves a scene's objects.
 class Objects {
  public:
   /// `input` is what was opened.
@@ -18,17 +18,17 @@ class Objects {
   /// Reads a model, and finds where it would stand on what is under the pointer.
   Result<Vec3d> position_for(const Path& model, const Pointer& pointer) const;
 
-  /// Writes a scene of the input, unless it is one.
+  /// Writes a scene file for the input, unless it already is one.
   Result<void> make_scene();
 
-  /// Chooses it too.
+  /// Adds an object, and selects it.
   Result<void> place(const Path& model, Vec3d position);
 
-  /// These two are for the chosen object, if any.
+  /// These two act on the selected object, if any.
   Result<void> change(const std::function<void(Transform&)>& how);
   Result<void> remove();
 
-  /// Forgets a choice that the scene no longer has.
+  /// Deselects an object that the scene no longer has.
   void check_choice();
 
   std::optional<SceneFile> file;

@@ -9,23 +9,23 @@
 
 namespace cairn::editor {
 
-/// A world whose every step goes to a .cairn file. An imported one moves into a recovery world with its first step, and
-/// the file that it came from is never written.
+/// A world whose every step goes to a .cairn file. At its first step, an imported world moves into a new .cairn file,
+/// its *recovery world*. The file that it came from is never written.
 class SavedWorld {
  public:
-  /// `file` is the world's own if it is stored, and otherwise where its recovery world is to be. `meter` follows the
-  /// making of that.
+  /// `file` is the world's own file if it is stored, and otherwise the path for its recovery world. `meter` tracks the
+  /// writing of that.
   SavedWorld(World world, Path file, OpenOptions options, Meter& meter);
 
   Snapshot snapshot() const { return world_.snapshot(); }
 
-  /// Empty until an imported world has a step.
+  /// Returns an empty path until an imported world has a step.
   Path file() const { return world_.is_stored() ? file_ : Path(); }
 
   /// Shows an edit, as part of the next step.
   Result<void> show(const Edit& edit);
 
-  /// Makes all that is shown one step. If that fails it stays shown, and the next call tries again.
+  /// Saves all shown edits as one step. If that fails they stay shown, and the next call tries again.
   Result<void> save();
   bool has_unsaved() const { return !unsaved_.empty(); }
 
@@ -33,11 +33,11 @@ class SavedWorld {
   Result<void> drop_unsaved(std::size_t kept = 0);
   std::size_t unsaved_count() const { return unsaved_.size(); }
 
-  /// Both are for a world with nothing unsaved, and false at that end of the history.
+  /// Both need a world with nothing unsaved, and return false at that end of the history.
   Result<bool> undo();
   Result<bool> redo();
 
-  /// Around what has changed since the last call.
+  /// Returns a box around what has changed since the last call.
   Box take_touched();
 
  private:

@@ -39,7 +39,7 @@ Result<SceneFile> SceneFile::create(const Path& world, const OpenOptions& option
 std::filesystem::file_time_type SceneFile::time_on_disk() const {
   std::error_code error;
   const auto time = last_write_time(path_, error);
-  // Some programs save by taking the file away for a moment.
+  // Some programs remove the file for a moment while they save it.
   return error ? time_ : time;
 }
 
@@ -61,7 +61,7 @@ Result<void> SceneFile::reload() {
 }
 
 Result<std::optional<std::size_t>> SceneFile::object_along(const Ray& ray, double limit) const {
-  // The caller has met the world already, under the view's slice.
+  // The caller has already tested the world, under the view's slice.
   Scene alone = scene_->copy();
   alone.set_world({});
   CAIRN_ASSIGN(auto hit, pick(alone, ray, {.max_distance = limit}));
@@ -79,7 +79,7 @@ Result<void> SceneFile::show(std::size_t object, const Transform& transform) {
 }
 
 Result<void> SceneFile::write(const std::string& text) {
-  // This also holds a file that another program left with a mistake in it.
+  // This also protects a file that another program left with a mistake in it.
   if (const auto on_disk = read_text(path_); on_disk && *on_disk != text_) {
     return failure(ErrorCode::busy, "{}: another program has changed the file, and that change would be lost",
                    path_.string());

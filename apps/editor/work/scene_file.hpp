@@ -8,8 +8,8 @@
 
 namespace cairn::editor {
 
-/// A scene and its file, kept alike: a change is written at once, and the file's own changes are read. Objects go by
-/// their place in the file's list.
+/// Keeps a scene and its file in sync: a change is written at once, and outside changes to the file are read. Objects
+/// are identified by their index in the file's list.
 class SceneFile {
  public:
   static Result<SceneFile> open(const Path& path, const OpenOptions& options);
@@ -17,7 +17,7 @@ class SceneFile {
   /// Writes a new scene of `world`, beside it.
   static Result<SceneFile> create(const Path& world, const OpenOptions& options);
 
-  /// Where `create` puts the first.
+  /// Returns the path that `create` tries first.
   static Path beside(const Path& world) { return world.parent_path() / (world.stem().string() + " scene.json"); }
 
   const Path& path() const { return path_; }
@@ -26,14 +26,14 @@ class SceneFile {
   /// Empty if the scene has no world.
   const Path& world_path() const { return world_path_; }
 
-  /// Another pointer after every change.
+  /// Every change makes a new scene, so the pointer changes too.
   const std::shared_ptr<const Scene>& scene() const { return scene_; }
 
-  /// Whether the file has been written by another program, since this last read it or tried to.
+  /// Whether another program has written the file since this last read it, or tried to.
   bool is_stale() const;
   std::filesystem::file_time_type time() const { return time_; }
 
-  /// For later reads.
+  /// Sets the options for later reads.
   void read_with(const OpenOptions& options) { options_ = options; }
 
   /// If it fails, the scene stays as it was.
@@ -42,7 +42,7 @@ class SceneFile {
   /// The nearest object whose voxels the ray hits before `limit`.
   Result<std::optional<std::size_t>> object_along(const Ray& ray, double limit) const;
 
-  /// Moves an object in the scene alone, during a drag.
+  /// Moves an object during a drag, without writing the file.
   Result<void> show(std::size_t object, const Transform& transform);
 
   Result<void> move(std::size_t object, const Transform& transform);

@@ -33,7 +33,7 @@ class Marquee : public Gesture {
 
 }  // namespace
 
-/// Slides the box on the level at which it was taken.
+/// Slides the box in the horizontal plane in which it was grabbed.
 class Selection::Carry : public Gesture {
  public:
   Carry(Selection& selection, const Box& start, std::optional<Stamp> contents, Vec3d grip)
@@ -119,7 +119,7 @@ Result<void> Selection::turn() {
   const Box from = *box;
   CAIRN_ASSIGN(auto stamp, contents());
   const Vec3i span = from.max - from.min;
-  // Rounded toward zero, so that four turns come back to the start.
+  // This rounds toward zero, so that four turns come back to the start.
   const int excess = (span.x - span.z) / 2;
   const Vec3i corner = shifted(from.min, {excess, 0, -excess});
   if (stamp) {

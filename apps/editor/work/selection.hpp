@@ -10,17 +10,17 @@ class Selection {
  public:
   explicit Selection(SavedWorld& world) : world_(&world) {}
 
-  /// Drags out a new box, or with Shift a larger one. From inside the box, it moves it and what it holds.
+  /// Drags out a new box, or with Shift extends it. A drag from inside the box moves it and its contents.
   Result<std::unique_ptr<Gesture>> gesture(const Pointer& pointer);
 
-  /// What the box holds, ready to be put back where it is. None if that is nothing.
+  /// Returns the box's contents as a stamp at their current position, or nothing if the box is empty.
   Result<std::optional<Stamp>> contents() const;
 
   Result<void> fill(const Ink& ink);
   Result<void> erase();
   Result<void> move(Vec3i offset);
 
-  /// A quarter about the vertical through its middle, anticlockwise from above.
+  /// Turns a quarter about the vertical through the box's middle, anticlockwise from above.
   Result<void> turn();
 
   std::optional<Box> box;

@@ -25,7 +25,7 @@ class Stroke : public Gesture {
     return follow(Sight(*seen_), pointer);
   }
 
-  /// Digging goes on into what it has laid bare.
+  /// Holding the remove brush digs on into what it has exposed.
   Result<void> hold(const Pointer& pointer) override {
     if (pointer.brush.tool != Tool::remove || pointer.brush.shape == BrushShape::flood) return {};
     CAIRN_TRY(release());
@@ -46,7 +46,7 @@ class Stroke : public Gesture {
 
   static double spacing(const Brush& brush) { return std::max(1.0, brush.size / 4.0); }
 
-  /// Halves the way across the picture until its steps on the ground are short, or it is one pixel.
+  /// Bisects the pointer's path on the screen until its steps on the ground are short, or it is one pixel long.
   Result<void> follow(const Sight& from, const Pointer& to) {
     CAIRN_ASSIGN(auto target, brush_target(ground_, to));
     const bool near = from.target && target && gap_between(*from.target, *target) <= spacing(to.brush);
@@ -96,10 +96,10 @@ class Stroke : public Gesture {
   SavedWorld& world_;
   Snapshot ground_;
   std::optional<Sight> seen_;
-  std::optional<Target> touched_;  // The last of an unbroken run.
+  std::optional<Target> touched_;  // The last target of an unbroken run.
 };
 
-/// Straight from the press to the release.
+/// Draws a straight line from the press to the release.
 class Ruler : public Gesture {
  public:
   explicit Ruler(SavedWorld& world) : world_(world) {}

@@ -7,18 +7,18 @@
 
 namespace cairn::editor {
 
-/// All that the window shows of a workbench, as of one moment.
+/// A snapshot of all that the window shows of a workbench.
 struct Status {
   Path input;       ///< What was opened, or the scene that has been made of it.
-  Path world_path;  ///< As `Input` has it.
-  Path world_file;  ///< Where edits are, if anywhere yet.
+  Path world_path;  ///< The same as `Input::world_path`.
+  Path world_file;  ///< The file that stores the edits, if there is one yet.
   Snapshot world;
-  std::shared_ptr<const Scene> scene;          ///< For its objects. Null if the input is no scene.
-  std::filesystem::file_time_type scene_time;  ///< Of its file, as last seen.
-  bool names_another_world = false;            ///< Whether the scene does, since its file changed.
+  std::shared_ptr<const Scene> scene;          ///< The scene with the objects, or null if the input is not a scene.
+  std::filesystem::file_time_type scene_time;  ///< The scene file's last known modification time.
+  bool names_another_world = false;            ///< Whether the changed scene file names a different world.
 
   std::optional<Box> selection;
-  std::optional<std::size_t> object;  ///< The chosen one.
+  std::optional<std::size_t> object;  ///< The selected object.
   std::optional<Stamp> clipboard;
   std::optional<Stamp> floating;  ///< What is being pasted.
   std::optional<Edit> pending;    ///< What releasing the button would do.
@@ -27,7 +27,7 @@ struct Status {
   std::string failure;   ///< Why the last change was not saved, if it was not.
   bool unsaved = false;  ///< Whether the world shows changes that could not be saved.
 
-  // Since the last status:
+  // These cover the time since the last status.
   Box touched;
   std::optional<Ink> picked;
   std::string remark;
@@ -40,16 +40,16 @@ class Workbench {
  public:
   Workbench(Input input, const OpenOptions& options, Meter& meter);
 
-  /// The left button.
+  /// These handle the left button.
   void press(const Pointer& pointer);
   void drag(const Pointer& pointer);
   void hold(const Pointer& pointer);
   void release();
 
-  /// Gives up the drag, or else the paste, or else the selection.
+  /// Cancels the drag, or else the paste, or else the selection.
   void cancel();
 
-  // These take the chosen object or else the selection. Choosing one drops the other.
+  // These act on the selected object, or else on the selected box. Selecting one deselects the other.
   void nudge(Vec3i offset);
   void turn();
   void erase();
@@ -65,10 +65,11 @@ class Workbench {
   void transform_object(const Transform& transform);
   void reload_scene();
 
-  /// Makes the scene name another world. It must then be opened again.
+  /// Makes the scene refer to another world. The scene must then be opened again.
   void name_world(const Path& world);
 
-  /// Makes a step of what the calls above have shown, unless a drag goes on. The window can have a status before it.
+  /// Records what the calls above have shown as a step, unless a drag is in progress. It is separate so that the window
+  /// can get a status first.
   void save();
   void undo() { walk(done_, undone_, true); }
   void redo() { walk(undone_, done_, false); }
@@ -78,13 +79,13 @@ class Workbench {
   std::optional<Stamp> clipboard;
 
  private:
-  /// The other side of a step of the scene, or none for one of the world.
+  /// The scene's text on the other side of a step, or nothing for a step of the world.
   using Step = std::optional<std::string>;
 
   /// Runs part of a step. If it fails, the whole step is dropped.
   void attempt(const std::function<Result<void>()>& work);
 
-  /// The same, for what may not come in the middle of a drag.
+  /// Works like `attempt`, for a command that may not run during a drag.
   void command(const std::function<Result<void>()>& work);
 
   Result<void> begin_gesture(const Pointer& pointer);

@@ -1,4 +1,4 @@
-// What the worker calls. Each request and answer is JSON, whose types page/core.ts states.
+// The entry point that the worker calls. Each request and answer is JSON, whose types are in page/core.ts.
 
 #include <nlohmann/json.hpp>
 

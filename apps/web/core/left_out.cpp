@@ -1,4 +1,5 @@
-// What the browser does without, and what it says when a file needs it: SQLite, zips and the mesh writers.
+// Stubs for what the browser build leaves out: SQLite, zips and the mesh writers. They give an error if a file needs
+// them.
 
 #include "base/error.hpp"
 #include "base/file_tree.hpp"

@@ -1,4 +1,4 @@
-// The library's loops, on a worker's one thread.
+// The library's parallel loops, run serially on a worker's one thread.
 
 #include "base/parallel.hpp"
 
@@ -17,7 +17,7 @@ struct Turn {
   bool done = false;
 };
 
-/// Claimed by the first loop that starts, so that those within it run whole.
+/// The first loop that starts claims this, so that nested loops run to completion.
 Turn* unclaimed_turn = nullptr;
 
 }  // namespace

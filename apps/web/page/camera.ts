@@ -1,12 +1,12 @@
 import type { Size, Vector, View } from "./messages";
 
-/** A place in the picture, as fractions of its width and height from the top left. */
+/** A point in the image, as fractions of its width and height from the top left. */
 export interface Point {
   x: number;
   y: number;
 }
 
-/** Just short of straight up or down, where a turn has no meaning. */
+/** The pitch stops just short of straight up or down, where yaw is undefined. */
 const MOST_PITCH = Math.PI / 2 - 0.01;
 const LEAST_DISTANCE = 1;
 const MOST_DISTANCE = 2 ** 33;
@@ -19,12 +19,12 @@ function along(from: Vector, direction: Vector, distance: number): Vector {
   return [from[0] + direction[0] * distance, from[1] + direction[1] * distance, from[2] + direction[2] * distance];
 }
 
-/** Short enough for a link, which then gives the very same picture. */
+/** Rounds a vector so that it is short enough for a link, which then gives exactly the same image. */
 function rounded([x, y, z]: Vector): Vector {
   return [Number(x.toFixed(3)), Number(y.toFixed(3)), Number(z.toFixed(3))];
 }
 
-/** An upright camera, and the distance to what it orbits. */
+/** A camera with no roll, and the distance to the point that it orbits. */
 export class Camera {
   private eye: Vector;
   private yaw: number;
@@ -45,7 +45,7 @@ export class Camera {
     return { eye: rounded(this.eye), target: rounded(along(this.eye, this.forward, this.distance)), fov: this.fov };
   }
 
-  /** The picture's height at a depth of 1. */
+  /** The image's height at a depth of 1. */
   get span(): number {
     return 2 * Math.tan((this.fov * Math.PI) / 360);
   }
@@ -76,7 +76,7 @@ export class Camera {
     this.eye = along(pivot, this.forward, -this.distance);
   }
 
-  /** In voxels, along the picture's own axes. */
+  /** Moves along the camera's own axes, in voxels. */
   slide(right: number, up: number, forward = 0): void {
     this.eye = along(along(along(this.eye, this.right, right), this.up, up), this.forward, forward);
   }
@@ -100,12 +100,12 @@ export class Camera {
   }
 }
 
-/** As in `#eye=1,2,3&target=4,5,6&fov=60`. */
+/** Encodes a view as a URL fragment, as in `#eye=1,2,3&target=4,5,6&fov=60`. */
 export function linkTo({ eye, target, fov, slice }: View): string {
   return `#eye=${eye.join()}&target=${target.join()}&fov=${fov}${slice === undefined ? "" : `&slice=${slice}`}`;
 }
 
-/** Null unless the link is sound. */
+/** Returns null unless the link is valid. */
 export function viewIn(hash: string): View | null {
   const fields = new URLSearchParams(hash.slice(1));
   const vector = (name: string): Vector | null => {

@@ -4,7 +4,7 @@ import type { Screen } from "./screen";
 
 export type Mode = "orbit" | "fly";
 
-/** Right, up and forward, by a key's place on the keyboard. */
+/** Maps a key's physical position to a direction: right, up and forward. */
 const KEYS: Record<string, Vector> = {
   KeyW: [0, 0, 1],
   KeyS: [0, 0, -1],
@@ -24,7 +24,7 @@ const MIDDLE: Point = { x: 0.5, y: 0.5 };
 /** In voxels a second. Flying is faster where things are farther away. */
 const LEAST_SPEED = 16;
 
-/** Where in an element an event is. */
+/** Returns an event's position as fractions of the element's size. */
 function placeOf(event: MouseEvent, element: HTMLElement): Point {
   const box = element.getBoundingClientRect();
   return { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height };
@@ -36,7 +36,7 @@ export class Controls {
   mode: Mode = "orbit";
 
   private readonly pointers = new Map<number, Point>();
-  /** The depth of what a drag, a pinch or the wheel has hold of. */
+  /** The depth of the point that a drag, a pinch or the wheel has grabbed. */
   private held = 1;
   private wheeledAt = -Infinity;
   private readonly keys = new Set<string>();
@@ -71,7 +71,7 @@ export class Controls {
     return Math.max(LEAST_SPEED, (this.screen.nearDepth ?? this.camera.distance) / 1.5);
   }
 
-  /** The middle of the pointers, and how far they are from it in pictures' heights. */
+  /** The midpoint of the pointers, and their distance from it in units of the image's height. */
   private get grip(): Point & { spread: number } {
     const [a = MIDDLE, b = a] = this.pointers.values();
     return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot((a.x - b.x) * this.aspect, a.y - b.y) / 2 };
@@ -90,7 +90,7 @@ export class Controls {
     this.screen.canvas.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, placeOf(event, this.screen.canvas));
     this.takeHold(this.grip);
-    // What is in the middle is the pivot, unless that is only the front of what was being orbited as a whole.
+    // Orbit the surface at the centre, unless that is only the front of what was already being orbited.
     const ahead = this.screen.depthAt(MIDDLE);
     if (ahead && (ahead > this.camera.distance || ahead < 0.7 * this.camera.distance))
       this.camera.distance = Math.max(ahead, 1);
@@ -117,16 +117,16 @@ export class Controls {
   private wheel(event: WheelEvent): void {
     event.preventDefault();
     const point = placeOf(event, this.screen.canvas);
-    // The picture may lag behind a spinning wheel, so its depth is asked only once.
+    // The image may lag behind a spinning wheel, so its depth is read only once.
     if (event.timeStamp - this.wheeledAt > 300) this.takeHold(point);
     this.wheeledAt = event.timeStamp;
-    // Two fingers that pinch on a touchpad come as small steps with Ctrl.
+    // A pinch on a touchpad arrives as small wheel steps with Ctrl.
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33) * (event.ctrlKey ? 5 : 1);
     this.approach(point, Math.exp(-clamp(pixels, -300, 300) / 600));
     this.moved();
   }
 
-  /** An orbit closes in on a surface, and a flight goes through it. */
+  /** In orbit mode this closes in on a surface, and in fly mode it can pass through. */
   private approach(point: Point, factor: number): void {
     if (this.mode === "fly") this.camera.advance(point, this.screen.size, Math.log(factor) * this.speed);
     else this.held = this.camera.zoom(point, this.screen.size, this.held, factor);

@@ -10,10 +10,10 @@ export interface DrawRequest extends Size {
   ration?: number;
 }
 
-/** `wanted` are the packs of a published world that were missed. */
+/** `wanted` lists the packs of a published world that the frame lacked. */
 export type Drawn = Pick<Picture, "pixels" | "depth" | "milliseconds"> & { wanted: number[] };
 
-/** The library, through core/exports.cpp. Its errors are thrown. */
+/** Wraps the library, through core/exports.cpp. Its errors are thrown. */
 export class Core {
   private readonly listener: number;
   private drawingSince = 0;
@@ -26,13 +26,13 @@ export class Core {
   }
 
   static async load(tell: (notice: Notice) => void): Promise<Core> {
-    // Left to itself, Emscripten fetches it a second time from a host that has no type for WebAssembly.
+    // Left to itself, Emscripten fetches the module twice from a host that has no MIME type for WebAssembly.
     const response = await fetch("cairn.wasm");
     if (!response.ok) throw new Error(`cairn.wasm: the server answered with status ${response.status}`);
     return new Core(await load({ wasmBinary: await response.arrayBuffer() }), tell);
   }
 
-  /** The files are read where they lie, as they are needed. A map's textures may be in any of their top folders. */
+  /** The files are read in place, on demand. A map's textures may be in any of their top folders. */
   open(files: DroppedFile[], path: string): void {
     const { FS, WORKERFS } = this.module;
     FS.mkdir("/dropped");
@@ -54,12 +54,12 @@ export class Core {
     }
   }
 
-  /** There is no world in the answer until the packs that it wants have come. */
+  /** The answer has no world until the packs that it wants have been supplied. */
   describe(size: Size): { wanted: number[]; world?: World } {
     return this.call({ verb: "describe", ...size }) as { wanted: number[]; world?: World };
   }
 
-  /** Null if the time ran out. The same request with `resume` then goes on from there. */
+  /** Returns null if the time ran out. The same request with `resume` then continues from there. */
   draw(request: DrawRequest, milliseconds: number, resume: boolean): Drawn | null {
     if (!resume) this.drawingSince = performance.now();
     const drawn = this.call({ verb: "draw", ...request, milliseconds, resume }) as {

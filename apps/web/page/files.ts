@@ -1,4 +1,4 @@
-// From what was dropped to the one path that is opened.
+// Lists the dropped files, and chooses the one path to open.
 
 import type { DroppedFile } from "./messages";
 
@@ -20,14 +20,14 @@ export function looseFiles(files: Iterable<File>): DroppedFile[] {
   return [...files].map((file) => ({ path: file.name, file }));
 }
 
-/** With all that is in any folders. It must be called while the drop's event lasts. */
+/** Lists the dropped files, including those in folders. It must be called during the drop event. */
 export async function droppedFiles({ items, files }: DataTransfer): Promise<DroppedFile[]> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return looseFiles(files);
   return (await Promise.all(entries.map(filesIn))).flat();
 }
 
-/** Files that name others come first, and those that are only ever named come last. */
+/** Files that refer to others come first, and those that are only ever referred to come last. */
 const RANKS = [/\.bsp$/i, /\.(gltf|glb|obj)$/i, /\.json$/i, /^(?!.*\.(pak|wal|pcx|png|jpe?g|tga|mtl|bin|txt)$)/i, /^/];
 
 /** Several region files are one world. Otherwise one file is the world, and the rest may be its textures or models. */

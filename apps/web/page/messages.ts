@@ -1,8 +1,8 @@
-// What the page and its worker say to one another.
+// The messages between the page and its worker.
 
 export type Vector = readonly [number, number, number];
 
-/** As `cairn render` takes them. */
+/** A camera and a slice, as `cairn render` takes them. */
 export interface View {
   eye: Vector;
   target: Vector;
@@ -26,14 +26,14 @@ export interface World {
 }
 
 export interface DroppedFile {
-  /** With the folders that it was dropped in. */
+  /** The path includes the folders that the file was dropped in. */
   path: string;
   file: File;
 }
 
 export type Source = { files: DroppedFile[]; path: string } | { url: string };
 
-/** The size is in the device's pixels, of which `density` make one of CSS. */
+/** A request for a frame. The size is in device pixels, of which `density` make one CSS pixel. */
 export interface Shot extends Size {
   serial: number;
   view: View;
@@ -49,10 +49,10 @@ export type Quality = "draft" | "streaming" | "full" | "sharp" | "partial";
 export interface Picture extends Size {
   serial: number;
   quality: Quality;
-  /** What drawing it took. */
+  /** The time that drawing took. */
   milliseconds: number;
   pixels: Uint8ClampedArray<ArrayBuffer>;
-  /** Along the view's axis. */
+  /** The depths along the view's axis. */
   depth: Float32Array<ArrayBuffer> | null;
 }
 

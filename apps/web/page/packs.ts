@@ -21,7 +21,7 @@ export class Packs {
     return this.underWay.size > 0;
   }
 
-  /** Its error names the file. */
+  /** An error names the file. */
   async fetch(pack: number): Promise<void> {
     const url = new URL(`${pack}.bin`, this.folder);
     try {
@@ -35,14 +35,14 @@ export class Packs {
     }
   }
 
-  /** In place of those that have not been started, which an older view wanted. */
+  /** Replaces the queued packs, which an older view wanted. Fetches that have started continue. */
   want(packs: number[]): void {
     const due = (pack: number): boolean => performance.now() - (this.failedAt.get(pack) ?? -Infinity) > RETRY_AFTER_MS;
     this.queue = packs.filter((pack) => !this.underWay.has(pack) && due(pack));
     this.start();
   }
 
-  /** Until one more has come or failed. */
+  /** Resolves once one more pack has arrived or failed. */
   next(): Promise<void> {
     return new Promise((resolve) => this.waiting.push(resolve));
   }

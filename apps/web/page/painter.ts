@@ -2,21 +2,21 @@ import type { Core, Drawn, DrawRequest } from "./core";
 import { type Notice, type Picture, type Quality, type Shot, textOf } from "./messages";
 import type { Packs } from "./packs";
 
-/** While the camera moves, the picture is divided by the least of these at which a frame takes `DRAFT_MS`. */
+/** While the camera moves, the image's size is divided by the least of these at which a frame takes `DRAFT_MS`. */
 const DIVISORS = [1, 1.5, 2, 3, 4, 6];
 const DRAFT_MS = 30;
 const CHUNKS_PER_DRAFT = 48;
 /** How long the camera must rest before sharpening starts, and how long sharpening may keep a message waiting. */
 const STILL_MS = 100;
 const TURN_MS = 25;
-/** While packs keep coming, the picture is drawn again this often. */
+/** While packs keep arriving, the image is redrawn this often. */
 const STREAMING_MS = 500;
 
 function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Lets messages in. A timer would add 4 ms each time. */
+/** Yields to the event loop, so that messages arrive. A timer would add 4 ms each time. */
 const channel = new MessageChannel();
 function breathe(): Promise<unknown> {
   return new Promise((resolve) => {
@@ -30,13 +30,13 @@ function reduced(shot: Shot, divisor: number): DrawRequest {
   return { view: shot.view, width, height, samples: 1, lodPixels: Math.max(1, shot.density / divisor), depth: true };
 }
 
-/** Draws the newest shot: a quick draft at once, and then ever sharper for as long as no other comes. */
+/** Refines the newest shot progressively: a quick draft at once, and then sharper images until another shot comes. */
 export class Painter {
   private newest: Shot | null = null;
   private wake = (): void => undefined;
   private running = false;
   private msPerPixel = 1e-4;
-  /** The first picture has all that came with the first pack. */
+  /** The limit on chunks to decode. The first image has none, so it shows all of the first pack. */
   private ration: number | undefined;
 
   constructor(
@@ -74,7 +74,7 @@ export class Painter {
     await this.complete(shot, { ...full, samples: shot.density < 2 ? 4 : 2, depth: false }, "sharp");
   }
 
-  /** In one go, so that a camera that never rests still gets pictures. */
+  /** Draws without yielding, so that a camera that never rests still gets images. */
   private drawDraft(shot: Shot, request: DrawRequest): void {
     let drawn: Drawn | null = null;
     for (let resume = false; !drawn; resume = true) drawn = this.core.draw(request, 60_000, resume);
@@ -84,7 +84,7 @@ export class Painter {
     this.deliver(shot, request, drawn, "draft");
   }
 
-  /** Draws until no more packs are on their way. False if a newer shot came first. */
+  /** Draws until no more packs are being fetched. Returns false if a newer shot came first. */
   private async complete(shot: Shot, request: DrawRequest, quality: Quality): Promise<boolean> {
     for (;;) {
       let drawn = this.core.draw(request, TURN_MS, false);
@@ -111,7 +111,7 @@ export class Painter {
     return streaming;
   }
 
-  /** False, and at once, if there is a newer shot. */
+  /** Waits for `event`, but returns false as soon as there is a newer shot. */
   private async wait(event: Promise<unknown>): Promise<boolean> {
     if (!this.newest) await Promise.race([event, new Promise<void>((resolve) => (this.wake = resolve))]);
     return !this.newest;

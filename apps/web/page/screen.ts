@@ -1,10 +1,10 @@
 import type { Point } from "./camera";
 import type { Picture, Size } from "./messages";
 
-/** A larger picture than 3840x2160 would take too long to sharpen. */
+/** An image larger than 3840x2160 would take too long to sharpen. */
 const MOST_PIXELS = 3840 * 2160;
 
-/** The canvas, and how far away what it shows is. */
+/** The canvas, and the depth buffer of the image on it. */
 export class Screen {
   private depths: Pick<Picture, "width" | "height" | "depth"> | null = null;
 
@@ -23,7 +23,7 @@ export class Screen {
     if (depth) this.depths = { width, height, depth };
   }
 
-  /** Null for the sky, and from within a voxel. */
+  /** Returns null for the sky, and from within a voxel. */
   depthAt({ x, y }: Point): number | null {
     if (!this.depths) return null;
     const { width, height, depth } = this.depths;
@@ -31,7 +31,7 @@ export class Screen {
     return found > 0 && found < Infinity ? found : null;
   }
 
-  /** The depth that a quarter of what is in view is nearer than. */
+  /** The lower quartile of the depths in view. */
   get nearDepth(): number | null {
     const across = [0.1, 0.3, 0.5, 0.7, 0.9];
     const found = across.flatMap((x) => across.flatMap((y) => this.depthAt({ x, y }) ?? [])).sort((a, b) => a - b);

@@ -1,4 +1,4 @@
-// The page. Whatever comes from a file goes into it through `textContent` alone.
+// The page. Text from a file enters it only through `textContent`.
 
 import { Camera, linkTo, viewIn } from "./camera";
 import { Controls, type Mode } from "./controls";
@@ -37,7 +37,7 @@ const STATES: Record<Quality, string> = {
   partial: "Some detail is missing",
 };
 
-/** A world stays on show until the next has opened, so a bad file loses nothing. */
+/** A world stays on screen until the next has opened, so a bad file loses nothing. */
 let shown: { worker: Worker; world: World } | null = null;
 let opening: Worker | null = null;
 let newestShot = 0;

@@ -1,4 +1,4 @@
-// What the browser's tests and benchmarks share: the real program, a plain server on loopback, and pictures.
+// What the browser's tests and benchmarks share: the real program, a plain server on loopback, and image comparison.
 
 import { test as base, expect, type Page } from "@playwright/test";
 import { execFileSync } from "node:child_process";
@@ -26,10 +26,12 @@ export interface Site {
 }
 
 interface Fixtures {
-  /** The test's own, and empty. */
+  /** An empty folder for this test alone. */
   folder: string;
   cairn: (...words: string[]) => string;
-  /** As the plainest host would: below a path, with no ranges, no compression, and no type for WebAssembly. */
+  /**
+   * Serves a folder like the simplest host: below a path, with no ranges, no compression, and no WebAssembly MIME type.
+   */
   serve: (folder: string) => Promise<Site>;
 }
 
@@ -102,7 +104,7 @@ export async function shownPicture(page: Page): Promise<PNG> {
   return PNG.sync.read(Buffer.from(url.slice(url.indexOf(",") + 1), "base64"));
 }
 
-/** The share of pixels that differ by more than rounding does. */
+/** Returns the fraction of pixels that differ by more than rounding. */
 export function differing(a: PNG, b: PNG): number {
   expect([a.width, a.height]).toEqual([b.width, b.height]);
   let count = 0;
@@ -112,7 +114,7 @@ export function differing(a: PNG, b: PNG): number {
   return count / (a.width * a.height);
 }
 
-/** Once the picture is sharp, it must be what `cairn render` draws from the camera in the page's address. */
+/** Waits until the image is sharp, and checks it against `cairn render` with the camera in the page's address. */
 export async function expectNativePicture(page: Page, folder: string, ...input: string[]): Promise<PNG> {
   await sharp(page);
   const shown = await shownPicture(page);

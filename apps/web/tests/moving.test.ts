@@ -15,7 +15,7 @@ function between(a: Place, b: Place): number {
   return Math.hypot(...a.map((value, axis) => value - (b[axis] ?? NaN)));
 }
 
-/** Once the picture has settled. */
+/** Returns the camera once the image has settled. */
 async function camera(page: Page): Promise<{ eye: Place; target: Place; forward: Place }> {
   await sharp(page);
   const place = (name: string): Place => (linked(page).get(name) ?? "").split(",").map(Number);

@@ -37,7 +37,7 @@ test("the first picture", async ({ page, serve, cairn }) => {
   const fetched = (): number =>
     megabytes(site.sent.filter(({ name }) => name.endsWith(".bin")).map(({ bytes }) => bytes));
 
-  // The count is taken when the page has told of its picture, so it includes what was asked for meanwhile.
+  // The count is taken when the page has reported its image, so it includes what was requested meanwhile.
   const counts: number[] = [];
   await page.exposeFunction("painted", () => counts.push(fetched()));
   await page.addInitScript(() => {

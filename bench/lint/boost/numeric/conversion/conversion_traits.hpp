@@ -1,6 +1,6 @@
 #pragma once
 
-// For the linter alone, in place of the one Boost header that OpenVDB includes and Clang 20 or later refuses.
+// A stub for the linter, in place of the one Boost header that OpenVDB includes and Clang 20 or later refuses.
 
 namespace boost::numeric {
 
