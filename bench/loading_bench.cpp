@@ -64,9 +64,9 @@ void loading() {
   print_at_most("Greatest ratio of all tiers to the file", most_memory, 2);
   print_at_most("Greatest ratio of all tiers to tier 0", most_for_ladder, 1.5);
 
-  const auto picture = std::filesystem::temp_directory_path() / fmt::format("cairn-bench-{}.png", getpid());
-  const std::uint64_t peak = peak_memory_of_cairn({"render", voxlap_map(), "-o", picture});
-  std::filesystem::remove(picture);
+  const auto image = std::filesystem::temp_directory_path() / fmt::format("cairn-bench-{}.png", getpid());
+  const std::uint64_t peak = peak_memory_of_cairn({"render", voxlap_map(), "-o", image});
+  std::filesystem::remove(image);
   print_at_most("Peak memory of `cairn render` on the Voxlap map, MB", static_cast<double>(peak) / 1e6, 200);
 }
 

@@ -46,10 +46,10 @@ void mesh_map(const char* map, const Snapshot& world, const MeshMode& mode) {
   double plain = 0;
   std::vector<Quad> quads;
   for (const Vec3i index : must(state.tiers[0].chunks_in())) {
-    ChunkMesh twin;
-    plain += time_of([&] { twin = reference_mesh(state, {0, index}, mode.options); });
+    ChunkMesh reference;
+    plain += time_of([&] { reference = reference_mesh(state, {0, index}, mode.options); });
     must(mesher.mesh(world, {0, index}, mesh));
-    if (in_order(mesh) != in_order(twin)) throw std::runtime_error("the mesher differs from its scalar reference");
+    if (in_order(mesh) != in_order(reference)) throw std::runtime_error("the mesher differs from its scalar reference");
     quads.insert(quads.end(), mesh.quads.begin(), mesh.quads.end());
   }
   print_row({map, mode.name, std::to_string(quads.size()), fmt::format("{:.0f}", plain), fmt::format("{:.2f}", ours),

@@ -24,14 +24,14 @@ struct RayList {
 };
 
 /// An image's rays come tile by tile, each in the order of `PerRay`. Its width must be a multiple of a tile's.
-inline std::size_t tiles_of(Size picture) {
-  return static_cast<std::size_t>(picture.width / kTileSize) * ((picture.height + kTileSize - 1) / kTileSize);
+inline std::size_t tiles_of(Size image) {
+  return static_cast<std::size_t>(image.width / kTileSize) * ((image.height + kTileSize - 1) / kTileSize);
 }
 
-inline glm::ivec2 pixel_of(Size picture, std::size_t ray) {
+inline glm::ivec2 pixel_of(Size image, std::size_t ray) {
   const auto tile = static_cast<int>(ray / kTileRays);
   const auto within = static_cast<int>(ray % kTileRays);
-  const int across = picture.width / kTileSize;
+  const int across = image.width / kTileSize;
   return glm::ivec2(tile % across, tile / across) * kTileSize + glm::ivec2(ray_x(within), ray_y(within));
 }
 

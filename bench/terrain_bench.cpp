@@ -27,10 +27,10 @@ TerrainFigures measure_terrain(int size) {
     seconds = time_of([&] { memory = in_mebibytes(peak_memory_of_cairn(words)); }) / 1000;
   };
   run({"generate", file.world(), "--size", std::to_string(size)}, found.make_seconds, found.make_memory);
-  file.chill();
+  file.evict_from_page_cache();
   const auto point = [](Vec3d v) { return fmt::format("{},{},{}", v.x, v.y, v.z); };
-  run({"render", file.world(), "-o", file.picture(), "--eye", point(kToHorizon.eye), "--target",
-       point(kToHorizon.target), "--max-memory", std::to_string(kTerrainCap)},
+  run({"render", file.world(), "-o", file.image(), "--eye", point(kToHorizon.eye), "--target", point(kToHorizon.target),
+       "--max-memory", std::to_string(kTerrainCap)},
       found.cold_seconds, found.cold_memory);
 
   const Snapshot world = must(open(file.world(), {.max_memory = kTerrainCap})).snapshot();

@@ -26,10 +26,10 @@ class TerrainFile {
   }
 
   std::string world() const { return folder_ / "terrain.cairn"; }
-  std::string picture() const { return folder_ / "terrain.png"; }
+  std::string image() const { return folder_ / "terrain.png"; }
 
   /// Evicts the file from the page cache, so that it is read from the disk again.
-  void chill() const {
+  void evict_from_page_cache() const {
     const Descriptor file = Descriptor::open(world());
     if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) throw std::runtime_error("cannot chill " + world());
   }

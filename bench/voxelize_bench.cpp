@@ -48,9 +48,9 @@ TriangleMesh knotted_tube(std::uint32_t rings) {
 
 TriangleMesh with_texture(TriangleMesh mesh) {
   constexpr int kSide = 1024;
-  Image& picture = mesh.pictures.emplace_back(Image{.size = {kSide, kSide}});
+  Image& texture = mesh.pictures.emplace_back(Image{.size = {kSide, kSide}});
   for (int i = 0; i < kSide * kSide; ++i) {
-    picture.pixels.push_back({static_cast<std::uint8_t>(i / 4), static_cast<std::uint8_t>(i / kSide / 4),
+    texture.pixels.push_back({static_cast<std::uint8_t>(i / 4), static_cast<std::uint8_t>(i / kSide / 4),
                               static_cast<std::uint8_t>(i ^ i / kSide)});
   }
   mesh.materials.push_back({.picture = 0});

@@ -23,7 +23,7 @@ void CameraOptions::declare(Options& options) {
   options.add("--ortho-height", height_, real_value("VOXELS", 0), "Make the picture orthographic, and this tall");
 }
 
-Result<Camera> CameraOptions::with_lens(Camera camera) const {
+Result<Camera> CameraOptions::with_projection(Camera camera) const {
   if (fov_ && (height_ || projection_ == Projection::orthographic)) {
     return usage_error("--fov is for a perspective; an orthographic picture takes --ortho-height");
   }
@@ -38,9 +38,9 @@ Result<Camera> CameraOptions::with_lens(Camera camera) const {
   return camera;
 }
 
-Result<Camera> CameraOptions::lens_only() const {
+Result<Camera> CameraOptions::projection_only() const {
   if (view_ || eye_ || target_) return usage_error("--path places the camera; leave out --view, --eye and --target");
-  return with_lens({});
+  return with_projection({});
 }
 
 Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbiting) const {
@@ -52,7 +52,7 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbitin
   const std::optional<Camera> start = named ? named_camera(*named) : source.camera;
   if (!start) return usage_error("this file stores no camera for --view stored");
 
-  Result<Camera> camera = with_lens(eye_ ? Camera{.eye = *eye_} : *start);
+  Result<Camera> camera = with_projection(eye_ ? Camera{.eye = *eye_} : *start);
   if (!camera) return camera;
   if (eye_) {
     // An orthographic framing aims at the exact centre of the scene.

@@ -17,7 +17,7 @@ class CameraOptions {
   Result<Camera> camera(const Scene& scene, Size size, bool orbiting) const;
 
   /// Returns a camera with only the projection that the options ask for, for a file that gives the positions.
-  Result<Camera> lens_only() const;
+  Result<Camera> projection_only() const;
 
   /// Whether the camera's position and size come from the scene alone.
   bool frames_all() const { return view_.value_or(NamedView::overview) && !eye_ && !target_ && !height_; }
@@ -25,7 +25,7 @@ class CameraOptions {
   std::optional<int> slice() const { return slice_; }
 
  private:
-  Result<Camera> with_lens(Camera camera) const;
+  Result<Camera> with_projection(Camera camera) const;
 
   /// An empty value means the stored camera.
   using View = std::optional<NamedView>;

@@ -17,7 +17,7 @@ namespace cairn::cli {
 namespace {
 
 /// A path whose extension, in any letter case, is `extension`.
-Value<std::filesystem::path> picture_value(const std::string& extension) {
+Value<std::filesystem::path> image_path_value(const std::string& extension) {
   return {"OUT" + extension, [=](std::string_view text) -> Result<std::filesystem::path> {
             std::filesystem::path path(text);
             if (word_value({extension}).parse(path.extension().string())) return path;
@@ -45,8 +45,8 @@ class RenderCommand : public Command {
 
   void declare(Options& options) override {
     input_.declare(options);
-    options.add("-o,--output", output_, picture_value(".png"), "The picture to write");
-    options.add("--depth", depth_, picture_value(".pfm"), "Write each pixel's distance along the view axis");
+    options.add("-o,--output", output_, image_path_value(".png"), "The picture to write");
+    options.add("--depth", depth_, image_path_value(".pfm"), "Write each pixel's distance along the view axis");
     options.add("--size", size_, size_value(kMaxImageSide), "In pixels; 1920x1080 by default");
     camera_.declare(options);
     backend_.declare(options);
@@ -182,8 +182,8 @@ class RenderCommand : public Command {
     // An image and its depth map must be written together.
     std::optional<InterruptGuard> guard;
     if (output_ && depth_) guard.emplace();
-    const auto picture = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
-    return picture.and_then(
+    const auto written = output_ ? write_png(frame_.image, sequence_.numbered(*output_, number)) : Result<void>();
+    return written.and_then(
         [&] { return depth_ ? write_pfm(frame_.depth, sequence_.numbered(*depth_, number)) : Result<void>(); });
   }
 

@@ -159,7 +159,9 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
   if (shard_ && !given()) return usage_error("--shard divides a sequence, so it needs --orbit or --path");
   if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
-  if (path_) return view.lens_only().and_then([&](const Camera& lens) { return read_path(*path_, lens, steps_); });
+  if (path_)
+    return view.projection_only().and_then(
+        [&](const Camera& projection) { return read_path(*path_, projection, steps_); });
   const auto start = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
     return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
   });

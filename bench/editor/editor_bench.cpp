@@ -79,10 +79,10 @@ Flight fly(int size) {
   finish();
 
   Renderer renderer;
-  Frame picture;
+  Frame target_frame;
   for (int frame = 0; frame < kFrames; frame += 3) {
     const RenderOptions options{.size = kWindow, .camera = camera_at(frame), .wait_for_data = false};
-    flight.fixed.push_back(time_of([&] { must(renderer.draw(on.status().world, options, picture)); }));
+    flight.fixed.push_back(time_of([&] { must(renderer.draw(on.status().world, options, target_frame)); }));
   }
   flight.hash = hash_of(must(render(on.status().world, {.size = kWindow, .camera = camera_at(30)})));
   return flight;

@@ -45,11 +45,11 @@ void for_each_model_quad(const Grid& grid, const Index& cubes, const Visit& visi
       const RenderMaterial& drawn = grid.shapes->table().of(chunk.at(cell).material_id());
       const auto quads = drawn.variants[drawn.variant_at(cell)].quads();
       for (auto quad = quads.begin(); quad != quads.end(); ++quad) {
-        const auto is_twin = [&](const ModelQuad& other) {
+        const auto is_back_to_back = [&](const ModelQuad& other) {
           return std::ranges::is_permutation(other.corners, quad->corners);
         };
         if (quad->cull && is_cube(cell + normal(*quad->cull))) continue;
-        if (std::none_of(quads.begin(), quad, is_twin)) visit(cell, *quad);
+        if (std::none_of(quads.begin(), quad, is_back_to_back)) visit(cell, *quad);
       }
     });
   }

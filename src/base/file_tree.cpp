@@ -42,7 +42,7 @@ class FolderTree final : public FileTree {
     for (std::filesystem::directory_iterator at(path() / folder, error); !error && at != end(at); at.increment(error)) {
       std::error_code ignored;
       Entry entry{child_name(folder, at->path().filename().string()), 0, at->is_directory(ignored)};
-      if (is_mac_litter(entry.name) || (!entry.is_folder && !at->is_regular_file(ignored))) continue;
+      if (is_mac_metadata(entry.name) || (!entry.is_folder && !at->is_regular_file(ignored))) continue;
       if (const std::uint64_t size = at->file_size(ignored); !ignored) entry.size = size;
       found.push_back(std::move(entry));
     }
@@ -112,7 +112,7 @@ std::string FileTree::path_of(std::string_view name) const {
   return is_zipped() ? fmt::format("{}: {}", path_.string(), name) : (path_ / name).string();
 }
 
-bool FileTree::is_mac_litter(std::string_view name) {
+bool FileTree::is_mac_metadata(std::string_view name) {
   return leaf_name(name).starts_with("._") || fmt::format("/{}/", name).find("/__MACOSX/") != std::string::npos;
 }
 

@@ -69,7 +69,7 @@ class FileTree {
  protected:
   explicit FileTree(std::filesystem::path path) : path_(std::move(path)) {}
 
-  static bool is_mac_litter(std::string_view name);
+  static bool is_mac_metadata(std::string_view name);
 
  private:
   static Result<std::shared_ptr<const FileTree>> open_zip_file(const std::filesystem::path& path);

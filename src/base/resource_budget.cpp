@@ -10,9 +10,9 @@ namespace {
 constexpr std::int64_t kMaxJsonValues = 1 << 24;
 
 /// Multiplies with saturation. The ceiling is far above any limit, and low enough that sums do not overflow.
-std::uint64_t price_of(std::uint64_t count, std::uint64_t each) {
-  constexpr std::uint64_t kPriceless = std::uint64_t{1} << 50;
-  return each != 0 && count > kPriceless / each ? kPriceless : count * each;
+std::uint64_t saturating_product(std::uint64_t count, std::uint64_t each) {
+  constexpr std::uint64_t kCeiling = std::uint64_t{1} << 50;
+  return each != 0 && count > kCeiling / each ? kCeiling : count * each;
 }
 
 }  // namespace
@@ -23,12 +23,12 @@ ResourceBudget::ResourceBudget(std::uint64_t max_memory, std::uint64_t most_step
 std::uint64_t ResourceBudget::room() const { return most_bytes_ - std::min(most_bytes_, bytes_.load()); }
 
 Result<void> ResourceBudget::hold(std::uint64_t count, std::uint64_t bytes_each) {
-  bytes_ += price_of(count, bytes_each);
+  bytes_ += saturating_product(count, bytes_each);
   return check();
 }
 
 Result<void> ResourceBudget::work(std::uint64_t count, std::uint64_t steps_each) {
-  steps_ += price_of(count, steps_each);
+  steps_ += saturating_product(count, steps_each);
   return check();
 }
 

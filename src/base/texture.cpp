@@ -33,17 +33,16 @@ Image halved(const Image& larger) {
 
 }  // namespace
 
-Texture::Texture(std::string label, Image picture) : name(std::move(label)) {
+Texture::Texture(std::string label, Image image) : name(std::move(label)) {
   // Painting programs leave texels that are nearly clear or nearly solid at the rim of a cutout.
   constexpr int kStray = 24;
-  const auto partial =
-      std::ranges::count_if(picture.pixels, [](Pixel p) { return p.a > kStray && p.a < 255 - kStray; });
-  if (8 * partial > std::ranges::count_if(picture.pixels, [](Pixel p) { return p.a > kStray; })) {
+  const auto partial = std::ranges::count_if(image.pixels, [](Pixel p) { return p.a > kStray && p.a < 255 - kStray; });
+  if (8 * partial > std::ranges::count_if(image.pixels, [](Pixel p) { return p.a > kStray; })) {
     coverage = Coverage::translucent;
-  } else if (std::ranges::any_of(picture.pixels, [](Pixel p) { return p.a < 128; })) {
+  } else if (std::ranges::any_of(image.pixels, [](Pixel p) { return p.a < 128; })) {
     coverage = Coverage::cutout;
   }
-  levels.push_back(std::move(picture));
+  levels.push_back(std::move(image));
   while (levels.back().pixels.size() > 1) levels.push_back(halved(levels.back()));
 }
 

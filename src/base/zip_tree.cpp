@@ -186,7 +186,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
       zip_bytes -= stated.comp_size;
       room -= stated.size;
       std::string name = normal_zip_name(stated.name);
-      if (name.empty() || is_mac_litter(name)) continue;
+      if (name.empty() || is_mac_metadata(name)) continue;
       entries_.push_back({std::move(name), index, stated.size, stated.comp_size, stated.crc, stated.comp_method,
                           stated.encryption_method != ZIP_EM_NONE});
     }

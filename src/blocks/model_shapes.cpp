@@ -14,15 +14,15 @@ const Texture& tuft() {
       int tip;
       int height;
     };
-    Image picture{{kSide, kSide}, std::vector(std::size_t{kSide} * kSide, Pixel{255, 255, 255, 0})};
+    Image image{{kSide, kSide}, std::vector(std::size_t{kSide} * kSide, Pixel{255, 255, 255, 0})};
     for (const Blade blade : {Blade{3, 0, 10}, {5, 4, 14}, {7, 8, 16}, {10, 11, 12}, {12, 15, 13}}) {
       for (int y = 0; y < blade.height; ++y) {
         const int x = blade.foot + (blade.tip - blade.foot) * y / blade.height;
         const int width = 4 * y < 3 * blade.height ? 2 : 1;
-        std::fill_n(&picture.pixels[(kSide - 1 - y) * kSide + x], width, Pixel{255, 255, 255, 255});
+        std::fill_n(&image.pixels[(kSide - 1 - y) * kSide + x], width, Pixel{255, 255, 255, 255});
       }
     }
-    return Texture("cairn:tuft", std::move(picture));
+    return Texture("cairn:tuft", std::move(image));
   }();
   return texture;
 }

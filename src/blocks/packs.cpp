@@ -101,16 +101,16 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
     textures_[name].reset();
     return nullptr;
   }
-  CAIRN_ASSIGN(Image picture, of_file(file->path, decode_image(file->bytes, kMaxTexturePixels, budget_)));
+  CAIRN_ASSIGN(Image image, of_file(file->path, decode_image(file->bytes, kMaxTexturePixels, budget_)));
 
   CAIRN_ASSIGN(const std::optional<Found> notes, read_topmost(name + ".mcmeta", kMaxJsonBytes));
-  Size& size = picture.size;
+  Size& size = image.size;
   if (notes && size.height > size.width && as_text(notes->bytes).find("\"animation\"") != std::string_view::npos) {
     size.height = size.width;
-    picture.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-    picture.pixels.shrink_to_fit();
+    image.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
+    image.pixels.shrink_to_fit();
   }
-  return &textures_[name].emplace(full_location(location), std::move(picture));
+  return &textures_[name].emplace(full_location(location), std::move(image));
 }
 
 Result<Color> Packs::mapped_tint(Tint kind, Color tint) const {
@@ -119,9 +119,9 @@ Result<Color> Packs::mapped_tint(Tint kind, Color tint) const {
   const std::optional<MappedTint> source = map != nullptr ? source_of_tint(kind, tint) : std::nullopt;
   if (!source) return tint;
   const auto [x, y] = source->climate.map_pixel();
-  const Image& picture = map->picture();
-  const Pixel pixel = picture.at(static_cast<int>(std::int64_t{x} * picture.size.width / 256),
-                                 static_cast<int>(std::int64_t{y} * picture.size.height / 256));
+  const Image& image = map->image();
+  const Pixel pixel = image.at(static_cast<int>(std::int64_t{x} * image.size.width / 256),
+                               static_cast<int>(std::int64_t{y} * image.size.height / 256));
   const Color color{pixel.r, pixel.g, pixel.b};
   return source->is_dark_forest ? dark_forest_grass(color) : color;
 }

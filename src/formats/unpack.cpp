@@ -31,7 +31,7 @@ class Unpacker {
                   limit_ >> 20);
     }
     CAIRN_TRY(spool_.append(piece));
-    return Stretch{options_.progress, fmt::format("unpacking, {} MiB", spool_.size() >> 20)}.report(0, 1);
+    return ProgressRange{options_.progress, fmt::format("unpacking, {} MiB", spool_.size() >> 20)}.report(0, 1);
   }
 
   Result<FileContent> finish() { return spool_.finish(); }

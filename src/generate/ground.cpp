@@ -16,7 +16,7 @@ Color grass_color(const Site& site) {
   const float fray = 0.14f * site.grain;
   Color color = blend_in_steps(kLush, kMeadow, 0.5f + 0.7f * site.season + 0.2f * site.gully + 2 * fray, 5);
   color = blend_in_steps(color, kShaded, 0.7f * site.woods + fray, 4);
-  color = blend_in_steps(color, kAlpine, ease(0.4f, 0.85f, site.height / site.snow_line) + fray, 4);
+  color = blend_in_steps(color, kAlpine, smoothstep(0.4f, 0.85f, site.height / site.snow_line) + fray, 4);
   return blend_in_steps(color, kParched, 1.3f * site.arid + fray, 5);
 }
 
@@ -34,7 +34,7 @@ Ground ground_of(const Site& site) {
   // Snow reaches lower in gullies, and the higher it lies, the steeper the ground that it clings to.
   const float above_snow = site.height - site.snow_line + 9 * site.grain - 34 * site.gully;
   if (above_snow > 0 && slope < 1.05f + std::min(above_snow / 80, 0.65f)) return Ground::snow;
-  if (slope > 1.25f - 0.75f * ease(-70, 0, above_snow) || above_snow > -10) return Ground::rock;
+  if (slope > 1.25f - 0.75f * smoothstep(-70, 0, above_snow) || above_snow > -10) return Ground::rock;
   if (site.height < 0.7f + 2.3f * site.shore + 0.8f * site.grain) return Ground::sand;
   return site.arid + 0.25f * site.grain + 0.5f * site.slope - 0.45f * site.woods > 0.95f ? Ground::dust : Ground::grass;
 }

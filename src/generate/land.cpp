@@ -83,24 +83,25 @@ Plan plan_at(const Fields& fields, std::size_t i) {
   const float x = fields.bent_x[i];
   const float z = fields.bent_z[i];
   const float from_origin = length(x, z);
-  const float wide = ease(3400, 900, from_origin);
-  const float near = ease(1300, 450, from_origin);
+  const float wide = smoothstep(3400, 900, from_origin);
+  const float near = smoothstep(1300, 450, from_origin);
 
   const float bay = std::min(x - 16 - 300 * z / (800 + std::abs(z)), 900.0f);
   const float coves = fields.hills[i] * std::min(30.0f, from_origin * 0.15f);
   const float first_river = std::abs(z - 215 - 0.0004f * x * x + 0.16f * x) + 0.5f * std::max(x - 1100, 0.0f);
   const float river = std::min(first_river, 1000 * std::abs(fields.rivers[i]) + 420 * near);
-  const float first_lake = 28 * ease(85, 10, length(x - 250, z - 200));
-  const float lake = 70 * ease(0.15f, 0.7f, fields.lakes[i]) * (1 - near) + first_lake;
+  const float first_lake = 28 * smoothstep(85, 10, length(x - 250, z - 200));
+  const float lake = 70 * smoothstep(0.15f, 0.7f, fields.lakes[i]) * (1 - near) + first_lake;
   const float plateau =
       std::max(1100 * (fields.plateaus[i] - 0.4f) - 1300 * wide, 140 - length(0.7f * (x - 370), z - 25));
-  const float range = ease(-0.4f, 0.4f, fields.ranges[i] + 0.75f * wide) * ease(60, -520, plateau);
-  return {.inland = mix(2400 * (fields.continent[i] + 0.25f), bay, wide) + coves,
-          .dry = river - 9 - lake,
-          .plateau = plateau,
-          .mountain = range * (1 - near),
-          .summit = mix(330 + 300 * ease(-0.4f, 0.4f, fields.grandeur[i]), 250, ease(2300, 500, from_origin)),
-          .first_peak = std::max(1 - length(length(x - 415, z - 430), 22) / 330, 0.0f)};
+  const float range = smoothstep(-0.4f, 0.4f, fields.ranges[i] + 0.75f * wide) * smoothstep(60, -520, plateau);
+  return {
+      .inland = mix(2400 * (fields.continent[i] + 0.25f), bay, wide) + coves,
+      .dry = river - 9 - lake,
+      .plateau = plateau,
+      .mountain = range * (1 - near),
+      .summit = mix(330 + 300 * smoothstep(-0.4f, 0.4f, fields.grandeur[i]), 250, smoothstep(2300, 500, from_origin)),
+      .first_peak = std::max(1 - length(length(x - 415, z - 430), 22) / 330, 0.0f)};
 }
 
 /// Makes ridged noise: about 1 along the lines where `noise` is 0, falling towards 0 away from them.
@@ -111,7 +112,7 @@ float soft_min(float a, float b) { return a * b / (length(a, b) + 0.001f); }
 
 float lowland_height(const Plan& plan, float hills) {
   if (plan.inland < 0) return 33 * plan.inland / (150 - plan.inland);
-  return 11 * plan.inland / (70 + plan.inland) + std::max(0.0f, 9 + 18 * hills) * ease(15, 170, plan.inland);
+  return 11 * plan.inland / (70 + plan.inland) + std::max(0.0f, 9 + 18 * hills) * smoothstep(15, 170, plan.inland);
 }
 
 float mountain_height(const Plan& plan, const Fields& fields, std::size_t i) {
@@ -126,8 +127,9 @@ float mountain_height(const Plan& plan, const Fields& fields, std::size_t i) {
 /// A plateau rises as scree, and then as three cliffs with terraces between them. Rivers cut canyons into it.
 float plateau_height(const Plan& plan, float crags) {
   const float in = std::min({plan.plateau, plan.dry - 22, plan.inland - 6}) + 20 * crags;
-  return (13 * ease(-26, 6, in) + 27 * ease(0, 7, in) + 22 * ease(24, 30, in) + 18 * ease(58, 63, in)) *
-         ease(-4, 10, std::min(plan.dry, plan.inland));
+  return (13 * smoothstep(-26, 6, in) + 27 * smoothstep(0, 7, in) + 22 * smoothstep(24, 30, in) +
+          18 * smoothstep(58, 63, in)) *
+         smoothstep(-4, 10, std::min(plan.dry, plan.inland));
 }
 
 /// The gradient of a height field, by forward differences. The last row and column are invalid.
@@ -151,7 +153,7 @@ Field gullies_of(const Field& massif, const Slopes& slopes, Fields& fields) {
   if (std::ranges::max(massif) <= 0) return gullies;
   gully_noise({fields.x, fields.z}, {slopes.x, slopes.z}, fields.octaves(150, 5), kGullyDepth, gullies);
   // On a level summit all the stripes are in phase, which would raise a spike.
-  for (std::size_t i = 0; i < kPoints; ++i) gullies[i] *= 0.3f + 0.7f * ease(0, 0.6f, slopes.steepness(i));
+  for (std::size_t i = 0; i < kPoints; ++i) gullies[i] *= 0.3f + 0.7f * smoothstep(0, 0.6f, slopes.steepness(i));
   return gullies;
 }
 
@@ -161,14 +163,15 @@ void add_cave(Site& site, const Fields& fields, const Slopes& ground, const Slop
   const float spread = length(tunnels.steepness(i), 0.004f);
   const float grazing =
       std::abs(ground.x[i] * tunnels.x[i] + ground.z[i] * tunnels.z[i]) / (spread * (ground.steepness(i) + 0.01f));
-  const float radius = 8 + 7 * ease(0.1f, 0.7f, fields.woods[i]) + 1.5f * fields.grain[i];
+  const float radius = 8 + 7 * smoothstep(0.1f, 0.7f, fields.woods[i]) + 1.5f * fields.grain[i];
   site.cave_middle = 46 + 22 * fields.spurs[i];
-  const float buried = ease(radius, radius + 14, site.height - site.cave_middle);
-  const float mouth = std::max(ease(0.4f, 0.7f, ground.steepness(i)) * ease(0.95f, 0.6f, grazing), site.arid);
+  const float buried = smoothstep(radius, radius + 14, site.height - site.cave_middle);
+  const float mouth =
+      std::max(smoothstep(0.4f, 0.7f, ground.steepness(i)) * smoothstep(0.95f, 0.6f, grazing), site.arid);
   const float aside = 1.1f * fields.tunnels[i] / spread;
   // One more tunnel runs straight under the fixed layout's mountain.
   const float planned = 0.9f * (fields.x[i] - fields.z[i] + 50) + 8 * fields.hills[i];
-  const float planned_room = 130 * ease(700, 600, fields.x[i]) - planned * planned + 25 * fields.grain[i] - 30;
+  const float planned_room = 130 * smoothstep(700, 600, fields.x[i]) - planned * planned + 25 * fields.grain[i] - 30;
   site.cave_room = std::max({radius * radius * std::max(buried, mouth) - aside * aside - 2, planned_room, -40.0f});
 }
 
@@ -191,10 +194,10 @@ Land::Land(std::uint32_t seed, int x, int z) : first_x_(x - kMargin), first_z_(z
     const Plan& plan = plans[i];
     const float low = lowland_height(plan, fields.hills[i]);
     const float bank = plan.dry < 0 ? 12 * plan.dry / (12 - plan.dry) : plan.dry * (0.16f + 0.003f * plan.dry);
-    const float worn = ease(0, 85, massif[i]) * (0.7f + massif[i] / 600);
+    const float worn = smoothstep(0, 85, massif[i]) * (0.7f + massif[i] / 600);
     const float height = std::min(low, bank) + massif[i] + worn * (gullies[i] + 4 * fields.crags[i]) +
                          plateau_height(plan, fields.crags[i]) +
-                         1.2f * fields.crags[i] * ease(0, 60, std::abs(plan.inland));
+                         1.2f * fields.crags[i] * smoothstep(0, 60, std::abs(plan.inland));
     heights[i] = std::clamp(height, -36.0f, kHighest);
   }
 
@@ -208,18 +211,18 @@ Land::Land(std::uint32_t seed, int x, int z) : first_x_(x - kMargin), first_z_(z
       site = {.height = heights[i],
               .slope = length(slopes.x[i] + slopes.x[i - 1], slopes.z[i] + slopes.z[i - kGrid]) / 2,
               .snow_line = 45 + 0.37f * plan.summit + 22 * fields.hills[i],
-              .shore = ease(70, 25, plan.inland),
-              .arid = ease(-70, 10, plan.plateau + 40 * fields.hills[i]),
-              .woods = ease(-0.15f, 0.3f, fields.woods[i] + 0.25f * ease(10, 50, massif[i])),
+              .shore = smoothstep(70, 25, plan.inland),
+              .arid = smoothstep(-70, 10, plan.plateau + 40 * fields.hills[i]),
+              .woods = smoothstep(-0.15f, 0.3f, fields.woods[i] + 0.25f * smoothstep(10, 50, massif[i])),
               .season = fields.season[i],
               .grain = fields.grain[i],
-              .gully = massif[i] > 0 ? gullies[i] * ease(0, 60, massif[i]) / kGullyDepth : 0};
+              .gully = massif[i] > 0 ? gullies[i] * smoothstep(0, 60, massif[i]) / kGullyDepth : 0};
       add_cave(site, fields, flanks, tunnels, i);
     }
   }
 }
 
-auto Land::blender(int x, int z) const {
+auto Land::interpolator(int x, int z) const {
   x -= first_x_;
   z -= first_z_;
   const auto& near = sites_[z / 2];
@@ -230,12 +233,12 @@ auto Land::blender(int x, int z) const {
 }
 
 Site Land::at(int x, int z) const {
-  const auto blend = blender(x, z);
+  const auto blend = interpolator(x, z);
   return {blend(&Site::height), blend(&Site::slope),       blend(&Site::snow_line), blend(&Site::shore),
           blend(&Site::arid),   blend(&Site::woods),       blend(&Site::season),    blend(&Site::grain),
           blend(&Site::gully),  blend(&Site::cave_middle), blend(&Site::cave_room)};
 }
 
-int Land::top(int x, int z) const { return Site{blender(x, z)(&Site::height)}.top(); }
+int Land::top(int x, int z) const { return Site{interpolator(x, z)(&Site::height)}.top(); }
 
 }  // namespace cairn

@@ -10,7 +10,7 @@
 namespace cairn {
 
 /// Smoothstep: 0 at `from` and 1 at `to`, which may be the lower of the two.
-constexpr float ease(float from, float to, float value) {
+constexpr float smoothstep(float from, float to, float value) {
   const float t = std::clamp((value - from) * (1 / (to - from)), 0.0f, 1.0f);
   return t * t * (3 - 2 * t);
 }
@@ -55,7 +55,7 @@ class Land {
   static constexpr int kSide = (kChunkSize + 2 * kMargin) / 2 + 1;
 
   /// Returns a function that interpolates any member of `Site` at this column.
-  auto blender(int x, int z) const;
+  auto interpolator(int x, int z) const;
 
   int first_x_;
   int first_z_;

@@ -127,8 +127,8 @@ std::optional<TreeKind> tree_at(const Site& site, float luck, float choice) {
     case Ground::grass: break;
     default: return std::nullopt;
   }
-  const float chance = (0.025f + 0.85f * site.woods) * ease(0.85f, 0.55f, altitude) * (1 - 0.88f * site.arid);
-  if (choice < ease(0.12f, 0.36f, altitude) * (1 - site.arid)) return with_chance(chance, TreeKind::spruce);
+  const float chance = (0.025f + 0.85f * site.woods) * smoothstep(0.85f, 0.55f, altitude) * (1 - 0.88f * site.arid);
+  if (choice < smoothstep(0.12f, 0.36f, altitude) * (1 - site.arid)) return with_chance(chance, TreeKind::spruce);
   return with_chance(chance, choice > 0.8f - 0.5f * site.season ? TreeKind::birch : TreeKind::oak);
 }
 

@@ -52,9 +52,9 @@ BrickMask with_siblings(const BrickMask& cells) {
 /// Counts the visible faces of each cell of a brick. An opaque cell is hidden by opaque neighbours, and a translucent
 /// one by any that is visible. Opaque undersides count only in a parent that shows nothing else: far things are seldom
 /// seen from below, and a ceiling must not tint its roof.
-class SeenFaces {
+class VisibleFaceCounts {
  public:
-  SeenFaces(const Tile& tile, Vec3i place) {
+  VisibleFaceCounts(const Tile& tile, Vec3i place) {
     const BrickMask opaque = tile.mask(place, Layer::opaque);
     auto hidden = facing<1>(tile, place, Layer::opaque);
     const BrickMask seen_otherwise = opaque & ~(hidden[0] & hidden[1] & hidden[3] & hidden[4] & hidden[5]);
@@ -262,7 +262,7 @@ class BrickPainter {
   const Tile& tile_;
   Vec3i place_;
   Brick children_;
-  SeenFaces faces_;
+  VisibleFaceCounts faces_;
   Vec3i corner_;
 };
 

@@ -36,7 +36,7 @@ Octants by_octant(const CellBytes& cells, std::size_t z) {
 
 /// Returns each child's voting weight, which is 0 unless it is of the kind, opaque or translucent, that decides its
 /// parent. A vector comparison gives -1 for true.
-Octants says_of(const Octants& weights) {
+Octants vote_weights(const Octants& weights) {
   constexpr std::int8_t kFaces = ChildMaterials::kOpaque - 1;
   constexpr std::int8_t kClearKind = ChildMaterials::kVisible;
   constexpr std::int8_t kOpaqueKind = ChildMaterials::kOpaque | ChildMaterials::kVisible;
@@ -53,21 +53,21 @@ Octants says_of(const Octants& weights) {
   const Plane clear = ((clear_faces > 0) & (clear_faces >= opaque_faces)) | (more_clear > 0);
   const Plane kind = (clear & kClearKind) | (~clear & kOpaqueKind);
   const Plane unseen = (((clear & clear_faces) | (~clear & opaque_faces)) == 0) & 1;
-  Octants says;
-  for (std::size_t i = 0; i < says.size(); ++i)
-    says[i] = ((weights[i] & kFaces) | unseen) & ((weights[i] & kOpaqueKind) == kind);
-  return says;
+  Octants voting_weights;
+  for (std::size_t i = 0; i < voting_weights.size(); ++i)
+    voting_weights[i] = ((weights[i] & kFaces) | unseen) & ((weights[i] & kOpaqueKind) == kind);
+  return voting_weights;
 }
 
-Plane winners_of(const Octants& choices, const Octants& says) {
+Plane winners_of(const Octants& choices, const Octants& voting_weights) {
   Plane winner{};
   Plane most{};
   for (std::size_t candidate = 0; candidate < 8; ++candidate) {
     // The first weighted child of each material sums the whole weight of that material, so each looks only forward.
-    Plane votes = says[candidate];
+    Plane votes = voting_weights[candidate];
     for (std::size_t voter = candidate + 1; voter < 8; ++voter)
-      votes += says[voter] & (choices[voter] == choices[candidate]);
-    const Plane leads = (votes > most) & (says[candidate] > 0);
+      votes += voting_weights[voter] & (choices[voter] == choices[candidate]);
+    const Plane leads = (votes > most) & (voting_weights[candidate] > 0);
     winner = (leads & choices[candidate]) | (~leads & winner);
     most = (leads & votes) | (~leads & most);
   }
@@ -79,7 +79,7 @@ Plane winners_of(const Octants& choices, const Octants& says) {
 std::array<std::uint8_t, 64> most_common_material(const ChildMaterials& children) {
   std::array<Plane, 4> winners;
   for (std::size_t z = 0; z < winners.size(); ++z) {
-    winners[z] = winners_of(by_octant(children.choices, z), says_of(by_octant(children.weights, z)));
+    winners[z] = winners_of(by_octant(children.choices, z), vote_weights(by_octant(children.weights, z)));
   }
   return std::bit_cast<std::array<std::uint8_t, 64>>(winners);
 }

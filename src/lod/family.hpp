@@ -76,7 +76,7 @@ class Tile {
 
   /// Updates the masks for `doubtful`, the cells that are visible but not opaque. Each is shaped, slight or
   /// translucent. Most bricks have only one of those kinds, and need no test per cell.
-  static void sort_out(const Brick& brick, const BrickMask& doubtful, BrickMask& visible, BrickMask& opaque) {
+  static void classify_cells(const Brick& brick, const BrickMask& doubtful, BrickMask& visible, BrickMask& opaque) {
     bool shaped = false;
     bool slight = false;
     bool clear = false;
@@ -107,7 +107,7 @@ class Tile {
     if (part.brick.fill().is_shaped()) opaque |= filled;
     if (part.brick.fill().is_slight()) visible &= ~filled;
     const BrickMask doubtful = visible & ~opaque & detail;
-    if (!doubtful.none()) sort_out(part.brick, doubtful, visible, opaque);
+    if (!doubtful.none()) classify_cells(part.brick, doubtful, visible, opaque);
     has_translucent_ |= visible != opaque;
     if (visible != part.brick.mask(Layer::visible)) part.visible = changed_.emplace_front(visible).words.data();
     if (opaque != part.brick.mask(Layer::opaque)) part.opaque = changed_.emplace_front(opaque).words.data();

@@ -61,15 +61,15 @@ ChildColumns visible_children(const Tile& tile) {
 }
 
 /// Classifies parents by their own children alone.
-struct Census {
+struct ParentClasses {
   Columns majority;  ///< Four or more children are solid.
   Columns mass;      ///< All four children on one side are solid, which no thin line can cause.
   Columns slight;    ///< Some children are solid, but the parent is not mass.
 };
 
-Census census_of(const ChildColumns& children) {
+ParentClasses census_of(const ChildColumns& children) {
   static_assert(kMajorityFill == 4, "the sum below stops at four");
-  Census census;
+  ParentClasses classes;
   for (int i = 0; i < kTileColumns; ++i) {
     const std::uint64_t a = children[0][i];
     const std::uint64_t b = children[1][i];
@@ -81,14 +81,14 @@ Census census_of(const ChildColumns& children) {
     const std::uint64_t three = (a & b & (c | d)) | (c & d & (a | b));
     const std::uint64_t four = a & b & c & d;
     const std::uint64_t floor = four | four >> 1;
-    census.majority[i] = (floor | (three & one >> 1) | (two & two >> 1) | (one & three >> 1)) & kLowerChildren;
+    classes.majority[i] = (floor | (three & one >> 1) | (two & two >> 1) | (one & three >> 1)) & kLowerChildren;
 
     const auto both = [](std::uint64_t column) { return column & column >> 1; };
     const std::uint64_t wall = (both(a) | both(d)) & (both(b) | both(c));
-    census.mass[i] = (floor | wall) & kLowerChildren;
-    census.slight[i] = (one | one >> 1) & kLowerChildren & ~census.mass[i];
+    classes.mass[i] = (floor | wall) & kLowerChildren;
+    classes.slight[i] = (one | one >> 1) & kLowerChildren & ~classes.mass[i];
   }
-  return census;
+  return classes;
 }
 
 ChildColumns children_of(const Columns& parents, const ChildColumns& children) {
@@ -138,10 +138,10 @@ bool any_within(const Columns& parents, int rim) {
 
 /// Adds to `solid` the thin parents, which touch something but rest on no mass, and their joints, which touch a thin
 /// one.
-void add_thin_features(const ChildColumns& children, const Census& census, Columns& solid) {
-  if (!any_within(census.slight, 0)) return;
-  Columns thin = touching<Contact::face>(children, children_of(census.mass, children));
-  for (int i = 0; i < kTileColumns; ++i) thin[i] = census.slight[i] & ~thin[i];
+void add_thin_features(const ChildColumns& children, const ParentClasses& classes, Columns& solid) {
+  if (!any_within(classes.slight, 0)) return;
+  Columns thin = touching<Contact::face>(children, children_of(classes.mass, children));
+  for (int i = 0; i < kTileColumns; ++i) thin[i] = classes.slight[i] & ~thin[i];
   if (!any_within(thin, 1)) return;
 
   const Columns linked = touching<Contact::face_edge_or_corner>(children, children);
@@ -175,9 +175,9 @@ std::array<BrickMask, 8> as_bricks(Columns parents) {
 
 std::array<BrickMask, 8> solid_parents(const Tile& tile, LodRule rule) {
   const ChildColumns children = visible_children(tile);
-  const Census census = census_of(children);
-  Columns solid = census.majority;
-  if (rule == LodRule::silhouette) add_thin_features(children, census, solid);
+  const ParentClasses classes = census_of(children);
+  Columns solid = classes.majority;
+  if (rule == LodRule::silhouette) add_thin_features(children, classes, solid);
   return as_bricks(solid);
 }
 

@@ -105,7 +105,7 @@ void ChunkMesher::add_quads(const Columns& faces, Face face, bool translucent, C
   const bool shaded = shades_ && !translucent;
   const AxisColumns* mergeable = coloring_ == Coloring::per_quad ? &cells_.equal : nullptr;
   if (shaded) mergeable = &occlusion_.narrow(faces, face, mergeable);
-  if (shaded || face == Face::negative_x) scratch_.turned = nullptr;
+  if (shaded || face == Face::negative_x) scratch_.transposed_from = nullptr;
   const std::span<const std::uint32_t> places = merge_faces(faces, face, mergeable, scratch_);
   mesh.quads.resize(mesh.quads.size() + places.size());
   const std::span<Quad> quads = std::span(mesh.quads).last(places.size());

@@ -31,7 +31,7 @@ void FaceRules::add_faces(std::span<const ModelQuad> quads, const RenderMaterial
         .emission = render_material.emission};
     if (quad.texture != nullptr) {
       const auto [known, added] = texture_numbers_.try_emplace(quad.texture, textures_.size());
-      if (added) textures_.push_back(quad.texture->picture());
+      if (added) textures_.push_back(quad.texture->image());
       face.texture = known->second;
     }
     faces.push_back(face);

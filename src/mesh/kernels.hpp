@@ -73,7 +73,7 @@ struct alignas(64) BrickCells {
 struct MergeScratch {
   Columns faces, along, across;  ///< Transposed, so that the bits run along Z.
   /// The masks that `along` and `across` were transposed from. Whoever changes those must clear this.
-  const AxisColumns* turned = nullptr;
+  const AxisColumns* transposed_from = nullptr;
   Columns repeats;
   Columns rows, starts, ends, going_on;  ///< Lists, with an entry for each row that has quads left to start.
   std::array<std::uint32_t, kChunkCells + kBrickSize> places, tall;

@@ -74,9 +74,9 @@ inline constexpr auto kLaneLists = [] {
 }();
 
 /// Left-packs the lanes where a vector is not 0. Highway's own `Compress` copies its table at each call.
-class Packer {
+class LeftPacker {
  public:
-  HWY_INLINE explicit Packer(Words wanted) {
+  HWY_INLINE explicit LeftPacker(Words wanted) {
     std::array<std::uint8_t, 8> bits;
     hn::StoreMaskBits(kWords, wanted == hn::Zero(kWords), bits.data());
     const std::uint32_t set = bits[0] ^ ((1u << kLanes) - 1);
@@ -135,7 +135,7 @@ std::size_t find_runs(const Layers layers, MergeScratch& scratch) {
       // A carry from a run's start reaches its end only if all the faces between are alike.
       const Words repeats = ((alike & linked) + starts) & ends & alike;
       store(repeats, scratch.repeats, at);
-      const Packer packer(ends ^ repeats);
+      const LeftPacker packer(ends ^ repeats);
       packer.store(hn::Iota(kWords, 0) + splat(at), scratch.rows.data() + count);
       packer.store(starts, scratch.starts.data() + count);
       packer.store(ends ^ repeats, scratch.ends.data() + count);
@@ -189,12 +189,12 @@ std::size_t make_quads(std::size_t rows, Face face, MergeScratch& scratch) {
       const Words first = place_of_highest_bit(starts & (ends ^ below));
       hn::StoreU(place_of<Axis>(at, first, last) | face_bits, kWords, &scratch.places[count + i]);
 
-      const Packer tall(end & going_on);
+      const LeftPacker tall(end & going_on);
       const Words number = hn::Iota(kWords, 0) + splat(static_cast<int>(count) + i);
       tall.store(hn::ShiftLeft<15>(number) | hn::ShiftLeft<5>(at) | last, &scratch.tall[tall_count]);
       tall_count += tall.count();
 
-      const Packer left(ends & below);
+      const LeftPacker left(ends & below);
       left.store(at, scratch.rows.data() + kept);
       left.store(starts, scratch.starts.data() + kept);
       left.store(ends & below, scratch.ends.data() + kept);
@@ -232,7 +232,7 @@ inline std::span<const std::uint32_t> merge_faces_kernel(const Columns& faces, F
   while (row < kChunkColumns && is_empty_row(faces, row)) row += kChunkSize;
   if (row == kChunkColumns) return {};
   transpose(faces, scratch.faces);
-  if (limited && std::exchange(scratch.turned, mergeable) != mergeable) {
+  if (limited && std::exchange(scratch.transposed_from, mergeable) != mergeable) {
     transpose(part(2), scratch.along);
     transpose(part(0), scratch.across);
   }

@@ -2,7 +2,7 @@
 
 namespace cairn {
 
-inline void PartialCells::sort_run(int column, std::uint32_t run, const CellRule& kind) {
+inline void PartialCells::classify_run(int column, std::uint32_t run, const CellRule& kind) {
   if (kind.cube == Body::none && kind.model.empty()) partial_[column] &= ~run;
   if (kind.covers != 0) closing_[column] |= run;
   if (!kind.model.empty()) {
@@ -16,7 +16,7 @@ inline void PartialCells::sort_run(int column, std::uint32_t run, const CellRule
   }
 }
 
-void PartialCells::sort_cells() {
+void PartialCells::classify_cells() {
   read_layer(own(), Layer::visible, partial_);
   for (int column = 0; column < kChunkColumns; ++column) partial_[column] &= ~opaque_[column];
   gather_bricks({&partial_, 1}, scratch_->wanted);
@@ -28,7 +28,7 @@ void PartialCells::sort_cells() {
     for (std::uint32_t left = partial_[column]; left != 0;) {
       const std::uint32_t ends = left & ~(scratch_->equal[1][column] & left >> 1);
       const std::uint32_t run = left & (ends ^ (ends - 1));
-      sort_run(column, run, rule(scratch_->values[cell_in_column(column, std::countr_zero(left))]));
+      classify_run(column, run, rule(scratch_->values[cell_in_column(column, std::countr_zero(left))]));
       left &= ~run;
     }
   }
@@ -51,7 +51,7 @@ void PartialCells::start(const Neighborhood& around, const FaceRules& rules, con
     for (int column = 0; column < kChunkColumns; ++column) opaque_[column] &= ~others.words[column];
     any_partial_ = any_partial_ || !others.none();
   }
-  if (any_partial_) sort_cells();
+  if (any_partial_) classify_cells();
   find_faces(any_partial_ ? drawn_ : opaque_, opaque_, faces);
   for (const Face face : kEveryFace) {
     const int side = static_cast<int>(face);

@@ -34,8 +34,8 @@ class PartialCells {
   const Chunk& own() const { return around_->at({0, 0, 0}); }
   const CellRule& rule(Voxel voxel) const { return rules_->of(voxel, chunk_.tier); }
 
-  void sort_run(int column, std::uint32_t run, const CellRule& kind);
-  void sort_cells();
+  void classify_run(int column, std::uint32_t run, const CellRule& kind);
+  void classify_cells();
   Voxel partial_beside(Vec3i cell, Face face) const;
   void add_model(Vec3i cell, FaceColumns& faces, ChunkMesh& mesh) const;
   void hide_within(Columns& faces, Face face);

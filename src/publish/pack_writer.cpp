@@ -24,7 +24,7 @@ constexpr std::size_t kMostPackBytes = 512 << 10;
 class PackWriter {
  public:
   PackWriter(const WorldState& world, const PackSink& sink, const ProgressCallback& progress)
-      : world_(world), names_(world.material_table), sink_(sink), stretch_{progress, "publishing"} {
+      : world_(world), names_(world.material_table), sink_(sink), progress_range_{progress, "publishing"} {
     for (std::size_t tier = 0; tier < world.tiers.size(); ++tier)
       total_ += work_of(world.tiers[tier].voxel_count(), tier);
   }
@@ -37,7 +37,7 @@ class PackWriter {
       CAIRN_ASSIGN(Node node, write_children(*root.node, root.origin, root.level));
       root.node = std::make_shared<const Node>(std::move(node));
       written.tiers[tier_] = index().with_root(std::move(root));
-      for (Shelf& shelf : shelves_) CAIRN_TRY(close(shelf, 0));
+      for (OpenPack& open_pack : open_packs_) CAIRN_TRY(close(open_pack, 0));
     }
     CAIRN_ASSIGN(const Blob head, encode_head(written));
     first_.records.push_back(packer_.pack({&head, 1}));
@@ -46,7 +46,7 @@ class PackWriter {
 
  private:
   /// A pack that is being filled.
-  struct Shelf {
+  struct OpenPack {
     std::uint32_t number = kFirstPack;
     std::vector<Blob> records;
     std::size_t bytes = 0;
@@ -60,23 +60,23 @@ class PackWriter {
   }
 
   /// A view reads nodes far beyond the chunks that it needs, and upper nodes beyond those, so each has its own packs.
-  Shelf& shelf_for(int level) { return in_first_pack_ ? first_ : shelves_[std::min(level, 2)]; }
+  OpenPack& open_pack_for(int level) { return in_first_pack_ ? first_ : open_packs_[std::min(level, 2)]; }
 
-  Result<void> close(Shelf& shelf, std::size_t least_bytes) {
-    if (shelf.records.empty() || shelf.bytes < least_bytes) return {};
-    const Shelf full = std::exchange(shelf, {});
+  Result<void> close(OpenPack& open_pack, std::size_t least_bytes) {
+    if (open_pack.records.empty() || open_pack.bytes < least_bytes) return {};
+    const OpenPack full = std::exchange(open_pack, {});
     return sink_(full.number, encode_pack(full.number, full.records));
   }
 
   Result<Slot> add(const Slot& slot, int level, Blob frame) {
-    Shelf& shelf = shelf_for(level);
-    if (shelf.records.empty() && !in_first_pack_) shelf.number = ++last_number_;
-    const Address address{shelf.number, static_cast<std::uint32_t>(shelf.records.size())};
-    shelf.bytes += frame.size();
-    shelf.records.push_back(std::move(frame));
+    OpenPack& open_pack = open_pack_for(level);
+    if (open_pack.records.empty() && !in_first_pack_) open_pack.number = ++last_number_;
+    const Address address{open_pack.number, static_cast<std::uint32_t>(open_pack.records.size())};
+    open_pack.bytes += frame.size();
+    open_pack.records.push_back(std::move(frame));
     if (!in_first_pack_) {
-      CAIRN_TRY(close(shelf, level < 2 ? kMostPackBytes : kLeastPackBytes));
-      if (level > 0) CAIRN_TRY(close(shelf_for(level - 1), kLeastPackBytes));
+      CAIRN_TRY(close(open_pack, level < 2 ? kMostPackBytes : kLeastPackBytes));
+      if (level > 0) CAIRN_TRY(close(open_pack_for(level - 1), kLeastPackBytes));
     }
     return Slot{address.key(level), slot.bounds, slot.voxels};
   }
@@ -122,7 +122,7 @@ class PackWriter {
       }
       written.add(number, std::move(slot));
     }
-    CAIRN_TRY(stretch_.report(done_, total_));
+    CAIRN_TRY(progress_range_.report(done_, total_));
     return written;
   }
 
@@ -141,13 +141,13 @@ class PackWriter {
   const WorldState& world_;
   MaterialNames names_;
   const PackSink& sink_;
-  Stretch stretch_;
+  ProgressRange progress_range_;
   Packer packer_;
 
   std::size_t tier_ = 0;
   bool in_first_pack_ = true;
-  Shelf first_;
-  std::array<Shelf, 3> shelves_;
+  OpenPack first_;
+  std::array<OpenPack, 3> open_packs_;
   std::uint32_t last_number_ = kFirstPack;
   double done_ = 0;
   double total_ = 1;

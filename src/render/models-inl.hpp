@@ -20,7 +20,7 @@ inline constexpr auto kCellY = tabulate<64>([](int bit) { return bit & 7; }, 1);
 
 /// Performs the alpha test: returns the lanes in which the texture is opaque at these coordinates of a quad's plane.
 HWY_INLINE Lanes is_filled(const ModelQuad& quad, Floats u, Floats v) {
-  const Image& picture = quad.texture->picture();
+  const Image& image = quad.texture->image();
   const glm::mat3x2& m = quad.plane.to_texture;
   const auto inside = [&](Floats value, int axis) HWY_ATTR {
     return hn::Min(hn::Max(value, splat(quad.plane.low[axis] + kModelTolerance)),
@@ -31,9 +31,9 @@ HWY_INLINE Lanes is_filled(const ModelQuad& quad, Floats u, Floats v) {
     const Ints number = hn::ConvertTo(kInts, (at - hn::Floor(at)) * splat(static_cast<float>(size)));
     return hn::Max(hn::Min(number, splat(size - 1)), splat(0));
   };
-  const Ints place = hn::Mul(texel(1, picture.size.height), splat(picture.size.width)) + texel(0, picture.size.width);
+  const Ints place = hn::Mul(texel(1, image.size.height), splat(image.size.width)) + texel(0, image.size.width);
   // Alpha is the top byte, so its top bit is the sign.
-  const Ints pixels = hn::GatherIndex(kInts, reinterpret_cast<const std::int32_t*>(picture.pixels.data()), place);
+  const Ints pixels = hn::GatherIndex(kInts, reinterpret_cast<const std::int32_t*>(image.pixels.data()), place);
   return hn::RebindMask(kFloats, pixels < splat(0));
 }
 

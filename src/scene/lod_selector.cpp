@@ -41,11 +41,11 @@ void LodSelector::begin_frame() {
   levels_.clear();
 }
 
-void LodSelector::select(const Viewpoint& viewpoint, int picture_height, FadeClock clock, std::vector<Shown>& shown) {
+void LodSelector::select(const Viewpoint& viewpoint, int image_height, FadeClock clock, std::vector<Shown>& shown) {
   for (Group& group : groups_) {
     // Use distance and not depth, so that turning the camera changes nothing.
     const double distance = glm::distance(viewpoint.eye, group.sphere.centre);
-    const double size = 2 * group.sphere.radius / (viewpoint.pixel_size(distance) * picture_height);
+    const double size = 2 * group.sphere.radius / (viewpoint.pixel_size(distance) * image_height);
 
     if (group.parent.slot >= memories_.size()) memories_.resize(2 * std::size_t{group.parent.slot} + 1);
     Memory& memory = memories_[group.parent.slot];

@@ -49,7 +49,7 @@ class LodSelector {
   void assign_level(RenderHandle level) { levels_.push_back(level); }
 
   /// Appends each group's level to `shown`, or during a fade two levels that share the pixels. Call it once a frame.
-  void select(const Viewpoint& viewpoint, int picture_height, FadeClock clock, std::vector<Shown>& shown);
+  void select(const Viewpoint& viewpoint, int image_height, FadeClock clock, std::vector<Shown>& shown);
 
   std::span<const Group> groups() const { return groups_; }
   std::span<const RenderHandle> levels() const { return levels_; }

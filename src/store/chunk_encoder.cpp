@@ -146,7 +146,7 @@ class ShapeWriter {
  public:
   explicit ShapeWriter(const Chunk& chunk) {
     for (int number = 0; number < kChildren; ++number) solid_[number] = chunk.brick(number).mask();
-    for (Blob* section : {&shapes_, &surprises_}) section->reserve(kChildren + sizeof solid_);
+    for (Blob* section : {&shapes_, &residuals_}) section->reserve(kChildren + sizeof solid_);
     shapes_.resize(kChildren);
   }
 
@@ -156,21 +156,21 @@ class ShapeWriter {
     const BlockKind kind = kind_of(solid_[number], listed);
     shapes_[turn] = static_cast<std::uint8_t>(kind);
     if (kind != BlockKind::all_ground) put(shapes_, solid_[number]);
-    if (kind == BlockKind::mixed) put(surprises_, toggled(listed, open_cells(solid_, number)));
+    if (kind == BlockKind::mixed) put(residuals_, toggled(listed, open_cells(solid_, number)));
     return kind != BlockKind::only_listed;
   }
 
   Sections finish() {
     Sections sections;
     sections.push_back(std::move(shapes_));
-    sections.push_back(std::move(surprises_));
+    sections.push_back(std::move(residuals_));
     return sections;
   }
 
  private:
   BlockMasks solid_;
   Blob shapes_;
-  Blob surprises_;
+  Blob residuals_;
 };
 
 /// A faster `ValueWriter` for a chunk that holds only materials. It works a brick at a time.

@@ -18,23 +18,23 @@ constexpr double kSearchShare = 0.25;
 class Salvager {
  public:
   Salvager(const Index& index, const ProgressCallback& progress, std::vector<Damage>& dropped)
-      : index_(index), stretch_{progress, "checking", 0, kSearchShare}, dropped_(dropped) {}
+      : index_(index), progress_range_{progress, "checking", 0, kSearchShare}, dropped_(dropped) {}
 
   Result<Index> run(std::span<const Material> materials) {
     Index::Root root = index_.root();
-    CAIRN_ASSIGN(Node node, sound_children(*root.node, root.origin, root.level));
+    CAIRN_ASSIGN(Node node, valid_children(*root.node, root.origin, root.level));
     root.node = std::make_shared<const Node>(std::move(node));
-    const Index sound = index_.with_root(std::move(root));
+    const Index valid = index_.with_root(std::move(root));
 
     // The walls of each hole are now exposed.
     std::set<Vec3i, CellOrder> opened;
     for (const Damage& hole : dropped_) {
       const Box chunks = hole.cells.at_tier(kChunkShift);
       const Box around = Box{chunks.min - 1, chunks.max + 1}.clipped(kAllChunks);
-      CAIRN_ASSIGN(const auto walls, sound.chunks_in(chunk_box(around.min).joined(chunk_box(around.max))));
+      CAIRN_ASSIGN(const auto walls, valid.chunks_in(chunk_box(around.min).joined(chunk_box(around.max))));
       opened.insert(walls.begin(), walls.end());
     }
-    return derive_colors(sound, std::vector(opened.begin(), opened.end()), sound, materials);
+    return derive_colors(valid, std::vector(opened.begin(), opened.end()), valid, materials);
   }
 
  private:
@@ -45,26 +45,26 @@ class Salvager {
     return Slot{};
   }
 
-  Result<Slot> sound_part(const Slot& slot, Vec3i cell, int level) {
+  Result<Slot> valid_part(const Slot& slot, Vec3i cell, int level) {
     if (slot.is_uniform()) return slot;
     const Result<NodePtr> children = index_.children(slot, level, cell);
     if (!children) return drop(children.error(), cell, level);
-    CAIRN_ASSIGN(Node node, sound_children(**children, cell * 4, level - 1));
+    CAIRN_ASSIGN(Node node, valid_children(**children, cell * 4, level - 1));
     Slot kept = Slot::of(std::move(node), level);
     return kept.voxels == slot.voxels && kept.bounds == slot.bounds ? slot : kept;
   }
 
-  Result<Node> sound_children(const Node& node, Vec3i origin, int level) {
-    if (level == 0) return sound_chunks(node, origin);
+  Result<Node> valid_children(const Node& node, Vec3i origin, int level) {
+    if (level == 0) return valid_chunks(node, origin);
     Node kept;
     for (int number = 0; number < kChildren; ++number) {
-      CAIRN_ASSIGN(Slot slot, sound_part(node.at(number), origin + child_position(number), level));
+      CAIRN_ASSIGN(Slot slot, valid_part(node.at(number), origin + child_position(number), level));
       kept.add(number, std::move(slot));
     }
     return kept;
   }
 
-  Result<Node> sound_chunks(const Node& node, Vec3i origin) {
+  Result<Node> valid_chunks(const Node& node, Vec3i origin) {
     std::array<std::optional<Error>, kChildren> errors;
     CAIRN_TRY(parallel_for(errors.size(), [&](std::size_t i) -> Result<void> {
       const auto number = static_cast<int>(i);
@@ -82,12 +82,12 @@ class Salvager {
         kept.add(number, node.at(number));
       }
     }
-    CAIRN_TRY(stretch_.report(done_, static_cast<double>(index_.voxel_count())));
+    CAIRN_TRY(progress_range_.report(done_, static_cast<double>(index_.voxel_count())));
     return kept;
   }
 
   const Index& index_;
-  Stretch stretch_;
+  ProgressRange progress_range_;
   std::vector<Damage>& dropped_;
   double done_ = 0;
 };

@@ -59,7 +59,7 @@ class ColumnWindow {
 
 /// Generates the world in strips that are as wide as memory allows, and each strip one row of blocks at a time.
 Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& shard_bounds,
-                                    TreeWriter& writer, const Stretch& stretch) {
+                                    TreeWriter& writer, const ProgressRange& progress_range) {
   constexpr std::uint64_t kGenerousChunkBytes = 32 << 10;
   constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // This includes the rows before and after.
   constexpr std::uint64_t kWidestStrip = 32;
@@ -79,7 +79,7 @@ Result<Blocks> generate_full_detail(const Generator& generator, const WorldState
       const Box band = all.clipped({{x, all.min.y, z}, {x + width - 1, all.max.y, z}});
       CAIRN_ASSIGN(const Index index, window.finished({band.min * 4, band.max * 4 + 3}));
       CAIRN_TRY(write_blocks(index, band, writer, blocks));
-      CAIRN_TRY(stretch.report(done += band.max.x - band.min.x + 1, size.x * size.z));
+      CAIRN_TRY(progress_range.report(done += band.max.x - band.min.x + 1, size.x * size.z));
     }
   }
   return blocks;
@@ -128,11 +128,11 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
     CAIRN_ASSIGN(share, generators_share(generator, state, *options.shard));
   }
   const Box shard_bounds = share ? share->shard_bounds.voxels : Box::everywhere();
-  const Stretch stretch{options.progress, "full detail", 0, kFullDetailShare};
-  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, shard_bounds, world->writer(), stretch));
+  const ProgressRange progress_range{options.progress, "full detail", 0, kFullDetailShare};
+  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, shard_bounds, world->writer(), progress_range));
   CAIRN_ASSIGN(Index full_detail, world->add_tier(tree_over(std::move(blocks), world->source(), 0), 0));
   state.tiers = {std::move(full_detail)};
-  return finish_with_ladder(*world, std::move(state), stretch, share);
+  return finish_with_ladder(*world, std::move(state), progress_range, share);
 }
 
 }  // namespace

@@ -33,17 +33,17 @@ Result<T> read_from(const PartSet::Part& part, Result<T> result) {
 }
 
 /// Builds one coarser tier from the parts' tiers, and counts the tier below while its border chunks are loaded.
-class TierRepairer {
+class TierMerger {
  public:
-  TierRepairer(PartSet& parts, NewWorld& world, const Index& below, int tier)
+  TierMerger(PartSet& parts, NewWorld& world, const Index& below, int tier)
       : parts_(parts), world_(world), below_(below), tier_(tier) {
     for (const PartSet::Part& part : parts.parts()) {
-      sure_.push_back(tier < part.tier_count ? part.share.shard_bounds.sure_cells(tier) : Box{});
+      final_.push_back(tier < part.tier_count ? part.share.shard_bounds.final_cells(tier) : Box{});
       settled_below_.push_back(tier <= part.tier_count ? part.share.shard_bounds.settled_cells(tier - 1) : Box{});
     }
   }
 
-  Result<Index> run(const Stretch& stretch) {
+  Result<Index> run(const ProgressRange& progress_range) {
     CAIRN_ASSIGN(const std::vector<Vec3i> cells, parent_blocks(below_));
     // Sort by part, so that each is opened about once.
     std::vector<std::pair<std::size_t, Vec3i>> queue;
@@ -52,9 +52,9 @@ class TierRepairer {
     std::ranges::stable_sort(queue, {}, &std::pair<std::size_t, Vec3i>::first);
     double done = 0;
     for (const auto& [part, cell] : queue) {
-      const bool is_sure = part < sure_.size() && sure_[part].contains(cell_box(cell, 1));
+      const bool is_sure = part < final_.size() && final_[part].contains(cell_box(cell, 1));
       CAIRN_TRY(is_sure ? copy_block(part, cell) : repair_block(cell));
-      CAIRN_TRY(stretch.report(++done, static_cast<double>(queue.size())));
+      CAIRN_TRY(progress_range.report(++done, static_cast<double>(queue.size())));
     }
     return world_.add_tier(tree_over(std::move(blocks_), world_.source(), tier_), tier_);
   }
@@ -64,7 +64,7 @@ class TierRepairer {
     return counts += rim_.counts();
   }
 
-  std::uint64_t mended_chunks() const { return mended_chunks_; }
+  std::uint64_t rebuilt_chunks() const { return rebuilt_chunks_; }
 
  private:
   /// One chunk of a block on a border.
@@ -80,7 +80,7 @@ class TierRepairer {
   /// Returns the first part whose final cells touch `cells`, or the number of parts if there is none.
   std::size_t first_to_touch(const Box& cells) const {
     const auto touches = [&](const Box& sure) { return !sure.clipped(cells).empty(); };
-    return std::ranges::find_if(sure_, touches) - sure_.begin();
+    return std::ranges::find_if(final_, touches) - final_.begin();
   }
 
   Result<void> copy_block(std::size_t part, Vec3i cell) {
@@ -101,7 +101,7 @@ class TierRepairer {
 
     Node node;
     for (Piece& piece : pieces) {
-      if (piece.frame.empty() && !piece.slot.is_uniform()) ++mended_chunks_;
+      if (piece.frame.empty() && !piece.slot.is_uniform()) ++rebuilt_chunks_;
       node.add(child_number(piece.place), world_.writer().write_packed(piece.slot, std::move(piece.frame)));
     }
     CAIRN_ASSIGN(Slot block, world_.writer().write(below_, Slot::of(std::move(node), 1), cell, 1));
@@ -117,7 +117,7 @@ class TierRepairer {
     for_each_bit(parents, [&](int number) { pieces.push_back({4 * cell + child_position(number)}); });
     for (Piece& piece : pieces) {
       piece.part = first_to_touch(chunk_box(piece.place));
-      if (piece.part < sure_.size()) piece.kept = bricks_within(sure_[piece.part], piece.place);
+      if (piece.part < final_.size()) piece.kept = bricks_within(final_[piece.part], piece.place);
       if (piece.kept == 0) continue;
       CAIRN_ASSIGN(piece.own, parts_.tier(piece.part, tier_));
     }
@@ -145,14 +145,14 @@ class TierRepairer {
   NewWorld& world_;
   const Index& below_;
   int tier_;
-  std::vector<Box> sure_;           // Each part's `final_cells` in this tier.
+  std::vector<Box> final_;          // Each part's `final_cells` in this tier.
   std::vector<Box> settled_below_;  // Each part's `settled_cells` in the tier below.
   Blocks blocks_;
   TierTally rim_;
-  std::uint64_t mended_chunks_ = 0;
+  std::uint64_t rebuilt_chunks_ = 0;
 };
 
-Result<Index> copy_full_detail(PartSet& parts, NewWorld& world, const Stretch& stretch) {
+Result<Index> copy_full_detail(PartSet& parts, NewWorld& world, const ProgressRange& progress_range) {
   Blocks blocks;
   for (std::size_t part = 0; part < parts.parts().size(); ++part) {
     CAIRN_ASSIGN(const Index own, parts.tier(part, 0));
@@ -161,8 +161,8 @@ Result<Index> copy_full_detail(PartSet& parts, NewWorld& world, const Stretch& s
     for (const auto& [cell, slot] : stored) {
       CAIRN_ASSIGN(Slot copy, read_from(parts.parts()[part], world.writer().write(own, slot, cell, 1)));
       blocks.emplace_back(cell, std::move(copy));
-      CAIRN_TRY(stretch.report(static_cast<double>(part) + ++done / static_cast<double>(stored.size()),
-                               static_cast<double>(parts.parts().size())));
+      CAIRN_TRY(progress_range.report(static_cast<double>(part) + ++done / static_cast<double>(stored.size()),
+                                      static_cast<double>(parts.parts().size())));
     }
   }
   return world.add_tier(tree_over(std::move(blocks), world.source(), 0), 0);
@@ -173,22 +173,22 @@ Result<Merged> write_merged(const std::filesystem::path& path, PartSet& parts, c
   CAIRN_ASSIGN(const auto world,
                NewWorld::create(path, state.material_table,
                                 {options.overwrite ? IfExists::replace : IfExists::refuse, options.max_memory}));
-  Stretch stretch{options.progress, "full detail", 0, kCopyShare};
-  CAIRN_ASSIGN(state.tiers.emplace_back(), copy_full_detail(parts, *world, stretch));
+  ProgressRange progress_range{options.progress, "full detail", 0, kCopyShare};
+  CAIRN_ASSIGN(state.tiers.emplace_back(), copy_full_detail(parts, *world, progress_range));
   Merged merged;
   for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
     // Each tier has half the border of the last.
-    stretch.stage = fmt::format("tier {}", tier);
-    stretch.first = std::exchange(stretch.last, std::lerp(stretch.last, 1.0, 0.5));
-    TierRepairer repairer(parts, *world, state.tiers.back(), tier);
-    CAIRN_ASSIGN(Index index, repairer.run(stretch));
-    state.tiers.back() = state.tiers.back().with_counts(repairer.counts_below());
+    progress_range.stage = fmt::format("tier {}", tier);
+    progress_range.first = std::exchange(progress_range.last, std::lerp(progress_range.last, 1.0, 0.5));
+    TierMerger merger(parts, *world, state.tiers.back(), tier);
+    CAIRN_ASSIGN(Index index, merger.run(progress_range));
+    state.tiers.back() = state.tiers.back().with_counts(merger.counts_below());
     state.tiers.push_back(std::move(index));
-    merged.mended_chunks += repairer.mended_chunks();
+    merged.mended_chunks += merger.rebuilt_chunks();
   }
   CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers.back()));
   state.tiers.back() = state.tiers.back().with_counts(std::move(counts));
-  CAIRN_TRY(Stretch{options.progress, "finishing"}.report(1, 1));
+  CAIRN_TRY(ProgressRange{options.progress, "finishing"}.report(1, 1));
   CAIRN_TRY(world->finish(state));
   return merged;
 }

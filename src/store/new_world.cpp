@@ -36,22 +36,22 @@ Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWo
   for (const Index& index : state.tiers) total += static_cast<double>(index.voxel_count());
   double done = 0;
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
-    const Stretch stretch{progress, fmt::format("tier {}", tier)};
+    const ProgressRange progress_range{progress, fmt::format("tier {}", tier)};
     double within = done;
     world->writer().on_block = [&](const Slot& slot) {
-      return stretch.report(within += static_cast<double>(slot.voxels), total);
+      return progress_range.report(within += static_cast<double>(slot.voxels), total);
     };
     CAIRN_ASSIGN(const Index stored, world->add_tier(state.tiers[tier], tier));
     CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
     state.tiers[tier] = stored.with_counts(std::move(counts));
-    CAIRN_TRY(stretch.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));
+    CAIRN_TRY(progress_range.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));
   }
   return world->finish(state);
 }
 
 }  // namespace
 
-Result<void> Stretch::report(double done, double total) const {
+Result<void> ProgressRange::report(double done, double total) const {
   const double part = total > 0 ? std::min(done / total, 1.0) : 1;
   if (!callback || callback({stage, std::lerp(first, last, part)})) return {};
   return fail(ErrorCode::cancelled, "cancelled");
@@ -97,7 +97,7 @@ NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> loc
 
 Result<Index> NewWorld::add_tier(const Index& index, int tier) {
   CAIRN_ASSIGN(Index::Root root, writer_.write(index));
-  CAIRN_TRY(writer_.drain());
+  CAIRN_TRY(writer_.flush());
   return Index(std::move(root), store_.cache, tier).with_counts_of(index);
 }
 

@@ -6,7 +6,7 @@
 namespace cairn {
 
 /// Maps the progress of one stage to the range from `first` to `last` of the whole job's progress.
-struct Stretch {
+struct ProgressRange {
   const ProgressCallback& callback;
   std::string stage;
   double first = 0;

@@ -16,7 +16,7 @@ struct OpenPart {
 Result<OpenPart> open_part(const std::filesystem::path& path, const MaterialNames& names) {
   // The merge reads each record once, so a cache only has to hold the path down to it.
   constexpr std::uint64_t kPartMemory = 1 << 20;
-  CAIRN_ASSIGN(auto file, WorldFile::open_still(path));
+  CAIRN_ASSIGN(auto file, WorldFile::open_with_read_lock(path));
   file->add_names(names);
   const Store store(std::move(file), kPartMemory);
   CAIRN_ASSIGN(Store::Current current, store.current());
@@ -82,9 +82,9 @@ Result<void> PartSet::check_one_job() const {
 Result<void> PartSet::check_each_once() const {
   constexpr std::size_t kMostListed = 20;
   const auto index_of = [](const Part& part) { return part.share.shard.index; };
-  if (const auto twin = std::ranges::adjacent_find(parts_, {}, index_of); twin != parts_.end()) {
-    return fail(ErrorCode::invalid_argument, "{}: part {} is repeated: {} is that part too", twin[1].path.string(),
-                shard_text(twin->share.shard), twin->path.string());
+  if (const auto repeated = std::ranges::adjacent_find(parts_, {}, index_of); repeated != parts_.end()) {
+    return fail(ErrorCode::invalid_argument, "{}: part {} is repeated: {} is that part too", repeated[1].path.string(),
+                shard_text(repeated->share.shard), repeated->path.string());
   }
   const int count = parts_[0].share.shard.count;
   std::vector<std::string> missing;

@@ -77,7 +77,7 @@ ShardBounds ShardBounds::of(Shard shard, const Box& filled) {
   });
 }
 
-Box ShardBounds::sure_cells(int tier) const {
+Box ShardBounds::final_cells(int tier) const {
   Box cells = voxels;
   for (; tier > 0 && !cells.empty(); --tier) {
     for (const int axis : kLevelAxes) {
@@ -89,7 +89,7 @@ Box ShardBounds::sure_cells(int tier) const {
 }
 
 Box ShardBounds::settled_cells(int tier) const {
-  Box cells = sure_cells(tier);
+  Box cells = final_cells(tier);
   for (const int axis : kLevelAxes) {
     if (!cells.empty() && cells.min[axis] != kEndless.min[axis]) ++cells.min[axis];
   }

@@ -30,7 +30,7 @@ class ShardBounds {
   bool has_tile(Vec3i tile) const { return voxels.contains(cell_box(tile, 1)); }
 
   /// The cells of `tier` that nothing outside the shard's bounds can change.
-  Box sure_cells(int tier) const;
+  Box final_cells(int tier) const;
 
   /// The final cells whose neighbours towards -X and -Z are final too, so that their faces can be counted.
   Box settled_cells(int tier) const;

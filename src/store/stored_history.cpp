@@ -178,7 +178,7 @@ class StoredHistory final : public History {
       CAIRN_ASSIGN(Index::Root root, writer.write(index));
       index = Index(std::move(root), store_.cache);
     }
-    CAIRN_TRY(writer.drain());
+    CAIRN_TRY(writer.flush());
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation));
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
   }

@@ -16,7 +16,7 @@ namespace {
 
 /// Builds the next tier from `below`. It also counts `below`, while its chunks are loaded.
 Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule rule, TreeWriter& writer,
-                             const Stretch& stretch) {
+                             const ProgressRange& progress_range) {
   Blocks blocks;
   TierTally tally;
   double done = 0;
@@ -36,14 +36,14 @@ Result<Blocks> collapse_tier(Index& below, std::span<const Vec3i> cells, LodRule
     };
     CAIRN_ASSIGN(const Index index, with_each(Index{}, parents, make));
     CAIRN_TRY(write_blocks(index, {cell, cell}, writer, blocks));
-    CAIRN_TRY(stretch.report(++done, static_cast<double>(cells.size())));
+    CAIRN_TRY(progress_range.report(++done, static_cast<double>(cells.size())));
   }
   if (below.counts() == nullptr) below = below.with_counts(tally.counts());
   return blocks;
 }
 
 Result<void> write_from_full_detail(WorldState state, const std::filesystem::path& path,
-                                    const NewWorld::Options& options, const Stretch& stretch,
+                                    const NewWorld::Options& options, const ProgressRange& progress_range,
                                     std::optional<Shard> shard) {
   CAIRN_TRY(check_metres_per_voxel(state.metres_per_voxel));
   CAIRN_ASSIGN(const auto world, NewWorld::create(path, state.material_table, options));
@@ -54,12 +54,12 @@ Result<void> write_from_full_detail(WorldState state, const std::filesystem::pat
   const auto total = static_cast<double>(state.tiers[0].voxel_count());
   double done = 0;
   world->writer().on_block = [&](const Slot& slot) {
-    return stretch.report(done += static_cast<double>(slot.voxels), total);
+    return progress_range.report(done += static_cast<double>(slot.voxels), total);
   };
   CAIRN_ASSIGN(Index full_detail, world->add_tier(state.tiers[0], 0));
   world->writer().on_block = nullptr;
   state.tiers = {std::move(full_detail)};
-  return finish_with_ladder(*world, std::move(state), stretch, share);
+  return finish_with_ladder(*world, std::move(state), progress_range, share);
 }
 
 }  // namespace
@@ -126,25 +126,26 @@ Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writ
   return {};
 }
 
-Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch) {
+Result<WorldState> with_ladder(NewWorld& world, WorldState state, ProgressRange progress_range) {
   for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
     // Each tier takes about three quarters of the time that is left.
-    stretch.stage = fmt::format("tier {}", tier);
-    stretch.first = std::exchange(stretch.last, std::lerp(stretch.last, 1.0, 0.75));
+    progress_range.stage = fmt::format("tier {}", tier);
+    progress_range.first = std::exchange(progress_range.last, std::lerp(progress_range.last, 1.0, 0.75));
     CAIRN_ASSIGN(const std::vector<Vec3i> parents, parent_blocks(state.tiers.back()));
-    CAIRN_ASSIGN(Blocks blocks, collapse_tier(state.tiers.back(), parents, state.lod_rule, world.writer(), stretch));
+    CAIRN_ASSIGN(Blocks blocks,
+                 collapse_tier(state.tiers.back(), parents, state.lod_rule, world.writer(), progress_range));
     CAIRN_ASSIGN(Index index, world.add_tier(tree_over(std::move(blocks), world.source(), tier), tier));
     state.tiers.push_back(std::move(index));
   }
   CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers.back()));
   state.tiers.back() = state.tiers.back().with_counts(std::move(counts));
-  CAIRN_TRY(Stretch{stretch.callback, "finishing"}.report(1, 1));
+  CAIRN_TRY(ProgressRange{progress_range.callback, "finishing"}.report(1, 1));
   return state;
 }
 
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch,
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const ProgressRange& progress_range,
                                 const std::optional<Share>& share) {
-  CAIRN_ASSIGN(state, with_ladder(world, std::move(state), stretch));
+  CAIRN_ASSIGN(state, with_ladder(world, std::move(state), progress_range));
   if (share) CAIRN_TRY(write_part_note(world, state, *share));
   return world.finish(state);
 }
@@ -152,8 +153,8 @@ Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
                                   const NewWorld::Options& options, const ProgressCallback& progress, double first,
                                   std::optional<Shard> shard) {
-  const Stretch stretch{progress, "full detail", first, std::midpoint(first, 1.0)};
-  return named_unless_damaged(path, write_from_full_detail(state, path, options, stretch, shard));
+  const ProgressRange progress_range{progress, "full detail", first, std::midpoint(first, 1.0)};
+  return named_unless_damaged(path, write_from_full_detail(state, path, options, progress_range, shard));
 }
 
 }  // namespace cairn

@@ -25,14 +25,14 @@ Result<std::vector<Vec3i>> parent_blocks(const Index& below);
 Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writer, Blocks& blocks);
 
 /// Writes the tiers that `build_ladder` would make, and counts them all. `state` has one tier, which came from
-/// `add_tier`. Progress goes on from the end of `stretch`.
-Result<WorldState> with_ladder(NewWorld& world, WorldState state, Stretch stretch);
+/// `add_tier`. Progress goes on from the end of `progress_range`.
+Result<WorldState> with_ladder(NewWorld& world, WorldState state, ProgressRange progress_range);
 
 /// Runs `with_ladder` and then finishes `world`, as a part if `share` is given.
-Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Stretch& stretch,
+Result<void> finish_with_ladder(NewWorld& world, WorldState state, const ProgressRange& progress_range,
                                 const std::optional<Share>& share);
 
-/// As `save_world`, but only full detail is read, and the coarser tiers are made anew. Progress starts at `first`.
+/// As `save_world`, but only full detail is read, and the coarser tiers are rebuilt. Progress starts at `first`.
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
                                   const NewWorld::Options& options, const ProgressCallback& progress, double first = 0,
                                   std::optional<Shard> shard = {});

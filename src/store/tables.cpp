@@ -119,7 +119,7 @@ Result<std::vector<std::string>> Tables::check_pages() {
   return faults;
 }
 
-Result<std::vector<std::string>> Tables::check_idle_rows() {
+Result<std::vector<std::string>> Tables::check_unread_rows() {
   std::set<std::string> definitions;
   CAIRN_TRY(database_.run("SELECT type || ' ' || name || ' ' || tbl_name || ' ' || sql FROM sqlite_schema", {},
                           [&](Database::Row row) { definitions.emplace(as_text(row.bytes(0))); }));

@@ -54,7 +54,7 @@ class Tables {
 
   /// Returns the problems in rows that reading the world and its history does not check: the schema, unused materials,
   /// and the like. The pages must be valid.
-  Result<std::vector<std::string>> check_idle_rows();
+  Result<std::vector<std::string>> check_unread_rows();
 
   Result<std::uint64_t> file_bytes();
 

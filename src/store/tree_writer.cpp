@@ -13,12 +13,12 @@ constexpr std::uint64_t kMostWaitingBytes = 2 << 20;
 }  // namespace
 
 TreeWriter::TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial,
-                       Drain drain)
+                       FlushSink sink)
     : store_(store),
       names_(std::move(names)),
       same_ids_(store.file->names()->extends(*names_)),
       next_serial_(next_serial),
-      drain_(std::move(drain)) {}
+      sink_(std::move(sink)) {}
 
 bool TreeWriter::is_kept(const Index& index, const Slot& slot) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
@@ -40,7 +40,7 @@ Result<Slot> TreeWriter::write(const Index& index, const Slot& slot, Vec3i cell,
   encode_node(node, *names_, plain);
   const StoredKey key = add(level, store_.file->packer().pack({&plain, 1}));
   if (same_ids_) store_.cache->remember(key, std::make_shared<const Node>(std::move(node)));
-  if (waiting_bytes_ > kMostWaitingBytes) CAIRN_TRY(drain());
+  if (waiting_bytes_ > kMostWaitingBytes) CAIRN_TRY(flush());
   if (level == 1 && on_block) CAIRN_TRY(on_block(slot));
   return Slot{key, slot.bounds, slot.voxels};
 }
@@ -105,8 +105,8 @@ StoredKey TreeWriter::add(int level, Blob frame) {
   return waiting_.emplace_back(Record{make_key(next_serial_++, level), std::move(frame)}).key;
 }
 
-Result<void> TreeWriter::drain() {
-  if (!waiting_.empty()) CAIRN_TRY(drain_(waiting_));
+Result<void> TreeWriter::flush() {
+  if (!waiting_.empty()) CAIRN_TRY(sink_(waiting_));
   waiting_.clear();
   waiting_bytes_ = 0;
   return {};

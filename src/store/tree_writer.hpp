@@ -11,10 +11,11 @@ namespace cairn {
 class TreeWriter {
  public:
   /// Receives the buffered records when the buffer is flushed.
-  using Drain = std::function<Result<void>(std::span<const Record>)>;
+  using FlushSink = std::function<Result<void>(std::span<const Record>)>;
 
   /// `names` holds the materials of the trees to be written, which the store must know. `next_serial` is advanced.
-  TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial, Drain drain);
+  TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial,
+             FlushSink sink);
 
   /// Keys of this store whose records must be written again, and not reused.
   std::unordered_set<StoredKey> stale;
@@ -45,7 +46,7 @@ class TreeWriter {
 
   /// Returns the records that have not been flushed.
   std::span<const Record> waiting() const { return waiting_; }
-  Result<void> drain();
+  Result<void> flush();
 
  private:
   bool is_kept(const Index& index, const Slot& slot) const;
@@ -57,7 +58,7 @@ class TreeWriter {
   std::shared_ptr<const MaterialNames> names_;
   bool same_ids_;  // Whether material ids match the store's, so that written chunks can be cached as they are.
   std::uint64_t& next_serial_;
-  Drain drain_;
+  FlushSink sink_;
   std::vector<Record> waiting_;
   std::uint64_t waiting_bytes_ = 0;
 };

@@ -10,7 +10,7 @@ namespace {
 class Verifier {
  public:
   Verifier(const Store& store, const ProgressCallback& progress, Verification& found)
-      : store_(store), stretch_{progress, "checking"}, found_(found) {}
+      : store_(store), progress_range_{progress, "checking"}, found_(found) {}
 
   Result<void> run() {
     // The current state's pin keeps all the history that the file has now.
@@ -26,7 +26,7 @@ class Verifier {
     CAIRN_TRY(check_history(current, current.header.oldest_step));
     CAIRN_TRY(check_history(current, current.header.newest_step));
     if (found_.damage.empty()) CAIRN_TRY(check_pages());
-    return stretch_.report(1, 1);
+    return progress_range_.report(1, 1);
   }
 
  private:
@@ -57,8 +57,8 @@ class Verifier {
         if (records_left_-- == 0)
           return fail(ErrorCode::damaged, "the index lists more records than the file can hold");
         if (level > 0) {
-          CAIRN_ASSIGN(const bool sound, check_node(index, tier, cell, level, slot));
-          return sound && before.children(old, level).has_value();
+          CAIRN_ASSIGN(const bool valid, check_node(index, tier, cell, level, slot));
+          return valid && before.children(old, level).has_value();
         }
         waiting_.push_back({cell, slot});
         if (waiting_.size() == kBatch) CAIRN_TRY(check_chunks(index, tier));
@@ -93,7 +93,7 @@ class Verifier {
     }
     found_.chunks += waiting_.size();
     waiting_.clear();
-    return stretch_.report(std::min(done_, total_), 2 * total_);  // Counting is the other half.
+    return progress_range_.report(std::min(done_, total_), 2 * total_);  // Counting is the other half.
   }
 
   Result<void> check_counts(const WorldState& state) {
@@ -136,7 +136,7 @@ class Verifier {
     return store_.file->read([&](Tables& tables) -> Result<void> {
       CAIRN_ASSIGN(std::vector<std::string> faults, tables.check_pages());
       if (faults.empty()) {
-        CAIRN_ASSIGN(faults, tables.check_idle_rows());
+        CAIRN_ASSIGN(faults, tables.check_unread_rows());
       }
       for (const std::string& fault : faults)
         CAIRN_TRY(note({ErrorCode::damaged, "the database is damaged: " + fault}));
@@ -147,7 +147,7 @@ class Verifier {
   static constexpr std::size_t kBatch = 256;
 
   const Store& store_;
-  Stretch stretch_;
+  ProgressRange progress_range_;
   Verification& found_;
   std::vector<Waiting> waiting_;
   std::string suffix_;

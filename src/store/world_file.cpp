@@ -60,7 +60,7 @@ Result<std::shared_ptr<WorldFile>> WorldFile::open(const std::filesystem::path& 
   return file;
 }
 
-Result<std::shared_ptr<WorldFile>> WorldFile::open_still(const std::filesystem::path& path) {
+Result<std::shared_ptr<WorldFile>> WorldFile::open_with_read_lock(const std::filesystem::path& path) {
   CAIRN_ASSIGN(auto file, open(path));
   std::array<Pool<Database>::Loan, kConnections> connections;
   for (auto& connection : connections) {

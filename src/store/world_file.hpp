@@ -23,7 +23,7 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
 
   /// Opens a file for reading many records quickly. It holds one lock from the first read on, so writers wait until it
   /// is closed.
-  static Result<std::shared_ptr<WorldFile>> open_still(const std::filesystem::path& path);
+  static Result<std::shared_ptr<WorldFile>> open_with_read_lock(const std::filesystem::path& path);
 
   /// Wraps a database that only this connection uses.
   static std::shared_ptr<WorldFile> over(std::unique_ptr<Database> database);

@@ -87,7 +87,7 @@ Result<void> WorldSink::spill() {
 }
 
 Result<void> WorldSink::report(std::string stage, double done, double total) const {
-  return Stretch{options_.progress, std::move(stage), 0, kReadingShare}.report(done, total);
+  return ProgressRange{options_.progress, std::move(stage), 0, kReadingShare}.report(done, total);
 }
 
 Result<WorldState> WorldSink::finish() {

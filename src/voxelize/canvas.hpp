@@ -11,7 +11,7 @@ glm::vec3 linear_of(Color color);
 Color color_of(glm::vec3 linear);
 
 /// One surface's contribution to the colour of one cell.
-struct Dab {
+struct Fragment {
   glm::vec3 color{};  ///< In linear light.
   float weight = 1;
   std::uint8_t rank = 0;  ///< Only the fragments of a cell's highest rank count.
@@ -24,15 +24,10 @@ struct Dab {
 class Canvas {
  public:
   /// Only the low bits of `cell` count.
-  void add(Vec3i cell, const Dab& dab) {
+  void add(Vec3i cell, const Fragment& fragment) {
     const int number = (column_number(cell.x, cell.z) << kChunkShift) | (cell.y & (kChunkSize - 1));
-    const Sum own{dab.color * dab.weight,
-                  dab.weight,
-                  dab.weight,
-                  dab.material,
-                  static_cast<std::uint16_t>(number),
-                  dab.rank,
-                  dab.opacity};
+    const Sum own{fragment.color * fragment.weight,   fragment.weight, fragment.weight, fragment.material,
+                  static_cast<std::uint16_t>(number), fragment.rank,   fragment.opacity};
     if (!painted_.test(number)) {
       painted_.set(number);
       places_[number] = static_cast<std::uint16_t>(sums_.size());
@@ -40,9 +35,9 @@ class Canvas {
       return;
     }
     Sum& sum = sums_[places_[number]];
-    if (dab.rank > sum.rank) {
+    if (fragment.rank > sum.rank) {
       sum = own;
-    } else if (dab.rank == sum.rank) {
+    } else if (fragment.rank == sum.rank) {
       sum.color += own.color;
       sum.weight += own.weight;
       sum.opacity = std::max(sum.opacity, own.opacity);

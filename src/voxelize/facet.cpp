@@ -145,7 +145,7 @@ void Facet::cover(Vec3i chunk, int reach, std::vector<Column>& columns) const {
   }
 }
 
-SpotFinder::SpotFinder(const Corners& corners) : corners_(corners) {
+TriangleSampler::TriangleSampler(const Corners& corners) : corners_(corners) {
   const Vec3d front = normal_of(corners);
   const double squared = glm::dot(front, front);
   const Vec3d scaled = front * (1 / squared);
@@ -153,20 +153,20 @@ SpotFinder::SpotFinder(const Corners& corners) : corners_(corners) {
   area_ = static_cast<float>(std::clamp(std::sqrt(squared) / 2, 1e-12, 1.0));
 }
 
-Spot SpotFinder::at(Vec3i cell) const {
+SamplePoint TriangleSampler::at(Vec3i cell) const {
   // Small triangles are weighted by area. A large one that misses the centre yields to one that covers it.
   constexpr float kSmallArea = 0.25f;
-  constexpr float kSlightSay = 1e-4f;
+  constexpr float kEdgeWeight = 1e-4f;
   const Vec3d center = Vec3d(cell) + 0.5;
   const double second = glm::dot(center - corners_[0], gradients_[0]);
   const double third = glm::dot(center - corners_[0], gradients_[1]);
-  const Vec3d shares(1 - second - third, second, third);
-  if (std::min({shares.x, shares.y, shares.z}) >= -1e-9) return {shares, area_};
-  return {nearest_on_edges(center), area_ < kSmallArea ? area_ : kSlightSay};
+  const Vec3d barycentrics(1 - second - third, second, third);
+  if (std::min({barycentrics.x, barycentrics.y, barycentrics.z}) >= -1e-9) return {barycentrics, area_};
+  return {nearest_on_edges(center), area_ < kSmallArea ? area_ : kEdgeWeight};
 }
 
-Vec3d SpotFinder::nearest_on_edges(Vec3d point) const {
-  Vec3d shares(1, 0, 0);
+Vec3d TriangleSampler::nearest_on_edges(Vec3d point) const {
+  Vec3d barycentrics(1, 0, 0);
   double least = std::numeric_limits<double>::infinity();
   for (int from = 0, to = 2; from < 3; to = from++) {
     const Vec3d edge = corners_[to] - corners_[from];
@@ -174,14 +174,14 @@ Vec3d SpotFinder::nearest_on_edges(Vec3d point) const {
     const Vec3d way = corners_[from] + along * edge - point;
     if (glm::dot(way, way) >= least) continue;
     least = glm::dot(way, way);
-    shares = Vec3d(0);
-    shares[from] = 1 - along;
-    shares[to] = along;
+    barycentrics = Vec3d(0);
+    barycentrics[from] = 1 - along;
+    barycentrics[to] = along;
   }
-  return shares;
+  return barycentrics;
 }
 
-double SpotFinder::slope(Vec3d values) const {
+double TriangleSampler::slope(Vec3d values) const {
   return glm::length(gradients_[0] * (values.y - values.x) + gradients_[1] * (values.z - values.x));
 }
 

@@ -54,18 +54,18 @@ class Facet {
 };
 
 /// The point of a triangle that is sampled for one cell.
-struct Spot {
-  Vec3d shares;      ///< Its barycentric coordinates.
-  float weight = 0;  ///< Its weight among the triangles of that cell.
+struct SamplePoint {
+  Vec3d barycentrics;  ///< Its barycentric coordinates.
+  float weight = 0;    ///< Its weight among the triangles of that cell.
 };
 
 /// Finds the sample point of a triangle for each cell. The triangle must have an area.
-class SpotFinder {
+class TriangleSampler {
  public:
-  explicit SpotFinder(const Corners& corners);
+  explicit TriangleSampler(const Corners& corners);
 
   /// Returns the point of the triangle that is nearest to the cell's centre.
-  Spot at(Vec3i cell) const;
+  SamplePoint at(Vec3i cell) const;
 
   /// Returns the magnitude of the gradient, per cell, of an attribute that has these values at the corners.
   double slope(Vec3d values) const;

@@ -54,7 +54,7 @@ Result<void> check_mesh(const TriangleMesh& mesh) {
 }
 
 /// Where a mesh lies in the grid.
-struct Placing {
+struct GridPlacement {
   double voxel_size = 1;
   Box cells;                       // The bounds of the cells that it can cover.
   Box within = Box::everywhere();  // A face in a plane of the grid must stay within these cells.
@@ -62,7 +62,7 @@ struct Placing {
 };
 
 /// Converts the mesh's positions to voxel coordinates.
-Result<Placing> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options) {
+Result<GridPlacement> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options) {
   Vec3d low(std::numeric_limits<double>::max());
   Vec3d high = -low;
   double area = 0;
@@ -90,9 +90,9 @@ Result<Placing> place_in_grid(TriangleMesh& mesh, const VoxelizeOptions& options
   for (Vec3d& position : mesh.positions) position = first + (position - low) / size;
   const Vec3i least = glm::floor(snapped(first));
   const Vec3i end = glm::ceil(snapped(first + extent / size));
-  if (options.voxel_size) return Placing{size, {least - 1, end}, Box::everywhere(), move};
+  if (options.voxel_size) return GridPlacement{size, {least - 1, end}, Box::everywhere(), move};
   const Box cells{least, glm::max(least, end - 1)};
-  return Placing{size, cells, cells, move};
+  return GridPlacement{size, cells, cells, move};
 }
 
 void report_move(Vec3d move, const OpenOptions& options, Losses& skipped) {
@@ -126,8 +126,8 @@ class MeshPainter {
     }
     textures_.resize(wanted.size());
     return parallel_for(wanted.size(), [&](std::size_t i) -> Result<void> {
-      const auto [picture, least] = wanted[i];
-      Image image = uses[picture] == 1 ? std::move(mesh_.pictures[picture]) : Image(mesh_.pictures[picture]);
+      const auto [source, least] = wanted[i];
+      Image image = uses[source] == 1 ? std::move(mesh_.pictures[source]) : Image(mesh_.pictures[source]);
       if (least != kAlphaAsItIs) {
         for (Pixel& pixel : image.pixels) pixel.a = pixel.a >= least ? 255 : 0;
       }
@@ -239,7 +239,7 @@ class MeshPainter {
   void paint(const TriangleMesh::Triangle& triangle, const Corners& corners, Vec3i chunk,
              std::span<const Column> columns, Canvas& canvas) const {
     const auto& material = mesh_.materials[triangle.material];
-    const SpotFinder finder(corners);
+    const TriangleSampler finder(corners);
     const std::array<std::uint32_t, 3>& at = triangle.corners;
     Vec3d u(0);
     Vec3d v(0);
@@ -250,12 +250,14 @@ class MeshPainter {
       filter.emplace(*texture, glm::dvec2(finder.slope(u), finder.slope(v)), material.wrap);
     }
     for_each_covered(chunk, columns, [&](Vec3i cell) {
-      const Spot spot = finder.at(cell);
-      const glm::vec3 shares = spot.shares;
+      const SamplePoint spot = finder.at(cell);
+      const glm::vec3 barycentrics = spot.barycentrics;
       glm::vec4 color = material.color;
       if (!mesh_.colors.empty())
-        color *= shares.x * mesh_.colors[at[0]] + shares.y * mesh_.colors[at[1]] + shares.z * mesh_.colors[at[2]];
-      const glm::vec4 texel = filter ? filter->at({glm::dot(spot.shares, u), glm::dot(spot.shares, v)}) : glm::vec4(1);
+        color *= barycentrics.x * mesh_.colors[at[0]] + barycentrics.y * mesh_.colors[at[1]] +
+                 barycentrics.z * mesh_.colors[at[2]];
+      const glm::vec4 texel =
+          filter ? filter->at({glm::dot(spot.barycentrics, u), glm::dot(spot.barycentrics, v)}) : glm::vec4(1);
       const std::uint8_t opacity = opacity_at(material, color.a, texel.a);
       if (opacity < Voxel::kFaintest / 2) return;
       canvas.add(cell, {glm::vec3(color * texel), spot.weight, static_cast<std::uint8_t>(opacity / 255), opacity,
@@ -299,18 +301,18 @@ Result<WorldState> voxelize(TriangleMesh mesh, const OpenOptions& options) {
   CAIRN_TRY(check_mesh_options(options.voxelize));
   if (mesh.materials.empty()) mesh.materials.emplace_back();
   CAIRN_TRY(check_mesh(mesh));
-  CAIRN_ASSIGN(const Placing placing, place_in_grid(mesh, options.voxelize));
-  MeshPainter painter(std::move(mesh), placing.within);
+  CAIRN_ASSIGN(const GridPlacement placement, place_in_grid(mesh, options.voxelize));
+  MeshPainter painter(std::move(mesh), placement.within);
   CAIRN_TRY(painter.prepare_textures());
-  WorldState state{.metres_per_voxel = placing.voxel_size};
+  WorldState state{.metres_per_voxel = placement.voxel_size};
   state.material_table = std::make_shared<const MaterialList>(painter.prepare_materials(state.source.skipped));
-  if (placing.move != Vec3d(0)) report_move(placing.move, options, state.source.skipped);
+  if (placement.move != Vec3d(0)) report_move(placement.move, options, state.source.skipped);
   CAIRN_ASSIGN(const Bins bins, painter.bins());
 
   std::optional<Inside> inside;
   if (options.voxelize.fill) {
     const auto walls = [&](Vec3i chunk) { return painter.cover(chunk, bins.parts_in(chunk), nullptr); };
-    CAIRN_ASSIGN(inside, Inside::find(placing.cells, bins, walls));
+    CAIRN_ASSIGN(inside, Inside::find(placement.cells, bins, walls));
   }
   const Voxel filling = inside ? painter.filling() : Voxel{};
   const auto paint = [&](Vec3i chunk) {

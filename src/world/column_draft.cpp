@@ -22,15 +22,15 @@ Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std
   return chunks;
 }
 
-void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_coat) {
+void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_fill) {
   constexpr std::size_t kMostCoats = 12;
   const int column = column_number(x, z);
-  Coat* own = nullptr;
-  for (Coat& coat : coats) {
-    coat.cells.words[column] &= ~ys;
-    if (coat.voxel == voxel) own = &coat;
+  PendingFill* own = nullptr;
+  for (PendingFill& pending : fills) {
+    pending.cells.words[column] &= ~ys;
+    if (pending.voxel == voxel) own = &pending;
   }
-  if (own == nullptr && as_coat && coats.size() < kMostCoats) own = &coats.emplace_back(Coat{voxel});
+  if (own == nullptr && as_fill && fills.size() < kMostCoats) own = &fills.emplace_back(PendingFill{voxel});
   if (own != nullptr) {
     own->cells.words[column] |= ys;
   } else {
@@ -40,11 +40,11 @@ void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as
 
 Chunk ColumnDraft::Part::finish() {
   // The first value written to a brick becomes its fill, which costs no indices. So write the largest first.
-  std::vector<std::pair<int, const Coat*>> by_size;
-  by_size.reserve(coats.size());
-  for (const Coat& coat : coats) by_size.emplace_back(-coat.cells.count(), &coat);
+  std::vector<std::pair<int, const PendingFill*>> by_size;
+  by_size.reserve(fills.size());
+  for (const PendingFill& pending : fills) by_size.emplace_back(-pending.cells.count(), &pending);
   std::ranges::sort(by_size);
-  for (const auto& [size, coat] : by_size) draft.fill(coat->cells, coat->voxel);
+  for (const auto& [size, pending] : by_size) draft.fill(pending->cells, pending->voxel);
   return draft.finish();
 }
 

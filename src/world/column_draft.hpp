@@ -20,7 +20,7 @@ class ColumnDraft {
  private:
   friend class ColumnWriter;
 
-  struct Coat {
+  struct PendingFill {
     Voxel voxel;
     ChunkMask cells;
   };
@@ -28,9 +28,9 @@ class ColumnDraft {
   /// One chunk. Its pending fills never overlap, and override its draft.
   struct Part {
     ChunkDraft draft;
-    std::vector<Coat> coats;
+    std::vector<PendingFill> fills;
 
-    void put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_coat);
+    void put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_fill);
     Chunk finish();
   };
 

@@ -22,9 +22,9 @@ TEST(GenerateCommand, ASeedGivesOneWorldAtAnyThreadCount) {
   EXPECT_EQ(info["min"], nlohmann::json({0, 0, 0}));
   EXPECT_EQ(info["max"][0], 199);
   EXPECT_EQ(info["max"][2], 199);
-  const auto picture = run_cairn(
+  const auto rendered = run_cairn(
       dir, {"render", "a.cairn", "-o", "a.png", "--view", "stored", "--size", "160x90", "--tier", "0", "--json"});
-  EXPECT_GT(picture.json()["pixels_by_tier"][0], 160 * 90 / 8);
+  EXPECT_GT(rendered.json()["pixels_by_tier"][0], 160 * 90 / 8);
 }
 
 TEST(GenerateCommand, ReplacesAWorldOnlyWhenForced) {

@@ -51,7 +51,7 @@ class Outputs : public testing::Test {
   const nlohmann::json blue{0, 0, 200};
 };
 
-TEST_F(Outputs, APictureNeverReplacesATexture) {
+TEST_F(Outputs, AnImageNeverReplacesATexture) {
   succeed("convert red.npy castle.obj");
   succeed("render blue.npy -o castle.png --size 8x8");
   EXPECT_EQ(color_of("castle.obj"), red);

@@ -5,7 +5,7 @@
 
 #include "formats/files.hpp"
 #include "support/corpus.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 
 namespace cairn {
@@ -52,7 +52,7 @@ class RenderProgram : public testing::Test {
     return run_cairn(folder, words);
   }
 
-  Image picture(const std::string& name = "out.png") const { return decode_png(folder.read(name)); }
+  Image read_image(const std::string& name = "out.png") const { return decode_png(folder.read(name)); }
 
   void write_group(const std::string& thresholds) const {
     folder.write(
@@ -86,7 +86,7 @@ TEST_F(RenderProgram, DebugViewsShowNormalsFacesChunksAndCost) {
 TEST_F(RenderProgram, NamedViewsShowAnAsymmetricModelTheRightWayRound) {
   const auto corners = [&](const std::string& view) {
     flat("arms.npy", {"--view", view}).json();
-    const Image image = picture();
+    const Image image = read_image();
     return std::array{image.at(8, 8), image.at(55, 8), image.at(8, 55), image.at(55, 55)};
   };
   EXPECT_THAT(corners("front"), ElementsAre(kGreen, kBlack, kBlue, kRed));
@@ -94,7 +94,7 @@ TEST_F(RenderProgram, NamedViewsShowAnAsymmetricModelTheRightWayRound) {
   EXPECT_THAT(corners("side"), ElementsAre(kBlack, kGreen, kBlue, kRed));
 }
 
-TEST_F(RenderProgram, DepthIsAlongTheViewAxisAndNeedsNoPicture) {
+TEST_F(RenderProgram, DepthIsAlongTheViewAxisAndNeedsNoImage) {
   const Outcome run = run_cairn(folder, {"render", "arms.npy", "--depth", "out.pfm", "--size", "40x40", "--eye",
                                          "4,4,20", "--target", "4,4,0", "--fov", "30", "--frames", "3", "--json"});
   EXPECT_EQ(run.json()["backend"], "cpu");
@@ -107,9 +107,9 @@ TEST_F(RenderProgram, DepthIsAlongTheViewAxisAndNeedsNoPicture) {
   EXPECT_EQ(run.json()["pixels_by_tier"][0], std::ssize(depth.pixels) - std::ranges::count(depth.pixels, INFINITY));
 }
 
-TEST_F(RenderProgram, ARegionLeavesTheRestOutAndThePrintedCameraGivesThePictureAgain) {
+TEST_F(RenderProgram, ARegionLeavesTheRestOutAndThePrintedCameraGivesTheImageAgain) {
   const auto camera = flat("arms.npy", {"--region", "2,0,0,9,9,9"}).json();
-  const Image framed = picture();
+  const Image framed = read_image();
   EXPECT_GT(std::ranges::count(framed.pixels, kRed), 500);
   EXPECT_EQ(std::ranges::count(framed.pixels, kRed) + std::ranges::count(framed.pixels, kBlack), 64 * 64);
 
@@ -118,7 +118,7 @@ TEST_F(RenderProgram, ARegionLeavesTheRestOutAndThePrintedCameraGivesThePictureA
   };
   flat("arms.npy", {"--region", "2,0,0,9,9,9", "--eye", point("eye"), "--target", point("target"), "--fov", "36"})
       .json();
-  EXPECT_TRUE(picture() == framed);
+  EXPECT_TRUE(read_image() == framed);
 }
 
 TEST_F(RenderProgram, CoarseTiersAreWhatIsDrawnFromFarAway) {
@@ -128,18 +128,18 @@ TEST_F(RenderProgram, CoarseTiersAreWhatIsDrawnFromFarAway) {
     return flat("stripes.npy", more).json()["pixels_by_tier"];
   };
   EXPECT_EQ(far_view({})[0], 0);
-  EXPECT_NEAR(picture().at(32, 32).r, 188, 1);
+  EXPECT_NEAR(read_image().at(32, 32).r, 188, 1);
   EXPECT_GT(far_view({"--lod-pixels", "0"})[0], 100);
-  EXPECT_THAT(picture().at(32, 32), testing::AnyOf(kWhite, kBlack));
+  EXPECT_THAT(read_image().at(32, 32), testing::AnyOf(kWhite, kBlack));
   EXPECT_GT(far_view({"--tier", "3", "--lod-rule", "majority", "--show-tiers"})[3], 100);
-  EXPECT_GT(picture().at(32, 32).r, picture().at(32, 32).g + 50);
+  EXPECT_GT(read_image().at(32, 32).r, read_image().at(32, 32).g + 50);
 }
 
 TEST_F(RenderProgram, NearMiddleAndFarShowDifferentLevelsOfAGroup) {
   write_group("[0.3, 0.1]");
   for (const auto& [distance, level] : {std::pair("20", 0), {"70", 1}, {"200", 2}}) {
     const auto report = flat("scene.json", {"--eye", std::string("0,0,") + distance, "--target", "0,0,0"}).json();
-    EXPECT_EQ(picture().at(32, 32), (std::array{kRed, kGreen, kBlue}[level]));
+    EXPECT_EQ(read_image().at(32, 32), (std::array{kRed, kGreen, kBlue}[level]));
     EXPECT_EQ(report["groups"].at(0)["level"], level);
     EXPECT_EQ(report["assigned_levels"], 3);
     EXPECT_EQ(report["malformed_groups"], 0);
@@ -150,7 +150,7 @@ TEST_F(RenderProgram, NearMiddleAndFarShowDifferentLevelsOfAGroup) {
 TEST_F(RenderProgram, ARefusedGroupDrawsItsFinestLevelWithAWarningThatNamesIt) {
   write_group("[0.1, 0.3]");
   const Outcome run = flat("scene.json", {"--eye", "0,0,200", "--target", "0,0,0"});
-  EXPECT_EQ(picture().at(32, 32), kRed);
+  EXPECT_EQ(read_image().at(32, 32), kRed);
   EXPECT_EQ(run.json()["malformed_groups"], 1);
   EXPECT_EQ(run.json()["groups"].size(), 0);
   EXPECT_THAT(run.err, testing::HasSubstr("LOD group oak"));
@@ -165,7 +165,7 @@ TEST_F(RenderProgram, APathWritesNumberedFramesThroughWhichLevelsHoldAndFade) {
   const auto report = flat("scene.json", {"--path", "path.txt", "-o", "f%03d.png", "--fade", "1", "--fps", "2"}).json();
   ASSERT_EQ(report["frames"].size(), 4);
   const auto greens = [&](const char* name) {
-    const Image image = picture(name);
+    const Image image = read_image(name);
     int count = 0;
     for (int i = 0; i < 16; ++i) count += image.at(30 + i % 4, 30 + i / 4) == kGreen ? 1 : 0;
     return count;
@@ -203,7 +203,7 @@ TEST_F(RenderProgram, ShardsOfASequenceWriteItsFramesWithTheLevelsThatItHolds) {
   EXPECT_FALSE(std::filesystem::exists(folder / "part11.png") || std::filesystem::exists(folder / "part18.png"));
   for (const char* shard : {"0/4", "1/4", "3/4"}) draw("part#.png", shard);
   for (int frame = 0; frame < 24; ++frame) {
-    EXPECT_TRUE(picture(fmt::format("part{}.png", frame)) == picture(fmt::format("whole{}.png", frame))) << frame;
+    EXPECT_TRUE(read_image(fmt::format("part{}.png", frame)) == read_image(fmt::format("whole{}.png", frame))) << frame;
   }
   EXPECT_EQ(draw("none#.png", "0/25")["frames"].size(), 0);
   EXPECT_TRUE(flat("scene.json", {"--shard", "0/2"}).refused("needs --orbit or --path"));
@@ -214,11 +214,11 @@ TEST_F(RenderProgram, AnOrbitGoesOnceRoundAndKeepsEverythingInEachFrame) {
       flat("arms.npy", {"--orbit", "4", "--eye", "4,4,30", "--target", "4,4,4", "-o", "new/turn_##.png"})
           .json()["frames"];
   EXPECT_NEAR(frames.at(1)["eye"][0].get<double>(), 30, 1e-9);
-  EXPECT_FALSE(picture("new/turn_00.png") == picture("new/turn_03.png"));
+  EXPECT_FALSE(read_image("new/turn_00.png") == read_image("new/turn_03.png"));
 
   flat("arms.npy", {"--orbit", "8"}).json();
   for (int frame = 0; frame < 8; ++frame) {
-    const Image image = picture(fmt::format("out_{:04}.png", frame));
+    const Image image = read_image(fmt::format("out_{:04}.png", frame));
     EXPECT_LT(std::ranges::count(image.pixels, kBlack), 64 * 64 - 300);
     for (int i = 0; i < 64; ++i) {
       EXPECT_THAT((std::array{image.at(i, 0), image.at(i, 63), image.at(0, i), image.at(63, i)}),
@@ -234,14 +234,14 @@ TEST_F(RenderProgram, ASceneReadsTheSameAsPeopleSaveItAndIsAnInputToEveryCommand
       R"({"world": "../arms.npy", "objects": [{"model": "parts/blue.npy", "position": [9, 0, 0], "scale": 0.5}]})";
   folder.write("my scènes/clean.json", clean);
   flat("my scènes/clean.json", {}).json();
-  const Image expected = picture();
+  const Image expected = read_image();
   const std::string typed =
       "\xEF\xBB\xBF\r\n// A note\r\n{\r\n  \"world\": \"..\\\\arms.npy\", \"comment\": 1,\r\n  \"objects\": "
       "[{\"model\": \"./parts/blue.npy\", \"position\": [9.0, 0, 0], \"rotation\": null, \"scale\": 5e-1}]}\r\n";
   for (const std::string& text : {gzipped(clean), typed}) {
     folder.write("my scènes/SAVED.JSON", text);
     flat("my scènes/SAVED.JSON", {}).json();
-    EXPECT_TRUE(picture() == expected);
+    EXPECT_TRUE(read_image() == expected);
   }
   EXPECT_EQ(run_cairn(folder, {"info", "my scènes/clean.json", "--json"}).json()["objects"], 1);
   EXPECT_EQ(run_cairn(folder, {"convert", "my scènes/clean.json", "all.npy", "--json"}).json()["lost"]["objects"], 1);
@@ -254,12 +254,12 @@ TEST_F(RenderProgram, ARegionDropsObjectsOutsideItAndPathsFollowALinkedFolder) {
   std::filesystem::create_directories(folder / "elsewhere");
   std::filesystem::create_directory_symlink(folder / "deep", folder / "elsewhere/link");
   flat("elsewhere/link/two.json", {"--region", "0,0,0,19,9,9", "--eye", "14,4,60", "--target", "14,4,0"}).json();
-  EXPECT_GT(std::ranges::count(picture().pixels, kRed), 0);
-  EXPECT_EQ(std::ranges::count(picture().pixels, kBlue), 0);
+  EXPECT_GT(std::ranges::count(read_image().pixels, kRed), 0);
+  EXPECT_EQ(std::ranges::count(read_image().pixels, kBlue), 0);
   EXPECT_THAT(run_cairn(folder, {"get", "deep/two.json", "--at", "1,1,1"}).err, testing::HasSubstr("not its objects"));
 }
 
-TEST_F(RenderProgram, ADamagedChunkIsReportedWithItsPositionAndNoPictureIsWritten) {
+TEST_F(RenderProgram, ADamagedChunkIsReportedWithItsPositionAndNoImageIsWritten) {
   std::mt19937 random(1);
   folder.write("noise.npy", array_file(32, [&](Vec3i) { return Pixel{static_cast<std::uint8_t>(random()), 0, 0}; }));
   run_cairn(folder, {"convert", "noise.npy", "noise.cairn", "--json"}).json();
@@ -298,7 +298,7 @@ TEST_F(RenderProgram, AMalformedSceneGetsAnErrorThatNamesTheField) {
   }
 }
 
-TEST_F(RenderProgram, OptionsThatMakeNoPictureAreRefusedAndNothingIsWritten) {
+TEST_F(RenderProgram, OptionsThatMakeNoImageAreRefusedAndNothingIsWritten) {
   folder.write("path.txt", "0,0,9 0,0,0\n0,0,9 0,zero,0\n");
   folder.write("gap.txt", ",60,10 6,0,6 45");
   const auto before = folder.names();
@@ -320,7 +320,7 @@ TEST_F(RenderProgram, OptionsThatMakeNoPictureAreRefusedAndNothingIsWritten) {
   EXPECT_EQ(folder.names(), before);
 }
 
-TEST_F(RenderProgram, ARealMapIsTheSameLitPictureAtAnyThreadCountAndVoxlapKeepsItsCamera) {
+TEST_F(RenderProgram, ARealMapIsTheSameLitImageAtAnyThreadCountAndVoxlapKeepsItsCamera) {
   CAIRN_NEED_CORPUS();
   for (const std::string threads : {"1", "3"}) {
     const auto report = run_cairn(folder, {"render", corpus_file("aos-vxl/harbor2.vxl"), "-o", threads + ".png",

@@ -95,7 +95,7 @@ TEST(Brushes, RandomEditsAcrossBordersEqualADenseModelAndAFullRebuild) {
       const Edit edit = random.edit();
       const Snapshot shown = must(preview(world.snapshot(), edit));
       VoxelModel changed;
-      for (const Vec3i cell : plain_apply(model, edit)) changed.set(cell, Voxel::colored({255, 255, 255}));
+      for (const Vec3i cell : reference_apply(model, edit)) changed.set(cell, Voxel::colored({255, 255, 255}));
       ASSERT_EQ(must(world.apply(edit)), changed.voxels.size());
       ASSERT_TRUE(voxels_of(shown).voxels == changed.voxels);
       ASSERT_TRUE(voxels_of(world.snapshot()).voxels == model.voxels);
@@ -114,7 +114,7 @@ TEST(Brushes, LargeAndDegenerateShapesHoldExactlyTheirVoxels) {
   for (const Shape& shape : shapes) {
     World world;
     VoxelModel model;
-    EXPECT_EQ(must(world.apply(Add{shape, kRed})), plain_apply(model, Add{shape, kRed}).size());
+    EXPECT_EQ(must(world.apply(Add{shape, kRed})), reference_apply(model, Add{shape, kRed}).size());
     EXPECT_FALSE(model.voxels.empty());
     EXPECT_TRUE(voxels_of(world.snapshot()).voxels == model.voxels) << "shape " << &shape - shapes.data();
   }
@@ -251,7 +251,7 @@ TEST(Diff, EqualsAComparisonOfEveryVoxel) {
       const Snapshot before = world.snapshot();
       must(world.apply(step == 0 ? Edit(Paint{Sphere{{0, 6, 0}, 5}, kRed}) : random.edit()));
       const VoxelModel after = voxels_of(world.snapshot());
-      const Difference expected = plain_diff(voxels_of(before), after);
+      const Difference expected = reference_diff(voxels_of(before), after);
       ASSERT_EQ(must(diff(before, world.snapshot())), expected) << seed << ", step " << step;
       ASSERT_EQ(must(diff(before, after.snapshot())), expected) << seed << ", step " << step << ", sharing nothing";
     }

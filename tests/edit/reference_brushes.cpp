@@ -79,9 +79,9 @@ Cells cells_of(const Flood& flood, const VoxelModel& model) {
   return cells;
 }
 
-class PlainBrush {
+class ReferenceBrush {
  public:
-  explicit PlainBrush(VoxelModel& model) : model_(model) {}
+  explicit ReferenceBrush(VoxelModel& model) : model_(model) {}
 
   void operator()(const Add& add) {
     put_where(add.shape, inked(add.ink), [](Voxel) { return true; });
@@ -180,16 +180,16 @@ class PlainBrush {
 
 }  // namespace
 
-std::vector<Vec3i> plain_apply(VoxelModel& model, const Edit& edit) {
+std::vector<Vec3i> reference_apply(VoxelModel& model, const Edit& edit) {
   const std::size_t materials = model.materials.size();
-  PlainBrush brush(model);
+  ReferenceBrush brush(model);
   std::visit(brush, edit);
   Cells changed = brush.finish();
   if (changed.empty()) model.materials.resize(materials);
   return changed;
 }
 
-Difference plain_diff(const VoxelModel& before, const VoxelModel& after) {
+Difference reference_diff(const VoxelModel& before, const VoxelModel& after) {
   const auto appearance = [](const VoxelModel& model, Vec3i cell) {
     const Voxel voxel = model.at(cell);
     const Material material = voxel.is_material() ? model.materials[voxel.material_id()] : Material{};

@@ -7,9 +7,9 @@ namespace cairn {
 
 /// The brushes' scalar reference. It applies `edit` a voxel at a time, and returns the cells that it changes, apart
 /// from the colours that it derives.
-std::vector<Vec3i> plain_apply(VoxelModel& model, const Edit& edit);
+std::vector<Vec3i> reference_apply(VoxelModel& model, const Edit& edit);
 
 /// The scalar reference for `diff`, which compares a voxel at a time.
-Difference plain_diff(const VoxelModel& before, const VoxelModel& after);
+Difference reference_diff(const VoxelModel& before, const VoxelModel& after);
 
 }  // namespace cairn

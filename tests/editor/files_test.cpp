@@ -1,5 +1,5 @@
 #include "editor/rig.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -16,7 +16,7 @@ TEST_F(EditorFiles, TheFirstStartMakesTerrainAndTheNextComesBackToItAsItWasLeft)
   look({500, 600, 500}, {510, 0, 480});
   const Snapshot before = world();
   click({510, 0, 480});
-  editor().desk.slots[2] = Color{1, 2, 3};
+  editor().session.slots[2] = Color{1, 2, 3};
   type("K");
   look({1, 900, 2}, {3, 4, 5});
   const Snapshot dug = world();
@@ -26,7 +26,7 @@ TEST_F(EditorFiles, TheFirstStartMakesTerrainAndTheNextComesBackToItAsItWasLeft)
   editor().files.start({});
   settle();
   EXPECT_EQ(must(diff(dug, world())), Difference{});
-  EXPECT_EQ(editor().desk.slots[2], Ink(Color{1, 2, 3}));
+  EXPECT_EQ(editor().session.slots[2], Ink(Color{1, 2, 3}));
   EXPECT_EQ(editor().viewport.navigator.camera().eye, Vec3d(1, 900, 2));
   type("Ctrl+1 Ctrl+Z");
   EXPECT_EQ(editor().viewport.navigator.camera().eye, Vec3d(500, 600, 500));

@@ -15,7 +15,7 @@ void Rig::restart() {
   editor_.reset();
   editor_ =
       std::make_unique<Editor>(editor::Setup{.folders = {folder.path(), folder / "config", folder / "data"},
-                                             .pictures = folder.path(),
+                                             .screenshots = folder.path(),
                                              .set_clipboard = [this](const std::string& text) { clipboard = text; }});
   editor_->viewport.navigator.size = {640, 400};
 }
@@ -43,7 +43,7 @@ void Rig::look(Vec3d eye, Vec3d target) { editor_->viewport.navigator.set({.eye 
 
 void Rig::hover(Vec3d position) {
   const Navigator& navigator = editor_->viewport.navigator;
-  editor_->controls.point(navigator.on_picture(navigator.in_view(position)));
+  editor_->controls.point(navigator.to_pixels(navigator.in_view(position)));
   settle();
 }
 

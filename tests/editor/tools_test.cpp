@@ -125,11 +125,11 @@ TEST_F(EditorTools, AltClickPicksAColourOrABlockIntoTheSlotAndChangesNothing) {
   open("meadow.cairn", start.snapshot());
   editor().controls.set_modifiers({.alt = true});
   click({48, 40, 40});
-  EXPECT_EQ(editor().desk.slots[0], Ink(kRock));
+  EXPECT_EQ(editor().session.slots[0], Ink(kRock));
   type("4");
   editor().controls.set_modifiers({.alt = true});
   click({5, 10, 5});
-  EXPECT_EQ(editor().desk.slots[3], Ink(bricks));
+  EXPECT_EQ(editor().session.slots[3], Ink(bricks));
   EXPECT_EQ(must(diff(start.snapshot(), world())), Difference{});
 }
 

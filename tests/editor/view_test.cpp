@@ -13,7 +13,7 @@ class EditorView : public Rig {
   }
 
   Navigator& navigator() { return editor().viewport.navigator; }
-  Point seen_at(Vec3d position) { return navigator().on_picture(navigator().in_view(position)); }
+  Point seen_at(Vec3d position) { return navigator().to_pixels(navigator().in_view(position)); }
   Vec3d eye() { return navigator().camera().eye; }
 };
 
@@ -81,7 +81,7 @@ TEST_F(EditorView, FFramesTheWholeWorldAndRaysAreTheRenderersOwn) {
   }
 }
 
-TEST_F(EditorView, AfterEditsAndGhostsThePassesAddUpToTheStillPictureAndThenStop) {
+TEST_F(EditorView, AfterEditsAndGhostsThePassesAddUpToTheStillImageAndThenStop) {
   Viewport& viewport = editor().viewport;
   Renderer renderer;
   Frame sharp{.image = {navigator().size, std::vector<Pixel>(std::size_t{640} * 400)}};
@@ -118,7 +118,7 @@ TEST(EditorPacer, ASlowRendererGetsFewerPixelsInMotionAndAFastOneAllOfThemSmooth
   constexpr Size kWindow{1280, 720};
   for (const double seconds_per_ray : {1e-7, 1e-9}) {
     Pacer pacer;
-    pacer.suit(true, 0.02);
+    pacer.configure(true, 0.02);
     Pass pass;
     double seconds = 0;
     for (int frame = 0; frame < 40; ++frame) {

@@ -4,7 +4,7 @@
 #include "editor/desktop.hpp"
 #include "editor/rig.hpp"
 #include "support/corpus.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 
 namespace cairn::editor {
@@ -157,7 +157,7 @@ class EditorBackend : public EditorWindow, public testing::WithParamInterface<st
   }
 };
 
-TEST_P(EditorBackend, ItFliesIsResizedAndMinimisedShowsTheTruePictureAndThenIdles) {
+TEST_P(EditorBackend, ItFliesIsResizedAndMinimisedShowsTheTrueImageAndThenIdles) {
   must(save(meadow(), folder / "the meadow.cairn"));
   start("the meadow.cairn", "--size 480x320 --scale 0.5 --backend " + GetParam());
   const std::string first = copied_command();

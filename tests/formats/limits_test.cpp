@@ -258,16 +258,16 @@ TEST(ResourceBudget, ChunksOfASaveThatShareOneBombPayForItEachTime) {
               HasSubstr("more work than the limit"));
 }
 
-TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
+TEST(Images, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
   const auto error = [](const std::string& file) {
     ResourceBudget budget;
     return error_of(decode_image(as_bytes(file), kMaxImagePixels, budget));
   };
-  const std::string sound = png_file(1, 1, std::string(5, 0));
+  const std::string valid = png_file(1, 1, std::string(5, 0));
   const std::string jpeg = "\xff\xd8\xff\xc2" + octets({0, 11, 8, 16, 0, 16, 0, 1, 1, 17, 0});
-  const std::vector<Excess> pictures{
-      {sound, "(no error)"},
-      {patched(sound, 33, big_endian_word(1500 << 20)), "wrong length"},
+  const std::vector<Excess> images{
+      {valid, "(no error)"},
+      {patched(valid, 33, big_endian_word(1500 << 20)), "wrong length"},
       {png_file(1, 1, std::string(1 << 16, 0)), "more than its size needs"},
       {png_file(16000, 16000, ""), "data is damaged"},
       {jpeg + repeated("\xff\xda", 10'000), "more work than the limit"},
@@ -275,7 +275,7 @@ TEST(Pictures, ThoseThatLieOrAskForTooMuchAreRefusedBeforeTheyAreDecoded) {
       {"P6 2 2 65535\n" + std::string(24, 0), "16 bits"},
       {"RIFF....WEBP", "not a PNG"},
   };
-  for (const auto& [file, words] : pictures) EXPECT_THAT(error(file), HasSubstr(words));
+  for (const auto& [file, words] : images) EXPECT_THAT(error(file), HasSubstr(words));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "formats/files.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 

@@ -246,7 +246,7 @@ Seeds gltf_seeds() {
 
 Seeds draco_seeds() { return {draco_square(false), draco_square(true)}; }
 
-Seeds picture_seeds() {
+Seeds image_seeds() {
   using namespace std::string_literals;
   return {small_png(), "GIF89a\1\0\1\0\x80\0\0\0\xff\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0;"s, "P6 1 1 255\nabc",
           "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\nabc\x80",

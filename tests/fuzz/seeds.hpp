@@ -27,7 +27,7 @@ Seeds bsp_seeds();
 Seeds pak_seeds();
 Seeds gltf_seeds();
 Seeds draco_seeds();
-Seeds picture_seeds();
+Seeds image_seeds();
 Seeds obj_seeds();
 
 Seeds scene_seeds();

@@ -176,7 +176,7 @@ Result<void> draco_mesh(const std::string& input) {
   return use(open(write_files(asset, {"m.gltf"}), coarse_meshes));
 }
 
-Result<void> picture_file(const std::string& input) {
+Result<void> image_file(const std::string& input) {
   ResourceBudget budget;
   CAIRN_TRY(decode_image(as_bytes(input), 1 << 22, budget));
   return {};
@@ -299,7 +299,7 @@ constexpr std::array kTargets{
     Target{"pak", pak_seeds, pak},
     Target{"gltf", gltf_seeds, gltf},
     Target{"draco", draco_seeds, draco_mesh},
-    Target{"picture", picture_seeds, picture_file},
+    Target{"picture", image_seeds, image_file},
     Target{"obj", obj_seeds, obj},
     Target{"scene", scene_seeds, scene},
     Target{"script", script_seeds, script},

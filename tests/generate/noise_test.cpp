@@ -13,7 +13,7 @@ namespace {
 
 // The scalar references: a point at a time, with the same operations in the same order.
 
-float plain_dot(glm::vec2 a, glm::vec2 b) { return a.x * b.x + a.y * b.y; }
+float reference_dot(glm::vec2 a, glm::vec2 b) { return a.x * b.x + a.y * b.y; }
 
 struct LatticePoint {
   LatticePoint(glm::vec2 point, std::uint32_t seed, int x, int z) {
@@ -27,7 +27,7 @@ struct LatticePoint {
   glm::vec2 way{};
 };
 
-float plain_fractal(glm::vec2 point, const Octaves& octaves) {
+float reference_fractal(glm::vec2 point, const Octaves& octaves) {
   point *= 1 / octaves.wavelength;
   float sum = 0;
   float height = 1.5f;
@@ -35,7 +35,7 @@ float plain_fractal(glm::vec2 point, const Octaves& octaves) {
     point = {point.x * 0.8f - point.y * 0.6f + 0.37f, point.x * 0.6f + point.y * 0.8f + 0.61f};
     const auto ramp = [&](int x, int z) {
       const LatticePoint at(point, octaves.seed + octave, x, z);
-      return plain_dot(at.random, at.way);
+      return reference_dot(at.random, at.way);
     };
     const auto blend = [](float a, float b, float t) { return a + (b - a) * (t * t * t * (t * (t * 6 - 15) + 10)); };
     const glm::vec2 t = LatticePoint(point, 0, 0, 0).way;
@@ -46,20 +46,20 @@ float plain_fractal(glm::vec2 point, const Octaves& octaves) {
   return sum;
 }
 
-float plain_gullies(glm::vec2 point, glm::vec2 slope, const Octaves& octaves, float depth) {
+float reference_gullies(glm::vec2 point, glm::vec2 slope, const Octaves& octaves, float depth) {
   float sum = 0;
   float frequency = 1 / octaves.wavelength;
   for (int octave = 0; octave < octaves.count; ++octave) {
-    const glm::vec2 across = glm::vec2(slope.y, -slope.x) * (1 / std::sqrt(plain_dot(slope, slope) + 0.1f));
+    const glm::vec2 across = glm::vec2(slope.y, -slope.x) * (1 / std::sqrt(reference_dot(slope, slope) + 0.1f));
     float height = 0;
     float rise = 0;
     float weights = 0;
     for (int i = 0; i < 9; ++i) {
       const LatticePoint at(point * frequency, octaves.seed + octave, i % 3 - 1, i / 3 - 1);
       const glm::vec2 way = at.way - 0.5f + at.random * 0.3f;
-      const float near = std::max(1.44f - plain_dot(way, way), 0.0f);
+      const float near = std::max(1.44f - reference_dot(way, way), 0.0f);
       const float weight = near * near * near;
-      const float t = plain_dot(way, across) - std::floor(plain_dot(way, across)) - 0.5f;
+      const float t = reference_dot(way, across) - std::floor(reference_dot(way, across)) - 0.5f;
       height += weight * (std::abs(t) * 4 - 1);
       rise += weight * (t * 64 * (0.5f - std::abs(t)));
       weights += weight;
@@ -86,8 +86,8 @@ TEST(Noise, EveryInstructionSetGivesTheBitsOfTheScalarReference) {
   std::vector<float> hills(kCount);
   std::vector<float> gullies(kCount);
   for (std::size_t i = 0; i < kCount; ++i) {
-    hills[i] = plain_fractal({x[i], z[i]}, octaves);
-    gullies[i] = plain_gullies({x[i], z[i]}, {east[i], south[i]}, octaves, 20);
+    hills[i] = reference_fractal({x[i], z[i]}, octaves);
+    gullies[i] = reference_gullies({x[i], z[i]}, {east[i], south[i]}, octaves, 20);
   }
   EXPECT_GT(std::ranges::max(hills), 0.7f);
   EXPECT_LT(std::ranges::min(gullies), -15);

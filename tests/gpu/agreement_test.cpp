@@ -10,17 +10,17 @@
 #include "render/reference_caster.hpp"
 #include "render/test_pack.hpp"
 #include "support/corpus.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr Size kGpuPicture{160, 100};
+constexpr Size kGpuImageSize{160, 100};
 
 RenderOptions view_options(const Camera& camera, Shading shading) {
-  RenderOptions options = flat_options(camera, kGpuPicture);
+  RenderOptions options = flat_options(camera, kGpuImageSize);
   options.shading = shading;
   options.tier.reset();
   if (shading == Shading::lit) options.background.reset();
@@ -152,8 +152,8 @@ TEST_P(Gpu, ObjectsAndFadingLodGroupsAgreeWithTheCpu) {
 
 TEST_P(Gpu, BlockShapesAndTexturesAgreeWithTheCpu) {
   TestPack pack;
-  pack.picture("holes", {{2, 2}, {kR, kHole, kHole, kG}});
-  pack.picture("water_still", {{2, 1}, {{255, 255, 255, 160}, {90, 90, 90, 200}}});
+  pack.texture("holes", {{2, 2}, {kR, kHole, kHole, kG}});
+  pack.texture("water_still", {{2, 1}, {{255, 255, 255, 160}, {90, 90, 90, 200}}});
   pack.model("holes", R"({"parent": "block/cube", "textures": {"all": "block/holes"}})");
   pack.states("stone",
               R"({"variants": {"": [{"model": "block/quarters"}, {"model": "block/quarters", "y": 90, "x": 90}]}})");

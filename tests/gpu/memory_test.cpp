@@ -116,7 +116,7 @@ TEST_P(Gpu, AShortBudgetGivesCoarserDetailAndNoHole) {
   EXPECT_THAT(run.err, HasSubstr("coarser than asked"));
 }
 
-TEST_P(Gpu, AFlightThatNeverWaitsShowsNoHoleAndSettlesOnTheStillPicture) {
+TEST_P(Gpu, AFlightThatNeverWaitsShowsNoHoleAndSettlesOnTheStillImage) {
   const TempDir folder;
   must(save(hills_by_the_sea(256), folder / "w.cairn"));
   World world = must(open(folder / "w.cairn"));

@@ -3,6 +3,6 @@ target_sources(cairn_tests PRIVATE
   ladder_test.cpp
   maps_test.cpp
   occupancy_grid_test.cpp
-  plain_ladder.cpp
+  reference_ladder.cpp
   silhouette_test.cpp
   worlds.cpp)

@@ -6,7 +6,7 @@
 
 #include "cairn/io.hpp"
 #include "cairn/threads.hpp"
-#include "lod/plain_ladder.hpp"
+#include "lod/reference_ladder.hpp"
 #include "lod/worlds.hpp"
 #include "support/fake_source.hpp"
 #include "support/results.hpp"
@@ -25,7 +25,7 @@ bool equal_but_for_rounding(Voxel a, Voxel b) {
 void expect_equals_reference(const WorldState& state) {
   for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
     const VoxelModel fast = VoxelModel::of(state, tier);
-    const VoxelModel plain = plain_collapse(VoxelModel::of(state, tier - 1), state.lod_rule);
+    const VoxelModel plain = reference_collapse(VoxelModel::of(state, tier - 1), state.lod_rule);
     ASSERT_EQ(fast.voxels.size(), plain.voxels.size()) << "tier " << tier;
     for (const auto& [cell, voxel] : plain.voxels) {
       ASSERT_TRUE(equal_but_for_rounding(fast.at(cell), voxel))

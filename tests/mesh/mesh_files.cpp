@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "base/srgb.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/temp_dir.hpp"
 
 namespace cairn {

@@ -68,7 +68,7 @@ struct BlockSurface {
 };
 
 /// The scalar reference for block models. It goes one cell at a time, using the render materials and face visibility.
-BlockSurface plain_block_surface(const VoxelModel& model, const MaterialTable& render_materials) {
+BlockSurface reference_block_surface(const VoxelModel& model, const MaterialTable& render_materials) {
   const auto closes = [&](Voxel voxel, int side) {
     const Body body = render_materials.body(voxel, 0);
     return body == Body::solid ||
@@ -117,7 +117,7 @@ TEST(MeshModels, GoThroughFaceVisibilityAcrossChunkBordersWithOrWithoutAPack) {
                       [&](Vec3i cell) { made.cubes.insert({cell.x, cell.y, cell.z, static_cast<int>(quad.face())}); });
       }
     }
-    const BlockSurface expected = plain_block_surface(model, *must(MaterialTable::make(model.materials, models)));
+    const BlockSurface expected = reference_block_surface(model, *must(MaterialTable::make(model.materials, models)));
     EXPECT_GT(expected.models.size(), 5000);
     EXPECT_TRUE(made.models == expected.models);
     EXPECT_TRUE(made.cubes == expected.cubes);

@@ -10,15 +10,15 @@ namespace {
 
 constexpr int kPadded = kChunkSize + 2;
 
-struct PlainFace {
+struct ReferenceFace {
   FacePaint paint;
   bool translucent = false;
   std::uint32_t shades = 0;
 };
 
-class PlainMesher {
+class ReferenceMesher {
  public:
-  PlainMesher(const WorldState& world, const TierChunk& chunk, MeshOptions options, Sides capped)
+  ReferenceMesher(const WorldState& world, const TierChunk& chunk, MeshOptions options, Sides capped)
       : materials_(world.materials()),
         reader_(world.tiers[chunk.tier]),
         origin_(chunk.index * kChunkSize),
@@ -87,7 +87,7 @@ class PlainMesher {
     return shades;
   }
 
-  std::optional<PlainFace> face_of(Vec3i cell, Face face) {
+  std::optional<ReferenceFace> face_of(Vec3i cell, Face face) {
     Voxel voxel = at(cell);
     if (!voxel.in(Layer::visible) || voxel.is_slight()) return std::nullopt;
     const Voxel front = at(cell + normal(face));
@@ -101,9 +101,9 @@ class PlainMesher {
     if (voxel.is_uncolored() || voxel.is_derived()) {
       voxel = Voxel::colored(reader_.surface(origin_ + cell).value().color(materials_).value_or(kEarthColor));
     }
-    return PlainFace{{voxel.is_material() ? voxel.material_id() : voxel.bits()},
-                     translucent,
-                     options_.occlusion && !translucent ? shades_of(cell + normal(face), face) : 0};
+    return ReferenceFace{{voxel.is_material() ? voxel.material_id() : voxel.bits()},
+                         translucent,
+                         options_.occlusion && !translucent ? shades_of(cell + normal(face), face) : 0};
   }
 
   bool merges(int row, int i, int other_row, int other_i) const {
@@ -123,8 +123,8 @@ class PlainMesher {
   }
 
   void add_quad(const Box& cells, Face face, ChunkMesh& mesh) {
-    const auto face_at = [&](Vec3i cell) { return layer_[cell[across_]][cell[along_]].value_or(PlainFace{}); };
-    const PlainFace first = face_at(cells.min);
+    const auto face_at = [&](Vec3i cell) { return layer_[cell[across_]][cell[along_]].value_or(ReferenceFace{}); };
+    const ReferenceFace first = face_at(cells.min);
     const Vec3i reach = cells.max - cells.min;
     Quad quad{
         static_cast<std::uint32_t>(cells.min.x | cells.min.y << 5 | cells.min.z << 10 | reach[width_axis(face)] << 15 |
@@ -152,7 +152,7 @@ class PlainMesher {
   Vec3i origin_;
   MeshOptions options_;
   std::vector<Voxel> cells_ = std::vector<Voxel>(std::size_t{kPadded} * kPadded * kPadded);
-  std::array<std::array<std::optional<PlainFace>, kChunkSize>, kChunkSize> layer_;
+  std::array<std::array<std::optional<ReferenceFace>, kChunkSize>, kChunkSize> layer_;
   int along_ = 0;
   int across_ = 0;
   int depth_ = 0;
@@ -161,7 +161,7 @@ class PlainMesher {
 }  // namespace
 
 ChunkMesh reference_mesh(const WorldState& world, const TierChunk& chunk, const MeshOptions& options, Sides capped) {
-  PlainMesher mesher(world, chunk, options, capped);
+  ReferenceMesher mesher(world, chunk, options, capped);
   ChunkMesh mesh;
   for (int face = 0; face < 6; ++face) {
     for (int depth = 0; depth < kChunkSize; ++depth) mesher.add_layer(static_cast<Face>(face), depth, mesh);

@@ -96,11 +96,11 @@ TEST(MinecraftChunks, WhatIsNotUnderstoodIsDamageAndNeverAir) {
 
 TEST(MinecraftChunks, AChunkWithChangedBytesIsReadOrLeftOutWhole) {
   const Blocks blocks = [](Vec3i cell) { return cell.x % 3 == 0 ? "grass_block" : "stone"; };
-  const std::string sound = record(chunk(0, 0, blocks, Era::modern, 0, 1), 3);
+  const std::string valid = record(chunk(0, 0, blocks, Era::modern, 0, 1), 3);
   std::mt19937 random(5);
   int damaged = 0;
   for (int turn = 0; turn < 300; ++turn) {
-    std::string bad = sound;
+    std::string bad = valid;
     for (int change = 0; change < 4; ++change) bad[1 + random() % (bad.size() - 1)] = static_cast<char>(random());
     const Snapshot world = read_records({{0, bad}, {1, solid_chunk(1, 0, "air")}});
     if (!world.source().skipped.contains("damaged_chunks")) continue;

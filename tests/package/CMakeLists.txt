@@ -21,7 +21,7 @@ function(cairn_script_test name function)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR} ${function})
 endfunction()
 
-cairn_script_test(Examples.DrawGivesThePictureThatTheCommandDoes example_draw)
+cairn_script_test(Examples.DrawGivesTheImageThatTheCommandDoes example_draw)
 cairn_script_test(Examples.EditSavesACraterAndLeavesItsInputAlone example_edit)
 cairn_script_test(Examples.MeshUploadsOnlyWhatAnEditTouched example_mesh)
 cairn_script_test(Examples.AGeneratorOfOnesOwnMakesAValidWorld example_generator)

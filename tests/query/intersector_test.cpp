@@ -64,7 +64,7 @@ Snapshot scattered_blocks(std::mt19937& random) {
 /// Leaves and glass have holes, and the poppy is a slanted plane.
 BlockModels pack_with_holes() {
   TestPack pack;
-  pack.picture("holes", {{2, 2}, {kR, kHole, kHole, kB}});
+  pack.texture("holes", {{2, 2}, {kR, kHole, kHole, kB}});
   pack.model("holes", R"({"parent": "block/cube", "textures": {"all": "block/holes"}})");
   pack.model("slanted", R"({"textures": {"0": "block/holes"}, "elements": [{"from": [0, 0, 8], "to": [16, 16, 8],
       "rotation": {"origin": [8, 8, 8], "axis": "y", "angle": 22.5},

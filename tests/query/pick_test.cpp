@@ -15,11 +15,11 @@ std::string hit_text(const std::optional<Hit>& hit) {
                      hit->face ? static_cast<int>(*hit->face) : -1, hit->distance);
 }
 
-TEST(Pick, RandomRaysFindTheVoxelFaceAndDistanceOfThePlainWalk) {
+TEST(Pick, RandomRaysFindTheVoxelFaceAndDistanceOfTheReferenceWalk) {
   std::mt19937 random(1);
   const VoxelModel model = random_obstacles(random);
   const Snapshot world = model.snapshot();
-  const PlainCaster plain(model);
+  const ReferenceCaster plain(model);
   int hits = 0;
   for (int i = 0; i < 3000; ++i) {
     const Vec3d origin = random_point(random, 70);

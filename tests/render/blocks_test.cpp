@@ -8,7 +8,7 @@
 #include "cairn/blocks.hpp"
 #include "lod/ladder.hpp"
 #include "render/reference_caster.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 
@@ -37,7 +37,7 @@ void meet_quad(const Ray& ray, Vec3i cell, const ModelQuad& quad, QuadHit& neare
   nearest = {t, {quad.color.r, quad.color.g, quad.color.b}};
 }
 
-Image plain_model_picture(const VoxelModel& model, const Camera& camera, Size size) {
+Image reference_model_image(const VoxelModel& model, const Camera& camera, Size size) {
   const auto render_materials = must(MaterialTable::make(model.materials, {}));
   Image image{.size = size};
   for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
@@ -69,7 +69,7 @@ TEST(BlockShapes, RandomViewsOfSlabsStairsFencesAndPlantsEqualTheScalarReference
                         .target = random_point(random, 2),
                         .projection = view % 4 == 0 ? Projection::orthographic : Projection::perspective,
                         .height = 9};
-    const Image expected = plain_model_picture(model, camera, kSize);
+    const Image expected = reference_model_image(model, camera, kSize);
     EXPECT_LT(std::ranges::count(expected.pixels, kMagenta), 1700);
     for_each_simd_target([&] {
       const Image drawn = draw_frame(model.snapshot(), flat_options(camera, kSize)).image;

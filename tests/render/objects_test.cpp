@@ -25,7 +25,8 @@ Frame draw_scene(const Scene& scene, const RenderOptions& options) {
 }
 
 /// Returns the depth of the nearest object, by brute force.
-double plain_depth(const PlainCaster& model, const std::vector<Transform>& transforms, const Ray& ray, Vec3d forward) {
+double reference_depth(const ReferenceCaster& model, const std::vector<Transform>& transforms, const Ray& ray,
+                       Vec3d forward) {
   double nearest = INFINITY;
   for (const Transform& transform : transforms) {
     const Placement placement = Placement::of(transform);
@@ -39,7 +40,7 @@ double plain_depth(const PlainCaster& model, const std::vector<Transform>& trans
 TEST(Objects, TheHierarchyFindsWhatTryingEveryObjectFinds) {
   std::mt19937 random(1);
   const VoxelModel model = speckled_cube(random);
-  const PlainCaster plain(model);
+  const ReferenceCaster plain(model);
   const Snapshot shared = model.snapshot();
   Scene scene;
   std::vector<Transform> transforms(280);
@@ -54,7 +55,7 @@ TEST(Objects, TheHierarchyFindsWhatTryingEveryObjectFinds) {
     for (int pixel = 0; pixel < 24 * 18; ++pixel) {
       const auto [y, x] = std::div(pixel, 24);
       const Ray ray = must(ray_through(camera, options.size, x + 0.5, y + 0.5));
-      expected.push_back(plain_depth(plain, transforms, ray, glm::normalize(-camera.eye)));
+      expected.push_back(reference_depth(plain, transforms, ray, glm::normalize(-camera.eye)));
     }
     for_each_simd_target([&] {
       EXPECT_THAT(draw_scene(scene, options).depth.pixels, testing::Pointwise(testing::FloatNear(0.01f), expected));

@@ -4,7 +4,7 @@
 
 #include "minecraft/made_saves.hpp"
 #include "render/test_pack.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 
 namespace cairn {
@@ -14,7 +14,7 @@ namespace {
 TestPack pack_of_cubes() {
   TestPack pack;
   for (const auto& [name, color] : {std::pair("red", kR), {"green", kG}, {"blue", kB}}) {
-    pack.picture(name, {{1, 1}, {color}});
+    pack.texture(name, {{1, 1}, {color}});
     pack.model(name, fmt::format(R"({{"parent": "block/cube", "textures": {{"all": "block/{}"}}}})", name));
   }
   return pack;
@@ -124,7 +124,7 @@ TEST(PackVersions, GrassAndLeavesTakeTheirClimatesPixelOfTheColourMaps) {
       map.pixels.push_back(
           {static_cast<std::uint8_t>(i % 256), static_cast<std::uint8_t>(i / 256), static_cast<std::uint8_t>(blue)});
     }
-    jar.picture(name, map);
+    jar.texture(name, map);
     jar.files[fmt::format("assets/minecraft/textures/colormap/{}.png", name)] =
         jar.files[fmt::format("assets/minecraft/textures/block/{}.png", name)];
   }

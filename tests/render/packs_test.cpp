@@ -8,7 +8,7 @@
 #include "cairn/io.hpp"
 #include "render/reference_caster.hpp"
 #include "render/test_pack.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 
@@ -122,7 +122,7 @@ TEST(Packs, VariantsAndMultipartCasesGoByTheState) {
 
 TEST(Packs, WeightedVariantsAreSpreadOverTheCells) {
   TestPack pack;
-  pack.picture("red", {{1, 1}, {kR}});
+  pack.texture("red", {{1, 1}, {kR}});
   for (const std::string color : {"red", "white"}) {
     pack.model(color, R"({"parent": "block/cube", "textures": {"all": "block/)" + color + "\"}}");
   }
@@ -139,7 +139,7 @@ TEST(Packs, WeightedVariantsAreSpreadOverTheCells) {
 
 TEST(Packs, TintsOverlaysHolesAndAnimationsShowAsInTheGame) {
   TestPack pack;
-  pack.picture("fringe", {{2, 4}, {kW, kHole, kHole, kHole, kB, kB, kB, kB}});
+  pack.texture("fringe", {{2, 4}, {kW, kHole, kHole, kHole, kB, kB, kB, kB}});
   pack.files["assets/minecraft/textures/block/fringe.png.mcmeta"] = R"({"animation": {}})";
   nlohmann::json grass = nlohmann::json::parse(pack.files["assets/minecraft/models/block/cube.json"]);
   grass["textures"] = {{"all", "block/quarters"}, {"over", "block/fringe"}};
@@ -207,7 +207,7 @@ TEST(Packs, TheProgramStacksAJarAZippedFolderAndAFolderAndWarnsOfWhatTheyLack) {
   jar.states("stone", "\xEF\xBB\xBF{\r\n// By hand.\r\n\"variants\": {\"\": {\"model\": \"block/quarters\"}}}\r\n");
   jar.zipped(folder, "client.jar");
   TestPack blue;
-  blue.picture("quarters", {{1, 1}, {kB}});
+  blue.texture("quarters", {{1, 1}, {kB}});
   blue.zipped(folder, "Blue é.ZIP", "Blue é/");
   create_directories(folder / "green/assets/minecraft/textures/block");
   must(write_png({{1, 1}, {kG}}, folder / "green/assets/minecraft/textures/block/Quarters.PNG"));
@@ -218,13 +218,13 @@ TEST(Packs, TheProgramStacksAJarAZippedFolderAndAFolderAndWarnsOfWhatTheyLack) {
     for (const char* pack : packs) arguments.insert(arguments.end(), {"--pack", pack});
     return run_cairn(folder, arguments);
   };
-  const auto picture = [&](std::initializer_list<const char*> packs) {
+  const auto drawn = [&](std::initializer_list<const char*> packs) {
     EXPECT_THAT(draw(packs).err, HasSubstr("the packs lack files for minecraft:dirt,"));
     return decode_png(folder.read("a.png")).pixels;
   };
-  EXPECT_THAT(picture({"client.jar"}), ElementsAre(kR, kG, kB, kW));
-  EXPECT_THAT(picture({"client.jar", "green", "Blue é.ZIP"}), testing::Each(kB));
-  EXPECT_THAT(picture({"client.jar", "Blue é.ZIP", "green"}), testing::Each(kG));
+  EXPECT_THAT(drawn({"client.jar"}), ElementsAre(kR, kG, kB, kW));
+  EXPECT_THAT(drawn({"client.jar", "green", "Blue é.ZIP"}), testing::Each(kB));
+  EXPECT_THAT(drawn({"client.jar", "Blue é.ZIP", "green"}), testing::Each(kG));
   EXPECT_TRUE(draw({"w.cairn"}).refused("w.cairn: it is neither a folder nor a zip"));
   EXPECT_TRUE(draw({"green/assets/minecraft"}).refused("there is no assets folder in it"));
 }

@@ -34,7 +34,7 @@ bool step_on(glm::vec<3, Real> origin, glm::vec<3, Real> direction, Vec3l low, V
 
 }  // namespace
 
-PlainCaster::PlainCaster(const VoxelModel& model) : materials_(model.materials) {
+ReferenceCaster::ReferenceCaster(const VoxelModel& model) : materials_(model.materials) {
   for (const auto& [cell, voxel] : model.voxels) bounds_ = bounds_.joined({cell, cell});
   cells_.resize(place_of(bounds_.max) + 1);
   for (const auto& [cell, voxel] : model.voxels) {
@@ -42,14 +42,14 @@ PlainCaster::PlainCaster(const VoxelModel& model) : materials_(model.materials) 
   }
 }
 
-std::size_t PlainCaster::place_of(Vec3l cell) const {
+std::size_t ReferenceCaster::place_of(Vec3l cell) const {
   const Vec3l size = Vec3l(bounds_.max) - Vec3l(bounds_.min) + Vec3l(1);
   const Vec3l from_min = cell - Vec3l(bounds_.min);
   return (from_min.z * size.y + from_min.y) * size.x + from_min.x;
 }
 
 template <typename Real>
-std::vector<Hit> PlainCaster::hits(Vec3l anchor, glm::vec<3, Real> origin, glm::vec<3, Real> direction) const {
+std::vector<Hit> ReferenceCaster::hits(Vec3l anchor, glm::vec<3, Real> origin, glm::vec<3, Real> direction) const {
   const Vec3l low = Vec3l(bounds_.min) - anchor;
   const Vec3l high = Vec3l(bounds_.max) - anchor;
   Vec3l cell = glm::floor(origin);
@@ -71,34 +71,35 @@ std::vector<Hit> PlainCaster::hits(Vec3l anchor, glm::vec<3, Real> origin, glm::
   }
 }
 
-template std::vector<Hit> PlainCaster::hits(Vec3l, Vec3d, Vec3d) const;
+template std::vector<Hit> ReferenceCaster::hits(Vec3l, Vec3d, Vec3d) const;
 
-std::optional<Hit> PlainCaster::cast(Vec3l anchor, Vec3d origin, Vec3d direction) const {
+std::optional<Hit> ReferenceCaster::cast(Vec3l anchor, Vec3d origin, Vec3d direction) const {
   const std::vector<Hit> all = hits(anchor, origin, direction);
   return all.empty() ? std::nullopt : std::optional(all.front());
 }
 
-glm::vec4 PlainCaster::color_of(const Hit& hit) const {
+glm::vec4 ReferenceCaster::color_of(const Hit& hit) const {
   const Voxel voxel = cells_[place_of(hit.cell)];
   const Color color = voxel.color(materials_).value_or(kEarthColor);
   return {to_linear(color.r), to_linear(color.g), to_linear(color.b),
           static_cast<float>(voxel.opacity(materials_)) / 255};
 }
 
-Frame PlainCaster::draw(const RenderOptions& options) const {
-  const RayGenerator lens(options.camera.value_or(Camera{}), options.size, Extent::of(bounds_));
+Frame ReferenceCaster::draw(const RenderOptions& options) const {
+  const RayGenerator generator(options.camera.value_or(Camera{}), options.size, Extent::of(bounds_));
   const Color sky = options.background.value_or(Color{});
   Frame frame{.image = {.size = options.size}, .depth = {.size = options.size}};
   for (int y = 0; y < options.size.height; ++y) {
     for (int x = 0; x < options.size.width; ++x) {
-      const glm::vec3 spread = lens.spread(lens.offset(x, y, {0.5f, 0.5f}));
-      const auto all = lens.parallel ? hits(lens.anchor, spread, lens.forward) : hits(lens.anchor, lens.origin, spread);
+      const glm::vec3 spread = generator.spread(generator.offset(x, y, {0.5f, 0.5f}));
+      const auto all = generator.parallel ? hits(generator.anchor, spread, generator.forward)
+                                          : hits(generator.anchor, generator.origin, spread);
       glm::vec3 light(to_linear(sky.r), to_linear(sky.g), to_linear(sky.b));
       for (std::size_t i = all.size(); i-- > 0;)
         light = glm::mix(light, glm::vec3(color_of(all[i])), color_of(all[i]).a);
       frame.image.pixels.push_back({to_srgb(light.r), to_srgb(light.g), to_srgb(light.b)});
       frame.depth.pixels.push_back(all.empty() ? INFINITY
-                                               : static_cast<float>(all.front().distance) + lens.start_depth);
+                                               : static_cast<float>(all.front().distance) + generator.start_depth);
     }
   }
   return frame;

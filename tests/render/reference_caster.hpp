@@ -12,9 +12,9 @@
 namespace cairn {
 
 /// The kernels' scalar reference: a DDA (Amanatides and Woo, 1987) through a dense array, with no skipping.
-class PlainCaster {
+class ReferenceCaster {
  public:
-  explicit PlainCaster(const VoxelModel& model);
+  explicit ReferenceCaster(const VoxelModel& model);
 
   /// Returns each transparent hit along the ray, and then the opaque one that stops it, if any. `origin` is relative to
   /// `anchor`, and a hit's distance is the ray's parameter.

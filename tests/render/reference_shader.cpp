@@ -30,7 +30,7 @@ float reference_visibility(const VoxelModel& model, Vec3i cell, Face face, Vec3d
 }  // namespace
 
 Raster<glm::vec3> reference_radiance(const VoxelModel& model, const RenderOptions& options) {
-  const PlainCaster caster(model);
+  const ReferenceCaster caster(model);
   const Camera camera = options.camera.value_or(Camera{});
   const Lighting lighting = lighting_for(options, camera, Extent::of(model.state().tiers[0].bounds()));
   Raster<glm::vec3> image{.size = options.size};

@@ -62,7 +62,7 @@ WorldState bumpy_ground() {
 
 constexpr Camera kOverGround{.eye = {0, 150, 40}, .target = {0, 0, 0}, .fov_degrees = 56};
 
-TEST(Streaming, AStillPictureIsTheSameWhateverTheCapAndATightOneLoadsChunksAgain) {
+TEST(Streaming, AStillImageIsTheSameWhateverTheCapAndATightOneLoadsChunksAgain) {
   const WorldState ground = bumpy_ground();
   const RenderOptions options{.size = {200, 200}, .camera = kOverGround, .depth = true, .sun = {1, 0.05, 0.3}};
   const Frame expected = draw_frame(Internals::snapshot(ground), options);

@@ -22,8 +22,8 @@ inline constexpr Pixel kHole{9, 9, 9, 0};
 /// A pack that a test builds, file by file.
 struct TestPack {
   TestPack() {
-    picture("quarters", {{2, 2}, {kR, kG, kB, kW}});
-    picture("white", {{1, 1}, {kW}});
+    texture("quarters", {{2, 2}, {kR, kG, kB, kW}});
+    texture("white", {{1, 1}, {kW}});
     nlohmann::json faces;
     for (const char* side : {"west", "east", "down", "up", "north", "south"}) {
       faces[side] = {{"texture", "#all"}, {"cullface", side}};
@@ -39,7 +39,7 @@ struct TestPack {
   void model(const std::string& name, std::string json) {
     files["assets/minecraft/models/block/" + name + ".json"] = std::move(json);
   }
-  void picture(const std::string& name, const Image& image) {
+  void texture(const std::string& name, const Image& image) {
     const TempDir folder;
     must(write_png(image, folder / "a.png"));
     files["assets/minecraft/textures/block/" + name + ".png"] = folder.read("a.png");

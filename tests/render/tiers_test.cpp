@@ -36,14 +36,14 @@ int tiers_shown(const Frame& frame) {
   return static_cast<int>(frame.pixels_by_tier.size() - std::ranges::count(frame.pixels_by_tier, 0));
 }
 
-TEST(Tiers, OneTierEverywhereIsThePlainPictureOfThatTier) {
+TEST(Tiers, OneTierEverywhereIsThePlainImageOfThatTier) {
   std::mt19937 random(1);
   const WorldState state = laddered(random_obstacles(random));
   for (const int tier : {1, 2, 3}) {
     const double size = 1 << tier;
     const Vec3d eye(72.5, 40.25, 88.75);
     Frame expected =
-        PlainCaster(VoxelModel::of(state, tier)).draw(flat_options({.eye = eye / size, .target = {0, 0, 0}}));
+        ReferenceCaster(VoxelModel::of(state, tier)).draw(flat_options({.eye = eye / size, .target = {0, 0, 0}}));
     RenderOptions options = flat_options({.eye = eye, .target = {0, 0, 0}});
     options.tier = tier;
     const Frame drawn = draw_frame(Internals::snapshot(state), options);
@@ -132,7 +132,7 @@ TEST(Tiers, ACameraThatHoversAtABorderDoesNotFlicker) {
   }
 }
 
-TEST(Tiers, FarPolesCoverAboutAsManyPixelsAsInASupersampledPicture) {
+TEST(Tiers, FarPolesCoverAboutAsManyPixelsAsInASupersampledImage) {
   VoxelModel model;
   for (int pole = 0; pole < 30; ++pole)
     model.fill({{pole * 17, 0, pole % 7}, {pole * 17, 99, pole % 7}}, Voxel::colored({255, 255, 255}));

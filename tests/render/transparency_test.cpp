@@ -7,7 +7,7 @@
 #include "formats/files.hpp"
 #include "lod/ladder.hpp"
 #include "render/reference_caster.hpp"
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 

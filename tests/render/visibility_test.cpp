@@ -19,9 +19,9 @@ constexpr Pixel kGreenPixel{10, 200, 30};
 
 /// Draws each camera on each SIMD target, and expects the scalar reference's image: its depth bit for bit, and its
 /// blends to within their rounding.
-void expect_plain_pictures(const VoxelModel& model, const std::vector<Camera>& cameras, Size size) {
+void expect_reference_images(const VoxelModel& model, const std::vector<Camera>& cameras, Size size) {
   const Snapshot world = model.snapshot();
-  const PlainCaster plain(model);
+  const ReferenceCaster plain(model);
   std::ptrdiff_t hits = 0;
   for (const Camera& camera : cameras) {
     const RenderOptions options = flat_options(camera, size);
@@ -34,17 +34,17 @@ void expect_plain_pictures(const VoxelModel& model, const std::vector<Camera>& c
   EXPECT_GT(hits, std::ssize(cameras) * size.width * size.height / 20);
 }
 
-TEST(Visibility, RandomPerspectivesEqualThePlainWalk) {
+TEST(Visibility, RandomPerspectivesEqualTheReferenceWalk) {
   std::mt19937 random(1);
   std::vector<Camera> cameras(16);
   for (Camera& camera : cameras) {
     camera = {.eye = random_point(random, 60), .target = random_point(random, 10)};
     camera.fov_degrees = 20 + static_cast<double>(random() % 140);
   }
-  expect_plain_pictures(random_obstacles(random), cameras, {70, 45});
+  expect_reference_images(random_obstacles(random), cameras, {70, 45});
 }
 
-TEST(Visibility, RandomParallelViewsEqualThePlainWalkEvenFromWithinTheWorld) {
+TEST(Visibility, RandomParallelViewsEqualTheReferenceWalkEvenFromWithinTheWorld) {
   std::mt19937 random(2);
   std::vector<Camera> cameras(12);
   for (Camera& camera : cameras) {
@@ -52,10 +52,10 @@ TEST(Visibility, RandomParallelViewsEqualThePlainWalkEvenFromWithinTheWorld) {
         .eye = random_point(random, 60), .target = random_point(random, 10), .projection = Projection::orthographic};
     camera.height = 10 + static_cast<double>(random() % 90);
   }
-  expect_plain_pictures(random_obstacles(random), cameras, {70, 45});
+  expect_reference_images(random_obstacles(random), cameras, {70, 45});
 }
 
-TEST(Visibility, RaysAlongAxesAndThroughExactEdgesEqualThePlainWalk) {
+TEST(Visibility, RaysAlongAxesAndThroughExactEdgesEqualTheReferenceWalk) {
   std::mt19937 random(3);
   std::vector<Camera> cameras;
   for_each_cell({{-1, -1, -1}, {1, 1, 1}}, [&](Vec3i from) {
@@ -64,7 +64,7 @@ TEST(Visibility, RaysAlongAxesAndThroughExactEdgesEqualThePlainWalk) {
     cameras.push_back({.eye = from * 48, .target = {0, 0, 0}, .fov_degrees = 90});
     cameras.push_back({.eye = from * 64, .target = {0, 0, 0}, .projection = Projection::orthographic, .height = 66});
   });
-  expect_plain_pictures(random_obstacles(random), cameras, {33, 33});
+  expect_reference_images(random_obstacles(random), cameras, {33, 33});
 }
 
 TEST(Visibility, AWallOfVoxelsThatTouchOnlyByEdgesLetsNoRayThrough) {
@@ -102,8 +102,8 @@ TEST(Visibility, FromInsideAVoxelEveryPixelIsThatVoxelAtDepthZero) {
   EXPECT_EQ(frame.pixels_by_tier.at(0), 21 * 13);
 }
 
-TEST(Visibility, WorldAndCameraMovedABillionVoxelsGiveTheSamePicture) {
-  const auto picture = [](Vec3i centre, Projection projection) {
+TEST(Visibility, WorldAndCameraMovedABillionVoxelsGiveTheSameImage) {
+  const auto draw_at = [](Vec3i centre, Projection projection) {
     std::mt19937 random(5);
     const Vec3d middle(centre);
     const Camera camera{.eye = middle + Vec3d(50.25, 60.5, 70.125), .target = middle, .projection = projection};
@@ -112,10 +112,10 @@ TEST(Visibility, WorldAndCameraMovedABillionVoxelsGiveTheSamePicture) {
   constexpr int kFar = 1 << 30;
   constexpr int kEdge = std::numeric_limits<int>::max() - 49;
   for (const Projection projection : {Projection::perspective, Projection::orthographic}) {
-    const Frame home = picture({0, 0, 0}, projection);
+    const Frame home = draw_at({0, 0, 0}, projection);
     for (const Vec3i centre :
          {Vec3i(kFar), Vec3i(-kFar), Vec3i(kFar + 5, -kFar - 11, 3), Vec3i(kEdge, -kEdge, kEdge)}) {
-      EXPECT_EQ(differing_pixels(picture(centre, projection), home), 0) << centre;
+      EXPECT_EQ(differing_pixels(draw_at(centre, projection), home), 0) << centre;
     }
   }
 }
@@ -169,7 +169,7 @@ TEST(Visibility, AFrameLoadsOnlyWhatItLooksAtAndNeverTakesAFailedLoadForAir) {
   EXPECT_THAT(error_of(render(stored, options)), HasSubstr(FakeSource::kFailure));
 }
 
-TEST(Visibility, ARendererThatHasDrawnOtherWorldsDrawsTheSamePicture) {
+TEST(Visibility, ARendererThatHasDrawnOtherWorldsDrawsTheSameImage) {
   Renderer renderer;
   std::mt19937 random(6);
   for (int round = 0; round < 4; ++round) {
@@ -181,7 +181,7 @@ TEST(Visibility, ARendererThatHasDrawnOtherWorldsDrawsTheSamePicture) {
   }
 }
 
-TEST(Visibility, PicturesAreTheSameAtAnyThreadCount) {
+TEST(Visibility, ImagesAreTheSameAtAnyThreadCount) {
   std::mt19937 random(7);
   const Snapshot world = random_obstacles(random).snapshot();
   std::array<Frame, 2> frames;
@@ -193,7 +193,7 @@ TEST(Visibility, PicturesAreTheSameAtAnyThreadCount) {
   EXPECT_EQ(frames[0].pixels_by_tier, frames[1].pixels_by_tier);
 }
 
-TEST(Framing, EachNamedViewShowsTheWholeBoxAndFillsThePicture) {
+TEST(Framing, EachNamedViewShowsTheWholeBoxAndFillsTheImage) {
   VoxelModel model;
   const Box box{{-70, 100, 5}, {9, 119, 44}};
   model.fill(box, kGreen);
@@ -214,7 +214,7 @@ TEST(Framing, EachNamedViewShowsTheWholeBoxAndFillsThePicture) {
   }
 }
 
-TEST(Framing, OptionsThatMakeNoPictureAreRefusedWithTheReason) {
+TEST(Framing, OptionsThatMakeNoImageAreRefusedWithTheReason) {
   const auto refusal = [](const RenderOptions& options) { return error_of(render(Snapshot(), options)); };
   EXPECT_THAT(refusal({.size = {0, 10}}), HasSubstr("no pixels"));
   EXPECT_THAT(refusal({.size = {60000, 60000}}), HasSubstr("past the limit"));

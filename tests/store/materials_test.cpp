@@ -94,16 +94,16 @@ TEST_F(StoredFile, VerifyFindsDamageInRowsThatNoVoxelNeeds) {
     must(world.undo());
     must(world.apply(add_numbered_block(0)));
   }
-  const std::string sound = folder.read("w.cairn");
+  const std::string valid = folder.read("w.cairn");
   for (const char* text : {"mod:block_12345", "definition BLOB", "keys BLOB NOT", "generation INTEGER"}) {
-    std::string flipped = sound;
+    std::string flipped = valid;
     flipped[flipped.find(text) + 2] ^= 1;
     folder.write("w.cairn", flipped);
     EXPECT_EQ(run_line(folder, "verify w.cairn").status, 1) << text;
   }
   for (const char* change :
        {"UPDATE retired SET keys = keys || x'00'", "UPDATE steps SET changes = x'00' WHERE step = 0"}) {
-    folder.write("w.cairn", sound);
+    folder.write("w.cairn", valid);
     EXPECT_EQ(run_line(folder, "verify w.cairn").status, 0);
     tamper(change);
     EXPECT_EQ(run_line(folder, "verify w.cairn").status, 1) << change;

@@ -80,11 +80,11 @@ TEST_F(RebuiltFile, RepairTurnsADamagedChunkToAirAndSaysSo) {
 TEST_F(RebuiltFile, RepairTurnsADamagedNodeToAirAndSaysSo) { expect_repair_drops({0, 0, 0}, 1, "0,0,0,127,127,127"); }
 
 TEST_F(RebuiltFile, RepairOfACoarserTierLosesNothing) {
-  const std::uint64_t sound = hash_on_disk();
+  const std::uint64_t valid = hash_on_disk();
   damage(1, {0, 0, 0}, 0);
   EXPECT_EQ(run_cairn(folder, {"verify", "w.cairn"}).status, 1);
   EXPECT_EQ(run_cairn(folder, {"compact", "w.cairn", "--repair", "--json"}).json()["dropped"].size(), 0);
-  EXPECT_EQ(hash_on_disk(), sound);
+  EXPECT_EQ(hash_on_disk(), valid);
 }
 
 }  // namespace

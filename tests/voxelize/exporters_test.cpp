@@ -7,8 +7,8 @@
 #include "cairn/edit.hpp"
 #include "formats/formats.hpp"
 #include "render/test_pack.hpp"
+#include "support/images.hpp"
 #include "support/made_zip.hpp"
-#include "support/pictures.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_draco.hpp"
@@ -71,7 +71,7 @@ class Exported : public testing::Test {
   const std::string green = png_of({{1, 1}, {{0, 255, 0}}});
 };
 
-TEST_F(Exported, PicturesAreFoundHoweverTheyAreNamed) {
+TEST_F(Exported, ImagesAreFoundHoweverTheyAreNamed) {
   for (const auto& [name, place] : {std::pair{"../Textures/a.png", "textures/A.png"},
                                     {"..\\art\\b.png", "art/b.png"},
                                     {"old\\ house.png", "models/old house.png"},
@@ -90,7 +90,7 @@ TEST_F(Exported, PicturesAreFoundHoweverTheyAreNamed) {
   EXPECT_EQ(color_at(1, 1), kGreen);
 }
 
-TEST_F(Exported, APictureIsFoundFromItsLibraryWhichMayHaveSpacesOrANewName) {
+TEST_F(Exported, AnImageIsFoundFromItsLibraryWhichMayHaveSpacesOrANewName) {
   put("models/t.png", png_of({{1, 1}, {{255, 0, 0}}}));
   put("shared/t.png", green);
   put("shared/old house.mtl", "newmtl a\nmap_Kd t.png\n");
@@ -104,7 +104,7 @@ TEST_F(Exported, APictureIsFoundFromItsLibraryWhichMayHaveSpacesOrANewName) {
   EXPECT_EQ(skipped(), Losses{});
 }
 
-TEST_F(Exported, NoOtherKindOfFileIsTakenForAPictureALibraryOrABuffer) {
+TEST_F(Exported, NoOtherKindOfFileIsTakenForAnImageALibraryOrABuffer) {
   put("secret.key", green);
   put_obj("newmtl a\nmap_Kd ../secret.key\n");
   EXPECT_EQ(color_at(1, 1), kWhite);
@@ -123,8 +123,8 @@ TEST_F(Exported, NoOtherKindOfFileIsTakenForAPictureALibraryOrABuffer) {
 
 TEST_F(Exported, SideFilesAreFoundInAZipAndNeverOutsideIt) {
   const std::string text = "mtllib M.MTL\n" + std::string(kSquare);
-  const auto read = [&](const std::string& picture) {
-    put("kit.zip", zip_of({{"kit/obj/m.mtl", "newmtl a\nmap_Kd " + picture}, {"kit/Art/t.png", green}}));
+  const auto read = [&](const std::string& texture) {
+    put("kit.zip", zip_of({{"kit/obj/m.mtl", "newmtl a\nmap_Kd " + texture}, {"kit/Art/t.png", green}}));
     const auto zip = must(FileTree::open(dir / "kit.zip"));
     ResourceBudget budget;
     const OpenOptions options{.voxelize = {.voxel_size = 1}};

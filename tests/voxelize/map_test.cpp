@@ -210,11 +210,11 @@ TEST(QuakeMap, TexturesComeFromPaksAndLooseFilesInAnyCase) {
 
 TEST(QuakeMap, TheGameMayBeAnArchiveOrHoldZips) {
   const TempDir dir;
-  const std::string picture = png_of({{1, 1}, {{0, 255, 0}}});
+  const std::string png = png_of({{1, 1}, {{0, 255, 0}}});
   create_directories(dir / "game");
-  dir.write("game/a.PK3", zip_of({{"Textures/e1u1/floor.png", picture}}));
-  dir.write("mod.zip", zip_of({{"mod/textures/e1u1/floor.png", picture}}));
-  dir.write("one.pak", pak_of({{"textures/e1u1/floor.png", picture}}));
+  dir.write("game/a.PK3", zip_of({{"Textures/e1u1/floor.png", png}}));
+  dir.write("mod.zip", zip_of({{"mod/textures/e1u1/floor.png", png}}));
+  dir.write("one.pak", pak_of({{"textures/e1u1/floor.png", png}}));
   for (const char* game : {"game", "mod.zip", "one.pak"})
     EXPECT_TRUE(shows(voxels_of(MadeMap::room(), {.game_folders = {dir / game}}), {5, -1, -1}, kGreen)) << game;
 }
@@ -242,7 +242,7 @@ TEST(QuakeMap, TextureNamesStayInsideTheGamesFolder) {
   EXPECT_EQ(must(diff(voxels_of(map), voxels_of(map, {.game_folders = {dir / "game"}}))), Difference{});
 }
 
-TEST(QuakeMap, PictureIsFromThePlayersStartAlsoAfterConverting) {
+TEST(QuakeMap, ImageIsFromThePlayersStartAlsoAfterConverting) {
   const TempDir dir;
   dir.write("a.bsp", MadeMap::room().file());
   const Outcome converted = run_cairn(dir, {"convert", "a.bsp", "a.cairn"});

@@ -29,7 +29,7 @@ Vec3l whole_cross(Vec3l a, Vec3l b) { return {a.y * b.z - a.z * b.y, a.z * b.x -
 
 /// The voxelizer's scalar reference: each cell against each separating axis, in integers. Corners are in 256ths of a
 /// cell.
-CellSet plain_cells(std::array<Vec3l, 3> corners) {
+CellSet reference_cells(std::array<Vec3l, 3> corners) {
   const Vec3l front = whole_cross(corners[1] - corners[0], corners[2] - corners[0]);
   std::vector<Vec3l> axes{front};
   for (int axis = 0; axis < 3; ++axis) {
@@ -74,13 +74,13 @@ TriangleMesh ball_mesh(Vec3d center, double radius, std::uint32_t rings) {
 }
 
 /// Returns a quad in the plane z = 0 that faces +Z, with the texture upright on it.
-TriangleMesh poster_mesh(Image picture, TriangleMesh::Material material, float repeats = 1) {
+TriangleMesh poster_mesh(Image texture, TriangleMesh::Material material, float repeats = 1) {
   material.picture = 0;
   return {.positions = {{0, 0, 0}, {8, 0, 0}, {8, 8, 0}, {0, 8, 0}},
           .uvs = {{0, repeats}, {repeats, repeats}, {repeats, 0}, {0, 0}},
           .triangles = {{{0, 1, 2}}, {{0, 2, 3}}},
           .materials = {material},
-          .pictures = {std::move(picture)}};
+          .pictures = {std::move(texture)}};
 }
 
 TEST(Voxelizer, TrianglesTakeTheCellsThatTheScalarReferenceFinds) {
@@ -98,7 +98,7 @@ TEST(Voxelizer, TrianglesTakeTheCellsThatTheScalarReferenceFinds) {
     for (const Vec3l corner : corners) mesh.positions.push_back(Vec3d(corner) / 256.0);
     CellSet found;
     for (const auto& [cell, voxel] : VoxelModel::of(Internals::state(voxels_of(mesh))).voxels) found.insert(cell);
-    ASSERT_EQ(found, plain_cells(corners)) << round;
+    ASSERT_EQ(found, reference_cells(corners)) << round;
   }
 }
 
@@ -158,7 +158,7 @@ TEST(Voxelizer, ColourIsTheMeanOverTheFootprintInLinearLight) {
   for_each_cell({{0, 0, -1}, {7, 7, -1}}, [&](Vec3i cell) { EXPECT_TRUE(shows(world, cell, {188, 188, 188})); });
 }
 
-TEST(Voxelizer, PicturesAreUprightAndWrapAsAsked) {
+TEST(Voxelizer, ImagesAreUprightAndWrapAsAsked) {
   using Wrap = TriangleMesh::Wrap;
   for (const auto& [wrap, third, fourth] :
        {std::tuple{Wrap::repeat, kRed, kGreen}, {Wrap::clamp, kGreen, kGreen}, {Wrap::mirror, kGreen, kRed}}) {
@@ -193,18 +193,18 @@ TEST(Voxelizer, ResultIsTheSameAtAnyThreadCountAndThroughAFile) {
 
 TEST(Voxelizer, BadMeshesAndOptionsAreRefused) {
   using testing::HasSubstr;
-  const TriangleMesh sound = poster_mesh(four_squares(2), {});
+  const TriangleMesh valid = poster_mesh(four_squares(2), {});
   const auto with = [&](const VoxelizeOptions& options) {
-    return error_of(from_triangles(sound, {.voxelize = options}));
+    return error_of(from_triangles(valid, {.voxelize = options}));
   };
   EXPECT_THAT(with({.resolution = kMaxResolution + 1}), HasSubstr("limit of 16384"));
   EXPECT_THAT(with({.voxel_size = 1e-9}), HasSubstr("past the limit"));
   EXPECT_THAT(with({.voxel_size = 0}), HasSubstr("above 0"));
   EXPECT_THAT(with({.voxel_size = 1, .resolution = 8}), HasSubstr("give one"));
-  EXPECT_THAT(error_of(from_triangles(sound, {.progress = [](const Progress&) { return false; }})),
+  EXPECT_THAT(error_of(from_triangles(valid, {.progress = [](const Progress&) { return false; }})),
               HasSubstr("cancelled"));
   const auto after = [&](auto spoil) {
-    TriangleMesh mesh = sound;
+    TriangleMesh mesh = valid;
     spoil(mesh);
     return error_of(from_triangles(mesh));
   };

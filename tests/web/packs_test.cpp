@@ -54,7 +54,7 @@ TEST_F(PublishedPacks, HoldEveryVoxelOfEveryTierAndRefuseWhatIsNotThem) {
   EXPECT_EQ(world_hash(opened.world), world_hash(world));
 }
 
-TEST_F(PublishedPacks, AViewFetchesAPartAndEndsAsTheStillPicture) {
+TEST_F(PublishedPacks, AViewFetchesAPartAndEndsAsTheStillImage) {
   const RenderOptions still{.size = {160, 120}, .camera = Camera{.eye = {-200, 90, -200}, .target = {-260, 20, -230}}};
   RenderOptions streamed = still;
   streamed.wait_for_data = false;

@@ -8,7 +8,7 @@
 
 #include <random>
 
-#include "lod/plain_ladder.hpp"
+#include "lod/reference_ladder.hpp"
 #include "lod/worlds.hpp"
 #include "store/chunk_codec.hpp"
 #include "support/results.hpp"
@@ -89,7 +89,7 @@ TEST(BrickBytes, BuildingCountingAndStoringEqualTheGeneralWaysOnEveryInstruction
   hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST(BrickBytes, ParentsOfMaterialsAreThoseOfThePlainLadder) {
+TEST(BrickBytes, ParentsOfMaterialsAreThoseOfTheReferenceLadder) {
   std::mt19937 random(4);
   VoxelModel model{.materials = numbered_materials(9)};
   for_each_cell({{-2, -1, -1}, {1, 1, 1}}, [&](Vec3i brick) {
@@ -103,7 +103,7 @@ TEST(BrickBytes, ParentsOfMaterialsAreThoseOfThePlainLadder) {
   const WorldState state = laddered(model);
   for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
     EXPECT_TRUE(VoxelModel::of(state, tier).voxels ==
-                plain_collapse(VoxelModel::of(state, tier - 1), state.lod_rule).voxels)
+                reference_collapse(VoxelModel::of(state, tier - 1), state.lod_rule).voxels)
         << tier;
   }
 }

@@ -94,7 +94,7 @@ void save(Editor& editor) {
 }
 
 void save_camera(Editor& editor) {
-  std::vector<Desk::SavedCamera>& saved = editor.desk.saved;
+  std::vector<Session::SavedCamera>& saved = editor.session.saved;
   saved.push_back({fmt::format("Camera {}", saved.size() + 1), editor.viewport.navigator.camera()});
   editor.shown.cameras = true;
 }
@@ -192,7 +192,7 @@ std::span<const Action> actions() {
       const std::string number = std::to_string(place + 1);
       const Run choose = [=](Editor& editor) { editor.slot = place; };
       const Run go = [=](Editor& editor) {
-        if (place < editor.desk.saved.size()) editor.viewport.navigator.set(editor.desk.saved[place].camera);
+        if (place < editor.session.saved.size()) editor.viewport.navigator.set(editor.session.saved[place].camera);
       };
       made.push_back({"slot_" + number, "Slots", "Slot " + number, {number}, choose});
       made.push_back({"camera_" + number, "Saved cameras", "Camera " + number, {"Ctrl+" + number}, go});

@@ -35,7 +35,7 @@ Result<double> distance_of(const Snapshot& world, const Ray& ahead, std::optiona
 
 }  // namespace
 
-Controls::Controls(Editor& editor) : editor_(editor), eyes_(editor.setup.wake) {}
+Controls::Controls(Editor& editor) : editor_(editor), aim_worker_(editor.setup.wake) {}
 
 Pointer Controls::pointer_at(Point position) const {
   const Viewport& viewport = editor_.viewport;
@@ -154,26 +154,26 @@ void Controls::aim() {
   aim_is_stale_ = false;
   if (flying()) {
     const Ray ahead = viewport.navigator.ray(viewport.navigator.middle());
-    eyes_.run([=, world = editor_.status().world, slice = viewport.slice,
-               last = distance_] { return distance_of(world, ahead, slice, last); },
-              [this](const Result<double>& found) { distance_ += (found.value_or(distance_) - distance_) / 4; });
+    aim_worker_.run([=, world = editor_.status().world, slice = viewport.slice,
+                     last = distance_] { return distance_of(world, ahead, slice, last); },
+                    [this](const Result<double>& found) { distance_ += (found.value_or(distance_) - distance_) / 4; });
   }
   if (!position_ || flying() || held_.contains(Button::middle) || editor_.files.asking()) {
     viewport.show_ghost({});
     return;
   }
   // An error in making a ghost is ignored here, and reported if the user clicks.
-  eyes_.run([status = editor_.status(), pointer = pointer_at(*position_)] { return sight(status, pointer); },
-            [this](const Result<Sighting>& seen) {
-              target_ = seen ? seen->target : std::nullopt;
-              editor_.viewport.show_ghost(seen ? seen->ghost : Snapshot());
-            });
+  aim_worker_.run([status = editor_.status(), pointer = pointer_at(*position_)] { return sight(status, pointer); },
+                  [this](const Result<Sighting>& seen) {
+                    target_ = seen ? seen->target : std::nullopt;
+                    editor_.viewport.show_ghost(seen ? seen->ghost : Snapshot());
+                  });
 }
 
 bool Controls::update(double now) {
   constexpr double kLongestStep = 0.1;
   const double seconds = std::min(now - std::exchange(now_, now), kLongestStep);
-  bool changed = eyes_.deliver();
+  bool changed = aim_worker_.deliver();
   if (flying()) fly(seconds);
   const Camera camera = editor_.viewport.navigator.camera();
   if (std::exchange(aimed_from_, camera) != camera) aim_again();
@@ -182,7 +182,7 @@ bool Controls::update(double now) {
       editor_.run([pointer = pointer_at(*position_)](Workbench& bench) { bench.hold(pointer); });
     next_hold_ = now + kHoldSeconds;
   }
-  if (aim_is_stale_ && !eyes_.busy()) {
+  if (aim_is_stale_ && !aim_worker_.busy()) {
     aim();
     changed = true;
   }
@@ -190,7 +190,7 @@ bool Controls::update(double now) {
 }
 
 double Controls::due() const {
-  if ((flying() && !flight_keys_.empty()) || (aim_is_stale_ && !eyes_.busy())) return 0;
+  if ((flying() && !flight_keys_.empty()) || (aim_is_stale_ && !aim_worker_.busy())) return 0;
   return held_.contains(Button::left) && position_ ? next_hold_ : kNever;
 }
 

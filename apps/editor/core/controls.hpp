@@ -41,7 +41,7 @@ class Controls {
   /// Returns whether anything changed.
   bool update(double now);
   double due() const;
-  bool busy() const { return eyes_.busy() || aim_is_stale_; }
+  bool busy() const { return aim_worker_.busy() || aim_is_stale_; }
 
   bool flying() const { return held_.contains(Button::right); }
   bool dragging() const { return !held_.empty(); }
@@ -73,7 +73,7 @@ class Controls {
   std::optional<Camera> aimed_from_;
   bool aim_is_stale_ = false;
   std::optional<Target> target_;
-  Worker eyes_;
+  Worker aim_worker_;
 };
 
 }  // namespace cairn::editor

@@ -40,10 +40,10 @@ std::string import_options(const OpenOptions& options) {
 Editor::Editor(Setup given)
     : setup(std::move(given)),
       recent(read_recent(setup.folders)),
-      desk(Desk::fresh({})),
+      session(Session::fresh({})),
       controls(*this),
       files(*this),
-      scribe_(setup.wake) {
+      save_worker_(setup.wake) {
   viewport.blocks = setup.blocks;
   viewport.navigator.set({.eye = {0, 40, 60}, .target = {0, 0, 0}});
   read_settings();
@@ -78,9 +78,9 @@ void Editor::adopt(Input input, bool keep_view) {
   if (keep_view) return;
 
   viewport.slice.reset();
-  desk = Desk::fresh(status().world);
-  if (const auto read = desk.read(desk_file_); !read) notices.error(read.error().message);
-  if (const auto camera = desk.camera ? desk.camera : status().world.source().camera) {
+  session = Session::fresh(status().world);
+  if (const auto read = session.read(session_file_); !read) notices.error(read.error().message);
+  if (const auto camera = session.camera ? session.camera : status().world.source().camera) {
     viewport.navigator.set(*camera);
   } else {
     const Camera overview = named_camera(NamedView::overview);
@@ -90,14 +90,14 @@ void Editor::adopt(Input input, bool keep_view) {
 }
 
 void Editor::note_input(const Path& input) {
-  desk_file_ = setup.folders.of_input(input) / "desk.json";
+  session_file_ = setup.folders.of_input(input) / "desk.json";
   remembered_ = {};
   std::erase(recent, input);
   recent.insert(recent.begin(), input);
-  scribe_.run([folders = setup.folders, input] { return add_recent(folders, input); },
-              [this](const Result<void>& written) {
-                if (!written) notices.error(written.error().message);
-              });
+  save_worker_.run([folders = setup.folders, input] { return add_recent(folders, input); },
+                   [this](const Result<void>& written) {
+                     if (!written) notices.error(written.error().message);
+                   });
 }
 
 void Editor::take(const Status& status) {
@@ -152,17 +152,17 @@ void Editor::read_settings() {
 }
 
 void Editor::remember() {
-  desk.camera = viewport.navigator.camera();
-  if (desk_file_.empty() || std::exchange(remembered_, desk) == desk) return;
-  scribe_.run([path = desk_file_, text = desk.text()] { return write_text(path, text); },
-              [this](const Result<void>& written) {
-                if (!written) notices.error(written.error().message);
-              });
+  session.camera = viewport.navigator.camera();
+  if (session_file_.empty() || std::exchange(remembered_, session) == session) return;
+  save_worker_.run([path = session_file_, text = session.text()] { return write_text(path, text); },
+                   [this](const Result<void>& written) {
+                     if (!written) notices.error(written.error().message);
+                   });
 }
 
-void Editor::do_chores() {
+void Editor::poll_and_save() {
   read_settings();
-  if (!controls.dragging() && !scribe_.busy()) remember();
+  if (!controls.dragging() && !save_worker_.busy()) remember();
   std::error_code missing;
   if (status().scene != nullptr && !is_editing() && last_write_time(status().input, missing) != status().scene_time &&
       !missing) {
@@ -172,14 +172,14 @@ void Editor::do_chores() {
 
 bool Editor::update(double now) {
   bool changed = notices.expire(now);
-  changed = scribe_.deliver() || changed;
+  changed = save_worker_.deliver() || changed;
   changed = (document_ != nullptr && document_->deliver()) || changed;
   changed = files.update() || changed;
   changed = controls.update(now) || changed;
-  if (now >= next_chores_) {
+  if (now >= next_poll_) {
     constexpr double kChoreSeconds = 0.5;
-    next_chores_ = now + kChoreSeconds;
-    do_chores();
+    next_poll_ = now + kChoreSeconds;
+    poll_and_save();
   }
   // Progress bars move while there is work.
   constexpr double kProgressSeconds = 0.05;
@@ -189,6 +189,6 @@ bool Editor::update(double now) {
   return changed || blinks;
 }
 
-double Editor::due() const { return std::min({next_chores_, next_blink_, controls.due()}); }
+double Editor::due() const { return std::min({next_poll_, next_blink_, controls.due()}); }
 
 }  // namespace cairn::editor

@@ -10,7 +10,7 @@ namespace cairn::editor {
 
 struct Setup {
   Folders folders;
-  Path pictures;  ///< The folder for screenshots.
+  Path screenshots;  ///< The folder for screenshots.
   OpenOptions options;
   std::vector<Path> packs;
   BlockModels blocks;  ///< The models of `packs`.
@@ -64,7 +64,7 @@ class Editor {
   /// Returns null unless a recovery world is being made.
   Meter* saving() { return document_ != nullptr && document_->saving.running ? &document_->saving : nullptr; }
 
-  Ink& ink() { return desk.slots.at(slot); }
+  Ink& ink() { return session.slots.at(slot); }
   void frame_world();
 
   /// Returns the command line that draws the current view.
@@ -74,7 +74,7 @@ class Editor {
   Notices notices;
   Settings settings;
   std::vector<Path> recent;
-  Desk desk;
+  Session session;
   Brush brush;
   std::size_t slot = 0;
   Shown shown;
@@ -88,18 +88,18 @@ class Editor {
   void read_settings();
 
   /// Checks for changed files, and saves the state that persists between runs.
-  void do_chores();
+  void poll_and_save();
   void remember();
 
   Status no_status_;
   std::unique_ptr<Document> document_;
   std::uint64_t version_ = 0;
-  Path desk_file_;
-  Desk remembered_;
+  Path session_file_;
+  Session remembered_;
   std::filesystem::file_time_type settings_time_;
-  double next_chores_ = 0;
+  double next_poll_ = 0;
   double next_blink_ = 0;
-  Worker scribe_;
+  Worker save_worker_;
 };
 
 }  // namespace cairn::editor

@@ -9,8 +9,8 @@ namespace cairn::editor {
 namespace {
 
 /// Draws strip by strip, so that it can be cancelled.
-Result<void> write_picture(const Scene& scene, RenderOptions options, const Path& path,
-                           const ProgressCallback& progress) {
+Result<void> write_screenshot(const Scene& scene, RenderOptions options, const Path& path,
+                              const ProgressCallback& progress) {
   constexpr int kRows = 128;
   const Size size = options.size;
   Renderer renderer;
@@ -23,7 +23,7 @@ Result<void> write_picture(const Scene& scene, RenderOptions options, const Path
   return write_png(frame.image, path);
 }
 
-Path as_world(Path path) { return folded(path.extension().string()) == ".cairn" ? path : path += ".cairn"; }
+Path as_world(Path path) { return lower_cased(path.extension().string()) == ".cairn" ? path : path += ".cairn"; }
 
 }  // namespace
 
@@ -259,11 +259,11 @@ void Files::screenshot() {
   const std::string stem = fmt::format("{} {:%Y-%m-%d %H-%M-%S}", editor_.status().input.stem().string(),
                                        fmt::localtime(std::time(nullptr)));
   when_settled([this, stem, options = editor_.viewport.options()] {
-    const Path path = unused_path(editor_.setup.pictures, stem, ".png");
+    const Path path = unused_path(editor_.setup.screenshots, stem, ".png");
     run(
         "Drawing the screenshot",
         [=, scene = std::make_shared<const Scene>(editor_.viewport.scene()), progress = meter.callback()] {
-          return write_picture(*scene, options, path, progress);
+          return write_screenshot(*scene, options, path, progress);
         },
         [this, path](const Result<void>&) { editor_.notices.remark("Saved " + path.string()); });
   });
@@ -272,7 +272,7 @@ void Files::screenshot() {
 Path Files::beside_input(const std::string& name) const {
   const Path& input = editor_.status().input;
   const bool is_ours = input.empty() || input.native().starts_with(editor_.setup.folders.data.native());
-  return (is_ours ? editor_.setup.pictures : input.parent_path()) / name;
+  return (is_ours ? editor_.setup.screenshots : input.parent_path()) / name;
 }
 
 void Files::ask_to_open() {

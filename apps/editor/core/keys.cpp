@@ -17,7 +17,7 @@ constexpr std::array kNamedKeys{"Backspace", "Comma", "Delete", "Down", "End",  
                                 "Period",    "Right", "Space",  "Tab",  "Up"};
 
 std::string squeezed(std::string_view text) {
-  std::string plain = folded(text);
+  std::string plain = lower_cased(text);
   std::erase(plain, ' ');
   return plain;
 }
@@ -34,7 +34,7 @@ std::optional<Chord> Chord::of(std::string_view key, Modifiers modifiers) {
     if (name == other) name = own;
   }
   for (const char* named : kNamedKeys) {
-    if (name == folded(named)) return Chord{named, modifiers};
+    if (name == lower_cased(named)) return Chord{named, modifiers};
   }
   for (int number = 1; number <= 24; ++number) {
     if (name == fmt::format("f{}", number)) return Chord{fmt::format("F{}", number), modifiers};
@@ -74,7 +74,7 @@ Settings::Settings() {
 }
 
 Result<void> Settings::bind(const std::string& id, const nlohmann::json& keys, std::vector<const Action*>& bound) {
-  const auto found = std::ranges::find(actions(), folded(id), &Action::id);
+  const auto found = std::ranges::find(actions(), lower_cased(id), &Action::id);
   if (found == actions().end())
     return failure(ErrorCode::invalid_argument, "there is no such action; the help lists them");
   std::vector<Chord> chords;

@@ -43,20 +43,20 @@ std::string ink_text(const Ink& ink) {
   return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
 }
 
-Desk Desk::fresh(const Snapshot& world) {
+Session Session::fresh(const Snapshot& world) {
   constexpr std::array<const char*, kSlots> kColors{"#d9483b", "#f09a36", "#f4d84b", "#5da546", "#3d84d6",
                                                     "#8f5bc4", "#8a6242", "#8d9096", "#f4f1ea"};
   constexpr std::array<const char*, kSlots> kBlocks{"stone_bricks", "cobblestone", "oak_planks", "bricks",   "glass",
                                                     "grass_block",  "sand",        "white_wool", "glowstone"};
   const bool of_blocks =
       std::ranges::any_of(world.materials(), [](const Material& each) { return !each.block.empty(); });
-  Desk desk;
-  std::ranges::transform(of_blocks ? kBlocks : kColors, desk.slots.begin(),
+  Session session;
+  std::ranges::transform(of_blocks ? kBlocks : kColors, session.slots.begin(),
                          [](const char* text) { return ink_of(text).value(); });
-  return desk;
+  return session;
 }
 
-Result<void> Desk::read(const Path& path) {
+Result<void> Session::read(const Path& path) {
   CAIRN_ASSIGN(auto file, read_json(path));
   try {
     if (file.contains("camera")) camera = camera_of(file["camera"]);
@@ -70,7 +70,7 @@ Result<void> Desk::read(const Path& path) {
   return {};
 }
 
-std::string Desk::text() const {
+std::string Session::text() const {
   json file = json::object();
   if (camera) file["camera"] = json_of(*camera);
   for (const SavedCamera& each : saved) file["saved"].emplace_back(json_of(each.camera))["name"] = each.name;

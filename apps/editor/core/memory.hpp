@@ -12,7 +12,7 @@ namespace cairn::editor {
 inline constexpr int kSlots = 9;
 
 /// The editor's saved state for one input.
-struct Desk {
+struct Session {
   struct SavedCamera {
     std::string name;
     Camera camera;
@@ -21,7 +21,7 @@ struct Desk {
   };
 
   /// Returns the default state. Its slots hold colours, or blocks for a world of blocks.
-  static Desk fresh(const Snapshot& world);
+  static Session fresh(const Snapshot& world);
 
   /// Fields that the file lacks keep their values.
   Result<void> read(const Path& path);
@@ -31,7 +31,7 @@ struct Desk {
   std::vector<SavedCamera> saved;
   std::array<Ink, kSlots> slots;
 
-  friend bool operator==(const Desk&, const Desk&) = default;
+  friend bool operator==(const Session&, const Session&) = default;
 };
 
 /// Returns the recently opened inputs, newest first.

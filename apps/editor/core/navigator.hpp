@@ -24,7 +24,7 @@ class Navigator {
   Vec3d in_view(Vec3d position) const { return (position - eye_) * axes(); }
 
   /// Projects a result of `in_view`, which must be ahead of the eye, to pixels.
-  Point on_picture(Vec3d seen) const { return Point(seen) / (seen.z * pixel()) + middle(); }
+  Point to_pixels(Vec3d seen) const { return Point(seen) / (seen.z * pixel()) + middle(); }
   Point middle() const { return Point(size.width, size.height) / 2.0; }
 
   /// Returns the horizontal axis that is nearest to the view's direction.

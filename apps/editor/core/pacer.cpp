@@ -15,7 +15,7 @@ double pixels_of(Size size) { return static_cast<double>(size.width) * size.heig
 
 }  // namespace
 
-void Pacer::suit(bool in_areas, double seconds) {
+void Pacer::configure(bool in_areas, double seconds) {
   in_areas_ = in_areas;
   seconds_ = seconds;
   stale_ = true;

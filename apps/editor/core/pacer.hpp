@@ -22,7 +22,7 @@ class Pacer {
   static constexpr int kSmoothSamples = 4;
 
   /// `in_areas` is whether the renderer saves time by drawing a part. `seconds` is the target time of a pass.
-  void suit(bool in_areas, double seconds);
+  void configure(bool in_areas, double seconds);
 
   void redraw(Size size);
 

@@ -35,8 +35,8 @@ void Viewport::redraw(const Box& voxels, bool lasting) {
   for (int corner = 0; corner < 8; ++corner) {
     const glm::bvec3 side((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
     const Vec3d seen = navigator.in_view(glm::mix(Vec3d(voxels.min) - 1.0, Vec3d(voxels.max) + 2.0, side));
-    low = seen.z > 0 ? glm::min(low, navigator.on_picture(seen)) : Point(0);
-    high = seen.z > 0 ? glm::max(high, navigator.on_picture(seen)) : size;
+    low = seen.z > 0 ? glm::min(low, navigator.to_pixels(seen)) : Point(0);
+    high = seen.z > 0 ? glm::max(high, navigator.to_pixels(seen)) : size;
   }
   constexpr double kCoarseCells = 6;  // Pixels that the cells of a coarser tier may reach beyond the voxels.
   const glm::ivec2 first = glm::clamp(low - kCoarseCells, Point(0), size);
@@ -64,7 +64,7 @@ double Viewport::due() const { return drawn_ != view() ? 0 : pacer.due(); }
 Result<bool> Viewport::draw(double now, const Draw& draw) {
   if (std::exchange(drawn_, view()) != view()) {
     pacer.redraw(navigator.size);
-    fruitless_ = 0;
+    stalled_passes_ = 0;
   }
   const std::optional<Pass> pass = pacer.next(now);
   if (!pass) return false;
@@ -88,10 +88,11 @@ Result<bool> Viewport::draw(double now, const Draw& draw) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
   // A view that does not fit in memory is never complete, but must still stop redrawing.
-  constexpr int kMostFruitless = 100;
+  constexpr int kMostStalledPasses = 100;
   const Streaming streaming = scene_.world().streaming();
-  if (!frame_.complete) fruitless_ = streaming.queued > 0 || streaming.finished != loaded ? 0 : fruitless_ + 1;
-  pacer.drew(*pass, now + seconds, seconds, drawn && !frame_.complete && fruitless_ < kMostFruitless);
+  if (!frame_.complete)
+    stalled_passes_ = streaming.queued > 0 || streaming.finished != loaded ? 0 : stalled_passes_ + 1;
+  pacer.drew(*pass, now + seconds, seconds, drawn && !frame_.complete && stalled_passes_ < kMostStalledPasses);
   CAIRN_TRY(drawn);
   if (!pass->area) figures_ = {pass->size, 1000 * seconds, frame_.lod};
   return true;

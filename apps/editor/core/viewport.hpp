@@ -57,7 +57,7 @@ class Viewport {
   std::optional<View> drawn_;
   Frame frame_;
   Figures figures_;
-  int fruitless_ = 0;  // Counts consecutive passes that lacked data while none was being loaded.
+  int stalled_passes_ = 0;  // Counts consecutive passes that lacked data while none was being loaded.
 };
 
 }  // namespace cairn::editor

@@ -103,7 +103,7 @@ Path unused_path(const Path& folder, const std::string& stem, const std::string&
   return path;
 }
 
-std::string folded(std::string_view text) {
+std::string lower_cased(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return lower;

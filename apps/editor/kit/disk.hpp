@@ -46,6 +46,6 @@ Result<nlohmann::json> read_json(const Path& path);
 Path unused_path(const Path& folder, const std::string& stem, const std::string& extension);
 
 /// Converts the ASCII letters of `text` to lower case.
-std::string folded(std::string_view text);
+std::string lower_cased(std::string_view text);
 
 }  // namespace cairn::editor

@@ -85,7 +85,7 @@ void small_text(ImVec2 at, float align, ImU32 color, const std::string& words) {
 }
 
 /// Draws a button with no label, and returns its top left corner.
-ImVec2 plate(Editor& editor, const std::string& id, float width, bool chosen) {
+ImVec2 blank_button(Editor& editor, const std::string& id, float width, bool chosen) {
   ImGui::PushStyleColor(ImGuiCol_Button, chosen ? kAccent : 0);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, chosen ? kAccent : ImGui::GetColorU32(ImGuiCol_ButtonHovered));
   if (ImGui::Button(("##" + id).c_str(), px(width, kTileHeight))) editor.perform(id);
@@ -96,7 +96,7 @@ ImVec2 plate(Editor& editor, const std::string& id, float width, bool chosen) {
 }
 
 void tile(Editor& editor, const char* id, bool chosen, const std::string& label) {
-  const ImVec2 corner = plate(editor, id, kTileWidth, chosen);
+  const ImVec2 corner = blank_button(editor, id, kTileWidth, chosen);
   const float middle = corner.x + px(kTileWidth / 2);
   draw_icon({ImGui::GetWindowDrawList(), {middle, corner.y + px(19)}, px(100) / 100}, id);
   small_text({middle, corner.y + px(33)}, 0.5f, kText, label);
@@ -105,7 +105,7 @@ void tile(Editor& editor, const char* id, bool chosen, const std::string& label)
 
 void draw_size(Editor& editor) {
   const auto step = [&](const char* id, const char* sign) {
-    const ImVec2 corner = plate(editor, id, 24, false);
+    const ImVec2 corner = blank_button(editor, id, 24, false);
     small_text({corner.x + px(12), corner.y + px(12)}, 0.5f, kText, sign);
     small_text({corner.x + px(12), corner.y + px(33)}, 0.5f, kKeyText, editor.settings.key_of(id));
   };
@@ -124,8 +124,8 @@ void draw_size(Editor& editor) {
 void draw_slots(Editor& editor) {
   for (std::size_t slot = 0; slot < kSlots; ++slot) {
     const std::string id = fmt::format("slot_{}", slot + 1);
-    const ImVec2 corner = plate(editor, id, kSlotWidth, slot == editor.slot);
-    const Ink& ink = editor.desk.slots.at(slot);
+    const ImVec2 corner = blank_button(editor, id, kSlotWidth, slot == editor.slot);
+    const Ink& ink = editor.session.slots.at(slot);
     if (ImGui::IsItemHovered()) {
       ImGui::SetTooltip("%s", ink_text(ink).c_str());
       if (ImGui::IsMouseDoubleClicked(0)) editor.shown.inks = true;

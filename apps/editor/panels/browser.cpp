@@ -34,7 +34,7 @@ void Browser::list(const Path& folder) {
     if (!name.starts_with('.') || name == ".minecraft") entries_.push_back({!entry->is_directory(ignored), name});
   }
   problem_ = error ? error.message() : "";
-  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.is_file, folded(entry.name)); });
+  std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair(entry.is_file, lower_cased(entry.name)); });
 }
 
 void Browser::draw_places(const Editor& editor) {

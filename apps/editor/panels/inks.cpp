@@ -40,11 +40,11 @@ void InkPanel::draw_blocks(Editor& editor) {
   ImGui::SetNextItemWidth(px(kInkWidth));
   const bool entered =
       ImGui::InputTextWithHint("##search", "Search blocks", &search_, ImGuiInputTextFlags_EnterReturnsTrue);
-  std::string wanted = folded(search_);
+  std::string wanted = lower_cased(search_);
   std::ranges::replace(wanted, '_', ' ');
   std::vector<const Material*> found;
   // A typed state, such as oak_slab[type=top], is listed first.
-  const Result<Material> typed = block_material(folded(search_));
+  const Result<Material> typed = block_material(lower_cased(search_));
   const bool is_state = typed && (search_.find_first_of(":[") != std::string::npos);
   if (is_state) found.push_back(&*typed);
   for (const Material& block : blocks_) {

@@ -47,7 +47,7 @@ void draw_slice(Editor& editor, int level) {
 
 void draw_cameras(Editor& editor) {
   heading("Cameras", &editor.shown.cameras);
-  std::vector<Desk::SavedCamera>& saved = editor.desk.saved;
+  std::vector<Session::SavedCamera>& saved = editor.session.saved;
   for (std::size_t place = 0; place < saved.size(); ++place) {
     ImGui::PushID(static_cast<int>(place));
     ImGui::SetNextItemWidth(px(kCardWidth - 122));

@@ -21,8 +21,8 @@ void draw_line(const Navigator& navigator, Vec3d from, Vec3d to, ImU32 color) {
     if (a < 0 || b < 0) (a < 0 ? from : to) = glm::mix(from, to, a / (a - b));
   }
   if (from.z <= 0 || to.z <= 0) return;
-  const glm::vec2 a = navigator.on_picture(from);
-  const glm::vec2 b = navigator.on_picture(to);
+  const glm::vec2 a = navigator.to_pixels(from);
+  const glm::vec2 b = navigator.to_pixels(to);
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddLine({a.x, a.y}, {b.x, b.y}, IM_COL32(0, 0, 0, 90), px(7) / 2);
   list.AddLine({a.x, a.y}, {b.x, b.y}, color, px(3) / 2);

@@ -37,23 +37,23 @@ class CpuPresenter final : public Presenter {
   Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) override {
     // If the frame already has the right size, the renderer draws only the area.
     resize(frame.image, options.size);
-    resize(picture_, window);
+    resize(frame_image_, window);
     CAIRN_TRY(renderer_.draw(scene, options, frame));
     const Area area = options.area.value_or(Area{0, 0, options.size.width, options.size.height});
     if (options.size == window) {
-      convert(frame.image, area, picture_);
+      convert(frame.image, area, frame_image_);
       return {};
     }
     resize(rough_, options.size);
     convert(frame.image, area, rough_);
-    if (SDL_SoftStretchLinear(surface_over(rough_).get(), nullptr, surface_over(picture_).get(), nullptr) == 0)
+    if (SDL_SoftStretchLinear(surface_over(rough_).get(), nullptr, surface_over(frame_image_).get(), nullptr) == 0)
       return {};
     return failure(ErrorCode::io, "the picture could not be stretched: {}", SDL_GetError());
   }
 
   Result<void> present(ImDrawData& interface, Size window) override {
-    resize(picture_, window);
-    composed_ = picture_;
+    resize(frame_image_, window);
+    composed_ = frame_image_;
     draw_triangles(interface, font_, {composed_.pixels.data(), window});
     SDL_Surface* screen = SDL_GetWindowSurface(window_);
     if (screen == nullptr) return failure(ErrorCode::io, "the window could not be drawn: {}", SDL_GetError());
@@ -70,14 +70,14 @@ class CpuPresenter final : public Presenter {
     return {};
   }
 
-  void suit(Pacer& pacer) const override { pacer.suit(true, 0.024); }
+  void configure(Pacer& pacer) const override { pacer.configure(true, 0.024); }
   const FrameRenderer& renderer() const override { return renderer_; }
 
  private:
   SDL_Window* window_;
   Renderer renderer_;
   Words rough_;
-  Words picture_;
+  Words frame_image_;
   Words composed_;
   Raster<std::uint8_t> font_;
 };

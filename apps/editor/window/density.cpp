@@ -11,7 +11,7 @@ namespace cairn::editor {
 namespace {
 
 /// Returns the dots per inch that the user chose, as X11 desktops publish it, or 0. SDL knows only the physical size.
-double dots_of_desktop() {
+double desktop_dpi() {
   const std::unique_ptr<Display, decltype(&XCloseDisplay)> server(XOpenDisplay(nullptr), XCloseDisplay);
   const char* text = server != nullptr ? XGetDefault(server.get(), "Xft", "dpi") : nullptr;
   return text != nullptr ? SDL_atof(text) : 0;
@@ -20,7 +20,7 @@ double dots_of_desktop() {
 }  // namespace
 
 double scale_of_display(int display) {
-  static const double chosen = dots_of_desktop();
+  static const double chosen = desktop_dpi();
   float of_glass = 0;
   SDL_GetDisplayDPI(display, nullptr, &of_glass, nullptr);
   const double dots = chosen > 0 ? chosen : static_cast<double>(of_glass);

@@ -22,7 +22,7 @@ class Presenter {
   /// Call it after ImGui's fonts have been built.
   virtual Result<void> take_fonts() = 0;
 
-  virtual void suit(Pacer& pacer) const = 0;
+  virtual void configure(Pacer& pacer) const = 0;
   virtual const FrameRenderer& renderer() const = 0;
 
   std::string device() const {

@@ -38,7 +38,7 @@ class VulkanPresenter final : public Presenter {
         queue_(static_cast<VkQueue>(handles_.queue)),
         swapchain_(handles_),
         lasting_(device_),
-        of_picture_(device_),
+        frame_objects_(device_),
         of_fonts_(device_) {}
   VulkanPresenter(const VulkanPresenter&) = delete;
   VulkanPresenter& operator=(const VulkanPresenter&) = delete;
@@ -59,10 +59,10 @@ class VulkanPresenter final : public Presenter {
   }
 
   Result<void> draw(const Scene& scene, const RenderOptions& options, Size /*window*/, Frame& frame) override {
-    if (options.size != picture_size_) CAIRN_TRY(make_picture(options.size));
-    picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
-    CAIRN_TRY(renderer_.draw_into({picture_}, scene, options, frame));
-    picture_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    if (options.size != frame_size_) CAIRN_TRY(make_frame_image(options.size));
+    frame_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
+    CAIRN_TRY(renderer_.draw_into({frame_image_}, scene, options, frame));
+    frame_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     // Wait, so that the pass's time is known, and the view is never a frame behind the mouse.
     return check(vkQueueWaitIdle(queue_), "draw a frame");
   }
@@ -73,7 +73,7 @@ class VulkanPresenter final : public Presenter {
     if (image == nullptr) return check(vkEndCommandBuffer(commands_), "end its commands");
     const VkExtent2D extent = swapchain_.extent();
     change_layout(commands_, image->handle, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    stretch_picture(image->handle, extent);
+    blit_frame(image->handle, extent);
     const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = swapchain_.render_pass(),
                                      .framebuffer = image->framebuffer,
@@ -115,7 +115,7 @@ class VulkanPresenter final : public Presenter {
     return submit({});
   }
 
-  void suit(Pacer& pacer) const override { pacer.suit(false, 0.012); }
+  void configure(Pacer& pacer) const override { pacer.configure(false, 0.012); }
   const FrameRenderer& renderer() const override { return renderer_; }
 
  private:
@@ -140,10 +140,10 @@ class VulkanPresenter final : public Presenter {
     return check(vkQueueSubmit(queue_, 1, &info, nullptr), "submit a frame");
   }
 
-  Result<void> make_picture(Size size) {
-    of_picture_.clear();
-    picture_size_ = {};
-    picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
+  Result<void> make_frame_image(Size size) {
+    frame_objects_.clear();
+    frame_size_ = {};
+    frame_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     const VkImageCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
@@ -153,9 +153,9 @@ class VulkanPresenter final : public Presenter {
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    CAIRN_TRY(of_picture_.make(vkCreateImage, vkDestroyImage, info, picture_));
+    CAIRN_TRY(frame_objects_.make(vkCreateImage, vkDestroyImage, info, frame_image_));
     VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device_, picture_, &needs);
+    vkGetImageMemoryRequirements(device_, frame_image_, &needs);
     VkPhysicalDeviceMemoryProperties kinds;
     vkGetPhysicalDeviceMemoryProperties(static_cast<VkPhysicalDevice>(handles_.physical_device), &kinds);
     // Vulkan guarantees every image a device-local memory type.
@@ -164,28 +164,28 @@ class VulkanPresenter final : public Presenter {
            (kinds.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
       ++type;
     VkDeviceMemory memory = nullptr;
-    CAIRN_TRY(of_picture_.make(vkAllocateMemory, vkFreeMemory,
-                               {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
-    CAIRN_TRY(check(vkBindImageMemory(device_, picture_, memory, 0), "hold the picture"));
-    picture_size_ = size;
+    CAIRN_TRY(frame_objects_.make(vkAllocateMemory, vkFreeMemory,
+                                  {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
+    CAIRN_TRY(check(vkBindImageMemory(device_, frame_image_, memory, 0), "hold the picture"));
+    frame_size_ = size;
     return {};
   }
 
-  void stretch_picture(VkImage onto, VkExtent2D extent) {
+  void blit_frame(VkImage onto, VkExtent2D extent) {
     constexpr VkImageLayout kSource = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     constexpr VkImageLayout kTarget = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    if (picture_layout_ == VK_IMAGE_LAYOUT_UNDEFINED) {
+    if (frame_layout_ == VK_IMAGE_LAYOUT_UNDEFINED) {
       const VkClearColorValue black{{0, 0, 0, 1}};
       vkCmdClearColorImage(commands_, onto, kTarget, &black, 1, &kWholeImage);
       return;
     }
-    if (std::exchange(picture_layout_, kSource) != kSource) change_layout(commands_, picture_, kTarget, kSource);
+    if (std::exchange(frame_layout_, kSource) != kSource) change_layout(commands_, frame_image_, kTarget, kSource);
     constexpr VkImageSubresourceLayers kLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkImageBlit all{kLayer,
-                          {{0, 0, 0}, {picture_size_.width, picture_size_.height, 1}},
+                          {{0, 0, 0}, {frame_size_.width, frame_size_.height, 1}},
                           kLayer,
                           {{0, 0, 0}, {static_cast<int>(extent.width), static_cast<int>(extent.height), 1}}};
-    vkCmdBlitImage(commands_, picture_, kSource, onto, kTarget, 1, &all, VK_FILTER_LINEAR);
+    vkCmdBlitImage(commands_, frame_image_, kSource, onto, kTarget, 1, &all, VK_FILTER_LINEAR);
   }
 
   GpuRenderer renderer_;
@@ -194,13 +194,13 @@ class VulkanPresenter final : public Presenter {
   VkQueue queue_;
   Swapchain swapchain_;
   Owner lasting_;
-  Owner of_picture_;
+  Owner frame_objects_;
   Owner of_fonts_;
   VkCommandBuffer commands_ = nullptr;
   VkSemaphore ready_ = nullptr;
-  VkImage picture_ = nullptr;
-  Size picture_size_;
-  VkImageLayout picture_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;  // It is undefined while the image is empty.
+  VkImage frame_image_ = nullptr;
+  Size frame_size_;
+  VkImageLayout frame_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;  // It is undefined while the image is empty.
   bool has_interface_ = false;
 };
 

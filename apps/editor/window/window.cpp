@@ -86,7 +86,7 @@ Result<void> Window::start(const WindowOptions& options) {
 
 Result<void> Window::use(std::unique_ptr<Presenter> presenter) {
   presenter_ = std::move(presenter);
-  presenter_->suit(editor_->viewport.pacer);
+  presenter_->configure(editor_->viewport.pacer);
   scale_ = 0;
   return fit();
 }
@@ -109,7 +109,7 @@ bool Window::is_visible() const {
   return (SDL_GetWindowFlags(window_) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) == 0;
 }
 
-Result<void> Window::survive(const Error& error) {
+Result<void> Window::recover_from(const Error& error) {
   const bool is_of_gpu = error.code == ErrorCode::device;
   editor_->notices.error(is_of_gpu ? error.message + "; drawing on the CPU" : error.message);
   return is_of_gpu ? use(cpu_presenter(window_)) : Result<void>();
@@ -127,28 +127,29 @@ Result<void> Window::draw_panels() {
   panels_.draw(*editor_, {presenter_->device(), presenter_->device_bytes(), times_.whole});
   ImGui::Render();
   Result<void> shown = presenter_->present(*ImGui::GetDrawData(), size);
-  return shown || shown.error().code != ErrorCode::device ? shown : survive(shown.error());
+  return shown || shown.error().code != ErrorCode::device ? shown : recover_from(shown.error());
 }
 
 Result<Window::FrameTimes> Window::frame() {
   const double start = now();
   // Input that comes just after a dialog opens must wait until the dialog has the focus.
-  if (frames_deaf_ == 0 && events_->take(density_)) frames_owed_ = kSettlingFrames;
-  frames_deaf_ = std::max(frames_deaf_ - 1, 0);
+  if (input_delay_frames_ == 0 && events_->take(density_)) frames_owed_ = kSettlingFrames;
+  input_delay_frames_ = std::max(input_delay_frames_ - 1, 0);
   CAIRN_TRY(fit());
   if (editor_->update(start)) frames_owed_ = std::max(frames_owed_, kSettlingFrames - 1);
-  if (std::exchange(was_asking_, editor_->files.asking()) != was_asking_) frames_owed_ = frames_deaf_ = kSettlingFrames;
+  if (std::exchange(was_asking_, editor_->files.asking()) != was_asking_)
+    frames_owed_ = input_delay_frames_ = kSettlingFrames;
   if (const std::string title = title_of(*editor_); std::exchange(title_, title) != title)
     SDL_SetWindowTitle(window_, title.c_str());
   const double updated = now();
   FrameTimes times{.editor = 1000 * (updated - start)};
   if (!is_visible()) return times;
 
-  const Result<bool> drew =
-      editor_->viewport.draw(updated, [&](const Scene& scene, const RenderOptions& options, Frame& picture) {
-        return guarded([&] { return presenter_->draw(scene, options, editor_->viewport.navigator.size, picture); });
-      });
-  if (!drew) CAIRN_TRY(survive(drew.error()));
+  const Result<bool> drew = editor_->viewport.draw(updated, [&](const Scene& scene, const RenderOptions& options,
+                                                                Frame& target_frame) {
+    return guarded([&] { return presenter_->draw(scene, options, editor_->viewport.navigator.size, target_frame); });
+  });
+  if (!drew) CAIRN_TRY(recover_from(drew.error()));
   if (drew == false && frames_owed_ == 0) return times;
   times.world = drew == true ? 1000 * (now() - updated) : 0;
 

@@ -53,7 +53,7 @@ class Window {
   Result<void> draw_panels();
 
   /// Falls back to the CPU if the error is the GPU's, and otherwise shows the error.
-  Result<void> survive(const Error& error);
+  Result<void> recover_from(const Error& error);
 
   void sleep() const;
   double now() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
@@ -70,7 +70,7 @@ class Window {
   double density_ = 1;
   std::string title_;
   int frames_owed_ = 0;  // A panel takes a few frames to find its size and its focus.
-  int frames_deaf_ = 0;
+  int input_delay_frames_ = 0;
   bool was_asking_ = false;
   double last_frame_ = 0;
   FrameTimes times_;

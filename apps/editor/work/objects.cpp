@@ -8,13 +8,13 @@ namespace cairn::editor {
 namespace {
 
 /// Drags an object, and raises or lowers it by as much as the ground under it changes.
-class Haul : public Gesture {
+class ObjectDrag : public Gesture {
  public:
-  Haul(Snapshot world, SceneFile& file, std::size_t object, const Ray& grip)
+  ObjectDrag(Snapshot world, SceneFile& file, std::size_t object, const Ray& grip)
       : world_(std::move(world)), file_(file), object_(object), start_(file.scene()->objects()[object]), grip_(grip) {}
-  Haul(const Haul&) = delete;
-  Haul& operator=(const Haul&) = delete;
-  ~Haul() override { put_back(); }
+  ObjectDrag(const ObjectDrag&) = delete;
+  ObjectDrag& operator=(const ObjectDrag&) = delete;
+  ~ObjectDrag() override { put_back(); }
 
   Result<void> drag(const Pointer& pointer) override {
     const double level = (start_.low.y + start_.high.y) / 2;
@@ -73,7 +73,7 @@ Result<std::unique_ptr<Gesture>> Objects::gesture(const Pointer& pointer) {
   CAIRN_ASSIGN(auto under_pointer, file->object_along(pointer.ray, limit));
   chosen = under_pointer;
   if (!chosen) return nullptr;
-  return std::make_unique<Haul>(world_->snapshot(), *file, *chosen, pointer.ray);
+  return std::make_unique<ObjectDrag>(world_->snapshot(), *file, *chosen, pointer.ray);
 }
 
 Result<Vec3d> Objects::position_for(const Path& model, const Pointer& pointer) const {

@@ -34,13 +34,13 @@ class Marquee : public Gesture {
 }  // namespace
 
 /// Slides the box in the horizontal plane in which it was grabbed.
-class Selection::Carry : public Gesture {
+class Selection::BoxDrag : public Gesture {
  public:
-  Carry(Selection& selection, const Box& start, std::optional<Stamp> contents, Vec3d grip)
+  BoxDrag(Selection& selection, const Box& start, std::optional<Stamp> contents, Vec3d grip)
       : selection_(selection), start_(start), contents_(std::move(contents)), grip_(grip) {}
-  Carry(const Carry&) = delete;
-  Carry& operator=(const Carry&) = delete;
-  ~Carry() override {
+  BoxDrag(const BoxDrag&) = delete;
+  BoxDrag& operator=(const BoxDrag&) = delete;
+  ~BoxDrag() override {
     if (!released_) selection_.box = start_;
   }
 
@@ -75,7 +75,7 @@ Result<std::unique_ptr<Gesture>> Selection::gesture(const Pointer& pointer) {
   if (box && target && !pointer.shift && box->contains(target->cell)) {
     const Box start = *box;
     CAIRN_ASSIGN(auto held, contents());
-    return std::make_unique<Carry>(*this, start, held, pointer.ray.origin + target->distance * pointer.ray.direction);
+    return std::make_unique<BoxDrag>(*this, start, held, pointer.ray.origin + target->distance * pointer.ray.direction);
   }
   if (!pointer.shift) box.reset();
   return std::make_unique<Marquee>(world_->snapshot(), box, box.value_or(Box{}));

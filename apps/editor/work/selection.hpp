@@ -26,7 +26,7 @@ class Selection {
   std::optional<Box> box;
 
  private:
-  class Carry;
+  class BoxDrag;
 
   /// Leaves the box at `to`.
   Result<void> replace_contents(const std::optional<Stamp>& stamp, const Box& to);

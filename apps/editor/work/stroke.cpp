@@ -100,9 +100,9 @@ class Stroke : public Gesture {
 };
 
 /// Draws a straight line from the press to the release.
-class Ruler : public Gesture {
+class LineGesture : public Gesture {
  public:
-  explicit Ruler(SavedWorld& world) : world_(world) {}
+  explicit LineGesture(SavedWorld& world) : world_(world) {}
 
   Result<void> drag(const Pointer& pointer) override {
     CAIRN_ASSIGN(auto target, brush_target(world_.snapshot(), pointer));
@@ -124,7 +124,7 @@ class Ruler : public Gesture {
 }  // namespace
 
 std::unique_ptr<Gesture> brush_gesture(SavedWorld& world, const Pointer& pointer) {
-  if (pointer.brush.shape == BrushShape::line) return std::make_unique<Ruler>(world);
+  if (pointer.brush.shape == BrushShape::line) return std::make_unique<LineGesture>(world);
   return std::make_unique<Stroke>(world);
 }
 

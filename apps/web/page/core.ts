@@ -1,5 +1,5 @@
 import load, { type Module } from "cairn-core";
-import type { DroppedFile, Notice, Picture, Size, View, World } from "./messages";
+import type { DroppedFile, Notice, DrawnImage, Size, View, World } from "./messages";
 
 export interface DrawRequest extends Size {
   view: View;
@@ -11,7 +11,7 @@ export interface DrawRequest extends Size {
 }
 
 /** `wanted` lists the packs of a published world that the frame lacked. */
-export type Drawn = Pick<Picture, "pixels" | "depth" | "milliseconds"> & { wanted: number[] };
+export type Drawn = Pick<DrawnImage, "pixels" | "depth" | "milliseconds"> & { wanted: number[] };
 
 /** Wraps the library, through core/exports.cpp. Its errors are thrown. */
 export class Core {

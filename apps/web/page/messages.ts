@@ -46,7 +46,7 @@ export type Request =
 /** `partial` is as sharp as it gets while some of the world cannot be fetched. */
 export type Quality = "draft" | "streaming" | "full" | "sharp" | "partial";
 
-export interface Picture extends Size {
+export interface DrawnImage extends Size {
   serial: number;
   quality: Quality;
   /** The time that drawing took. */
@@ -62,7 +62,7 @@ export type Notice =
   | { kind: "error"; text: string }
   | { kind: "opened"; world: World }
   | { kind: "fitted"; view: View }
-  | { kind: "picture"; picture: Picture };
+  | { kind: "picture"; picture: DrawnImage };
 
 export function textOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,5 +1,5 @@
 import type { Core, Drawn, DrawRequest } from "./core";
-import { type Notice, type Picture, type Quality, type Shot, textOf } from "./messages";
+import { type Notice, type DrawnImage, type Quality, type Shot, textOf } from "./messages";
 import type { Packs } from "./packs";
 
 /** While the camera moves, the image's size is divided by the least of these at which a frame takes `DRAFT_MS`. */
@@ -18,7 +18,7 @@ function sleep(milliseconds: number): Promise<void> {
 
 /** Yields to the event loop, so that messages arrive. A timer would add 4 ms each time. */
 const channel = new MessageChannel();
-function breathe(): Promise<unknown> {
+function yieldToEvents(): Promise<unknown> {
   return new Promise((resolve) => {
     channel.port1.onmessage = resolve;
     channel.port2.postMessage(null);
@@ -53,7 +53,7 @@ export class Painter {
 
   private async run(): Promise<void> {
     this.running = true;
-    for (await breathe(); this.newest; await breathe()) {
+    for (await yieldToEvents(); this.newest; await yieldToEvents()) {
       const shot = this.newest;
       this.newest = null;
       await this.paint(shot).catch((error: unknown) => this.tell({ kind: "error", text: textOf(error) }));
@@ -89,11 +89,11 @@ export class Painter {
     for (;;) {
       let drawn = this.core.draw(request, TURN_MS, false);
       while (!drawn) {
-        await breathe();
+        await yieldToEvents();
         if (this.newest) return false;
         drawn = this.core.draw(request, TURN_MS, true);
       }
-      if (!this.deliver(shot, request, drawn, quality)) return this.wait(breathe());
+      if (!this.deliver(shot, request, drawn, quality)) return this.wait(yieldToEvents());
       const until = performance.now() + STREAMING_MS;
       while (this.packs?.busy && performance.now() < until) {
         if (!(await this.wait(this.packs.next()))) return false;
@@ -106,7 +106,7 @@ export class Painter {
     this.packs?.want(wanted);
     const streaming = wanted.length > 0 && this.packs?.busy === true;
     const quality = streaming ? "streaming" : wanted.length > 0 && aim === "sharp" ? "partial" : aim;
-    const picture: Picture = { serial: shot.serial, quality, width, height, ...drawn };
+    const picture: DrawnImage = { serial: shot.serial, quality, width, height, ...drawn };
     this.tell({ kind: "picture", picture }, [drawn.pixels.buffer, ...(drawn.depth ? [drawn.depth.buffer] : [])]);
     return streaming;
   }

@@ -1,12 +1,12 @@
 import type { Point } from "./camera";
-import type { Picture, Size } from "./messages";
+import type { DrawnImage, Size } from "./messages";
 
 /** An image larger than 3840x2160 would take too long to sharpen. */
 const MOST_PIXELS = 3840 * 2160;
 
 /** The canvas, and the depth buffer of the image on it. */
 export class Screen {
-  private depths: Pick<Picture, "width" | "height" | "depth"> | null = null;
+  private depths: Pick<DrawnImage, "width" | "height" | "depth"> | null = null;
 
   constructor(readonly canvas: HTMLCanvasElement) {}
 
@@ -16,7 +16,7 @@ export class Screen {
     return { width: Math.ceil(width * density), height: Math.ceil(height * density), density };
   }
 
-  show({ width, height, pixels, depth }: Picture): void {
+  show({ width, height, pixels, depth }: DrawnImage): void {
     const { canvas } = this;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width, height), 0, 0);

@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { BUILD, CORPUS, differing, drop, dropAndWait, expectNativePicture, run, shownPicture, test } from "./kit";
+import { BUILD, CORPUS, differing, drop, dropAndWait, expectNativeImage, run, shownImage, test } from "./kit";
 
 test.beforeEach(async ({ page, serve, folder }) => {
   run(folder, "tests/web/cairn_web_samples");
@@ -16,7 +16,7 @@ for (const name of ["land.vxl", "land.vox", "land.schem", "land.glb"]) {
     cairn("generate", "land.cairn", "--size=512");
     cairn("convert", "land.cairn", name, "--tier=3");
     await dropAndWait(page, join(folder, name));
-    await expectNativePicture(page, folder, name);
+    await expectNativeImage(page, folder, name);
   });
 }
 
@@ -28,7 +28,7 @@ for (const name of [
   test(`the real ${name} looks as it does natively`, async ({ page, folder }) => {
     test.skip(!existsSync(CORPUS), "no corpus: set CAIRN_SHARED");
     await dropAndWait(page, join(CORPUS, name));
-    await expectNativePicture(page, folder, join(CORPUS, name));
+    await expectNativeImage(page, folder, join(CORPUS, name));
   });
 }
 
@@ -43,30 +43,30 @@ test("a map is voxelized with progress, and seen from the player's start", async
   expect(Math.max(...fractions)).toBeGreaterThan(0.5);
   await expect(page.getByRole("button", { name: "Fly" })).toHaveAttribute("aria-pressed", "true");
   await expect(page.getByRole("alert")).toContainText("texture");
-  const start = await expectNativePicture(page, folder, "room.bsp");
+  const start = await expectNativeImage(page, folder, "room.bsp");
 
   await page.mouse.move(300, 200);
   await page.mouse.down();
   await page.mouse.move(420, 230, { steps: 4 });
   await page.mouse.up();
-  expect(differing(start, await expectNativePicture(page, folder, "room.bsp"))).toBeGreaterThan(0.2);
+  expect(differing(start, await expectNativeImage(page, folder, "room.bsp"))).toBeGreaterThan(0.2);
 });
 
 test("a map takes its textures from a folder that is dropped with it", async ({ page, folder }) => {
   await dropAndWait(page, join(folder, "room.bsp"), join(folder, "game"));
   await expect(page.getByRole("alert")).toBeHidden();
-  await expectNativePicture(page, folder, "room.bsp", "--game=game");
+  await expectNativeImage(page, folder, "room.bsp", "--game=game");
 });
 
 test("a region file, several of them, and a save's folder each make one world", async ({ page, folder }) => {
   const regions = ["r.0.0.mca", "r.-1.0.mca"].map((name) => join(folder, "save/region", name));
   await dropAndWait(page, join(folder, "save/region/r.0.0.mca"));
-  await expectNativePicture(page, folder, "save/region/r.0.0.mca");
+  await expectNativeImage(page, folder, "save/region/r.0.0.mca");
   await drop(page, ...regions);
   await expect(page.locator("#name")).toHaveText("2 files");
-  await expectNativePicture(page, folder, "save");
+  await expectNativeImage(page, folder, "save");
   await dropAndWait(page, join(folder, "save"));
-  await expectNativePicture(page, folder, "save");
+  await expectNativeImage(page, folder, "save");
 });
 
 test("the button opens a file too, gzipped and with accents in its name", async ({ page, folder }) => {
@@ -75,7 +75,7 @@ test("the button opens a file too, gzipped and with accents in its name", async 
   await page.getByRole("button", { name: "Choose files" }).click();
   await (await chooser).setFiles(join(folder, "Château 2.BSP.gz"));
   await expect(page).toHaveTitle("Château 2.BSP.gz");
-  await expectNativePicture(page, folder, "room.bsp");
+  await expectNativeImage(page, folder, "room.bsp");
 });
 
 test("a bad file shows its error, and the world on show stays", async ({ page, cairn, folder }) => {
@@ -88,14 +88,14 @@ test("a bad file shows its error, and the world on show stays", async ({ page, c
   await expect(page.getByText("Drop a world here")).toBeVisible();
 
   await dropAndWait(page, join(folder, "room.bsp"));
-  const before = await shownPicture(page);
+  const before = await shownImage(page);
   await drop(page, join(folder, "cut.bsp"));
   await expect(page.getByRole("alert")).toContainText(/cut\.bsp: .*unfinished download/);
   await drop(page, join(folder, "room.cairn"));
   await expect(page.getByRole("alert")).toContainText(/room\.cairn: .*cairn publish/);
   await expect(page.locator("#name")).toHaveText("room.bsp");
   await page.getByRole("button", { name: "Fit" }).click();
-  expect(differing(before, await expectNativePicture(page, folder, "room.bsp"))).toBeGreaterThan(0.2);
+  expect(differing(before, await expectNativeImage(page, folder, "room.bsp"))).toBeGreaterThan(0.2);
 });
 
 test("a file's name stays text", async ({ page, folder }) => {

@@ -99,7 +99,7 @@ export function linked(page: Page): URLSearchParams {
   return new URLSearchParams(new URL(page.url()).hash.slice(1));
 }
 
-export async function shownPicture(page: Page): Promise<PNG> {
+export async function shownImage(page: Page): Promise<PNG> {
   const url = await page.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
   return PNG.sync.read(Buffer.from(url.slice(url.indexOf(",") + 1), "base64"));
 }
@@ -115,9 +115,9 @@ export function differing(a: PNG, b: PNG): number {
 }
 
 /** Waits until the image is sharp, and checks it against `cairn render` with the camera in the page's address. */
-export async function expectNativePicture(page: Page, folder: string, ...input: string[]): Promise<PNG> {
+export async function expectNativeImage(page: Page, folder: string, ...input: string[]): Promise<PNG> {
   await sharp(page);
-  const shown = await shownPicture(page);
+  const shown = await shownImage(page);
   const camera = [...linked(page)].map(([name, value]) => `--${name}=${value}`);
   const samples = input.includes("--samples") ? [] : ["--samples=4"];
   const size = `--size=${shown.width}x${shown.height}`;

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { join } from "node:path";
-import { BUILD, differing, dropAndWait, expectNativePicture, linked, sharp, shownPicture, test } from "./kit";
+import { BUILD, differing, dropAndWait, expectNativeImage, linked, sharp, shownImage, test } from "./kit";
 
 test.beforeEach(async ({ page, serve, cairn, folder }) => {
   cairn("generate", "land.cairn", "--size=512");
@@ -42,12 +42,12 @@ async function swipe(page: Page, from: Place[], to: Place[], meanwhile?: () => P
 }
 
 test("the mouse orbits, pans and zooms", async ({ page, folder }) => {
-  const [first, start] = [await shownPicture(page), await camera(page)];
+  const [first, start] = [await shownImage(page), await camera(page)];
   await drag(page, "left");
   const orbited = await camera(page);
   expect(between(orbited.forward, start.forward)).toBeGreaterThan(0.3);
   expect(between(orbited.target, start.target)).toBeLessThan(between(orbited.eye, start.eye) / 3);
-  expect(differing(first, await expectNativePicture(page, folder, "land.vxl"))).toBeGreaterThan(0.1);
+  expect(differing(first, await expectNativeImage(page, folder, "land.vxl"))).toBeGreaterThan(0.1);
 
   await drag(page, "right");
   const panned = await camera(page);
@@ -58,7 +58,7 @@ test("the mouse orbits, pans and zooms", async ({ page, folder }) => {
   await expect
     .poll(async () => between((await camera(page)).eye, panned.target))
     .toBeLessThan(0.8 * between(panned.eye, panned.target));
-  await expectNativePicture(page, folder, "land.vxl");
+  await expectNativeImage(page, folder, "land.vxl");
 
   await page.getByRole("button", { name: "Fit" }).click();
   expect(between((await camera(page)).eye, start.eye)).toBeLessThan(0.01);
@@ -82,16 +82,16 @@ test("in flight the mouse looks and the keys move", async ({ page, folder }) => 
       turned.eye.map((value, axis) => value + way * (turned.forward[axis] ?? NaN)),
     ),
   ).toBeLessThan(0.01);
-  await expectNativePicture(page, folder, "land.vxl");
+  await expectNativeImage(page, folder, "land.vxl");
 });
 
 test("a link restores a view, and the slider slices the world", async ({ page, folder }) => {
   await page.goto(page.url().replace(/#.*/, "#eye=-20,70,-20&target=30,10,30"));
   await expect(page).toHaveURL(/#eye=-20,70,-20&target=30,10,30&fov=60$/);
-  const whole = await expectNativePicture(page, folder, "land.vxl");
+  const whole = await expectNativeImage(page, folder, "land.vxl");
 
   await page.getByRole("slider").fill("3");
-  const sliced = await expectNativePicture(page, folder, "land.vxl");
+  const sliced = await expectNativeImage(page, folder, "land.vxl");
   expect(linked(page).get("slice")).toBe("3");
   expect(differing(whole, sliced)).toBeGreaterThan(0.02);
 });
@@ -106,7 +106,7 @@ test.describe("on a large screen", () => {
       return widths;
     });
     await drag(page, "left");
-    await expectNativePicture(page, folder, "land.vxl");
+    await expectNativeImage(page, folder, "land.vxl");
     const widths = await seen.jsonValue();
     expect(widths[0]).toBeLessThan(2560);
     expect(widths.at(-1)).toBe(2560);
@@ -141,7 +141,7 @@ test.describe("on a phone", () => {
     await swipe(page, [[x + 56, y + 56]], [[x + 56, y]], () => page.waitForTimeout(400));
     const flown = await camera(page);
     expect(between(flown.eye, pinched.target)).toBeLessThan(between(pinched.eye, pinched.target) - 1);
-    const picture = await expectNativePicture(page, folder, "land.vxl", "--samples", "2", "--lod-pixels=2");
+    const picture = await expectNativeImage(page, folder, "land.vxl", "--samples", "2", "--lod-pixels=2");
     expect(picture.width).toBe(720);
   });
 });

@@ -13,10 +13,11 @@ namespace cairn {
 namespace {
 
 bool may_lie_outside(const std::filesystem::path& file, SideFile kind) {
-  constexpr auto kPictures = std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".bmp",
-                                                              ".gif", ".psd", ".hdr", ".pic", ".ppm", ".pgm", ".pnm"});
+  constexpr auto kImageExtensions =
+      std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tga", ".bmp", ".gif", ".psd", ".hdr",
+                                       ".pic", ".ppm", ".pgm", ".pnm"});
   const std::string extension = lower_case(file.extension().string());
-  if (kind == SideFile::picture) return std::ranges::count(kPictures, extension) != 0;
+  if (kind == SideFile::image) return std::ranges::count(kImageExtensions, extension) != 0;
   return kind == SideFile::materials && extension == ".mtl";
 }
 
@@ -48,7 +49,7 @@ void add_guesses(const std::string& name, SideFile kind, std::vector<std::string
     if (slash == std::string::npos) break;
     ways.insert(ways.begin() + first, name.substr(slash + 1));
   }
-  if (kind != SideFile::picture) return;
+  if (kind != SideFile::image) return;
   for (const char* folder : {"textures", "../textures"}) ways.push_back(child_name(folder, leaf_name(name)));
 }
 

@@ -21,7 +21,7 @@ std::string without_percent_escapes(std::string_view uri);
 
 /// The role of a file that a model refers to. Only images and material libraries may lie outside the model's folder,
 /// and only with a matching extension, so that a model cannot leak any other file of the user's into the output.
-enum class SideFile : std::uint8_t { data, materials, picture };
+enum class SideFile : std::uint8_t { data, materials, image };
 
 /// Finds the files that another file refers to, in a folder on disk or in a zip. A name may have either slash and any
 /// letter case. Each file that is read counts as part of the input. It is not thread-safe.

@@ -85,7 +85,7 @@ Result<Vec3i> WrittenPart::place(Vec3i size, Vec3i in_place, std::string_view wh
 }
 
 Result<void> WrittenPart::report(double done, double total) const {
-  return Stretch{progress, "writing"}.report(done, total);
+  return ProgressRange{progress, "writing"}.report(done, total);
 }
 
 Result<Losses> WrittenPart::commit(OutputFile& file, const std::filesystem::path& path,

@@ -115,10 +115,10 @@ void Materials::report() { report_missing_images(problems_, reading_, skipped_);
 void Materials::add_texture(const Json& reference, TriangleMesh::Material& material, MaterialUse& made) {
   const Json& texture = asset_.item("textures", member(reference, "index"));
   if (!texture.contains("source")) {
-    if (pictures_.try_emplace(&texture).second) problems_.emplace_back("a texture has no PNG or JPEG image");
+    if (images_.try_emplace(&texture).second) problems_.emplace_back("a texture has no PNG or JPEG image");
     return;
   }
-  material.picture = picture_for(member(texture, "source"));
+  material.picture = image_for(member(texture, "source"));
   if (texture.contains("sampler")) {
     const Json& sampler = asset_.item("samplers", member(texture, "sampler"));
     material.wrap = {wrap_of(whole(sampler, "wrapS", 0)), wrap_of(whole(sampler, "wrapT", 0))};
@@ -133,23 +133,23 @@ void Materials::add_texture(const Json& reference, TriangleMesh::Material& mater
 }
 
 /// Returns nothing for a file that cannot be loaded, or whose format Cairn does not read.
-std::optional<std::uint32_t> Materials::picture_for(const Json& index) {
+std::optional<std::uint32_t> Materials::image_for(const Json& index) {
   const Json& image = asset_.item("images", index);
-  const auto [known, added] = pictures_.try_emplace(&image);
+  const auto [known, added] = images_.try_emplace(&image);
   if (!added) return known->second;
   const Json& uri = member(image, "uri");
   const auto decode = [&](Bytes file) { return decode_image(file, kMaxImagePixels, reading_.budget); };
-  Result<Image> picture = uri.is_null() ? decode(asset_.view(member(image, "bufferView")))
-                                        : asset_.load(image, SideFile::picture).and_then(decode);
-  if (!picture) {
-    const std::string message = fmt::format("image {}: {}", index.dump(), picture.error().message);
+  Result<Image> decoded = uri.is_null() ? decode(asset_.view(member(image, "bufferView")))
+                                        : asset_.load(image, SideFile::image).and_then(decode);
+  if (!decoded) {
+    const std::string message = fmt::format("image {}: {}", index.dump(), decoded.error().message);
     // Damage within the asset itself casts doubt on the rest of it.
     const bool embedded = uri.is_null() || uri.get_ref<const std::string&>().starts_with("data:");
-    if (embedded && picture.error().code != ErrorCode::unsupported) throw Refusal(message, picture.error().code);
+    if (embedded && decoded.error().code != ErrorCode::unsupported) throw Refusal(message, decoded.error().code);
     problems_.push_back(message);
     return std::nullopt;
   }
-  mesh_.pictures.push_back(std::move(*picture));
+  mesh_.pictures.push_back(std::move(*decoded));
   return known->second = static_cast<std::uint32_t>(mesh_.pictures.size() - 1);
 }
 

@@ -29,14 +29,14 @@ class Materials {
 
  private:
   void add_texture(const Json& reference, TriangleMesh::Material& material, MaterialUse& made);
-  std::optional<std::uint32_t> picture_for(const Json& index);
+  std::optional<std::uint32_t> image_for(const Json& index);
 
   Asset& asset_;
   const Reading& reading_;
   TriangleMesh& mesh_;
   Losses& skipped_;
   std::map<const Json*, MaterialUse> uses_;
-  std::map<const Json*, std::optional<std::uint32_t>> pictures_;
+  std::map<const Json*, std::optional<std::uint32_t>> images_;
   std::vector<std::string> problems_;
 };
 

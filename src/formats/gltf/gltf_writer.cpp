@@ -187,11 +187,11 @@ class GltfFile::Writer {
     return add("textures", {{"source", image}, {"sampler", *known}});
   }
 
-  Result<std::size_t> texture_for(const Image& picture) {
-    if (const auto known = textures_.find(&picture); known != textures_.end()) return known->second;
-    CAIRN_ASSIGN(const Buffer png, encode_png(picture, PngEffort::small));
-    CAIRN_ASSIGN(textures_[&picture], add_texture(png, true));
-    return textures_[&picture];
+  Result<std::size_t> texture_for(const Image& image) {
+    if (const auto known = textures_.find(&image); known != textures_.end()) return known->second;
+    CAIRN_ASSIGN(const Buffer png, encode_png(image, PngEffort::small));
+    CAIRN_ASSIGN(textures_[&image], add_texture(png, true));
+    return textures_[&image];
   }
 
   Result<std::size_t> material_for(const Finish& finish, std::optional<std::size_t> texture) {

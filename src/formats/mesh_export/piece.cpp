@@ -72,13 +72,13 @@ class PieceMaker::Assembly {
 
   Result<Piece> finish() && {
     Piece piece{Vec3d(anchor_) * (kChunkSize * maker_.cell_size_), std::move(primitives_)};
-    const Image picture = std::move(atlas_).finish();
-    if (picture.pixels.empty()) return piece;
+    const Image image = std::move(atlas_).finish();
+    if (image.pixels.empty()) return piece;
     for (Primitive& primitive : piece.primitives) {
       if (primitive.finish.source != ColorSource::atlas) continue;
-      for (glm::vec2& uv : primitive.uvs) uv /= glm::vec2(picture.size.width, picture.size.height);
+      for (glm::vec2& uv : primitive.uvs) uv /= glm::vec2(image.size.width, image.size.height);
     }
-    CAIRN_ASSIGN(piece.atlas, encode_png(picture, PngEffort::small));
+    CAIRN_ASSIGN(piece.atlas, encode_png(image, PngEffort::small));
     return piece;
   }
 

@@ -79,11 +79,11 @@ std::optional<int> legacy_id_of(std::string_view path) {
 
 LegacyBlock LegacyBlocks::rare_block(std::uint32_t id, std::uint32_t data) {
   const auto [entry, is_new] = rare_.try_emplace(std::uint64_t{id} << 32 | data);
-  if (is_new) entry->second = meet(id, data);
+  if (is_new) entry->second = assign_block(id, data);
   return entry->second;
 }
 
-LegacyBlock LegacyBlocks::meet(std::uint32_t id, std::uint32_t data) {
+LegacyBlock LegacyBlocks::assign_block(std::uint32_t id, std::uint32_t data) {
   if (const auto state = registered_state(*ids_, id)) {
     const auto own = state->is_vanilla() ? legacy_id_of(state->path()) : std::nullopt;
     if (own) return 16 * static_cast<LegacyBlock>(*own) + data % 16;

@@ -29,9 +29,9 @@ class LegacyBlocks {
 
   LegacyBlock block(std::uint32_t id, std::uint32_t data) {
     if (id >= kUsualIds || data >= 16) return rare_block(id, data);
-    if (usual_.empty()) usual_.resize(std::size_t{16} * kUsualIds, kNotMet);
+    if (usual_.empty()) usual_.resize(std::size_t{16} * kUsualIds, kUnassigned);
     LegacyBlock& known = usual_[16 * id + data];
-    if (known == kNotMet) known = meet(id, data);
+    if (known == kUnassigned) known = assign_block(id, data);
     return known;
   }
 
@@ -46,10 +46,10 @@ class LegacyBlocks {
 
  private:
   static constexpr std::uint32_t kUsualIds = 4096;
-  static constexpr LegacyBlock kNotMet = ~LegacyBlock{0};
+  static constexpr LegacyBlock kUnassigned = ~LegacyBlock{0};
 
   LegacyBlock rare_block(std::uint32_t id, std::uint32_t data);
-  LegacyBlock meet(std::uint32_t id, std::uint32_t data);
+  LegacyBlock assign_block(std::uint32_t id, std::uint32_t data);
 
   const IdTable* ids_;
   std::vector<LegacyBlock> usual_;

@@ -40,14 +40,14 @@ bool is_region(Bytes start) {
   }
   // Most entries must have sectors that overlap no others, in a file of a plausible size.
   std::ranges::sort(used, {}, &Sectors::first);
-  std::size_t sound = 0;
+  std::size_t valid = 0;
   std::size_t free = kRegionHeaderBytes / kSectorBytes;
   for (const Sectors& sectors : used) {
     if (sectors.count == 0 || sectors.first < free || sectors.first > kMaxRegionBytes / kSectorBytes) continue;
     free = sectors.first + sectors.count;
-    ++sound;
+    ++valid;
   }
-  return 4 * sound > 3 * used.size();
+  return 4 * valid > 3 * used.size();
 }
 
 class RegionFile::Reader {

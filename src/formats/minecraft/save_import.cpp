@@ -45,8 +45,8 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
     first += count;
     // Extrapolate the total size from the part that has been read.
     if (bytes > most_bytes / 8 && bytes / first * tiles.size() > most_bytes) return std::nullopt;
-    CAIRN_TRY(
-        Stretch{options.progress, "chunks"}.report(static_cast<double>(first), static_cast<double>(tiles.size())));
+    CAIRN_TRY(ProgressRange{options.progress, "chunks"}.report(static_cast<double>(first),
+                                                               static_cast<double>(tiles.size())));
   }
 
   WorldState state = empty_save(options);

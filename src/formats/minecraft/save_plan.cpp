@@ -146,7 +146,7 @@ class RegionOpener {
 };
 
 /// Places files by their names until no two with different names have the same position.
-void part_copies(std::vector<SavePlan::File>& files) {
+void separate_copies(std::vector<SavePlan::File>& files) {
   for (bool moved = true; moved;) {
     moved = false;
     std::map<std::pair<int, int>, int> claims;
@@ -206,7 +206,7 @@ Result<SavePlan> SavePlan::of(std::vector<RegionFile> regions, ResourceBudget& b
     plan.files.push_back({std::move(regions[i]), surveys[i].region, surveys[i].has_numeric_ids, surveys[i].stamp,
                           surveys[i].slots.size(), surveys[i].cut_off});
   }
-  part_copies(plan.files);
+  separate_copies(plan.files);
   for (std::uint32_t i = 0; i < surveys.size(); ++i) add_chunks(plan, i, surveys[i]);
   return plan;
 }

@@ -98,24 +98,24 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
   CAIRN_TRY(reader_.report(reader_.plan().omissions, state.source));
   CAIRN_TRY(recall_materials());
   const std::uint64_t total = reader_.chunk_count(reader_.tiles());
-  Stretch stretch{progress, "", 0, kChunksShare};
+  ProgressRange progress_range{progress, "", 0, kChunksShare};
   std::uint64_t done = 0;
   for (std::span<const Vec3i> rest = reader_.tiles(); !rest.empty();) {
     const auto tiles = rest.first(std::min(rest.size(), SaveReader::batch_size(state.memory_cap)));
     rest = rest.subspan(tiles.size());
     CAIRN_TRY(add_batch(tiles, state.source));
     done += reader_.chunk_count(tiles);
-    stretch.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
+    progress_range.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
     // Leave out resumed chunks. They take almost no time, and would make the estimate too optimistic.
     const auto left = static_cast<double>(total - done);
     const auto made = static_cast<double>(done - resumed_chunks_);
-    CAIRN_TRY(stretch.report(made, std::max(made + left, 1.0)));
+    CAIRN_TRY(progress_range.report(made, std::max(made + left, 1.0)));
   }
   CAIRN_TRY(reader_.conclude(state.source));
   state.material_table = world_.names()->table();
   CAIRN_ASSIGN(Index full_detail, world_.add_tier(tree_over(std::move(blocks_), world_.source(), 0), 0));
   state.tiers = {std::move(full_detail)};
-  return with_ladder(world_, std::move(state), stretch);
+  return with_ladder(world_, std::move(state), progress_range);
 }
 
 }  // namespace cairn::minecraft

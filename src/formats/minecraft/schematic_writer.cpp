@@ -140,7 +140,7 @@ Result<void> put_row(const Index& index, ColumnReader& columns, const Box& row, 
 }
 
 Result<Blob> schematic_nbt(const Index& index, const Box& box, Vec3l size, SchematicPalette& palette,
-                           const Stretch& stretch) {
+                           const ProgressRange& progress_range) {
   NbtWriter nbt;
   nbt.bytes().reserve(size.x * size.y * size.z + (1 << 16));
   nbt.open_compound("");
@@ -155,7 +155,7 @@ Result<Blob> schematic_nbt(const Index& index, const Box& box, Vec3l size, Schem
   nbt.open_byte_array("Data");
   ColumnReader columns(index);
   for (int y = 0; y < size.y; ++y) {
-    CAIRN_TRY(stretch.report(y, static_cast<double>(size.y)));
+    CAIRN_TRY(progress_range.report(y, static_cast<double>(size.y)));
     for (int z = 0; z < size.z; ++z) {
       const Vec3i start = box.min + Vec3i(0, y, z);
       CAIRN_TRY(put_row(index, columns, {start, {box.max.x, start.y, start.z}}, palette, nbt.bytes()));
@@ -194,15 +194,15 @@ Result<Losses> write_schematic(const WorldState& state, const std::filesystem::p
   }
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   SchematicPalette palette(state.materials());
-  const Stretch stretch{options.progress, "writing"};
-  CAIRN_ASSIGN(const Blob nbt, schematic_nbt(*index, box, size, palette, stretch));
+  const ProgressRange progress_range{options.progress, "writing"};
+  CAIRN_ASSIGN(const Blob nbt, schematic_nbt(*index, box, size, palette, progress_range));
   Losses losses = palette.losses();
   if (box.min != Vec3i(0) && !options.region) losses["position"] = 1;
   if (state.source.camera) losses["camera"] = 1;
   if (options.metres_per_voxel.value_or(state.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   CAIRN_TRY(check_losses(losses, path, options));
   CAIRN_TRY(file.write(gzipped(nbt)));
-  CAIRN_TRY(stretch.report(1, 1));
+  CAIRN_TRY(progress_range.report(1, 1));
   CAIRN_TRY(file.commit());
   return losses;
 }

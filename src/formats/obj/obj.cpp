@@ -59,7 +59,7 @@ class ObjWriter {
   Result<void> add_piece(const Piece& piece, std::span<const ExportNode* const> nodes) {
     std::string atlas;
     if (!piece.atlas.empty()) {
-      CAIRN_ASSIGN(atlas, add_picture(piece.atlas));
+      CAIRN_ASSIGN(atlas, add_image(piece.atlas));
     }
     for (const ExportNode* export_node : nodes) {
       print("o {}\n", obj_word(export_node->name));
@@ -115,14 +115,14 @@ class ObjWriter {
   }
 
   /// The file is named by a content hash, so it never replaces another image, such as a render of the model.
-  Result<std::string> add_picture(Bytes png) {
+  Result<std::string> add_image(Bytes png) {
     std::string name = fmt::format("{}_{:016x}.png", stem_, XXH3_64bits(png.data(), png.size()));
     CAIRN_TRY(sidecars_.write(name, png));
     return name;
   }
 
   /// Blender and most other programs let a texture replace `Kd`, so the tint is baked into the image.
-  Result<std::string> tinted_picture(const Image& texture, Color tint) {
+  Result<std::string> tinted_image(const Image& texture, Color tint) {
     const auto [known, added] = textures_.try_emplace({&texture, tint.r, tint.g, tint.b});
     if (!added) return known->second;
     Image image = texture;
@@ -130,16 +130,16 @@ class ObjWriter {
     for (Pixel& pixel : image.pixels)
       pixel = {times(pixel.r, tint.r), times(pixel.g, tint.g), times(pixel.b, tint.b), pixel.a};
     CAIRN_ASSIGN(const Buffer png, encode_png(image, PngEffort::small));
-    CAIRN_ASSIGN(known->second, add_picture(png));
+    CAIRN_ASSIGN(known->second, add_image(png));
     return known->second;
   }
 
-  Result<void> use_material(Finish finish, std::string picture) {
+  Result<void> use_material(Finish finish, std::string image_name) {
     if (finish.texture != nullptr) {
-      CAIRN_ASSIGN(picture, tinted_picture(*finish.texture, {finish.color.r, finish.color.g, finish.color.b}));
+      CAIRN_ASSIGN(image_name, tinted_image(*finish.texture, {finish.color.r, finish.color.g, finish.color.b}));
       finish.color = {255, 255, 255, finish.color.a};
     }
-    const auto [known, added] = materials_.try_emplace({finish, picture}, materials_.size() + 1);
+    const auto [known, added] = materials_.try_emplace({finish, image_name}, materials_.size() + 1);
     print("usemtl material_{}\n", known->second);
     if (!added) return {};
     const auto triple = [&](float factor) {
@@ -149,10 +149,10 @@ class ObjWriter {
     library_ += fmt::format("newmtl material_{}\nillum 1\nKd {}\nKs 0 0 0\nd {:.4g}\nPr {}\nPm {}\n", known->second,
                             triple(1), finish.color.a / 255.0, finish.roughness, finish.metalness);
     if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(finish.emission));
-    if (!picture.empty()) library_ += fmt::format("map_Kd {}\n", picture);
-    if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", picture);
+    if (!image_name.empty()) library_ += fmt::format("map_Kd {}\n", image_name);
+    if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", image_name);
     if (finish.texture != nullptr && finish.blending != Blending::opaque)
-      library_ += fmt::format("map_d {}\n", picture);
+      library_ += fmt::format("map_d {}\n", image_name);
     library_ += '\n';
     return {};
   }

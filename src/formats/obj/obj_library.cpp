@@ -111,10 +111,10 @@ std::optional<Conventions> Conventions::of(std::string_view text) {
     if (line.empty()) continue;
     if (!line.starts_with('#')) break;
     const std::string_view comment = line.substr(std::min(line.find_first_not_of("# \t"), line.size()));
-    if (comment.starts_with("Blender")) return Conventions{.linear = true, .picture_replaces_color = true};
+    if (comment.starts_with("Blender")) return Conventions{.linear = true, .texture_replaces_color = true};
     if (comment.starts_with(kCairnComment)) return Conventions{.linear = true};
     if (comment.starts_with("3ds Max") || comment.starts_with("Exported from SketchUp"))
-      return Conventions{.picture_replaces_color = true};
+      return Conventions{.texture_replaces_color = true};
   }
   return std::nullopt;
 }

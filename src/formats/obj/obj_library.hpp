@@ -21,7 +21,7 @@ struct Conventions {
   static std::optional<Conventions> of(std::string_view text);
 
   bool linear = false;                  ///< Whether `Kd` and `Ke` are in linear light, and not in sRGB.
-  bool picture_replaces_color = false;  ///< Otherwise `map_Kd` multiplies `Kd`.
+  bool texture_replaces_color = false;  ///< Otherwise `map_Kd` multiplies `Kd`.
 };
 
 /// A `map_` statement.

@@ -115,30 +115,30 @@ const Definition* Materials::definition_of(const std::string& name) {
 std::optional<Image> Materials::read_image(const TextureMap& map, const Definition& material) {
   if (map.name.empty()) return std::nullopt;
   const Result<Buffer> file =
-      folder_.search(map.name, SideFile::picture, material.library).and_then([&](const std::filesystem::path& path) {
+      folder_.search(map.name, SideFile::image, material.library).and_then([&](const std::filesystem::path& path) {
         return folder_.read(path);
       });
   if (!file) {
-    picture_problems_.insert(file.error().message);
+    image_problems_.insert(file.error().message);
     return std::nullopt;
   }
   Result<Image> image = decode_image(*file, kMaxImagePixels, reading_.budget);
   reading_.budget.release(file->size());
   if (!image) {
-    picture_problems_.insert(fmt::format("'{}': {}", quotable(map.name), image.error().message));
+    image_problems_.insert(fmt::format("'{}': {}", quotable(map.name), image.error().message));
     return std::nullopt;
   }
   apply_range(*image, map);
   return std::move(*image);
 }
 
-Materials::Picture Materials::add_picture(TriangleMesh& mesh, const Definition& material) {
+Materials::LoadedImage Materials::add_image(TriangleMesh& mesh, const Definition& material) {
   const TextureMap& colors = material.color_map;
   const TextureMap& alpha = material.alpha_map;
   const auto key = [](const TextureMap& map) {
     return fmt::format("\n{}\n{} {} {}", map.name, map.base, map.gain, int{map.channel});
   };
-  const auto [known, added] = pictures_.try_emplace(material.library.string() + key(colors) + key(alpha));
+  const auto [known, added] = images_.try_emplace(material.library.string() + key(colors) + key(alpha));
   if (!added) return known->second;
   std::optional<Image> image = read_image(colors, material);
   const bool has_mask = alpha.name != colors.name || (alpha.channel != 0 && alpha.channel != 'm');
@@ -158,14 +158,14 @@ TextureMap Materials::add_to(TriangleMesh& mesh, const std::string& name) {
   if (found == nullptr) return {};
   const Definition& own = *found;
   const TextureMap& map = own.color_map.name.empty() ? own.alpha_map : own.color_map;
-  const Picture picture = add_picture(mesh, own);
-  material.picture = picture.number;
-  material.alpha = picture.alpha;
+  const LoadedImage loaded = add_image(mesh, own);
+  material.picture = loaded.number;
+  material.alpha = loaded.alpha;
   if (map.clamps) material.wrap.fill(TriangleMesh::Wrap::clamp);
 
   // Maya writes a black colour beside a texture, to mean that only the texture counts.
-  const bool replaced = picture.number && !own.color_map.name.empty() &&
-                        (own.conventions.picture_replaces_color || own.color == Vec3d(0));
+  const bool replaced =
+      loaded.number && !own.color_map.name.empty() && (own.conventions.texture_replaces_color || own.color == Vec3d(0));
   if (own.color && !replaced) material.color = {light_of(glm::min(*own.color, 1.0), own.conventions), 1};
   material.color.a = static_cast<float>(std::clamp(own.opacity.value_or(1), 0.0, 1.0));
   if (material.color.a < 1) material.alpha = TriangleMesh::Alpha::blend;
@@ -183,7 +183,7 @@ TextureMap Materials::add_to(TriangleMesh& mesh, const std::string& name) {
 }
 
 void Materials::report() {
-  report_missing_images({picture_problems_.begin(), picture_problems_.end()}, reading_, skipped_);
+  report_missing_images({image_problems_.begin(), image_problems_.end()}, reading_, skipped_);
   if (undefined_.empty() && library_problems_.empty()) return;
   add_loss(skipped_, "missing_materials", std::max(undefined_.size(), library_problems_.size()));
   const std::string cause = library_problems_.empty()

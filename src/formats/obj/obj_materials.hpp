@@ -27,7 +27,7 @@ class Materials {
   void report();
 
  private:
-  struct Picture {
+  struct LoadedImage {
     std::optional<std::uint32_t> number;  // Its index in the mesh.
     TriangleMesh::Alpha alpha = TriangleMesh::Alpha::opaque;
   };
@@ -35,7 +35,7 @@ class Materials {
   Result<void> add_library(const std::string& name);
   const Definition* definition_of(const std::string& name);
   std::optional<Image> read_image(const TextureMap& map, const Definition& material);
-  Picture add_picture(TriangleMesh& mesh, const Definition& material);
+  LoadedImage add_image(TriangleMesh& mesh, const Definition& material);
 
   const Reading& reading_;
   Losses& skipped_;
@@ -44,9 +44,9 @@ class Materials {
   std::set<std::filesystem::path> libraries_;
   bool sought_namesake_ = false;
   std::map<std::string, Definition> definitions_;
-  std::map<std::string, Picture> pictures_;  // Keyed by everything that affects their pixels.
+  std::map<std::string, LoadedImage> images_;  // Keyed by everything that affects their pixels.
   std::set<std::string> library_problems_;
-  std::set<std::string> picture_problems_;
+  std::set<std::string> image_problems_;
   std::vector<std::string> undefined_;
 };
 

@@ -31,21 +31,21 @@ std::vector<Column> columns_of(const ChunkMask& cells) {
 }
 
 ChunkFrame::ChunkFrame(Vec3i chunk, double voxel_size, Vec3d body_origin)
-    : first_center_((Vec3d(chunk * kChunkSize) + 0.5) * voxel_size - upright(body_origin)), voxel_size_(voxel_size) {}
+    : first_center_((Vec3d(chunk * kChunkSize) + 0.5) * voxel_size - to_y_up(body_origin)), voxel_size_(voxel_size) {}
 
-ChunkFrame::Slope ChunkFrame::slope_of(const Plane& plane) const {
-  const Vec3d normal = upright(plane.normal);
+ChunkFrame::PlaneEquation ChunkFrame::equation_of(const Plane& plane) const {
+  const Vec3d normal = to_y_up(plane.normal);
   return {glm::dot(normal, first_center_) - plane.distance, normal * voxel_size_};
 }
 
-int ChunkFrame::Slope::side_of(const Box& cells) const {
+int ChunkFrame::PlaneEquation::side_of(const Box& cells) const {
   const double middle = first + glm::dot(steps, Vec3d(cells.min + cells.max)) / 2;
   const double radius = glm::dot(glm::abs(steps), Vec3d(cells.max - cells.min)) / 2;
   if (middle - radius >= 0) return 1;
   return middle + radius < 0 ? -1 : 0;
 }
 
-std::uint32_t ChunkFrame::Slope::before(int x, int z) const {
+std::uint32_t ChunkFrame::PlaneEquation::before(int x, int z) const {
   const double foot = first + steps.x * x + steps.z * z;
   const double top = foot + steps.y * (kChunkSize - 1);
   if ((foot >= 0) == (top >= 0)) return foot >= 0 ? ~0u : 0;
@@ -55,12 +55,12 @@ std::uint32_t ChunkFrame::Slope::before(int x, int z) const {
 }
 
 void ChunkFrame::keep_inside(const Hull& hull, std::vector<Column>& columns) const {
-  const auto excludes = [&](const Plane& plane) { return slope_of(plane).side_of(kWholeChunk) > 0; };
+  const auto excludes = [&](const Plane& plane) { return equation_of(plane).side_of(kWholeChunk) > 0; };
   if (std::ranges::any_of(hull.planes, excludes)) columns.clear();
   for (std::size_t i = 0; i < hull.planes.size() && !columns.empty(); ++i) {
-    const Slope slope = slope_of(hull.planes[i]);
-    if (slope.side_of(kWholeChunk) < 0) continue;
-    for (Column& column : columns) column.cells &= ~slope.before(column.x, column.z);
+    const PlaneEquation equation = equation_of(hull.planes[i]);
+    if (equation.side_of(kWholeChunk) < 0) continue;
+    for (Column& column : columns) column.cells &= ~equation.before(column.x, column.z);
     std::erase_if(columns, [](const Column& column) { return column.cells == 0; });
   }
 }
@@ -76,8 +76,8 @@ void ChunkFrame::descend(const BspFile& map, std::int32_t child, std::vector<Col
                          const Box& box, ChunkMask& solid) const {
   for (Box within = box; child >= 0;) {
     const NodeRecord& node = map.nodes[child];
-    const Slope slope = slope_of(map.plane(node.plane));
-    const int side = slope.side_of(within);
+    const PlaneEquation equation = equation_of(map.plane(node.plane));
+    const int side = equation.side_of(within);
     child = node.children[side > 0 ? 0 : 1];
     if (side != 0) continue;
     // Push the front cells on the stack for the recursion. The cells left below them continue to the back child.
@@ -85,7 +85,7 @@ void ChunkFrame::descend(const BspFile& map, std::int32_t child, std::vector<Col
     std::size_t kept = first;
     for (std::size_t i = first; i < end; ++i) {
       const Column column = stack[i];
-      const std::uint32_t front = column.cells & slope.before(column.x, column.z);
+      const std::uint32_t front = column.cells & equation.before(column.x, column.z);
       if (front != 0) stack.push_back({column.x, column.z, front});
       if (front != column.cells) stack[kept++] = {column.x, column.z, column.cells & ~front};
     }

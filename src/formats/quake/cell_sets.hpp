@@ -20,7 +20,7 @@ class ChunkFrame {
 
  private:
   /// A plane's signed distance at the chunk's first cell, and its change per cell along each axis.
-  struct Slope {
+  struct PlaneEquation {
     double first;
     Vec3d steps;
 
@@ -31,7 +31,7 @@ class ChunkFrame {
     std::uint32_t before(int x, int z) const;
   };
 
-  Slope slope_of(const Plane& plane) const;
+  PlaneEquation equation_of(const Plane& plane) const;
 
   /// Pushes the columns of `stack` from `first` on, which lie within `box`, down the BSP tree. It adds the cells that
   /// reach solid leaves to `solid`.

@@ -41,11 +41,11 @@ glm::vec3 color_from_name(const Finish& finish) {
   hash = (hash ^ hash >> 15) * 0x2C1B3C6D;
   const auto share = [&](int byte) { return static_cast<float>(hash >> (8 * byte) & 255) / 255; };
   const bool portal = finish.name.find("tele") != std::string::npos;
-  if (finish.stuff == Stuff::sky) return linear_of({150, 190, 235});
-  if (finish.stuff == Stuff::glass) return linear_of({180, 210, 220});
-  if (finish.stuff == Stuff::water) return linear_of(portal ? Color{130, 96, 190} : Color{52, 112, 168});
-  if (finish.stuff == Stuff::slime) return linear_of({96, 156, 48});
-  if (finish.stuff == Stuff::lava) return linear_of({240, 96, 20});
+  if (finish.surface_kind == SurfaceKind::sky) return linear_of({150, 190, 235});
+  if (finish.surface_kind == SurfaceKind::glass) return linear_of({180, 210, 220});
+  if (finish.surface_kind == SurfaceKind::water) return linear_of(portal ? Color{130, 96, 190} : Color{52, 112, 168});
+  if (finish.surface_kind == SurfaceKind::slime) return linear_of({96, 156, 48});
+  if (finish.surface_kind == SurfaceKind::lava) return linear_of({240, 96, 20});
 
   const float shade = 0.75f + 0.5f * share(3);
   if ((finish.flags & kGivesLight) != 0) return linear_of(kHints.front().color) * std::min(shade, 1.0f);
@@ -81,15 +81,15 @@ void add_glows(Coating& coating, std::vector<Material>& materials) {
 }
 
 /// Caches each texture, once for each way that its alpha is read.
-class TextureShelf {
+class TextureCache {
  public:
-  explicit TextureShelf(GameFiles files) : files_(std::move(files)) {}
+  explicit TextureCache(GameFiles files) : files_(std::move(files)) {}
 
   /// Returns a coating with only its texture and its colour set.
   Coating coating_for(const Finish& finish) {
     Coating plain{.color = color_from_name(finish)};
-    if (finish.name.empty() || finish.stuff <= Stuff::sky) return plain;
-    const bool has_holes = finish.stuff == Stuff::fence || finish.stuff == Stuff::glass;
+    if (finish.name.empty() || finish.surface_kind <= SurfaceKind::sky) return plain;
+    const bool has_holes = finish.surface_kind == SurfaceKind::fence || finish.surface_kind == SurfaceKind::glass;
     const auto [known, added] = loaded_.try_emplace({finish.name, has_holes});
     if (added) known->second = load(finish.name, has_holes);
     return known->second.texture != nullptr ? known->second : plain;
@@ -100,15 +100,15 @@ class TextureShelf {
 
  private:
   Coating load(const std::string& name, bool has_holes) {
-    Result<GameImage> picture = files_.texture(name);
-    if (!picture) {
-      missing[name] = picture.error().message;
+    Result<GameImage> loaded = files_.texture(name);
+    if (!loaded) {
+      missing[name] = loaded.error().message;
       return {};
     }
-    for (Pixel& pixel : picture->image.pixels) pixel.a = has_holes ? pixel.a : 255;
-    auto texture = std::make_shared<const Texture>(name, std::move(picture->image));
+    for (Pixel& pixel : loaded->image.pixels) pixel.a = has_holes ? pixel.a : 255;
+    auto texture = std::make_shared<const Texture>(name, std::move(loaded->image));
     const Pixel mean = texture->mean();
-    return {.texture = std::move(texture), .texels = picture->size, .color = linear_of({mean.r, mean.g, mean.b})};
+    return {.texture = std::move(texture), .texels = loaded->size, .color = linear_of({mean.r, mean.g, mean.b})};
   }
 
   GameFiles files_;
@@ -132,14 +132,16 @@ Result<Coatings> Coatings::of(std::span<const Finish> finishes, const Reading& r
   if (reading.tree != nullptr)
     own.emplace(*reading.tree, parent_name(parent_name(reading.path.generic_string())), reading.budget);
   CAIRN_ASSIGN(GameFiles files, GameFiles::open(folders, reading.budget, std::move(own)));
-  TextureShelf shelf(std::move(files));
+  TextureCache shelf(std::move(files));
   Coatings all;
   for (const Finish& finish : finishes) {
     Coating& coating = all.coatings.emplace_back(shelf.coating_for(finish));
-    if (finish.stuff == Stuff::water || finish.stuff == Stuff::slime) coating.opacity = kLiquidOpacity;
-    if (finish.stuff == Stuff::glass) coating.opacity = (finish.flags & kTwoThirdsOpaque) != 0 ? 170 : 85;
-    if (finish.stuff != Stuff::nothing) coating.bulk = Voxel::colored(color_of(coating.color), coating.opacity);
-    if (finish.stuff != Stuff::lava) continue;
+    if (finish.surface_kind == SurfaceKind::water || finish.surface_kind == SurfaceKind::slime)
+      coating.opacity = kLiquidOpacity;
+    if (finish.surface_kind == SurfaceKind::glass) coating.opacity = (finish.flags & kTwoThirdsOpaque) != 0 ? 170 : 85;
+    if (finish.surface_kind != SurfaceKind::nothing)
+      coating.bulk = Voxel::colored(color_of(coating.color), coating.opacity);
+    if (finish.surface_kind != SurfaceKind::lava) continue;
     CAIRN_TRY(reading.budget.work(all.materials.size() + 10'000, 8));
     add_glows(coating, all.materials);
     coating.bulk = coating.glow_for(coating.color);

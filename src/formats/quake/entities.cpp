@@ -80,8 +80,8 @@ std::optional<Camera> start_camera(std::span<const Entity> entities, double voxe
   const Vec3d eye = start->origin + Vec3d(0, 0, kEyeHeight);
   const double yaw = glm::radians(start->yaw_degrees);
   // The game's field of view is 90 degrees across a 4:3 image.
-  return Camera{.eye = upright(eye) / voxel_size,
-                .target = upright(eye + kLookAhead * Vec3d(std::cos(yaw), std::sin(yaw), 0)) / voxel_size,
+  return Camera{.eye = to_y_up(eye) / voxel_size,
+                .target = to_y_up(eye + kLookAhead * Vec3d(std::cos(yaw), std::sin(yaw), 0)) / voxel_size,
                 .fov_degrees = glm::degrees(2 * std::atan(0.75))};
 }
 

@@ -170,19 +170,18 @@ Result<GameImage> GameFiles::texture(std::string name) {
     replacement = std::move(file);
     places = earlier;
   }
-  GameImage picture;
+  GameImage loaded;
   if (replacement) {
-    CAIRN_ASSIGN(picture.image, decode_image(*replacement, kMaxTexturePixels, *budget_));
+    CAIRN_ASSIGN(loaded.image, decode_image(*replacement, kMaxTexturePixels, *budget_));
   } else if (wal) {
-    CAIRN_ASSIGN(picture.image, decode_wal(*wal));
+    CAIRN_ASSIGN(loaded.image, decode_wal(*wal));
   } else {
     return fail(ErrorCode::io, "no such file");
   }
   const WalHeader header = wal ? Cursor(*wal).read<WalHeader>() : WalHeader{};
-  picture.size = header.width > 0 && header.height > 0
-                     ? glm::dvec2(header.width, header.height)
-                     : glm::dvec2(picture.image.size.width, picture.image.size.height);
-  return picture;
+  loaded.size = header.width > 0 && header.height > 0 ? glm::dvec2(header.width, header.height)
+                                                      : glm::dvec2(loaded.image.size.width, loaded.image.size.height);
+  return loaded;
 }
 
 }  // namespace cairn::quake

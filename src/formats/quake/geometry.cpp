@@ -40,7 +40,7 @@ void Polygon::drop_needless_corners() {
   corners = std::move(kept);
 }
 
-Polygon Cutter::behind(const Polygon& polygon, const Plane& plane) {
+Polygon Clipper::behind(const Polygon& polygon, const Plane& plane) {
   spend(polygon.corners.size() + 4);
   Polygon part{.normal = polygon.normal};
   if (polygon.empty() || exhausted()) return part;
@@ -63,12 +63,12 @@ Polygon Cutter::behind(const Polygon& polygon, const Plane& plane) {
   return part;
 }
 
-Polygon Cutter::inside(Polygon polygon, const Hull& hull) {
+Polygon Clipper::inside(Polygon polygon, const Hull& hull) {
   for (std::size_t i = 0; i < hull.planes.size() && !polygon.empty(); ++i) polygon = behind(polygon, hull.planes[i]);
   return polygon;
 }
 
-void Cutter::subtract(std::vector<Polygon>& pieces, const Hull& hull) {
+void Clipper::subtract(std::vector<Polygon>& pieces, const Hull& hull) {
   for (Polygon& piece : std::exchange(pieces, {})) {
     if (inside(piece, hull).empty()) {
       pieces.push_back(std::move(piece));
@@ -81,7 +81,7 @@ void Cutter::subtract(std::vector<Polygon>& pieces, const Hull& hull) {
   }
 }
 
-Polygon Cutter::side_of(const Hull& hull, std::size_t side) {
+Polygon Clipper::side_of(const Hull& hull, std::size_t side) {
   const Plane& plane = hull.planes[side];
   const Vec3d middle = (hull.bounds.low + hull.bounds.high) / 2.0;
   const Vec3d center = middle - plane.normal * plane.height_of(middle);

@@ -53,7 +53,7 @@ struct Polygon {
 /// side that it faces.
 ///
 /// It counts its work, and once that passes a limit that no real map comes near, all its results are empty.
-class Cutter {
+class Clipper {
  public:
   bool exhausted() const { return work_ > kMostWork; }
   void spend(std::size_t work) { work_ += work; }
@@ -74,6 +74,6 @@ class Cutter {
 };
 
 /// Converts a point or a direction from the map's axes to Cairn's.
-inline Vec3d upright(Vec3d point) { return {point.x, point.z, -point.y}; }
+inline Vec3d to_y_up(Vec3d point) { return {point.x, point.z, -point.y}; }
 
 }  // namespace cairn::quake

@@ -1,5 +1,5 @@
 // A map that was compiled without flags has its clip and its liquids as solid brushes, and so lacks the faces that they
-// cover. These *phantoms* are found by their textures' names, and those faces are cut anew from the brushes around
+// cover. These *phantoms* are found by their textures' names, and those faces are rebuilt from the brushes around
 // them.
 
 #include "formats/quake/level.hpp"
@@ -15,32 +15,33 @@ namespace {
 
 std::string_view last_part(std::string_view name) { return name.substr(name.find_last_of('/') + 1); }
 
-Stuff liquid_of(std::uint32_t contents, std::string_view name) {
+SurfaceKind liquid_of(std::uint32_t contents, std::string_view name) {
   const auto is = [&](std::uint32_t bit, std::string_view word) {
     return (contents & kLiquid) != 0 ? (contents & bit) != 0 : name.find(word) != std::string_view::npos;
   };
-  if (is(kLava, "lava")) return Stuff::lava;
-  return is(kSlime, "slime") ? Stuff::slime : Stuff::water;
+  if (is(kLava, "lava")) return SurfaceKind::lava;
+  return is(kSlime, "slime") ? SurfaceKind::slime : SurfaceKind::water;
 }
 
-bool is_liquid(Stuff stuff) { return stuff >= Stuff::water; }
+bool is_liquid(SurfaceKind surface_kind) { return surface_kind >= SurfaceKind::water; }
 
 Finish finish_of(const TexinfoRecord& info, bool sky_by_name) {
   constexpr auto kUnseenNames = std::to_array<std::string_view>(
       {"clip", "clip_mon", "playerclip", "monsterclip", "trigger", "hint", "origin", "nodraw", "caulk", "areaportal"});
-  Finish finish{Stuff::wall, lower_case(std::string(up_to_zero({info.name.data(), info.name.size()}))), info.flags};
+  Finish finish{SurfaceKind::wall, lower_case(std::string(up_to_zero({info.name.data(), info.name.size()}))),
+                info.flags};
   std::ranges::replace(finish.name, '\\', '/');
   const std::string_view name = last_part(finish.name);
   // The sky of some maps is also marked as not drawn.
-  if ((info.flags & kSky) != 0 || (sky_by_name && name.starts_with("sky"))) return {Stuff::sky};
+  if ((info.flags & kSky) != 0 || (sky_by_name && name.starts_with("sky"))) return {SurfaceKind::sky};
   if ((info.flags & kUnseen) != 0 || name.ends_with("skip") || std::ranges::count(kUnseenNames, name) != 0) {
-    finish.stuff = Stuff::nothing;
+    finish.surface_kind = SurfaceKind::nothing;
   } else if ((info.flags & kWarped) != 0 || name.starts_with('*')) {
-    finish.stuff = liquid_of(0, name);
+    finish.surface_kind = liquid_of(0, name);
   } else if ((info.flags & kHasHoles) != 0 || name.starts_with('{')) {
-    finish.stuff = Stuff::fence;
+    finish.surface_kind = SurfaceKind::fence;
   } else if ((info.flags & (kThirdOpaque | kTwoThirdsOpaque)) != 0) {
-    finish.stuff = Stuff::glass;
+    finish.surface_kind = SurfaceKind::glass;
   }
   return finish;
 }
@@ -60,11 +61,11 @@ class LevelBuilder {
   }
 
   void add_body(const ModelRecord& model, Vec3d origin) {
-    if (cutter.exhausted()) return;
+    if (clipper.exhausted()) return;
     body_ = static_cast<std::uint32_t>(level.bodies.size());
     level.bodies.push_back({model.head, origin});
     limits_ = {Vec3d(model.low) - 1.0, Vec3d(model.high) + 1.0};
-    for (std::uint32_t i = 0; i < model.faces && !cutter.exhausted(); ++i) add_face(model.first_face + i);
+    for (std::uint32_t i = 0; i < model.faces && !clipper.exhausted(); ++i) add_face(model.first_face + i);
 
     solid_brushes_.clear();
     std::vector<Plane> path;
@@ -73,7 +74,7 @@ class LevelBuilder {
   }
 
   Level level;
-  Cutter cutter;
+  Clipper clipper;
 
  private:
   std::int32_t head() const { return level.bodies.back().head; }
@@ -97,7 +98,7 @@ class LevelBuilder {
 
   void add_patch(Polygon polygon, const Finish& finish, const TexinfoRecord* texinfo = nullptr,
                  std::optional<std::uint32_t> face = {}) {
-    cutter.spend(16 * polygon.corners.size() + 64);
+    clipper.spend(16 * polygon.corners.size() + 64);
     polygon.drop_needless_corners();
     if (!polygon.empty()) level.patches.push_back({std::move(polygon), body_, number_of(finish), texinfo, face});
   }
@@ -105,28 +106,29 @@ class LevelBuilder {
   void add_face(std::uint32_t number) {
     const FaceRecord& face = map_.faces[number];
     Finish finish = finishes_[face.texinfo];
-    cutter.spend(16);
-    if (finish.stuff == Stuff::sky) has_sky_faces_ = true;
-    if (finish.stuff == Stuff::sky && !keep_sky_) ++level.skipped["sky_faces"];
-    if (finish.stuff == Stuff::nothing) ++level.skipped["invisible_faces"];
-    if (finish.stuff == Stuff::nothing || face.edges < 3) return;
+    clipper.spend(16);
+    if (finish.surface_kind == SurfaceKind::sky) has_sky_faces_ = true;
+    if (finish.surface_kind == SurfaceKind::sky && !keep_sky_) ++level.skipped["sky_faces"];
+    if (finish.surface_kind == SurfaceKind::nothing) ++level.skipped["invisible_faces"];
+    if (finish.surface_kind == SurfaceKind::nothing || face.edges < 3) return;
     Polygon polygon = map_.polygon(face);
-    if (finish.stuff > Stuff::fence) {
+    if (finish.surface_kind > SurfaceKind::fence) {
       const auto contents = [&](double side) {
         return map_.contents_at(polygon.middle() + side * polygon.normal, head());
       };
       const std::uint32_t behind = contents(-0.25);
       // A liquid has a second face that is seen from within, and would put a layer of it above the first.
       if ((contents(0.25) & kLiquid) != 0 && (behind & (kLiquid | kSolid | kWindow)) == 0) return;
-      if (is_liquid(finish.stuff) || (behind & kLiquid) != 0) finish.stuff = liquid_of(behind, finish.name);
+      if (is_liquid(finish.surface_kind) || (behind & kLiquid) != 0)
+        finish.surface_kind = liquid_of(behind, finish.name);
     }
     add_patch(std::move(polygon), finish, &map_.texinfos[face.texinfo], number);
   }
 
   /// `path` holds the planes that `child` is behind.
   void add_leaves(std::int32_t child, std::vector<Plane>& path) {
-    cutter.spend(4);
-    if (cutter.exhausted()) return;
+    clipper.spend(4);
+    if (clipper.exhausted()) return;
     if (child < 0) {
       add_leaf(map_.leaf(child), path);
       return;
@@ -145,16 +147,16 @@ class LevelBuilder {
     std::optional<Finish> finish;
     for (std::size_t i = 0; i < leaf.brushes; ++i) {
       const std::uint16_t brush = map_.leaf_brushes[leaf.first_brush + i];
-      cutter.spend(clear ? map_.brushes[brush].sides + 1 : 1);
-      if (cutter.exhausted()) return;
+      clipper.spend(clear ? map_.brushes[brush].sides + 1 : 1);
+      if (clipper.exhausted()) return;
       if ((map_.brushes[brush].contents & kSolid) != 0) solid_brushes_.insert(brush);
       if (clear && !finish && (map_.brushes[brush].contents & kind) != 0) finish = clearest_on(sides_of(brush));
     }
     // A fence has the contents of a window too, as has an invisible wall.
-    if (!clear || (kind == kWindow && finish && finish->stuff <= Stuff::fence)) return;
-    Finish filling = finish && finish->stuff >= Stuff::wall ? *finish : Finish{};
-    filling.stuff = kind == kWindow ? Stuff::glass : liquid_of(kind, "");
-    cutter.spend(16 * path.size());
+    if (!clear || (kind == kWindow && finish && finish->surface_kind <= SurfaceKind::fence)) return;
+    Finish filling = finish && finish->surface_kind >= SurfaceKind::wall ? *finish : Finish{};
+    filling.surface_kind = kind == kWindow ? SurfaceKind::glass : liquid_of(kind, "");
+    clipper.spend(16 * path.size());
     level.volumes.push_back({Hull(path, limits_), {}, body_, number_of(filling)});
   }
 
@@ -163,7 +165,7 @@ class LevelBuilder {
     const Finish* best = nullptr;
     for (const SideRecord side : sides) {
       const Finish* finish = finish_on(side);
-      if (finish != nullptr && (best == nullptr || finish->stuff > best->stuff)) best = finish;
+      if (finish != nullptr && (best == nullptr || finish->surface_kind > best->surface_kind)) best = finish;
     }
     return best != nullptr ? std::optional(*best) : std::nullopt;
   }
@@ -173,8 +175,8 @@ class LevelBuilder {
     std::optional<Finish> finish = clearest_on(sides);
     if (!finish) return std::nullopt;
     if (!last_part(finish->name).starts_with('*'))
-      return finish->stuff == Stuff::nothing ? std::optional(Finish{}) : std::nullopt;
-    return finish->stuff != Stuff::nothing ? finish : Finish{liquid_of(0, finish->name)};
+      return finish->surface_kind == SurfaceKind::nothing ? std::optional(Finish{}) : std::nullopt;
+    return finish->surface_kind != SurfaceKind::nothing ? finish : Finish{liquid_of(0, finish->name)};
   }
 
   void add_brushes() {
@@ -183,8 +185,8 @@ class LevelBuilder {
     std::vector<Finish> fillings;
     for (const std::uint16_t number : solid_brushes_) {
       const auto sides = sides_of(number);
-      cutter.spend(16 * sides.size());
-      if (cutter.exhausted()) return;
+      clipper.spend(16 * sides.size());
+      if (clipper.exhausted()) return;
       std::vector<Plane> planes;
       planes.reserve(sides.size());
       for (const SideRecord side : sides) planes.push_back(map_.plane(side.plane));
@@ -193,7 +195,7 @@ class LevelBuilder {
       if (filling) fillings.push_back(*filling);
     }
     const bool sealing = keep_sky_ && body_ == 0;
-    for (std::size_t i = 0; i < phantoms.size() && !cutter.exhausted(); ++i) {
+    for (std::size_t i = 0; i < phantoms.size() && !clipper.exhausted(); ++i) {
       const std::vector<Brush*> walls = touching(real, phantoms[i].hull);
       add_phantom(phantoms[i].hull, fillings[i], walls);
       if (sealing) seal_phantom(phantoms[i].hull, walls, touching(phantoms, phantoms[i].hull));
@@ -202,7 +204,7 @@ class LevelBuilder {
   }
 
   std::vector<Brush*> touching(std::vector<Brush>& brushes, const Hull& hull) {
-    cutter.spend(brushes.size() / 4);
+    clipper.spend(brushes.size() / 4);
     std::vector<Brush*> found;
     for (Brush& brush : brushes) {
       if (brush.hull.bounds.touches(hull.bounds)) found.push_back(&brush);
@@ -211,8 +213,8 @@ class LevelBuilder {
   }
 
   void subtract_all(std::vector<Polygon>& pieces, const std::vector<Brush*>& brushes) {
-    for (std::size_t i = 0; i < brushes.size() && !pieces.empty() && !cutter.exhausted(); ++i)
-      cutter.subtract(pieces, brushes[i]->hull);
+    for (std::size_t i = 0; i < brushes.size() && !pieces.empty() && !clipper.exhausted(); ++i)
+      clipper.subtract(pieces, brushes[i]->hull);
   }
 
   void add_phantom(const Hull& hull, const Finish& filling, const std::vector<Brush*>& walls) {
@@ -223,26 +225,27 @@ class LevelBuilder {
         level.walls.push_back(wall->hull);
       }
       volume.walls.push_back(wall->wall.value_or(0));
-      for (std::size_t i = 0; i < wall->sides.size() && !cutter.exhausted(); ++i)
+      for (std::size_t i = 0; i < wall->sides.size() && !clipper.exhausted(); ++i)
         add_covered_side(*wall, i, hull, walls);
     }
     level.volumes.push_back(std::move(volume));
   }
 
   void add_covered_side(const Brush& wall, std::size_t side, const Hull& phantom, const std::vector<Brush*>& walls) {
-    const Polygon whole = cutter.side_of(wall.hull, side);
-    std::vector<Polygon> pieces{cutter.inside(whole, phantom)};
+    const Polygon whole = clipper.side_of(wall.hull, side);
+    std::vector<Polygon> pieces{clipper.inside(whole, phantom)};
     // Where the two are flush, the compiler may have given the face to the phantom.
-    if (pieces.front().empty()) pieces.front().corners = cutter.inside({-whole.normal, whole.corners}, phantom).corners;
+    if (pieces.front().empty())
+      pieces.front().corners = clipper.inside({-whole.normal, whole.corners}, phantom).corners;
     if (pieces.front().empty()) return;
     pieces.front().normal = whole.normal;
     subtract_all(pieces, walls);
     const Finish* finish = finish_on(wall.sides[side]);
     for (Polygon& piece : pieces) {
-      if (finish != nullptr && finish->stuff != Stuff::nothing) {
+      if (finish != nullptr && finish->surface_kind != SurfaceKind::nothing) {
         add_patch(std::move(piece), *finish, &map_.texinfos[wall.sides[side].texinfo]);
       } else if (keep_sky_ && body_ == 0) {
-        add_patch(std::move(piece), {Stuff::sky});
+        add_patch(std::move(piece), {SurfaceKind::sky});
       }
     }
   }
@@ -255,29 +258,30 @@ class LevelBuilder {
       return;
     }
     const NodeRecord& node = map_.nodes[child];
-    pieces_facing(cutter.behind(polygon, map_.plane(node.plane).flipped()), node.children[0], solid, pieces);
-    pieces_facing(cutter.behind(polygon, map_.plane(node.plane)), node.children[1], solid, pieces);
+    pieces_facing(clipper.behind(polygon, map_.plane(node.plane).flipped()), node.children[0], solid, pieces);
+    pieces_facing(clipper.behind(polygon, map_.plane(node.plane)), node.children[1], solid, pieces);
   }
 
   /// The compiler treated whatever a phantom shut off as the void, and dropped its faces. Seal that opening with sky.
   void seal_phantom(const Hull& hull, const std::vector<Brush*>& walls, const std::vector<Brush*>& phantoms) {
-    for (std::size_t side = 0; side < hull.planes.size() && !cutter.exhausted(); ++side) {
+    for (std::size_t side = 0; side < hull.planes.size() && !clipper.exhausted(); ++side) {
       std::vector<Polygon> pieces;
-      pieces_facing(cutter.side_of(hull, side), head(), true, pieces);
+      pieces_facing(clipper.side_of(hull, side), head(), true, pieces);
       subtract_all(pieces, walls);
       subtract_all(pieces, phantoms);
-      for (Polygon& piece : pieces) add_patch({-piece.normal, std::move(piece.corners)}, {Stuff::sky});
+      for (Polygon& piece : pieces) add_patch({-piece.normal, std::move(piece.corners)}, {SurfaceKind::sky});
     }
   }
 
   /// A wall with a side that is not drawn would let air through. That side becomes sky.
   void seal_unseen_sides(const Brush& wall) {
-    for (std::size_t side = 0; side < wall.sides.size() && !cutter.exhausted(); ++side) {
+    for (std::size_t side = 0; side < wall.sides.size() && !clipper.exhausted(); ++side) {
       const Finish* finish = finish_on(wall.sides[side]);
-      if (finish == nullptr || finish->stuff > (has_sky_faces_ ? Stuff::nothing : Stuff::sky)) continue;
+      if (finish == nullptr || finish->surface_kind > (has_sky_faces_ ? SurfaceKind::nothing : SurfaceKind::sky))
+        continue;
       std::vector<Polygon> pieces;
-      pieces_facing(cutter.side_of(wall.hull, side), head(), false, pieces);
-      for (Polygon& piece : pieces) add_patch(std::move(piece), {Stuff::sky});
+      pieces_facing(clipper.side_of(wall.hull, side), head(), false, pieces);
+      for (Polygon& piece : pieces) add_patch(std::move(piece), {SurfaceKind::sky});
     }
   }
 
@@ -311,7 +315,7 @@ Result<Level> Level::of(const BspFile& map, std::span<const Entity> entities, bo
       builder.add_body(map.models[number], entity.origin);
     }
   }
-  if (builder.cutter.exhausted())
+  if (builder.clipper.exhausted())
     return fail(ErrorCode::too_large, "its faces and brushes take more cutting than the limit allows");
   return std::move(builder.level);
 }

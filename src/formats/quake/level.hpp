@@ -9,11 +9,11 @@
 
 namespace cairn::quake {
 
-enum class Stuff : std::uint8_t { nothing, sky, wall, fence, glass, water, slime, lava };
+enum class SurfaceKind : std::uint8_t { nothing, sky, wall, fence, glass, water, slime, lava };
 
 /// A *finish* is a texture and the kind of surface that it stands for.
 struct Finish {
-  Stuff stuff = Stuff::nothing;
+  SurfaceKind surface_kind = SurfaceKind::nothing;
   std::string name;  ///< In lower case. Empty if there is no texture.
   std::uint32_t flags = 0;
 
@@ -47,7 +47,7 @@ struct Level {
   static Result<Level> of(const BspFile& map, std::span<const Entity> entities, bool keep_sky);
 
   Vec3d in_voxels(Vec3d point, std::uint32_t body, double voxel_size) const {
-    return upright(point + bodies[body].origin) / voxel_size;
+    return to_y_up(point + bodies[body].origin) / voxel_size;
   }
 
   std::vector<Finish> finishes;

@@ -8,25 +8,25 @@ namespace cairn::quake {
 namespace {
 
 /// Where surfaces share a cell, a wall with its own lightmap ranks highest, and transparent surfaces lowest.
-std::uint8_t rank_of(Stuff stuff, bool is_face) {
-  if (stuff == Stuff::wall || stuff == Stuff::fence) return is_face ? 5 : 4;
-  if (stuff == Stuff::lava) return 3;
-  if (stuff == Stuff::sky) return 2;
-  return stuff == Stuff::glass ? 1 : 0;
+std::uint8_t rank_of(SurfaceKind surface_kind, bool is_face) {
+  if (surface_kind == SurfaceKind::wall || surface_kind == SurfaceKind::fence) return is_face ? 5 : 4;
+  if (surface_kind == SurfaceKind::lava) return 3;
+  if (surface_kind == SurfaceKind::sky) return 2;
+  return surface_kind == SurfaceKind::glass ? 1 : 0;
 }
 
 }  // namespace
 
 int LevelPainter::reach_of(const Patch& patch) const {
   if (is_open_sky(patch)) return settings_.wall_thickness + 1;
-  return stuff_of(patch) <= Stuff::wall ? settings_.wall_thickness - 1 : 0;
+  return surface_kind_of(patch) <= SurfaceKind::wall ? settings_.wall_thickness - 1 : 0;
 }
 
 void LevelPainter::add_triangles(const Patch& patch) {
   const auto corner = [&](std::size_t i) { return in_voxels(patch.polygon.corners[i], patch.body); };
   for (std::size_t i = 2; i < patch.polygon.corners.size(); ++i) {
     voxelizer::Corners corners{corner(0), corner(i - 1), corner(i)};
-    if (glm::dot(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), upright(patch.polygon.normal)) < 0)
+    if (glm::dot(glm::cross(corners[1] - corners[0], corners[2] - corners[0]), to_y_up(patch.polygon.normal)) < 0)
       std::swap(corners[1], corners[2]);
     if (const auto facet = voxelizer::Facet::of(corners)) triangles_.push_back({*facet, corners, &patch});
   }
@@ -34,12 +34,12 @@ void LevelPainter::add_triangles(const Patch& patch) {
 
 void LevelPainter::add_chunks(const Volume& volume, std::vector<Vec3i>& chunks) const {
   const Bounds& bounds = volume.hull.bounds;
-  const Vec3d origin = upright(level_.bodies[volume.body].origin);
+  const Vec3d origin = to_y_up(level_.bodies[volume.body].origin);
   const auto touches = [&](const Box& cells) {
     const Vec3d middle = (Vec3d(cells.min) + Vec3d(cells.max) + 1.0) / 2.0 * settings_.voxel_size - origin;
     const Vec3d half = Vec3d(cells.max - cells.min + 1) / 2.0 * settings_.voxel_size;
     return std::ranges::all_of(volume.hull.planes, [&](const Plane& plane) {
-      return glm::dot(upright(plane.normal), middle) - glm::dot(glm::abs(upright(plane.normal)), half) < plane.distance;
+      return glm::dot(to_y_up(plane.normal), middle) - glm::dot(glm::abs(to_y_up(plane.normal)), half) < plane.distance;
     });
   };
   const Vec3d size = bounds.high - bounds.low;
@@ -124,9 +124,9 @@ void LevelPainter::paint_surface(const Triangle& triangle, Vec3i chunk, std::spa
   const Patch& patch = *triangle.patch;
   const Finish& finish = level_.finishes[patch.finish];
   const Coating& coating = coatings_.coatings[patch.finish];
-  const voxelizer::SpotFinder finder(triangle.corners);
+  const voxelizer::TriangleSampler finder(triangle.corners);
   const auto at_corners = [&](glm::dvec4 axis) {
-    const Vec3d along = upright(axis);
+    const Vec3d along = to_y_up(axis);
     const double offset = axis.w - glm::dot(Vec3d(axis), level_.bodies[patch.body].origin);
     const auto at = [&](int i) { return glm::dot(along, triangle.corners[i]) * settings_.voxel_size + offset; };
     return Vec3d(at(0), at(1), at(2));
@@ -140,14 +140,14 @@ void LevelPainter::paint_surface(const Triangle& triangle, Vec3i chunk, std::spa
   const Lightmap* lightmap = lightmaps_.of(patch);
   std::array<Vec3d, 2> st{};
   if (lightmap != nullptr) st = {at_corners(lightmap->axes[0]), at_corners(lightmap->axes[1])};
-  const bool shaded = finish.stuff == Stuff::wall || finish.stuff == Stuff::fence;
+  const bool shaded = finish.surface_kind == SurfaceKind::wall || finish.surface_kind == SurfaceKind::fence;
   const glm::vec3 least(((finish.flags & kGivesLight) != 0 || !shaded) ? 1.0f : 0.0f);
-  const std::uint8_t rank = rank_of(finish.stuff, patch.face.has_value());
+  const std::uint8_t rank = rank_of(finish.surface_kind, patch.face.has_value());
 
   voxelizer::for_each_covered(chunk, columns, [&](Vec3i cell) {
-    const voxelizer::Spot spot = finder.at(cell);
+    const voxelizer::SamplePoint spot = finder.at(cell);
     const auto place = [&](const std::array<Vec3d, 2>& values) {
-      return glm::dvec2(glm::dot(spot.shares, values[0]), glm::dot(spot.shares, values[1]));
+      return glm::dvec2(glm::dot(spot.barycentrics, values[0]), glm::dot(spot.barycentrics, values[1]));
     };
     const glm::vec4 texel = filter ? filter->at(place(uv)) : glm::vec4(coating.color, 1);
     if (texel.a < 0.25f) return;

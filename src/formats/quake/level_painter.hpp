@@ -37,8 +37,10 @@ class LevelPainter {
   using Parts = std::span<const std::uint32_t>;
 
   Vec3d in_voxels(Vec3d point, std::uint32_t body) const { return level_.in_voxels(point, body, settings_.voxel_size); }
-  Stuff stuff_of(const Patch& patch) const { return level_.finishes[patch.finish].stuff; }
-  bool is_open_sky(const Patch& patch) const { return stuff_of(patch) == Stuff::sky && !settings_.keep_sky; }
+  SurfaceKind surface_kind_of(const Patch& patch) const { return level_.finishes[patch.finish].surface_kind; }
+  bool is_open_sky(const Patch& patch) const {
+    return surface_kind_of(patch) == SurfaceKind::sky && !settings_.keep_sky;
+  }
 
   /// Returns how many cells behind and beside a patch it can affect.
   int reach_of(const Patch& patch) const;

@@ -98,7 +98,8 @@ Lightmaps::Lightmaps(const BspFile& map, const Level& level, const Reading& read
   faces_.resize(map.faces.size());
   for (const Patch& patch : level.patches) {
     const Finish& finish = level.finishes[patch.finish];
-    if (!patch.face || (finish.stuff != Stuff::wall && finish.stuff != Stuff::fence)) continue;
+    if (!patch.face || (finish.surface_kind != SurfaceKind::wall && finish.surface_kind != SurfaceKind::fence))
+      continue;
     const std::optional<Lightmap> lightmap = lightmap_of(map, *patch.face);
     if (lightmap) faces_[*patch.face] = *lightmap;
     if (!lightmap) ++unread_;

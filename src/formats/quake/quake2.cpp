@@ -91,9 +91,9 @@ void count_unread(const BspFile& map, const Level& level, Losses& skipped) {
   std::set<std::string_view> glowing;
   for (const Patch& patch : level.patches) {
     const Finish& finish = level.finishes[patch.finish];
-    if (patch.texinfo == nullptr || finish.stuff <= Stuff::sky) continue;
+    if (patch.texinfo == nullptr || finish.surface_kind <= SurfaceKind::sky) continue;
     if (patch.texinfo->next_frame > 0 || (finish.flags & kScrolling) != 0) moving.insert(finish.name);
-    if ((finish.flags & kGivesLight) != 0 && finish.stuff != Stuff::lava) glowing.insert(finish.name);
+    if ((finish.flags & kGivesLight) != 0 && finish.surface_kind != SurfaceKind::lava) glowing.insert(finish.name);
   }
   add_loss(skipped, "animations", moving.size());
   add_loss(skipped, "emission", glowing.size());

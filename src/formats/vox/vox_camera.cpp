@@ -67,8 +67,8 @@ std::optional<Camera> read_vox_camera(const VoxDict& slot) {
   // These fail for numbers that are not finite, too.
   constexpr double kReach = std::numeric_limits<int>::max();
   const bool in_reach = glm::length(camera.eye) + radius < kReach && glm::length(camera.up) > 0;
-  const bool has_lens = camera.fov_degrees > 0 && camera.fov_degrees < 180 && camera.height < kReach;
-  return in_reach && has_lens ? std::optional(camera) : std::nullopt;
+  const bool has_projection = camera.fov_degrees > 0 && camera.fov_degrees < 180 && camera.height < kReach;
+  return in_reach && has_projection ? std::optional(camera) : std::nullopt;
 }
 
 VoxProperties vox_properties_of(const Camera& camera) {

@@ -1,4 +1,4 @@
-#include "lod/plain_ladder.hpp"
+#include "lod/reference_ladder.hpp"
 
 #include <cmath>
 #include <set>
@@ -36,7 +36,7 @@ CellSet parents_touched(const VoxelModel& below, Vec3i parent, bool by_face) {
   return touched;
 }
 
-CellSet plain_solid(const VoxelModel& below, LodRule rule) {
+CellSet reference_solid(const VoxelModel& below, LodRule rule) {
   std::map<Vec3i, std::uint8_t, CellOrder> children;
   for (const auto& [cell, voxel] : below.voxels) {
     const Vec3i side = cell & 1;
@@ -70,7 +70,7 @@ int all_votes(const Votes& votes) {
   return votes_for(votes, [](Voxel) { return true; });
 }
 
-Voxel plain_mean(const Votes& votes) {
+Voxel reference_mean(const Votes& votes) {
   const auto total = static_cast<float>(all_votes(votes));
   glm::vec3 light(0);
   float opacity = 0;
@@ -84,7 +84,7 @@ Voxel plain_mean(const Votes& votes) {
   return Voxel::colored(mean, static_cast<std::uint8_t>(std::lround(opacity / total)));
 }
 
-Voxel plain_blend(const Votes& all) {
+Voxel reference_blend(const Votes& all) {
   if (std::ranges::count(all, all[0].first, &Votes::value_type::first) == std::ssize(all)) return all[0].first;
   Votes opaque;
   Votes clear;
@@ -105,10 +105,10 @@ Voxel plain_blend(const Votes& all) {
     return std::ranges::max_element(votes, {}, material_votes)->first;
   }
   std::erase_if(votes, [](const auto& vote) { return vote.first.is_material(); });
-  return buried ? Voxel::uncolored() : plain_mean(votes);
+  return buried ? Voxel::uncolored() : reference_mean(votes);
 }
 
-Voxel plain_appearance(const VoxelModel& below, Vec3i parent) {
+Voxel reference_appearance(const VoxelModel& below, Vec3i parent) {
   Votes children;
   Votes covers;
   const bool undersides_count = std::ranges::none_of(kChildOffsets, [&](Vec3i offset) {
@@ -132,20 +132,20 @@ Voxel plain_appearance(const VoxelModel& below, Vec3i parent) {
     }
     children.emplace_back(voxel, faces);
   }
-  return plain_blend(all_votes(children) == 0 && !covers.empty() ? covers : children);
+  return reference_blend(all_votes(children) == 0 && !covers.empty() ? covers : children);
 }
 
 }  // namespace
 
-VoxelModel plain_collapse(const VoxelModel& below, LodRule rule) {
+VoxelModel reference_collapse(const VoxelModel& below, LodRule rule) {
   // Slight blocks are left out, and shaped ones take part as opaque cubes.
   VoxelModel cubes;
   for (const auto& [cell, voxel] : below.voxels) {
     if (!voxel.is_slight()) cubes.set(cell, voxel.is_shaped() ? Voxel::of_material(voxel.material_id(), {}) : voxel);
   }
   VoxelModel above{.materials = below.materials};
-  for (const Vec3i parent : plain_solid(cubes, rule)) {
-    const Voxel voxel = plain_appearance(cubes, parent);
+  for (const Vec3i parent : reference_solid(cubes, rule)) {
+    const Voxel voxel = reference_appearance(cubes, parent);
     const std::uint32_t id = voxel.material_id();
     above.set(parent, voxel.is_material() ? Voxel::of_material(id, below.materials[id]) : voxel);
   }

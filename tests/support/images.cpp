@@ -1,4 +1,4 @@
-#include "support/pictures.hpp"
+#include "support/images.hpp"
 
 #include <spng.h>
 
