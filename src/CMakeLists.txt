@@ -31,6 +31,7 @@ target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
 # Each folder includes only those above it.
 add_subdirectory(platform)
 add_subdirectory(base)
+add_subdirectory(nbt)
 add_subdirectory(world)
 add_subdirectory(blocks)
 add_subdirectory(lod)

@@ -12,6 +12,8 @@ struct Probe {
   std::optional<Color> color;
   std::optional<std::uint8_t> palette_index;
   std::string block;
+  std::optional<std::string> data{};  ///< The block entity, as SNBT.
+  std::string biome{};
   std::optional<int> ground;  ///< For air: the y of the next solid cell down.
 };
 
@@ -29,6 +31,14 @@ Result<Probe> probe(GridView view, Vec3i cell, int tier) {
   return Probe{true, *color, (*material)->palette_index, (*material)->block};
 }
 
+Result<Probe> probe_with_metadata(const Snapshot& snapshot, Vec3i cell, int tier) {
+  CAIRN_ASSIGN(Probe found, probe(snapshot.view(), cell, tier));
+  if (tier != 0) return found;
+  CAIRN_ASSIGN(found.data, snapshot.block_entity(cell));
+  CAIRN_ASSIGN(found.biome, snapshot.biome(cell));
+  return found;
+}
+
 std::string probe_text(const Probe& found) {
   if (found.ground) return fmt::format("air, above solid at y = {}", *found.ground);
   if (!found.solid) return "air";
@@ -36,12 +46,16 @@ std::string probe_text(const Probe& found) {
   std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);
   if (found.palette_index) text += fmt::format(", palette index {}", *found.palette_index);
   if (!found.block.empty()) text += ", " + found.block;
+  if (found.data) text += ", " + *found.data;
   return text;
 }
 
 Json probe_json(const Probe& found) {
-  std::vector<std::pair<std::string, Json>> fields{
-      {"solid", found.solid}, {"color", found.color}, {"block", found.block.empty() ? Json() : found.block}};
+  std::vector<std::pair<std::string, Json>> fields{{"solid", found.solid},
+                                                   {"color", found.color},
+                                                   {"block", found.block.empty() ? Json() : found.block},
+                                                   {"data", found.data}};
+  if (!found.biome.empty()) fields.emplace_back("biome", found.biome);
   if (found.palette_index) fields.emplace_back("palette_index", *found.palette_index);
   return Json::object(fields);
 }
@@ -66,7 +80,7 @@ class GetCommand : public Command {
     std::vector<Json> voxels;
     std::string text;
     for (const Vec3i cell : cells_) {
-      const auto found = probe(snapshot->view(), cell, input_.tier.value_or(0));
+      const auto found = probe_with_metadata(*snapshot, cell, input_.tier.value_or(0));
       if (!found) return input_.named(found.error());
       voxels.push_back(probe_json(*found));
       text += fmt::format("{}: {}\n", cell_text(cell), probe_text(*found));

@@ -18,8 +18,7 @@ void Input::declare(Options& options) {
   options.add("--tier", tier, int_value(0), "Use this tier: 0 is full detail, and a cell of tier N spans 2^N voxels");
   options.add("--lod-rule", open_options.lod_rule, lod_rule_value(),
               "How coarser tiers are made: silhouette, the default, keeps poles and cables");
-  options.add("--entry", open_options.entry,
-              Value<std::string>{"NAME", [](std::string_view text) { return std::string(text); }},
+  options.add("--entry", open_options.entry, text_value("NAME"),
               "Of a zip or an .npz that holds several: the file or the array to read");
   declare_max_memory(options, open_options.max_memory);
   declare_minecraft_options(options, open_options.minecraft);

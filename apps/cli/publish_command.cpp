@@ -32,8 +32,7 @@ class PublishCommand : public Command {
   void declare(Options& options) override {
     input_.declare(options);
     options.add("FOLDER", folder_, path_value(), "Where to write the page and the world");
-    options.add("--title", title_, Value<std::string>{"TEXT", [](std::string_view text) { return std::string(text); }},
-                "The page's; by default the input's name");
+    options.add("--title", title_, text_value("TEXT"), "The page's; by default the input's name");
     options.add_flag("--force", force_, "Replace the page in FOLDER, and its world");
   }
 

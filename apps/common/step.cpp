@@ -85,8 +85,7 @@ void Step::declare(Options& options) {
   options.add("--from-block", from_block_, block_value("PATTERN"),
               "In place of --from: Minecraft blocks, as in oak_stairs or *_slab[type=top]");
   options.add("--model", model_, path_value(), "The file to stamp");
-  options.add("--entry", entry_, Value<std::string>{"NAME", [](std::string_view text) { return std::string(text); }},
-              "Of a zip or an .npz that holds several models: the one to stamp");
+  options.add("--entry", entry_, text_value("NAME"), "Of a zip or an .npz that holds several models: the one to stamp");
   options.add("--at", at_, cell_value(), "Where the lowest corner of the stamp lands");
   options.add("--turn", turns_, turns_value(), "Quarter turns of the stamp: about Y, or about X, then Y, then Z");
   options.add("--mirror", mirror_, axes_value(), "Reverse the stamp along these axes before it is turned, as in xz");

@@ -60,6 +60,10 @@ std::string_view trimmed(std::string_view text) {
 
 Error usage_error(std::string message) { return Error{ErrorCode::invalid_argument, std::move(message)}; }
 
+Value<std::string> text_value(std::string name) {
+  return {std::move(name), [](std::string_view text) { return std::string(text); }};
+}
+
 Value<std::filesystem::path> path_value(std::string name) {
   return {std::move(name), [](std::string_view text) -> Result<std::filesystem::path> {
             if (text.empty()) return usage_error("expected a file's name");

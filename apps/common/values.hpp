@@ -38,6 +38,9 @@ std::string_view trimmed(std::string_view text);
 /// An error in what the user typed.
 Error usage_error(std::string message);
 
+/// Accepts any text as it is.
+Value<std::string> text_value(std::string name);
+
 Value<std::filesystem::path> path_value(std::string name = "FILE");
 
 /// Both limits are inclusive.

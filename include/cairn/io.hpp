@@ -115,6 +115,7 @@ struct SaveOptions {
   /// Receives warnings that a count of losses cannot express, such as how far the world had to move. It is called on
   /// the calling thread.
   std::function<void(const std::string&)> warn{};
+  MinecraftWriteOptions minecraft{};
 };
 
 /// A kind of file that `save` writes.

@@ -30,6 +30,20 @@ struct MinecraftOptions {
   std::vector<Box> regions{};
 };
 
+/// How schematics and saves are written.
+struct MinecraftWriteOptions {
+  /// The version of the game to write for, as in "1.20.1". By default, the one that the blocks came from.
+  std::string game_version{};
+  /// The blocks that plain colours may become: the name of a built-in set, or else `blocks`. By default, a set that is
+  /// cheap to get in the game.
+  std::string block_set{};
+  std::vector<std::string> blocks{};
+  /// Whether to mix blocks so that an area has the right colour on average.
+  bool dither = false;
+
+  friend bool operator==(const MinecraftWriteOptions&, const MinecraftWriteOptions&) = default;
+};
+
 /// Whether `import_minecraft` should read `path`. That is so for a folder, a level.dat, a region file that is not
 /// gzipped, a zip that holds a save, or a folder in one, as in "backup.zip/world".
 bool is_minecraft_save(const std::filesystem::path& path);

@@ -33,12 +33,31 @@ struct Streaming {
   std::uint64_t finished = 0;  ///< How many loads have finished since the world was opened.
 };
 
+/// What a world remembers of the Minecraft save or schematic that its blocks came from.
+struct MinecraftSource {
+  int data_version = 0;          ///< The game's number for its version, or 0 if that is unknown or before 1.9.
+  Box extent{};                  ///< The cells that were read, air included. Cropping narrows it.
+  std::string dimension{};       ///< A save's, as in "overworld" or "nether". Empty if it is unknown.
+  std::optional<Vec3i> spawn{};  ///< The block in which new players stand.
+  /// A schematic's offset: the cell where the player stood to copy it, which lands at the player when it is pasted.
+  std::optional<Vec3i> anchor{};
+  /// Where a schematic's cell (0, 0, 0) lay in the save that it was copied from.
+  std::optional<Vec3i> copied_from{};
+  /// Whether the blocks are a Java save's. Such a world keeps each edited chunk as it was imported, so that only the
+  /// edits are written back.
+  bool is_save = false;
+  std::uint32_t seed_hash = 0;  ///< Tells one save from another without revealing its seed. It is 0 if that is unknown.
+
+  friend bool operator==(const MinecraftSource&, const MinecraftSource&) = default;
+};
+
 /// Describes the file that a world came from.
 struct Source {
   std::string format{};                            ///< As `cairn info` prints it.
   std::optional<Camera> camera{};                  ///< The view that the file stores.
   std::map<std::string, std::uint64_t> skipped{};  ///< What was left out: a count for each reason.
   std::string converted_from{};                    ///< For a .cairn world: the format that it was made from, if any.
+  MinecraftSource minecraft{};
 };
 
 /// An immutable world at one moment. A copy costs one reference, and reading is thread-safe.
@@ -60,6 +79,12 @@ class Snapshot {
 
   /// The width of a full-detail voxel: 1 unless a .cairn file says otherwise.
   double metres_per_voxel() const;
+
+  /// Returns the data of a Minecraft block, such as a chest's items, in the game's SNBT notation. It has no position.
+  Result<std::optional<std::string>> block_entity(Vec3i cell) const;
+
+  /// Returns a name such as "minecraft:desert". It is empty if the world has no biome there.
+  Result<std::string> biome(Vec3i cell) const;
 
   /// A .cairn world stores these counts. Any other world is scanned.
   Result<Statistics> statistics(int tier = 0) const;

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 
 target_sources(cairn PRIVATE
+  biome_names.cpp
   biomes.cpp
   block_colors.cpp
   block_list.cpp
@@ -10,6 +11,7 @@ target_sources(cairn PRIVATE
   block_table.cpp
   block_traits.cpp
   block_turning.cpp
+  entity_data.cpp
   face_visibility.cpp
   material_table.cpp
   model.cpp

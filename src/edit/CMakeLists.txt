@@ -1,6 +1,7 @@
 target_sources(cairn PRIVATE
   apply.cpp
   diff.cpp
+  edit_metadata.cpp
   flood.cpp
   history.cpp
   ink.cpp
@@ -8,4 +9,5 @@ target_sources(cairn PRIVATE
   replace_blocks.cpp
   shapes.cpp
   stamp.cpp
+  stamp_metadata.cpp
   world.cpp)

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "edit/brush.hpp"
+#include "edit/edit_metadata.hpp"
 #include "edit/history.hpp"
 #include "lod/difference.hpp"
 #include "lod/ladder.hpp"
@@ -86,8 +87,12 @@ class Editor {
     WorldState before = state_;
     CAIRN_ASSIGN(const Brush brush, prepare(edit, before));
     state_.material_table = before.material_table;
-    return for_each_batch(brush, before,
-                          [&](std::span<const Vec3i> batch) { return apply_batch(brush, before.tiers[0], batch); });
+    CAIRN_TRY(for_each_batch(brush, before,
+                             [&](std::span<const Vec3i> batch) { return apply_batch(brush, before.tiers[0], batch); }));
+    if (!brush.finish) return {};
+    CAIRN_ASSIGN(const std::uint64_t more, brush.finish(before, state_));
+    changed_ += more;
+    return {};
   }
 
   std::uint64_t changed() const { return changed_; }
@@ -112,12 +117,16 @@ class Editor {
     }
     if (places.empty()) return {};
 
+    const std::vector<Vec3i> edited = places;
+    CAIRN_ASSIGN(const std::uint64_t kept, remember_imported(state_, Metadata::imported_blocks, before, edited));
+    unspilled_bytes_ += kept;
     CAIRN_ASSIGN(Index after, state_.tiers[0].with(std::move(made)));
     if (brush.uncovers) {
       places = with_touching(brush, std::move(places));
       CAIRN_ASSIGN(after, derive_colors(after, places, before, state_.materials()));
     }
     CAIRN_ASSIGN(state_, update_ladder(std::move(state_), std::move(after), places));
+    CAIRN_TRY(drop_replaced_block_entities(before, edited, state_));
     if (unspilled_bytes_ > state_.memory_cap / 16) {
       CAIRN_ASSIGN(state_, history_.spill(std::move(state_)));
       unspilled_bytes_ = 0;

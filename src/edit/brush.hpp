@@ -18,6 +18,9 @@ struct Brush {
   bool fills_air = false;
   bool uncovers = false;  ///< Whether it may remove an opaque voxel or make one non-opaque.
   std::function<Result<ChunkEdit>(Vec3i place, const Chunk& before)> edit;
+  /// If set, it is called once all the chunks are edited, to change the metadata. It returns how many changes it made
+  /// besides those of voxels.
+  std::function<Result<std::uint64_t>(const WorldState& before, WorldState& after)> finish{};
 };
 
 Result<void> check(const Add& add);

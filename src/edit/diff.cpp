@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "cairn/edit.hpp"
+#include "edit/edit_metadata.hpp"
 #include "lod/difference.hpp"
 #include "world/column_reader.hpp"
 #include "world/index_pair.hpp"
@@ -233,6 +234,9 @@ Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier)
     return batch.size() < kBatchChunks ? Result<void>() : flush();
   }));
   CAIRN_TRY(flush());
+  if (tier != 0) return total;
+  CAIRN_ASSIGN(const std::uint64_t changed_data, count_changed_data(Internals::state(before), Internals::state(after)));
+  total.changed += changed_data;
   return total;
 }
 

@@ -23,6 +23,7 @@ Result<std::uint64_t> bytes_replaced(const WorldState& before, const WorldState&
     bytes += node_bytes(*before.tiers[tier].root().node);
     CAIRN_TRY(for_each_difference(before.tiers[tier], tier < after.tiers.size() ? after.tiers[tier] : Index{}, count));
   }
+  for (const auto& [kind, index] : before.metadata) CAIRN_TRY(for_each_difference(index, after.tree(kind), count));
   return bytes;
 }
 

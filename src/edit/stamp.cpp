@@ -3,56 +3,12 @@
 #include "base/error.hpp"
 #include "blocks/block_turning.hpp"
 #include "edit/brush.hpp"
+#include "edit/edit_metadata.hpp"
 #include "edit/ink.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
-
-/// Maps cells between a model and the world.
-class Placement {
- public:
-  Placement(const Stamp& stamp, const Box& model)
-      : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)) {}
-
-  /// Returns the model's bounds in the world, clamped to the range of coordinates.
-  Box bounds() const {
-    Vec3l last = at_;
-    for (int axis = 0; axis < 3; ++axis)
-      last[axis] += model_.max[symmetry_.source_axis[axis]] - model_.min[symmetry_.source_axis[axis]];
-    return {at_, glm::min(last, Vec3l(Box::everywhere().max))};
-  }
-
-  /// The cell must land within `bounds`.
-  Vec3i to_world(Vec3i cell) const {
-    Vec3i placed = at_;
-    for (int axis = 0; axis < 3; ++axis) {
-      const int from = symmetry_.source_axis[axis];
-      placed[axis] += symmetry_.reversed[axis] ? model_.max[from] - cell[from] : cell[from] - model_.min[from];
-    }
-    return placed;
-  }
-
-  Box to_world(const Box& cells) const { return Box::between(to_world(cells.min), to_world(cells.max)); }
-
-  /// The cells must be within `bounds`.
-  Box to_model(const Box& cells) const { return Box::between(to_model(cells.min), to_model(cells.max)); }
-
- private:
-  Vec3i to_model(Vec3i placed) const {
-    Vec3i cell{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const int from = symmetry_.source_axis[axis];
-      const int along = placed[axis] - at_[axis];
-      cell[from] = symmetry_.reversed[axis] ? model_.max[from] - along : model_.min[from] + along;
-    }
-    return cell;
-  }
-
-  Box model_;
-  Vec3i at_;
-  CubeSymmetry symmetry_;
-};
 
 /// The part of a stamp that lands in one chunk of the world. The fills of the model's bricks are kept as masks, so they
 /// stay cheap to store.
@@ -195,7 +151,11 @@ Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
                .may_touch = [bounds = placement.bounds()](const Box& cells) { return !bounds.clipped(cells).empty(); },
                .fills_air = true,
                .uncovers = true,
-               .edit = edit};
+               .edit = edit,
+               .finish =
+                   [=, snapshot = stamp.model](const WorldState& before, WorldState& after) {
+                     return stamp_metadata(Internals::state(snapshot), placement, before, after);
+                   }};
 }
 
 }  // namespace cairn

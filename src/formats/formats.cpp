@@ -10,7 +10,6 @@
 #include "base/losses.hpp"
 #include "base/text.hpp"
 #include "formats/foreign.hpp"
-#include "formats/npy/npy_header.hpp"
 #include "scene/scene_data.hpp"
 
 namespace cairn {
@@ -39,6 +38,17 @@ Result<WorldState> read_as(const Format& format, Bytes bytes, const Reading& rea
   return state;
 }
 
+/// Lists each model of a scene once, but not its world.
+std::vector<Snapshot> models_of(const Scene& scene) {
+  std::vector<Snapshot> models;
+  std::set<const WorldState*> seen{&Internals::state(scene.world())};
+  for (const SceneObject& object : data_of(scene).objects) {
+    if (object.alive && object.model && seen.insert(&Internals::state(*object.model)).second)
+      models.push_back(*object.model);
+  }
+  return models;
+}
+
 OutputFormat as_output(const Format& format) { return {std::string(format.extension), format.write_mesh != nullptr}; }
 
 Result<Format> writer_for(const std::filesystem::path& path) {
@@ -60,18 +70,15 @@ void Reading::warn(std::string_view message) const {
 }
 
 std::uint64_t longest_file(Bytes start) {
-  constexpr double kMaxArrayBytes = 0x1p36;
-  constexpr std::uint64_t kLongestWithoutSignature = 256 << 20;
-  if (const auto header = NpyHeader::parse(start))
-    return static_cast<std::uint64_t>(std::min(header->file_bytes() + kLongestWithoutSignature, kMaxArrayBytes));
-  const auto has_signature = [&](const Format& format) {
-    return format.read != nullptr && format.recognize != nullptr && format.name != "aos-vxl" && format.recognize(start);
-  };
-  return is_zip(start) || std::ranges::any_of(all_formats(), has_signature) ? kMaxFileBytes : kLongestWithoutSignature;
+  if (is_zip(start)) return kMaxFileBytes;
+  for (const Format& format : all_formats()) {
+    if (format.read != nullptr && format.recognize != nullptr && format.recognize(start))
+      return format.size_limit != nullptr ? format.size_limit(start) : kMaxFileBytes;
+  }
+  return kMaxBytesWithoutSignature;
 }
 
-Result<WorldState> read_any_format(Bytes bytes, const Reading& reading) {
-  const Format* format = find_format(&Format::recognize, bytes);
+Result<WorldState> read_any_format(const Format* format, Bytes bytes, const Reading& reading) {
   Result<WorldState> state = format != nullptr && format->read != nullptr
                                  ? read_as(*format, bytes, reading)
                                  : fail(ErrorCode::unsupported, "{}", describe_foreign(bytes));
@@ -91,12 +98,7 @@ Losses lost_in_reading(const Snapshot& snapshot) {
 
 Losses lost_in_reading(const Scene& scene) {
   Losses lost = lost_in_reading(scene.world());
-  std::set<const WorldState*> counted{&Internals::state(scene.world())};
-  for (const SceneObject& object : data_of(scene).objects) {
-    if (!object.alive || !object.model) continue;
-    const Snapshot& model = *object.model;
-    if (counted.insert(&Internals::state(model)).second) add_losses(lost, lost_in_reading(model));
-  }
+  for (const Snapshot& model : models_of(scene)) add_losses(lost, lost_in_reading(model));
   return lost;
 }
 
@@ -130,6 +132,14 @@ Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const
   }
   Losses lost = is_mesh ? lost_in_reading(scene) : lost_in_reading(scene.world());
   add_loss(lost, "objects", is_mesh ? 0 : scene.object_count());
+  CAIRN_ASSIGN(const Losses metadata,
+               metadata_losses(Internals::state(scene.world()), options.region.value_or(Box::everywhere()),
+                               options.tier == 0 ? format.held_metadata : HeldMetadata{}));
+  add_losses(lost, metadata);
+  for (const Snapshot& model : is_mesh ? models_of(scene) : std::vector<Snapshot>()) {
+    CAIRN_ASSIGN(const Losses of_model, metadata_losses(Internals::state(model), Box::everywhere()));
+    add_losses(lost, of_model);
+  }
   CAIRN_TRY(check_losses(lost, path, options));
   CAIRN_ASSIGN(const Losses unwritten, is_mesh ? format.write_mesh(data_of(scene), path, options)
                                                : format.write(Internals::state(scene.world()), path, options));

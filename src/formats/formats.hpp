@@ -6,6 +6,7 @@
 #include "base/file_content.hpp"
 #include "base/resource_budget.hpp"
 #include "cairn/io.hpp"
+#include "formats/common/metadata_losses.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -66,6 +67,15 @@ struct Format {
 
   /// The extensions by which a file of this format is chosen from a zip, with spaces between.
   std::string_view zipped_extensions;
+
+  /// Tells by the first bytes of a file with such an extension that it is not meant, if the zip offers others.
+  bool (*is_incidental)(Bytes start) = nullptr;
+
+  /// Returns the most bytes that a file with this start may have, if that is not `kMaxFileBytes`.
+  std::uint64_t (*size_limit)(Bytes start) = nullptr;
+
+  /// What `write` keeps of full detail. `save` counts the rest as lost.
+  HeldMetadata held_metadata{};
 };
 
 /// Returns all formats, in the order in which they are tried.
@@ -87,13 +97,14 @@ inline IfExists if_exists(const SaveOptions& options) {
   return options.overwrite ? IfExists::replace : IfExists::refuse;
 }
 
-/// The size limit for any file but a NumPy array.
+/// The size limits for a file that starts with a known signature, and for one that does not.
 inline constexpr std::uint64_t kMaxFileBytes = std::uint64_t{5} << 30;
+inline constexpr std::uint64_t kMaxBytesWithoutSignature = std::uint64_t{256} << 20;
 
 /// Returns the size limit for a file, judged from its first megabyte.
 std::uint64_t longest_file(Bytes start);
 
-/// Reads a file that is not gzipped, in whichever format it is.
-Result<WorldState> read_any_format(Bytes bytes, const Reading& reading);
+/// Reads a file that is not gzipped. `format` is the first that recognises its bytes, or null if none does.
+Result<WorldState> read_any_format(const Format* format, Bytes bytes, const Reading& reading);
 
 }  // namespace cairn

@@ -39,11 +39,12 @@ Result<WorldState> read_unpacked(const Unpacked& file, const std::filesystem::pa
   CAIRN_TRY(Store::check_cap(options.max_memory));
   ResourceBudget budget(options.max_memory);
   if (file.zip_format != nullptr) return file.zip_format->read_zip(file.zip, options);
-  if (file.zip == nullptr) return read_any_format(file.content.bytes(), {path, options, budget, nullptr, file.content});
+  if (file.zip == nullptr)
+    return read_any_format(file.format, file.content.bytes(), {path, options, budget, nullptr, file.content});
   OpenOptions within = options;
   within.warn = [&](const std::string& message) { Reading{path, options, budget}.warn(message); };
   const std::filesystem::path entry = file.entry;
-  CAIRN_ASSIGN(WorldState state, named(entry, read_any_format(file.content.bytes(),
+  CAIRN_ASSIGN(WorldState state, named(entry, read_any_format(file.format, file.content.bytes(),
                                                               {entry, within, budget, file.zip.get(), file.content})));
   add_losses(state.source.skipped, file.skipped);
   return state;
@@ -94,9 +95,8 @@ Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& o
   if (const Format* format = find_format(&Format::recognize_path, path, options))
     return open_by_path(*format, path, options).and_then(as_scene);
   CAIRN_ASSIGN(Unpacked file, load_unpacked(path, options));
-  const Format* format = file.zip == nullptr ? find_format(&Format::recognize, file.content.bytes()) : nullptr;
-  if (format != nullptr && format->read_scene != nullptr)
-    return named(path, format->read_scene(file.content.bytes(), path, options));
+  if (file.zip == nullptr && file.format != nullptr && file.format->read_scene != nullptr)
+    return named(path, file.format->read_scene(file.content.bytes(), path, options));
   return open_unpacked(std::move(file), path, options).and_then(as_scene);
 }
 

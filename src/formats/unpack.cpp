@@ -8,7 +8,6 @@
 #include "formats/common/folder.hpp"
 #include "formats/common/gzip.hpp"
 #include "formats/formats.hpp"
-#include "formats/npy/npy_header.hpp"
 #include "store/new_world.hpp"
 
 namespace cairn {
@@ -82,16 +81,13 @@ bool has_readable_name(std::string_view name) {
          });
 }
 
-/// An .npz often has a few numbers beside its voxels, such as a voxel's size.
-bool is_other_array(const FileTree& zip, const std::string& name) {
-  if (!name.ends_with(".npy")) return false;
+bool is_incidental_entry(const FileTree& zip, const std::string& name) {
   const auto stream = zip.stream(name);
   Buffer start(4096);
   if (!stream ||
       !(*stream)->read(start).and_then([&](std::size_t count) { return start.resize(count), Result<void>(); }))
     return false;
-  const auto header = NpyHeader::parse(start);
-  return header && !header->voxel_layout();
+  return find_format(&Format::is_incidental, Bytes(start)) != nullptr;
 }
 
 std::string listed_names(std::span<const std::string> names) {
@@ -117,7 +113,7 @@ Result<std::string> choose_entry(const FileTree& zip, const std::string& wanted,
                 wanted.empty() ? "no save, model, map, array or schematic" : "no " + wanted, listed_names(all));
   }
   std::vector<std::string> voxels = chosen;
-  if (chosen.size() > 1) std::erase_if(voxels, [&](const std::string& name) { return is_other_array(zip, name); });
+  if (chosen.size() > 1) std::erase_if(voxels, [&](const std::string& name) { return is_incidental_entry(zip, name); });
   if (voxels.size() != 1) {
     return fail(ErrorCode::unsupported,
                 "the zip archive holds {} files that could be meant ({}); choose one with OpenOptions::entry",
@@ -132,7 +128,10 @@ Result<std::string> choose_entry(const FileTree& zip, const std::string& wanted,
 Result<Unpacked> unpack(FileContent content, const OpenOptions& options) {
   Unpacked file;
   CAIRN_ASSIGN(file.content, without_gzip(std::move(content), options));
-  if (!is_zip(file.content.bytes())) return file;
+  if (!is_zip(file.content.bytes())) {
+    file.format = find_format(&Format::recognize, file.content.bytes());
+    return file;
+  }
   file.zip_content = file.content;
   CAIRN_ASSIGN(file.zip, FileTree::open_zip(file.zip_content.bytes()));
   if (options.entry.empty()) file.zip_format = find_format(&Format::recognize_zip, *file.zip);
@@ -140,6 +139,7 @@ Result<Unpacked> unpack(FileContent content, const OpenOptions& options) {
   CAIRN_ASSIGN(file.entry, choose_entry(*file.zip, options.entry, file.skipped));
   CAIRN_ASSIGN(file.content, named(file.entry, unzip_entry(file, options)));
   CAIRN_ASSIGN(file.content, named(file.entry, without_gzip(file.content, options)));
+  file.format = find_format(&Format::recognize, file.content.bytes());
   return file;
 }
 

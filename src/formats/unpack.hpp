@@ -11,6 +11,7 @@ namespace cairn {
 /// A file's bytes after unpacking.
 struct Unpacked {
   FileContent content;
+  const Format* format = nullptr;  ///< The first that recognises `content`, if any does.
   FileContent zip_content;
   std::shared_ptr<const FileTree> zip;  ///< Null unless the file came out of one.
   std::string entry;                    ///< The file's name in that zip.

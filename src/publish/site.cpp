@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "cairn/io.hpp"
 #include "cairn/publish.hpp"
+#include "formats/common/metadata_losses.hpp"
 #include "publish/pack_writer.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/from_tier.hpp"
@@ -162,10 +163,15 @@ Result<Publication> publish(const Snapshot& world, const std::filesystem::path& 
 }
 
 Result<Publication> publish(const Scene& scene, const std::filesystem::path& folder, const PublishOptions& options) {
-  const WorldState& state = Internals::state(scene.world());
+  WorldState state = Internals::state(scene.world());
   CAIRN_TRY(state.tier(options.tier));
   Losses lost = lost_in_reading(scene.world());
   add_loss(lost, "objects", scene.object_count());
+  CAIRN_ASSIGN(const Losses metadata, metadata_losses(state, Box::everywhere()));
+  add_losses(lost, metadata);
+  // The contents of chests, and what was there before an edit, are never published.
+  state.metadata.clear();
+  state.source.minecraft = {};
   if (options.strict && !lost.empty()) return refuse_losses(lost, folder);
   try {
     CAIRN_ASSIGN(const WorldState shown, published::with_own_tiers(from_tier(state, options.tier)));

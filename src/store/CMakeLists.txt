@@ -9,6 +9,7 @@ target_sources(cairn PRIVATE
   material_names.cpp
   node_codec.cpp
   packer.cpp
+  payload_codec.cpp
   state_codec.cpp
   # The cache.
   cached_source.cpp
@@ -23,6 +24,7 @@ target_sources(cairn PRIVATE
   tables.cpp
   tree_writer.cpp
   verify.cpp
+  version1.cpp
   vfs.cpp
   world_file.cpp
   world_pool.cpp

@@ -7,6 +7,7 @@
 #include "cairn/store.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/derive_colors.hpp"
+#include "world/metadata.hpp"
 
 namespace cairn {
 namespace {
@@ -14,17 +15,21 @@ namespace {
 /// Roughly the share of a repair's time that goes on looking for damage.
 constexpr double kSearchShare = 0.25;
 
-/// Reads all of full detail, and leaves out what is damaged. Only the nodes above damage stay in memory.
+/// Reads all of one tree, and leaves out what is damaged. Only the nodes above damage stay in memory.
 class Salvager {
  public:
-  Salvager(const Index& index, const ProgressCallback& progress, std::vector<Damage>& dropped)
-      : index_(index), progress_range_{progress, "checking", 0, kSearchShare}, dropped_(dropped) {}
+  /// `kind` is none for full detail.
+  Salvager(const Index& index, std::optional<Metadata> kind, const ProgressCallback& progress)
+      : index_(index), kind_(kind), progress_range_{progress, "checking", kind ? kSearchShare : 0, kSearchShare} {}
+
+  const std::vector<Damage>& dropped() const { return dropped_; }
 
   Result<Index> run(std::span<const Material> materials) {
     Index::Root root = index_.root();
     CAIRN_ASSIGN(Node node, valid_children(*root.node, root.origin, root.level));
     root.node = std::make_shared<const Node>(std::move(node));
-    const Index valid = index_.with_root(std::move(root));
+    Index valid = index_.with_root(std::move(root));
+    if (kind_) return valid;
 
     // The walls of each hole are now exposed.
     std::set<Vec3i, CellOrder> opened;
@@ -68,7 +73,7 @@ class Salvager {
     std::array<std::optional<Error>, kChildren> errors;
     CAIRN_TRY(parallel_for(errors.size(), [&](std::size_t i) -> Result<void> {
       const auto number = static_cast<int>(i);
-      if (const auto chunk = index_.load(node.at(number), origin + child_position(number)); !chunk) {
+      if (const auto chunk = check_leaf(index_, node.at(number), origin + child_position(number), kind_); !chunk) {
         errors[i] = chunk.error();
       }
       return {};
@@ -87,10 +92,38 @@ class Salvager {
   }
 
   const Index& index_;
+  std::optional<Metadata> kind_;
   ProgressRange progress_range_;
-  std::vector<Damage>& dropped_;
+  std::vector<Damage> dropped_;
   double done_ = 0;
 };
+
+/// Forgets that the chunks in `holes` were edited, so that writing a save back does not empty them there too.
+Result<void> forget_edits(WorldState& state, Metadata imported, std::span<const Damage> holes) {
+  std::vector<PlacedChunk> removed;
+  for (const Damage& hole : holes) {
+    CAIRN_ASSIGN(const std::vector<Vec3i> places, state.tree(imported).chunks_in(hole.cells));
+    for (const Vec3i place : places) removed.push_back({place});
+  }
+  return import_metadata(state, {{imported, std::move(removed)}});
+}
+
+Result<WorldState> salvage(const WorldState& damaged, const ProgressCallback& progress, std::vector<Damage>& dropped) {
+  WorldState state = damaged;
+  std::map<Metadata, std::vector<Damage>> holes;  // By the tree that has the originals of what was lost.
+  Salvager voxels(damaged.tiers[0], std::nullopt, progress);
+  CAIRN_ASSIGN(state.tiers[0], voxels.run(state.materials()));
+  dropped = holes[Metadata::imported_blocks] = voxels.dropped();
+  for (const auto& [kind, index] : damaged.metadata) {
+    Salvager salvager(index, kind, progress);
+    CAIRN_ASSIGN(Index valid, salvager.run({}));
+    state.set_tree(kind, std::move(valid));
+    std::ranges::copy(salvager.dropped(), std::back_inserter(dropped));
+    if (kind <= Metadata::biomes) holes[imported_tree(kind)] = salvager.dropped();
+  }
+  for (const auto& [imported, lost] : holes) CAIRN_TRY(forget_edits(state, imported, lost));
+  return state;
+}
 
 Result<Compaction> compact_file(const std::filesystem::path& path, const MaintenanceOptions& options, bool repairs) {
   CAIRN_TRY(Store::check_cap(options.max_memory));
@@ -106,9 +139,7 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
                                    .holds_lock = true,
                                    .drops_unused_materials = true};
   if (repairs) {
-    WorldState state = current.state;
-    CAIRN_ASSIGN(state.tiers[0],
-                 Salvager(current.state.tiers[0], options.progress, done.dropped).run(state.materials()));
+    CAIRN_ASSIGN(const WorldState state, salvage(current.state, options.progress, done.dropped));
     CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));
   } else if (Result<void> saved = save_world(current.state, path, in_place, options.progress); !saved) {
     if (saved.error().code == ErrorCode::damaged) saved.error().message += "; cairn::repair drops what is damaged";

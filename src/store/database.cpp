@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr int kBusyMilliseconds = 30'000;
-constexpr int kLongestRow = 64 << 20;
+constexpr int kLongestRow = 272 << 20;
 
 /// A busy writer leaves only short gaps between its steps. SQLite's own handler backs off to 100 ms, and misses them.
 int retry_each_millisecond(void* /*context*/, int tries) {

@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "base/file.hpp"
-#include "store/wire.hpp"
+#include "base/wire.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "base/file.hpp"
-#include "store/wire.hpp"
+#include "base/wire.hpp"
 
 namespace cairn {
 

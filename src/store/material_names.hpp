@@ -3,7 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "store/wire.hpp"
+#include "base/wire.hpp"
 #include "world/material_list.hpp"
 #include "world/voxel.hpp"
 

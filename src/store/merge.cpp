@@ -152,20 +152,30 @@ class TierMerger {
   std::uint64_t rebuilt_chunks_ = 0;
 };
 
-Result<Index> copy_full_detail(PartSet& parts, NewWorld& world, const ProgressRange& progress_range) {
-  Blocks blocks;
+/// Gives `state` the full detail and the metadata of all the parts.
+Result<void> copy_full_detail(PartSet& parts, NewWorld& world, const ProgressRange& progress_range, WorldState& state) {
+  Blocks voxels;
+  std::map<Metadata, Blocks> metadata;
   for (std::size_t part = 0; part < parts.parts().size(); ++part) {
-    CAIRN_ASSIGN(const Index own, parts.tier(part, 0));
-    CAIRN_ASSIGN(const Blocks stored, read_from(parts.parts()[part], blocks_of(own)));
-    double done = 0;
-    for (const auto& [cell, slot] : stored) {
-      CAIRN_ASSIGN(Slot copy, read_from(parts.parts()[part], world.writer().write(own, slot, cell, 1)));
-      blocks.emplace_back(cell, std::move(copy));
-      CAIRN_TRY(progress_range.report(static_cast<double>(part) + ++done / static_cast<double>(stored.size()),
-                                      static_cast<double>(parts.parts().size())));
-    }
+    const auto copy = [&](const Index& own, Blocks& blocks) -> Result<void> {
+      CAIRN_ASSIGN(const Blocks stored, read_from(parts.parts()[part], blocks_of(own)));
+      double done = 0;
+      for (const auto& [cell, slot] : stored) {
+        CAIRN_ASSIGN(Slot written, read_from(parts.parts()[part], world.writer().write(own, slot, cell, 1)));
+        blocks.emplace_back(cell, std::move(written));
+        const double share = &blocks == &voxels ? ++done / static_cast<double>(stored.size()) : 1;
+        CAIRN_TRY(progress_range.report(static_cast<double>(part) + share, static_cast<double>(parts.parts().size())));
+      }
+      return {};
+    };
+    CAIRN_ASSIGN(const WorldState* own, parts.state(part));
+    CAIRN_TRY(copy(own->tiers[0], voxels));
+    for (const auto& [kind, index] : own->metadata) CAIRN_TRY(copy(index, metadata[kind]));
   }
-  return world.add_tier(tree_over(std::move(blocks), world.source(), 0), 0);
+  for (auto& [kind, blocks] : metadata)
+    state.set_tree(kind, tree_over(std::move(blocks), world.source(), kMetadataTier));
+  CAIRN_ASSIGN(state.tiers.emplace_back(), world.add_tier(tree_over(std::move(voxels), world.source(), 0), 0));
+  return {};
 }
 
 Result<Merged> write_merged(const std::filesystem::path& path, PartSet& parts, const MergeOptions& options) {
@@ -174,7 +184,7 @@ Result<Merged> write_merged(const std::filesystem::path& path, PartSet& parts, c
                NewWorld::create(path, state.material_table,
                                 {options.overwrite ? IfExists::replace : IfExists::refuse, options.max_memory}));
   ProgressRange progress_range{options.progress, "full detail", 0, kCopyShare};
-  CAIRN_ASSIGN(state.tiers.emplace_back(), copy_full_detail(parts, *world, progress_range));
+  CAIRN_TRY(copy_full_detail(parts, *world, progress_range, state));
   Merged merged;
   for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
     // Each tier has half the border of the last.

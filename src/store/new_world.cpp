@@ -114,7 +114,14 @@ Result<void> NewWorld::store_part_note(Bytes note) {
   return store_.file->write([&](Tables& tables) { return tables.put_part_note(note); });
 }
 
-Result<void> NewWorld::finish(const WorldState& state) {
+Result<void> NewWorld::add_metadata(WorldState& state) {
+  writer_.on_block = nullptr;
+  CAIRN_TRY(writer_.write_metadata(state));
+  return writer_.flush();
+}
+
+Result<void> NewWorld::finish(WorldState state) {
+  CAIRN_TRY(add_metadata(state));
   if (drops_unused_materials_) {
     CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(state, /*with_palette=*/true));
     CAIRN_TRY(store_materials(used));
@@ -135,6 +142,9 @@ WorldState keeping_open(const std::shared_ptr<NewWorld>& world, WorldState state
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     Index& index = state.tiers[tier];
     index = Index(index.root(), source, tier).with_counts_of(index);
+  }
+  for (auto& [kind, index] : state.metadata) {
+    if (index.source() == source) index = Index(index.root(), source, kMetadataTier);
   }
   return state;
 }

@@ -52,8 +52,11 @@ class NewWorld {
   /// Writes `index`, and returns the same voxels backed by this file, with their counts if `index` has them.
   Result<Index> add_tier(const Index& index, int tier);
 
+  /// Moves the metadata of `state` into this file. `finish` does that too.
+  Result<void> add_metadata(WorldState& state);
+
   /// Stores a state whose tiers came from `add_tier` and have their counts, and puts the file in place.
-  Result<void> finish(const WorldState& state);
+  Result<void> finish(WorldState state);
 
  private:
   std::filesystem::path path_;

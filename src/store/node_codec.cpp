@@ -44,7 +44,8 @@ Slot read_stored(Cursor& input, int level) {
     slot.bounds.max[axis] = static_cast<int>(max);
     volume *= static_cast<double>(max - min + 1);
   }
-  return level_of(key) == level && static_cast<double>(slot.voxels) <= volume ? slot : Slot{};
+  const bool fits = level_of(key) == level || (level == 0 && level_of(key) == kPayloadLevel);
+  return fits && static_cast<double>(slot.voxels) <= volume ? slot : Slot{};
 }
 
 }  // namespace

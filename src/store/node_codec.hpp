@@ -11,6 +11,8 @@ inline constexpr int kMaxLevel = 13;
 /// A key includes the level of its record, which is 0 for a chunk. A node's children must be one level down, so stored
 /// nodes can form no cycle.
 constexpr StoredKey make_key(std::uint64_t serial, int level) { return StoredKey{serial << 4 | level}; }
+/// The key of a payload chunk has this in place of level 0.
+inline constexpr int kPayloadLevel = 15;
 constexpr int level_of(StoredKey key) { return static_cast<int>(static_cast<std::uint64_t>(key) & 15); }
 
 /// Appends a node whose children are all uniform or keys.

@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "base/wire.hpp"
 #include "cairn/result.hpp"
 #include "store/pool.hpp"
-#include "store/wire.hpp"
 
 namespace cairn {
 

@@ -64,6 +64,7 @@ Result<void> hash_blocks(const WorldState& state, const Blocks& blocks, JobHash&
 
 JobHash::JobHash(WorldState state) {
   state.tiers.clear();
+  state.metadata.clear();
   add_bytes(encode_state(state, MaterialNames()));
 }
 
@@ -118,6 +119,11 @@ Result<Share> take_share(WorldState& state, Shard shard) {
   const ShardBounds shard_bounds = ShardBounds::of(shard, loads);
   std::erase_if(blocks, [&](const auto& block) { return !shard_bounds.has_tile(block.first); });
   state.tiers = {tree_over(std::move(blocks), state.tiers[0].source(), 0)};
+  for (const auto& [kind, index] : std::exchange(state.metadata, {})) {
+    CAIRN_ASSIGN(Blocks own, blocks_of(index));
+    std::erase_if(own, [&](const auto& block) { return !shard_bounds.has_tile(block.first); });
+    state.set_tree(kind, tree_over(std::move(own), index.source(), kMetadataTier));
+  }
   if (shard.index != 0) state.source.skipped.clear();  // The merge adds them up.
   return Share{shard, job.value(), shard_bounds};
 }

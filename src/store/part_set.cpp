@@ -58,8 +58,11 @@ Result<void> PartSet::add(const std::filesystem::path& path) {
   settled_.resize(std::max(settled_.size(), part.note.settled.size()));
   for (std::size_t tier = 0; tier < part.note.settled.size(); ++tier) settled_[tier] += part.note.settled[tier];
   for (const auto& [reason, count] : whole_.source.skipped) part.state.source.skipped[reason] += count;
+  int& data_version = part.state.source.minecraft.data_version;
+  data_version = std::max(data_version, whole_.source.minecraft.data_version);
   whole_ = std::move(part.state);
   whole_.tiers.clear();
+  whole_.metadata.clear();
   return {};
 }
 
@@ -103,6 +106,11 @@ TierCounts PartSet::settled_counts(int tier) const {
 }
 
 Result<Index> PartSet::tier(std::size_t part, int tier) {
+  CAIRN_ASSIGN(const WorldState* opened, state(part));
+  return opened->tiers[tier];
+}
+
+Result<const WorldState*> PartSet::state(std::size_t part) {
   constexpr std::size_t kMostOpen = 16;
   if (!open_.contains(part)) {
     if (open_.size() == kMostOpen) open_.clear();
@@ -114,7 +122,7 @@ Result<Index> PartSet::tier(std::size_t part, int tier) {
     }
     open_[part] = std::move(opened.state);
   }
-  return open_[part].tiers[tier];
+  return &open_[part];
 }
 
 }  // namespace cairn

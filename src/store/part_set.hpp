@@ -30,6 +30,9 @@ class PartSet {
   /// One tier of a part, whose materials have the ids of `whole`. The file stays open at least as long as the result.
   Result<Index> tier(std::size_t part, int tier);
 
+  /// Returns all of a part in the same way. The pointer is valid until the next call.
+  Result<const WorldState*> state(std::size_t part);
+
  private:
   Result<void> add(const std::filesystem::path& path);
   Result<void> check_one_job() const;

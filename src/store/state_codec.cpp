@@ -32,6 +32,44 @@ bool read_camera(Cursor& input, std::optional<Camera>& camera) {
   return kind <= 2;
 }
 
+/// The tags of the fields that follow a state's tiers.
+enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree };
+
+void put_field(Blob& out, StateField tag, const Blob& content) {
+  put_varint(out, static_cast<std::uint64_t>(tag));
+  put_text(out, as_text(content));
+}
+
+void put_root(Blob& out, const Index& index, const MaterialNames& names) {
+  out.push_back(static_cast<std::uint8_t>(index.root().level));
+  put(out, index.root().origin);
+  encode_node(*index.root().node, names, out);
+}
+
+Blob encode_minecraft_source(const MinecraftSource& source) {
+  Blob out;
+  put(out, source.data_version);
+  put(out, source.extent);
+  put_text(out, source.dimension);
+  out.push_back(source.is_save ? 1 : 0);
+  put(out, source.seed_hash);
+  for (const auto& point : {source.spawn, source.anchor, source.copied_from}) {
+    out.push_back(point ? 1 : 0);
+    if (point) put(out, *point);
+  }
+  return out;
+}
+
+MinecraftSource read_minecraft_source(Cursor& input) {
+  MinecraftSource source{.data_version = input.read<int>(), .extent = input.read<Box>(), .dimension = read_text(input)};
+  source.is_save = input.read<std::uint8_t>() != 0;
+  source.seed_hash = input.read<std::uint32_t>();
+  for (auto* point : {&source.spawn, &source.anchor, &source.copied_from}) {
+    if (input.read<std::uint8_t>() != 0) *point = input.read<Vec3i>();
+  }
+  return source;
+}
+
 Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& names) {
   const int level = input.read<std::uint8_t>();
   const auto origin = input.read<Vec3i>();
@@ -43,6 +81,23 @@ Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& name
   for_each_bit(node.occupied, [&](int number) { inside = inside && cells.contains(origin + child_position(number)); });
   if (!inside) return malformed_state();
   return Index::Root{std::make_shared<const Node>(std::move(node)), level, origin};
+}
+
+Result<void> read_field(Cursor& input, const MaterialNames& names, const std::shared_ptr<ChunkSource>& source,
+                        WorldState& state) {
+  const std::uint64_t tag = read_varint(input);
+  Cursor content(input.take(read_varint(input)));
+  if (tag == static_cast<std::uint64_t>(StateField::minecraft_source)) {
+    state.source.minecraft = read_minecraft_source(content);
+  } else if (tag == static_cast<std::uint64_t>(StateField::metadata_tree)) {
+    const auto kind = content.read<Metadata>();
+    if (kind > Metadata::imported_blocks) return malformed_state();
+    CAIRN_ASSIGN(Index::Root root, read_root(content, 0, names));
+    state.set_tree(kind, Index(std::move(root), source, kMetadataTier));
+  } else {
+    return malformed_state();
+  }
+  return used_up(content) ? Result<void>() : malformed_state();
 }
 
 }  // namespace
@@ -94,10 +149,15 @@ Blob encode_state(const WorldState& state, const MaterialNames& names) {
   }
   put_varint(out, state.tiers.size());
   for (const Index& index : state.tiers) {
-    out.push_back(static_cast<std::uint8_t>(index.root().level));
-    put(out, index.root().origin);
-    encode_node(*index.root().node, names, out);
+    put_root(out, index, names);
     put_counts(out, index.counts(), names);
+  }
+  if (state.source.minecraft != MinecraftSource{})
+    put_field(out, StateField::minecraft_source, encode_minecraft_source(state.source.minecraft));
+  for (const auto& [kind, index] : state.metadata) {
+    Blob tree{static_cast<std::uint8_t>(kind)};
+    put_root(tree, index, names);
+    put_field(out, StateField::metadata_tree, tree);
   }
   return out;
 }
@@ -124,6 +184,7 @@ Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const s
     if (auto counts = read_counts(input, names)) index = index.with_counts(std::move(*counts));
     state.tiers.push_back(std::move(index));
   }
+  while (input.remaining() != 0) CAIRN_TRY(read_field(input, names, source, state));
   if (!used_up(input)) return malformed_state();
   return state;
 }

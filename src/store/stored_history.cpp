@@ -4,7 +4,9 @@
 #include "store/node_codec.hpp"
 #include "store/state_codec.hpp"
 #include "store/tree_writer.hpp"
+#include "store/version1.hpp"
 #include "world/index_pair.hpp"
+#include "world/metadata.hpp"
 
 namespace cairn {
 namespace {
@@ -134,20 +136,22 @@ class StoredHistory final : public History {
   Result<Survey> survey(const WorldState& state, bool into_loose) const {
     const WorldState& last = Internals::state(settled());
     Survey found;
-    for (std::size_t tier = 0; tier < std::max(last.tiers.size(), state.tiers.size()); ++tier) {
-      const Index after = tier_or_empty(state, tier);
-      const auto note = [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) -> Result<bool> {
-        if (const StoredKey* key = std::get_if<StoredKey>(&old.content)) found.dropped.push_back(*key);
-        if (const StoredKey* key = std::get_if<StoredKey>(&now.content);
-            key != nullptr && after.source() == store_.cache) {
-          const bool is_loose = *key >= make_key(header_.loose_serial, 0);
-          (is_loose ? found.loose : found.stale).insert(*key);
-          return into_loose || !is_loose;
-        }
-        return true;
-      };
-      CAIRN_TRY(for_each_difference(tier_or_empty(last, tier), after, note));
-    }
+    const auto compare = [&](const Index& before, const Index& after) {
+      return for_each_difference(before, after, [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) {
+        const StoredKey* key = std::get_if<StoredKey>(&old.content);
+        if (key != nullptr && before.source() == store_.cache) found.dropped.push_back(*key);
+        key = std::get_if<StoredKey>(&now.content);
+        if (key == nullptr || after.source() != store_.cache) return Result<bool>(true);
+        const bool is_loose = *key >= make_key(header_.loose_serial, 0);
+        (is_loose ? found.loose : found.stale).insert(*key);
+        return Result<bool>(into_loose || !is_loose);
+      });
+    };
+    for (std::size_t tier = 0; tier < std::max(last.tiers.size(), state.tiers.size()); ++tier)
+      CAIRN_TRY(compare(tier_or_empty(last, tier), tier_or_empty(state, tier)));
+    CAIRN_TRY(for_each_metadata_pair(last, state, [&](Metadata /*kind*/, const Index& before, const Index& after) {
+      return compare(before, after);
+    }));
     return found;
   }
 
@@ -178,6 +182,7 @@ class StoredHistory final : public History {
       CAIRN_ASSIGN(Index::Root root, writer.write(index));
       index = Index(std::move(root), store_.cache);
     }
+    CAIRN_TRY(writer.write_metadata(stored));
     CAIRN_TRY(writer.flush());
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation));
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
@@ -211,6 +216,8 @@ class StoredHistory final : public History {
       stored.tiers[tier] = Index(std::move(root), store_.cache);
       counted.tiers[tier] = stored.tiers[tier].with_counts_of(counted.tiers[tier]);
     }
+    CAIRN_TRY(writer.write_metadata(stored));
+    counted.metadata = stored.metadata;
     Blob encoded = encode_state(same_ids ? stored : counted, *names);
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation + 1));
     CAIRN_ASSIGN(stored, store_.state(encoded, header_.current_step + 1, std::move(pin)));
@@ -219,6 +226,7 @@ class StoredHistory final : public History {
 
     Uncounted run = uncounted_;
     const auto work = [&](Tables& tables, Header& header) -> Result<void> {
+      CAIRN_TRY(tables.upgrade());
       CAIRN_TRY(tables.put_records(writer.waiting()));
       Changes changes{.dropped = std::move(found.dropped)};
       CAIRN_ASSIGN(changes.bytes, tables.bytes_of(changes.dropped));
@@ -252,16 +260,22 @@ class StoredHistory final : public History {
       return false;
     }
     WorldState state;
+    std::optional<WorldState> oldest;
     const auto work = [&](Tables& tables, Header& header) -> Result<void> {
       header.current_step = forward ? header.current_step + 1 : header.current_step - 1;
       CAIRN_ASSIGN(const Blob encoded, tables.state(header.current_step));
       CAIRN_ASSIGN(auto pin, store_.file->pin(header.generation + 1));
       CAIRN_ASSIGN(state, store_.state(encoded, header.current_step, std::move(pin)));
+      if (const Result<Blob> first = is_version1_save(state) ? tables.state(header.oldest_step) : Blob();
+          first && !first->empty()) {
+        if (Result<WorldState> read = store_.state(*first, header.oldest_step, nullptr)) oldest = std::move(*read);
+      }
       CAIRN_ASSIGN(Keys loose, tables.keys_from(header.loose_serial));
       return close_generation(tables, header, std::move(loose));
     };
     CAIRN_TRY(transact(work));
     uncounted_ = {};
+    if (oldest) recall_import(*oldest, store_, state);
     // The step has already been taken, so counts that fail now are left to be computed on demand.
     settle(Internals::snapshot(Store::with_counts_from(Internals::state(settled()), state).value_or(state)));
     return true;

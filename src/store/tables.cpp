@@ -88,9 +88,15 @@ Result<void> Tables::check_version() {
     return fail(ErrorCode::unsupported, "this is another program's SQLite database, not a .cairn world");
   }
   CAIRN_ASSIGN(const std::uint64_t version, database_.number("PRAGMA user_version"));
-  if (version == kFormatVersion) return check_columns();
-  return fail(ErrorCode::unsupported, "this is a .cairn world of version {}, and this Cairn reads version {}{}",
+  if (version >= 1 && version <= kFormatVersion) return check_columns();
+  return fail(ErrorCode::unsupported, "this is a .cairn world of version {}, and this Cairn reads versions 1 to {}{}",
               version, kFormatVersion, version > kFormatVersion ? "; open it with a newer Cairn" : "");
+}
+
+Result<void> Tables::upgrade() {
+  CAIRN_ASSIGN(const std::uint64_t version, database_.number("PRAGMA user_version"));
+  if (version == kFormatVersion) return {};
+  return database_.run_script(fmt::format("PRAGMA user_version = {}", kFormatVersion).c_str());
 }
 
 Result<void> Tables::check_columns() {

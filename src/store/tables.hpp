@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-inline constexpr std::uint64_t kFormatVersion = 1;
+inline constexpr std::uint64_t kFormatVersion = 2;
 inline constexpr std::uint64_t kApplicationId = 0x43616972;  // "Cair"
 
 /// Generations, steps and serial numbers stay below this.
@@ -48,6 +48,9 @@ class Tables {
 
   /// Refuses another program's database, a newer version, and tables of another form.
   Result<void> check_version();
+
+  /// Marks the file as being of this version. The rows of an older version are valid as they are.
+  Result<void> upgrade();
 
   /// Returns the problems that SQLite finds in its own pages.
   Result<std::vector<std::string>> check_pages();

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/node_codec.hpp"
+#include "store/payload_codec.hpp"
 
 namespace cairn {
 namespace {
@@ -30,6 +31,14 @@ Result<Index::Root> TreeWriter::write(const Index& index) {
   CAIRN_ASSIGN(Node node, write_children(index, *root.node, root.origin, root.level));
   root.node = std::make_shared<const Node>(std::move(node));
   return root;
+}
+
+Result<void> TreeWriter::write_metadata(WorldState& state) {
+  for (auto& [kind, index] : state.metadata) {
+    CAIRN_ASSIGN(Index::Root root, write(index));
+    index = Index(std::move(root), store_.cache, kMetadataTier);
+  }
+  return {};
 }
 
 Result<Slot> TreeWriter::write(const Index& index, const Slot& slot, Vec3i cell, int level) {
@@ -75,13 +84,19 @@ Result<Node> TreeWriter::write_chunks(const Index& index, const Node& node, Vec3
 
 Slot TreeWriter::write_packed(const Slot& slot, Blob frame) {
   if (frame.empty()) return slot;
-  const StoredKey key = add(0, std::move(frame));
   const Chunk* chunk = std::get_if<Chunk>(&slot.content);
+  const bool is_payload =
+      chunk != nullptr ? !chunk->payload().empty() : level_of(std::get<StoredKey>(slot.content)) == kPayloadLevel;
+  const StoredKey key = add(is_payload ? kPayloadLevel : 0, std::move(frame));
   if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
   return {key, slot.bounds, slot.voxels};
 }
 
 Blob TreeWriter::pack(const Chunk& chunk) const {
+  if (!chunk.payload().empty()) {
+    const Blob plain = encode_payload_chunk(chunk);
+    return store_.file->packer().pack({&plain, 1}, Packer::Effort::low);
+  }
   // Materials come in long runs, where a harder search for matches takes twice the time and saves a few percent.
   if (const auto sections = encode_material_chunk(chunk, *names_))
     return store_.file->packer().pack(*sections, Packer::Effort::low);

@@ -26,6 +26,9 @@ class TreeWriter {
   /// Writes `index`, and returns a root whose children are all uniform or keys of this store.
   Result<Index::Root> write(const Index& index);
 
+  /// Writes each tree of `state.metadata`, and replaces it with one that reads from this store.
+  Result<void> write_metadata(WorldState& state);
+
   /// Writes one slot of `index`, which must be above level 0.
   Result<Slot> write(const Index& index, const Slot& slot, Vec3i cell, int level);
 

@@ -2,6 +2,7 @@
 #include "cairn/store.hpp"
 #include "store/new_world.hpp"
 #include "world/index_pair.hpp"
+#include "world/metadata.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
@@ -48,26 +49,30 @@ class Verifier {
 
   /// Checks the records that are in `state` and not in `known`.
   Result<void> check_state(const WorldState& known, const WorldState& state) {
-    for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
-      const Index before = tier < std::ssize(known.tiers) ? known.tiers[tier] : Index{};
-      const Index& index = state.tiers[tier];
-      const auto visit = [&](Vec3i cell, int level, const Slot& old, const Slot& slot) -> Result<bool> {
-        if (slot.is_uniform()) return false;
-        if (std::holds_alternative<NodePtr>(slot.content)) return before.children(old, level).has_value();
-        if (records_left_-- == 0)
-          return fail(ErrorCode::damaged, "the index lists more records than the file can hold");
-        if (level > 0) {
-          CAIRN_ASSIGN(const bool valid, check_node(index, tier, cell, level, slot));
-          return valid && before.children(old, level).has_value();
-        }
-        waiting_.push_back({cell, slot});
-        if (waiting_.size() == kBatch) CAIRN_TRY(check_chunks(index, tier));
-        return false;
-      };
-      CAIRN_TRY(for_each_difference(before, index, visit));
-      CAIRN_TRY(check_chunks(index, tier));
+    for (int tier = 0; tier < std::ssize(state.tiers); ++tier)
+      CAIRN_TRY(check_tree(tier < std::ssize(known.tiers) ? known.tiers[tier] : Index{}, state.tiers[tier], tier));
+    for (const auto& [kind, index] : state.metadata) {
+      // Any other source is a view of an older step.
+      if (index.source() == store_.cache) CAIRN_TRY(check_tree(known.tree(kind), index, 0, kind));
     }
     return {};
+  }
+
+  Result<void> check_tree(const Index& before, const Index& index, int tier, std::optional<Metadata> kind = {}) {
+    const auto visit = [&](Vec3i cell, int level, const Slot& old, const Slot& slot) -> Result<bool> {
+      if (slot.is_uniform()) return false;
+      if (std::holds_alternative<NodePtr>(slot.content)) return before.children(old, level).has_value();
+      if (records_left_-- == 0) return fail(ErrorCode::damaged, "the index lists more records than the file can hold");
+      if (level > 0) {
+        CAIRN_ASSIGN(const bool valid, check_node(index, tier, cell, level, slot));
+        return valid && before.children(old, level).has_value();
+      }
+      waiting_.push_back({cell, slot});
+      if (waiting_.size() == kBatch) CAIRN_TRY(check_chunks(index, tier, kind));
+      return false;
+    };
+    CAIRN_TRY(for_each_difference(before, index, visit));
+    return check_chunks(index, tier, kind);
   }
 
   Result<bool> check_node(const Index& index, int tier, Vec3i cell, int level, const Slot& slot) {
@@ -81,10 +86,11 @@ class Verifier {
     return false;
   }
 
-  Result<void> check_chunks(const Index& index, int tier) {
+  Result<void> check_chunks(const Index& index, int tier, std::optional<Metadata> kind) {
     std::vector<std::optional<Error>> errors(waiting_.size());
     CAIRN_TRY(parallel_for(waiting_.size(), [&](std::size_t i) -> Result<void> {
-      if (const auto chunk = index.load(waiting_[i].slot, waiting_[i].cell); !chunk) errors[i] = chunk.error();
+      if (const auto checked = check_leaf(index, waiting_[i].slot, waiting_[i].cell, kind); !checked)
+        errors[i] = checked.error();
       return {};
     }));
     for (std::size_t i = 0; i < waiting_.size(); ++i) {

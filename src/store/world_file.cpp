@@ -5,7 +5,9 @@
 #include "base/error.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/node_codec.hpp"
+#include "store/payload_codec.hpp"
 #include "store/state_codec.hpp"
+#include "store/version1.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn {
@@ -80,12 +82,14 @@ Result<Blob> WorldFile::frame(StoredKey key) { return Tables(*connections_.borro
 
 Result<Buffer> WorldFile::plain(StoredKey key) {
   CAIRN_ASSIGN(const Blob packed, frame(key));
-  return packer_.unpack(packed, kMaxPlainRecord);
+  return packer_.unpack(packed, level_of(key) == kPayloadLevel ? kMaxPayloadRecord : kMaxPlainRecord);
 }
 
-Result<Chunk> WorldFile::load_chunk(StoredKey key) {
+Result<Chunk> WorldFile::load_chunk(StoredKey key) { return load_chunk(key, *names()); }
+
+Result<Chunk> WorldFile::load_chunk(StoredKey key, const MaterialNames& names) {
   CAIRN_ASSIGN(const Buffer bytes, plain(key));
-  return decode_chunk(bytes, *names());
+  return level_of(key) == kPayloadLevel ? decode_payload_chunk(bytes) : decode_chunk(bytes, names);
 }
 
 Result<NodePtr> WorldFile::load_node(StoredKey key) {
@@ -192,6 +196,7 @@ Result<WorldState> Store::with_counts_from(const WorldState& known, WorldState s
 Result<Store::Current> Store::current() const {
   Current found;
   std::optional<WorldState> counted;  // The last step before the current one that has counts.
+  std::optional<WorldState> oldest;
   const auto has_counts = [](const WorldState& step) { return step.tiers[0].counts() != nullptr; };
   const auto work = [&](Tables& tables) -> Result<void> {
     CAIRN_TRY(tables.check_version());
@@ -203,6 +208,9 @@ Result<Store::Current> Store::current() const {
       return tables.state(step).and_then([&](const Blob& encoded) { return state(encoded, step, pin); });
     };
     CAIRN_ASSIGN(found.state, read_step(found.header.current_step));
+    if (is_version1_save(found.state)) {
+      if (Result<WorldState> first = read_step(found.header.oldest_step)) oldest = std::move(*first);
+    }
     const std::uint64_t reach = std::min(found.header.current_step - found.header.oldest_step, kStepsBetweenCounts);
     for (std::uint64_t back = 1; back <= reach && !has_counts(found.state) && !counted; ++back) {
       Result<WorldState> earlier = read_step(found.header.current_step - back);
@@ -211,6 +219,7 @@ Result<Store::Current> Store::current() const {
     return {};
   };
   CAIRN_TRY(file->read(work));
+  if (oldest) recall_import(*oldest, *this, found.state);
   if (counted) {
     CAIRN_ASSIGN(found.state, with_counts_from(*counted, std::move(found.state)));
   }

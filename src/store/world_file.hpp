@@ -31,6 +31,9 @@ class WorldFile final : public ChunkSource, public std::enable_shared_from_this<
   Result<Chunk> load_chunk(StoredKey key) override;
   Result<NodePtr> load_node(StoredKey key) override;
 
+  /// Loads a chunk with the material ids of another table.
+  Result<Chunk> load_chunk(StoredKey key, const MaterialNames& names);
+
   /// Returns a record's compressed frame, after verifying its checksum.
   Result<Blob> frame(StoredKey key);
 

@@ -25,6 +25,7 @@ class WorldPool {
   std::uint64_t held_bytes_ = 0;
   int open_files_ = 0;
   std::shared_ptr<NewWorld> overflow_;
+  std::map<std::uint64_t, MaterialNames::Table> lists_;  // By hash. Null for one that has come only once.
 };
 
 }  // namespace cairn

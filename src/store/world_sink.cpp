@@ -56,6 +56,15 @@ Result<void> WorldSink::put(std::vector<PlacedChunk> chunks) {
   return replace_index(std::move(grown), added);
 }
 
+Result<void> WorldSink::put_metadata(MetadataLeaves leaves) {
+  std::uint64_t added = 0;
+  for (const auto& [kind, chunks] : leaves) {
+    for (const PlacedChunk& placed : chunks) added += 4 * sizeof(Slot) + placed.chunk.memory_bytes();
+  }
+  CAIRN_TRY(import_metadata(state_, std::move(leaves)));
+  return replace_index(index(), added);
+}
+
 Result<void> WorldSink::derive_colors() {
   CAIRN_ASSIGN(const std::vector<Vec3i> places, index().chunks_in());
   for (std::size_t first = 0; first < places.size(); first += batch_size()) {
@@ -73,6 +82,7 @@ Result<void> WorldSink::replace_index(Index index, std::uint64_t added) {
   // The running sum counts replaced chunks too, so it only says when to measure.
   if (held_bytes_ <= options_.max_memory / 4) return {};
   held_bytes_ = this->index().memory_bytes();
+  for (const auto& [kind, tree] : state_.metadata) held_bytes_ += tree.memory_bytes();
   return held_bytes_ > options_.max_memory / 5 ? spill() : Result<void>();
 }
 
@@ -83,7 +93,7 @@ Result<void> WorldSink::spill() {
     CAIRN_ASSIGN(file_, NewWorld::create_temporary(state_.material_table, cap));
   }
   CAIRN_ASSIGN(state_.tiers[0], file_->add_tier(index(), 0));
-  return {};
+  return file_->add_metadata(state_);
 }
 
 Result<void> WorldSink::report(std::string stage, double done, double total) const {

@@ -2,6 +2,7 @@
 
 #include "cairn/io.hpp"
 #include "store/new_world.hpp"
+#include "world/metadata.hpp"
 
 namespace cairn {
 
@@ -27,6 +28,9 @@ class WorldSink {
 
   /// Replaces these chunks.
   Result<void> put(std::vector<PlacedChunk> chunks);
+
+  /// Replaces these leaves of block entities, entities and biomes.
+  Result<void> put_metadata(MetadataLeaves leaves);
 
   /// Derives the colours of exposed uncoloured voxels. Call it after the last `put`.
   Result<void> derive_colors();

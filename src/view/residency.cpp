@@ -35,6 +35,7 @@ void Residency::set_models(const BlockModels& models) {
   if (std::exchange(models_, models) == models) return;
   drop_before(round_);
   worlds_.clear();
+  tables_.clear();
 }
 
 Result<const ShownWorld*> Residency::use(const Snapshot& world, std::optional<int> top) {
@@ -43,12 +44,11 @@ Result<const ShownWorld*> Residency::use(const Snapshot& world, std::optional<in
   if (known == worlds_.end()) {
     ShownWorld shown{.snapshot = world, .top = top.value_or(ShownWorld{}.top)};
     // An edit seldom changes the materials, so an earlier snapshot's table can usually be shared.
-    for (const auto& [other, used] : worlds_) {
-      if (other.first->material_table == key.first->material_table)
-        shown.render_materials = used.shown.render_materials;
-    }
+    std::weak_ptr<const MaterialTable>& shared = tables_[key.first->material_table];
+    shown.render_materials = shared.lock();
     if (shown.render_materials == nullptr) {
       CAIRN_ASSIGN(shown.render_materials, MaterialTable::make(world.materials(), models_));
+      shared = shown.render_materials;
     }
     known = worlds_.emplace(key, UsedWorld{std::move(shown)}).first;
   }
@@ -161,7 +161,10 @@ void Residency::trim() {
 }
 
 void Residency::end_frame(bool whole) {
-  if (std::erase_if(worlds_, [](auto& entry) { return !entry.second.in_this_frame; }) > 0) drop_sites();
+  if (std::erase_if(worlds_, [](auto& entry) { return !entry.second.in_this_frame; }) > 0) {
+    drop_sites();
+    std::erase_if(tables_, [](const auto& entry) { return entry.first.expired() || entry.second.expired(); });
+  }
   for (auto& [state, world] : worlds_) world.in_this_frame = false;
   if (!whole && !full()) return;
 

@@ -116,6 +116,7 @@ class Residency {
   Shards<Content, ResidentChunk> chunks_;
   Shards<Place, ChunkSite> sites_;
   std::map<std::pair<const WorldState*, std::optional<int>>, UsedWorld> worlds_;
+  std::map<std::weak_ptr<const MaterialList>, std::weak_ptr<const MaterialTable>, std::owner_less<>> tables_;
   BlockModels models_;
 
   std::atomic<std::size_t> bytes_ = 0;

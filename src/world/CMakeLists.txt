@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+  biome_column.cpp
   brick_bytes.cpp
   brick_draft.cpp
   cell_bytes.cpp
@@ -8,10 +9,13 @@ target_sources(cairn PRIVATE
   column_reader.cpp
   crop.cpp
   derive_colors.cpp
+  entities.cpp
   grid_view.cpp
   index.cpp
   index_pair.cpp
   material_list.cpp
+  metadata.cpp
+  metadata_builder.cpp
   neighbors.cpp
   node.cpp
   tier_counts.cpp

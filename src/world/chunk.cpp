@@ -14,7 +14,7 @@ Chunk::Chunk(std::span<const std::uint64_t> words) {
     const Brick part = brick(number);
     if (part.is_air()) continue;
     const BrickMask present = part.mask();
-    totals.voxels += part.is_uniform() ? kBrickCells : present.count();
+    totals.voxels += static_cast<std::uint16_t>(part.is_uniform() ? kBrickCells : present.count());
     box = box.joined(moved(bounds_of(present), child_position(number) * kBrickSize));
   }
   for (int axis = 0; axis < 3; ++axis) {
@@ -22,6 +22,29 @@ Chunk::Chunk(std::span<const std::uint64_t> words) {
     totals.max[axis] = static_cast<std::uint8_t>(box.max[axis]);
   }
   std::memcpy(&block[kChildren], &totals, sizeof totals);
+}
+
+Chunk Chunk::of_payload(Bytes payload, const Box& bounds, int count) {
+  const std::size_t size = kFirstRecord + 2 + payload.size() / sizeof(std::uint64_t);
+  const auto block = std::make_shared<std::uint64_t[]>(size);  // NOLINT(modernize-avoid-c-arrays)
+  Summary totals{
+      .words = static_cast<std::uint32_t>(size), .voxels = static_cast<std::uint16_t>(count), .has_payload = true};
+  for (int axis = 0; axis < 3; ++axis) {
+    totals.min[axis] = static_cast<std::uint8_t>(bounds.min[axis]);
+    totals.max[axis] = static_cast<std::uint8_t>(bounds.max[axis]);
+  }
+  std::memcpy(&block[kChildren], &totals, sizeof totals);
+  block[kFirstRecord] = payload.size();
+  std::ranges::copy(payload, reinterpret_cast<std::uint8_t*>(&block[kFirstRecord + 1]));
+  Chunk made;
+  made.words_ = block;
+  return made;
+}
+
+Bytes Chunk::payload() const {
+  if (is_uniform() || !summary().has_payload) return {};
+  return {reinterpret_cast<const std::uint8_t*>(&words_[kFirstRecord + 1]),
+          static_cast<std::size_t>(words_[kFirstRecord])};
 }
 
 Chunk::Summary Chunk::summary() const {

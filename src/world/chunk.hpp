@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/bytes.hpp"
 #include "world/brick.hpp"
 
 namespace cairn {
@@ -15,6 +16,15 @@ class Chunk {
   /// Creates a chunk of air.
   Chunk() = default;
   explicit Chunk(Voxel uniform) : uniform_(uniform) {}
+
+  static constexpr std::size_t kMaxPayloadBytes = std::size_t{256} << 20;
+
+  /// Makes a *payload chunk*, which carries bytes in place of voxels, so that an `Index` and a file can hold other data
+  /// by position. It reports the given bounds and count, which must not be empty or 0, though every cell reads as air.
+  static Chunk of_payload(Bytes payload, const Box& bounds, int count);
+
+  /// Empty unless this is a payload chunk.
+  Bytes payload() const;
 
   bool is_uniform() const { return words_ == nullptr; }
   bool is_air() const { return is_uniform() && uniform_.is_air(); }
@@ -62,7 +72,8 @@ class Chunk {
 
   struct Summary {
     std::uint32_t words;
-    std::uint32_t voxels;
+    std::uint16_t voxels;
+    bool has_payload;  // Its length and its bytes then take the place of the records.
     std::array<std::uint8_t, 4> min;
     std::array<std::uint8_t, 4> max;
   };

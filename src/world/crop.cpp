@@ -1,15 +1,47 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "world/biome_column.hpp"
 #include "world/chunk_draft.hpp"
 #include "world/derive_colors.hpp"
+#include "world/entities.hpp"
+#include "world/metadata.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
 namespace {
 
+/// Returns the part within a region of the chunk at a place.
+using LeafCropper = Result<Chunk> (*)(Vec3i, Chunk, const Box&);
+
+Result<Chunk> crop_voxels(Vec3i place, Chunk chunk, const Box& region) {
+  const Vec3i corner = chunk_box(place).min;
+  const Box inside = region.clipped(chunk_box(place));
+  ChunkDraft draft(std::move(chunk));
+  draft.fill(~box_mask({inside.min - corner, inside.max - corner}), Voxel{});
+  return draft.finish();
+}
+
+// NOLINTBEGIN(performance-unnecessary-value-param): these are `LeafCropper`s.
+Result<Chunk> crop_block_entities(Vec3i place, Chunk leaf, const Box& region) {
+  CAIRN_ASSIGN(std::vector<BlockEntity> all, block_entities_in(place, leaf));
+  std::erase_if(all, [&](const BlockEntity& each) { return !region.contains(each.cell); });
+  return block_entity_leaf(std::move(all));
+}
+
+Result<Chunk> crop_entities(Vec3i place, Chunk leaf, const Box& region) {
+  CAIRN_ASSIGN(std::vector<Entity> all, entities_in(place, leaf));
+  std::erase_if(all, [&](const Entity& each) { return !region.contains(each.cell().value_or(region.min)); });
+  return entity_leaf(all);
+}
+// NOLINTEND(performance-unnecessary-value-param)
+
+/// A column of biomes that the region touches is kept whole.
+Result<Chunk> keep_leaf(Vec3i /*place*/, Chunk leaf, const Box& /*region*/) { return leaf; }
+
 /// Crops `node`, whose first child is the cell `origin` of `level`. Children wholly inside or outside are never loaded.
-Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int level, const Box& region) {
+Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int level, const Box& region,
+                       LeafCropper crop_leaf) {
   Node kept;
   for (int number = 0; number < kChildren; ++number) {
     const Slot& slot = node.at(number);
@@ -23,24 +55,51 @@ Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int l
       kept.add(number, slot);
     } else if (level == 0) {
       CAIRN_ASSIGN(Chunk chunk, index.load(slot, cell));
-      ChunkDraft draft(std::move(chunk));
-      draft.fill(~box_mask({inside.min - corner, inside.max - corner}), Voxel{});
-      kept.add(number, Slot::of(draft.finish()));
+      CAIRN_ASSIGN(chunk, crop_leaf(cell, std::move(chunk), region));
+      kept.add(number, Slot::of(std::move(chunk)));
     } else {
       CAIRN_ASSIGN(const NodePtr children, index.children(slot, level, cell));
-      CAIRN_ASSIGN(Node part, crop_node(index, *children, cell * 4, level - 1, region));
+      CAIRN_ASSIGN(Node part, crop_node(index, *children, cell * 4, level - 1, region, crop_leaf));
       kept.add(number, Slot::of(std::move(part), level));
     }
   }
   return kept;
 }
 
+Result<Index> crop_tree(const Index& index, const Box& region, LeafCropper crop_leaf) {
+  Index::Root root = index.root();
+  CAIRN_ASSIGN(Node node, crop_node(index, *root.node, root.origin, root.level, region, crop_leaf));
+  root.node = std::make_shared<const Node>(std::move(node));
+  return index.with_root(std::move(root));
+}
+
+/// A leaf of an `imported_*` tree marks its whole chunk as edited, so it stays even if the region leaves it empty.
+Result<Index> crop_imported(const Index& index, const Box& region, LeafCropper crop_leaf) {
+  CAIRN_ASSIGN(std::vector<Vec3i> places, index.chunks_in());
+  std::erase_if(places, [&](Vec3i place) { return region.contains(chunk_box(place)); });
+  return with_each(index, places, [&](Vec3i place) -> Result<std::optional<Chunk>> {
+    if (region.clipped(chunk_box(place)).empty()) return Chunk();
+    CAIRN_ASSIGN(Chunk leaf, index.chunk(place));
+    CAIRN_ASSIGN(leaf, crop_leaf(place, as_imported(std::move(leaf)), region));
+    return leaf.is_air() ? Chunk(kImportedEmpty) : leaf;
+  });
+}
+
+Result<Index> crop_metadata(Metadata kind, const Index& index, const Box& region) {
+  switch (kind) {
+    case Metadata::block_entities: return crop_tree(index, region, crop_block_entities);
+    case Metadata::entities: return crop_tree(index, region, crop_entities);
+    case Metadata::biomes: return crop_tree(index, biome_leaves_of(region), keep_leaf);
+    case Metadata::imported_block_entities: return crop_imported(index, region, crop_block_entities);
+    case Metadata::imported_entities: return crop_imported(index, region, crop_entities);
+    case Metadata::imported_biomes: return crop_imported(index, biome_leaves_of(region), keep_leaf);
+    default: return crop_imported(index, region, crop_voxels);
+  }
+}
+
 Result<Index> crop_tier(const Index& before, const Box& region, std::span<const Material> materials) {
   if (region.contains(before.bounds())) return before;
-  Index::Root root = before.root();
-  CAIRN_ASSIGN(Node node, crop_node(before, *root.node, root.origin, root.level, region));
-  root.node = std::make_shared<const Node>(std::move(node));
-  const Index cropped = before.with_root(std::move(root));
+  CAIRN_ASSIGN(const Index cropped, crop_tree(before, region, crop_voxels));
 
   // Only the chunks along a side that cut something off have newly exposed voxels.
   std::set<Vec3i, CellOrder> opened;
@@ -63,6 +122,11 @@ Result<Snapshot> Snapshot::cropped(const Box& region) const {
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     CAIRN_ASSIGN(state.tiers[tier], crop_tier(state_->tiers[tier], region.at_tier(tier), state.materials()));
   }
+  for (const auto& [kind, index] : state_->metadata) {
+    CAIRN_ASSIGN(Index part, crop_metadata(kind, index, region));
+    state.set_tree(kind, std::move(part));
+  }
+  state.source.minecraft.extent = state.source.minecraft.extent.clipped(region);
   state.has_cropped_tiers |= state.tiers[0].voxel_count() != state_->tiers[0].voxel_count();
   return Internals::snapshot(std::move(state));
 }

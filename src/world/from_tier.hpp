@@ -10,6 +10,10 @@ namespace cairn {
 /// match.
 inline WorldState from_tier(WorldState world, int tier) {
   world.tiers.erase(world.tiers.begin(), world.tiers.begin() + tier);
+  if (tier != 0) {
+    world.metadata.clear();
+    world.source.minecraft = {.data_version = world.source.minecraft.data_version};
+  }
   const double scale = std::ldexp(1.0, tier);
   world.metres_per_voxel *= scale;
   if (auto& camera = world.source.camera) {

@@ -155,9 +155,11 @@ Result<Chunk> Index::load(const Slot& slot, std::optional<Vec3i> cell) const {
 
 Error Index::located(Error error, Vec3i cell, int level) const {
   const Box cells = cell_box(cell, level);
-  error.message = fmt::format("the {} at {},{},{},{},{},{} in tier {} {}: {}", level == 0 ? "chunk" : "index node",
-                              cells.min.x, cells.min.y, cells.min.z, cells.max.x, cells.max.y, cells.max.z, tier_,
-                              error.code == ErrorCode::damaged ? "is damaged" : "cannot be read", error.message);
+  error.message =
+      fmt::format("the {} at {},{},{},{},{},{} in {} {}: {}", level == 0 ? "chunk" : "index node", cells.min.x,
+                  cells.min.y, cells.min.z, cells.max.x, cells.max.y, cells.max.z,
+                  tier_ == kMetadataTier ? "the block entities, entities or biomes" : fmt::format("tier {}", tier_),
+                  error.code == ErrorCode::damaged ? "is damaged" : "cannot be read", error.message);
   return error;
 }
 

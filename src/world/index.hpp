@@ -10,6 +10,9 @@
 
 namespace cairn {
 
+/// Stands for the tier of a tree that holds metadata.
+inline constexpr int kMetadataTier = -1;
+
 struct PlacedChunk {
   Vec3i index{};
   Chunk chunk;

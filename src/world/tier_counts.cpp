@@ -277,7 +277,9 @@ Result<TierCounts> counts_of(const Index& index) {
 
 Result<std::vector<Material>> materials_in_use(const WorldState& state, bool with_palette) {
   std::vector<bool> in_use(state.materials().size());
-  for (const Index& index : state.tiers) {
+  std::vector<Index> trees = state.tiers;
+  trees.push_back(state.tree(Metadata::imported_blocks));
+  for (const Index& index : trees) {
     if (in_use.empty()) break;
     CAIRN_ASSIGN(const TierCounts counts, counts_of(index));
     for (const auto& [id, cells] : counts.materials) in_use[id] = true;

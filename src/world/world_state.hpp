@@ -9,6 +9,18 @@
 
 namespace cairn {
 
+/// The trees that a world keeps beside its voxels, at full detail only. .cairn files store these numbers.
+enum class Metadata : std::uint8_t {
+  block_entities,  ///< See world/entities.hpp.
+  entities,
+  biomes,  ///< See world/biome_column.hpp.
+  // For a world that came from a save, these hold each leaf as it was before its first edit.
+  imported_block_entities,
+  imported_entities,
+  imported_biomes,
+  imported_blocks,  ///< Chunks of voxels, from full detail.
+};
+
 /// The data behind a `Snapshot`. A copy is cheap, and shares the voxels.
 struct WorldState {
   std::vector<Index> tiers = std::vector<Index>(1);  ///< From full detail up; never empty.
@@ -21,6 +33,12 @@ struct WorldState {
 
   /// Whether the coarser tiers were cropped, and so may have cells that stand for voxels outside the crop.
   bool has_cropped_tiers = false;
+
+  std::map<Metadata, Index> metadata{};  ///< None of the trees is empty.
+
+  /// Returns an empty tree if the world has none of that kind.
+  const Index& tree(Metadata kind) const;
+  void set_tree(Metadata kind, Index index);
 
   std::span<const Material> materials() const { return *material_table; }
 

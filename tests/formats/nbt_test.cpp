@@ -1,9 +1,9 @@
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 #include <gmock/gmock.h>
 
 #include "formats/files.hpp"
-#include "formats/nbt/nbt_writer.hpp"
+#include "nbt/nbt_writer.hpp"
 #include "support/results.hpp"
 
 namespace cairn::minecraft {

@@ -61,7 +61,8 @@ Format cairn_format() {
           .write = write_cairn,
           .recognize_path = is_cairn_file,
           .open_path = open_in_place,
-          .zipped_extensions = ".cairn"};
+          .zipped_extensions = ".cairn",
+          .held_metadata = {.block_entities = true, .entities = true, .biomes = true, .offset = true}};
 }
 
 }  // namespace cairn

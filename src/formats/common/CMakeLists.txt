@@ -10,6 +10,7 @@ target_sources(cairn PRIVATE
   gzip.cpp
   gzip_stream.cpp
   images.cpp
+  metadata_losses.cpp
   quantize.cpp
   shell.cpp
   shell_columns.cpp

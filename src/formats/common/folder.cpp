@@ -165,9 +165,7 @@ const std::map<std::string, std::filesystem::path>& Folder::entries_of(const std
     }
     return entries;
   }
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-    add(entry->path());
+  for (const std::filesystem::path& path : cairn::entries_of(folder)) add(folder / path.filename());
   return entries;
 }
 

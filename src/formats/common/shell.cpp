@@ -14,19 +14,19 @@ Result<Shell> Shell::create(Vec3i size, const OpenOptions& options) {
     return fail(ErrorCode::too_large, "the header gives a size of {} x {} x {}, past the limit of {} a side", size.x,
                 size.y, size.z, kMaxSide);
   }
-  return Shell(size, options.max_memory / 8);
+  return Shell(size, options.max_memory / 16);
 }
 
 Result<void> Shell::add(int depth, Voxel voxel, bool solid_above) {
-  const bool first = solid_above_.size() == starts_.back();
+  const bool first = count_ == starts_.back();
   if (depth >= size_.z || (!first && depth <= last_depth_)) {
     const std::size_t number = starts_.size() - 1;
     return fail(ErrorCode::damaged, "column ({}, {}) has a voxel at z = {}, out of order or outside a height of {}",
                 number / size_.y, number % size_.y, depth, size_.z);
   }
   last_depth_ = depth;
-  solid_above_.push_back(solid_above);
-  const Entry entry{voxel, depth};
+  ++count_;
+  const Entry entry{voxel, static_cast<std::int16_t>(depth), solid_above};
   return spool_.append({reinterpret_cast<const std::uint8_t*>(&entry), sizeof entry});
 }
 
@@ -38,7 +38,7 @@ Result<void> Shell::finish() {
 // The fill goes gap by gap, not cell by cell, so its cost is bounded by the file's length. A gap is solid until it is
 // reached, so `solid_above` also marks the unvisited gaps.
 void Shell::flood() {
-  solid_above_.assign(solid_above_.size(), true);
+  solid_above_.assign(count_, true);
 
   struct Reached {
     int x;
@@ -83,7 +83,8 @@ Result<WorldState> Shell::build(Vec3d pivot, std::vector<Material> materials, co
       const auto voxels = column(number);
       for (std::size_t i = 0; i < voxels.size(); ++i) {
         stack.set(at.x, at.z, voxels[i].depth, voxels[i].voxel);
-        if (solid_above_[starts_[number] + i]) stack.bury(at.x, at.z, gap(voxels, i).top, voxels[i].depth);
+        if (solid_above_.empty() ? voxels[i].is_solid_above != 0 : solid_above_[starts_[number] + i])
+          stack.bury(at.x, at.z, gap(voxels, i).top, voxels[i].depth);
       }
     });
     entries_.drop_pages();

@@ -20,7 +20,7 @@ class Shell {
   /// Adds a voxel. Columns must come with y changing fastest, and their voxels from the top down. `solid_above` fills
   /// the gap above the voxel.
   Result<void> add(int depth, Voxel voxel, bool solid_above = false);
-  void end_column() { starts_.push_back(solid_above_.size()); }
+  void end_column() { starts_.push_back(count_); }
 
   /// Call it after the last column, and before the calls below.
   Result<void> finish();
@@ -35,7 +35,8 @@ class Shell {
  private:
   struct Entry {
     Voxel voxel;
-    std::int32_t depth;
+    std::int16_t depth;
+    std::int16_t is_solid_above;
   };
 
   /// The depths from `top` up to, not including, `end`.
@@ -44,7 +45,9 @@ class Shell {
     int end;
   };
 
-  Shell(Vec3i size, std::uint64_t most_held) : size_(size), spool_(most_held) {}
+  Shell(Vec3i size, std::uint64_t most_held) : size_(size), spool_(most_held) {
+    starts_.reserve(static_cast<std::size_t>(size.x) * size.y + 1);
+  }
 
   std::span<const Entry> column(std::size_t number) const {
     return {reinterpret_cast<const Entry*>(entries_.bytes().data()) + starts_[number],
@@ -57,9 +60,10 @@ class Shell {
   Vec3i size_;
   Spool spool_;  // Collects the entries until `finish`.
   FileContent entries_;
-  std::vector<bool> solid_above_;  // For each entry.
+  std::vector<bool> solid_above_;  // After `flood`, these replace the entries' own flags.
+  std::uint32_t count_ = 0;
   int last_depth_ = 0;
-  std::vector<std::size_t> starts_{0};  // The offset of each column's entries, and then the end.
+  std::vector<std::uint32_t> starts_{0};  // The offset of each column's entries, and then the end.
 };
 
 }  // namespace cairn

@@ -94,8 +94,11 @@ Result<void> write_band(const FileContent& spooled, std::span<const std::array<S
   std::string bytes;
   for (int row = 0; row < kChunkSize; ++row) {
     bytes.clear();
-    for (const auto& pieces : stacks) bytes += as_text(spooled.bytes().subspan(pieces[row].offset, pieces[row].size));
-    spooled.drop_pages();
+    for (const auto& pieces : stacks) {
+      bytes += as_text(spooled.bytes().subspan(pieces[row].offset, pieces[row].size));
+      // The system maps far more than the piece that was touched.
+      spooled.drop_pages();
+    }
     CAIRN_TRY(write(bytes));
   }
   return {};
@@ -114,7 +117,7 @@ Result<void> write_shell_columns(const WrittenPart& part, const ShellLayout& lay
     // Each stack of chunks makes a piece of each of the band's rows. They are spooled, as they can exceed the memory
     // cap.
     std::vector<std::array<SpooledPiece, kChunkSize>> places(chunks.max[along] - chunks.min[along] + 1);
-    Spool spool(part.memory_cap / 8);
+    Spool spool(part.memory_cap / 32);
     std::mutex mutex;
     CAIRN_TRY(parallel_for(places.size(), [&](std::size_t i) -> Result<void> {
       std::array<std::string, kChunkSize> pieces;

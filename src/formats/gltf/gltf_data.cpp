@@ -21,7 +21,7 @@ double read_component(Cursor& input, std::uint64_t type, bool normalized) {
   const auto scaled = [&]<typename T>(T value) {
     return normalized ? std::max(static_cast<double>(value) / std::numeric_limits<T>::max(), -1.0) : value;
   };
-  if (type == float32) return input.read<float>();
+  if (type == float32) return static_cast<double>(input.read<float>());
   if (type == uint32) return input.read<std::uint32_t>();
   if (type == uint16) return scaled(input.read<std::uint16_t>());
   if (type == int16) return scaled(input.read<std::int16_t>());

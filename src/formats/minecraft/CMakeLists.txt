@@ -10,8 +10,10 @@ target_sources(cairn PRIVATE
   legacy_entities.cpp
   legacy_ids.cpp
   legacy_names.cpp
+  level_file.cpp
   litematic.cpp
   mcedit.cpp
+  metadata_reader.cpp
   numeric_section.cpp
   packed_tile.cpp
   palette.cpp
@@ -31,5 +33,4 @@ target_sources(cairn PRIVATE
   section_biomes.cpp
   sponge.cpp
   structure.cpp
-  unread_data.cpp
   zipped_regions.cpp)

@@ -35,10 +35,4 @@ class BiomeTable {
   std::map<std::string, Biome, std::less<>> defined_;
 };
 
-/// Whether a biome is the plains, which is what a file with no biomes has.
-constexpr bool is_default_biome(std::string_view name) { return name == "minecraft:plains" || name == "plains"; }
-
-/// The same test for a numeric id. The game writes -1 for a biome that it has not computed yet.
-constexpr bool is_default_biome(std::int64_t id) { return id == 1 || id == -1 || id == 255; }
-
 }  // namespace cairn::minecraft

@@ -8,7 +8,6 @@
 namespace cairn::minecraft {
 namespace {
 
-constexpr std::int64_t kFarthestSection = 1024;
 constexpr std::uint16_t kNoPlace = 0xFFFF;
 
 bool holds_only_light(const Nbt& section) {
@@ -79,10 +78,10 @@ Result<ChunkNbt> ChunkReader::parse(const ChunkRecord& record) {
   return chunk;
 }
 
-Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby,
-                               DraftColumn& drafts) {
+Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
+                               BiomeColumn& biomes) {
   cache_.trim();
-  Result<void> outcome = read_sections(chunk, place, nearby, drafts);
+  Result<void> outcome = read_sections(chunk, place, nearby, drafts, biomes);
   budget_->spend(nearby_parser_.take_steps());
   if (outcome) return {};
   for (auto& [y, draft] : drafts) {
@@ -92,7 +91,7 @@ Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const Near
 }
 
 Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby,
-                                        DraftColumn& drafts) {
+                                        DraftColumn& drafts, BiomeColumn& biomes) {
   if (!chunk.position()) return fail(ErrorCode::damaged, "it gives no position that a chunk can have");
   // The game wrote no list for an empty chunk until 1.18, nor for an unfinished one.
   const auto may_be_empty = [&] {
@@ -103,6 +102,7 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
   }
   NumericColumns columns(chunk, nearby, nearby_parser_, cache_.legacy_blocks());
   const int data_version = chunk.data_version();
+  read_chunk_biomes(chunk, place, biomes);
   for (const Nbt& section : chunk.sections()) {
     const std::int64_t height = section["Y"].integer().value_or(kFarthestSection);
     const int y = static_cast<int>(std::clamp(height, -kFarthestSection, kFarthestSection));
@@ -118,7 +118,7 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
       return fail(ErrorCode::damaged, "the layout of one of its sections is unknown");
     }
     if (std::abs(y) == kFarthestSection) return fail(ErrorCode::damaged, "a section has no Y, or one past the limit");
-    choose_voxels(chunk, section, y);
+    choose_voxels(biomes, {place.x, y, place.y}, !section["biomes"].exists());
     CAIRN_TRY(budget_->work(voxels_.size() > 1 || entries_[0]->is_tinted() ? kSectionCells : 200));
     if (voxels_.size() == 1 && voxels_[0].is_air()) continue;
     put_section(drafts[y >> 1], 16 * Vec3i(place.x, y, place.y), cells_, voxels_);
@@ -132,21 +132,7 @@ Result<void> ChunkReader::read_named(const Nbt& palette, const Nbt& data, int da
     if (entries_[0]->is_tinted()) cells_.fill(0);
     return {};
   }
-  if (entries_.size() > std::size_t{2} * kSectionCells) return fail(ErrorCode::damaged, "a palette is far too long");
-  const int bits = std::max(4, static_cast<int>(std::bit_width(entries_.size() - 1)));
-  const Bytes longs = data.array(NbtType::long_array);
-  // The length tells the two packings apart wherever they differ.
-  const bool is_padded = longs.size() == 8 * longs_needed(kSectionCells, bits, Packing::padded);
-  if (!is_padded && longs.size() != 8 * longs_needed(kSectionCells, bits, Packing::spanning)) {
-    return fail(ErrorCode::damaged, "a section has {} longs for a palette of {}", longs.size() / 8, entries_.size());
-  }
-  unpack(longs, bits, is_padded ? Packing::padded : Packing::spanning, cells_);
-  std::int16_t highest = 0;
-  for (const std::uint16_t place : cells_) highest = std::max(highest, static_cast<std::int16_t>(place));
-  if (highest >= std::ssize(entries_)) {
-    return fail(ErrorCode::damaged, "a section uses entry {} of a palette of {}", highest, entries_.size());
-  }
-  return {};
+  return unpack_blocks(data.array(NbtType::long_array), entries_.size(), cells_);
 }
 
 Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumns& columns) {
@@ -184,9 +170,9 @@ Result<void> ChunkReader::read_numbered(const Nbt& section, int y, NumericColumn
 }
 
 /// A tinted entry gets the voxel of the first biome, and a further palette entry for each other colour.
-void ChunkReader::choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y) {
+void ChunkReader::choose_voxels(const BiomeColumn& biomes, Vec3i section, bool were_numbered) {
   const bool tinted = std::ranges::any_of(entries_, &PaletteEntry::is_tinted);
-  if (tinted) biomes_.read(chunk, section, y, cache_);
+  if (tinted) biomes_.read(biomes, section, were_numbered, cache_);
   const std::span<const Biome> palette = biomes_.palette();
   voxels_.clear();
   for (PaletteEntry* entry : entries_) voxels_.push_back(entry->voxel(tinted ? palette[0] : kPlains));

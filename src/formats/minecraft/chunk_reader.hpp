@@ -25,15 +25,17 @@ class ChunkReader {
   Result<ChunkNbt> parse(const ChunkRecord& record);
 
   /// Writes the chunk's blocks at `place`. A chunk that fails leaves no blocks.
-  Result<void> read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
+  Result<void> read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
+                    BiomeColumn& biomes);
 
  private:
   class NumericColumns;
 
-  Result<void> read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts);
+  Result<void> read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
+                             BiomeColumn& biomes);
   Result<void> read_named(const Nbt& palette, const Nbt& data, int data_version);
   Result<void> read_numbered(const Nbt& section, int y, NumericColumns& columns);
-  void choose_voxels(const ChunkNbt& chunk, const Nbt& section, int y);
+  void choose_voxels(const BiomeColumn& biomes, Vec3i section, bool were_numbered);
 
   ResourceBudget* budget_;
   RecordParser parser_;

@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 struct libdeflate_decompressor;
 
@@ -31,8 +31,12 @@ class ChunkNbt {
  public:
   explicit ChunkNbt(const Nbt& root) : root_(&root), level_(root["Level"].exists() ? &root["Level"] : &root) {}
 
+  const Nbt& root() const { return *root_; }
   const Nbt& operator[](std::string_view key) const { return (*level_)[key]; }
   const Nbt& sections() const { return (*this)["sections"].exists() ? (*this)["sections"] : (*this)["Sections"]; }
+  const Nbt& block_entities() const {
+    return (*this)["block_entities"].exists() ? (*this)["block_entities"] : (*this)["TileEntities"];
+  }
 
   /// Returns 0 before 1.9.
   int data_version() const { return static_cast<int>((*root_)["DataVersion"].integer().value_or(0)); }

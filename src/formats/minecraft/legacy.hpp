@@ -6,7 +6,7 @@
 
 #include "cairn/geometry.hpp"
 #include "formats/minecraft/legacy_ids.hpp"
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 namespace cairn::minecraft {
 

@@ -4,7 +4,7 @@
 // rotations of skulls, the plants in pots and the notes of note blocks.
 
 #include "formats/minecraft/legacy_ids.hpp"
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 namespace cairn::minecraft {
 

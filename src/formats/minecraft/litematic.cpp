@@ -52,12 +52,13 @@ Result<void> read_litematic_region(const Nbt& region, SchematicReader& reader) {
   CAIRN_TRY(read_litematic_blocks(region, corner, size, reader));
 
   const Box bounds{corner, corner + size - 1};
-  reader.unread.place(corner, bounds);
-  reader.unread.add_block_entities(region["TileEntities"]);
-  reader.unread.add_ticks(region["PendingBlockTicks"]);
-  reader.unread.add_ticks(region["PendingFluidTicks"]);
-  reader.unread.place(*position, bounds);
-  reader.unread.add_entities(region["Entities"]);
+  reader.source.extent = reader.source.extent.joined(bounds);
+  reader.metadata.place(corner, bounds);
+  reader.metadata.add_block_entities(region["TileEntities"]);
+  reader.metadata.count_ticks(region["PendingBlockTicks"]);
+  reader.metadata.count_ticks(region["PendingFluidTicks"]);
+  reader.metadata.place(*position, bounds);
+  reader.metadata.add_entities(region["Entities"]);
   return {};
 }
 
@@ -66,7 +67,7 @@ Result<void> read_litematic_region(const Nbt& region, SchematicReader& reader) {
 Result<void> read_litematic(const Nbt& root, SchematicReader& reader) {
   const std::size_t count = count_members(root["Regions"]);
   for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, reader));
-  if (count > 1) reader.unread.add("sub_regions", std::nullopt, count);
+  if (count > 1) reader.metadata.count("sub_regions", std::nullopt, count);
   return {};
 }
 

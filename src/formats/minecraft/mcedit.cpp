@@ -1,6 +1,7 @@
 // MCEdit's schematics of numeric ids, with what WorldEdit, Schematica and their forks have added to them.
 
 #include "base/numbers.hpp"
+#include "blocks/biome_names.hpp"
 #include "formats/minecraft/legacy_entities.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
 
@@ -104,17 +105,23 @@ Result<void> read_mcedit(const Nbt& root, SchematicReader& reader) {
   for (const char* key : {"BlockIDs", "SchematicaMapping", "BlockMapping"}) CAIRN_TRY(read_id_table(root[key], reader));
   CAIRN_TRY(read_mcedit_blocks(root, size, reader));
 
-  std::array<bool, 256> has_biome{};
-  for (const std::uint8_t id : root["Biomes"].array(NbtType::byte_array)) has_biome[id] = !is_default_biome(id);
-  reader.unread.add("biomes", std::nullopt, std::ranges::count(has_biome, true));
-  if (has_worldedit_offset(root)) reader.unread.add("offset");
-  reader.unread.place({}, {Vec3i(0), size - 1});
-  reader.unread.add_block_entities(root["TileEntities"]);
-  reader.unread.add_ticks(root["TileTicks"]);
-  // WorldEdit stores entities in world coordinates.
-  const auto origin = [&](const char* key) { return -(root[key].integer().value_or(0) % (1 << 30)); };
-  reader.unread.place({origin("WEOriginX"), origin("WEOriginY"), origin("WEOriginZ")}, {Vec3i(0), size - 1});
-  reader.unread.add_entities(root["Entities"]);
+  if (const Bytes biomes = root["Biomes"].array(NbtType::byte_array);
+      biomes.size() == static_cast<std::size_t>(size.x) * size.z) {
+    std::vector<std::string> names(255);  // The last number stands for none.
+    for (int id = 0; id < std::ssize(names); ++id) names[id] = biome_of_number(id);
+    CAIRN_TRY(keep_biomes(size, true, names, [next = biomes.begin()]() mutable { return *next++; }, reader));
+  }
+
+  MinecraftSource& source = reader.source;
+  source.extent = Box{Vec3i(0), size - 1};
+  source.copied_from = worldedit_vector(root, "WEOrigin");
+  if (const auto to_corner = worldedit_vector(root, "WEOffset")) source.anchor = -*to_corner;
+  reader.metadata.place({}, source.extent);
+  reader.metadata.add_block_entities(root["TileEntities"]);
+  reader.metadata.count_ticks(root["TileTicks"]);
+  // WorldEdit gives entities their places in the world.
+  reader.metadata.place(-source.copied_from.value_or(Vec3i(0)), source.extent);
+  reader.metadata.add_entities(root["Entities"]);
   return {};
 }
 

@@ -5,7 +5,7 @@
 
 #include "formats/minecraft/legacy_ids.hpp"
 #include "formats/minecraft/section.hpp"
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 namespace cairn::minecraft {
 

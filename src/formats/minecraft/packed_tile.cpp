@@ -1,12 +1,14 @@
 #include "formats/minecraft/packed_tile.hpp"
+#include "store/node_codec.hpp"
 
 namespace cairn::minecraft {
 
 Blob encode_tile(const PackedTile& tile, const MaterialNames& names) {
   Blob out;
   put_varint(out, tile.chunks.size());
-  for (const auto& [index, slot, frame] : tile.chunks) {
+  for (const auto& [index, slot, frame, tree] : tile.chunks) {
     put(out, index);
+    put_varint(out, tree ? 1 + static_cast<int>(*tree) : 0);
     put_text(out, as_text(frame));
     if (frame.empty()) {
       put(out, names.name(std::get<Chunk>(slot.content).uniform().material_id()));
@@ -31,11 +33,12 @@ std::optional<PackedTile> decode_tile(Bytes bytes, const MaterialNames& names) {
   PackedTile tile;
   for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {
     PackedChunk& chunk = tile.chunks.emplace_back(PackedChunk{input.read<Vec3i>()});
+    if (const std::uint64_t tree = read_varint(input); tree != 0) chunk.tree = static_cast<Metadata>(tree - 1);
     put_bytes(chunk.frame, input.take(read_varint(input)));
     if (chunk.frame.empty()) {
       chunk.slot = Slot::of(Chunk(names.voxel(input.read<MaterialName>()).value_or(Voxel{})));
     } else {
-      chunk.slot = {StoredKey{}, input.read<Box>(), read_varint(input)};
+      chunk.slot = {make_key(0, chunk.tree ? kPayloadLevel : 0), input.read<Box>(), read_varint(input)};
     }
     if (chunk.slot.is_air()) return std::nullopt;
   }

@@ -4,7 +4,7 @@
 
 #include "formats/minecraft/save_plan.hpp"
 #include "store/material_names.hpp"
-#include "world/node.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn::minecraft {
 
@@ -12,6 +12,7 @@ struct PackedChunk {
   Vec3i index{};
   Slot slot;   ///< If it came from the journal and is not uniform, its content is a placeholder key.
   Blob frame;  ///< Empty for a uniform chunk.
+  std::optional<Metadata> tree{};  ///< None for a chunk of voxels.
 };
 
 struct PackedTile {

@@ -8,7 +8,7 @@
 #include "base/resource_budget.hpp"
 #include "formats/minecraft/biome_table.hpp"
 #include "formats/minecraft/legacy.hpp"
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 #include "store/material_names.hpp"
 
 namespace cairn::minecraft {

@@ -41,6 +41,9 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
     }));
     for (const TileContent& content : std::span(contents).subspan(first, count)) {
       for (const PlacedChunk& placed : content.chunks) bytes += sizeof(Slot) + placed.chunk.memory_bytes();
+      for (const auto& [tree, leaves] : content.metadata) {
+        for (const PlacedChunk& placed : leaves) bytes += sizeof(Slot) + placed.chunk.memory_bytes();
+      }
     }
     first += count;
     // Extrapolate the total size from the part that has been read.
@@ -55,6 +58,7 @@ Result<std::optional<WorldState>> read_into_memory(SaveReader& reader, const Ope
   for (TileContent& content : contents) {
     CAIRN_TRY(reader.report(content.omissions, state.source));
     std::ranges::move(content.chunks, std::back_inserter(chunks));
+    CAIRN_TRY(import_metadata(state, std::move(content.metadata)));
   }
   CAIRN_TRY(reader.conclude(state.source));
   CAIRN_ASSIGN(state.material_table, reader.materials().table());

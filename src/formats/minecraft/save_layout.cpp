@@ -34,14 +34,6 @@ bool has_games_name(const FileTree::Entry& file) {
          matches("mca mca.gz", rest);
 }
 
-std::string dimension_id(const std::string& given) {
-  std::string name = lower_case(given);
-  if (name.starts_with("minecraft:")) name.erase(0, name.find(':') + 1);
-  if (matches("0 dim0", name)) return "overworld";
-  if (matches("-1 dim-1 the_nether", name)) return "nether";
-  return matches("1 dim1 the_end", name) ? "end" : name;
-}
-
 /// Maps each dimension's id to its folder of region files.
 using Dimensions = std::map<std::string, SaveFolder>;
 
@@ -190,6 +182,11 @@ std::optional<SaveFolder> home_of(const SaveFolder& dimension) {
 void add_surroundings(SaveLayout& layout, const SaveFolder& regions) {
   const std::optional<SaveFolder> dimension = is_named(regions.leaf(), "region") ? regions.parent() : std::nullopt;
   if (!dimension) return;
+  // The folder of region files, or one of them, may have been given by itself.
+  if (layout.dimension.empty() && is_named(dimension->leaf(), "dim-1 dim1 the_nether the_end"))
+    layout.dimension = dimension_id(dimension->leaf());
+  if (layout.dimension.empty() && (is_home(*dimension) || is_named(dimension->leaf(), "overworld")))
+    layout.dimension = "overworld";
   for (const SaveFolder& entities : dimension->folders("entities")) layout.entities = entities;
   layout.home = home_of(*dimension);
 }
@@ -205,6 +202,9 @@ Result<SaveLayout> layout_of(const SaveFolder& save, const OpenOptions& options)
   SaveFolder folder = save;
   if (!found.empty()) {
     CAIRN_ASSIGN(folder, choose_dimension(found, save, options, layout.other_dimensions));
+  }
+  for (const auto& [name, regions] : found) {
+    if (regions.path() == folder.path()) layout.dimension = name;
   }
   layout.regions = folder.files(kRegionNames);
   if (layout.regions.empty()) return not_a_save(folder.has("*.mcr") ? folder : save);
@@ -269,6 +269,14 @@ std::optional<std::pair<std::filesystem::path, std::string>> split_at_zip(const 
 }
 
 }  // namespace
+
+std::string dimension_id(const std::string& given) {
+  std::string name = lower_case(given);
+  if (name.starts_with("minecraft:")) name.erase(0, name.find(':') + 1);
+  if (matches("0 dim0", name)) return "overworld";
+  if (matches("-1 dim-1 the_nether", name)) return "nether";
+  return matches("1 dim1 the_end", name) ? "end" : name;
+}
 
 bool holds_save(const FileTree& zip) { return !saves_in(zip).empty(); }
 

@@ -7,7 +7,12 @@
 
 namespace cairn::minecraft {
 
+/// Returns Cairn's name for a dimension, given any of its names or its folder's, as in "nether" for "DIM-1".
+std::string dimension_id(const std::string& given);
+
 struct SaveLayout {
+  std::string dimension;  ///< Empty if the files' place does not tell.
+
   /// The folder of `regions`. It is unset for a region file that was given by itself, whose entry then has its path.
   std::optional<SaveFolder> folder;
   std::vector<FileTree::Entry> regions;  ///< Sorted by name.

@@ -228,8 +228,16 @@ Result<SavePlan> SavePlan::of(const SaveLayout& layout, const OpenOptions& optio
   }
   if (layout.folder) plan.path = layout.folder->path();
   plan.other_dimensions = layout.other_dimensions;
+  plan.source.dimension = layout.dimension;
   if (layout.home) {
-    plan.registries = read_registries(*layout.home, std::ranges::any_of(plan.files, &File::has_numeric_ids), options);
+    const Result<LevelFile> level = LevelFile::read(*layout.home);
+    plan.registries =
+        read_registries(*layout.home, level, std::ranges::any_of(plan.files, &File::has_numeric_ids), options);
+    if (level) {
+      plan.source.data_version = level->data_version();
+      plan.source.spawn = level->spawn(layout.dimension);
+      plan.source.seed_hash = level->seed_hash(*layout.home);
+    }
   }
   return plan;
 }

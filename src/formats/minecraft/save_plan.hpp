@@ -59,6 +59,7 @@ struct SavePlan {
   std::map<Vec3i, std::vector<PlannedChunk>, CellOrder> tiles;
   Omissions omissions;
   Registries registries;
+  MinecraftSource source{.extent = Box::everywhere(), .is_save = true};  ///< What its place and level.dat tell.
 
   /// Whether a map editor made the save, and left all of it for the game to decorate. Chunks that the game has then
   /// begun on look like any that are unfinished, but are part of the map.

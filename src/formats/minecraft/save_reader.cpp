@@ -7,13 +7,12 @@
 #include "base/parallel.hpp"
 #include "formats/common/cursor.hpp"
 #include "formats/minecraft/chunk_status.hpp"
-#include "formats/minecraft/unread_data.hpp"
 
 namespace cairn::minecraft {
 namespace {
 
 /// Increase this whenever the same bytes start to give other voxels, so that no import resumes across the change.
-constexpr int kRulesVersion = 2;
+constexpr int kRulesVersion = 3;
 
 template <typename T>
 std::uint64_t hashed(std::uint64_t seed, const T& value) {
@@ -174,7 +173,7 @@ Result<void> SaveReader::add_entity_records(TileRecords& found) const {
 }
 
 Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& records, std::size_t number,
-                                    DraftColumn& drafts, Omissions& omissions) const {
+                                    DraftColumn& drafts, MetadataReader& metadata, Omissions& omissions) const {
   const ChunkPos place = records.chunks[number].place;
   CAIRN_ASSIGN(const ChunkNbt chunk, reader.parse(records.records[number]));
   omissions.newest_version = std::max(omissions.newest_version, chunk.data_version());
@@ -188,28 +187,27 @@ Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& reco
     const auto found = std::ranges::find(records.chunks, place + step, &PlannedChunk::place);
     return found != records.chunks.end() ? &records.records[found - records.chunks.begin()] : nullptr;
   };
-  CAIRN_TRY(reader.read(chunk, place, nearby, drafts));
-
-  UnreadData unread(omissions.counts, options_.minecraft.regions, crop_);
-  unread.add_chunk(chunk, place);
+  CAIRN_TRY(reader.read(chunk, place, nearby, drafts, metadata.kept.biomes_at(blocks_of(place).min)));
+  metadata.add_chunk(chunk, place);
   if (is_absent(records.entities[number])) return {};
   // The game keeps a record only while it has entities, so a damaged one stands for at least one.
   const Result<ChunkNbt> entities = reader.parse(records.entities[number]);
-  if (entities) unread.add_entity_chunk(*entities, place);
-  if (!entities) unread.add("entities");
+  if (entities) metadata.add_entity_chunk(*entities, place);
+  if (!entities) metadata.count("entities");
   return {};
 }
 
-TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
+Result<TileContent> SaveReader::read_column(const TileRecords& records, Vec3i column) {
   const auto loan = readers_.borrow_or_make();
   std::optional<ChunkReader>& kept_reader = *loan;
   ChunkReader& reader = kept_reader ? *kept_reader : kept_reader.emplace(plan_.registries, materials_, *plan_.budget);
   TileContent content;
   DraftColumn drafts;
+  MetadataReader metadata(content.omissions.counts, options_.minecraft.regions, crop_);
   for (std::size_t i = 0; i < records.own; ++i) {
     const PlannedChunk& planned = records.chunks[i];
-    if (planned.place >> 1 != ChunkPos(column.x, column.z) || is_absent(records.records[i])) continue;
-    const Result<void> read = read_chunk(reader, records, i, drafts, content.omissions);
+    if ((planned.place >> 1) != ChunkPos(column.x, column.z) || is_absent(records.records[i])) continue;
+    const Result<void> read = read_chunk(reader, records, i, drafts, metadata, content.omissions);
     if (read) continue;
     const SavePlan::File& file = plan_.files[planned.file];
     add_loss(content.omissions.counts, "damaged_chunks");
@@ -225,19 +223,21 @@ TileContent SaveReader::read_column(const TileRecords& records, Vec3i column) {
     if (kept != chunk_box(index)) draft.fill(~box_mask(moved(kept, -chunk_box(index).min)), Voxel{});
     if (Chunk chunk = draft.finish(); !chunk.is_air()) content.chunks.push_back({index, std::move(chunk)});
   }
+  CAIRN_ASSIGN(content.metadata, metadata.kept.finish());
   return content;
 }
 
 Result<TileContent> SaveReader::content(const TileRecords& records) {
   std::array<TileContent, 16> columns;
   CAIRN_TRY(parallel_for(columns.size(), [&](std::size_t i) -> Result<void> {
-    columns[i] = read_column(records, 4 * records.tile + child_position(static_cast<int>(i)));
+    CAIRN_ASSIGN(columns[i], read_column(records, 4 * records.tile + child_position(static_cast<int>(i))));
     for (const PlacedChunk& placed : columns[i].chunks) plan_.budget->spend(2 * placed.chunk.memory_bytes());
     return plan_.budget->check();
   }));
   TileContent all;
   for (TileContent& column : columns) {
     std::ranges::move(column.chunks, std::back_inserter(all.chunks));
+    for (auto& [tree, leaves] : column.metadata) std::ranges::move(leaves, std::back_inserter(all.metadata[tree]));
     all.omissions.add(column.omissions);
   }
   return all;
@@ -279,7 +279,17 @@ tl::unexpected<Error> SaveReader::nothing_read(std::uint64_t unfinished) const {
               plan_.files.size() == 1 ? "it was" : "they were", others);
 }
 
-Result<void> SaveReader::conclude(const Source& source) const {
+Result<void> SaveReader::conclude(Source& source) const {
+  source.minecraft = plan_.source;
+  source.minecraft.data_version = std::max(source.minecraft.data_version, reported_.newest_version);
+  Box requested;
+  for (const Box& region : options_.minecraft.regions) {
+    const Box columns = region.at_tier(4);
+    requested =
+        requested.joined(blocks_of({columns.min.x, columns.min.z})).joined(blocks_of({columns.max.x, columns.max.z}));
+  }
+  source.minecraft.extent = requested.empty() ? crop_ : requested.clipped(crop_);
+
   const auto warn = [&](const std::string& message) {
     if (options_.warn && !message.empty()) options_.warn(about_file(plan_.path, message));
   };

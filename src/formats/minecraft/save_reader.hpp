@@ -3,6 +3,7 @@
 // Reads a save as tiles that are independent of each other.
 
 #include "formats/minecraft/chunk_reader.hpp"
+#include "formats/minecraft/metadata_reader.hpp"
 #include "formats/minecraft/save_plan.hpp"
 #include "store/part.hpp"
 #include "store/pool.hpp"
@@ -22,6 +23,7 @@ struct TileRecords {
 
 struct TileContent {
   std::vector<PlacedChunk> chunks;
+  MetadataLeaves metadata;
   Omissions omissions;
 };
 
@@ -47,8 +49,9 @@ class SaveReader {
   /// Adds the counts to `source`, and warns of damage. With strict options, damage is an error.
   Result<void> report(const Omissions& omissions, Source& source);
 
-  /// Call it once every tile is reported. It fails if nothing could be read, and warns if much was left out.
-  Result<void> conclude(const Source& source) const;
+  /// Call it once every tile is reported. It completes `source`, warns if much of the save was left out, and fails if
+  /// none of it could be read.
+  Result<void> conclude(Source& source) const;
 
   const SavePlan& plan() const { return plan_; }
   const OpenOptions& options() const { return options_; }
@@ -60,9 +63,9 @@ class SaveReader {
   void add_cut_off_files();
   Result<void> add_entity_records(TileRecords& found) const;
   Result<void> read_chunk(ChunkReader& reader, const TileRecords& records, std::size_t number, DraftColumn& drafts,
-                          Omissions& omissions) const;
+                          MetadataReader& metadata, Omissions& omissions) const;
   tl::unexpected<Error> nothing_read(std::uint64_t unfinished) const;
-  TileContent read_column(const TileRecords& records, Vec3i column);
+  Result<TileContent> read_column(const TileRecords& records, Vec3i column);
 
   SavePlan plan_;
   OpenOptions options_;

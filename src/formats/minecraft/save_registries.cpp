@@ -12,48 +12,8 @@
 namespace cairn::minecraft {
 namespace {
 
-constexpr std::uint64_t kMaxLevelBytes = 64 << 20;
-constexpr std::size_t kMaxLevelTags = std::size_t{1} << 22;
 constexpr std::uint64_t kMaxNestedPackBytes = 256 << 20;
 constexpr std::uint64_t kMaxBiomeBytes = 1 << 20;
-
-/// A save's level.dat. It has no tags if there is none.
-class LevelFile {
- public:
-  /// Falls back to the game's own backup if the file is damaged.
-  Result<void> read(const SaveFolder& home) {
-    Result<void> first;
-    for (const FileTree::Entry& file : home.files("level.dat level.dat_old")) {
-      if (file.size == 0) continue;
-      Result<void> outcome = parse(*home.tree, file.name);
-      if (outcome) return {};
-      if (first) first = std::move(outcome);
-    }
-    return first;
-  }
-
-  const Nbt& operator[](std::string_view key) const { return (*root_)[key]; }
-
- private:
-  Result<void> parse(const FileTree& tree, const std::string& name) {
-    CAIRN_ASSIGN(bytes_, tree.read(name, kMaxLevelBytes));
-    const auto unpack = [&]() -> Result<void> {
-      if (is_gzip(bytes_)) {
-        CAIRN_ASSIGN(std::optional<Buffer> plain, gunzip(bytes_, kMaxLevelBytes));
-        if (!plain) return fail(ErrorCode::too_large, "it inflates past the limit of {} MiB", kMaxLevelBytes >> 20);
-        bytes_ = std::move(*plain);
-      }
-      CAIRN_ASSIGN(root_, tags_.parse(bytes_, kMaxLevelTags));
-      return {};
-    };
-    const Result<void> outcome = unpack();
-    return outcome ? outcome : fail(outcome.error().code, "{}: {}", tree.path_of(name), outcome.error().message);
-  }
-
-  Buffer bytes_;
-  NbtTree tags_;
-  const Nbt* root_ = &Nbt::missing();
-};
 
 IdTable forge_ids(const Nbt& forge) {
   IdTable ids;
@@ -209,15 +169,16 @@ class DataPackReader {
 
 }  // namespace
 
-Registries read_registries(const SaveFolder& home, bool has_numeric_ids, const OpenOptions& options) {
+Registries read_registries(const SaveFolder& home, const Result<LevelFile>& file, bool has_numeric_ids,
+                           const OpenOptions& options) {
   Registries registries;
   std::vector<SaveFolder> folders = home.folders("datapacks");
   std::erase_if(folders, [](const SaveFolder& folder) { return !folder.has("*"); });
   if (folders.empty() && !has_numeric_ids) return registries;
-  LevelFile level;
-  if (const Result<void> read = level.read(home); !read && options.warn) {
-    options.warn(read.error().message + "; without it, modded blocks have no names and every data pack counts");
-  }
+  if (!file && options.warn)
+    options.warn(file.error().message + "; without it, modded blocks have no names and every data pack counts");
+  const LevelFile empty;
+  const LevelFile& level = file ? *file : empty;
   if (has_numeric_ids) registries.ids = forge_ids(level["FML"]);
   for (const SaveFolder& folder : folders) DataPackReader(registries.biomes, level, options).read_all(folder);
   return registries;

@@ -38,11 +38,16 @@ Result<SaveStream::Work> SaveStream::read_tile(Vec3i tile) {
     if (auto kept = decode_tile(entry, *world_.names())) return Work{records.stamp, true, std::move(*kept)};
   }
   CAIRN_ASSIGN(TileContent content, reader_.content(records));
-  std::ranges::sort(content.chunks, {},
-                    [](const PlacedChunk& chunk) { return std::pair(chunk.index.y >> 2, child_number(chunk.index)); });
   Work work{.stamp = records.stamp, .tile = {.omissions = std::move(content.omissions)}};
   for (PlacedChunk& placed : content.chunks)
     work.tile.chunks.push_back({placed.index, Slot::of(std::move(placed.chunk))});
+  for (auto& [tree, leaves] : content.metadata) {
+    for (PlacedChunk& placed : leaves)
+      work.tile.chunks.push_back({.index = placed.index, .slot = Slot::of(std::move(placed.chunk)), .tree = tree});
+  }
+  std::ranges::sort(work.tile.chunks, {}, [](const PackedChunk& chunk) {
+    return std::tuple(chunk.tree, chunk.index.y >> 2, child_number(chunk.index));
+  });
   return work;
 }
 
@@ -63,12 +68,13 @@ Result<void> SaveStream::write_tile(PackedTile& tile) {
   const Index stored({}, world_.source());
   for (auto next = tile.chunks.begin(); next != tile.chunks.end();) {
     const Vec3i cell = next->index >> 2;
+    const std::optional<Metadata> tree = next->tree;
     Node node;
-    for (; next != tile.chunks.end() && next->index >> 2 == cell; ++next) {
+    for (; next != tile.chunks.end() && (next->index >> 2) == cell && next->tree == tree; ++next) {
       node.add(child_number(next->index), world_.writer().write_packed(next->slot, std::move(next->frame)));
     }
     CAIRN_ASSIGN(Slot block, world_.writer().write(stored, Slot::of(std::move(node), 1), cell, 1));
-    blocks_.emplace_back(cell, std::move(block));
+    (tree ? metadata_[*tree] : blocks_).emplace_back(cell, std::move(block));
   }
   return {};
 }
@@ -115,6 +121,8 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
   state.material_table = world_.names()->table();
   CAIRN_ASSIGN(Index full_detail, world_.add_tier(tree_over(std::move(blocks_), world_.source(), 0), 0));
   state.tiers = {std::move(full_detail)};
+  for (auto& [tree, blocks] : metadata_)
+    state.set_tree(tree, tree_over(std::move(blocks), world_.source(), kMetadataTier));
   return with_ladder(world_, std::move(state), progress_range);
 }
 

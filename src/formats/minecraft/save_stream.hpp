@@ -40,6 +40,7 @@ class SaveStream {
   std::size_t journalled_materials_ = 0;
   std::uint64_t resumed_chunks_ = 0;
   Blocks blocks_;
+  std::map<Metadata, Blocks> metadata_;
 };
 
 }  // namespace cairn::minecraft

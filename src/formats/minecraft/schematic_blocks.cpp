@@ -5,7 +5,7 @@
 namespace cairn::minecraft {
 
 Result<void> SchematicBlocks::set(Vec3i cell, Voxel voxel) {
-  if (brick_ == nullptr || cell >> kBrickShift != brick_place_) CAIRN_TRY(open_brick(cell));
+  if (brick_ == nullptr || (cell >> kBrickShift) != brick_place_) CAIRN_TRY(open_brick(cell));
   if (const Voxel was = brick_->at(cell_number(cell)); !was.is_air() && was != voxel) ++replaced_;
   brick_->set(cell_number(cell), voxel);
   return {};
@@ -69,8 +69,9 @@ Result<void> SchematicBlocks::fill(Vec3i corner, Vec3i size, const ReadRun& read
   return {};
 }
 
-Result<WorldState> SchematicBlocks::finish() {
+Result<WorldState> SchematicBlocks::finish(MetadataLeaves metadata) {
   CAIRN_TRY(pack());
+  CAIRN_TRY(sink_.put_metadata(std::move(metadata)));
   return sink_.finish();
 }
 

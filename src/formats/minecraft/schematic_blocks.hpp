@@ -33,7 +33,7 @@ class SchematicBlocks {
   /// Returns how many voxels were overwritten.
   std::uint64_t replaced() const { return replaced_; }
 
-  Result<WorldState> finish();
+  Result<WorldState> finish(MetadataLeaves metadata);
 
  private:
   struct OpenChunk {

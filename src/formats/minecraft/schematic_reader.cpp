@@ -5,12 +5,17 @@
 
 namespace cairn::minecraft {
 
+namespace {
+
+constexpr std::int64_t kFarthestCell = (1 << 30) - 1;
+
+}  // namespace
+
 std::optional<Vec3i> vector_of(const Nbt& tag) {
-  constexpr std::int64_t kFarthest = (1 << 30) - 1;
   Vec3i vector{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto part = tag.integer_count() == 3 ? tag.integer_at(axis) : tag[std::array{"x", "y", "z"}[axis]].integer();
-    if (!part || *part < -kFarthest || *part > kFarthest) return std::nullopt;
+    if (!part || *part < -kFarthestCell || *part > kFarthestCell) return std::nullopt;
     vector[axis] = static_cast<int>(*part);
   }
   return vector;
@@ -28,11 +33,46 @@ Result<Vec3i> size_of(const Nbt& root) {
   return size;
 }
 
-bool has_worldedit_offset(const Nbt& tag) {
-  for (const Nbt& member : tag) {
-    if (matches("WEOffset* WEOrigin*", member.name()) && member.integer().value_or(0) != 0) return true;
+std::optional<Vec3i> worldedit_vector(const Nbt& tag, std::string_view prefix) {
+  Vec3i vector{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto part = tag[fmt::format("{}{}", prefix, "XYZ"[axis])].integer();
+    if (!part || *part < -kFarthestCell || *part > kFarthestCell) return std::nullopt;
+    vector[axis] = static_cast<int>(*part);
   }
-  return vector_of(tag["WorldEdit"]["Origin"]).value_or(Vec3i(0)) != Vec3i(0);
+  return vector;
+}
+
+Result<void> keep_biomes(Vec3i size, bool is_flat, std::span<const std::string> names,
+                         const std::function<std::size_t()>& next, SchematicReader& reader) {
+  if (names.empty() || volume_of(size) == 0) return {};
+  const Vec3i sections = (size + 15) / 16;
+  const std::size_t cells = is_flat ? 256 : kSectionCells;
+  CAIRN_TRY(reader.budget.hold(static_cast<std::uint64_t>(sections.x) * sections.z, 2 * cells + 100 * sections.y));
+  const std::size_t known = std::min<std::size_t>(names.size(), 0xFFFF);
+  for (int level = 0; level < (is_flat ? 1 : sections.y); ++level) {
+    // Until they are stored, the numbers are 1 + the index in `names`.
+    std::vector layer(static_cast<std::size_t>(sections.x) * sections.z,
+                      BiomeSection{std::vector<std::uint16_t>(cells)});
+    for (int y = 0; y < (is_flat ? 1 : std::min(16, size.y - 16 * level)); ++y) {
+      for (int z = 0; z < size.z; ++z) {
+        for (int x = 0; x < size.x; ++x) {
+          const std::size_t index = next();
+          layer[(z >> 4) * sections.x + (x >> 4)].numbers[y << 8 | (z & 15) << 4 | (x & 15)] =
+              index < known ? static_cast<std::uint16_t>(index + 1) : 0;
+        }
+      }
+    }
+    for (int i = 0; i < std::ssize(layer); ++i) {
+      Vec3i section(i % sections.x, level, i / sections.x);
+      BiomeColumn& column = reader.metadata.kept.biomes_at(16 * section);
+      layer[i].shrink();
+      CAIRN_TRY(reader.budget.hold(layer[i].numbers.size(), 3));
+      for (std::uint16_t& number : layer[i].numbers) number = number != 0 ? column.number(names[number - 1]) : 0;
+      for (; section.y < (is_flat ? sections.y : level + 1); ++section.y) column.set_section(section, layer[i]);
+    }
+  }
+  return {};
 }
 
 tl::unexpected<Error> too_few_blocks(Vec3i size) {

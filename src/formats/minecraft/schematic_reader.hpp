@@ -4,16 +4,16 @@
 
 #include "formats/formats.hpp"
 #include "formats/minecraft/legacy_names.hpp"
+#include "formats/minecraft/metadata_reader.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/schematic_blocks.hpp"
-#include "formats/minecraft/unread_data.hpp"
 
 namespace cairn::minecraft {
 
 /// The state of reading one schematic.
 struct SchematicReader {
   explicit SchematicReader(const Reading& reading)
-      : budget(reading.budget), blocks(reading, materials), unread(skipped, reading.options.minecraft.regions) {}
+      : budget(reading.budget), blocks(reading, materials), metadata(skipped, reading.options.minecraft.regions) {}
 
   ResourceBudget& budget;
   Registries registries;
@@ -21,7 +21,8 @@ struct SchematicReader {
   PaletteCache cache{registries, materials, budget};
   SchematicBlocks blocks;
   std::map<std::string, std::uint64_t> skipped;
-  UnreadData unread;
+  MetadataReader metadata;
+  MinecraftSource source;
   std::optional<int> data_version;  ///< If the file states it.
 };
 
@@ -37,8 +38,13 @@ std::optional<Vec3i> vector_of(const Nbt& tag);
 /// Reads `Width`, `Height` and `Length`.
 Result<Vec3i> size_of(const Nbt& root);
 
-/// Whether a compound has WorldEdit's tags for the origin of a copy and its paste offset.
-bool has_worldedit_offset(const Nbt& tag);
+/// Reads a vector that WorldEdit stores as three members, such as `WEOffsetX`, `WEOffsetY` and `WEOffsetZ`.
+std::optional<Vec3i> worldedit_vector(const Nbt& tag, std::string_view prefix);
+
+/// Keeps the biomes of a box that starts at the origin. `next` returns the index in `names` of each cell's biome, by X,
+/// then Z, then Y, or any larger number for none. If `is_flat`, it gives one layer, which stands for all.
+Result<void> keep_biomes(Vec3i size, bool is_flat, std::span<const std::string> names,
+                         const std::function<std::size_t()>& next, SchematicReader& reader);
 
 tl::unexpected<Error> too_few_blocks(Vec3i size);
 tl::unexpected<Error> outside_palette();

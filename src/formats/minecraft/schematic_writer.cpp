@@ -6,12 +6,12 @@
 
 #include "base/error.hpp"
 #include "base/srgb.hpp"
+#include "base/wire.hpp"
 #include "blocks/block_list.hpp"
 #include "blocks/block_traits.hpp"
 #include "formats/minecraft/schematics.hpp"
-#include "formats/nbt/nbt_writer.hpp"
+#include "nbt/nbt_writer.hpp"
 #include "store/new_world.hpp"
-#include "store/wire.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn::minecraft {

@@ -11,6 +11,7 @@ struct SchematicFormat {
   const char* name;
   const char* version_key;
   Result<void> (*read)(const Nbt&, SchematicReader&);
+  int unstated_version = 1343;  ///< That of a file that states none. This is 1.12.2, and 1631 is 1.13.2.
 };
 
 Result<SchematicFormat> format_by_keys(const Nbt& root) {
@@ -18,7 +19,7 @@ Result<SchematicFormat> format_by_keys(const Nbt& root) {
     return SchematicFormat{"litematic", "MinecraftDataVersion", read_litematic};
   if (root["Blocks"].type() == NbtType::byte_array) return SchematicFormat{"mcedit", "DataVersion", read_mcedit};
   if (root["Width"].exists() || root["BlockData"].exists())
-    return SchematicFormat{"sponge", "DataVersion", read_sponge};
+    return SchematicFormat{"sponge", "DataVersion", read_sponge, 1631};
   if (root["blocks"].type() == NbtType::list && root["size"].exists()) {
     return SchematicFormat{"structure", "DataVersion", read_structure};
   }
@@ -57,11 +58,15 @@ Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
   if (const auto stated = root[format.version_key].integer()) reader.data_version = static_cast<int>(*stated);
   if (const std::string newer = describe_newer_version(reader.data_version.value_or(0)); !newer.empty())
     reading.warn(newer);
+  reader.source.data_version = reader.metadata.data_version =
+      std::max(reader.data_version.value_or(format.unstated_version), 0);
   CAIRN_TRY(format.read(root, reader));
-  reader.unread.add("overlapping_blocks", std::nullopt, reader.blocks.replaced());
+  reader.metadata.count("overlapping_blocks", std::nullopt, reader.blocks.replaced());
 
-  CAIRN_ASSIGN(WorldState state, reader.blocks.finish());
-  state.source = {.format = format.name, .skipped = std::move(reader.skipped)};
+  CAIRN_ASSIGN(WorldState state, reader.metadata.kept.finish().and_then(
+                                     [&](MetadataLeaves leaves) { return reader.blocks.finish(std::move(leaves)); }));
+  state.source = {.format = format.name, .skipped = std::move(reader.skipped), .minecraft = reader.source};
+  if (reader.source.extent.empty()) state.source.minecraft.extent = {};
   return state;
 }
 

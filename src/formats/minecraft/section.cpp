@@ -1,6 +1,7 @@
 #include "formats/minecraft/section.hpp"
 
-#include "formats/nbt/nbt.hpp"
+#include "base/error.hpp"
+#include "nbt/nbt.hpp"
 #include "world/brick_bytes.hpp"
 
 namespace cairn::minecraft {
@@ -81,6 +82,23 @@ void unpack(Bytes longs, int bits, Packing packing, std::span<std::uint16_t> out
 void clear_section(ChunkDraft& draft, Vec3i corner, Voxel voxel) {
   for_each_cell({Vec3i(0), Vec3i(1)},
                 [&](Vec3i part) { draft.fill(brick_number(corner + part * kBrickSize), BrickMask::all(), voxel); });
+}
+
+Result<void> unpack_blocks(Bytes longs, std::size_t palette_size, SectionCells& cells) {
+  if (palette_size > std::size_t{2} * kSectionCells) return fail(ErrorCode::damaged, "a palette is far too long");
+  const int bits = bits_for_blocks(palette_size);
+  // The length tells the two packings apart wherever they differ.
+  const bool is_padded = longs.size() == 8 * longs_needed(kSectionCells, bits, Packing::padded);
+  if (!is_padded && longs.size() != 8 * longs_needed(kSectionCells, bits, Packing::spanning)) {
+    return fail(ErrorCode::damaged, "a section has {} longs for a palette of {}", longs.size() / 8, palette_size);
+  }
+  unpack(longs, bits, is_padded ? Packing::padded : Packing::spanning, cells);
+  std::int16_t highest = 0;
+  for (const std::uint16_t place : cells) highest = std::max(highest, static_cast<std::int16_t>(place));
+  if (std::cmp_greater_equal(highest, palette_size)) {
+    return fail(ErrorCode::damaged, "a section uses entry {} of a palette of {}", highest, palette_size);
+  }
+  return {};
 }
 
 void put_section(ChunkDraft& draft, Vec3i corner, const SectionCells& cells, std::span<const Voxel> palette) {

@@ -12,6 +12,9 @@ namespace cairn::minecraft {
 
 inline constexpr int kSectionCells = 4096;
 
+/// A section's Y must be nearer to 0 than this.
+inline constexpr std::int64_t kFarthestSection = 1024;
+
 /// A palette index for each cell, at 256 y + 16 z + x.
 using SectionCells = std::array<std::uint16_t, kSectionCells>;
 
@@ -27,6 +30,13 @@ std::size_t longs_needed(std::size_t count, int bits, Packing packing);
 
 /// Fills `out` with numbers of 1 to 16 bits. There must be enough longs.
 void unpack(Bytes longs, int bits, Packing packing, std::span<std::uint16_t> out);
+
+constexpr int bits_for_blocks(std::size_t palette_size) {
+  return std::max(4, static_cast<int>(std::bit_width(palette_size - 1)));
+}
+
+/// Unpacks and checks the blocks of a section whose palette has several entries, in either packing.
+Result<void> unpack_blocks(Bytes longs, std::size_t palette_size, SectionCells& cells);
 
 /// These replace the eight bricks from the cell `corner` on. `cells` must be valid indices into `palette`, and are
 /// ignored if that has only one entry.

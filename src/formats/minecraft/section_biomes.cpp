@@ -1,4 +1,5 @@
 #include "formats/minecraft/section_biomes.hpp"
+#include "blocks/biome_names.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -33,89 +34,103 @@ class ColumnBiomes {
   Bytes halves_;
 };
 
-}  // namespace
+/// Converts the numbers that biomes had before 1.18 to those of a column.
+class NumberedBiomes {
+ public:
+  explicit NumberedBiomes(BiomeColumn& column) : column_(column) {}
 
-void SectionBiomes::read(const ChunkNbt& chunk, const Nbt& section, int y, PaletteCache& cache) {
-  palette_.clear();
-  if (const Nbt& named = section["biomes"]; named.exists()) {
-    read_named(named, cache);
-  } else if (chunk["Biomes"].integer_count() > kBiomeColumns) {
-    read_numbered_cells(chunk["Biomes"], y);
-  } else {
-    read_columns(chunk);
+  std::uint16_t operator()(std::int64_t id) {
+    if (id == last_->first) return last_->second;
+    last_ = known_.find(id);
+    if (last_ == known_.end()) last_ = known_.emplace(id, column_.number(biome_of_number(id))).first;
+    return last_->second;
   }
-  if (palette_.empty()) palette_.push_back(kPlains);
-}
 
-std::uint16_t SectionBiomes::place_of(Biome biome) {
-  const auto place = static_cast<std::size_t>(std::ranges::find(palette_, biome) - palette_.begin());
-  if (place == palette_.size()) palette_.push_back(biome);
-  return static_cast<std::uint16_t>(place);
-}
+ private:
+  BiomeColumn& column_;
+  // The game writes these for a biome that it has yet to work out.
+  std::map<std::int64_t, std::uint16_t> known_{{-1, 0}, {255, 0}};
+  std::map<std::int64_t, std::uint16_t>::iterator last_ = known_.begin();
+};
 
-void SectionBiomes::read_named(const Nbt& biomes, PaletteCache& cache) {
+BiomeSection named_biomes(const Nbt& biomes, BiomeColumn& column) {
   std::vector<std::uint16_t> by_entry;
-  for (const Nbt& name : biomes["palette"]) by_entry.push_back(place_of(cache.biome(name.text())));
-  if (palette_.size() < 2) return;
+  for (const Nbt& name : biomes["palette"]) by_entry.push_back(column.number(name.text()));
+  if (by_entry.empty()) return {};
   const auto bits = static_cast<int>(std::bit_width(by_entry.size() - 1));
   const Bytes longs = biomes["data"].array(NbtType::long_array);
   const auto holds = [&](std::size_t count) {
-    return by_entry.size() <= kSectionCells && longs.size() == 8 * longs_needed(count, bits, Packing::padded);
+    return bits != 0 && by_entry.size() <= kSectionCells &&
+           longs.size() == 8 * longs_needed(count, bits, Packing::padded);
   };
-  if (!holds(kBiomeCells) && !holds(kSectionCells)) {
-    palette_.resize(1);
-    return;
-  }
-  const auto stored = std::span(places_).first(holds(kBiomeCells) ? kBiomeCells : kSectionCells);
-  unpack(longs, bits, Packing::padded, stored);
-  for (std::uint16_t& place : stored) place = place < by_entry.size() ? by_entry[place] : place_of(kPlains);
-  if (stored.size() == kBiomeCells) spread_cells();
+  if (!holds(kBiomeCells) && !holds(kSectionCells)) return {{by_entry[0]}};
+  BiomeSection section{std::vector<std::uint16_t>(holds(kBiomeCells) ? kBiomeCells : kSectionCells)};
+  unpack(longs, bits, Packing::padded, section.numbers);
+  for (std::uint16_t& number : section.numbers) number = number < by_entry.size() ? by_entry[number] : 0;
+  return section;
 }
 
-void SectionBiomes::read_columns(const ChunkNbt& chunk) {
+/// Before 1.18 a chunk has one array, for the world's whole height. Sections beyond that take its nearest layer.
+void read_numbered_biomes(const ChunkNbt& chunk, ChunkPos place, BiomeColumn& column) {
+  constexpr int kDeepWorldCells = 1536;  // In the snapshots whose floor was at -64.
+  constexpr std::size_t kMostCells = std::size_t{256} * kBiomeCells;
+  const Nbt& ids = chunk["Biomes"];
+  const auto count = static_cast<int>(std::min(ids.integer_count(), kMostCells));
+  const bool has_cells = std::cmp_greater(count, kBiomeColumns);
   const ColumnBiomes columns(chunk);
-  if (!columns.exist()) return;
-  for (std::size_t i = 0; i < kBiomeColumns; ++i) places_[i] = place_of(BiomeTable::numbered(columns.id(i)));
-  if (palette_.size() < 2) return;
-  for (std::size_t y = 1; y < 16; ++y) std::copy_n(places_.begin(), kBiomeColumns, &places_[kBiomeColumns * y]);
-}
+  if (!has_cells && !columns.exist()) return;
 
-void SectionBiomes::read_numbered_cells(const Nbt& numbers, int y) {
-  constexpr std::int64_t kDeepWorldCells = 1536;  // The count in the snapshots whose floor was at -64.
-  const auto count = static_cast<std::int64_t>(numbers.integer_count());
-  const int first_layer = 4 * y + (count == kDeepWorldCells ? 16 : 0);
-  for (int i = 0; i < static_cast<int>(kBiomeCells); ++i) {
-    const std::int64_t layer = std::clamp<std::int64_t>(first_layer + i / 16, 0, count / 16 - 1);
-    places_[i] = place_of(BiomeTable::numbered(numbers.integer_at(16 * layer + i % 16)));
-  }
-  if (palette_.size() > 1) spread_cells();
-}
-
-void SectionBiomes::spread_cells() {
-  std::array<std::uint16_t, kBiomeCells> cells{};
-  std::copy_n(places_.begin(), kBiomeCells, cells.begin());
-  for (std::size_t i = 0; i < kSectionCells; i += 4) {
-    std::fill_n(&places_[i], 4, cells[i >> 10 << 4 | (i >> 6 & 3) << 2 | (i >> 2 & 3)]);
-  }
-}
-
-bool has_own_biomes(const ChunkNbt& chunk) {
-  if (const ColumnBiomes columns(chunk); columns.exist()) {
-    for (std::size_t i = 0; i < kBiomeColumns; ++i) {
-      if (!is_default_biome(columns.id(i))) return true;
-    }
-    return false;
-  }
-  const Nbt& numbers = chunk["Biomes"];
-  for (std::size_t i = 0, count = numbers.integer_count(); i < count; ++i) {
-    if (!is_default_biome(numbers.integer_at(i))) return true;
-  }
+  const int floor = count == kDeepWorldCells ? -4 : 0;
+  int lowest = floor;
+  int highest = floor + (has_cells ? count / 64 : 16) - 1;
   for (const Nbt& section : chunk.sections()) {
-    for (const Nbt& name : section["biomes"]["palette"]) {
-      if (!is_default_biome(name.text())) return true;
-    }
+    if (!section["Palette"].exists() && !section["Blocks"].exists()) continue;
+    const auto y = static_cast<int>(std::clamp<std::int64_t>(section["Y"].integer().value_or(0), -128, 127));
+    lowest = std::min(lowest, y);
+    highest = std::max(highest, y);
   }
-  return false;
+  NumberedBiomes number_of(column);
+  BiomeSection section{std::vector<std::uint16_t>(has_cells ? kBiomeCells : kBiomeColumns)};
+  if (!has_cells) {
+    for (std::size_t i = 0; i < kBiomeColumns; ++i) section.numbers[i] = number_of(columns.id(i));
+    section.shrink();
+  }
+  for (int y = lowest; y <= highest; ++y) {
+    for (int i = 0; has_cells && std::cmp_less(i, kBiomeCells); ++i)
+      section.numbers[i] =
+          number_of(ids.integer_at(16 * std::clamp(4 * (y - floor) + i / 16, 0, count / 16 - 1) + i % 16));
+    column.set_section({place.x, y, place.y}, section);
+  }
+}
+
+}  // namespace
+
+void read_chunk_biomes(const ChunkNbt& chunk, ChunkPos place, BiomeColumn& column) {
+  read_numbered_biomes(chunk, place, column);
+  for (const Nbt& section : chunk.sections()) {
+    const Nbt& biomes = section["biomes"];
+    const std::optional<std::int64_t> y = section["Y"].integer();
+    if (biomes.exists() && y && *y > -kFarthestSection && *y < kFarthestSection)
+      column.set_section({place.x, *y, place.y}, named_biomes(biomes, column));
+  }
+}
+
+void SectionBiomes::read(const BiomeColumn& column, Vec3i section, bool were_numbered, PaletteCache& cache) {
+  palette_.clear();
+  BiomeSection places = column.section(section);
+  std::map<std::uint16_t, std::uint16_t> known;
+  for (std::uint16_t& number : places.numbers) {
+    const auto [entry, is_new] = known.try_emplace(number);
+    if (is_new) {
+      const std::string& name = column.name(number);
+      const Biome biome =
+          were_numbered || name.empty() ? BiomeTable::numbered(number_of_biome(name).value_or(-1)) : cache.biome(name);
+      entry->second = static_cast<std::uint16_t>(std::ranges::find(palette_, biome) - palette_.begin());
+      if (entry->second == palette_.size()) palette_.push_back(biome);
+    }
+    number = entry->second;
+  }
+  if (palette_.size() > 1) places.expand(places_);
 }
 
 }  // namespace cairn::minecraft

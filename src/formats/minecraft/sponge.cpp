@@ -46,7 +46,7 @@ class SpongeStream {
 class SpongeBiomes {
  public:
   SpongeBiomes(const Nbt& palette, const Nbt& data, PaletteCache& cache)
-      : stream_(palette, data), is_empty_(stream_.input().remaining() == 0), is_used_(stream_.names().size()) {
+      : stream_(palette, data), is_empty_(stream_.input().remaining() == 0) {
     for (const std::string_view name : stream_.names()) biomes_.push_back(cache.biome(name));
   }
 
@@ -54,23 +54,12 @@ class SpongeBiomes {
     if (is_empty_) return kPlains;
     if (stream_.input().remaining() == 0) stream_.rewind();
     const std::size_t place = stream_.next();
-    if (place == SpongeStream::kNone) return kPlains;
-    is_used_[place] = true;
-    return biomes_[place];
-  }
-
-  /// How many biomes other than the plains the cells so far have had.
-  std::uint64_t kinds() const {
-    std::uint64_t count = 0;
-    for (std::size_t i = 0; i < is_used_.size(); ++i)
-      count += is_used_[i] && !is_default_biome(stream_.names()[i]) ? 1 : 0;
-    return count;
+    return place != SpongeStream::kNone ? biomes_[place] : kPlains;
   }
 
  private:
   SpongeStream stream_;
   bool is_empty_;
-  std::vector<bool> is_used_;
   std::vector<Biome> biomes_;
 };
 
@@ -81,12 +70,13 @@ struct SpongeParts {
   const Nbt& block_entities;
   const Nbt& biome_palette;
   const Nbt& biome_data;
+  bool has_biome_layers = false;
 
   static SpongeParts of(const Nbt& root, std::int64_t version) {
     if (version == 3) {
       const Nbt& blocks = root["Blocks"];
-      return {blocks["Palette"], blocks["Data"], blocks["BlockEntities"], root["Biomes"]["Palette"],
-              root["Biomes"]["Data"]};
+      return {blocks["Palette"],         blocks["Data"],         blocks["BlockEntities"],
+              root["Biomes"]["Palette"], root["Biomes"]["Data"], true};
     }
     return {root["Palette"], root["BlockData"], root[root["TileEntities"].exists() ? "TileEntities" : "BlockEntities"],
             root["BiomePalette"], root["BiomeData"]};
@@ -124,6 +114,26 @@ Result<void> read_sponge_blocks(const SpongeParts& parts, Vec3i size, SpongeBiom
   return {};
 }
 
+Result<void> keep_sponge_biomes(const SpongeParts& parts, Vec3i size, SchematicReader& reader) {
+  SpongeStream stream(parts.biome_palette, parts.biome_data);
+  const auto stored = static_cast<double>(stream.input().remaining());
+  if (stored < volume_of({size.x, 1, size.z})) return {};
+  const std::vector<std::string> names(stream.names().begin(), stream.names().end());
+  return keep_biomes(
+      size, !parts.has_biome_layers || stored < volume_of(size), names, [&] { return stream.next(); }, reader);
+}
+
+/// In version 3, `Offset` runs from the player to the corner. Before that, WorldEdit has it hold the corner's place in
+/// the world, and keeps the other vector in `Metadata`.
+void read_sponge_offset(const Nbt& root, std::int64_t version, MinecraftSource& source) {
+  const std::optional<Vec3i> offset = vector_of(root["Offset"]);
+  const std::optional<Vec3i> to_corner = version == 3 ? offset : worldedit_vector(root["Metadata"], "WEOffset");
+  if (to_corner) source.anchor = -*to_corner;
+  const std::optional<Vec3i> player = vector_of(root["Metadata"]["WorldEdit"]["Origin"]);
+  if (version < 3) source.copied_from = offset;
+  if (version == 3 && player) source.copied_from = *player + offset.value_or(Vec3i(0));
+}
+
 }  // namespace
 
 Result<void> read_sponge(const Nbt& root, SchematicReader& reader) {
@@ -135,20 +145,16 @@ Result<void> read_sponge(const Nbt& root, SchematicReader& reader) {
   const SpongeParts parts = SpongeParts::of(root, version);
   CAIRN_TRY(reader.budget.hold(parts.palette.raw().size() + parts.biome_palette.raw().size(), 32));
   SpongeBiomes biomes(parts.biome_palette, parts.biome_data, reader.cache);
-  if (version != 3 || root["Blocks"].exists()) {
-    CAIRN_TRY(read_sponge_blocks(parts, size, biomes, reader));
-  } else {
-    for (std::size_t left = parts.biome_data.array(NbtType::byte_array).size(); left != 0; --left) biomes.next();
-  }
+  if (version != 3 || root["Blocks"].exists()) CAIRN_TRY(read_sponge_blocks(parts, size, biomes, reader));
+  CAIRN_TRY(keep_sponge_biomes(parts, size, reader));
 
-  const Vec3i offset = vector_of(root["Offset"]).value_or(Vec3i(0));
-  reader.unread.place({}, {Vec3i(0), size - 1});
-  reader.unread.add_block_entities(parts.block_entities);
-  reader.unread.add("biomes", std::nullopt, biomes.kinds());
-  if (offset != Vec3i(0) || has_worldedit_offset(root["Metadata"])) reader.unread.add("offset");
-  // Before version 3, WorldEdit stores entities in world coordinates, and the offset is the corner's position.
-  if (version < 3) reader.unread.place(-offset, {Vec3i(0), size - 1});
-  reader.unread.add_entities(root["Entities"]);
+  read_sponge_offset(root, version, reader.source);
+  reader.source.extent = Box{Vec3i(0), size - 1};
+  reader.metadata.place({}, reader.source.extent);
+  reader.metadata.add_block_entities(parts.block_entities);
+  // Before version 3, WorldEdit gives entities their places in the world.
+  if (version < 3) reader.metadata.place(-reader.source.copied_from.value_or(Vec3i(0)), reader.source.extent);
+  reader.metadata.add_entities(root["Entities"]);
   return {};
 }
 

@@ -45,17 +45,18 @@ Result<void> set_legacy_blocks(std::span<const StructureBlock> blocks, NamedPale
 }  // namespace
 
 Result<void> read_structure(const Nbt& root, SchematicReader& reader) {
-  reader.unread.add_entities(root["entities"]);
+  reader.source.extent = Box{Vec3i(0), vector_of(root["size"]).value_or(Vec3i(0)) - 1};
+  reader.metadata.add_entities(root["entities"]);
   const Nbt& choices = root["palettes"];
   const bool has_choices = choices.begin() != choices.end();
   for (const Nbt& choice : choices) {
-    if (choice.raw() != (*choices.begin()).raw()) reader.unread.add("other_palettes");
+    if (choice.raw() != (*choices.begin()).raw()) reader.metadata.count("other_palettes");
   }
   const Nbt& list = root["blocks"];
   if (list.begin() == list.end()) return {};
   CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(has_choices ? *choices.begin() : root["palette"], reader));
   CAIRN_ASSIGN(const std::vector<StructureBlock> blocks, structure_blocks(list, palette, reader.budget));
-  for (const StructureBlock& block : blocks) reader.unread.add_block_entity(*block.entity, Vec3l(block.cell));
+  for (const StructureBlock& block : blocks) reader.metadata.add_block_entity(*block.entity, Vec3l(block.cell));
   if (palette.is_legacy()) return set_legacy_blocks(blocks, palette, reader);
   for (const StructureBlock& block : blocks) CAIRN_TRY(reader.blocks.set(block.cell, palette[block.place].voxel()));
   return {};

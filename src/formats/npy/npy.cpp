@@ -56,6 +56,19 @@ Result<Losses> write_npy(const WorldState& state, const std::filesystem::path& p
   return part.commit(file, path, options);
 }
 
+/// An .npz often has a few numbers beside its voxels, such as a voxel's size.
+bool holds_no_voxels(Bytes start) {
+  const auto header = NpyHeader::parse(start);
+  return header && !header->voxel_layout();
+}
+
+std::uint64_t npy_size_limit(Bytes start) {
+  constexpr double kMaxArrayBytes = 0x1p36;
+  const auto header = NpyHeader::parse(start);
+  if (!header) return kMaxFileBytes;
+  return static_cast<std::uint64_t>(std::min(header->file_bytes() + kMaxBytesWithoutSignature, kMaxArrayBytes));
+}
+
 }  // namespace
 
 Format npy_format() {
@@ -64,7 +77,9 @@ Format npy_format() {
           .read = read_npy,
           .extension = ".npy",
           .write = write_npy,
-          .zipped_extensions = ".npy"};
+          .zipped_extensions = ".npy",
+          .is_incidental = holds_no_voxels,
+          .size_limit = npy_size_limit};
 }
 
 }  // namespace cairn

@@ -35,8 +35,8 @@ class NpyNumbers {
     if (header_.kind == NpyHeader::Kind::signed_integer) return static_cast<double>(static_cast<std::int64_t>(stored));
     if (!is_real()) return static_cast<double>(stored);
     if (header_.item_bytes == 8) return std::bit_cast<double>(stored);
-    return header_.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(stored))
-                                   : glm::unpackHalf1x16(static_cast<std::uint16_t>(stored));
+    return static_cast<double>(header_.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(stored))
+                                                       : glm::unpackHalf1x16(static_cast<std::uint16_t>(stored)));
   }
 
   /// Returns a distinct label for each integer of any width, or nothing for a float that is not an integer.

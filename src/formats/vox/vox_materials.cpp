@@ -33,7 +33,8 @@ std::vector<Material> default_vox_materials() {
 
 void apply_vox_properties(const VoxDict& properties, Material& material) {
   const auto value = [&](std::string_view key, float absent, float most = 1) {
-    return static_cast<float>(std::clamp<double>(properties.number(key, absent), 0, most));
+    return static_cast<float>(
+        std::clamp(properties.number(key, static_cast<double>(absent)), 0.0, static_cast<double>(most)));
   };
 
   // The editor keeps the sliders of every type that a material has had, so only those of its current type count.

@@ -58,7 +58,8 @@ Format aos_vxl_format() {
           .read = [](Bytes bytes, const Reading& reading) { return read_slabs(Cursor(bytes), {}, reading); },
           .extension = ".vxl",
           .write = write_vxl,
-          .zipped_extensions = ".vxl"};
+          .zipped_extensions = ".vxl",
+          .size_limit = [](Bytes /*start*/) { return kMaxBytesWithoutSignature; }};
 }
 
 }  // namespace cairn

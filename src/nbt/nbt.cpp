@@ -1,4 +1,4 @@
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 #include <array>
 #include <bit>

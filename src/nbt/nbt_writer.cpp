@@ -1,4 +1,4 @@
-#include "formats/nbt/nbt_writer.hpp"
+#include "nbt/nbt_writer.hpp"
 
 #include <cassert>
 
@@ -25,6 +25,11 @@ void NbtWriter::array(NbtType type, std::string_view name, std::span<const std::
   start_tag(type, name);
   append_number(values.size(), 4);
   for (const std::int64_t value : values) append_number(value, width_of(type));
+}
+
+void NbtWriter::copy(std::string_view name, const Nbt& tag) {
+  start_tag(tag.type(), name);
+  bytes_.insert(bytes_.end(), tag.raw().begin(), tag.raw().end());
 }
 
 void NbtWriter::open_compound(std::string_view name) {

@@ -94,10 +94,11 @@ class Nbt {
   /// Returns an element of an array or a list of numbers of any type, or nothing if it is too short.
   std::optional<double> number_at(std::size_t place) const;
 
+  /// The type of the items of an array or a list, or else `end`.
+  NbtType element_type() const;
+
  private:
   friend class NbtTree;
-
-  NbtType element_type() const;
 
   const std::uint8_t* payload_ = nullptr;
   std::uint32_t size_ = 0;

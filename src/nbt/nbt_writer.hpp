@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/nbt/nbt.hpp"
+#include "nbt/nbt.hpp"
 
 namespace cairn::minecraft {
 
@@ -21,6 +21,9 @@ class NbtWriter {
   void text(std::string_view name, std::string_view value);
   /// `type` is one of the three arrays.
   void array(NbtType type, std::string_view name, std::span<const std::int64_t> values);
+
+  /// Copies a parsed tag with all that it holds. It must be in this writer's byte order.
+  void copy(std::string_view name, const Nbt& tag);
 
   void open_compound(std::string_view name);
   void open_list(std::string_view name, NbtType item_type);

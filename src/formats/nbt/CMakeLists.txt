@@ -1,1 +1,0 @@
-target_sources(cairn PRIVATE nbt.cpp nbt_writer.cpp)
