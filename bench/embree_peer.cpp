@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "cube_quads.hpp"
+#include "embree_packet.hpp"
 #include "harness.hpp"
 #include "view/ray_generator.hpp"
 #include "world/world_state.hpp"
@@ -14,18 +15,6 @@
 namespace cairn::bench {
 namespace {
 
-template <int N>
-struct alignas(N == 1 ? 16 : 4 * N) Packet {
-  using Lanes = std::array<float, N>;
-  std::array<Lanes, 3> origin;
-  Lanes near;
-  std::array<Lanes, 3> direction;
-  Lanes time;
-  Lanes far;
-  std::array<std::array<unsigned, N>, 3> mask_id_flags;
-  std::array<Lanes, 5> normal_u_v;
-  std::array<std::array<unsigned, N>, 3> primitive_geometry_instance;
-};
 static_assert(sizeof(Packet<1>) == sizeof(RTCRayHit) && sizeof(Packet<16>) == sizeof(RTCRayHit16));
 
 /// An image's rays, which are generated as they are cast.
@@ -127,8 +116,8 @@ template <int N, std::size_t M, typename Job>
     if (job.skips(first, N * M)) continue;
     for (std::size_t m = 0; m < M; ++m) {
       job.fill(first + m * N, packets[m]);
-      packets[m].mask_id_flags[0].fill(~0u);
-      packets[m].primitive_geometry_instance[1].fill(RTC_INVALID_GEOMETRY_ID);
+      packets[m].mask.fill(~0u);
+      packets[m].geometry.fill(RTC_INVALID_GEOMETRY_ID);
     }
     trace<Job::kAnyHit>(scene, context, packets);
     for (std::size_t m = 0; m < M; ++m) job.take(first + m * N, packets[m]);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "cube_quads.hpp"
+#include "embree_packet.hpp"
 #include "harness.hpp"
 #include "world/chunk_draft.hpp"
 
@@ -55,21 +56,7 @@ void for_each_model_quad(const Grid& grid, const Index& cubes, const Visit& visi
   }
 }
 
-/// Has the layout of Embree's structure for N rays and their hits.
-template <int N>
-struct alignas(N == 1 ? 16 : 4 * N) RayHits {
-  using Lanes = std::array<float, N>;
-  std::array<Lanes, 3> origin;
-  Lanes near;
-  std::array<Lanes, 3> direction;
-  Lanes time;
-  Lanes far;
-  std::array<unsigned, N> mask;
-  std::array<std::array<unsigned, N>, 2> id_flags;
-  std::array<Lanes, 5> normal_u_v;
-  std::array<std::array<unsigned, N>, 4> hit_ids;
-};
-static_assert(sizeof(RayHits<16>) >= sizeof(RTCRayHit16));
+static_assert(sizeof(Packet<16>) >= sizeof(RTCRayHit16));
 
 template <int N>
 void cast_packet(RTCScene scene, bool any_hit, void* packet) {
@@ -100,7 +87,7 @@ void cast_packet(RTCScene scene, bool any_hit, void* packet) {
 template <int N>
 void cast_packets(RTCScene scene, bool any_hit, std::span<const EmbreeScene::FloatRay> rays,
                   std::span<float> distances) {
-  RayHits<N> packet{};
+  Packet<N> packet{};
   packet.mask.fill(~0u);
   for (std::size_t first = 0; first < rays.size(); first += N) {
     for (int i = 0; i < N; ++i) {
@@ -110,7 +97,7 @@ void cast_packets(RTCScene scene, bool any_hit, std::span<const EmbreeScene::Flo
       }
     }
     packet.far.fill(INFINITY);
-    packet.hit_ids[1].fill(RTC_INVALID_GEOMETRY_ID);
+    packet.geometry.fill(RTC_INVALID_GEOMETRY_ID);
     cast_packet<N>(scene, any_hit, &packet);
     std::ranges::copy(packet.far, &distances[first]);
   }

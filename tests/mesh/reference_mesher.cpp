@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "view/lighting-glsl.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn {
@@ -76,15 +77,16 @@ class ReferenceMesher {
     return block.substr(0, block.find('['));
   }
 
+  /// It uses the renderers' own rule, which the mesher restates for whole columns.
   std::uint32_t shades_of(Vec3i front, Face face) {
-    std::uint32_t shades = 0;
-    for (int corner = 0; corner < 4; ++corner) {
-      const Vec3i u = normal(static_cast<Face>(2 * width_axis(face) + corner % 2));
-      const Vec3i v = normal(static_cast<Face>(2 * height_axis(face) + corner / 2));
-      const auto count = [&](Vec3i step) { return at(front + step).in(Layer::opaque) ? 1 : 0; };
-      shades |= (count(u) + count(v) == 2 ? 3 : count(u) + count(v) + count(u + v)) << 2 * corner;
+    std::uint32_t solid = 0;
+    for (int i = 0; i < 9; ++i) {
+      Vec3i cell = front;
+      cell[width_axis(face)] += i % 3 - 1;
+      cell[height_axis(face)] += i / 3 - 1;
+      solid |= (at(cell).in(Layer::opaque) ? 1u : 0u) << i;
     }
-    return shades;
+    return glsl::corner_occlusion(solid);
   }
 
   std::optional<ReferenceFace> face_of(Vec3i cell, Face face) {

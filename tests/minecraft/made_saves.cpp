@@ -9,6 +9,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "minecraft/chests.hpp"
 #include "support/program.hpp"
 
 namespace cairn::made {
@@ -231,6 +232,12 @@ std::string solid_chunk(int x, int z, const std::string& block) {
 void write_within(const TempDir& dir, const std::filesystem::path& name, const std::string& content) {
   std::filesystem::create_directories(dir / name.parent_path());
   dir.write(name, content);
+}
+
+nlohmann::json must_run(const TempDir& dir, const std::string& line) { return run_line(dir, line + " --json").json(); }
+
+nlohmann::json field_at(const TempDir& dir, const std::string& input, Vec3i cell, const char* field) {
+  return must_run(dir, fmt::format("get {} --at={},{},{}", input, cell.x, cell.y, cell.z))["voxels"][0][field];
 }
 
 nlohmann::json info_of(const TempDir& dir, std::vector<std::string> input) {

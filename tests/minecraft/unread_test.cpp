@@ -1,4 +1,4 @@
-// Tests the counting of what Minecraft's files hold and a world does not keep.
+// Tests the counting of what Minecraft's files hold and a world or an output does not keep.
 
 #include <gmock/gmock.h>
 
@@ -83,13 +83,26 @@ TEST(MinecraftLosses, EachFormatOfSchematicCountsWhatItPassesOver) {
   const TempDir dir;
   for (const auto& [root, placed, others] : cases) {
     dir.write("file", nbt_file(root));
+    // A .cairn file holds all but the ticks and the schematic's own structure.
+    json unread = placed;
     json all = within_second;
     all.update(placed);
     all.update(others);
-    EXPECT_EQ(run_line(dir, "convert file a.cairn --force --json").json()["lost"], all);
-    EXPECT_EQ(info_of(dir, {"file", "--region", "1,0,0,1,0,0"})["skipped"], all);
-    EXPECT_EQ(info_of(dir, {"file", "--region", "0,0,0,0,0,0"})["skipped"], others);
-    EXPECT_TRUE(run_line(dir, "convert file b.schem --strict").refused("block_entities"));
+    for (const char* kind : {"sub_regions", "overlapping_blocks", "other_palettes"}) {
+      if (others.contains(kind)) unread[kind] = others[kind];
+    }
+    EXPECT_EQ(run_line(dir, "convert file a.cairn --force --json").json()["lost"], unread);
+    EXPECT_EQ(info_of(dir, {"file", "--region", "1,0,0,1,0,0"})["skipped"], unread);
+    const auto lost_in = [&](const std::string& region) {
+      json lost = run_line(dir, "convert file a.npy --force --json --region " + region).json()["lost"];
+      lost.erase("block_states");
+      return lost;
+    };
+    EXPECT_EQ(lost_in("1,0,0,1,0,0"), all);
+    json first = others;
+    first.erase("biomes");
+    EXPECT_EQ(lost_in("0,0,0,0,0,0"), first);
+    EXPECT_EQ(run_line(dir, "convert file b.npy --strict").status, 2);
   }
 }
 
@@ -103,7 +116,7 @@ TEST(MinecraftLosses, WhatSaysNothingIsNoLoss) {
                             {"BlockEntities", list({compound(joined(empty_chest(), {{"Pos", integers({0, 0, 0})}}))})},
                             {"BiomePalette", compound({{"minecraft:plains", integer(0)}})},
                             {"BiomeData", bytes({'\0'})}})));
-  EXPECT_EQ(run_line(dir, "convert a.schem b.schem --strict").status, 0);
+  EXPECT_EQ(run_line(dir, "convert a.schem a.cairn --strict").status, 0);
   const Members idle{
       {"Biomes", bytes(std::string(256, 1))},
       {"HeightMap", integers(std::vector(256, 9))},
@@ -134,22 +147,24 @@ void write_farms(const TempDir& dir, int cows) {
   write_within(dir, "save/entities/r.0.0.mca", region(entities));
 }
 
-json farm_losses(int cows) {
-  return {
-      {"block_entities", 32}, {"entities", 32 * cows}, {"scheduled_ticks", 32}, {"biomes", 1}, {"structure_starts", 1}};
+json farm_losses() { return {{"scheduled_ticks", 32}, {"structure_starts", 1}}; }
+
+/// Returns how many entities a world has, by what an array cannot hold.
+json cows_in(const TempDir& dir, const std::string& world) {
+  return run_line(dir, "convert " + world + " cows.npy --force --json").json()["lost"]["entities"];
 }
 
 TEST(MinecraftLosses, ASaveCountsWhatLiesInThePartThatIsRead) {
   const TempDir dir;
   write_farms(dir, 2);
-  EXPECT_EQ(info_of(dir, {"save"})["skipped"], farm_losses(2));
-  const json in_part{{"block_entities", 1}, {"entities", 4}, {"scheduled_ticks", 2}};
-  for (const std::string output : {"a.cairn", "a.schem"}) {
-    EXPECT_EQ(run_line(dir, "convert save --region 1,0,0,31,5,5 --json " + output).json()["lost"], in_part);
-    EXPECT_TRUE(run_line(dir, "convert save --strict --region 0,0,0,0,0,0 b" + output).refused("block_entities"));
-    EXPECT_EQ(run_line(dir, "convert save --strict --region 2,0,0,14,9,9 c" + output).status, 0);
-  }
-  EXPECT_THAT(dir.names(), ElementsAre("a.cairn", "a.schem", "ca.cairn", "ca.schem", "save"));
+  EXPECT_EQ(info_of(dir, {"save"})["skipped"], farm_losses());
+  EXPECT_EQ(run_line(dir, "convert save a.cairn --region 1,0,0,31,5,5 --json").json()["lost"],
+            json({{"scheduled_ticks", 2}}));
+  EXPECT_EQ(run_line(dir, "convert a.cairn a.npy --json").json()["lost"],
+            json({{"block_entities", 1}, {"entities", 4}, {"position", 1}, {"block_states", 31 * 6 * 6}}));
+  EXPECT_TRUE(run_line(dir, "convert save b.cairn --strict --region 1,0,0,1,0,0").refused("scheduled_ticks"));
+  EXPECT_EQ(run_line(dir, "convert save c.cairn --strict --region 2,0,0,14,9,9").status, 0);
+  EXPECT_THAT(dir.names(), ElementsAre("a.cairn", "a.npy", "c.cairn", "save"));
 }
 
 TEST(MinecraftLosses, CountsSurviveResumingAndShards) {
@@ -161,7 +176,8 @@ TEST(MinecraftLosses, CountsSurviveResumingAndShards) {
     with_threads(1, [&] { EXPECT_FALSE(import_minecraft(dir / "save", dir / "a.cairn", {}, stopping)); });
     write_farms(dir, cows);
     const json done = run_line(dir, "convert save a.cairn --force --threads 3 --json").json();
-    EXPECT_EQ(done["lost"], farm_losses(cows));
+    EXPECT_EQ(done["lost"], farm_losses());
+    EXPECT_EQ(cows_in(dir, "a.cairn"), 32 * cows);
     return done["resumed_chunks"];
   };
   EXPECT_EQ(resumed(2), 16);
@@ -169,7 +185,8 @@ TEST(MinecraftLosses, CountsSurviveResumingAndShards) {
   for (const char* part : {"0", "1"})
     EXPECT_EQ(run_line(dir, fmt::format("convert save p{0}.cairn --shard {0}/2", part)).status, 0);
   EXPECT_EQ(run_line(dir, "merge m.cairn p0.cairn p1.cairn").status, 0);
-  EXPECT_EQ(info_of(dir, {"m.cairn"})["skipped"], farm_losses(3));
+  EXPECT_EQ(info_of(dir, {"m.cairn"})["skipped"], farm_losses());
+  EXPECT_EQ(cows_in(dir, "m.cairn"), 96);
 }
 
 TEST(MinecraftLosses, ARegionThatIsCutShortSaysHowManyChunksAreLost) {

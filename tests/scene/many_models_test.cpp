@@ -40,6 +40,24 @@ TEST(ManyModels, NeedFewOpenFilesAndLittleMemoryAndLookTheSame) {
   EXPECT_TRUE(must(render(opened, options)).pixels == must(render(scene, options)).pixels);
 }
 
+TEST(ManyModels, ShareAPaletteThatTheyHaveInCommon) {
+  const TempDir dir;
+  World model;
+  for (std::uint8_t index = 1; index <= 100; ++index)
+    must(model.apply(Add{Box{{index, 0, 0}, {index, 0, 0}}, Material{.color = {index, 0, 0}, .palette_index = index}}));
+  ModelLibrary library({.max_memory = kLeastMaxMemory});
+  std::set<const Material*> lists;
+  std::vector<Snapshot> opened;
+  for (int number = 0; number < 20; ++number) {
+    must(model.apply(Remove{Box{{number + 1, 0, 0}, {number + 1, 0, 0}}}));
+    const auto path = dir / fmt::format("{}.cairn", number);
+    must(save(model.snapshot(), path));
+    lists.insert(opened.emplace_back(must(library.open(path))).materials().data());
+    EXPECT_EQ(must(diff(model.snapshot(), opened.back())), Difference{});
+  }
+  EXPECT_LE(lists.size(), 6);
+}
+
 TEST(ManyModels, ALargeWorldAsAnObjectStaysUnderTheCap) {
   const TempDir dir;
   ASSERT_EQ(run_line(dir, "generate land.cairn --size 1024").status, 0);

@@ -18,8 +18,14 @@ Result<std::uint64_t> count_biomes(const Index& tree, const Box& region) {
     column.for_each_section(place, [&](Vec3i section, const BiomeSection& biomes) {
       if (!sections.contains(section)) return;
       std::uint16_t last = 0;
-      for (const std::uint16_t number : biomes.numbers) {
+      const auto note = [&](std::uint16_t number) {
         if (std::exchange(last, number) != number) names.insert(column.name(number));
+      };
+      const Box cells{16 * section, 16 * section + 15};
+      if (biomes.numbers.size() == 1 || region.contains(cells)) {
+        std::ranges::for_each(biomes.numbers, note);
+      } else {
+        for_each_cell(cells.clipped(region), [&](Vec3i cell) { note(biomes.at(cell)); });
       }
     });
     return {};

@@ -34,11 +34,12 @@ Result<Vec3i> size_of(const Nbt& root) {
 }
 
 std::optional<Vec3i> worldedit_vector(const Nbt& tag, std::string_view prefix) {
-  Vec3i vector{};
+  std::optional<Vec3i> vector;
   for (int axis = 0; axis < 3; ++axis) {
     const auto part = tag[fmt::format("{}{}", prefix, "XYZ"[axis])].integer();
-    if (!part || *part < -kFarthestCell || *part > kFarthestCell) return std::nullopt;
-    vector[axis] = static_cast<int>(*part);
+    if (!part || *part < -kFarthestCell || *part > kFarthestCell) continue;
+    if (!vector) vector = Vec3i(0);
+    (*vector)[axis] = static_cast<int>(*part);
   }
   return vector;
 }
