@@ -2,6 +2,7 @@
 
 #include "common/command.hpp"
 #include "common/minecraft_options.hpp"
+#include "common/minecraft_write_options.hpp"
 #include "common/pack_options.hpp"
 #include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
@@ -22,6 +23,7 @@ class ConvertCommand : public Command {
             {"cairn convert harbor.vxl harbor.cairn", "cairn convert castle.vox castle.glb --lods 3",
              "cairn convert valley.cairn out/tileset.json --drop-sealed --compress",
              "cairn convert ~/.minecraft/saves/Home home.cairn --max-memory 512M",
+             "cairn convert duck.glb duck.schem --game-version 1.20.1 --block-set concrete --dither",
              "cairn convert base1.bsp base1.cairn --voxel-size 4 --game baseq2",
              "cairn convert statue.glb statue.vox --resolution 200 --fill",
              "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
@@ -37,6 +39,7 @@ class ConvertCommand : public Command {
     options.add("--dialect", dialect_,
                 choice_value<VxlDialect>({{"aos", VxlDialect::ace_of_spades}, {"voxlap", VxlDialect::voxlap}}),
                 "Of a .vxl: by default the source's, or else Ace of Spades");
+    declare_minecraft_write_options(options, minecraft_);
     declare_shard(options, shard_);
     options.add_flag("--force", force_, "Replace OUTPUT if it exists");
   }
@@ -47,6 +50,10 @@ class ConvertCommand : public Command {
     if (!format) return format.error();
     const std::string& extension = format->extension;
     if (dialect_ && extension != ".vxl") return usage_error("--dialect is for a .vxl output");
+    const bool is_schematic = extension == ".schem" || extension == ".litematic" || extension == ".nbt";
+    if (minecraft_ != MinecraftWriteOptions{} && !is_schematic)
+      return usage_error("--game-version, --block-set and --dither are for a .schem, .litematic or .nbt output");
+    if (const auto valid = check_write_options(minecraft_); !valid) return valid.error();
     if (shard_ && extension != ".cairn")
       return usage_error(output_.string() + ": --shard writes a .cairn part; merge the parts, then convert that");
     if (std::error_code ignored; !force_ && is_regular_file(output_, ignored))
@@ -70,11 +77,22 @@ class ConvertCommand : public Command {
     if (!lost) return input_.named_if_damaged(lost.error());
     input_.warn_if_missed(*scene);
     input_.warn_of(*lost, lost_in_reading(*scene), output_);
+    if (is_schematic) return schematic_report(scene->world(), *lost);
     return Report{Json::object({{"output", output_.string()}, {"lost", *lost}}),
                   fmt::format("Wrote {}\n", output_.string())};
   }
 
  private:
+  Result<Report> schematic_report(const Snapshot& world, const Losses& lost) const {
+    const auto version = game_version_for(world, minecraft_);
+    if (!version) return version.error();
+    return Report{Json::object({{"output", output_.string()},
+                                {"lost", lost},
+                                {"game_version", version->name},
+                                {"data_version", version->data_version}}),
+                  fmt::format("Wrote {} for Minecraft {}\n", output_.string(), version->name)};
+  }
+
   Result<Losses> write(const Scene& scene, std::optional<LodRule> rule) const {
     // A pipe leaves nothing to clean up, and may block the writer forever.
     std::optional<InterruptGuard> guard;
@@ -91,7 +109,8 @@ class ConvertCommand : public Command {
                  .dialect = dialect_,
                  .mesh = mesh_,
                  .shard = shard_,
-                 .warn = [](const std::string& message) { warn(message); }});
+                 .warn = [](const std::string& message) { warn(message); },
+                 .minecraft = minecraft_});
   }
 
   Result<Report> import() const {
@@ -122,6 +141,7 @@ class ConvertCommand : public Command {
   std::filesystem::path output_;
   std::optional<double> metres_;
   MeshExportOptions mesh_;
+  MinecraftWriteOptions minecraft_;
   PackOptions packs_;
   std::optional<VxlDialect> dialect_;
   std::optional<Shard> shard_;

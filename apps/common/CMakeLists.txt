@@ -8,6 +8,7 @@ add_library(cairn_options STATIC
   command_line.cpp
   json.cpp
   minecraft_options.cpp
+  minecraft_write_options.cpp
   pack_options.cpp
   program.cpp
   progress_bar.cpp

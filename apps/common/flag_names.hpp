@@ -21,6 +21,7 @@ inline std::string with_flag_names(std::string message) {
       {"MinecraftOptions::dimension", "--dimension"},
       {"MinecraftOptions::strict", "--strict"},
       {"MinecraftOptions::unfinished", "--unfinished"},
+      {"MinecraftWriteOptions::game_version", "--game-version"},
       {"OpenOptions::entry", "--entry"},
       {"OpenOptions::max_memory", "--max-memory"},
       {"SaveOptions::region", "--region"},

@@ -1,6 +1,8 @@
 target_link_libraries(cairn_tests PRIVATE PkgConfig::lz4)
 target_sources(cairn_tests PRIVATE
   chunk_test.cpp
+  data_translation_test.cpp
+  export_test.cpp
   legacy_test.cpp
   made_saves.cpp
   metadata_test.cpp

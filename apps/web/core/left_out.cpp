@@ -41,6 +41,10 @@ Result<void> gunzip_in_pieces(const FileContent& /*file*/, const std::function<R
   return too_large_for_the_browser();
 }
 
+GzipSink gzip_in_pieces(std::function<Result<void>(Bytes)> /*take*/) {
+  return [](Bytes /*piece*/, bool /*is_last*/) -> Result<void> { return too_large_for_the_browser(); };
+}
+
 Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& /*path*/) { return no_database(); }
 Result<std::unique_ptr<Database>> Database::open_copy(Bytes /*bytes*/) { return no_database(); }
 Result<std::unique_ptr<Database>> Database::create(const Descriptor& /*file*/) { return too_large_for_the_browser(); }

@@ -3,17 +3,33 @@ target_link_libraries(cairn PRIVATE PkgConfig::lz4)
 
 target_sources(cairn PRIVATE
   biome_table.cpp
+  block_entity_changes.cpp
+  block_mapper.cpp
+  block_sets.cpp
+  block_translation.cpp
   chunk_reader.cpp
   chunk_record.cpp
   chunk_status.cpp
+  color_matcher.cpp
+  component_changes.cpp
+  data_flattening.cpp
+  data_names.cpp
+  data_translation.cpp
+  entity_changes.cpp
+  game_history.cpp
+  game_version.cpp
+  layout_change.cpp
   legacy.cpp
   legacy_entities.cpp
   legacy_ids.cpp
   legacy_names.cpp
   level_file.cpp
   litematic.cpp
+  litematic_writer.cpp
   mcedit.cpp
   metadata_reader.cpp
+  minecraft_target.cpp
+  nbt_stream.cpp
   numeric_section.cpp
   packed_tile.cpp
   palette.cpp
@@ -25,6 +41,7 @@ target_sources(cairn PRIVATE
   save_reader.cpp
   save_registries.cpp
   save_stream.cpp
+  schematic_biomes.cpp
   schematic_blocks.cpp
   schematic_reader.cpp
   schematic_writer.cpp
@@ -32,5 +49,9 @@ target_sources(cairn PRIVATE
   section.cpp
   section_biomes.cpp
   sponge.cpp
+  sponge_writer.cpp
   structure.cpp
+  structure_writer.cpp
+  tag_changes.cpp
+  text_changes.cpp
   zipped_regions.cpp)

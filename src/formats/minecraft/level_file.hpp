@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cairn/geometry.hpp"
 #include "formats/minecraft/save_folder.hpp"
 #include "nbt/nbt.hpp"
 

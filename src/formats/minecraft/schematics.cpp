@@ -2,6 +2,7 @@
 
 #include "formats/common/cursor.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
+#include "formats/minecraft/schematic_writer.hpp"
 
 namespace cairn {
 namespace minecraft {
@@ -44,6 +45,11 @@ bool is_nbt(Bytes bytes) {
   return type != NbtType::end && type <= NbtType::long_array && plain_name() % 256 != 0;
 }
 
+template <auto Write>
+Result<Losses> write_with(const WorldState& world, const std::filesystem::path& path, const SaveOptions& options) {
+  return write_schematic(world, path, options, Write);
+}
+
 }  // namespace
 
 Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
@@ -77,8 +83,25 @@ Format schematic_format() {
           .recognize = minecraft::is_nbt,
           .read = minecraft::read_schematic,
           .extension = ".schem",
-          .write = minecraft::write_schematic,
-          .zipped_extensions = ".litematic .nbt .schem .schematic"};
+          .write = minecraft::write_with<minecraft::write_sponge>,
+          .zipped_extensions = ".litematic .nbt .schem .schematic",
+          .held_metadata = {.block_entities = true, .entities = true, .biomes = true, .offset = true}};
+}
+
+// `schematic_format` reads these two as well.
+
+Format litematic_format() {
+  return {.name = "litematic",
+          .extension = ".litematic",
+          .write = minecraft::write_with<minecraft::write_litematic>,
+          .held_metadata = {.block_entities = true, .entities = true, .offset = true}};
+}
+
+Format structure_format() {
+  return {.name = "structure",
+          .extension = ".nbt",
+          .write = minecraft::write_with<minecraft::write_structure>,
+          .held_metadata = {.block_entities = true, .entities = true}};
 }
 
 }  // namespace cairn
