@@ -17,6 +17,7 @@
 #include "cairn/mesh.hpp"
 #include "cairn/mesh_export.hpp"
 #include "cairn/minecraft.hpp"
+#include "cairn/minecraft_target.hpp"
 #include "cairn/model_table.hpp"
 #include "cairn/pick.hpp"
 #include "cairn/progress.hpp"

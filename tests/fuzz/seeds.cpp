@@ -112,6 +112,31 @@ Seeds slab_seeds() { return {cave_columns(9)}; }
 Seeds gzip_seeds() { return {gzipped(gzipped(npy_seeds()[0])), gzipped(npy_seeds()[0]) + gzipped("")}; }
 Seeds cairn_seeds() { return {saved("a.cairn")}; }
 
+Seeds entity_data_seeds() {
+  using namespace made;
+  const Tag json = text(R"([{"text":"a","bold":true,"clickEvent":{"action":"change_page","value":"2"}},"b"])");
+  const Tag patterns = list({compound({{"Pattern", text("cre")}, {"Color", integer(1)}})});
+  const Tag tag = compound({{"display", compound({{"Name", json}, {"Lore", list({json})}})},
+                            {"ench", list({compound({{"id", short_int(16)}})})},
+                            {"pages", list({json})},
+                            {"SkullOwner", compound({{"Id", text("00000001-0000-0002-ffff-ffff00000004")}})},
+                            {"BlockEntityTag", compound({{"Patterns", patterns}})}});
+  const Tag old_item = compound({{"id", short_int(387)}, {"Damage", short_int(0)}, {"Count", byte(1)}, {"tag", tag}});
+  const Tag components =
+      compound({{"minecraft:container", list({compound({{"item", compound({{"id", text("stone")}})}})})},
+                {"minecraft:enchantments", compound({{"minecraft:lunge", integer(1)}})},
+                {"minecraft:lore", list({compound({{"text", text("a")}, {"extra", list({text("b")})}})})}});
+  const Tag item = compound({{"id", text("minecraft:shulker_box")}, {"components", components}});
+  return {
+      nbt_file({{"id", text("minecraft:chest")}, {"Items", list({old_item, item})}, {"CustomName", json}}),
+      nbt_file(
+          {{"block", text("minecraft:sign")}, {"Text1", json}, {"front_text", compound({{"messages", list({json})}})}}),
+      nbt_file({{"id", text("ItemFrame")}, {"Item", old_item}, {"Dir", byte(1)}, {"block_pos", integers({1, 2, 3})}}),
+      nbt_file({{"id", text("minecraft:oak_boat")},
+                {"equipment", compound({{"head", item}})},
+                {"ArmorItems", list({old_item})}})};
+}
+
 Seeds schematic_seeds() {
   using namespace made;
   const Tag palette = compound({{"air", integer(0)}, {"oak_slab[type=top]", integer(300)}, {"stone", integer(1)}});

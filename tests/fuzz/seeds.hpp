@@ -15,6 +15,7 @@ Seeds gzip_seeds();
 Seeds cairn_seeds();
 
 Seeds schematic_seeds();
+Seeds entity_data_seeds();
 Seeds save_chunk_seeds();
 Seeds region_seeds();
 Seeds zip_seeds();

@@ -11,6 +11,7 @@
 #include "common/script.hpp"
 #include "core/keys.hpp"
 #include "formats/formats.hpp"
+#include "formats/minecraft/data_translation.hpp"
 #include "formats/minecraft/packed_tile.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
@@ -86,6 +87,23 @@ Result<void> nbt(const std::string& input) {
     copied = std::string(tag.name()).append(tag.text());
     if (const std::size_t count = tag.integer_count(); count > 0) std::ignore = tag.integer_at(count - 1);
     for (const minecraft::Nbt& member : tag) left.push_back(&member);
+  }
+  return {};
+}
+
+/// The input is the NBT of an entity and of a block entity, which must still be NBT in any other version.
+Result<void> entity_data(const std::string& input) {
+  const Blob data(input.begin(), input.end());
+  CAIRN_ASSIGN(const minecraft::NbtValue given, minecraft::NbtValue::parse(data));
+  const BlockState block{given["block"].text.empty() ? "minecraft:chest" : given["block"].text, {}};
+  for (const auto& [from, to] :
+       {std::pair(0, 5023), std::pair(3465, 5023), std::pair(5023, 1519), std::pair(3465, 1519)}) {
+    Losses lost;
+    for (const auto& made : {minecraft::translate_entity({{}, from, data}, to, lost),
+                             minecraft::translate_block_entity({{}, from, false, data}, block, to, lost)}) {
+      if (made && made->has_value())
+        require(!!minecraft::NbtValue::parse(made->value().bytes()), "converted data is valid NBT");
+    }
   }
   return {};
 }
@@ -288,6 +306,7 @@ constexpr std::array kTargets{
     Target{"job-note", job_note_seeds, job_note},
     Target{"nbt", schematic_seeds, nbt},
     Target{"schematic", schematic_seeds, any_file},
+    Target{"entity-data", entity_data_seeds, entity_data},
     Target{"save-chunk", save_chunk_seeds, save_chunk},
     Target{"region", region_seeds, any_file},
     Target{"zip", zip_seeds, zipped_save},

@@ -91,7 +91,14 @@ constexpr auto kBlockKinds = std::to_array<BlockKind>({
     {"rooted_dirt", "dirt"},
     {"crying_obsidian respawn_anchor", "obsidian"},
     {"*deepslate*", "deepslate"},
-    {"*deepslate* tuff *copper_ore", "stone"},
+    {"*deepslate_brick* *deepslate_tiles *tuff_bricks", "stone_bricks"},
+    {"*tuff", "tuff"},
+    {"*deepslate* *tuff *basalt *copper_ore", "stone"},
+    {"*_nether_bricks *blackstone_bricks", "nether_bricks"},
+    {"quartz_bricks", "quartz_block"},
+    {"*oxidized*copper* *weathered*copper*", "prismarine_bricks"},
+    {"muddy_mangrove_roots", "coarse_dirt"},
+    {"*campfire bell", "*_carpet"},
     {"nether_gold_ore", "gold_ore"},
     {"dead_*", "dead_tube_coral_fan"},
     {"glow_lichen sculk_vein resin_clump", "vine"},
@@ -99,8 +106,10 @@ constexpr auto kBlockKinds = std::to_array<BlockKind>({
     {"*_fungus shelf_mushroom", "red_mushroom brown_mushroom"},
     {"pitcher_plant", "lilac"},
     {"*_dry_grass *_shrub", "dead_bush"},
-    {"*_roots *_sprouts *bush *_vines *_vines_plant *_hanging_moss *_crop small_dripleaf *_dripleaf_stem", "short_grass fern"},
-    {"*flower *_rose lily_of_the_valley *eyeblossom *_dandelion", "dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy"},
+    {"*_roots *_sprouts *bush *_vines *_vines_plant *_hanging_moss *_crop small_dripleaf *_dripleaf_stem",
+     "short_grass fern"},
+    {"*flower *_rose lily_of_the_valley *eyeblossom *_dandelion",
+     "dandelion poppy blue_orchid allium azure_bluet *_tulip oxeye_daisy"},
 });
 
 /// Blocks that would not behave like the ones that they stand for.
@@ -116,6 +125,14 @@ unsigned family_of(std::string_view path) {
   return bits;
 }
 
+bool is_offered_by(const BlockKind& kind, std::string_view path) {
+  if (!matches(kind.substitutes, path) || matches(kPoorSubstitutes, path)) return false;
+  // A pattern such as "*_sign" also matches blocks that are mounted in other ways.
+  return std::ranges::none_of(std::array{"potted_", "_wall_", "_hanging_"}, [&](std::string_view mounting) {
+    return path.find(mounting) != std::string_view::npos && kind.substitutes.find(mounting) == std::string_view::npos;
+  });
+}
+
 BlockState default_state_of(std::string name) {
   BlockState state{std::move(name), {}};
   modernize(state);
@@ -129,12 +146,10 @@ std::optional<BlockState> closest_of_kind(const BlockState& state, const BlockKi
   std::pair<bool, double> least{};
   for (const std::string& name : all_names) {
     const std::string_view path = std::string_view(name).substr(name.find(':') + 1);
-    if (!matches(kind.substitutes, path) || matches(kPoorSubstitutes, path) || first_stable_release(path) > target) continue;
-    // "*_sign" also matches the signs that are mounted in other ways.
-    if (kind.substitutes == "*_sign" && matches("*_wall_sign *_hanging_sign", path)) continue;
-    if (kind.substitutes == "*_hanging_sign" && matches("*_wall_hanging_sign", path)) continue;
+    if (!is_offered_by(kind, path) || first_stable_release(path) > target) continue;
     BlockState candidate = default_state_of(name);
-    const std::pair cost(family_of(path) != family_of(state.path()), glm::distance(oklab_of(block_color(candidate)), wanted));
+    const std::pair cost(family_of(path) != family_of(state.path()),
+                         glm::distance(oklab_of(block_color(candidate)), wanted));
     if (!best || cost < least) {
       best = std::move(candidate);
       least = cost;
@@ -144,7 +159,8 @@ std::optional<BlockState> closest_of_kind(const BlockState& state, const BlockKi
 }
 
 BlockState substitute_for(const BlockState& state, int target) {
-  if (constexpr std::string_view kDeep = "deepslate_"; state.path().starts_with(kDeep) && state.path().ends_with("_ore")) {
+  if (constexpr std::string_view kDeep = "deepslate_";
+      state.path().starts_with(kDeep) && state.path().ends_with("_ore")) {
     const std::string_view ore = state.path().substr(kDeep.size());
     if (version_has(target, Registry::block, ore)) return default_state_of(fmt::format("minecraft:{}", ore));
   }
@@ -197,7 +213,9 @@ TranslatedBlock in_targets_terms(const BlockState& given, int target) {
   if (given.path() == "creaking_heart" && target < kFirstVersionOfActiveHearts) {
     state.set("creaking", state.is("active") ? "active" : "disabled");
     state.erase("active");
-    if (!given.get("creaking").empty()) return {{state.name, {{"axis", std::string(state.get("axis"))}, {"creaking", std::string(given.get("creaking"))}}}};
+    if (!given.get("creaking").empty())
+      return {
+          {state.name, {{"axis", std::string(state.get("axis"))}, {"creaking", std::string(given.get("creaking"))}}}};
   }
   return {std::move(state), is_whole ? nullptr : "block_properties"};
 }
@@ -223,7 +241,8 @@ TranslatedBlock translate_block(const BlockState& state, int target) {
   if (version_has(target, Registry::block, state.path()) || state.path() == "water_cauldron")
     return in_targets_terms(state, target);
   BlockState substitute = with_values_of(substitute_for(state, target), state);
-  if (substitute.path().ends_with("_leaves") && !state.path().ends_with("_leaves")) substitute.set("persistent", "true");
+  if (substitute.path().ends_with("_leaves") && !state.path().ends_with("_leaves"))
+    substitute.set("persistent", "true");
   if (substitute.is("waterlogged") && !state.is("waterlogged")) substitute.set("waterlogged", "false");
   return {in_targets_terms(substitute, target).state, "newer_blocks"};
 }

@@ -1,4 +1,4 @@
-// Written by scripts/minecraft-history from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
+// Written by scripts/minecraft_history.py from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
 {Registry::biome, 1952, "bamboo_jungle bamboo_jungle_hills"},
 {Registry::biome, 2566, "basalt_deltas crimson_forest soul_sand_valley warped_forest"},
 {Registry::biome, 2724, "dripstone_caves lush_caves"},

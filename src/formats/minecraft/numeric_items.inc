@@ -1,4 +1,4 @@
-// Written by scripts/minecraft-history from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
+// Written by scripts/minecraft_history.py from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
 {0, "", "0:air"},
 {1, "stone", "0:stone 1:granite 2:polished_granite 3:diorite 4:polished_diorite 5:andesite 6:polished_andesite"},
 {2, "grass", "0:grass_block"},

@@ -1,4 +1,4 @@
-// Written by scripts/minecraft-history from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
+// Written by scripts/minecraft_history.py from minecraft-data 3.119.0 (MIT, (c) PrismarineJS).
 {1519, "1.13"},
 {1628, "1.13.1"},
 {1631, "1.13.2"},

@@ -54,10 +54,9 @@ Result<SchematicSource> SchematicSource::open(const WorldState& world, const std
 }
 
 std::optional<Vec3i> SchematicSource::paste_offset() const {
-  const Source& source = world_->source;
-  std::optional<Vec3i> anchor = source.minecraft.anchor;
+  std::optional<Vec3i> anchor = world_->source.minecraft.anchor;
   // A litematic is placed about its origin.
-  if (!anchor && (source.format == "litematic" || source.converted_from == "litematic")) anchor = Vec3i(0);
+  if (!anchor && came_from("litematic")) anchor = Vec3i(0);
   return anchor && options_->tier == 0 ? within_reach(Vec3l(box_.min) - Vec3l(*anchor)) : std::nullopt;
 }
 
@@ -128,17 +127,22 @@ Result<void> SchematicSource::hold(std::size_t bytes) {
 }
 
 Result<void> SchematicSource::gather_metadata() {
-  CAIRN_TRY(for_each_block_entity(world_->tree(Metadata::block_entities), box_, [&](const BlockEntity& each) -> Result<void> {
-    std::uint32_t number = 0;
-    CAIRN_TRY(read_row(each.cell, false, {&number, 1}));
-    // A block entity in the air would belong to whatever is there when it is pasted.
-    if (number == 0) add_loss(losses_, "block_entities", each.is_blank ? 0 : 1);
-    if (number == 0) return {};
-    CAIRN_ASSIGN(const std::optional<NbtValue> nbt, translate_block_entity(each, palette()[number], target_, losses_));
-    if (!nbt) return {};
-    return hold(block_entities_.emplace_back(BlockEntity{each.cell - box_.min, target_, each.is_blank, nbt->bytes()}).nbt.size());
-  }));
-  std::ranges::sort(block_entities_, {}, [](const BlockEntity& each) { return std::tuple(each.cell.y, each.cell.z, each.cell.x); });
+  CAIRN_TRY(
+      for_each_block_entity(world_->tree(Metadata::block_entities), box_, [&](const BlockEntity& each) -> Result<void> {
+        std::uint32_t number = 0;
+        CAIRN_TRY(read_row(each.cell, false, {&number, 1}));
+        // A block entity in the air would belong to whatever is there when it is pasted.
+        if (number == 0) add_loss(losses_, "block_entities", each.is_blank ? 0 : 1);
+        if (number == 0) return {};
+        CAIRN_ASSIGN(const std::optional<NbtValue> nbt,
+                     translate_block_entity(each, palette()[number], target_, losses_));
+        if (!nbt) return {};
+        return hold(
+            block_entities_.emplace_back(BlockEntity{each.cell - box_.min, target_, each.is_blank, nbt->bytes()})
+                .nbt.size());
+      }));
+  std::ranges::sort(block_entities_, {},
+                    [](const BlockEntity& each) { return std::tuple(each.cell.y, each.cell.z, each.cell.x); });
 
   // An item frame on an outer wall lies outside the bounds of the blocks.
   const Box region = options_->region.value_or(Box::everywhere());
@@ -174,15 +178,17 @@ Result<void> append_compound(NbtStream& out, const NbtValue& compound) {
 
 Result<void> write_palette_list(NbtStream& out, std::string_view name, const SchematicSource& source) {
   out.start_list(name, NbtType::compound, source.palette().size());
-  for (const BlockState& state : source.palette()) CAIRN_TRY(append_compound(out, block_state_tag(state, source.target())));
+  for (const BlockState& state : source.palette())
+    CAIRN_TRY(append_compound(out, block_state_tag(state, source.target())));
   return {};
 }
 
 NbtValue vector_list(NbtType type, Vec3d vector) {
   NbtValue list = NbtValue::of_list({});
   for (int axis = 0; axis < 3; ++axis) {
-    list.children.push_back(type == NbtType::float64 ? NbtValue::of_real(type, vector[axis])
-                                                     : NbtValue::of_integer(type, static_cast<std::int64_t>(vector[axis])));
+    list.children.push_back(type == NbtType::float64
+                                ? NbtValue::of_real(type, vector[axis])
+                                : NbtValue::of_integer(type, static_cast<std::int64_t>(vector[axis])));
   }
   return list;
 }

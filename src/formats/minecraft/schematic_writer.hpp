@@ -19,7 +19,8 @@ inline bool is_whole_world(const MinecraftSource& source) { return source.is_sav
 class SchematicSource {
  public:
   /// `world` and `options` must outlive it. It fails if the box passes the limits.
-  static Result<SchematicSource> open(const WorldState& world, const std::filesystem::path& path, const SaveOptions& options);
+  static Result<SchematicSource> open(const WorldState& world, const std::filesystem::path& path,
+                                      const SaveOptions& options);
 
   const WorldState& world() const { return *world_; }
   const SaveOptions& options() const { return *options_; }
@@ -28,6 +29,11 @@ class SchematicSource {
   const Box& box() const { return box_; }
   Vec3i size() const { return box_.max - box_.min + 1; }
   std::uint64_t volume() const { return static_cast<std::uint64_t>(size().x) * size().y * size().z; }
+
+  /// Whether the world was read from that format, even by way of a .cairn file.
+  bool came_from(std::string_view format) const {
+    return world_->source.format == format || world_->source.converted_from == format;
+  }
 
   /// The vector from the cell where the player stands to paste to the box's corner, if the world has one.
   std::optional<Vec3i> paste_offset() const;

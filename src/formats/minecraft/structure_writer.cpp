@@ -47,10 +47,11 @@ NbtValue structure_entity(const Entity& entity, NbtValue data) {
 Result<void> write_structure(SchematicSource& source, NbtStream& out) {
   const std::uint64_t air = source.counts()[0];
   if (source.volume() - air > kMostListedBlocks) {
-    return fail(ErrorCode::too_large,
-                "{}: {} blocks pass the limit of {} for a structure file; write a .schem, or choose a smaller part with "
-                "SaveOptions::region",
-                source.path().string(), source.volume() - air, kMostListedBlocks);
+    return fail(
+        ErrorCode::too_large,
+        "{}: {} blocks pass the limit of {} for a structure file; write a .schem, or choose a smaller part with "
+        "SaveOptions::region",
+        source.path().string(), source.volume() - air, kMostListedBlocks);
   }
   // Listed air clears its cell when the structure is placed, as in the game's own files.
   const bool lists_air = source.volume() <= kMostListedBlocks;
@@ -58,6 +59,11 @@ Result<void> write_structure(SchematicSource& source, NbtStream& out) {
   source.lose_tints();
   source.place_corner_at(Vec3i(0));
   CAIRN_TRY(source.check_losses());
+
+  if (lists_air && air != 0 && source.came_from("structure") && source.options().warn) {
+    source.options().warn(fmt::format("{}: any cells that the input left unlisted (structure voids) are now air",
+                                      source.path().string()));
+  }
 
   out.nbt().open_compound("");
   out.nbt().integer(NbtType::int32, "DataVersion", source.target());

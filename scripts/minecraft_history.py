@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Writes when each block, item, entity and biome came into the game, from the npm package minecraft-data (MIT), as in:
+"""Writes when each block, item, entity and biome came into the game, from the npm package minecraft-data (MIT):
 
-scripts/minecraft-history node_modules/minecraft-data
+scripts/minecraft_history.py node_modules/minecraft-data
 """
 
 import json
@@ -11,6 +11,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+Json = Any
 
 OLDEST = 1519
 FOLDER = Path(__file__).resolve().parent.parent / "src/formats/minecraft"
@@ -40,10 +42,10 @@ class Package:
         self.data = root / "minecraft-data/data"
         self.paths: dict[str, dict[str, str]] = self.read("dataPaths.json")["pc"]
 
-    def read(self, path: str) -> Any:
+    def read(self, path: str) -> Json:
         return json.loads((self.data / path).read_text())
 
-    def table(self, release: str, kind: str) -> Any:
+    def table(self, release: str, kind: str) -> Json:
         return self.read(f"{self.paths[release][kind]}/{kind}.json")
 
     def releases(self) -> list[tuple[int, str]]:
@@ -122,7 +124,8 @@ def numeric_item_rows(package: Package) -> Iterator[str]:
 
 
 def write(package: Package, name: str, rows: Iterable[str]) -> None:
-    credit = f"// Written by scripts/minecraft-history from minecraft-data {package.version} (MIT, (c) PrismarineJS)."
+    source = f"minecraft-data {package.version} (MIT, (c) PrismarineJS)"
+    credit = f"// Written by scripts/minecraft_history.py from {source}."
     (FOLDER / name).write_text("\n".join([credit, *rows, ""]))
 
 
