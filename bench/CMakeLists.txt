@@ -43,6 +43,7 @@ else()
 endif()
 
 add_executable(cairn_bench
+  bedrock_copy.cpp
   chart.cpp
   edit_bench.cpp
   embree_peer.cpp
@@ -63,7 +64,8 @@ add_executable(cairn_bench
   voxelize_bench.cpp)
 cairn_target_options(cairn_bench)
 target_include_directories(cairn_bench PRIVATE .)
-cairn_borrow_sources(cairn_bench ../tests/blocks/game_check.cpp ../tests/mesh/reference_mesher.cpp)
+cairn_borrow_sources(cairn_bench ../tests/bedrock/made_bedrock.cpp ../tests/blocks/game_check.cpp
+  ../tests/mesh/reference_mesher.cpp)
 if(CAIRN_LINTING)
   target_include_directories(cairn_bench SYSTEM PRIVATE lint)
 endif()

@@ -112,6 +112,7 @@ void block_meshing();
 void exporting();
 void faces();
 void save_import();
+void bedrock_import();
 void large_save();
 void terrain_shards();
 void save_shards();

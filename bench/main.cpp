@@ -20,6 +20,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"export", exporting},
     Benchmark{"faces", faces},
     Benchmark{"import", save_import},
+    Benchmark{"bedrock", bedrock_import},
     Benchmark{"large-save", large_save},
     Benchmark{"terrain-shards", terrain_shards},
     Benchmark{"save-shards", save_shards},

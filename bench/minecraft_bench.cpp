@@ -6,6 +6,7 @@
 
 #include "../tests/blocks/game_check.hpp"
 #include "base/file.hpp"
+#include "bedrock_copy.hpp"
 #include "formats/minecraft/chunk_status.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "harness.hpp"
@@ -150,6 +151,30 @@ void save_import() {
     worst = std::max(worst, ms[1] / ms[0]);
   }
   print_at_most("The worst import on one thread against inflating alone", worst, 10);
+}
+
+void bedrock_import() {
+  const TiledSave java(shared_path("corpus/minecraft/anvil-1.21.1/r.0.0.mca"), 4);
+  const std::array inputs{java.save(), java.world().replace_filename("bedrock")};
+  write_bedrock_copy(must(open(inputs[0])).snapshot(), 64, inputs[1]);
+  const auto output = [&](std::size_t edition) { return fs::path(inputs[edition]) += ".cairn"; };
+  const auto job = [&](std::size_t edition, int threads) {
+    return [&, edition, threads] {
+      with_threads(threads, [&] { must(import_minecraft(inputs[edition], output(edition), {}, {.overwrite = true})); });
+    };
+  };
+  const auto ms = median_times(3, {job(0, 1), job(1, 1), job(0, 0), job(1, 0)});
+  print_heading("Importing the same 4,096 chunks of both editions into a .cairn file with all tiers",
+                {"Edition", "Blocks", "Million a second on one thread", "On all cores", "File's hash"});
+  std::array<double, 4> rates{};
+  for (std::size_t edition = 0; edition < inputs.size(); ++edition) {
+    const std::uint64_t blocks = must(must(open(output(edition))).snapshot().statistics()).voxels;
+    for (const std::size_t run : {edition, edition + 2}) rates[run] = static_cast<double>(blocks) / ms[run] / 1000;
+    const Buffer file = must(read_file(output(edition), 1 << 30));
+    print_row({edition == 0 ? "Java" : "Bedrock", std::to_string(blocks), fmt::format("{:.0f}", rates[edition]),
+               fmt::format("{:.0f}", rates[edition + 2]), hash_of(std::as_bytes(std::span(file)))});
+  }
+  print_at_least("Bedrock's blocks a second against Java's", std::min(rates[1] / rates[0], rates[3] / rates[2]), 0.5);
 }
 
 void large_save() {

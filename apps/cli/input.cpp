@@ -49,7 +49,7 @@ Result<Scene> Input::load_scene() const {
   if (!scene) return scene;
   if (scene->object_count() == 0) warn_of_idle_options(path, scene->world().source().format, open_options.voxelize);
   if (!open_options.minecraft.dimension.empty() && scene->object_count() == 0 &&
-      scene->world().source().format != "anvil") {
+      scene->world().source().format != "anvil" && scene->world().source().format != "bedrock") {
     warn(path.string() + ": --dimension is for a Minecraft save");
   }
   const GridView view = scene->world().view();

@@ -222,6 +222,7 @@ constexpr auto kMaterialColors = std::to_array<ColorRule>({
     {"*spawner vault", 0x28343E},
     {"enchanting_table", 0x7E3C42},
     {"end_portal_frame", 0x5C7862},
+    {"frame glow_frame", 0x9A6E45},
     {"*command_block structure_block jigsaw test_*", 0x9A8078},
     {"note_block jukebox smithing_table creaking_heart", 0x5A3C2A},
     {"bee* *_planks *_wood *_log *chest barrel *shelf *_table composter lectern loom ladder daylight_detector "

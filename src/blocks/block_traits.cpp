@@ -91,6 +91,7 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
     {"*_wall_skull *_wall_head", Bulk::thin, "4,4,8,12,12,16"},
     {"*_skull *_head", Bulk::slight, "4,0,4,12,8,12"},
     {"*_hanging_sign", Bulk::slight, "1,0,7,15,10,9 3,10,7,5,16,9 11,10,7,13,16,9"},
+    {"frame glow_frame", Bulk::slight, "2,2,15,14,14,16"},
     {"*wall_sign", Bulk::slight, "0,4,14,16,12,16"},
     {"*_sign", Bulk::slight, "7,0,7,9,8,9 0,8,7,16,16,9"},
     {"*_wall_banner", Bulk::slight, "1,0,14,15,16,16"},

@@ -15,7 +15,6 @@ constexpr std::string_view kReadable =
     "Cairn reads .cairn, .vxl, .vox, .kv6, .kvx and .npy voxel files, Minecraft saves and schematics, glTF, OBJ and "
     "Quake 2 maps";
 constexpr std::string_view kQuake2Only = "Cairn reads Quake 2's maps, of version 38";
-constexpr std::string_view kJavaOnly = "Cairn reads only Java Edition's files";
 constexpr std::string_view kUnpack = "unpack it first";
 
 struct Foreign {
@@ -38,7 +37,6 @@ constexpr auto kForeignFormats = std::to_array<Foreign>({
     {"BSP2", "a Quake 1 BSP map with widened records (BSP2)", kQuake2Only},
     {"VBSP", "a Source engine BSP map", kQuake2Only},
     {"version https://git-lfs", "a Git LFS pointer, not the data", "fetch the real file with 'git lfs pull'"},
-    {"\x0a\0\0\3\x0e\0format_version"sv, "a Minecraft Bedrock structure", kJavaOnly},
     {"PK\3\4", "a zip archive within a zip archive", kUnpack},
     {"7z\xbc\xaf", "a 7-Zip archive", kUnpack},
     {"Rar!", "a RAR archive", kUnpack},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bedrock/made_bedrock.hpp"
 #include "cairn/blocks.hpp"
 #include "cairn/edit.hpp"
 #include "formats/files.hpp"
@@ -204,6 +205,52 @@ Seeds save_folder_seeds() {
   const std::string entities =
       record({{"Position", integers({0, 0})}, {"Entities", list({compound({{"Pos", reals({1, 2, 3})}})})}}, 3);
   return {files({level, notes, biome, entities})};
+}
+
+Seeds bedrock_chunk_seeds() {
+  using namespace made_bedrock;
+  const Cells blocks{{{0, 0, 0}, "chest:2"},       {{1, 0, 0}, "fence[wood_type=birch]"}, {{2, 0, 0}, "skull:1"},
+                     {{3, 0, 0}, "standing_sign"}, {{4, 0, 0}, "oak_stairs:1"},           {{5, 0, 0}, "frame:1"}};
+  const Tag extras = compound({{"ench", list({compound({{"id", 9}, {"lvl", 1}})})},
+                               {"display", compound({{"Name", "a"}, {"Lore", list({"b"})}})}});
+  const Tag item = compound({{"Name", "minecraft:potion"}, {"Count", 1}, {"Damage", 5}, {"tag", extras}});
+  const std::string entities = block_entity("Chest", {0, 0, 0}, {{"Items", list({item})}, {"pairx", 1}, {"pairz", 0}}) +
+                               block_entity("Other", {1, 0, 0}, {{"Code", 7}}) +
+                               block_entity("Skull", {2, 0, 0}, {{"SkullType", 3}, {"Rotation", 45.0f}}) +
+                               block_entity("Sign", {3, 0, 0}, {{"Text", "a\nb"}}) +
+                               block_entity("ItemFrame", {5, 0, 0}, {{"Item", item}});
+  const std::string biomes =
+      std::string(512, '\0') + storage(std::vector(4096, 1), {little_endian(1), little_endian(6)});
+  const std::string cow = root({{"Pos", list({1.0f, 2.0f, 3.0f})}});
+  return {files({sub_chunk({blocks, {{{1, 0, 0}, "water:0"}}}, 9), biomes + '\xFF', entities, cow}),
+          files({std::string(1 + 4096 + 2048, '\2'), biomes, "", ""})};
+}
+
+Seeds mcstructure_seeds() {
+  using namespace made_bedrock;
+  const Members data{{"1", compound({{"block_entity_data", compound({{"id", "Bed"}, {"color", 3}})}})}};
+  return {
+      mcstructure({1, 2, 2}, {"glass_pane", "bed[direction=1]", "water:0"}, {{0, 1, 0, -1}, {2, -1, -1, -1}}, data)};
+}
+
+Seeds leveldb_seeds() {
+  using namespace made_bedrock;
+  const Records records{{chunk_key(0, 0, kSubChunk), sub_chunk({{{{0, 0, 0}, "stone"}}})},
+                        {chunk_key(1, 0, kSubChunk), std::nullopt}};
+  Database database;
+  const std::string table = database.add_table(records, 1);
+  database.add_to_log(records);
+  Files made = database.files();
+  return {files({database.edits()[0] + database.edits()[1], write_batch(records, 9), made[table], made[Database::kLog],
+                 made["level.dat"]})};
+}
+
+Seeds leveldb_block_seeds() {
+  const std::string plain = made_bedrock::table_block({{"key", "aaaaaaaa"}, {"keys", std::nullopt}}, 1);
+  const auto size = static_cast<char>(plain.size());
+  // Snappy's data is the size and then, here, one literal.
+  return {plain + '\0', std::string{size, static_cast<char>(4 * (size - 1))} + plain + '\1',
+          made::deflated(plain, false) + '\2'};
 }
 
 Seeds block_state_seeds() {

@@ -24,6 +24,15 @@ Seeds block_state_seeds();
 Seeds block_table_seeds();
 Seeds block_model_seeds();
 
+Seeds bedrock_chunk_seeds();
+Seeds mcstructure_seeds();
+
+/// A manifest's record, a write batch, a table, a log and a level.dat.
+Seeds leveldb_seeds();
+
+/// A table's block, with its compression type and without its checksum.
+Seeds leveldb_block_seeds();
+
 Seeds bsp_seeds();
 Seeds pak_seeds();
 Seeds gltf_seeds();

@@ -6,10 +6,12 @@
 
 #include "base/error.hpp"
 #include "base/image_decoder.hpp"
+#include "bedrock/made_bedrock.hpp"
 #include "cairn/cairn.hpp"
 #include "cli/sequence.hpp"
 #include "common/script.hpp"
 #include "core/keys.hpp"
+#include "formats/bedrock/leveldb_block.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/data_translation.hpp"
 #include "formats/minecraft/packed_tile.hpp"
@@ -143,6 +145,46 @@ Result<void> save_folder(const std::string& input) {
   };
   CAIRN_TRY(use(open(folder() / "save", {.warn = note})));
   if (!warning.empty()) return fail(ErrorCode::damaged, "{}", warning);
+  return {};
+}
+
+Result<void> open_bedrock_world(const made_bedrock::Files& files) {
+  remove_all(folder() / "bedrock");
+  made_bedrock::write_files(folder() / "bedrock", files);
+  return use(open(folder() / "bedrock", {.minecraft = {.strict = true}}));
+}
+
+/// The input is the records of one chunk, which get valid checksums.
+Result<void> bedrock_chunk(const std::string& input) {
+  using namespace made_bedrock;
+  write_files(input, {"0", "1", "2", "3"});
+  made_bedrock::Database database;
+  database.add_to_log({{chunk_key(0, 0, kSubChunk), folder().read("0")},
+                       {chunk_key(0, 0, kData3d), folder().read("1")},
+                       {chunk_key(0, 0, kBlockEntities), folder().read("2")},
+                       {chunk_key(0, 0, kEntities), folder().read("3")},
+                       {chunk_key(0, 0, kTicks), folder().read("3")},
+                       {chunk_key(1, 0, kData2d), folder().read("1")}});
+  return open_bedrock_world(database.files());
+}
+
+Result<void> leveldb(const std::string& input) {
+  write_files(input, {"edit", "batch", "table", "log", "level"});
+  made_bedrock::Files files = made_bedrock::Database().files();
+  files[made_bedrock::Database::kManifest] = made_bedrock::log_file({folder().read("edit")});
+  files[made_bedrock::Database::kLog] = made_bedrock::log_file({folder().read("batch")});
+  files["db/008000.ldb"] = folder().read("table");
+  files["db/009001.log"] = folder().read("log");
+  files["level.dat"] = folder().read("level");
+  return open_bedrock_world(files);
+}
+
+Result<void> leveldb_block(const std::string& input) {
+  const auto compression = static_cast<made_bedrock::Compression>(input.empty() ? 0 : input.back());
+  const std::string stored = made_bedrock::with_checksum(input.substr(0, input.size() - 1), compression);
+  bedrock::BlockInflater inflater;
+  CAIRN_ASSIGN(const auto block, inflater.inflate(as_bytes(stored)).and_then(bedrock::TableBlock::parse));
+  for (const auto& entry : block->from("")) require(!block->from(block->key(entry)).empty(), "each key can be found");
   return {};
 }
 
@@ -311,6 +353,10 @@ constexpr std::array kTargets{
     Target{"region", region_seeds, any_file},
     Target{"zip", zip_seeds, zipped_save},
     Target{"save-folder", save_folder_seeds, save_folder},
+    Target{"bedrock-chunk", bedrock_chunk_seeds, bedrock_chunk},
+    Target{"mcstructure", mcstructure_seeds, any_file},
+    Target{"leveldb", leveldb_seeds, leveldb},
+    Target{"leveldb-block", leveldb_block_seeds, leveldb_block},
     Target{"block-state", block_state_seeds, block_state},
     Target{"block-table", block_table_seeds, block_table},
     Target{"block-models", block_model_seeds, block_models},

@@ -66,12 +66,12 @@ TEST(MinecraftSaves, DimensionsAreFoundInOldAndNewPlaces) {
 
 TEST(MinecraftSaves, WhatIsNoJavaSaveIsRefusedByName) {
   const TempDir dir;
-  write_within(dir, "bedrock/db/CURRENT", "MANIFEST-000002\n");
+  write_within(dir, "bedrock/levelname.txt", "Home");
   write_within(dir, "beta/region/r.0.0.mcr", "");
   write_within(dir, "saves/home/level.dat",
                deflated(nbt_file({{"Data", compound({{"LevelName", text("home")}})}}), true));
   write_within(dir, "entities/r.0.0.mca", region({{0, record({{"Entities", list({})}})}}));
-  EXPECT_TRUE(run_cairn(dir, {"info", "bedrock"}).refused("bedrock: this is a Minecraft Bedrock save"));
+  EXPECT_TRUE(run_cairn(dir, {"info", "bedrock"}).refused("bedrock: this is part of a Minecraft Bedrock save"));
   EXPECT_TRUE(run_cairn(dir, {"convert", "bedrock", "out.cairn"}).refused("Bedrock"));
   EXPECT_TRUE(run_cairn(dir, {"info", "beta"}).refused("McRegion"));
   EXPECT_TRUE(run_cairn(dir, {"info", "saves"}).refused("such as saves/home"));

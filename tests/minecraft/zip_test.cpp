@@ -62,8 +62,8 @@ TEST(ZippedSaves, WhatCannotBeReadIsRefusedByName) {
   dir.write("a.mcworld", zip_of({{"level.dat", "x"}, {"levelname.txt", "Home"}, {"db/CURRENT", "MANIFEST-000002\n"}}));
   dir.write("b.zip", zip_of({{"Home/level.dat", "x"}, {"Home/db/000005.ldb", "x"}}));
   dir.write("c.zip", zip_of({{"region/r.0.0.mca", region_of_one("stone")}}, ZipMethod::encrypted));
-  EXPECT_TRUE(run_line(dir, "info a.mcworld").refused("a.mcworld: this is a Minecraft Bedrock save"));
-  EXPECT_TRUE(run_line(dir, "convert b.zip out.cairn").refused("b.zip: this is a Minecraft Bedrock save"));
+  EXPECT_TRUE(run_line(dir, "info a.mcworld").refused("a.mcworld: db/MANIFEST-000002: the file is missing"));
+  EXPECT_TRUE(run_line(dir, "convert b.zip out.cairn").refused("b.zip: Home/db/CURRENT: the file is missing"));
   EXPECT_TRUE(run_line(dir, "info c.zip").refused("c.zip: region/r.0.0.mca: it is encrypted"));
 
   std::string zip =

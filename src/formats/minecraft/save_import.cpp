@@ -1,6 +1,7 @@
 // The ways that a save is read: from a folder, a zip or one region file, into memory or into a .cairn file.
 
 #include "base/error.hpp"
+#include "formats/bedrock/world_import.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/save_layout.hpp"
 #include "formats/minecraft/save_stream.hpp"
@@ -191,6 +192,7 @@ Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, cons
   using namespace minecraft;
   if (to.tier != 0) return fail(ErrorCode::invalid_argument, "an import keeps full detail; open and save for a tier");
   CAIRN_TRY(named(path, check_shard(to.shard)));
+  if (bedrock::is_world(save)) return bedrock::import_world(save, path, from, to);
   ResourceBudget budget(from.max_memory, kStepsForAnySave);
   CAIRN_ASSIGN(SavePlan plan, within(save, plan_save(save, from, budget)));
   SaveReader reader(std::move(plan), from, to.region.value_or(Box::everywhere()));

@@ -96,8 +96,9 @@ Dimensions dimensions_of(const SaveFolder& save, const std::string& wanted) {
 tl::unexpected<Error> not_a_save(const SaveFolder& folder) {
   if (folder.has("levelname.txt *.ldb") || (folder.has("db") && folder.has("level.dat")) ||
       std::ranges::any_of(folder.folders("db"), [](const SaveFolder& inner) { return inner.has("current *.ldb"); })) {
-    return fail(ErrorCode::unsupported,
-                "this is a Minecraft Bedrock save, and Cairn reads Java Edition saves; convert it to one first");
+    return fail(
+        ErrorCode::unsupported,
+        "this is part of a Minecraft Bedrock save, but its folder db, which holds the blocks, is missing or empty");
   }
   if (folder.has("*.mcr")) {
     return fail(ErrorCode::unsupported,
@@ -257,17 +258,6 @@ bool belongs_to(const SaveFolder& save, const SaveFolder& main) {
   return save.name != main.name && save.name.starts_with(child_name(main.name, "")) && main.has(kLevelNames);
 }
 
-/// If `path` is a zip or lies in one, returns that zip and the folder within it.
-std::optional<std::pair<std::filesystem::path, std::string>> split_at_zip(const std::filesystem::path& path) {
-  std::error_code ignored;
-  std::filesystem::path file = path;
-  while (!exists(file, ignored) && file.has_relative_path()) file = file.parent_path();
-  if (!is_zip(peek_file(file, 4))) return std::nullopt;
-  std::string folder = file == path ? "" : path.lexically_relative(file).generic_string();
-  if (folder.ends_with('/')) folder.pop_back();
-  return std::pair(file, folder);
-}
-
 }  // namespace
 
 std::string dimension_id(const std::string& given) {
@@ -276,6 +266,16 @@ std::string dimension_id(const std::string& given) {
   if (matches("0 dim0", name)) return "overworld";
   if (matches("-1 dim-1 the_nether", name)) return "nether";
   return matches("1 dim1 the_end", name) ? "end" : name;
+}
+
+std::optional<std::pair<std::filesystem::path, std::string>> split_at_zip(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::filesystem::path file = path;
+  while (!exists(file, ignored) && file.has_relative_path()) file = file.parent_path();
+  if (!is_zip(peek_file(file, 4))) return std::nullopt;
+  std::string folder = file == path ? "" : path.lexically_relative(file).generic_string();
+  if (folder.ends_with('/')) folder.pop_back();
+  return std::pair(file, folder);
 }
 
 bool holds_save(const FileTree& zip) { return !saves_in(zip).empty(); }

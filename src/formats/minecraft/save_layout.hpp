@@ -34,6 +34,9 @@ bool holds_save(const FileTree& zip);
 /// Whether `path` is such a zip, or a folder in one, as in "backup.zip/world".
 bool is_zipped_save(const std::filesystem::path& path);
 
+/// If `path` is a zip or lies in one, returns that zip and the folder within it.
+std::optional<std::pair<std::filesystem::path, std::string>> split_at_zip(const std::filesystem::path& path);
+
 bool is_level_file(const std::filesystem::path& path);
 
 }  // namespace cairn::minecraft
