@@ -201,7 +201,7 @@ NbtValue java_item(const Nbt& item, Losses& lost) {
   java.set("Count", java_number(NbtType::int8, item["Count"]));
   if (NbtValue tag = java_item_tag(item["tag"], name, damage, lost); !tag.children.empty())
     java.set("tag", std::move(tag));
-  count_other_members(item, "Name id Count Damage Slot Block WasPickedUp tag", "item_data", lost);
+  count_other_members(item, "Name id Count Damage Slot Block WasPickedUp ItemIdentifier tag", "item_data", lost);
   return java;
 }
 

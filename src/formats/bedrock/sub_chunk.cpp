@@ -13,34 +13,34 @@ constexpr std::size_t kMaxPaletteEntryTags = 256;
 
 tl::unexpected<Error> cut_short(std::string_view what) { return fail(ErrorCode::damaged, "{} is cut short", what); }
 
-/// Indices fill 32-bit words from the lowest bit, and never straddle two.
+/// Indices fill 32-bit words from the lowest bit, and never straddle two. `cells` stays empty if all are 0.
 template <int Bits>
-void unpack_words(Cursor& input, std::uint16_t* __restrict out) {
+void unpack_words(Cursor& input, std::vector<std::uint16_t>& cells) {
   constexpr std::size_t kPerWord = 32 / Bits;
   const Bytes words = input.take((kSectionCells + kPerWord - 1) / kPerWord, 4);
-  if (words.empty()) return;
-  const auto spread = [&](std::size_t word_number, std::size_t count) {
+  if (words.empty() || (words[0] == 0 && std::memcmp(words.data(), &words[1], words.size() - 1) == 0)) return;
+  cells.resize(words.size() / 4 * kPerWord);
+  std::uint16_t* __restrict out = cells.data();
+  for (std::size_t number = 0; number < words.size() / 4; ++number) {
     std::uint32_t word = 0;
-    std::memcpy(&word, &words[4 * word_number], 4);
-    for (std::size_t i = 0; i < count; ++i) out[word_number * kPerWord + i] = word >> (i * Bits) & ((1u << Bits) - 1);
-  };
-  for (std::size_t word = 0; word < kSectionCells / kPerWord; ++word) spread(word, kPerWord);
-  if (kSectionCells % kPerWord != 0) spread(kSectionCells / kPerWord, kSectionCells % kPerWord);
+    std::memcpy(&word, &words[4 * number], 4);
+    for (std::size_t i = 0; i < kPerWord; ++i) out[number * kPerWord + i] = word >> (i * Bits) & ((1u << Bits) - 1);
+  }
+  cells.resize(kSectionCells);
 }
 
 /// Reads a storage's indices, and returns the size of the palette that follows them.
 Result<std::size_t> read_indices(Cursor& input, int bits, std::vector<std::uint16_t>& cells) {
   if (bits == 0) return 1;
-  cells.resize(kSectionCells);
   switch (bits) {
-    case 1: unpack_words<1>(input, cells.data()); break;
-    case 2: unpack_words<2>(input, cells.data()); break;
-    case 3: unpack_words<3>(input, cells.data()); break;
-    case 4: unpack_words<4>(input, cells.data()); break;
-    case 5: unpack_words<5>(input, cells.data()); break;
-    case 6: unpack_words<6>(input, cells.data()); break;
-    case 8: unpack_words<8>(input, cells.data()); break;
-    case 16: unpack_words<16>(input, cells.data()); break;
+    case 1: unpack_words<1>(input, cells); break;
+    case 2: unpack_words<2>(input, cells); break;
+    case 3: unpack_words<3>(input, cells); break;
+    case 4: unpack_words<4>(input, cells); break;
+    case 5: unpack_words<5>(input, cells); break;
+    case 6: unpack_words<6>(input, cells); break;
+    case 8: unpack_words<8>(input, cells); break;
+    case 16: unpack_words<16>(input, cells); break;
     default: return fail(ErrorCode::damaged, "a palette's indices have {} bits, which the game never writes", bits);
   }
   const std::size_t size = input.read<std::uint32_t>();
@@ -49,7 +49,6 @@ Result<std::size_t> read_indices(Cursor& input, int bits, std::vector<std::uint1
   for (const std::uint16_t cell : cells) highest = std::max(highest, cell);
   if (highest >= size || size > kSectionCells)
     return fail(ErrorCode::damaged, "a sub-chunk uses entry {} of a palette of {}", highest, size);
-  if (highest == 0) cells = {};
   return size;
 }
 
