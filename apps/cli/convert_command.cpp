@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cairn/minecraft_save.hpp"
 #include "common/command.hpp"
 #include "common/minecraft_options.hpp"
 #include "common/minecraft_write_options.hpp"
@@ -24,6 +25,7 @@ class ConvertCommand : public Command {
              "cairn convert valley.cairn out/tileset.json --drop-sealed --compress",
              "cairn convert ~/.minecraft/saves/Home home.cairn --max-memory 512M",
              "cairn convert duck.glb duck.schem --game-version 1.20.1 --block-set concrete --dither",
+             "cairn convert home.cairn ~/.minecraft/saves/Home2 --to save --base ~/.minecraft/saves/Home",
              "cairn convert base1.bsp base1.cairn --voxel-size 4 --game baseq2",
              "cairn convert statue.glb statue.vox --resolution 200 --fill",
              "cairn convert harbor.vxl dock.npy --region 100,0,100,227,63,227 --force"}};
@@ -33,6 +35,11 @@ class ConvertCommand : public Command {
     input_.declare(options);
     options.add("OUTPUT", output_, path_value(),
                 "The file to write, whose extension chooses the format: " + output_formats_text());
+    options.add("--to", to_save_, choice_value<bool>({{"save", true}}),
+                "Write OUTPUT as the folder of a Minecraft Java save");
+    options.add(
+        "--base", base_, path_value("SAVE"),
+        "With --to save: copy this save, and write the world's edits into the copy. Without it, the save is new");
     declare_metres_per_voxel(options, metres_);
     declare_mesh_options(options, mesh_);
     packs_.declare(options);
@@ -45,6 +52,8 @@ class ConvertCommand : public Command {
   }
 
   Result<Report> run() override {
+    if (to_save_) return write_save();
+    if (!base_.empty()) return usage_error("--base needs --to save");
     // Reading may take minutes, so check the output first.
     const auto format = output_format(output_);
     if (!format) return format.error();
@@ -52,7 +61,7 @@ class ConvertCommand : public Command {
     if (dialect_ && extension != ".vxl") return usage_error("--dialect is for a .vxl output");
     const bool is_schematic = extension == ".schem" || extension == ".litematic" || extension == ".nbt";
     if (minecraft_ != MinecraftWriteOptions{} && !is_schematic)
-      return usage_error("--game-version, --block-set and --dither are for a .schem, .litematic or .nbt output");
+      return usage_error("--game-version, --block-set and --dither are for a schematic or a save");
     if (const auto valid = check_write_options(minecraft_); !valid) return valid.error();
     if (shard_ && extension != ".cairn")
       return usage_error(output_.string() + ": --shard writes a .cairn part; merge the parts, then convert that");
@@ -98,19 +107,53 @@ class ConvertCommand : public Command {
     std::optional<InterruptGuard> guard;
     if (std::error_code ignored; !is_other(output_, ignored)) guard.emplace();
     ProgressBar bar;
-    return save(scene, output_,
-                {.tier = input_.tier.value_or(0),
-                 .region = input_.region,
-                 .overwrite = force_,
-                 .metres_per_voxel = metres_,
-                 .progress = bar.callback(),
-                 .lod_rule = rule,
-                 .strict = input_.open_options.minecraft.strict,
-                 .dialect = dialect_,
-                 .mesh = mesh_,
-                 .shard = shard_,
-                 .warn = [](const std::string& message) { warn(message); },
-                 .minecraft = minecraft_});
+    return save(scene, output_, save_options(bar, rule));
+  }
+
+  SaveOptions save_options(ProgressBar& bar, std::optional<LodRule> rule) const {
+    return {.tier = input_.tier.value_or(0),
+            .region = input_.region,
+            .overwrite = force_,
+            .metres_per_voxel = metres_,
+            .progress = bar.callback(),
+            .lod_rule = rule,
+            .strict = input_.open_options.minecraft.strict,
+            .dialect = dialect_,
+            .mesh = mesh_,
+            .shard = shard_,
+            .warn = [](const std::string& message) { warn(message); },
+            .minecraft = minecraft_};
+  }
+
+  Result<Report> write_save() {
+    if (dialect_ || metres_ || packs_.given())
+      return usage_error("--dialect, --metres-per-voxel and --pack are not for a save");
+    CAIRN_TRY(check_write_options(minecraft_));
+    SaveBase base{base_};
+    // For any input but a save, the dimension can only be meant for the output.
+    if (!base_.empty() && !is_minecraft_save(input_.path))
+      base.dimension = std::exchange(input_.open_options.minecraft.dimension, "");
+    std::error_code ignored;
+    for (auto folder = weakly_canonical(absolute(input_.path, ignored), ignored); folder.has_relative_path();
+         folder = folder.parent_path()) {
+      if (equivalent(folder, output_, ignored))
+        return usage_error(output_.string() + ": it holds the input; name a new folder");
+    }
+    input_.open_options.full_detail_only = input_.tier.value_or(0) == 0;
+    CAIRN_ASSIGN(const Scene scene, input_.load_scene());
+    const auto written = [&] {
+      const InterruptGuard guard;
+      ProgressBar bar;
+      return base_.empty() ? write_minecraft_save(scene, output_, save_options(bar, {}))
+                           : write_minecraft_save(scene, output_, base, save_options(bar, {}));
+    }();
+    if (!written) return written.error();
+    input_.warn_of(written->lost, lost_in_reading(scene), output_);
+    return Report{
+        Json::object(
+            {{"output", output_.string()}, {"changed_chunks", written->changed_chunks}, {"lost", written->lost}}),
+        fmt::format("Wrote {}. Chunks {}: {}\n", output_.string(), base_.empty() ? "written" : "changed",
+                    count_text(written->changed_chunks))};
   }
 
   Result<Report> import() const {
@@ -145,6 +188,8 @@ class ConvertCommand : public Command {
   PackOptions packs_;
   std::optional<VxlDialect> dialect_;
   std::optional<Shard> shard_;
+  bool to_save_ = false;
+  std::filesystem::path base_;
   bool force_ = false;
 };
 

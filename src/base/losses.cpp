@@ -22,6 +22,7 @@ constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::st
     {"block_entity_data", "parts that this version of the game cannot hold, such as the back of a sign"},
     {"block_properties", "blocks with a property that this version of the game lacks"},
     {"block_states", "each block became a cube of its colour"},
+    {"blocks_out_of_height", "above or below what the dimension holds"},
     {"colors", "voxels that took the nearest colour that the format has"},
     {"entities", "such as animals, item frames and paintings"},
     {"entity_data", "parts that this version of the game cannot hold"},

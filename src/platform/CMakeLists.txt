@@ -1,3 +1,9 @@
 target_link_libraries(cairn PRIVATE ${CMAKE_DL_LIBS})
 
-target_sources(cairn PRIVATE descriptor.cpp interrupt.cpp lock_file.cpp mapping.cpp process.cpp)
+target_sources(cairn PRIVATE
+  descriptor.cpp
+  interrupt.cpp
+  lock_file.cpp
+  mapping.cpp
+  process.cpp
+  rename.cpp)

@@ -7,6 +7,7 @@ target_sources(cairn_tests PRIVATE
   made_saves.cpp
   metadata_test.cpp
   save_test.cpp
+  save_writing_test.cpp
   schematic_test.cpp
   truth_test.cpp
   unread_test.cpp

@@ -16,7 +16,19 @@ std::size_t claimed_length(Bytes bytes) {
   return Cursor(bytes.last(std::min<std::size_t>(bytes.size(), 4))).read<std::uint32_t>();
 }
 
+Buffer compressed_by(decltype(&libdeflate_zlib_compress) compress, Bytes plain) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(6), libdeflate_free_compressor);
+  if (compressor == nullptr) throw std::bad_alloc();
+  Buffer packed(libdeflate_gzip_compress_bound(compressor.get(), plain.size()));
+  packed.resize(compress(compressor.get(), plain.data(), plain.size(), packed.data(), packed.size()));
+  return packed;
+}
+
 }  // namespace
+
+Buffer gzip_compressed(Bytes plain) { return compressed_by(libdeflate_gzip_compress, plain); }
+Buffer zlib_compressed(Bytes plain) { return compressed_by(libdeflate_zlib_compress, plain); }
 
 bool is_gzip(Bytes bytes) { return as_text(bytes).starts_with("\x1f\x8b"); }
 

@@ -19,6 +19,10 @@ Result<void> gunzip_in_pieces(const FileContent& file, const std::function<Resul
 
 tl::unexpected<Error> damaged_gzip();
 
+/// These compress a small file, or a chunk, in one call.
+Buffer gzip_compressed(Bytes plain);
+Buffer zlib_compressed(Bytes plain);
+
 /// Returns a function that takes a file's content piece by piece, and passes it to `take` gzipped.
 using GzipSink = std::function<Result<void>(Bytes piece, bool is_last)>;
 GzipSink gzip_in_pieces(std::function<Result<void>(Bytes)> take);

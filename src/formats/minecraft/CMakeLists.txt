@@ -55,3 +55,4 @@ target_sources(cairn PRIVATE
   tag_changes.cpp
   text_changes.cpp
   zipped_regions.cpp)
+add_subdirectory(save_writer)
