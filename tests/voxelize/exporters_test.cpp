@@ -128,7 +128,8 @@ TEST_F(Exported, SideFilesAreFoundInAZipAndNeverOutsideIt) {
     const auto zip = must(FileTree::open(dir / "kit.zip"));
     ResourceBudget budget;
     const OpenOptions options{.voxelize = {.voxel_size = 1}};
-    return Internals::snapshot(must(read_any_format(as_bytes(text), {"kit/obj/m.obj", options, budget, zip.get()})));
+    return Internals::snapshot(must(read_any_format(find_format(&Format::recognize, as_bytes(text)), as_bytes(text),
+                                                    {"kit/obj/m.obj", options, budget, zip.get()})));
   };
   EXPECT_TRUE(shows(read("../art/T.png"), {1, 1, 0}, kGreen));
   put("outside.png", green);
