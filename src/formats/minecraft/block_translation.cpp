@@ -236,7 +236,11 @@ NbtValue block_state_tag(const BlockState& state, int target) {
 }
 
 TranslatedBlock translate_block(const BlockState& state, int target) {
-  if (!is_listed(state) || target > kNewestDataVersion) return {state};
+  // Bedrock's item frames are blocks. The entities that stand for them in Java need their cells empty.
+  if (state.name == "minecraft:frame" || state.name == "minecraft:glow_frame") return {{"minecraft:air", {}}};
+  if (target > kNewestDataVersion) return {state};
+  if (!is_listed(state))
+    return {state, state.is_vanilla() || state.name.starts_with("legacy:") ? "unknown_blocks" : nullptr};
   // Water in a cauldron is older than the block that is named for it.
   if (version_has(target, Registry::block, state.path()) || state.path() == "water_cauldron")
     return in_targets_terms(state, target);

@@ -164,6 +164,9 @@ void MetadataReader::add_chunk(const ChunkNbt& chunk, ChunkPos place) {
   for (const char* key : {"entities", "Entities"}) add_chunk_entities(chunk[key]);
   for (const char* key : {"block_ticks", "fluid_ticks", "TileTicks", "LiquidTicks"}) count_ticks(chunk[key]);
   for (const char* key : {"ToBeTicked", "LiquidsToBeTicked"}) count_packed_ticks(chunk[key], stated);
+  // The game's record of a village is no part of a house that is cut out of it.
+  const auto holds_chunk = [&](const Box& box) { return biome_leaves_of(box).contains(biome_leaves_of(bounds_)); };
+  if (!holds_chunk(crop_) || !(regions_.empty() || std::ranges::any_of(regions_, holds_chunk))) return;
   for (const Nbt& start :
        chunk["structures"].exists() ? chunk["structures"]["starts"] : chunk["Structures"]["Starts"]) {
     if (start["id"].text() != "INVALID") count("structure_starts");
