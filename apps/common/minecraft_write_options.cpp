@@ -48,11 +48,13 @@ Result<std::vector<std::string>> read_block_names(const std::filesystem::path& p
     const std::string text = line.text.substr(0, std::min(line.text.find('#'), line.text.find("//")));
     for (const std::string& field : fields_of(text, ",;\t")) {
       const auto blocks = blocks_in_field(field);
-      if (!blocks) return usage_error(fmt::format("{}: line {}: {}", path.string(), line.number, blocks.error().message));
+      if (!blocks)
+        return usage_error(fmt::format("{}: line {}: {}", path.string(), line.number, blocks.error().message));
       names.insert(blocks->begin(), blocks->end());
     }
   }
-  if (names.empty()) return usage_error(fmt::format("{}: it names no blocks; write one on each line, as in white_wool", path.string()));
+  if (names.empty())
+    return usage_error(fmt::format("{}: it names no blocks; write one on each line, as in white_wool", path.string()));
   return std::vector(names.begin(), names.end());
 }
 
@@ -87,9 +89,10 @@ void declare_minecraft_write_options(Options& options, MinecraftWriteOptions& mi
                                  minecraft.blocks = std::move(chosen->blocks);
                                  return std::move(chosen->block_set);
                                }};
-  options.add("--block-set", minecraft.block_set, set,
-              fmt::format("The blocks that colours may become: a file of their names, or one of {}; by default the first",
-                          fmt::join(block_sets(), ", ")));
+  options.add(
+      "--block-set", minecraft.block_set, set,
+      fmt::format("The blocks that colours may become: a file of their names, or one of {}; by default the first",
+                  fmt::join(block_sets(), ", ")));
   options.add_flag("--dither", minecraft.dither, "Mix blocks, so that an area has the right colour on average");
 }
 

@@ -220,7 +220,8 @@ TEST(ResourceBudget, EachReaderPaysForWhatItCannotStream) {
     ResourceBudget budget(0, kLeft);
     must(budget.hold(budget.room() - kLeft));
     const OpenOptions options{.voxelize = {.resolution = 32}};
-    return error_of(read_any_format(find_format(&Format::recognize, as_bytes(file)), as_bytes(file), {{}, options, budget}));
+    return error_of(
+        read_any_format(find_format(&Format::recognize, as_bytes(file)), as_bytes(file), {{}, options, budget}));
   };
   const auto pins = [](int count) {
     const std::string top_and_bottom = octets({1, 1, 1, 0, 0, 0, 16, 0, 1, 1, 1, 0, 255, 7, 32, 0});

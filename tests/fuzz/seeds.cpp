@@ -7,16 +7,19 @@
 #include "cairn/edit.hpp"
 #include "formats/files.hpp"
 #include "formats/minecraft/packed_tile.hpp"
+#include "minecraft/chests.hpp"
 #include "minecraft/made_saves.hpp"
 #include "publish/pack_writer.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/packer.hpp"
+#include "store/payload_codec.hpp"
 #include "store/state_codec.hpp"
 #include "support/made_zip.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_draco.hpp"
 #include "voxelize/made_map.hpp"
 #include "world/chunk_draft.hpp"
+#include "world/metadata_builder.hpp"
 
 namespace cairn::fuzz {
 namespace {
@@ -372,6 +375,32 @@ Seeds chunk_seeds() {
     std::string& bytes = all.emplace_back();
     for (const Blob& section : encode_chunk(draft.finish(), seed_materials())) bytes += as_text(section);
   }
+  return all;
+}
+
+Seeds metadata_seeds() {
+  const std::string chest = made::nbt_file(made::chest_with("egg"));
+  const Blob nbt(chest.begin(), chest.end());
+  MetadataBuilder builder;
+  for (const int x : {1, 2}) builder.add(BlockEntity{{x, 2, 3}, 3955, x == 1, nbt});
+  builder.add(Entity{{0.5, 2, 3}, 3955, nbt});
+  BiomeColumn& column = builder.biomes_at({0, 0, 0});
+  BiomeSection cells{std::vector(64, column.number("minecraft:desert"))};
+  for (const int y : {-1, 0}) column.set_section({1, y, 1}, cells);
+  cells.numbers[9] = column.number("minecraft:swamp");
+  column.set_section({0, 0, 0}, cells);
+  Seeds all;
+  for (const auto& [tree, leaves] : must(builder.finish()))
+    all.emplace_back(as_text(encode_payload_chunk(leaves[0].chunk)));
+  return all;
+}
+
+Seeds write_back_seeds() {
+  using namespace made;
+  Seeds all;
+  const Members more{{"block_entities", list({at_cell({1, 1, 1}, chest_with("egg"))})}};
+  for (const Era era : {Era::spanning, Era::padded, Era::modern})
+    all.push_back(record(joined(chunk(0, 0, garden, era), more), 3));
   return all;
 }
 

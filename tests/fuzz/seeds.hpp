@@ -52,6 +52,8 @@ Seeds record_seeds();
 
 /// What an unfinished job leaves: a tile and the materials of an import's journal, and a part's note.
 Seeds job_note_seeds();
+Seeds metadata_seeds();
+Seeds write_back_seeds();
 
 /// Returns the materials of the chunk seeds and the note seeds.
 const MaterialNames& seed_materials();

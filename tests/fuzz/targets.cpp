@@ -15,6 +15,7 @@
 #include "formats/formats.hpp"
 #include "formats/minecraft/data_translation.hpp"
 #include "formats/minecraft/packed_tile.hpp"
+#include "formats/minecraft/save_writer/chunk_patch.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
 #include "kit/json_text.hpp"
@@ -23,6 +24,7 @@
 #include "publish/published_world.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/part.hpp"
+#include "store/payload_codec.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_draco.hpp"
 #include "work/aim.hpp"
@@ -334,6 +336,47 @@ Result<void> records(const std::string& input) {
   return use(World(opened.world));
 }
 
+/// Fuzzes the leaves of metadata trees. An input is tried as each kind.
+Result<void> metadata(const std::string& input) {
+  CAIRN_ASSIGN(const Chunk leaf, decode_payload_chunk(as_bytes(input)));
+  const auto blocks = block_entities_in({0, 0, 0}, leaf);
+  const auto entities = entities_in({0, 0, 0}, leaf);
+  const auto biomes = BiomeColumn::decode(leaf);
+  if (blocks) {
+    require(must(block_entities_in({0, 0, 0}, must(block_entity_leaf(*blocks)))) == *blocks,
+            "block entities are stored as they are");
+    for (const BlockEntity& each : *blocks) {
+      const auto nbt = minecraft::NbtValue::parse(each.nbt);
+      require(!nbt || must(minecraft::NbtValue::parse(nbt->bytes())).snbt() == nbt->snbt(),
+              "NBT is written as it was read");
+    }
+  }
+  if (biomes) {
+    const BiomeColumn again = must(biomes->encode().and_then(BiomeColumn::decode));
+    for (const Vec3i cell : {Vec3i(0, 0, 0), Vec3i(5, 9, 3), Vec3i(31, -1, 16)})
+      require(again.at(cell) == biomes->at(cell), "biomes are stored as they are");
+  }
+  return blocks || entities || biomes ? Result<void>() : biomes.error();
+}
+
+/// Fuzzes the chunk of a base save into which an edit is merged.
+Result<void> write_back(const std::string& input) {
+  if (input.empty() || input[0] == 0) return fail(ErrorCode::damaged, "it names no compression");
+  static const std::vector<Material> materials{must(block_material("chest"))};
+  static const minecraft::PatchSettings settings{.materials = materials, .data_version = 3955};
+  static minecraft::ChunkPatcher patcher(settings);
+  minecraft::ChunkEdits edits{.has_biomes = true};
+  edits.sections[0].push_back({.cell = {1, 1, 1}, .current = Voxel::of_material(0, materials[0])});
+  edits.biomes.set_section({0, 0, 0}, {{edits.biomes.number("minecraft:desert")}});
+  const Bytes bytes = as_bytes(input).subspan(1);
+  CAIRN_ASSIGN(const minecraft::PatchedChunk patched,
+               patcher.patch(edits, {static_cast<std::uint8_t>(input[0]), Buffer(bytes.begin(), bytes.end())}));
+  if (!patched.root) return {};
+  const Blob written = patched.root->bytes();
+  require(minecraft::NbtTree().parse(written, written.size()).has_value(), "a patched chunk is valid NBT");
+  return {};
+}
+
 constexpr std::array kTargets{
     Target{"vox", vox_seeds, any_file},
     Target{"kv6", kv6_seeds, any_file},
@@ -345,11 +388,13 @@ constexpr std::array kTargets{
     Target{"cairn", cairn_seeds, any_file},
     Target{"chunk", chunk_seeds, chunk},
     Target{"records", record_seeds, records},
+    Target{"metadata", metadata_seeds, metadata},
     Target{"job-note", job_note_seeds, job_note},
     Target{"nbt", schematic_seeds, nbt},
     Target{"schematic", schematic_seeds, any_file},
     Target{"entity-data", entity_data_seeds, entity_data},
     Target{"save-chunk", save_chunk_seeds, save_chunk},
+    Target{"write-back", write_back_seeds, write_back},
     Target{"region", region_seeds, any_file},
     Target{"zip", zip_seeds, zipped_save},
     Target{"save-folder", save_folder_seeds, save_folder},

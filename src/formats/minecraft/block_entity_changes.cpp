@@ -99,7 +99,8 @@ void convert_furnace_times(NbtValue& furnace, const Step& step) {
 /// A furnace counts what it has smelted, for the experience that it owes.
 void convert_used_recipes(NbtValue& furnace, const Step& step) {
   if (step.is_upgrade()) {
-    const std::int64_t count = std::min<std::int64_t>(furnace.take("RecipesUsedSize").integer, std::ssize(furnace.children));
+    const std::int64_t count =
+        std::min<std::int64_t>(furnace.take("RecipesUsedSize").integer, std::ssize(furnace.children));
     NbtValue used = NbtValue::compound();
     for (std::int64_t i = 0; i < count; ++i) {
       const std::string recipe = furnace.take(fmt::format("RecipeLocation{}", i)).text;
@@ -111,8 +112,10 @@ void convert_used_recipes(NbtValue& furnace, const Step& step) {
   const NbtValue used = furnace.take("RecipesUsed");
   furnace.set("RecipesUsedSize", NbtValue::of_integer(NbtType::int16, std::ssize(used.children)));
   for (std::size_t i = 0; i < used.children.size(); ++i) {
-    furnace.children.push_back({.type = NbtType::string, .name = fmt::format("RecipeLocation{}", i), .text = used.children[i].name});
-    furnace.children.push_back({.type = NbtType::int32, .name = fmt::format("RecipeAmount{}", i), .integer = used.children[i].integer});
+    furnace.children.push_back(
+        {.type = NbtType::string, .name = fmt::format("RecipeLocation{}", i), .text = used.children[i].name});
+    furnace.children.push_back(
+        {.type = NbtType::int32, .name = fmt::format("RecipeAmount{}", i), .integer = used.children[i].integer});
   }
 }
 
@@ -141,16 +144,22 @@ constexpr auto kBlockEntityChanges = std::to_array<Change>({
     {2831, kInBlock, "mob_spawner", convert_spawner},
     {2831, Holder::entity, "spawner_minecart", convert_spawner},
     {3438, kInBlock, "brushable_block suspicious_sand",
-     [](NbtValue& nbt, const Step& step) { move_tags(nbt, "loot_table=LootTable loot_table_seed=LootTableSeed", step); }},
+     [](NbtValue& nbt, const Step& step) {
+       move_tags(nbt, "loot_table=LootTable loot_table_seed=LootTableSeed", step);
+     }},
     {3439, kInBlock, "*sign", convert_sign_sides},
-    {3448, kInBlock, "decorated_pot", [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "shards", "sherds", step); }},
-    {3682, kInBlock, "decorated_pot", [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "item LootTable", step); }},
+    {3448, kInBlock, "decorated_pot",
+     [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "shards", "sherds", step); }},
+    {3682, kInBlock, "decorated_pot",
+     [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "item LootTable", step); }},
     {kComponentsVersion, kInBlock, "banner", convert_banner},
     {kComponentsVersion, kInBlock, "skull", convert_skull},
     {kComponentsVersion, kInBlock, "beehive", convert_hive},
     {kComponentsVersion, kInBlock, "", [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "components", step); }},
     {3825, kInBlock, "trial_spawner",
-     [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "spawn_potentials loot_tables_to_eject", "normal_config ominous_config", step); }},
+     [](NbtValue& nbt, const Step& step) {
+       lose_tags(nbt, "spawn_potentials loot_tables_to_eject", "normal_config ominous_config", step);
+     }},
     {4061, kInBlock, "trial_spawner",
      [](NbtValue& nbt, const Step& step) {
        if (nbt["normal_config"].type == NbtType::string) lose_tags(nbt, "", "normal_config ominous_config", step);
@@ -167,7 +176,8 @@ NbtValue converted_patterns(NbtValue patterns, const Step& step) {
   if (patterns.type != NbtType::list) return {};
   NbtValue made = NbtValue::of_list({});
   for (const NbtValue& layer : patterns.children) {
-    const auto name = paired_word(kPatternCodes, bare_id(layer[step.is_upgrade() ? "Pattern" : "pattern"].text), step.is_upgrade());
+    const auto name =
+        paired_word(kPatternCodes, bare_id(layer[step.is_upgrade() ? "Pattern" : "pattern"].text), step.is_upgrade());
     if (!name || (*name == "glb" && step.to < 1901) || (*name == "pig" && step.to < 2524)) {
       step.lose();
       continue;
@@ -187,7 +197,8 @@ NbtValue converted_patterns(NbtValue patterns, const Step& step) {
 NbtValue converted_profile(NbtValue profile, const Step& step) {
   if (!profile.exists()) return {};
   NbtValue made = NbtValue::compound();
-  put_at(made, step.is_upgrade() ? "name" : "Name", profile.type == NbtType::string ? profile : profile[step.is_upgrade() ? "Name" : "name"]);
+  put_at(made, step.is_upgrade() ? "name" : "Name",
+         profile.type == NbtType::string ? profile : profile[step.is_upgrade() ? "Name" : "name"]);
   put_at(made, step.is_upgrade() ? "id" : "Id", profile[step.is_upgrade() ? "Id" : "id"]);
   std::vector<NbtValue> textures;
   for (NbtValue& texture : compounds_at(profile, step.is_upgrade() ? "Properties>textures" : "properties")) {
@@ -196,11 +207,13 @@ NbtValue converted_profile(NbtValue profile, const Step& step) {
     if (step.is_upgrade()) texture.set("name", text_tag("textures"));
     textures.push_back(std::move(texture));
   }
-  if (!textures.empty()) put_at(made, step.is_upgrade() ? "properties" : "Properties>textures", NbtValue::of_list(std::move(textures)));
+  if (!textures.empty())
+    put_at(made, step.is_upgrade() ? "properties" : "Properties>textures", NbtValue::of_list(std::move(textures)));
   // The game now refuses a name that no player could have.
   constexpr std::size_t kLongestName = 16;
   const std::string& name = made["name"].text;
-  if (name.size() > kLongestName || std::ranges::any_of(name, [](char each) { return each <= ' ' || each > '~'; })) made.take("name");
+  if (name.size() > kLongestName || std::ranges::any_of(name, [](char each) { return each <= ' ' || each > '~'; }))
+    made.take("name");
   step.lose(profile["texture"]);
   return made;
 }

@@ -34,7 +34,8 @@ constexpr auto kBlockGroups = std::to_array<BlockGroup>({
     {"survival all", "coarse_dirt packed_mud mud clay snow_block moss_block"},
     {"all stone", "calcite end_stone purpur_block prismarine dark_prismarine quartz_block red_nether_bricks"},
     {"all",
-     "packed_ice blue_ice gold_block iron_block diamond_block emerald_block lapis_block amethyst_block nether_wart_block "
+     "packed_ice blue_ice gold_block iron_block diamond_block emerald_block lapis_block amethyst_block "
+     "nether_wart_block "
      "warped_wart_block waxed_copper_block waxed_exposed_copper waxed_weathered_copper waxed_oxidized_copper"},
 });
 

@@ -62,7 +62,8 @@ ColorMatcher::Pattern ColorMatcher::pattern(Color color, bool is_opaque) const {
   // Outside the set's gamut, a mixture may be further off than one block is.
   const Choice* single = chosen[0];
   const Vec3d goal = oklab_of_linear(wanted);
-  if (squared_distance_between(single->oklab, goal) <= squared_distance_between(oklab_of_linear(sum / double{kPatternSize}), goal))
+  if (squared_distance_between(single->oklab, goal) <=
+      squared_distance_between(oklab_of_linear(sum / double{kPatternSize}), goal))
     chosen.fill(single);
   std::ranges::sort(chosen, {}, [](const Choice* each) { return std::pair(each->oklab.x, each->index); });
   Pattern pattern{};

@@ -37,7 +37,8 @@ void convert_enchantments(NbtValue& item, std::string_view older, std::string_vi
       const std::string_view name = bare_id(each["id"].text);
       if (name.empty()) continue;
       const std::string id = id_tag(name == "sweeping" ? "sweeping_edge" : name).text;
-      put_at(item, fmt::format("{}>levels>{}", newer, id), int_tag(std::clamp<std::int64_t>(each["lvl"].integer, 1, 255)));
+      put_at(item, fmt::format("{}>levels>{}", newer, id),
+             int_tag(std::clamp<std::int64_t>(each["lvl"].integer, 1, 255)));
     }
     return;
   }
@@ -65,7 +66,11 @@ void convert_explosion(NbtValue& explosion, const Step& step) {
 /// Each page and title is now a compound, with room for a filtered form.
 void convert_book(NbtValue& item, const Step& step) {
   const std::string content = fmt::format("c>{}_content", step.id);
-  move_tags(item, fmt::format("tag>pages={0}>pages tag>title={0}>title>raw tag>author={0}>author tag>generation={0}>generation tag>resolved={0}>resolved", content), step);
+  move_tags(item,
+            fmt::format("tag>pages={0}>pages tag>title={0}>title>raw tag>author={0}>author "
+                        "tag>generation={0}>generation tag>resolved={0}>resolved",
+                        content),
+            step);
   take_at(item, "tag>filtered_pages");
   take_at(item, "tag>filtered_title");
   NbtValue* pages = find_at(item, step.is_upgrade() ? fmt::format("{}>pages", content) : "tag>pages");
@@ -100,18 +105,22 @@ void convert_decorations(NbtValue& item, const Step& step) {
     move_tags(item, "tag>BlockEntityTag>patterns=c>banner_patterns tag>BlockEntityTag>bees=c>bees", step);
     put_at(item, "c>profile", converted_profile(take_at(item, "tag>SkullOwner"), step));
     const NbtValue base = take_at(item, "tag>BlockEntityTag>Base");
-    if (base.exists() && step.is("shield")) put_at(item, "c>base_color", text_tag(word_at(kDyeList, base.integer & 15)));
+    if (base.exists() && step.is("shield"))
+      put_at(item, "c>base_color", text_tag(word_at(kDyeList, base.integer & 15)));
     return;
   }
   put_at(item, "tag>BlockEntityTag>Patterns", converted_patterns(take_at(item, "c>banner_patterns"), step));
   put_at(item, "tag>SkullOwner", converted_profile(take_at(item, "c>profile"), step));
-  if (const auto base = word_number(kDyeList, take_at(item, "c>base_color").text)) put_at(item, "tag>BlockEntityTag>Base", int_tag(*base));
+  if (const auto base = word_number(kDyeList, take_at(item, "c>base_color").text))
+    put_at(item, "tag>BlockEntityTag>Base", int_tag(*base));
 }
 
 void convert_shared_data(NbtValue& item, const Step& step) {
-  for (NbtValue& explosion : compounds_at(item, step.is_upgrade() ? "tag>Fireworks>Explosions" : "c>fireworks>explosions"))
+  for (NbtValue& explosion :
+       compounds_at(item, step.is_upgrade() ? "tag>Fireworks>Explosions" : "c>fireworks>explosions"))
     convert_explosion(explosion, step);
-  if (NbtValue* explosion = find_at(item, step.is_upgrade() ? "tag>Explosion" : "c>firework_explosion")) convert_explosion(*explosion, step);
+  if (NbtValue* explosion = find_at(item, step.is_upgrade() ? "tag>Explosion" : "c>firework_explosion"))
+    convert_explosion(*explosion, step);
   move_tags(item, kMovedToComponents, step);
   convert_enchantments(item, "tag>Enchantments", "c>enchantments", step);
   convert_enchantments(item, "tag>StoredEnchantments", "c>stored_enchantments", step);
@@ -129,7 +138,8 @@ void add_missing_ids(NbtValue& item, const Step& step) {
     data["id"].exists() ? put_at(item, "c>block_entity_data", std::move(data)) : step.lose();
   }
   NbtValue* entity = find_at(item, "c>entity_data");
-  if (entity != nullptr && !(*entity)["id"].exists()) put_at(*entity, "id", id_tag(step.id.substr(0, step.id.find("_spawn_egg"))));
+  if (entity != nullptr && !(*entity)["id"].exists())
+    put_at(*entity, "id", id_tag(step.id.substr(0, step.id.find("_spawn_egg"))));
 }
 
 void upgrade_to_components(NbtValue& item, const Step& step) {
@@ -149,7 +159,8 @@ void upgrade_to_components(NbtValue& item, const Step& step) {
   add_missing_ids(item, step);
   lose_tags(item, kUnconvertedTags, "", step);
   if (NbtValue rest = item.take("tag"); !rest.children.empty()) put_at(item, "c>custom_data", std::move(rest));
-  for (NbtValue& component : item.take("c").children) put_at(item, fmt::format("components>minecraft:{}", component.name), component);
+  for (NbtValue& component : item.take("c").children)
+    put_at(item, fmt::format("components>minecraft:{}", component.name), component);
 }
 
 void downgrade_to_tag(NbtValue& item, const Step& step) {
@@ -185,7 +196,9 @@ void convert_model_data(NbtValue& item, const Step& step) {
 
 /// Until 1.21.5 these components were wrapped in a compound, beside a flag for their tooltip.
 void convert_tooltip_flags(NbtValue& item, const Step& step) {
-  std::string_view wrappers = "enchantments=levels stored_enchantments=levels dyed_color=rgb attribute_modifiers=modifiers jukebox_playable=song can_break=predicates can_place_on=predicates trim= unbreakable=";
+  std::string_view wrappers =
+      "enchantments=levels stored_enchantments=levels dyed_color=rgb attribute_modifiers=modifiers "
+      "jukebox_playable=song can_break=predicates can_place_on=predicates trim= unbreakable=";
   while (!wrappers.empty()) {
     std::string_view inner = take_until(wrappers, ' ');
     const std::string path = fmt::format("components>minecraft:{}", take_until(inner, '='));
@@ -194,7 +207,8 @@ void convert_tooltip_flags(NbtValue& item, const Step& step) {
     if (const NbtValue shown = component->take("show_in_tooltip"); shown.exists() && shown.integer == 0) step.lose();
     if (inner.empty()) continue;
     if (step.is_upgrade()) put_at(item, path, component->take(inner));
-    if (!step.is_upgrade() && (component->type != NbtType::compound || inner == "levels")) put_at(item, fmt::format("{}>{}", path, inner), take_at(item, path));
+    if (!step.is_upgrade() && (component->type != NbtType::compound || inner == "levels"))
+      put_at(item, fmt::format("{}>{}", path, inner), take_at(item, path));
   }
 }
 
@@ -208,22 +222,36 @@ void lose_components(NbtValue& item, std::string_view names, const Step& step) {
 /// The components that each version brought or changed.
 constexpr auto kComponentChanges = std::to_array<Change>({
     {kComponentsVersion, Holder::item, "",
-     [](NbtValue& nbt, const Step& step) { step.is_upgrade() ? upgrade_to_components(nbt, step) : downgrade_to_tag(nbt, step); }},
-    {3945, Holder::item, "", [](NbtValue& nbt, const Step& step) { lose_components(nbt, "attribute_modifiers jukebox_playable", step); }},
+     [](NbtValue& nbt, const Step& step) {
+       step.is_upgrade() ? upgrade_to_components(nbt, step) : downgrade_to_tag(nbt, step);
+     }},
+    {3945, Holder::item, "",
+     [](NbtValue& nbt, const Step& step) { lose_components(nbt, "attribute_modifiers jukebox_playable", step); }},
     {4059, Holder::item, "",
      [](NbtValue& nbt, const Step& step) {
-       lose_components(nbt, "attribute_modifiers food consumable use_remainder use_cooldown fire_resistant damage_resistant lock item_model equippable glider tooltip_style death_protection enchantable repairable", step);
+       lose_components(nbt,
+                       "attribute_modifiers food consumable use_remainder use_cooldown fire_resistant damage_resistant "
+                       "lock item_model equippable glider tooltip_style death_protection enchantable repairable",
+                       step);
      }},
     {4175, Holder::item, "", convert_model_data},
     {4175, Holder::item, "", [](NbtValue& nbt, const Step& step) { lose_components(nbt, "equippable", step); }},
     {4307, Holder::item, "", convert_tooltip_flags},
     {4307, Holder::item, "",
      [](NbtValue& nbt, const Step& step) {
-       lose_components(nbt, "hide_tooltip hide_additional_tooltip tooltip_display weapon blocks_attacks break_sound potion_duration_scale provides_banner_patterns provides_trim_material painting/variant axolotl/variant salmon/size chicken/variant tropical_fish/pattern tropical_fish/base_color tropical_fish/pattern_color", step);
+       lose_components(
+           nbt,
+           "hide_tooltip hide_additional_tooltip tooltip_display weapon blocks_attacks break_sound "
+           "potion_duration_scale provides_banner_patterns provides_trim_material painting/variant axolotl/variant "
+           "salmon/size chicken/variant tropical_fish/pattern tropical_fish/base_color tropical_fish/pattern_color",
+           step);
      }},
     {4649, Holder::item, "",
      [](NbtValue& nbt, const Step& step) {
-       lose_components(nbt, "attack_range damage_type kinetic_weapon minimum_attack_charge piercing_weapon swing_animation use_effects", step);
+       lose_components(
+           nbt,
+           "attack_range damage_type kinetic_weapon minimum_attack_charge piercing_weapon swing_animation use_effects",
+           step);
      }},
 });
 

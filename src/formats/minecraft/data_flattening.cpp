@@ -80,11 +80,14 @@ void flatten_enchantments(NbtValue& item, std::string_view from, std::string_vie
 
 /// Before 1.9 a potion's damage value held its effect and three flags.
 void flatten_potion(NbtValue& item, std::int64_t damage) {
-  constexpr std::string_view kEffects = "- regeneration swiftness fire_resistance poison healing night_vision - weakness strength slowness leaping harming water_breathing invisibility -";
+  constexpr std::string_view kEffects =
+      "- regeneration swiftness fire_resistance poison healing night_vision - weakness strength slowness leaping "
+      "harming water_breathing invisibility -";
   if (item["tag"]["Potion"].exists()) return;
   if ((damage & 0x4000) != 0) item.set("id", id_tag("splash_potion"));
   std::string_view effect = word_at(kEffects, damage & 15);
-  const bool is_strong = (damage & 32) != 0 && matches("regeneration swiftness poison healing strength leaping harming", effect);
+  const bool is_strong =
+      (damage & 32) != 0 && matches("regeneration swiftness poison healing strength leaping harming", effect);
   const bool is_long = (damage & 64) != 0 && !matches("- healing harming", effect);
   if (effect == "-") effect = damage == 0 ? "water" : damage == 16 ? "awkward" : damage == 32 ? "thick" : "mundane";
   put_at(item, "tag>Potion", id_tag(fmt::format("{}{}", is_strong ? "strong_" : is_long ? "long_" : "", effect)));
@@ -137,7 +140,8 @@ void flatten_item(NbtValue& item, const Step& step) {
   if (NbtValue* pages = find_at(item, "tag>pages"); pages != nullptr && name == "written_book") {
     for (NbtValue& page : pages->children) page = json_of_lenient_text(page.text);
   }
-  const bool wears = known == nullptr || (known->id >= kFirstItemOfNoBlock && known->variants.find(' ') == std::string_view::npos);
+  const bool wears =
+      known == nullptr || (known->id >= kFirstItemOfNoBlock && known->variants.find(' ') == std::string_view::npos);
   if (wears && damage != 0) put_at(item, "tag>Damage", int_tag(damage));
 }
 
@@ -157,7 +161,8 @@ void flatten_block_entity(NbtValue& nbt, const Step& step) {
   }
   // Banners counted the dyes backwards.
   for (NbtValue& layer : compounds_at(nbt, "Patterns")) layer.set("Color", int_tag(15 - (layer["Color"].integer & 15)));
-  if (const std::string owner = nbt.take("ExtraType").text; !owner.empty() && !nbt["Owner"].exists()) put_at(nbt, "Owner>Name", text_tag(owner));
+  if (const std::string owner = nbt.take("ExtraType").text; !owner.empty() && !nbt["Owner"].exists())
+    put_at(nbt, "Owner>Name", text_tag(owner));
   if (const NbtValue disc = nbt.take("Record"); disc.integer > 0 && !nbt["RecordItem"].exists()) {
     put_at(nbt, "RecordItem>id", disc);
     put_at(nbt, "RecordItem>Count", byte_tag(1));
@@ -201,7 +206,8 @@ void flatten_hanging(NbtValue& entity, bool is_frame) {
 }
 
 /// Before 1.9 one list had the hand's slot and then the armour's.
-void split_slots(NbtValue& mob, std::string_view key, std::string_view hands, std::string_view armor, const NbtValue& off_hand) {
+void split_slots(NbtValue& mob, std::string_view key, std::string_view hands, std::string_view armor,
+                 const NbtValue& off_hand) {
   std::vector<NbtValue> slots = mob.take(key).children;
   if (slots.size() != 5) return;
   mob.set(hands, NbtValue::of_list({slots[0], off_hand}));

@@ -37,12 +37,18 @@ struct LaterNames {
   std::string_view names;
 };
 
-constexpr auto kLaterEnchantments = std::to_array<LaterNames>({{1901, "multishot piercing quick_charge"}, {2504, "soul_speed"}, {3066, "swift_sneak"}, {3821, "density breach wind_burst"}, {4649, "lunge"}});
+constexpr auto kLaterEnchantments = std::to_array<LaterNames>({{1901, "multishot piercing quick_charge"},
+                                                               {2504, "soul_speed"},
+                                                               {3066, "swift_sneak"},
+                                                               {3821, "density breach wind_burst"},
+                                                               {4649, "lunge"}});
 
-constexpr auto kLaterPaintings = std::to_array<LaterNames>(
-    {{3091, "earth wind water fire"},
-     {3940, "backyard baroque bouquet cavebird changing cotan endboss fern finding humble lowmist meditative orb owlemons passage pond prairie_ride sunflowers tides unpacked"},
-     {4436, "dennis"}});
+constexpr auto kLaterPaintings =
+    std::to_array<LaterNames>({{3091, "earth wind water fire"},
+                               {3940,
+                                "backyard baroque bouquet cavebird changing cotan endboss fern finding humble lowmist "
+                                "meditative orb owlemons passage pond prairie_ride sunflowers tides unpacked"},
+                               {4436, "dennis"}});
 
 bool is_too_new(std::span<const LaterNames> table, std::string_view id, const Step& step) {
   const LaterNames* row = first_match(table, bare_id(id));
@@ -53,7 +59,8 @@ bool is_too_new(std::span<const LaterNames> table, std::string_view id, const St
 std::optional<std::string_view> name_in_target(std::string_view name, const Step& step) {
   const auto rename = [&](int version, bool forwards) {
     for (const Renaming& each : kRenamings) {
-      if (each.holder == step.holder && version < each.data_version) name = paired_word(each.pairs, name, forwards).value_or(name);
+      if (each.holder == step.holder && version < each.data_version)
+        name = paired_word(each.pairs, name, forwards).value_or(name);
     }
   };
   rename(step.from, true);
@@ -63,17 +70,21 @@ std::optional<std::string_view> name_in_target(std::string_view name, const Step
   const Registry registry = step.holder == Holder::item ? Registry::item : Registry::entity;
   if (!version_has(step.to, registry, registry == Registry::entity ? name : current)) return std::nullopt;
   // An item that the tables do not know came after them.
-  const bool is_unknown = registry == Registry::item && !first_release(registry, current) && !is_listed({id_tag(current).text, {}});
+  const bool is_unknown =
+      registry == Registry::item && !first_release(registry, current) && !is_listed({id_tag(current).text, {}});
   if (is_unknown && step.from > kLastListedVersion && step.to <= kLastListedVersion) return std::nullopt;
   return name;
 }
 
 void fit_enchantments(NbtValue& item, const Step& step) {
-  for (const char* path : {"tag>Enchantments", "tag>StoredEnchantments", "components>minecraft:enchantments", "components>minecraft:stored_enchantments"}) {
+  for (const char* path : {"tag>Enchantments", "tag>StoredEnchantments", "components>minecraft:enchantments",
+                           "components>minecraft:stored_enchantments"}) {
     NbtValue* all = find_at(item, path);
     if (all == nullptr) continue;
     if (NbtValue* levels = all->find("levels")) all = levels;
-    const auto is_lacking = [&](const NbtValue& each) { return is_too_new(kLaterEnchantments, all->type == NbtType::list ? each["id"].text : each.name, step); };
+    const auto is_lacking = [&](const NbtValue& each) {
+      return is_too_new(kLaterEnchantments, all->type == NbtType::list ? each["id"].text : each.name, step);
+    };
     if (std::erase_if(all->children, is_lacking) != 0) step.lose();
   }
   constexpr int kFirstVersionOfTrims = 3320;
@@ -85,7 +96,8 @@ void fit_block_state(NbtValue& tag, const Step& step) {
   const bool has_new_keys = tag.type == NbtType::string || tag["id"].exists();
   auto state = BlockState::parse(tag.type == NbtType::string ? tag.text : tag[has_new_keys ? "id" : "Name"].text);
   if (!state) return;
-  for (const NbtValue& property : tag[has_new_keys ? "properties" : "Properties"].children) state->set(property.name, property.text);
+  for (const NbtValue& property : tag[has_new_keys ? "properties" : "Properties"].children)
+    state->set(property.name, property.text);
   modernize(*state, step.from);
   const TranslatedBlock same = translate_block(*state, std::max(step.from, kOldestTarget));
   const TranslatedBlock block = translate_block(*state, step.to);
@@ -100,7 +112,8 @@ void fit_entity(NbtValue& entity, const Step& step) {
   for (const char* key : {"BlockState", "DisplayState", "carriedBlockState", "block_state", "inBlockState"}) {
     if (NbtValue* state = entity.find(key)) fit_block_state(*state, step);
   }
-  if (step.is("painting") && is_too_new(kLaterPaintings, entity[entity["variant"].exists() ? "variant" : "Motive"].text, step))
+  if (step.is("painting") &&
+      is_too_new(kLaterPaintings, entity[entity["variant"].exists() ? "variant" : "Motive"].text, step))
     return step.drop(entity);
   if (step.is("glow_item_frame") && !version_has(step.to, Registry::entity, step.id)) {
     step.lose();

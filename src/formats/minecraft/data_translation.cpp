@@ -37,8 +37,10 @@ constexpr auto kBlockEntityKinds = std::to_array<BlockEntityKind>({
     {"moving_piston", "piston"},
     {"suspicious_*", "brushable_block"},
     {"chest trapped_chest ender_chest barrel furnace smoker blast_furnace dispenser dropper hopper crafter jukebox "
-     "brewing_stand enchanting_table beacon conduit comparator daylight_detector end_portal end_gateway structure_block "
-     "jigsaw lectern bell beehive sculk_sensor calibrated_sculk_sensor sculk_catalyst sculk_shrieker chiseled_bookshelf "
+     "brewing_stand enchanting_table beacon conduit comparator daylight_detector end_portal end_gateway "
+     "structure_block "
+     "jigsaw lectern bell beehive sculk_sensor calibrated_sculk_sensor sculk_catalyst sculk_shrieker "
+     "chiseled_bookshelf "
      "decorated_pot trial_spawner vault creaking_heart test_block test_instance_block potent_sulfur"},
 });
 
@@ -51,8 +53,10 @@ std::string_view block_entity_id(std::string_view block) {
 
 /// Whether data of one kind means the same in a block entity of another, as when a chest stands for a barrel.
 bool is_interchangeable(std::string_view id, std::string_view other) {
-  constexpr auto kGroups = std::to_array<std::string_view>({"*chest barrel", "*furnace smoker", "*sign", "dropper crafter", "suspicious_sand brushable_block"});
-  return id == other || std::ranges::any_of(kGroups, [&](auto group) { return matches(group, id) && matches(group, other); });
+  constexpr auto kGroups = std::to_array<std::string_view>(
+      {"*chest barrel", "*furnace smoker", "*sign", "dropper crafter", "suspicious_sand brushable_block"});
+  return id == other ||
+         std::ranges::any_of(kGroups, [&](auto group) { return matches(group, id) && matches(group, other); });
 }
 
 bool is_modded(std::string_view id) { return bare_id(id).find(':') != std::string_view::npos; }
@@ -65,19 +69,22 @@ struct Nesting {
   std::string_view paths;
 };
 
-constexpr std::string_view kSpawnedPaths = "SpawnData SpawnData>entity SpawnPotentials*Entity SpawnPotentials*data>entity";
+constexpr std::string_view kSpawnedPaths =
+    "SpawnData SpawnData>entity SpawnPotentials*Entity SpawnPotentials*data>entity";
 
 constexpr auto kNestings = std::to_array<Nesting>({
     {Holder::item, Holder::item,
      "tag>Items tag>ChargedProjectiles components>minecraft:container*item components>minecraft:bundle_contents "
      "components>minecraft:charged_projectiles components>minecraft:use_remainder"},
     {Holder::item, Holder::block_entity, "tag>BlockEntityTag components>minecraft:block_entity_data"},
-    {Holder::item, Holder::entity, "tag>EntityTag components>minecraft:entity_data components>minecraft:bees*entity_data"},
+    {Holder::item, Holder::entity,
+     "tag>EntityTag components>minecraft:entity_data components>minecraft:bees*entity_data"},
     {Holder::block_entity, Holder::item, "Items RecordItem Book item config>key_item"},
     {Holder::block_entity, Holder::entity, kSpawnedPaths},
     {Holder::block_entity, Holder::entity, "Bees*EntityData bees*entity_data spawn_data>entity"},
     {Holder::entity, Holder::item,
-     "Item item Items Inventory ArmorItems HandItems ArmorItem SaddleItem DecorItem body_armor_item Trident FireworksItem "
+     "Item item Items Inventory ArmorItems HandItems ArmorItem SaddleItem DecorItem body_armor_item Trident "
+     "FireworksItem "
      "weapon equipment>feet equipment>legs equipment>chest equipment>head equipment>mainhand equipment>offhand "
      "equipment>body equipment>saddle Offers>Recipes*buy Offers>Recipes*buyB Offers>Recipes*sell"},
     {Holder::entity, Holder::entity, kSpawnedPaths},
@@ -87,7 +94,8 @@ constexpr auto kNestings = std::to_array<Nesting>({
 /// One conversion, applied to a compound and to all that it holds.
 class Pass {
  public:
-  Pass(std::function<void(NbtValue&, const Step&)> convert, bool outer_first) : convert_(std::move(convert)), outer_first_(outer_first) {}
+  Pass(std::function<void(NbtValue&, const Step&)> convert, bool outer_first)
+      : convert_(std::move(convert)), outer_first_(outer_first) {}
 
   /// `step.id` is the id to assume if the compound has none.
   void run(NbtValue& nbt, Step step) const {
@@ -149,7 +157,8 @@ using ChangesByVersion = std::map<int, std::vector<Change>>;
 const ChangesByVersion& all_changes() {
   static const ChangesByVersion all = [] {
     ChangesByVersion made;
-    for (const auto changes : {block_entity_changes(), component_changes(), entity_changes(), tag_changes(), text_changes()}) {
+    for (const auto changes :
+         {block_entity_changes(), component_changes(), entity_changes(), tag_changes(), text_changes()}) {
       for (const Change& change : changes) made[change.data_version].push_back(change);
     }
     return made;
@@ -162,7 +171,8 @@ void make_writable(NbtValue& nbt, const Step& step) {
   constexpr std::size_t kLongestString = 0xFFFF;
   const NbtType item_type = nbt.children.empty() ? NbtType::end : nbt.children[0].type;
   const auto is_unwritable = [&](const NbtValue& child) {
-    return std::max(child.text.size(), child.name.size()) > kLongestString || !child.exists() || (nbt.type == NbtType::list && child.type != item_type);
+    return std::max(child.text.size(), child.name.size()) > kLongestString || !child.exists() ||
+           (nbt.type == NbtType::list && child.type != item_type);
   };
   if (std::erase_if(nbt.children, is_unwritable) != 0) step.lose();
   for (NbtValue& child : nbt.children) make_writable(child, step);
@@ -215,7 +225,8 @@ Result<std::optional<NbtValue>> translate_block_entity(const BlockEntity& entity
   BlockState current = block;
   modernize(current, target);
   if (own_id.empty()) nbt.set("id", blank ? (*blank)["id"] : NbtValue::of_text(block.name));
-  if (layout::is_modded(own_id) || !is_listed(current) || entity.data_version == target) return std::optional(std::move(nbt));
+  if (layout::is_modded(own_id) || !is_listed(current) || entity.data_version == target)
+    return std::optional(std::move(nbt));
 
   const bool is_flat = entity.data_version >= kFirstFlatVersion;
   // The state of a note block or a flower pot has all that its block entity had.

@@ -43,21 +43,27 @@ void convert_attribute_prefixes(NbtValue& entity, const Step& step) {
     const std::string name(bare_id(attribute["id"].text));
     if (name.find(':') != std::string::npos) continue;
     const char* prefix = name == "spawn_reinforcements" ? "zombie." : "generic.";
-    attribute.set("id", id_tag(step.is_upgrade() ? name.substr(name.find('.') + 1) : fmt::format("{}{}", prefix, name)));
+    attribute.set("id",
+                  id_tag(step.is_upgrade() ? name.substr(name.find('.') + 1) : fmt::format("{}{}", prefix, name)));
   }
 }
 
 /// Before 1.14 a villager had a number for its profession, and one for its career within that.
 void convert_profession(NbtValue& villager, const Step& step) {
-  constexpr auto kCareers = std::to_array<std::string_view>({"farmer fisherman shepherd fletcher", "librarian cartographer", "cleric", "armorer weaponsmith toolsmith", "butcher leatherworker", "nitwit"});
+  constexpr auto kCareers =
+      std::to_array<std::string_view>({"farmer fisherman shepherd fletcher", "librarian cartographer", "cleric",
+                                       "armorer weaponsmith toolsmith", "butcher leatherworker", "nitwit"});
   if (step.is_upgrade()) {
     const NbtValue profession = villager.take("Profession");
     if (!profession.exists()) return;
-    const std::string_view careers = kCareers[std::clamp<std::int64_t>(profession.integer, 0, std::ssize(kCareers) - 1)];
-    const std::string_view career = word_at(careers, std::clamp<std::int64_t>(villager.take("Career").integer, 1, 4) - 1);
+    const std::string_view careers =
+        kCareers[std::clamp<std::int64_t>(profession.integer, 0, std::ssize(kCareers) - 1)];
+    const std::string_view career =
+        word_at(careers, std::clamp<std::int64_t>(villager.take("Career").integer, 1, 4) - 1);
     put_at(villager, "VillagerData>type", id_tag("plains"));
     put_at(villager, "VillagerData>profession", id_tag(career.empty() ? word_at(careers, 0) : career));
-    put_at(villager, "VillagerData>level", int_tag(std::clamp<std::int64_t>(villager.take("CareerLevel").integer, 1, 5)));
+    put_at(villager, "VillagerData>level",
+           int_tag(std::clamp<std::int64_t>(villager.take("CareerLevel").integer, 1, 5)));
     // With no experience, it would give up its trades for want of a workstation.
     villager.set("Xp", int_tag(1));
     return;
@@ -87,7 +93,8 @@ void convert_boat(NbtValue& boat, const Step& step) {
   const std::string_view chest = step.is("*chest_*") ? "chest_" : "";
   if (step.is_upgrade()) {
     const std::string wood = boat.take("Type").text;
-    boat.set("id", id_tag(fmt::format("{}_{}{}", wood.empty() ? "oak" : wood, chest, wood == "bamboo" ? "raft" : "boat")));
+    boat.set("id",
+             id_tag(fmt::format("{}_{}{}", wood.empty() ? "oak" : wood, chest, wood == "bamboo" ? "raft" : "boat")));
     return;
   }
   const std::size_t suffix = chest.size() + std::string_view("_boat").size();
@@ -96,7 +103,8 @@ void convert_boat(NbtValue& boat, const Step& step) {
 }
 
 /// Converts between a list with an entry for each slot, and members of the compound `group`.
-void convert_slots(NbtValue& entity, std::string_view list, std::string_view slots, std::string_view group, const NbtValue& usual, const Step& step) {
+void convert_slots(NbtValue& entity, std::string_view list, std::string_view slots, std::string_view group,
+                   const NbtValue& usual, const Step& step) {
   std::vector<NbtValue> entries = entity.take(list).children;
   bool has_any = false;
   for (std::size_t i = 0; !slots.empty(); ++i) {
@@ -122,14 +130,17 @@ void convert_equipment(NbtValue& entity, const Step& step) {
     if (step.is_upgrade() && entity.take("Saddle").integer != 0) put_at(entity, "SaddleItem>id", id_tag("saddle"));
     if (!step.is_upgrade()) entity.set("Saddle", byte_tag(take_at(entity, "equipment>saddle").exists() ? 1 : 0));
   }
-  move_tags(entity, "body_armor_item=equipment>body SaddleItem=equipment>saddle body_armor_drop_chance=drop_chances>body", step);
+  move_tags(entity,
+            "body_armor_item=equipment>body SaddleItem=equipment>saddle body_armor_drop_chance=drop_chances>body",
+            step);
   if (!step.is_upgrade()) entity.take("drop_chances");
 }
 
 void convert_fall_distance(NbtValue& entity, const Step& step) {
   const NbtValue distance = entity.take(step.is_upgrade() ? "FallDistance" : "fall_distance");
   if (!distance.exists()) return;
-  entity.set(step.is_upgrade() ? "fall_distance" : "FallDistance", NbtValue::of_real(step.is_upgrade() ? NbtType::float64 : NbtType::float32, distance.real));
+  entity.set(step.is_upgrade() ? "fall_distance" : "FallDistance",
+             NbtValue::of_real(step.is_upgrade() ? NbtType::float64 : NbtType::float32, distance.real));
 }
 
 /// Converts between three tags whose names are `prefix` and an axis, and one array.
@@ -163,7 +174,8 @@ void convert_pack_slots(NbtValue& animal, const Step& step) {
 /// These mobs came in one kind only before 1.21.5, and wolves before 1.20.5.
 void convert_mob_variant(NbtValue& mob, const Step& step) {
   if (step.is_upgrade()) return;
-  if (const NbtValue variant = mob.take("variant"); !matches("temperate pale", bare_id(variant.text))) step.lose(variant);
+  if (const NbtValue variant = mob.take("variant"); !matches("temperate pale", bare_id(variant.text)))
+    step.lose(variant);
 }
 
 constexpr Holder kInEntity = Holder::entity;
@@ -174,24 +186,40 @@ constexpr auto kEntityChanges = std::to_array<Change>({
        if (step.is_upgrade() && nbt["CatType"].integer > 0) nbt.set("id", id_tag("cat"));
      }},
     {1918, kInEntity, "*villager", convert_profession},
-    {2523, kInEntity, "", [](NbtValue& nbt, const Step& step) { rename_attributes(compounds_at(nbt, "Attributes"), "Name", kAttributeSpellings, step); }},
-    {2523, Holder::item, "", [](NbtValue& nbt, const Step& step) { rename_attributes(compounds_at(nbt, "tag>AttributeModifiers"), "AttributeName", kAttributeSpellings, step); }},
-    {2524, kInEntity, "item_frame", [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "Invisible Fixed", step); }},
+    {2523, kInEntity, "",
+     [](NbtValue& nbt, const Step& step) {
+       rename_attributes(compounds_at(nbt, "Attributes"), "Name", kAttributeSpellings, step);
+     }},
+    {2523, Holder::item, "",
+     [](NbtValue& nbt, const Step& step) {
+       rename_attributes(compounds_at(nbt, "tag>AttributeModifiers"), "AttributeName", kAttributeSpellings, step);
+     }},
+    {2524, kInEntity, "item_frame",
+     [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "Invisible Fixed", step); }},
     {3086, kInEntity, "cat",
      [](NbtValue& nbt, const Step& step) {
-       convert_variant(nbt, "CatType", "tabby black red siamese british_shorthair calico persian ragdoll white jellie all_black", step);
+       convert_variant(nbt, "CatType",
+                       "tabby black red siamese british_shorthair calico persian ragdoll white jellie all_black", step);
      }},
-    {3090, kInEntity, "painting", [](NbtValue& nbt, const Step& step) { move_tags(nbt, "Motive=variant Facing=facing", step); }},
+    {3090, kInEntity, "painting",
+     [](NbtValue& nbt, const Step& step) { move_tags(nbt, "Motive=variant Facing=facing", step); }},
     {3683, kInEntity, "tnt", [](NbtValue& nbt, const Step& step) { move_tags(nbt, "Fuse=fuse", step); }},
     {3685, kInEntity, "trident", [](NbtValue& nbt, const Step& step) { move_tags(nbt, "Trident=item", step); }},
-    {3808, kInEntity, "horse", [](NbtValue& nbt, const Step& step) { move_tags(nbt, "ArmorItem=body_armor_item", step); }},
-    {3808, kInEntity, "*llama", [](NbtValue& nbt, const Step& step) { move_tags(nbt, "DecorItem=body_armor_item", step); }},
+    {3808, kInEntity, "horse",
+     [](NbtValue& nbt, const Step& step) { move_tags(nbt, "ArmorItem=body_armor_item", step); }},
+    {3808, kInEntity, "*llama",
+     [](NbtValue& nbt, const Step& step) { move_tags(nbt, "DecorItem=body_armor_item", step); }},
     {3808, kInEntity, "wolf", [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "", "body_armor_item", step); }},
     {3809, kInEntity, "*llama mule donkey", convert_pack_slots},
-    {3814, kInEntity, "", [](NbtValue& nbt, const Step& step) { rename_attributes(compounds_at(nbt, "Attributes"), "Name", "horse.jump_strength=generic.jump_strength", step); }},
+    {3814, kInEntity, "",
+     [](NbtValue& nbt, const Step& step) {
+       rename_attributes(compounds_at(nbt, "Attributes"), "Name", "horse.jump_strength=generic.jump_strength", step);
+     }},
     {kComponentsVersion, kInEntity, "wolf", convert_mob_variant},
     {kComponentsVersion, kInEntity, "arrow area_effect_cloud",
-     [](NbtValue& nbt, const Step& step) { lose_tags(nbt, "Potion custom_potion_effects effects Particle", "potion_contents Particle", step); }},
+     [](NbtValue& nbt, const Step& step) {
+       lose_tags(nbt, "Potion custom_potion_effects effects Particle", "potion_contents Particle", step);
+     }},
     {3945, kInEntity, "", convert_attribute_keys},
     {4055, kInEntity, "", convert_attribute_prefixes},
     {4067, kInEntity, "*boat *_raft", convert_boat},

@@ -15,8 +15,8 @@ namespace {
 
 /// Whether a world with no version from 1.13 on came from Java Edition, which then was older.
 bool is_from_old_java(const Source& source) {
-  return source.minecraft.data_version > 0 ||
-         matches("anvil mcedit sponge litematic structure", source.format == "cairn" ? source.converted_from : source.format);
+  return source.minecraft.data_version > 0 || matches("anvil mcedit sponge litematic structure",
+                                                      source.format == "cairn" ? source.converted_from : source.format);
 }
 
 /// Returns the first release, from `oldest` on, that holds a block without loss.
@@ -41,7 +41,7 @@ constexpr auto kOlderBiomes = std::to_array<std::pair<std::string_view, std::str
     {"cherry_grove", "flower_forest"},
     {"pale_garden", "dark_forest"},
     {"dappled_forest lush_caves", "forest"},
-}); 
+});
 
 std::string older_biome(std::string_view path) {
   for (const auto& [names, older] : kOlderBiomes) {
@@ -105,13 +105,15 @@ TranslatedBiome translate_biome(std::string_view name, int target) {
   const std::string full = fmt::format("{}{}", name.find(':') == std::string_view::npos ? "minecraft:" : "", name);
   if (!full.starts_with("minecraft:")) return {full};
 
-  TranslatedBiome biome{target >= kFirstVersionOfMergedBiomes || full == "minecraft:nether" ? modern_biome_name(full) : full};
+  TranslatedBiome biome{target >= kFirstVersionOfMergedBiomes || full == "minecraft:nether" ? modern_biome_name(full)
+                                                                                            : full};
   const auto use_name_with_number = [&] {
     const auto number = number_of_biome(biome.name);
     if (number && target < kFirstVersionOfMergedBiomes) biome.name = biome_of_number(*number);
   };
   use_name_with_number();
-  if (const std::string path = biome.name.substr(biome.name.find(':') + 1); !version_has(target, Registry::biome, path)) {
+  if (const std::string path = biome.name.substr(biome.name.find(':') + 1);
+      !version_has(target, Registry::biome, path)) {
     biome = {older_biome(path), true};
     use_name_with_number();
   }

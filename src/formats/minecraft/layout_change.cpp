@@ -89,7 +89,8 @@ void put_at(NbtValue& nbt, std::string_view path, NbtValue value) {
 
 std::span<NbtValue> compounds_at(NbtValue& nbt, std::string_view path) {
   NbtValue* list = find_at(nbt, path);
-  if (list == nullptr || list->type != NbtType::list || list->children.empty() || list->children[0].type != NbtType::compound)
+  if (list == nullptr || list->type != NbtType::list || list->children.empty() ||
+      list->children[0].type != NbtType::compound)
     return {};
   return list->children;
 }

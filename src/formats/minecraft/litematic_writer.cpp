@@ -19,7 +19,8 @@ NbtValue with_xyz(NbtValue compound, Vec3i cell) {
 /// The region's place about the schematic's origin. A part of a save starts at the origin, or it would be out of sight.
 Vec3i region_position(const SchematicSource& source) {
   constexpr Box kNearOrigin{Vec3i(-0xFFFF), Vec3i(0xFFFF)};
-  const bool keeps_place = !source.options().region && !is_whole_world(source.world().source.minecraft) && kNearOrigin.contains(source.box().min);
+  const bool keeps_place = !source.options().region && !is_whole_world(source.world().source.minecraft) &&
+                           kNearOrigin.contains(source.box().min);
   return source.paste_offset().value_or(keeps_place ? source.box().min : Vec3i(0));
 }
 
@@ -67,7 +68,8 @@ Result<void> write_litematic_states(SchematicSource& source, NbtStream& out) {
 Result<void> write_litematic(SchematicSource& source, NbtStream& out) {
   constexpr std::size_t kMostStates = std::size_t{1} << 16;
   if (source.palette().size() > kMostStates) {
-    return fail(ErrorCode::too_large, "{}: the palette passes the limit of {} states; write a .schem", source.path().string(), kMostStates);
+    return fail(ErrorCode::too_large, "{}: the palette passes the limit of {} states; write a .schem",
+                source.path().string(), kMostStates);
   }
   const Vec3i position = region_position(source);
   source.lose_tints();
@@ -86,8 +88,9 @@ Result<void> write_litematic(SchematicSource& source, NbtStream& out) {
   with_xyz(NbtValue::compound(), source.size()).write(nbt, "Size");
   CAIRN_TRY(write_palette_list(out, "BlockStatePalette", source));
   CAIRN_TRY(write_litematic_states(source, out));
-  CAIRN_TRY(write_compounds(out, "TileEntities", source.block_entities(),
-                            [](const BlockEntity& each, NbtValue data) { return with_xyz(std::move(data), each.cell); }));
+  CAIRN_TRY(write_compounds(out, "TileEntities", source.block_entities(), [](const BlockEntity& each, NbtValue data) {
+    return with_xyz(std::move(data), each.cell);
+  }));
   CAIRN_TRY(write_compounds(out, "Entities", source.entities(), [](const Entity& each, NbtValue data) {
     place_entity(data, each.position);
     return data;

@@ -90,7 +90,8 @@ Result<void> write_sponge_entities(const SchematicSource& source, int version, N
     // WorldEdit refuses the whole file if an entity has no rotation.
     const NbtValue zero = NbtValue::of_real(NbtType::float32, 0);
     if (!data["Rotation"].exists()) data.set("Rotation", NbtValue::of_list({zero, zero}));
-    return sponge_entry(std::move(data), vector_list(NbtType::float64, version == 3 ? each.position : corner + each.position), version);
+    return sponge_entry(std::move(data),
+                        vector_list(NbtType::float64, version == 3 ? each.position : corner + each.position), version);
   });
 }
 

@@ -35,7 +35,9 @@ void convert_uuid_text(NbtValue& nbt, std::string_view older, std::string_view n
   const std::vector<std::int64_t> parts = take_at(nbt, newer).elements;
   if (parts.size() != 4) return;
   const auto part = [&](int i) { return static_cast<std::uint32_t>(parts[i]); };
-  put_at(nbt, older, text_tag(fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:04x}{:08x}", part(0), part(1) >> 16, part(1) & 0xFFFF, part(2) >> 16, part(2) & 0xFFFF, part(3))));
+  put_at(nbt, older,
+         text_tag(fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:04x}{:08x}", part(0), part(1) >> 16, part(1) & 0xFFFF,
+                              part(2) >> 16, part(2) & 0xFFFF, part(3))));
 }
 
 /// Converts between `UUIDMost` with `UUIDLeast`, and `UUID`.
@@ -44,7 +46,8 @@ void convert_uuid_halves(NbtValue& nbt, const Step& step) {
     if (!nbt["UUIDMost"].exists()) return;
     const std::int64_t most = nbt.take("UUIDMost").integer;
     const std::int64_t least = nbt.take("UUIDLeast").integer;
-    nbt.set("UUID", NbtValue::of_array(NbtType::int_array, {most >> 32, static_cast<std::int32_t>(most), least >> 32, static_cast<std::int32_t>(least)}));
+    nbt.set("UUID", NbtValue::of_array(NbtType::int_array, {most >> 32, static_cast<std::int32_t>(most), least >> 32,
+                                                            static_cast<std::int32_t>(least)}));
     return;
   }
   const std::vector<std::int64_t> parts = nbt.take("UUID").elements;
@@ -79,7 +82,9 @@ void convert_skull_uuid(NbtValue& skull, const Step& step) {
 
 /// From 1.20.5 a position is an array, where it was a compound.
 void convert_positions(NbtValue& nbt, const Step& step) {
-  std::string_view pairs = "FlowerPos=flower_pos HivePos=hive_pos BeamTarget=beam_target WanderTarget=wander_target PatrolTarget=patrol_target ExitPortal=exit_portal Leash=leash";
+  std::string_view pairs =
+      "FlowerPos=flower_pos HivePos=hive_pos BeamTarget=beam_target WanderTarget=wander_target "
+      "PatrolTarget=patrol_target ExitPortal=exit_portal Leash=leash";
   move_tags(nbt, pairs, step);
   while (!pairs.empty()) {
     std::string_view newer = take_until(pairs, ' ');
@@ -87,7 +92,8 @@ void convert_positions(NbtValue& nbt, const Step& step) {
     const std::string_view key = step.is_upgrade() ? newer : older;
     const NbtValue position = nbt[key];
     if (step.is_upgrade() && position["X"].exists()) {
-      nbt.set(key, NbtValue::of_array(NbtType::int_array, {position["X"].integer, position["Y"].integer, position["Z"].integer}));
+      nbt.set(key, NbtValue::of_array(NbtType::int_array,
+                                      {position["X"].integer, position["Y"].integer, position["Z"].integer}));
     } else if (!step.is_upgrade() && position.elements.size() == 3) {
       NbtValue& made = nbt.set(key, NbtValue::compound());
       for (int axis = 0; axis < 3; ++axis) made.set(word_at("X Y Z", axis), int_tag(position.elements[axis]));
@@ -109,7 +115,12 @@ void convert_effect_list(NbtValue& nbt, std::string_view older, std::string_view
   for (NbtValue& effect : compounds_at(nbt, step.is_upgrade() ? older : newer)) {
     const bool is_in_stew = newer == "tag>effects";
     convert_effect_id(effect, is_in_stew ? "EffectId" : "Id", "id", step);
-    move_tags(effect, is_in_stew ? "EffectDuration=duration" : "Amplifier=amplifier Duration=duration Ambient=ambient ShowParticles=show_particles ShowIcon=show_icon", step);
+    move_tags(
+        effect,
+        is_in_stew
+            ? "EffectDuration=duration"
+            : "Amplifier=amplifier Duration=duration Ambient=ambient ShowParticles=show_particles ShowIcon=show_icon",
+        step);
     lose_tags(effect, "HiddenEffect", "hidden_effect", step);
   }
   move_tags(nbt, fmt::format("{}={}", older, newer), step);

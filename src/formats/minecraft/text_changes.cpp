@@ -45,13 +45,19 @@ void unify_components(std::vector<NbtValue>& components) {
 
 /// The key under which a click event holds its value from 1.21.5 on.
 std::string_view click_value_key(std::string_view action) {
-  return paired_word("open_url=url open_file=path run_command=command suggest_command=command change_page=page copy_to_clipboard=value", action, true).value_or("");
+  return paired_word(
+             "open_url=url open_file=path run_command=command suggest_command=command change_page=page "
+             "copy_to_clipboard=value",
+             action, true)
+      .value_or("");
 }
 
 NbtValue component_of_json(const TextJson& json, const Step& step);
 
 void add_event_of_json(NbtValue& component, bool is_click, const TextJson& event, const Step& step) {
-  const auto member = [&](const char* key) { return event.is_object() && event.contains(key) ? event[key] : TextJson(); };
+  const auto member = [&](const char* key) {
+    return event.is_object() && event.contains(key) ? event[key] : TextJson();
+  };
   const std::string action = component_of_json(member("action"), step).text;
   NbtValue value = component_of_json(member("contents").is_null() ? member("value") : member("contents"), step);
   const std::string_view key = is_click ? click_value_key(action) : action == "show_text" ? "value" : "";
@@ -109,7 +115,8 @@ void add_event_as_json(TextJson& json, const NbtValue& event, const Step& step) 
   const bool is_click = event.name == "click_event";
   const std::string_view key = is_click ? click_value_key(action) : action == "show_text" ? "value" : "";
   if (key.empty()) return step.lose();
-  const TextJson value = key == "page" ? TextJson(std::to_string(event[key].integer)) : json_of_component(event[key], step);
+  const TextJson value =
+      key == "page" ? TextJson(std::to_string(event[key].integer)) : json_of_component(event[key], step);
   json[is_click ? "clickEvent" : "hoverEvent"] = {{"action", action}, {"value", value}};
 }
 
@@ -160,9 +167,11 @@ void convert_lines(NbtValue* lines, const Step& step) {
 }
 
 void convert_all_text(NbtValue& nbt, const Step& step) {
-  for (const char* path : {"CustomName", "LastOutput", "custom_name", "components>minecraft:custom_name", "components>minecraft:item_name"})
+  for (const char* path : {"CustomName", "LastOutput", "custom_name", "components>minecraft:custom_name",
+                           "components>minecraft:item_name"})
     convert_text(find_at(nbt, path), step);
-  for (const char* path : {"components>minecraft:lore", "front_text>messages", "front_text>filtered_messages", "back_text>messages", "back_text>filtered_messages"})
+  for (const char* path : {"components>minecraft:lore", "front_text>messages", "front_text>filtered_messages",
+                           "back_text>messages", "back_text>filtered_messages"})
     convert_lines(find_at(nbt, path), step);
   for (NbtValue& page : compounds_at(nbt, "components>minecraft:written_book_content>pages")) {
     for (const char* key : {"raw", "filtered"}) convert_text(page.find(key), step);

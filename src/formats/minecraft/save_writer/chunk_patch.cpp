@@ -69,7 +69,13 @@ class ChunkPatcher::Merge {
   Result<PatchedChunk> run() {
     const bool has_level = &level_ != &root_;
     const char* sections_key = has_level ? "Sections" : "sections";
-    if (level_[sections_key].type != NbtType::list) level_.set(sections_key, NbtValue::of_list({}));
+    if (!level_[sections_key].exists()) level_.set(sections_key, NbtValue::of_list({}));
+    const NbtValue& sections = level_[sections_key];
+    if (sections.type != NbtType::list ||
+        (!sections.children.empty() && sections.children[0].type != NbtType::compound) ||
+        level_[has_level ? "sections" : "Sections"].exists()) {
+      return fail(ErrorCode::damaged, "its layout is unknown: it has no list of sections");
+    }
     index_block_entities();
     for (const auto& [y, blocks] : edits_.sections) CAIRN_TRY(merge_section(y, blocks, *level_.find(sections_key)));
     const bool changes_blocks = changed_;

@@ -36,13 +36,13 @@ NbtValue void_settings(NbtValue structures) {
 }
 
 /// The game expects the Nether and the End too.
-NbtValue world_gen_settings(int data_version) {
-  const auto noise = [](const char* type, const char* settings, NbtValue biomes) {
-    biomes.set("seed", long_tag(0));
+NbtValue world_gen_settings(int data_version, std::int64_t seed) {
+  const auto noise = [&](const char* type, const char* settings, NbtValue biomes) {
+    biomes.set("seed", long_tag(seed));
     return compound_of({{"type", text_tag(type)},
                         {"generator", compound_of({{"type", text_tag("minecraft:noise")},
                                                    {"settings", text_tag(settings)},
-                                                   {"seed", long_tag(0)},
+                                                   {"seed", long_tag(seed)},
                                                    {"biome_source", std::move(biomes)}})}});
   };
   const NbtValue flat = compound_of({{"type", text_tag("minecraft:flat")},
@@ -55,7 +55,7 @@ NbtValue world_gen_settings(int data_version) {
        {"minecraft:the_end",
         noise("minecraft:the_end", "minecraft:end", compound_of({{"type", text_tag("minecraft:the_end")}}))}});
   return compound_of(
-      {{"seed", long_tag(0)},
+      {{"seed", long_tag(seed)},
        {data_version < kFirstVersionWithSplitLevel ? "generate_features" : "generate_structures", flag_tag(false)},
        {"bonus_chest", flag_tag(false)},
        {"dimensions", dimensions}});
@@ -134,16 +134,16 @@ Result<void> NewLevel::write(const std::filesystem::path& folder) const {
     CAIRN_TRY(write_nbt_file(folder / "players/data/00000000-0000-0000-0000-000000000000.dat", flying_player(*this)));
     CAIRN_TRY(write_nbt_file(
         folder / "data/minecraft/world_gen_settings.dat",
-        compound_of({{"DataVersion", int_tag(data_version)}, {"data", world_gen_settings(data_version)}})));
+        compound_of({{"DataVersion", int_tag(data_version)}, {"data", world_gen_settings(data_version, seed)}})));
   } else {
     data.set("Difficulty", flag_tag(false));
     data.set("Player", flying_player(*this));
     if (data_version >= kFirstVersionWithWorldGenSettings) {
-      data.set("WorldGenSettings", world_gen_settings(data_version));
+      data.set("WorldGenSettings", world_gen_settings(data_version, seed));
     } else {
       data.set("generatorName", text_tag("flat"));
       data.set("generatorOptions", void_settings(NbtValue::compound()));
-      data.set("RandomSeed", long_tag(0));
+      data.set("RandomSeed", long_tag(seed));
       data.set("MapFeatures", flag_tag(false));
     }
   }

@@ -11,6 +11,7 @@ namespace cairn::minecraft {
 struct NewLevel {
   std::string name;
   int data_version = 0;
+  std::int64_t seed = 0;  ///< It tells this save from others.
   Vec3i spawn{};
   double yaw = 0;  ///< The way that the player faces, in the game's degrees.
 

@@ -1,5 +1,7 @@
 // Writes a world into a copy of a save, or into a new one.
 
+#include <xxhash.h>
+
 #include <glm/common.hpp>
 
 #include "base/error.hpp"
@@ -95,6 +97,8 @@ class SaveWriter {
     }
     CAIRN_ASSIGN(const auto draft, SaveDraft::create(output_, {}, options_.overwrite));
     NewLevel level{.name = draft->output().filename().string(), .data_version = version};
+    level.seed = static_cast<std::int64_t>(
+        XXH3_64bits_withSeed(level.name.data(), level.name.size(), world_.tiers[0].voxel_count()));
     CAIRN_TRY(choose_spawn(offset, level));
     CAIRN_ASSIGN(const WorldEdits edits, WorldEdits::of(world_, WorldEdits::Baseline::air_and_no_biomes, offset));
     const PatchSettings settings{

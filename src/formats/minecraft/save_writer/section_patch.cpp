@@ -36,7 +36,7 @@ Result<SectionPatch> SectionPatch::of(const Nbt& section, int data_version) {
       return fail(ErrorCode::damaged, "a palette is far too long");
     CAIRN_ASSIGN(BlockState state, entry_text(entry).and_then(parse_entry));
     CAIRN_ASSIGN(NbtValue tag, NbtValue::of(entry));
-    if (tag.type == NbtType::string) {
+    if (tag.type != NbtType::compound) {
       // This is how a list of compounds holds a string.
       NbtValue wrapper = NbtValue::compound();
       wrapper.set("", std::move(tag));
