@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <random>
 
 #include "../tests/blocks/game_check.hpp"
 #include "base/file.hpp"
 #include "bedrock_copy.hpp"
+#include "cairn/find.hpp"
 #include "formats/minecraft/chunk_status.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "harness.hpp"
@@ -177,6 +179,41 @@ void bedrock_import() {
   print_at_least("Bedrock's blocks a second against Java's", std::min(rates[1] / rates[0], rates[3] / rates[2]), 0.5);
 }
 
+namespace {
+
+/// Times opening the world and searching it. The save repeats its chunks, so the rare blocks are added at random.
+void find_rare_blocks(const fs::path& path) {
+  constexpr int kBlocks = 500;
+  {
+    World world = must(open(path));
+    const Snapshot imported = world.snapshot();
+    const Box bounds = must(imported.view().bounds());
+    std::mt19937 random(1);
+    std::vector<Edit> edits;
+    for (int i = 0; i < kBlocks; ++i) {
+      Vec3i cell = bounds.min;
+      for (int axis = 0; axis < 3; ++axis)
+        cell[axis] += static_cast<int>(random() % (bounds.max[axis] - cell[axis] + 1));
+      edits.emplace_back(Add{Box{cell, cell}, must(block_material("beacon"))});
+    }
+    must(world.apply(edits));
+  }
+  print_heading("Finding blocks in its .cairn world", {"Block", "Count", "Seconds", "Hash"});
+  const auto measure = [&](const char* block, const FindOptions& options) {
+    FoundBlocks found;
+    const double ms = time_of([&] { found = must(find_blocks(must(open(path)).snapshot(), block, options)); });
+    print_row({block, std::to_string(found.count), fmt::format("{:.2f}", ms / 1000),
+               hash_of(std::as_bytes(std::span(found.positions)))});
+    return ms / 1000;
+  };
+  const double rare = measure("beacon", {});
+  measure("dragon_egg", {});
+  measure("*diamond_ore", {.limit = 1000});
+  print_at_most("A rare block, s", rare, 1);
+}
+
+}  // namespace
+
 void large_save() {
   const TiledSave save(shared_path("corpus/minecraft/anvil-1.21.1/r.0.0.mca"), 98);
   print_heading("A save of 100,352 chunks of 1.21.1, with --max-memory 512M on all cores",
@@ -193,6 +230,7 @@ void large_save() {
   measure({"render", save.save(), "-o", save.world().replace_extension(".png")});
   measure({"get", save.save(), "--at", "2000,60,2000"});
   print_at_most("Peak memory, MiB", worst, 512);
+  find_rare_blocks(save.world());
 }
 
 void save_shards() {

@@ -6,6 +6,7 @@ add_executable(cairn_cli
   diff_command.cpp
   edit_command.cpp
   faces_command.cpp
+  find_command.cpp
   generate_command.cpp
   get_command.cpp
   info_command.cpp

@@ -1,5 +1,7 @@
 #include "camera_options.hpp"
 
+#include "cairn/minecraft_info.hpp"
+
 namespace cairn::cli {
 
 void CameraOptions::declare(Options& options) {
@@ -10,7 +12,7 @@ void CameraOptions::declare(Options& options) {
                                   {"side", NamedView::side},
                                   {"isometric", NamedView::isometric},
                                   {"stored", std::nullopt}}),
-              "Frame everything from this side, or use the camera that the file stores");
+              "Frame everything from this side, or use the camera that the file stores, or a save's spawn");
   options.add("--eye", eye_, point_value(), "Where the camera stands, in full-detail voxels");
   options.add("--target", target_, point_value(), "What it looks at; by default the middle of the world");
   options.add("--fov", fov_, real_value("DEGREES", 0, 180), "The vertical angle of a perspective; 60 with --eye");
@@ -49,8 +51,9 @@ Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbitin
   const bool from_within = source.camera && (source.format == "q2bsp" || source.converted_from == "q2bsp") &&
                            !orbiting && !height_ && projection_ != Projection::orthographic;
   const View named = view_.value_or(from_within ? View() : View(NamedView::overview));
-  const std::optional<Camera> start = named ? named_camera(*named) : source.camera;
-  if (!start) return usage_error("this file stores no camera for --view stored");
+  CAIRN_ASSIGN(const std::optional<Camera> start,
+               named ? Result<std::optional<Camera>>(named_camera(*named)) : stored_view(scene.world()));
+  if (!start) return usage_error("this file stores no camera for --view stored, and no spawn");
 
   Result<Camera> camera = with_projection(eye_ ? Camera{.eye = *eye_} : *start);
   if (!camera) return camera;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cairn/minecraft_info.hpp"
 #include "common/command.hpp"
 #include "common/text.hpp"
 #include "input.hpp"
@@ -57,6 +58,9 @@ class InfoCommand : public Command {
   Report describe(const Scene& scene, const Box& bounds, const Statistics& counts, const BlockCounts& blocks) const {
     const Snapshot& snapshot = scene.world();
     const Source& source = snapshot.source();
+    const MinecraftSource& minecraft = source.minecraft;
+    const std::optional<std::string> version = game_version_of(snapshot);
+    const std::uint64_t block_entities = count_block_entities(snapshot);
     const int tiers = snapshot.view().tier_count();
     const std::uint64_t memory = snapshot.memory_bytes();
     const char* rule = snapshot.lod_rule() == LodRule::majority ? "majority" : "silhouette";
@@ -75,7 +79,12 @@ class InfoCommand : public Command {
                                     {"converted_from", source.converted_from.empty() ? Json() : source.converted_from},
                                     {"blocks", blocks},
                                     {"skipped", source.skipped},
-                                    {"camera", camera_json(source.camera)}})};
+                                    {"camera", camera_json(source.camera)},
+                                    {"spawn", minecraft.spawn},
+                                    {"game_version", version},
+                                    {"data_version", minecraft.data_version > 0 ? minecraft.data_version : Json()},
+                                    {"dimension", minecraft.dimension.empty() ? Json() : minecraft.dimension},
+                                    {"block_entities", block_entities}})};
 
     const auto row = [&](std::string_view label, const auto& value) {
       report.text += fmt::format("{:15}{}\n", label, value);
@@ -94,6 +103,11 @@ class InfoCommand : public Command {
     if (const auto& camera = source.camera) {
       row("Camera", fmt::format("at {}, looking at {}", point_text(camera->eye), point_text(camera->target)));
     }
+    if (minecraft.data_version > 0)
+      row("Game version", version.value_or(fmt::format("data version {}", minecraft.data_version)));
+    if (!minecraft.dimension.empty()) row("Dimension", minecraft.dimension);
+    if (minecraft.spawn) row("Spawn", cell_text(*minecraft.spawn));
+    if (block_entities != 0) row("Block entities", count_text(block_entities));
     if (!blocks.empty()) row("Blocks", blocks_text(blocks));
     if (!source.skipped.empty()) row("Skipped", counts_text(source.skipped));
     return report;

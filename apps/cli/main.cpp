@@ -9,6 +9,7 @@ namespace {
 constexpr std::array kCommands{
     info_command,      //
     get_command,       //
+    find_command,      //
     render_command,    //
     convert_command,   //
     generate_command,  //

@@ -45,6 +45,7 @@ std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> diff_command();
 std::unique_ptr<Command> edit_command();
 std::unique_ptr<Command> faces_command();
+std::unique_ptr<Command> find_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> get_command();
 std::unique_ptr<Command> info_command();

@@ -24,6 +24,8 @@ void ViewCommand::declare(Options& options) {
               "auto takes a real GPU if there is one");
   options.add("--size", size, size_value(16384), "Of the window; 1280x720 at a scale of 1 by default");
   options.add("--scale", scale, real_value("FACTOR", 0.5, 4), "Of the interface; by default that of the display");
+  options.add("--view", stored_view, choice_value<bool>({{"stored", true}}),
+              "Start at the camera that the file stores, or at a save's spawn");
   declare_max_memory(options, open_options.max_memory);
   packs.declare(options);
   declare_minecraft_options(options, open_options.minecraft);

@@ -24,6 +24,7 @@ class ViewCommand : public Command {
   Drawing drawing = Drawing::automatic;
   std::optional<glm::ivec2> size;
   std::optional<double> scale;
+  bool stored_view = false;
 };
 
 }  // namespace cairn::cli

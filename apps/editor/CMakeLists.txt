@@ -13,6 +13,7 @@ add_library(cairn_editor_core STATIC
   kit/json_text.cpp
   kit/worker.cpp
   work/aim.cpp
+  work/export.cpp
   work/input.cpp
   work/new_world.cpp
   work/objects.cpp
@@ -38,6 +39,7 @@ add_library(cairn_editor_window STATIC
   panels/bar.cpp
   panels/browser.cpp
   panels/dialogs.cpp
+  panels/export_form.cpp
   panels/figures.cpp
   panels/help.cpp
   panels/inks.cpp

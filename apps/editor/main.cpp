@@ -21,6 +21,7 @@ class EditorCommand : public cli::ViewCommand {
     CAIRN_ASSIGN(auto window, Window::open({Folders::of_user(), std::filesystem::current_path(), open_options,
                                             packs.paths(), blocks},
                                            options));
+    window->editor().starts_at_stored_view = stored_view;
     window->editor().files.start(input);
     CAIRN_TRY(window->run());
     return cli::Report{.json = cli::Json::object({{"device", window->device()}})};

@@ -58,6 +58,7 @@ struct Add {
 /// Empties the shape. Uncoloured voxels that this exposes keep their surface colour.
 struct Remove {
   Shape shape{};
+  bool with_entities = false;  ///< Also removes the Minecraft entities in the shape, such as item frames.
 };
 
 /// Recolours the solid voxels in the shape.
@@ -88,6 +89,8 @@ struct Stamp {
   Vec3i at{0, 0, 0};         ///< Where the lowest corner of the model's bounds lands, after mirroring and turning.
   Vec3i turns{0, 0, 0};      ///< Right-handed quarter turns: about X, then Y, then Z.
   glm::bvec3 mirror{false};  ///< The axes along which the model is mirrored, before it is turned.
+  /// Whether the model's entities were removed from this world. If so they keep their UUIDs, which copies must not.
+  bool is_move = false;
 };
 
 /// Any brush. It is a struct and not an alias, so that other headers can forward-declare it.

@@ -41,10 +41,12 @@ void turn_yaw(NbtValue* rotation, const CubeSymmetry& symmetry) {
   yaw = std::remainder(90.0 * *south + ((*west - *south & 3) == 1 ? yaw : -yaw), 360.0);
 }
 
-void turn_entity(NbtValue& nbt, int data_version, const CubeSymmetry& symmetry) {
-  for (const char* key : {"UUID", "UUIDMost", "UUIDLeast"}) nbt.take(key);
+void turn_entity(NbtValue& nbt, int data_version, const CubeSymmetry& symmetry, bool keeps_uuid) {
+  for (const char* key : {"UUID", "UUIDMost", "UUIDLeast"}) {
+    if (!keeps_uuid) nbt.take(key);
+  }
   if (NbtValue* passengers = nbt.find("Passengers")) {
-    for (NbtValue& passenger : passengers->children) turn_entity(passenger, data_version, symmetry);
+    for (NbtValue& passenger : passengers->children) turn_entity(passenger, data_version, symmetry, keeps_uuid);
   }
   if (symmetry == CubeSymmetry{}) return;
   turn_yaw(nbt.find("Rotation"), symmetry);
@@ -85,10 +87,10 @@ bool shares_block_entity(std::string_view state, std::string_view other) {
          other.starts_with("minecraft:");
 }
 
-Result<void> turn_copied_entity(Entity& entity, const CubeSymmetry& symmetry) {
+Result<void> turn_copied_entity(Entity& entity, const CubeSymmetry& symmetry, bool keeps_uuid) {
   if (entity.data_version == kBedrockData) return {};
   CAIRN_ASSIGN(NbtValue nbt, NbtValue::parse(entity.nbt));
-  turn_entity(nbt, entity.data_version, symmetry);
+  turn_entity(nbt, entity.data_version, symmetry, keeps_uuid);
   entity.nbt = nbt.bytes();
   return {};
 }

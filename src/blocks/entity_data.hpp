@@ -13,8 +13,8 @@ namespace cairn {
 bool shares_block_entity(std::string_view state, std::string_view other);
 
 /// Makes `entity` a copy that has been turned: its rotation, motion and facing follow, and it loses its UUID so that
-/// the game takes it for a new entity. Its position is left to the caller.
-Result<void> turn_copied_entity(Entity& entity, const CubeSymmetry& symmetry);
+/// the game takes it for a new entity, unless `keeps_uuid`. Its position is left to the caller.
+Result<void> turn_copied_entity(Entity& entity, const CubeSymmetry& symmetry, bool keeps_uuid = false);
 
 /// Gives an entity's NBT the tags that place it at `position`: `Pos`, also for its passengers, and the block that it
 /// hangs in if it has such tags.

@@ -57,6 +57,27 @@ Result<void> drop_replaced_block_entities(const Index& before, std::span<const V
   return edit_metadata(world, {{Metadata::block_entities, std::move(leaves)}});
 }
 
+Result<std::uint64_t> remove_entities(const Selection& selection, WorldState& world) {
+  std::uint64_t count = 0;
+  std::vector<PlacedChunk> leaves;
+  const auto visit = [&](Vec3i place, const Chunk& leaf) -> Result<void> {
+    CAIRN_ASSIGN(std::vector<Entity> all, entities_in(place, leaf));
+    const ChunkMask cells = selection.mask_of(place);
+    const std::size_t removed = std::erase_if(all, [&](const Entity& each) {
+      const std::optional<Vec3i> cell = each.cell();
+      return cell && (cells.words[column_number(cell->x, cell->z)] >> (cell->y & 31) & 1) != 0;
+    });
+    if (removed == 0) return {};
+    count += removed;
+    CAIRN_ASSIGN(Chunk rest, entity_leaf(all));
+    leaves.push_back({place, std::move(rest)});
+    return {};
+  };
+  CAIRN_TRY(for_each_leaf(world.tree(Metadata::entities), selection.bounds, visit));
+  CAIRN_TRY(edit_metadata(world, {{Metadata::entities, std::move(leaves)}}));
+  return count;
+}
+
 Result<std::uint64_t> count_changed_data(const WorldState& before, const WorldState& after) {
   std::uint64_t count = 0;
   const auto visit = [&](Vec3i cell, int level, const Slot& /*old*/, const Slot& /*now*/) -> Result<bool> {

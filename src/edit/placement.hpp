@@ -12,7 +12,7 @@ namespace cairn {
 class Placement {
  public:
   Placement(const Stamp& stamp, const Box& model)
-      : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)) {}
+      : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)), is_move_(stamp.is_move) {}
 
   /// Returns the model's bounds in the world, clamped to the range of coordinates.
   Box bounds() const {
@@ -58,11 +58,13 @@ class Placement {
   }
 
   const CubeSymmetry& symmetry() const { return symmetry_; }
+  bool is_move() const { return is_move_; }
 
  private:
   Box model_;
   Vec3i at_;
   CubeSymmetry symmetry_;
+  bool is_move_;
 };
 
 }  // namespace cairn

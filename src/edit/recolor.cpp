@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "edit/brush.hpp"
+#include "edit/edit_metadata.hpp"
 #include "edit/ink.hpp"
 
 namespace cairn {
@@ -53,7 +54,14 @@ Result<Brush> brush_for(const Add& add, WorldState& world) {
   return filling(add.shape, world, voxel_of(add.ink, world));
 }
 
-Result<Brush> brush_for(const Remove& remove, WorldState& world) { return filling(remove.shape, world, Voxel{}); }
+Result<Brush> brush_for(const Remove& remove, WorldState& world) {
+  CAIRN_ASSIGN(Brush brush, filling(remove.shape, world, Voxel{}));
+  if (!remove.with_entities) return brush;
+  brush.finish = [shape = remove.shape](const WorldState& before, WorldState& after) {
+    return select_shape(shape, before).and_then([&](const Selection& cells) { return remove_entities(cells, after); });
+  };
+  return brush;
+}
 
 Result<Brush> brush_for(const Paint& paint, WorldState& world) {
   return filling(paint.shape, world, voxel_of(paint.ink, world), [](const Chunk& chunk) { return chunk.mask(); });

@@ -39,7 +39,7 @@ Result<std::uint64_t> stamp_entities(const WorldState& model, const Placement& p
   ByChunk<Entity> arriving;
   CAIRN_TRY(for_each_entity(model.tree(Metadata::entities), Box::everywhere(), [&](Entity each) -> Result<void> {
     each.position = placement.point_to_world(each.position);
-    CAIRN_TRY(turn_copied_entity(each, placement.symmetry()));
+    CAIRN_TRY(turn_copied_entity(each, placement.symmetry(), placement.is_move()));
     if (const auto cell = each.cell()) arriving[chunk_of(*cell)].push_back(std::move(each));
     return {};
   }));
@@ -55,7 +55,7 @@ Result<std::uint64_t> stamp_entities(const WorldState& model, const Placement& p
       const auto [first, last] = present.equal_range(key(each));
       return std::any_of(first, last, [&](const auto& known) {
         Entity copy = known.second;
-        return turn_copied_entity(copy, {}) && copy == each;
+        return turn_copied_entity(copy, {}, placement.is_move()) && copy == each;
       });
     });
     if (added.empty()) continue;

@@ -14,9 +14,11 @@ target_sources(cairn PRIVATE
   # The cache.
   cached_source.cpp
   # The file.
+  block_summary.cpp
   compact.cpp
   create_world.cpp
   database.cpp
+  find_blocks.cpp
   journal.cpp
   new_world.cpp
   stored_history.cpp

@@ -17,6 +17,10 @@ Sections encode_chunk(const Chunk& chunk, const MaterialNames& names);
 /// A fast path that gives the same bytes. It returns nothing unless the chunk holds only materials, and not too many.
 std::optional<Sections> encode_material_chunk(const Chunk& chunk, const MaterialNames& names);
 
+/// These return the materials that a chunk uses, from an encoder's result or from the concatenated sections.
+std::vector<MaterialName> materials_in_sections(const Sections& sections);
+Result<std::vector<MaterialName>> materials_in_record(Bytes bytes);
+
 /// Decodes the concatenated sections, which it treats as untrusted input.
 Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names);
 

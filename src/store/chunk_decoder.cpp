@@ -140,7 +140,30 @@ Chunk chunk_of_materials(const Shapes& shapes, const ValueReader& values) {
   return draft.finish();
 }
 
+std::vector<MaterialName> read_material_names(Cursor& input) {
+  Cursor listed(input.take(read_varint(input), sizeof(MaterialName)));
+  std::vector<MaterialName> names(listed.remaining() / sizeof(MaterialName));
+  for (MaterialName& name : names) name = listed.read<MaterialName>();
+  return names;
+}
+
 }  // namespace
+
+std::vector<MaterialName> materials_in_sections(const Sections& sections) {
+  constexpr std::size_t kTables = 3;  // It follows the solid masks, the listed masks and the kinds.
+  Cursor input(sections[kTables]);
+  return read_material_names(input);
+}
+
+Result<std::vector<MaterialName>> materials_in_record(Bytes bytes) {
+  Cursor input(bytes);
+  Shapes shapes;
+  if (!read_shapes(input, shapes)) return malformed_chunk();
+  input.take(shapes.values);
+  std::vector<MaterialName> names = read_material_names(input);
+  if (input.overran()) return malformed_chunk();
+  return names;
+}
 
 Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
   Cursor input(bytes);

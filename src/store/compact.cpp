@@ -137,7 +137,8 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
   const NewWorld::Options in_place{.if_exists = IfExists::replace,
                                    .memory_cap = options.max_memory,
                                    .holds_lock = true,
-                                   .drops_unused_materials = true};
+                                   .drops_unused_materials = true,
+                                   .rebuilds_summaries = repairs};
   if (repairs) {
     CAIRN_ASSIGN(const WorldState state, salvage(current.state, options.progress, done.dropped));
     CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));

@@ -74,7 +74,7 @@ class TierMerger {
     std::size_t part = 0;
     Index own;  ///< That part's tier.
     Slot slot;
-    Blob frame;  ///< Its compressed record, unless the slot is uniform or was rebuilt.
+    EncodedChunk record;  ///< Empty if the slot is uniform or was rebuilt.
   };
 
   /// Returns the first part whose final cells touch `cells`, or the number of parts if there is none.
@@ -101,8 +101,8 @@ class TierMerger {
 
     Node node;
     for (Piece& piece : pieces) {
-      if (piece.frame.empty() && !piece.slot.is_uniform()) ++rebuilt_chunks_;
-      node.add(child_number(piece.place), world_.writer().write_packed(piece.slot, std::move(piece.frame)));
+      if (piece.record.frame.empty() && !piece.slot.is_uniform()) ++rebuilt_chunks_;
+      node.add(child_number(piece.place), world_.writer().write_packed(piece.slot, std::move(piece.record)));
     }
     CAIRN_ASSIGN(Slot block, world_.writer().write(below_, Slot::of(std::move(node), 1), cell, 1));
     if (!block.is_air()) blocks_.emplace_back(cell, std::move(block));
@@ -137,7 +137,7 @@ class TierMerger {
       }
     }
     if (piece.slot.is_uniform()) return {};
-    CAIRN_ASSIGN(piece.frame, read_from(part, world_.writer().frame_of(piece.own, piece.slot, piece.place)));
+    CAIRN_ASSIGN(piece.record, read_from(part, world_.writer().record_of(piece.own, piece.slot, piece.place)));
     return {};
   }
 

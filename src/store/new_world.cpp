@@ -93,12 +93,15 @@ NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> loc
       store_(std::move(store)),
       writer_(store_, store_.file->names(), next_serial_, [this](std::span<const Record> records) {
         return store_.file->write([&](Tables& tables) { return tables.put_records(records); });
-      }) {}
+      }) {
+  writer_.rebuilds_summaries = options.rebuilds_summaries;
+}
 
 Result<Index> NewWorld::add_tier(const Index& index, int tier) {
-  CAIRN_ASSIGN(Index::Root root, writer_.write(index));
+  CAIRN_ASSIGN(Index::Root root, writer_.write(index, last_tier_));
   CAIRN_TRY(writer_.flush());
-  return Index(std::move(root), store_.cache, tier).with_counts_of(index);
+  last_tier_ = Index(std::move(root), store_.cache, tier);
+  return last_tier_.with_counts_of(index);
 }
 
 void NewWorld::grow_materials(MaterialNames::Table table) {

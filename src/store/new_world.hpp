@@ -24,6 +24,7 @@ class NewWorld {
     std::uint64_t memory_cap = kDefaultMaxMemory;
     bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
     bool drops_unused_materials = false;  ///< Materials with a palette index stay, for brushes and .vox files.
+    bool rebuilds_summaries = false;      ///< As in `TreeWriter`.
   };
 
   static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
@@ -66,6 +67,7 @@ class NewWorld {
   Store store_;
   std::uint64_t next_serial_ = 1;
   TreeWriter writer_;
+  Index last_tier_;  // An import adds its growing tree again and again.
 };
 
 /// Returns `state`, whose tiers are stored in `world`, with tiers that keep that file open while any of them lives.

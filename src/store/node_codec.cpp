@@ -83,6 +83,7 @@ Result<Node> decode_node(Cursor& input, int level, const MaterialNames& names) {
 Result<NodePtr> decode_node_record(Bytes record, StoredKey key, const MaterialNames& names) {
   Cursor input(record);
   CAIRN_ASSIGN(Node node, decode_node(input, level_of(key) - 1, names));
+  if (level_of(key) == 1) input.take(input.remaining() / kSummaryEntryBytes, kSummaryEntryBytes);
   if (!used_up(input) || node.children.empty()) return malformed_children();
   return std::make_shared<const Node>(std::move(node));
 }

@@ -15,13 +15,16 @@ constexpr StoredKey make_key(std::uint64_t serial, int level) { return StoredKey
 inline constexpr int kPayloadLevel = 15;
 constexpr int level_of(StoredKey key) { return static_cast<int>(static_cast<std::uint64_t>(key) & 15); }
 
+/// The size of each entry of the block summary that may follow a node of level 1.
+inline constexpr std::size_t kSummaryEntryBytes = 12;
+
 /// Appends a node whose children are all uniform or keys.
 void encode_node(const Node& node, const MaterialNames& names, Blob& out);
 
 /// Reads a node whose children are of `level`.
 Result<Node> decode_node(Cursor& input, int level, const MaterialNames& names);
 
-/// Decodes the whole record of the node with this key.
+/// Decodes the whole record of the node with this key, and skips its block summary.
 Result<NodePtr> decode_node_record(Bytes record, StoredKey key, const MaterialNames& names);
 
 }  // namespace cairn

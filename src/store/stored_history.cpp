@@ -178,11 +178,12 @@ class StoredHistory final : public History {
     const auto names = adopt_materials(state);
     TreeWriter writer = writer_for(names, found);
     WorldState stored = state;
-    for (Index& index : stored.tiers) {
-      CAIRN_ASSIGN(Index::Root root, writer.write(index));
-      index = Index(std::move(root), store_.cache);
+    const WorldState& last = Internals::state(settled());
+    for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
+      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(last, tier)));
+      stored.tiers[tier] = Index(std::move(root), store_.cache);
     }
-    CAIRN_TRY(writer.write_metadata(stored));
+    CAIRN_TRY(writer.write_metadata(stored, last));
     CAIRN_TRY(writer.flush());
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation));
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
@@ -212,11 +213,11 @@ class StoredHistory final : public History {
                  Store::with_counts_from(same_ids ? Internals::state(settled()) : WorldState{}, state));
     WorldState stored = state;
     for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
-      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier]));
+      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(Internals::state(settled()), tier)));
       stored.tiers[tier] = Index(std::move(root), store_.cache);
       counted.tiers[tier] = stored.tiers[tier].with_counts_of(counted.tiers[tier]);
     }
-    CAIRN_TRY(writer.write_metadata(stored));
+    CAIRN_TRY(writer.write_metadata(stored, Internals::state(settled())));
     counted.metadata = stored.metadata;
     Blob encoded = encode_state(same_ids ? stored : counted, *names);
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation + 1));

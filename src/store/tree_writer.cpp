@@ -11,31 +11,59 @@ namespace {
 /// The size of the buffer also bounds how long a writer keeps readers out.
 constexpr std::uint64_t kMostWaitingBytes = 2 << 20;
 
+/// Returns null unless the slot refers to the record of a chunk of voxels.
+const StoredKey* voxel_record_in(const Slot& slot) {
+  const StoredKey* key = std::get_if<StoredKey>(&slot.content);
+  return key != nullptr && level_of(*key) == 0 ? key : nullptr;
+}
+
+/// Copies into `summary` what `old` says of those `children` of `node` that it shares, and returns them.
+std::uint64_t carry_over(const SummarizedNode& old, const Node& node, std::uint64_t children, BlockSummary& summary) {
+  std::uint64_t shared = 0;
+  for_each_bit(children, [&](int number) {
+    const StoredKey* before = voxel_record_in(old.node.at(number));
+    const StoredKey* now = voxel_record_in(node.at(number));
+    if (before != nullptr && now != nullptr && *before == *now) shared |= std::uint64_t{1} << number;
+  });
+  for (const auto& [state, chunks] : old.summary) {
+    if ((chunks & shared) != 0) summary[state] |= chunks & shared;
+  }
+  return shared;
+}
+
 }  // namespace
 
 TreeWriter::TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial,
                        FlushSink sink)
-    : store_(store),
-      names_(std::move(names)),
-      same_ids_(store.file->names()->extends(*names_)),
-      next_serial_(next_serial),
-      sink_(std::move(sink)) {}
+    : store_(store), next_serial_(next_serial), sink_(std::move(sink)) {
+  use_names(std::move(names));
+}
+
+void TreeWriter::use_names(std::shared_ptr<const MaterialNames> names) {
+  names_ = std::move(names);
+  same_ids_ = store_.file->names()->extends(*names_);
+  has_blocks_ = std::ranges::any_of(*names_->table(), [](const Material& each) { return !each.block.empty(); });
+}
 
 bool TreeWriter::is_kept(const Index& index, const Slot& slot) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   return slot.is_uniform() || (key != nullptr && index.source() == store_.cache && !stale.contains(*key));
 }
 
-Result<Index::Root> TreeWriter::write(const Index& index) {
+Result<Index::Root> TreeWriter::write(const Index& index, const Index& earlier) {
   Index::Root root = index.root();
-  CAIRN_ASSIGN(Node node, write_children(index, *root.node, root.origin, root.level));
-  root.node = std::make_shared<const Node>(std::move(node));
+  earlier_ = earlier;
+  Result<Node> node = write_children(index, *root.node, root.origin, root.level);
+  earlier_ = {};
+  fresh_states_.clear();
+  if (!node) return node.error();
+  root.node = std::make_shared<const Node>(std::move(*node));
   return root;
 }
 
-Result<void> TreeWriter::write_metadata(WorldState& state) {
+Result<void> TreeWriter::write_metadata(WorldState& state, const WorldState& earlier) {
   for (auto& [kind, index] : state.metadata) {
-    CAIRN_ASSIGN(Index::Root root, write(index));
+    CAIRN_ASSIGN(Index::Root root, write(index, earlier.tree(kind)));
     index = Index(std::move(root), store_.cache, kMetadataTier);
   }
   return {};
@@ -47,6 +75,12 @@ Result<Slot> TreeWriter::write(const Index& index, const Slot& slot, Vec3i cell,
   CAIRN_ASSIGN(Node node, write_children(index, *children, cell * 4, level - 1));
   Blob plain;
   encode_node(node, *names_, plain);
+  if (level == 1 && has_blocks_) {
+    // A damaged chunk must not stop an edit beside it. With no summary, a search reads the chunks and reports it.
+    const Result<BlockSummary> summary = summarize(index, slot, cell, *children, node);
+    if (!summary && summary.error().code != ErrorCode::damaged) return summary.error();
+    if (summary) encode_summary(*summary, plain);
+  }
   const StoredKey key = add(level, store_.file->packer().pack({&plain, 1}));
   if (same_ids_) store_.cache->remember(key, std::make_shared<const Node>(std::move(node)));
   if (waiting_bytes_ > kMostWaitingBytes) CAIRN_TRY(flush());
@@ -69,47 +103,103 @@ Result<Node> TreeWriter::write_chunks(const Index& index, const Node& node, Vec3
   node.for_each_child([&](int number, const Slot& slot) {
     if (!is_kept(index, slot)) numbers.push_back(number);
   });
-  std::array<Blob, kChildren> frames;
+  std::array<EncodedChunk, kChildren> records;
   CAIRN_TRY(parallel_for(numbers.size(), [&](std::size_t i) -> Result<void> {
-    CAIRN_ASSIGN(frames[numbers[i]], frame_of(index, node.at(numbers[i]), origin + child_position(numbers[i])));
+    CAIRN_ASSIGN(records[numbers[i]], record_of(index, node.at(numbers[i]), origin + child_position(numbers[i])));
     return {};
   }));
 
   Node written;
   written.children.reserve(node.children.size());
   node.for_each_child(
-      [&](int number, const Slot& slot) { written.add(number, write_packed(slot, std::move(frames[number]))); });
+      [&](int number, const Slot& slot) { written.add(number, write_packed(slot, std::move(records[number]))); });
   return written;
 }
 
-Slot TreeWriter::write_packed(const Slot& slot, Blob frame) {
-  if (frame.empty()) return slot;
+/// Returns the record that a node of level 1 is a copy or an edit of, if that is known and has a summary.
+std::optional<SummarizedNode> TreeWriter::stored_block(const Index& index, const Slot& slot, Vec3i cell) const {
+  WorldFile* file = Store::file_of(index);
+  if (file == nullptr || rebuilds_summaries) return std::nullopt;
+  const bool is_edit = !std::holds_alternative<StoredKey>(slot.content) && earlier_.source() == index.source() &&
+                       earlier_.root().level > 0;
+  const Slot stored = is_edit ? earlier_.slot(cell, 1).value_or(slot) : slot;
+  const StoredKey* key = std::get_if<StoredKey>(&stored.content);
+  if (key == nullptr) return std::nullopt;
+  Result<SummarizedNode> loaded = load_summarized(*file, *key);
+  return loaded && !loaded->summary.empty() ? std::optional(std::move(*loaded)) : std::nullopt;
+}
+
+/// `given` is the children of `slot`, and `written` is the same with keys of this store. A chunk's states come from its
+/// encoder, or else from the summary that it was in before, or else from its record.
+Result<BlockSummary> TreeWriter::summarize(const Index& index, const Slot& slot, Vec3i cell, const Node& given,
+                                           const Node& written) {
+  const auto fresh = std::exchange(fresh_states_, {});
+  BlockSummary summary;
+  std::uint64_t unknown = 0;
+  written.for_each_child([&](int number, const Slot& child) {
+    const StoredKey* key = voxel_record_in(child);
+    if (key == nullptr) return;
+    if (const auto found = fresh.find(*key); found != fresh.end()) {
+      add_states(summary, number, found->second);
+    } else {
+      unknown |= std::uint64_t{1} << number;
+    }
+  });
+  if (unknown == 0) return summary;
+  if (const auto old = stored_block(index, slot, cell)) unknown &= ~carry_over(*old, given, unknown, summary);
+
+  std::vector<int> numbers;
+  for_each_bit(unknown, [&](int number) { numbers.push_back(number); });
+  std::vector<StateHashes> states(numbers.size());
+  CAIRN_TRY(parallel_for(numbers.size(), [&](std::size_t i) -> Result<void> {
+    CAIRN_ASSIGN(states[i], read_states(std::get<StoredKey>(written.at(numbers[i]).content)));
+    return {};
+  }));
+  for (std::size_t i = 0; i < numbers.size(); ++i) add_states(summary, numbers[i], states[i]);
+  return summary;
+}
+
+Result<StateHashes> TreeWriter::read_states(StoredKey key) const {
+  const auto found = std::ranges::lower_bound(waiting_, key, {}, &Record::key);
+  const bool is_waiting = found != waiting_.end() && found->key == key;
+  CAIRN_ASSIGN(const Blob frame, is_waiting ? Result<Blob>(found->frame) : store_.file->frame(key));
+  return states_in_frame(frame, store_.file->packer(), *names_);
+}
+
+Slot TreeWriter::write_packed(const Slot& slot, EncodedChunk record) {
+  if (record.frame.empty()) return slot;
   const Chunk* chunk = std::get_if<Chunk>(&slot.content);
   const bool is_payload =
       chunk != nullptr ? !chunk->payload().empty() : level_of(std::get<StoredKey>(slot.content)) == kPayloadLevel;
-  const StoredKey key = add(is_payload ? kPayloadLevel : 0, std::move(frame));
+  const StoredKey key = add(is_payload ? kPayloadLevel : 0, std::move(record.frame));
+  if (record.states) fresh_states_.emplace(key, std::move(*record.states));
   if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
   return {key, slot.bounds, slot.voxels};
 }
 
-Blob TreeWriter::pack(const Chunk& chunk) const {
+EncodedChunk TreeWriter::pack(const Chunk& chunk) const {
   if (!chunk.payload().empty()) {
     const Blob plain = encode_payload_chunk(chunk);
-    return store_.file->packer().pack({&plain, 1}, Packer::Effort::low);
+    return {store_.file->packer().pack({&plain, 1}, Packer::Effort::low)};
   }
   // Materials come in long runs, where a harder search for matches takes twice the time and saves a few percent.
-  if (const auto sections = encode_material_chunk(chunk, *names_))
-    return store_.file->packer().pack(*sections, Packer::Effort::low);
-  return store_.file->packer().pack(encode_chunk(chunk, *names_));
+  std::optional<Sections> quick = encode_material_chunk(chunk, *names_);
+  const Packer::Effort effort = quick ? Packer::Effort::low : Packer::Effort::usual;
+  const Sections sections = quick ? std::move(*quick) : encode_chunk(chunk, *names_);
+  EncodedChunk record{store_.file->packer().pack(sections, effort)};
+  if (!has_blocks_) return record;
+  if (auto states = states_of(materials_in_sections(sections), *names_)) record.states = std::move(*states);
+  return record;
 }
 
-Result<Blob> TreeWriter::frame_of(const Index& index, const Slot& slot, Vec3i cell) const {
+Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   if (WorldFile* origin = Store::file_of(index); key != nullptr && origin != nullptr) {
     // A frame does not depend on its file, key or position, so it is copied without being decompressed.
     Result<Blob> frame = origin->frame(*key);
     if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");
-    return frame ? frame : tl::unexpected(index.located(frame.error(), cell, 0));
+    if (!frame) return index.located(frame.error(), cell, 0);
+    return EncodedChunk{std::move(*frame)};
   }
   CAIRN_ASSIGN(const Chunk chunk, index.load(slot, cell));
   return pack(chunk);

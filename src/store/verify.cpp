@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "cairn/store.hpp"
 #include "store/new_world.hpp"
+#include "store/node_codec.hpp"
 #include "world/index_pair.hpp"
 #include "world/metadata.hpp"
 #include "world/tier_counts.hpp"
@@ -79,11 +80,33 @@ class Verifier {
     Result<NodePtr> node = index.children(slot, level, cell);
     if (node) {
       const Slot summary = Slot::of(**node, level);
-      if (summary.bounds == slot.bounds && summary.voxels == slot.voxels) return true;
+      if (summary.bounds == slot.bounds && summary.voxels == slot.voxels) {
+        if (level == 1) CAIRN_TRY(check_summary(index, tier, cell, std::get<StoredKey>(slot.content)));
+        return true;
+      }
       node = tl::unexpected(index.located({ErrorCode::damaged, "it does not hold what the index says"}, cell, level));
     }
     CAIRN_TRY(note_at(node.error(), tier, cell, level));
     return false;
+  }
+
+  Result<void> check_summary(const Index& index, int tier, Vec3i cell, StoredKey key) {
+    WorldFile& file = *store_.file;
+    CAIRN_ASSIGN(const SummarizedNode stored, load_summarized(file, key));
+    if (stored.summary.empty()) return {};
+    std::array<StateHashes, kChildren> states;
+    const Result<void> read = parallel_for(states.size(), [&](std::size_t i) -> Result<void> {
+      const StoredKey* child = std::get_if<StoredKey>(&stored.node.at(static_cast<int>(i)).content);
+      if (child == nullptr || level_of(*child) != 0) return {};
+      CAIRN_ASSIGN(const Blob frame, file.frame(*child));
+      CAIRN_ASSIGN(states[i], states_in_frame(frame, file.packer(), *file.names()));
+      return {};
+    });
+    if (!read) return read.error().code == ErrorCode::damaged ? Result<void>() : read;  // `check_chunks` reports it.
+    BlockSummary actual;
+    for (int number = 0; number < kChildren; ++number) add_states(actual, number, states[number]);
+    if (actual == stored.summary) return {};
+    return note_at(index.located({ErrorCode::damaged, "its summary of blocks is wrong"}, cell, 1), tier, cell, 1);
   }
 
   Result<void> check_chunks(const Index& index, int tier, std::optional<Metadata> kind) {

@@ -3,6 +3,7 @@ add_dependencies(cairn_tests cairn_editor)
 target_sources(cairn_tests PRIVATE
   desktop.cpp
   files_test.cpp
+  minecraft_test.cpp
   rig.cpp
   scene_test.cpp
   settings_test.cpp

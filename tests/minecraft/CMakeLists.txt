@@ -3,6 +3,7 @@ target_sources(cairn_tests PRIVATE
   chunk_test.cpp
   data_translation_test.cpp
   export_test.cpp
+  find_test.cpp
   legacy_test.cpp
   made_saves.cpp
   metadata_test.cpp

@@ -119,6 +119,7 @@ std::vector<Action> listed_actions() {
       {"fly_up", "Flight", "Up", {"E"}},
 
       {"frame", "Camera", "Frame the world", {"F"}, &Editor::frame_world},
+      {"stored_view", "Camera", "Spawn, or stored view", {"Home"}, &Editor::show_stored_view},
       {"save_camera", "Camera", "Save this camera", {"K"}, save_camera},
       {"cameras", "Camera", "Saved cameras", {"J"}, toggle(&Shown::cameras)},
       {"copy_command", "Camera", "Copy the render command", {"P"}, copy_command},

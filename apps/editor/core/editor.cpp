@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "cairn/minecraft_info.hpp"
 #include "common/text.hpp"
 
 namespace cairn::editor {
@@ -86,6 +87,18 @@ void Editor::adopt(Input input, bool keep_view) {
     const Camera overview = named_camera(NamedView::overview);
     viewport.navigator.set({.eye = 100.0 * overview.eye, .target = overview.target});
     frame_world();
+  }
+  if (std::exchange(starts_at_stored_view, false)) show_stored_view();
+}
+
+void Editor::show_stored_view() {
+  const auto view = stored_view(status().world);
+  if (!view) {
+    notices.error(view.error().message);
+  } else if (const std::optional<Camera>& camera = *view) {
+    viewport.navigator.set(*camera);
+  } else {
+    notices.remark("This world stores no camera and no spawn");
   }
 }
 

@@ -67,6 +67,9 @@ class Editor {
   Ink& ink() { return session.slots.at(slot); }
   void frame_world();
 
+  /// Goes to the camera that the file stores, or to a save's spawn.
+  void show_stored_view();
+
   /// Returns the command line that draws the current view.
   std::string render_command() const;
 
@@ -77,6 +80,7 @@ class Editor {
   Session session;
   Brush brush;
   std::size_t slot = 0;
+  bool starts_at_stored_view = false;  ///< For the next input that is opened.
   Shown shown;
   Viewport viewport;
   Controls controls;

@@ -23,6 +23,23 @@ Result<void> write_screenshot(const Scene& scene, RenderOptions options, const P
   return write_png(frame.image, path);
 }
 
+/// Returns the save that a level.dat, a region file or a dimension's folder belongs to. A zip stands for itself.
+Path save_folder_of(const Path& input) {
+  constexpr int kDeepest = 6;  // As in dimensions/namespace/name/region/r.0.0.mca.
+  std::error_code error;
+  if (!is_directory(input, error) && input.extension() != ".mca" && input.extension() != ".dat") return input;
+  Path folder = input;
+  for (int depth = 0; depth < kDeepest; ++depth, folder = folder.parent_path()) {
+    if (exists(folder / "level.dat", error)) return folder;
+  }
+  return input;
+}
+
+std::string first_of(const std::vector<std::string>& warnings) {
+  const std::size_t more = warnings.size() - 1;
+  return warnings.front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : "");
+}
+
 Path as_world(Path path) { return lower_cased(path.extension().string()) == ".cairn" ? path : path += ".cairn"; }
 
 }  // namespace
@@ -129,10 +146,7 @@ void Files::load(const Path& path) {
           editor_.notices.remark("Cancelled");
           return;
         }
-        if (!warnings->empty()) {
-          const std::size_t more = warnings->size() - 1;
-          editor_.notices.warning(warnings->front() + (more > 0 ? fmt::format(" (and {} more warnings)", more) : ""));
-        }
+        if (!warnings->empty()) editor_.notices.warning(first_of(*warnings));
         if (input->scene) input->scene->read_with(editor_.setup.options);
         // Edits may have been made, or have failed, while the input was read.
         when_safe([this, opened = std::make_shared<Input>(std::move(*input))] { offer(opened); });
@@ -140,7 +154,12 @@ void Files::load(const Path& path) {
 }
 
 void Files::offer(const std::shared_ptr<Input>& input) {
-  const auto adopt = [this, input] { editor_.adopt(std::move(*input)); };
+  const auto adopt = [this, input] {
+    const bool is_save = input->world.snapshot().source().minecraft.is_save && input->world_file != input->world_path;
+    exporting.base = is_save ? save_folder_of(input->world_path) : Path();
+    exporting.kind = ExportChoices::Kind::file;
+    editor_.adopt(std::move(*input));
+  };
   given_up_.reset();
   const Input::Recoveries found = input->recoveries();
   const std::optional<Path> recovery = found.newest;
@@ -229,7 +248,18 @@ void Files::save_as(const Path& path, bool replace) {
       });
 }
 
-void Files::export_to(const Path& path, bool selection_only, bool replace) {
+void Files::start_export(const Path& path, bool selection_only) {
+  ExportChoices choices = exporting;
+  if (!choices.base.empty()) choices.base = editor_.setup.folders.expanded(choices.base);
+  const auto write = [=, this](bool replace) { export_to(path, choices, selection_only, replace); };
+  if (std::error_code error; choices.kind != ExportChoices::Kind::file && exists(path, error)) {
+    editor_.notices.error(path.string() + ": it exists, and a save is never replaced; choose another name");
+    return;
+  }
+  write_to(path, write);
+}
+
+void Files::export_to(const Path& path, const ExportChoices& choices, bool selection_only, bool replace) {
   const auto scene = std::make_shared<const Scene>(editor_.viewport.scene());
   const SaveOptions options{.region = selection_only ? editor_.status().selection : std::nullopt,
                             .overwrite = replace,
@@ -237,19 +267,26 @@ void Files::export_to(const Path& path, bool selection_only, bool replace) {
   // A recovery world stands for its original, so what was left out of that is lost in the export too.
   const Status& status = editor_.status();
   const bool is_recovery = status.world.source().format == "cairn" && status.world_file != status.world_path;
-  const Losses unread = is_recovery ? status.world.source().skipped : Losses{};
+  // A copy of a save still has all that.
+  const Losses unread =
+      is_recovery && choices.kind != ExportChoices::Kind::save_copy ? status.world.source().skipped : Losses{};
   SaveOptions meshing = options;
-  if (output_format(path).value_or(OutputFormat{}).is_mesh) meshing.mesh.models = editor_.viewport.blocks;
+  const bool is_file = choices.kind == ExportChoices::Kind::file;
+  if (is_file && output_format(path).value_or(OutputFormat{}).is_mesh) meshing.mesh.models = editor_.viewport.blocks;
   run(
-      "Exporting " + path.filename().string(), [=] { return save(*scene, path, meshing); },
-      [this, path, unread](Result<Losses> lost) {
-        for (const auto& [kind, count] : unread) (*lost)[kind] += count;
-        editor_.notices.remark("Exported " + path.string() +
-                               (lost->empty() ? "" : ". Lost: " + cli::counts_text(*lost)));
+      "Exporting " + path.filename().string(), [=] { return export_scene(*scene, path, choices, meshing); },
+      [this, unread](Result<Exported> done) {
+        for (const auto& [kind, count] : unread) done->lost[kind] += count;
+        editor_.notices.remark(done->summary + (done->lost.empty() ? "" : ". Lost: " + cli::counts_text(done->lost)));
+        if (!done->warnings.empty()) editor_.notices.warning(first_of(done->warnings));
       },
       [=, this](const std::string& text) {
+        if (!is_file) {
+          editor_.notices.error(text);
+          return;
+        }
         // An existing file that is not part of the export is kept, so ask only about the named one.
-        const auto again = [=, this] { export_to(path, selection_only, true); };
+        const auto again = [=, this] { export_to(path, choices, selection_only, true); };
         std::error_code ignored;
         exists(path, ignored) ? ask_to_replace(text, again) : when_settled(again);
       });
@@ -293,11 +330,23 @@ void Files::ask_to_export(bool selection_only) {
     editor_.notices.remark("Nothing is selected");
     return;
   }
-  request = {selection_only ? "Export the selection" : "Export", "Export",
+  request = {selection_only ? "Export the selection" : "Export",
+             "Export",
              "The name's ending gives the format: " + cli::output_formats_text(),
-             beside_input(editor_.status().input.stem().string() + ".glb"), [this, selection_only](const Path& path) {
-               write_to(path, [=, this](bool replace) { export_to(path, selection_only, replace); });
-             }};
+             proposed_export(),
+             [this, selection_only](const Path& path) { start_export(path, selection_only); },
+             /*is_export=*/true};
+}
+
+Path Files::proposed_export() const {
+  const std::string stem = editor_.status().input.stem();
+  if (exporting.kind == ExportChoices::Kind::file) return beside_input(stem + ".glb");
+  const Path base = (editor_.setup.folders.expanded(exporting.base) / "").parent_path();
+  if (exporting.kind == ExportChoices::Kind::save_copy && !exporting.base.empty())
+    return unused_path(base.parent_path(), base.stem().string() + " edited", "");
+  const Path saves = editor_.setup.folders.home / ".minecraft/saves";
+  std::error_code error;
+  return unused_path(is_directory(saves, error) ? saves : beside_input(""), stem, "");
 }
 
 void Files::ask_to_place() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kit/worker.hpp"
+#include "work/export.hpp"
 #include "work/input.hpp"
 #include "work/new_world.hpp"
 
@@ -27,6 +28,7 @@ struct PathRequest {
   std::string hint;
   Path start;  ///< A folder, with a slash after it, or a file.
   std::function<void(const Path&)> take;
+  bool is_export = false;  ///< Whether the user also sets `Files::exporting`.
 };
 
 /// The File menu. Long work runs one job at a time, on a thread of its own.
@@ -51,6 +53,9 @@ class Files {
   void ask_to_place();
   void ask_for_new_world();
 
+  /// Returns the path that the Export dialog proposes for `exporting.kind`.
+  Path proposed_export() const;
+
   /// Writes an image of the view to the folder for screenshots.
   void screenshot();
 
@@ -64,7 +69,8 @@ class Files {
   std::optional<Question> question;
   std::optional<PathRequest> request;
   std::optional<NewWorld> new_world;
-  std::string job;  ///< As in "Opening harbor.vxl".
+  ExportChoices exporting;  ///< They last from one export to the next.
+  std::string job;          ///< As in "Opening harbor.vxl".
   Meter meter;
   bool quitting = false;
 
@@ -89,7 +95,8 @@ class Files {
   void write_to(const Path& path, const std::function<void(bool replace)>& write);
   void ask_to_replace(const std::string& text, const std::function<void()>& replace);
   void save_as(const Path& path, bool replace);
-  void export_to(const Path& path, bool selection_only, bool replace);
+  void start_export(const Path& path, bool selection_only);
+  void export_to(const Path& path, const ExportChoices& choices, bool selection_only, bool replace);
   Path beside_input(const std::string& name) const;
 
   Editor& editor_;

@@ -74,13 +74,18 @@ bool Browser::draw_entries() {
 void Browser::draw(Editor& editor) {
   std::optional<PathRequest>& request = editor.files.request;
   if (!request || editor.files.question || !begin_dialog(request->title.c_str())) return;
+  if (request->is_export && draw_export_kinds(editor.files.exporting)) {
+    request->start = editor.files.proposed_export();
+    is_open_ = false;
+  }
   if (!std::exchange(is_open_, true)) {
     proposed_ = request->start.filename();
     go_to(request->start);
     list(request->start.parent_path());
   }
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const ImVec2 size(std::min(px(640), window.x - px(40)), std::clamp(window.y - px(260), px(40), px(300)));
+  const float rest = px(request->is_export ? 380 : 260);
+  const ImVec2 size(std::min(px(640), window.x - px(40)), std::clamp(window.y - rest, px(40), px(300)));
   draw_places(editor);
   ImGui::BeginChild("entries", size);
   const bool accepted = draw_entries();
@@ -88,7 +93,8 @@ void Browser::draw(Editor& editor) {
   if (!ImGui::IsMouseDown(0) && std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(size.x);
   ImGui::InputText("##path", &typed_);
-  text(request->hint, kFaintText, size.x);
+  request->is_export ? draw_export_form(editor.files.exporting, typed_, request->hint, size.x)
+                     : text(request->hint, kFaintText, size.x);
 
   // A bare name is in the folder that is shown.
   const Path path = folder_ / editor.setup.folders.expanded(typed_);

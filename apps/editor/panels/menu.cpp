@@ -29,7 +29,7 @@ void file_menu(Editor& editor) {
 }
 
 void view_menu(Editor& editor) {
-  items(editor, {"frame", "save_camera"});
+  items(editor, {"frame", "stored_view", "save_camera"});
   items(editor, {"cameras"}, editor.shown.cameras);
   items(editor, {"copy_command", nullptr});
   items(editor, {"slice"}, editor.viewport.slice.has_value());

@@ -94,6 +94,10 @@ void draw_messages(Editor& editor, const Room& room);
 /// Draws a question, or the form for a new world.
 void draw_dialogs(Editor& editor);
 
+/// These draw the Export dialog's rows above and below its path. The first returns whether the kind changed.
+bool draw_export_kinds(ExportChoices& choices);
+void draw_export_form(ExportChoices& choices, const Path& path, const std::string& file_hint, float width);
+
 /// Starts a modal window. If it returns true, `end_dialog` must follow.
 bool begin_dialog(const char* title);
 

@@ -92,10 +92,13 @@ Result<std::optional<Stamp>> Selection::contents() const {
 
 Result<void> Selection::fill(const Ink& ink) { return box ? world_->show(Add{*box, ink}) : Result<void>(); }
 
-Result<void> Selection::erase() { return box ? world_->show(Remove{*box}) : Result<void>(); }
+Result<void> Selection::erase() {
+  return box ? world_->show(Remove{.shape = *box, .with_entities = true}) : Result<void>();
+}
 
-Result<void> Selection::replace_contents(const std::optional<Stamp>& stamp, const Box& to) {
+Result<void> Selection::replace_contents(std::optional<Stamp> stamp, const Box& to) {
   if (stamp) {
+    stamp->is_move = true;
     CAIRN_TRY(erase());
     CAIRN_TRY(world_->show(*stamp));
   }

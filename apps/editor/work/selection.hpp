@@ -29,7 +29,7 @@ class Selection {
   class BoxDrag;
 
   /// Leaves the box at `to`.
-  Result<void> replace_contents(const std::optional<Stamp>& stamp, const Box& to);
+  Result<void> replace_contents(std::optional<Stamp> stamp, const Box& to);
 
   SavedWorld* world_;
 };

@@ -54,5 +54,6 @@ target_sources(cairn PRIVATE
   structure_writer.cpp
   tag_changes.cpp
   text_changes.cpp
+  world_info.cpp
   zipped_regions.cpp)
 add_subdirectory(save_writer)

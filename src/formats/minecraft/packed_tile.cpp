@@ -6,7 +6,7 @@ namespace cairn::minecraft {
 Blob encode_tile(const PackedTile& tile, const MaterialNames& names) {
   Blob out;
   put_varint(out, tile.chunks.size());
-  for (const auto& [index, slot, frame, tree] : tile.chunks) {
+  for (const auto& [index, slot, frame, tree, states] : tile.chunks) {
     put(out, index);
     put_varint(out, tree ? 1 + static_cast<int>(*tree) : 0);
     put_text(out, as_text(frame));

@@ -3,7 +3,7 @@
 // A tile that is ready for a .cairn file, and its form in the journal of an import.
 
 #include "formats/minecraft/save_plan.hpp"
-#include "store/material_names.hpp"
+#include "store/block_summary.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn::minecraft {
@@ -12,7 +12,8 @@ struct PackedChunk {
   Vec3i index{};
   Slot slot;   ///< If it came from the journal and is not uniform, its content is a placeholder key.
   Blob frame;  ///< Empty for a uniform chunk.
-  std::optional<Metadata> tree{};  ///< None for a chunk of voxels.
+  std::optional<Metadata> tree{};       ///< None for a chunk of voxels.
+  std::optional<StateHashes> states{};  ///< As in `EncodedChunk`. The journal does not keep them.
 };
 
 struct PackedTile {

@@ -71,7 +71,8 @@ Result<WorldState> read_through_file(SaveReader& reader, const OpenOptions& opti
   WorldState state = empty_save(options);
   CAIRN_ASSIGN(const std::shared_ptr<NewWorld> world,
                NewWorld::create_temporary(state.material_table, options.max_memory));
-  CAIRN_ASSIGN(state, SaveStream(reader, *world, nullptr).run(std::move(state), options.progress));
+  CAIRN_ASSIGN(state,
+               SaveStream(reader, *world, nullptr).run(std::move(state), options.progress, options.full_detail_only));
   return keeping_open(world, std::move(state));
 }
 

@@ -59,7 +59,9 @@ Result<void> SaveStream::pack(std::span<Work> batch) {
     }
   }
   return parallel_for(mixed.size(), [&](std::size_t i) -> Result<void> {
-    mixed[i]->frame = world_.writer().pack(std::get<Chunk>(mixed[i]->slot.content));
+    EncodedChunk record = world_.writer().pack(std::get<Chunk>(mixed[i]->slot.content));
+    mixed[i]->frame = std::move(record.frame);
+    mixed[i]->states = std::move(record.states);
     return {};
   });
 }
@@ -71,7 +73,8 @@ Result<void> SaveStream::write_tile(PackedTile& tile) {
     const std::optional<Metadata> tree = next->tree;
     Node node;
     for (; next != tile.chunks.end() && (next->index >> 2) == cell && next->tree == tree; ++next) {
-      node.add(child_number(next->index), world_.writer().write_packed(next->slot, std::move(next->frame)));
+      node.add(child_number(next->index),
+               world_.writer().write_packed(next->slot, {std::move(next->frame), std::move(next->states)}));
     }
     CAIRN_ASSIGN(Slot block, world_.writer().write(stored, Slot::of(std::move(node), 1), cell, 1));
     (tree ? metadata_[*tree] : blocks_).emplace_back(cell, std::move(block));
@@ -100,11 +103,11 @@ Result<void> SaveStream::add_batch(std::span<const Vec3i> tiles, Source& source)
   return {};
 }
 
-Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& progress) {
+Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& progress, bool full_detail_only) {
   CAIRN_TRY(reader_.report(reader_.plan().omissions, state.source));
   CAIRN_TRY(recall_materials());
   const std::uint64_t total = reader_.chunk_count(reader_.tiles());
-  ProgressRange progress_range{progress, "", 0, kChunksShare};
+  ProgressRange progress_range{progress, "", 0, full_detail_only ? 1 : kChunksShare};
   std::uint64_t done = 0;
   for (std::span<const Vec3i> rest = reader_.tiles(); !rest.empty();) {
     const auto tiles = rest.first(std::min(rest.size(), SaveReader::batch_size(state.memory_cap)));
@@ -123,6 +126,7 @@ Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& pro
   state.tiers = {std::move(full_detail)};
   for (auto& [tree, blocks] : metadata_)
     state.set_tree(tree, tree_over(std::move(blocks), world_.source(), kMetadataTier));
+  if (full_detail_only) return state;
   return with_ladder(world_, std::move(state), progress_range);
 }
 

@@ -15,8 +15,9 @@ class SaveStream {
   SaveStream(SaveReader& reader, NewWorld& world, Journal* journal)
       : reader_(reader), world_(world), journal_(journal) {}
 
-  /// Writes every tier, and returns `state` with them, ready for `NewWorld::finish`.
-  Result<WorldState> run(WorldState state, const ProgressCallback& progress);
+  /// Writes every tier, and returns `state` with them, ready for `NewWorld::finish`. With `full_detail_only` it
+  /// writes one tier, which has no counts and so cannot be finished.
+  Result<WorldState> run(WorldState state, const ProgressCallback& progress, bool full_detail_only = false);
 
   std::uint64_t resumed_chunks() const { return resumed_chunks_; }
 
