@@ -97,6 +97,38 @@ TEST_F(EditorMinecraft, EditsReachACopyOfTheSaveThroughRecoveryAndSaveAs) {
   EXPECT_EQ(must(copy.view().material({20, 7, 5}))->block, "minecraft:gold_block");
 }
 
+TEST_F(EditorMinecraft, AnEntityThatIsMovedOrDeletedLeavesItsPlaceInTheSave) {
+  using namespace made;
+  const auto write_frames = [&](const std::string& item) {
+    const auto frame = [&](int x) {
+      return compound({{"id", text("minecraft:item_frame")},
+                       {"Pos", reals({x + 0.5, 8.03125, 0.5})},
+                       {"UUID", integers({1, 2, 3, x})},
+                       {"Item", compound({{"id", text(item)}})}});
+    };
+    const Members root{{"DataVersion", integer(3955)},
+                       {"Position", integers({0, 0})},
+                       {"Entities", list({frame(2), frame(5), frame(8)})}};
+    write_within(folder, "home/entities/r.0.0.mca", region({{0, record(root)}}));
+  };
+  write_home();
+  write_frames("minecraft:egg");
+  open_input(folder / "home");
+  select({{2, 7, 0}, {2, 8, 0}});
+  move_selection({40, 0, 0});
+  select({{5, 8, 0}, {5, 8, 0}});
+  type("Delete");
+  const std::vector<Entity> written = all_entities(read(export_as(ExportChoices::Kind::save_copy, "copy")));
+  ASSERT_EQ(written.size(), 2);
+  EXPECT_EQ(written[0].position.x, 8.5);
+  EXPECT_EQ(written[1].position.x, 42.5);
+  EXPECT_TRUE(has_uuid(written[1]));
+
+  write_frames("minecraft:elytra");
+  EXPECT_FALSE(exists(export_as(ExportChoices::Kind::save_copy, "later")));
+  EXPECT_THAT(notices(), HasSubstr("item_frame"));
+}
+
 TEST_F(EditorMinecraft, AConflictOrAnExistingFolderIsAnErrorAndWritesNothing) {
   write_home();
   open_input(folder / "home");

@@ -66,7 +66,7 @@ TEST_F(StoredFile, ADamagedChunkIsReportedWithItsPlaceAndTheRestStaysUsable) {
 TEST_F(StoredFile, OtherDatabasesNewerVersionsAndCutFilesAreRefusedByName) {
   const std::string original = folder.read("w.cairn");
   for (const auto& [sql, words] : std::vector<std::pair<std::string, std::string>>{
-           {"PRAGMA user_version = 2", "version 2, and this Cairn reads version 1; open it with a newer Cairn"},
+           {"PRAGMA user_version = 3", "version 3, and this Cairn reads versions 1 to 2; open it with a newer Cairn"},
            {"PRAGMA application_id = 0", "another program's SQLite database"},
            {"UPDATE header SET data = x'00'", "header is damaged"},
            {"ALTER TABLE records ADD COLUMN more AS (hex(data))", "tables are not those of a world"},

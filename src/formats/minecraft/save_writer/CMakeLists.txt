@@ -2,6 +2,7 @@ target_sources(cairn PRIVATE
   biome_patch.cpp
   chunk_patch.cpp
   empty_chunk.cpp
+  entity_removal.cpp
   new_level.cpp
   region_patch.cpp
   region_writer.cpp

@@ -9,6 +9,7 @@
 #include "formats/minecraft/metadata_reader.hpp"
 #include "formats/minecraft/save_writer/biome_patch.hpp"
 #include "formats/minecraft/save_writer/empty_chunk.hpp"
+#include "formats/minecraft/save_writer/entity_removal.hpp"
 #include "formats/minecraft/save_writer/section_patch.hpp"
 
 namespace cairn::minecraft {
@@ -249,6 +250,8 @@ class ChunkPatcher::Merge {
       done_.entities.push_back(std::move(*nbt));
     }
     if (version_ >= kFirstVersionWithEntityFiles) return {};
+    CAIRN_ASSIGN(const bool erased, erase_entities(level_, edits_.removed_entities, version_, done_.totals));
+    changed_ = changed_ || erased;
     changed_ = append_entities(level_, std::exchange(done_.entities, {})) || changed_;
     return {};
   }
@@ -287,7 +290,9 @@ Result<PatchedChunk> ChunkPatcher::patch(const ChunkEdits& edits, const ChunkRec
   constexpr std::uint8_t kUncompressed = 3;
   const bool is_new = record.compression == 0 && record.fault.empty();
   // Biomes alone are no reason to put a chunk where the game would generate one.
-  if (edits.sections.empty() && edits.added_entities.empty() && (is_new || !edits.has_biomes)) return PatchedChunk{};
+  if (edits.sections.empty() && edits.added_entities.empty() &&
+      (is_new || (!edits.has_biomes && !edits.changes_entities())))
+    return PatchedChunk{};
   ChunkRecord empty{.compression = kUncompressed};
   if (is_new) {
     const Blob bytes = empty_chunk(edits.place, settings_->is_overworld, settings_->data_version).bytes();

@@ -6,6 +6,7 @@
 #include "formats/common/gzip.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "formats/minecraft/save_writer/empty_chunk.hpp"
+#include "formats/minecraft/save_writer/entity_removal.hpp"
 #include "formats/minecraft/save_writer/region_writer.hpp"
 
 namespace cairn::minecraft {
@@ -85,13 +86,13 @@ class RegionPatch {
   /// It is thread-safe.
   Result<Records> prepare(const ChunkEdits& edits, ChunkPatcher& patcher) const {
     Records made{.place = edits.place};
-    if (!edits.changes_chunk() && edits.added_entities.empty()) return made;
+    if (!edits.changes_chunk() && !edits.changes_entities()) return made;
     CAIRN_ASSIGN(const ChunkRecord record, blocks_.read(edits.place));
     CAIRN_ASSIGN(PatchedChunk patched, blocks_.about(edits.place, patcher.patch(edits, record)));
     made.data_version = patched.data_version;
     made.totals = std::move(patched.totals);
     if (patched.root) made.blocks = zlib_compressed(patched.root->bytes());
-    CAIRN_TRY(prepare_entities(std::move(patched.entities), made));
+    CAIRN_TRY(prepare_entities(std::move(patched.entities), edits.removed_entities, made));
     CAIRN_TRY(prepare_poi(patched.poi_sections, made));
     made.totals.changed_chunks = made.blocks.empty() && made.entities.empty() ? 0 : 1;
     return made;
@@ -105,16 +106,18 @@ class RegionPatch {
   }
 
  private:
-  Result<void> prepare_entities(std::vector<NbtValue> added, Records& made) const {
+  Result<void> prepare_entities(std::vector<NbtValue> added, std::span<const Entity> removed, Records& made) const {
     if (!entities_) add_loss(made.totals.lost, "entities", added.size());
-    if (!entities_ || added.empty()) return {};
+    if (!entities_ || (added.empty() && removed.empty())) return {};
     CAIRN_ASSIGN(NbtValue root, entities_->about(made.place, entities_->read(made.place).and_then(root_of)));
     if (!root.exists()) {
       root = NbtValue::compound();
       root.set("DataVersion", NbtValue::of_integer(NbtType::int32, made.data_version));
       root.set("Position", NbtValue::of_array(NbtType::int_array, {made.place.x, made.place.y}));
     }
-    if (append_entities(root, std::move(added))) made.entities = zlib_compressed(root.bytes());
+    const auto version = static_cast<int>(root["DataVersion"].integer);
+    CAIRN_ASSIGN(const bool erased, erase_entities(root, removed, version, made.totals));
+    if (append_entities(root, std::move(added)) || erased) made.entities = zlib_compressed(root.bytes());
     return {};
   }
 

@@ -101,14 +101,25 @@ Result<void> WorldEdits::add_entities(Vec3i place, const Box& columns, ChunkEdit
   const auto decode = [&](const Chunk& leaf) { return entities_in(place, leaf); };
   CAIRN_ASSIGN(const auto imported, baseline_leaf(tree, Metadata::imported_entities, place).and_then(decode));
   CAIRN_ASSIGN(auto current, tree.chunk(place).and_then(decode));
-  // No edit removes an entity, and a stamp adds its own after those that are there.
-  for (std::size_t i = imported.size(); i < current.size(); ++i) {
-    Entity& each = current[i];
-    if (!columns.contains(each.cell().value_or(columns.min))) continue;
+  const auto key = [](const Entity& each) { return std::tuple(each.position.x, each.position.y, each.position.z); };
+  const auto is_here = [&](const Entity& each) { return columns.contains(each.cell().value_or(columns.min)); };
+  std::multimap<std::tuple<double, double, double>, const Entity*> gone;
+  for (const Entity& each : imported) {
+    if (is_here(each)) gone.emplace(key(each), &each);
+  }
+  for (Entity& each : current) {
+    if (!is_here(each)) continue;
+    const auto [first, last] = gone.equal_range(key(each));
+    if (const auto same = std::find_if(first, last, [&](const auto& old) { return *old.second == each; });
+        same != last) {
+      gone.erase(same);
+      continue;
+    }
     if (baseline_ == Baseline::air) CAIRN_TRY(turn_copied_entity(each, {}));
     each.position += Vec3d(offset_);
     edits.added_entities.push_back(std::move(each));
   }
+  for (const auto& [position, each] : gone) edits.removed_entities.push_back(*each);
   return {};
 }
 

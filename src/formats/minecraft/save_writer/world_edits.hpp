@@ -26,10 +26,12 @@ struct ChunkEdits {
   std::vector<BlockEntity> imported_data;
   std::vector<BlockEntity> current_data;
   std::vector<Entity> added_entities;
-  BiomeColumn biomes;  ///< Only those that changed.
+  std::vector<Entity> removed_entities;  ///< One that has moved is in both lists.
+  BiomeColumn biomes;                    ///< Only those that changed.
   bool has_biomes = false;
 
   bool changes_chunk() const { return !sections.empty() || has_biomes; }
+  bool changes_entities() const { return !added_entities.empty() || !removed_entities.empty(); }
 };
 
 class WorldEdits {
