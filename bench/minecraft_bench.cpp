@@ -9,6 +9,7 @@
 #include "base/file.hpp"
 #include "bedrock_copy.hpp"
 #include "cairn/find.hpp"
+#include "cairn/minecraft_save.hpp"
 #include "formats/minecraft/chunk_status.hpp"
 #include "formats/minecraft/region_file.hpp"
 #include "harness.hpp"
@@ -63,7 +64,7 @@ class TiledSave {
     fs::remove_all(folder_, ignored);
   }
 
-  fs::path save() const { return folder_ / "region"; }
+  fs::path save() const { return folder_ / "save/region"; }
   fs::path world() const { return folder_ / "world.cairn"; }
   double chunks() const { return 1.0 * regions_ * kRegionSlots; }
 
@@ -212,6 +213,35 @@ void find_rare_blocks(const fs::path& path) {
   print_at_most("A rare block, s", rare, 1);
 }
 
+/// Digs through ten chunks, which lie `spacing` blocks apart, and times writing that back. Undoes the edit afterwards.
+std::array<double, 2> write_back(const TiledSave& save, const char* name, int spacing) {
+  std::vector<Edit> edits;
+  for (int x = 0; x < 10 * spacing; x += spacing) edits.emplace_back(Remove{Box{{x, 20, 6}, {x + 15, 23, 9}}});
+  must(must(open(save.world())).apply(edits));
+
+  const fs::path base = save.save().parent_path();
+  const fs::path copy = save.world().replace_filename("copy");
+  std::array<std::vector<double>, 2> times;
+  WrittenSave written;
+  for (int round = 0; round < 7; ++round) {
+    for (std::size_t job = 0; job < times.size(); ++job) {
+      fs::remove_all(copy);
+      sync();
+      times[job].push_back(time_of([&] {
+        if (job == 0) return fs::copy(base, copy, fs::copy_options::recursive);
+        written = must(write_minecraft_save(Scene(must(open(save.world())).snapshot()), copy, SaveBase{.path = base}));
+      }));
+    }
+  }
+  must(must(open(save.world())).undo());
+  const std::array ms{median(times[0]), median(times[1])};
+  const Buffer file = must(read_file(copy / "region/r.0.0.mca", 1 << 30));
+  print_row({name, std::to_string(written.changed_chunks), fmt::format("{:.0f}", ms[0]), fmt::format("{:.0f}", ms[1]),
+             fmt::format("{:.2f}", ms[1] / ms[0]),
+             hash_of(std::as_bytes(std::span(file)).subspan(minecraft::kRegionHeaderBytes))});
+  return ms;
+}
+
 }  // namespace
 
 void large_save() {
@@ -230,6 +260,11 @@ void large_save() {
   measure({"render", save.save(), "-o", save.world().replace_extension(".png")});
   measure({"get", save.save(), "--at", "2000,60,2000"});
   print_at_most("Peak memory, MiB", worst, 512);
+
+  print_heading("Writing an edit back", {"Edit", "Chunks", "A plain copy, ms", "Cairn, ms", "Ratio", "Hash"});
+  const auto tunnel = write_back(save, "A tunnel", 16);
+  const auto apart = write_back(save, "In ten regions", 512);
+  print_at_most("Writing back against a plain copy", std::max(tunnel[1] / tunnel[0], apart[1] / apart[0]), 1.2);
   find_rare_blocks(save.world());
 }
 
