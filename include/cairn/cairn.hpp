@@ -19,6 +19,7 @@
 #include "cairn/mesh_export.hpp"
 #include "cairn/minecraft.hpp"
 #include "cairn/minecraft_info.hpp"
+#include "cairn/minecraft_save.hpp"
 #include "cairn/minecraft_target.hpp"
 #include "cairn/model_table.hpp"
 #include "cairn/pick.hpp"

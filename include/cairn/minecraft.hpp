@@ -1,7 +1,7 @@
 #pragma once
 
-// Minecraft Java Edition's saves and schematics. `open` reads them like any other format, and this header adds the
-// options and functions that are specific to them.
+// Minecraft's saves and schematics, of Java Edition and of Bedrock Edition. `open` reads them like any other format,
+// and this header adds the options and functions that are specific to them.
 
 #include <cstdint>
 #include <filesystem>
@@ -25,8 +25,8 @@ struct MinecraftOptions {
   bool unfinished = false;
   /// Whether a damaged chunk is an error. If not, it is left out and counted in `Source::skipped`.
   bool strict = false;
-  /// If there are any, only the chunks whose columns touch one of these are read, and only the block entities and
-  /// entities within these count in `Source::skipped`.
+  /// If there are any, only the chunks whose columns touch one of these are read, and only what is left out
+  /// within these counts in `Source::skipped`.
   std::vector<Box> regions{};
 };
 
@@ -56,8 +56,9 @@ struct MinecraftImport {
 
 /// Streams a save of any size into a new .cairn file with every tier, under `from.max_memory`. `to.tier` must be 0.
 ///
-/// Progress is kept in a file whose name is `path` plus ".partial". After an interruption the same call resumes from
-/// there, and reads again whatever has changed. The result is the same either way, and at any thread count.
+/// For a Java save, progress is kept in a file whose name is `path` plus ".partial". After an interruption the same
+/// call resumes from there, and reads again whatever has changed. The result is the same either way, and at any thread
+/// count.
 Result<MinecraftImport> import_minecraft(const std::filesystem::path& save, const std::filesystem::path& path,
                                          const OpenOptions& from, const SaveOptions& to);
 

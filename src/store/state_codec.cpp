@@ -91,7 +91,7 @@ Result<void> read_field(Cursor& input, const MaterialNames& names, const std::sh
     state.source.minecraft = read_minecraft_source(content);
   } else if (tag == static_cast<std::uint64_t>(StateField::metadata_tree)) {
     const auto kind = content.read<Metadata>();
-    if (kind > Metadata::imported_blocks) return malformed_state();
+    if (kind > Metadata::listed_cells) return malformed_state();
     CAIRN_ASSIGN(Index::Root root, read_root(content, 0, names));
     state.set_tree(kind, Index(std::move(root), source, kMetadataTier));
   } else {

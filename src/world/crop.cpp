@@ -93,6 +93,7 @@ Result<Index> crop_metadata(Metadata kind, const Index& index, const Box& region
     case Metadata::imported_block_entities: return crop_imported(index, region, crop_block_entities);
     case Metadata::imported_entities: return crop_imported(index, region, crop_entities);
     case Metadata::imported_biomes: return crop_imported(index, biome_leaves_of(region), keep_leaf);
+    case Metadata::listed_cells: return crop_tree(index, region, crop_voxels);
     default: return crop_imported(index, region, crop_voxels);
   }
 }

@@ -53,7 +53,7 @@ Result<void> check_leaf(const Index& tree, const Slot& slot, Vec3i place, std::o
   CAIRN_ASSIGN(const Chunk leaf, tree.load(slot, place));
   if (leaf.is_uniform()) return {};
   const Metadata content = kind.value_or(Metadata::imported_blocks);
-  if (leaf.payload().empty() != (content == Metadata::imported_blocks))
+  if (leaf.payload().empty() != (content >= Metadata::imported_blocks))
     return tree.located({ErrorCode::damaged, "it is a record of the wrong kind"}, place, 0);
   const auto is = [&](Metadata own) { return content == own || content == imported_tree(own); };
   if (is(Metadata::block_entities)) CAIRN_TRY(block_entities_in(place, leaf));

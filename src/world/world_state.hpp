@@ -19,6 +19,8 @@ enum class Metadata : std::uint8_t {
   imported_entities,
   imported_biomes,
   imported_blocks,  ///< Chunks of voxels, from full detail.
+  /// For a structure file with voids: voxels in the cells that it lists, air included.
+  listed_cells,
 };
 
 /// The data behind a `Snapshot`. A copy is cheap, and shares the voxels.

@@ -6,6 +6,7 @@
 
 #include "blocks/entity_data.hpp"
 #include "cairn/cairn.hpp"
+#include "formats/common/gzip.hpp"
 #include "minecraft/chests.hpp"
 #include "store/world_file.hpp"
 #include "support/program.hpp"
@@ -79,6 +80,20 @@ TEST(Metadata, AModdedBlockEntityKeepsEveryTag) {
             "{id:\"mod:machine\",\"a b\":\"\\\"\\\\\xF0\x9F\x98\x80\",numbers:{b:-1b,s:2s,d:[0.5d,-3d]},"
             "arrays:[[I;1,-2],[I;]],raw:[B;1b,2b]}");
   EXPECT_EQ(minecraft::to_modified_utf8("a\xF0\x9F\x98\x80"), "a\xED\xA0\xBD\xED\xB8\x80");
+}
+
+TEST(Metadata, AStructureKeepsItsVoidsApartFromItsAir) {
+  const TempDir dir;
+  Members root =
+      structure({{{0, 0, 0}, "stone"}, {{1, 0, 0}, "air"}, {{3, 0, 0}, "dirt"}}, {{"DataVersion", integer(3955)}});
+  std::ranges::find(root, "size", &Members::value_type::first)->second = list({integer(4), integer(1), integer(1)});
+  dir.write("a.nbt", nbt_file(root));
+  must_run(dir, "convert a.nbt a.cairn");
+  must_run(dir, "edit a.cairn remove --box 3,0,0,3,0,0");
+  EXPECT_EQ(must_run(dir, "verify a.cairn")["damaged"], 0);
+  must_run(dir, "convert a.cairn b.nbt --strict");
+  const NbtValue written = must(NbtValue::parse(must(gunzip(as_bytes(dir.read("b.nbt")), 1 << 20)).value_or(Buffer())));
+  EXPECT_EQ(written["blocks"].snbt(), "[{pos:[0,0,0],state:1},{pos:[1,0,0],state:0},{pos:[3,0,0],state:0}]");
 }
 
 TEST(Metadata, ABlockEntityGoesOnlyWhenAnotherKindReplacesItsBlock) {

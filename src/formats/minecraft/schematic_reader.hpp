@@ -23,7 +23,8 @@ struct SchematicReader {
   std::map<std::string, std::uint64_t> skipped;
   MetadataReader metadata;
   MinecraftSource source;
-  std::optional<int> data_version;  ///< If the file states it.
+  std::vector<PlacedChunk> listed_cells;  ///< See `Metadata::listed_cells`.
+  std::optional<int> data_version;        ///< If the file states it.
 };
 
 /// Each takes the compound that has the format's own keys, and is defined in its own file.

@@ -72,13 +72,15 @@ void SchematicSource::place_corner_at(Vec3i corner) {
   if (corner != box_.min && !options_->region) losses_["position"] = 1;
 }
 
-Result<void> SchematicSource::for_each_row(const RowVisitor& visit) { return read_rows(false, visit); }
+Result<void> SchematicSource::for_each_row(const RowVisitor& visit, bool reports_progress) {
+  return read_rows(false, visit, reports_progress);
+}
 
-Result<void> SchematicSource::read_rows(bool is_counting, const RowVisitor& visit) {
+Result<void> SchematicSource::read_rows(bool is_counting, const RowVisitor& visit, bool reports_progress) {
   const ProgressRange progress{options_->progress, "writing"};
   std::vector<std::uint32_t> row(size().x);
   for (int y = 0; y < size().y; ++y) {
-    CAIRN_TRY(progress.report(y + (is_counting ? 0 : size().y), 2.0 * size().y));
+    if (reports_progress) CAIRN_TRY(progress.report(y + (is_counting ? 0 : size().y), 2.0 * size().y));
     for (int z = 0; z < size().z; ++z) {
       CAIRN_TRY(read_row(box_.min + Vec3i(0, y, z), is_counting, row));
       CAIRN_TRY(visit({0, y, z}, row));

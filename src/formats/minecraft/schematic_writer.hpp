@@ -46,7 +46,7 @@ class SchematicSource {
 
   /// Calls `visit(first cell, indices into the palette)` for each row along X, by Y and then Z.
   using RowVisitor = std::function<Result<void>(Vec3i, std::span<const std::uint32_t>)>;
-  Result<void> for_each_row(const RowVisitor& visit);
+  Result<void> for_each_row(const RowVisitor& visit, bool reports_progress = true);
 
   /// These are in the target's layout. Block entities are in the order of the rows.
   std::span<const BlockEntity> block_entities() const { return block_entities_; }
@@ -65,7 +65,7 @@ class SchematicSource {
   SchematicSource(const WorldState& world, const SaveOptions& options, const Index& index, BlockMapper mapper)
       : world_(&world), options_(&options), index_(&index), columns_(index), mapper_(std::move(mapper)) {}
 
-  Result<void> read_rows(bool is_counting, const RowVisitor& visit);
+  Result<void> read_rows(bool is_counting, const RowVisitor& visit, bool reports_progress = true);
   Result<void> read_row(Vec3i first, bool is_counting, std::span<std::uint32_t> row);
   Result<void> count_blocks();
   Result<void> gather_metadata();

@@ -69,8 +69,10 @@ Result<WorldState> read_schematic(Bytes bytes, const Reading& reading) {
   CAIRN_TRY(format.read(root, reader));
   reader.metadata.count("overlapping_blocks", std::nullopt, reader.blocks.replaced());
 
-  CAIRN_ASSIGN(WorldState state, reader.metadata.kept.finish().and_then(
-                                     [&](MetadataLeaves leaves) { return reader.blocks.finish(std::move(leaves)); }));
+  CAIRN_ASSIGN(WorldState state, reader.metadata.kept.finish().and_then([&](MetadataLeaves leaves) {
+    leaves[Metadata::listed_cells] = std::move(reader.listed_cells);
+    return reader.blocks.finish(std::move(leaves));
+  }));
   state.source = {.format = format.name, .skipped = std::move(reader.skipped), .minecraft = reader.source};
   if (reader.source.extent.empty()) state.source.minecraft.extent = {};
   return state;

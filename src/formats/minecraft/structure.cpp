@@ -42,6 +42,24 @@ Result<void> set_legacy_blocks(std::span<const StructureBlock> blocks, NamedPale
   return {};
 }
 
+/// Placing a structure clears the cells that it lists as air, and leaves alone those that it does not list.
+Result<void> keep_listed_cells(const Nbt& list, SchematicReader& reader) {
+  const Box& extent = reader.source.extent;
+  if (extent.empty() || static_cast<double>(std::ranges::distance(list)) >= volume_of(extent.max + 1)) return {};
+  std::map<Vec3i, ChunkMask, CellOrder> masks;
+  for (const Nbt& block : list) {
+    const Vec3i cell = vector_of(block["pos"]).value_or(Vec3i(0));
+    if (!masks.contains(chunk_of(cell))) CAIRN_TRY(reader.budget.hold(2 * sizeof(ChunkMask)));
+    masks[chunk_of(cell)].words[column_number(cell.x, cell.z)] |= 1u << (cell.y & 31);
+  }
+  for (const auto& [place, mask] : masks) {
+    ChunkDraft draft;
+    draft.fill(mask, Voxel::uncolored());
+    reader.listed_cells.push_back({place, draft.finish()});
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<void> read_structure(const Nbt& root, SchematicReader& reader) {
@@ -56,6 +74,7 @@ Result<void> read_structure(const Nbt& root, SchematicReader& reader) {
   if (list.begin() == list.end()) return {};
   CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(has_choices ? *choices.begin() : root["palette"], reader));
   CAIRN_ASSIGN(const std::vector<StructureBlock> blocks, structure_blocks(list, palette, reader.budget));
+  CAIRN_TRY(keep_listed_cells(list, reader));
   for (const StructureBlock& block : blocks) reader.metadata.add_block_entity(*block.entity, Vec3l(block.cell));
   if (palette.is_legacy()) return set_legacy_blocks(blocks, palette, reader);
   for (const StructureBlock& block : blocks) CAIRN_TRY(reader.blocks.set(block.cell, palette[block.place].voxel()));

@@ -10,13 +10,54 @@ namespace {
 /// Each listed block is a compound, which costs the game some hundred bytes when it loads the file.
 constexpr std::uint64_t kMostListedBlocks = std::uint64_t{1} << 22;
 
-Result<void> write_structure_blocks(SchematicSource& source, bool lists_air, NbtStream& out) {
-  out.start_list("blocks", NbtType::compound, source.volume() - (lists_air ? 0 : source.counts()[0]));
+/// Says which cells of air the file lists. Those are cleared when the structure is placed.
+class ListedAir {
+ public:
+  explicit ListedAir(const SchematicSource& source)
+      : corner_(source.box().min),
+        has_voids_(source.options().tier == 0 && source.world().metadata.contains(Metadata::listed_cells)),
+        fits_(source.volume() <= kMostListedBlocks),
+        listed_(source.world().tree(Metadata::listed_cells)) {}
+
+  /// Whether the cell would be listed if the file were not too large for that.
+  Result<bool> is_wanted(Vec3i cell) {
+    if (!has_voids_) return true;
+    CAIRN_ASSIGN(const Voxel mark, listed_.at(corner_ + cell));
+    return !mark.is_air();
+  }
+
+  bool fits() const { return fits_; }
+
+  Result<std::uint64_t> count_wanted(SchematicSource& source) {
+    if (!has_voids_) return source.counts()[0];
+    std::uint64_t count = 0;
+    CAIRN_TRY(source.for_each_row(
+        [&](Vec3i cell, std::span<const std::uint32_t> row) -> Result<void> {
+          for (; cell.x < std::ssize(row); ++cell.x) {
+            CAIRN_ASSIGN(const bool is_listed, row[cell.x] == 0 ? is_wanted(cell) : false);
+            count += is_listed ? 1 : 0;
+          }
+          return {};
+        },
+        false));
+    return count;
+  }
+
+ private:
+  Vec3i corner_;
+  bool has_voids_;
+  bool fits_;
+  ColumnReader listed_;
+};
+
+Result<void> write_structure_blocks(SchematicSource& source, ListedAir& air, std::uint64_t count, NbtStream& out) {
+  out.start_list("blocks", NbtType::compound, count);
   std::span<const BlockEntity> waiting = source.block_entities();
   NbtWriter& nbt = out.nbt();
   return source.for_each_row([&](Vec3i cell, std::span<const std::uint32_t> row) -> Result<void> {
     for (; cell.x < std::ssize(row); ++cell.x) {
-      if (row[cell.x] == 0 && !lists_air) continue;
+      CAIRN_ASSIGN(const bool is_listed, row[cell.x] != 0 ? true : air.fits() ? air.is_wanted(cell) : false);
+      if (!is_listed) continue;
       // These are the members of the item, which an end tag follows.
       out.start_list("pos", NbtType::int32, 3);
       for (int axis = 0; axis < 3; ++axis) out.append_number(cell[axis], 4);
@@ -53,23 +94,18 @@ Result<void> write_structure(SchematicSource& source, NbtStream& out) {
         "SaveOptions::region",
         source.path().string(), source.volume() - air, kMostListedBlocks);
   }
-  // Listed air clears its cell when the structure is placed, as in the game's own files.
-  const bool lists_air = source.volume() <= kMostListedBlocks;
-  add_loss(source.losses(), "listed_air", lists_air ? 0 : air);
+  ListedAir listed(source);
+  CAIRN_ASSIGN(const std::uint64_t wanted_air, listed.count_wanted(source));
+  add_loss(source.losses(), "listed_air", listed.fits() ? 0 : wanted_air);
   source.lose_tints();
   source.place_corner_at(Vec3i(0));
   CAIRN_TRY(source.check_losses());
-
-  if (lists_air && air != 0 && source.came_from("structure") && source.options().warn) {
-    source.options().warn(fmt::format("{}: any cells that the input left unlisted (structure voids) are now air",
-                                      source.path().string()));
-  }
 
   out.nbt().open_compound("");
   out.nbt().integer(NbtType::int32, "DataVersion", source.target());
   vector_list(NbtType::int32, Vec3d(source.size())).write(out.nbt(), "size");
   CAIRN_TRY(write_palette_list(out, "palette", source));
-  CAIRN_TRY(write_structure_blocks(source, lists_air, out));
+  CAIRN_TRY(write_structure_blocks(source, listed, source.volume() - air + (listed.fits() ? wanted_air : 0), out));
   CAIRN_TRY(write_compounds(out, "entities", source.entities(), structure_entity));
   out.nbt().close();
   return {};
