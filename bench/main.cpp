@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "harness.hpp"
 
 namespace cairn::bench {
@@ -32,5 +34,6 @@ constexpr std::array kBenchmarks{
 }  // namespace cairn::bench
 
 int main(int argc, char** argv) {
+  setenv("CAIRN_MINECRAFT", "none", 1);  // NOLINT(concurrency-mt-unsafe): there are no other threads yet.
   return cairn::bench::run_benchmarks(cairn::bench::kBenchmarks, {argv + 1, argv + argc});
 }

@@ -68,7 +68,7 @@ class RenderCommand : public Command {
                                          {"uv", DebugView::uv_checker},
                                          {"cost", DebugView::cost}}),
                 "Colour the picture to show how it is made");
-    packs_.declare(options);
+    packs_.declare_for_pictures(options);
     sequence_.declare(options);
     options.add("--fade", settings_.fade_seconds, real_value("SECONDS", 0), "Dither between a LOD group's levels");
     options.add("--frames", repeats_, int_value(1, 1'000'000), "Draw this many times, and report the median time");
@@ -83,10 +83,11 @@ class RenderCommand : public Command {
     const auto scene = input_.load_scene();
     if (!scene) return scene.error();
 
-    auto blocks = packs_.open(scene->world());
+    auto blocks = packs_.open_for_pictures(scene->world(), input_.path);
     if (!blocks) return blocks.error();
 
-    settings_.blocks = std::move(*blocks);
+    settings_.blocks = std::move(blocks->models);
+    game_ = std::move(blocks->game);
     settings_.size = {size_.x, size_.y};
     settings_.color = output_.has_value();
     settings_.depth = depth_.has_value();
@@ -214,6 +215,10 @@ class RenderCommand : public Command {
     std::ranges::move(frame_fields(scene, camera), std::back_inserter(fields));
     fields.emplace_back("assigned_levels", frame_.lod.assigned_levels);
     fields.emplace_back("malformed_groups", frame_.lod.refused.size());
+    fields.emplace_back("game_jar", game_ ? Json::object({{"path", game_->jar.string()},
+                                                          {"version", game_->version},
+                                                          {"data_version", game_->data_version}})
+                                          : Json());
     if (sequence_.given()) fields.emplace_back("frames", Json::array(frames));
 
     std::string text;
@@ -224,6 +229,7 @@ class RenderCommand : public Command {
       text += fmt::format("Wrote {}{}\n", sequence_.numbered(*path, first).string(), last);
     }
     text += fmt::format("Drawn in {:.1f} ms on the {} ({})\n", median_ms, status.gpu ? "GPU" : "CPU", status.device);
+    if (game_) text += fmt::format("{}\n", textures_text(*game_));
     if (!sequence_.given()) text += fmt::format("Camera: {}\n", camera_text(camera));
     return {Json::object(fields), text};
   }
@@ -239,6 +245,7 @@ class RenderCommand : public Command {
   glm::ivec2 size_{RenderOptions{}.size.width, RenderOptions{}.size.height};
   int repeats_ = 1;
 
+  std::optional<InstalledGame> game_;
   Backend backend_;
   Frame frame_;
   std::vector<double> times_;

@@ -27,7 +27,7 @@ void ViewCommand::declare(Options& options) {
   options.add("--view", stored_view, choice_value<bool>({{"stored", true}}),
               "Start at the camera that the file stores, or at a save's spawn");
   declare_max_memory(options, open_options.max_memory);
-  packs.declare(options);
+  packs.declare_for_pictures(options);
   declare_minecraft_options(options, open_options.minecraft);
   declare_voxelize_options(options, open_options.voxelize);
 }

@@ -15,12 +15,11 @@ class EditorCommand : public cli::ViewCommand {
       return failure(ErrorCode::io, "{}: {}", input.string(),
                      error ? error.message() : "there is no such file or folder");
     }
-    CAIRN_ASSIGN(auto blocks, BlockModels::open(packs.paths()));
+    CAIRN_ASSIGN(const auto textures, packs.choice());
     WindowOptions options{.gpu = drawing != Drawing::cpu, .only_gpu = drawing == Drawing::gpu, .scale = scale};
     if (size) options.size = {size->x, size->y};
-    CAIRN_ASSIGN(auto window, Window::open({Folders::of_user(), std::filesystem::current_path(), open_options,
-                                            packs.paths(), blocks},
-                                           options));
+    CAIRN_ASSIGN(auto window,
+                 Window::open({Folders::of_user(), std::filesystem::current_path(), open_options, textures}, options));
     window->editor().starts_at_stored_view = stored_view;
     window->editor().files.start(input);
     CAIRN_TRY(window->run());

@@ -11,8 +11,12 @@ target_sources(cairn PRIVATE
   block_table.cpp
   block_traits.cpp
   block_turning.cpp
+  cuboids.cpp
   entity_data.cpp
+  entity_models.cpp
   face_visibility.cpp
+  fluid_faces.cpp
+  installed_game.cpp
   material_table.cpp
   model.cpp
   model_file.cpp

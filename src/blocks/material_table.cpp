@@ -5,6 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/srgb.hpp"
+#include "blocks/cuboids.hpp"
+#include "blocks/entity_models.hpp"
 #include "blocks/model_shapes.hpp"
 #include "blocks/model_states.hpp"
 #include "cairn/blocks.hpp"
@@ -76,6 +78,9 @@ class MaterialTable::Maker {
     const BlockTraits traits = traits_of(*state);
     CAIRN_ASSIGN(RenderMaterial near, block_entry(material, *state, traits));
     RenderMaterial far = near;
+    // Lava need not fill its cell, so it must not hide its neighbours' faces.
+    const bool is_opaque_fluid = near.fluid != Fluid::none && near.body == Body::solid;
+    if (is_opaque_fluid) near.body = Body::clear;
     const bool holds_water = traits.fluid == Fluid::water && !near.is_water;
     if (holds_water && near.body == Body::model) {
       CAIRN_ASSIGN(near.filling, water(recorded_tint(traits) == Tint::water ? material.tint : BiomeTints{}.water));
@@ -83,13 +88,16 @@ class MaterialTable::Maker {
     const std::string_view kind = near.is_water ? "minecraft:water" : block_name(material.block);
     const RenderMaterial* kept = keep(std::move(near), kind);
     if (kept->body != Body::solid && material.form == Form::cube && material.opacity >= 1) made_.keeps_cubes_ = false;
-    if (kept->body != Body::model) {
+    if (is_opaque_fluid) {
+      list(kept, keep(std::move(far), kind));
+    } else if (kept->body != Body::model) {
       list(kept, kept);
     } else if (holds_water && is_slight_when_dry(*state, traits)) {
       list(kept, kept->filling);
     } else {
       far.body = material.opacity < 1 ? Body::clear : Body::solid;
       far.variants.clear();
+      far.full_size.reset();
       list(kept, keep(std::move(far), kind));
     }
     return {};
@@ -131,13 +139,21 @@ class MaterialTable::Maker {
     const bool is_fluid = traits.fluid != Fluid::none && material.form == Form::cube && !state.is("waterlogged");
     entry.is_water = is_fluid && traits.fluid == Fluid::water;
     if (entry.is_water) entry.ior = kWaterIor;
+    if (is_fluid) {
+      entry.fluid = traits.fluid;
+      const auto level = static_cast<std::uint32_t>(traits.fluid_level);
+      if (level < glsl::kSourceFluid) entry.fluid_level = glsl::kSourceFluid - level;
+      made_.has_fluids_ = true;
+    }
     if (packs_ != nullptr) {
       CAIRN_ASSIGN(const Color tint, pack_tint(material, state, traits));
       if (traits.tint != Tint::none && tint != material.tint) entry.color = tinted(traits.color, tint);
       CAIRN_ASSIGN(entry.variants,
                    is_fluid ? fluid_variants(entry.is_water, tint) : pack_variants(*packs_, state, tint));
-      if (entry.variants.empty()) made_.missing_.insert(state.name);
+      const bool is_known = !entry.variants.empty();
       std::erase_if(entry.variants, [](const BlockModel& model) { return model.quads().empty(); });
+      CAIRN_TRY(add_entity_model(state, entry));
+      if (!is_known && entry.variants.empty()) made_.missing_.insert(state.name);
     }
     if (!entry.variants.empty()) {
       entry.color = model_mean_color(entry.variants.front());
@@ -157,6 +173,19 @@ class MaterialTable::Maker {
       return fail(ErrorCode::too_large, "the world's block models pass the limit of {} faces in all", kMaxAllQuads);
     }
     return entry;
+  }
+
+  /// Adds what the game draws in code. A pack's own model takes its place, except for the frame that a bell hangs in.
+  Result<void> add_entity_model(const BlockState& state, RenderMaterial& entry) const {
+    const bool has_frame = state.name == "minecraft:bell";
+    if (entry.variants.empty() == has_frame) return {};
+    CAIRN_ASSIGN(std::vector<ModelQuad> quads, entity_quads(*packs_, state));
+    if (quads.empty()) return {};
+    if (has_frame) std::ranges::copy(entry.variants.front().quads(), std::back_inserter(quads));
+    const std::optional<BlockModel> fitted = fitted_to_cell(quads);
+    entry.variants = {fitted ? *fitted : BlockModel(quads)};
+    if (fitted) entry.full_size.emplace(std::move(quads));
+    return {};
   }
 
   Result<Color> pack_tint(const Material& material, const BlockState& state, const BlockTraits& traits) const {

@@ -5,6 +5,8 @@
 #include <deque>
 #include <set>
 
+#include "blocks/block_traits.hpp"
+#include "blocks/fluid_height-glsl.hpp"
 #include "blocks/material_parameters-glsl.hpp"
 #include "blocks/model.hpp"
 #include "cairn/block_models.hpp"
@@ -16,7 +18,7 @@ namespace cairn {
 enum class Body : std::uint8_t {
   none,
   solid,  ///< An opaque cube.
-  clear,  ///< A transparent cube. Neighbours of the same medium have no face between them.
+  clear,  ///< A transparent cube, or lava at full detail. Neighbours of the same medium have no face between them.
   model,  ///< A block model made of quads.
 };
 
@@ -32,12 +34,16 @@ struct RenderMaterial : MaterialParameters {
 
   /// These hold a model's quads, or a cube's textured sides if it has any. `variant_at` picks one for each cell.
   std::vector<BlockModel> variants;
+  /// If the one variant was shrunk to fit its cell, this is the model at its true size, which meshes can hold.
+  std::optional<BlockModel> full_size;
 
   /// This points to the transparent cube that fills the cell: this material itself, the water around a model, or null.
   const RenderMaterial* filling = nullptr;
   /// Transparent cubes with the same medium merge. It is above 255, because plain colours use their opacity as theirs.
   std::uint32_t medium = 0;
   bool is_water = false;
+  Fluid fluid = Fluid::none;                     ///< The fluid that it is. For the one that it holds, see `filling`.
+  std::uint32_t fluid_level = glsl::kFullFluid;  ///< How high that stands with nothing above it.
 
   /// Whether the model has see-through quads that a neighbour may cull.
   bool has_inner_faces = false;
@@ -86,11 +92,29 @@ class MaterialTable {
     return filling != nullptr ? filling->medium : 0;
   }
 
+  /// Returns the fluid that a voxel is or holds. Tiers above 0 have only cubes, and so none.
+  Fluid fluid(Voxel voxel, int tier) const {
+    const RenderMaterial* filling = tier == 0 && voxel.is_material() ? of(voxel.material_id()).filling : nullptr;
+    return filling != nullptr ? filling->fluid : Fluid::none;
+  }
+
+  /// Works like `medium`, but leaves out the fluids, whose faces `fluid_sheets` finds.
+  std::uint32_t cube_medium(Voxel voxel, int tier) const {
+    return fluid(voxel, tier) == Fluid::none ? medium(voxel, tier) : 0;
+  }
+
   /// Returns whether a quad of `block` with the cull face `side` is drawn when `neighbor` lies on that side.
   bool shows(Voxel block, Voxel neighbor, Face side) const;
 
-  /// Returns whether every voxel of the opaque layer is `Body::solid`. That holds unless a pack reshapes a cube.
-  bool keeps_cubes() const { return keeps_cubes_; }
+  /// Returns whether every voxel in the opaque layer of a brick or a chunk is `Body::solid`. That holds unless it has
+  /// lava, or a cube that a pack reshapes.
+  template <typename Cells>
+  bool keeps_cubes(const Cells& cells, int tier) const {
+    if (keeps_cubes_ || tier > 0) return true;
+    return cells.cells_where([&](Voxel voxel) { return voxel.in(Layer::opaque) && body(voxel, 0) != Body::solid; })
+        .none();
+  }
+  bool has_fluids() const { return has_fluids_; }
   bool has_textures() const { return has_textures_; }
   bool has_quads() const { return quad_count_ != 0; }
 
@@ -108,6 +132,7 @@ class MaterialTable {
   std::set<std::string> missing_;
   std::size_t quad_count_ = 0;
   bool keeps_cubes_ = true;
+  bool has_fluids_ = false;
   bool has_textures_ = false;
 };
 

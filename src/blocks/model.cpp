@@ -55,7 +55,9 @@ int whole_side(const ModelQuad& quad) {
 Pixel ModelQuad::shown_at(glm::vec2 point, float footprint) const {
   if (texture == nullptr) return {color.r, color.g, color.b, opacity};
   const glm::vec2 inside = glm::min(glm::max(point, plane.low + kModelTolerance), plane.high - kModelTolerance);
-  const Pixel texel = texture->sample(plane.to_texture * glm::vec3(inside, 1), footprint);
+  // An entity's texture spans several cells, so a pixel covers less of it.
+  const float scale = std::min(glm::length(glm::vec2(plane.to_texture[0].x, plane.to_texture[1].x)), 1.0f);
+  const Pixel texel = texture->sample(plane.to_texture * glm::vec3(inside, 1), footprint * scale);
   const auto times = [](int a, int b) { return static_cast<std::uint8_t>((a * b + 127) / 255); };
   return {times(texel.r, color.r), times(texel.g, color.g), times(texel.b, color.b), times(texel.a, opacity)};
 }

@@ -26,6 +26,11 @@ class PackFiles {
   /// Returns the resource pack format that a client jar's game reads, if the jar states it.
   std::optional<PackFormat> game_format() const { return game_format_; }
 
+  /// Returns the major number of the newest format that its files are for, or 0 if it does not say.
+  int newest_format() const { return game_format_.value_or(meta_.formats.newest).major; }
+
+  bool has(const std::string& name) const { return names_.contains(name); }
+
   /// Applies the overlays for that game version over the pack's own files. Call it once, before reading.
   void apply_overlays(std::optional<PackFormat> game);
 

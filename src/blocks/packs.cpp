@@ -113,6 +113,13 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
   return &textures_[name].emplace(full_location(location), std::move(image));
 }
 
+const PackFiles* Packs::texture_source(std::string_view location) const {
+  const std::string name = file_name("assets", "textures", location, ".png");
+  const auto found =
+      std::find_if(stack_.rbegin(), stack_.rend(), [&](const PackFiles& pack) { return pack.has(name); });
+  return found != stack_.rend() ? &*found : nullptr;
+}
+
 Result<Color> Packs::mapped_tint(Tint kind, Color tint) const {
   if (kind != Tint::grass && kind != Tint::foliage) return tint;
   CAIRN_ASSIGN(const Texture* map, texture(kind == Tint::grass ? "colormap/grass" : "colormap/foliage"));

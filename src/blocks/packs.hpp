@@ -28,6 +28,9 @@ class Packs {
   /// Returns the first frame of an animated texture.
   Result<const Texture*> texture(std::string_view location) const;
 
+  /// Returns the pack that a texture comes from, or null. A later pack has a greater address.
+  const PackFiles* texture_source(std::string_view location) const;
+
   /// Converts a built-in tint of that kind to the colour that the packs' colour maps give.
   Result<Color> mapped_tint(Tint kind, Color tint) const;
 

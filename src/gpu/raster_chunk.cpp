@@ -11,7 +11,7 @@
 namespace cairn::gpu {
 namespace {
 
-// The top bits of `Quad::place` mark the quads that do not come from the mesher.
+// The top bits of `Quad::place` mark the quads that do not come from the mesher. Both are set for a `FluidSpan`.
 constexpr std::uint32_t kSkirtQuad = 1u << 30;
 constexpr std::uint32_t kModelQuad = 2u << 30;
 
@@ -86,7 +86,8 @@ class SkirtMaker {
     const auto column = [&](int x) {
       const int number = column_number(x, cell.z);
       const std::uint32_t solid = own_.solid.words[number];
-      const std::uint32_t water_top = own_.open[static_cast<int>(Face::positive_y)].words[number] & ~solid;
+      const std::uint32_t water_top =
+          own_.open[static_cast<int>(Face::positive_y)].words[number] & ~solid & ~own_.lowered.words[number];
       return (group == QuadGroup::skirt ? solid : water_top) & ~own_.open[side].words[number];
     };
     if (along == 1) return column(cell.x);
@@ -184,7 +185,8 @@ Result<std::shared_ptr<const FaceRules>> RasterPacker::rules_for(const ShownWorl
   const std::scoped_lock lock(mutex_);
   if (const auto known = rules_.find(world.render_materials); known != rules_.end()) return known->second;
   std::erase_if(rules_, [](const auto& entry) { return entry.first.expired(); });
-  CAIRN_ASSIGN(auto made, FaceRules::make(Internals::state(world.snapshot), world.render_materials->models()));
+  CAIRN_ASSIGN(auto made,
+               FaceRules::make(Internals::state(world.snapshot), world.render_materials->models(), FluidShape::levels));
   return rules_[world.render_materials] = std::move(made);
 }
 

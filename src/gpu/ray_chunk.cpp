@@ -117,11 +117,25 @@ class RayChunkWriter {
     return entry;
   }
 
-  /// Returns the flags of a cell that is not solid: its transparent faces, its culled sides, and whether it is a model.
+  std::uint32_t levels_of(Vec3i cell) const {
+    constexpr std::uint32_t kBase = glsl::kFullFluid;
+    constexpr std::array<std::uint32_t, 6> kWeights{kBase, kBase * kBase,         0,
+                                                    0,     kBase * kBase * kBase, kBase * kBase * kBase * kBase};
+    std::uint32_t digits = 0;
+    for (const FluidSheet& sheet : own_.partial) {
+      if (!sheet.cells.test(mask_bit(cell))) continue;
+      digits +=
+          sheet.face == Face::positive_y ? kBase - sheet.high : sheet.low * kWeights[static_cast<int>(sheet.face)];
+    }
+    return digits;
+  }
+
+  /// Returns the flags of a cell that is not solid: its transparent faces, its culled sides, whether it is a model, and
+  /// its fluid's levels.
   std::uint32_t flags_of(Vec3i cell, Voxel voxel) const {
     const bool is_model = own_.models.test(mask_bit(cell));
     const bool culls = is_model && materials_.of(voxel.material_id()).has_inner_faces;
-    std::uint32_t flags = is_model ? glsl::kIsModel : 0;
+    std::uint32_t flags = (is_model ? glsl::kIsModel : 0) | levels_of(cell) << glsl::kLevelsShift;
     for (int side = 0; side < 6; ++side) {
       if (own_.open[side].test(mask_bit(cell))) flags |= 1u << side;
       if (!culls) continue;

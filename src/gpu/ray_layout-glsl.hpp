@@ -58,6 +58,10 @@ inline constexpr uint kHasModels = 512u;
 inline constexpr uint kHiddenShift = 6u;
 inline constexpr uint kIsModel = 4096u;
 
+// Above those it has five digits in base `kFullFluid`. The lowest is how many levels the cell's fluid lacks of being
+// full. The others are the levels at which its faces start toward -X, +X, -Z and +Z.
+inline constexpr uint kLevelsShift = 16u;
+
 #ifdef __cplusplus
 }  // namespace cairn::glsl
 #endif

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <glm/common.hpp>
 
+#include "blocks/fluid_faces.hpp"
 #include "gpu/coarsening.hpp"
 #include "gpu/resident_scene.hpp"
 #include "view/frame_progress.hpp"
@@ -14,7 +15,8 @@ namespace {
 
 /// Looks up the voxel that contains the eye. The host must do it, because the device has neither the colours of buried
 /// voxels nor the interior of water.
-Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameRecord& data) {
+Result<void> find_inside(ResidentCut& cut, const RayGenerator& camera, FrameRecord& data) {
+  const Vec3l eye = camera.anchor;
   if (eye != Vec3l(Vec3i(eye))) return {};
   const Place* leaf = cut.leaf_at(eye);
   if (leaf == nullptr) return {};
@@ -23,6 +25,12 @@ Result<void> find_inside(ResidentCut& cut, Vec3l eye, FrameRecord& data) {
   const ShownWorld& world = cut.world();
   if (!world.kept(tier).contains(cell)) return {};
   CAIRN_ASSIGN(const Voxel voxel, ColumnReader(Internals::state(world.snapshot).tiers[tier]).surface(cell));
+  if (world.render_materials->fluid(voxel, tier) != Fluid::none) {
+    const Vec3i above = cell + Vec3i(0, 1, 0);
+    CAIRN_ASSIGN(const Chunk chunk, world.chunk({0, chunk_of(above)}));
+    const std::uint32_t level = fluid_level(*world.render_materials, voxel, chunk.at(above));
+    if (level < glsl::kFullFluid && camera.origin.y >= glsl::fluid_height(level)) return {};
+  }
   data.inside_tier = tier;
   if (voxel.is_material()) {
     const RenderMaterial& own = world.render_materials->of(voxel.material_id(), tier);
@@ -162,7 +170,7 @@ class GpuRenderer::State {
     CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
     gpu::FrameRecord data = gpu::frame_record(plan, options);
     data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
-    if (!plan.ray_generator.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.ray_generator.anchor, data));
+    if (!plan.ray_generator.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.ray_generator, data));
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
     data.samples = samples_.at;
     CAIRN_TRY(heap_->replace<gpu::FrameRecord>(data_, {&data, 1}));

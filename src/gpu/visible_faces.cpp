@@ -31,14 +31,15 @@ bool is_plain(const Chunk& chunk, const Bodies& bodies) {
 ChunkMask against_solid(const VisibleFaces& own, const ChunkMask& wanted, Face face, const Bodies& bodies) {
   const Chunk& beyond = own.around[static_cast<int>(face)];
   if (is_plain(beyond, bodies)) return covered(own.solid, beyond, face, Layer::opaque);
-  ChunkMask backed = covered(own.solid, bodies.render_materials->keeps_cubes() ? beyond : Chunk{}, face, Layer::opaque);
+  const bool keeps_cubes = bodies.render_materials->keeps_cubes(beyond, bodies.tier);
+  ChunkMask backed = covered(own.solid, keeps_cubes ? beyond : Chunk{}, face, Layer::opaque);
   const auto is_solid = [&](Voxel voxel) { return bodies.render_materials->body(voxel, bodies.tier) == Body::solid; };
   add_backed(wanted & ~backed & covered({}, beyond, face, Layer::visible), beyond, face, is_solid, backed);
   return backed;
 }
 
 void add_clear_faces(VisibleFaces& own, const std::array<ChunkMask, 6>& against, const Bodies& bodies) {
-  const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->medium(voxel, bodies.tier); };
+  const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->cube_medium(voxel, bodies.tier); };
   std::set<std::uint32_t> media;
   own.chunk.cells_where([&](Voxel voxel) {
     if (const std::uint32_t kind = medium_of(voxel); kind != 0) media.insert(kind);
@@ -56,6 +57,18 @@ void add_clear_faces(VisibleFaces& own, const std::array<ChunkMask, 6>& against,
       own.non_solid |= cells & ~closed;
     }
   }
+}
+
+Result<void> add_fluid_faces(VisibleFaces& own, const ShownWorld& world, Vec3i index) {
+  const auto neighbor = [&](Vec3i offset) { return world.chunk({0, index + offset}); };
+  CAIRN_ASSIGN(own.partial, fluid_sheets(own.chunk, *world.render_materials, neighbor));
+  for (const FluidSheet& sheet : own.partial) {
+    own.open[static_cast<int>(sheet.face)] |= sheet.cells;
+    own.non_solid |= sheet.cells;
+    if (sheet.high < glsl::kFullFluid) own.lowered |= sheet.cells;
+  }
+  std::erase_if(own.partial, std::mem_fn(&FluidSheet::is_whole));
+  return {};
 }
 
 }  // namespace
@@ -83,6 +96,7 @@ Result<VisibleFaces> VisibleFaces::of(const ShownWorld& world, const TierChunk& 
   if (plain) return own;
   own.non_solid = own.models = cells(Body::model);
   add_clear_faces(own, against, bodies);
+  if (place.tier == 0) CAIRN_TRY(add_fluid_faces(own, world, place.index));
   return own;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "blocks/fluid_faces.hpp"
 #include "view/shown_world.hpp"
 
 namespace cairn::gpu {
@@ -16,6 +17,8 @@ struct VisibleFaces {
   /// For each `Face`, this marks the cells that show it. A solid neighbour hides any face, and a neighbour of the same
   /// medium hides a transparent one.
   std::array<ChunkMask, 6> open;
+  std::vector<FluidSheet> partial;  ///< The open faces of fluids that are not whole.
+  ChunkMask lowered;                ///< The fluid cells that are not full.
 };
 
 /// Converts a bit of a `ChunkMask` to its cell.

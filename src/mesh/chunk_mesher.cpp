@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "mesh/fluid_span.hpp"
+#include "world/chunk_draft.hpp"
 #include "world/column_reader.hpp"
 
 namespace cairn {
@@ -39,10 +41,22 @@ Result<bool> color_runs(const BrickMask& cells, Vec3i corner, ColumnReader& read
   return any;
 }
 
+/// Lava that stands at its level occludes nothing, although it is in the opaque layer.
+Neighborhood without_lava(Neighborhood around, const MaterialTable& table) {
+  for (Chunk& chunk : around.chunks) {
+    const ChunkMask lava = chunk.cells_where([&](Voxel voxel) { return table.fluid(voxel, 0) == Fluid::lava; });
+    if (lava.none()) continue;
+    ChunkDraft draft(std::move(chunk));
+    draft.fill(lava, Voxel{});
+    chunk = draft.finish();
+  }
+  return around;
+}
+
 }  // namespace
 
 /// Loads the chunk and its neighbours. Returns false if the chunk certainly has no faces.
-Result<bool> ChunkMesher::read_around(const Index& index, const MeshRequest& request, bool cubes_are_solid) {
+Result<bool> ChunkMesher::read_around(const Index& index, const MeshRequest& request, const FaceRules& rules) {
   const auto read = [&](Vec3i step) -> Result<void> {
     const bool capped = (sides_crossed(step) & request.capped) != 0;
     CAIRN_ASSIGN(around_.at(step), capped ? Result<Chunk>() : index.chunk(request.chunk.index + step));
@@ -52,17 +66,66 @@ Result<bool> ChunkMesher::read_around(const Index& index, const MeshRequest& req
   CAIRN_TRY(read({0, 0, 0}));
   const Chunk& own = around_.at({0, 0, 0});
   if (own.is_uniform() && !own.uniform().in(Layer::visible)) return false;
-  bool buried = cubes_are_solid;
+  bool buried = true;
+  reshaped_ = rules.reshapes_cubes(own, request.chunk.tier);
   for (const Face face : kEveryFace) {
     CAIRN_TRY(read(normal(face)));
     buried = buried && is_opaque_throughout(around_.at(normal(face)));
+    reshaped_ = reshaped_ || rules.reshapes_cubes(around_.at(normal(face)), request.chunk.tier);
   }
-  if (buried && is_opaque_throughout(own)) return false;
+  if (buried && !reshaped_ && is_opaque_throughout(own)) return false;
   for (int number = 0; number < 27 && shades_; ++number) {
     const Vec3i step = Vec3i(number % 3, number / 3 % 3, number / 9) - 1;
     if (std::popcount(sides_crossed(step)) > 1) CAIRN_TRY(read(step));
   }
   return true;
+}
+
+/// Leaves out the faces that the request's filter has removed, and those against a side that a block model closes.
+void ChunkMesher::trim_fluid_sheet(FluidSheet& sheet, const FaceRules& rules) const {
+  const int side = static_cast<int>(sheet.face);
+  const auto rule = [&](Vec3i cell) -> const CellRule& { return rules.of(around_.at(chunk_of(cell)).at(cell), 0); };
+  const bool is_top = sheet.face == Face::positive_y;
+  for (int column = 0; column < kChunkColumns; ++column) {
+    std::uint32_t& cells = sheet.cells.words[column];
+    // Under a solid cube, a cube has no top for the filter to judge.
+    std::uint32_t kept = faces_[side][column];
+    for (int other = 0; other < 6 && is_top; ++other) kept |= faces_[other][column];
+    for_each_bit(cells &= kept, [&](int y) {
+      const Vec3i cell(column % kChunkSize, y, column / kChunkSize);
+      if ((rule(cell).covers >> side & 1) != 0 || (!is_top && rule(cell + normal(sheet.face)).hides(0, sheet.face)))
+        cells &= ~(1u << y);
+    });
+  }
+}
+
+/// Call it once the request's filter has been applied.
+Result<void> ChunkMesher::find_fluid_sheets(const Index& index, const MeshRequest& request, const FaceRules& rules) {
+  sheets_.clear();
+  if (!rules.has_fluid_levels(request.chunk.tier) || partial_.clear_cubes() == nullptr) return {};
+  // A level depends on what is really above it, even where the mesh is capped.
+  const auto neighbor = [&](Vec3i step) -> Result<Chunk> {
+    if (step.y <= 0) return around_.at(step);
+    return kAllChunks.contains(request.chunk.index + step) ? index.chunk(request.chunk.index + step) : Chunk{};
+  };
+  CAIRN_ASSIGN(sheets_, fluid_sheets(around_.at({0, 0, 0}), rules.render_materials(), neighbor));
+  std::erase_if(sheets_, std::mem_fn(&FluidSheet::is_whole));
+  for (FluidSheet& sheet : sheets_) trim_fluid_sheet(sheet, rules);
+  return {};
+}
+
+/// Adds the quads of the sheets that face one way, and takes their cells out of `faces_`.
+void ChunkMesher::add_fluid_quads(Face face, ChunkMesh& mesh) {
+  for (const FluidSheet& sheet : sheets_) {
+    if (sheet.face != face) continue;
+    for (int column = 0; column < kChunkColumns; ++column) {
+      spare_[column] = sheet.cells.words[column];
+      faces_[static_cast<int>(face)][column] &= ~spare_[column];
+    }
+    const std::size_t first = mesh.quads.size();
+    add_quads(spare_, face, true, mesh);
+    for (Quad& quad : std::span(mesh.quads).subspan(first)) quad = FluidSpan{sheet.low, sheet.high}.applied_to(quad);
+  }
 }
 
 Result<void> ChunkMesher::read_colors(const WorldState& world, const TierChunk& chunk) {
@@ -130,14 +193,23 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
   mesh.first_translucent_model = 0;
   looked_up_ = false;
   CAIRN_ASSIGN(const Index* index, world.tier(request.chunk.tier));
-  CAIRN_ASSIGN(const bool may_show, read_around(*index, request, !rules.reshapes_cubes(request.chunk.tier)));
+  CAIRN_ASSIGN(const bool may_show, read_around(*index, request, rules));
   if (!may_show) return {};
 
-  partial_.start(around_, rules, request.chunk, cells_, faces_);
+  partial_.start(around_, rules, request.chunk, reshaped_, cells_, faces_);
   if (request.trim) CAIRN_TRY(request.trim(faces_, partial_.models()));
+  CAIRN_TRY(find_fluid_sheets(*index, request, rules));
   partial_.finish(faces_, mesh);
+  for (const FluidSheet& sheet : sheets_) {
+    for (int column = 0; column < kChunkColumns; ++column)
+      faces_[static_cast<int>(sheet.face)][column] |= sheet.cells.words[column];
+  }
   if (coloring_ != Coloring::none) CAIRN_TRY(read_colors(world, request.chunk));
-  if (shades_) occlusion_.read(around_);
+  if (shades_ && reshaped_ && rules.has_fluid_levels(request.chunk.tier)) {
+    occlusion_.read(without_lava(around_, rules.render_materials()));
+  } else if (shades_) {
+    occlusion_.read(around_);
+  }
 
   const Columns* clear = partial_.clear_cubes();
   if (clear == nullptr) {
@@ -147,6 +219,7 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
   for (const bool translucent : {false, true}) {
     const std::uint32_t others = translucent ? 0 : ~0u;
     for (const Face face : kEveryFace) {
+      if (translucent) add_fluid_quads(face, mesh);
       const Columns& faces = faces_[static_cast<int>(face)];
       for (int column = 0; column < kChunkColumns; ++column)
         spare_[column] = faces[column] & ((*clear)[column] ^ others);

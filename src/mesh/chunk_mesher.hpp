@@ -3,6 +3,7 @@
 #include <functional>
 #include <mutex>
 
+#include "blocks/fluid_faces.hpp"
 #include "mesh/occlusion.hpp"
 #include "mesh/partial_cells.hpp"
 
@@ -27,7 +28,10 @@ class ChunkMesher {
   bool looked_up() const { return looked_up_; }
 
  private:
-  Result<bool> read_around(const Index& index, const MeshRequest& request, bool cubes_are_solid);
+  Result<bool> read_around(const Index& index, const MeshRequest& request, const FaceRules& rules);
+  Result<void> find_fluid_sheets(const Index& index, const MeshRequest& request, const FaceRules& rules);
+  void trim_fluid_sheet(FluidSheet& sheet, const FaceRules& rules) const;
+  void add_fluid_quads(Face face, ChunkMesh& mesh);
   Result<void> read_colors(const WorldState& world, const TierChunk& chunk);
   void add_quads(const Columns& faces, Face face, bool translucent, ChunkMesh& mesh);
   void add_paints(std::span<Quad> quads, ChunkMesh& mesh) const;
@@ -39,6 +43,8 @@ class ChunkMesher {
   MergeScratch scratch_;
   Occlusion occlusion_;
   Neighborhood around_;
+  std::vector<FluidSheet> sheets_;  ///< The faces of fluids that are not whole.
+  bool reshaped_ = false;
   Coloring coloring_;
   bool shades_;
   bool looked_up_ = false;

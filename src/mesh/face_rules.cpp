@@ -45,7 +45,8 @@ std::span<const ModelGroups> FaceRules::add_model(const RenderMaterial& render_m
     for (int group = 0; group < 7; ++group) {
       std::vector<ModelQuad> quads;
       std::ranges::copy_if(
-          render_material.variants[variant].quads(), std::back_inserter(quads),
+          (render_material.full_size ? *render_material.full_size : render_material.variants[variant]).quads(),
+          std::back_inserter(quads),
           [&](const ModelQuad& quad) { return (quad.cull ? static_cast<int>(*quad.cull) : 6) == group; });
       add_faces(quads, render_material, faces_);
       variants[variant][group + 1] = static_cast<std::uint32_t>(faces_.size());
@@ -72,11 +73,13 @@ const CubeLook* FaceRules::add_cube(const RenderMaterial& render_material) {
 
 void FaceRules::add(std::uint32_t id, int tier) {
   const Material& material = (*materials_)[id];
-  const RenderMaterial& render_material = render_materials_->of(id, tier);
+  const bool is_lava_cube = fluids_ == FluidShape::cubes && render_materials_->of(id).fluid == Fluid::lava;
+  const RenderMaterial& render_material = render_materials_->of(id, is_lava_cube ? 1 : tier);
   const RenderMaterial& cube = render_material.filling != nullptr ? *render_material.filling : render_material;
   CellRule rule{.cube = cube.body, .medium = cube.medium};
   if (rule.cube == Body::model || (tier > 0 && material.form == Form::slight && !cube.is_water)) rule = {};
   if (rule.cube == Body::solid) rule.covers = kAllSides;
+  if (rule.cube != Body::solid && Voxel::of_material(id, material).in(Layer::opaque)) reshapes_cubes_ = true;
   if (render_material.body == Body::model) {
     rule.model = add_model(render_material);
     for (int side = 0; side < 6; ++side) {
@@ -90,8 +93,9 @@ void FaceRules::add(std::uint32_t id, int tier) {
 }
 
 Result<std::shared_ptr<const FaceRules>> FaceRules::make(const WorldState& world,
-                                                         const std::optional<BlockModels>& models) {
+                                                         const std::optional<BlockModels>& models, FluidShape fluids) {
   auto rules = std::make_shared<FaceRules>();
+  rules->fluids_ = fluids;
   rules->materials_ = world.material_table;
   rules->has_models_ = models.has_value();
   CAIRN_ASSIGN(rules->render_materials_, MaterialTable::make(world.materials(), models.value_or(BlockModels{})));
@@ -110,9 +114,9 @@ Result<std::shared_ptr<const FaceRules>> FaceRules::make(const WorldState& world
 }
 
 Result<void> FaceRules::refresh(std::shared_ptr<const FaceRules>& rules, const WorldState& world,
-                                const std::optional<BlockModels>& models) {
+                                const std::optional<BlockModels>& models, FluidShape fluids) {
   if (rules != nullptr && rules->materials_ == world.material_table) return {};
-  CAIRN_ASSIGN(rules, make(world, models));
+  CAIRN_ASSIGN(rules, make(world, models, fluids));
   return {};
 }
 

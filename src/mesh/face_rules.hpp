@@ -26,24 +26,31 @@ struct CellRule {
   }
 };
 
+/// Whether water and lava are meshed as cubes, as `Mesher` promises, or at their levels: see `FluidSpan`.
+enum class FluidShape : std::uint8_t { cubes, levels };
+
 /// An immutable table of how each of a world's materials is meshed.
 class FaceRules {
  public:
   /// Without `models`, every tier is meshed in cubes, as the coarse tiers always are.
   static Result<std::shared_ptr<const FaceRules>> make(const WorldState& world,
-                                                       const std::optional<BlockModels>& models);
+                                                       const std::optional<BlockModels>& models,
+                                                       FluidShape fluids = FluidShape::cubes);
 
   /// Rebuilds `rules`, which may be null, unless they were made for this world's materials.
   static Result<void> refresh(std::shared_ptr<const FaceRules>& rules, const WorldState& world,
-                              const std::optional<BlockModels>& models);
+                              const std::optional<BlockModels>& models, FluidShape fluids = FluidShape::cubes);
 
   const CellRule& of(Voxel voxel, int tier) const {
     return voxel.is_material() ? tiers_[level(tier)].rules[voxel.material_id()] : by_tag_[voxel.bits() >> 24];
   }
   const CubeLook& cube(std::uint32_t material, int tier) const { return *tiers_[level(tier)].cubes[material]; }
 
-  /// Whether some voxels of the opaque layer are not solid cubes.
-  bool reshapes_cubes(int tier) const { return level(tier) == 0 && !render_materials_->keeps_cubes(); }
+  /// Whether some voxels in the chunk's opaque layer may not be solid cubes.
+  bool reshapes_cubes(const Chunk& chunk, int tier) const {
+    return reshapes_cubes_ && !render_materials_->keeps_cubes(chunk, level(tier));
+  }
+  bool has_fluid_levels(int tier) const { return level(tier) == 0 && fluids_ == FluidShape::levels; }
 
   const MaterialTable& render_materials() const { return *render_materials_; }
   std::span<const ModelFace> faces() const { return faces_; }
@@ -66,6 +73,8 @@ class FaceRules {
   std::shared_ptr<const MaterialList> materials_;
   std::shared_ptr<const MaterialTable> render_materials_;
   bool has_models_ = false;
+  bool reshapes_cubes_ = false;
+  FluidShape fluids_ = FluidShape::cubes;
   std::array<CellRule, 256> by_tag_;
   std::array<Tier, 2> tiers_;
   std::vector<ModelFace> faces_;

@@ -35,7 +35,7 @@ void PartialCells::classify_cells() {
   for (int column = 0; column < kChunkColumns; ++column) drawn_[column] = opaque_[column] | partial_[column];
 }
 
-void PartialCells::start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk,
+void PartialCells::start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk, bool reshaped,
                          CellScratch& scratch, FaceColumns& faces) {
   around_ = &around;
   rules_ = &rules;
@@ -44,7 +44,6 @@ void PartialCells::start(const Neighborhood& around, const FaceRules& rules, con
   medium_ = 0;
   mixed_media_ = any_models_ = false;
   any_partial_ = read_layer(own(), Layer::opaque, opaque_);
-  const bool reshaped = rules.reshapes_cubes(chunk.tier);
   if (reshaped) {
     const ChunkMask others =
         own().cells_where([&](Voxel voxel) { return voxel.in(Layer::opaque) && rule(voxel).cube != Body::solid; });

@@ -17,9 +17,10 @@ struct CellScratch {
 class PartialCells {
  public:
   /// Sets `faces` to every side of a drawn cell that no solid cube of the opaque layer touches. The arguments must last
-  /// until `finish` returns, and `scratch` must not change before then.
-  void start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk, CellScratch& scratch,
-             FaceColumns& faces);
+  /// until `finish` returns, and `scratch` must not change before then. `reshaped` says whether
+  /// `FaceRules::reshapes_cubes` holds for the chunk or one of its six neighbours.
+  void start(const Neighborhood& around, const FaceRules& rules, const TierChunk& chunk, bool reshaped,
+             CellScratch& scratch, FaceColumns& faces);
 
   /// Adds the quads of block models to `mesh`, and leaves in `faces` those of cubes that no partial cell hides.
   void finish(FaceColumns& faces, ChunkMesh& mesh);

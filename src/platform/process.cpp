@@ -10,8 +10,8 @@ namespace cairn {
 namespace {
 
 std::filesystem::path folder_from(const char* variable, const std::filesystem::path& otherwise) {
-  const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): read before there are other threads.
-  return given != nullptr && std::filesystem::path(given).is_absolute() ? given : otherwise;
+  const std::filesystem::path given = environment_value(variable);
+  return given.is_absolute() ? given : otherwise;
 }
 
 }  // namespace
@@ -41,6 +41,11 @@ std::uint64_t resident_bytes() {
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
 int duplicate_standard_input() { return ::dup(STDIN_FILENO); }
+
+std::string environment_value(const char* variable) {
+  const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): read before there are other threads.
+  return given != nullptr ? given : "";
+}
 
 UserFolders user_folders() {
   const std::filesystem::path home = folder_from("HOME", std::filesystem::current_path());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace cairn {
@@ -32,6 +33,9 @@ struct UserFolders {
   std::filesystem::path config;
   std::filesystem::path data;
 };
+
+/// Returns a variable of the environment, or an empty string. Call it before there are other threads.
+std::string environment_value(const char* variable);
 
 /// It reads the environment, so call it before there are other threads.
 UserFolders user_folders();

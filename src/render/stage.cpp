@@ -7,9 +7,10 @@ namespace cairn {
 std::optional<Target> target_around(const Stage& stage, glm::vec3 point) {
   for (const Space* space : stage.around_eye) {
     ViewTree& tree = *space->tree;
-    const Vec3d voxel = Vec3d(tree.anchor()) + Vec3d(glm::floor(space->to_tree * point + space->offset));
+    const glm::vec3 in_tree = space->to_tree * point + space->offset;
+    const Vec3d voxel = Vec3d(tree.anchor()) + Vec3d(glm::floor(in_tree));
     if (glm::clamp(voxel, Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max)) != voxel) continue;
-    const auto [shown, tier] = tree.shown_at(voxel);
+    const auto [shown, tier] = tree.shown_at(voxel, std::min(glm::fract(in_tree.y), 1 - kModelTolerance));
     Target target{.space = space, .tier = static_cast<std::uint8_t>(tier)};
     if (shown.is_material()) {
       const RenderMaterial& material = tree.render_materials().of(shown.material_id(), tier);

@@ -51,7 +51,7 @@ struct Target {
   glm::vec<3, std::uint8_t> cell{};
   Pixel inside{};  ///< The colour and opacity of that voxel.
   std::uint8_t tier = 0;
-  bool is_clear = false;  ///< Whether the patch belongs to `NonSolids::clear`.
+  bool is_clear = false;  ///< Whether the patch belongs to `NonSolids::clear` or to a `FluidSurface`.
   bool is_step = false;   ///< Whether its faces are visible only because the next chunk is of a finer tier.
 };
 

@@ -51,12 +51,12 @@ class Walk {
 
   HWY_NOINLINE HWY_FLATTEN void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
     const ChunkSurface& surface = *leaf.surface;
+    const BrickPlanes& brick_planes = *leaf.brick_planes;
     const auto place = [&](int axis, Floats planes)
                            HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
-    const std::uint64_t met =
-        boxes_met(rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
-                  [&](int axis, int number, int first)
-                      HWY_ATTR { return place(axis, load(surface.brick_planes[number][first])); });
+    const std::uint64_t met = boxes_met(
+        rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
+        [&](int axis, int number, int first) HWY_ATTR { return place(axis, load(brick_planes[number][first])); });
     if (met == 0) return;
     hits_.tests += std::popcount(met);
     for (const int brick : SetBits(met)) prefetch_bytes(surface.solid.of(brick).data(), 0, 256);
@@ -78,8 +78,7 @@ class Walk {
 
     for (const int turn : SetBits(flip_bits(met, brick_flip_))) {
       const int brick = turn ^ brick_flip_;
-      const auto plane = [&](int axis, int number)
-                             HWY_ATTR { return shifted_[axis][surface.brick_planes[number][brick]]; };
+      const auto plane = [&](int axis, int number) HWY_ATTR { return shifted_[axis][brick_planes[number][brick]]; };
       std::uint32_t meeting = packets_meeting(rays_, hits_, plane);
       if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
       if (meeting == 0) continue;
@@ -93,7 +92,23 @@ class Walk {
     if ((non_solids.model_bricks >> brick & 1) != 0) {
       ModelCaster<Rays>(rays_, space_, leaf, kGoal, hits_).cast(brick, meeting);
     }
-    if constexpr (kGoal != Goal::any) visit_patches<Body::clear>(leaf, non_solids.clear, brick, meeting);
+    if constexpr (kGoal != Goal::any) {
+      if (leaf.fluids != nullptr) visit_fluids(leaf, brick, meeting);
+      if ((non_solids.clear.bricks >> brick & 1) != 0)
+        visit_patches<Body::clear>(leaf, non_solids.clear, brick, meeting);
+    }
+  }
+
+  HWY_INLINE void visit_fluids(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
+    for (const FluidPatch& patch : leaf.fluids->of(brick)) {
+      if (static_cast<int>(patch.face) % 2 != rays_.octant().backward(patch.axis())) continue;
+      const float drop = patch.face == Face::positive_y ? 1 - patch.high : 0;
+      const float top = rays_.shifted(1, planes_[1][patch.planes[4]] - drop);
+      const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, [&](int axis, int which) HWY_ATTR {
+                                      return axis == 1 && patch.axis() == 1 ? top : shifted_[axis][patch.planes[which]];
+                                    });
+      if (packets != 0) test_fluid_patch(leaf, patch, top, packets);
+    }
   }
 
   template <Body kBody>
@@ -268,6 +283,35 @@ class Walk {
           if (!hn::AllFalse(kFloats, met.hit)) add_transparent_hit(met, ray, hits_);
         }
       }
+    }
+  }
+
+  /// A horizontal patch lies at the plane `top`, which has been through `Rays::shifted`. An upright one covers only a
+  /// span of each cell's height, which runs along its U axis.
+  HWY_INLINE void test_fluid_patch(const ViewTree::Leaf& leaf, const FluidPatch& patch, float top,
+                                   std::uint32_t packets) {
+    PatchPlane plane = plane_of(leaf, patch, patch.faces);
+    hits_.targets.back().is_clear = true;
+    const bool is_upright = patch.axis() != 1;
+    if (!is_upright) plane.plane = splat(top);
+    const Floats low = splat(patch.low > 0 ? patch.low : -kInfinity);
+    const Floats high = splat(patch.high < 1 ? patch.high : kInfinity);
+    for (const int packet : SetBits(packets)) {
+      for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
+        VectorHit met = intersect(plane, ray);
+        if (is_upright) {
+          const Floats height = met.u - hn::ConvertTo(kFloats, hn::BitCast(kInts, met.face & splat(7u)));
+          met.hit = hn::And(met.hit, hn::And(height >= low, height < high));
+        }
+        if (hn::AllFalse(kFloats, met.hit)) continue;
+        met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, plane.target);
+        if (patch.is_opaque) {
+          stop_at(met, ray, hits_);
+        } else {
+          add_transparent_hit(met, ray, hits_);
+        }
+      }
+      if (patch.is_opaque) update_farthest(hits_, packet);
     }
   }
 

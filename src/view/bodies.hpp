@@ -13,7 +13,7 @@ struct Bodies {
   /// Returns whether the brick's solid cells are exactly its opaque layer, with nothing else visible.
   bool is_plain(const Brick& brick) const {
     // Equal masks share their words.
-    return render_materials->keeps_cubes() && brick.words(Layer::visible) == brick.words(Layer::opaque);
+    return brick.words(Layer::visible) == brick.words(Layer::opaque) && render_materials->keeps_cubes(brick, tier);
   }
 
   BrickMask cells(const Brick& brick, Body body) const {

@@ -135,6 +135,22 @@ const ChunkSurface& Residency::surface(const ResidentChunk& resident, const Bodi
   return *resident.surface_;
 }
 
+const FluidSurface& Residency::fluid_surface(const FluidChunks& chunks, const MaterialTable& table) {
+  auto& shard = fluids_.of(chunks);
+  {
+    const std::scoped_lock lock(shard.mutex);
+    if (const auto known = shard.values.find(chunks); known != shard.values.end()) return known->second;
+  }
+  const auto neighbor = [&](Vec3i offset) -> Result<Chunk> {
+    return chunks[std::ranges::find(kFluidNeighbors, offset) - kFluidNeighbors.begin()]->chunk;
+  };
+  FluidSurface made(fluid_sheets(chunks[0]->chunk, table, neighbor).value(), surface(*chunks[0], {&table, 0}));
+  const std::scoped_lock lock(shard.mutex);
+  const auto [entry, added] = shard.values.try_emplace(chunks, std::move(made));
+  if (added) bytes_ += entry->second.memory_bytes();
+  return entry->second;
+}
+
 void Residency::drop_sites() {
   for (auto& shard : sites_.all) {
     bytes_ -= shard.values.size() * kSiteBytes;
@@ -144,6 +160,14 @@ void Residency::drop_sites() {
 
 void Residency::drop_before(std::uint64_t round) {
   drop_sites();
+  const auto is_stale = [&](const ResidentChunk* chunk) { return chunk != nullptr && chunk->last_used_ < round; };
+  for (auto& shard : fluids_.all) {
+    std::erase_if(shard.values, [&](const auto& entry) {
+      if (std::ranges::none_of(entry.first, is_stale)) return false;
+      bytes_ -= entry.second.memory_bytes();
+      return true;
+    });
+  }
   for (auto& shard : chunks_.all) {
     std::erase_if(shard.values, [&](const auto& entry) {
       if (entry.second.last_used_ >= round) return false;

@@ -53,11 +53,15 @@ class Residency {
   /// Registers a world for this frame. Call it before asking for the world's sites.
   Result<const ShownWorld*> use(const Snapshot& world, std::optional<int> top = {});
 
-  // The next three functions are thread-safe.
+  /// Holds the chunk at each of `kFluidNeighbors`, or null where its fluid does not reach.
+  using FluidChunks = std::array<const ResidentChunk*, kFluidNeighbors.size()>;
+
+  // The next four functions are thread-safe.
 
   /// Returns null if the chunk is still loading or, with `Loading::background`, if the cache is full.
   Result<const ChunkSite*> site(const ShownWorld& world, const TierChunk& place, Loading loading);
   const ChunkSurface& surface(const ResidentChunk& resident, const Bodies& bodies);
+  const FluidSurface& fluid_surface(const FluidChunks& chunks, const MaterialTable& table);
   bool full() const { return bytes_.load(std::memory_order_relaxed) > budget_; }
 
   void set_budget(std::size_t bytes) { budget_ = bytes; }
@@ -87,6 +91,11 @@ class Residency {
     std::size_t operator()(const Place& key) const {
       return (*this)(Content{reinterpret_cast<std::uintptr_t>(key.first), TierChunkHash{}(key.second)});
     }
+    std::size_t operator()(const FluidChunks& key) const {
+      std::size_t hash = 0;
+      for (const ResidentChunk* chunk : key) hash = (*this)(Content{reinterpret_cast<std::uintptr_t>(chunk), hash});
+      return hash;
+    }
   };
 
   /// A hash map, sharded so that many threads can insert at once. Its values never move.
@@ -115,6 +124,7 @@ class Residency {
 
   Shards<Content, ResidentChunk> chunks_;
   Shards<Place, ChunkSite> sites_;
+  Shards<FluidChunks, FluidSurface> fluids_;  ///< An entry is evicted with any of its chunks.
   std::map<std::pair<const WorldState*, std::optional<int>>, UsedWorld> worlds_;
   std::map<std::weak_ptr<const MaterialList>, std::weak_ptr<const MaterialTable>, std::owner_less<>> tables_;
   BlockModels models_;

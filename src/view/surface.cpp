@@ -96,7 +96,7 @@ std::array<SideMask, 6> sides_of(const Slices& cells) {
 /// A transparent cell shows a face wherever its neighbour is neither solid nor of the same medium.
 void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& solid, const Bodies& bodies,
                      NonSolids& non_solids) {
-  const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->medium(voxel, bodies.tier); };
+  const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->cube_medium(voxel, bodies.tier); };
   std::map<std::uint32_t, std::uint64_t> media;  // This maps each medium to the bricks that may contain it.
   for_each_bit(bricks, [&](int brick) {
     chunk.brick(brick).cells_where([&](Voxel voxel) {
@@ -136,7 +136,8 @@ std::unique_ptr<NonSolids> non_solids_of(const Chunk& chunk, std::uint64_t brick
     non_solids->model_bricks |= std::uint64_t{1} << brick;
     non_solids->models.push_back(cells);
   });
-  if (non_solids->media.empty() && non_solids->models.empty()) non_solids.reset();
+  if (bodies.tier == 0) non_solids->fluids = fluid_bricks(chunk, *bodies.render_materials);
+  if (non_solids->media.empty() && non_solids->models.empty() && non_solids->fluids.empty()) non_solids.reset();
   return non_solids;
 }
 
@@ -160,7 +161,35 @@ Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
   return around;
 }
 
+void add_fluid_patches(const FluidSheet& sheet, int brick, std::vector<FluidPatch>& patches) {
+  const BrickMask cells = brick_part(sheet.cells, brick);
+  if (cells.none()) return;
+  const Stack faces = slices_of(cells.words.data())[static_cast<int>(sheet.face) / 2];
+  for (int slice = 0; slice < kBrickSize; ++slice) {
+    if (faces[slice] == 0) continue;
+    patches.push_back({make_patch(faces[slice], sheet.face, child_position(brick) * kBrickSize, slice),
+                       glsl::fluid_height(sheet.low), glsl::fluid_height(sheet.high), sheet.fluid == Fluid::lava});
+  }
+}
+
 }  // namespace
+
+FluidSurface::FluidSurface(std::span<const FluidSheet> sheets, const ChunkSurface& rest)
+    : brick_planes(rest.brick_planes) {
+  for (int brick = 0; brick < kChildren; ++brick) {
+    for (const FluidSheet& sheet : sheets) add_fluid_patches(sheet, brick, patches);
+    starts[brick + 1] = static_cast<std::uint32_t>(patches.size());
+    for (FluidPatch patch : of(brick)) {
+      bricks |= std::uint64_t{1} << brick;
+      if (patch.face == Face::positive_y && patch.high < 1) --patch.planes[1];
+      for (int low = 0, high = 3; low < 3; ++low, ++high) {
+        brick_planes[low][brick] = std::min(brick_planes[low][brick], patch.planes[low]);
+        brick_planes[high][brick] = std::max(brick_planes[high][brick], patch.planes[high]);
+      }
+    }
+  }
+  patches.shrink_to_fit();
+}
 
 ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
   Slices slices;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "blocks/fluid_faces.hpp"
 #include "view/bodies.hpp"
 
 namespace cairn {
@@ -73,7 +74,7 @@ struct PatchList {
   std::vector<Patch> all;
 };
 
-/// Holds a chunk's transparent faces and block models.
+/// Holds a chunk's transparent faces and block models. The faces of its fluids are in a `FluidSurface`.
 struct NonSolids {
   /// Records where one transparent medium touches the chunk's sides.
   struct Medium {
@@ -86,6 +87,7 @@ struct NonSolids {
   }
 
   PatchList clear;
+  Box fluids;                 ///< The result of `fluid_bricks`.
   std::vector<Medium> media;  ///< These are sorted by kind.
   std::uint64_t model_bricks = 0;
   std::vector<BrickMask> models;  ///< The cells that have a model, for each brick in `model_bricks`.
@@ -94,6 +96,9 @@ struct NonSolids {
 /// Points to the mask of each brick's `Body::solid` cells.
 using SolidMasks = std::array<const std::uint64_t*, kChildren>;
 
+/// Holds the bounds of what is visible in each brick.
+using BrickPlanes = Planes<std::array<std::uint8_t, kChildren>>;
+
 /// The acceleration structure of one chunk. Its sides count as visible, so it depends on no neighbour, an edit rebuilds
 /// only the chunks that it changes, and chunks of any two tiers meet without a crack.
 struct ChunkSurface {
@@ -101,10 +106,31 @@ struct ChunkSurface {
 
   std::size_t memory_bytes() const;
 
-  /// The bounds of what is visible in each brick.
-  alignas(64) Planes<std::array<std::uint8_t, kChildren>> brick_planes{};
+  alignas(64) BrickPlanes brick_planes{};
   PatchList solid;
   std::unique_ptr<const NonSolids> non_solids;  ///< This is null if the chunk has none.
+};
+
+/// One brick's part of a `FluidSheet`. Its planes are those of whole cells.
+struct FluidPatch : Patch {
+  float low = 0;  ///< The span of heights in a cell.
+  float high = 1;
+  bool is_opaque = false;
+};
+
+/// The faces of a chunk's water and lava at full detail. Unlike a `ChunkSurface`, they depend on its neighbours.
+struct FluidSurface {
+  FluidSurface(std::span<const FluidSheet> sheets, const ChunkSurface& rest);
+
+  std::span<const FluidPatch> of(int brick) const {
+    return std::span(patches).subspan(starts[brick], starts[brick + 1] - starts[brick]);
+  }
+  std::size_t memory_bytes() const { return sizeof *this + patches.capacity() * sizeof(FluidPatch); }
+
+  alignas(64) BrickPlanes brick_planes;  ///< These contain the rest of the chunk's surface too.
+  std::uint64_t bricks = 0;              ///< A bit for each brick that has patches.
+  std::array<std::uint32_t, kChildren + 1> starts{};
+  std::vector<FluidPatch> patches;
 };
 
 }  // namespace cairn

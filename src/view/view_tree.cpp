@@ -179,6 +179,7 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
   leaf->site = site_at(leaf->place, Loading::wait);
   leaf->surface = &residency_->surface(*leaf->site->resident, {&render_materials(), leaf->place.tier});
+  leaf->brick_planes = &leaf->surface->brick_planes;
   for (int face = 0; face < 6; ++face) {
     if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
   }
@@ -186,6 +187,7 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   if (const NonSolids* non_solids = leaf->surface->non_solids.get()) {
     leaf->bricks = leaf->shading_bricks |= non_solids->model_bricks;
     if (!non_solids->media.empty()) join_media(*leaf);
+    if (!non_solids->fluids.empty()) add_fluids(*leaf);
   }
   return publish(parent.children[number], std::move(leaf));
 }
@@ -215,6 +217,19 @@ void ViewTree::join_media(Leaf& leaf) {
   });
 }
 
+void ViewTree::add_fluids(Leaf& leaf) {
+  Residency::FluidChunks chunks{leaf.site->resident};
+  for (std::size_t i = 1; i < chunks.size(); ++i) {
+    if (fluid_reaches(leaf.surface->non_solids->fluids, kFluidNeighbors[i]))
+      chunks[i] = &chunk_around(leaf, kFluidNeighbors[i] * kChunkSize);
+  }
+  const FluidSurface& fluids = residency_->fluid_surface(chunks, render_materials());
+  if (fluids.bricks == 0) return;
+  leaf.fluids = &fluids;
+  leaf.brick_planes = &fluids.brick_planes;
+  leaf.bricks |= fluids.bricks;
+}
+
 const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
   const Vec3i offset = Vec3i(number % 3, number / 3 % 3, number / 9) - 1;
   const auto site = residency_->site(*shown_, {leaf.place.tier, leaf.place.index + offset}, loading_);
@@ -226,12 +241,17 @@ const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
   return *air_site().resident;
 }
 
-std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel) {
+std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {
   int tier = coarsest_;
   while (splits({tier, chunk_of(voxel >> tier)})) --tier;
   const Vec3i cell = voxel >> tier;
-  if (!world_->tiers[tier].bounds().contains(cell)) return {};
-  return {site_at({tier, chunk_of(cell)}, Loading::wait)->resident->chunk.at(cell), tier};
+  const Box bounds = world_->tiers[tier].bounds();
+  if (!bounds.contains(cell)) return {};
+  const auto at = [&](Vec3i own) { return site_at({tier, chunk_of(own)}, Loading::wait)->resident->chunk.at(own); };
+  const Voxel shown = at(cell);
+  if (render_materials().fluid(shown, tier) == Fluid::none) return {shown, tier};
+  const Voxel above = cell.y < bounds.max.y ? at(cell + Vec3i(0, 1, 0)) : Voxel{};
+  return {height < glsl::fluid_height(fluid_level(render_materials(), shown, above)) ? shown : Voxel{}, tier};
 }
 
 Color ViewTree::color_at(int tier, Vec3i cell) {

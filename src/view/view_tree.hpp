@@ -35,6 +35,8 @@ class ViewTree {
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
     const ChunkSurface* surface = nullptr;
+    const FluidSurface* fluids = nullptr;  ///< This is null if no water or lava shows.
+    const BrickPlanes* brick_planes = nullptr;
     std::uint64_t bricks = 0;          ///< A bit for each brick with anything visible.
     std::uint64_t shading_bricks = 0;  ///< A bit for each brick that may cast a shadow.
     /// For each `Face`, this marks the transparent cells whose medium continues in the next chunk. It is null if the
@@ -96,8 +98,9 @@ class ViewTree {
     return neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z);
   }
 
-  /// Returns the cell that is drawn at the position of a full-detail voxel, and its tier.
-  std::pair<Voxel, int> shown_at(Vec3i voxel);
+  /// Returns the cell that is drawn at the position of a full-detail voxel, and its tier. A point at `height` in the
+  /// voxel is in air if it is above the level of the fluid there.
+  std::pair<Voxel, int> shown_at(Vec3i voxel, float height);
 
   /// Returns the colour of a solid cell. An uncoloured one takes it from the top of its run.
   Color color_at(int tier, Vec3i cell);
@@ -123,6 +126,7 @@ class ViewTree {
   const Branch& grow_branch(const Branch& parent, int number);
   const Leaf& grow_leaf(const Branch& parent, int number);
   void join_media(Leaf& leaf);
+  void add_fluids(Leaf& leaf);
   const ResidentChunk& find_neighbor(const Leaf& leaf, int number);
 
   /// Returns air if the chunk cannot be loaded, and null if it is still loading.

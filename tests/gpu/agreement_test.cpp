@@ -183,6 +183,26 @@ TEST_P(Gpu, BlockShapesAndTexturesAgreeWithTheCpu) {
   }
 }
 
+TEST_P(Gpu, FluidLevelsAgreeWithTheCpu) {
+  std::mt19937 random(5);
+  VoxelModel model;
+  std::vector<Voxel> kinds(5);
+  for (const char* state : {"stone", "water", "water[level=2]", "water[level=7]", "water[level=8]", "lava",
+                            "lava[level=4]", "oak_fence[waterlogged=true]"}) {
+    kinds.push_back(model.add(must(block_material(state))));
+  }
+  for_each_cell({{-5, -2, -5}, {4, 0, 4}}, [&](Vec3i cell) { model.set(cell, kinds[random() % kinds.size()]); });
+  const Scene scene(model.snapshot());
+  GpuRenderer gpu = renderer();
+  Agreement agreement;
+  for (int view = 0; view < 8; ++view) {
+    Camera camera = random_camera(random, {0, 0, 0}, 8, view % 3);
+    camera.eye.y = 1.2 + view;
+    agreement.draw(gpu, scene, view_options(camera, Shading::flat));
+  }
+  EXPECT_TRUE(agreement.holds());
+}
+
 TEST_P(Gpu, AClosedRoomShowsNoBackgroundFromAnyAngle) {
   VoxelModel model;
   model.fill({{-33, -5, -20}, {32, 31, 40}}, Voxel::colored({9, 99, 9}));

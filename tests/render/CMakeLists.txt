@@ -1,5 +1,7 @@
 target_sources(cairn_tests PRIVATE
   blocks_test.cpp
+  fluids_test.cpp
+  game_blocks_test.cpp
   lighting_test.cpp
   material_table_test.cpp
   pack_versions_test.cpp

@@ -77,7 +77,7 @@ TEST(Lighting, TheKernelAbsorbsInWaterAsTheSharedBlendingDoes) {
       return glsl::surface_radiance(lighting, glsl::kMatte, albedo, {0, 1, 0}, lighting.sun.y, 1);
     };
     const glm::vec3 expected =
-        glsl::blend_layer(lit({150, 150, 150}), lit(water.color), water.opacity, static_cast<float>(depth));
+        glsl::blend_layer(lit({150, 150, 150}), lit(water.color), water.opacity, static_cast<float>(depth) - 0.125f);
     for_each_simd_target(
         [&] { EXPECT_TRUE(is_close(draw_frame(model.snapshot(), options).radiance.at(16, 16), expected)) << depth; });
   }

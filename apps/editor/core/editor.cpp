@@ -45,7 +45,7 @@ Editor::Editor(Setup given)
       controls(*this),
       files(*this),
       save_worker_(setup.wake) {
-  viewport.blocks = setup.blocks;
+  viewport.blocks = setup.textures.models;
   viewport.navigator.set({.eye = {0, 40, 60}, .target = {0, 0, 0}});
   read_settings();
 }
@@ -70,6 +70,11 @@ void Editor::adopt(Input input, bool keep_view) {
   remember();
   const std::optional<Stamp> clipboard = status().clipboard;
   keep_view = keep_view || input.path == status().input;
+  if (input.textures) {
+    viewport.blocks = input.textures->models;
+    game = input.textures->game;
+    if (game) notices.remark(cli::textures_text(*game));
+  }
   document_.reset();
   document_ =
       std::make_unique<Document>(std::move(input), setup.options, setup.wake, [this](const Status& now) { take(now); });
@@ -150,7 +155,9 @@ std::string Editor::render_command() const {
   constexpr std::array kDebugWords{"", "tiers", "chunks", "normals", "uv", "cost"};
   if (options.debug != DebugView::none)
     command += fmt::format(" --debug {}", kDebugWords.at(static_cast<int>(options.debug)));
-  for (const Path& pack : setup.packs) command += " --pack " + shell_word(absolute(pack));
+  if (game) command += " --pack " + shell_word(absolute(game->jar));
+  if (setup.textures.is_game_refused) command += " --no-game-jar";
+  for (const Path& pack : setup.textures.packs) command += " --pack " + shell_word(absolute(pack));
   return is_import || status().scene != nullptr ? command + import_options(setup.options) : command;
 }
 

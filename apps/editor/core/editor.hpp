@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/pack_options.hpp"
 #include "core/controls.hpp"
 #include "core/document.hpp"
 #include "core/files.hpp"
@@ -12,8 +13,7 @@ struct Setup {
   Folders folders;
   Path screenshots;  ///< The folder for screenshots.
   OpenOptions options;
-  std::vector<Path> packs;
-  BlockModels blocks;  ///< The models of `packs`.
+  cli::TextureChoice textures;
 
   /// Called from any thread when `Editor::update` has something to do.
   std::function<void()> wake = [] {};
@@ -74,6 +74,7 @@ class Editor {
   std::string render_command() const;
 
   const Setup setup;
+  std::optional<InstalledGame> game;  ///< Set if the view has the installed game's textures.
   Notices notices;
   Settings settings;
   std::vector<Path> recent;

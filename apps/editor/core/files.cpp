@@ -139,7 +139,11 @@ void Files::load(const Path& path) {
   options.warn = [warnings](const std::string& text) { warnings->push_back(text); };
   run(
       "Opening " + (path.has_filename() ? path : path.parent_path()).filename().string(),
-      [path, options, folders = editor_.setup.folders] { return Input::open(path, options, folders); },
+      [path, options, folders = editor_.setup.folders, textures = editor_.setup.textures]() -> Result<Input> {
+        CAIRN_ASSIGN(Input input, Input::open(path, options, folders));
+        CAIRN_ASSIGN(input.textures, textures.for_world(input.world.snapshot(), path, options.warn));
+        return input;
+      },
       [this, warnings](Result<Input> input) {
         if (meter.cancelled) {
           given_up_.reset();
@@ -272,7 +276,8 @@ void Files::export_to(const Path& path, const ExportChoices& choices, bool selec
       is_recovery && choices.kind != ExportChoices::Kind::save_copy ? status.world.source().skipped : Losses{};
   SaveOptions meshing = options;
   const bool is_file = choices.kind == ExportChoices::Kind::file;
-  if (is_file && output_format(path).value_or(OutputFormat{}).is_mesh) meshing.mesh.models = editor_.viewport.blocks;
+  if (is_file && output_format(path).value_or(OutputFormat{}).is_mesh)
+    meshing.mesh.models = editor_.setup.textures.models;
   run(
       "Exporting " + path.filename().string(), [=] { return export_scene(*scene, path, choices, meshing); },
       [this, unread](Result<Exported> done) {

@@ -70,7 +70,9 @@ float draw_menu(Editor& editor) {
   menu("View", [&] { view_menu(editor); });
   menu("Help", [&] { items(editor, {"help"}, editor.shown.help); });
 
-  const std::string state = state_of_saving(editor);
+  const std::string textures =
+      editor.game ? fmt::format("Textures of Minecraft {}  \u00b7  ", editor.game->version) : "";
+  const std::string state = textures + state_of_saving(editor);
   ImGui::SetCursorPosX(
       std::max(ImGui::GetCursorPosX(), ImGui::GetWindowWidth() - ImGui::CalcTextSize(state.c_str()).x - px(12)));
   text(state, kFaintText);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/pack_options.hpp"
 #include "work/scene_file.hpp"
 
 namespace cairn::editor {
@@ -23,6 +24,7 @@ struct Input {
   World world;
   Path world_file;  ///< Where edits go.
   std::optional<SceneFile> scene;
+  std::optional<cli::BlockTextures> textures{};  ///< If it is not set, the view keeps those that it has.
 };
 
 }  // namespace cairn::editor

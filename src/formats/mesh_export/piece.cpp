@@ -8,6 +8,7 @@
 #include "base/srgb.hpp"
 #include "formats/common/images.hpp"
 #include "formats/mesh_export/atlas.hpp"
+#include "mesh/fluid_span.hpp"
 
 namespace cairn {
 namespace {
@@ -25,7 +26,19 @@ Quad part_of(Quad quad, int u, int v, int width, int height) {
   const auto moved_by =
       static_cast<std::uint32_t>((u << 5 * width_axis(quad.face())) + (v << 5 * height_axis(quad.face())));
   const auto size = static_cast<std::uint32_t>((width - 1) << Quad::kWidthShift | (height - 1) << Quad::kHeightShift);
-  return {((quad.place & ~(0x3FFu << Quad::kWidthShift)) + moved_by) | size, 0};
+  return FluidSpan::of(quad).applied_to({((quad.place & ~(0x3FFu << Quad::kWidthShift)) + moved_by) | size, 0});
+}
+
+/// Returns a corner's position and texture coordinates, lowered or raised to the level of a fluid.
+std::pair<glm::vec3, glm::vec2> corner_of(Quad quad, int number, const Atlas::Corners& uvs) {
+  glm::vec3 point = quad.corner(number);
+  const FluidSpan span = FluidSpan::of(quad);
+  if (span.is_whole()) return {point, uvs[number]};
+  const int up = width_axis(quad.face()) == 1 ? 1 : 2;
+  const bool is_top = quad.face() == Face::positive_y;
+  const float height = glsl::fluid_height(is_top || (number & up) != 0 ? span.high : span.low);
+  point.y = static_cast<float>(quad.cell().y) + height;
+  return {point, is_top ? uvs[number] : glm::mix(uvs[number & ~up], uvs[number | up], height)};
 }
 
 /// Greedy meshing: covers rows of `width` kinds with rectangles of one kind each, and calls
@@ -173,7 +186,8 @@ class PieceMaker::Assembly {
     for (int edge = 0; edge < 4; ++edge) {
       if (edge == 2) opposite = count() - first;
       const Vec3i start = quad.corner(order[edge]);
-      add_vertex(primitive, glm::vec3(start) + lift, facing, uvs[order[edge]], color);
+      const auto [point, uv] = corner_of(quad, order[edge], uvs);
+      add_vertex(primitive, point + lift, facing, uv, color);
       if (!points_) continue;
       const int length = (order[edge] ^ order[edge + 1]) == 1 ? quad.width() : quad.height();
       const Vec3i step = (quad.corner(order[edge + 1]) - start) / length;
@@ -258,8 +272,8 @@ void PieceMaker::split_by_finish(ChunkMesh& mesh) const {
     kinds.resize(paints.size());
     std::ranges::transform(paints, kinds.begin(), [&](FacePaint paint) { return kind_of(paint); });
     for_each_rectangle(kinds, quad.width(), [&](int u, int v, int width, int height) {
-      split.quads.push_back(
-          {part_of(quad, u, v, width, height).place, static_cast<std::uint32_t>(split.paints.size())});
+      split.quads.push_back(part_of(quad, u, v, width, height));
+      split.quads.back().look |= static_cast<std::uint32_t>(split.paints.size());
       for (int row = v; row < v + height; ++row) {
         const auto run = paints.subspan(row * quad.width() + u, width);
         split.paints.insert(split.paints.end(), run.begin(), run.end());

@@ -136,7 +136,7 @@ void ExportPlan::drop_levels() {
 Result<const Surface*> ExportPlan::surface(Subject subject) {
   std::unique_ptr<Surface>& known = surfaces_[subject];
   if (known != nullptr) return known.get();
-  CAIRN_TRY(FaceRules::refresh(rules_[subject.world], *subject.world, meshers_.options().models));
+  CAIRN_TRY(FaceRules::refresh(rules_[subject.world], *subject.world, meshers_.options().models, FluidShape::levels));
   std::optional<Box> open;
   if (options_->mesh.open_sides && subject.world == &Internals::state(world_)) {
     open = options_->region ? options_->region->at_tier(subject.tier) : subject.index().bounds();

@@ -84,7 +84,7 @@ void draw(ivec2 local) {
     const vec3 direction = frame.camera.parallel != 0 ? frame.camera.forward : varied;
     transparent_count = 0;
     steps = 0;
-    if (kNonSolids && frame.inside != 0 && frame.inside >> 24 != 255) {
+    if (kNonSolids && frame.inside != 0) {
       transparent_hits[transparent_count++] = PackedSurface(0, frame.inside, pack_normal(vec3(0), frame.inside_tier) | kAroundEye, 0);
     }
     const Hit hit = cast_ray(origin, direction, dither, false);

@@ -36,7 +36,8 @@ bool meet_quad(out uvec4 result) {
   direction /= cell;
   const uint face = face_of(place);
   vec3 normal = quad != 0 ? quad_normal(quad) : face_normal(face);
-  const float depth = ((quad != 0 ? quad_offset(quad) : float(face & 1)) - dot(origin, normal)) / dot(direction, normal);
+  const vec2 span = span_of(place, instance.z);
+  const float depth = ((quad != 0 ? quad_offset(quad) : (face == 3 ? span.y : float(face & 1))) - dot(origin, normal)) / dot(direction, normal);
   const vec3 point = origin + depth * direction;
   const mat2x3 axes = mat2x3(axis_vector(face / 2 + 1), axis_vector(face / 2 + 2));
   const vec2 flat_point = quad != 0 ? quad_point(quad, point) : point * axes;
@@ -46,6 +47,7 @@ bool meet_quad(out uvec4 result) {
   const float slack = (dot(abs(origin), vec3(1)) + 4) * exp2(-20.0);
   const uint table = spaces.at[chunk.space].materials;
   bool meets = depth >= 0 && max(outside.x, outside.y) <= slack && dithered_in;
+  if (span != vec2(0, 1) && face != 3 && (point.y < span.x - slack || point.y > span.y + slack)) meets = false;
   if (quad != 0 && any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) meets = false;
   if (quad != 0 && quad_coverage(quad) == kCutout && quad_color(table, quad, flat_point, 0).a < 0.5) meets = false;
   if (!meets || kPass == kShadowPass) return meets;
@@ -73,6 +75,7 @@ bool meet_quad(out uvec4 result) {
       if (kPass == kClearPass) material = material_filling(table, material);
       const vec3 offset = axes * vec2(unit);
       color = side_color(table, material, face, chunk.tier, chunk.first_cell + cell_of(place) + ivec3(offset), point - offset, footprint);
+      if (material_color(material) >> 24 == 255) color.a = 1;  // Lava is opaque, whatever its texture.
       if ((material_flags(material) & kMaterialIsWater) != 0 && normal.y > 0) marks |= kWaterTop;
     }
     if (!is_skirt(place)) visibility = ambient_visibility(instance.z >> 24, clamp(flat_point / high, 0, 1));

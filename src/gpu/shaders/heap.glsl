@@ -2,6 +2,7 @@
 
 #include "view/glsl.hpp"
 
+#include "blocks/fluid_height-glsl.hpp"
 #include "blocks/material_parameters-glsl.hpp"
 #include "view/film-glsl.hpp"
 #include "view/lighting-glsl.hpp"

@@ -65,7 +65,8 @@ vec4 quad_color(uint table, uint quad, vec2 point, float footprint) {
   const uint texture = table + QUAD(quad).texture;
   const vec2 inside = min(max(point, quad_low(quad) + 1e-5), quad_high(quad) - 1e-5);
   const vec2 uv = QUAD(quad).to_texture[0] * inside.x + QUAD(quad).to_texture[1] * inside.y + QUAD(quad).to_texture[2];
-  const float texels = footprint * float(word(texture + 1));
+  const float scale = min(length(vec2(QUAD(quad).to_texture[0].x, QUAD(quad).to_texture[1].x)), 1);
+  const float texels = footprint * scale * float(word(texture + 1));
   const uint level = texture + 1 + 3 * (texels < 2 ? 0 : min((floatBitsToUint(texels) >> 23) - 127, word(texture) - 1));
   const ivec2 size = ivec2(word(level), word(level + 1));
   const ivec2 texel = clamp(ivec2(fract(uv) * vec2(size)), ivec2(0), size - 1);

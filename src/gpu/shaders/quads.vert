@@ -29,6 +29,7 @@ void main() {
   } else {
     const uint face = face_of(place);
     corner += max(face_normal(face), 0);
+    if (face == 3) corner.y -= 1 - span_of(place, instance.z).y;
     edges = mat2x3(axis_vector(face / 2 + 1) * size_of(place).x, axis_vector(face / 2 + 2) * size_of(place).y);
     if ((face & 1) == 0) edges = mat2x3(edges[1], edges[0]);
   }

@@ -52,10 +52,10 @@ float footprint(uint space, float depth) {
   return pixel * (frame.camera.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
 }
 
-// Records a transparent hit. The one after `kMaxTransparentHits` becomes opaque, and stops the ray.
-void add_transparent_hit(PackedSurface layer, inout Hit hit) {
+// Records a transparent hit. Lava, and the one after `kMaxTransparentHits`, are opaque and stop the ray.
+void add_transparent_hit(PackedSurface layer, bool is_opaque, inout Hit hit) {
   if (transparent_count > kMaxTransparentHits) return;
-  if (transparent_count == kMaxTransparentHits) {
+  if (is_opaque || transparent_count == kMaxTransparentHits) {
     layer.color |= 0xFF000000;
     hit.depth = uintBitsToFloat(floatBitsToUint(layer.depth) + 1);
     hit.entry = 0;
@@ -63,7 +63,27 @@ void add_transparent_hit(PackedSurface layer, inout Hit hit) {
   transparent_hits[transparent_count++] = layer;
 }
 
+// Moves `at`, where the ray enters a cell, to where it enters the cell's fluid. Returns false if it crosses no face.
+// `levels` holds the digits that `kLevelsShift` describes.
+bool reach_fluid(Ray ray, inout Hit at, uint levels) {
+  const uint level = kFullFluid - levels % kFullFluid;
+  const float floor_y = float(at.voxel.y - ray.anchor.y);
+  precise float to_top = ((floor_y + fluid_height(level)) - ray.origin.y) * ray.inverse.y;
+  if (level < kFullFluid && (ray.backward.y ? to_top >= at.depth : to_top < at.depth)) {
+    const vec3 exits = reaches(ray, mix(at.voxel + 1, at.voxel, ray.backward));
+    at.depth = to_top;
+    at.face = 3;
+    return ray.backward.y && to_top < min(exits.x, exits.z);
+  }
+  if (at.face / 2 == 1 || at.face == kNoFace) return true;
+  for (uint digit = at.face < 2 ? at.face + 1 : at.face - 1; digit > 0; --digit) levels /= kFullFluid;
+  const uint low = levels % kFullFluid;
+  precise float to_low = ((floor_y + fluid_height(low)) - ray.origin.y) * ray.inverse.y;
+  return low == 0 || (ray.backward.y ? to_low >= at.depth : to_low < at.depth);
+}
+
 void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
+  if (value.y >> kLevelsShift != 0 && (!reach_fluid(ray, at, value.y >> kLevelsShift) || at.depth >= hit.depth)) return;
   const bool is_open = at.face == kNoFace ? frame.inside == 0 || at.space != 0 : (value.y >> at.face & 1) != 0;
   // Water that continues in the next chunk has no face there. But a finer tier's water may stand lower, and leave a
   // seam.
@@ -73,6 +93,7 @@ void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
   const uint face = is_step ? 3 : at.face;
   const vec3 normal = face == kNoFace ? vec3(0) : frame_normal(at.space, face_normal(face));
   PackedSurface layer = PackedSurface(at.depth, value.x, pack_normal(normal, at.tier), 0);
+  bool is_opaque = false;
   if (is_material(value.x)) {
     const uint table = spaces.at[at.space].materials;
     const uint material = material_filling(table, material_of(table, value.x, at.tier));
@@ -81,8 +102,9 @@ void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
                                                            in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
     layer.material = material;
     if ((material_flags(material) & kMaterialIsWater) != 0 && face == 3) layer.normal |= kWaterTop;
+    is_opaque = material_color(material) >> 24 == 255;
   }
-  add_transparent_hit(layer, hit);
+  add_transparent_hit(layer, is_opaque, hit);
 }
 
 // Intersects the ray with the quads of a block model, as render/models-inl.hpp does.
@@ -116,7 +138,7 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
       const vec4 color = quad_color(table, quad, flat_point, is_transparent ? footprint(at.space, t) : 0);
       if (!for_shadow && is_transparent) {
         const vec3 lit_as = frame_normal(at.space, quad_is_shaded(quad) ? normal : vec3(0, 1, 0));
-        add_transparent_hit(PackedSurface(t, packUnorm4x8(color), pack_normal(lit_as, 0), material), hit);
+        add_transparent_hit(PackedSurface(t, packUnorm4x8(color), pack_normal(lit_as, 0), material), false, hit);
       }
       if (is_transparent || color.a < 0.5) continue;
     }
