@@ -34,7 +34,7 @@ std::string without_escapes(const std::string& uri) {
   return name;
 }
 
-double linear_of(double srgb) { return to_linear(static_cast<std::uint8_t>(std::lround(srgb * 255))); }
+double linear_of(double srgb) { return double{to_linear(static_cast<std::uint8_t>(std::lround(srgb * 255)))}; }
 
 std::map<std::string, FileTriangle> read_mtl(const std::filesystem::path& path) {
   std::map<std::string, FileTriangle> materials;
