@@ -38,7 +38,7 @@ void turn_yaw(NbtValue* rotation, const CubeSymmetry& symmetry) {
   const auto west = number_among(kHorizontalFacings, symmetry(kHorizontalFacings[1]));
   if (rotation == nullptr || rotation->children.empty() || !south || !west) return;
   double& yaw = rotation->children[0].real;
-  yaw = std::remainder(90.0 * *south + ((*west - *south & 3) == 1 ? yaw : -yaw), 360.0);
+  yaw = std::remainder(90.0 * *south + (((*west - *south) & 3) == 1 ? yaw : -yaw), 360.0);
 }
 
 void turn_entity(NbtValue& nbt, int data_version, const CubeSymmetry& symmetry, bool keeps_uuid) {
@@ -99,7 +99,7 @@ Vec3i anchor_of(const NbtValue& nbt, Vec3d position) {
   if (is_painting(nbt)) {
     // An even width or height puts the centre half a block anticlockwise of, or above, the anchor's.
     const std::int64_t facing = nbt[nbt["facing"].exists() ? "facing" : "Facing"].integer;
-    position -= 0.25 * Vec3d(kHorizontalFacings[facing + 3 & 3] + Vec3i(0, 1, 0));
+    position -= 0.25 * Vec3d(kHorizontalFacings[(facing + 3) & 3] + Vec3i(0, 1, 0));
   }
   return glm::clamp(glm::floor(position), Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max));
 }
