@@ -2,7 +2,9 @@
 
 #include "bedrock/made_bedrock.hpp"
 #include "cairn/cairn.hpp"
+#include "formats/common/gzip.hpp"
 #include "minecraft/made_saves.hpp"
+#include "nbt/nbt_value.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 #include "world/entities.hpp"
@@ -295,6 +297,15 @@ TEST(BedrockStructures, HaveLayersBlockEntitiesAndTheirOrigin) {
   EXPECT_TRUE(info_of_file(file.substr(0, 200)).refused("cut short"));
   EXPECT_TRUE(info_of_file(mcstructure({1, 1, 1}, palette, {{3}})).refused("entry 3 of a palette of 3"));
   EXPECT_TRUE(info_of_file(mcstructure({900, 900, 900}, palette, {{0}})).refused("do not hold 900 x 900 x 900"));
+}
+
+TEST(BedrockStructures, KeepTheirVoidsApartFromTheirAir) {
+  const TempDir dir;
+  dir.write("a.mcstructure", mcstructure({1, 2, 2}, {"oak_fence", "air"}, {{0, -1, 1, -1}}));
+  run_line(dir, "convert a.mcstructure b.nbt --json").json();
+  const Buffer written = must(gunzip(as_bytes(dir.read("b.nbt")), 1 << 20)).value_or(Buffer());
+  EXPECT_EQ(must(minecraft::NbtValue::parse(written))["blocks"].snbt(),
+            "[{pos:[0,0,0],state:1},{pos:[0,1,0],state:0}]");
 }
 
 }  // namespace

@@ -8,7 +8,9 @@
 #include "formats/bedrock/chunk_import.hpp"
 #include "formats/common/cursor.hpp"
 #include "formats/formats.hpp"
+#include "formats/minecraft/listed_cells.hpp"
 #include "world/biome_column.hpp"
+#include "world/metadata.hpp"
 
 namespace cairn {
 namespace bedrock {
@@ -71,6 +73,20 @@ class Structure {
     return chunk;
   }
 
+  /// Returns the leaves of `Metadata::listed_cells`, or none if the structure has no voids.
+  Result<std::vector<PlacedChunk>> listed_cells(const Reading& reading) const {
+    minecraft::ListedCells listed;
+    bool has_voids = false;
+    for (std::size_t index = 0; index < volume(); ++index) {
+      if (layers_[0]->integer_at(index) == -1) {
+        has_voids = true;
+      } else {
+        CAIRN_TRY(listed.add(cell_at(index), reading.budget));
+      }
+    }
+    return has_voids ? listed.leaves() : std::vector<PlacedChunk>();
+  }
+
  private:
   struct PositionData {
     Vec3i cell;
@@ -81,12 +97,15 @@ class Structure {
 
   /// The cells have Z fastest, then Y, then X.
   std::size_t index_of(Vec3i cell) const { return (std::size_t{1} * cell.x * size_.y + cell.y) * size_.z + cell.z; }
+  Vec3i cell_at(std::size_t index) const {
+    return {index / size_.z / size_.y, index / size_.z % size_.y, index % size_.z};
+  }
 
   Result<void> add_position_data(const Nbt& data) {
     std::uint64_t index = 0;
     if (read_number(data.name(), index).error != std::errc() || index >= volume())
       return fail(ErrorCode::damaged, "it has data for a block outside the structure");
-    const Vec3i cell(index / size_.z / size_.y, index / size_.z % size_.y, index % size_.z);
+    const Vec3i cell = cell_at(index);
     position_data_.emplace(Vec3i(cell.x >> 4, 0, cell.z >> 4), PositionData{cell, &data});
     return {};
   }
@@ -155,6 +174,9 @@ Result<WorldState> read_mcstructure(Bytes bytes, const Reading& reading) {
   DamageReport damage("", options);
   CAIRN_ASSIGN(ImportedChunks read, import_chunks(std::move(places), [&] { return loader; }, options, damage));
   if (!damage.first_message().empty()) return fail(ErrorCode::damaged, "{}", damage.first_message());
+
+  CAIRN_ASSIGN(std::vector<PlacedChunk> listed, structure.listed_cells(reading));
+  CAIRN_TRY(import_metadata(read.state, {{Metadata::listed_cells, std::move(listed)}}));
 
   Source& source = read.state.source;
   add_loss(source.skipped, "entities", std::ranges::distance((*root)["structure"]["entities"]));

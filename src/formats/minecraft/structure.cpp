@@ -1,5 +1,6 @@
 // The game's own structure files: a palette, and a list of blocks in any order.
 
+#include "formats/minecraft/listed_cells.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
 #include "world/cells.hpp"
 
@@ -46,17 +47,9 @@ Result<void> set_legacy_blocks(std::span<const StructureBlock> blocks, NamedPale
 Result<void> keep_listed_cells(const Nbt& list, SchematicReader& reader) {
   const Box& extent = reader.source.extent;
   if (extent.empty() || static_cast<double>(std::ranges::distance(list)) >= volume_of(extent.max + 1)) return {};
-  std::map<Vec3i, ChunkMask, CellOrder> masks;
-  for (const Nbt& block : list) {
-    const Vec3i cell = vector_of(block["pos"]).value_or(Vec3i(0));
-    if (!masks.contains(chunk_of(cell))) CAIRN_TRY(reader.budget.hold(2 * sizeof(ChunkMask)));
-    masks[chunk_of(cell)].words[column_number(cell.x, cell.z)] |= 1u << (cell.y & 31);
-  }
-  for (const auto& [place, mask] : masks) {
-    ChunkDraft draft;
-    draft.fill(mask, Voxel::uncolored());
-    reader.listed_cells.push_back({place, draft.finish()});
-  }
+  ListedCells listed;
+  for (const Nbt& block : list) CAIRN_TRY(listed.add(vector_of(block["pos"]).value_or(Vec3i(0)), reader.budget));
+  reader.listed_cells = listed.leaves();
   return {};
 }
 
