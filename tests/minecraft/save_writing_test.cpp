@@ -239,6 +239,15 @@ TEST(SaveWriting, AWorldFromElsewhereHasAllItsBlocksWritten) {
   EXPECT_THAT(blocks_at(dir, {"copy"}, {{2, 8, 0}, {3, 8, 0}}), ElementsAre("dirt", "glass"));
 }
 
+TEST(SaveWriting, ACoarserTierIsRefusedByItsOwnSaveAndAWorldWithNoEditsIsPointedOut) {
+  const TempDir dir;
+  write_home(dir);
+  must_run(dir, "convert home w.cairn");
+  EXPECT_THAT(run_line(dir, fmt::format("{} --tier 1", kWriteBack)).err, HasSubstr("leave out --tier"));
+  EXPECT_FALSE(exists(dir / "copy"));
+  EXPECT_THAT(run_line(dir, kWriteBack).err, HasSubstr("no chunk changed"));
+}
+
 TEST(SaveWriting, AWorldOfVersion1WritesTheEditsInItsHistory) {
   // It is of one section of stone, with a hole at the origin and a block of gold above.
   const TempDir dir;

@@ -55,16 +55,7 @@ class SaveWriter {
 
     CAIRN_ASSIGN(const DimensionFolders folders, folders_of(layout, root, base.path));
     CAIRN_ASSIGN(const Base found, inspect(layout, base.path));
-    const bool is_own =
-        source.is_save && (source.seed_hash == found.seed_hash || source.seed_hash == 0 || found.seed_hash == 0);
-    if (source.is_save && !is_own)
-      warn(fmt::format("{}: the world was imported from another save, so all its blocks are written",
-                       base.path.string()));
-    if (is_own && !source.dimension.empty() && !layout.dimension.empty() && layout.dimension != source.dimension) {
-      return fail(ErrorCode::invalid_argument,
-                  "{}: the world was imported from the {}, so its edits cannot go into the {}", base.path.string(),
-                  source.dimension, layout.dimension);
-    }
+    CAIRN_ASSIGN(const bool is_own, came_from(found, layout.dimension, base.path));
     // What the import left out is still in its own save.
     CAIRN_TRY(count_what_is_left_out(!is_own, is_own));
     CAIRN_ASSIGN(const WorldEdits edits,
@@ -196,6 +187,29 @@ class SaveWriter {
                 release_name(found.data_version), options_.minecraft.game_version);
   }
 
+  /// Returns whether the world counts as an import of the base, so that only its edits are written.
+  Result<bool> came_from(const Base& base, const std::string& dimension, const fs::path& given) const {
+    // `world_` forgets its import if it is a coarser tier.
+    const MinecraftSource source = scene_.world().source().minecraft;
+    if (!source.is_save) return false;
+    if (source.seed_hash != base.seed_hash && source.seed_hash != 0 && base.seed_hash != 0) {
+      warn(fmt::format("{}: the world was imported from another save, so all its blocks are written", given.string()));
+      return false;
+    }
+    if (options_.tier != 0) {
+      return fail(ErrorCode::invalid_argument,
+                  "{}: the world was imported from this save, and a smaller copy would overwrite what is there; leave "
+                  "out SaveOptions::tier",
+                  given.string());
+    }
+    if (!source.dimension.empty() && !dimension.empty() && dimension != source.dimension) {
+      return fail(ErrorCode::invalid_argument,
+                  "{}: the world was imported from the {}, so its edits cannot go into the {}", given.string(),
+                  source.dimension, dimension);
+    }
+    return true;
+  }
+
   Result<void> judge(const PatchTotals& totals, const fs::path& save) {
     if (totals.conflicts != 0) {
       return fail(ErrorCode::invalid_argument,
@@ -215,6 +229,12 @@ class SaveWriter {
     if (totals.new_chunks != 0) {
       warn(fmt::format("{}: {} of the chunks had not been generated, and now hold only the world's blocks",
                        output_.string(), with_commas(totals.new_chunks)));
+    }
+    if (totals.changed_chunks == 0 && is_own) {
+      warn(
+          fmt::format("{}: no chunk changed, because only edits are written to the save that a world came from. If it "
+                      "came from another, export a schematic and stamp that",
+                      output_.string()));
     }
     if (totals.replaced_unseen != 0 && is_own) {
       warn(fmt::format("{}: {} of the blocks that were replaced lie outside what was imported", output_.string(),
