@@ -44,6 +44,7 @@ endif()
 
 add_executable(cairn_bench
   bedrock_copy.cpp
+  characters_bench.cpp
   chart.cpp
   edit_bench.cpp
   embree_peer.cpp

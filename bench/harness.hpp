@@ -104,6 +104,7 @@ void loading();
 void ladder();
 void store();
 void brushes();
+void characters();
 void terrain();
 void far_views();
 void forest();

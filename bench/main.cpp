@@ -14,6 +14,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"ladder", ladder},
     Benchmark{"store", store},
     Benchmark{"brushes", brushes},
+    Benchmark{"characters", characters},
     Benchmark{"terrain", terrain},
     Benchmark{"far-views", far_views},
     Benchmark{"forest", forest},

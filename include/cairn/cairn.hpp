@@ -5,6 +5,7 @@
 #include "cairn/block_models.hpp"
 #include "cairn/blocks.hpp"
 #include "cairn/camera.hpp"
+#include "cairn/collision.hpp"
 #include "cairn/edit.hpp"
 #include "cairn/find.hpp"
 #include "cairn/generator.hpp"

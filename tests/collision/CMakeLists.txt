@@ -1,0 +1,4 @@
+target_sources(cairn_tests PRIVATE
+  block_collision_test.cpp
+  character_test.cpp
+  collider_test.cpp)
