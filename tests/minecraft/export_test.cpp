@@ -61,7 +61,7 @@ TEST(GameVersions, AFileIsWrittenForTheVersionThatItCameFromUnlessAnotherIsAsked
   EXPECT_EQ(written_nbt(dir, "a.litematic")["Version"].integer, 5);
   for (const char* bad : {"1.12.2", "1.22", "20", "new"})
     EXPECT_TRUE(run_cairn(dir, {"convert", "in.schem", "b.schem", "--game-version", bad}).refused("from 1.13 to 26.3"));
-  EXPECT_TRUE(run_line(dir, "convert in.schem b.vox --dither").refused(".litematic"));
+  EXPECT_TRUE(run_line(dir, "convert in.schem b.vox --dither").refused("for a schematic or a save"));
 
   write_row(dir, {"future_block[x=1]"}, 9000);
   EXPECT_EQ(convert_json(dir, "in.schem a.nbt")["data_version"], 9000);
