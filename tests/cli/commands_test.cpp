@@ -42,9 +42,9 @@ TEST_F(Commands, GetSaysWhereTheGroundIsUnderAir) {
 }
 
 TEST_F(Commands, GetTakesPositionsAsPeopleTypeThem) {
-  const auto glass =
-      nlohmann::json::parse(R"({"solid": true, "color": [255, 255, 255], "block": null, "palette_index": 1})");
-  const auto air = nlohmann::json::parse(R"({"solid": false, "color": null, "block": null})");
+  const auto glass = nlohmann::json::parse(
+      R"({"solid": true, "color": [255, 255, 255], "block": null, "data": null, "palette_index": 1})");
+  const auto air = nlohmann::json::parse(R"({"solid": false, "color": null, "block": null, "data": null})");
   const auto got = run_cairn(
       dir, {"get", "--at", "-3,0,5", "a.vox", "--at=-3,0,5", "--at", "-3, 0, +5", "--at", "-2147483648,0,0", "--json"});
   EXPECT_EQ(got.json()["voxels"], nlohmann::json({glass, glass, glass, air}));
