@@ -31,15 +31,21 @@ class Mover {
     const bool was_on_ground = character_.ground.has_value();
     character_.ground.reset();
     character_.hit_wall = character_.hit_ceiling = false;
-    CAIRN_ASSIGN(const bool is_free, get_free());
-    character_.is_stuck = !is_free;
+    character_.is_stuck = false;
     is_rising_ = motion.y > 0;
-    if (is_free) {
-      CAIRN_TRY(slide(motion));
-      const bool snaps = was_on_ground && character_.fluid.fraction <= kClimbingImmersion;
-      if (!is_rising_ || has_landed_) CAIRN_TRY(settle(std::max(snaps ? character_.snap_distance : 0, kNudge)));
-    } else {
+
+    // The first sweep also finds out whether the character starts inside something.
+    CAIRN_ASSIGN(std::optional<SweepHit> hit, sweep(Vec3d(0), motion, Inside::blocks));
+    if (hit && hit->contact.depth > kContactTolerance) {
+      CAIRN_TRY(get_free(hit->contact.normal));
+      CAIRN_ASSIGN(hit, sweep(Vec3d(0), motion));
+    }
+    if (character_.is_stuck) {
       character_.velocity = Vec3d(0);
+    } else {
+      CAIRN_TRY(slide(motion, hit));
+      const bool snaps = was_on_ground && character_.fluid.fraction <= kClimbingImmersion;
+      if (has_landed_ || !is_rising_) CAIRN_TRY(settle(std::max(snaps ? character_.snap_distance : 0, kNudge)));
     }
     CAIRN_ASSIGN(character_.fluid, obstacles_.immersion(character_.box(), character_.self));
     return {};
@@ -60,15 +66,13 @@ class Mover {
     if (hit.contact.normal.y == 1) character_.position.y = std::rint(character_.position.y * 0x1p20) * 0x1p-20;
   }
 
-  /// Takes the shortest way out of the shapes that the character is inside, and returns false if there is none. The way
+  /// Takes the shortest way out of the shapes that the character is inside, or finds that it is stuck. The way
   /// must cross no other shape, and is too short to lead through a wall or a ceiling that it has only just entered.
-  Result<bool> get_free() {
-    CAIRN_ASSIGN(const std::optional<Contact> contact, obstacles_.overlap(character_.box(), character_.self));
-    if (!contact) return true;
+  Result<void> get_free(Vec3d normal) {
     double least = kNever;
     Vec3d push(0);
     for (const Vec3d way :
-         {kUp, contact->normal, Vec3d(1, 0, 0), Vec3d(-1, 0, 0), Vec3d(0, 0, 1), Vec3d(0, 0, -1), Vec3d(0, -1, 0)}) {
+         {kUp, normal, Vec3d(1, 0, 0), Vec3d(-1, 0, 0), Vec3d(0, 0, 1), Vec3d(0, 0, -1), Vec3d(0, -1, 0)}) {
       CAIRN_ASSIGN(const double distance, obstacles_.exit_distance(character_.box(), way, character_.self));
       if (distance >= least || distance > (std::abs(way.y) == 1 ? character_.height : character_.width)) continue;
       CAIRN_ASSIGN(const std::optional<SweepHit> hit, sweep(Vec3d(0), way * distance, Inside::is_ignored));
@@ -77,7 +81,8 @@ class Mover {
       push = way * distance;
     }
     character_.position += push;
-    return least < kNever;
+    character_.is_stuck = least == kNever;
+    return {};
   }
 
   /// Returns what is left of a motion or a velocity at a face that is not ground. A steep slope lifts nothing.
@@ -99,15 +104,11 @@ class Mover {
     return along_wall(motion, normal);
   }
 
-  Result<void> slide(Vec3d motion) {
+  /// `hit` is the result of sweeping `motion`.
+  Result<void> slide(Vec3d motion, std::optional<SweepHit> hit) {
     const Vec3d wanted = motion;
     std::array<Vec3d, 2> faces{Vec3d(0), Vec3d(0)};  // The normals of the last two hits, the latest first.
-    for (int count = 0; count < kMostContacts && glm::dot(motion, wanted) > 0; ++count) {
-      CAIRN_ASSIGN(const std::optional<SweepHit> hit, sweep(Vec3d(0), motion));
-      if (!hit) {
-        character_.position += motion;
-        break;
-      }
+    for (int count = 1; hit; ++count) {
       go_to(*hit, motion);
       motion *= 1 - hit->fraction;
       const Vec3d normal = hit->contact.normal;
@@ -117,11 +118,14 @@ class Mover {
         const double length = glm::length(level_part(motion));
         motion = length > kNudge ? level_part(motion) * (1 - kNudge / length) : Vec3d(0);
         faces = {kUp, Vec3d(0)};
-        continue;
+      } else {
+        motion = within_corner(motion, normal, faces);
+        faces = {normal, faces[0]};
       }
-      motion = within_corner(motion, normal, faces);
-      faces = {normal, faces[0]};
+      if (count == kMostContacts || glm::dot(motion, wanted) <= 0) return {};
+      CAIRN_ASSIGN(hit, sweep(Vec3d(0), motion));
     }
+    character_.position += motion;
     return {};
   }
 

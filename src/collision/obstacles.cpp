@@ -62,9 +62,9 @@ struct SweepQuery : SolidQuery {
       if (times.enter >= 0) {
         limit = times.enter;
         hit = entering(probe.gap(times.axis, shape), probe.direction(times.axis), times, found);
-      } else if (inside == Inside::blocks_going_deeper) {
+      } else if (inside != Inside::is_ignored) {
         const Contact contact = way_out(probe, shape);
-        if (glm::dot(contact.normal, motion) >= 0) continue;
+        if (inside == Inside::blocks_going_deeper && glm::dot(contact.normal, motion) >= 0) continue;
         limit = -kNever;
         hit = SweepHit{0, found.named(contact)};
       }
@@ -204,7 +204,7 @@ Result<std::vector<Contact>> Obstacles::contacts(const Aabb& box, Ignored ignore
 }
 
 Result<std::optional<SweepHit>> Obstacles::sweep(const Aabb& box, Vec3d motion, Ignored ignored, Inside inside) {
-  if (motion == Vec3d(0)) return std::nullopt;
+  if (motion == Vec3d(0) && inside != Inside::blocks) return std::nullopt;
   SweepQuery query;
   query.motion = motion;
   query.inside = inside;

@@ -10,7 +10,7 @@ namespace cairn::collision {
 using Ignored = std::optional<ObjectId>;
 
 /// What a sweep does about the shapes that its box starts inside.
-enum class Inside : std::uint8_t { blocks_going_deeper, is_ignored };
+enum class Inside : std::uint8_t { blocks_going_deeper, blocks, is_ignored };
 
 /// The bodies of a scene, and the queries of `Collider` on them. Arguments are not checked.
 class Obstacles {

@@ -47,7 +47,7 @@ inline int cell_at(double coordinate) {
 /// A probe against the world, whose axes are its own.
 class AlignedProbe {
  public:
-  AlignedProbe(const Aabb& box, Vec3d motion) : box_(box), motion_(motion) {
+  [[gnu::always_inline]] AlignedProbe(const Aabb& box, Vec3d motion) : box_(box), motion_(motion) {
     for (int axis = 0; axis < 3; ++axis) {
       inverse_[axis] = inverse_speed(motion[axis]);
       if (const double lack = 4 * kContactTolerance - (box.high[axis] - box.low[axis]); lack > 0) {
@@ -68,12 +68,14 @@ class AlignedProbe {
   }
 
   /// Returns the cells whose shapes it may meet between two fractions of its motion.
-  Box cells(double from, double to, const Aabb& overhang) const {
+  [[gnu::always_inline]] Box cells(double from, double to, const Aabb& overhang) const {
+    static constexpr std::array kShrink{0.0, kContactTolerance / 2};
     Box range;
     for (int axis = 0; axis < 3; ++axis) {
       const double speed = motion_[axis];
-      const double back = speed < 0 ? speed * to : speed * from + kContactTolerance / 2;
-      const double front = speed > 0 ? speed * to : speed * from - kContactTolerance / 2;
+      // The sides that do not advance are shrunk, which leaves out a floor that the probe slides on.
+      const double back = std::min(speed * from, speed * to) + kShrink[speed < 0 ? 0 : 1];
+      const double front = std::max(speed * from, speed * to) - kShrink[speed > 0 ? 0 : 1];
       range.min[axis] = cell_at(box_.low[axis] + back - overhang.high[axis]);
       range.max[axis] = cell_at(box_.high[axis] + front - overhang.low[axis]);
     }
@@ -124,7 +126,7 @@ class TurnedProbe {
 };
 
 template <typename Probe>
-Crossing crossing(const Probe& probe, const Aabb& shape) {
+[[gnu::always_inline]] inline Crossing crossing(const Probe& probe, const Aabb& shape) {
   Crossing times;
   for (int axis = 0; axis < probe.axis_count(); ++axis) {
     const AxisGap gap = probe.gap(axis, shape);

@@ -12,7 +12,7 @@ class RecentChunks {
   RecentChunks() : entries_(kEntries) { used_.reserve(kEntries); }
 
   /// The chunk is valid until the next call.
-  Result<const Chunk*> at(const Index& index, Vec3i place) {
+  [[gnu::always_inline]] Result<const Chunk*> at(const Index& index, Vec3i place) {
     const auto number = [](int value) { return static_cast<std::size_t>(value); };
     const std::size_t salt = reinterpret_cast<std::uintptr_t>(&index) >> 4;
     Entry& entry = entries_[(number(place.x) + 23 * number(place.z) + 529 * number(place.y) + salt) % kEntries];

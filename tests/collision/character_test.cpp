@@ -36,6 +36,10 @@ TEST(Character, FallsOntoTheGroundAndSlidesAlongAWall) {
   EXPECT_EQ(character.ground.value().cell, Vec3i(2, -1, 6));
   EXPECT_TRUE(character.hit_wall);
   EXPECT_FALSE(character.hit_ceiling);
+
+  character = {.position = {0.5, 1, 0.5}};
+  must(collider.move(character, {0, -1, 0}));
+  EXPECT_TRUE(character.ground);
 }
 
 TEST(Character, StepsOntoWhatIsLowEnoughAndLosesNoSpeed) {
