@@ -240,12 +240,12 @@ Seeds leveldb_seeds() {
   using namespace made_bedrock;
   const Records records{{chunk_key(0, 0, kSubChunk), sub_chunk({{{{0, 0, 0}, "stone"}}})},
                         {chunk_key(1, 0, kSubChunk), std::nullopt}};
-  Database database;
+  made_bedrock::Database database;
   const std::string table = database.add_table(records, 1);
   database.add_to_log(records);
   Files made = database.files();
-  return {files({database.edits()[0] + database.edits()[1], write_batch(records, 9), made[table], made[Database::kLog],
-                 made["level.dat"]})};
+  return {files({database.edits()[0] + database.edits()[1], write_batch(records, 9), made[table],
+                 made[made_bedrock::Database::kLog], made["level.dat"]})};
 }
 
 Seeds leveldb_block_seeds() {
