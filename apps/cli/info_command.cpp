@@ -47,6 +47,7 @@ class InfoCommand : public Command {
     const int tier = input_.tier.value_or(0);
     const auto bounds = snapshot->view().bounds(tier);
     if (!bounds) return input_.named(bounds.error());
+    if (snapshot->is_endless()) return describe(*scene, *bounds, {}, {});
     const auto counts = snapshot->statistics(tier);
     if (!counts) return input_.named(counts.error());
     const auto blocks = count_blocks(*snapshot, tier);
@@ -64,13 +65,15 @@ class InfoCommand : public Command {
     const int tiers = snapshot.view().tier_count();
     const std::uint64_t memory = snapshot.memory_bytes();
     const char* rule = snapshot.lod_rule() == LodRule::majority ? "majority" : "silhouette";
+    const bool is_endless = snapshot.is_endless();
     Report report{.json =
                       Json::object({{"file", input_.path.string()},
                                     {"format", source.format},
                                     {"min", bounds.empty() ? Json() : bounds.min},
                                     {"max", bounds.empty() ? Json() : bounds.max},
-                                    {"voxels", counts.voxels},
-                                    {"exposed_faces", counts.exposed_faces},
+                                    {"endless", is_endless},
+                                    {"voxels", is_endless ? Json() : counts.voxels},
+                                    {"exposed_faces", is_endless ? Json() : counts.exposed_faces},
                                     {"tiers", tiers},
                                     {"objects", scene.object_count()},
                                     {"memory_bytes", memory},
@@ -93,8 +96,8 @@ class InfoCommand : public Command {
     if (!source.converted_from.empty()) row("Made from", source.converted_from);
     if (input_.tier) row("Tier", *input_.tier);
     row("Bounds", box_text(bounds));
-    row("Voxels", count_text(counts.voxels));
-    row("Exposed faces", count_text(counts.exposed_faces));
+    row("Voxels", is_endless ? "endless; give --region to count a part" : count_text(counts.voxels));
+    if (!is_endless) row("Exposed faces", count_text(counts.exposed_faces));
     row("Tiers", tiers);
     row("LOD rule", rule);
     row("Voxel size", fmt::format("{} m", snapshot.metres_per_voxel()));

@@ -2,11 +2,13 @@
 
 // Includes the core's whole public interface. "cairn/gpu.hpp" is left out, because it needs the library cairn::gpu.
 
+#include "cairn/accessor.hpp"
 #include "cairn/block_models.hpp"
 #include "cairn/blocks.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/collision.hpp"
 #include "cairn/edit.hpp"
+#include "cairn/endless.hpp"
 #include "cairn/find.hpp"
 #include "cairn/generator.hpp"
 #include "cairn/geometry.hpp"
@@ -31,6 +33,7 @@
 #include "cairn/scene.hpp"
 #include "cairn/shard.hpp"
 #include "cairn/store.hpp"
+#include "cairn/substance.hpp"
 #include "cairn/terrain.hpp"
 #include "cairn/threads.hpp"
 #include "cairn/tier_chunk.hpp"

@@ -1,41 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
-#include "cairn/geometry.hpp"
-#include "cairn/material.hpp"
 #include "cairn/result.hpp"
+#include "cairn/substance.hpp"
 
 namespace cairn {
 
 class ColumnDraft;
-
-/// The value that a generator writes to a cell: air, uncoloured solid, a colour or a material.
-class Substance {
- public:
-  static constexpr Substance air() { return {Kind::air, {}, 0}; }
-
-  /// An opaque voxel with no colour of its own. Where it is exposed, it shows the colour of the top of its vertical
-  /// run. It is the cheapest voxel to store, so use it underground.
-  static constexpr Substance uncolored() { return {Kind::uncolored, {}, 0}; }
-
-  static constexpr Substance colored(Color color, std::uint8_t opacity = 255) { return {Kind::color, color, opacity}; }
-
-  /// The material at this index in `Generator::materials`.
-  static constexpr Substance material(std::uint32_t number) { return {Kind::material, {}, number}; }
-
- private:
-  friend class ColumnWriter;
-
-  enum class Kind : std::uint8_t { air, uncolored, color, material };
-
-  constexpr Substance(Kind kind, Color color, std::uint32_t number) : kind_(kind), color_(color), number_(number) {}
-
-  Kind kind_;
-  Color color_;
-  std::uint32_t number_;
-};
 
 /// Receives one column of chunks from a generator: 32 x 32 columns of voxels, from the world's floor to its ceiling.
 ///
@@ -45,6 +19,10 @@ class ColumnWriter {
  public:
   /// The cells to fill: the column's part of the generator's bounds.
   const Box& bounds() const;
+
+  /// The tier whose cells all positions are in. It is 0 unless the generator is a `TieredGenerator` in an endless
+  /// world.
+  int tier() const;
 
   void set(Vec3i cell, Substance substance);
 
@@ -57,8 +35,6 @@ class ColumnWriter {
  private:
   friend class ColumnDraft;
   explicit ColumnWriter(ColumnDraft& draft) : draft_(&draft) {}
-
-  std::uint32_t voxel_bits(Substance substance);
 
   ColumnDraft* draft_;
 };
@@ -80,6 +56,20 @@ class Generator {
   /// Fills one column. It is called from many threads at once, in any order, and for some columns more than once, so
   /// the result must depend on the column's position alone. An error stops the job.
   virtual Result<void> generate(ColumnWriter& column) const = 0;
+};
+
+/// A generator that also makes the coarser tiers, so that an endless world's horizon need not wait for full detail.
+///
+/// `generate` must heed `ColumnWriter::tier`, and should take about the same time at each. A cell of tier N spans 2^N
+/// voxels, and should be solid where about half of those are. `bounds` stays in voxels.
+class TieredGenerator : public Generator {
+ public:
+  /// No cell of an endless world's generator may lie farther from the origin along X or Z.
+  static constexpr int kMaxReach = 1 << 25;
+
+  /// Names the generator, its version and its seed. A stored world keeps only its edits, so it refuses a generator of
+  /// another name. Change the name whenever the voxels change.
+  virtual std::string name() const = 0;
 };
 
 }  // namespace cairn

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "cairn/generator.hpp"
 #include "cairn/losses.hpp"
 #include "cairn/mesh_export.hpp"
 #include "cairn/minecraft.hpp"
@@ -43,6 +44,9 @@ struct OpenOptions {
   std::string entry{};
   /// Is called with each file that a mesh refers to, such as a texture, as that file is read.
   std::function<void(const std::filesystem::path&)> on_named_file{};
+  Saving saving = Saving::immediate;  ///< For a .cairn file.
+  /// The generator that an endless .cairn world was made with, unless that is the built-in `Terrain`.
+  std::shared_ptr<const TieredGenerator> generator{};
 };
 
 /// Reads a file, or the folder of a Minecraft save. The file may be gzipped or zipped, and its format is recognised by

@@ -38,6 +38,9 @@ struct Material {
   /// The biome's multiplier for the block's tinted textures. `color` already includes it.
   Color tint{255, 255, 255};
 
+  /// A number of your own, such as a game's block type. Cairn stores it, and materials that differ in it stay apart.
+  std::int64_t user_data = 0;
+
   friend bool operator==(const Material&, const Material&) = default;
 };
 

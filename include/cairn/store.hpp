@@ -51,6 +51,7 @@ Result<Merged> merge(const std::filesystem::path& path, std::span<const std::fil
 struct MaintenanceOptions {
   std::uint64_t max_memory = kDefaultMaxMemory;  ///< In bytes, and at least `kLeastMaxMemory`.
   ProgressCallback progress{};
+  std::shared_ptr<const TieredGenerator> generator{};  ///< As in `OpenOptions`. Only `repair` needs it.
 };
 
 /// A part of a file that cannot be read, or that contradicts another.
@@ -80,7 +81,8 @@ struct Compaction {
 /// that are open go on reading the old file.
 Result<Compaction> compact(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 
-/// Works like `compact` on a damaged file. Each damaged chunk or node of full detail permanently becomes air, and the
+/// Works like `compact` on a damaged file. Each damaged chunk or node of full detail permanently becomes air, or in an
+/// endless world what the generator makes there, and the
 /// coarser tiers and the counts are rebuilt. It fails if the header, the materials or the current step are damaged.
 Result<Compaction> repair(const std::filesystem::path& path, const MaintenanceOptions& options = {});
 

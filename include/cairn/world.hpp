@@ -27,10 +27,24 @@ struct Statistics {
   std::uint64_t exposed_faces = 0;  ///< Unit faces between a solid cell and air.
 };
 
-/// Counts the background loads of a .cairn world. Frames with `RenderOptions::wait_for_data` off request them.
+/// Counts the background loads of a .cairn or endless world. Frames with `RenderOptions::wait_for_data` off request
+/// them.
 struct Streaming {
   std::uint64_t queued = 0;    ///< How many loads are still pending.
   std::uint64_t finished = 0;  ///< How many loads have finished since the world was opened.
+};
+
+/// When the steps of a .cairn world reach its file.
+enum class Saving : std::uint8_t {
+  immediate,   ///< Each step is durable by the time that its call returns.
+  background,  ///< A step returns at once, and another thread saves it. A crash loses only whole steps, newest first.
+};
+
+/// Says how far saving has got. Each step, undo and redo since the world was opened counts as one change.
+struct SaveStatus {
+  std::uint64_t made = 0;
+  std::uint64_t durable = 0;     ///< This many of them would survive a power cut. In memory that is none.
+  std::optional<Error> error{};  ///< Why saving in the background has stopped. The next step or `flush` tries again.
 };
 
 /// What a world remembers of the Minecraft save or schematic that its blocks came from.
@@ -74,6 +88,9 @@ class Snapshot {
   /// Returns the rule that built its coarser tiers.
   LodRule lod_rule() const;
 
+  /// Whether a generator makes its chunks on demand. Work on the whole of such a world is refused: crop it first.
+  bool is_endless() const;
+
   /// Returns every material that its voxels may have. They live as long as the snapshot.
   std::span<const Material> materials() const;
 
@@ -102,13 +119,14 @@ class Snapshot {
 
  private:
   friend struct Internals;
+  explicit Snapshot(std::shared_ptr<const SnapshotState> state) : state_(std::move(state)) {}
 
-  std::shared_ptr<const WorldState> state_;
+  std::shared_ptr<const SnapshotState> state_;
 };
 
 /// A sparse voxel world, with signed 32-bit coordinates on all three axes, and its history of steps.
 ///
-/// `snapshot` may be called from any thread at any time. All else is for one thread at a time.
+/// `snapshot` and `save_status` may be called from any thread at any time. All else is for one thread at a time.
 class World {
  public:
   /// An empty world, in memory.
@@ -124,8 +142,27 @@ class World {
 
   Snapshot snapshot() const;
 
-  /// Whether the world is backed by a .cairn file. If so, each step is durable by the time that its call returns.
+  /// Whether the world is backed by a .cairn file. If so, each step is durable by the time that its call returns,
+  /// unless the file was opened with `Saving::background`.
   bool is_stored() const;
+
+  SaveStatus save_status() const;
+
+  /// Waits until every step so far is durable. The destructor waits too, but cannot report an error.
+  Result<void> flush();
+
+  /// With the history off, nothing is kept for `undo`, and the next step drops what was kept, in a file too.
+  void set_history(bool is_on);
+
+  /// Returns the value for a material, which is added to the world's list if it is new. That is not a step. The value
+  /// stays valid for this `World` and its later snapshots, through any undo. Ask again after reopening a file.
+  Result<Substance> add_material(const Material& material);
+
+  /// These write cells, air included, as one step, and return how many they changed. A call that fails changes nothing.
+  /// A list is written in order. For a box, `values` must have `array_size(box)` elements.
+  Result<std::uint64_t> set(Vec3i cell, Substance value);
+  Result<std::uint64_t> write(std::span<const CellValue> cells);
+  Result<std::uint64_t> write(const Box& box, std::span<const Substance> values, ArrayOrder order = ArrayOrder::yxz);
 
   /// Applies a brush from edit.hpp, or several in turn, as one undoable step. Returns the sum of the voxels that each
   /// brush changed. If that is 0, no step is recorded. A call that fails changes nothing.

@@ -15,6 +15,13 @@ constexpr void for_each_bit(Word word, Visit&& visit) {
   for (; word != 0; word &= word - 1) visit(std::countr_zero(word));
 }
 
+/// Works like `std::popcount`, which is a function call unless the whole build may use the processor's instruction.
+constexpr int count_bits(std::uint64_t word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return static_cast<int>(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
 /// Returns a mask of the bits from `first` to `last`, inclusive. Both must be from 0 to 31.
 constexpr std::uint32_t bit_range(int first, int last) { return (~0u << first) & (~0u >> (31 - last)); }
 

@@ -23,6 +23,7 @@ void pin_for_workers() {
 }  // namespace
 
 Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
+  if (count <= 1) return count == 0 ? Result<void>() : work(0);
   pin_for_workers();
   std::atomic<std::size_t> first_failed = count;
   std::mutex mutex;

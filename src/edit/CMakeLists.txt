@@ -1,7 +1,10 @@
 target_sources(cairn PRIVATE
   apply.cpp
+  background_history.cpp
+  brush.cpp
   diff.cpp
   edit_metadata.cpp
+  editor.cpp
   flood.cpp
   history.cpp
   ink.cpp
@@ -10,4 +13,6 @@ target_sources(cairn PRIVATE
   shapes.cpp
   stamp.cpp
   stamp_metadata.cpp
-  world.cpp)
+  world.cpp
+  write_box.cpp
+  write_cells.cpp)

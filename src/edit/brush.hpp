@@ -38,4 +38,17 @@ Result<Brush> brush_for(const Replace& replace, WorldState& world);
 Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world);
 Result<Brush> brush_for(const Stamp& stamp, WorldState& world);
 
+/// Calls the `brush_for` of whichever edit it is.
+Result<Brush> prepare_brush(const Edit& edit, WorldState& world);
+
+/// Returns a brush that writes an array, which must outlive it and fit the box.
+Brush array_brush(const Box& box, std::span<const Substance> values, ArrayOrder order, const WorldState& world);
+
+/// Returns how many chunks may be worked on at once under the world's memory cap.
+std::size_t batch_size_for(const WorldState& world);
+
+/// Calls `work` with the chunks that the brush may change, in batches of neighbours.
+Result<void> for_each_batch(const Brush& brush, const WorldState& world,
+                            const std::function<Result<void>(std::span<const Vec3i>)>& work);
+
 }  // namespace cairn

@@ -3,12 +3,14 @@
 
 #include <cmath>
 
+#include <set>
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "cairn/edit.hpp"
 #include "edit/edit_metadata.hpp"
 #include "lod/difference.hpp"
 #include "world/column_reader.hpp"
+#include "world/generation.hpp"
 #include "world/index_pair.hpp"
 #include "world/world_state.hpp"
 
@@ -183,8 +185,18 @@ class Comparer {
 
 /// Calls `visit` for each chunk that may differ: those that are not shared or, without `same_ids`, all that are not air
 /// in both.
-Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids,
+Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids, int tier,
                               const std::function<Result<void>(Vec3i)>& visit) {
+  if (!same_ids && a.is_endless() && b.is_endless() && have_one_generator(a, b)) {
+    const Index generated = generated_tier(*a.source()->endless(), tier, a.source());
+    std::set<Vec3i, CellOrder> edited;
+    for (const Index* index : {&a, &b}) {
+      CAIRN_ASSIGN(const std::vector<Vec3i> places, changed_chunks(generated, *index));
+      edited.insert(places.begin(), places.end());
+    }
+    for (const Vec3i place : edited) CAIRN_TRY(visit(place));
+    return {};
+  }
   if (!same_ids) {
     CAIRN_TRY(a.for_each_chunk(Box::everywhere(), [&](Vec3i place, const Slot& /*slot*/) { return visit(place); }));
     return b.for_each_chunk(Box::everywhere(), [&](Vec3i place, const Slot& /*slot*/) {
@@ -206,8 +218,8 @@ Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids,
 }  // namespace
 
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier) {
-  CAIRN_ASSIGN(const Index* from, Internals::state(before).tier(tier));
-  CAIRN_ASSIGN(const Index* to, Internals::state(after).tier(tier));
+  CAIRN_ASSIGN(const Index* from, Internals::state_for(before, tier).tier(tier));
+  CAIRN_ASSIGN(const Index* to, Internals::state_for(after, tier).tier(tier));
   std::map<std::string_view, std::size_t> numbers;
   const Side a = side_of(*from, before.materials(), numbers);
   const Side b = side_of(*to, after.materials(), numbers);
@@ -229,13 +241,14 @@ Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier)
     return {};
   };
   constexpr std::size_t kBatchChunks = 1024;
-  CAIRN_TRY(for_each_suspect(a.index, b.index, same_ids, [&](Vec3i place) {
+  CAIRN_TRY(for_each_suspect(a.index, b.index, same_ids, tier, [&](Vec3i place) {
     batch.push_back(place);
     return batch.size() < kBatchChunks ? Result<void>() : flush();
   }));
   CAIRN_TRY(flush());
   if (tier != 0) return total;
-  CAIRN_ASSIGN(const std::uint64_t changed_data, count_changed_data(Internals::state(before), Internals::state(after)));
+  CAIRN_ASSIGN(const std::uint64_t changed_data,
+               count_changed_data(Internals::full_detail(before), Internals::full_detail(after)));
   total.changed += changed_data;
   return total;
 }

@@ -19,9 +19,9 @@ Result<std::uint64_t> bytes_replaced(const WorldState& before, const WorldState&
     if (node != nullptr) bytes += node_bytes(**node);
     return node != nullptr;
   };
-  for (std::size_t tier = 0; tier < before.tiers.size(); ++tier) {
+  for (std::size_t tier = 0; tier < std::min(before.tiers.size(), after.tiers.size()); ++tier) {
     bytes += node_bytes(*before.tiers[tier].root().node);
-    CAIRN_TRY(for_each_difference(before.tiers[tier], tier < after.tiers.size() ? after.tiers[tier] : Index{}, count));
+    CAIRN_TRY(for_each_difference(before.tiers[tier], after.tiers[tier], count));
   }
   for (const auto& [kind, index] : before.metadata) CAIRN_TRY(for_each_difference(index, after.tree(kind), count));
   return bytes;
@@ -32,11 +32,17 @@ class MemoryHistory final : public History {
   MemoryHistory(Snapshot first, std::uint64_t most_bytes) : most_bytes_(most_bytes) { settle(std::move(first)); }
 
   Result<void> commit(WorldState state) override {
-    CAIRN_ASSIGN(const std::uint64_t bytes, bytes_replaced(Internals::state(settled()), state));
-    past_.push_back({settled(), bytes});
-    past_bytes_ += bytes;
+    if (keeps_steps()) {
+      CAIRN_ASSIGN(const std::uint64_t bytes, bytes_replaced(Internals::full_detail(settled()), state));
+      past_.push_back({Internals::full_detail(settled()), bytes});
+      past_bytes_ += bytes;
+    }
     future_.clear();
-    for (; past_bytes_ > most_bytes_ && past_.size() > 1; past_.pop_front()) past_bytes_ -= past_.front().bytes;
+    const auto is_too_long = [&] {
+      return keeps_steps() ? past_bytes_ > most_bytes_ && past_.size() > 1 : !past_.empty();
+    };
+    for (; is_too_long(); past_.pop_front()) past_bytes_ -= past_.front().bytes;
+    count_change();
     settle(Internals::snapshot(std::move(state)));
     return {};
   }
@@ -55,17 +61,18 @@ class MemoryHistory final : public History {
 
  private:
   struct Step {
-    Snapshot other_side;
+    WorldState other_side;  ///< Not a snapshot, which would hold on to the tiers that readers have made for it.
     std::uint64_t bytes = 0;
   };
 
   bool move_one(std::deque<Step>& from, std::deque<Step>& to) {
-    if (from.empty()) {
+    if (from.empty() || !keeps_steps()) {
       abandon();
       return false;
     }
-    to.push_back({settled(), from.back().bytes});
-    settle(std::move(from.back().other_side));
+    to.push_back({Internals::full_detail(settled()), from.back().bytes});
+    settle(Internals::snapshot(std::move(from.back().other_side)));
+    count_change();
     from.pop_back();
     return true;
   }
@@ -83,12 +90,36 @@ Snapshot History::snapshot() const {
   return shown_;
 }
 
+SaveStatus History::save_status() const {
+  const std::uint64_t made = changes_;
+  return {.made = made, .durable = is_stored() ? made : 0};
+}
+
+const History::Materials& History::longest_materials(const Materials& current) const {
+  const bool is_longer = longest_ != nullptr && longest_->size() > current->size() && longest_->starts_with(*current);
+  return is_longer ? longest_ : current;
+}
+
+void History::keep_materials(Materials table) {
+  longest_ = std::move(table);
+  const auto lengthened = [&](const Snapshot& snapshot) {
+    if (Internals::full_detail(snapshot).materials().size() >= longest_->size()) return snapshot;
+    WorldState state = Internals::full_detail(snapshot);
+    state.material_table = longest_;
+    return Internals::snapshot(std::move(state));
+  };
+  const std::optional<Snapshot> stroke = in_stroke() ? std::optional(lengthened(snapshot())) : std::nullopt;
+  settled_ = lengthened(settled_);
+  publish(stroke.value_or(settled_));
+}
+
 void History::show(WorldState state) { publish(Internals::snapshot(std::move(state))); }
 
 void History::abandon() { publish(settled_); }
 
 void History::settle(Snapshot step) {
   settled_ = std::move(step);
+  longest_ = longest_materials(Internals::full_detail(settled_).material_table);
   publish(settled_);
 }
 

@@ -100,7 +100,7 @@ bool turn_material(Material& material, const CubeSymmetry& symmetry) {
 /// Returns the world's voxel for each of the model's materials, reoriented. Only materials that are in use or have a
 /// palette index are added to the world, because a part of a save lists thousands that it does not hold.
 Result<std::vector<Voxel>> adopt_turned_materials(const Stamp& stamp, WorldState& world) {
-  const WorldState& model = Internals::state(stamp.model);
+  const WorldState& model = Internals::full_detail(stamp.model);
   std::vector<Voxel> voxels(model.materials().size());
   if (voxels.empty()) return voxels;
   CAIRN_ASSIGN(const TierCounts counts, counts_of(model.tiers[0]));
@@ -116,7 +116,7 @@ Result<std::vector<Voxel>> adopt_turned_materials(const Stamp& stamp, WorldState
 }  // namespace
 
 Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp) {
-  const WorldState& model = Internals::state(stamp.model);
+  const WorldState& model = Internals::full_detail(stamp.model);
   const CubeSymmetry symmetry = CubeSymmetry::of(stamp.mirror, stamp.turns);
   std::uint64_t unturned = 0;
   if (model.materials().empty() || symmetry == CubeSymmetry{}) return unturned;
@@ -128,12 +128,12 @@ Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp) {
 }
 
 Result<void> check(const Stamp& stamp) {
-  const Box& bounds = Internals::state(stamp.model).tiers[0].bounds();
+  const Box& bounds = Internals::full_detail(stamp.model).tiers[0].bounds();
   return bounds.empty() ? Result<void>() : check_extent("model", Vec3d(bounds.max) - Vec3d(bounds.min));
 }
 
 Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
-  const WorldState& state = Internals::state(stamp.model);
+  const WorldState& state = Internals::full_detail(stamp.model);
   const Index& model = state.tiers[0];
   if (model.bounds().empty()) return Brush{};
   const Placement placement(stamp, model.bounds());
@@ -154,7 +154,7 @@ Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
                .edit = edit,
                .finish =
                    [=, snapshot = stamp.model](const WorldState& before, WorldState& after) {
-                     return stamp_metadata(Internals::state(snapshot), placement, before, after);
+                     return stamp_metadata(Internals::full_detail(snapshot), placement, before, after);
                    }};
 }
 

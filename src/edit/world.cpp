@@ -17,6 +17,12 @@ Snapshot World::snapshot() const { return history_->snapshot(); }
 
 bool World::is_stored() const { return history_->is_stored(); }
 
+SaveStatus World::save_status() const { return history_->save_status(); }
+
+Result<void> World::flush() { return history_->flush(); }
+
+void World::set_history(bool is_on) { history_->set_keeps_steps(is_on); }
+
 Result<bool> World::undo() { return history_->undo(); }
 
 Result<bool> World::redo() { return history_->redo(); }

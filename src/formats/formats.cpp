@@ -125,6 +125,8 @@ Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const
     return fail(ErrorCode::invalid_argument, "{}: a shard writes a .cairn part; merge the parts, then convert that",
                 path.string());
   }
+  if (scene.world().is_endless() && !options.region && (format.extension != ".cairn" || options.tier != 0))
+    return fail(ErrorCode::too_large, "{}: this world is endless; give a region to write", path.string());
   const bool is_mesh = format.write_mesh != nullptr;
   if (!is_mesh && options.mesh != MeshExportOptions{}) {
     return fail(ErrorCode::invalid_argument, "{}: a {} file holds voxels, so the options for meshes do not apply",

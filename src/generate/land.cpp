@@ -23,16 +23,19 @@ float length(float x, float z) { return std::sqrt(x * x + z * z); }
 
 /// All the noise that does not depend on the land's own slope.
 struct Fields {
-  Fields(std::uint32_t world_seed, int first_x, int first_z) : seed(world_seed) {
+  Fields(std::uint32_t world_seed, int first_x, int first_z, int tier)
+      : seed(world_seed), spacing(static_cast<float>(2 << tier)) {
+    // A cell stands for the voxel at its middle.
+    const auto voxel_of = [&](int cell) { return (static_cast<float>(cell) + 0.5f) * spacing / 2 - 0.5f; };
     for (int i = 0; i < std::ssize(x); ++i) {
       const int row = i / kGrid;
-      x[i] = static_cast<float>(first_x + 2 * (i % kGrid - 1));
-      z[i] = static_cast<float>(first_z + 2 * (row - 1));
+      x[i] = voxel_of(first_x + 2 * (i % kGrid - 1));
+      z[i] = voxel_of(first_z + 2 * (row - 1));
     }
     bent_x = noise({x, z}, 260, 3);
     bent_z = noise({x, z}, 260, 3);
     for (std::size_t i = 0; i < kPoints; ++i) {
-      const float reach = std::min(60.0f, (x[i] + z[i]) * 0.3f);
+      const float reach = std::clamp((x[i] + z[i]) * 0.3f, -60.0f, 60.0f);
       bent_x[i] = x[i] + reach * bent_x[i];
       bent_z[i] = z[i] + reach * bent_z[i];
     }
@@ -63,6 +66,7 @@ struct Fields {
   }
 
   std::uint32_t seed;
+  float spacing;  ///< The voxels between two points.
   int calls = 0;
   Field x, z, bent_x, bent_z;
   Field continent, ranges, grandeur, plateaus, rivers, lakes;
@@ -134,10 +138,10 @@ float plateau_height(const Plan& plan, float crags) {
 
 /// The gradient of a height field, by forward differences. The last row and column are invalid.
 struct Slopes {
-  explicit Slopes(const Field& heights) {
+  Slopes(const Field& heights, float spacing) {
     for (std::size_t i = 0; i + kGrid < kPoints; ++i) {
-      x[i] = (heights[i + 1] - heights[i]) / 2;
-      z[i] = (heights[i + kGrid] - heights[i]) / 2;
+      x[i] = (heights[i + 1] - heights[i]) / spacing;
+      z[i] = (heights[i + kGrid] - heights[i]) / spacing;
     }
   }
 
@@ -177,8 +181,8 @@ void add_cave(Site& site, const Fields& fields, const Slopes& ground, const Slop
 
 }  // namespace
 
-Land::Land(std::uint32_t seed, int x, int z) : first_x_(x - kMargin), first_z_(z - kMargin) {
-  Fields fields(seed, first_x_, first_z_);
+Land::Land(std::uint32_t seed, int x, int z, int tier) : first_x_(x - kMargin), first_z_(z - kMargin) {
+  Fields fields(seed, first_x_, first_z_, tier);
   std::array<Plan, kPoints> plans;
   Field massif;
   for (std::size_t i = 0; i < kPoints; ++i) {
@@ -186,7 +190,7 @@ Land::Land(std::uint32_t seed, int x, int z) : first_x_(x - kMargin), first_z_(z
     massif[i] = mountain_height(plans[i], fields, i);
   }
 
-  const Slopes flanks(massif);
+  const Slopes flanks(massif, fields.spacing);
   const Field gullies = gullies_of(massif, flanks, fields);
 
   Field heights;
@@ -201,8 +205,8 @@ Land::Land(std::uint32_t seed, int x, int z) : first_x_(x - kMargin), first_z_(z
     heights[i] = std::clamp(height, -36.0f, kHighest);
   }
 
-  const Slopes slopes(heights);
-  const Slopes tunnels(fields.tunnels);
+  const Slopes slopes(heights, fields.spacing);
+  const Slopes tunnels(fields.tunnels, fields.spacing);
   for (int row = 0; row < kSide; ++row) {
     for (int column = 0; column < kSide; ++column) {
       const std::size_t i = (row + 1) * kGrid + column + 1;

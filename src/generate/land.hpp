@@ -43,8 +43,8 @@ class Land {
   /// An upper bound on the height of the ground.
   static constexpr float kHighest = 680;
 
-  /// (x, z) is the chunks' first column of voxels.
-  Land(std::uint32_t seed, int x, int z);
+  /// (x, z) is the chunks' first column. Columns are those of `tier`, here and below, but heights are in voxels.
+  Land(std::uint32_t seed, int x, int z, int tier = 0);
 
   Site at(int x, int z) const;
 

@@ -3,12 +3,14 @@
 
 #include "cairn/terrain.hpp"
 
+#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "generate/ground.hpp"
 #include "generate/noise.hpp"
 #include "generate/trees.hpp"
+#include "world/cells.hpp"
 
 namespace cairn {
 namespace {
@@ -61,10 +63,54 @@ void write_cave(const Site& site, int x, int z, ColumnWriter& column) {
   column.fill_run(x, z, floor, std::min(roof, site.top()), Substance::air());
 }
 
+/// Returns the cell of a tier whose top is nearest to that of voxel `y`. The ground is always a cell thick.
+int nearest_cell(int y, int tier) { return std::max(((y + 1 + (1 << (tier - 1))) >> tier) - 1, 0); }
+
+void write_coarse_ground(const Land& land, const Woods& woods, Vec3i cell, ColumnWriter& column) {
+  const int tier = column.tier();
+  const int x = cell.x;
+  const int z = cell.z;
+  const Site site = land.at(x, z);
+  const Woods::Canopy canopy = woods.canopy(site, top_color(site, ground_of(site)), cell, tier);
+  const int top = nearest_cell(site.top() + canopy.height, tier);
+  const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
+  const int bare = std::min(nearest_cell(beside, tier) + 1, top);
+  const int cover = std::min(nearest_cell(site.top() - (ground_of(site) == Ground::rock ? 0 : 1), tier), top);
+  column.fill_run(x, z, cell.y, bare - 1, kStone);
+  for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y << tier)));
+  column.fill_run(x, z, std::max(cover, bare), top, Substance::colored(canopy.color));
+  if (site.top() >= Terrain::kSeaLevel) return;
+
+  const int sea = nearest_cell(Terrain::kSeaLevel, tier);
+  Site surface = site;
+  surface.height += 1;
+  column.fill_run(x, z, top + 1, sea - 1, kWater);
+  const Color water = water_color(surface);
+  // Water that is shallower than a cell is mixed into the colour of its bed.
+  column.set({x, sea, z}, sea > top
+                              ? Substance::colored(water, kWaterOpacity)
+                              : Substance::colored(blend_in_steps(canopy.color, water, kWaterOpacity / 255.0f, 16)));
+}
+
+/// Writes a tier above full detail straight from the noise. It has no caves.
+void write_coarse_land(const Land& land, const Woods& woods, ColumnWriter& column) {
+  const Box box = column.bounds();
+  int lowest = kTerrainHeight;
+  for (int z = box.min.z - 1; z <= box.max.z + 1; ++z) {
+    for (int x = box.min.x - 1; x <= box.max.x + 1; ++x) lowest = std::min(lowest, land.top(x, z));
+  }
+  const int floor = nearest_cell(lowest, column.tier()) / kChunkSize * kChunkSize;
+  column.fill({box.min, {box.max.x, floor - 1, box.max.z}}, kStone);
+  for_each_cell({{box.min.x, floor, box.min.z}, {box.max.x, floor, box.max.z}},
+                [&](Vec3i cell) { write_coarse_ground(land, woods, cell, column); });
+  if (column.tier() <= Woods::kCoarsestWithTrees) woods.plant(land, column);
+}
+
 }  // namespace
 
 struct Terrain::State {
-  int size;
+  int size;  ///< 0 if it is endless.
+  std::uint64_t given_seed;
   std::uint32_t seed;
   Woods woods;
 };
@@ -73,12 +119,39 @@ Result<Terrain> Terrain::create(const TerrainOptions& options) {
   if (options.size < 1 || options.size > kMaxWidth) {
     return fail(ErrorCode::invalid_argument, "a terrain's size must be from 1 to {}, not {}", kMaxWidth, options.size);
   }
-  const std::uint32_t seed =
-      lattice_hash(lattice_hash(0, static_cast<int>(options.seed >> 32), 1), static_cast<int>(options.seed), 0);
-  return Terrain(std::make_shared<const State>(State{options.size, seed, Woods(seed)}));
+  return Terrain(options.size, options.seed);
 }
 
-Box Terrain::bounds() const { return {{0, 0, 0}, {state_->size - 1, kTerrainHeight - 1, state_->size - 1}}; }
+Terrain::Terrain(int size, std::uint64_t seed) {
+  const std::uint32_t mixed = lattice_hash(lattice_hash(0, static_cast<int>(seed >> 32), 1), static_cast<int>(seed), 0);
+  state_ = std::make_shared<const State>(State{size, seed, mixed, Woods(mixed, size == 0 ? -kEndlessReach : 0)});
+}
+
+Terrain Terrain::endless(std::uint64_t seed) { return {0, seed}; }
+
+// Stored worlds depend on the voxels of version 1, so a different landscape needs a new version beside this one.
+std::string Terrain::name() const {
+  return fmt::format("cairn terrain 1, seed {}, size {}", state_->given_seed, state_->size);
+}
+
+std::optional<Terrain> Terrain::named(const std::string& name) {
+  const auto read = [&](std::string_view label, auto& number) {
+    const std::size_t at = name.find(label);
+    if (at != std::string::npos) std::from_chars(&name[at + label.size()], &name[name.size()], number);
+  };
+  std::uint64_t seed = 0;
+  int size = 0;
+  read(", seed ", seed);
+  read(", size ", size);
+  Terrain terrain(std::clamp(size, 0, kMaxWidth), seed);
+  return terrain.name() == name ? std::optional(std::move(terrain)) : std::nullopt;
+}
+
+Box Terrain::bounds() const {
+  const int first = state_->size == 0 ? -kEndlessReach : 0;
+  const int last = (state_->size == 0 ? kEndlessReach : state_->size) - 1;
+  return {{first, 0, first}, {last, kTerrainHeight - 1, last}};
+}
 
 std::vector<Material> Terrain::materials() const {
   return {{.color = {88, 84, 84}},
@@ -90,7 +163,7 @@ std::vector<Material> Terrain::materials() const {
 Camera Terrain::camera() const {
   const double size = state_->size;
   constexpr int kLeastToStandIn = 1024;
-  if (state_->size < kLeastToStandIn) {
+  if (state_->size != 0 && state_->size < kLeastToStandIn) {
     return {.eye = {-0.62 * size, kSeaLevel + 10 + 0.72 * size, 0.05 * size},
             .target = {0.4 * size, kSeaLevel - 14 + 0.08 * size, 0.45 * size},
             .fov_degrees = 50};
@@ -101,7 +174,11 @@ Camera Terrain::camera() const {
 
 Result<void> Terrain::generate(ColumnWriter& column) const {
   const Box box = column.bounds();
-  const Land land(state_->seed, box.min.x, box.min.z);
+  const Land land(state_->seed, box.min.x, box.min.z, column.tier());
+  if (column.tier() > 0) {
+    write_coarse_land(land, state_->woods, column);
+    return {};
+  }
   int lowest = kTerrainHeight;
   for (int z = box.min.z - 1; z <= box.max.z + 1; ++z) {
     for (int x = box.min.x - 1; x <= box.max.x + 1; ++x) lowest = std::min(lowest, land.top(x, z));

@@ -141,7 +141,7 @@ Color leaf_color(TreeKind kind, const Site& site, float shade) {
 
 }  // namespace
 
-Woods::Woods(std::uint32_t seed) : seed_(lattice_hash(seed, 0, 1)) {
+Woods::Woods(std::uint32_t seed, int first) : seed_(lattice_hash(seed, 0, 1)), first_(first) {
   for (const Species& species : kSpecies) {
     for (int i = 0; i < kShapesOfKind; ++i) {
       shapes_.push_back(species.shape(lattice_hash(seed_, i, -1), static_cast<float>(i) / (kShapesOfKind - 1)));
@@ -149,28 +149,55 @@ Woods::Woods(std::uint32_t seed) : seed_(lattice_hash(seed, 0, 1)) {
   }
 }
 
-void Woods::plant(const Land& land, ColumnWriter& column) const {
-  const Box reach{column.bounds().min - kReach, column.bounds().max + kReach};
-  for (int plot_z = std::max(reach.min.z, 0) / kPlot; plot_z <= reach.max.z / kPlot; ++plot_z) {
-    for (int plot_x = std::max(reach.min.x, 0) / kPlot; plot_x <= reach.max.x / kPlot; ++plot_x) {
-      const std::uint32_t where = lattice_hash(seed_, plot_x, plot_z);
-      const std::uint32_t what = lattice_hash(where, 1, 1);
-      const int x = plot_x * kPlot + static_cast<int>((where & 0xFFFF) % (kPlot - 1));
-      const int z = plot_z * kPlot + static_cast<int>((where >> 16) % (kPlot - 1));
-      if (!reach.contains({x, 0, z})) continue;
-      const Site site = land.at(x, z);
-      const auto kind = tree_at(site, fraction_of(what), fraction_of(what >> 8));
-      if (!kind) continue;
+Woods::Canopy Woods::canopy(const Site& site, Color ground, Vec3i cell, int tier) const {
+  if (tier <= kCoarsestWithTrees) return {ground};
+  // A cell of the next tier is about one plot. A larger one takes the mean of several trials.
+  constexpr int kMeanHeight = 8;
+  const int trials = tier == kCoarsestWithTrees + 1 ? 1 : 4;
+  int trees = 0;
+  Color leaves;
+  for (int trial = 0; trial < trials; ++trial) {
+    const std::uint32_t what = lattice_hash(seed_ + trial, cell.x, cell.z);
+    const auto kind = tree_at(site, fraction_of(what), fraction_of(what >> 8));
+    if (!kind) continue;
+    ++trees;
+    leaves = leaf_color(*kind, site, fraction_of(what >> 16));
+  }
+  return {blend_in_steps(ground, leaves, static_cast<float>(trees) / static_cast<float>(trials), trials),
+          kMeanHeight * trees / trials};
+}
 
-      const auto number = static_cast<std::size_t>(*kind);
-      const Color leaves = leaf_color(*kind, site, fraction_of(what >> 16));
-      const std::array colors{kSpecies[number].wood, leaves, blend_in_steps(leaves, {200, 220, 110}, 0.1f, 10)};
-      const int foot = site.top();
-      for (const TreeRun& run : shapes_[number * kShapesOfKind + (what >> 24) % kShapesOfKind]) {
-        column.fill_run(x + run.x, z + run.z, foot + run.bottom, foot + run.top,
-                        Substance::colored(colors[static_cast<std::size_t>(run.part)]));
-      }
-    }
+void Woods::plant(const Land& land, ColumnWriter& column) const {
+  const int tier = column.tier();
+  const Box reach{(column.bounds().min << tier) - kReach, ((column.bounds().max + 1) << tier) + (kReach - 1)};
+  const auto plot_of = [](int voxel) { return (voxel - (voxel < 0 ? kPlot - 1 : 0)) / kPlot; };
+  for (int plot_z = plot_of(std::max(reach.min.z, first_)); plot_z <= plot_of(reach.max.z); ++plot_z) {
+    for (int plot_x = plot_of(std::max(reach.min.x, first_)); plot_x <= plot_of(reach.max.x); ++plot_x)
+      plant_plot(land, plot_x, plot_z, reach, column);
+  }
+}
+
+void Woods::plant_plot(const Land& land, int plot_x, int plot_z, const Box& reach, ColumnWriter& column) const {
+  const int tier = column.tier();
+  const std::uint32_t where = lattice_hash(seed_, plot_x, plot_z);
+  const std::uint32_t what = lattice_hash(where, 1, 1);
+  const int x = plot_x * kPlot + static_cast<int>((where & 0xFFFF) % (kPlot - 1));
+  const int z = plot_z * kPlot + static_cast<int>((where >> 16) % (kPlot - 1));
+  if (!reach.contains({x, 0, z})) return;
+  const Site site = land.at(x >> tier, z >> tier);
+  const auto kind = tree_at(site, fraction_of(what), fraction_of(what >> 8));
+  if (!kind) return;
+
+  const auto number = static_cast<std::size_t>(*kind);
+  const Color leaves = leaf_color(*kind, site, fraction_of(what >> 16));
+  const std::array colors{kSpecies[number].wood, leaves, blend_in_steps(leaves, {200, 220, 110}, 0.1f, 10)};
+  const int foot = site.top();
+  const int within = (1 << tier) - 1;
+  for (const TreeRun& run : shapes_[number * kShapesOfKind + (what >> 24) % kShapesOfKind]) {
+    // A coarse column takes the runs of the one column of voxels at its middle.
+    if (((x + run.x) & within) != within / 2 || ((z + run.z) & within) != within / 2) continue;
+    column.fill_run((x + run.x) >> tier, (z + run.z) >> tier, (foot + run.bottom) >> tier, (foot + run.top) >> tier,
+                    Substance::colored(colors[static_cast<std::size_t>(run.part)]));
   }
 }
 

@@ -23,13 +23,28 @@ class Woods {
   /// No tree is taller.
   static constexpr int kTallest = 24;
 
-  explicit Woods(std::uint32_t seed);
+  /// Above this tier a tree is about one cell, and woods are a `Canopy`.
+  static constexpr int kCoarsestWithTrees = 2;
+
+  struct Canopy {
+    Color color;
+    int height = 0;  ///< In voxels above the ground.
+  };
+
+  /// No tree stands at an x or a z below `first`.
+  Woods(std::uint32_t seed, int first);
+
+  /// Returns what a column of `tier` shows from above, given the colour of its ground.
+  Canopy canopy(const Site& site, Color ground, Vec3i cell, int tier) const;
 
   /// Writes each tree that reaches into the column.
   void plant(const Land& land, ColumnWriter& column) const;
 
  private:
+  void plant_plot(const Land& land, int plot_x, int plot_z, const Box& reach, ColumnWriter& column) const;
+
   std::uint32_t seed_;
+  int first_;
   std::vector<std::vector<TreeRun>> shapes_;
 };
 

@@ -1,10 +1,11 @@
 target_sources(cairn PRIVATE
-  cut.cpp
   appearance.cpp
   blend.cpp
   collapse.cpp
-  difference.cpp
   common_material.cpp
+  cut.cpp
+  difference.cpp
+  generated_tiers.cpp
   ladder.cpp
   occupancy.cpp
   occupancy_grid.cpp)

@@ -6,11 +6,12 @@
 #include "base/parallel.hpp"
 #include "lod/collapse.hpp"
 #include "lod/difference.hpp"
+#include "lod/generated_tiers.hpp"
+#include "world/generation.hpp"
+#include "world/index_pair.hpp"
 
 namespace cairn {
 namespace {
-
-constexpr int kFewestTiers = 4;
 
 Result<Index> tier_above(const Index& below, LodRule rule) {
   CAIRN_ASSIGN(std::vector<Vec3i> parents, below.chunks_in());
@@ -44,16 +45,26 @@ std::vector<std::pair<Vec3i, BrickSet>> stale_bricks(std::span<const Box> change
   return {stale.begin(), stale.end()};
 }
 
-/// Brings `tier` up to date with `changes` in the tier `below`, and returns the boxes in which `tier` changed.
-Result<std::vector<Box>> update_tier(Index& tier, const Index& below, std::span<const Box> changes, LodRule rule) {
+/// Brings a tier up to date with `changes` in the one below, and returns the boxes in which it changed.
+Result<std::vector<Box>> update_tier(WorldState& state, int number, std::span<const Box> changes) {
+  Index& tier = state.tiers[number];
+  const Index& below = state.tiers[number - 1];
+  const std::optional<GeneratedTiers> generated = GeneratedTiers::of(state, number);
   const auto stale = stale_bricks(changes);
   std::vector<PlacedChunk> made(stale.size());
   std::vector<Box> own(stale.size());
   CAIRN_TRY(parallel_for(stale.size(), [&](std::size_t i) -> Result<void> {
     const auto [place, bricks] = stale[i];
-    CAIRN_ASSIGN(const Family family, family_of(below, place, bricks));
     CAIRN_ASSIGN(const Chunk before, tier.chunk(place));
-    made[i] = {place, collapse(family, rule, bricks, before)};
+    Rebuild job{bricks, before};
+    if (generated) {
+      CAIRN_ASSIGN(job, generated->rebuild(below, place, job));
+    }
+    made[i] = {place, job.rest};
+    if (job.bricks != 0) {
+      CAIRN_ASSIGN(const Family family, family_of(below, place, job.bricks));
+      made[i].chunk = collapse(family, state.lod_rule, job.bricks, job.rest);
+    }
     own[i] = moved(difference(before, made[i].chunk, bricks), place * kChunkSize);
     return {};
   }));
@@ -66,19 +77,43 @@ Result<std::vector<Box>> update_tier(Index& tier, const Index& below, std::span<
   return own;
 }
 
+class LastTiers final : public TierMaker {
+ public:
+  explicit LastTiers(std::vector<Index> tiers) : last_(std::move(tiers)) {}
+
+  Result<std::vector<Index>> tiers_of(const WorldState& state) override {
+    const std::scoped_lock lock(mutex_);
+    CAIRN_ASSIGN(const std::vector<Vec3i> changed, changed_chunks(last_[0], state.tiers[0]));
+    const WorldState before{.tiers = last_, .lod_rule = state.lod_rule, .endless = state.endless};
+    CAIRN_ASSIGN(WorldState after, update_ladder(before, state.tiers[0], changed));
+    last_ = after.tiers;
+    return std::move(after.tiers);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Index> last_;
+};
+
 }  // namespace
 
-int tier_count_for(const Box& bounds) {
-  if (bounds.empty()) return kFewestTiers;
-  const Vec3l spans = Vec3l(bounds.max) - Vec3l(bounds.min);
-  const auto widest = static_cast<std::uint64_t>(std::max({spans.x, spans.y, spans.z}));
-  return std::max(kFewestTiers, static_cast<int>(std::bit_width(widest >> kChunkShift)) + 1);
+WorldState with_lazy_tiers(WorldState state) {
+  if (state.tier_maker != nullptr) return state;
+  state.tier_maker = std::make_shared<LastTiers>(state.tiers);
+  state.tiers.resize(1);
+  return state;
 }
 
 Result<WorldState> build_ladder(WorldState state, LodRule rule) {
   state.tiers.resize(1);
+  state.tier_maker = nullptr;
   state.lod_rule = rule;
-  return with_missing_tiers(std::move(state));
+  if (!state.endless) return with_missing_tiers(std::move(state));
+  const Index edited = std::exchange(state.tiers[0], unedited_detail(state));
+  for (int tier = 1; tier < tier_count_for(state.endless->bounds); ++tier)
+    state.tiers.push_back(generated_tier(*state.endless, tier, edited.source()));
+  CAIRN_ASSIGN(const std::vector<Vec3i> changed, changed_chunks(state.tiers[0], edited));
+  return update_ladder(std::move(state), edited, changed);
 }
 
 Result<WorldState> update_ladder(WorldState state, Index full_detail, std::span<const Vec3i> changed) {
@@ -90,11 +125,13 @@ Result<WorldState> update_ladder(WorldState state, Index full_detail, std::span<
     return {};
   }));
 
-  state.tiers.resize(std::min<std::size_t>(state.tiers.size(), tier_count_for(full_detail.bounds())));
+  if (!state.endless)
+    state.tiers.resize(std::min<std::size_t>(state.tiers.size(), tier_count_for(full_detail.bounds())));
   state.tiers[0] = std::move(full_detail);
-  for (std::size_t tier = 1; tier < state.tiers.size() && !changes.empty(); ++tier) {
-    CAIRN_ASSIGN(changes, update_tier(state.tiers[tier], state.tiers[tier - 1], changes, state.lod_rule));
+  for (int tier = 1; tier < std::ssize(state.tiers) && !changes.empty(); ++tier) {
+    CAIRN_ASSIGN(changes, update_tier(state, tier, changes));
   }
+  if (state.endless) return state;
   return with_missing_tiers(std::move(state));
 }
 

@@ -259,7 +259,7 @@ Mesher& Mesher::operator=(Mesher&& other) noexcept = default;
 Mesher::~Mesher() = default;
 
 Result<void> Mesher::mesh(const Snapshot& world, const TierChunk& chunk, ChunkMesh& mesh, Sides capped) {
-  const WorldState& state = Internals::state(world);
+  const WorldState& state = Internals::state_for(world, chunk.tier);
   CAIRN_TRY(FaceRules::refresh(state_->rules, state, state_->models));
   return state_->mesher.mesh(state, *state_->rules, {chunk, capped}, mesh);
 }

@@ -122,7 +122,7 @@ Result<void> FaceRules::refresh(std::shared_ptr<const FaceRules>& rules, const W
 
 Result<ModelTable> ModelTable::of(const Snapshot& world, const BlockModels& models) {
   ModelTable table;
-  CAIRN_ASSIGN(table.rules_, FaceRules::make(Internals::state(world), models));
+  CAIRN_ASSIGN(table.rules_, FaceRules::make(Internals::full_detail(world), models));
   return table;
 }
 

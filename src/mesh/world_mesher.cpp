@@ -62,8 +62,9 @@ struct WorldMesher::State {
   std::optional<int> whole_tier;  ///< Set if the last call meshed a whole tier. Its empty meshes are not remembered.
   HandedMeshes handed;
 
-  /// Whether each material id has the same meaning in `next`.
-  bool keeps_materials(const Snapshot& next) const {
+  /// Whether each material id, and each generated chunk, has the same meaning in `next`.
+  bool is_comparable(const Snapshot& next) const {
+    if (Internals::full_detail(world).endless != Internals::full_detail(next).endless) return false;
     const auto before = world.materials();
     const auto after = next.materials();
     return before.size() <= after.size() &&
@@ -75,9 +76,10 @@ struct WorldMesher::State {
                                         const std::vector<TierChunk>& dropped, std::optional<int> tier) {
     std::vector<ChunkMesh> meshes(requests.size());
     std::vector<HandedMesh> made(requests.size());
-    CAIRN_TRY(FaceRules::refresh(rules, Internals::state(next), meshers.options().models));
+    CAIRN_TRY(FaceRules::refresh(rules, Internals::full_detail(next), meshers.options().models));
     CAIRN_TRY(meshers.for_each(requests.size(), [&](std::size_t i, ChunkMesher& mesher) {
-      Result<void> done = mesher.mesh(Internals::state(next), *rules, requests[i], meshes[i]);
+      Result<void> done =
+          mesher.mesh(Internals::state_for(next, requests[i].chunk.tier), *rules, requests[i], meshes[i]);
       made[i] = {requests[i].capped, meshes[i].empty(), mesher.looked_up()};
       return done;
     }));
@@ -113,11 +115,12 @@ WorldMesher& WorldMesher::operator=(WorldMesher&& other) noexcept = default;
 WorldMesher::~WorldMesher() = default;
 
 Result<std::vector<MeshUpdate>> WorldMesher::update(const Snapshot& world, int tier) {
-  CAIRN_ASSIGN(const Index* index, Internals::state(world).tier(tier));
+  CAIRN_ASSIGN(const Index* index, Internals::state_for(world, tier).tier(tier));
   TierChunkSet stale;
   std::vector<TierChunk> dropped;
-  if (state_->whole_tier == tier && state_->keeps_materials(world)) {
-    CAIRN_TRY(add_stale_chunks(Internals::state(state_->world).tiers[tier], *index, tier, state_->handed, stale));
+  if (state_->whole_tier == tier && state_->is_comparable(world)) {
+    CAIRN_TRY(
+        add_stale_chunks(Internals::state_for(state_->world, tier).tiers[tier], *index, tier, state_->handed, stale));
   } else {
     CAIRN_ASSIGN(const std::vector<Vec3i> chunks, index->chunks_in());
     for (const Vec3i chunk : chunks) stale.insert({tier, chunk});
@@ -135,11 +138,11 @@ Result<std::vector<MeshUpdate>> WorldMesher::update(const Snapshot& world, std::
   const TierChunkSet wanted(chunks.begin(), chunks.end());
   std::set<int> tiers;
   for (const TierChunk& chunk : chunks) tiers.insert(chunk.tier);
-  const bool comparable = state_->keeps_materials(world);
-  const std::vector<Index>& before = Internals::state(state_->world).tiers;
+  const bool comparable = state_->is_comparable(world);
   TierChunkSet stale;
   for (const int tier : tiers) {
-    CAIRN_ASSIGN(const Index* index, Internals::state(world).tier(tier));
+    CAIRN_ASSIGN(const Index* index, Internals::state_for(world, tier).tier(tier));
+    const std::vector<Index>& before = Internals::state_for(state_->world, tier).tiers;
     if (!comparable || state_->handed.empty() || tier >= std::ssize(before)) continue;
     CAIRN_TRY(add_stale_chunks(before[tier], *index, tier, state_->handed, stale));
   }

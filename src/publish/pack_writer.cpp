@@ -83,7 +83,7 @@ class PackWriter {
 
   Result<Blob> frame_of_chunk(const Slot& slot, Vec3i cell) {
     const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-    if (WorldFile* file = Store::file_of(index()); key != nullptr && file != nullptr) {
+    if (WorldFile* file = Store::file_of(index()); key != nullptr && !is_generated(*key) && file != nullptr) {
       Result<Blob> frame = file->frame(*key);
       return frame ? frame : tl::unexpected(index().located(frame.error(), cell, 0));
     }

@@ -165,6 +165,7 @@ Result<Publication> publish(const Snapshot& world, const std::filesystem::path& 
 Result<Publication> publish(const Scene& scene, const std::filesystem::path& folder, const PublishOptions& options) {
   WorldState state = Internals::state(scene.world());
   CAIRN_TRY(state.tier(options.tier));
+  if (state.endless) return fail(ErrorCode::too_large, "this world is endless; give a region to publish");
   Losses lost = lost_in_reading(scene.world());
   add_loss(lost, "objects", scene.object_count());
   CAIRN_ASSIGN(const Losses metadata, metadata_losses(state, Box::everywhere()));

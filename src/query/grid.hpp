@@ -22,7 +22,7 @@ struct Grid {
   std::shared_ptr<const CellShapes> shapes;  ///< Only `walk_grid` can do without them.
   std::optional<Cut> cut;                    ///< If set, the chunks that it shows at another tier count as air.
 
-  const Index& index() const { return Internals::state(world).tiers[tier]; }
+  const Index& index() const { return Internals::state_for(world, tier).tiers[tier]; }
   double cell_size() const { return static_cast<double>(std::int64_t{1} << tier); }
 
   Result<Leaf> leaf(Vec3i chunk) const;

@@ -18,7 +18,7 @@ Result<Ray> ray_through(const Camera& camera, Size size, double x, double y) {
 }
 
 Result<std::optional<Hit>> pick(const Snapshot& world, const Ray& ray, const PickOptions& options) {
-  CAIRN_TRY(Internals::state(world).tier(options.tier));
+  CAIRN_TRY(Internals::state_for(world, options.tier).tier(options.tier));
   HitDetail unused;
   return walk_grid({.world = world, .tier = options.tier}, ray, options.max_distance, kinds_in(options.passes), unused);
 }

@@ -44,7 +44,7 @@ class QuerySceneMaker {
 
  private:
   Result<void> add_grid(const Snapshot& world, int tier, const std::optional<Cut>& cut) {
-    const WorldState& state = Internals::state(world);
+    const WorldState& state = Internals::full_detail(world);
     std::shared_ptr<const CellShapes>& shapes = made_.shapes[state.material_table];
     const auto old = before_.shapes.find(state.material_table);
     if (old != before_.shapes.end() && before_.blocks == made_.blocks) shapes = old->second;
@@ -57,7 +57,7 @@ class QuerySceneMaker {
   }
 
   Result<void> add_world(const Snapshot& world) {
-    const WorldState& state = Internals::state(world);
+    const WorldState& state = view_ != nullptr ? Internals::state(world) : Internals::full_detail(world);
     made_.memory_cap = state.memory_cap;
     const Box& voxels = state.tiers[0].bounds();
     if (voxels.empty()) return {};
@@ -117,7 +117,7 @@ class QuerySceneMaker {
 }  // namespace
 
 Result<QueryScene> QueryScene::of(const Scene& scene, const IntersectorOptions& options, const QueryScene& before) {
-  CAIRN_TRY(check_intersector_options(Internals::state(scene.world()), options));
+  CAIRN_TRY(check_intersector_options(Internals::state_for(scene.world(), options.tier), options));
   return QuerySceneMaker(options, before).make(data_of(scene));
 }
 

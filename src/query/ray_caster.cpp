@@ -10,8 +10,8 @@ namespace cairn {
 struct RayCaster::State {
   /// The field of that tier, which is the last call's if nothing has changed.
   Result<DistanceField*> field_for(const Snapshot& world, int tier, Kinds passed) {
-    const WorldState& state = Internals::state(world);
-    const WorldState& last = Internals::state(grid.world);
+    const WorldState& state = Internals::state_for(world, tier);
+    const WorldState& last = Internals::state_for(grid.world, grid.tier);
     if (field && &state == &last && tier == grid.tier && passed == field->passed()) return &*field;
     CAIRN_TRY(state.tier(tier));
     if (grid.shapes == nullptr || state.material_table != last.material_table) {
@@ -51,7 +51,7 @@ Result<void> RayCaster::cast(const Snapshot& world, std::span<const Ray> rays, s
 Result<void> RayCaster::cast(const Scene& scene, std::span<const Ray> rays, std::span<std::optional<SurfaceHit>> hits,
                              const PickOptions& options) {
   const SceneData& data = data_of(scene);
-  const std::tuple version(data.identity, data.revision, &Internals::state(data.world), options.tier);
+  const std::tuple version(data.identity, data.revision, &Internals::full_detail(data.world), options.tier);
   if (version != state_->version) {
     CAIRN_TRY(state_->intersector.update(scene, {.tier = options.tier}));
     state_->version = version;

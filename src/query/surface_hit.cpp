@@ -20,7 +20,7 @@ void sample_quads(std::span<const ModelQuad> quads, glm::vec3 within, SurfaceHit
 void describe_material(const SceneHit& found, glm::vec3 within, SurfaceHit& surface) {
   const Grid& grid = *found.grid;
   const std::uint32_t id = found.detail.voxel.material_id();
-  surface.material = &Internals::state(grid.world).materials()[id];
+  surface.material = &grid.world.materials()[id];
   if (found.detail.quad != nullptr) {
     sample_quads({found.detail.quad, 1}, within, surface);
     return;
@@ -65,7 +65,7 @@ Result<void> describe_hit(const Ray& ray, const SceneHit& found, SurfaceHit& sur
     if (voxel.is_uncolored()) {
       CAIRN_ASSIGN(voxel, ColumnReader(grid.index()).surface(surface.cell));
     }
-    const Color color = voxel.color(Internals::state(grid.world).materials()).value_or(kEarthColor);
+    const Color color = voxel.color(grid.world.materials()).value_or(kEarthColor);
     surface.color = {color.r, color.g, color.b, found.detail.voxel.opacity({})};
   }
 

@@ -60,7 +60,7 @@ Extent Placement::operator*(const Extent& extent) const {
 }
 
 Box bounds_of_model(const SceneObject& object) {
-  return object.model ? Internals::state(*object.model).tiers[0].bounds() : Box{};
+  return object.model ? Internals::full_detail(*object.model).tiers[0].bounds() : Box{};
 }
 
 Placement placement_of(const SceneData& scene, const SceneObject& object) {

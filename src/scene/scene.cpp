@@ -40,6 +40,8 @@ void touch(SceneData& scene, ObjectId id) {
 
 Result<ObjectId> insert(SceneData& scene, SceneObject object) {
   CAIRN_TRY(check_transform(object.transform));
+  if (object.model && object.model->is_endless())
+    return fail(ErrorCode::invalid_argument, "an endless world cannot be an object; crop it first");
   if (scene.free_slots.empty()) {
     scene.free_slots.push_back(static_cast<std::uint32_t>(scene.objects.size()));
     scene.objects.push_back({.id = ObjectId{scene.free_slots.back()}});

@@ -17,6 +17,7 @@ target_sources(cairn PRIVATE
   block_summary.cpp
   compact.cpp
   create_world.cpp
+  endless_world.cpp
   database.cpp
   find_blocks.cpp
   journal.cpp

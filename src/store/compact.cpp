@@ -7,6 +7,7 @@
 #include "cairn/store.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/derive_colors.hpp"
+#include "world/index_pair.hpp"
 #include "world/metadata.hpp"
 
 namespace cairn {
@@ -18,9 +19,12 @@ constexpr double kSearchShare = 0.25;
 /// Reads all of one tree, and leaves out what is damaged. Only the nodes above damage stay in memory.
 class Salvager {
  public:
-  /// `kind` is none for full detail.
-  Salvager(const Index& index, std::optional<Metadata> kind, const ProgressCallback& progress)
-      : index_(index), kind_(kind), progress_range_{progress, "checking", kind ? kSearchShare : 0, kSearchShare} {}
+  /// `kind` is none for full detail. What is damaged is taken from `unedited`.
+  Salvager(const Index& index, Index unedited, std::optional<Metadata> kind, const ProgressCallback& progress)
+      : index_(index),
+        unedited_(std::move(unedited)),
+        kind_(kind),
+        progress_range_{progress, "checking", kind ? kSearchShare : 0, kSearchShare} {}
 
   const std::vector<Damage>& dropped() const { return dropped_; }
 
@@ -29,7 +33,7 @@ class Salvager {
     CAIRN_ASSIGN(Node node, valid_children(*root.node, root.origin, root.level));
     root.node = std::make_shared<const Node>(std::move(node));
     Index valid = index_.with_root(std::move(root));
-    if (kind_) return valid;
+    if (kind_ || unedited_.is_endless()) return valid;
 
     // The walls of each hole are now exposed.
     std::set<Vec3i, CellOrder> opened;
@@ -43,20 +47,22 @@ class Salvager {
   }
 
  private:
-  /// Replaces a damaged record with air. Any other error may be transient, so it drops nothing.
+  /// Replaces a damaged record with air, or what the generator makes there. Any other error may be transient, so it
+  /// drops nothing.
   Result<Slot> drop(const Error& error, Vec3i cell, int level) {
     if (error.code != ErrorCode::damaged) return tl::unexpected(error);
     dropped_.push_back({0, cell_box(cell, level), error.message});
-    return Slot{};
+    return raised(unedited_, level).slot(cell, level);
   }
 
   Result<Slot> valid_part(const Slot& slot, Vec3i cell, int level) {
-    if (slot.is_uniform()) return slot;
+    if (slot.is_uniform() || slot.is_unmade()) return slot;
+    const std::size_t known = dropped_.size();
     const Result<NodePtr> children = index_.children(slot, level, cell);
     if (!children) return drop(children.error(), cell, level);
     CAIRN_ASSIGN(Node node, valid_children(**children, cell * 4, level - 1));
     Slot kept = Slot::of(std::move(node), level);
-    return kept.voxels == slot.voxels && kept.bounds == slot.bounds ? slot : kept;
+    return dropped_.size() == known && kept.voxels == slot.voxels && kept.bounds == slot.bounds ? slot : kept;
   }
 
   Result<Node> valid_children(const Node& node, Vec3i origin, int level) {
@@ -73,6 +79,7 @@ class Salvager {
     std::array<std::optional<Error>, kChildren> errors;
     CAIRN_TRY(parallel_for(errors.size(), [&](std::size_t i) -> Result<void> {
       const auto number = static_cast<int>(i);
+      if (node.at(number).is_unmade()) return {};
       if (const auto chunk = check_leaf(index_, node.at(number), origin + child_position(number), kind_); !chunk) {
         errors[i] = chunk.error();
       }
@@ -80,9 +87,10 @@ class Salvager {
     }));
     Node kept;
     for (int number = 0; number < kChildren; ++number) {
-      done_ += static_cast<double>(node.at(number).voxels);
+      if (!node.at(number).is_estimate()) done_ += static_cast<double>(node.at(number).voxels);
       if (const auto& error = errors[number]) {
-        CAIRN_TRY(drop(*error, origin + child_position(number), 0));
+        CAIRN_ASSIGN(Slot instead, drop(*error, origin + child_position(number), 0));
+        kept.add(number, std::move(instead));
       } else {
         kept.add(number, node.at(number));
       }
@@ -92,6 +100,7 @@ class Salvager {
   }
 
   const Index& index_;
+  Index unedited_;
   std::optional<Metadata> kind_;
   ProgressRange progress_range_;
   std::vector<Damage> dropped_;
@@ -111,11 +120,11 @@ Result<void> forget_edits(WorldState& state, Metadata imported, std::span<const 
 Result<WorldState> salvage(const WorldState& damaged, const ProgressCallback& progress, std::vector<Damage>& dropped) {
   WorldState state = damaged;
   std::map<Metadata, std::vector<Damage>> holes;  // By the tree that has the originals of what was lost.
-  Salvager voxels(damaged.tiers[0], std::nullopt, progress);
+  Salvager voxels(damaged.tiers[0], unedited_detail(damaged), std::nullopt, progress);
   CAIRN_ASSIGN(state.tiers[0], voxels.run(state.materials()));
   dropped = holes[Metadata::imported_blocks] = voxels.dropped();
   for (const auto& [kind, index] : damaged.metadata) {
-    Salvager salvager(index, kind, progress);
+    Salvager salvager(index, {}, kind, progress);
     CAIRN_ASSIGN(Index valid, salvager.run({}));
     state.set_tree(kind, std::move(valid));
     std::ranges::copy(salvager.dropped(), std::back_inserter(dropped));
@@ -137,9 +146,10 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
   const NewWorld::Options in_place{.if_exists = IfExists::replace,
                                    .memory_cap = options.max_memory,
                                    .holds_lock = true,
-                                   .drops_unused_materials = true,
+                                   .drops_unused_materials = !current.state.endless,
                                    .rebuilds_summaries = repairs};
   if (repairs) {
+    CAIRN_TRY(store.attach(current.state, options.generator));
     CAIRN_ASSIGN(const WorldState state, salvage(current.state, options.progress, done.dropped));
     CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));
   } else if (Result<void> saved = save_world(current.state, path, in_place, options.progress); !saved) {

@@ -18,7 +18,7 @@ constexpr double kFullDetailShare = 0.65;
 class ColumnWindow {
  public:
   ColumnWindow(const Generator& generator, std::span<const Material> materials, const Box& bounds)
-      : generator_(generator), materials_(materials), bounds_(bounds) {}
+      : generator_(generator), materials_(materials), voxels_(voxels_of(materials)), bounds_(bounds) {}
 
   /// Returns an index in which the chunks in `band` are final. Columns shared with the last band are reused.
   Result<Index> finished(const Box& band) {
@@ -31,7 +31,7 @@ class ColumnWindow {
     std::vector<std::vector<Chunk>> columns(missing.size());
     CAIRN_TRY(parallel_for(missing.size(), [&](std::size_t i) -> Result<void> {
       const Box cells = chunk_box(missing[i]).joined(chunk_box({missing[i].x, wanted.max.y, missing[i].z}));
-      CAIRN_ASSIGN(columns[i], ColumnDraft::generate(generator_, materials_, cells.clipped(bounds_)));
+      CAIRN_ASSIGN(columns[i], ColumnDraft::generate(generator_, voxels_, cells.clipped(bounds_)));
       return {};
     }));
     for (std::size_t i = 0; i < missing.size(); ++i) {
@@ -52,6 +52,7 @@ class ColumnWindow {
  private:
   const Generator& generator_;
   std::span<const Material> materials_;
+  std::vector<Voxel> voxels_;
   Box bounds_;
   Box held_;
   std::vector<PlacedChunk> chunks_;
@@ -104,7 +105,8 @@ Result<Share> generators_share(const Generator& generator, const WorldState& sta
     const Vec3i step(sample % kSamplesAcross, 0, sample / kSamplesAcross);
     Box cells = chunk_box(chunk_of(bounds.min + (bounds.max - bounds.min) * step / (kSamplesAcross - 1)));
     cells.max.y = bounds.max.y;
-    CAIRN_ASSIGN(const auto column, ColumnDraft::generate(generator, state.materials(), cells.clipped(bounds)));
+    CAIRN_ASSIGN(const auto column,
+                 ColumnDraft::generate(generator, voxels_of(state.materials()), cells.clipped(bounds)));
     for (const Chunk& chunk : column) job.add_chunk(chunk, names);
   }
   return Share{shard, job.value(), ShardBounds::of(shard, bounds)};

@@ -203,13 +203,15 @@ class BlockSearch {
 }  // namespace
 
 Result<FoundBlocks> find_blocks(const Snapshot& world, std::string_view pattern, const FindOptions& options) {
-  const WorldState& state = Internals::state(world);
+  const Box region = options.region.value_or(Box::everywhere());
+  CAIRN_ASSIGN(const Snapshot finite, world.is_endless() ? world.cropped(region) : world);
+  const WorldState& state = Internals::state_for(finite, options.tier);
   CAIRN_ASSIGN(const Index* index, state.tier(options.tier));
   CAIRN_ASSIGN(const BlockPattern parsed, BlockPattern::parse(pattern, state.materials()));
   if (parsed.is_air())
     return fail(ErrorCode::invalid_argument, "air is not stored and has no end, so it cannot be listed");
   return BlockSearch(*index, wanted_blocks(parsed, state.materials(), index->counts()),
-                     options.region ? options.region->at_tier(options.tier) : Box::everywhere(),
+                     options.region ? region.at_tier(options.tier) : region,
                      std::min(options.limit, state.memory_cap / kCapPerPosition))
       .run({options.progress, "searching"});
 }

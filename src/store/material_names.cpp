@@ -14,11 +14,14 @@ Blob encode_material(const Material& material) {
     put(out, value + 0.0f);
   }
   put_varint(out, material.palette_index ? *material.palette_index + 1 : 0);
-  if (const Material plain; !material.block.empty() || material.form != plain.form || material.tint != plain.tint) {
+  const Material plain;
+  if (!material.block.empty() || material.form != plain.form || material.tint != plain.tint ||
+      material.user_data != 0) {
     put(out, material.form);
     put(out, material.tint);
     put_text(out, material.block);
   }
+  if (material.user_data != 0) put(out, material.user_data);
   return out;
 }
 
@@ -35,6 +38,7 @@ std::optional<Material> decode_material(Bytes definition) {
     material.tint = input.read<Color>();
     material.block = read_text(input);
   }
+  if (input.remaining() != 0) material.user_data = input.read<std::int64_t>();
   if (index > 256 || material.form > Form::slight || !used_up(input)) return std::nullopt;
   if (index != 0) material.palette_index = static_cast<std::uint8_t>(index - 1);
   return material;

@@ -39,9 +39,13 @@ Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWo
     const ProgressRange progress_range{progress, fmt::format("tier {}", tier)};
     double within = done;
     world->writer().on_block = [&](const Slot& slot) {
-      return progress_range.report(within += static_cast<double>(slot.voxels), total);
+      return progress_range.report(within += slot.is_estimate() ? 0 : static_cast<double>(slot.voxels), total);
     };
     CAIRN_ASSIGN(const Index stored, world->add_tier(state.tiers[tier], tier));
+    if (state.endless) {
+      state.tiers[tier] = stored;
+      continue;
+    }
     CAIRN_ASSIGN(TierCounts counts, counts_of(state.tiers[tier]));
     state.tiers[tier] = stored.with_counts(std::move(counts));
     CAIRN_TRY(progress_range.report(done += static_cast<double>(state.tiers[tier].voxel_count()), total));

@@ -45,7 +45,9 @@ Slot read_stored(Cursor& input, int level) {
     volume *= static_cast<double>(max - min + 1);
   }
   const bool fits = level_of(key) == level || (level == 0 && level_of(key) == kPayloadLevel);
-  return fits && static_cast<double>(slot.voxels) <= volume ? slot : Slot{};
+  // Only a generated chunk, or a node above one, may have no count.
+  const bool is_counted = !is_generated(key) && static_cast<double>(slot.voxels) <= volume;
+  return fits && (slot.is_estimate() ? level > 0 || is_generated(key) : is_counted) ? slot : Slot{};
 }
 
 }  // namespace

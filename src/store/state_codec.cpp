@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "store/node_codec.hpp"
+#include "world/generation.hpp"
 
 namespace cairn {
 namespace {
@@ -33,7 +34,7 @@ bool read_camera(Cursor& input, std::optional<Camera>& camera) {
 }
 
 /// The tags of the fields that follow a state's tiers.
-enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree };
+enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree, generator };
 
 void put_field(Blob& out, StateField tag, const Blob& content) {
   put_varint(out, static_cast<std::uint64_t>(tag));
@@ -94,6 +95,10 @@ Result<void> read_field(Cursor& input, const MaterialNames& names, const std::sh
     if (kind > Metadata::listed_cells) return malformed_state();
     CAIRN_ASSIGN(Index::Root root, read_root(content, 0, names));
     state.set_tree(kind, Index(std::move(root), source, kMetadataTier));
+    if (state.tree(kind).is_endless()) return malformed_state();
+  } else if (tag == static_cast<std::uint64_t>(StateField::generator)) {
+    state.endless = Endless{.generator = read_text(content), .bounds = content.read<Box>()};
+    if (!check_endless(*state.endless)) return malformed_state();
   } else {
     return malformed_state();
   }
@@ -154,6 +159,12 @@ Blob encode_state(const WorldState& state, const MaterialNames& names) {
   }
   if (state.source.minecraft != MinecraftSource{})
     put_field(out, StateField::minecraft_source, encode_minecraft_source(state.source.minecraft));
+  if (state.endless) {
+    Blob generator;
+    put_text(generator, state.endless->generator);
+    put(generator, state.endless->bounds);
+    put_field(out, StateField::generator, generator);
+  }
   for (const auto& [kind, index] : state.metadata) {
     Blob tree{static_cast<std::uint8_t>(kind)};
     put_root(tree, index, names);
@@ -185,7 +196,8 @@ Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const s
     state.tiers.push_back(std::move(index));
   }
   while (input.remaining() != 0) CAIRN_TRY(read_field(input, names, source, state));
-  if (!used_up(input)) return malformed_state();
+  if (!used_up(input) || (!state.endless && std::ranges::any_of(state.tiers, &Index::is_endless)))
+    return malformed_state();
   return state;
 }
 

@@ -24,25 +24,26 @@ Index tier_or_empty(const WorldState& state, std::size_t tier) {
 
 void append(Keys& keys, const Keys& more) { keys.insert(keys.end(), more.begin(), more.end()); }
 
+/// Removes the oldest step, and adds the records that only it used to `unused`.
+Result<void> drop_oldest(Tables& tables, Header& header, Keys& unused) {
+  CAIRN_ASSIGN(const Changes changes, tables.changes(header.oldest_step + 1));
+  append(unused, changes.dropped);
+  header.history_bytes -= std::min(header.history_bytes, changes.bytes);
+  return tables.remove_step(header.oldest_step++);
+}
+
 /// Removes the steps that were undone, and then the oldest, to make room for one of `bytes`. Returns the records that
 /// only they used.
 Result<Keys> make_room(Tables& tables, Header& header, std::uint64_t bytes, std::uint64_t most_bytes) {
   Keys unused;
-  const auto forget = [&](const Changes& changes) {
-    header.history_bytes -= std::min(header.history_bytes, changes.bytes);
-  };
   for (; header.newest_step > header.current_step; --header.newest_step) {
     CAIRN_ASSIGN(const Changes changes, tables.changes(header.newest_step));
     append(unused, changes.added);
-    forget(changes);
+    header.history_bytes -= std::min(header.history_bytes, changes.bytes);
     CAIRN_TRY(tables.remove_step(header.newest_step));
   }
-  for (; header.history_bytes + bytes > most_bytes && header.oldest_step < header.current_step; ++header.oldest_step) {
-    CAIRN_ASSIGN(const Changes changes, tables.changes(header.oldest_step + 1));
-    append(unused, changes.dropped);
-    forget(changes);
-    CAIRN_TRY(tables.remove_step(header.oldest_step));
-  }
+  while (header.history_bytes + bytes > most_bytes && header.oldest_step < header.current_step)
+    CAIRN_TRY(drop_oldest(tables, header, unused));
   return unused;
 }
 
@@ -73,6 +74,10 @@ class StoredHistory final : public History {
     return {};
   }
 
+  Result<void> attach(const std::shared_ptr<const TieredGenerator>& generator) const {
+    return store_.attach(Internals::state(settled()), generator);
+  }
+
   Result<Snapshot> begin() override {
     CAIRN_TRY(named(path_, become_writer()));
     // A stroke that was abandoned may have left materials behind, and their ids are taken.
@@ -82,8 +87,14 @@ class StoredHistory final : public History {
     return Internals::snapshot(std::move(state));
   }
 
-  Result<void> commit(WorldState state) override { return named(path_, add_step(state)); }
-  Result<WorldState> spill(WorldState state) override { return named(path_, write_ahead(state)); }
+  Result<void> commit(WorldState state) override {
+    return named(path_,
+                 with_all_tiers(std::move(state)).and_then([&](const WorldState& whole) { return add_step(whole); }));
+  }
+  Result<WorldState> spill(WorldState state) override {
+    return named(
+        path_, with_all_tiers(std::move(state)).and_then([&](const WorldState& whole) { return write_ahead(whole); }));
+  }
   Result<bool> undo() override { return named(path_, walk(false)); }
   Result<bool> redo() override { return named(path_, walk(true)); }
   bool is_stored() const override { return true; }
@@ -139,9 +150,9 @@ class StoredHistory final : public History {
     const auto compare = [&](const Index& before, const Index& after) {
       return for_each_difference(before, after, [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) {
         const StoredKey* key = std::get_if<StoredKey>(&old.content);
-        if (key != nullptr && before.source() == store_.cache) found.dropped.push_back(*key);
+        if (key != nullptr && !is_generated(*key) && before.source() == store_.cache) found.dropped.push_back(*key);
         key = std::get_if<StoredKey>(&now.content);
-        if (key == nullptr || after.source() != store_.cache) return Result<bool>(true);
+        if (key == nullptr || is_generated(*key) || after.source() != store_.cache) return Result<bool>(true);
         const bool is_loose = *key >= make_key(header_.loose_serial, 0);
         (is_loose ? found.loose : found.stale).insert(*key);
         return Result<bool>(into_loose || !is_loose);
@@ -197,8 +208,8 @@ class StoredHistory final : public History {
     std::size_t materials = 0;
     for (const Index& index : state.tiers)
       materials += index.counts() != nullptr ? index.counts()->materials.size() : 0;
-    return materials > kFewMaterials && run.steps < kStepsBetweenCounts && run.records <= kMostRecordsToRecount &&
-           run.bytes <= most_bytes_ / 2;
+    return keeps_steps() && materials > kFewMaterials && run.steps < kStepsBetweenCounts &&
+           run.records <= kMostRecordsToRecount && run.bytes <= most_bytes_ / 2;
   }
 
   Result<void> add_step(const WorldState& state) {
@@ -246,17 +257,19 @@ class StoredHistory final : public History {
       header.newest_step = ++header.current_step;
       header.history_bytes += changes.bytes;
       CAIRN_TRY(tables.put_step(header.current_step, encoded, std::move(changes)));
+      while (!keeps_steps() && header.oldest_step < header.current_step) CAIRN_TRY(drop_oldest(tables, header, unused));
       return close_generation(tables, header, std::move(unused));
     };
     CAIRN_TRY(transact(work));
     uncounted_ = run;
+    count_change();
     settle(Internals::snapshot(std::move(stored)));
     return {};
   }
 
   Result<bool> walk(bool forward) {
     CAIRN_TRY(become_writer());
-    if (header_.current_step == (forward ? header_.newest_step : header_.oldest_step)) {
+    if (!keeps_steps() || header_.current_step == (forward ? header_.newest_step : header_.oldest_step)) {
       abandon();
       return false;
     }
@@ -276,6 +289,7 @@ class StoredHistory final : public History {
     };
     CAIRN_TRY(transact(work));
     uncounted_ = {};
+    count_change();
     if (oldest) recall_import(*oldest, store_, state);
     // The step has already been taken, so counts that fail now are left to be computed on demand.
     settle(Internals::snapshot(Store::with_counts_from(Internals::state(settled()), state).value_or(state)));
@@ -296,10 +310,12 @@ class StoredHistory final : public History {
 }  // namespace
 
 Result<std::unique_ptr<History>> stored_history(const std::filesystem::path& path, std::uint64_t memory_cap,
-                                                std::uint64_t history_bytes) {
+                                                std::uint64_t history_bytes,
+                                                const std::shared_ptr<const TieredGenerator>& generator) {
   CAIRN_ASSIGN(auto file, named(path, WorldFile::open(path)));
   auto history = std::make_unique<StoredHistory>(path, Store(std::move(file), memory_cap), history_bytes);
   CAIRN_TRY(named(path, history->refresh()));
+  CAIRN_TRY(named(path, history->attach(generator)));
   return history;
 }
 

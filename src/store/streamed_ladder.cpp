@@ -153,6 +153,11 @@ Result<void> finish_with_ladder(NewWorld& world, WorldState state, const Progres
 Result<void> save_with_new_ladder(const WorldState& state, const std::filesystem::path& path,
                                   const NewWorld::Options& options, const ProgressCallback& progress, double first,
                                   std::optional<Shard> shard) {
+  if (state.endless) {
+    if (shard) return fail(ErrorCode::invalid_argument, "an endless world stores only its edits, so it has no shards");
+    CAIRN_ASSIGN(const WorldState rebuilt, build_ladder(state, state.lod_rule));
+    return save_world(rebuilt, path, options, progress);
+  }
   const ProgressRange progress_range{progress, "full detail", first, std::midpoint(first, 1.0)};
   return named_unless_damaged(path, write_from_full_detail(state, path, options, progress_range, shard));
 }

@@ -14,7 +14,7 @@ constexpr std::uint64_t kMostWaitingBytes = 2 << 20;
 /// Returns null unless the slot refers to the record of a chunk of voxels.
 const StoredKey* voxel_record_in(const Slot& slot) {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-  return key != nullptr && level_of(*key) == 0 ? key : nullptr;
+  return key != nullptr && level_of(*key) == 0 && !is_generated(*key) ? key : nullptr;
 }
 
 /// Copies into `summary` what `old` says of those `children` of `node` that it shares, and returns them.
@@ -47,7 +47,8 @@ void TreeWriter::use_names(std::shared_ptr<const MaterialNames> names) {
 
 bool TreeWriter::is_kept(const Index& index, const Slot& slot) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-  return slot.is_uniform() || (key != nullptr && index.source() == store_.cache && !stale.contains(*key));
+  if (slot.is_uniform() || slot.is_unmade()) return true;
+  return key != nullptr && !is_generated(*key) && index.source() == store_.cache && !stale.contains(*key);
 }
 
 Result<Index::Root> TreeWriter::write(const Index& index, const Index& earlier) {
@@ -124,7 +125,7 @@ std::optional<SummarizedNode> TreeWriter::stored_block(const Index& index, const
                        earlier_.root().level > 0;
   const Slot stored = is_edit ? earlier_.slot(cell, 1).value_or(slot) : slot;
   const StoredKey* key = std::get_if<StoredKey>(&stored.content);
-  if (key == nullptr) return std::nullopt;
+  if (key == nullptr || is_generated(*key)) return std::nullopt;
   Result<SummarizedNode> loaded = load_summarized(*file, *key);
   return loaded && !loaded->summary.empty() ? std::optional(std::move(*loaded)) : std::nullopt;
 }
@@ -194,7 +195,7 @@ EncodedChunk TreeWriter::pack(const Chunk& chunk) const {
 
 Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-  if (WorldFile* origin = Store::file_of(index); key != nullptr && origin != nullptr) {
+  if (WorldFile* origin = Store::file_of(index); key != nullptr && !is_generated(*key) && origin != nullptr) {
     // A frame does not depend on its file, key or position, so it is copied without being decompressed.
     Result<Blob> frame = origin->frame(*key);
     if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");

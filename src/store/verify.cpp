@@ -61,7 +61,7 @@ class Verifier {
 
   Result<void> check_tree(const Index& before, const Index& index, int tier, std::optional<Metadata> kind = {}) {
     const auto visit = [&](Vec3i cell, int level, const Slot& old, const Slot& slot) -> Result<bool> {
-      if (slot.is_uniform()) return false;
+      if (slot.is_uniform() || slot.is_unmade()) return false;
       if (std::holds_alternative<NodePtr>(slot.content)) return before.children(old, level).has_value();
       if (records_left_-- == 0) return fail(ErrorCode::damaged, "the index lists more records than the file can hold");
       if (level > 0) {
@@ -97,7 +97,7 @@ class Verifier {
     std::array<StateHashes, kChildren> states;
     const Result<void> read = parallel_for(states.size(), [&](std::size_t i) -> Result<void> {
       const StoredKey* child = std::get_if<StoredKey>(&stored.node.at(static_cast<int>(i)).content);
-      if (child == nullptr || level_of(*child) != 0) return {};
+      if (child == nullptr || is_generated(*child) || level_of(*child) != 0) return {};
       CAIRN_ASSIGN(const Blob frame, file.frame(*child));
       CAIRN_ASSIGN(states[i], states_in_frame(frame, file.packer(), *file.names()));
       return {};

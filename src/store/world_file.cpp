@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "cairn/terrain.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/node_codec.hpp"
 #include "store/payload_codec.hpp"
@@ -168,7 +169,7 @@ Store::Store(std::shared_ptr<WorldFile> opened, std::uint64_t cap)
 
 WorldFile* Store::file_of(const Index& index) {
   const auto* cached = dynamic_cast<CachedSource*>(index.source().get());
-  return cached != nullptr ? dynamic_cast<WorldFile*>(&cached->slow()) : nullptr;
+  return cached != nullptr ? dynamic_cast<WorldFile*>(cached->slow()) : nullptr;
 }
 
 Result<WorldState> Store::state(Bytes encoded, std::uint64_t step, std::shared_ptr<void> pin) const {
@@ -178,11 +179,25 @@ Result<WorldState> Store::state(Bytes encoded, std::uint64_t step, std::shared_p
   Result<WorldState> decoded = decode_state(encoded, *file->names(), source);
   if (!decoded) return fail(decoded.error().code, "step {} is damaged: {}", step, decoded.error().message);
   decoded->memory_cap = memory_cap;
+  if (const auto& endless = decoded->endless; endless && cache->endless() == nullptr)
+    cache->set_generation(Generation(*endless));
   return decoded;
 }
 
+Result<void> Store::attach(const WorldState& state, std::shared_ptr<const TieredGenerator> generator) const {
+  if (!state.endless) return {};
+  if (generator == nullptr) {
+    std::optional<Terrain> terrain = Terrain::named(state.endless->generator);
+    if (!terrain) return {};
+    generator = std::make_shared<const Terrain>(std::move(*terrain));
+  }
+  CAIRN_ASSIGN(Generation generation, Generation::of(*state.endless, std::move(generator), state.material_table));
+  cache->set_generation(std::move(generation));
+  return {};
+}
+
 Result<WorldState> Store::with_counts_from(const WorldState& known, WorldState state) {
-  for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
+  for (std::size_t tier = 0; tier < state.tiers.size() && !state.endless; ++tier) {
     Index& index = state.tiers[tier];
     const Index before = tier < known.tiers.size() ? known.tiers[tier] : Index{};
     if (index.counts() != nullptr || (before.counts() == nullptr && before.voxel_count() != 0)) continue;

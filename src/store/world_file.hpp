@@ -99,6 +99,9 @@ struct Store {
   /// Reads the materials and the current step.
   Result<Current> current() const;
 
+  /// If `state` is endless, gives the cache its generator: this one, or else the built-in one of its name, if any.
+  Result<void> attach(const WorldState& state, std::shared_ptr<const TieredGenerator> generator) const;
+
   /// Returns `state` with counts that are updated from those of `known`. A tier gets none if damage prevents counting.
   static Result<WorldState> with_counts_from(const WorldState& known, WorldState state);
 

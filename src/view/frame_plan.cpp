@@ -41,6 +41,13 @@ std::vector<glm::vec2> sample_points(int count) {
   return points;
 }
 
+/// Haze follows a world's width, so for an endless one it is that of the part around the eye.
+Extent hazy_part(const Extent& all, Vec3d eye) {
+  constexpr double kHalfWidth = 4096;
+  const Vec3d middle = glm::clamp(eye, all.low, all.high);
+  return {glm::max(all.low, middle - kHalfWidth), glm::min(all.high, middle + kHalfWidth)};
+}
+
 }  // namespace
 
 Reach::Reach(const Box& voxels, const Cut& cut, std::span<const ObjectBvh::Item> items, Vec3d eye) {
@@ -83,7 +90,7 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                    cut,
                    reach,
                    RayGenerator(camera, options.size, reach.drawn),
-                   lighting_for(options, camera, reach.exact),
+                   lighting_for(options, camera, world.endless ? hazy_part(reach.exact, camera.eye) : reach.exact),
                    film_for(options),
                    options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
                    tier_count};

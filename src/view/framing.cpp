@@ -35,6 +35,17 @@ Result<std::vector<Extent>> boxes_around(const Index& index) {
   return boxes;
 }
 
+/// An endless world is framed by the part that its stored camera looks at, or else the part around the origin.
+Result<Snapshot> framed_part(const Snapshot& world) {
+  if (!world.is_endless()) return world;
+  constexpr int kReach = 256;
+  const Box& all = Internals::full_detail(world).tiers[0].bounds();
+  const Vec3d target = world.source().camera ? world.source().camera->target : Vec3d(0);
+  const Vec3i middle = glm::clamp(target, Vec3d(all.min), Vec3d(all.max));
+  const Box near{glm::max(middle, all.min + kReach) - kReach, glm::min(middle, all.max - kReach) + (kReach - 1)};
+  return world.cropped({{near.min.x, all.min.y, near.min.z}, {near.max.x, all.max.y, near.max.z}});
+}
+
 Camera frame_boxes(const Camera& camera, std::span<const Extent> boxes, Size size) {
   constexpr double kFilled = 0.94;
   Extent all = boxes.front();
@@ -91,7 +102,8 @@ Camera named_camera(NamedView view) {
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {
   CAIRN_TRY(check_view(camera, size));
   const SceneData& data = data_of(scene);
-  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::state(data.world).tiers[0]));
+  CAIRN_ASSIGN(const Snapshot world, framed_part(data.world));
+  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::full_detail(world).tiers[0]));
   if (slice) {
     for (Extent& box : boxes) box.high.y = std::min(box.high.y, *slice + 1.0);
     std::erase_if(boxes, [](const Extent& box) { return box.high.y <= box.low.y; });

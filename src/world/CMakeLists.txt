@@ -3,13 +3,16 @@ target_sources(cairn PRIVATE
   brick_bytes.cpp
   brick_draft.cpp
   cell_bytes.cpp
+  cell_reader.cpp
   chunk.cpp
   chunk_draft.cpp
+  chunk_patch.cpp
   column_draft.cpp
   column_reader.cpp
   crop.cpp
   derive_colors.cpp
   entities.cpp
+  generation.cpp
   grid_view.cpp
   index.cpp
   index_pair.cpp
@@ -18,6 +21,8 @@ target_sources(cairn PRIVATE
   metadata_builder.cpp
   neighbors.cpp
   node.cpp
+  read_box.cpp
   tier_counts.cpp
   world.cpp
-  world_builder.cpp)
+  world_builder.cpp
+  world_state.cpp)

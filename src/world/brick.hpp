@@ -65,7 +65,7 @@ class Brick {
     if ((details & bit) == 0) return (record_[head.layers[0] + z] & bit) != 0 ? fill_ : Voxel{};
     // For z = 0 this shifts by 63, to a bit that is always clear.
     const auto before = static_cast<int>(head.ranks >> (9 * ((z - 1) & 7)) & 511);
-    return detail_value(head, before + std::popcount(details & (bit - 1)));
+    return detail_value(head, before + count_bits(details & (bit - 1)));
   }
 
   /// Calls `visit(cell, Voxel)` for each detail cell, in order.
@@ -105,7 +105,8 @@ class Brick {
   /// Returns the brick's record, which can be copied into another chunk. The brick must not be uniform.
   std::span<const std::uint64_t> record() const {
     const BrickHeader head = header();
-    const int bits = head.index_bits == BrickHeader::kDirect ? 0 : head.index_bits * detail().count();
+    const int details = static_cast<int>(head.ranks >> 54) + count_bits(record_[head.detail + kBrickSize - 1]);
+    const int bits = head.index_bits == BrickHeader::kDirect ? 0 : head.index_bits * details;
     return {record_, static_cast<std::size_t>(head.indices + (bits + 63) / 64)};
   }
 

@@ -55,7 +55,7 @@ inline std::uint64_t ranks_of(const BrickMask& detail) {
   std::uint64_t ranks = 0;
   std::uint64_t before = 0;
   for (int z = 0; z < kBrickSize - 1; ++z) {
-    before += std::popcount(detail.words[z]);
+    before += count_bits(detail.words[z]);
     ranks |= before << (9 * z);
   }
   return ranks;

@@ -2,26 +2,47 @@
 
 namespace cairn {
 
-Chunk::Chunk(std::span<const std::uint64_t> words) {
-  const std::size_t size = words.size() + 1;
-  const auto block = std::make_shared<std::uint64_t[]>(size);  // NOLINT(modernize-avoid-c-arrays)
-  std::ranges::copy(words, block.get());
-  words_ = block;
-
+Chunk::Summary Chunk::summarize(std::span<const std::uint64_t> words) {
   Box box;
-  Summary totals{.words = static_cast<std::uint32_t>(size)};
+  Summary totals{};
   for (int number = 0; number < kChildren; ++number) {
-    const Brick part = brick(number);
-    if (part.is_air()) continue;
+    if (words[number] == 0) continue;
+    const Voxel fill = Voxel::from_bits(static_cast<std::uint32_t>(words[number]));
+    const Vec3i corner = child_position(number) * kBrickSize;
+    const Box whole{corner, corner + (kBrickSize - 1)};
+    totals.has_uncolored |= fill.is_uncolored();
+    if (words[number] >> 32 == 0) {
+      totals.voxels += kBrickCells;
+      box = box.joined(whole);
+      continue;
+    }
+    const Brick part(&words[words[number] >> 32], fill);
     const BrickMask present = part.mask();
-    totals.voxels += static_cast<std::uint16_t>(part.is_uniform() ? kBrickCells : present.count());
-    box = box.joined(moved(bounds_of(present), child_position(number) * kBrickSize));
+    totals.has_uncolored |= part.has_uncolored_detail();
+    totals.voxels += static_cast<std::uint16_t>(present.count());
+    box = box.joined(moved(bounds_of(present), corner));
   }
   for (int axis = 0; axis < 3; ++axis) {
     totals.min[axis] = static_cast<std::uint8_t>(box.min[axis]);
     totals.max[axis] = static_cast<std::uint8_t>(box.max[axis]);
   }
+  return totals;
+}
+
+Chunk Chunk::of_words(std::span<const std::uint64_t> words) { return of_words(words, summarize(words)); }
+
+Chunk Chunk::of_words(std::span<const std::uint64_t> words, Summary totals) {
+  if (std::all_of(&words[1], &words[kChildren], [&](std::uint64_t entry) { return entry == words[0]; }))
+    return Chunk(Voxel::from_bits(static_cast<std::uint32_t>(words[0])));
+  const std::size_t size = words.size() + 1;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  auto block = std::make_shared_for_overwrite<std::uint64_t[]>(size);
+  *std::ranges::copy(words, block.get()).out = 0;
+  totals.words = static_cast<std::uint32_t>(size);
   std::memcpy(&block[kChildren], &totals, sizeof totals);
+  Chunk made;
+  made.words_ = std::move(block);
+  return made;
 }
 
 Chunk Chunk::of_payload(Bytes payload, const Box& bounds, int count) {

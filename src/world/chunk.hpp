@@ -40,7 +40,13 @@ class Chunk {
     return entry >> 32 == 0 ? Brick(fill) : Brick(&words_[static_cast<std::ptrdiff_t>(entry >> 32)], fill);
   }
 
-  Voxel at(Vec3i cell) const { return brick(brick_number(cell)).at(cell_number(cell)); }
+  Voxel at(Vec3i cell) const {
+    if (is_uniform()) return uniform_;
+    const std::uint64_t entry = words_[brick_number(cell)];
+    const Voxel fill = Voxel::from_bits(static_cast<std::uint32_t>(entry));
+    if (entry >> 32 == 0) return fill;
+    return Brick(&words_[static_cast<std::ptrdiff_t>(entry >> 32)], fill).at(cell_number(cell));
+  }
 
   /// Returns the column at (x, z) as a mask with a bit for each y.
   std::uint32_t column(int x, int z, Layer layer = Layer::present) const;
@@ -61,6 +67,19 @@ class Chunk {
   int voxel_count() const;
   std::size_t memory_bytes() const;
 
+  /// Whether it may have an uncoloured voxel with no derived colour.
+  bool has_uncolored() const { return is_uniform() ? uniform_.is_uncolored() : summary().has_uncolored; }
+
+  /// One cell to write. `number` is `kBrickCells` times its `brick_number`, plus its `cell_number`.
+  struct Write {
+    std::uint32_t number = 0;
+    Voxel voxel;
+  };
+
+  /// Returns the chunk with `writes` made in order, which must be sorted by brick. Each write's voxel becomes the one
+  /// that it replaced. An uncoloured voxel leaves a derived colour as it is. This is the cheap way to change few cells.
+  Chunk patched(std::span<Write> writes) const;
+
   /// Returns an address that is equal for copies of one chunk, and null for a uniform chunk.
   const void* identity() const { return words_.get(); }
 
@@ -74,13 +93,20 @@ class Chunk {
     std::uint32_t words;
     std::uint16_t voxels;
     bool has_payload;  // Its length and its bytes then take the place of the records.
+    bool has_uncolored;
     std::array<std::uint8_t, 4> min;
     std::array<std::uint8_t, 4> max;
   };
   static constexpr int kFirstRecord = kChildren + sizeof(Summary) / sizeof(std::uint64_t);
 
   /// Takes a table and records, with room left for the summary.
-  explicit Chunk(std::span<const std::uint64_t> words);
+  static Chunk of_words(std::span<const std::uint64_t> words);
+
+  /// Works like `of_words`, for a caller that knows all of the summary but its size.
+  static Chunk of_words(std::span<const std::uint64_t> words, Summary totals);
+
+  /// Returns all of the summary but its size, for a table and records.
+  static Summary summarize(std::span<const std::uint64_t> words);
 
   Summary summary() const;
 

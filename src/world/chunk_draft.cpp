@@ -53,8 +53,7 @@ Chunk ChunkDraft::finish() const {
     }
     words[number] = (words.size() > offset ? offset << 32 : 0) | fill.bits();
   }
-  const bool uniform = std::count(words.begin(), words.begin() + kChildren, words[0]) == kChildren;
-  return uniform ? Chunk(Voxel::from_bits(static_cast<std::uint32_t>(words[0]))) : Chunk(words);
+  return Chunk::of_words(words);
 }
 
 }  // namespace cairn

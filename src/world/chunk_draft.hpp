@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// Builds a chunk, and is the only way to make one that is not uniform. A brick is unpacked when part of it first
+/// Builds a chunk. A brick is unpacked when part of it first
 /// changes, and the other bricks are copied as they are. As in `Chunk`, only the low bits of positions are used.
 class ChunkDraft {
  public:

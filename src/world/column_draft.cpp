@@ -4,12 +4,21 @@
 
 namespace cairn {
 
-ColumnDraft::ColumnDraft(const Box& cells, std::span<const Material> materials)
-    : bounds_(cells), materials_(materials), parts_((cells.max.y >> kChunkShift) - (cells.min.y >> kChunkShift) + 1) {}
+std::vector<Voxel> voxels_of(std::span<const Material> materials) {
+  std::vector<Voxel> voxels;
+  for (std::uint32_t id = 0; const Material& material : materials) voxels.push_back(Voxel::of_material(id++, material));
+  return voxels;
+}
 
-Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std::span<const Material> materials,
-                                                 const Box& cells) {
-  ColumnDraft column(cells, materials);
+ColumnDraft::ColumnDraft(const Box& cells, int tier, std::span<const Voxel> materials)
+    : bounds_(cells),
+      tier_(tier),
+      materials_(materials),
+      parts_((cells.max.y >> kChunkShift) - (cells.min.y >> kChunkShift) + 1) {}
+
+Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std::span<const Voxel> materials,
+                                                 const Box& cells, int tier) {
+  ColumnDraft column(cells, tier, materials);
   ColumnWriter writer(column);
   CAIRN_TRY(generator.generate(writer));
   if (column.unknown_material_) {
@@ -50,18 +59,13 @@ Chunk ColumnDraft::Part::finish() {
 
 const Box& ColumnWriter::bounds() const { return draft_->bounds_; }
 
-std::uint32_t ColumnWriter::voxel_bits(Substance substance) {
-  const std::uint32_t number = substance.number_;
-  switch (substance.kind_) {
-    case Substance::Kind::air: break;
-    case Substance::Kind::uncolored: return Voxel::uncolored().bits();
-    case Substance::Kind::color: return Voxel::colored(substance.color_, static_cast<std::uint8_t>(number)).bits();
-    case Substance::Kind::material:
-      if (number < draft_->materials_.size()) return Voxel::of_material(number, draft_->materials_[number]).bits();
-      draft_->unknown_material_ = number;
-      break;
-  }
-  return Voxel{}.bits();
+int ColumnWriter::tier() const { return draft_->tier_; }
+
+Voxel ColumnDraft::voxel_of(Substance substance) {
+  if (!substance.is_material()) return Voxel::from_bits(substance.bits());
+  if (substance.material_number() < materials_.size()) return materials_[substance.material_number()];
+  unknown_material_ = substance.material_number();
+  return {};
 }
 
 void ColumnWriter::set(Vec3i cell, Substance substance) { fill_run(cell.x, cell.z, cell.y, cell.y, substance); }
@@ -71,7 +75,7 @@ void ColumnWriter::fill_run(int x, int z, int bottom, int top, Substance substan
   bottom = std::max(bottom, all.min.y);
   top = std::min(top, all.max.y);
   if (bottom > top || x < all.min.x || x > all.max.x || z < all.min.z || z > all.max.z) return;
-  const Voxel voxel = Voxel::from_bits(voxel_bits(substance));
+  const Voxel voxel = draft_->voxel_of(substance);
   const int first = bottom >> kChunkShift;
   const int last = top >> kChunkShift;
   for (int y = first; y <= last; ++y) {
@@ -83,7 +87,7 @@ void ColumnWriter::fill_run(int x, int z, int bottom, int top, Substance substan
 void ColumnWriter::fill(const Box& box, Substance substance) {
   const Box cells = box.clipped(bounds());
   if (cells.empty()) return;
-  const Voxel voxel = Voxel::from_bits(voxel_bits(substance));
+  const Voxel voxel = draft_->voxel_of(substance);
   for_each_cell(cells.at_tier(kChunkShift), [&](Vec3i place) {
     ColumnDraft::Part& part = draft_->part(place.y);
     const Box whole = chunk_box(place);

@@ -12,10 +12,10 @@ namespace cairn {
 /// Implements `ColumnWriter`. Runs of one value are collected in masks, and written to the bricks once, at the end.
 class ColumnDraft {
  public:
-  /// Runs `generator`, whose materials are given, on `cells`, which is a box within one column of chunks. Returns every
-  /// chunk that the box touches, from the lowest up.
-  static Result<std::vector<Chunk>> generate(const Generator& generator, std::span<const Material> materials,
-                                             const Box& cells);
+  /// Runs `generator` on `cells`, which is a box of `tier` within one column of chunks. `materials` has the voxel for
+  /// each of its materials. Returns every chunk that the box touches, from the lowest up.
+  static Result<std::vector<Chunk>> generate(const Generator& generator, std::span<const Voxel> materials,
+                                             const Box& cells, int tier = 0);
 
  private:
   friend class ColumnWriter;
@@ -34,14 +34,20 @@ class ColumnDraft {
     Chunk finish();
   };
 
-  ColumnDraft(const Box& cells, std::span<const Material> materials);
+  ColumnDraft(const Box& cells, int tier, std::span<const Voxel> materials);
+
+  Voxel voxel_of(Substance substance);
 
   Part& part(int chunk_y) { return parts_[chunk_y - (bounds_.min.y >> kChunkShift)]; }
 
   Box bounds_;
-  std::span<const Material> materials_;
+  int tier_;
+  std::span<const Voxel> materials_;
   std::vector<Part> parts_;
   std::optional<std::uint32_t> unknown_material_;
 };
+
+/// Returns the voxel for each of `materials`, in a world that has this very list.
+std::vector<Voxel> voxels_of(std::span<const Material> materials);
 
 }  // namespace cairn

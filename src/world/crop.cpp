@@ -1,6 +1,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "world/biome_column.hpp"
 #include "world/chunk_draft.hpp"
 #include "world/derive_colors.hpp"
@@ -39,9 +40,21 @@ Result<Chunk> crop_entities(Vec3i place, Chunk leaf, const Box& region) {
 /// A column of biomes that the region touches is kept whole.
 Result<Chunk> keep_leaf(Vec3i /*place*/, Chunk leaf, const Box& /*region*/) { return leaf; }
 
-/// Crops `node`, whose first child is the cell `origin` of `level`. Children wholly inside or outside are never loaded.
+/// Makes the generated chunks of a node of level 1 in parallel, so that the cache has them.
+Result<void> make_ahead(const Index& index, const Node& node, Vec3i origin, const Box& region) {
+  if (std::ranges::none_of(node.children, &Slot::is_unmade)) return {};
+  return parallel_for(kChildren, [&](std::size_t i) -> Result<void> {
+    const Vec3i place = origin + child_position(static_cast<int>(i));
+    if (!chunk_box(place).clipped(region).empty()) CAIRN_TRY(index.load(node.at(static_cast<int>(i)), place));
+    return {};
+  });
+}
+
+/// Crops `node`, whose first child is the cell `origin` of `level`. Children wholly inside or outside are never loaded,
+/// unless they are estimates. A generated chunk inside gets its true bounds and count, and keeps its key.
 Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int level, const Box& region,
                        LeafCropper crop_leaf) {
+  if (level == 0) CAIRN_TRY(make_ahead(index, node, origin, region));
   Node kept;
   for (int number = 0; number < kChildren; ++number) {
     const Slot& slot = node.at(number);
@@ -51,12 +64,16 @@ Result<Node> crop_node(const Index& index, const Node& node, Vec3i origin, int l
     const Box bounds = moved(slot.bounds, corner);
     const Box inside = bounds.clipped(region);
     if (inside.empty()) continue;
-    if (inside == bounds) {
+    if (inside == bounds && !slot.is_estimate()) {
       kept.add(number, slot);
     } else if (level == 0) {
       CAIRN_ASSIGN(Chunk chunk, index.load(slot, cell));
-      CAIRN_ASSIGN(chunk, crop_leaf(cell, std::move(chunk), region));
-      kept.add(number, Slot::of(std::move(chunk)));
+      if (inside != bounds) {
+        CAIRN_ASSIGN(chunk, crop_leaf(cell, std::move(chunk), region));
+      }
+      Slot part = Slot::of(std::move(chunk));
+      if (inside == bounds && !part.is_uniform()) part.content = slot.content;
+      kept.add(number, std::move(part));
     } else {
       CAIRN_ASSIGN(const NodePtr children, index.children(slot, level, cell));
       CAIRN_ASSIGN(Node part, crop_node(index, *children, cell * 4, level - 1, region, crop_leaf));
@@ -99,7 +116,8 @@ Result<Index> crop_metadata(Metadata kind, const Index& index, const Box& region
 }
 
 Result<Index> crop_tier(const Index& before, const Box& region, std::span<const Material> materials) {
-  if (region.contains(before.bounds())) return before;
+  CAIRN_TRY(before.check_finite(region));
+  if (region.contains(before.bounds()) && !before.is_endless()) return before;
   CAIRN_ASSIGN(const Index cropped, crop_tree(before, region, crop_voxels));
 
   // Only the chunks along a side that cut something off have newly exposed voxels.
@@ -119,16 +137,18 @@ Result<Index> crop_tier(const Index& before, const Box& region, std::span<const 
 }  // namespace
 
 Result<Snapshot> Snapshot::cropped(const Box& region) const {
-  WorldState state = *state_;
+  const WorldState& whole = state_->whole();
+  WorldState state = whole;
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
-    CAIRN_ASSIGN(state.tiers[tier], crop_tier(state_->tiers[tier], region.at_tier(tier), state.materials()));
+    CAIRN_ASSIGN(state.tiers[tier], crop_tier(whole.tiers[tier], region.at_tier(tier), state.materials()));
   }
-  for (const auto& [kind, index] : state_->metadata) {
+  for (const auto& [kind, index] : whole.metadata) {
     CAIRN_ASSIGN(Index part, crop_metadata(kind, index, region));
     state.set_tree(kind, std::move(part));
   }
   state.source.minecraft.extent = state.source.minecraft.extent.clipped(region);
-  state.has_cropped_tiers |= state.tiers[0].voxel_count() != state_->tiers[0].voxel_count();
+  state.endless.reset();
+  state.has_cropped_tiers |= whole.endless || state.tiers[0].voxel_count() != whole.tiers[0].voxel_count();
   return Internals::snapshot(std::move(state));
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "world/chunk_draft.hpp"
-#include "world/column_reader.hpp"
 #include "world/neighbors.hpp"
 
 namespace cairn {
@@ -33,12 +32,12 @@ BrickMask uncolored_among(const Brick& brick, const BrickMask& cells) {
 }
 
 /// Colours `cells` of the brick whose first cell is `corner`.
-Result<void> derive_brick(BrickDraft& draft, Vec3i corner, const BrickMask& cells, ColumnReader& before,
+Result<void> derive_brick(BrickDraft& draft, Vec3i corner, const BrickMask& cells, RunColors& colors,
                           std::span<const Material> materials) {
   for (int z = 0; z < kBrickSize; ++z) {
     for (std::uint64_t left = cells.words[z]; left != 0; left &= left - 1) {
       const int cell = 64 * z + std::countr_zero(left);
-      CAIRN_ASSIGN(const Voxel shown, before.surface(corner + cell_position(cell)));
+      CAIRN_ASSIGN(const Voxel shown, colors.at(corner + cell_position(cell)));
       if (const auto color = shown.color(materials)) draft.set(cell, Voxel::derived(*color));
     }
   }
@@ -48,16 +47,12 @@ Result<void> derive_brick(BrickDraft& draft, Vec3i corner, const BrickMask& cell
 Result<std::optional<Chunk>> derive_chunk(const Index& index, Vec3i place, const Index& before,
                                           std::span<const Material> materials) {
   CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
-  bool any_uncolored = false;
-  for (int number = 0; number < kChildren && !any_uncolored; ++number) {
-    any_uncolored = chunk.brick(number).fill().is_uncolored() || chunk.brick(number).has_uncolored_detail();
-  }
-  if (!any_uncolored) return std::nullopt;
+  if (!chunk.has_uncolored()) return std::nullopt;
   CAIRN_ASSIGN(const Neighbors neighbors, neighbors_of(index, place));
   if (is_solid_block(chunk) && std::ranges::all_of(neighbors, is_solid_block)) return std::nullopt;
 
   const ChunkMask uncovered = uncovered_cells(chunk, neighbors);
-  ColumnReader reader(before);
+  RunColors reader(before, index);
   std::optional<ChunkDraft> draft;
   for (int number = 0; number < kChildren; ++number) {
     const Brick brick = chunk.brick(number);
@@ -72,6 +67,11 @@ Result<std::optional<Chunk>> derive_chunk(const Index& index, Vec3i place, const
 }
 
 }  // namespace
+
+Result<Voxel> RunColors::at(Vec3i cell) {
+  CAIRN_ASSIGN(const Voxel old, before_.at(cell));
+  return (old.is_uncolored() ? before_ : after_).surface(cell);
+}
 
 Result<Index> derive_colors(const Index& index, std::span<const Vec3i> chunks, const Index& before,
                             std::span<const Material> materials) {

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-Result<Voxel> voxel_at(const WorldState& state, Vec3i cell, int tier) {
+Result<Voxel> voxel_at(const SnapshotState& state, Vec3i cell, int tier) {
   CAIRN_ASSIGN(const Index* index, state.tier(tier));
   CAIRN_ASSIGN(const Chunk chunk, index->chunk(chunk_of(cell)));
   return chunk.at(cell);
@@ -15,7 +15,7 @@ Result<Voxel> voxel_at(const WorldState& state, Vec3i cell, int tier) {
 
 }  // namespace
 
-int GridView::tier_count() const { return static_cast<int>(state_->tiers.size()); }
+int GridView::tier_count() const { return static_cast<int>(state_->whole().tiers.size()); }
 
 Result<Box> GridView::bounds(int tier) const {
   CAIRN_ASSIGN(const Index* index, state_->tier(tier));
@@ -24,9 +24,31 @@ Result<Box> GridView::bounds(int tier) const {
 
 Result<std::optional<ChunkInfo>> GridView::chunk(Vec3i index, int tier) const {
   CAIRN_ASSIGN(const Index* tree, state_->tier(tier));
-  CAIRN_ASSIGN(const Slot slot, tree->slot(index));
+  CAIRN_ASSIGN(Slot slot, tree->slot(index));
+  if (slot.is_estimate()) {
+    CAIRN_ASSIGN(Chunk made, tree->load(slot, index));
+    slot = Slot::of(std::move(made));
+  }
   if (slot.is_air()) return std::nullopt;
   return ChunkInfo{.bounds = moved(slot.bounds, index * kChunkSize), .voxels = static_cast<int>(slot.voxels)};
+}
+
+Result<Substance> GridView::at(Vec3i cell, int tier) const {
+  CAIRN_ASSIGN(const Voxel voxel, voxel_at(*state_, cell, tier));
+  return voxel.substance();
+}
+
+Result<bool> GridView::prefetch(const Box& box, int tier) const {
+  CAIRN_ASSIGN(const Index* index, state_->tier(tier));
+  bool is_ready = true;
+  CAIRN_TRY(index->for_each_chunk(box, [&](Vec3i place, const Slot& slot) -> Result<void> {
+    const StoredKey* key = std::get_if<StoredKey>(&slot.content);
+    if (key == nullptr) return {};
+    const std::optional<Result<Chunk>> found = index->source()->try_chunk(*key);
+    is_ready = is_ready && found;
+    return found && !*found ? Result<void>(index->located(found->error(), place, 0)) : Result<void>();
+  }));
+  return is_ready;
 }
 
 Result<bool> GridView::solid(Vec3i cell, int tier) const {
@@ -56,18 +78,18 @@ Result<std::optional<int>> GridView::run_top(Vec3i cell, int tier) const {
 
 Result<std::optional<Color>> GridView::stored_color(Vec3i cell, int tier) const {
   CAIRN_ASSIGN(const Voxel voxel, voxel_at(*state_, cell, tier));
-  return voxel.is_derived() ? std::nullopt : voxel.color(state_->materials());
+  return voxel.is_derived() ? std::nullopt : voxel.color(state_->full_detail().materials());
 }
 
 Result<std::optional<Color>> GridView::surface_color(Vec3i cell, int tier) const {
   CAIRN_ASSIGN(const Index* index, state_->tier(tier));
   CAIRN_ASSIGN(const Voxel shown, ColumnReader(*index).surface(cell));
-  return shown.color(state_->materials());
+  return shown.color(state_->full_detail().materials());
 }
 
 Result<const Material*> GridView::material(Vec3i cell, int tier) const {
   CAIRN_ASSIGN(const Voxel voxel, voxel_at(*state_, cell, tier));
-  return voxel.is_material() ? &state_->materials()[voxel.material_id()] : nullptr;
+  return voxel.is_material() ? &state_->full_detail().materials()[voxel.material_id()] : nullptr;
 }
 
 }  // namespace cairn

@@ -66,15 +66,20 @@ Index::Root grown(const Index::Root& root, const Box& wanted) {
 /// Returns `node` with `changes` applied. Its first child is the cell `origin` of `level`.
 Result<Node> changed(const Index& index, const Node& node, Vec3i origin, int level, std::span<PlacedChunk> changes) {
   const auto number_of = [&](const PlacedChunk& change) { return child_number((change.index >> 2 * level) - origin); };
-  std::ranges::stable_sort(changes, {}, number_of);
+  if (!std::ranges::is_sorted(changes, {}, number_of)) std::ranges::stable_sort(changes, {}, number_of);
 
   Node result;
-  for (int number = 0; number < kChildren; ++number) {
-    const auto own = changes.first(std::ranges::upper_bound(changes, number, {}, number_of) - changes.begin());
-    changes = changes.subspan(own.size());
-    const Slot* old = node.child(number);
+  std::uint64_t numbers = node.occupied;
+  for (const PlacedChunk& change : changes) numbers |= std::uint64_t{1} << number_of(change);
+  result.children.reserve(count_bits(numbers));
+  for (; numbers != 0; numbers &= numbers - 1) {
+    const int number = std::countr_zero(numbers);
+    std::size_t count = 0;
+    while (count < changes.size() && number_of(changes[count]) == number) ++count;
+    const auto own = changes.first(count);
+    changes = changes.subspan(count);
     if (own.empty()) {
-      if (old != nullptr) result.add(number, *old);
+      result.add(number, node.at(number));
     } else if (level == 0) {
       result.add(number, Slot::of(std::move(own.back().chunk)));
     } else {
@@ -101,7 +106,7 @@ Index::Index(Root root, std::shared_ptr<ChunkSource> source, int tier)
     : root_(std::move(root)), source_(std::move(source)), tier_(tier) {
   root_.node->for_each_child([&](int number, const Slot& slot) {
     bounds_ = bounds_.joined(slot_bounds(slot, root_.origin + child_position(number), root_.level));
-    voxels_ += slot.voxels;
+    voxels_ = sum_of_counts(voxels_, slot.voxels);
   });
 }
 
@@ -146,7 +151,8 @@ Result<Chunk> Index::load(const Slot& slot, std::optional<Vec3i> cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   if (key == nullptr) return std::get<Chunk>(slot.content);
   Result<Chunk> chunk = source_->load_chunk(*key);
-  if (chunk && (std::cmp_not_equal(chunk->voxel_count(), slot.voxels) || chunk->bounds() != slot.bounds)) {
+  if (chunk && !is_generated(*key) &&
+      (std::cmp_not_equal(chunk->voxel_count(), slot.voxels) || chunk->bounds() != slot.bounds)) {
     chunk = fail(ErrorCode::damaged, "it does not hold what the index says");
   }
   if (!chunk && cell) return tl::unexpected(located(chunk.error(), *cell, 0));
@@ -176,7 +182,17 @@ Result<NodePtr> Index::children(const Slot& slot, int level, std::optional<Vec3i
   return std::make_shared<const Node>(std::move(node));
 }
 
+Result<void> Index::check_finite(const Box& region) const {
+  constexpr double kMostColumns = 8192.0 * 8192;
+  const Box cells = bounds_.clipped(region);
+  if (!is_endless() || cells.empty()) return {};
+  const Vec3d size = Vec3d(cells.max) - Vec3d(cells.min) + 1.0;
+  if (std::max<double>(size.x, kChunkSize) * std::max<double>(size.z, kChunkSize) <= kMostColumns) return {};
+  return fail(ErrorCode::too_large, "this world is endless; give a region of at most 8192 x 8192 columns");
+}
+
 Result<void> Index::for_each_chunk(const Box& region, const ChunkVisitor& visit) const {
+  CAIRN_TRY(check_finite(region));
   return visit_chunks(*this, *root_.node, root_.origin, root_.level, region, visit);
 }
 
@@ -209,6 +225,28 @@ Index Index::with_counts(TierCounts counts) const {
 }
 
 std::uint64_t Index::memory_bytes() const { return bytes_under(*root_.node); }
+
+Node node_over(const Box& cells, Vec3i origin, int level, const KeyOfCell& key_of) {
+  const Box touched = cells.at_tier(level_shift(level));
+  Node node;
+  for (int number = 0; number < kChildren; ++number) {
+    const Vec3i cell = origin + child_position(number);
+    if (!touched.contains(cell)) continue;
+    const Box whole = cell_box(cell, level);
+    const Box own = cells.clipped(whole);
+    node.add(number, {key_of(cell, level), {own.min - whole.min, own.max - whole.min}, kUncounted});
+  }
+  node.children.shrink_to_fit();
+  return node;
+}
+
+Index::Root root_over(const Box& cells, const KeyOfCell& key_of) {
+  if (cells.empty()) return {};
+  int level = 0;
+  Box top = cells.at_tier(kChunkShift);
+  for (; !Box{top.min, top.min + 3}.contains(top); ++level) top = top.at_tier(2);
+  return {std::make_shared<const Node>(node_over(cells, top.min, level, key_of)), level, top.min};
+}
 
 Result<Index> with_each(const Index& index, std::span<const Vec3i> indices,
                         const std::function<Result<std::optional<Chunk>>(Vec3i)>& make) {

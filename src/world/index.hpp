@@ -65,6 +65,12 @@ class Index {
   const Box& bounds() const { return bounds_; }
   std::uint64_t voxel_count() const { return voxels_; }
 
+  /// Whether it has generated chunks. If so, `bounds` is not tight, and the count is `kUncounted`.
+  bool is_endless() const { return voxels_ == kUncounted; }
+
+  /// Fails if the part of an endless tree within `region`, a box of cells, is too large to generate.
+  Result<void> check_finite(const Box& region = Box::everywhere()) const;
+
   /// Returns null unless counts were attached to this tree. A changed tree does not inherit them.
   const TierCounts* counts() const { return counts_.get(); }
   Index with_counts(TierCounts counts) const;
@@ -117,6 +123,16 @@ class Index {
   Box bounds_;
   std::uint64_t voxels_ = 0;
 };
+
+/// Gives the key of a cell of the index, from its position and level.
+using KeyOfCell = std::function<StoredKey(Vec3i, int)>;
+
+/// Returns a node with an estimate for each child that touches `cells`. Its first child is the cell `origin` of
+/// `level`.
+Node node_over(const Box& cells, Vec3i origin, int level, const KeyOfCell& key_of);
+
+/// Returns the lowest root whose node is such a one, and covers `cells`.
+Index::Root root_over(const Box& cells, const KeyOfCell& key_of);
 
 /// Makes a chunk for each of `indices` in parallel, and returns `index` with them in place. `make` may return none to
 /// leave a chunk as it is.

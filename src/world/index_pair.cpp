@@ -1,7 +1,5 @@
 #include "world/index_pair.hpp"
 
-#include <set>
-
 #include "base/error.hpp"
 
 namespace cairn {
@@ -11,15 +9,30 @@ struct PairWalk {
   const Index& before;
   const Index& after;
   const DifferenceVisitor& visit;
+  bool one_source = before.source() == after.source();
+  bool one_generator = have_one_generator(before, after);
+
+  bool are_same(const Slot& a, const Slot& b) const {
+    return is_same(a, b, one_source || (one_generator && a.is_unmade()));
+  }
 
   Result<void> walk(Vec3i cell, int level, const Slot& a, const Slot& b) const {
-    if (is_same(a, b, before.source() == after.source())) return {};
     CAIRN_ASSIGN(const bool deeper, visit(cell, level, a, b));
     if (!deeper || level == 0 || (a.is_uniform() && b.is_uniform())) return {};
+    if (!one_generator && (a.is_unmade() || b.is_unmade())) {
+      return fail(ErrorCode::too_large,
+                  "an endless world can be compared only with one from the same generator; crop both to a region");
+    }
     CAIRN_ASSIGN(const NodePtr from, before.children(a, level, cell));
     CAIRN_ASSIGN(const NodePtr to, after.children(b, level, cell));
-    for (int number = 0; number < kChildren; ++number) {
-      CAIRN_TRY(walk(cell * 4 + child_position(number), level - 1, from->at(number), to->at(number)));
+    return walk_children(cell * 4, level - 1, *from, *to);
+  }
+
+  Result<void> walk_children(Vec3i origin, int level, const Node& from, const Node& to) const {
+    for (std::uint64_t left = from.occupied | to.occupied; left != 0; left &= left - 1) {
+      const int number = std::countr_zero(left);
+      if (are_same(from.at(number), to.at(number))) continue;
+      CAIRN_TRY(walk(origin + child_position(number), level, from.at(number), to.at(number)));
     }
     return {};
   }
@@ -32,6 +45,13 @@ bool is_same(const Slot& a, const Slot& b, bool one_source) {
   if (const Chunk* chunk = std::get_if<Chunk>(&a.content)) return chunk->is_same(std::get<Chunk>(b.content));
   if (const NodePtr* node = std::get_if<NodePtr>(&a.content)) return *node == std::get<NodePtr>(b.content);
   return one_source && std::get<StoredKey>(a.content) == std::get<StoredKey>(b.content);
+}
+
+bool have_one_generator(const Index& a, const Index& b) {
+  const auto endless = [](const Index& index) {
+    return index.source() != nullptr ? index.source()->endless() : nullptr;
+  };
+  return endless(a) != nullptr && endless(b) != nullptr && *endless(a) == *endless(b);
 }
 
 Index raised(const Index& index, int level) {
@@ -55,11 +75,14 @@ Index raised(const Index& index, int level) {
 }
 
 std::vector<Vec3i> top_cells(const Index& a, const Index& b) {
-  std::set<Vec3i, CellOrder> cells;
-  for (const Index::Root* root : {&a.root(), &b.root()}) {
-    for_each_bit(root->node->occupied, [&](int number) { cells.insert(root->origin + child_position(number)); });
-  }
-  return {cells.begin(), cells.end()};
+  std::vector<Vec3i> cells;
+  for_each_bit(a.root().node->occupied, [&](int number) { cells.push_back(a.root().origin + child_position(number)); });
+  for_each_bit(b.root().node->occupied, [&](int number) {
+    const Vec3i cell = b.root().origin + child_position(number);
+    if (a.root().at(cell).is_air()) cells.push_back(cell);
+  });
+  std::ranges::sort(cells, CellOrder{});
+  return cells;
 }
 
 Result<void> for_each_difference(const Index& before, const Index& after, const DifferenceVisitor& visit) {
@@ -67,9 +90,22 @@ Result<void> for_each_difference(const Index& before, const Index& after, const 
   const Index from = raised(before, level);
   const Index to = raised(after, level);
   const PairWalk pair{from, to, visit};
-  for (const Vec3i cell : top_cells(from, to))
-    CAIRN_TRY(pair.walk(cell, level, from.root().at(cell), to.root().at(cell)));
+  for (const Vec3i cell : top_cells(from, to)) {
+    const Slot& old = from.root().at(cell);
+    const Slot& now = to.root().at(cell);
+    if (!pair.are_same(old, now)) CAIRN_TRY(pair.walk(cell, level, old, now));
+  }
   return {};
+}
+
+Result<std::vector<Vec3i>> changed_chunks(const Index& before, const Index& after) {
+  std::vector<Vec3i> places;
+  CAIRN_TRY(for_each_difference(before, after, [&](Vec3i cell, int level, const Slot& old, const Slot& now) {
+    if (level == 0 || (old.is_uniform() && now.is_uniform()))
+      for_each_cell(cell_box(cell, level).at_tier(kChunkShift), [&](Vec3i place) { places.push_back(place); });
+    return Result<bool>(true);
+  }));
+  return places;
 }
 
 }  // namespace cairn

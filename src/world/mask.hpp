@@ -31,7 +31,7 @@ struct Mask {
 
   constexpr int count() const {
     int total = 0;
-    for (const Word word : words) total += word != 0 ? std::popcount(word) : 0;
+    for (const Word word : words) total += word != 0 ? count_bits(word) : 0;
     return total;
   }
 

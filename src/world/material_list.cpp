@@ -14,6 +14,7 @@ std::size_t material_hash(const Material& material) {
   for (const float value : {material.opacity, material.emission, material.roughness, material.metalness})
     mix(std::hash<float>{}(value));
   mix(material.palette_index.value_or(0));
+  mix(static_cast<std::size_t>(material.user_data));
   return hash;
 }
 

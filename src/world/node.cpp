@@ -21,7 +21,7 @@ Slot Slot::of(Node node, int level) {
     const Chunk* chunk = std::get_if<Chunk>(&child.content);
     uniform = uniform && chunk != nullptr && chunk->is_same(*first);
     slot.bounds = slot.bounds.joined(moved(child.bounds, child_position(number) << level_shift(level - 1)));
-    slot.voxels += child.voxels;
+    slot.voxels = sum_of_counts(slot.voxels, child.voxels);
   });
   if (uniform) return of(*first, level);
   node.children.shrink_to_fit();

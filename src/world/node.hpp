@@ -14,6 +14,17 @@ using NodePtr = std::shared_ptr<const Node>;
 /// Identifies a chunk or a node that a `ChunkSource` can load. The content behind a key never changes.
 enum class StoredKey : std::uint64_t {};
 
+/// Marks the keys of what an endless world's generator makes. No file has a record for such a key.
+inline constexpr std::uint64_t kGeneratedBit = std::uint64_t{1} << 63;
+constexpr bool is_generated(StoredKey key) { return (static_cast<std::uint64_t>(key) & kGeneratedBit) != 0; }
+
+/// The count of voxels in any part of an endless world that has generated chunks.
+inline constexpr std::uint64_t kUncounted = ~std::uint64_t{0};
+
+constexpr std::uint64_t sum_of_counts(std::uint64_t a, std::uint64_t b) {
+  return a == kUncounted || b == kUncounted ? kUncounted : a + b;
+}
+
 /// Returns log2 of the width of an index cell, in cells of its tier. At level L it is 4^L chunks wide.
 constexpr int level_shift(int level) { return kChunkShift + 2 * level; }
 
@@ -31,6 +42,15 @@ struct Slot {
   std::uint64_t voxels = 0;
 
   bool is_air() const { return voxels == 0; }
+
+  /// Whether it has generated chunks. If so, `bounds` is not tight, and it may turn out to be air.
+  bool is_estimate() const { return voxels == kUncounted; }
+
+  /// Whether a generator makes all of it, and nobody has looked at what that is.
+  bool is_unmade() const {
+    const StoredKey* key = std::get_if<StoredKey>(&content);
+    return is_estimate() && key != nullptr && is_generated(*key);
+  }
 
   /// Whether it holds one value throughout, which may be air.
   bool is_uniform() const {
@@ -55,7 +75,7 @@ struct Node {
   /// Returns null for air.
   const Slot* child(int number) const {
     const std::uint64_t bit = std::uint64_t{1} << number;
-    return (occupied & bit) != 0 ? &children[std::popcount(occupied & (bit - 1))] : nullptr;
+    return (occupied & bit) != 0 ? &children[count_bits(occupied & (bit - 1))] : nullptr;
   }
 
   const Slot& at(int number) const {

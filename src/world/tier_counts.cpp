@@ -238,6 +238,7 @@ class Counter {
 }  // namespace
 
 Result<TierCounts> recount(const Index& before, const Index& after) {
+  if (after.is_endless()) return fail(ErrorCode::too_large, "this world is endless; give a region to work on");
   const int level = std::max(before.root().level, after.root().level);
   const Index from = raised(before, level);
   const Index to = raised(after, level);

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
 
-#include "cairn/material.hpp"
+#include "cairn/substance.hpp"
 
 namespace cairn {
 
@@ -18,7 +19,7 @@ enum class Layer : std::uint8_t { present, visible, opaque };
 class Voxel {
  public:
   /// A colour's tag is its opacity. Lower tags have other meanings, so opacity is clamped to at least this.
-  static constexpr std::uint8_t kFaintest = 16;
+  static constexpr std::uint8_t kFaintest = Substance::kLeastOpacity;
 
   /// The default value is air.
   constexpr Voxel() = default;
@@ -42,6 +43,20 @@ class Voxel {
 
   static constexpr Voxel from_bits(std::uint32_t bits) { return {bits >> 24, bits & 0xFFFFFF}; }
   constexpr std::uint32_t bits() const { return bits_; }
+
+  /// Returns the public value, which has the same bits but for a material's layers and a derived colour.
+  constexpr Substance substance() const {
+    if (tag() >= kFaintest || tag() < kDerived) return std::bit_cast<Substance>(bits_);
+    return is_derived() ? Substance::uncolored() : Substance::material(material_id());
+  }
+
+  /// The reverse of `substance`. It returns nothing unless `materials` has the value's material.
+  static constexpr std::optional<Voxel> of(Substance value, std::span<const Material> materials) {
+    if (value.is_colored() || value.is_air()) return from_bits(value.bits());
+    if (value.is_uncolored()) return uncolored();
+    const std::uint32_t id = value.material_number();
+    return value.is_material() && id < materials.size() ? std::optional(of_material(id, materials[id])) : std::nullopt;
+  }
 
   constexpr bool is_air() const { return bits_ == 0; }
   constexpr bool is_uncolored() const { return tag() == kUncolored; }

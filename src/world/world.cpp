@@ -6,37 +6,17 @@
 
 namespace cairn {
 
-Result<const Index*> WorldState::tier(int number) const {
-  if (number < 0 || number >= std::ssize(tiers)) {
-    return fail(ErrorCode::invalid_argument, "there is no tier {}; this world's coarsest is tier {}", number,
-                tiers.size() - 1);
-  }
-  return &tiers[number];
-}
+Snapshot::Snapshot() : state_(std::make_shared<const SnapshotState>(WorldState{})) {}
 
-const Index& WorldState::tree(Metadata kind) const {
-  static const Index empty;
-  const auto found = metadata.find(kind);
-  return found != metadata.end() ? found->second : empty;
-}
+const Source& Snapshot::source() const { return state_->full_detail().source; }
 
-void WorldState::set_tree(Metadata kind, Index index) {
-  if (index.voxel_count() == 0) {
-    metadata.erase(kind);
-  } else {
-    metadata.insert_or_assign(kind, std::move(index));
-  }
-}
+bool Snapshot::is_endless() const { return state_->full_detail().endless.has_value(); }
 
-Snapshot::Snapshot() : state_(std::make_shared<const WorldState>()) {}
+std::span<const Material> Snapshot::materials() const { return state_->full_detail().materials(); }
 
-const Source& Snapshot::source() const { return state_->source; }
+LodRule Snapshot::lod_rule() const { return state_->full_detail().lod_rule; }
 
-std::span<const Material> Snapshot::materials() const { return state_->materials(); }
-
-LodRule Snapshot::lod_rule() const { return state_->lod_rule; }
-
-double Snapshot::metres_per_voxel() const { return state_->metres_per_voxel; }
+double Snapshot::metres_per_voxel() const { return state_->full_detail().metres_per_voxel; }
 
 Result<std::optional<std::string>> Snapshot::block_entity(Vec3i cell) const {
   std::optional<std::string> text;
@@ -45,25 +25,26 @@ Result<std::optional<std::string>> Snapshot::block_entity(Vec3i cell) const {
     text = nbt.snbt();
     return {};
   };
-  CAIRN_TRY(for_each_block_entity(state_->tree(Metadata::block_entities), {cell, cell}, describe));
+  CAIRN_TRY(for_each_block_entity(state_->full_detail().tree(Metadata::block_entities), {cell, cell}, describe));
   return text;
 }
 
 Result<std::string> Snapshot::biome(Vec3i cell) const {
-  CAIRN_ASSIGN(const BiomeColumn column,
-               state_->tree(Metadata::biomes).chunk(BiomeColumn::place_of(cell)).and_then(BiomeColumn::decode));
+  CAIRN_ASSIGN(
+      const BiomeColumn column,
+      state_->full_detail().tree(Metadata::biomes).chunk(BiomeColumn::place_of(cell)).and_then(BiomeColumn::decode));
   return column.at(cell);
 }
 
 std::uint64_t Snapshot::memory_bytes() const {
-  std::uint64_t bytes = state_->materials().size_bytes();
-  for (const Index& index : state_->tiers) bytes += index.memory_bytes();
-  for (const auto& [kind, index] : state_->metadata) bytes += index.memory_bytes();
+  std::uint64_t bytes = state_->full_detail().materials().size_bytes();
+  for (const Index& index : state_->whole().tiers) bytes += index.memory_bytes();
+  for (const auto& [kind, index] : state_->full_detail().metadata) bytes += index.memory_bytes();
   return bytes;
 }
 
 Streaming Snapshot::streaming() const {
-  const auto& source = state_->tiers[0].source();
+  const auto& source = state_->full_detail().tiers[0].source();
   return source != nullptr ? source->streaming() : Streaming{};
 }
 

@@ -1,6 +1,7 @@
 // Reads and writes Cairn's own .cairn format.
 
 #include "base/error.hpp"
+#include "edit/background_history.hpp"
 #include "formats/formats.hpp"
 #include "formats/vox/vox_file.hpp"
 #include "store/stored_history.hpp"
@@ -16,14 +17,18 @@ bool is_cairn_file(const std::filesystem::path& path, const OpenOptions& /*optio
 
 Result<Opened> open_in_place(const std::filesystem::path& path, const OpenOptions& options) {
   CAIRN_TRY(named(path, Store::check_cap(options.max_memory)));
-  CAIRN_ASSIGN(auto history, named(path, stored_history(path, options.max_memory, options.history_bytes)));
+  CAIRN_ASSIGN(auto history,
+               named(path, stored_history(path, options.max_memory, options.history_bytes, options.generator)));
+  if (options.saving == Saving::background) history = background_history(std::move(history));
   return Opened(Internals::world(std::move(history)));
 }
 
 /// Reads a world from bytes that are already in memory.
-Result<WorldState> read_cairn(Bytes bytes, const Reading& /*reading*/) {
+Result<WorldState> read_cairn(Bytes bytes, const Reading& reading) {
   CAIRN_ASSIGN(auto database, Database::open_copy(bytes));
-  CAIRN_ASSIGN(Store::Current current, Store(WorldFile::over(std::move(database)), kLeastMaxMemory).current());
+  const Store store(WorldFile::over(std::move(database)), kLeastMaxMemory);
+  CAIRN_ASSIGN(Store::Current current, store.current());
+  CAIRN_TRY(store.attach(current.state, reading.options.generator));
   return std::move(current.state);
 }
 

@@ -27,6 +27,7 @@ void count_material(const Material& material, std::uint64_t cells, Holds holds, 
   add_if(!(material.opacity > 0), "invisible_voxels");
   add_if(!holds.opacity && material.opacity > 0 && material.opacity < 1, "opacity");
   add_if(!material.block.empty(), "block_states");
+  add_if(material.user_data != 0, "user_data");
   add_if(!holds.palette && material.palette_index, "palette_indices");
   add_if(!holds.palette && material.emission > 0, "emission");
   add_if(!holds.palette && (material.metalness > 0 || material.roughness < 1), "surface_finish");
