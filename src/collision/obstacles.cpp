@@ -119,7 +119,7 @@ struct FluidQuery {
 Obstacles::Obstacles(CollisionRules rules) : rules_(std::move(rules)) {}
 
 void Obstacles::set_world(const Snapshot& world) {
-  const WorldState& state = Internals::state(world);
+  const WorldState& state = Internals::full_detail(world);
   if (world_.index == state.tiers.data()) return;
   memory_cap_ = state.memory_cap;
   chunks_.reset(memory_cap_ / kCacheShare);
@@ -134,7 +134,7 @@ Body Obstacles::body_of(const SceneData& scene, const SceneObject& object) {
   if (object.group_id && scene.groups[scene.group_of_slot[slot_of(*object.group_id)]].levels.front() != object.id) {
     return {};
   }
-  const WorldState& state = Internals::state(*object.model);
+  const WorldState& state = Internals::full_detail(*object.model);
   if (state.tiers[0].bounds().empty()) return {};
   std::shared_ptr<ShapeTable>& shapes = tables_[state.material_table.get()];
   if (shapes == nullptr) shapes = std::make_shared<ShapeTable>(rules_, state.material_table);

@@ -276,8 +276,8 @@ TEST(Collider, RulesSayWhatIsSolid) {
   EXPECT_EQ(solidities(model.snapshot(), x, {.translucent = Solidity::fluid}), "sffspssf");
   const std::array<std::optional<Solidity>, 6> chosen{Solidity::passable, std::nullopt,    Solidity::solid,
                                                       Solidity::fluid,    Solidity::fluid, Solidity::solid};
-  for (std::uint8_t i = 0; i < 6; ++i) model.materials[i].palette_index = i;
-  const auto decide = [&](const Material& material) { return chosen[material.palette_index.value_or(0)]; };
+  for (int i = 0; i < 6; ++i) model.materials[i].user_data = i;
+  const auto decide = [&](const Material& material) { return chosen[material.user_data]; };
   EXPECT_EQ(solidities(model.snapshot(), x, {.of_material = decide}), "sspssffs");
 }
 
