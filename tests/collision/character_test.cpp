@@ -33,7 +33,7 @@ TEST(Character, FallsOntoTheGroundAndSlidesAlongAWall) {
   EXPECT_EQ(character.position.y, 0);
   EXPECT_NEAR(character.position.z, 6.5, 1e-9);
   EXPECT_EQ(character.velocity, Vec3d(0, 0, 3));
-  EXPECT_EQ(character.ground.value().cell, Vec3i(2, -1, 6));
+  EXPECT_EQ(present(character.ground).cell, Vec3i(2, -1, 6));
   EXPECT_TRUE(character.hit_wall);
   EXPECT_FALSE(character.hit_ceiling);
 
@@ -112,7 +112,7 @@ TEST(Character, WalksOnAGentleSlopeAndSlidesOffASteepOne) {
       continue;
     }
     EXPECT_NEAR(character.position.x, 8.5, 0.01);
-    EXPECT_EQ(character.ground.value().object, ramp);
+    EXPECT_EQ(present(character.ground).object, ramp);
     const Vec3d stopped = character.position;
     play(collider, character, {}, 1);
     EXPECT_LT(glm::distance(character.position, stopped), 1e-4);

@@ -228,7 +228,7 @@ TEST(Collider, AnUpdateSeesEditsAndChangedObjects) {
     return must(collider.overlap(box));
   };
   must(world.apply(block({0, 0, 0}, "stone")));
-  EXPECT_EQ(found().value().material->block, "minecraft:stone");
+  EXPECT_EQ(present(found()).material->block, "minecraft:stone");
   must(world.undo());
   must(world.apply(block({0, 0, 0}, "poppy")));
   EXPECT_FALSE(found());
@@ -236,7 +236,7 @@ TEST(Collider, AnUpdateSeesEditsAndChangedObjects) {
   const Snapshot cube = world_of({rock({0, 0, 0}, {0, 0, 0})});
   for (int i = 1; i < 100; ++i) must(scene.add_object(cube, {.position = {i * 1e6, 0, 0}}));
   const ObjectId object = must(scene.add_object(cube));
-  EXPECT_EQ(found().value().object, object);
+  EXPECT_EQ(present(found()).object, object);
   EXPECT_FALSE(must(collider.overlap(box, object)));
   must(scene.set_transform(object, {.position = {0.8, 0, 0}}));
   EXPECT_FALSE(found());
@@ -247,7 +247,7 @@ TEST(Collider, AnUpdateSeesEditsAndChangedObjects) {
   must(scene.add_level(group, cube, {.position = {5, 0, 0}}));
   EXPECT_FALSE(found());
   must(scene.remove(finest));
-  EXPECT_EQ(found().value().object, group);
+  EXPECT_EQ(present(found()).object, group);
   scene = Scene();
   EXPECT_FALSE(found());
 }

@@ -7,6 +7,8 @@
 
 #include "collision/made_worlds.hpp"
 
+#include "cairn/endless.hpp"
+#include "cairn/terrain.hpp"
 #include "support/fake_source.hpp"
 #include "support/voxel_model.hpp"
 #include "world/chunk_draft.hpp"
@@ -182,7 +184,7 @@ TEST(Destruction, APieceKeepsItsColoursAndBlockEntitiesAndOneUndoPutsItBack) {
     EXPECT_EQ(must(piece.view().surface_color(cell)), kRoof);
   }
   EXPECT_GE(piece.view().tier_count(), 4);
-  EXPECT_EQ(must(piece.block_entity({0, 2, 1})), must(before.block_entity({28, 12, 30})).value());
+  EXPECT_EQ(must(piece.block_entity({0, 2, 1})), present(must(before.block_entity({28, 12, 30}))));
   EXPECT_EQ(Internals::state(piece).tree(Metadata::block_entities).voxel_count(), 1);
   EXPECT_FALSE(must(world.snapshot().block_entity({28, 12, 30})));
   EXPECT_TRUE(must(world.snapshot().block_entity({28, 1, 30})));
@@ -221,6 +223,30 @@ TEST(Destruction, TheWorkDoesNotGrowWithTheGround) {
   }
   EXPECT_EQ(loads[0], loads[1]);
   EXPECT_LE(loads[1], 20);
+}
+
+TEST(Destruction, ATowerInAnEndlessWorldFallsAndCanBeStoodOn) {
+  World world(must(endless_world(std::make_shared<Terrain>(Terrain::endless()))));
+  Collider collider(world.snapshot());
+  Character character{.position = {1e6 + 0.5, 5000, 0.5}};
+  must(collider.move(character, {0, -1e9, 0}));
+  const Vec3i foot = present(character.ground).cell;
+  must(world.apply(rock(foot - 2, foot + Vec3i(2, 120, 2))));
+  const Snapshot before = world.snapshot();
+  must(world.apply(cut(foot + Vec3i(-2, 80, -2), foot + Vec3i(2, 80, 2))));
+  const std::vector<LoosePiece> pieces = must(lift_loose_pieces(world, before));
+  ASSERT_EQ(pieces.size(), 1);
+  EXPECT_EQ(pieces[0].voxels, 5 * 5 * 40);
+
+  Scene scene(world.snapshot());
+  const ObjectId object = must(scene.add_object(pieces[0].model, {.position = pieces[0].bounds.min}));
+  collider.update(scene);
+  character.position = Vec3d(foot) + Vec3d(0, 500, 0);
+  must(collider.move(character, {0, -1e9, 0}));
+  EXPECT_EQ(character.position.y, foot.y + 121);
+  character.self = object;
+  must(collider.move(character, {0, -1e9, 0}));
+  EXPECT_EQ(character.position.y, foot.y + 80);
 }
 
 TEST(Destruction, GroundThatCannotBeLoadedIsAnErrorAndNothingFalls) {

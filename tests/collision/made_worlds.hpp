@@ -24,6 +24,13 @@ inline Snapshot world_of(std::initializer_list<Edit> edits) {
   return world.snapshot();
 }
 
+/// Returns the value, or fails the test.
+template <typename T>
+T present(const std::optional<T>& value) {
+  if (!value) throw std::runtime_error("there is no value");
+  return *value;
+}
+
 /// Seeded random numbers that are the same with every standard library.
 class Dice {
  public:
