@@ -43,10 +43,11 @@ Result<std::shared_ptr<const CellShapes>> CellShapes::make(std::span<const Mater
     for (int tier = 0; tier < 2; ++tier) {
       const RenderMaterial& drawn = shapes->table_->of(id, tier);
       const bool is_model = drawn.body == Body::model;
-      shapes->entries_[id][tier] = {.stop = stop_of_body(drawn.body),
+      const bool is_fluid = tier == 0 && drawn.fluid != Fluid::none && drawn.filling != nullptr;
+      shapes->entries_[id][tier] = {.stop = is_fluid ? Stop::fluid : stop_of_body(drawn.body),
                                     .kind = static_cast<std::uint8_t>(drawn.is_water ? kWaterKind : kind),
                                     .in_water = is_model && drawn.filling != nullptr};
-      shapes->has_models_ = shapes->has_models_ || is_model;
+      shapes->has_partial_cells_ |= is_model || is_fluid;
     }
   }
   return shapes;

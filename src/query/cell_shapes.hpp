@@ -22,7 +22,8 @@ constexpr Kinds kinds_in(RayFilter filter) {
 /// What stops a ray in a cell.
 enum class Stop : std::uint8_t {
   none,
-  cube,   ///< The whole cell, which may be the water around a block model.
+  cube,   ///< The whole cell.
+  fluid,  ///< Water or lava, which may not fill the cell, and may surround a block model.
   quads,  ///< A block model, which the ray may miss.
 };
 
@@ -32,13 +33,15 @@ class CellShapes {
   static Result<std::shared_ptr<const CellShapes>> make(std::span<const Material> materials, const BlockModels& models);
 
   const MaterialTable& table() const { return *table_; }
-  bool has_models() const { return has_models_; }
+
+  /// Whether a ray may enter a cell of full detail and miss what is in it.
+  bool has_partial_cells() const { return has_partial_cells_; }
 
   /// For a ray that passes the kinds in `passed`.
   Stop stop(Voxel voxel, int tier, Kinds passed) const {
     if (!voxel.is_material()) return stop_of_color(voxel, passed);
     const Entry entry = entries_[voxel.material_id()][tier > 0 ? 1 : 0];
-    if (entry.in_water && (passed & kWaterKind) == 0) return Stop::cube;
+    if (entry.in_water && (passed & kWaterKind) == 0) return Stop::fluid;
     return (entry.kind & passed) != 0 ? Stop::none : entry.stop;
   }
 
@@ -56,7 +59,7 @@ class CellShapes {
 
   std::shared_ptr<const MaterialTable> table_;
   std::vector<std::array<Entry, 2>> entries_;  ///< At full detail, and in the coarser tiers.
-  bool has_models_ = false;
+  bool has_partial_cells_ = false;
 };
 
 }  // namespace cairn

@@ -32,6 +32,7 @@ struct Grid {
 struct HitDetail {
   Voxel voxel;
   const ModelQuad* quad = nullptr;  ///< Null for the side of a cube.
+  float top = 1;                    ///< The height of that cube in its cell, which is less for a fluid.
 };
 
 }  // namespace cairn

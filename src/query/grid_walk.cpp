@@ -79,7 +79,8 @@ class ShapeFinder {
  public:
   struct Shape {
     Stop stop = Stop::none;
-    const RenderMaterial* model = nullptr;  ///< For `Stop::quads`.
+    const CellShapes* shapes = nullptr;  ///< For a partial cell: a table that has it, and its voxel in there.
+    Voxel own{};
   };
 
   ShapeFinder(const Grid& grid, Kinds passed) : grid_(grid), passed_(passed) {}
@@ -89,7 +90,8 @@ class ShapeFinder {
     if (!voxel.is_material()) return Shape{CellShapes::stop_of_color(voxel, passed_)};
     if (grid_.shapes != nullptr) return within(*grid_.shapes, voxel);
     const Material& material = grid_.world.materials()[voxel.material_id()];
-    if (material.form == Form::cube && passed_ == 0) return Shape{Stop::cube};
+    const bool may_flow = !material.block.empty() && (material.opacity < 1 || material.emission > 0);
+    if (material.form == Form::cube && !may_flow && passed_ == 0) return Shape{Stop::cube};
     std::shared_ptr<const CellShapes>& own = made_[voxel.material_id()];
     if (own == nullptr) {
       CAIRN_ASSIGN(own, CellShapes::make({&material, 1}, {}));
@@ -99,7 +101,7 @@ class ShapeFinder {
 
  private:
   Shape within(const CellShapes& shapes, Voxel voxel) const {
-    return {shapes.stop(voxel, grid_.tier, passed_), &shapes.table().of(voxel.material_id())};
+    return {shapes.stop(voxel, grid_.tier, passed_), &shapes, voxel};
   }
 
   const Grid& grid_;
@@ -142,15 +144,14 @@ Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double ma
       walk.leave(uniform_shift(leaf, cell));
       continue;
     }
-    if (shape.stop != Stop::quads) {
+    const Hit entry{.cell = cell, .face = walk.face(), .distance = walk.distance()};
+    if (shape.stop == Stop::cube) {
       detail = {.voxel = voxel};
-      return Hit{.cell = cell, .face = walk.face(), .distance = walk.distance()};
+      return entry;
     }
-    CAIRN_ASSIGN(const ModelHit met, intersect_model(grid, *shape.model, voxel, cell, ray, max_distance));
-    if (met.quad != nullptr) {
-      detail = {.voxel = voxel, .quad = grid.shapes != nullptr ? met.quad : nullptr};
-      return Hit{.cell = cell, .face = nearest_face(*met.quad), .distance = met.distance};
-    }
+    const PartialCell partial = partial_cell(entry, voxel, *shape.shapes, shape.own, passed);
+    CAIRN_ASSIGN(const std::optional<Hit> hit, intersect_cell(grid, partial, ray, max_distance, detail));
+    if (hit) return hit;
     walk.leave(0);
   }
   return std::nullopt;

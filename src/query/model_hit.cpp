@@ -4,12 +4,19 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.hpp"
+#include "blocks/fluid_faces.hpp"
 
 namespace cairn {
 namespace {
 
-/// Whether the neighbour across `side` leaves the quads that are culled toward it.
-Result<bool> side_shows(const Grid& grid, Voxel voxel, Vec3i cell, Face side) {
+struct ModelHit {
+  const ModelQuad* quad = nullptr;  ///< Null for a miss.
+  double distance = 0;
+};
+
+/// Returns `judge(table, voxel, neighbor)` for the neighbour across `side`, with a table that has both.
+template <typename T, typename Judge>
+Result<T> judge_neighbor(const Grid& grid, Voxel voxel, Vec3i cell, Face side, Judge&& judge) {
   const Box& bounds = grid.index().bounds();
   const Vec3l next = Vec3l(cell) + Vec3l(normal(side));
   Voxel neighbor;
@@ -17,7 +24,7 @@ Result<bool> side_shows(const Grid& grid, Voxel voxel, Vec3i cell, Face side) {
     CAIRN_ASSIGN(const Chunk chunk, grid.index().chunk(chunk_of(next)));
     neighbor = chunk.at(next);
   }
-  if (grid.shapes != nullptr) return grid.shapes->table().shows(voxel, neighbor, side);
+  if (grid.shapes != nullptr) return judge(grid.shapes->table(), voxel, neighbor);
 
   std::vector<Material> pair{grid.world.materials()[voxel.material_id()]};
   if (neighbor.is_material()) {
@@ -25,7 +32,14 @@ Result<bool> side_shows(const Grid& grid, Voxel voxel, Vec3i cell, Face side) {
     neighbor = Voxel::of_material(1, pair[1]);
   }
   CAIRN_ASSIGN(const auto table, MaterialTable::make(pair, {}));
-  return table->shows(Voxel::of_material(0, pair[0]), neighbor, side);
+  return judge(*table, Voxel::of_material(0, pair[0]), neighbor);
+}
+
+/// Whether the neighbour across `side` leaves the quads that are culled toward it.
+Result<bool> side_shows(const Grid& grid, Voxel voxel, Vec3i cell, Face side) {
+  return judge_neighbor<bool>(grid, voxel, cell, side, [&](const MaterialTable& table, Voxel own, Voxel neighbor) {
+    return table.shows(own, neighbor, side);
+  });
 }
 
 /// Whether the quad is at a point of its plane. Quads overlap by the tolerance, so that no ray slips between two.
@@ -37,8 +51,6 @@ bool quad_covers(const ModelQuad& quad, glm::vec3 point) {
   if (std::max(outside.x, outside.y) > kModelTolerance) return false;
   return quad.coverage != Coverage::cutout || quad.texture->sample(texture_point(quad, on_plane)).a >= 128;
 }
-
-}  // namespace
 
 Result<ModelHit> intersect_model(const Grid& grid, const RenderMaterial& drawn, Voxel voxel, Vec3i cell, const Ray& ray,
                                  double max_distance) {
@@ -71,6 +83,49 @@ Face nearest_face(const ModelQuad& quad) {
   int axis = size.x >= size.z ? 0 : 2;
   if (size.y > size[axis]) axis = 1;
   return static_cast<Face>(2 * axis + (quad.plane.normal[axis] > 0 ? 1 : 0));
+}
+
+/// Finds where the ray is first in the cell's fluid, which stands at the height that the renderer draws.
+Result<std::optional<Hit>> intersect_fluid(const Grid& grid, const PartialCell& cell, const Ray& ray, float& top) {
+  const Vec3d unit = glm::normalize(ray.direction);
+  const Vec3d start = ray.origin - Vec3d(cell.entry.cell);
+  const bool from_above = cell.entry.face == Face::positive_y;
+  const double height = from_above ? 1 : start.y + cell.entry.distance * unit.y;
+  if (height < static_cast<double>(glsl::fluid_height(cell.drawn->filling->fluid_level))) return cell.entry;
+  CAIRN_ASSIGN(const std::uint32_t level,
+               judge_neighbor<std::uint32_t>(grid, cell.voxel, cell.entry.cell, Face::positive_y, fluid_level));
+  if (level == glsl::kFullFluid) return cell.entry;
+  if (!(unit.y < 0)) return std::nullopt;
+  top = glsl::fluid_height(level);
+  const double distance = (static_cast<double>(top) - start.y) / unit.y;
+  const Vec3d point = start + distance * unit;
+  if (std::min(point.x, point.z) < 0 || std::max(point.x, point.z) > 1) return std::nullopt;
+  return Hit{.cell = cell.entry.cell, .face = Face::positive_y, .distance = distance};
+}
+
+}  // namespace
+
+PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed) {
+  return {entry, voxel, &shapes.table().of(own.material_id()), shapes.stop(own, 0, passed) == Stop::fluid,
+          shapes.stop(own, 0, passed | kWaterKind) == Stop::quads};
+}
+
+Result<std::optional<Hit>> intersect_cell(const Grid& grid, const PartialCell& cell, const Ray& ray,
+                                          double max_distance, HitDetail& detail) {
+  detail = {.voxel = cell.voxel};
+  std::optional<Hit> hit;
+  if (cell.has_fluid) {
+    CAIRN_ASSIGN(hit, intersect_fluid(grid, cell, ray, detail.top));
+    if (hit && !(hit->distance <= max_distance)) hit.reset();
+    if (hit && hit->distance == cell.entry.distance) return hit;
+  }
+  if (!cell.has_model) return hit;
+  CAIRN_ASSIGN(const ModelHit met, intersect_model(grid, *cell.drawn, cell.voxel, cell.entry.cell, ray,
+                                                   hit ? hit->distance : max_distance));
+  if (met.quad == nullptr) return hit;
+  // Without the grid's own shapes, the quad does not outlive the walk.
+  detail = {.voxel = cell.voxel, .quad = grid.shapes != nullptr ? met.quad : nullptr};
+  return Hit{.cell = cell.entry.cell, .face = nearest_face(*met.quad), .distance = met.distance};
 }
 
 glm::vec2 plane_point(const ModelQuad& quad, glm::vec3 point) {

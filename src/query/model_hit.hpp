@@ -4,19 +4,24 @@
 
 namespace cairn {
 
-struct ModelHit {
-  const ModelQuad* quad = nullptr;  ///< Null for a miss.
-  double distance = 0;
+/// A cell of full detail that a ray has entered, and whose content may not fill it.
+struct PartialCell {
+  Hit entry;  ///< The hit that a cube there would be.
+  Voxel voxel;
+  const RenderMaterial* drawn = nullptr;
+  bool has_fluid = false;  ///< Whether it has water or lava that stops the ray.
+  bool has_model = false;  ///< Whether it has a block model that does.
 };
 
-/// The nearest quad of the block model in `cell` that faces the ray and has no hole where the ray meets it. `drawn` is
-/// the render material of `voxel`. The rules are the renderer's: what leaves the cell is cut off, and a neighbour may
-/// hide a quad that can be seen through.
-Result<ModelHit> intersect_model(const Grid& grid, const RenderMaterial& drawn, Voxel voxel, Vec3i cell, const Ray& ray,
-                                 double max_distance);
+/// Returns what a ray with this filter may meet in a cell, if `shapes` says that it is not simply a cube or nothing.
+/// `own` is the cell's voxel in terms of `shapes`.
+PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed);
 
-/// The face whose normal is nearest to the quad's.
-Face nearest_face(const ModelQuad& quad);
+/// Finds the nearer of the fluid, and the quads of the block model that face the ray and have no hole where it meets
+/// them. The rules are the renderer's: what leaves the cell is cut off, and a neighbour may hide a quad that can be
+/// seen through.
+Result<std::optional<Hit>> intersect_cell(const Grid& grid, const PartialCell& cell, const Ray& ray,
+                                          double max_distance, HitDetail& detail);
 
 /// The coordinates on the quad's plane of a point in its cell.
 glm::vec2 plane_point(const ModelQuad& quad, glm::vec3 point);

@@ -43,7 +43,7 @@ class StreamCaster {
         details_(batch.details),
         max_distance_(batch.max_distance),
         cell_size_(grid_.cell_size()),
-        reads_voxels_(!details_.empty() || (grid_.tier == 0 && grid_.shapes->has_models())) {}
+        reads_voxels_(!details_.empty() || (grid_.tier == 0 && grid_.shapes->has_partial_cells())) {}
 
   Result<void> run() {
     for (std::size_t first = 0; first < rays_.size() && !error_; first += kStreamRays) {
@@ -120,19 +120,25 @@ class StreamCaster {
     if (!hit && !error_) error_ = std::move(hit.error());
   }
 
-  /// Ends a ray on the cube that it has entered.
-  HWY_INLINE void strike(const RayStream& stream, int lane) {
-    const double distance = (stream.skipped[lane] + static_cast<double>(stream.travelled[lane])) * cell_size_;
-    if (!(distance <= limit_of(stream.ray[lane]))) return;
-    // Filled in place, as copying a whole `Hit` would wait for the stores of its parts.
-    Hit& hit = hits_[stream.ray[lane]].emplace();
+  HWY_INLINE double distance_of(const RayStream& stream, int lane) const {
+    return (stream.skipped[lane] + static_cast<double>(stream.travelled[lane])) * cell_size_;
+  }
+
+  /// `hit` is filled in place, as copying a whole one would wait for the stores of its parts.
+  HWY_INLINE void describe_entry(const RayStream& stream, int lane, Hit& hit) const {
     hit.cell = stream.cell_of(lane);
-    hit.distance = distance;
+    hit.distance = distance_of(stream, lane);
     const int axis = stream.entered[lane];
     if (axis != RayStream::kStartsInside) hit.face = static_cast<Face>(2 * axis - stream.flip[axis][lane]);
   }
 
-  /// Returns those of `lanes` whose rays end. The others have missed the block model in their cell.
+  /// Ends a ray on the cube that it has entered.
+  HWY_INLINE void strike(const RayStream& stream, int lane) {
+    if (distance_of(stream, lane) <= limit_of(stream.ray[lane]))
+      describe_entry(stream, lane, hits_[stream.ray[lane]].emplace());
+  }
+
+  /// Returns those of `lanes` whose rays end. The others have missed the block model or the fluid in their cell.
   HWY_INLINE std::uint64_t strike_shapes(const RayStream& stream, std::uint64_t lanes) {
     // In a loop of their own, the cache misses of these reads overlap.
     for (const int lane : SetBits(lanes)) voxel_[lane] = distances_.chunk_at(entry_[lane]).at(stream.cell_of(lane));
@@ -140,23 +146,25 @@ class StreamCaster {
       const Voxel voxel = voxel_[lane];
       const std::size_t ray = stream.ray[lane];
       if (!details_.empty()) details_[ray] = {.voxel = voxel};
-      if (grid_.shapes->stop(voxel, grid_.tier, distances_.passed()) != Stop::quads) {
+      if (grid_.shapes->stop(voxel, grid_.tier, distances_.passed()) == Stop::cube) {
         strike(stream, lane);
-      } else if (!strike_model(ray, voxel, stream.cell_of(lane))) {
+      } else if (!strike_partial(stream, lane, voxel)) {
         lanes &= ~(std::uint64_t{1} << lane);
       }
     }
     return lanes;
   }
 
-  HWY_INLINE bool strike_model(std::size_t ray, Voxel voxel, Vec3i cell) {
-    auto met =
-        intersect_model(grid_, grid_.shapes->table().of(voxel.material_id()), voxel, cell, rays_[ray], limit_of(ray));
+  HWY_INLINE bool strike_partial(const RayStream& stream, int lane, Voxel voxel) {
+    const std::size_t ray = stream.ray[lane];
+    Hit entry;
+    describe_entry(stream, lane, entry);
+    HitDetail unused;
+    auto met = intersect_cell(grid_, partial_cell(entry, voxel, *grid_.shapes, voxel, distances_.passed()), rays_[ray],
+                              limit_of(ray), details_.empty() ? unused : details_[ray]);
     if (!met && !error_) error_ = std::move(met.error());
-    if (!met || met->quad == nullptr) return false;
-    hits_[ray] = Hit{.cell = cell, .face = nearest_face(*met->quad), .distance = met->distance};
-    if (!details_.empty()) details_[ray].quad = met->quad;
-    return true;
+    if (met) hits_[ray] = *met;
+    return hits_[ray].has_value();
   }
 
   /// False if other threads took the last room for a record.

@@ -50,7 +50,8 @@ Result<void> describe_hit(const Ray& ray, const SceneHit& found, SurfaceHit& sur
     // The walk may have been in floats. This puts the point exactly on the face.
     const int side = static_cast<int>(*surface.face);
     const int axis = side / 2;
-    const double plane = corner[axis] + side % 2 * grid.cell_size();
+    const double high = axis == 1 ? static_cast<double>(found.detail.top) : 1;
+    const double plane = corner[axis] + side % 2 * high * grid.cell_size();
     if (own.direction[axis] != 0) surface.distance = std::abs((plane - own.origin[axis]) / own.direction[axis]);
     surface.point = glm::clamp(own.origin + surface.distance * own.direction, corner, corner + grid.cell_size());
     surface.point[axis] = plane;

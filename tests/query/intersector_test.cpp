@@ -252,6 +252,22 @@ TEST(Intersector, AFilterPassesWaterGlassAndPlantsAndNothingElse) {
   EXPECT_FALSE(must(intersector.occluded(at_color, {.passes = {.glass = true}})));
 }
 
+TEST(Intersector, WaterAndLavaStandAtTheirLevels) {
+  VoxelModel model;
+  model.fill({{0, 0, 0}, {0, 1, 0}}, model.add(must(block_material("water"))));
+  model.set({2, 0, 0}, model.add(must(block_material("lava[level=4]"))));
+  const Snapshot world = model.snapshot();
+  const Intersector intersector = must(Intersector::create(Scene(world)));
+  const auto expect_distance = [&](const Ray& ray, double distance) {
+    EXPECT_EQ(surface_along(intersector, ray).distance, distance);
+    EXPECT_EQ(must(pick(world, ray)).value_or(Hit{}).distance, distance);
+  };
+  expect_distance({{0.5, 3, 0.5}, {0, -1, 0}}, 1.125);
+  expect_distance({{2.5, 3, 0.5}, {0, -1, 0}}, 3 - 7.0 / 16);
+  expect_distance({{5, 0.95, 0.5}, {-1, 0, 0}}, 4);
+  EXPECT_FALSE(must(intersector.occluded({{5, 1.95, 0.5}, {-1, 0, 0}})));
+}
+
 TEST(Intersector, RaysPassATexturesHolesAndReportItsTexels) {
   VoxelModel model;
   model.set({0, 0, 1}, model.add(must(block_material("oak_leaves"))));
