@@ -44,10 +44,12 @@ endif()
 
 add_executable(cairn_bench
   bedrock_copy.cpp
+  cells_bench.cpp
   characters_bench.cpp
   chart.cpp
   edit_bench.cpp
   embree_peer.cpp
+  flight_bench.cpp
   ladder_bench.cpp
   loading_bench.cpp
   lod_bench.cpp
@@ -55,6 +57,7 @@ add_executable(cairn_bench
   mesh_bench.cpp
   minecraft_bench.cpp
   openvdb_peer.cpp
+  openvdb_store.cpp
   ray_scenes.cpp
   rays_bench.cpp
   shading_bench.cpp

@@ -75,7 +75,7 @@ class Comparer {
   Result<Difference> compare(Vec3i place) {
     CAIRN_ASSIGN(const Slot from, a_.index.slot(place));
     CAIRN_ASSIGN(const Slot to, b_.index.slot(place));
-    if (from.is_air() || to.is_air()) {
+    if ((from.is_air() || to.is_air()) && !from.is_estimate() && !to.is_estimate()) {
       found_ = {.added = to.voxels, .removed = from.voxels};
     } else {
       CAIRN_ASSIGN(const Chunk a, a_.index.load(from, place));
