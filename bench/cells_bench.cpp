@@ -23,11 +23,12 @@ class CellRace {
     must(terrain.view().read(kTerrainCube, theirs_, {.order = ArrayOrder::zyx}));
   }
 
-  void write_box() {
+  /// Starts both grids anew.
+  void write_box(bool reports) {
     std::vector<double> own;
     std::vector<double> peer;
     std::vector<double> tiers;
-    for (int round = 0; round < kCellRounds; ++round) {
+    for (int round = 0; round < (reports ? kCellRounds : 1); ++round) {
       world_ = World();
       for (const Material& material : materials_) must(world_.add_material(material));
       peer_.clear();
@@ -35,6 +36,7 @@ class CellRace {
       peer.push_back(time_of([&] { peer_.write(kTerrainCube, theirs_); }));
       tiers.push_back(time_of([&] { catch_up(); }));
     }
+    if (!reports) return;
     report("Writing the box", median(own), median(peer), 1, contents());
     print_row({"Its tiers catching up", fmt::format("{:.2f}", median(tiers)), "", "", "", ""});
   }
@@ -67,17 +69,20 @@ class CellRace {
     };
     const auto times = median_times(kCellRounds, {ours, [&] { sums[1] = peer_.sum(cells); }});
     if (sums[0] != sums[1]) throw std::runtime_error("the accessors disagree");
-    report(is_walk ? "A million reads along a random walk" : "A million random reads", times[0], times[1], 1,
-           fmt::format("{:08x}", sums[0]));
+    report(is_walk ? "A million reads along a random walk" : "A million random reads", times[0], times[1],
+           is_walk ? 0 : 1, fmt::format("{:08x}", sums[0]));
   }
 
-  /// Each round writes new cells, half of them air, on top of the last.
-  void write_cells() {
+  /// Each round writes on top of the last, half of it air. OpenVDB must make a leaf for most new cells, and for none if
+  /// each round `repeats` the cells with other values.
+  void write_cells(bool repeats) {
+    const std::vector<CellValue> first = random_writes(10'000);
     std::vector<double> own;
     std::vector<double> peer;
     std::vector<double> tiers;
     for (int round = 0; round < kCellRounds; ++round) {
-      const std::vector<CellValue> cells = random_writes(10'000);
+      std::vector<CellValue> cells = random_writes(first.size());
+      for (std::size_t i = 0; i < cells.size() && repeats; ++i) cells[i].cell = first[i].cell;
       own.push_back(time_of([&] {
         must(world_.write(cells));
         std::ignore = world_.snapshot();
@@ -85,7 +90,8 @@ class CellRace {
       peer.push_back(time_of([&] { peer_.set(cells); }));
       tiers.push_back(time_of([&] { catch_up(); }));
     }
-    report("10,000 scattered writes", median(own), median(peer), 0.1, contents());
+    report(repeats ? "10,000 writes to the same cells again" : "10,000 scattered writes", median(own), median(peer),
+           0.1, contents());
     print_row({"Their tiers catching up", fmt::format("{:.2f}", median(tiers)), "", "", "", ""});
   }
 
@@ -110,6 +116,11 @@ class CellRace {
     row("1,000 steps of `apply`", [&](std::span<const CellValue> cells) {
       for (const CellValue& each : cells) must(world_.apply(edit_of(each)));
     });
+    world_.set_history(false);
+    row("1,000 steps of `set`, with the history off", [&](std::span<const CellValue> cells) {
+      for (const auto& [cell, value] : cells) must(world_.set(cell, value));
+    });
+    world_.set_history(true);
     row("1,000 steps of `set`, and the tiers after each", [&](std::span<const CellValue> cells) {
       for (const auto& [cell, value] : cells) {
         must(world_.set(cell, value));
@@ -175,12 +186,15 @@ void cells() {
     print_heading("256 x 256 x 256 cells of terrain, on one thread",
                   {"Job", "Cairn, ms", "OpenVDB, ms", "Cairn's speed", "Target", "Hash"});
     CellRace race;
-    race.write_box();
+    race.write_box(true);
     race.read_box();
     race.read_cells(false);
     race.read_cells(true);
-    race.write_cells();
     race.write_singly();
+    race.write_box(false);
+    race.write_cells(true);
+    race.write_box(false);
+    race.write_cells(false);
     race.print_targets();
   });
 }

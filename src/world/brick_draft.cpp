@@ -8,9 +8,14 @@ namespace {
 /// Builds the palette of a brick's detail cells, and each cell's index into it, with a linear-probing hash table.
 class DetailPalette {
  public:
+  /// It takes up to `most` values, and clears only as much of its table as those need.
+  explicit DetailPalette(unsigned most) : slot_bits_(std::min(static_cast<int>(std::bit_width(most)) + 2, kSlotBits)) {
+    std::fill_n(slots_.begin(), 1 << slot_bits_, 0);
+  }
+
   void push(std::uint32_t value) {
-    std::uint32_t slot = value * 0x9E3779B1u >> (32 - kSlotBits);
-    while (slots_[slot] != 0 && distinct_[slots_[slot] - 1] != value) slot = (slot + 1) % (1u << kSlotBits);
+    std::uint32_t slot = value * 0x9E3779B1u >> (32 - slot_bits_);
+    while (slots_[slot] != 0 && distinct_[slots_[slot] - 1] != value) slot = (slot + 1) & ((1u << slot_bits_) - 1);
     if (slots_[slot] == 0) {
       distinct_[distinct_count_++] = value;
       slots_[slot] = distinct_count_;
@@ -25,7 +30,8 @@ class DetailPalette {
  private:
   static constexpr int kSlotBits = 10;
 
-  std::array<std::uint16_t, 1 << kSlotBits> slots_{};  // An index plus one, or 0 when free.
+  int slot_bits_;
+  std::array<std::uint16_t, 1 << kSlotBits> slots_;  // An index plus one, or 0 when free.
   std::array<std::uint32_t, kBrickCells> distinct_;
   std::array<std::uint16_t, kBrickCells> indices_;
   std::uint16_t distinct_count_ = 0;
@@ -72,7 +78,7 @@ void BrickDraft::fill(const BrickMask& cells, Voxel voxel) {
 Voxel BrickDraft::encode(std::vector<std::uint64_t>& words) const {
   BrickMask detail = detail_;
   Voxel fill = (present_ & ~detail).none() ? Voxel{} : fill_;
-  DetailPalette palette;
+  DetailPalette palette(static_cast<unsigned>(detail.count()));
   detail_.for_each([&](int cell) {
     if (values_[cell] == fill.bits()) {
       detail.reset(cell);
@@ -89,10 +95,13 @@ Voxel BrickDraft::encode(std::vector<std::uint64_t>& words) const {
 
   RecordWriter writer(words);
   BrickHeader header{.ranks = ranks_of(detail)};
-  for (const Layer layer : {Layer::present, Layer::visible, Layer::opaque}) {
+  header.layers.fill(writer.add_mask(present_));
+  for (const Layer layer : {Layer::visible, Layer::opaque}) {
     const auto outside = [&](std::uint32_t bits) { return !Voxel::from_bits(bits).in(layer); };
+    const bool has_outside = std::ranges::any_of(palette.distinct(), outside);
+    if (!has_outside && (fill.is_air() || fill.in(layer))) continue;
     BrickMask mask = fill.in(layer) ? present_ : detail;
-    if (layer != Layer::present && std::ranges::any_of(palette.distinct(), outside)) {
+    if (has_outside) {
       detail.for_each([&](int cell) {
         if (outside(values_[cell])) mask.reset(cell);
       });

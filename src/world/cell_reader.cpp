@@ -17,17 +17,18 @@ const Chunk* CellReader::load(Vec3i place, Entry& entry) {
 
 struct Accessor::State {
   Snapshot world;
-  Result<CellReader> reader;
+  std::optional<Error> no_tier;
+  CellReader reader;
 };
 
 Accessor::Accessor(Snapshot world, int tier) {
   // The chunks that it holds are outside the world's cache, so a low cap allows fewer.
   constexpr std::uint64_t kRoomyCap = std::uint64_t{256} << 20;
-  const int bits = Internals::full_detail(world).memory_cap >= kRoomyCap ? 3 : 2;
-  Result<CellReader> reader = Internals::state_for(world, tier).tier(tier).and_then([&](const Index* index) {
-    return Result<CellReader>(CellReader(*index, bits));
-  });
-  state_ = std::make_unique<State>(State{std::move(world), std::move(reader)});
+  const WorldState& state = Internals::state_for(world, tier);
+  const Result<const Index*> index = state.tier(tier);
+  state_ = std::make_unique<State>(
+      State{std::move(world), index ? std::nullopt : std::optional(index.error()),
+            CellReader(*index.value_or(state.tiers.data()), state.memory_cap >= kRoomyCap ? 3 : 2)});
 }
 
 Accessor::Accessor(Accessor&& other) noexcept = default;
@@ -35,10 +36,24 @@ Accessor& Accessor::operator=(Accessor&& other) noexcept = default;
 Accessor::~Accessor() = default;
 
 Substance Accessor::find(int x, int y, int z) {
-  const Chunk* chunk = state_->reader ? state_->reader->chunk_at({x, y, z}) : nullptr;
-  return chunk != nullptr ? chunk->at({x, y, z}).substance() : kFailed;
+  // This is `Voxel::substance` without its branches, which would be mispredicted.
+  static constexpr auto kMasks = [] {
+    std::array<std::array<std::uint32_t, 2>, 256> masks{};
+    for (std::uint32_t tag = 0; tag < masks.size(); ++tag) {
+      const auto bits_with = [&](std::uint32_t payload) {
+        return Voxel::from_bits(tag << 24 | payload).substance().bits();
+      };
+      masks[tag] = {bits_with(0xFFFFFF) & 0xFFFFFF, bits_with(0)};
+    }
+    return masks;
+  }();
+  const Chunk* chunk = state_->reader.chunk_at({x, y, z});
+  if (chunk == nullptr || state_->no_tier) [[unlikely]]
+    return kFailed;
+  const std::uint32_t bits = chunk->at({x, y, z}).bits();
+  return std::bit_cast<Substance>((bits & kMasks[bits >> 24][0]) | kMasks[bits >> 24][1]);
 }
 
-Error Accessor::error() const { return state_->reader ? state_->reader->error() : state_->reader.error(); }
+Error Accessor::error() const { return state_->no_tier.value_or(state_->reader.error()); }
 
 }  // namespace cairn

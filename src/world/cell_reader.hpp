@@ -10,14 +10,14 @@ namespace cairn {
 class CellReader {
  public:
   /// It holds up to 2^`bits` chunks along each axis.
-  CellReader(const Index& index, int bits) : index_(&index), bits_(bits), entries_(std::size_t{1} << (3 * bits)) {}
+  CellReader(const Index& index, int bits) : index_(&index), side_(1 << bits), entries_(std::size_t{1} << (3 * bits)) {}
 
   /// Returns the chunk that holds `cell`, which is valid until the next call, or else null for `error` to explain.
   const Chunk* chunk_at(Vec3i cell) {
     const Vec3i place = chunk_of(cell);
-    const Vec3i low = place & ((1 << bits_) - 1);
-    Entry& entry = entries_[(low.z << bits_ | low.x) << bits_ | low.y];
-    return entry.place == place ? &entry.chunk : load(place, entry);
+    Entry& entry = entries_[(place.y & last_) + (place.x & last_) * side_ + (place.z & last_) * layer_];
+    const Vec3i unlike = entry.place ^ place;
+    return (unlike.x | unlike.y | unlike.z) == 0 ? &entry.chunk : load(place, entry);
   }
 
   Result<Voxel> at(Vec3i cell) {
@@ -36,7 +36,9 @@ class CellReader {
   const Chunk* load(Vec3i place, Entry& entry);
 
   const Index* index_;
-  int bits_;
+  int side_;
+  int last_ = side_ - 1;
+  int layer_ = side_ * side_;
   std::vector<Entry> entries_;
   Error error_;
 };

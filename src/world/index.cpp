@@ -79,7 +79,8 @@ Result<Node> changed(const Index& index, const Node& node, Vec3i origin, int lev
     const auto own = changes.first(count);
     changes = changes.subspan(count);
     if (own.empty()) {
-      result.add(number, node.at(number));
+      result.occupied |= std::uint64_t{1} << number;
+      result.children.push_back(node.at(number));
     } else if (level == 0) {
       result.add(number, Slot::of(std::move(own.back().chunk)));
     } else {
@@ -234,7 +235,11 @@ Node node_over(const Box& cells, Vec3i origin, int level, const KeyOfCell& key_o
     if (!touched.contains(cell)) continue;
     const Box whole = cell_box(cell, level);
     const Box own = cells.clipped(whole);
-    node.add(number, {key_of(cell, level), {own.min - whole.min, own.max - whole.min}, kUncounted});
+    node.occupied |= std::uint64_t{1} << number;
+    Slot& slot = node.children.emplace_back();
+    slot.content = key_of(cell, level);
+    slot.bounds = {own.min - whole.min, own.max - whole.min};
+    slot.voxels = kUncounted;
   }
   node.children.shrink_to_fit();
   return node;

@@ -29,10 +29,13 @@ struct PairWalk {
   }
 
   Result<void> walk_children(Vec3i origin, int level, const Node& from, const Node& to) const {
+    auto old = from.children.begin();
+    auto now = to.children.begin();
     for (std::uint64_t left = from.occupied | to.occupied; left != 0; left &= left - 1) {
       const int number = std::countr_zero(left);
-      if (are_same(from.at(number), to.at(number))) continue;
-      CAIRN_TRY(walk(origin + child_position(number), level, from.at(number), to.at(number)));
+      const Slot& a = (from.occupied >> number & 1) != 0 ? *old++ : kAirSlot;
+      const Slot& b = (to.occupied >> number & 1) != 0 ? *now++ : kAirSlot;
+      if (!are_same(a, b)) CAIRN_TRY(walk(origin + child_position(number), level, a, b));
     }
     return {};
   }
@@ -86,6 +89,8 @@ std::vector<Vec3i> top_cells(const Index& a, const Index& b) {
 }
 
 Result<void> for_each_difference(const Index& before, const Index& after, const DifferenceVisitor& visit) {
+  if (const Index::Root& root = before.root(); root.level == after.root().level && root.origin == after.root().origin)
+    return PairWalk{before, after, visit}.walk_children(root.origin, root.level, *root.node, *after.root().node);
   const int level = std::max(before.root().level, after.root().level);
   const Index from = raised(before, level);
   const Index to = raised(after, level);

@@ -1,4 +1,5 @@
 #include "world/node.hpp"
+#include <glm/common.hpp>
 
 namespace cairn {
 
@@ -20,7 +21,9 @@ Slot Slot::of(Node node, int level) {
   node.for_each_child([&](int number, const Slot& child) {
     const Chunk* chunk = std::get_if<Chunk>(&child.content);
     uniform = uniform && chunk != nullptr && chunk->is_same(*first);
-    slot.bounds = slot.bounds.joined(moved(child.bounds, child_position(number) << level_shift(level - 1)));
+    const Vec3i corner = child_position(number) << level_shift(level - 1);
+    slot.bounds = {glm::min(slot.bounds.min, corner + child.bounds.min),
+                   glm::max(slot.bounds.max, corner + child.bounds.max)};
     slot.voxels = sum_of_counts(slot.voxels, child.voxels);
   });
   if (uniform) return of(*first, level);

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/stream_copy.hpp"
 #include "world/column_reader.hpp"
 #include "world/world_state.hpp"
 
@@ -16,6 +17,9 @@ using BrickValues =
 /// A piece of work is one chunk across, and up to this many along the array's fastest axis.
 constexpr int kRowChunks = 8;
 constexpr std::size_t kRowBricks = std::size_t{4} * kRowChunks;
+
+/// An array of this many cells would not stay in the cache.
+constexpr std::size_t kLeastStreamedCells = std::size_t{4} << 20;
 
 /// Copies a row of chunks. It takes a row of bricks at a time, and writes each line through them from end to end, so
 /// that the array is written in long runs.
@@ -47,6 +51,7 @@ class RowReader {
         copy_row(row, values);
       }
     }
+    end_stream_copies();
     return {};
   }
 
@@ -122,11 +127,12 @@ class RowReader {
     return {};
   }
 
-  void copy_line(std::ptrdiff_t first_cell, Substance* out) const {
+  /// Writes one line through the row. Without `with_uniform`, it leaves those segments as they are.
+  void copy_line(std::ptrdiff_t first_cell, bool with_uniform, Substance* out) const {
     const std::ptrdiff_t step = kCellStrides[axes_[0]];
     for (const Segment& segment : std::span(segments_.data(), segment_count_)) {
       if (segment.cells == nullptr) {
-        std::fill_n(out, segment.length, segment.value);
+        if (with_uniform) std::fill_n(out, segment.length, segment.value);
       } else if (step == 1 && segment.length == kBrickSize) {
         std::memcpy(static_cast<void*>(out), segment.cells + first_cell, kBrickSize * sizeof(Substance));
       } else {
@@ -137,14 +143,18 @@ class RowReader {
     }
   }
 
-  void copy_row(const Box& row, Substance* values) const {
+  void copy_row(const Box& row, Substance* values) {
     const auto [along, middle, slowest] = axes_;
     Substance* start = values + array_index(box_, row.min, options_.order);
+    const auto line = std::span(line_).first(row.max[along] - row.min[along] + 1);
+    const bool streams = is_large_ && line.size() >= kChunkSize;
     for (int j = 0; j <= row.max[slowest] - row.min[slowest]; ++j) {
       for (int i = 0; i <= row.max[middle] - row.min[middle]; ++i) {
         const int cell =
             ((row.min[middle] & 7) + i) * kCellStrides[middle] + ((row.min[slowest] & 7) + j) * kCellStrides[slowest];
-        copy_line(cell, start + i * strides_[middle] + j * strides_[slowest]);
+        Substance* out = start + i * strides_[middle] + j * strides_[slowest];
+        copy_line(cell, !streams || i + j == 0, streams ? line.data() : out);
+        if (streams) stream_copy(std::as_bytes(line), out);
       }
     }
   }
@@ -156,6 +166,8 @@ class RowReader {
   ReadOptions options_;
   std::array<int, 3> axes_;
   glm::vec<3, std::size_t> strides_;
+  bool is_large_ = array_size(box_) >= kLeastStreamedCells;
+  std::array<Substance, kRowBricks * kBrickSize> line_;
   std::array<Chunk, kRowChunks> chunks_;
   std::array<Segment, kRowBricks> segments_;
   std::size_t segment_count_ = 0;
