@@ -152,8 +152,8 @@ void ChunkMesher::add_paints(std::span<Quad> quads, ChunkMesh& mesh) const {
   }
   mesh.paints.resize(next);
   for (const Quad quad : quads) {
-    const int along = kCellStrides[width_axis(quad.face())];
-    const int across = kCellStrides[height_axis(quad.face())];
+    const int along = kChunkCellStrides[width_axis(quad.face())];
+    const int across = kChunkCellStrides[height_axis(quad.face())];
     FacePaint* paint = &mesh.paints[quad.look];
     for (int v = 0; v < quad.height(); ++v) {
       for (int u = 0; u < quad.width(); ++u) {

@@ -15,7 +15,7 @@ constexpr int chunk_cell_number(Vec3i cell) { return (cell.z & 31) << 10 | (cell
 constexpr int cell_in_column(int column, int y) { return chunk_cell_number({column, y, column >> kChunkShift}); }
 
 /// What a step along each axis adds to that number, and to a `column_number`.
-inline constexpr std::array kCellStrides{1, kChunkSize, kChunkColumns};
+inline constexpr std::array kChunkCellStrides{1, kChunkSize, kChunkColumns};
 inline constexpr std::array kColumnStrides{1, 0, kChunkSize};
 
 inline constexpr std::array kEveryFace{Face::negative_x, Face::positive_x, Face::negative_y,

@@ -114,7 +114,8 @@ void PartialCells::hide_within(Columns& faces, Face face) {
     for_each_bit(undecided_[column], [&](int y) {
       const int cell = cell_in_column(column, y);
       const std::uint32_t medium = (clear_[column] >> y & 1) != 0 ? rule(scratch_->values[cell]).medium : 0;
-      if (rule(scratch_->values[cell + sign * kCellStrides[axis]]).hides(medium, face)) faces[column] &= ~(1u << y);
+      if (rule(scratch_->values[cell + sign * kChunkCellStrides[axis]]).hides(medium, face))
+        faces[column] &= ~(1u << y);
     });
   }
 }

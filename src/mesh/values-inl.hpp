@@ -149,9 +149,9 @@ inline void compare_values_kernel(const CellValues& values, const BrickCells& ce
         const std::uint32_t* row = foot + kChunkSize * y;
         const Words own = hn::Load(kWords, row);
         const Words bit = hn::Set(kWords, kOneBit[y]);
-        along_x = along_x | hn::IfThenElseZero(own == hn::LoadU(kWords, row + kCellStrides[0]), bit);
-        along_y = along_y | hn::IfThenElseZero(own == hn::Load(kWords, row + kCellStrides[1]), bit);
-        along_z = along_z | hn::IfThenElseZero(own == hn::Load(kWords, row + kCellStrides[2]), bit);
+        along_x = along_x | hn::IfThenElseZero(own == hn::LoadU(kWords, row + kChunkCellStrides[0]), bit);
+        along_y = along_y | hn::IfThenElseZero(own == hn::Load(kWords, row + kChunkCellStrides[1]), bit);
+        along_z = along_z | hn::IfThenElseZero(own == hn::Load(kWords, row + kChunkCellStrides[2]), bit);
       }
       store(along_x, equal[0], column);
       store(along_y, equal[1], column);
