@@ -47,6 +47,7 @@ add_executable(cairn_bench
   cells_bench.cpp
   characters_bench.cpp
   chart.cpp
+  delta_bench.cpp
   edit_bench.cpp
   embree_peer.cpp
   flight_bench.cpp

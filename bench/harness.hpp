@@ -105,6 +105,7 @@ void ladder();
 void store();
 void brushes();
 void characters();
+void deltas();
 void cells();
 void terrain();
 void flight();

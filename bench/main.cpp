@@ -16,6 +16,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"brushes", brushes},
     Benchmark{"characters", characters},
     Benchmark{"cells", cells},
+    Benchmark{"deltas", deltas},
     Benchmark{"terrain", terrain},
     Benchmark{"flight", flight},
     Benchmark{"far-views", far_views},

@@ -7,6 +7,7 @@
 #include "cairn/blocks.hpp"
 #include "cairn/camera.hpp"
 #include "cairn/collision.hpp"
+#include "cairn/delta.hpp"
 #include "cairn/destruction.hpp"
 #include "cairn/edit.hpp"
 #include "cairn/endless.hpp"

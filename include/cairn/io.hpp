@@ -81,6 +81,10 @@ class ModelLibrary {
 /// Works like `open` on a file's bytes. Like the functions below, it keeps no reference to its input.
 Result<World> from_file_bytes(std::span<const std::uint8_t> bytes, const OpenOptions& options = {});
 
+/// Returns the bytes of the .cairn file that `save` would write, without using the disk. `from_file_bytes` opens them.
+/// Of an endless world they hold only the edits.
+Result<std::vector<std::uint8_t>> to_file_bytes(const Snapshot& snapshot);
+
 /// The size of a .vxl map, which stores each column as a list of slabs. The default is that of Ace of Spades.
 struct SlabSize {
   int width = 512;  ///< Columns in a row, along X.

@@ -117,7 +117,14 @@ void History::show(WorldState state) { publish(Internals::snapshot(std::move(sta
 
 void History::abandon() { publish(settled_); }
 
+void History::keep_hasher(std::shared_ptr<const WorldHasher> hasher) {
+  constexpr int kMostStepsBetweenDeltas = 4096;
+  hasher_ = std::move(hasher);
+  hasher_steps_left_ = kMostStepsBetweenDeltas;
+}
+
 void History::settle(Snapshot step) {
+  if (hasher_ != nullptr && --hasher_steps_left_ < 0) hasher_ = nullptr;
   settled_ = std::move(step);
   longest_ = longest_materials(Internals::full_detail(settled_).material_table);
   publish(settled_);

@@ -7,6 +7,8 @@
 
 namespace cairn {
 
+class WorldHasher;
+
 /// A world's undo history and its current state. `snapshot` and `save_status` are thread-safe; all else is for
 /// one writer at a time.
 ///
@@ -61,6 +63,11 @@ class History {
   /// Says whether steps are kept for `undo` from now on.
   void set_keeps_steps(bool keeps) { keeps_steps_ = keeps; }
 
+  /// What `apply_delta` knows of a recent state, or null. That keeps the state alive, so it is dropped once many steps
+  /// have passed with no delta.
+  const WorldHasher* hasher() const { return hasher_.get(); }
+  void keep_hasher(std::shared_ptr<const WorldHasher> hasher);
+
  protected:
   bool keeps_steps() const { return keeps_steps_; }
 
@@ -79,6 +86,8 @@ class History {
   Snapshot shown_;
   Snapshot settled_;
   Materials longest_;
+  std::shared_ptr<const WorldHasher> hasher_;
+  int hasher_steps_left_ = 0;
   bool keeps_steps_ = true;
   std::atomic<std::uint64_t> changes_ = 0;
 };

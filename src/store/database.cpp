@@ -82,6 +82,21 @@ Result<std::unique_ptr<Database>> Database::create(const Descriptor& file) {
   return database;
 }
 
+Result<std::unique_ptr<Database>> Database::create_in_memory() {
+  auto database = std::make_unique<Database>();
+  CAIRN_TRY(database->connect(":memory:"));
+  CAIRN_TRY(database->run_script("PRAGMA journal_mode = OFF"));
+  return database;
+}
+
+Result<Blob> Database::bytes() {
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<std::uint8_t, decltype(&sqlite3_free)> file(sqlite3_serialize(connection_, "main", &size, 0),
+                                                                    sqlite3_free);
+  if (file != nullptr) return Blob(file.get(), file.get() + size);
+  return fail(ErrorCode::too_large, "its {} bytes do not fit in memory, where the limit is 2 GiB; save a file", size);
+}
+
 Result<void> Database::run_script(const char* sql) {
   if (sqlite3_exec(connection_, sql, nullptr, nullptr, nullptr) != SQLITE_OK) return failure();
   return {};

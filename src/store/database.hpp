@@ -43,6 +43,10 @@ class Database {
   /// Creates a database with no journal in an empty, private file. After a failure the file must be discarded.
   static Result<std::unique_ptr<Database>> create(const Descriptor& file);
 
+  /// Creates an empty database in memory, whose file `bytes` returns.
+  static Result<std::unique_ptr<Database>> create_in_memory();
+  Result<Blob> bytes();
+
   Database();
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;

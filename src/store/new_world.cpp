@@ -28,6 +28,32 @@ Result<void> clear_journals(const fs::path& path) {
   return {};
 }
 
+struct EmptyDatabase {
+  NewWorld::Output output;
+  std::optional<LockFile> lock;
+  std::unique_ptr<Database> database;
+};
+
+Result<EmptyDatabase> database_at(const fs::path& path, const NewWorld::Options& options) {
+  std::error_code error;
+  const bool exists = fs::exists(path, error);
+  if (exists && !fs::is_regular_file(path, error))
+    return fail(ErrorCode::io, "cannot write it: a .cairn world must be an ordinary file");
+  CAIRN_ASSIGN(OutputFile output, OutputFile::create(path, options.if_exists));
+  std::optional<LockFile> lock;
+  if (exists && !options.holds_lock) {
+    CAIRN_ASSIGN(lock, WorldFile::lock_for_writing(path));
+  }
+  CAIRN_ASSIGN(auto database, Database::create(output.descriptor()));
+  return EmptyDatabase{std::move(output), std::move(lock), std::move(database)};
+}
+
+Result<EmptyDatabase> database_in_memory() {
+  CAIRN_ASSIGN(auto database, Database::create_in_memory());
+  Database* const output = database.get();
+  return EmptyDatabase{output, std::nullopt, std::move(database)};
+}
+
 Result<void> write_all_tiers(WorldState state, const fs::path& path, const NewWorld::Options& options,
                              const ProgressCallback& progress) {
   CAIRN_TRY(check_metres_per_voxel(state.metres_per_voxel));
@@ -64,22 +90,13 @@ Result<void> ProgressRange::report(double done, double total) const {
 Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, MaterialNames::Table materials,
                                                    const Options& options) {
   CAIRN_TRY(Store::check_cap(options.memory_cap));
-  std::error_code error;
-  const bool exists = fs::exists(path, error);
-  if (exists && !fs::is_regular_file(path, error))
-    return fail(ErrorCode::io, "cannot write it: a .cairn world must be an ordinary file");
-  CAIRN_ASSIGN(OutputFile output, OutputFile::create(path, options.if_exists));
-  std::optional<LockFile> lock;
-  if (exists && !options.holds_lock) {
-    CAIRN_ASSIGN(lock, WorldFile::lock_for_writing(path));
-  }
-  CAIRN_ASSIGN(auto database, Database::create(output.descriptor()));
-  CAIRN_TRY(Tables(*database).create());
-  Store store(WorldFile::over(std::move(database)), options.memory_cap);
+  CAIRN_ASSIGN(EmptyDatabase empty, options.bytes != nullptr ? database_in_memory() : database_at(path, options));
+  CAIRN_TRY(Tables(*empty.database).create());
+  Store store(WorldFile::over(std::move(empty.database)), options.memory_cap);
   if (!options.drops_unused_materials)
     CAIRN_TRY(store.file->write([&](Tables& tables) { return tables.put_materials(*materials); }));
   store.file->add_names(MaterialNames(std::move(materials)));
-  return std::make_unique<NewWorld>(path, std::move(output), std::move(lock), std::move(store), options);
+  return std::make_unique<NewWorld>(path, std::move(empty.output), std::move(empty.lock), std::move(store), options);
 }
 
 Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap) {
@@ -89,10 +106,11 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Tabl
   return create(folder / "cairn's temporary world", std::move(materials), {.memory_cap = memory_cap});
 }
 
-NewWorld::NewWorld(fs::path path, OutputFile output, std::optional<LockFile> lock, Store store, const Options& options)
+NewWorld::NewWorld(fs::path path, Output output, std::optional<LockFile> lock, Store store, const Options& options)
     : path_(std::move(path)),
       drops_unused_materials_(options.drops_unused_materials),
       output_(std::move(output)),
+      bytes_(options.bytes),
       lock_(std::move(lock)),
       store_(std::move(store)),
       writer_(store_, store_.file->names(), next_serial_, [this](std::span<const Record> records) {
@@ -139,8 +157,12 @@ Result<void> NewWorld::finish(WorldState state) {
     return tables.put_header({.loose_serial = next_serial_, .next_serial = next_serial_});
   };
   CAIRN_TRY(store_.file->write(work));
+  if (bytes_ != nullptr) {
+    CAIRN_ASSIGN(*bytes_, std::get<Database*>(output_)->bytes());
+    return {};
+  }
   CAIRN_TRY(clear_journals(path_));
-  CAIRN_TRY(output_.commit());
+  CAIRN_TRY(std::get<OutputFile>(output_).commit());
   return sync_folder_of(path_);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "cairn/progress.hpp"
 #include "store/tree_writer.hpp"
 
@@ -25,6 +27,7 @@ class NewWorld {
     bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
     bool drops_unused_materials = false;  ///< Materials with a palette index stay, for brushes and .vox files.
     bool rebuilds_summaries = false;      ///< As in `TreeWriter`.
+    Blob* bytes = nullptr;                ///< If this is set, the file is made in memory, and `finish` puts it here.
   };
 
   static Result<std::unique_ptr<NewWorld>> create(const std::filesystem::path& path, MaterialNames::Table materials,
@@ -33,7 +36,10 @@ class NewWorld {
   /// Creates a temporary file for a world that does not fit in memory. It is never finished.
   static Result<std::unique_ptr<NewWorld>> create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap);
 
-  NewWorld(std::filesystem::path path, OutputFile output, std::optional<LockFile> lock, Store store,
+  /// A file on disk, or the database in memory that stands for one.
+  using Output = std::variant<OutputFile, Database*>;
+
+  NewWorld(std::filesystem::path path, Output output, std::optional<LockFile> lock, Store store,
            const Options& options);
 
   WorldFile& file() const { return *store_.file; }
@@ -62,7 +68,8 @@ class NewWorld {
  private:
   std::filesystem::path path_;
   bool drops_unused_materials_;
-  OutputFile output_;
+  Output output_;
+  Blob* bytes_;
   std::optional<LockFile> lock_;  // The writer's lock on the file to be replaced.
   Store store_;
   std::uint64_t next_serial_ = 1;

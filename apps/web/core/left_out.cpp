@@ -53,6 +53,8 @@ Result<std::unique_ptr<Database>> Database::create(const Descriptor& /*file*/) {
 // NOLINTBEGIN(readability-convert-member-functions-to-static, readability-named-parameter)
 class Vfs {};
 Database::~Database() = default;
+Result<std::unique_ptr<Database>> Database::create_in_memory() { return no_database(); }
+Result<Blob> Database::bytes() { return no_database(); }
 Result<void> Database::run_script(const char*) { return no_database(); }
 Result<void> Database::run(const char*, Arguments, const std::function<void(Row)>&) { return no_database(); }
 Result<std::uint64_t> Database::number(const char*, Arguments) { return no_database(); }

@@ -57,6 +57,15 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
 
 }  // namespace
 
+Result<Blob> to_file_bytes(const Snapshot& snapshot) {
+  WorldState state = Internals::full_detail(snapshot);
+  state.tiers.resize(1);
+  state.tier_maker = nullptr;
+  Blob bytes;
+  CAIRN_TRY(save_with_new_ladder(state, "the copy in memory", {.memory_cap = state.memory_cap, .bytes = &bytes}, {}));
+  return bytes;
+}
+
 Format cairn_format() {
   return {.name = "cairn",
           .recognize = WorldFile::is_database,
