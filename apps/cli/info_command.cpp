@@ -76,6 +76,7 @@ class InfoCommand : public Command {
                                     {"exposed_faces", is_endless ? Json() : counts.exposed_faces},
                                     {"tiers", tiers},
                                     {"objects", scene.object_count()},
+                                    {"animation_seconds", scene.timeline().seconds},
                                     {"memory_bytes", memory},
                                     {"metres_per_voxel", snapshot.metres_per_voxel()},
                                     {"lod_rule", rule},
@@ -102,6 +103,8 @@ class InfoCommand : public Command {
     row("LOD rule", rule);
     row("Voxel size", fmt::format("{} m", snapshot.metres_per_voxel()));
     if (scene.object_count() > 0) row("Objects", count_text(scene.object_count()));
+    if (const Timeline played = scene.timeline(); played.fps > 0)
+      row("Animation", fmt::format("{:.6g} s at {:.6g} frames a second", played.seconds, played.fps));
     row("Memory", bytes_text(memory));
     if (const auto& camera = source.camera) {
       row("Camera", fmt::format("at {}, looking at {}", point_text(camera->eye), point_text(camera->target)));

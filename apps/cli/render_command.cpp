@@ -40,7 +40,8 @@ class RenderCommand : public Command {
         "Draw a picture",
         {"cairn render harbor.vxl -o harbor.png", "cairn render castle.vox -o castle.png --view isometric --samples 16",
          "cairn render harbor.vxl -o street.png --eye 100,62,120 --target 300,10,300 --depth street.pfm",
-         "cairn render village.json -o frames/turn_####.png --orbit 120 --fade 0.5"}};
+         "cairn render village.json -o frames/turn_####.png --orbit 120 --fade 0.5",
+         "cairn render deer.vox -o frames/walk_##.png --animate"}};
   }
 
   void declare(Options& options) override {
@@ -80,8 +81,9 @@ class RenderCommand : public Command {
     CAIRN_TRY(backend_.start());
     std::vector<std::filesystem::path> sources{input_.path};
     input_.open_options.on_named_file = [&](const std::filesystem::path& file) { sources.push_back(file); };
-    const auto scene = input_.load_scene();
+    auto scene = input_.load_scene();
     if (!scene) return scene.error();
+    if (const auto started = sequence_.start(*scene); !started) return input_.named(started.error());
 
     auto blocks = packs_.open_for_pictures(scene->world(), input_.path);
     if (!blocks) return blocks.error();
@@ -107,7 +109,7 @@ class RenderCommand : public Command {
     std::vector<Json> frames;
     for (const Camera& camera : std::span(*cameras).subspan(first, end - first)) {
       settings_.camera = camera;
-      if (const auto drawn = draw(*scene); !drawn) return input_.named(drawn.error());
+      if (const auto drawn = draw(*scene, first + frames.size()); !drawn) return input_.named(drawn.error());
       if (frames.empty()) {
         for (const std::string& warning : frame_.lod.refused) warn(input_.path.string() + ": " + warning);
       }
@@ -123,7 +125,7 @@ class RenderCommand : public Command {
 
   /// Warms up the renderer's LOD hysteresis with the frames before a shard's first. LOD groups may depend on any of
   /// them, but only on the camera, so one pixel of each is enough. Tiers depend on what the rays hit.
-  Result<void> lead_in(const Scene& scene, std::span<const Camera> earlier) {
+  Result<void> lead_in(Scene& scene, std::span<const Camera> earlier) {
     constexpr std::size_t kWholeFrames = 8;
     RenderOptions whole = settings_;
     whole.time_step = sequence_.seconds_per_frame();
@@ -135,6 +137,7 @@ class RenderCommand : public Command {
     for (std::size_t frame = 0; frame < earlier.size(); ++frame) {
       const bool is_whole = remembers_tiers && frame + kWholeFrames >= earlier.size();
       if (!is_whole && scene.object_count() == 0) continue;
+      if (is_whole) CAIRN_TRY(sequence_.seek(scene, frame));
       RenderOptions& options = is_whole ? whole : glance;
       options.camera = earlier[frame];
       CAIRN_TRY(backend_.draw(scene, options, frame_));
@@ -142,7 +145,8 @@ class RenderCommand : public Command {
     return {};
   }
 
-  Result<void> draw(const Scene& scene) {
+  Result<void> draw(Scene& scene, std::size_t frame) {
+    CAIRN_TRY(sequence_.seek(scene, frame));
     for (int repeat = 0; repeat < repeats_; ++repeat) {
       settings_.time_step = repeat == 0 ? sequence_.seconds_per_frame() : 0;
       const auto start = std::chrono::steady_clock::now();

@@ -151,24 +151,53 @@ void SequenceOptions::declare(Options& options) {
   options.add("--orbit", orbit_, int_value(1, kMaxFrames), "Write N numbered frames, once round the target");
   options.add("--path", path_, path_value(), "Write a numbered frame for each line of FILE: EYE TARGET [DEGREES]");
   options.add("--steps", steps_, int_value(1, kMaxFrames), "Frames from each line of --path to the next, on a curve");
-  options.add("--fps", fps_, real_value("N", 0.001), "Frames a second, which times --fade; 30 by default");
+  options.add_flag("--animate", animate_, "Write numbered frames that play the input's animations once");
+  options.add("--time", time_, real_value("SECONDS", 0), "The time in the animations of the picture, or of frame 0");
+  options.add_flag("--still", still_, "Hold the animations at one time while the camera moves");
+  options.add("--fps", fps_, real_value("N", 0.001),
+              "Frames a second, for animations and --fade; 30 by default, or with --animate the input's");
   options.add("--shard", shard_, shard_value(), "Write only share K of N, from 0, of a sequence's frames");
+}
+
+Result<void> SequenceOptions::start(Scene& scene) {
+  if (animate_ && still_) return usage_error("--animate and --still contradict each other; give one of them");
+  if (animate_ && scene.timeline().fps == 0)
+    return usage_error("--animate needs a .vox file with several frames, or a scene that plays one");
+  if (animate_ && !fps_) fps_ = scene.timeline().fps;
+  return seek(scene, 0);
+}
+
+Result<void> SequenceOptions::seek(Scene& scene, std::size_t frame) const {
+  const bool plays = given() && !still_;
+  if (!plays && !time_) return {};
+  return scene.set_time(time_.value_or(0) + (plays ? static_cast<double>(frame) * seconds_per_frame() : 0));
+}
+
+Result<std::size_t> SequenceOptions::animated_frames(const Scene& scene) const {
+  constexpr double kRounding = 1e-6;
+  const double frames = std::ceil(scene.timeline().seconds / seconds_per_frame() - kRounding);
+  if (frames > kMaxFrames) return usage_error(fmt::format("the animation passes the limit of {} frames", kMaxFrames));
+  return static_cast<std::size_t>(std::max(frames, 1.0));
 }
 
 Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size) const {
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
-  if (shard_ && !given()) return usage_error("--shard divides a sequence, so it needs --orbit or --path");
+  if (shard_ && !given()) return usage_error("--shard divides a sequence, so it needs --orbit or --path, or --animate");
   if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
   if (path_)
     return view.projection_only().and_then(
         [&](const Camera& projection) { return read_path(*path_, projection, steps_); });
-  const auto start = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
+  const auto first = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
     return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
   });
-  if (!start) return start.error();
-  std::vector<Camera> cameras{*start};
+  if (!first) return first.error();
+  if (animate_ && !orbit_) {
+    CAIRN_ASSIGN(const std::size_t count, animated_frames(scene));
+    return std::vector<Camera>(count, *first);
+  }
+  std::vector<Camera> cameras{*first};
   const int frames = orbit_.value_or(1);
-  for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*start, static_cast<double>(frame) / frames));
+  for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*first, static_cast<double>(frame) / frames));
   return cameras;
 }
 

@@ -14,8 +14,14 @@ class SequenceOptions {
  public:
   void declare(Options& options);
 
-  bool given() const { return orbit_ || path_; }
-  double seconds_per_frame() const { return 1 / fps_; }
+  bool given() const { return orbit_ || path_ || animate_; }
+  double seconds_per_frame() const { return 1 / fps_.value_or(kDefaultFps); }
+
+  /// Readies the scene's animations. Call it before `cameras`, which then frames all that they cover.
+  Result<void> start(Scene& scene);
+
+  /// Sets the scene's time to that of a frame.
+  Result<void> seek(Scene& scene, std::size_t frame) const;
 
   /// Returns a camera for each frame, or just one if there is no sequence.
   Result<std::vector<Camera>> cameras(const CameraOptions& view, const Scene& scene, Size size) const;
@@ -27,11 +33,19 @@ class SequenceOptions {
   std::filesystem::path numbered(const std::filesystem::path& path, std::size_t frame) const;
 
  private:
+  static constexpr double kDefaultFps = 30;
+
+  /// Returns how many frames `--animate` makes.
+  Result<std::size_t> animated_frames(const Scene& scene) const;
+
   std::optional<int> orbit_;
   std::optional<std::filesystem::path> path_;
   std::optional<Shard> shard_;
   int steps_ = 1;
-  double fps_ = 30;
+  std::optional<double> fps_;
+  std::optional<double> time_;
+  bool animate_ = false;
+  bool still_ = false;
 };
 
 }  // namespace cairn::cli

@@ -3,6 +3,7 @@
 // Includes the core's whole public interface. "cairn/gpu.hpp" is left out, because it needs the library cairn::gpu.
 
 #include "cairn/accessor.hpp"
+#include "cairn/animation.hpp"
 #include "cairn/block_models.hpp"
 #include "cairn/blocks.hpp"
 #include "cairn/camera.hpp"

@@ -58,8 +58,12 @@ struct OpenOptions {
 Result<World> open(const std::filesystem::path& path, const OpenOptions& options = {});
 
 /// Reads a scene file with the world and models that it names, or any file that `open` reads as a scene with no
-/// objects.
+/// objects. The frames of a .vox file become the animation of its object, or of the world.
 Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& options = {});
+
+/// Reads the frames of a .vox file. Any other file that `open` reads has one frame.
+Result<std::shared_ptr<const Animation>> open_animation(const std::filesystem::path& path,
+                                                        const OpenOptions& options = {});
 
 /// Opens any number of models, each once, under one memory cap and with few open files.
 class ModelLibrary {
@@ -147,6 +151,8 @@ Losses lost_in_reading(const Scene& scene);
 Result<Losses> save(const Snapshot& snapshot, const std::filesystem::path& path, const SaveOptions& options = {});
 
 /// This overload also writes a scene's objects, which only mesh formats can hold. For other formats they count as lost.
+/// A .vox file from `open_scene` is written to a .vox whole, with its frames, layers, hidden instances and cameras,
+/// unless the scene's world has been replaced or cropped, or the options choose a region or a tier.
 Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const SaveOptions& options = {});
 
 }  // namespace cairn

@@ -6,10 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "cairn/animation.hpp"
 #include "cairn/world.hpp"
 
 namespace cairn {
 
+struct KeptFile;
 struct SceneData;
 
 /// Places an object. Its model is scaled and then rotated about its own origin, and then translated to `position`.
@@ -50,6 +52,8 @@ class Scene {
   Scene copy() const;
 
   const Snapshot& world() const;
+
+  /// This ends the world's animation, if it has one.
   void set_world(Snapshot world);
 
   /// Names are for messages and reports.
@@ -62,10 +66,25 @@ class Scene {
   Result<void> set_transform(ObjectId object, const Transform& transform);
   Result<void> set_thresholds(ObjectId group, std::vector<double> thresholds);
 
+  /// Replaces the model of an object or a level, which keeps its id. This ends its animation, if it has one.
+  Result<void> set_model(ObjectId object, Snapshot model);
+
+  /// These make the model of an object or a level, or the world, follow the scene's time from now on.
+  Result<void> set_animation(ObjectId object, std::shared_ptr<const Animation> animation,
+                             const Playback& playback = {});
+  Result<void> set_world_animation(std::shared_ptr<const Animation> animation, const Playback& playback = {});
+
+  /// Shows each animation's frame for this time, which is 0 at first. A call that fails changes nothing. From the first
+  /// call on, `frame_all` and the size of a LOD group allow for every frame, so that neither jumps.
+  Result<void> set_time(double seconds);
+
+  Timeline timeline() const;
+
   /// Removing a group also removes its levels.
   Result<void> remove(ObjectId object);
 
   /// Crops the world as `Snapshot::cropped` does, and removes the objects and groups that lie wholly outside `region`.
+  /// Both hold for every frame.
   Result<void> crop(const Box& region);
 
   /// Empty if there is no such object.
@@ -79,6 +98,7 @@ class Scene {
 
  private:
   friend const SceneData& data_of(const Scene& scene);
+  friend void keep_world_file(Scene& scene, KeptFile file);
 
   std::unique_ptr<SceneData> data_;
 };

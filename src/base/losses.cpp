@@ -32,7 +32,7 @@ constexpr auto kLossMeanings = std::to_array<std::pair<std::string_view, std::st
     {"items", "stacks of items that this version of the game lacks"},
     {"label_numbers", "labels outside 1 to 255 keep only a colour of their own"},
     {"largest_color_error", "out of 255"},
-    {"later_frames", "only the first frame of an animation is read"},
+    {"later_frames", "only one frame of an animation is kept"},
     {"listed_air", "placing the structure does not clear these cells"},
     {"newer_blocks", "this version of the game lacks them, so they became similar blocks"},
     {"objects", "only a mesh can hold a scene's objects"},

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 target_link_libraries(cairn PRIVATE nlohmann_json::nlohmann_json)
 
-target_sources(cairn PRIVATE foreign.cpp formats.cpp model_library.cpp open.cpp unpack.cpp)
+target_sources(cairn PRIVATE foreign.cpp formats.cpp model_library.cpp open.cpp original.cpp unpack.cpp)
 
 # A new format's folder needs no entry here.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

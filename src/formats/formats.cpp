@@ -10,6 +10,7 @@
 #include "base/losses.hpp"
 #include "base/text.hpp"
 #include "formats/foreign.hpp"
+#include "formats/original.hpp"
 #include "scene/scene_data.hpp"
 
 namespace cairn {
@@ -47,6 +48,33 @@ std::vector<Snapshot> models_of(const Scene& scene) {
       models.push_back(*object.model);
   }
   return models;
+}
+
+/// Counts the frames that a file of one moment lacks, unless the model's reader has counted them.
+void count_later_frames(const std::optional<Playing>& playing, const Snapshot& model, Losses& lost) {
+  if (playing && !lost_in_reading(model).contains("later_frames"))
+    add_loss(lost, "later_frames", playing->animation->frame_count() - 1);
+}
+
+/// Returns what a format's writer is never given.
+Result<Losses> lost_before_writing(const Scene& scene, const Format& format, const SaveOptions& options) {
+  const bool is_mesh = format.write_mesh != nullptr;
+  Losses lost = is_mesh ? lost_in_reading(scene) : lost_in_reading(scene.world());
+  add_loss(lost, "objects", is_mesh ? 0 : scene.object_count());
+  count_later_frames(data_of(scene).world_playing, scene.world(), lost);
+  CAIRN_ASSIGN(const Losses metadata,
+               metadata_losses(Internals::state(scene.world()), options.region.value_or(Box::everywhere()),
+                               options.tier == 0 ? format.held_metadata : HeldMetadata{}));
+  add_losses(lost, metadata);
+  if (!is_mesh) return lost;
+  for (const Snapshot& model : models_of(scene)) {
+    CAIRN_ASSIGN(const Losses of_model, metadata_losses(Internals::state(model), Box::everywhere()));
+    add_losses(lost, of_model);
+  }
+  for (const SceneObject& object : data_of(scene).objects) {
+    if (object.model) count_later_frames(object.playing, *object.model, lost);
+  }
+  return lost;
 }
 
 OutputFormat as_output(const Format& format) { return {std::string(format.extension), format.write_mesh != nullptr}; }
@@ -132,15 +160,10 @@ Result<Losses> save(const Scene& scene, const std::filesystem::path& path, const
     return fail(ErrorCode::invalid_argument, "{}: a {} file holds voxels, so the options for meshes do not apply",
                 path.string(), format.extension);
   }
-  Losses lost = is_mesh ? lost_in_reading(scene) : lost_in_reading(scene.world());
-  add_loss(lost, "objects", is_mesh ? 0 : scene.object_count());
-  CAIRN_ASSIGN(const Losses metadata,
-               metadata_losses(Internals::state(scene.world()), options.region.value_or(Box::everywhere()),
-                               options.tier == 0 ? format.held_metadata : HeldMetadata{}));
-  add_losses(lost, metadata);
-  for (const Snapshot& model : is_mesh ? models_of(scene) : std::vector<Snapshot>()) {
-    CAIRN_ASSIGN(const Losses of_model, metadata_losses(Internals::state(model), Box::everywhere()));
-    add_losses(lost, of_model);
+  CAIRN_ASSIGN(Losses lost, lost_before_writing(scene, format, options));
+  if (const std::optional<KeptFile>& kept = data_of(scene).world_file;
+      kept && kept->extension == format.extension && options.tier == 0 && !options.region) {
+    return write_kept_file(*kept, std::move(lost), path, options);
   }
   CAIRN_TRY(check_losses(lost, path, options));
   CAIRN_ASSIGN(const Losses unwritten, is_mesh ? format.write_mesh(data_of(scene), path, options)

@@ -12,6 +12,8 @@
 namespace cairn {
 
 class FileTree;
+struct Original;
+struct OriginalReading;
 
 /// The context that a reader may need besides a file's bytes.
 struct Reading {
@@ -52,6 +54,9 @@ struct Format {
 
   /// A scene format sets this in place of `read`.
   Result<Scene> (*read_scene)(Bytes, const std::filesystem::path&, const OpenOptions&) = nullptr;
+
+  /// For a format whose files may hold more than `read` gives, such as frames. See original.hpp.
+  Result<Original> (*read_original)(const OriginalReading&, const Reading&) = nullptr;
 
   /// These are for a folder or a database, which is not read as one span of bytes. They are tried first.
   bool (*recognize_path)(const std::filesystem::path&, const OpenOptions&) = nullptr;

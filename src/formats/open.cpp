@@ -6,6 +6,7 @@
 #include "formats/formats.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/npy/npy_values.hpp"
+#include "formats/original.hpp"
 #include "formats/unpack.hpp"
 #include "formats/vxl/slabs.hpp"
 #include "lod/ladder.hpp"
@@ -80,7 +81,21 @@ Result<World> open_unpacked(Unpacked file, const std::filesystem::path& path, co
   return finish_file(std::move(state), path, options);
 }
 
+Result<Snapshot> as_snapshot(const World& world) { return world.snapshot(); }
 Result<Scene> as_scene(const World& world) { return Scene(world.snapshot()); }
+
+bool has_original(const Unpacked& file) { return file.format != nullptr && file.format->read_original != nullptr; }
+
+Result<Original> open_original(Unpacked file, const std::filesystem::path& path, const OpenOptions& options) {
+  if (!has_original(file)) {
+    CAIRN_ASSIGN(const World world, open_unpacked(std::move(file), path, options));
+    return Original{world.snapshot()};
+  }
+  const Result<Snapshot> still = open_unpacked(file, path, options).and_then(as_snapshot);
+  ResourceBudget budget(options.max_memory);
+  return read_original(*file.format, still, {path, options, budget, nullptr, file.content},
+                       std::make_shared<KeptMemory>(options));
+}
 
 }  // namespace
 
@@ -97,7 +112,37 @@ Result<Scene> open_scene(const std::filesystem::path& path, const OpenOptions& o
   CAIRN_ASSIGN(Unpacked file, load_unpacked(path, options));
   if (file.zip == nullptr && file.format != nullptr && file.format->read_scene != nullptr)
     return named(path, file.format->read_scene(file.content.bytes(), path, options));
-  return open_unpacked(std::move(file), path, options).and_then(as_scene);
+  CAIRN_ASSIGN(Original original, open_original(std::move(file), path, options));
+  Scene scene(original.still);
+  if (original.animation != nullptr) CAIRN_TRY(named(path, scene.set_world_animation(original.animation)));
+  if (original.file) keep_world_file(scene, std::move(*original.file));
+  return scene;
+}
+
+Result<std::shared_ptr<const Animation>> open_animation(const std::filesystem::path& path, const OpenOptions& options) {
+  if (const Format* format = find_format(&Format::recognize_path, path, options)) {
+    CAIRN_ASSIGN(const World world, open_by_path(*format, path, options));
+    return flipbook({world.snapshot()});
+  }
+  CAIRN_ASSIGN(Unpacked file, load_unpacked(path, options));
+  CAIRN_ASSIGN(const Original original, open_original(std::move(file), path, options));
+  if (original.animation != nullptr) return original.animation;
+  return flipbook({original.still});
+}
+
+Result<Original> with_frames(const std::filesystem::path& path, const Result<Snapshot>& still,
+                             const OpenOptions& options, const std::shared_ptr<KeptMemory>& memory) {
+  std::error_code ignored;
+  const bool may_have_frames =
+      still ? lost_in_reading(*still).contains("later_frames") : still.error().code == ErrorCode::unsupported;
+  if (may_have_frames && is_regular_file(path, ignored)) {
+    if (const Result<Unpacked> file = load_unpacked(path, options); file && has_original(*file)) {
+      ResourceBudget budget(options.max_memory);
+      return read_original(*file->format, still, {path, options, budget, nullptr, file->content}, memory);
+    }
+  }
+  if (!still) return tl::unexpected(still.error());
+  return Original{*still};
 }
 
 Result<World> from_file_bytes(Bytes bytes, const OpenOptions& options) {

@@ -1,1 +1,7 @@
-target_sources(cairn PRIVATE extraction.cpp lod_selector.cpp render_objects.cpp scene.cpp)
+target_sources(cairn PRIVATE
+  extraction.cpp
+  flipbook.cpp
+  lod_selector.cpp
+  playing.cpp
+  render_objects.cpp
+  scene.cpp)

@@ -31,7 +31,7 @@ BoundingSphere sphere_around(const SceneData& scene, const LodGroup& group) {
   std::optional<Extent> all;
   for (const ObjectId id : group.levels) {
     const SceneObject& level = scene.objects[slot_of(id)];
-    if (const Box bounds = bounds_of_model(level); !bounds.empty()) {
+    if (const Box bounds = steady_bounds_of_model(scene, level); !bounds.empty()) {
       const Extent own = Placement::of(level.transform) * Extent::of(bounds);
       all = own.joined(all.value_or(own));
     }
@@ -61,6 +61,10 @@ Extent Placement::operator*(const Extent& extent) const {
 
 Box bounds_of_model(const SceneObject& object) {
   return object.model ? Internals::full_detail(*object.model).tiers[0].bounds() : Box{};
+}
+
+Box steady_bounds_of_model(const SceneData& scene, const SceneObject& object) {
+  return scene.time && object.playing ? object.playing->animation->bounds() : bounds_of_model(object);
 }
 
 Placement placement_of(const SceneData& scene, const SceneObject& object) {

@@ -101,6 +101,9 @@ class HandledScene {
 /// Returns an empty box for a group.
 Box bounds_of_model(const SceneObject& object);
 
+/// Works like `bounds_of_model`, but covers every frame once the scene's time has been set.
+Box steady_bounds_of_model(const SceneData& scene, const SceneObject& object);
+
 /// Returns the transform of `object` in world space.
 Placement placement_of(const SceneData& scene, const SceneObject& object);
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <glm/vector_relational.hpp>
+#include <map>
 
 #include "base/error.hpp"
 #include "scene/render_objects.hpp"
@@ -13,6 +15,11 @@ Result<void> check_transform(const Transform& transform) {
   if (!within_reach(transform.rotation)) return fail(kBad, "rotation must be three numbers within 2^40 of zero");
   if (transform.scale >= 0x1p-20 && transform.scale <= 0x1p20) return {};
   return fail(kBad, "scale must be from 2^-20 to 2^20, not {}", transform.scale);
+}
+
+Result<void> check_object_model(const Snapshot& model) {
+  if (!model.is_endless()) return {};
+  return fail(ErrorCode::invalid_argument, "an endless world cannot be an object; crop it first");
 }
 
 Result<SceneObject*> find_object(SceneData& scene, ObjectId id) {
@@ -40,8 +47,7 @@ void touch(SceneData& scene, ObjectId id) {
 
 Result<ObjectId> insert(SceneData& scene, SceneObject object) {
   CAIRN_TRY(check_transform(object.transform));
-  if (object.model && object.model->is_endless())
-    return fail(ErrorCode::invalid_argument, "an endless world cannot be an object; crop it first");
+  if (object.model) CAIRN_TRY(check_object_model(*object.model));
   if (scene.free_slots.empty()) {
     scene.free_slots.push_back(static_cast<std::uint32_t>(scene.objects.size()));
     scene.objects.push_back({.id = ObjectId{scene.free_slots.back()}});
@@ -62,9 +68,37 @@ void release(SceneData& scene, ObjectId id) {
   scene.free_slots.push_back(slot_of(id));
 }
 
+/// Returns the frame of the world for a time, or nothing if that is the one that it shows.
+Result<std::optional<Snapshot>> next_world_frame(const SceneData& scene, double seconds) {
+  if (!scene.world_playing) return std::optional<Snapshot>();
+  const int number = scene.world_playing->frame_at(seconds);
+  if (number == scene.world_playing->frame) return std::optional<Snapshot>();
+  CAIRN_ASSIGN(Snapshot frame, scene.world_playing->model(number));
+  if (scene.world_region) {
+    CAIRN_ASSIGN(frame, frame.cropped(*scene.world_region));
+  }
+  return std::optional(std::move(frame));
+}
+
+using FramesByNumber = std::map<std::pair<const Animation*, int>, Snapshot>;
+
+/// Returns the frames that objects change to at a time. Objects that show one frame share it.
+Result<FramesByNumber> next_object_frames(const SceneData& scene, double seconds) {
+  FramesByNumber frames;
+  for (const SceneObject& object : scene.objects) {
+    if (!object.playing) continue;
+    const std::pair key(object.playing->animation.get(), object.playing->frame_at(seconds));
+    if (key.second == object.playing->frame || frames.contains(key)) continue;
+    CAIRN_ASSIGN(frames[key], object.playing->model(key.second));
+  }
+  return frames;
+}
+
 }  // namespace
 
 const SceneData& data_of(const Scene& scene) { return *scene.data_; }
+
+void keep_world_file(Scene& scene, KeptFile file) { scene.data_->world_file = std::move(file); }
 
 Scene::Scene(Snapshot world) : data_(std::make_unique<SceneData>()) { data_->world = std::move(world); }
 Scene::Scene(Scene&& other) noexcept = default;
@@ -80,8 +114,14 @@ Scene Scene::copy() const {
 }
 
 const Snapshot& Scene::world() const { return data_->world; }
-void Scene::set_world(Snapshot world) { data_->world = std::move(world); }
 std::size_t Scene::object_count() const { return data_->top_level_count; }
+
+void Scene::set_world(Snapshot world) {
+  data_->world = std::move(world);
+  data_->world_playing.reset();
+  data_->world_region.reset();
+  data_->world_file.reset();
+}
 
 std::string Scene::name(ObjectId object) const {
   const auto found = find_object(*data_, object);
@@ -141,6 +181,64 @@ Result<void> Scene::set_thresholds(ObjectId group, std::vector<double> threshold
   return {};
 }
 
+Result<void> Scene::set_model(ObjectId object, Snapshot model) {
+  CAIRN_TRY(check_object_model(model));
+  CAIRN_ASSIGN(SceneObject* const found, find_object(*data_, object));
+  if (!found->model) return fail(ErrorCode::invalid_argument, "a LOD group has no model; change one of its levels");
+  found->model = std::move(model);
+  found->playing.reset();
+  touch(*data_, object);
+  return {};
+}
+
+Result<void> Scene::set_animation(ObjectId object, std::shared_ptr<const Animation> animation,
+                                  const Playback& playback) {
+  CAIRN_ASSIGN(Playing playing, Playing::of(std::move(animation), playback, data_->time.value_or(0)));
+  CAIRN_ASSIGN(Snapshot frame, playing.model(playing.frame));
+  CAIRN_TRY(set_model(object, std::move(frame)));
+  data_->objects[slot_of(object)].playing = std::move(playing);
+  return {};
+}
+
+Result<void> Scene::set_world_animation(std::shared_ptr<const Animation> animation, const Playback& playback) {
+  CAIRN_ASSIGN(Playing playing, Playing::of(std::move(animation), playback, data_->time.value_or(0)));
+  CAIRN_ASSIGN(Snapshot frame, playing.model(playing.frame));
+  set_world(std::move(frame));
+  data_->world_playing = std::move(playing);
+  return {};
+}
+
+Result<void> Scene::set_time(double seconds) {
+  if (!(std::abs(seconds) <= 0x1p40)) return fail(ErrorCode::invalid_argument, "the time must be within 2^40 s of 0");
+  SceneData& scene = *data_;
+  CAIRN_ASSIGN(std::optional<Snapshot> world_frame, next_world_frame(scene, seconds));
+  CAIRN_ASSIGN(const FramesByNumber frames, next_object_frames(scene, seconds));
+  if (world_frame) scene.world = std::move(*world_frame);
+  if (scene.world_playing) scene.world_playing->frame = scene.world_playing->frame_at(seconds);
+  for (SceneObject& object : scene.objects) {
+    if (!object.playing) continue;
+    const int number = object.playing->frame_at(seconds);
+    const bool changes = std::exchange(object.playing->frame, number) != number;
+    if (changes) object.model = frames.at({object.playing->animation.get(), number});
+    if (changes || !scene.time) touch(scene, object.id);
+  }
+  scene.time = seconds;
+  return {};
+}
+
+Timeline Scene::timeline() const {
+  Timeline all;
+  const auto add = [&](const std::optional<Playing>& playing) {
+    if (!playing || playing->playback.fps == 0 || playing->animation->frame_count() == 1) return;
+    const Playback& playback = playing->playback;
+    const double frames = playing->animation->frame_count() - (playback.loop ? 0 : playback.start);
+    all = {std::max(all.seconds, frames / playback.fps), std::max(all.fps, playback.fps)};
+  };
+  add(data_->world_playing);
+  for (const SceneObject& object : data_->objects) add(object.playing);
+  return all;
+}
+
 Result<void> Scene::remove(ObjectId object) {
   SceneData& scene = *data_;
   CAIRN_ASSIGN(const SceneObject* found, find_object(scene, object));
@@ -163,10 +261,12 @@ Result<void> Scene::remove(ObjectId object) {
 
 Result<void> Scene::crop(const Box& region) {
   CAIRN_ASSIGN(data_->world, data_->world.cropped(region));
+  data_->world_region = data_->world_region.value_or(region).clipped(region);
+  data_->world_file.reset();
   const Extent kept = Extent::of(region);
   std::vector<bool> reaches(data_->objects.size());
   for (const SceneObject& object : data_->objects) {
-    const Box bounds = bounds_of_model(object);
+    const Box bounds = object.playing ? object.playing->animation->bounds() : bounds_of_model(object);
     const Extent own = placement_of(*data_, object) * Extent::of(bounds);
     if (!bounds.empty() && glm::all(glm::lessThan(own.low, kept.high)) && glm::all(glm::lessThan(kept.low, own.high))) {
       reaches[slot_of(object.group_id.value_or(object.id))] = true;

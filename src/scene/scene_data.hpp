@@ -2,7 +2,9 @@
 
 #include <optional>
 
+#include "base/file_content.hpp"
 #include "cairn/scene.hpp"
+#include "scene/playing.hpp"
 
 namespace cairn {
 
@@ -23,6 +25,14 @@ struct SceneObject {
   std::optional<Snapshot> model;     ///< None for a group.
   std::optional<ObjectId> group_id;  ///< Set only for a level of a group.
   std::string name;
+  std::optional<Playing> playing{};
+};
+
+/// The file that a world was read from, which holds more than that world does.
+struct KeptFile {
+  FileContent content;
+  std::string extension;
+  std::vector<std::string> held_kinds;  ///< The kinds of loss in reading that a copy of it does not have.
 };
 
 struct SceneData {
@@ -31,6 +41,11 @@ struct SceneData {
   std::uint64_t revision = 0;  ///< Counts changes to objects.
 
   Snapshot world;
+  std::optional<Playing> world_playing;
+  std::optional<Box> world_region;     ///< What each frame of the world is cropped to.
+  std::optional<KeptFile> world_file;  ///< Any change to the world but playing it drops this.
+  std::optional<double> time;          ///< None until it is first set.
+
   std::vector<SceneObject> objects;  ///< Indexed by slot.
   std::vector<std::uint32_t> free_slots;
   std::size_t top_level_count = 0;
@@ -41,5 +56,8 @@ struct SceneData {
 };
 
 const SceneData& data_of(const Scene& scene);
+
+/// The scene's world, with its animation, must be what `file` holds.
+void keep_world_file(Scene& scene, KeptFile file);
 
 }  // namespace cairn

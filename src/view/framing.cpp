@@ -104,12 +104,16 @@ Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, st
   const SceneData& data = data_of(scene);
   CAIRN_ASSIGN(const Snapshot world, framed_part(data.world));
   CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::full_detail(world).tiers[0]));
+  if (data.time && data.world_playing) {
+    const Box played = data.world_playing->animation->bounds().clipped(data.world_region.value_or(Box::everywhere()));
+    if (!played.empty()) boxes = {Extent::of(played)};
+  }
   if (slice) {
     for (Extent& box : boxes) box.high.y = std::min(box.high.y, *slice + 1.0);
     std::erase_if(boxes, [](const Extent& box) { return box.high.y <= box.low.y; });
   }
   for (const SceneObject& object : data.objects) {
-    if (const Box bounds = bounds_of_model(object); !bounds.empty()) {
+    if (const Box bounds = steady_bounds_of_model(data, object); !bounds.empty()) {
       boxes.push_back(placement_of(data, object) * Extent::of(bounds));
     }
   }

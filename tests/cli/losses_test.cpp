@@ -15,7 +15,8 @@ TEST(LostThings, WhatAReaderLeavesOutIsCountedOnceAndFailsStrict) {
   dir.write("frames.vox", vox_file(vox_chunk("PACK", raw(3)) + model + model + model));
   dir.write("scene.json", R"({"objects": [{"model": "frames.vox"}, {"model": "frames.vox"}]})");
   const auto before = dir.names();
-  for (const std::string line : {"frames.vox a.vox", "frames.vox a.cairn", "frames.vox a.obj", "scene.json a.glb"})
+  for (const std::string line :
+       {"frames.vox a.vox --tier 1", "frames.vox a.cairn", "frames.vox a.obj", "scene.json a.glb"})
     EXPECT_TRUE(run_line(dir, "convert --strict " + line).refused("later_frames: 2")) << line;
   EXPECT_EQ(dir.names(), before);
   EXPECT_EQ(run_line(dir, "info frames.vox --strict").status, 0);

@@ -11,5 +11,6 @@ target_sources(cairn_tests PRIVATE
   slab_test.cpp
   sprite_test.cpp
   writers_test.cpp
+  vox_animation_test.cpp
   vox_losses_test.cpp
   vox_test.cpp)

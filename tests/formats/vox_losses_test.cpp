@@ -66,7 +66,7 @@ TEST(VoxLosses, TheFirstSavedCameraIsStoredAndSurvivesWritingAndMoving) {
   EXPECT_LT(glm::distance(camera.eye, Vec3d(5000 + 10 * std::sqrt(3), 13, -2)), 1e-9);
   EXPECT_NEAR(camera.fov_degrees, 45, 1e-3);
 
-  run_cairn(folder, {"convert", "in.vox", "out.vox", "--json"}).json();
+  must(save(must(open(folder / "in.vox")).snapshot(), folder / "out.vox"));
   const Camera written = must(open(folder / "out.vox")).snapshot().source().camera.value_or(Camera{});
   EXPECT_LT(glm::distance(written.eye, camera.eye - Vec3d(5000, 0, 0)), 1e-4);
   EXPECT_LT(glm::distance(written.up, camera.up), 1e-6);

@@ -4,6 +4,7 @@
 
 #include "bedrock/made_bedrock.hpp"
 #include "cairn/blocks.hpp"
+#include "cairn/delta.hpp"
 #include "cairn/edit.hpp"
 #include "formats/files.hpp"
 #include "formats/minecraft/packed_tile.hpp"
@@ -98,6 +99,14 @@ Seeds vox_seeds() {
                        vox_chunk("MATL", raw(1) + vox_dict({{"_type", "_glass"}, {"_alpha", "0.5"}})) +
                        vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}, {"_flux", "2"}})),
                    200)};
+}
+
+Seeds vox_frame_seeds() {
+  const std::string models = vox_model({2, 3, 4}, few_cells) + vox_model({1, 1, 1}, {{{0, 0, 0}, 9}});
+  const std::string shape = raw(1) + vox_dict({{"_loop", "1"}}) + raw(2, 0, 0, 1) + vox_dict({{"_f", "2"}});
+  return {vox_file(models), vox_seeds()[1],
+          vox_file(models + vox_transform(0, 1, {{{"_t", "1 2 3"}}, {{"_f", "7"}, {"_t", "-50 0 9"}, {"_r", "17"}}}) +
+                   vox_chunk("nSHP", shape))};
 }
 
 Seeds kv6_seeds() {
@@ -339,7 +348,7 @@ Seeds obj_seeds() {
 Seeds scene_seeds() {
   return {R"({"world": "a.vox", /* why */ "objects": [
     {"model": "a.vox", "position": [4, 6, 1], "rotation": [0, 30, 0], "scale": 0.25, "comment": "a } \" b"},
-    {"name": "oak", // far
+    {"name": "oak", "animation": {"fps": 5, "start": 1, "loop": false}, // far
      "lod": {"levels": ["a.vox", {"model": "a.vox", "scale": 2}], "thresholds": [0.3]}}]})"};
 }
 
@@ -376,6 +385,36 @@ Seeds chunk_seeds() {
     for (const Blob& section : encode_chunk(draft.finish(), seed_materials())) bytes += as_text(section);
   }
   return all;
+}
+
+const Snapshot& delta_base() {
+  static const Snapshot base = small_world();
+  return base;
+}
+
+Seeds delta_seeds() {
+  constexpr std::size_t kHeadBytes = 13;
+  Seeds seeds;
+  const auto add = [&](const Snapshot& now) {
+    seeds.emplace_back(as_text(must(DeltaEncoder(delta_base()).encode(now))).substr(kHeadBytes));
+  };
+  World world(delta_base());
+  must(world.write(std::vector<CellValue>{{{0, 0, 0}, Substance::air()},
+                                          {{1, 1, 1}, Substance::uncolored()},
+                                          {{-70, 9, 9}, Substance::colored({1, 2, 3}, 99)},
+                                          {{5, 5, 5}, must(world.add_material({.user_data = 7}))}}));
+  add(world.snapshot());
+  must(world.apply(Remove{Sphere{{20, 2, 2}, 3}}));
+  must(world.apply(Add{Sphere{{64, 0, 16}, 12}, must(block_material("stone"))}));
+  must(world.apply(Add{Box{{0, 64, 0}, {159, 95, 159}}, Color{4, 5, 6}}));
+  add(world.snapshot());
+  WorldState state = Internals::state(delta_base());
+  const Blob nbt{10, 0, 0, 0};
+  must(
+      import_metadata(state, {{Metadata::block_entities, {{{}, must(block_entity_leaf({{{6, 3, 1}, 0, false, nbt}}))}}},
+                              {Metadata::entities, {{{}, must(entity_leaf(std::array{Entity{{1, 2, 3}, 0, nbt}}))}}}}));
+  add(Internals::snapshot(std::move(state)));
+  return seeds;
 }
 
 Seeds metadata_seeds() {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "cairn/world.hpp"
 #include "fuzz/targets.hpp"
 #include "store/material_names.hpp"
 
 namespace cairn::fuzz {
 
 Seeds vox_seeds();
+Seeds vox_frame_seeds();
 Seeds kv6_seeds();
 Seeds kvx_seeds();
 Seeds npy_seeds();
@@ -46,6 +48,10 @@ Seeds settings_seeds();
 Seeds camera_path_seeds();
 
 Seeds chunk_seeds();
+
+/// Deltas for `delta_base`, from after their checksums.
+Seeds delta_seeds();
+const Snapshot& delta_base();
 
 /// A published world's first pack, as its records before compression, each after its length.
 Seeds record_seeds();

@@ -11,6 +11,7 @@
 #include "cli/sequence.hpp"
 #include "common/script.hpp"
 #include "core/keys.hpp"
+#include "delta/delta_format.hpp"
 #include "formats/bedrock/leveldb_block.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/data_translation.hpp"
@@ -23,6 +24,7 @@
 #include "nbt/nbt.hpp"
 #include "publish/published_world.hpp"
 #include "store/chunk_codec.hpp"
+#include "store/packer.hpp"
 #include "store/part.hpp"
 #include "store/payload_codec.hpp"
 #include "support/results.hpp"
@@ -78,6 +80,30 @@ Result<void> use(Result<World> world) {
 }
 
 Result<void> any_file(const std::string& input) { return use(from_file_bytes(as_bytes(input))); }
+
+Result<void> vox_frames(const std::string& input) {
+  CAIRN_ASSIGN(const auto animation, open_animation(folder().write("frames.vox", input)));
+  for (const int number : {0, animation->frame_count() / 2, animation->frame_count() - 1}) {
+    CAIRN_ASSIGN(const Snapshot frame, animation->frame(number));
+    CAIRN_ASSIGN(const Box bounds, frame.view().bounds());
+    require(bounds.empty() || animation->bounds().contains(bounds), "an animation's bounds hold each frame");
+    CAIRN_TRY(use(World(frame)));
+  }
+  return {};
+}
+
+/// The input is given a right checksum, which would otherwise stop every mutation.
+Result<void> delta(const std::string& input) {
+  Blob bytes(kDeltaSignature.begin(), kDeltaSignature.end());
+  bytes.push_back(kDeltaVersion);
+  put_bytes(bytes, sealed(kDeltaVersion, as_bytes(input)));
+  World world(delta_base());
+  const Result<std::uint64_t> applied = apply_delta(world, bytes);
+  if (applied) return use(std::move(world));
+  require(&Internals::full_detail(world.snapshot()) == &Internals::full_detail(delta_base()),
+          "a delta that is refused changes nothing");
+  return tl::unexpected(applied.error());
+}
 
 Result<void> slabs(const std::string& input) { return use(from_slabs(as_bytes(input), {3, 3, 64})); }
 
@@ -379,6 +405,7 @@ Result<void> write_back(const std::string& input) {
 
 constexpr std::array kTargets{
     Target{"vox", vox_seeds, any_file},
+    Target{"vox-frames", vox_frame_seeds, vox_frames},
     Target{"kv6", kv6_seeds, any_file},
     Target{"kvx", kvx_seeds, any_file},
     Target{"npy", npy_seeds, any_file},
@@ -387,6 +414,7 @@ constexpr std::array kTargets{
     Target{"gzip", gzip_seeds, any_file},
     Target{"cairn", cairn_seeds, any_file},
     Target{"chunk", chunk_seeds, chunk},
+    Target{"delta", delta_seeds, delta},
     Target{"records", record_seeds, records},
     Target{"metadata", metadata_seeds, metadata},
     Target{"job-note", job_note_seeds, job_note},

@@ -11,6 +11,7 @@
 #include "base/resource_budget.hpp"
 #include "formats/foreign.hpp"
 #include "formats/formats.hpp"
+#include "formats/original.hpp"
 #include "lod/ladder.hpp"
 
 namespace cairn {
@@ -84,6 +85,14 @@ class Field {
     return value_->get<double>();
   }
 
+  Result<double> number_or(double fallback) const { return given() ? number() : Result<double>(fallback); }
+
+  Result<bool> flag_or(bool fallback) const {
+    if (!given()) return fallback;
+    if (!value_->is_boolean()) return wrong("expected true or false");
+    return value_->get<bool>();
+  }
+
   Result<std::vector<double>> numbers() const {
     std::vector<double> all;
     CAIRN_TRY(for_each([&](const Field& item) -> Result<void> {
@@ -109,17 +118,23 @@ class Field {
 class SceneReader {
  public:
   SceneReader(std::filesystem::path folder, const OpenOptions& options)
-      : folder_(std::move(folder)), memory_cap_(options.max_memory), models_(options) {}
+      : folder_(std::move(folder)),
+        options_(options),
+        models_(options),
+        kept_memory_(std::make_shared<KeptMemory>(options)) {}
 
   Result<Scene> read(const Field& root) {
-    CAIRN_TRY(root.expect_object({"world", "objects"}));
+    CAIRN_TRY(root.expect_object({"world", "objects", "animation"}));
+    CAIRN_ASSIGN(scene_playback_, playback(root["animation"], {}));
     if (root["world"].given()) {
-      CAIRN_ASSIGN(Snapshot world, model(root["world"]));
-      scene_.set_world(std::move(world));
+      CAIRN_ASSIGN(const Original world, model(root["world"]));
+      scene_.set_world(world.still);
+      if (world.animation != nullptr) CAIRN_TRY(scene_.set_world_animation(world.animation, scene_playback_));
     } else {
       // The world is empty, but has the tiers that every file's world has.
-      CAIRN_ASSIGN(const WorldState nothing,
-                   build_ladder({.source = {.format = "scene"}, .memory_cap = memory_cap_}, LodRule::silhouette));
+      CAIRN_ASSIGN(
+          const WorldState nothing,
+          build_ladder({.source = {.format = "scene"}, .memory_cap = options_.max_memory}, LodRule::silhouette));
       scene_.set_world(Internals::snapshot(nothing));
     }
     CAIRN_TRY(root["objects"].for_each([&](const Field& object) { return add(object); }));
@@ -128,20 +143,42 @@ class SceneReader {
 
  private:
   /// Each file is read once, however many objects name it and however they spell its path.
-  Result<Snapshot> model(const Field& field) {
+  Result<Original> model(const Field& field) {
     CAIRN_ASSIGN(std::string name, field.text());
     std::ranges::replace(name, '\\', '/');
     if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
-    const auto opened = models_.open(folder_ / name);
+    const std::filesystem::path path = folder_ / name;
+    std::error_code error;
+    const std::filesystem::path file = canonical(path, error);
+    if (const auto known = by_file_.find(file); !error && known != by_file_.end())
+      return by_name_[name] = known->second;
+    auto opened = with_frames(path, models_.open(path), options_, kept_memory_);
     if (!opened) return fail(opened.error().code, "{}: {}", field.name(), opened.error().message);
-    return by_name_[name] = *opened;
+    opened->file.reset();
+    return by_name_[name] = by_file_[file] = *opened;
+  }
+
+  /// Members that are not given come from `found`.
+  static Result<Playback> playback(const Field& field, Playback found) {
+    if (!field.given()) return found;
+    CAIRN_TRY(field.expect_object({"fps", "start", "loop"}));
+    CAIRN_ASSIGN(found.fps, field["fps"].number_or(found.fps));
+    CAIRN_ASSIGN(found.start, field["start"].number_or(found.start));
+    CAIRN_ASSIGN(found.loop, field["loop"].flag_or(found.loop));
+    if (const auto valid = check_playback(found); !valid)
+      return fail(ErrorCode::damaged, "{}.{}", field.name(), valid.error().message);
+    return found;
+  }
+
+  Result<void> animate(ObjectId object, const Original& model, const Playback& how) {
+    return model.animation != nullptr ? scene_.set_animation(object, model.animation, how) : Result<void>();
   }
 
   static Result<Transform> transform(const Field& object) {
     Transform found;
     CAIRN_ASSIGN(found.position, object["position"].vector());
     CAIRN_ASSIGN(found.rotation, object["rotation"].vector());
-    CAIRN_ASSIGN(found.scale, object["scale"].given() ? object["scale"].number() : Result<double>(1));
+    CAIRN_ASSIGN(found.scale, object["scale"].number_or(1));
     return found;
   }
 
@@ -151,20 +188,21 @@ class SceneReader {
   }
 
   Result<void> add(const Field& object) {
-    CAIRN_TRY(object.expect_object({"model", "lod", "name", "position", "rotation", "scale"}));
+    CAIRN_TRY(object.expect_object({"model", "lod", "name", "position", "rotation", "scale", "animation"}));
     if (object["model"].given() == object["lod"].given()) return object.wrong("expected either a model or a lod");
     CAIRN_ASSIGN(const Transform place, transform(object));
     std::string name = object.name();
     if (object["name"].given()) {
       CAIRN_ASSIGN(name, object["name"].text());
     }
-    if (object["lod"].given()) return add_group(object, place, std::move(name));
-    CAIRN_ASSIGN(Snapshot voxels, model(object["model"]));
-    CAIRN_TRY(added(object, scene_.add_object(std::move(voxels), place, std::move(name))));
-    return {};
+    CAIRN_ASSIGN(const Playback how, playback(object["animation"], scene_playback_));
+    if (object["lod"].given()) return add_group(object, place, std::move(name), how);
+    CAIRN_ASSIGN(const Original voxels, model(object["model"]));
+    CAIRN_ASSIGN(const ObjectId id, added(object, scene_.add_object(voxels.still, place, std::move(name))));
+    return animate(id, voxels, how);
   }
 
-  Result<void> add_group(const Field& object, const Transform& place, std::string name) {
+  Result<void> add_group(const Field& object, const Transform& place, std::string name, const Playback& how) {
     const Field lod = object["lod"];
     CAIRN_TRY(lod.expect_object({"levels", "thresholds"}));
     CAIRN_ASSIGN(const std::vector<double> thresholds, lod["thresholds"].numbers());
@@ -172,7 +210,7 @@ class SceneReader {
     std::size_t levels = 0;
     CAIRN_TRY(lod["levels"].for_each([&](const Field& level) -> Result<void> {
       ++levels;
-      return add_level(group, level);
+      return add_level(group, level, how);
     }));
     if (levels == 0) return lod["levels"].wrong("expected a list of one or more models");
     if (thresholds.size() + 1 == levels) return {};
@@ -180,19 +218,22 @@ class SceneReader {
   }
 
   /// A level is a path or, if it was made at another resolution, an object with its own transform within the group.
-  Result<void> add_level(ObjectId group, const Field& level) {
+  Result<void> add_level(ObjectId group, const Field& level, const Playback& how) {
     const bool plain = level.text().has_value();
     if (!plain) CAIRN_TRY(level.expect_object({"model", "position", "rotation", "scale"}));
     CAIRN_ASSIGN(const Transform place, transform(level));
-    CAIRN_ASSIGN(Snapshot voxels, model(plain ? level : level["model"]));
-    CAIRN_TRY(added(level, scene_.add_level(group, std::move(voxels), place)));
-    return {};
+    CAIRN_ASSIGN(const Original voxels, model(plain ? level : level["model"]));
+    CAIRN_ASSIGN(const ObjectId id, added(level, scene_.add_level(group, voxels.still, place)));
+    return animate(id, voxels, how);
   }
 
   std::filesystem::path folder_;
-  std::uint64_t memory_cap_;
+  OpenOptions options_;
   ModelLibrary models_;
-  std::map<std::string, Snapshot> by_name_;
+  std::shared_ptr<KeptMemory> kept_memory_;
+  std::map<std::string, Original> by_name_;
+  std::map<std::filesystem::path, Original> by_file_;
+  Playback scene_playback_;  // For the world, and the default for objects.
   Scene scene_;
 };
 

@@ -1,5 +1,6 @@
 target_sources(cairn PRIVATE
   vox.cpp
+  vox_animation.cpp
   vox_camera.cpp
   vox_file.cpp
   vox_materials.cpp

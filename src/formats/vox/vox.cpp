@@ -9,6 +9,8 @@
 #include "base/parallel.hpp"
 #include "formats/common/cursor.hpp"
 #include "formats/formats.hpp"
+#include "formats/original.hpp"
+#include "formats/vox/vox_animation.hpp"
 #include "formats/vox/vox_scene.hpp"
 #include "store/world_sink.hpp"
 #include "world/chunk_draft.hpp"
@@ -158,9 +160,10 @@ Result<std::uint64_t> check_scene_size(const VoxFile& file, const VoxScene& scen
 /// Draws a scene's instances in order, as many at a time as fit in memory.
 class VoxPainter {
  public:
-  VoxPainter(const VoxFile& file, const Reading& reading)
+  VoxPainter(const VoxFile& file, const Reading& reading, const VoxPlaces* only = nullptr)
       : file_(file),
         reading_(reading),
+        only_(only),
         models_(file.models.size()),
         sink_({.material_table = std::make_shared<const MaterialList>(file.materials)}, reading.options) {
     for (std::size_t index = 1; index < palette_.size(); ++index) {
@@ -205,7 +208,9 @@ class VoxPainter {
     reading_.drop_pages();
     CAIRN_ASSIGN(const TilesByChunk lists, list_by_chunk(instances, models_));
     std::vector<Vec3i> places;
-    for (const auto& list : lists) places.push_back(list.first);
+    for (const auto& list : lists) {
+      if (only_ == nullptr || only_->contains(list.first)) places.push_back(list.first);
+    }
     std::ranges::sort(places, CellOrder{});
 
     double voxels = 0;
@@ -229,6 +234,7 @@ class VoxPainter {
 
   const VoxFile& file_;
   const Reading& reading_;
+  const VoxPlaces* only_;
   std::vector<TiledModel> models_;
   WorldSink sink_;
   std::array<Voxel, 256> palette_{};  // Indexed by the file's palette index.
@@ -248,7 +254,7 @@ Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<
   if (indices.any()) return source;
   for (const auto& [kind, cause] : {std::array{"hidden_instances", "are hidden; show them in MagicaVoxel and save it"},
                                     {"unused_models", "are in models that its scene does not place"},
-                                    {"later_frames", "are in later frames, and Cairn reads only the first"},
+                                    {"later_frames", "are in later frames, and a still has only the first"},
                                     {"voxels_of_index_0", "have the palette index 0, which means no voxel"}}) {
     if (source.skipped.contains(kind)) return fail(ErrorCode::unsupported, "all of its voxels {}", cause);
   }
@@ -274,12 +280,18 @@ Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
 
 }  // namespace
 
+Result<WorldState> paint_vox(const VoxFile& file, const VoxScene& scene, const Reading& reading,
+                             const VoxPlaces* only) {
+  return VoxPainter(file, reading, only).draw(scene);
+}
+
 Format vox_format() {
   return {.name = "vox",
           .recognize = [](Bytes bytes) { return as_text(bytes).starts_with(kVoxSignature); },
           .read = read_vox,
           .extension = ".vox",
           .write = write_vox,
+          .read_original = read_vox_original,
           .zipped_extensions = ".vox"};
 }
 

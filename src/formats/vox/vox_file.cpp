@@ -9,6 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr int kMaxVoxSide = 256;
+constexpr int kMaxVoxKeyframes = 1 << 20;
 
 struct VoxChunkHeader {
   std::array<char, 4> tag;
@@ -92,6 +93,7 @@ class VoxParser {
   Result<VoxFile> finish() {
     if (size_) return size_without_voxels();
     if (file_.models.empty()) return fail(ErrorCode::damaged, "the file holds no model: it has no XYZI chunk");
+    check_keyframe_models();
     const std::vector<Material> by_index = file_.materials;
     for (std::size_t swatch = 0; swatch < by_index.size(); ++swatch) {
       const auto index = swatch_order_ ? (*swatch_order_)[(swatch + 255) % 256] : static_cast<std::uint8_t>(swatch);
@@ -191,21 +193,49 @@ class VoxParser {
     }
   }
 
-  /// Reads a list of keyframes, and returns the earliest. Each keyframe of a shape has a model, which goes into
-  /// `models`.
-  std::optional<std::pair<int, VoxDict>> read_keyframes(Cursor& content, std::vector<int>* models) {
+  void add_keyframe(int id, const VoxDict& frame, VoxKeyframe key, VoxTrack& track) {
+    if (!file_.keyframe_fault.empty()) return;
+    const Result<AxisMap> transform = transform_of(frame, id);
+    if (!transform) {
+      file_.keyframe_fault = transform.error().message;
+    } else if (key.frame < 0 || key.frame >= kMaxVoxFrames) {
+      file_.keyframe_fault =
+          fmt::format("node {} has a keyframe outside the limits of 0 to {}", id, with_commas(kMaxVoxFrames - 1));
+    } else if (++keyframes_ > kMaxVoxKeyframes) {
+      file_.keyframe_fault = fmt::format("it passes the limit of {} keyframes", with_commas(kMaxVoxKeyframes));
+    } else {
+      key.transform = *transform;
+      track.keys.push_back(key);
+    }
+  }
+
+  /// Reads a list of keyframes into `node`, and returns the earliest. Each keyframe of a shape has a model.
+  std::optional<std::pair<int, VoxDict>> read_keyframes(Cursor& content, int id, bool is_shape, VoxNode& node) {
     std::optional<std::pair<int, VoxDict>> earliest;
     int earliest_time = 0;
-    for (auto count = content.read<std::uint32_t>(); count != 0 && !content.overran(); --count) {
-      const int model = models != nullptr ? models->emplace_back(content.read<std::int32_t>()) : 0;
+    const auto count = content.read<std::uint32_t>();
+    for (std::uint32_t left = count; left != 0 && !content.overran(); --left) {
+      const int model = is_shape ? node.keyframe_models.emplace_back(content.read<std::int32_t>()) : 0;
       VoxDict frame(content);
       const int time = frame.numbers<int>("_f").value_or(std::array{0}).front();
+      if (count > 1) add_keyframe(id, frame, {time, model}, node.track);
       if (earliest) add_loss(file_.skipped, "later_frames");
       if (earliest && time >= earliest_time) continue;
       earliest.emplace(model, std::move(frame));
       earliest_time = time;
     }
+    std::vector<VoxKeyframe>& keys = node.track.keys;
+    std::ranges::stable_sort(keys, {}, &VoxKeyframe::frame);
+    keys.erase(std::ranges::unique(keys, {}, &VoxKeyframe::frame).begin(), keys.end());
     return earliest;
+  }
+
+  void check_keyframe_models() {
+    for (const auto& [id, node] : file_.nodes) {
+      const auto is_missing = [&](int model) { return model < 0 || model >= std::ssize(file_.models); };
+      if (!node.track.keys.empty() && std::ranges::any_of(node.keyframe_models, is_missing))
+        file_.keyframe_fault = "a keyframe shows a model that the file does not hold";
+    }
   }
 
   Result<void> read_node(std::string_view tag, Cursor& content) {
@@ -213,18 +243,19 @@ class VoxParser {
     const VoxDict attributes(content);
     if (!attributes.find("_name").value_or("").empty()) add_loss(file_.skipped, "names");
     VoxNode node;
+    node.track.loops = attributes.find("_loop") == "1";
     if (tag == "nTRN") {
       node.hidden = attributes.find("_hidden") == "1";
       node.children = {content.read<std::int32_t>()};
       content.skip(sizeof(std::int32_t));
       node.layer = content.read<std::int32_t>();
-      if (const auto frame = read_keyframes(content, nullptr)) {
+      if (const auto frame = read_keyframes(content, id, /*is_shape=*/false, node)) {
         CAIRN_ASSIGN(node.transform, transform_of(frame->second, id));
       }
     } else if (tag == "nGRP") {
       Cursor children(content.take(content.read<std::uint32_t>(), sizeof(std::int32_t)));
       while (children.remaining() != 0) node.children.push_back(children.read<std::int32_t>());
-    } else if (const auto frame = read_keyframes(content, &node.keyframe_models)) {
+    } else if (const auto frame = read_keyframes(content, id, /*is_shape=*/true, node)) {
       node.model = frame->first;
     }
     if (!file_.nodes.emplace(id, std::move(node)).second) {
@@ -237,6 +268,7 @@ class VoxParser {
   std::optional<Vec3i> size_;  // The size of the model whose voxels come next.
   std::optional<std::array<std::uint8_t, 256>> swatch_order_;
   std::uint32_t camera_slot_ = 0;
+  int keyframes_ = 0;
 };
 
 }  // namespace

@@ -11,33 +11,19 @@
 
 #include "base/bytes.hpp"
 #include "formats/formats.hpp"
+#include "formats/vox/vox_keyframes.hpp"
 #include "world/cells.hpp"
 
 namespace cairn {
 
 inline constexpr std::string_view kVoxSignature = "VOX ";
 
-/// A signed permutation of the axes and a translation: axis i of the result is `sign[i] * p[axis[i]] + offset[i]`.
-struct AxisMap {
-  Vec3i axis{0, 1, 2};
-  Vec3i sign{1, 1, 1};
-  Vec3l offset{0, 0, 0};
-
-  Vec3l operator()(Vec3l p) const { return Vec3l(sign) * Vec3l(p[axis.x], p[axis.y], p[axis.z]) + offset; }
-
-  /// The map that applies `inner` and then this one.
-  AxisMap after(const AxisMap& inner) const {
-    const auto pick = [&](Vec3i v) { return Vec3i(v[axis.x], v[axis.y], v[axis.z]); };
-    return {pick(inner.axis), sign * pick(inner.sign), (*this)(inner.offset)};
-  }
-};
-
 struct VoxModel {
   Vec3i size{};
   Bytes voxels;  ///< X, y, z and a palette index for each.
 };
 
-/// A transform, a group or a shape, at its earliest keyframe.
+/// A transform, a group or a shape. `transform` and `model` are those of its earliest keyframe.
 struct VoxNode {
   AxisMap transform;
   bool hidden = false;
@@ -45,6 +31,7 @@ struct VoxNode {
   std::vector<int> children;
   std::optional<int> model;
   std::vector<int> keyframe_models;  ///< A shape's models at all of its keyframes.
+  VoxTrack track;
 };
 
 /// Borrows the file's bytes.
@@ -60,6 +47,7 @@ struct VoxFile {
   std::bitset<256> has_unkept_properties;           ///< For each palette index.
   std::optional<Camera> camera;                     ///< The first saved camera, in Cairn's axes.
   Losses skipped;
+  std::string keyframe_fault;  ///< Why the tracks cannot be played, if they cannot. A still does not need them.
 };
 
 Result<VoxFile> parse_vox(Bytes bytes);
