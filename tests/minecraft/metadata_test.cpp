@@ -94,6 +94,7 @@ TEST(Metadata, AStructureKeepsItsVoidsApartFromItsAir) {
   must_run(dir, "convert a.cairn b.nbt --strict");
   const NbtValue written = must(NbtValue::parse(must(gunzip(as_bytes(dir.read("b.nbt")), 1 << 20)).value_or(Buffer())));
   EXPECT_EQ(written["blocks"].snbt(), "[{pos:[0,0,0],state:1},{pos:[1,0,0],state:0},{pos:[3,0,0],state:0}]");
+  EXPECT_EQ(must_run(dir, "convert a.cairn b.schem")["lost"]["structure_voids"], 1);
 }
 
 TEST(Metadata, ABlockEntityGoesOnlyWhenAnotherKindReplacesItsBlock) {

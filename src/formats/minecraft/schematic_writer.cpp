@@ -5,6 +5,7 @@
 
 #include "base/losses.hpp"
 #include "formats/minecraft/data_translation.hpp"
+#include "formats/minecraft/listed_air.hpp"
 #include "store/new_world.hpp"
 
 namespace cairn::minecraft {
@@ -159,6 +160,10 @@ Result<Losses> write_schematic(const WorldState& world, const std::filesystem::p
                                Result<void> (*write)(SchematicSource&, NbtStream&)) {
   CAIRN_ASSIGN(SchematicSource source, SchematicSource::open(world, path, options));
   Losses& losses = source.losses();
+  if (write != write_structure) {
+    CAIRN_ASSIGN(const std::uint64_t air, ListedAir(source).count_wanted(source));
+    add_loss(losses, "structure_voids", source.counts()[0] - air);
+  }
   if (world.source.camera) losses["camera"] = 1;
   if (options.metres_per_voxel.value_or(world.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
