@@ -6,7 +6,7 @@ if(NOT TARGET cairn::cairn)
   find_package(cairn 0.1 REQUIRED)
 endif()
 
-foreach(name draw edit generator lod_groups mesh shoot)
+foreach(name draw edit game generator lod_groups mesh shoot)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE cairn::cairn)
 endforeach()

@@ -62,6 +62,22 @@ example_shoot() {
   [[ $("$build/examples/example_shoot" | sed 's/\[.*\]//' | xargs) == 'minecraft:oak_slab at 4 crate at 10 miss' ]]
 }
 
+example_game() {
+  local round
+  # The second round goes on from the saved world, with a mirror that starts anew.
+  for round in 1 2; do
+    "$build/examples/example_game" wilds.cairn 2>"game$round.log" | "$build/examples/example_game" --mirror 2>mirror.log
+    [[ $(sed -n 's/The game ends with hash //p' "game$round.log") == "$(sed -n 's/The mirror ends with hash //p' mirror.log)" ]]
+    grep 'ends with hash [0-9]' mirror.log
+  done
+  grep -E 'walked [0-9]{2,} voxels' game1.log
+  grep 'placed a lamp, and broke it' game1.log
+  grep -E 'A piece of [0-9]{4} voxels broke off' game1.log
+  grep -E 'A piece landed at [0-9]{2} voxels a second' game1.log
+  if cmp --silent fall_0.png fall_1.png; then return 1; fi
+  "$cairn" verify wilds.cairn
+}
+
 readme() {
   # shellcheck disable=SC2016 # The backquotes are Markdown's.
   sed -n '/^```cpp/,/^```$/{//!p}' "$source/README.md" >example.cpp
