@@ -167,7 +167,8 @@ class DeltaApplier {
   /// Counts a chunk that must stay in memory against the cap.
   Result<void> hold(const Chunk& chunk) {
     const std::uint64_t cap = editor_->state().memory_cap;
-    if ((held_bytes_ += sizeof(Slot) + chunk.memory_bytes()) <= cap) return {};
+    held_bytes_ += sizeof(Slot) + chunk.memory_bytes();
+    if (held_bytes_ <= cap) return {};
     return fail(ErrorCode::too_large, "the delta needs more than the world's memory cap of {} MiB", cap >> 20);
   }
 

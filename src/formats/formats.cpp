@@ -44,8 +44,9 @@ std::vector<Snapshot> models_of(const Scene& scene) {
   std::vector<Snapshot> models;
   std::set<const WorldState*> seen{&Internals::state(scene.world())};
   for (const SceneObject& object : data_of(scene).objects) {
-    if (object.alive && object.model && seen.insert(&Internals::state(*object.model)).second)
-      models.push_back(*object.model);
+    if (!object.alive || !object.model) continue;
+    const Snapshot& model = *object.model;
+    if (seen.insert(&Internals::state(model)).second) models.push_back(model);
   }
   return models;
 }

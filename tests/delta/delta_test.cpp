@@ -205,7 +205,15 @@ TEST(Deltas, OneVoxelTakesUnderAHundredBytesEvenWhereItUncoversOtherChunks) {
 
 TEST(Deltas, ALargeEditSpillsWithinTheCapAndIsNoLargerThanItsFile) {
   const TempDir folder;
-  const Snapshot land = must(endless_terrain().cropped({{0, 0, 0}, {191, 255, 191}}));
+  World sender(must(endless_terrain().cropped({{0, 0, 0}, {191, 255, 191}})));
+  // A step spills once its chunks pass a sixteenth of the cap, and these take twice that.
+  const Box noisy{{0, 0, -64}, {127, 63, -1}};
+  std::vector<Substance> noise(array_size(noisy));
+  std::mt19937 random(1);
+  for (Substance& value : noise)
+    value = Voxel::from_bits(static_cast<std::uint32_t>(random()) | 0xFF000000).substance();
+  must(sender.write(noisy, noise));
+  const Snapshot land = sender.snapshot();
   const Blob delta = must(DeltaEncoder().encode(land));
   EXPECT_LT(delta.size(), must(to_file_bytes(land)).size());
   must(save(Snapshot(), folder / "a.cairn"));
