@@ -25,6 +25,7 @@ class Unsaved {
   static Result<Unsaved> between(const WorldState& before, const WorldState& after) {
     Unsaved made;
     made.materials_ = after.material_table;
+    made.source_ = after.source;
     CAIRN_TRY(made.add(std::nullopt, before.tiers[0], after.tiers[0]));
     CAIRN_TRY(for_each_metadata_pair(
         before, after, [&](Metadata kind, const Index& from, const Index& to) { return made.add(kind, from, to); }));
@@ -33,6 +34,7 @@ class Unsaved {
 
   void append(const Unsaved& later) {
     materials_ = later.materials_;
+    source_ = later.source_;
     for (const auto& [tree, chunks] : later.trees_) {
       for (const auto& [place, chunk] : chunks) put(tree, place, chunk);
     }
@@ -42,6 +44,7 @@ class Unsaved {
     if (materials_ == nullptr) return state;
     state = with_lazy_tiers(std::move(state));
     state.material_table = materials_;
+    state.source = source_;
     for (const auto& [tree, chunks] : trees_) {
       std::vector<PlacedChunk> changes;
       changes.reserve(chunks.size());
@@ -77,6 +80,7 @@ class Unsaved {
   }
 
   History::Materials materials_;
+  Source source_;
   std::map<Tree, std::map<Vec3i, Chunk, CellOrder>> trees_;
   std::uint64_t bytes_ = 0;
 };
@@ -123,6 +127,8 @@ class BackgroundHistory final : public History {
   Result<WorldState> spill(WorldState state) override {
     CAIRN_TRY(flush());
     has_spilled_ = true;
+    // The file takes these ids, even if the edit is abandoned.
+    keep_materials(state.material_table);
     return stored_->spill(std::move(state));
   }
 

@@ -100,16 +100,19 @@ const History::Materials& History::longest_materials(const Materials& current) c
   return is_longer ? longest_ : current;
 }
 
+Snapshot History::with_kept_materials(Snapshot snapshot) const {
+  const Materials& own = Internals::full_detail(snapshot).material_table;
+  if (!keeps_materials_ || longest_materials(own) == own) return snapshot;
+  WorldState state = Internals::full_detail(snapshot);
+  state.material_table = longest_;
+  return Internals::snapshot(std::move(state));
+}
+
 void History::keep_materials(Materials table) {
   longest_ = std::move(table);
-  const auto lengthened = [&](const Snapshot& snapshot) {
-    if (Internals::full_detail(snapshot).materials().size() >= longest_->size()) return snapshot;
-    WorldState state = Internals::full_detail(snapshot);
-    state.material_table = longest_;
-    return Internals::snapshot(std::move(state));
-  };
-  const std::optional<Snapshot> stroke = in_stroke() ? std::optional(lengthened(snapshot())) : std::nullopt;
-  settled_ = lengthened(settled_);
+  keeps_materials_ = true;
+  const std::optional<Snapshot> stroke = in_stroke() ? std::optional(with_kept_materials(snapshot())) : std::nullopt;
+  settled_ = with_kept_materials(settled_);
   publish(stroke.value_or(settled_));
 }
 
@@ -125,7 +128,7 @@ void History::keep_hasher(std::shared_ptr<const WorldHasher> hasher) {
 
 void History::settle(Snapshot step) {
   if (hasher_ != nullptr && --hasher_steps_left_ < 0) hasher_ = nullptr;
-  settled_ = std::move(step);
+  settled_ = with_kept_materials(std::move(step));
   longest_ = longest_materials(Internals::full_detail(settled_).material_table);
   publish(settled_);
 }

@@ -31,7 +31,7 @@ class History {
   /// ids that a program holds keep their meaning.
   const Materials& longest_materials(const Materials& current) const;
 
-  /// Lengthens the table, in the current state too.
+  /// Lengthens the table, in the current state and all later ones too.
   void keep_materials(Materials table);
 
   /// Makes `state` current without recording a step.
@@ -80,6 +80,7 @@ class History {
   const Snapshot& settled() const { return settled_; }
 
  private:
+  Snapshot with_kept_materials(Snapshot snapshot) const;
   void publish(Snapshot shown);
 
   mutable std::mutex mutex_;  // Held only to copy `shown_`.
@@ -88,6 +89,7 @@ class History {
   Materials longest_;
   std::shared_ptr<const WorldHasher> hasher_;
   int hasher_steps_left_ = 0;
+  bool keeps_materials_ = false;
   bool keeps_steps_ = true;
   std::atomic<std::uint64_t> changes_ = 0;
 };

@@ -7,6 +7,7 @@
 #include "store/faulty_disk.hpp"
 #include "support/results.hpp"
 #include "support/temp_dir.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn {
 namespace {
@@ -137,6 +138,28 @@ TEST_F(BackgroundSaving, RandomEditsUndosAndStrokesEqualThoseOfAWorldInMemory) {
   const Snapshot saved = must(open(path)).snapshot();
   for (int tier = 0; tier < 4; ++tier) EXPECT_EQ(must(diff(twin.snapshot(), saved, tier)), Difference{});
   EXPECT_THAT(must(verify(path)).damage, testing::IsEmpty());
+}
+
+TEST_F(BackgroundSaving, AStampsGameVersionIsSaved) {
+  World model;
+  must(model.set({0, 0, 0}, kPaint));
+  WorldState state = Internals::state(model.snapshot());
+  state.source.minecraft.data_version = 3700;
+  must(opened().apply(Stamp{Internals::snapshot(state), {0, 300, 0}}));
+  EXPECT_EQ(must(open(path)).snapshot().source().minecraft.data_version, 3700);
+}
+
+TEST_F(BackgroundSaving, AMaterialsValueHoldsAfterAStrokeThatSpilledIsCancelled) {
+  World world = opened(kLeastMaxMemory);
+  // This touches more chunks than a step may keep in memory.
+  must(world.stroke(Add{Box{{0, 500, 0}, {1023, 500, 1023}}, Material{.user_data = 1}}));
+  world.cancel_stroke();
+  const Substance ore = must(world.add_material({.user_data = 2}));
+  for (int x = 0; x < 2; ++x) {
+    must(world.set({x, 300, 0}, ore));
+    const Snapshot now = world.snapshot();
+    EXPECT_EQ(must(now.view().material({x, 300, 0}))->user_data, 2);
+  }
 }
 
 TEST_F(BackgroundSaving, SavedChunksLeaveMemory) {

@@ -249,6 +249,7 @@ TEST(Cells, AMaterialsValueSurvivesUndoAndItsUserDataAFile) {
     const Substance first = must(world.add_material(ore));
     EXPECT_EQ(world.snapshot().materials()[first.material_number()], ore);
     EXPECT_TRUE(must(world.undo()));
+    EXPECT_GT(world.snapshot().materials().size(), first.material_number());
     const Substance second = must(world.add_material({.color = ore.color}));
     EXPECT_NE(first, second);
     EXPECT_EQ(must(world.add_material(ore)), first);
