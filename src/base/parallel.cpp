@@ -7,6 +7,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/isolation.hpp"
 #include "cairn/threads.hpp"
 #include "platform/process.hpp"
 
@@ -42,6 +43,8 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
   });
   return outcome;
 }
+
+void run_isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 

@@ -1,6 +1,7 @@
 #include "world/column_draft.hpp"
 
 #include "base/error.hpp"
+#include "base/isolation.hpp"
 
 namespace cairn {
 
@@ -20,7 +21,9 @@ Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std
                                                  const Box& cells, int tier) {
   ColumnDraft column(cells, tier, materials);
   ColumnWriter writer(column);
-  CAIRN_TRY(generator.generate(writer));
+  Result<void> outcome;
+  run_isolated([&] { outcome = generator.generate(writer); });
+  CAIRN_TRY(outcome);
   if (column.unknown_material_) {
     return fail(ErrorCode::invalid_argument, "the generator used material {}, and lists only {}",
                 *column.unknown_material_, materials.size());

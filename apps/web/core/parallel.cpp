@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 
 #include "base/error.hpp"
+#include "base/isolation.hpp"
 #include "turns.hpp"
 
 namespace cairn {
@@ -34,6 +35,8 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
   *turn = {.next = next, .stopped = true, .done = next >= count};
   return fail(ErrorCode::cancelled, "the turn is over");
 }
+
+void run_isolated(const std::function<void()>& work) { work(); }
 
 int thread_count() { return 1; }
 
