@@ -2,8 +2,8 @@
 // in them. That needs a differing chunk above it, so comparing a chunk also compares the shared chunks right below it.
 
 #include <cmath>
-
 #include <set>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "cairn/edit.hpp"
@@ -129,7 +129,8 @@ class Comparer {
       --place.y;
       CAIRN_ASSIGN(const Slot from, a_.index.slot(place));
       CAIRN_ASSIGN(const Slot to, b_.index.slot(place));
-      if (from.is_air() || !is_same(from, to, a_.index.source() == b_.index.source())) break;
+      const bool same_keys = a_.index.source() == b_.index.source() || from.is_unmade();
+      if (from.is_air() || !is_same(from, to, same_keys)) break;
       CAIRN_ASSIGN(const Chunk chunk, a_.index.load(from, place));
       const ChunkMask solid = chunk.mask();
       if (first) {
@@ -192,7 +193,12 @@ Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids, int
     std::set<Vec3i, CellOrder> edited;
     for (const Index* index : {&a, &b}) {
       CAIRN_ASSIGN(const std::vector<Vec3i> places, changed_chunks(generated, *index));
-      edited.insert(places.begin(), places.end());
+      // The chunks below an edit may take their colours from it.
+      const Box all = generated.bounds().at_tier(kChunkShift);
+      for (const Vec3i place : places) {
+        edited.insert(place);
+        for_each_cell(all.clipped({{place.x, all.min.y, place.z}, place}), [&](Vec3i below) { edited.insert(below); });
+      }
     }
     for (const Vec3i place : edited) CAIRN_TRY(visit(place));
     return {};
@@ -220,6 +226,10 @@ Result<void> for_each_suspect(const Index& a, const Index& b, bool same_ids, int
 Result<Difference> diff(const Snapshot& before, const Snapshot& after, int tier) {
   CAIRN_ASSIGN(const Index* from, Internals::state_for(before, tier).tier(tier));
   CAIRN_ASSIGN(const Index* to, Internals::state_for(after, tier).tier(tier));
+  if (Internals::full_detail(before).endless != Internals::full_detail(after).endless) {
+    return fail(ErrorCode::too_large,
+                "an endless world can be compared only with one from the same generator; crop both to a region");
+  }
   std::map<std::string_view, std::size_t> numbers;
   const Side a = side_of(*from, before.materials(), numbers);
   const Side b = side_of(*to, after.materials(), numbers);

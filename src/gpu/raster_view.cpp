@@ -25,6 +25,17 @@ Extent stretch_along(const RayGenerator& camera, const glm::dmat3& axes, double 
   return all;
 }
 
+/// Returns the range of depths at which a camera's rays may be within `content`. Parallel rays that look down cross a
+/// wide world's height in a small part of its depth.
+std::pair<double, double> depths_within(const RayGenerator& camera, const Extent& content) {
+  const auto [nearest, farthest] = content.depth_range(camera.origin, camera.forward);
+  if (!camera.parallel || camera.forward.y >= 0) return {nearest, farthest};
+  const Extent start = stretch_along(camera, glm::dmat3(1), 0, 0);
+  const auto fall = static_cast<double>(-camera.forward.y);
+  return {std::max(nearest, (start.low.y - content.high.y) / fall),
+          std::min(farthest, (start.high.y - content.low.y) / fall)};
+}
+
 }  // namespace
 
 bool may_show(const RasterView& view, glm::vec3 centre, float radius) {
@@ -60,7 +71,7 @@ std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) 
   Extent lit;
   for (int axis = 0; axis < 3; ++axis)
     std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);
-  const auto [nearest, farthest] = content.depth_range(plan.ray_generator.origin, plan.ray_generator.forward);
+  const auto [nearest, farthest] = depths_within(plan.ray_generator, content);
   const double first = std::max(nearest, 0.0);
   const double last = std::max(farthest, first + 1);
 

@@ -28,6 +28,7 @@ bool is_version_of(const ShownWorld& a, const ShownWorld& b) {
   const WorldState& before = Internals::state(a.snapshot);
   const WorldState& after = Internals::state(b.snapshot);
   if (a.top != b.top || before.tiers[0].source() != after.tiers[0].source()) return false;
+  if (before.endless != after.endless) return false;
   return before.material_table->starts_with(*after.material_table) ||
          after.material_table->starts_with(*before.material_table);
 }

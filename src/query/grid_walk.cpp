@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "query/model_hit.hpp"
+#include "view/endless_reach.hpp"
 
 namespace cairn {
 namespace {
@@ -122,6 +123,16 @@ Result<void> check_ray(const Ray& ray) {
   return fail(ErrorCode::invalid_argument, "a ray needs an origin within 2^40 of zero, and a finite direction");
 }
 
+Result<void> check_endless_ray(const Grid& grid, const Ray& ray, double max_distance) {
+  // A cut gets coarser with distance.
+  if (grid.cut || !grid.index().is_endless()) return {};
+  if (generated_run(grid.index(), grid.tier, glm::normalize(ray.direction), max_distance) <= kMostEndlessCells)
+    return {};
+  return fail(ErrorCode::too_large,
+              "this world is endless, and a ray may cross at most {} of its cells; give a max_distance",
+              kMostEndlessCells);
+}
+
 Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,
                                      HitDetail& detail) {
   CAIRN_TRY(check_ray(ray));
@@ -129,12 +140,14 @@ Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double ma
   GridWalk walk(ray.origin / grid.cell_size(), glm::normalize(ray.direction) / grid.cell_size());
   if (bounds.empty() || !walk.enter(bounds)) return std::nullopt;
 
+  const double far = walk.distance() + kMostEndlessCells * grid.cell_size();
   ShapeFinder shapes(grid, passed);
   Grid::Leaf leaf;
   std::optional<Vec3i> leaf_index;
   while (walk.within(bounds) && walk.distance() <= max_distance) {
     const Vec3i cell(walk.cell());
     if (leaf_index != chunk_of(cell)) {
+      if (walk.distance() > far) CAIRN_TRY(check_endless_ray(grid, ray, max_distance));
       leaf_index = chunk_of(cell);
       CAIRN_ASSIGN(leaf, grid.leaf(chunk_of(cell)));
     }

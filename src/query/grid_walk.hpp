@@ -21,6 +21,9 @@ inline bool is_valid(const Ray& ray) {
 /// The same, with a message for users.
 Result<void> check_ray(const Ray& ray);
 
+/// Fails if the ray, whose direction may have any length, could cross too much of an endless world.
+Result<void> check_endless_ray(const Grid& grid, const Ray& ray, double max_distance);
+
 /// Casts one ray at a grid, in doubles and with nothing prepared. It is the scalar reference of `cast_in_streams`.
 /// `detail` is set only on a hit.
 Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,

@@ -366,6 +366,12 @@ Result<void> cast_in_streams(DistanceField& distances, const RayBatch& batch) {
     return {};
   }
   CAIRN_TRY(check_ray(batch.rays[0]));
+  // A batch is refused at once, because its rays would generate much of the world before the first had gone too far.
+  for (std::size_t i = 0; i < batch.rays.size() && distances.grid().index().is_endless(); ++i) {
+    const double limit = batch.limits.empty() ? batch.max_distance : batch.limits[i];
+    CAIRN_TRY(check_ray(batch.rays[i]));
+    CAIRN_TRY(check_endless_ray(distances.grid(), batch.rays[i], limit));
+  }
   const Vec3d near = batch.rays[0].origin / distances.grid().cell_size();
   distances.move_window(glm::clamp(near, Vec3d(bounds.min), Vec3d(bounds.max)));
   Result<void> cast = HWY_DYNAMIC_DISPATCH(cast_stream)(distances, batch);

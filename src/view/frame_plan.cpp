@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.hpp"
+#include "view/endless_reach.hpp"
 
 namespace cairn {
 namespace {
@@ -48,6 +49,57 @@ Extent hazy_part(const Extent& all, Vec3d eye) {
   return {glm::max(all.low, middle - kHalfWidth), glm::min(all.high, middle + kHalfWidth)};
 }
 
+/// Returns the part of an endless world that depths and shadow maps must span, since all of it would leave them no
+/// precision. It holds all that an orthographic view shows. In perspective, haze covers what lies beyond it.
+Box nearby_part(const Box& voxels, const Camera& camera, const RenderOptions& options) {
+  constexpr double kLeastHalfWidth = 16384;
+  const Extent all = Extent::of(voxels);
+  const double drop = std::max(all.high.y, camera.eye.y) - std::min(all.low.y, camera.eye.y);
+  double half = std::max(kLeastHalfWidth, 4 * drop);
+  if (camera.projection == Projection::orthographic) {
+    const double across =
+        camera.height * std::hypot(1.0, static_cast<double>(options.size.width) / options.size.height);
+    half = (drop + across) / std::abs(axes_of(camera)[2].y) + drop / std::abs(glm::normalize(options.sun).y);
+  }
+  const auto cell = [&](Vec3d point) { return Vec3i(glm::clamp(point, Vec3d(voxels.min), Vec3d(voxels.max))); };
+  return {cell(camera.eye - half), cell(camera.eye + half)};
+}
+
+/// Returns the direction of the image's ray that is nearest to level.
+Vec3d flattest_ray(const Camera& camera, Size size) {
+  const glm::dmat3 axes = axes_of(camera);
+  const double half_pixel = viewpoint_of(camera, size).pixel_per_depth / 2;
+  Vec3d flattest = axes[2];
+  for (const int right : {-size.width, size.width}) {
+    for (const int up : {-size.height, size.height}) {
+      const Vec3d corner = glm::normalize(axes[2] + axes * Vec3d(right, up, 0) * half_pixel);
+      if (corner.y * flattest.y <= 0) return {1, 0, 0};
+      if (std::abs(corner.y) < std::abs(flattest.y)) flattest = corner;
+    }
+  }
+  return flattest;
+}
+
+/// Fails if a frame that shows all of an endless world at one tier would generate too much of it.
+Result<void> check_endless_view(const WorldState& world, const Cut& cut, const Camera& camera,
+                                const RenderOptions& options) {
+  const int tier = cut.finest();
+  if (!world.endless || tier != cut.coarsest()) return {};
+  if (generated_run(world.tiers[tier], tier, flattest_ray(camera, options.size)) > kMostEndlessCells) {
+    return fail(ErrorCode::too_large,
+                "this world is endless, and the view reaches too far to draw at one tier; give a region, or look down "
+                "more steeply");
+  }
+  // Shadow rays are parallel, so they cover a strip and not a fan.
+  if (options.shading == Shading::lit &&
+      generated_run(world.tiers[tier], tier, glm::normalize(options.sun)) > 4 * kMostEndlessCells) {
+    return fail(ErrorCode::too_large,
+                "this world is endless, and the shadows reach too far to draw at one tier; give a region, or raise the "
+                "sun");
+  }
+  return {};
+}
+
 }  // namespace
 
 Reach::Reach(const Box& voxels, const Cut& cut, std::span<const ObjectBvh::Item> items, Vec3d eye) {
@@ -83,8 +135,10 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const Cut cut = options.tier ? Cut(*options.tier)
                                : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
                                      voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
+  CAIRN_TRY(check_endless_view(world, cut, camera, options));
   for (const ObjectBvh::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
-  const Reach reach(voxels, cut, items, camera.eye);
+  const Reach reach(world.endless && !voxels.empty() ? nearby_part(voxels, camera, options) : voxels, cut, items,
+                    camera.eye);
   return FramePlan{camera,
                    std::move(items),
                    cut,

@@ -83,6 +83,15 @@ Camera frame_boxes(const Camera& camera, std::span<const Extent> boxes, Size siz
   return framed;
 }
 
+/// Backs an orthographic camera that looks down away from its target, until all of its rays start above `ceiling`.
+Camera raised_above(Camera camera, Size size, double ceiling) {
+  const glm::dmat3 axes = axes_of(camera);
+  if (camera.projection != Projection::orthographic || axes[2].y >= 0) return camera;
+  const double sag = camera.height / 2 * (std::abs(axes[1].y) + std::abs(axes[0].y) * size.width / size.height);
+  camera.eye += axes[2] * (std::max(ceiling + sag - camera.eye.y, 0.0) / axes[2].y);
+  return camera;
+}
+
 }  // namespace
 
 Camera named_camera(NamedView view) {
@@ -117,7 +126,12 @@ Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, st
       boxes.push_back(placement_of(data, object) * Extent::of(bounds));
     }
   }
-  return boxes.empty() ? camera : frame_boxes(camera, boxes, size);
+  if (boxes.empty()) return camera;
+  const Camera framed = frame_boxes(camera, boxes, size);
+  const std::optional<Endless>& endless = Internals::full_detail(data.world).endless;
+  if (!endless) return framed;
+  // The ground goes on in front of the part that is framed.
+  return raised_above(framed, size, std::min(endless->bounds.max.y, slice.value_or(endless->bounds.max.y)) + 2.0);
 }
 
 }  // namespace cairn

@@ -117,7 +117,7 @@ Result<std::vector<Generation::Made>> Generation::column(StoredKey key) const {
   }
   const auto [tier, cell, level] = cell_of_key(key, endless_.bounds);
   const Box all = endless_.bounds.at_tier(tier);
-  if (!all.at_tier(kChunkShift).contains(cell))
+  if (level != 0 || tier >= tier_count_for(endless_.bounds) || !all.at_tier(kChunkShift).contains(cell))
     return fail(ErrorCode::damaged, "it lies outside its generator's bounds");
   Box cells = chunk_box(cell);
   cells.min.y = all.min.y;

@@ -5,6 +5,15 @@
 namespace cairn {
 namespace {
 
+/// Whether `slot` is far more generated ground than edits can have replaced with `other`, which is then no version of
+/// it.
+bool is_past_any_edit(const Slot& slot, const Slot& other) {
+  constexpr double kMostColumns = 16384.0 * 16384;
+  if (!slot.is_unmade() || !(other.is_uniform() || other.is_unmade())) return false;
+  const Vec3d size = Vec3d(slot.bounds.max - slot.bounds.min) + 1.0;
+  return size.x * size.z > kMostColumns;
+}
+
 struct PairWalk {
   const Index& before;
   const Index& after;
@@ -19,7 +28,7 @@ struct PairWalk {
   Result<void> walk(Vec3i cell, int level, const Slot& a, const Slot& b) const {
     CAIRN_ASSIGN(const bool deeper, visit(cell, level, a, b));
     if (!deeper || level == 0 || (a.is_uniform() && b.is_uniform())) return {};
-    if (!one_generator && (a.is_unmade() || b.is_unmade())) {
+    if (one_generator ? is_past_any_edit(a, b) || is_past_any_edit(b, a) : a.is_unmade() || b.is_unmade()) {
       return fail(ErrorCode::too_large,
                   "an endless world can be compared only with one from the same generator; crop both to a region");
     }

@@ -1,10 +1,21 @@
+#include <glm/geometric.hpp>
 #include "cairn/blocks.hpp"
+#include "cairn/endless.hpp"
+#include "cairn/terrain.hpp"
 #include "editor/rig.hpp"
 
 namespace cairn::editor {
 namespace {
 
 using EditorTools = Rig;
+
+TEST(EditorAim, InAnEndlessWorldThePointerFindsTheGroundAndGivesUpOnTheHorizon) {
+  const Snapshot world = must(endless_world(std::make_shared<Terrain>(Terrain::endless(1))));
+  const Vec3d eye(0.5, 760, 0.5);
+  EXPECT_TRUE(must(target_of(world, {eye, {0, -1, 0}}, {})).value_or(Target{.solid = false}).solid);
+  EXPECT_FALSE(must(target_of(world, {eye, {1, 0, 0}}, {})));
+  EXPECT_FALSE(must(target_of(world, {eye, glm::normalize(Vec3d(1, -0.03, 0))}, {})));
+}
 
 TEST_F(EditorTools, TheGhostOfEachToolAndShapeIsExactlyWhatAClickChanges) {
   open("meadow.cairn");

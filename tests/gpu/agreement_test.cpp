@@ -4,7 +4,9 @@
 
 #include "cairn/blocks.hpp"
 #include "cairn/edit.hpp"
+#include "cairn/endless.hpp"
 #include "cairn/io.hpp"
+#include "cairn/terrain.hpp"
 #include "gpu/gpu_fixture.hpp"
 #include "lod/ladder.hpp"
 #include "render/reference_caster.hpp"
@@ -32,6 +34,20 @@ Camera random_camera(std::mt19937& random, Vec3d centre, double reach, int numbe
           .target = centre + random_point(random, reach / 6),
           .projection = number % 4 == 3 ? Projection::orthographic : Projection::perspective,
           .height = reach};
+}
+
+TEST_P(Gpu, AnEndlessWorldAndThenItsCropAgreeWithTheCpu) {
+  const Snapshot endless = must(endless_world(std::make_shared<Terrain>(Terrain::endless(1))));
+  Camera camera = named_camera(NamedView::isometric);
+  camera.target = {400, 100, 385};
+  camera.eye = camera.target + 800.0;
+  camera.height = 90;
+  GpuRenderer gpu = renderer(512 << 20);  // The shadow maps must span the generator's whole height.
+  for (const Snapshot& world : {endless, must(endless.cropped({{300, 0, 300}, {499, 767, 499}}))}) {
+    Agreement agreement;
+    agreement.draw(gpu, Scene(world), view_options(camera, Shading::lit));
+    EXPECT_TRUE(agreement.holds(Shading::lit)) << (world.is_endless() ? "endless" : "cropped");
+  }
 }
 
 TEST_P(Gpu, ObstaclesWithGlassAndLampsAgreeWithTheCpuNearAndFarFromTheOrigin) {

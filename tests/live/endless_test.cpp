@@ -1,13 +1,17 @@
 #include <gmock/gmock.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <random>
 #include <thread>
 
 #include "cairn/cairn.hpp"
+#include "cairn/minecraft_save.hpp"
 #include "lod/ladder.hpp"
 #include "store/world_file.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
+#include "world/generation.hpp"
+#include "world/index_pair.hpp"
 
 namespace cairn {
 namespace {
@@ -27,6 +31,7 @@ class Plain final : public TieredGenerator {
   Result<void> generate(ColumnWriter& column) const override {
     ++(column.tier() == 0 ? fine_calls : coarse_calls);
     if (fails) return Error{ErrorCode::io, "the oracle is asleep"};
+    if (also) also();
     const Box& box = column.bounds();
     const int top = 31 >> column.tier();
     column.fill({box.min, {box.max.x, top - 1, box.max.z}}, Substance::uncolored());
@@ -36,6 +41,7 @@ class Plain final : public TieredGenerator {
   }
 
   std::string own_name = "plain 1";
+  std::function<void()> also;
   std::atomic<bool> fails = false;
   mutable std::atomic<int> fine_calls = 0;
   mutable std::atomic<int> coarse_calls = 0;
@@ -89,6 +95,20 @@ TEST_F(EndlessWorld, EvictionKeepsTheCapAndTheEditsAndIsNoStep) {
   EXPECT_EQ(must(now.view().surface_color({5, 30, 5})), kTurf.color());
   EXPECT_TRUE(must(world.undo()));
   EXPECT_FALSE(must(world.undo()));
+}
+
+TEST_F(EndlessWorld, AGeneratorMayRunAParallelLoopOfItsOwn) {
+  // A thread that waits for this loop must not start on another chunk of the column that it is making.
+  plain->also = [] {
+    tbb::parallel_for(0, 4, [](int i) { std::this_thread::sleep_for(std::chrono::microseconds(300 * i)); });
+  };
+  const Box box{{0, -64, 0}, {63, 127, 31}};
+  std::vector<Substance> values(array_size(box));
+  with_threads(8, [&] {
+    for (int z = 0; z < 40; ++z)
+      must(start.view().read(moved(box, {0, 0, 32 * z}), values, {.order = ArrayOrder::zyx}));
+  });
+  EXPECT_EQ(values[array_index(box, {3, 31, 3}, ArrayOrder::zyx)], kTurf);
 }
 
 TEST_F(EndlessWorld, AGeneratorThatFailsGivesAnErrorAndNeverAir) {
@@ -203,6 +223,7 @@ TEST_F(EndlessWorld, WorkOnAllOfItIsRefusedAtOnce) {
   EXPECT_THAT(error_of(start.statistics()), HasSubstr("endless"));
   EXPECT_THAT(error_of(start.cropped(Box::everywhere())), HasSubstr("endless"));
   EXPECT_THAT(error_of(save(start, folder / "w.vox")), HasSubstr("endless"));
+  EXPECT_THAT(error_of(write_minecraft_save(Scene(start), folder / "save")), HasSubstr("give a region to write"));
   EXPECT_THAT(error_of(publish(start, folder / "site", {})), HasSubstr("endless"));
   EXPECT_THAT(error_of(WorldMesher().update(start)), HasSubstr("endless"));
   EXPECT_THAT(error_of(Scene().add_object(start)), HasSubstr("endless"));
@@ -211,6 +232,75 @@ TEST_F(EndlessWorld, WorkOnAllOfItIsRefusedAtOnce) {
   EXPECT_THAT(error_of(start.view().for_each_solid(Box::everywhere(), [](Vec3i, Substance) {})), HasSubstr("endless"));
   EXPECT_EQ(plain->fine_calls + plain->coarse_calls, 0);
   EXPECT_EQ(must(must(start.cropped({{1, -999, 1}, {100, 999, 50}})).statistics()).voxels, 100 * 50 * 96 + 1);
+}
+
+TEST_F(EndlessWorld, IsNoVersionOfItsOwnCrop) {
+  const Snapshot part = must(start.cropped({{0, 0, 0}, {9, 99, 9}}));
+  EXPECT_THAT(error_of(diff(start, part)), HasSubstr("crop both"));
+  EXPECT_THAT(error_of(changed_chunks(Internals::state(part).tiers[0], Internals::state(start).tiers[0])),
+              HasSubstr("crop both"));
+}
+
+TEST_F(EndlessWorld, ADiffCountsTheGeneratedCellsThatTakeTheirColourFromAnEdit) {
+  // The column's lowest cell is exposed, so it keeps its derived colour.
+  World painted(start);
+  must(painted.set({5, 31, 5}, kFlag));
+  World other(must(endless_world(plain)));
+  EXPECT_EQ(must(diff(start, painted.snapshot())), Difference{.changed = 95});
+  EXPECT_EQ(must(diff(other.snapshot(), painted.snapshot())), Difference{.changed = 95});
+  must(painted.add_material({.user_data = 1}));
+  must(other.add_material({.user_data = 2}));
+  EXPECT_EQ(must(diff(other.snapshot(), painted.snapshot())), Difference{.changed = 95});
+}
+
+TEST_F(EndlessWorld, AKeyThatNoWorldHasIsDamage) {
+  const Index& index = Internals::state(start).tiers[0];
+  const auto key = static_cast<std::uint64_t>(std::get<StoredKey>(must(index.slot({0, 0, 0})).content));
+  for (const std::uint64_t wrong : {key | 15, key | std::uint64_t{31} << 56})
+    EXPECT_THAT(error_of(index.source()->load_chunk(StoredKey{wrong})), HasSubstr("outside its generator's bounds"));
+}
+
+TEST_F(EndlessWorld, RaysWorkFarOutAndOneThatWouldNeverEndIsRefused) {
+  const Vec3d eye(-33'000'000.5, 40, 33'000'010.5);
+  const std::array<Ray, 2> rays{{{eye, {1, -1, 0}}, {eye, {1, 0, 0}}}};
+  std::array<std::optional<Hit>, 2> hits;
+  std::array<std::optional<SurfaceHit>, 2> surfaces;
+  EXPECT_THAT(error_of(RayCaster().cast(start, rays, hits)), HasSubstr("give a max_distance"));
+  EXPECT_THAT(error_of(must(Intersector::create(Scene(start))).intersect(rays, surfaces)),
+              HasSubstr("give a max_distance"));
+  EXPECT_EQ(plain->fine_calls, 0);
+
+  const Vec3i ground(-32'999'993, 31, 33'000'010);
+  must(RayCaster().cast(start, rays, hits, {.max_distance = 200}));
+  EXPECT_EQ(hits[0].value_or(Hit{}).cell, ground);
+  EXPECT_FALSE(hits[1]);
+  const Camera camera{.eye = eye, .target = eye + Vec3d(1, 0, 0)};
+  must(must(Intersector::create(Scene(start), {.view = {{.camera = camera, .size = {64, 64}}}}))
+           .intersect(rays, surfaces));
+  EXPECT_EQ(surfaces[0].value_or(SurfaceHit{}).cell, ground);
+  EXPECT_GT(surfaces[1].value_or(SurfaceHit{}).tier, 0);  // Far away, coarse cells rise to the ray.
+
+  EXPECT_THAT(error_of(pick(start, rays[1])), HasSubstr("give a max_distance"));
+  World walled(start);
+  must(walled.set({-32'999'000, 40, 33'000'010}, kFlag));
+  EXPECT_TRUE(must(pick(walled.snapshot(), rays[1])));
+}
+
+TEST_F(EndlessWorld, AViewAtOneTierIsRefusedIfItWouldNeverEnd) {
+  constexpr Size kSize{16, 12};
+  const auto refusal = [&](const RenderOptions& options) { return error_of(render(start, options)); };
+  EXPECT_THAT(refusal({.size = kSize, .camera = named_camera(NamedView::front)}), HasSubstr("the view reaches"));
+  EXPECT_THAT(refusal({.size = kSize, .camera = named_camera(NamedView::top), .sun = {1, 0, 0}}),
+              HasSubstr("the shadows reach"));
+  const Camera level{.eye = {0, 50, 0}, .target = {100, 40, 0}};
+  EXPECT_THAT(refusal({.size = kSize, .camera = level, .tier = 0}), HasSubstr("the view reaches"));
+
+  // A framed view has no ray that starts under the ground.
+  const Scene scene(must(endless_world(plain)));
+  const Camera framed = must(frame_all(named_camera(NamedView::isometric), scene, kSize));
+  Frame frame;
+  must(Renderer().draw(scene, {.size = kSize, .camera = framed, .depth = true}, frame));
+  EXPECT_GT(std::ranges::min(frame.depth.pixels), 95);
 }
 
 TEST(EndlessTerrain, TheCommandsMakeDrawEditAndExportOne) {

@@ -78,13 +78,19 @@ std::optional<Vec3d> point_at_level(const Ray& ray, double y) {
 }
 
 Result<std::optional<Target>> target_of(const Snapshot& world, const Ray& ray, std::optional<int> slice) {
-  CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, 0, 0, PickOptions{}.max_distance));
+  // A ray generates the columns that it crosses, so in an endless world the pointer reaches only this far across.
+  constexpr double kEndlessReach = 2048;
+  const double far =
+      world.is_endless() ? kEndlessReach / std::hypot(ray.direction.x, ray.direction.z) : PickOptions{}.max_distance;
+  CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, 0, 0, far));
   if (hit) return Target{hit->cell, normal(hit->face.value_or(Face::positive_y)), hit->distance};
   const Box bounds = bounds_of(world);
   const double floor = bounds.empty() ? 0 : bounds.min.y;
   const auto point = ray.direction.y < 0 ? point_at_level(ray, floor) : std::nullopt;
   if (!point) return std::nullopt;
-  return Target{cell_at(*point - Vec3d(0, 1, 0)), {0, 1, 0}, (floor - ray.origin.y) / ray.direction.y, false};
+  const double distance = (floor - ray.origin.y) / ray.direction.y;
+  if (distance > far) return std::nullopt;
+  return Target{cell_at(*point - Vec3d(0, 1, 0)), {0, 1, 0}, distance, false};
 }
 
 Result<std::optional<double>> distance_along(const Snapshot& world, const Ray& ray, std::optional<int> slice) {

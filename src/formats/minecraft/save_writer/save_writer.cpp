@@ -120,6 +120,8 @@ class SaveWriter {
     }
     Snapshot part = scene_.world();
     CAIRN_TRY(Internals::state(part).tier(options_.tier));
+    if (part.is_endless() && !options_.region)
+      return fail(ErrorCode::too_large, "{}: this world is endless; give a region to write", output_.string());
     if (options_.region) {
       CAIRN_ASSIGN(part, part.cropped(*options_.region));
     }
