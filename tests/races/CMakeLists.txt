@@ -1,8 +1,8 @@
-# ThreadSanitizer needs its own build of all that it watches: storage, and the CPU's renderer and queries. Those objects
-# come first in the link, and the plain library gives the rest.
+# ThreadSanitizer needs its own build of all that it watches: storage, editing, and the CPU's renderer and queries.
+# Those objects come first in the link, and the plain library gives the rest.
 get_target_property(watched cairn SOURCES)
-list(FILTER watched INCLUDE REGEX "/src/(blocks|lod|query|render|scene|store|view|world)/[a-z_]+\\.cpp$|/src/edit/history")
-add_executable(cairn_race_test drawing.cpp main.cpp storage.cpp)
+list(FILTER watched INCLUDE REGEX "/src/(blocks|edit|lod|query|render|scene|store|view|world)/[a-z_]+\\.cpp$")
+add_executable(cairn_race_test drawing.cpp live.cpp main.cpp storage.cpp)
 cairn_borrow_sources(cairn_race_test ../support/temp_dir.cpp ${watched})
 cairn_target_options(cairn_race_test)
 cairn_share_library_units(cairn_race_test)
@@ -16,3 +16,4 @@ target_link_options(cairn_race_test PRIVATE -fsanitize=thread LINKER:--allow-mul
 add_dependencies(cairn_tests cairn_race_test)
 add_test(NAME Races.ReadersBesideAWriterSeeWholeSteps COMMAND cairn_race_test storage)
 add_test(NAME Races.ThreadsDrawAStreamedSceneAsOneThreadDoes COMMAND cairn_race_test drawing)
+add_test(NAME Races.ReadersBesideGenerationAndBackgroundSavingSeeWholeStepsAndFreshTiers COMMAND cairn_race_test live)

@@ -4,10 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "base/isolation.hpp"
 #include "base/parallel.hpp"
 #include "races/races.hpp"
 
 namespace cairn {
+
+void run_isolated(const std::function<void()>& work) { work(); }
 
 int thread_count() { return race_threads; }
 
@@ -32,7 +35,14 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
 int main(int argc, char** argv) {
   try {
     if (argc != 2) return 2;
-    std::string_view(argv[1]) == "storage" ? cairn::race_in_storage() : cairn::race_in_drawing();
+    const std::string_view name = argv[1];
+    if (name == "storage") {
+      cairn::race_in_storage();
+    } else if (name == "live") {
+      cairn::race_in_a_live_world();
+    } else {
+      cairn::race_in_drawing();
+    }
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

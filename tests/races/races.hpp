@@ -12,6 +12,9 @@ inline std::atomic<int> race_threads = 3;
 /// Runs readers beside a writer.
 void race_in_storage();
 
+/// Runs readers beside a game's edits, with generation, lazy tiers and saving in the background.
+void race_in_a_live_world();
+
 /// Runs the renderer on a stored world with objects, block models and water.
 void race_in_drawing();
 
