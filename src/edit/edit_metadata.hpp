@@ -17,7 +17,7 @@ Result<std::uint64_t> remove_entities(const Selection& selection, WorldState& wo
 
 /// Copies a model's metadata into `after`, which is `before` with the model's voxels. Returns the entities that it
 /// added, plus the blocks of which only the data changed.
-Result<std::uint64_t> stamp_metadata(const WorldState& model, const Placement& placement, const WorldState& before,
+Result<std::uint64_t> stamp_metadata(const WorldState& model, const StampPlacement& placement, const WorldState& before,
                                      WorldState& after);
 
 /// Counts the cells that have the same block in both worlds, but different block entities.

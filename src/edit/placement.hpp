@@ -9,9 +9,9 @@
 namespace cairn {
 
 /// Maps cells between a model and the world.
-class Placement {
+class StampPlacement {
  public:
-  Placement(const Stamp& stamp, const Box& model)
+  StampPlacement(const Stamp& stamp, const Box& model)
       : model_(model), at_(stamp.at), symmetry_(CubeSymmetry::of(stamp.mirror, stamp.turns)), is_move_(stamp.is_move) {}
 
   /// Returns the model's bounds in the world, clamped to the range of coordinates.

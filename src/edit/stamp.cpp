@@ -14,7 +14,7 @@ namespace {
 /// stay cheap to store.
 class Imprint {
  public:
-  Imprint(const Placement& placement, std::span<const Voxel> materials, Vec3i place)
+  Imprint(const StampPlacement& placement, std::span<const Voxel> materials, Vec3i place)
       : placement_(placement),
         materials_(materials),
         place_(place),
@@ -79,7 +79,7 @@ class Imprint {
     });
   }
 
-  const Placement& placement_;
+  const StampPlacement& placement_;
   std::span<const Voxel> materials_;
   Vec3i place_;
   Box source_;
@@ -136,7 +136,7 @@ Result<Brush> brush_for(const Stamp& stamp, WorldState& world) {
   const WorldState& state = Internals::full_detail(stamp.model);
   const Index& model = state.tiers[0];
   if (model.bounds().empty()) return Brush{};
-  const Placement placement(stamp, model.bounds());
+  const StampPlacement placement(stamp, model.bounds());
   CAIRN_ASSIGN(const std::vector<Voxel> materials, adopt_turned_materials(stamp, world));
   const auto edit = [=](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
     Imprint imprint(placement, materials, place);

@@ -12,7 +12,7 @@ namespace {
 template <typename Item>
 using ByChunk = std::map<Vec3i, std::vector<Item>, CellOrder>;
 
-Result<void> stamp_block_entities(const WorldState& model, const Placement& placement, WorldState& world) {
+Result<void> stamp_block_entities(const WorldState& model, const StampPlacement& placement, WorldState& world) {
   ByChunk<BlockEntity> arriving;
   const auto gather = [&](BlockEntity each) -> Result<void> {
     CAIRN_ASSIGN(const Chunk blocks, model.tiers[0].chunk(chunk_of(each.cell)));
@@ -35,7 +35,7 @@ Result<void> stamp_block_entities(const WorldState& model, const Placement& plac
 }
 
 /// An entity whose exact copy is already in its place is left out, so stamping twice changes nothing.
-Result<std::uint64_t> stamp_entities(const WorldState& model, const Placement& placement, WorldState& world) {
+Result<std::uint64_t> stamp_entities(const WorldState& model, const StampPlacement& placement, WorldState& world) {
   ByChunk<Entity> arriving;
   CAIRN_TRY(for_each_entity(model.tree(Metadata::entities), Box::everywhere(), [&](Entity each) -> Result<void> {
     each.position = placement.point_to_world(each.position);
@@ -71,7 +71,7 @@ Result<std::uint64_t> stamp_entities(const WorldState& model, const Placement& p
 /// Writes a model's biomes into one column of the world: under its solid voxels, and wherever the world has none.
 class BiomeStamper {
  public:
-  BiomeStamper(const WorldState& model, const Placement& placement, BiomeColumn& column)
+  BiomeStamper(const WorldState& model, const StampPlacement& placement, BiomeColumn& column)
       : voxels_(model.tiers[0]), biomes_(model.tree(Metadata::biomes)), placement_(placement), column_(column) {}
 
   /// Returns whether the section changed.
@@ -120,14 +120,14 @@ class BiomeStamper {
 
   const Index& voxels_;
   BiomeReader biomes_;
-  const Placement& placement_;
+  const StampPlacement& placement_;
   BiomeColumn& column_;
   std::map<Vec3i, Source, CellOrder> sources_;
   std::optional<Vec3i> current_;
   const Source* source_ = nullptr;
 };
 
-Result<void> stamp_biomes(const WorldState& model, const Placement& placement, WorldState& world) {
+Result<void> stamp_biomes(const WorldState& model, const StampPlacement& placement, WorldState& world) {
   if (!model.metadata.contains(Metadata::biomes)) return {};
   std::vector<PlacedChunk> leaves;
   for_each_cell(biome_leaves_of(placement.bounds()).at_tier(kChunkShift),
@@ -156,7 +156,7 @@ Result<void> stamp_biomes(const WorldState& model, const Placement& placement, W
 
 }  // namespace
 
-Result<std::uint64_t> stamp_metadata(const WorldState& model, const Placement& placement, const WorldState& before,
+Result<std::uint64_t> stamp_metadata(const WorldState& model, const StampPlacement& placement, const WorldState& before,
                                      WorldState& after) {
   // A save is of the user's own game. Any other world needs a version that has all its blocks.
   MinecraftSource& source = after.source.minecraft;
