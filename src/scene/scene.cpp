@@ -19,7 +19,7 @@ Result<void> check_transform(const Transform& transform) {
 
 Result<void> check_object_model(const Snapshot& model) {
   if (!model.is_endless()) return {};
-  return fail(ErrorCode::invalid_argument, "an endless world cannot be an object; crop it first");
+  return fail(ErrorCode::invalid_argument, "model is an endless world, which must be cropped to be an object");
 }
 
 Result<SceneObject*> find_object(SceneData& scene, ObjectId id) {
@@ -68,16 +68,16 @@ void release(SceneData& scene, ObjectId id) {
   scene.free_slots.push_back(slot_of(id));
 }
 
-/// Returns the frame of the world for a time, or nothing if that is the one that it shows.
-Result<std::optional<Snapshot>> next_world_frame(const SceneData& scene, double seconds) {
-  if (!scene.world_playing) return std::optional<Snapshot>();
+/// Returns the frame of the world for a time, which may be the one that it shows.
+Result<Snapshot> next_world_frame(const SceneData& scene, double seconds) {
+  if (!scene.world_playing) return scene.world;
   const int number = scene.world_playing->frame_at(seconds);
-  if (number == scene.world_playing->frame) return std::optional<Snapshot>();
+  if (number == scene.world_playing->frame) return scene.world;
   CAIRN_ASSIGN(Snapshot frame, scene.world_playing->model(number));
   if (scene.world_region) {
     CAIRN_ASSIGN(frame, frame.cropped(*scene.world_region));
   }
-  return std::optional(std::move(frame));
+  return frame;
 }
 
 using FramesByNumber = std::map<std::pair<const Animation*, int>, Snapshot>;
@@ -211,9 +211,9 @@ Result<void> Scene::set_world_animation(std::shared_ptr<const Animation> animati
 Result<void> Scene::set_time(double seconds) {
   if (!(std::abs(seconds) <= 0x1p40)) return fail(ErrorCode::invalid_argument, "the time must be within 2^40 s of 0");
   SceneData& scene = *data_;
-  CAIRN_ASSIGN(std::optional<Snapshot> world_frame, next_world_frame(scene, seconds));
+  CAIRN_ASSIGN(Snapshot world_frame, next_world_frame(scene, seconds));
   CAIRN_ASSIGN(const FramesByNumber frames, next_object_frames(scene, seconds));
-  if (world_frame) scene.world = std::move(*world_frame);
+  scene.world = std::move(world_frame);
   if (scene.world_playing) scene.world_playing->frame = scene.world_playing->frame_at(seconds);
   for (SceneObject& object : scene.objects) {
     if (!object.playing) continue;
