@@ -18,7 +18,7 @@ Snapshot generated(const TerrainOptions& options) {
   for_each_cell({{0, 0, 0}, {last, 0, last}}, [&](Vec3i place) {
     Box cells = chunk_box(place).clipped(terrain.bounds());
     cells.max.y = terrain.bounds().max.y;
-    for (const Chunk& chunk : must(ColumnDraft::generate(terrain, terrain.materials(), cells))) {
+    for (const Chunk& chunk : must(ColumnDraft::generate(terrain, voxels_of(terrain.materials()), cells))) {
       chunks.push_back({place, chunk});
       ++place.y;
     }

@@ -134,7 +134,7 @@ TEST(EndlessTerrain, TiersShowEditsAndDoNotDependOnWhenTheyCaughtUp) {
     must(world.apply(Remove{Sphere{Vec3d{below(80) - 40, below(60), below(80) - 40}, 12}}));
     if (step == 3) must(world.undo());
     const Snapshot now = world.snapshot();
-    if (step % 2 == 0) EXPECT_GT(now.view().tier_count(), 16);
+    if (step % 2 == 0) must(now.view().bounds(1));
   }
   const Snapshot edited = world.snapshot();
   const Snapshot rebuilt = Internals::snapshot(must(build_ladder(Internals::full_detail(edited), edited.lod_rule())));

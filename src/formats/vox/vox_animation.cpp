@@ -71,13 +71,13 @@ class VoxAnimation final : public Animation {
     if (pose.empty()) return still_;
     {
       const std::scoped_lock lock(mutex_);
-      if (const auto known = kept_.find(pose); known != kept_.end()) return known->second;
+      if (const auto known = kept_.find(as_text(pose)); known != kept_.end()) return known->second;
     }
     CAIRN_ASSIGN(const Drawn drawn, draw(scene));
     // Nothing is evicted: in a loop, the frame that was used longest ago is the next to be needed.
     if (!drawn.bytes || !memory_->take(*drawn.bytes + pose.size())) return drawn.frame;
     const std::scoped_lock lock(mutex_);
-    return kept_.emplace(std::move(pose), drawn.frame).first->second;
+    return kept_.emplace(as_text(pose), drawn.frame).first->second;
   }
 
  private:
@@ -174,7 +174,7 @@ class VoxAnimation final : public Animation {
   bool can_patch_ = false;
 
   mutable std::mutex mutex_;
-  mutable std::map<Blob, Snapshot> kept_;  // By pose.
+  mutable std::map<std::string, Snapshot, std::less<>> kept_;  // By pose.
 };
 
 }  // namespace
