@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "blocks/block_list.hpp"
 #include "formats/minecraft/data_translation.hpp"
+#include "formats/minecraft/game_version.hpp"
 #include "formats/minecraft/palette.hpp"
 #include "formats/minecraft/save_writer/chunk_layout.hpp"
 
