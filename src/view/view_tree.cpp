@@ -134,6 +134,8 @@ ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Reside
       cut_(cut),
       anchor_(anchor),
       residency_(&residency),
+      // This place is outside the range of coordinates, so nothing has to be loaded for it.
+      air_(residency.site(world, {0, Vec3i(1 << 30)}, Loading::wait).value()),
       loading_(world_->tiers[0].source() != nullptr ? loading : Loading::wait),
       coarsest_(loading_ == Loading::wait ? cut.coarsest() : static_cast<int>(world_->tiers.size()) - 1) {
   // The root's children are the smallest cells of which 4x4x4 contain the world, and which are as large as any leaf.
@@ -147,12 +149,7 @@ ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Reside
 const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
   const auto site = residency_->site(*shown_, place, loading);
   const ChunkSite* found = value_or_fail(site);
-  return site ? found : &air_site();
-}
-
-const ChunkSite& ViewTree::air_site() {
-  // This place is outside the range of coordinates, so nothing has to be loaded for it.
-  return *residency_->site(*shown_, {0, Vec3i(1 << 30)}, Loading::wait).value();
+  return site ? found : air_;
 }
 
 bool ViewTree::splits(const TierChunk& place) {
@@ -231,6 +228,7 @@ void ViewTree::add_fluids(Leaf& leaf) {
 }
 
 const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
+  if ((leaf.loading_neighbors.load(std::memory_order_relaxed) >> number & 1) != 0) return *air_->resident;
   const Vec3i offset = Vec3i(number % 3, number / 3 % 3, number / 9) - 1;
   const auto site = residency_->site(*shown_, {leaf.place.tier, leaf.place.index + offset}, loading_);
   if (const ChunkSite* found = value_or_fail(site)) {
@@ -238,7 +236,8 @@ const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
     return *found->resident;
   }
   stand_ins_ = true;
-  return *air_site().resident;
+  leaf.loading_neighbors.fetch_or(1u << number, std::memory_order_relaxed);
+  return *air_->resident;
 }
 
 std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {

@@ -34,6 +34,7 @@ class ViewTree {
     float cell_size = 1;
     unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
+    mutable std::atomic<std::uint32_t> loading_neighbors = 0;  ///< Those that this frame has already done without.
     const ChunkSurface* surface = nullptr;
     const FluidSurface* fluids = nullptr;  ///< This is null if no water or lava shows.
     const BrickPlanes* brick_planes = nullptr;
@@ -132,8 +133,6 @@ class ViewTree {
   /// Returns air if the chunk cannot be loaded, and null if it is still loading.
   const ChunkSite* site_at(const TierChunk& place, Loading loading);
 
-  const ChunkSite& air_site();
-
   /// Follows `Cut::splits`, but only once the finer chunks are loaded.
   bool splits(const TierChunk& place);
 
@@ -142,6 +141,7 @@ class ViewTree {
   Cut cut_;
   Vec3l anchor_;
   Residency* residency_;
+  const ChunkSite* air_;
   Loading loading_;
   int coarsest_;  ///< The coarsest tier that may be shown.
   std::atomic<bool> stand_ins_ = false;
