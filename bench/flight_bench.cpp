@@ -54,7 +54,7 @@ void fly(bool waits, int voxels_a_frame) {
 
 }  // namespace
 
-void flight() {
+void endless_flight() {
   for (const bool waits : {false, true}) {
     print_heading("A flight through the endless terrain at 640x360, under a cap of 256 MiB",
                   {"Frames", "Up to x", "Median frame, ms", "99th percentile", "Peak, MiB", "Picture's hash"});

@@ -108,7 +108,7 @@ void characters();
 void deltas();
 void cells();
 void terrain();
-void flight();
+void endless_flight();
 void far_views();
 void forest();
 void meshing();

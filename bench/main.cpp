@@ -18,7 +18,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"cells", cells},
     Benchmark{"deltas", deltas},
     Benchmark{"terrain", terrain},
-    Benchmark{"flight", flight},
+    Benchmark{"endless-flight", endless_flight},
     Benchmark{"far-views", far_views},
     Benchmark{"forest", forest},
     Benchmark{"meshing", meshing},
