@@ -8,6 +8,7 @@
 #include "base/bytes.hpp"
 #include "cairn/geometry.hpp"
 #include "cairn/result.hpp"
+#include "world/cells.hpp"
 
 namespace cairn {
 
