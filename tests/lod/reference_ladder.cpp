@@ -30,7 +30,7 @@ CellSet parents_touched(const VoxelModel& below, Vec3i parent, bool by_face) {
     for_each_cell({child - 1, child + 1}, [&](Vec3i other) {
       const Vec3i step = other - child;
       if (by_face && step.x * step.x + step.y * step.y + step.z * step.z != 1) return;
-      if (other >> 1 != parent && below.at(other).in(Layer::visible)) touched.insert(other >> 1);
+      if ((other >> 1) != parent && below.at(other).in(Layer::visible)) touched.insert(other >> 1);
     });
   }
   return touched;

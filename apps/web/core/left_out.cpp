@@ -60,7 +60,10 @@ Result<void> Database::run(const char*, Arguments, const std::function<void(Row)
 Result<std::uint64_t> Database::number(const char*, Arguments) { return no_database(); }
 Result<Blob> Database::blob(const char*, Arguments) { return no_database(); }
 Result<void> Database::transact(const char*, const std::function<Result<void>()>&) { return no_database(); }
-std::uint64_t Database::Row::number(int) const { return 0; }
+std::uint64_t Database::Row::number(int) const {
+  std::ignore = statement_;
+  return 0;
+}
 Bytes Database::Row::bytes(int) const { return {}; }
 // NOLINTEND(readability-convert-member-functions-to-static, readability-named-parameter)
 

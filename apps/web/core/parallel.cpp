@@ -2,6 +2,8 @@
 
 #include "base/parallel.hpp"
 
+#include <memory>
+#include <utility>
 #include "base/error.hpp"
 #include "base/isolation.hpp"
 #include "turns.hpp"
