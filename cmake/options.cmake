@@ -12,8 +12,9 @@ function(cairn_target_options target)
     -Wno-missing-field-initializers
     # Fusing only where the code asks for it lets vector kernels equal their scalar references bit for bit.
     -ffp-contract=off -fno-math-errno)
-  # Clang reports the use of deprecated functions within libstdc++ 12's own `stable_sort`.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # Clang reports the use of deprecated functions within libstdc++ 12's own `stable_sort`, and each float that is merely
+  # stored in a double.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations -Wno-double-promotion>)
   # The linter is Clang, which knows no such flag.
   if(NOT CAIRN_LINTING)
     target_compile_options(${target} PUBLIC

@@ -14,8 +14,6 @@ target_compile_definitions(cairn_tests PRIVATE
 add_dependencies(cairn_tests cairn_cli)
 # Test code compiles several times faster this way. Assertions in the library's headers stay on.
 target_compile_options(cairn_tests PRIVATE -Og -UNDEBUG)
-# Unlike GCC, Clang also reports each float that is passed where a double is compared or stored.
-target_compile_options(cairn_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-double-promotion>)
 target_precompile_headers(cairn_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h> <nlohmann/json.hpp>
   <filesystem> <random>)
 cairn_share_unit(cairn_tests world support)

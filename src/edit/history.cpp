@@ -95,7 +95,7 @@ SaveStatus History::save_status() const {
   return {.made = made, .durable = is_stored() ? made : 0};
 }
 
-const History::Materials& History::longest_materials(const Materials& current) const {
+History::Materials History::longest_materials(const Materials& current) const {
   const bool is_longer = longest_ != nullptr && longest_->size() > current->size() && longest_->starts_with(*current);
   return is_longer ? longest_ : current;
 }

@@ -29,7 +29,7 @@ class History {
 
   /// Returns the table that the next edit must extend, given that of `begin`. An undo does not shorten it, so that the
   /// ids that a program holds keep their meaning.
-  const Materials& longest_materials(const Materials& current) const;
+  Materials longest_materials(const Materials& current) const;
 
   /// Lengthens the table, in the current state and all later ones too.
   void keep_materials(Materials table);

@@ -98,8 +98,8 @@ class ArrayWriter {
     for (const std::uint32_t bits : cells) unlike |= bits ^ cells[0];
     if (unlike == 0) {
       CAIRN_ASSIGN(const Voxel voxel, voxel_for(cells[0]));
-      const int changed =
-          old.is_uniform() ? (old.fill() == voxel ? 0 : kBrickCells) : differing_cells(old, Brick(voxel)).count();
+      if (old.is_uniform() && old.fill() == voxel) return 0;
+      const int changed = old.is_uniform() ? kBrickCells : differing_cells(old, Brick(voxel)).count();
       if (changed != 0) draft.fill(number, BrickMask::all(), voxel);
       return changed;
     }

@@ -27,7 +27,9 @@ bool copy_tag(const Nbt& tag, NbtValue& value, std::size_t& room) {
     }
   }
   for (const Nbt& child : tag) {
-    if (room-- == 0 || !copy_tag(child, value.children.emplace_back(), room)) return false;
+    if (room == 0) return false;
+    --room;
+    if (!copy_tag(child, value.children.emplace_back(), room)) return false;
   }
   return true;
 }

@@ -2,10 +2,50 @@
 
 #include <vector>
 
+#include <utility>
 #include "world/brick_draft.hpp"
 #include "world/chunk.hpp"
 
 namespace cairn {
+namespace {
+
+/// What a chunk's summary has become, as far as the writes tell.
+struct PatchTally {
+  Box box;  ///< It only grows.
+  int voxels = 0;
+  bool has_uncolored = false;
+  bool touched_side = false;
+
+  /// Makes the writes to one brick, and returns whether any changed it.
+  bool write(std::span<Chunk::Write> writes, BrickDraft& draft) {
+    bool is_changed = false;
+    for (Chunk::Write& each : writes) {
+      const auto cell = static_cast<int>(each.number % kBrickCells);
+      const Voxel voxel = each.voxel;
+      const Voxel old = draft.at(cell);
+      if (old == voxel || (old.is_derived() && voxel.is_uncolored())) continue;
+      draft.set(cell, voxel);
+      each.voxel = old;
+      is_changed = true;
+      has_uncolored |= voxel.is_uncolored();
+      voxels += (old.is_air() ? 1 : 0) - (voxel.is_air() ? 1 : 0);
+      const Vec3i position =
+          child_position(static_cast<int>(each.number / kBrickCells)) * kBrickSize + cell_position(cell);
+      if (old.is_air()) box = box.joined({position, position});
+      if (voxel.is_air()) touched_side |= !Box{box.min + 1, box.max - 1}.contains(position);
+    }
+    return is_changed;
+  }
+
+  /// A side of the bounds can only move if fewer voxels are left than would fill the bounds without it.
+  bool may_shrink() const {
+    const Vec3i size = box.max - box.min + 1;
+    const int volume = size.x * size.y * size.z;
+    return touched_side && voxels <= volume - volume / std::max({size.x, size.y, size.z});
+  }
+};
+
+}  // namespace
 
 Chunk Chunk::patched(std::span<Write> writes) const {
   constexpr std::size_t kUsualGrowth = 24;
@@ -32,30 +72,14 @@ Chunk Chunk::patched(std::span<Write> writes) const {
     words.insert(words.end(), words_.get() + first, record.data() + record.size());
   };
 
-  Box box = bounds();
-  int voxels = voxel_count();
-  bool may_shrink = false;
+  PatchTally tally{bounds(), voxel_count(), has_uncolored()};
   bool is_changed = false;
-  bool any_uncolored = has_uncolored();
-  for (auto write = writes.begin(); write != writes.end();) {
-    const auto number = static_cast<int>(write->number / kBrickCells);
+  while (!writes.empty()) {
+    const auto number = static_cast<int>(writes.front().number / kBrickCells);
+    std::size_t count = 1;
+    while (count < writes.size() && std::cmp_equal(writes[count].number / kBrickCells, number)) ++count;
     BrickDraft draft(brick(number));
-    bool is_brick_changed = false;
-    for (; write != writes.end() && std::cmp_equal(write->number / kBrickCells, number); ++write) {
-      const auto cell = static_cast<int>(write->number % kBrickCells);
-      const Voxel voxel = write->voxel;
-      const Voxel old = draft.at(cell);
-      if (old == voxel || (old.is_derived() && voxel.is_uncolored())) continue;
-      draft.set(cell, voxel);
-      write->voxel = old;
-      is_brick_changed = true;
-      any_uncolored |= voxel.is_uncolored();
-      voxels += (old.is_air() ? 1 : 0) - (voxel.is_air() ? 1 : 0);
-      const Vec3i position = child_position(number) * kBrickSize + cell_position(cell);
-      if (old.is_air()) box = box.joined({position, position});
-      if (voxel.is_air()) may_shrink |= !Box{box.min + 1, box.max - 1}.contains(position);
-    }
-    if (!is_brick_changed) continue;
+    if (!tally.write(std::exchange(writes, writes.subspan(count)).first(count), draft)) continue;
     is_changed = true;
     copy_until(number);
     const std::uint64_t offset = words.size();
@@ -65,14 +89,11 @@ Chunk Chunk::patched(std::span<Write> writes) const {
   if (!is_changed) return *this;
   copy_until(kChildren);
 
-  // A side of the bounds can only move if fewer voxels are left than would fill the bounds without it.
-  const Vec3i size = box.max - box.min + 1;
-  const int volume = size.x * size.y * size.z;
-  if (may_shrink && voxels <= volume - volume / std::max({size.x, size.y, size.z})) return of_words(words);
-  Summary totals{.voxels = static_cast<std::uint16_t>(voxels), .has_uncolored = any_uncolored};
+  if (tally.may_shrink()) return of_words(words);
+  Summary totals{.voxels = static_cast<std::uint16_t>(tally.voxels), .has_uncolored = tally.has_uncolored};
   for (int axis = 0; axis < 3; ++axis) {
-    totals.min[axis] = static_cast<std::uint8_t>(box.min[axis]);
-    totals.max[axis] = static_cast<std::uint8_t>(box.max[axis]);
+    totals.min[axis] = static_cast<std::uint8_t>(tally.box.min[axis]);
+    totals.max[axis] = static_cast<std::uint8_t>(tally.box.max[axis]);
   }
   return of_words(words, totals);
 }
