@@ -14,7 +14,7 @@ function(cairn_target_options target)
     -ffp-contract=off -fno-math-errno)
   # Clang reports the use of deprecated functions within libstdc++ 12's own `stable_sort`, and each float that is merely
   # stored in a double.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations -Wno-double-promotion>)
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations;-Wno-double-promotion>")
   # The linter is Clang, which knows no such flag.
   if(NOT CAIRN_LINTING)
     target_compile_options(${target} PUBLIC

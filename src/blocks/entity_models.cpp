@@ -115,7 +115,9 @@ class EntityBuilder {
   /// The chest runs from `west` to `east`, and is open where it meets its other half. The lid overlaps the base by a
   /// texel, so the base is cut off below it.
   void add_new_chest(const EntityTexture& skin, float west, float east) {
-    const float latch = west == 0 ? 0 : east == 16 ? 15 : 7;
+    float latch = 7;
+    if (west == 0) latch = 0;
+    if (east == 16) latch = 15;
     add({{.uv = {0, 19}, .from = {west, 0, 1}, .size = {east - west, 10, 14}, .keep_to = {16, 9, 16}},
          {{0, 0}, {west, 9, 1}, {east - west, 5, 14}},
          {{0, 0}, {latch, 7, 15}, {latch == 7 ? 2 : 1, 4, 1}}},
@@ -256,7 +258,8 @@ class EntityBuilder {
     const EntityTexture skin =
         texture(is_dyed ? fmt::format("shulker/shulker_{}", kind("_shulker_box")) : "shulker/shulker");
     const std::string_view facing = state_.get("facing");
-    const float tilt = facing == "up" || facing.empty() ? 0 : facing == "down" ? 180 : 90;
+    float tilt = facing == "down" ? 180.0f : 90.0f;
+    if (facing == "up" || facing.empty()) tilt = 0;
     add({{{0, 28}, {-8, 0, -8}, {16, 8, 16}}, {{0, 0}, {-8, -8, -8}, {16, 12, 16}}},
         on_floor().moved({0, 8, 0}).turned(0, tilt).flipped(), skin);
   }

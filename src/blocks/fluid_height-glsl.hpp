@@ -12,6 +12,7 @@ inline constexpr uint kSourceFluid = 8u;
 inline constexpr uint kFullFluid = 9u;
 
 /// Returns a level's height in its cell. A source stands at 14/16, and each step of a flow takes off an eighth of that.
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): GLSL has no other cast.
 inline float fluid_height(uint level) { return level >= kFullFluid ? 1.0f : float(level) * (7.0f / 64.0f); }
 
 #ifdef __cplusplus

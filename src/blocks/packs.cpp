@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include <ranges>
 #include "base/error.hpp"
 #include "base/image_decoder.hpp"
 #include "base/text.hpp"
@@ -115,9 +116,10 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
 
 const PackFiles* Packs::texture_source(std::string_view location) const {
   const std::string name = file_name("assets", "textures", location, ".png");
-  const auto found =
-      std::find_if(stack_.rbegin(), stack_.rend(), [&](const PackFiles& pack) { return pack.has(name); });
-  return found != stack_.rend() ? &*found : nullptr;
+  for (const PackFiles& pack : stack_ | std::views::reverse) {
+    if (pack.has(name)) return &pack;
+  }
+  return nullptr;
 }
 
 Result<Color> Packs::mapped_tint(Tint kind, Color tint) const {

@@ -51,6 +51,7 @@ Result<Chunk> CachedSource::load_chunk(StoredKey key) {
 
 Result<Chunk> CachedSource::generate(StoredKey key) {
   if (!generation_) return no_generator();
+  const Generation& generation = *generation_;
   const std::uint64_t column = generated_column(key);
   {
     std::unique_lock lock(making_mutex_);
@@ -62,7 +63,7 @@ Result<Chunk> CachedSource::generate(StoredKey key) {
     made_.notify_all();
   });
   if (auto found = find<Chunk>(key); found && *found) return std::move(*found);
-  CAIRN_ASSIGN(std::vector<Generation::Made> made, generation_->column(key));
+  CAIRN_ASSIGN(std::vector<Generation::Made> made, generation.column(key));
   Chunk wanted;
   for (Generation::Made& each : made) {
     ChunkCache::Value kept = keep(each.key, std::move(each.chunk));

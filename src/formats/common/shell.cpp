@@ -26,7 +26,7 @@ Result<void> Shell::add(int depth, Voxel voxel, bool solid_above) {
   }
   last_depth_ = depth;
   ++count_;
-  const Entry entry{voxel, static_cast<std::int16_t>(depth), static_cast<std::int16_t>(solid_above)};
+  const Entry entry{voxel, static_cast<std::int16_t>(depth), static_cast<std::int16_t>(solid_above ? 1 : 0)};
   return spool_.append({reinterpret_cast<const std::uint8_t*>(&entry), sizeof entry});
 }
 
