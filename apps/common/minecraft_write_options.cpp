@@ -31,7 +31,7 @@ std::vector<std::string> fields_of(std::string_view line, std::string_view separ
 
 /// Words with spaces between may be one block, as in "White Wool", or several.
 Result<std::vector<std::string>> blocks_in_field(const std::string& field) {
-  const std::vector<std::string> words = fields_of(field, " ");
+  std::vector<std::string> words = fields_of(field, " ");
   std::string joined;
   for (const std::string& word : words) joined.append(joined.empty() || word.starts_with('[') ? "" : "_").append(word);
   const auto as_one = check_write_options({.blocks = {joined}});
@@ -61,7 +61,7 @@ Result<std::vector<std::string>> read_block_names(const std::filesystem::path& p
 }  // namespace
 
 Result<MinecraftWriteOptions> read_block_set(std::string_view name_or_file) {
-  const MinecraftWriteOptions named{.block_set = std::string(trimmed(name_or_file))};
+  MinecraftWriteOptions named{.block_set = std::string(trimmed(name_or_file))};
   if (!named.block_set.empty() && check_write_options(named)) return named;
   const std::filesystem::path path(name_or_file);
   if (std::error_code ignored; path != "-" && !exists(path, ignored)) {
@@ -76,7 +76,7 @@ Result<MinecraftWriteOptions> read_block_set(std::string_view name_or_file) {
 void declare_minecraft_write_options(Options& options, MinecraftWriteOptions& minecraft) {
   const Value<std::string> version{"VERSION", [](std::string_view text) -> Result<std::string> {
                                      // An empty version would mean the default.
-                                     const std::string given(text.empty() ? " " : text);
+                                     std::string given(text.empty() ? " " : text);
                                      const auto valid = check_write_options({.game_version = given});
                                      if (!valid) return valid.error();
                                      return given;

@@ -17,7 +17,7 @@ namespace {
 
 /// No program that a test starts may find a game that the developer has installed.
 // NOLINTNEXTLINE(concurrency-mt-unsafe): there are no other threads before main.
-[[maybe_unused]] const int kGameIsHidden = setenv("CAIRN_MINECRAFT", "none", 1);
+[[maybe_unused]] const int game_is_hidden = setenv("CAIRN_MINECRAFT", "none", 1);
 
 const char* program_under_test() {
   const char* chosen = std::getenv("CAIRN_PROGRAM");  // NOLINT(concurrency-mt-unsafe): no test sets it.

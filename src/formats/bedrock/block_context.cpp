@@ -56,7 +56,8 @@ void spread_fire(BlockState& state, Surroundings& around) {
 
 void join_piston(BlockState& state, const Block& block, Surroundings& around) {
   const bool is_head = state.path() == "piston_head";
-  const Vec3i ahead = block.facing >= 0 ? kSideSteps[block.facing] : state.get("facing") == "up" ? kAbove : -kAbove;
+  const Vec3i upright = state.get("facing") == "up" ? kAbove : -kAbove;
+  const Vec3i ahead = block.facing >= 0 ? kSideSteps[block.facing] : upright;
   const BlockState& other = around.block(is_head ? -ahead : ahead).state;
   if (other.get("facing") != state.get("facing")) return;
   if (is_head && other.path() == "sticky_piston") state.set("type", "sticky");

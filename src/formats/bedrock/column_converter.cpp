@@ -14,7 +14,7 @@ constexpr std::size_t kMostCachedBlocks = 1 << 14;
 Vec3i chunk_place_of(Vec3i cell) { return {cell.x >> 4, 0, cell.z >> 4}; }
 
 template <typename Map>
-const typename Map::mapped_type* value_at(const Map& map, const typename Map::key_type& key) {
+const auto* value_at(const Map& map, const typename Map::key_type& key) {
   const auto found = map.find(key);
   return found != map.end() ? &found->second : nullptr;
 }

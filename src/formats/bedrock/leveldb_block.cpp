@@ -26,6 +26,15 @@ std::size_t read_little_endian(Cursor& input, std::size_t width) {
   return value;
 }
 
+/// Returns how many bytes a Snappy element makes. A long literal's length follows its tag.
+std::size_t snappy_length(std::size_t tag, Cursor& input) {
+  constexpr std::size_t kLongestShortLiteral = 60;
+  if ((tag & 3) == 1) return (tag >> 2 & 7) + 4;
+  const std::size_t length = (tag >> 2) + 1;
+  if ((tag & 3) != 0 || length <= kLongestShortLiteral) return length;
+  return read_little_endian(input, length - kLongestShortLiteral) + 1;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const TableBlock>> TableBlock::parse(Bytes plain) {
@@ -94,7 +103,6 @@ Result<Bytes> BlockInflater::undo_deflate(Bytes packed, bool has_zlib_header) {
 }
 
 Result<Bytes> BlockInflater::undo_snappy(Bytes packed) {
-  constexpr std::size_t kLongestShortLiteral = 60;
   Cursor input(packed);
   const std::uint64_t size = read_varint(input);
   if (size > kMaxTableBlockBytes) return oversized_block();
@@ -103,9 +111,7 @@ Result<Bytes> BlockInflater::undo_snappy(Bytes packed) {
   while (input.remaining() > 0) {
     const std::size_t tag = input.read<std::uint8_t>();
     const std::size_t kind = tag & 3;
-    std::size_t length = kind == 1 ? (tag >> 2 & 7) + 4 : (tag >> 2) + 1;
-    if (kind == 0 && length > kLongestShortLiteral)
-      length = read_little_endian(input, length - kLongestShortLiteral) + 1;
+    const std::size_t length = snappy_length(tag, input);
     if (length > size - filled) return malformed_block();
     if (kind == 0) {
       std::ranges::copy(input.take(length), plain_.data() + filled);

@@ -14,13 +14,14 @@ namespace {
 constexpr std::size_t kMaxLiveTables = 1 << 18;
 
 enum class EditTag : std::uint8_t {
+  unknown = 0,
   comparator = 1,
-  log_number,
-  next_file,
-  last_sequence,
-  compact_pointer,
-  deleted_file,
-  new_file,
+  log_number = 2,
+  next_file = 3,
+  last_sequence = 4,
+  compact_pointer = 5,
+  deleted_file = 6,
+  new_file = 7,
   previous_log = 9,
 };
 

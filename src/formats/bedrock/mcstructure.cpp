@@ -163,7 +163,7 @@ Result<WorldState> read_mcstructure(Bytes bytes, const Reading& reading) {
   std::vector<Vec3i> places;
   for_each_cell(biome_leaves_of(structure.extent().at_tier(4)), [&](Vec3i place) { places.push_back(place); });
 
-  const ChunkLoader loader = [&](Vec3i place, BlockCache& cache) {
+  ChunkLoader loader = [&](Vec3i place, BlockCache& cache) {
     reading.drop_pages();
     return structure.load(place, cache);
   };

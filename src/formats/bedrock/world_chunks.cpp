@@ -7,18 +7,16 @@ namespace cairn::bedrock {
 namespace {
 
 /// The byte of a key that says what its record holds.
-enum RecordTag : std::uint8_t {
-  kData3d = 43,
-  kData2d = 45,
-  kData2dLegacy = 46,
-  kSubChunk = 47,
-  kLegacyTerrain = 48,
-  kBlockEntities = 49,
-  kEntities = 50,
-  kPendingTicks = 51,
-  kLegacySecondLayer = 52,
-  kLegacyVersion = 118,
-};
+constexpr std::uint8_t kData3d = 43;
+constexpr std::uint8_t kData2d = 45;
+constexpr std::uint8_t kData2dLegacy = 46;
+constexpr std::uint8_t kSubChunk = 47;
+constexpr std::uint8_t kLegacyTerrain = 48;
+constexpr std::uint8_t kBlockEntities = 49;
+constexpr std::uint8_t kEntities = 50;
+constexpr std::uint8_t kPendingTicks = 51;
+constexpr std::uint8_t kLegacySecondLayer = 52;
+constexpr std::uint8_t kLegacyVersion = 118;
 
 /// Returns the cell of a compound that has `x`, `y` and `z`, or a list `Pos`.
 std::optional<Vec3i> position_in(const Nbt& tag) {
@@ -65,7 +63,8 @@ class ChunkRecords {
   Result<void> read_terrain(Vec3i place, BlockCache& cache, ChunkData& chunk) {
     const bool is_tall = dimension_ == Dimension::overworld && by_tag_.contains(kData3d);
     const int lowest = is_tall ? -4 : 0;
-    const int highest = is_tall ? 19 : dimension_ == Dimension::nether ? 7 : 15;
+    const int usual_highest = dimension_ == Dimension::nether ? 7 : 15;
+    const int highest = is_tall ? 19 : usual_highest;
     const bool has_sub_chunks = !chunk.sub_chunks.empty();
     chunk.extent = cells_of_chunk(place);
     chunk.extent.min.y = 16 * std::min(lowest, has_sub_chunks ? chunk.sub_chunks.begin()->first : 0);
@@ -73,7 +72,7 @@ class ChunkRecords {
     if (!has_sub_chunks && by_tag_.contains(kLegacyTerrain))
       return read_legacy_terrain(by_tag_[kLegacyTerrain], cache, chunk);
     if (by_tag_.contains(kData3d)) return read_data_3d(by_tag_[kData3d], lowest, cache, chunk);
-    for (const RecordTag tag : {kData2d, kData2dLegacy}) {
+    for (const std::uint8_t tag : {kData2d, kData2dLegacy}) {
       if (by_tag_.contains(tag)) return read_data_2d(by_tag_[tag], cache, chunk);
     }
     return {};

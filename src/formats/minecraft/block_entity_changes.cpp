@@ -60,8 +60,8 @@ void convert_sign_color(NbtValue& sign, const Step& step) {
 }
 
 void convert_banner(NbtValue& banner, const Step& step) {
-  NbtValue patterns = banner.take(step.is_upgrade() ? "Patterns" : "patterns");
-  put_at(banner, step.is_upgrade() ? "patterns" : "Patterns", converted_patterns(std::move(patterns), step));
+  const NbtValue patterns = banner.take(step.is_upgrade() ? "Patterns" : "patterns");
+  put_at(banner, step.is_upgrade() ? "patterns" : "Patterns", converted_patterns(patterns, step));
 }
 
 void convert_skull(NbtValue& skull, const Step& step) {
@@ -121,7 +121,10 @@ void convert_used_recipes(NbtValue& furnace, const Step& step) {
 
 void convert_jigsaw(NbtValue& jigsaw, const Step& step) {
   move_tags(jigsaw, "attachement_type=name target_pool=pool", step);
-  if (step.is_upgrade()) return put_at(jigsaw, "target", jigsaw["name"]);
+  if (step.is_upgrade()) {
+    put_at(jigsaw, "target", jigsaw["name"]);
+    return;
+  }
   if (jigsaw.take("target") != jigsaw["attachement_type"]) step.lose();
   jigsaw.take("joint");
 }
@@ -129,7 +132,10 @@ void convert_jigsaw(NbtValue& jigsaw, const Step& step) {
 /// A lock was the name of its key, and from 1.21.2 is a predicate on the key's components.
 void convert_lock(NbtValue& nbt, const Step& step) {
   constexpr std::string_view kKeyName = "lock>components>minecraft:custom_name";
-  if (!step.is_upgrade()) return step.lose(nbt.take("lock"));
+  if (!step.is_upgrade()) {
+    step.lose(nbt.take("lock"));
+    return;
+  }
   const std::string key = nbt.take("Lock").text;
   if (!key.empty()) put_at(nbt, kKeyName, step.to >= 4290 ? text_tag(key) : json_of_plain_text(key));
 }
@@ -172,7 +178,7 @@ constexpr auto kBlockEntityChanges = std::to_array<Change>({
 
 std::span<const Change> block_entity_changes() { return kBlockEntityChanges; }
 
-NbtValue converted_patterns(NbtValue patterns, const Step& step) {
+NbtValue converted_patterns(const NbtValue& patterns, const Step& step) {
   if (patterns.type != NbtType::list) return {};
   NbtValue made = NbtValue::of_list({});
   for (const NbtValue& layer : patterns.children) {

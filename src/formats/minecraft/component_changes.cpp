@@ -146,7 +146,10 @@ void upgrade_to_components(NbtValue& item, const Step& step) {
   if (!item["Count"].exists() && item["count"].exists()) return;
   const NbtValue count = item.take("Count");
   // An empty stack may not be stored any more.
-  if (step.is("air") || (count.exists() && count.integer <= 0)) return item.children.clear();
+  if (step.is("air") || (count.exists() && count.integer <= 0)) {
+    item.children.clear();
+    return;
+  }
   constexpr std::int64_t kLargestStack = 99;
   if (count.integer > kLargestStack) step.lose();
   item.set("count", int_tag(std::clamp<std::int64_t>(count.integer, 1, kLargestStack)));
@@ -186,7 +189,8 @@ void convert_model_data(NbtValue& item, const Step& step) {
   if (!data.exists()) return;
   if (step.is_upgrade()) {
     const NbtValue number = NbtValue::of_real(NbtType::float32, static_cast<double>(data.integer));
-    return put_at(item, fmt::format("{}>floats", kPath), NbtValue::of_list({number}));
+    put_at(item, fmt::format("{}>floats", kPath), NbtValue::of_list({number}));
+    return;
   }
   const std::vector<NbtValue> numbers = data.take("floats").children;
   const bool fits = !numbers.empty() && std::abs(numbers[0].real) < 0x1p31;

@@ -89,14 +89,19 @@ void flatten_potion(NbtValue& item, std::int64_t damage) {
   const bool is_strong =
       (damage & 32) != 0 && matches("regeneration swiftness poison healing strength leaping harming", effect);
   const bool is_long = (damage & 64) != 0 && !matches("- healing harming", effect);
-  if (effect == "-") effect = damage == 0 ? "water" : damage == 16 ? "awkward" : damage == 32 ? "thick" : "mundane";
-  put_at(item, "tag>Potion", id_tag(fmt::format("{}{}", is_strong ? "strong_" : is_long ? "long_" : "", effect)));
+  if (effect == "-")
+    effect = damage % 16 == 0 && damage >= 0 && damage <= 32 ? word_at("water awkward thick", damage / 16) : "mundane";
+  const std::string_view lasting = is_long ? "long_" : "";
+  put_at(item, "tag>Potion", id_tag(fmt::format("{}{}", is_strong ? "strong_" : lasting, effect)));
 }
 
 void flatten_spawn_egg(NbtValue& item, std::int64_t damage, const Step& step) {
   std::string mob = flat_entity_id(take_at(item, "tag>EntityTag>id").text);
   if (mob.empty()) mob = paired_word(kSpawnEggNumbers, std::to_string(damage), true).value_or("");
-  if (mob.empty() || mob.find(':') != std::string::npos) return step.drop(item);
+  if (mob.empty() || mob.find(':') != std::string::npos) {
+    step.drop(item);
+    return;
+  }
   item.set("id", id_tag(fmt::format("{}_spawn_egg", mob)));
 }
 
@@ -122,16 +127,28 @@ void flatten_item(NbtValue& item, const Step& step) {
   // Some converters write today's items under an old version.
   if (item["id"].type == NbtType::string && !item["Damage"].exists()) return;
   const NumericItem* known = numeric_item_of(item["id"]);
-  if (known == nullptr && item["id"].type != NbtType::string) return step.drop(item);
+  if (known == nullptr && item["id"].type != NbtType::string) {
+    step.drop(item);
+    return;
+  }
   const std::int64_t damage = item.take("Damage").integer;
   const std::string_view name = known != nullptr ? variant_of(*known, damage) : "";
   if (known != nullptr) item.set("id", id_tag(name));
   flatten_name(item, "tag>display>Name");
   flatten_enchantments(item, "tag>ench", "tag>Enchantments", step);
   flatten_enchantments(item, "tag>StoredEnchantments", "tag>StoredEnchantments", step);
-  if (name == "potion") return flatten_potion(item, damage);
-  if (name == "pig_spawn_egg") return flatten_spawn_egg(item, damage, step);
-  if (name == "filled_map") return put_at(item, "tag>map", int_tag(damage));
+  if (name == "potion") {
+    flatten_potion(item, damage);
+    return;
+  }
+  if (name == "pig_spawn_egg") {
+    flatten_spawn_egg(item, damage, step);
+    return;
+  }
+  if (name == "filled_map") {
+    put_at(item, "tag>map", int_tag(damage));
+    return;
+  }
   if (NbtValue* base = find_at(item, "tag>BlockEntityTag>Base")) {
     const std::int64_t color = 15 - (base->integer & 15);
     base->integer = color;
@@ -232,9 +249,9 @@ void flatten_entity(NbtValue& entity, const Step& step) {
 
 void flatten(NbtValue& nbt, const Step& step) {
   switch (step.holder) {
-    case Holder::item: return flatten_item(nbt, step);
-    case Holder::block_entity: return flatten_block_entity(nbt, step);
-    case Holder::entity: return flatten_entity(nbt, step);
+    case Holder::item: flatten_item(nbt, step); break;
+    case Holder::block_entity: flatten_block_entity(nbt, step); break;
+    case Holder::entity: flatten_entity(nbt, step); break;
   }
 }
 

@@ -113,8 +113,10 @@ void fit_entity(NbtValue& entity, const Step& step) {
     if (NbtValue* state = entity.find(key)) fit_block_state(*state, step);
   }
   if (step.is("painting") &&
-      is_too_new(kLaterPaintings, entity[entity["variant"].exists() ? "variant" : "Motive"].text, step))
-    return step.drop(entity);
+      is_too_new(kLaterPaintings, entity[entity["variant"].exists() ? "variant" : "Motive"].text, step)) {
+    step.drop(entity);
+    return;
+  }
   if (step.is("glow_item_frame") && !version_has(step.to, Registry::entity, step.id)) {
     step.lose();
     entity.set("id", id_tag("item_frame"));
@@ -129,7 +131,10 @@ void fit_names(NbtValue& nbt, const Step& step) {
   const std::string id(bare_id(nbt["id"].text));
   if (id.empty() || id.find(':') != std::string::npos) return;
   const auto name = name_in_target(id, step);
-  if (!name) return step.drop(nbt);
+  if (!name) {
+    step.drop(nbt);
+    return;
+  }
   if (*name != id) nbt.set("id", id_tag(*name));
 }
 

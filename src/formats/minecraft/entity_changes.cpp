@@ -74,7 +74,8 @@ void convert_profession(NbtValue& villager, const Step& step) {
     if (!career) continue;
     villager.set("Profession", int_tag(profession));
     villager.set("Career", int_tag(*career + 1));
-    return put_at(villager, "CareerLevel", data["level"]);
+    put_at(villager, "CareerLevel", data["level"]);
+    return;
   }
   step.lose(data);
 }
@@ -84,7 +85,10 @@ void convert_variant(NbtValue& entity, std::string_view key, std::string_view na
   if (!given.exists()) return;
   const std::string_view name = word_at(names, given.integer);
   const auto number = word_number(names, bare_id(given.text));
-  if (step.is_upgrade() ? name.empty() : !number) return step.lose();
+  if (step.is_upgrade() ? name.empty() : !number) {
+    step.lose();
+    return;
+  }
   entity.set(step.is_upgrade() ? "variant" : key, number ? int_tag(*number) : id_tag(name));
 }
 
@@ -115,7 +119,7 @@ void convert_slots(NbtValue& entity, std::string_view list, std::string_view slo
     }
     NbtValue entry = take_at(entity, path);
     has_any |= entry.exists();
-    entries.push_back(entry.exists() ? std::move(entry) : usual);
+    entries.push_back(entry.exists() ? std::move(entry) : NbtValue(usual));
   }
   if (has_any) entity.set(list, NbtValue::of_list(std::move(entries)));
 }

@@ -64,7 +64,7 @@ inline constexpr std::string_view kDyeList =
 /// Converts a player's profile across `kComponentsVersion`.
 NbtValue converted_profile(NbtValue profile, const Step& step);
 /// Converts the list of a banner's patterns across `kComponentsVersion`.
-NbtValue converted_patterns(NbtValue patterns, const Step& step);
+NbtValue converted_patterns(const NbtValue& patterns, const Step& step);
 /// Returns the JSON of a text component that shows plain text.
 NbtValue json_of_plain_text(std::string_view text);
 /// Converts text from before 1.13, which may be JSON or plain, to JSON.

@@ -8,7 +8,10 @@ namespace cairn::minecraft {
 namespace {
 
 /// Litematica refuses a file of a later version than its own. It went to 6 with 1.18, and to 7 with 1.20.5.
-int litematic_version(int target) { return target >= 3837 ? 7 : target >= 2860 ? 6 : 5; }
+int litematic_version(int target) {
+  if (target >= 3837) return 7;
+  return target >= 2860 ? 6 : 5;
+}
 
 NbtValue with_xyz(NbtValue compound, Vec3i cell) {
   for (int axis = 0; axis < 3; ++axis)

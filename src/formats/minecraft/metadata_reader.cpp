@@ -158,7 +158,8 @@ void MetadataReader::add_chunk(const ChunkNbt& chunk, ChunkPos place) {
   for (const Nbt& entity : chunk.block_entities()) {
     // Like the game, take only the low bits of X and Z.
     std::optional<Vec3l> cell = cell_of(entity);
-    if (cell) cell = Vec3l(16 * stated.x + (cell->x & 15), cell->y, 16 * stated.y + (cell->z & 15));
+    if (cell)
+      cell = Vec3l(std::int64_t{16} * stated.x + (cell->x & 15), cell->y, std::int64_t{16} * stated.y + (cell->z & 15));
     add_block_entity(entity, cell);
   }
   for (const char* key : {"entities", "Entities"}) add_chunk_entities(chunk[key]);

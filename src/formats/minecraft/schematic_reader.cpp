@@ -44,26 +44,38 @@ std::optional<Vec3i> worldedit_vector(const Nbt& tag, std::string_view prefix) {
   return vector;
 }
 
+namespace {
+
+/// Reads the cells of one layer of sections. An index from `known` on counts as no biome.
+void read_biome_layer(Vec3i size, std::size_t known, const std::function<std::size_t()>& next,
+                      std::span<BiomeSection> layer) {
+  const int across = (size.x + 15) / 16;
+  for (int y = 0; y < size.y; ++y) {
+    for (int z = 0; z < size.z; ++z) {
+      for (int x = 0; x < size.x; ++x) {
+        const std::size_t index = next();
+        layer[(z >> 4) * across + (x >> 4)].numbers[y << 8 | (z & 15) << 4 | (x & 15)] =
+            index < known ? static_cast<std::uint16_t>(index + 1) : 0;
+      }
+    }
+  }
+}
+
+}  // namespace
+
 Result<void> keep_biomes(Vec3i size, bool is_flat, std::span<const std::string> names,
                          const std::function<std::size_t()>& next, SchematicReader& reader) {
   if (names.empty() || volume_of(size) == 0) return {};
   const Vec3i sections = (size + 15) / 16;
   const std::size_t cells = is_flat ? 256 : kSectionCells;
-  CAIRN_TRY(reader.budget.hold(static_cast<std::uint64_t>(sections.x) * sections.z, 2 * cells + 100 * sections.y));
+  CAIRN_TRY(reader.budget.hold(static_cast<std::uint64_t>(sections.x) * sections.z,
+                               2 * cells + std::size_t{100} * sections.y));
   const std::size_t known = std::min<std::size_t>(names.size(), 0xFFFF);
   for (int level = 0; level < (is_flat ? 1 : sections.y); ++level) {
     // Until they are stored, the numbers are 1 + the index in `names`.
     std::vector layer(static_cast<std::size_t>(sections.x) * sections.z,
                       BiomeSection{std::vector<std::uint16_t>(cells)});
-    for (int y = 0; y < (is_flat ? 1 : std::min(16, size.y - 16 * level)); ++y) {
-      for (int z = 0; z < size.z; ++z) {
-        for (int x = 0; x < size.x; ++x) {
-          const std::size_t index = next();
-          layer[(z >> 4) * sections.x + (x >> 4)].numbers[y << 8 | (z & 15) << 4 | (x & 15)] =
-              index < known ? static_cast<std::uint16_t>(index + 1) : 0;
-        }
-      }
-    }
+    read_biome_layer({size.x, is_flat ? 1 : std::min(16, size.y - 16 * level), size.z}, known, next, layer);
     for (int i = 0; i < std::ssize(layer); ++i) {
       Vec3i section(i % sections.x, level, i / sections.x);
       BiomeColumn& column = reader.metadata.kept.biomes_at(16 * section);

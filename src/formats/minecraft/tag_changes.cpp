@@ -31,7 +31,10 @@ NbtValue uuid_of_text(std::string digits) {
 
 /// Converts between a UUID in text and one in four integers.
 void convert_uuid_text(NbtValue& nbt, std::string_view older, std::string_view newer, const Step& step) {
-  if (step.is_upgrade()) return put_at(nbt, newer, uuid_of_text(take_at(nbt, older).text));
+  if (step.is_upgrade()) {
+    put_at(nbt, newer, uuid_of_text(take_at(nbt, older).text));
+    return;
+  }
   const std::vector<std::int64_t> parts = take_at(nbt, newer).elements;
   if (parts.size() != 4) return;
   const auto part = [&](int i) { return static_cast<std::uint32_t>(parts[i]); };
@@ -107,7 +110,10 @@ void convert_effect_id(NbtValue& nbt, std::string_view older, std::string_view n
   if (id.integer <= 0 && id.text.empty()) return;
   const std::string_view name = word_at(kEffectList, id.integer);
   const std::optional<int> number = word_number(kEffectList, bare_id(id.text));
-  if (step.is_upgrade() ? name.empty() : !number) return step.lose();
+  if (step.is_upgrade() ? name.empty() : !number) {
+    step.lose();
+    return;
+  }
   nbt.set(step.is_upgrade() ? newer : older, number ? int_tag(*number) : id_tag(name));
 }
 

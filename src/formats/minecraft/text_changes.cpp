@@ -60,8 +60,12 @@ void add_event_of_json(NbtValue& component, bool is_click, const TextJson& event
   };
   const std::string action = component_of_json(member("action"), step).text;
   NbtValue value = component_of_json(member("contents").is_null() ? member("value") : member("contents"), step);
-  const std::string_view key = is_click ? click_value_key(action) : action == "show_text" ? "value" : "";
-  if (key.empty()) return step.lose();
+  const std::string_view hover_key = action == "show_text" ? "value" : "";
+  const std::string_view key = is_click ? click_value_key(action) : hover_key;
+  if (key.empty()) {
+    step.lose();
+    return;
+  }
   if (key == "page") value = int_tag(BlockState{"", {{"page", value.text}}}.number("page", 1, 100));
   NbtValue& made = component.set(is_click ? "click_event" : "hover_event", NbtValue::compound());
   made.set("action", text_tag(action));
@@ -113,8 +117,12 @@ TextJson json_of_component(const NbtValue& component, const Step& step);
 void add_event_as_json(TextJson& json, const NbtValue& event, const Step& step) {
   const std::string& action = event["action"].text;
   const bool is_click = event.name == "click_event";
-  const std::string_view key = is_click ? click_value_key(action) : action == "show_text" ? "value" : "";
-  if (key.empty()) return step.lose();
+  const std::string_view hover_key = action == "show_text" ? "value" : "";
+  const std::string_view key = is_click ? click_value_key(action) : hover_key;
+  if (key.empty()) {
+    step.lose();
+    return;
+  }
   const TextJson value =
       key == "page" ? TextJson(std::to_string(event[key].integer)) : json_of_component(event[key], step);
   json[is_click ? "clickEvent" : "hoverEvent"] = {{"action", action}, {"value", value}};
@@ -221,7 +229,8 @@ NbtValue json_of_lenient_text(std::string_view text) {
 
 bool is_blank_text(const NbtValue& json) {
   const TextJson parsed = parse_text_json(json.text);
-  return json.text.empty() || parsed == "" || parsed == TextJson{{"text", ""}};
+  const bool is_empty_text = parsed.is_string() && parsed.get_ref<const std::string&>().empty();
+  return json.text.empty() || is_empty_text || parsed == TextJson{{"text", ""}};
 }
 
 }  // namespace cairn::minecraft::layout

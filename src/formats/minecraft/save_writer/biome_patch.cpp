@@ -36,7 +36,8 @@ class BiomePatcher {
         const Vec3i corner = by_block ? section_position(i) : biome_cell_corner(i);
         const std::string& old = stored.name(before.at(corner));
         const std::uint16_t change = change_in(changes_of(y), corner, Vec3i(by_block ? 1 : 4));
-        names.push_back(change != 0 ? translated(change) : old.empty() ? "minecraft:plains" : old);
+        const std::string kept = old.empty() ? "minecraft:plains" : old;
+        names.push_back(change != 0 ? translated(change) : kept);
         differs = differs || (change != 0 && names.back() != old);
       }
       if (differs) section_of(sections, y).set("biomes", container_of(names));

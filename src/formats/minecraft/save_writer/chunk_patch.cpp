@@ -93,7 +93,8 @@ class ChunkPatcher::Merge {
 
  private:
   Vec3i cell_in_chunk(const Vec3l& cell) const {
-    return {16 * edits_.place.x + (cell.x & 15), cell.y, 16 * edits_.place.y + (cell.z & 15)};
+    return {std::int64_t{16} * edits_.place.x + (cell.x & 15), cell.y,
+            std::int64_t{16} * edits_.place.y + (cell.z & 15)};
   }
 
   void index_block_entities() {

@@ -19,13 +19,13 @@ fs::path resolved_folder(const fs::path& path) {
   return full.has_filename() ? full : full.parent_path();
 }
 
-Result<void> check_replaceable(const fs::path& given, const fs::path& output, bool overwrite) {
-  if (!fs::exists(output) || (fs::is_directory(output) && fs::is_empty(output))) return {};
-  if (!fs::exists(output / "level.dat") && !fs::is_directory(output / "region")) {
+Result<void> check_replaceable(const fs::path& output, const fs::path& folder, bool overwrite) {
+  if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return {};
+  if (!fs::exists(folder / "level.dat") && !fs::is_directory(folder / "region")) {
     return fail(ErrorCode::invalid_argument,
-                "{}: it exists and is not a save, so it is not replaced; name a new folder", given.string());
+                "{}: it exists and is not a save, so it is not replaced; name a new folder", output.string());
   }
-  return overwrite ? Result<void>() : fail(ErrorCode::already_exists, "{}: the save already exists", given.string());
+  return overwrite ? Result<void>() : fail(ErrorCode::already_exists, "{}: the save already exists", output.string());
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ NbtValue packed_longs(std::span<const std::uint16_t> numbers, int bits, Packing 
   for (const std::uint64_t number : numbers) {
     if (packing == Packing::padded && at % 64 + bits > 64) at += 64 - at % 64;
     longs[at / 64] |= number << at % 64;
-    if (at % 64 + bits > 64) longs[at / 64 + 1] |= number >> (64 - at % 64);
+    if (at % 64 + bits > 64) longs[at / 64 + 1] |= number >> 1 >> (63 - at % 64);
     at += bits;
   }
   return NbtValue::of_array(NbtType::long_array, {longs.begin(), longs.end()});

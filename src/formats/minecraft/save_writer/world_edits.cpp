@@ -9,7 +9,38 @@
 
 namespace cairn::minecraft {
 
+namespace {
+
+/// Two voxels of one state may differ in their tint.
+bool is_same_block(Voxel a, Voxel b, std::span<const Material> materials) {
+  if (a == b || !a.is_material() || !b.is_material()) return a == b;
+  const std::string& state = materials[a.material_id()].block;
+  return !state.empty() && state == materials[b.material_id()].block;
+}
+
+/// Adds a section that starts at the height `floor` to `changes`. `number_of` gives 0 for a cell that is the same.
+void add_biome_changes(const BiomeSection& before, const BiomeSection& now, std::int64_t floor,
+                       const std::function<std::uint16_t(std::uint16_t, std::uint16_t)>& number_of,
+                       std::map<int, BiomeSection>& changes) {
+  std::optional<std::pair<std::uint16_t, std::uint16_t>> last;
+  std::uint16_t changed_to = 0;
+  for (int y = 0; y < 16; ++y) {
+    const std::int64_t height = floor + y;
+    BiomeSection* target = nullptr;
+    for (int i = 0; i < 256; ++i) {
+      const std::pair pair(before.at({i, y, i >> 4}), now.at({i, y, i >> 4}));
+      if (std::exchange(last, pair) != pair) changed_to = number_of(pair.first, pair.second);
+      if (changed_to == 0) continue;
+      if (target == nullptr) (target = &changes[static_cast<int>(height >> 4)])->numbers.resize(4096);
+      target->numbers[(height & 15) << 8 | i] = changed_to;
+    }
+  }
+}
+
+}  // namespace
+
 const Index& WorldEdits::marks(const Index& current, Metadata imported) const {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): `current` is always one of the world's own trees.
   return baseline_ == Baseline::import ? world_->tree(imported) : current;
 }
 
@@ -38,13 +69,6 @@ Result<void> WorldEdits::add_blocks(Vec3i place, const Box& columns, ChunkEdits&
   const Index& voxels = world_->tiers[0];
   CAIRN_ASSIGN(const Chunk current, voxels.chunk(place));
   CAIRN_ASSIGN(const Chunk imported, baseline_leaf(voxels, Metadata::imported_blocks, place));
-  const auto state_of = [&](Voxel voxel) {
-    return voxel.is_material() ? std::string_view(world_->materials()[voxel.material_id()].block) : std::string_view();
-  };
-  // Two voxels of one state may differ in their tint.
-  const auto is_same_block = [&](Voxel a, Voxel b) {
-    return a == b || (!state_of(a).empty() && state_of(a) == state_of(b));
-  };
   const auto add = [&](Vec3i cell, Voxel now, bool changes_block) {
     edits.sections[(cell.y + offset_.y) >> 4].push_back({cell + offset_, imported.at(cell), now, changes_block});
   };
@@ -59,7 +83,7 @@ Result<void> WorldEdits::add_blocks(Vec3i place, const Box& columns, ChunkEdits&
       const Voxel now = after.at(cell);
       if (now.is_uncolored()) {
         uncolored.push_back(corner + cell_position(cell));
-      } else if (!is_same_block(before.at(cell), now)) {
+      } else if (!is_same_block(before.at(cell), now, world_->materials())) {
         add(corner + cell_position(cell), now, true);
       }
     });
@@ -78,7 +102,7 @@ Result<void> WorldEdits::add_blocks(Vec3i place, const Box& columns, ChunkEdits&
   for (const auto* list : {&old_data, &new_data}) {
     for (const BlockEntity& each : *list) {
       if (columns.contains(each.cell) && !current.at(each.cell).is_air() &&
-          is_same_block(imported.at(each.cell), current.at(each.cell)) &&
+          is_same_block(imported.at(each.cell), current.at(each.cell), world_->materials()) &&
           !same_data(block_entity_at(old_data, each.cell), block_entity_at(new_data, each.cell))) {
         changed.insert(each.cell);
       }
@@ -135,23 +159,11 @@ Result<void> WorldEdits::add_biomes(const Box& columns, ChunkEdits& edits) const
   std::map<int, BiomeSection> changes;
   current.for_each_section(place, [&](Vec3i section, const BiomeSection& now) {
     if (!columns.contains(16 * section)) return;
-    const BiomeSection& before = imported.section(section);
-    std::optional<std::pair<std::uint16_t, std::uint16_t>> last;
-    std::uint16_t changed_to = 0;
-    for (int y = 0; y < 16; ++y) {
-      const std::int64_t height = std::int64_t{16} * section.y + y + offset_.y;
-      BiomeSection* target = nullptr;
-      for (int i = 0; i < 256; ++i) {
-        const std::pair pair(before.at({i, y, i >> 4}), now.at({i, y, i >> 4}));
-        if (std::exchange(last, pair) != pair) {
-          const std::string& name = current.name(pair.second);
-          changed_to = name != imported.name(pair.first) ? edits.biomes.number(name) : 0;
-        }
-        if (changed_to == 0) continue;
-        if (target == nullptr) (target = &changes[static_cast<int>(height >> 4)])->numbers.resize(4096);
-        target->numbers[(height & 15) << 8 | i] = changed_to;
-      }
-    }
+    const auto number_of = [&](std::uint16_t old, std::uint16_t own) -> std::uint16_t {
+      const std::string& name = current.name(own);
+      return name != imported.name(old) ? edits.biomes.number(name) : 0;
+    };
+    add_biome_changes(imported.section(section), now, std::int64_t{16} * section.y + offset_.y, number_of, changes);
   });
   edits.has_biomes = !changes.empty();
   for (auto& [y, section] : changes) edits.biomes.set_section({edits.place.x, y, edits.place.y}, std::move(section));
