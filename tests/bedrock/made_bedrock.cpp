@@ -146,7 +146,8 @@ std::string block_entity(const std::string& id, Vec3i cell, Members more) {
 
 std::string storage(const std::vector<int>& cells, const std::vector<std::string>& palette) {
   const int needed = static_cast<int>(std::bit_width(palette.size() - 1));
-  const int bits = needed > 8 ? 16 : needed == 7 ? 8 : needed;
+  const int small_bits = needed == 7 ? 8 : needed;
+  const int bits = needed > 8 ? 16 : small_bits;
   std::string bytes(1, static_cast<char>(2 * bits));
   for (int first = 0; bits > 0 && first < 4096; first += 32 / bits) {
     std::uint64_t word = 0;
@@ -206,7 +207,9 @@ std::string log_file(const std::vector<std::string>& records) {
       if (const std::size_t left = kBlock - file.size() % kBlock; left < 7) file.append(left, '\0');
       const std::string piece = record.substr(at, kBlock - file.size() % kBlock - 7);
       const bool is_last = at + piece.size() == record.size();
-      const std::string typed = little_endian(at == 0 ? (is_last ? 1 : 2) : (is_last ? 4 : 3), 1) + piece;
+      const int opening = is_last ? 1 : 2;
+      const int continuing = is_last ? 4 : 3;
+      const std::string typed = little_endian(at == 0 ? opening : continuing, 1) + piece;
       file.append(checksum(typed)).append(little_endian(piece.size(), 2)).append(typed);
       at += piece.size();
     } while (at < record.size());

@@ -44,22 +44,22 @@ std::string storage(const std::vector<int>& cells, const std::vector<std::string
 std::string sub_chunk(const std::vector<Cells>& layers, int version = 8, int y = 0);
 std::string little_endian(std::uint64_t value, int bytes = 4);
 
-enum RecordKind : std::uint8_t {
-  kData3d = 43,
-  kData2d = 45,
-  kSubChunk = 47,
-  kTerrain,
-  kBlockEntities,
-  kEntities,
-  kTicks
-};
+using RecordKind = std::uint8_t;
+inline constexpr RecordKind kData3d = 43;
+inline constexpr RecordKind kData2d = 45;
+inline constexpr RecordKind kSubChunk = 47;
+inline constexpr RecordKind kTerrain = 48;
+inline constexpr RecordKind kBlockEntities = 49;
+inline constexpr RecordKind kEntities = 50;
+inline constexpr RecordKind kTicks = 51;
+
 std::string chunk_key(int x, int z, RecordKind kind, int y = 0, int dimension = 0);
 
 /// Keys with their values, or with nothing for a deletion.
 using Records = std::map<std::string, std::optional<std::string>>;
 using Files = std::map<std::string, std::string>;
 
-enum class Compression : std::uint8_t { none, snappy, zlib, raw_deflate = 4 };
+enum class Compression : std::uint8_t { none = 0, snappy = 1, zlib = 2, raw_deflate = 4 };
 
 /// Puts a block's trailer after it.
 std::string with_checksum(const std::string& block, Compression compression);

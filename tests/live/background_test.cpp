@@ -106,6 +106,26 @@ TEST_F(BackgroundSaving, AFullDiskIsReportedAndLosesNothing) {
   EXPECT_EQ(steps_in(path), 3);
 }
 
+/// This is too large to wait in memory.
+void write_noise(World& world) {
+  const Box box{{0, 100, 0}, {95, 139, 95}};
+  std::vector<Substance> noise(array_size(box));
+  for (std::uint32_t i = 0; i < noise.size(); ++i) {
+    const std::uint32_t bits = (i + 1) * 0x9E3779B1 >> 8;
+    noise[i] = Substance::colored({static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8), 0});
+  }
+  must(world.write(box, noise));
+}
+
+void do_one_of(int kind, const Sphere& ball, int number, World& world) {
+  if (kind == 0) must(world.undo());
+  if (kind == 1) must(world.redo());
+  if (kind == 2) must(world.stroke(Remove{ball}));
+  if (kind == 3) must(world.apply(Add{ball, Material{.user_data = number}}));
+  if (kind >= 4) must(world.apply(Remove{ball}));
+  if (kind == 6) write_noise(world);
+}
+
 TEST_F(BackgroundSaving, RandomEditsUndosAndStrokesEqualThoseOfAWorldInMemory) {
   World twin(must(open(folder.write("twin.cairn", folder.read("w.cairn")))).snapshot());
   {
@@ -115,22 +135,7 @@ TEST_F(BackgroundSaving, RandomEditsUndosAndStrokesEqualThoseOfAWorldInMemory) {
     for (int number = 0; number < 60; ++number) {
       const Sphere ball{Vec3d{below(96), 20 + below(40), below(96)}, static_cast<double>(below(9))};
       const int kind = number == 30 ? 6 : below(6);
-      for (World* each : {&world, &twin}) {
-        if (kind == 0) must(each->undo());
-        if (kind == 1) must(each->redo());
-        if (kind == 2) must(each->stroke(Remove{ball}));
-        if (kind == 3) must(each->apply(Add{ball, Material{.user_data = number}}));
-        if (kind >= 4) must(each->apply(Remove{ball}));
-        if (kind != 6) continue;
-        // This is too large to wait in memory.
-        const Box box{{0, 100, 0}, {95, 139, 95}};
-        std::vector<Substance> noise(array_size(box));
-        for (std::uint32_t i = 0; Substance & value : noise) {
-          const std::uint32_t bits = ++i * 0x9E3779B1 >> 8;
-          value = Substance::colored({static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8), 0});
-        }
-        must(each->write(box, noise));
-      }
+      for (World* each : {&world, &twin}) do_one_of(kind, ball, number, *each);
       ASSERT_EQ(must(diff(twin.snapshot(), world.snapshot(), number % 3)), Difference{}) << number;
     }
     for (World* each : {&world, &twin}) must(each->end_stroke());

@@ -57,10 +57,8 @@ class DenseTwin {
     std::uint64_t changed = 0;
     for_each_cell(where, [&](Vec3i cell) {
       const Substance noise = Substance::colored({static_cast<std::uint8_t>(below(256)), 0, 0});
-      const Substance own = style == 0                    ? value()
-                            : style == 1 && below(3) != 0 ? noise
-                            : below(700) == 0             ? value()
-                                                          : ground;
+      Substance own = style == 1 && below(3) != 0 ? noise : ground;
+      if (style == 0 || below(700) == 0) own = value();
       values[array_index(where, cell, order)] = own;
       changed += put(cell, own);
     });

@@ -20,19 +20,21 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
+std::string quarry_block(int x, Vec3i cell) {
+  if (x == 9 && cell == Vec3i(1, 2, 3)) return "minecraft:sponge";
+  if (x == 9 && cell == Vec3i(1, 4, 3)) return "minecraft:chest";
+  if (x % 5 == 0 && cell == Vec3i(2, 4, 7)) return x < 12 ? "oak_stairs[half=top]" : "birch_stairs[half=bottom]";
+  if (x == 1 && cell.y == 9) return "minecraft:oak_leaves";
+  if (x == 2 && cell.y == 9) return "minecraft:oak_planks";
+  if (x == 3 && cell.y >= 4 && cell.y < 7 && cell.z == 10) return "minecraft:bricks";
+  return cell.y < 4 ? "minecraft:stone" : "minecraft:air";
+}
+
 /// 24 chunks along X, of stone up to Y 3. Every fifth has stairs, and chunk 9 has a chest and a sponge.
 void write_quarry(const TempDir& dir, Vec3i spawn = {0, 64, 0}) {
   std::map<int, std::string> records;
   for (int x = 0; x < 24; ++x) {
-    const auto block = [&](Vec3i cell) -> std::string {
-      if (x == 9 && cell == Vec3i(1, 2, 3)) return "minecraft:sponge";
-      if (x == 9 && cell == Vec3i(1, 4, 3)) return "minecraft:chest";
-      if (x % 5 == 0 && cell == Vec3i(2, 4, 7)) return x < 12 ? "oak_stairs[half=top]" : "birch_stairs[half=bottom]";
-      if (x == 1 && cell.y == 9) return "minecraft:oak_leaves";
-      if (x == 2 && cell.y == 9) return "minecraft:oak_planks";
-      if (x == 3 && cell.y >= 4 && cell.y < 7 && cell.z == 10) return "minecraft:bricks";
-      return cell.y < 4 ? "minecraft:stone" : "minecraft:air";
-    };
+    const auto block = [&](Vec3i cell) { return quarry_block(x, cell); };
     Members more;
     if (x == 9) more.emplace_back("block_entities", list({at_cell({145, 4, 3}, chest_with("egg"))}));
     records[x] = record(joined(chunk(x, 0, block), more));

@@ -24,7 +24,8 @@ void write_chest_row(const TempDir& dir) {
   std::map<int, std::string> records;
   for (int x = 0; x < 24; ++x) {
     const auto block = [](Vec3i cell) {
-      return cell == Vec3i(1, 2, 3) ? "chest[facing=north]" : cell.y < 2 ? "stone" : "air";
+      const char* plain = cell.y < 2 ? "stone" : "air";
+      return cell == Vec3i(1, 2, 3) ? "chest[facing=north]" : plain;
     };
     Members root = chunk(x, 0, block, Era::padded);
     root[0].second.payload.pop_back();

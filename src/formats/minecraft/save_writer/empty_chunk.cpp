@@ -62,15 +62,16 @@ void mark_for_relighting(NbtValue& level, int data_version, bool is_unfinished) 
   if (sections == nullptr) return;
 
   if (data_version < kFirstVersionWithLightFlag) {
-    // 1.13 has no flag for light. This is the status that its own upgrade gives to a chunk that is built but not lit.
-    level.set("Status", NbtValue::of_text("decorated"));
-    level.set("TerrainPopulated", NbtValue::of_integer(NbtType::int8, 1));
     for (NbtValue& section : sections->children) {
       for (const char* key : {"BlockLight", "SkyLight"}) {
         if (!section[key].exists())
           section.set(key, NbtValue::of_array(NbtType::byte_array, std::vector<std::int64_t>(kLightBytes)));
       }
     }
+    // 1.13 has no flag for light. This is the status that its own upgrade gives to a chunk that is built but not lit.
+    // Adding a tag may move `sections`, so these come last.
+    level.set("Status", NbtValue::of_text("decorated"));
+    level.set("TerrainPopulated", NbtValue::of_integer(NbtType::int8, 1));
     return;
   }
 
