@@ -228,7 +228,10 @@ std::array<double, 2> write_back(const TiledSave& save, const char* name, int sp
       fs::remove_all(copy);
       sync();
       times[job].push_back(time_of([&] {
-        if (job == 0) return fs::copy(base, copy, fs::copy_options::recursive);
+        if (job == 0) {
+          fs::copy(base, copy, fs::copy_options::recursive);
+          return;
+        }
         written = must(write_minecraft_save(Scene(must(open(save.world())).snapshot()), copy, SaveBase{.path = base}));
       }));
     }

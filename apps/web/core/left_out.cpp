@@ -41,6 +41,7 @@ Result<void> gunzip_in_pieces(const FileContent& /*file*/, const std::function<R
   return too_large_for_the_browser();
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one keeps it.
 GzipSink gzip_in_pieces(std::function<Result<void>(Bytes)> /*take*/) {
   return [](Bytes /*piece*/, bool /*is_last*/) -> Result<void> { return too_large_for_the_browser(); };
 }
