@@ -108,6 +108,7 @@ class GridView {
 template <typename Visit>
 Result<void> GridView::for_each_solid(const Box& box, Visit&& visit, int tier) const {
   return for_each_batch(box, tier, [&](std::span<const CellValue> batch) {
+    // NOLINTNEXTLINE(readability-use-anyofallof): one kind of visitor returns nothing.
     for (const CellValue& each : batch) {
       if constexpr (std::is_void_v<std::invoke_result_t<Visit&, Vec3i, Substance>>) {
         visit(each.cell, each.value);
