@@ -19,6 +19,7 @@
 #include "cairn/image.hpp"
 #include "cairn/intersector.hpp"
 #include "cairn/io.hpp"
+#include "cairn/light.hpp"
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"
 #include "cairn/mesh.hpp"

@@ -40,6 +40,15 @@ struct Pixel {
   friend constexpr bool operator==(Pixel, Pixel) = default;
 };
 
+/// Linear light with sRGB's primaries. It has no upper limit.
+struct Radiance {
+  float r = 0;
+  float g = 0;
+  float b = 0;
+
+  friend constexpr bool operator==(Radiance, Radiance) = default;
+};
+
 /// A 2D array in row-major order, starting at the top left.
 template <typename T>
 struct Raster {

@@ -41,6 +41,16 @@ struct Material {
   /// A number of your own, such as a game's block type. Cairn stores it, and materials that differ in it stay apart.
   std::int64_t user_data = 0;
 
+  // Only the path tracer uses the rest. Distances are in voxels.
+
+  /// The index of refraction, from 1 to 4. A translucent voxel of index 1 has no surface, like a cloud.
+  float ior = 1.5f;
+  /// Light that crosses a distance d of a translucent voxel is multiplied by `color` to the power of `absorption` * d.
+  float absorption = 0;
+  /// How often light is scattered over a distance of 1 in a translucent voxel. Each time it is multiplied by `color`.
+  float scattering = 0;
+  float anisotropy = 0;  ///< The mean cosine of that scattering, from -1, backward, to 1, forward.
+
   friend bool operator==(const Material&, const Material&) = default;
 };
 

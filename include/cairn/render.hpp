@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/vec3.hpp>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@ namespace cairn {
 enum class Shading : std::uint8_t {
   lit,   ///< A sun with shadows, sky light with ambient occlusion, and haze.
   flat,  ///< Each voxel's own colour.
+  path,  ///< Path tracing: global illumination, with reflections, refraction and soft shadows.
 };
 
 /// False-colour views that show how an image is made. `GpuMethod::raster` has only `tiers`.
@@ -46,7 +48,27 @@ Camera named_camera(NamedView view);
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice = {});
 
 inline constexpr int kMaxSamples = 1024;
+inline constexpr int kMaxPathSamples = 1 << 20;
+inline constexpr int kDefaultPathSamples = 64;
+inline constexpr int kMaxBounces = 1024;
 inline constexpr double kMaxExposure = 32;  ///< In stops, either way.
+
+/// The options that only `Shading::path` has.
+struct PathOptions {
+  int bounces = 16;        ///< The most scattering events on a path. 0 shows only what emits.
+  bool denoise = true;     ///< With false, `Frame::radiance` is the raw, unclamped estimate.
+  std::uint32_t seed = 0;  ///< Chooses the random sequence.
+  /// Stops early, with fewer samples, to finish in about this time. The image then depends on the machine's speed.
+  std::optional<double> seconds{};
+
+  double aperture = 0;            ///< The diameter of the lens in voxels, for depth of field.
+  std::optional<double> focus{};  ///< The depth that is sharp. By default it is that of the camera's target.
+  double bloom = 1;               ///< How much bright light glows in `Frame::image`, from 0 to 16.
+
+  bool layers = false;  ///< Whether to make `Frame::albedo` and `Frame::normal`.
+  bool sample_lamps =
+      true;  ///< With false, paths find emissive voxels only by chance. The image converges to the same.
+};
 
 struct RenderOptions {
   Size size{1920, 1080};
@@ -56,7 +78,8 @@ struct RenderOptions {
   bool depth = false;  ///< Whether to make `Frame::depth`.
 
   Shading shading = Shading::lit;
-  int samples = 1;                    ///< Rays for each pixel. Depth is always that of the pixel's centre.
+  /// Rays or paths for each pixel. 0 means 1, or `kDefaultPathSamples`. Depth is always that of the pixel's centre.
+  int samples = 0;
   std::optional<Color> background{};  ///< In place of the sky.
   Vec3d sun{-0.52, 0.7, 0.49};        ///< The direction to the sun.
   double haze = 1;                    ///< From 0, clear air, upward. At 1 it suits the size of the world.
@@ -86,8 +109,14 @@ struct RenderOptions {
   bool radiance = false;  ///< Whether to make `Frame::radiance` too. It needs `color`.
 
   /// Reports how much of the frame is drawn. If it cancels, the frame's pixels are unspecified, and the renderer can
-  /// still draw another frame.
+  /// still draw another frame. A path-traced frame holds the image so far, unless `Frame::samples` is 0.
   ProgressCallback progress{};
+
+  Sky sky{};
+  std::optional<Ground> ground{};
+  /// Leaves out the sky or `background`, and gives the image straight alpha. Of `ground`, only its shadows remain.
+  bool transparent = false;
+  PathOptions path{};
 };
 
 /// The levels that one frame chose for a scene's LOD groups.
@@ -102,22 +131,19 @@ struct LodReport {
   std::vector<std::string> refused{};  ///< A warning for each group that was refused.
 };
 
-/// Linear light with sRGB's primaries. It has no upper limit.
-struct Radiance {
-  float r = 0;
-  float g = 0;
-  float b = 0;
-
-  friend constexpr bool operator==(Radiance, Radiance) = default;
-};
-
 struct Frame {
   Image image{};
   DepthImage depth{};
   std::vector<std::uint64_t> pixels_by_tier{};  ///< How many pixels show each tier, of the world or of an object.
   LodReport lod{};
-  bool complete = true;         ///< False if it did not wait for some data, so that drawing it again may show more.
-  Raster<Radiance> radiance{};  ///< The mean of each pixel's samples, before exposure and tone mapping.
+  bool complete = true;  ///< False if it did not wait for some data, so that drawing it again may show more.
+  /// The mean of each pixel's samples, before exposure and tone mapping. It is premultiplied by `alpha`.
+  Raster<Radiance> radiance{};
+  Raster<float> alpha{};  ///< From 0 to 1. It is made with `radiance`, for a transparent background.
+
+  int samples = 0;             ///< How many samples every pixel has.
+  Raster<Radiance> albedo{};   ///< The mean linear colour of the surfaces that a pixel shows.
+  Raster<glm::vec3> normal{};  ///< Their mean normal, in the world's space.
 };
 
 /// Describes the last frame that a GPU drew.

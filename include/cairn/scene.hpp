@@ -80,6 +80,10 @@ class Scene {
 
   Timeline timeline() const;
 
+  /// Replaces the scene's point and spot lights. If one is invalid, it fails and changes nothing.
+  Result<void> set_lights(std::vector<Light> lights);
+  const std::vector<Light>& lights() const;
+
   /// Removing a group also removes its levels.
   Result<void> remove(ObjectId object);
 

@@ -9,6 +9,7 @@
 
 #include "cairn/camera.hpp"
 #include "cairn/grid_view.hpp"
+#include "cairn/light.hpp"
 #include "cairn/lod.hpp"
 
 namespace cairn {
@@ -72,6 +73,7 @@ struct Source {
   std::map<std::string, std::uint64_t> skipped{};  ///< What was left out: a count for each reason.
   std::string converted_from{};                    ///< For a .cairn world: the format that it was made from, if any.
   MinecraftSource minecraft{};
+  std::optional<StoredLighting> lighting{};  ///< The render settings that the file stores.
 };
 
 /// An immutable world at one moment. A copy costs one reference, and reading is thread-safe.

@@ -4,6 +4,7 @@ target_sources(cairn PRIVATE
   biome_names.cpp
   biomes.cpp
   block_colors.cpp
+  block_light.cpp
   block_list.cpp
   block_pattern.cpp
   block_shapes.cpp

@@ -10,12 +10,16 @@
 #include "blocks/model_shapes.hpp"
 #include "blocks/model_states.hpp"
 #include "cairn/blocks.hpp"
+#include "world/terrain_water.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::size_t kMaxAllQuads = 4'000'000;
 constexpr float kWaterIor = 1.333f;
+constexpr float kMaxIor = 4;
+constexpr float kMaxDensity = 1000;
+constexpr float kMaxAnisotropy = 0.96875f;
 
 /// This limit keeps sums of radiance finite.
 constexpr float kMaxEmission = 1e20f;
@@ -71,7 +75,10 @@ class MaterialTable::Maker {
   Result<void> add(const Material& material) {
     const auto state = BlockState::parse(material.block);
     if (material.block.empty() || !state || !(material.opacity > 0)) {
-      const RenderMaterial* cube = keep(cube_entry(material), {});
+      RenderMaterial entry = cube_entry(material);
+      if (state) entry.light = block_light(*state);
+      const RenderMaterial* cube = keep(std::move(entry), {});
+      if (is_terrain_water(material)) made_.terrain_water_ = cube;
       list(cube, cube);
       return {};
     }
@@ -130,12 +137,18 @@ class MaterialTable::Maker {
     entry.emission = clamped_parameter(material.emission, kMaxEmission);
     entry.roughness = clamped_parameter(material.roughness, 1);
     entry.metalness = clamped_parameter(material.metalness, 1);
+    entry.ior = is_terrain_water(material) ? kWaterIor : std::max(clamped_parameter(material.ior, kMaxIor), 1.0f);
+    entry.absorption = clamped_parameter(material.absorption, kMaxDensity);
+    entry.scattering = clamped_parameter(material.scattering, kMaxDensity);
+    entry.anisotropy = clamped_parameter(material.anisotropy + kMaxAnisotropy, 2 * kMaxAnisotropy) - kMaxAnisotropy;
     if (opacity < 255) entry.body = opacity > 0 ? Body::clear : Body::none;
     return entry;
   }
 
   Result<RenderMaterial> block_entry(const Material& material, const BlockState& state, const BlockTraits& traits) {
     RenderMaterial entry = cube_entry(material);
+    entry.is_block = true;
+    entry.light = block_light(state);
     const bool is_fluid = traits.fluid != Fluid::none && material.form == Form::cube && !state.is("waterlogged");
     entry.is_water = is_fluid && traits.fluid == Fluid::water;
     if (entry.is_water) entry.ior = kWaterIor;

@@ -5,6 +5,7 @@
 #include <deque>
 #include <set>
 
+#include "blocks/block_light.hpp"
 #include "blocks/block_traits.hpp"
 #include "blocks/fluid_height-glsl.hpp"
 #include "blocks/material_parameters-glsl.hpp"
@@ -44,6 +45,13 @@ struct RenderMaterial : MaterialParameters {
   bool is_water = false;
   Fluid fluid = Fluid::none;                     ///< The fluid that it is. For the one that it holds, see `filling`.
   std::uint32_t fluid_level = glsl::kFullFluid;  ///< How high that stands with nothing above it.
+
+  float absorption = 0;  ///< These three are as in `Material`.
+  float scattering = 0;
+  float anisotropy = 0;
+
+  bool is_block = false;
+  BlockLight light;  ///< What a block casts on its surroundings. Its `emission` is only how bright it looks.
 
   /// Whether the model has see-through quads that a neighbour may cull.
   bool has_inner_faces = false;
@@ -114,6 +122,8 @@ class MaterialTable {
     return cells.cells_where([&](Voxel voxel) { return voxel.in(Layer::opaque) && body(voxel, 0) != Body::solid; })
         .none();
   }
+  /// Returns the material of `Terrain`'s water, or null if the world has none.
+  const RenderMaterial* terrain_water() const { return terrain_water_; }
   bool has_fluids() const { return has_fluids_; }
   bool has_textures() const { return has_textures_; }
   bool has_quads() const { return quad_count_ != 0; }
@@ -130,6 +140,7 @@ class MaterialTable {
   std::array<std::vector<const RenderMaterial*>, 2> by_tier_;
   std::unique_ptr<Faces> faces_;
   std::set<std::string> missing_;
+  const RenderMaterial* terrain_water_ = nullptr;
   std::size_t quad_count_ = 0;
   bool keeps_cubes_ = true;
   bool has_fluids_ = false;

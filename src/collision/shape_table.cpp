@@ -2,17 +2,9 @@
 
 #include <utility>
 
+#include "world/terrain_water.hpp"
+
 namespace cairn::collision {
-namespace {
-
-/// The water of `Terrain` is one material, under a surface of plain colours with the same opacity.
-constexpr std::uint8_t kTerrainWaterOpacity = 200;
-
-bool is_terrain_water(const Material& material) {
-  return material.color == Color{30, 104, 148} && material.opacity == kTerrainWaterOpacity / 255.0f;
-}
-
-}  // namespace
 
 ShapeTable::ShapeTable(const CollisionRules& rules, std::shared_ptr<const MaterialList> materials) : rules_(&rules) {
   set_materials(std::move(materials));

@@ -29,24 +29,26 @@ Color blend_in_steps(Color from, Color to, float t, int steps) {
   return {channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b)};
 }
 
-Ground ground_of(const Site& site) {
+Topsoil ground_of(const Site& site) {
   const float slope = site.slope + 0.18f * site.grain;
   // Snow reaches lower in gullies, and the higher it lies, the steeper the ground that it clings to.
   const float above_snow = site.height - site.snow_line + 9 * site.grain - 34 * site.gully;
-  if (above_snow > 0 && slope < 1.05f + std::min(above_snow / 80, 0.65f)) return Ground::snow;
-  if (slope > 1.25f - 0.75f * smoothstep(-70, 0, above_snow) || above_snow > -10) return Ground::rock;
-  if (site.height < 0.7f + 2.3f * site.shore + 0.8f * site.grain) return Ground::sand;
-  return site.arid + 0.25f * site.grain + 0.5f * site.slope - 0.45f * site.woods > 0.95f ? Ground::dust : Ground::grass;
+  if (above_snow > 0 && slope < 1.05f + std::min(above_snow / 80, 0.65f)) return Topsoil::snow;
+  if (slope > 1.25f - 0.75f * smoothstep(-70, 0, above_snow) || above_snow > -10) return Topsoil::rock;
+  if (site.height < 0.7f + 2.3f * site.shore + 0.8f * site.grain) return Topsoil::sand;
+  return site.arid + 0.25f * site.grain + 0.5f * site.slope - 0.45f * site.woods > 0.95f ? Topsoil::dust
+                                                                                         : Topsoil::grass;
 }
 
-Color top_color(const Site& site, Ground ground) {
+Color top_color(const Site& site, Topsoil ground) {
   switch (ground) {
-    case Ground::sand:
+    case Topsoil::sand:
       return blend_in_steps({196, 176, 128}, {232, 214, 164}, 0.6f * site.height + 0.3f * site.grain, 2);
-    case Ground::grass: return grass_color(site);
-    case Ground::dust: return blend_in_steps({190, 124, 76}, {208, 158, 100}, 0.7f + 0.6f * site.grain - site.slope, 3);
-    case Ground::snow: return {240, 244, 250};
-    case Ground::rock: break;
+    case Topsoil::grass: return grass_color(site);
+    case Topsoil::dust:
+      return blend_in_steps({190, 124, 76}, {208, 158, 100}, 0.7f + 0.6f * site.grain - site.slope, 3);
+    case Topsoil::snow: return {240, 244, 250};
+    case Topsoil::rock: break;
   }
   return strata_color(site, site.top());
 }

@@ -6,12 +6,12 @@
 
 namespace cairn {
 
-enum class Ground : std::uint8_t { sand, grass, dust, rock, snow };
+enum class Topsoil : std::uint8_t { sand, grass, dust, rock, snow };
 
-Ground ground_of(const Site& site);
+Topsoil ground_of(const Site& site);
 
 /// Returns the colour of a column's highest voxel.
-Color top_color(const Site& site, Ground ground);
+Color top_color(const Site& site, Topsoil ground);
 
 /// Returns the colour of the rock in a cliff at height `y`.
 Color strata_color(const Site& site, int y);

@@ -11,6 +11,7 @@
 #include "generate/noise.hpp"
 #include "generate/trees.hpp"
 #include "world/cells.hpp"
+#include "world/terrain_water.hpp"
 
 namespace cairn {
 namespace {
@@ -23,24 +24,23 @@ constexpr Substance kWater = Substance::material(3);
 
 constexpr int kSoilDepth = 3;
 constexpr int kSandstoneBottom = 72;
-constexpr std::uint8_t kWaterOpacity = 200;
 constexpr int kTerrainHeight = 768;
 static_assert(Terrain::kSeaLevel + 1 + Land::kHighest + Woods::kTallest < kTerrainHeight);
 
 /// Writes one column of ground. The rock below `floor` has already been written.
 void write_ground(const Land& land, const Site& site, int x, int z, int floor, ColumnWriter& column) {
   const int top = site.top();
-  const Ground ground = ground_of(site);
+  const Topsoil ground = ground_of(site);
   const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
   const int bare = std::min(beside + 1, top);  // The lowest voxel that can be seen.
-  const int rock_top = ground == Ground::grass ? std::min(bare - 1, top - kSoilDepth) : bare - 1;
+  const int rock_top = ground == Topsoil::grass ? std::min(bare - 1, top - kSoilDepth) : bare - 1;
 
   const int sandstone = site.arid > 0.4f ? kSandstoneBottom : kTerrainHeight;
   column.fill_run(x, z, floor, std::min(rock_top, sandstone - 1), kStone);
   column.fill_run(x, z, sandstone, rock_top, kSandstone);
   column.fill_run(x, z, rock_top + 1, bare - 1, kSoil);
 
-  const int cover = ground == Ground::rock ? top : std::max(bare, top - (ground == Ground::snow ? 2 : 1));
+  const int cover = ground == Topsoil::rock ? top : std::max(bare, top - (ground == Topsoil::snow ? 2 : 1));
   for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y)));
   column.fill_run(x, z, cover, top, Substance::colored(top_color(site, ground)));
 }
@@ -50,7 +50,7 @@ void write_water(const Site& site, int x, int z, ColumnWriter& column) {
   column.fill_run(x, z, site.top() + 1, Terrain::kSeaLevel - 1, kWater);
   Site surface = site;
   surface.height += 1;
-  column.set({x, Terrain::kSeaLevel, z}, Substance::colored(water_color(surface), kWaterOpacity));
+  column.set({x, Terrain::kSeaLevel, z}, Substance::colored(water_color(surface), kTerrainWaterOpacity));
 }
 
 void write_cave(const Site& site, int x, int z, ColumnWriter& column) {
@@ -75,7 +75,7 @@ void write_coarse_ground(const Land& land, const Woods& woods, Vec3i cell, Colum
   const int top = nearest_cell(site.top() + canopy.height, tier);
   const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
   const int bare = std::min(nearest_cell(beside, tier) + 1, top);
-  const int cover = std::min(nearest_cell(site.top() - (ground_of(site) == Ground::rock ? 0 : 1), tier), top);
+  const int cover = std::min(nearest_cell(site.top() - (ground_of(site) == Topsoil::rock ? 0 : 1), tier), top);
   column.fill_run(x, z, cell.y, bare - 1, kStone);
   for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y << tier)));
   column.fill_run(x, z, std::max(cover, bare), top, Substance::colored(canopy.color));
@@ -87,9 +87,9 @@ void write_coarse_ground(const Land& land, const Woods& woods, Vec3i cell, Colum
   column.fill_run(x, z, top + 1, sea - 1, kWater);
   const Color water = water_color(surface);
   // Water that is shallower than a cell is mixed into the colour of its bed.
-  column.set({x, sea, z}, sea > top
-                              ? Substance::colored(water, kWaterOpacity)
-                              : Substance::colored(blend_in_steps(canopy.color, water, kWaterOpacity / 255.0f, 16)));
+  column.set({x, sea, z},
+             sea > top ? Substance::colored(water, kTerrainWaterOpacity)
+                       : Substance::colored(blend_in_steps(canopy.color, water, kTerrainWaterOpacity / 255.0f, 16)));
 }
 
 /// Writes a tier above full detail straight from the noise. It has no caves.
@@ -157,7 +157,7 @@ std::vector<Material> Terrain::materials() const {
   return {{.color = {88, 84, 84}},
           {.color = {134, 72, 50}},
           {.color = {112, 82, 54}},
-          {.color = {30, 104, 148}, .opacity = kWaterOpacity / 255.0f, .roughness = 0.1f}};
+          {.color = kTerrainWaterColor, .opacity = kTerrainWaterOpacity / 255.0f, .roughness = 0.1f}};
 }
 
 Camera Terrain::camera() const {

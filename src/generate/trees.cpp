@@ -122,9 +122,9 @@ std::optional<TreeKind> tree_at(const Site& site, float luck, float choice) {
   if (site.height < 1.2f || over_mouth) return std::nullopt;
   const float altitude = site.height / site.snow_line;
   switch (ground_of(site)) {
-    case Ground::sand: return with_chance(site.height > 2 ? 0.16f * site.shore : 0, TreeKind::palm);
-    case Ground::dust: return with_chance(0.05f, TreeKind::cactus);
-    case Ground::grass: break;
+    case Topsoil::sand: return with_chance(site.height > 2 ? 0.16f * site.shore : 0, TreeKind::palm);
+    case Topsoil::dust: return with_chance(0.05f, TreeKind::cactus);
+    case Topsoil::grass: break;
     default: return std::nullopt;
   }
   const float chance = (0.025f + 0.85f * site.woods) * smoothstep(0.85f, 0.55f, altitude) * (1 - 0.88f * site.arid);

@@ -140,8 +140,9 @@ class GpuRenderer::State {
     constexpr int kMostRows = 4096;  // Every device can rasterise this many.
     const std::int64_t width = options.size.width;
     const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0) + (options.radiance ? 3 : 0);
-    const std::int64_t pixels = std::min<std::int64_t>(
-        heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1), kMostRays / options.samples);
+    const std::int64_t pixels =
+        std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1),
+                               kMostRays / std::max(options.samples, 1));
     const std::int64_t rows =
         std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
     const auto area = static_cast<std::uint32_t>(rows * width);

@@ -46,6 +46,8 @@ struct SceneData {
   std::optional<KeptFile> world_file;  ///< Any change to the world but playing it drops this.
   std::optional<double> time;          ///< None until it is first set.
 
+  std::vector<Light> lights;
+
   std::vector<SceneObject> objects;  ///< Indexed by slot.
   std::vector<std::uint32_t> free_slots;
   std::size_t top_level_count = 0;

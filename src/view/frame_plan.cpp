@@ -11,8 +11,9 @@ namespace {
 
 Result<void> check_options(const RenderOptions& options) {
   constexpr auto kBad = ErrorCode::invalid_argument;
-  if (options.samples < 1 || options.samples > kMaxSamples) {
-    return fail(kBad, "the samples for each pixel must be from 1 to {}, not {}", kMaxSamples, options.samples);
+  const int most_samples = options.shading == Shading::path ? kMaxPathSamples : kMaxSamples;
+  if (options.samples < 0 || options.samples > most_samples) {
+    return fail(kBad, "the samples for each pixel must be from 1 to {}, not {}", most_samples, options.samples);
   }
   if (!std::isnormal(glm::length(options.sun))) return fail(kBad, "the sun needs a direction, finite and not zero");
   if (!(std::abs(options.exposure) <= kMaxExposure)) {
@@ -146,7 +147,8 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                    RayGenerator(camera, options.size, reach.drawn),
                    lighting_for(options, camera, world.endless ? hazy_part(reach.exact, camera.eye) : reach.exact),
                    film_for(options),
-                   options.samples > 1 ? sample_points(options.samples) : std::vector<glm::vec2>{},
+                   options.samples > 1 && options.shading != Shading::path ? sample_points(options.samples)
+                                                                           : std::vector<glm::vec2>{},
                    tier_count};
 }
 

@@ -11,7 +11,8 @@ std::size_t material_hash(const Material& material) {
   std::size_t hash = std::hash<std::string>{}(material.block);
   const auto mix = [&](std::size_t value) { hash = (hash ^ value) * 0x9E3779B1 + (hash >> 15); };
   for (const Color color : {material.color, material.tint}) mix(color.r << 16 | color.g << 8 | color.b);
-  for (const float value : {material.opacity, material.emission, material.roughness, material.metalness})
+  for (const float value : {material.opacity, material.emission, material.roughness, material.metalness, material.ior,
+                            material.absorption, material.scattering, material.anisotropy})
     mix(std::hash<float>{}(value));
   mix(material.palette_index.value_or(0));
   mix(static_cast<std::size_t>(material.user_data));

@@ -221,7 +221,7 @@ TEST(Framing, OptionsThatMakeNoImageAreRefusedWithTheReason) {
   EXPECT_THAT(refusal({.camera = Camera{.eye = {1, 2, 3}, .target = {1, 2, 3}}}), HasSubstr("one point"));
   EXPECT_THAT(refusal({.camera = Camera{.eye = {NAN, 0, 0}}}), HasSubstr("must be numbers"));
   EXPECT_THAT(refusal({.camera = Camera{.fov_degrees = 180}}), HasSubstr("field of view"));
-  EXPECT_THAT(refusal({.samples = 0}), HasSubstr("samples"));
+  EXPECT_THAT(refusal({.samples = -1}), HasSubstr("samples"));
   EXPECT_THAT(refusal({.sun = {0, 0, 0}}), HasSubstr("sun"));
   EXPECT_THAT(refusal({.tier = 40}), HasSubstr("no tier 40"));
 }
