@@ -1,4 +1,5 @@
 target_sources(cairn PRIVATE
+  daylight.cpp
   face_color.cpp
   frame_plan.cpp
   framing.cpp

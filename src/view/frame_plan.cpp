@@ -26,7 +26,12 @@ Result<void> check_options(const RenderOptions& options) {
                                     {"time_step", options.time_step}}) {
     if (!std::isfinite(value) || value < 0) return fail(kBad, "{} must be 0 or more, not {}", name, value);
   }
-  return {};
+  return check_surroundings(options);
+}
+
+std::optional<double> ground_height(const RenderOptions& options, const Reach& reach, bool has_voxels) {
+  if (!options.ground) return std::nullopt;
+  return options.ground->height.value_or(has_voxels ? reach.exact.low.y : 0);
 }
 
 /// Returns a Hammersley point set, shifted so that its mean is the pixel's centre.
@@ -140,6 +145,7 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   for (const ObjectBvh::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
   const Reach reach(world.endless && !voxels.empty() ? nearby_part(voxels, camera, options) : voxels, cut, items,
                     camera.eye);
+  const std::optional<double> ground = ground_height(options, reach, !voxels.empty() || !items.empty());
   return FramePlan{camera,
                    std::move(items),
                    cut,
@@ -149,7 +155,9 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                    film_for(options),
                    options.samples > 1 && options.shading != Shading::path ? sample_points(options.samples)
                                                                            : std::vector<glm::vec2>{},
-                   tier_count};
+                   tier_count,
+                   daylight_of(options, world.source),
+                   ground};
 }
 
 }  // namespace cairn

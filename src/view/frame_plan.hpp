@@ -2,6 +2,7 @@
 
 // Makes the decisions that all renderers share, before any of them draws.
 
+#include "view/daylight.hpp"
 #include "view/lighting.hpp"
 #include "view/object_planner.hpp"
 #include "view/ray_generator.hpp"
@@ -28,6 +29,8 @@ struct FramePlan {
   Film film;
   std::vector<glm::vec2> samples;  ///< The sample positions within a pixel. If empty, only the centre is sampled.
   int tier_count = 1;              ///< The number of tiers of the world, or of a visible object if that is more.
+  Daylight daylight{};
+  std::optional<double> ground{};  ///< The height of the ground in the world, if there is one.
 };
 
 /// Validates the options and plans a frame. `split_before` gives `Cut` its hysteresis.
