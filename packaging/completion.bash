@@ -13,7 +13,7 @@ _cairn() {
       value=$(awk -v name="$before" '/^  -/ && index("," $1 ",", "," name ",") && /^  [^ ]+ [^ ]/ { print $2 }' <<<"$help")
     case $value in
       [a-z]*\|*) choices=${value//|/ } ;;
-      FILE | FOLDER | OUT.*) ;;
+      *FILE | FOLDER | OUT.*) ;;
       ?*) compopt +o default 2>/dev/null ;; # A number, a position or a name.
       *)
         if [[ $word == -* ]]; then

@@ -4,8 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libdraco-dev libexpected-dev libfmt-dev
-  libglm-dev libhwy-dev liblz4-dev libmeshoptimizer-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev
-  libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+  libglm-dev libhwy-dev liblz4-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev
+  libxxhash-dev libzip-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
 build_packages+=(glslang-tools libvulkan-dev libvulkan-volk-dev)
 build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
 # shellcheck disable=SC2034 # The scripts that source this file use them.

@@ -11,12 +11,16 @@ add_executable(cairn_cli
   get_command.cpp
   info_command.cpp
   input.cpp
+  light_options.cpp
   main.cpp
   merge_command.cpp
   mesh_options.cpp
   publish_command.cpp
   render_command.cpp
+  render_outputs.cpp
+  render_report.cpp
   sequence.cpp
+  shading_options.cpp
   undo_command.cpp
   verify_command.cpp)
 cairn_target_options(cairn_cli)

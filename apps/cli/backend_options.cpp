@@ -6,7 +6,6 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
 
@@ -35,7 +34,9 @@ void Backend::declare(Options& options) {
               "What the GPU may hold; 512M by default. A view that needs more gets coarser");
 }
 
-Result<void> Backend::start() {
+Result<void> Backend::start(Shading shading) {
+  if (choice_ == Choice::raster && shading == Shading::path)
+    return usage_error("--backend raster cannot trace paths; use --backend gpu or cpu");
   if (choice_ == Choice::cpu) return {};
   options_.method = choice_ == Choice::raster ? GpuMethod::raster : GpuMethod::rays;
   options_.allow_software = choice_ != Choice::automatic;
@@ -48,32 +49,28 @@ Result<void> Backend::start() {
   return {};
 }
 
-Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Frame& frame) {
+Result<void> Backend::draw(const Scene& scene, const RenderOptions& options, Frame& frame, ProgressBar& bar) {
   const bool may_fall_back = choice_ == Choice::automatic && status().gpu;
   if (may_fall_back && cuts_the_world(scene, options.camera)) {
     fall_back_to_cpu();
-    return draw_once(scene, options, frame);
+    return renderer_->draw(scene, options, frame);
   }
-  Result<void> drawn = draw_once(scene, options, frame);
+  Result<void> drawn = renderer_->draw(scene, options, frame);
   const double coarsening = status().gpu.value_or(GpuStatistics{}).coarsening;
   // A still image should not lose detail to a choice that the user did not make.
   const bool gives_way =
       drawn ? coarsening > 1 : drawn.error().code == ErrorCode::device || drawn.error().code == ErrorCode::too_large;
   if (may_fall_back && gives_way) {
+    bar.wipe();
     warn(fmt::format("{}; drawing on the CPU", drawn ? "the view does not fit --gpu-memory" : drawn.error().message));
     fall_back_to_cpu();
-    return draw_once(scene, options, frame);
+    return renderer_->draw(scene, options, frame);
   }
   if (drawn && coarsening > 1 && !std::exchange(warned_, true)) {
+    bar.wipe();
     warn(fmt::format("cells are up to {:.2g} times coarser than asked, to fit --gpu-memory", coarsening));
   }
   return drawn;
-}
-
-Result<void> Backend::draw_once(const Scene& scene, RenderOptions options, Frame& frame) {
-  ProgressBar bar;
-  options.progress = bar.callback();
-  return renderer_->draw(scene, options, frame);
 }
 
 void Backend::fall_back_to_cpu() { renderer_ = std::make_unique<Renderer>(); }

@@ -4,6 +4,7 @@
 
 #include "cairn/gpu.hpp"
 #include "common/options.hpp"
+#include "common/progress_bar.hpp"
 
 namespace cairn::cli {
 
@@ -13,18 +14,15 @@ class Backend {
   void declare(Options& options);
 
   /// `auto` takes the CPU unless there is a real GPU.
-  Result<void> start();
+  Result<void> start(Shading shading);
 
-  /// If the GPU fails, `auto` warns and falls back to the CPU.
-  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame);
+  /// If the GPU fails, `auto` warns and falls back to the CPU. `bar` is wiped before a warning.
+  Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame, ProgressBar& bar);
 
   RendererStatus status() const { return renderer_->status(); }
 
  private:
   enum class Choice : std::uint8_t { automatic, cpu, gpu, raster };
-
-  /// Shows a progress bar if the frame takes long.
-  Result<void> draw_once(const Scene& scene, RenderOptions options, Frame& frame);
 
   /// Permanently replaces the GPU that `auto` chose with the CPU.
   void fall_back_to_cpu();

@@ -1,5 +1,6 @@
 #include "camera_options.hpp"
 
+#include "cairn/framing.hpp"
 #include "cairn/minecraft_info.hpp"
 
 namespace cairn::cli {
@@ -13,6 +14,8 @@ void CameraOptions::declare(Options& options) {
                                   {"isometric", NamedView::isometric},
                                   {"stored", std::nullopt}}),
               "Frame everything from this side, or use the camera that the file stores, or a save's spawn");
+  options.add("--azimuth", azimuth_, real_value("DEGREES"), "Frame everything from this side: 0 is +Z, and 90 is +X");
+  options.add("--elevation", elevation_, real_value("DEGREES", -90, 90), "Frame everything from this high an angle");
   options.add("--eye", eye_, point_value(), "Where the camera stands, in full-detail voxels");
   options.add("--target", target_, point_value(), "What it looks at; by default the middle of the world");
   options.add("--fov", fov_, real_value("DEGREES", 0, 180), "The vertical angle of a perspective; 60 with --eye");
@@ -42,11 +45,25 @@ Result<Camera> CameraOptions::with_projection(Camera camera) const {
 
 Result<Camera> CameraOptions::projection_only() const {
   if (view_ || eye_ || target_) return usage_error("--path places the camera; leave out --view, --eye and --target");
+  if (azimuth_ || elevation_) return usage_error("--path places the camera; leave out --azimuth and --elevation");
   return with_projection({});
 }
 
 Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbiting) const {
   if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
+  if ((azimuth_ || elevation_) && (view_ || eye_))
+    return usage_error("--azimuth and --elevation place the camera; leave out --view and --eye");
+  if (azimuth_ || elevation_) {
+    const ViewAngles usual = angles_of(named_camera(NamedView::overview));
+    CAIRN_ASSIGN(
+        Camera camera,
+        with_projection(angled_camera({azimuth_.value_or(usual.azimuth), elevation_.value_or(usual.elevation)})));
+    CAIRN_ASSIGN(camera, frame_all(camera, scene, size, slice_));
+    camera.height = height_.value_or(camera.height);
+    if (target_) camera.eye += *target_ - camera.target;
+    camera.target = target_.value_or(camera.target);
+    return camera;
+  }
   const Source& source = scene.world().source();
   const bool from_within = source.camera && (source.format == "q2bsp" || source.converted_from == "q2bsp") &&
                            !orbiting && !height_ && projection_ != Projection::orthographic;

@@ -31,6 +31,8 @@ class CameraOptions {
   using View = std::optional<NamedView>;
 
   std::optional<View> view_;
+  std::optional<double> azimuth_;
+  std::optional<double> elevation_;
   std::optional<Vec3d> eye_;
   std::optional<Vec3d> target_;
   std::optional<double> fov_;

@@ -152,10 +152,10 @@ void SequenceOptions::declare(Options& options) {
   options.add("--path", path_, path_value(), "Write a numbered frame for each line of FILE: EYE TARGET [DEGREES]");
   options.add("--steps", steps_, int_value(1, kMaxFrames), "Frames from each line of --path to the next, on a curve");
   options.add_flag("--animate", animate_, "Write numbered frames that play the input's animations once");
-  options.add("--time", time_, real_value("SECONDS", 0), "The time in the animations of the picture, or of frame 0");
+  options.add("--start", start_, real_value("SECONDS", 0), "The time in the animations of the picture, or of frame 0");
   options.add_flag("--still", still_, "Hold the animations at one time while the camera moves");
   options.add("--fps", fps_, real_value("N", 0.001),
-              "Frames a second, for animations and --fade; 30 by default, or with --animate the input's");
+              "Frames a second, for a video, animations and --fade; 30 by default, or with --animate the input's");
   options.add("--shard", shard_, shard_value(), "Write only share K of N, from 0, of a sequence's frames");
 }
 
@@ -169,8 +169,8 @@ Result<void> SequenceOptions::start(Scene& scene) {
 
 Result<void> SequenceOptions::seek(Scene& scene, std::size_t frame) const {
   const bool plays = given() && !still_;
-  if (!plays && !time_) return {};
-  return scene.set_time(time_.value_or(0) + (plays ? static_cast<double>(frame) * seconds_per_frame() : 0));
+  if (!plays && !start_) return {};
+  return scene.set_time(start_.value_or(0) + (plays ? static_cast<double>(frame) * seconds_per_frame() : 0));
 }
 
 Result<std::size_t> SequenceOptions::animated_frames(const Scene& scene) const {

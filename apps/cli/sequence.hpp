@@ -15,7 +15,9 @@ class SequenceOptions {
   void declare(Options& options);
 
   bool given() const { return orbit_ || path_ || animate_; }
-  double seconds_per_frame() const { return 1 / fps_.value_or(kDefaultFps); }
+  bool is_sharded() const { return shard_.has_value(); }
+  double fps() const { return fps_.value_or(kDefaultFps); }
+  double seconds_per_frame() const { return 1 / fps(); }
 
   /// Readies the scene's animations. Call it before `cameras`, which then frames all that they cover.
   Result<void> start(Scene& scene);
@@ -43,7 +45,7 @@ class SequenceOptions {
   std::optional<Shard> shard_;
   int steps_ = 1;
   std::optional<double> fps_;
-  std::optional<double> time_;
+  std::optional<double> start_;
   bool animate_ = false;
   bool still_ = false;
 };

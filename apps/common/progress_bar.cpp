@@ -28,10 +28,12 @@ void ProgressBar::draw(const Progress& progress) {
   const std::string filled(static_cast<std::size_t>(progress.fraction * kWidth), '#');
   std::string line =
       fmt::format("\r[{:{}}] {:3}% {}", filled, kWidth, static_cast<int>(100 * progress.fraction), progress.stage);
-  if (progress.fraction >= 0.01) {
-    const double spent = std::chrono::duration<double>(drawn_at_ - start_).count();
+  const double spent = std::chrono::duration<double>(drawn_at_ - start_).count();
+  // A job of hours should not take minutes to say so.
+  if (progress.fraction >= (spent > 5 ? 1e-6 : 0.01)) {
     const auto left = static_cast<std::int64_t>(spent * (1 - progress.fraction) / progress.fraction);
-    line += fmt::format(", about {}:{:02} left", left / 60, left % 60);
+    line += left < 3600 ? fmt::format(", about {}:{:02} left", left / 60, left % 60)
+                        : fmt::format(", about {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
   }
   std::fputs((line + "\033[K").c_str(), stderr);
 }

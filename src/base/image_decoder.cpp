@@ -142,4 +142,32 @@ Result<Image> decode_image(Bytes file, std::int64_t max_pixels, ResourceBudget& 
   return image;
 }
 
+Result<Raster<Radiance>> decode_hdr(Bytes file, std::int64_t max_pixels) {
+  const auto unreadable = [] {
+    return fail(ErrorCode::damaged, "the picture cannot be read: it is not valid RGBE with rows from the top down");
+  };
+  const auto bytes = static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
+  Raster<Radiance> map;
+  auto& [width, height] = map.size;
+  if (stbi_is_hdr_from_memory(file.data(), bytes) == 0 ||
+      stbi_info_from_memory(file.data(), bytes, &width, &height, nullptr) == 0 || width <= 0 || height <= 0)
+    return unreadable();
+  const std::int64_t count = std::int64_t{width} * height;
+  if (count > max_pixels) {
+    return fail(ErrorCode::too_large, "a picture of {}x{} passes the limit of {} pixels", width, height, max_pixels);
+  }
+  // A run of 127 pixels takes eight bytes.
+  if (count / 16 > bytes) return fail(ErrorCode::damaged, "the picture is cut short");
+
+  const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::at_end};
+  ImageStream stream{file, 1};
+  const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
+      stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, nullptr, 3), stbi_image_free);
+  if (stream.overran) return fail(ErrorCode::damaged, "the picture is cut short");
+  if (pixels == nullptr) return unreadable();
+  const auto* first = static_cast<const Radiance*>(pixels.get());
+  map.pixels.assign(first, first + std::ptrdiff_t{width} * height);
+  return map;
+}
+
 }  // namespace cairn

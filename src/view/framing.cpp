@@ -1,8 +1,9 @@
+#include "cairn/framing.hpp"
+
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
-#include "cairn/render.hpp"
 #include "scene/render_objects.hpp"
 #include "view/ray_generator.hpp"
 #include "world/world_state.hpp"
@@ -106,6 +107,22 @@ Camera named_camera(NamedView view) {
     case NamedView::overview: break;
   }
   return {.eye = {0.55, 0.6, 0.85}, .target = {0, 0, 0}, .fov_degrees = 36};
+}
+
+ViewAngles angles_of(const Camera& camera) {
+  const Vec3d back = camera.eye - camera.target;
+  return {glm::degrees(std::atan2(back.x, back.z)), glm::degrees(std::atan2(back.y, std::hypot(back.x, back.z)))};
+}
+
+Camera angled_camera(ViewAngles angles) {
+  const double azimuth = glm::radians(std::remainder(angles.azimuth, 360));
+  const double elevation = glm::radians(angles.elevation);
+  const Vec3d level(std::sin(azimuth), 0, std::cos(azimuth));
+  Camera camera = named_camera(NamedView::overview);
+  camera.eye = level * std::cos(elevation) + Vec3d(0, std::sin(elevation), 0);
+  // From straight above or below, only the up vector can show the azimuth.
+  if (std::abs(std::cos(elevation)) < 1e-6) camera.up = level * -std::sin(elevation);
+  return camera;
 }
 
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {

@@ -199,10 +199,10 @@ TEST(VoxAnimations, SequencesPlayFilesAndScenes) {
   folder.write("world.json", R"({"world": "a.vox", "animation": {"start": -1}})");
   folder.write("bad.json", R"({"objects": [{"model": "a.vox", "animation": {"fps": -1}}]})");
   EXPECT_EQ(colors_played(folder, "a.vox --animate"), "rgb");
-  EXPECT_EQ(colors_played(folder, "a.vox --animate --fps 20 --time 0.1"), "ggbbrr");
+  EXPECT_EQ(colors_played(folder, "a.vox --animate --fps 20 --start 0.1"), "ggbbrr");
   EXPECT_EQ(colors_played(folder, "a.vox --animate --shard 1/3", 1), "g");
   EXPECT_EQ(colors_played(folder, "a.vox --orbit 7"), "rrrgggb");
-  EXPECT_EQ(colors_played(folder, "a.vox --orbit 4 --still --time 0.2"), "bbbb");
+  EXPECT_EQ(colors_played(folder, "a.vox --orbit 4 --still --start 0.2"), "bbbb");
   EXPECT_EQ(colors_played(folder, "once.json --orbit 4 --fps 2"), "gbbb");
   EXPECT_EQ(colors_played(folder, "lod.json --animate --fps 2"), "rrggbb");
   EXPECT_EQ(colors_played(folder, "world.json --animate"), "brg");

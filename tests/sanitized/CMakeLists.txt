@@ -7,6 +7,7 @@ cairn_share_library_units(cairn_sanitized)
 foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES PRECOMPILE_HEADERS)
   set_property(TARGET cairn_sanitized PROPERTY ${property} $<TARGET_PROPERTY:cairn,${property}>)
 endforeach()
+target_link_libraries(cairn_sanitized PRIVATE PkgConfig::openexr)
 # The checks that are left out would triple the time to compile. scripts/fuzz has them all.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize-address-use-after-scope
   -fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,vptr)

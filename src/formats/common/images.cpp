@@ -10,24 +10,9 @@
 #include "base/file.hpp"
 #include "cairn/image.hpp"
 #include "cairn/material.hpp"
+#include "formats/common/check_raster.hpp"
 
 namespace cairn {
-namespace {
-
-template <typename T>
-Result<void> check_raster(const Raster<T>& raster, const std::filesystem::path& path) {
-  const auto [width, height] = raster.size;
-  if (width > 0 && height > 0 && std::ssize(raster.pixels) == std::int64_t{width} * height) return {};
-  return fail(ErrorCode::invalid_argument, "{}: a picture of {}x{} cannot be written from {} pixels", path.string(),
-              width, height, raster.pixels.size());
-}
-
-template <typename T>
-Bytes row_of(const Raster<T>& raster, int y) {
-  return {reinterpret_cast<const std::uint8_t*>(&raster.at(0, y)), raster.size.width * sizeof(T)};
-}
-
-}  // namespace
 
 Result<Buffer> encode_png(const Image& image, PngEffort effort) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
@@ -68,15 +53,6 @@ Result<void> write_png(const Image& image, const std::filesystem::path& path) {
   const Result<Buffer> png = encode_png(image, PngEffort::quick);
   if (!png) return fail(png.error().code, "{}: {}", path.string(), png.error().message);
   CAIRN_TRY(file.write(*png));
-  return file.commit();
-}
-
-Result<void> write_pfm(const DepthImage& depth, const std::filesystem::path& path) {
-  CAIRN_TRY(check_raster(depth, path));
-  CAIRN_ASSIGN(OutputFile file, OutputFile::create(path));
-  // One channel; a negative scale means little-endian; rows go from the bottom up.
-  CAIRN_TRY(file.write(fmt::format("Pf\n{} {}\n-1.0\n", depth.size.width, depth.size.height)));
-  for (int y = depth.size.height - 1; y >= 0; --y) CAIRN_TRY(file.write(row_of(depth, y)));
   return file.commit();
 }
 
