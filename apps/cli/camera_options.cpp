@@ -5,6 +5,10 @@
 
 namespace cairn::cli {
 
+bool comes_from(const Scene& scene, std::string_view format) {
+  return scene.world().source().format == format || scene.world().source().converted_from == format;
+}
+
 void CameraOptions::declare(Options& options) {
   options.add("--view", view_,
               choice_value<View>({{"overview", NamedView::overview},
@@ -43,49 +47,62 @@ Result<Camera> CameraOptions::with_projection(Camera camera) const {
   return camera;
 }
 
+bool CameraOptions::frames_all(const Scene& scene) const {
+  if (eye_ || target_ || height_) return false;
+  if (view_) return view_->has_value();
+  return azimuth_ || elevation_ || !(comes_from(scene, "anvil") || comes_from(scene, "bedrock"));
+}
+
 Result<Camera> CameraOptions::projection_only() const {
   if (view_ || eye_ || target_) return usage_error("--path places the camera; leave out --view, --eye and --target");
   if (azimuth_ || elevation_) return usage_error("--path places the camera; leave out --azimuth and --elevation");
   return with_projection({});
 }
 
-Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool orbiting) const {
+Result<std::optional<Camera>> CameraOptions::viewpoint(const Scene& scene, bool may_stand_within) const {
+  if (view_ && !*view_) {
+    CAIRN_ASSIGN(const std::optional<Camera> stored, stored_view(scene.world()));
+    if (!stored) return usage_error("this file stores no camera for --view stored, and no spawn");
+    return stored;
+  }
+  const bool is_parallel = height_ || projection_ == Projection::orthographic;
+  if (view_ || azimuth_ || elevation_ || is_parallel || !may_stand_within) return std::optional<Camera>();
+  return default_viewpoint(scene, slice_);
+}
+
+Result<Camera> CameraOptions::framing(const Scene& scene, Size size) const {
+  const NamedView named = view_.value_or(View()).value_or(NamedView::overview);
+  CAIRN_ASSIGN(const Camera lens, with_projection(named_camera(named)));
+  if (view_) return frame_all(lens, scene, size, slice_);
+  CAIRN_ASSIGN(const Camera usual, azimuth_ ? Result<Camera>(lens) : default_framing(lens, scene, size, slice_));
+  if (!azimuth_ && !elevation_) return usual;
+  const ViewAngles angles = angles_of(usual);
+  CAIRN_ASSIGN(
+      const Camera angled,
+      with_projection(angled_camera({azimuth_.value_or(angles.azimuth), elevation_.value_or(angles.elevation)})));
+  CAIRN_ASSIGN(Camera framed, frame_tightly(angled, scene, size, slice_));
+  framed.eye += target_.value_or(framed.target) - framed.target;
+  return framed;
+}
+
+Result<Camera> CameraOptions::camera(const Scene& scene, Size size, bool may_stand_within) const {
   if (view_ && eye_) return usage_error("--view and --eye both place the camera; give one of them");
   if ((azimuth_ || elevation_) && (view_ || eye_))
     return usage_error("--azimuth and --elevation place the camera; leave out --view and --eye");
-  if (azimuth_ || elevation_) {
-    const ViewAngles usual = angles_of(named_camera(NamedView::overview));
-    CAIRN_ASSIGN(
-        Camera camera,
-        with_projection(angled_camera({azimuth_.value_or(usual.azimuth), elevation_.value_or(usual.elevation)})));
-    CAIRN_ASSIGN(camera, frame_all(camera, scene, size, slice_));
-    camera.height = height_.value_or(camera.height);
-    if (target_) camera.eye += *target_ - camera.target;
-    camera.target = target_.value_or(camera.target);
-    return camera;
-  }
-  const Source& source = scene.world().source();
-  const bool from_within = source.camera && (source.format == "q2bsp" || source.converted_from == "q2bsp") &&
-                           !orbiting && !height_ && projection_ != Projection::orthographic;
-  const View named = view_.value_or(from_within ? View() : View(NamedView::overview));
-  CAIRN_ASSIGN(const std::optional<Camera> start,
-               named ? Result<std::optional<Camera>>(named_camera(*named)) : stored_view(scene.world()));
-  if (!start) return usage_error("this file stores no camera for --view stored, and no spawn");
-
-  Result<Camera> camera = with_projection(eye_ ? Camera{.eye = *eye_} : *start);
-  if (!camera) return camera;
-  if (eye_) {
+  CAIRN_ASSIGN(const std::optional<Camera> placed,
+               eye_ ? Result<std::optional<Camera>>(Camera{.eye = *eye_}) : viewpoint(scene, may_stand_within));
+  CAIRN_ASSIGN(Camera camera, placed ? with_projection(*placed) : framing(scene, size));
+  if (eye_ && !target_) {
     // An orthographic framing aims at the exact centre of the scene.
-    auto middle = target_ ? Result<Camera>() : frame_all(named_camera(NamedView::top), scene, size, slice_);
-    if (!middle) return middle;
-    camera->target = target_.value_or(middle->target);
+    CAIRN_ASSIGN(const Camera middle, frame_all(named_camera(NamedView::top), scene, size, slice_));
+    camera.target = middle.target;
   }
-  auto framed = frame_all(*camera, scene, size, slice_);
-  if (!framed) return framed;
-  if (named && !eye_) camera = framed;
-  camera->target = target_.value_or(camera->target);
-  const bool stores_height = !named && !eye_ && start->projection == Projection::orthographic;
-  camera->height = height_.value_or(stores_height ? start->height : framed->height);
+  camera.target = target_.value_or(camera.target);
+  if (placed) {
+    CAIRN_ASSIGN(const Camera framed, frame_all(camera, scene, size, slice_));
+    if (placed->projection != Projection::orthographic) camera.height = framed.height;
+  }
+  camera.height = height_.value_or(camera.height);
   return camera;
 }
 

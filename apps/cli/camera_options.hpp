@@ -7,25 +7,34 @@
 
 namespace cairn::cli {
 
+/// Whether the scene's world is a file of this format, or a .cairn world that was made from one.
+bool comes_from(const Scene& scene, std::string_view format);
+
 /// The options that place the camera.
 class CameraOptions {
  public:
   void declare(Options& options);
 
-  /// Whatever the options leave open is chosen to frame `scene`. But a Quake 2 map is seen from the player's start,
-  /// unless the view is orthographic or the camera is `orbiting`.
-  Result<Camera> camera(const Scene& scene, Size size, bool orbiting) const;
+  /// Whatever the options leave open is chosen to frame `scene`. Without `may_stand_within`, the default is never a
+  /// stored camera or one in the Nether.
+  Result<Camera> camera(const Scene& scene, Size size, bool may_stand_within) const;
 
   /// Returns a camera with only the projection that the options ask for, for a file that gives the positions.
   Result<Camera> projection_only() const;
 
-  /// Whether the camera's position and size come from the scene alone.
-  bool frames_all() const { return view_.value_or(NamedView::overview) && !eye_ && !target_ && !height_; }
+  /// Whether the camera frames all of `scene`. By default, it frames only the surface of a save.
+  bool frames_all(const Scene& scene) const;
 
   std::optional<int> slice() const { return slice_; }
 
  private:
   Result<Camera> with_projection(Camera camera) const;
+
+  /// Returns the stored camera or the Nether's, if the options choose it or leave it as the default.
+  Result<std::optional<Camera>> viewpoint(const Scene& scene, bool may_stand_within) const;
+
+  /// Returns a camera outside the scene that frames it, from the side that the options choose.
+  Result<Camera> framing(const Scene& scene, Size size) const;
 
   /// An empty value means the stored camera.
   using View = std::optional<NamedView>;

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "common/command.hpp"
 #include "common/text.hpp"
 #include "input.hpp"
@@ -14,7 +17,8 @@ struct Probe {
   std::string block;
   std::optional<std::string> data{};  ///< The block entity, as SNBT.
   std::string biome{};
-  std::optional<int> ground;  ///< For air: the y of the next solid cell down.
+  std::optional<int> ground;         ///< For air: the y of the next solid cell down.
+  std::optional<Material> finish{};  ///< The material, unless it is a block or looks like a plain opaque colour.
 };
 
 Result<Probe> probe(GridView view, Vec3i cell, int tier) {
@@ -28,7 +32,11 @@ Result<Probe> probe(GridView view, Vec3i cell, int tier) {
   const auto material = view.material(cell, tier);
   if (!material) return material.error();
   if (*material == nullptr) return Probe{true, *color};
-  return Probe{true, *color, (*material)->palette_index, (*material)->block};
+  const Material& own = **material;
+  Probe found{true, *color, own.palette_index, own.block};
+  const Material plain{.color = own.color, .palette_index = own.palette_index, .user_data = own.user_data};
+  if (own.block.empty() && own != plain) found.finish = own;
+  return found;
 }
 
 Result<Probe> probe_with_metadata(const Snapshot& snapshot, Vec3i cell, int tier) {
@@ -39,12 +47,27 @@ Result<Probe> probe_with_metadata(const Snapshot& snapshot, Vec3i cell, int tier
   return found;
 }
 
+std::vector<std::pair<std::string, float>> properties_of(const Material& material) {
+  return {{"opacity", material.opacity},
+          {"emission", material.emission},
+          {"roughness", material.roughness},
+          {"metalness", material.metalness},
+          {"ior", material.ior},
+          {"absorption", material.absorption},
+          {"scattering", material.scattering},
+          {"anisotropy", material.anisotropy}};
+}
+
 std::string probe_text(const Probe& found) {
   if (found.ground) return fmt::format("air, above solid at y = {}", *found.ground);
   if (!found.solid) return "air";
   if (!found.color) return "solid, with no colour";
   std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);
   if (found.palette_index) text += fmt::format(", palette index {}", *found.palette_index);
+  const auto usual = properties_of(Material{});
+  for (const auto& property : properties_of(found.finish.value_or(Material{}))) {
+    if (std::ranges::count(usual, property) == 0) text += fmt::format(", {} {:.4g}", property.first, property.second);
+  }
   if (!found.block.empty()) text += ", " + found.block;
   if (found.data) text += ", " + *found.data;
   return text;
@@ -57,6 +80,12 @@ Json probe_json(const Probe& found) {
                                                    {"data", found.data}};
   if (!found.biome.empty()) fields.emplace_back("biome", found.biome);
   if (found.palette_index) fields.emplace_back("palette_index", *found.palette_index);
+  if (found.finish) {
+    std::vector<std::pair<std::string, Json>> properties;
+    for (const auto& [name, value] : properties_of(*found.finish))
+      properties.emplace_back(name, std::round(static_cast<double>(value) * 1e6) / 1e6);
+    fields.emplace_back("material", Json::object(properties));
+  }
   return Json::object(fields);
 }
 

@@ -61,8 +61,9 @@ class RenderCommand : public Command {
     if (const auto started = sequence_.start(scene); !started) return input_.named(started.error());
     CAIRN_ASSIGN(auto blocks, packs_.open_for_pictures(scene.world(), input_.path));
     settings_.blocks = std::move(blocks.models);
-    CAIRN_TRY(choose_settings());
-    CAIRN_ASSIGN(const std::vector<Camera> cameras, sequence_.cameras(camera_, scene, settings_.size));
+    CAIRN_TRY(choose_settings(scene));
+    CAIRN_ASSIGN(const std::vector<Camera> cameras,
+                 sequence_.cameras(camera_, scene, settings_.size, input_.region.has_value()));
     CAIRN_TRY(outputs_.check_folders());
 
     const auto [first, end] = sequence_.own_frames(cameras.size());
@@ -91,7 +92,9 @@ class RenderCommand : public Command {
     return light_.check(shading_.shading());
   }
 
-  Result<void> choose_settings() {
+  Result<void> choose_settings(const Scene& scene) {
+    if (shading_.shading() == Shading::path && !light_.replaces_stored())
+      apply_stored_lighting(scene.world(), settings_);
     shading_.apply(settings_);
     outputs_.request(settings_);
     settings_.tier = input_.tier;

@@ -180,16 +180,19 @@ Result<std::size_t> SequenceOptions::animated_frames(const Scene& scene) const {
   return static_cast<std::size_t>(std::max(frames, 1.0));
 }
 
-Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size) const {
+Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, const Scene& scene, Size size,
+                                                     bool is_cropped) const {
   if (orbit_ && path_) return usage_error("--orbit and --path both move the camera; give one of them");
   if (shard_ && !given()) return usage_error("--shard divides a sequence, so it needs --orbit or --path, or --animate");
   if (steps_ > 1 && !path_) return usage_error("--steps needs --path");
   if (path_)
     return view.projection_only().and_then(
         [&](const Camera& projection) { return read_path(*path_, projection, steps_); });
-  const auto first = view.camera(scene, size, orbit_.has_value()).and_then([&](const Camera& camera) {
-    return orbit_ && view.frames_all() ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
-  });
+  const auto first =
+      view.camera(scene, size, !orbit_ && !(is_cropped && comes_from(scene, "vox")))
+          .and_then([&](const Camera& camera) {
+            return orbit_ && view.frames_all(scene) ? framed_for_orbit(camera, scene, size) : Result<Camera>(camera);
+          });
   if (!first) return first.error();
   if (animate_ && !orbit_) {
     CAIRN_ASSIGN(const std::size_t count, animated_frames(scene));

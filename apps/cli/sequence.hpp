@@ -25,8 +25,10 @@ class SequenceOptions {
   /// Sets the scene's time to that of a frame.
   Result<void> seek(Scene& scene, std::size_t frame) const;
 
-  /// Returns a camera for each frame, or just one if there is no sequence.
-  Result<std::vector<Camera>> cameras(const CameraOptions& view, const Scene& scene, Size size) const;
+  /// Returns a camera for each frame, or just one if there is no sequence. A cropped .vox is framed by
+  /// default, since a stored camera may not look at what is left.
+  Result<std::vector<Camera>> cameras(const CameraOptions& view, const Scene& scene, Size size,
+                                      bool is_cropped = false) const;
 
   /// Returns this shard's half-open range of the `count` frames.
   std::pair<std::size_t, std::size_t> own_frames(std::size_t count) const;

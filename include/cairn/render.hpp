@@ -72,7 +72,7 @@ struct PathOptions {
 
 struct RenderOptions {
   Size size{1920, 1080};
-  std::optional<Camera> camera{};  ///< The default is `NamedView::overview` of the whole scene.
+  std::optional<Camera> camera{};  ///< Without one, `default_camera` chooses.
 
   bool color = true;   ///< Whether to make `Frame::image`.
   bool depth = false;  ///< Whether to make `Frame::depth`.
@@ -118,6 +118,9 @@ struct RenderOptions {
   bool transparent = false;
   PathOptions path{};
 };
+
+/// Gives `options` the sky, the sun, the ground and the rest of the lighting that a world's file stores, if it has any.
+void apply_stored_lighting(const Snapshot& world, RenderOptions& options);
 
 /// The levels that one frame chose for a scene's LOD groups.
 struct LodReport {

@@ -57,6 +57,7 @@ struct TriangleMesh {
     float emission = 0;
     float roughness = 1;
     float metalness = 0;
+    float ior = 1.5f;  ///< It is kept along with any of those three.
   };
 
   struct Triangle {

@@ -36,7 +36,9 @@ struct Side {
 /// Files hold these numbers as decimal text, so they are compared to a part in a thousand.
 bool finishes_differ(const Material& a, const Material& b) {
   const auto differ = [](float x, float y) { return std::abs(x - y) > 1e-3f * std::max({1.0f, x, y}); };
-  return differ(a.emission, b.emission) || differ(a.roughness, b.roughness) || differ(a.metalness, b.metalness);
+  return differ(a.emission, b.emission) || differ(a.roughness, b.roughness) || differ(a.metalness, b.metalness) ||
+         differ(a.ior, b.ior) || differ(a.absorption, b.absorption) || differ(a.scattering, b.scattering) ||
+         differ(a.anisotropy, b.anisotropy);
 }
 
 /// Sides that share `numbers` give equal block states equal numbers.

@@ -24,6 +24,13 @@ Result<void> check_ink(const Ink& ink) {
   if (!std::isfinite(material->emission) || material->emission < 0) {
     return fail(ErrorCode::invalid_argument, "a material's emission must be finite, and not negative");
   }
+  if (!(material->ior >= 1 && material->ior <= 4) || !(std::abs(material->anisotropy) <= 1)) {
+    return fail(ErrorCode::invalid_argument, "a material's ior must be from 1 to 4, and its anisotropy from -1 to 1");
+  }
+  const auto is_density = [](float value) { return std::isfinite(value) && value >= 0; };
+  if (!is_density(material->absorption) || !is_density(material->scattering)) {
+    return fail(ErrorCode::invalid_argument, "a material's absorption and scattering must be finite, and not negative");
+  }
   return {};
 }
 

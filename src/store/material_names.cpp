@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace cairn {
@@ -15,23 +17,28 @@ Blob encode_material(const Material& material) {
   }
   put_varint(out, material.palette_index ? *material.palette_index + 1 : 0);
   const Material plain;
-  if (!material.block.empty() || material.form != plain.form || material.tint != plain.tint ||
-      material.user_data != 0) {
+  const std::array optics{material.ior + 0.0f, material.absorption + 0.0f, material.scattering + 0.0f,
+                          material.anisotropy + 0.0f};
+  const bool has_optics = optics != std::array{plain.ior, plain.absorption, plain.scattering, plain.anisotropy};
+  const bool has_user_data = has_optics || material.user_data != 0;
+  if (has_user_data || !material.block.empty() || material.form != plain.form || material.tint != plain.tint) {
     put(out, material.form);
     put(out, material.tint);
     put_text(out, material.block);
   }
-  if (material.user_data != 0) put(out, material.user_data);
+  if (has_user_data) put(out, material.user_data);
+  if (has_optics) put(out, optics);
   return out;
 }
 
 std::optional<Material> decode_material(Bytes definition) {
   Cursor input(definition);
   Material material{.color = input.read<Color>()};
-  for (float* value : {&material.opacity, &material.emission, &material.roughness, &material.metalness}) {
-    *value = input.read<float>();
-    if (!std::isfinite(*value)) return std::nullopt;
-  }
+  const auto read_finite = [&](std::initializer_list<float*> values) {
+    return std::ranges::all_of(values, [&](float* value) { return std::isfinite(*value = input.read<float>()); });
+  };
+  if (!read_finite({&material.opacity, &material.emission, &material.roughness, &material.metalness}))
+    return std::nullopt;
   const std::uint64_t index = read_varint(input);
   if (input.remaining() != 0) {
     material.form = input.read<Form>();
@@ -39,6 +46,9 @@ std::optional<Material> decode_material(Bytes definition) {
     material.block = read_text(input);
   }
   if (input.remaining() != 0) material.user_data = input.read<std::int64_t>();
+  if (input.remaining() != 0 &&
+      !read_finite({&material.ior, &material.absorption, &material.scattering, &material.anisotropy}))
+    return std::nullopt;
   if (index > 256 || material.form > Form::slight || !used_up(input)) return std::nullopt;
   if (index != 0) material.palette_index = static_cast<std::uint8_t>(index - 1);
   return material;

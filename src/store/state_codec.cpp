@@ -34,7 +34,7 @@ bool read_camera(Cursor& input, std::optional<Camera>& camera) {
 }
 
 /// The tags of the fields that follow a state's tiers.
-enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree, generator };
+enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree, generator, lighting };
 
 void put_field(Blob& out, StateField tag, const Blob& content) {
   put_varint(out, static_cast<std::uint64_t>(tag));
@@ -47,6 +47,17 @@ void put_root(Blob& out, const Index& index, const MaterialNames& names) {
   encode_node(*index.root().node, names, out);
 }
 
+template <typename T>
+void put_optional(Blob& out, const std::optional<T>& value) {
+  out.push_back(value ? 1 : 0);
+  if (value) put(out, *value);
+}
+
+template <typename T>
+std::optional<T> read_optional(Cursor& input) {
+  return input.read<std::uint8_t>() != 0 ? std::optional(input.read<T>()) : std::nullopt;
+}
+
 Blob encode_minecraft_source(const MinecraftSource& source) {
   Blob out;
   put(out, source.data_version);
@@ -54,10 +65,7 @@ Blob encode_minecraft_source(const MinecraftSource& source) {
   put_text(out, source.dimension);
   out.push_back(source.is_save ? 1 : 0);
   put(out, source.seed_hash);
-  for (const auto& point : {source.spawn, source.anchor, source.copied_from}) {
-    out.push_back(point ? 1 : 0);
-    if (point) put(out, *point);
-  }
+  for (const auto& point : {source.spawn, source.anchor, source.copied_from}) put_optional(out, point);
   return out;
 }
 
@@ -65,10 +73,42 @@ MinecraftSource read_minecraft_source(Cursor& input) {
   MinecraftSource source{.data_version = input.read<int>(), .extent = input.read<Box>(), .dimension = read_text(input)};
   source.is_save = input.read<std::uint8_t>() != 0;
   source.seed_hash = input.read<std::uint32_t>();
-  for (auto* point : {&source.spawn, &source.anchor, &source.copied_from}) {
-    if (input.read<std::uint8_t>() != 0) *point = input.read<Vec3i>();
-  }
+  for (auto* point : {&source.spawn, &source.anchor, &source.copied_from}) *point = read_optional<Vec3i>(input);
   return source;
+}
+
+Blob encode_lighting(const StoredLighting& lighting) {
+  const Sky& sky = lighting.sky;
+  Blob out;
+  put(out, sky.kind);
+  put(out, std::array{sky.color, sky.sun_color});
+  put(out, lighting.sun);
+  put(out, std::array{sky.strength, sky.sun_degrees, lighting.haze, lighting.exposure, lighting.bloom});
+  put_optional(out, sky.hour);
+  put_optional(out, sky.sun_strength);
+  put_optional(out, lighting.background);
+  put_optional(out, lighting.ground ? std::optional(lighting.ground->color) : std::nullopt);
+  if (lighting.ground) put_optional(out, lighting.ground->height);
+  return out;
+}
+
+/// The renderer checks the ranges of the numbers.
+std::optional<StoredLighting> read_lighting(Cursor& input) {
+  StoredLighting lighting;
+  Sky& sky = lighting.sky;
+  sky.kind = input.read<SkyKind>();
+  for (Color* color : {&sky.color, &sky.sun_color}) *color = input.read<Color>();
+  bool is_valid = sky.kind <= SkyKind::end && sky.kind != SkyKind::map;
+  for (double* value : {&lighting.sun.x, &lighting.sun.y, &lighting.sun.z, &sky.strength, &sky.sun_degrees,
+                        &lighting.haze, &lighting.exposure, &lighting.bloom}) {
+    *value = input.read<double>();
+    is_valid = is_valid && std::isfinite(*value);
+  }
+  sky.hour = read_optional<double>(input);
+  sky.sun_strength = read_optional<double>(input);
+  lighting.background = read_optional<Color>(input);
+  if (const auto color = read_optional<Color>(input)) lighting.ground = Ground{*color, read_optional<double>(input)};
+  return is_valid ? std::optional(lighting) : std::nullopt;
 }
 
 Result<Index::Root> read_root(Cursor& input, int tier, const MaterialNames& names) {
@@ -99,6 +139,9 @@ Result<void> read_field(Cursor& input, const MaterialNames& names, const std::sh
   } else if (tag == static_cast<std::uint64_t>(StateField::generator)) {
     state.endless = Endless{.generator = read_text(content), .bounds = content.read<Box>()};
     if (!check_endless(*state.endless)) return malformed_state();
+  } else if (tag == static_cast<std::uint64_t>(StateField::lighting)) {
+    state.source.lighting = read_lighting(content);
+    if (!state.source.lighting) return malformed_state();
   } else {
     return malformed_state();
   }
@@ -165,6 +208,7 @@ Blob encode_state(const WorldState& state, const MaterialNames& names) {
     put(generator, state.endless->bounds);
     put_field(out, StateField::generator, generator);
   }
+  if (state.source.lighting) put_field(out, StateField::lighting, encode_lighting(*state.source.lighting));
   for (const auto& [kind, index] : state.metadata) {
     Blob tree{static_cast<std::uint8_t>(kind)};
     put_root(tree, index, names);

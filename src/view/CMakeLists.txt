@@ -1,5 +1,6 @@
 target_sources(cairn PRIVATE
   daylight.cpp
+  default_camera.cpp
   face_color.cpp
   frame_plan.cpp
   framing.cpp
@@ -10,5 +11,6 @@ target_sources(cairn PRIVATE
   residency.cpp
   shown_world.cpp
   slot_reader.cpp
+  stored_lighting.cpp
   surface.cpp
   view_tree.cpp)

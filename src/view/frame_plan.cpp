@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.hpp"
+#include "cairn/framing.hpp"
 #include "view/endless_reach.hpp"
 
 namespace cairn {
@@ -131,8 +132,7 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   CAIRN_TRY(check_options(options));
   CAIRN_TRY(world.tier(options.tier.value_or(0)));
   CAIRN_ASSIGN(const Camera camera,
-               options.camera ? Result<Camera>(*options.camera)
-                              : frame_all(named_camera(NamedView::overview), scene, options.size, options.slice));
+               options.camera ? Result<Camera>(*options.camera) : default_camera(scene, options.size, options.slice));
   CAIRN_TRY(check_view(camera, options.size));
 
   auto items = planner.plan(data_of(scene), camera, options, report);

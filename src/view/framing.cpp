@@ -1,5 +1,6 @@
-#include "cairn/framing.hpp"
+#include "view/framing.hpp"
 
+#include <bit>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
@@ -33,6 +34,26 @@ Result<std::vector<Extent>> boxes_around(const Index& index) {
   std::vector<Extent> boxes;
   boxes.reserve(cells.size());
   for (const Cell& cell : cells) boxes.push_back(Extent::of(moved(cell.slot.bounds, cell.place << level_shift(level))));
+  return boxes;
+}
+
+/// Returns a box around each group of `step` by `step` columns of each chunk.
+Result<std::vector<Extent>> boxes_around_columns(const Index& index, int step) {
+  CAIRN_ASSIGN(const std::vector<Vec3i> places, index.chunks_in());
+  std::vector<Extent> boxes;
+  for (const Vec3i place : places) {
+    CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
+    const ChunkMask visible = chunk.mask(Layer::visible);
+    for_each_cell({Vec3i(0), Vec3i(kChunkSize / step - 1, 0, kChunkSize / step - 1)}, [&](Vec3i group) {
+      Box cells;
+      for_each_cell({group * step, group * step + Vec3i(step - 1, 0, step - 1)}, [&](Vec3i at) {
+        const std::uint32_t column = visible.words[column_number(at.x, at.z)];
+        if (column != 0)
+          cells = cells.joined({{at.x, std::countr_zero(column), at.z}, {at.x, 31 - std::countl_zero(column), at.z}});
+      });
+      if (!cells.empty()) boxes.push_back(Extent::of(moved(cells, place * kChunkSize)));
+    });
+  }
   return boxes;
 }
 
@@ -125,11 +146,39 @@ Camera angled_camera(ViewAngles angles) {
   return camera;
 }
 
+Result<std::vector<Extent>> boxes_of_world(const Snapshot& world) {
+  CAIRN_ASSIGN(const Snapshot part, framed_part(world));
+  return boxes_around(Internals::full_detail(part).tiers[0]);
+}
+
 Result<Camera> frame_all(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {
+  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_of_world(scene.world()));
+  return frame_world_boxes(camera, std::move(boxes), scene, size, slice);
+}
+
+Result<Camera> frame_tightly(const Camera& camera, const Scene& scene, Size size, std::optional<int> slice) {
+  // In a larger world a chunk is small in the image, and reading them all would take long.
+  constexpr double kMostCells = 1 << 26;
+  const Index& index = Internals::full_detail(scene.world()).tiers[0];
+  const Vec3d cells = Vec3d(index.bounds().max) - Vec3d(index.bounds().min) + 1.0;
+  const Vec3d padded = cells + static_cast<double>(kChunkSize);
+  if (scene.world().is_endless() || index.bounds().empty() || padded.x * padded.y * padded.z > kMostCells)
+    return frame_all(camera, scene, size, slice);
+  const auto step = std::bit_ceil(static_cast<unsigned>(std::max({cells.x, cells.y, cells.z}) / 64));
+  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around_columns(index, std::min(static_cast<int>(step), kChunkSize)));
+  return frame_world_boxes(camera, std::move(boxes), scene, size, slice);
+}
+
+Result<Camera> frame_from(ViewAngles angles, const Scene& scene, Size size, std::optional<int> slice) {
+  if (!std::isfinite(angles.azimuth) || !(std::abs(angles.elevation) <= 90))
+    return fail(ErrorCode::invalid_argument, "the azimuth must be finite, and the elevation from -90 to 90 degrees");
+  return frame_tightly(angled_camera(angles), scene, size, slice);
+}
+
+Result<Camera> frame_world_boxes(const Camera& camera, std::vector<Extent> boxes, const Scene& scene, Size size,
+                                 std::optional<int> slice) {
   CAIRN_TRY(check_view(camera, size));
   const SceneData& data = data_of(scene);
-  CAIRN_ASSIGN(const Snapshot world, framed_part(data.world));
-  CAIRN_ASSIGN(std::vector<Extent> boxes, boxes_around(Internals::full_detail(world).tiers[0]));
   if (data.time && data.world_playing) {
     const Box played = data.world_playing->animation->bounds().clipped(data.world_region.value_or(Box::everywhere()));
     if (!played.empty()) boxes = {Extent::of(played)};

@@ -41,7 +41,8 @@ Result<void> check_mesh(const TriangleMesh& mesh) {
   }
   for (const auto& material : mesh.materials) {
     if (!is_finite(material.color)) return wrong("a colour that is not finite");
-    if (!is_finite(glm::vec3(material.emission, material.roughness, material.metalness)))
+    if (!is_finite(glm::vec3(material.emission, material.roughness, material.metalness)) ||
+        !std::isfinite(material.ior))
       return wrong("a material whose finish is not finite");
     if (material.picture && *material.picture >= mesh.pictures.size()) return wrong("a material with no such picture");
   }
@@ -141,7 +142,7 @@ class MeshPainter {
   std::vector<Material> prepare_materials(Losses& skipped) {
     const std::vector<bool> varied = with_varied_colors();
     std::vector<Material> table;
-    std::map<std::tuple<std::uint32_t, float, float, float, float>, Voxel> known;
+    std::map<std::tuple<std::uint32_t, float, float, float, float, float>, Voxel> known;
     material_voxels_.resize(mesh_.materials.size());
     for (std::size_t i = 0; i < mesh_.materials.size(); ++i) {
       const auto& own = mesh_.materials[i];
@@ -149,14 +150,15 @@ class MeshPainter {
                           .opacity = static_cast<float>(opacity_at(own, own.color.a, 1)) / 255,
                           .emission = std::max(own.emission, 0.0f),
                           .roughness = std::clamp(own.roughness, 0.0f, 1.0f),
-                          .metalness = std::clamp(own.metalness, 0.0f, 1.0f)};
+                          .metalness = std::clamp(own.metalness, 0.0f, 1.0f),
+                          .ior = std::clamp(own.ior, 1.0f, 4.0f)};
       const bool shines = made.roughness < 1 || made.metalness > 0;
       if (varied[i] || table.size() == kMaxFinishedMaterials) {
         if (made.emission > 0) add_loss(skipped, "emission");
         if (shines) add_loss(skipped, "surface_finish");
       } else if (shines || made.emission > 0) {
-        Voxel& voxel =
-            known[{Voxel::colored(made.color).bits(), made.opacity, made.emission, made.roughness, made.metalness}];
+        Voxel& voxel = known[{Voxel::colored(made.color).bits(), made.opacity, made.emission, made.roughness,
+                              made.metalness, made.ior}];
         if (voxel.is_air()) {
           voxel = Voxel::of_material(static_cast<std::uint32_t>(table.size()), made);
           table.push_back(made);

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "formats/common/dense.hpp"
+#include "formats/vox/vox_settings.hpp"
 #include "store/new_world.hpp"
 #include "world/tier_counts.hpp"
 
@@ -31,6 +32,8 @@ void count_material(const Material& material, std::uint64_t cells, Holds holds, 
   add_if(!holds.palette && material.palette_index, "palette_indices");
   add_if(!holds.palette && material.emission > 0, "emission");
   add_if(!holds.palette && (material.metalness > 0 || material.roughness < 1), "surface_finish");
+  add_if(!holds.palette && material.ior != Material{}.ior, "refraction");
+  add_if(!holds.palette && (material.absorption > 0 || material.scattering > 0), "media");
 }
 
 }  // namespace
@@ -48,6 +51,7 @@ Result<WrittenPart> WrittenPart::of(const WorldState& state, const SaveOptions& 
     part.region = options.region->at_tier(options.tier);
   }
   add_loss(part.losses, "camera", state.source.camera && !holds.camera ? 1 : 0);
+  add_loss(part.losses, "render_settings", has_own_lighting(state.source) && !holds.lighting ? 1 : 0);
   add_loss(part.losses, "metres_per_voxel", options.metres_per_voxel.value_or(state.metres_per_voxel) != 1 ? 1 : 0);
   return part;
 }

@@ -11,8 +11,9 @@ namespace cairn {
 /// What a format can store besides a colour for each voxel.
 struct Holds {
   bool opacity = false;
-  bool palette = false;  ///< Indices, emission and surface finish.
+  bool palette = false;  ///< Indices, emission, surface finish, refraction and media.
   bool camera = false;
+  bool lighting = false;
 };
 
 /// One tier of a world, cropped to the region.

@@ -59,7 +59,7 @@ std::uint64_t other_textures_in(const Json& owner, const Json& used) {
 }
 
 void count_unkept(const Json& entry, const Json& used_texture, Losses& skipped) {
-  // Exporters write the last two whether or not the artist set them, and they change only highlights.
+  // Exporters write KHR_materials_specular whether or not the artist set it, and it changes only highlights.
   constexpr auto kNoLoss = std::to_array<std::string_view>(
       {"KHR_materials_pbrSpecularGlossiness", "KHR_materials_emissive_strength", "KHR_materials_transmission",
        "KHR_materials_unlit", "KHR_materials_specular", "KHR_materials_ior"});
@@ -104,6 +104,9 @@ const MaterialUse& Materials::use(const Json& index) {
   } else if (extension(entry, "KHR_materials_unlit").is_null()) {
     set_finish(surface, material);
   }
+  // An index of 0 only marks a material that was converted from the older model.
+  if (const double ior = real(extension(entry, "KHR_materials_ior"), "ior", 0); ior >= 1)
+    material.ior = static_cast<float>(std::min(ior, 4.0));
   count_unkept(entry, *texture, skipped_);
   made.number = static_cast<std::uint32_t>(mesh_.materials.size());
   mesh_.materials.push_back(material);

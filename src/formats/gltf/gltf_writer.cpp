@@ -208,6 +208,7 @@ class GltfFile::Writer {
     if (texture) surface["baseColorTexture"]["index"] = *texture;
     if (finish.blending != Blending::opaque)
       material["alphaMode"] = finish.blending == Blending::cutout ? "MASK" : "BLEND";
+    if (finish.ior != Finish{}.ior) extension(material, "KHR_materials_ior")["ior"] = std::max(finish.ior, 1.0f);
     if (finish.two_sided) material["doubleSided"] = true;
     if (finish.emission > 0) {
       material["emissiveFactor"] = json_of(color * static_cast<double>(std::min(finish.emission, 1.0f)));

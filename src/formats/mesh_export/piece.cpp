@@ -254,6 +254,7 @@ Finish PieceMaker::plain_finish(Pixel color, float emission, const Material* mat
   if (material != nullptr) {
     finish.roughness = material->roughness;
     finish.metalness = material->metalness;
+    finish.ior = material->ior;
   }
   return finish;
 }

@@ -22,12 +22,13 @@ struct Finish {
   float emission = 0;
   float roughness = 1;
   float metalness = 0;
+  float ior = Material{}.ior;
 
   bool is_textured() const { return source == ColorSource::atlas || source == ColorSource::texture; }
 
   auto key() const {
     return std::tie(source, texture, color.r, color.g, color.b, color.a, blending, two_sided, emission, roughness,
-                    metalness);
+                    metalness, ior);
   }
   friend bool operator==(const Finish&, const Finish&) = default;
   friend bool operator<(const Finish& a, const Finish& b) { return a.key() < b.key(); }

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/losses.hpp"
+#include "formats/vox/vox_settings.hpp"
 #include "scene/extraction.hpp"
 #include "world/tier_counts.hpp"
 
@@ -82,7 +83,8 @@ void ExportPlan::add_objects(const SceneData& scene) {
 Result<void> ExportPlan::count_losses(Subject subject) {
   const auto loss_of = [&](const Material& material) -> const char* {
     if (!(material.opacity > 0)) return "invisible_voxels";
-    return options_->mesh.watertight && material.form != Form::cube ? "block_shapes" : nullptr;
+    if (options_->mesh.watertight && material.form != Form::cube) return "block_shapes";
+    return material.absorption > 0 || material.scattering > 0 ? "media" : nullptr;
   };
   const auto materials = subject.world->materials();
   if (std::ranges::none_of(materials, loss_of)) return {};
@@ -116,6 +118,7 @@ Result<std::unique_ptr<ExportPlan>> ExportPlan::make(const SceneData& scene, con
   plan->add_tiers("world", Internals::state(plan->world_), {}, options.mesh.lods.value_or(default_lods));
   plan->add_objects(scene);
   if (whole.source.camera) add_loss(plan->losses_, "camera");
+  if (has_own_lighting(whole.source)) add_loss(plan->losses_, "render_settings");
   if (whole.metres_per_voxel != 1 && options.mesh.scale == 1) add_loss(plan->losses_, "metres_per_voxel");
   std::set<Subject> counted;
   for (const ExportNode& export_node : plan->nodes_) {

@@ -6,6 +6,7 @@
 #include "base/losses.hpp"
 #include "formats/minecraft/data_translation.hpp"
 #include "formats/minecraft/listed_air.hpp"
+#include "formats/vox/vox_settings.hpp"
 #include "store/new_world.hpp"
 
 namespace cairn::minecraft {
@@ -165,6 +166,7 @@ Result<Losses> write_schematic(const WorldState& world, const std::filesystem::p
     add_loss(losses, "structure_voids", source.counts()[0] - air);
   }
   if (world.source.camera) losses["camera"] = 1;
+  if (has_own_lighting(world.source)) losses["render_settings"] = 1;
   if (options.metres_per_voxel.value_or(world.metres_per_voxel) != 1) losses["metres_per_voxel"] = 1;
   CAIRN_ASSIGN(OutputFile file, OutputFile::create(path, if_exists(options)));
   NbtStream out(file);

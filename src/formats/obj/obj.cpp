@@ -148,6 +148,7 @@ class ObjWriter {
     };
     library_ += fmt::format("newmtl material_{}\nillum 1\nKd {}\nKs 0 0 0\nd {:.4g}\nPr {}\nPm {}\n", known->second,
                             triple(1), finish.color.a / 255.0, finish.roughness, finish.metalness);
+    if (finish.ior != Finish{}.ior) library_ += fmt::format("Ni {}\n", finish.ior);
     if (finish.emission > 0) library_ += fmt::format("Ke {}\n", triple(finish.emission));
     if (!image_name.empty()) library_ += fmt::format("map_Kd {}\n", image_name);
     if (finish.texture != nullptr && finish.emission > 0) library_ += fmt::format("map_Ke {}\n", image_name);

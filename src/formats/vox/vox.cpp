@@ -244,7 +244,7 @@ class VoxPainter {
 
 /// Counts what the scene leaves out. It fails if that is every voxel of the file.
 Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<const TiledModel> models) {
-  Source source{.camera = file.camera, .skipped = scene.skipped};
+  Source source{.camera = file.camera, .skipped = scene.skipped, .lighting = file.lighting};
   std::bitset<256> indices;
   for (const TiledModel& model : models) {
     add_loss(source.skipped, "voxels_of_index_0", model.without_color);

@@ -9,6 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr int kMaxVoxSide = 256;
+constexpr std::size_t kMaxVoxSettingGroups = 64;  // MagicaVoxel writes 15.
 constexpr int kMaxVoxKeyframes = 1 << 20;
 
 struct VoxChunkHeader {
@@ -84,6 +85,9 @@ class VoxParser {
       read_layer(content);
     } else if (tag == "rCAM") {
       read_camera(content);
+    } else if (tag == "rOBJ" && settings_.size() < kMaxVoxSettingGroups) {
+      Cursor lenient = content;
+      settings_.emplace_back(lenient);
     } else {
       count_unread(tag, content);
     }
@@ -94,6 +98,7 @@ class VoxParser {
     if (size_) return size_without_voxels();
     if (file_.models.empty()) return fail(ErrorCode::damaged, "the file holds no model: it has no XYZI chunk");
     check_keyframe_models();
+    read_lighting();
     const std::vector<Material> by_index = file_.materials;
     for (std::size_t swatch = 0; swatch < by_index.size(); ++swatch) {
       const auto index = swatch_order_ ? (*swatch_order_)[(swatch + 255) % 256] : static_cast<std::uint8_t>(swatch);
@@ -181,13 +186,21 @@ class VoxParser {
     camera_slot_ = slot;
   }
 
+  void read_lighting() {
+    if (settings_.empty()) return;
+    const std::vector<VoxProperties> kept = vox_settings_of(file_.lighting.emplace(read_vox_lighting(settings_)));
+    for (const VoxDict& group : settings_) {
+      if (has_unkept_vox_settings(group, kept)) add_loss(file_.skipped, "render_settings");
+    }
+  }
+
   void count_unread(std::string_view tag, Cursor content) {
     constexpr auto kSettings =
         std::to_array<std::string_view>({"rOBJ", "META", "rLIT", "rAIR", "rLEN", "rDIS", "POST"});
     if (tag == "NOTE") {
       add_loss(file_.skipped, "palette_notes", count_palette_notes(content));
     } else if (std::ranges::count(kSettings, tag) != 0) {
-      if (has_own_vox_settings(VoxDict(content))) add_loss(file_.skipped, "render_settings");
+      if (has_unkept_vox_settings(VoxDict(content), {})) add_loss(file_.skipped, "render_settings");
     } else if (tag != "PACK" && content.remaining() != 0) {
       add_loss(file_.skipped, "unknown_chunks");
     }
@@ -267,6 +280,7 @@ class VoxParser {
   VoxFile file_;
   std::optional<Vec3i> size_;  // The size of the model whose voxels come next.
   std::optional<std::array<std::uint8_t, 256>> swatch_order_;
+  std::vector<VoxDict> settings_;
   std::uint32_t camera_slot_ = 0;
   int keyframes_ = 0;
 };

@@ -46,6 +46,7 @@ struct VoxFile {
   std::array<std::uint8_t, 256> swatch_of_index{};  ///< Maps a palette index to its index in `materials`.
   std::bitset<256> has_unkept_properties;           ///< For each palette index.
   std::optional<Camera> camera;                     ///< The first saved camera, in Cairn's axes.
+  std::optional<StoredLighting> lighting;
   Losses skipped;
   std::string keyframe_fault;  ///< Why the tracks cannot be played, if they cannot. A still does not need them.
 };

@@ -13,7 +13,7 @@ std::vector<Material> default_vox_materials();
 /// Gives `material` the properties of a MATL chunk.
 void apply_vox_properties(const VoxDict& properties, Material& material);
 
-/// Whether a MATL chunk sets something that `Material` cannot hold, such as an index of refraction.
+/// Whether a MATL chunk sets something that `Material` cannot hold, such as the strength of highlights.
 bool has_unkept_vox_properties(const VoxDict& properties);
 
 /// Reads what follows the index in a MATT chunk, the older form of a material, and gives the equal MATL chunk.

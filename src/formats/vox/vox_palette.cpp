@@ -70,6 +70,10 @@ void count_palette_losses(std::span<const VoxelUse> uses, std::span<const Materi
     add_if(differ(own.opacity, read.opacity), "opacity");
     add_if(differ(own.emission, read.emission), "emission");
     add_if(differ(own.roughness, read.roughness) || differ(own.metalness, read.metalness), "surface_finish");
+    add_if(differ(own.ior, read.ior), "refraction");
+    add_if(differ(own.absorption, read.absorption) || differ(own.scattering, read.scattering) ||
+               differ(own.anisotropy, read.anisotropy),
+           "media");
     largest = std::max({largest, std::abs(own.color.r - read.color.r), std::abs(own.color.g - read.color.g),
                         std::abs(own.color.b - read.color.b)});
   }

@@ -12,6 +12,7 @@
 #include "formats/vox/vox_file.hpp"
 #include "formats/vox/vox_materials.hpp"
 #include "formats/vox/vox_palette.hpp"
+#include "formats/vox/vox_settings.hpp"
 #include "world/column_reader.hpp"
 #include "world/from_tier.hpp"
 #include "world/neighbors.hpp"
@@ -199,6 +200,13 @@ std::string vox_camera(const WorldState& state, int tier, Vec3l move) {
   return out;
 }
 
+std::string vox_lighting(const Source& source) {
+  std::string out;
+  if (!source.lighting) return out;
+  for (const VoxProperties& group : vox_settings_of(*source.lighting)) append_chunk(out, "rOBJ", group);
+  return out;
+}
+
 std::string vox_graph(std::span<const WrittenModel> models, Vec3l move) {
   const VoxProperties none;
   std::string out;
@@ -262,7 +270,8 @@ Result<void> write_model(const Index& index, const WrittenModel& model, const Vo
 
 Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& path, const SaveOptions& options) {
   constexpr int kVersion = 150;
-  CAIRN_ASSIGN(WrittenPart part, WrittenPart::of(state, options, {.opacity = true, .palette = true, .camera = true}));
+  CAIRN_ASSIGN(WrittenPart part,
+               WrittenPart::of(state, options, {.opacity = true, .palette = true, .camera = true, .lighting = true}));
   if (part.index.voxel_count() > kMaxWrittenVoxels) {
     return fail(ErrorCode::too_large,
                 "{}: {} voxels pass the limit of {} for a .vox; choose a part with SaveOptions::region, or a coarser "
@@ -277,7 +286,8 @@ Result<Losses> write_vox(const WorldState& state, const std::filesystem::path& p
 
   const Vec3l move = move_onto_stage(part.index.bounds());
   const std::vector<std::string> notes = count_stage_losses(models, move, part.losses);
-  const std::string rest = vox_graph(models, move) + vox_colors(palette, state) + vox_camera(state, options.tier, move);
+  const std::string rest = vox_graph(models, move) + vox_colors(palette, state) + vox_lighting(state.source) +
+                           vox_camera(state, options.tier, move);
   std::uint64_t bytes = rest.size();
   for (const WrittenModel& model : models) bytes += model_head(model).size() + 4 * model.voxels;
   std::string head(kVoxSignature);

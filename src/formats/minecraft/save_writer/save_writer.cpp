@@ -14,6 +14,7 @@
 #include "formats/minecraft/save_writer/chunk_layout.hpp"
 #include "formats/minecraft/save_writer/new_level.hpp"
 #include "formats/minecraft/save_writer/region_patch.hpp"
+#include "formats/vox/vox_settings.hpp"
 #include "world/column_reader.hpp"
 #include "world/from_tier.hpp"
 
@@ -136,6 +137,7 @@ class SaveWriter {
     if (counts_reading) add_losses(lost_, lost_in_reading(scene_.world()));
     add_loss(lost_, "objects", scene_.object_count());
     add_loss(lost_, "camera", world_.source.camera ? 1 : 0);
+    add_loss(lost_, "render_settings", has_own_lighting(world_.source) ? 1 : 0);
     add_loss(lost_, "metres_per_voxel", world_.metres_per_voxel != 1 ? 1 : 0);
     CAIRN_ASSIGN(
         const Losses metadata,
