@@ -3,11 +3,13 @@ target_sources(cairn PRIVATE
   cell_shapes.cpp
   distance_field.cpp
   distance_records.cpp
+  frame_rays_kernel.cpp
   grid.cpp
   grid_walk.cpp
   instance_boxes.cpp
   instance_bvh.cpp
   intersector.cpp
+  medium_walk.cpp
   model_hit.cpp
   pick.cpp
   query_scene.cpp

@@ -7,12 +7,15 @@
 
 namespace cairn {
 
-void DistanceField::move_window(Vec3i near) {
+void DistanceField::move_window(Vec3d point) {
+  const Box bounds = grid_->bounds();
+  if (bounds.empty()) return;
+  const Vec3i near = glm::clamp(point / grid_->cell_size(), Vec3d(bounds.min), Vec3d(bounds.max));
   bool changed = window_.entries.empty();
 
   // At most 2 MiB of entries. It moves only once `near` is out of its middle half.
   constexpr Vec3i kMostShifts{7, 5, 7};
-  const Box chunks = grid_->index().bounds().at_tier(kChunkShift);
+  const Box chunks = bounds.at_tier(kChunkShift);
   for (int axis = 0; axis < 3; ++axis) {
     const auto span = static_cast<unsigned>(chunks.max[axis] - chunks.min[axis]);
     const int shift = std::min(static_cast<int>(std::bit_width(span)), kMostShifts[axis]);

@@ -29,8 +29,8 @@ class DistanceField {
   const Grid& grid() const { return *grid_; }
   Kinds passed() const { return passed_; }
 
-  /// Must come first. The window covers the grid, or else as much as it can around the cell `near`.
-  void move_window(Vec3i near);
+  /// Must come first. The window covers the grid, or else as much as it can around `point`, in full-detail voxels.
+  void move_window(Vec3d point);
   const Window& window() const { return window_; }
 
   /// Must come before each step of a ray stream. It may forget all entries.

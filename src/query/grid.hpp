@@ -21,7 +21,9 @@ struct Grid {
   int tier = 0;
   std::shared_ptr<const CellShapes> shapes;  ///< Only `walk_grid` can do without them.
   std::optional<Cut> cut;                    ///< If set, the chunks that it shows at another tier count as air.
+  Box clip = Box::everywhere();              ///< The cells outside it count as air.
 
+  Box bounds() const { return index().bounds().clipped(clip); }
   const Index& index() const { return Internals::state_for(world, tier).tiers[tier]; }
   double cell_size() const { return static_cast<double>(std::int64_t{1} << tier); }
 

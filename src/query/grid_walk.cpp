@@ -136,7 +136,7 @@ Result<void> check_endless_ray(const Grid& grid, const Ray& ray, double max_dist
 Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,
                                      HitDetail& detail) {
   CAIRN_TRY(check_ray(ray));
-  const Box& bounds = grid.index().bounds();
+  const Box bounds = grid.bounds();
   GridWalk walk(ray.origin / grid.cell_size(), glm::normalize(ray.direction) / grid.cell_size());
   if (bounds.empty() || !walk.enter(bounds)) return std::nullopt;
 

@@ -8,63 +8,11 @@
 #define CAIRN_QUERY_LAUNCH_INL
 #endif
 
-#include "base/simd-inl.hpp"
 #include "cairn/pick.hpp"
-#include "view/ray_generator.hpp"
+#include "query/stream-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
-
-inline constexpr int kStreamRays = 64;
-
-template <typename T>
-using PerLane = Aligned<T, kStreamRays>;
-
-/// A ray stream, as a structure of arrays. Each ray is mirrored so that it goes forward on all axes: where its `flip`
-/// is -1, the world's cell c is ~c.
-struct RayStream {
-  static constexpr int kStartsInside = 3;
-
-  HWY_INLINE void take(int lane, const RayStream& other, int from) {
-    for (int axis = 0; axis < 3; ++axis) {
-      flip[axis][lane] = other.flip[axis][from];
-      cell[axis][lane] = other.cell[axis][from];
-      first_cell[axis][lane] = other.first_cell[axis][from];
-      offset[axis][lane] = other.offset[axis][from];
-      direction[axis][lane] = other.direction[axis][from];
-    }
-    entered[lane] = other.entered[from];
-    travelled[lane] = other.travelled[from];
-    reach[lane] = other.reach[from];
-    skipped[lane] = other.skipped[from];
-    ray[lane] = other.ray[from];
-  }
-
-  /// In the world.
-  HWY_INLINE Ints cells(int axis, int lane) const { return load(cell[axis][lane]) ^ load(flip[axis][lane]); }
-  HWY_INLINE Vec3i cell_of(int lane) const {
-    return {cell[0][lane] ^ flip[0][lane], cell[1][lane] ^ flip[1][lane], cell[2][lane] ^ flip[2][lane]};
-  }
-
-  /// The lanes of vectors that have no ray are skipped. Idle ones in other vectors take steps that nothing reads.
-  HWY_INLINE SetBits vectors() const {
-    std::uint64_t any = busy;
-    for (int shift = 1; shift < kLanes; shift *= 2) any |= any >> shift;
-    return SetBits(any & ~std::uint64_t{0} / ((1u << kLanes) - 1));
-  }
-
-  std::array<PerLane<std::int32_t>, 3> flip{};
-  std::array<PerLane<std::int32_t>, 3> cell{};
-  std::array<PerLane<std::int32_t>, 3> first_cell{};
-  std::array<PerLane<float>, 3> offset{};     ///< Of the origin, within that cell.
-  std::array<PerLane<float>, 3> direction{};  ///< Of length one.
-  PerLane<std::int32_t> entered{};            ///< The axis along which the ray came into its cell.
-  PerLane<float> travelled{};
-  PerLane<float> reach{};     ///< How far it may travel.
-  PerLane<double> skipped{};  ///< How far it went before the bounds.
-  PerLane<std::size_t> ray{};
-  std::uint64_t busy = 0;  ///< A bit for each lane that has a ray.
-};
 
 class Launcher {
  public:
@@ -85,7 +33,7 @@ class Launcher {
     std::uint64_t reaching = 0;
     std::uint64_t fit = 0;
     for (int lane = 0; lane < count; lane += kWideLanes) place(given_rays + lane, lane, stream, reaching, fit);
-    for (int lane = 0; lane < count; lane += kLanes) fit &= ~(std::uint64_t{mirror(lane, stream)} << lane);
+    for (int lane = 0; lane < count; lane += kLanes) fit &= ~(std::uint64_t{stream.mirror(lane)} << lane);
     const std::uint64_t given = ~std::uint64_t{0} >> (kStreamRays - count);
     stream.busy = given & reaching & fit;
     return given & ~fit;
@@ -194,31 +142,8 @@ class Launcher {
     }
   }
 
-  /// Returns a bit for each direction that is too long or too short.
-  static HWY_INLINE std::uint32_t mirror(int lane, RayStream& stream) {
-    Floats squared = splat(0.0f);
-    for (const PerLane<float>& along : stream.direction) squared = squared + load(along[lane]) * load(along[lane]);
-    const Floats per_length = splat(1.0f) / hn::Sqrt(squared);
-    for (int axis = 0; axis < 3; ++axis) {
-      const Floats along = load(stream.direction[axis][lane]);
-      const Floats offset = load(stream.offset[axis][lane]);
-      const Lanes backward = along < splat(0.0f);
-      const Ints flip = hn::VecFromMask(kInts, hn::RebindMask(kInts, backward));
-      const Ints cell = load(stream.cell[axis][lane]) ^ flip;
-      store(flip, stream.flip[axis][lane]);
-      store(cell, stream.cell[axis][lane]);
-      store(cell, stream.first_cell[axis][lane]);
-      // Below one, or a ray that runs along a plane would cross it.
-      store(hn::Min(hn::IfThenElse(backward, splat(1.0f) - offset, offset), splat(1 - 0x1p-24f)),
-            stream.offset[axis][lane]);
-      store(hn::Max(hn::Abs(along) * per_length, splat(kLeastComponent)), stream.direction[axis][lane]);
-    }
-    store(splat(0.0f), stream.travelled[lane]);
-    return bits_of(hn::Not(hn::And(squared > splat(0x1p-80f), squared < splat(0x1p80f))));
-  }
-
-  std::array<Ray, kStreamRays>
-      last_rays_{};  ///< Those of a stream that is not full, so that whole vectors can be read.
+  /// The rays of a stream that is not full, so that whole vectors can be read.
+  std::array<Ray, kStreamRays> last_rays_{};
   Vec3d low_;
   Vec3d high_;
   double per_cell_;

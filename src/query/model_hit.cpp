@@ -17,7 +17,7 @@ struct ModelHit {
 /// Returns `judge(table, voxel, neighbor)` for the neighbour across `side`, with a table that has both.
 template <typename T, typename Judge>
 Result<T> judge_neighbor(const Grid& grid, Voxel voxel, Vec3i cell, Face side, Judge&& judge) {
-  const Box& bounds = grid.index().bounds();
+  const Box bounds = grid.bounds();
   const Vec3l next = Vec3l(cell) + Vec3l(normal(side));
   Voxel neighbor;
   if (glm::clamp(next, Vec3l(bounds.min), Vec3l(bounds.max)) == next) {

@@ -1,11 +1,12 @@
 #include "query/query_scene.hpp"
 
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "base/error.hpp"
 #include "query/instance_boxes.hpp"
 #include "scene/extraction.hpp"
-#include "view/ray_generator.hpp"
+#include "view/frame_plan.hpp"
 
 namespace cairn {
 namespace {
@@ -18,6 +19,18 @@ Result<void> check_intersector_options(const WorldState& world, const Intersecto
   const double pixels = options.view->lod_pixels;
   if (!std::isfinite(pixels) || pixels < 0) return fail(kBad, "lod_pixels must be 0 or more, not {}", pixels);
   return check_view(options.view->camera, options.view->size);
+}
+
+/// Returns a box around the cells that a view's cut shows at `tier`, unless that is its coarsest. Rays that miss the
+/// box cost that tier nothing.
+Box cells_in_reach(const Viewpoint& viewpoint, double pixels, int tier) {
+  // The cells of a split chunk of the next tier are too large for the pixels at its nearest point.
+  const double cells = 2 * Cut::kHysteresis / (pixels * viewpoint.pixel_per_depth * viewpoint.edge_cosine);
+  const Vec3d eye = viewpoint.eye * std::ldexp(1.0, -tier);
+  const auto whole = [](Vec3d point) {
+    return Vec3i(glm::clamp(point, Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max)));
+  };
+  return {whole(eye - cells - 3.0 * kChunkSize), whole(eye + cells + 3.0 * kChunkSize)};
 }
 
 class QuerySceneMaker {
@@ -35,14 +48,32 @@ class QuerySceneMaker {
     for (const Shown& shown : shown_objects(handled)) {
       const SceneObject& own = scene.objects[shown.handle.slot];
       const RenderObject* object = objects.find(shown.handle);
-      if (object != nullptr && !object->empty) CAIRN_TRY(add_object(*object, own.group_id.value_or(own.id)));
+      if (object != nullptr && !object->empty)
+        CAIRN_TRY(add_object(*object, tier_of(*object), own.group_id.value_or(own.id)));
     }
+    return finish();
+  }
+
+  Result<QueryScene> make(const Snapshot& world, const FramePlan& plan, const RenderOptions& options) && {
+    CAIRN_TRY(add_world(world, plan.cut));
+    for (Grid& grid : made_.grids) {
+      if (grid.tier < plan.cut.coarsest())
+        grid.clip = cells_in_reach(viewpoint_of(plan.camera, options.size), options.lod_pixels, grid.tier);
+      if (options.slice) grid.clip.max.y = std::min(grid.clip.max.y, *options.slice >> grid.tier);
+    }
+    for (const ObjectBvh::Item& item : plan.items) {
+      if ((item.pixels & 1) != 0 && !item.object->empty) CAIRN_TRY(add_object(*item.object, item.tier, {}));
+    }
+    return finish();
+  }
+
+ private:
+  Result<QueryScene> finish() {
     CAIRN_ASSIGN(const std::vector<Extent> boxes, instance_boxes(made_.grids, made_.instances));
     made_.bvh = InstanceBvh::over(boxes);
     return std::move(made_);
   }
 
- private:
   Result<void> add_grid(const Snapshot& world, int tier, const std::optional<Cut>& cut) {
     const WorldState& state = Internals::full_detail(world);
     std::shared_ptr<const CellShapes>& shapes = made_.shapes[state.material_table];
@@ -57,13 +88,17 @@ class QuerySceneMaker {
   }
 
   Result<void> add_world(const Snapshot& world) {
-    const WorldState& state = view_ != nullptr ? Internals::state(world) : Internals::full_detail(world);
-    made_.memory_cap = state.memory_cap;
+    if (view_ == nullptr) return add_world(world, Cut(options_.tier));
+    const WorldState& state = Internals::state(world);
     const Box& voxels = state.tiers[0].bounds();
-    if (voxels.empty()) return {};
-    const auto tier_count = static_cast<int>(state.tiers.size());
-    const Cut cut = view_ != nullptr ? Cut(viewpoint_, view_->lod_pixels, Extent::of(voxels), tier_count, nullptr)
-                                     : Cut(options_.tier);
+    return add_world(world, Cut(viewpoint_, view_->lod_pixels, voxels.empty() ? Extent{} : Extent::of(voxels),
+                                static_cast<int>(state.tiers.size()), nullptr));
+  }
+
+  Result<void> add_world(const Snapshot& world, const Cut& cut) {
+    const WorldState& state = Internals::full_detail(world);
+    made_.memory_cap = state.memory_cap;
+    if (state.tiers[0].bounds().empty()) return {};
     for (int tier = cut.finest(); tier <= cut.coarsest(); ++tier) {
       CAIRN_TRY(add_grid(world, tier, cut.finest() < cut.coarsest() ? std::optional(cut) : std::nullopt));
       ++made_.world_grids;
@@ -95,9 +130,8 @@ class QuerySceneMaker {
     return Cut::tier_for_size(view_->lod_pixels * pixel / object.placement.scale, tier_count);
   }
 
-  Result<void> add_object(const RenderObject& object, ObjectId id) {
+  Result<void> add_object(const RenderObject& object, int tier, ObjectId id) {
     const WorldState& model = Internals::state(object.model);
-    const int tier = tier_of(object);
     if (model.tiers[tier].bounds().empty()) return {};
     const auto [grid, added] =
         grid_numbers_.try_emplace({&model, tier}, static_cast<std::uint32_t>(made_.grids.size()));
@@ -119,6 +153,11 @@ class QuerySceneMaker {
 Result<QueryScene> QueryScene::of(const Scene& scene, const IntersectorOptions& options, const QueryScene& before) {
   CAIRN_TRY(check_intersector_options(Internals::state_for(scene.world(), options.tier), options));
   return QuerySceneMaker(options, before).make(data_of(scene));
+}
+
+Result<QueryScene> QueryScene::of(const Snapshot& world, const FramePlan& plan, const RenderOptions& options,
+                                  const QueryScene& before) {
+  return QuerySceneMaker({.blocks = options.blocks}, before).make(world, plan, options);
 }
 
 }  // namespace cairn

@@ -10,6 +10,9 @@
 
 namespace cairn {
 
+struct FramePlan;
+struct RenderOptions;
+
 /// A grid that an object places in the world. It fills two cache lines.
 struct alignas(64) Instance {
   Placement placement;
@@ -26,6 +29,10 @@ struct alignas(64) Instance {
 struct QueryScene {
   /// It takes from `before` the shapes of the materials that have not changed.
   static Result<QueryScene> of(const Scene& scene, const IntersectorOptions& options, const QueryScene& before);
+
+  /// Holds what a frame shows. Of a LOD group that is fading, it has the level of the first pixel.
+  static Result<QueryScene> of(const Snapshot& world, const FramePlan& plan, const RenderOptions& options,
+                               const QueryScene& before);
 
   std::vector<Grid> grids;        ///< The world's come first, from the finest. Objects of one model and tier share one.
   std::uint32_t world_grids = 0;  ///< How many are the world's.

@@ -38,6 +38,21 @@ Result<SceneHit> walk_scene(const QueryScene& scene, const Ray& ray, double max_
 }
 
 Result<void> SceneCaster::cast(std::span<const Ray> rays, const RayOptions& options, Search search) {
+  CAIRN_TRY(start(rays, options, search));
+  CAIRN_TRY(cast_at_world());
+  return cast_at_objects();
+}
+
+Result<void> SceneCaster::cast_past_world(std::span<const Ray> rays, const RayOptions& options) {
+  CAIRN_TRY(start(rays, options, Search::nearest));
+  return cast_at_objects();
+}
+
+DistanceField& SceneCaster::field(std::uint32_t grid, Kinds passed) {
+  return fields_.try_emplace(std::uint64_t{grid} << 32 | passed, scene_.grids[grid], passed, cache_).first->second;
+}
+
+Result<void> SceneCaster::start(std::span<const Ray> rays, const RayOptions& options, Search search) {
   passed_ = kinds_in(options.passes);
   search_ = search;
   rays_.resize(rays.size());
@@ -49,17 +64,15 @@ Result<void> SceneCaster::cast(std::span<const Ray> rays, const RayOptions& opti
     limits_[i] = limit_of_ray(options, i);
     found_[i].grid = nullptr;
   }
-  CAIRN_TRY(cast_at_world());
-  return scene_.instances.empty() ? Result<void>() : cast_at_objects();
+  return {};
 }
 
 Result<void> SceneCaster::cast_at_grid(std::uint32_t grid, std::span<const Ray> rays, std::span<const double> limits) {
-  DistanceField& field =
-      fields_.try_emplace(std::uint64_t{grid} << 32 | passed_, scene_.grids[grid], passed_, cache_).first->second;
-  return cast_in_streams(field, {.rays = rays,
-                                 .limits = limits,
-                                 .hits = std::span(hits_).first(rays.size()),
-                                 .details = std::span(details_).first(search_ == Search::any ? 0 : rays.size())});
+  return cast_in_streams(field(grid, passed_),
+                         {.rays = rays,
+                          .limits = limits,
+                          .hits = std::span(hits_).first(rays.size()),
+                          .details = std::span(details_).first(search_ == Search::any ? 0 : rays.size())});
 }
 
 void SceneCaster::keep_if_nearer(std::uint32_t ray, std::size_t result, const Grid& grid, const Instance* instance) {
@@ -80,6 +93,7 @@ Result<void> SceneCaster::cast_at_world() {
 }
 
 Result<void> SceneCaster::cast_at_objects() {
+  if (scene_.instances.empty()) return {};
   traversal_.start(scene_.bvh, rays_);
   active_.resize(rays_.size());
   std::iota(active_.begin(), active_.end(), 0u);

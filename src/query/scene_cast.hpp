@@ -34,12 +34,20 @@ class SceneCaster {
   /// Casts up to `kMostRays` rays. `options.max_distances` is for just these.
   Result<void> cast(std::span<const Ray> rays, const RayOptions& options, Search search);
 
+  /// Works like `cast`, but the rays pass through the world.
+  Result<void> cast_past_world(std::span<const Ray> rays, const RayOptions& options);
+
+  /// Returns this thread's table for a grid and a filter.
+  DistanceField& field(std::uint32_t grid, Kinds passed);
+
   /// Of the last cast: each ray with a direction of length one, and its hit. `Search::any` finds no details.
   const Ray& ray(std::size_t number) const { return rays_[number]; }
   const SceneHit& hit(std::size_t number) const { return found_[number]; }
 
  private:
   static constexpr std::uint32_t kNoVisit = ~0u;
+
+  Result<void> start(std::span<const Ray> rays, const RayOptions& options, Search search);
 
   /// Fills `hits_` and `details_`.
   Result<void> cast_at_grid(std::uint32_t grid, std::span<const Ray> rays, std::span<const double> limits);

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "path/cpu_paths.hpp"
 #include "render/stage.hpp"
 #include "view/frame_plan.hpp"
 #include "view/frame_progress.hpp"
@@ -100,6 +101,7 @@ struct Renderer::State {
   Residency residency;
   TierChunkSet split;
   ObjectPlanner planner;
+  std::shared_ptr<paths::PathCache> paths;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}
@@ -118,6 +120,8 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   const WorldState& world = Internals::state(scene.world());
   CAIRN_ASSIGN(FramePlan plan, plan_frame(scene, options, state_->planner, state_->split, frame.lod));
   frame.pixels_by_tier.assign(plan.tier_count, 0);
+  if (options.shading == Shading::path && options.color)
+    return paths::draw_on_cpu(scene, plan, options, state_->paths, frame);
 
   Residency& residency = state_->residency;
   residency.set_models(options.blocks);

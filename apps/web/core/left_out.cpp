@@ -1,11 +1,12 @@
-// Stubs for what the browser build leaves out: SQLite, zips and the mesh writers. They give an error if a file needs
-// them.
+// Stubs for what the browser build leaves out: SQLite, zips, the mesh writers and the path tracer. They give an error
+// if a file needs them.
 
 #include "base/error.hpp"
 #include "base/file_tree.hpp"
 #include "formats/common/gzip.hpp"
 #include "formats/gltf/gltf_reader.hpp"
 #include "formats/obj/obj_reader.hpp"
+#include "path/cpu_paths.hpp"
 #include "store/database.hpp"
 
 namespace cairn {
@@ -24,6 +25,12 @@ tl::unexpected<Error> no_zip() {
 }
 
 }  // namespace
+
+// NOLINTNEXTLINE(readability-named-parameter)
+Result<void> paths::draw_on_cpu(const Scene&, const FramePlan&, const RenderOptions&, std::shared_ptr<PathCache>&,
+                                Frame&) {
+  return fail(ErrorCode::unsupported, "the browser has no path tracer");
+}
 
 Format glb_format() { return {.name = "glb", .recognize = is_glb, .read = read_gltf}; }
 Format gltf_format() { return {.name = "gltf", .recognize = is_gltf_text, .read = read_gltf}; }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace cairn::paths {
+
+/// One layer of a part of the film, as planes of floats. The part has a border, which the filter reads.
+struct DenoiseTile {
+  static constexpr int kRounds = 4;
+  static constexpr int kBorder = 48;
+
+  /// The planes that a round of the filter changes.
+  struct Signal {
+    std::array<std::vector<float>, 3> irradiance;
+    std::vector<float> variance;  ///< Of the mean of its channels.
+  };
+
+  int width = 0;  ///< These include the border.
+  int height = 0;
+  Signal signal;
+  std::vector<float> samples;  ///< How many the layer has. It is 0 outside the image.
+  std::vector<float> plane;
+  std::array<std::vector<float>, 3> normal;
+  std::vector<float> sharpness;  ///< One over the width of a pixel at the surface.
+};
+
+/// Filters `tile.signal`, whose variance is at first that of one sample. Only the part within the border is right then.
+void filter_tile(DenoiseTile& tile, DenoiseTile::Signal& spare);
+
+}  // namespace cairn::paths
