@@ -12,5 +12,6 @@ target_sources(cairn_tests PRIVATE
   sprite_test.cpp
   writers_test.cpp
   vox_animation_test.cpp
+  vox_light_test.cpp
   vox_losses_test.cpp
   vox_test.cpp)

@@ -8,6 +8,7 @@
 #include "cairn/edit.hpp"
 #include "formats/files.hpp"
 #include "formats/minecraft/packed_tile.hpp"
+#include "image/made_images.hpp"
 #include "minecraft/chests.hpp"
 #include "minecraft/made_saves.hpp"
 #include "publish/pack_writer.hpp"
@@ -86,19 +87,22 @@ std::string pak_file(const std::map<std::string, std::string>& contents) {
 
 Seeds vox_seeds() {
   const std::string model = vox_model({2, 3, 4}, few_cells);
-  return {vox_file(model),
-          vox_file(model + vox_transform(0, 1, {{{"_t", "1 2 3"}, {"_r", "17"}}, {{"_f", "4"}}}) +
-                       vox_group(1, {2, 4}) + vox_transform(2, 3) + vox_shape(3, 0) +
-                       vox_transform(4, 3, {{{"_t", "-40 0 9"}}}, {{"_hidden", "0"}}, 0) +
-                       vox_chunk("LAYR", raw(0) + vox_dict({{"_hidden", "0"}}) + raw(-1)) +
-                       vox_chunk("RGBA", repeated("abc\xFF", 256)) + vox_chunk("IMAP", repeated("ab", 128)) +
-                       vox_chunk("MATT", raw(3, 1, 0.5f, 2, 0.1f)) + vox_chunk("NOTE", raw(1, 1) + "a") +
-                       vox_chunk("rOBJ", vox_dict({{"_type", "_env"}, {"_mode", "1"}})) +
-                       vox_chunk("rCAM",
-                                 raw(0) + vox_dict({{"_angle", "-30 45 0"}, {"_radius", "9"}, {"_frustum", "0.4"}})) +
-                       vox_chunk("MATL", raw(1) + vox_dict({{"_type", "_glass"}, {"_alpha", "0.5"}})) +
-                       vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}, {"_flux", "2"}})),
-                   200)};
+  return {
+      vox_file(model),
+      vox_file(
+          model + vox_transform(0, 1, {{{"_t", "1 2 3"}, {"_r", "17"}}, {{"_f", "4"}}}) + vox_group(1, {2, 4}) +
+              vox_transform(2, 3) + vox_shape(3, 0) +
+              vox_transform(4, 3, {{{"_t", "-40 0 9"}}}, {{"_hidden", "0"}}, 0) +
+              vox_chunk("LAYR", raw(0) + vox_dict({{"_hidden", "0"}}) + raw(-1)) +
+              vox_chunk("RGBA", repeated("abc\xFF", 256)) + vox_chunk("IMAP", repeated("ab", 128)) +
+              vox_chunk("MATT", raw(3, 1, 0.5f, 2, 0.1f)) + vox_chunk("NOTE", raw(1, 1) + "a") +
+              vox_chunk("rOBJ", vox_dict({{"_type", "_env"}, {"_mode", "1"}})) +
+              vox_chunk("rOBJ", vox_dict({{"_type", "_inf"}, {"_angle", "20 300"}, {"_k", "9 8 7"}})) +
+              vox_chunk("rCAM", raw(0) + vox_dict({{"_angle", "-30 45 0"}, {"_radius", "9"}, {"_frustum", "0.4"}})) +
+              vox_chunk("MATL",
+                        raw(1) + vox_dict({{"_type", "_glass"}, {"_alpha", "0.5"}, {"_d", "0.1"}, {"_media", "1"}})) +
+              vox_chunk("MATL", raw(2) + vox_dict({{"_type", "_emit"}, {"_emit", "1"}, {"_flux", "2"}})),
+          200)};
 }
 
 Seeds vox_frame_seeds() {
@@ -335,6 +339,11 @@ Seeds image_seeds() {
   return {small_png(), "GIF89a\1\0\1\0\x80\0\0\0\xff\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2\x44\1\0;"s, "P6 1 1 255\nabc",
           "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\nabc\x80",
           "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\1\0\0\0\1\0\x08\0\3"s + std::string(14, 0) + "abc"};
+}
+
+Seeds environment_map_seeds() {
+  return {hdr_file(), std::string("PF\n1 1\n-1.0\n") + raw(1.0f, 2.0f, 3.0f), small_png(),
+          exr_file({2, 1}, {{"R", {1, 2}}, {"G", {3, 4}}, {"B", {5, 6}}}), exr_file({1, 1}, {{"Y", {1}}})};
 }
 
 Seeds obj_seeds() {

@@ -40,6 +40,7 @@ Seeds pak_seeds();
 Seeds gltf_seeds();
 Seeds draco_seeds();
 Seeds image_seeds();
+Seeds environment_map_seeds();
 Seeds obj_seeds();
 
 Seeds scene_seeds();

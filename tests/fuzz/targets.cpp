@@ -19,6 +19,7 @@
 #include "formats/minecraft/save_writer/chunk_patch.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
+#include "image/decoders.hpp"
 #include "kit/json_text.hpp"
 #include "minecraft/made_saves.hpp"
 #include "nbt/nbt.hpp"
@@ -270,6 +271,14 @@ Result<void> image_file(const std::string& input) {
   return {};
 }
 
+Result<void> environment_map(const std::string& input) {
+  CAIRN_ASSIGN(const Raster<Radiance> map, decode_environment_map(as_bytes(input), 1 << 22));
+  for (const Radiance& texel : map.pixels)
+    require(std::isfinite(texel.r + texel.g + texel.b) && std::min({texel.r, texel.g, texel.b}) >= 0,
+            "a texel is light");
+  return {};
+}
+
 Result<void> obj(const std::string& input) {
   return use(open(write_files(input, {"a.obj", "a.mtl", "t.png"}), coarse_meshes));
 }
@@ -438,6 +447,7 @@ constexpr std::array kTargets{
     Target{"gltf", gltf_seeds, gltf},
     Target{"draco", draco_seeds, draco_mesh},
     Target{"picture", image_seeds, image_file},
+    Target{"environment-map", environment_map_seeds, environment_map},
     Target{"obj", obj_seeds, obj},
     Target{"scene", scene_seeds, scene},
     Target{"script", script_seeds, script},

@@ -1,5 +1,6 @@
 target_sources(cairn_tests PRIVATE
   blocks_test.cpp
+  default_camera_test.cpp
   fluids_test.cpp
   game_blocks_test.cpp
   lighting_test.cpp

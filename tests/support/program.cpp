@@ -19,11 +19,6 @@ namespace {
 // NOLINTNEXTLINE(concurrency-mt-unsafe): there are no other threads before main.
 [[maybe_unused]] const int game_is_hidden = setenv("CAIRN_MINECRAFT", "none", 1);
 
-const char* program_under_test() {
-  const char* chosen = std::getenv("CAIRN_PROGRAM");  // NOLINT(concurrency-mt-unsafe): no test sets it.
-  return chosen != nullptr ? chosen : CAIRN_PROGRAM;
-}
-
 void signal_when_told(pid_t child, const std::function<int()>& ask) {
   siginfo_t ended{};
   while (waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0) {
@@ -48,6 +43,11 @@ testing::AssertionResult Outcome::refused(std::string_view words) const {
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << "status " << status << ", output '" << out << "', message '" << err << "'";
+}
+
+const char* program_under_test() {
+  const char* chosen = std::getenv("CAIRN_PROGRAM");  // NOLINT(concurrency-mt-unsafe): no test sets it.
+  return chosen != nullptr ? chosen : CAIRN_PROGRAM;
 }
 
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, const ProgramLimits& limits) {

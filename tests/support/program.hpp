@@ -32,6 +32,9 @@ struct ProgramLimits {
   std::function<int()> signal;
 };
 
+/// The path of the real `cairn` program, or of its sanitized build.
+const char* program_under_test();
+
 /// Runs the real `cairn` program with `folder` as its working folder.
 Outcome run_cairn(const TempDir& folder, const std::vector<std::string>& arguments, const ProgramLimits& limits = {});
 
