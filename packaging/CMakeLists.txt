@@ -72,8 +72,8 @@ if(PROJECT_IS_TOP_LEVEL)
   # The programs' libraries are found from the programs. These are what cairn-config.cmake looks for.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS zlib1g-dev libdeflate-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev
-    liblz4-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev libxxhash-dev libzip-dev
-    libzstd-dev nlohmann-json3-dev pkg-config)
+    libimath-dev liblz4-dev libmeshoptimizer-dev libopenexr-dev libspng-dev libsqlite3-dev libstb-dev libtbb-dev
+    libxxhash-dev libzip-dev libzstd-dev nlohmann-json3-dev pkg-config)
   if(TARGET cairn_editor)
     list(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS fonts-roboto-unhinted)
   endif()

@@ -16,7 +16,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
-  lint_packages=(clang-22 clang-format-19 clang-tidy-22 git mypy shellcheck)
+  lint_packages=(clang-22 clang-format-19 clang-tidy-22 git mypy python3-numpy shellcheck)
 }
 
 # Installs whichever are missing of the packages that every build needs and those given.

@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 
 #include "cairn/delta.hpp"
+#include "cairn/edit.hpp"
 #include "formats/files.hpp"
 #include "store/material_names.hpp"
 #include "support/program.hpp"

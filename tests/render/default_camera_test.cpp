@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "cairn/edit.hpp"
 #include "cairn/framing.hpp"
 #include "formats/files.hpp"
 #include "lod/ladder.hpp"
