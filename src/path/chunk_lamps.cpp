@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "blocks/fluid_faces.hpp"
-#include "view/shown_world.hpp"
 #include "world/neighbors.hpp"
 
 namespace cairn::paths {
@@ -16,12 +15,7 @@ class Vicinity {
   Vicinity(const Grid& grid, Vec3i index) : grid_(grid), table_(grid.shapes->table()), index_(index) {}
 
   Result<void> load(Vec3i offset) {
-    const Vec3i index = index_ + offset;
-    if (!kAllChunks.contains(index) || chunk_box(index).clipped(grid_.bounds()).empty()) return {};
-    CAIRN_ASSIGN(Grid::Leaf leaf, grid_.leaf(index));
-    const std::int64_t layers = std::int64_t{grid_.clip.max.y} + 1 - chunk_box(index).min.y;
-    chunks_[place_of(offset)] =
-        lowest_layers(std::move(leaf.chunk), static_cast<int>(std::min<std::int64_t>(layers, kChunkSize)));
+    CAIRN_ASSIGN(chunks_[place_of(offset)], grid_.chunk(index_ + offset));
     return {};
   }
 

@@ -1,6 +1,7 @@
 #include "query/grid.hpp"
 
 #include "base/error.hpp"
+#include "view/shown_world.hpp"
 
 namespace cairn {
 
@@ -15,6 +16,13 @@ Result<Grid::Leaf> Grid::leaf(Vec3i chunk) const {
   // A cut may show only part of a large uniform cell at this tier.
   const int shift = cut && !found.chunk.is_air() ? kChunkShift : level_shift(found.level);
   return Leaf{std::move(found.chunk), shift};
+}
+
+Result<Chunk> Grid::chunk(Vec3i index) const {
+  if (!kAllChunks.contains(index) || chunk_box(index).clipped(bounds()).empty()) return Chunk{};
+  CAIRN_ASSIGN(Leaf found, leaf(index));
+  const std::int64_t layers = std::int64_t{clip.max.y} + 1 - chunk_box(index).min.y;
+  return lowest_layers(std::move(found.chunk), static_cast<int>(std::min<std::int64_t>(layers, kChunkSize)));
 }
 
 }  // namespace cairn

@@ -28,6 +28,9 @@ struct Grid {
   double cell_size() const { return static_cast<double>(std::int64_t{1} << tier); }
 
   Result<Leaf> leaf(Vec3i chunk) const;
+
+  /// Returns the chunk of `leaf`, without what lies above `clip`.
+  Result<Chunk> chunk(Vec3i index) const;
 };
 
 /// What a `Hit` leaves out, and a `SurfaceHit` is made from.

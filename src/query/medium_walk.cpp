@@ -42,121 +42,148 @@ Result<SceneHit> with_flush_quad(const SceneHit& entry, const Ray& ray) {
   return flush.grid != nullptr ? flush : entry;
 }
 
+void MediumWalker::Remembered::make_mask(int brick) {
+  const auto is_medium = [&](Voxel voxel) { return medium_of(*grid, voxel) == medium; };
+  const MaterialTable& table = grid->shapes->table();
+  const BrickMask filled = chunk.brick(brick).cells_where(is_medium);
+  BrickMask& plain = masks[brick] = filled;
+  known |= std::uint64_t{1} << brick;
+  if (grid->tier > 0 || !grid->shapes->has_partial_cells()) return;
+
+  // A fluid is sure to fill its cell only under more of itself.
+  constexpr std::uint64_t kTopCells = 0x8080808080808080;
+  constexpr int kLayer = 16;
+  const BrickMask over = brick + kLayer < kChildren ? chunk.brick(brick + kLayer).cells_where(is_medium) : BrickMask{};
+  BrickMask under_more;
+  for (int z = 0; z < kBrickSize; ++z) under_more.words[z] = (filled.words[z] >> 1 & ~kTopCells) | (over.words[z] << 7 & kTopCells);
+  plain &= under_more | ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.fluid(voxel, 0) != Fluid::none; });
+  plain &= ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.body(voxel, 0) == Body::model; });
+}
+
 class MediumWalker::Walk {
  public:
   Walk(MediumWalker& walker, std::span<const Grid> grids, const SceneHit& inside, const Ray& ray)
-      : walker_(walker),
-        grids_(grids),
-        ray_(ray),
-        at_(inside),
-        medium_(medium_of(*inside.grid, inside.detail.voxel)),
-        bounds_(inside.grid->bounds()) {
-    const Vec3l corner = Vec3l(inside.hit.cell) << std::int64_t{inside.grid->tier};
-    voxel_ = glm::clamp(Vec3l(glm::floor(ray.origin)), corner, corner + ((std::int64_t{1} << inside.grid->tier) - 1));
+      : walker_(walker), grids_(grids), ray_(ray), at_(inside), medium_(medium_of(*inside.grid, inside.detail.voxel)) {
     for (int axis = 0; axis < 3; ++axis) {
       forward_[axis] = ray.direction[axis] >= 0;
       inverse_[axis] = (forward_[axis] ? 1 : -1) / std::max(std::abs(ray.direction[axis]), 1e-100);
     }
+    enter(*inside.grid, inside.hit.cell);
   }
 
   Result<SceneHit> run(double max_distance) {
-    CAIRN_TRY(read_cell());
     for (;;) {
-      const Exit exit = exit_of_cube();
-      if (at_.grid->tier == 0 && at_.detail.voxel.is_material() && at_.grid->shapes->has_partial_cells()) {
-        CAIRN_ASSIGN(const SceneHit met, meet_in_cell(exit.distance));
+      CAIRN_TRY(skip_plain_cells(max_distance));
+      if (at_.hit.distance >= max_distance) return SceneHit{};
+      CAIRN_TRY(read_cell());
+      if (medium_of(*at_.grid, at_.detail.voxel) != medium_) return beyond();
+      if (at_.grid->tier == 0 && at_.detail.voxel.is_material()) {
+        CAIRN_ASSIGN(const SceneHit met, meet_in_cell(std::min({exits_.x, exits_.y, exits_.z})));
         if (met.grid != nullptr) return met.hit.distance < max_distance ? met : SceneHit{};
       }
-      if (exit.distance >= max_distance) return SceneHit{};
-      cross(exit);
-      const Voxel before = at_.detail.voxel;
-      CAIRN_TRY(read_cell());
-      if (at_.detail.voxel != before && medium_of(*at_.grid, at_.detail.voxel) != medium_) return beyond();
+      step();
     }
   }
 
  private:
-  struct Exit {
-    int axis = 0;
+  void enter(const Grid& grid, Vec3l cell) {
+    at_.grid = &grid;
+    cell_ = cell;
+    chunk_ = nullptr;
+    strides_ = glm::abs(inverse_) * grid.cell_size();
+    exits_ = ((Vec3d(cell) + Vec3d(forward_)) * grid.cell_size() - ray_.origin) * inverse_;
+  }
+
+  void step() {
+    const int first = exits_.x <= exits_.y ? 0 : 1;
+    const int axis = exits_[first] <= exits_.z ? first : 2;
+    cross(axis, exits_[axis]);
+    exits_[axis] += strides_[axis];
+    cell_[axis] += forward_[axis] ? 1 : -1;
+  }
+
+  void cross(int axis, double distance) {
+    at_.hit.distance = std::max(at_.hit.distance, distance);
+    at_.hit.face = static_cast<Face>(2 * axis + (forward_[axis] ? 0 : 1));
+  }
+
+  /// Makes `chunk_` the one that holds a cell. Returns false if no world reaches that far.
+  Result<bool> find_chunk(Vec3l cell) {
+    if (cell != Vec3l(Vec3i(cell))) return false;
+    if (chunk_ == nullptr || chunk_->index != chunk_of(cell)) {
+      CAIRN_ASSIGN(chunk_, walker_.remember(*at_.grid, chunk_of(cell), medium_));
+    }
+    return true;
+  }
+
+  Result<void> skip_plain_cells(double max_distance) {
+    while (at_.hit.distance < max_distance) {
+      CAIRN_ASSIGN(const bool is_there, find_chunk(cell_));
+      if (!is_there || !skip_in_chunk()) break;
+    }
+    return {};
+  }
+
+  /// Returns whether the ray leaves the chunk. The loop keeps all in registers, and chooses its axis with no branch.
+  bool skip_in_chunk() {
+    const Vec3i first(cell_ & std::int64_t{kChunkSize - 1});
+    const Vec3i steps = 2 * Vec3i(forward_) - 1;
+    Vec3i at = first;
+    Vec3d exits = exits_;
+    Vec3i moved(0);
     double distance = 0;
-  };
-
-  /// Finds where the ray leaves the aligned cube of one value that it is in.
-  Exit exit_of_cube() const {
-    Exit first{0, HUGE_VAL};
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::int64_t plane = ((voxel_[axis] >> shift_) + (forward_[axis] ? 1 : 0)) << shift_;
-      const double distance = (static_cast<double>(plane) - ray_.origin[axis]) * inverse_[axis];
-      if (distance < first.distance) first = {axis, distance};
+    bool inside = true;
+    while (inside && chunk_->plain_cells(brick_number(at)).test(cell_number(at))) {
+      distance = std::min(std::min(exits.x, exits.y), exits.z);
+      moved.x = static_cast<int>(exits.x <= distance);
+      moved.y = static_cast<int>(exits.y <= distance) & ~moved.x;
+      moved.z = 1 - moved.x - moved.y;
+      exits += strides_ * Vec3d(moved);
+      at += steps * moved;
+      inside = ((at.x | at.y | at.z) & ~(kChunkSize - 1)) == 0;
     }
-    return first;
+    if (at == first) return false;
+    cross(moved.y + 2 * moved.z, distance);
+    exits_ = exits;
+    cell_ += Vec3l(at - first);
+    return !inside;
   }
 
-  void cross(const Exit& exit) {
-    at_.hit.distance = std::max(at_.hit.distance, exit.distance);
-    at_.hit.face = static_cast<Face>(2 * exit.axis + (forward_[exit.axis] ? 0 : 1));
-    const std::int64_t within = (std::int64_t{1} << shift_) - 1;
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::int64_t last = forward_[axis] ? voxel_[axis] | within : voxel_[axis] & ~within;
-      if (axis == exit.axis) {
-        voxel_[axis] = last + (forward_[axis] ? 1 : -1);
-      } else if (within != 0) {
-        const auto there =
-            static_cast<std::int64_t>(std::floor(ray_.origin[axis] + exit.distance * ray_.direction[axis]));
-        voxel_[axis] = std::clamp(there, std::min(voxel_[axis], last), std::max(voxel_[axis], last));
-      }
-    }
-  }
-
-  /// Returns the voxel of the current grid at a position in full-detail voxels, and leaves its chunk in `chunk_`.
-  Result<Voxel> voxel_at(Vec3l position) {
-    const Vec3l cell = position >> std::int64_t{at_.grid->tier};
-    if (cell != Vec3l(Vec3i(cell)) || !bounds_.contains(cell)) return Voxel{};
-    if (chunk_ == nullptr || chunk_of(cell) != chunk_index_) {
-      chunk_index_ = chunk_of(cell);
-      CAIRN_ASSIGN(chunk_, walker_.chunk_at(*at_.grid, chunk_index_));
-    }
-    return chunk_->at(cell);
+  Result<Voxel> voxel_at(Vec3l cell) {
+    CAIRN_ASSIGN(const bool is_there, find_chunk(cell));
+    return is_there ? chunk_->chunk.at(cell) : Voxel{};
   }
 
   /// In a cut, each grid is air where another tier is shown. So only air sends the search on to the other grids.
   Result<void> read_cell() {
-    CAIRN_ASSIGN(at_.detail.voxel, voxel_at(voxel_));
-    for (std::size_t i = 0; grids_.size() > 1 && i < grids_.size() && at_.detail.voxel.is_air(); ++i) {
-      at_.grid = &grids_[i];
-      bounds_ = at_.grid->bounds();
-      chunk_ = nullptr;
-      CAIRN_ASSIGN(at_.detail.voxel, voxel_at(voxel_));
+    CAIRN_ASSIGN(at_.detail.voxel, voxel_at(cell_));
+    if (grids_.size() > 1 && at_.detail.voxel.is_air() && at_.hit.face) {
+      const int axis = static_cast<int>(*at_.hit.face) / 2;
+      const Vec3l low = cell_ << std::int64_t{at_.grid->tier};
+      const Vec3l high = low + ((std::int64_t{1} << at_.grid->tier) - 1);
+      Vec3l voxel = glm::clamp(Vec3l(glm::floor(ray_.origin + at_.hit.distance * ray_.direction)), low, high);
+      voxel[axis] = forward_[axis] ? low[axis] : high[axis];
+      // Tiers meet only at the sides of chunks.
+      const bool is_new_chunk = (cell_[axis] & (kChunkSize - 1)) == (forward_[axis] ? 0 : kChunkSize - 1);
+      for (std::size_t i = 0; is_new_chunk && i < grids_.size() && at_.detail.voxel.is_air(); ++i) {
+        enter(grids_[i], voxel >> std::int64_t{grids_[i].tier});
+        CAIRN_ASSIGN(at_.detail.voxel, voxel_at(cell_));
+      }
     }
-    at_.hit.cell = voxel_ >> std::int64_t{at_.grid->tier};
-    if (at_.detail.voxel.is_air()) return {};
-    shift_ = at_.grid->tier;
-    // A block model is met cell by cell, and a slice may cut through a brick.
-    const bool is_cube = !at_.detail.voxel.is_shaped() && (at_.hit.cell.y | (kBrickSize - 1)) <= bounds_.max.y;
-    if (is_cube && chunk_->brick(brick_number(at_.hit.cell)).is_uniform() && !may_be_lowered()) shift_ += kBrickShift;
+    at_.hit.cell = cell_;
     return {};
-  }
-
-  /// Whether the ray could get to the air above a fluid within its brick, which is uniform.
-  bool may_be_lowered() const {
-    if (at_.grid->shapes->table().fluid(at_.detail.voxel, at_.grid->tier) == Fluid::none) return false;
-    if (!forward_.y) return (voxel_.y & (kBrickSize - 1)) == kBrickSize - 1;
-    const Vec3i above(at_.hit.cell.x, (at_.hit.cell.y | (kBrickSize - 1)) + 1, at_.hit.cell.z);
-    if (chunk_of(above) != chunk_index_) return true;
-    const Brick next = chunk_->brick(brick_number(above));
-    return !next.is_uniform() || next.fill() != at_.detail.voxel;
   }
 
   /// Returns the height of the fluid in the current cell, above the cell's floor.
   Result<double> fluid_top() {
     const MaterialTable& table = at_.grid->shapes->table();
     if (table.fluid(at_.detail.voxel, at_.grid->tier) == Fluid::none) return 1.0;
-    CAIRN_ASSIGN(const Voxel above, voxel_at(voxel_ + Vec3l(0, 1, 0)));
+    CAIRN_ASSIGN(const Voxel above, voxel_at(cell_ + Vec3l(0, 1, 0)));
     return static_cast<double>(glsl::fluid_height(fluid_level(table, at_.detail.voxel, above)));
   }
 
   double height_in_cell(double distance) const {
-    return ray_.origin.y - static_cast<double>(voxel_.y) + distance * ray_.direction.y;
+    return ray_.origin.y - static_cast<double>(cell_.y) + distance * ray_.direction.y;
   }
 
   SceneHit into_air(double distance, std::optional<Face> face) const {
@@ -165,7 +192,6 @@ class MediumWalker::Walk {
 
   /// Finds the nearer of the top of the cell's fluid and its block model, if the ray meets either before `end`.
   Result<SceneHit> meet_in_cell(double end) {
-    if (shift_ != 0) return SceneHit{};
     SceneHit met;
     const double first = height_in_cell(at_.hit.distance);
     const RenderMaterial* filling = filling_of(*at_.grid, at_.detail.voxel);
@@ -202,11 +228,10 @@ class MediumWalker::Walk {
 
   SceneHit at_;  ///< Where the ray entered the current cell.
   std::uint32_t medium_;
-  Vec3l voxel_{};  ///< In full-detail voxels.
-  int shift_ = 0;  ///< How many bits of it lie within a cube of one value.
-  Box bounds_;     ///< Of the current grid.
-  const Chunk* chunk_ = nullptr;
-  Vec3i chunk_index_{};
+  Vec3l cell_{};
+  Vec3d exits_{};  ///< When the ray gets to each of that cell's far sides.
+  Vec3d strides_{};
+  Remembered* chunk_ = nullptr;
 };
 
 Result<SceneHit> MediumWalker::leave(std::span<const Grid> grids, const SceneHit& inside, const Ray& ray,
@@ -214,14 +239,17 @@ Result<SceneHit> MediumWalker::leave(std::span<const Grid> grids, const SceneHit
   return Walk(*this, grids, inside, ray).run(max_distance);
 }
 
-Result<const Chunk*> MediumWalker::chunk_at(const Grid& grid, Vec3i index) {
-  const unsigned place = (index.x & 7) | (index.z & 7) << 3 | (index.y & 1) << 6;
-  Remembered& known = chunks_[(place + 37 * grid.tier) % chunks_.size()];
-  if (known.grid != &grid || known.index != index) {
-    CAIRN_ASSIGN(Grid::Leaf leaf, grid.leaf(index));
-    known = {&grid, index, std::move(leaf.chunk)};
-  }
-  return &known.chunk;
+Result<MediumWalker::Remembered*> MediumWalker::remember(const Grid& grid, Vec3i index, std::uint32_t medium) {
+  const unsigned place = (index.x & 7) | (index.z & 7) << 3 | (index.y & 3) << 6;
+  std::unique_ptr<Remembered>& known = chunks_[(place + 37 * grid.tier + 101 * medium) % chunks_.size()];
+  if (known == nullptr) known = std::make_unique<Remembered>();
+  if (known->grid == &grid && known->index == index && known->medium == medium) return known.get();
+  CAIRN_ASSIGN(known->chunk, grid.chunk(index));
+  known->grid = &grid;
+  known->index = index;
+  known->medium = medium;
+  known->known = 0;
+  return known.get();
 }
 
 }  // namespace cairn

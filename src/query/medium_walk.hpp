@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 
 #include "query/surface_hit.hpp"
@@ -18,8 +19,8 @@ std::uint32_t medium_of(const Grid& grid, Voxel voxel);
 /// If there is no such quad, it returns `entry`.
 Result<SceneHit> with_flush_quad(const SceneHit& entry, const Ray& ray);
 
-/// Follows rays that start inside water or glass to the end of that medium, with a hierarchical DDA in doubles. It
-/// caches some chunks, so each thread needs its own.
+/// Follows rays that start inside water or glass to the end of that medium, with a DDA over bit masks. It
+/// caches those for some chunks, so each thread needs its own.
 class MediumWalker {
  public:
   /// `inside` is the ray's hit at distance 0, in one of `grids`: the world's, or the one of an object. The ray is in
@@ -30,15 +31,25 @@ class MediumWalker {
  private:
   class Walk;
 
+  /// A chunk, and its *plain* cells: those that one medium fills to the top, with no block model in them.
   struct Remembered {
+    const BrickMask& plain_cells(int brick) {
+      if ((known >> brick & 1) == 0) make_mask(brick);
+      return masks[brick];
+    }
+    void make_mask(int brick);
+
     const Grid* grid = nullptr;
     Vec3i index{};
+    std::uint32_t medium = 0;
     Chunk chunk;
+    std::uint64_t known = 0;  ///< A bit for each brick whose mask has been made.
+    std::array<BrickMask, kChildren> masks;
   };
 
-  Result<const Chunk*> chunk_at(const Grid& grid, Vec3i index);
+  Result<Remembered*> remember(const Grid& grid, Vec3i index, std::uint32_t medium);
 
-  std::array<Remembered, 128> chunks_{};
+  std::array<std::unique_ptr<Remembered>, 256> chunks_;
 };
 
 }  // namespace cairn
