@@ -147,7 +147,8 @@ class Bench:
     def denoising(self, reference: Reference) -> list[str]:
         repeats = 8
         denoised, _ = self.draw(DENOISED_SAMPLES)
-        with_denoiser, without = (self.draw(2, f"--frames={repeats}", *more)[1] for more in ([], ["--no-denoise"]))
+        _, with_denoiser = self.draw(2, f"--frames={repeats}")
+        _, without = self.draw(2, f"--frames={repeats}", "--no-denoise")
         raw, output = self.folder / "raw.exr", self.folder / "oidn.npz"
         run(*self.command(self.scene), f"--samples={DENOISED_SAMPLES}", "--no-denoise", "-o", raw)
         self.run_script("oidn_peer.py", raw, output)

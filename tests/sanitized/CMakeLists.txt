@@ -13,6 +13,12 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanit
   -fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,vptr)
 target_compile_options(cairn_sanitized PRIVATE ${sanitizers} -O1 -UNDEBUG -w)
 
+# This build never leaves the machine, so it needs no kernels that cannot run here.
+file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
+if(NOT has_avx512)
+  target_compile_options(cairn_sanitized PRIVATE -UHWY_DISABLED_TARGETS "-DHWY_DISABLED_TARGETS=(HWY_SSSE3+HWY_AVX3)")
+endif()
+
 foreach(plain cairn_cli cairn_tests)
   add_executable(${plain}_sanitized EXCLUDE_FROM_ALL $<TARGET_OBJECTS:cairn_sanitized> $<TARGET_OBJECTS:${plain}>)
   target_link_libraries(${plain}_sanitized PRIVATE $<TARGET_PROPERTY:${plain},LINK_LIBRARIES>)
