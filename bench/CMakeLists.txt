@@ -52,6 +52,7 @@ add_executable(cairn_bench
   embree_peer.cpp
   flight_bench.cpp
   ladder_bench.cpp
+  lamps_bench.cpp
   loading_bench.cpp
   lod_bench.cpp
   main.cpp

@@ -99,6 +99,7 @@ void measure_shards(const std::string& title, const ShardedJob& job);
 void rays();
 void rays_avx2();
 void shading();
+void lamps();
 void threads();
 void loading();
 void ladder();

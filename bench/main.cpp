@@ -9,6 +9,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"rays", rays},
     Benchmark{"rays-avx2", rays_avx2},
     Benchmark{"shading", shading},
+    Benchmark{"lamps", lamps},
     Benchmark{"threads", threads},
     Benchmark{"loading", loading},
     Benchmark{"ladder", ladder},

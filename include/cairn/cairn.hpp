@@ -21,6 +21,7 @@
 #include "cairn/image_files.hpp"
 #include "cairn/intersector.hpp"
 #include "cairn/io.hpp"
+#include "cairn/lamplight.hpp"
 #include "cairn/light.hpp"
 #include "cairn/lod.hpp"
 #include "cairn/material.hpp"

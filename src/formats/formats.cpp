@@ -62,6 +62,7 @@ Result<Losses> lost_before_writing(const Scene& scene, const Format& format, con
   const bool is_mesh = format.write_mesh != nullptr;
   Losses lost = is_mesh ? lost_in_reading(scene) : lost_in_reading(scene.world());
   add_loss(lost, "objects", is_mesh ? 0 : scene.object_count());
+  add_loss(lost, "lights", scene.lights().size());
   count_later_frames(data_of(scene).world_playing, scene.world(), lost);
   CAIRN_ASSIGN(const Losses metadata,
                metadata_losses(Internals::state(scene.world()), options.region.value_or(Box::everywhere()),

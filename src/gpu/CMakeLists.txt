@@ -35,7 +35,9 @@ target_sources(cairn_gpu PRIVATE
   ray_tree.cpp
   renderer.cpp
   resident_cut.cpp
+  resident_light.cpp
   resident_scene.cpp
+  resident_volumes.cpp
   volk.cpp)
 
 cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/quads.frag shaders/quads.vert

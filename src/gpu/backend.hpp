@@ -12,6 +12,7 @@ struct ShownSpace {
   Box voxels;                          ///< The bounds of the voxels that can affect the frame.
   PlacedObject placed;                 ///< Its `box` is not set for the world.
   DitherMask pixels = kEveryPixel;
+  std::uint32_t lamps = 0;  ///< The value of `RaySpace::lamps`.
 };
 
 struct ShownFrame {

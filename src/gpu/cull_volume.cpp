@@ -2,12 +2,14 @@
 
 #include <glm/geometric.hpp>
 
+#include "light/light_tree.hpp"
+
 namespace cairn::gpu {
 
-CullVolume::CullVolume(const FramePlan& plan, bool shadows)
+CullVolume::CullVolume(const FramePlan& plan, bool shadows, std::span<const Light> lights)
     : eye_(plan.camera.eye),
-      floor_(plan.reach.drawn.low.y),
-      span_(glm::distance(plan.reach.drawn.low, plan.reach.drawn.high)),
+      floor_(std::min(plan.reach.drawn.low.y, plan.ground.value_or(kFarthestPoint))),
+      span_(plan.ground ? kFarthestPoint : glm::distance(plan.reach.drawn.low, plan.reach.drawn.high)),
       sun_height_(static_cast<double>(plan.lighting.sun.y)) {
   const glm::dmat3 axes = axes_of(plan.camera);
   const Viewpoint viewpoint = viewpoint_of(plan.camera, plan.ray_generator.size);
@@ -21,6 +23,17 @@ CullVolume::CullVolume(const FramePlan& plan, bool shadows)
     for (const double sign : {-1.0, 1.0}) {
       add(sign * axes[axis] + half * viewpoint.pixel_per_depth * axes[2], half * viewpoint.pixel_at_eye);
     }
+  }
+  // What lies between a light and the view casts shadows into it, so each side moves out to the lights in range.
+  const std::vector<Side> frustum = sides_;
+  for (const Light& light : lights) {
+    const Vec3d from_eye = light.position - eye_;
+    const double range = range_of(light, static_cast<double>(plan.film.gain));
+    const auto is_beyond = [&](const Side& side) {
+      return glm::dot(from_eye, side.inward) + side.offset < -range * glm::length(side.inward);
+    };
+    if (std::ranges::any_of(frustum, is_beyond)) continue;
+    for (Side& side : sides_) side.offset = std::max(side.offset, -glm::dot(from_eye, side.inward));
   }
 }
 

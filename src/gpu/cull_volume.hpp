@@ -1,19 +1,21 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "view/frame_plan.hpp"
 
 namespace cairn::gpu {
 
-/// Bounds the space that affects an image: the view frustum, extended toward the sun to include shadow casters.
+/// Bounds the space that affects an image: the view frustum, extended toward the sun and the lights to include shadow
+/// casters.
 class CullVolume {
  public:
   enum class Overlap : std::uint8_t { none, part, all };
 
   /// The default volume contains everything.
   CullVolume() = default;
-  CullVolume(const FramePlan& plan, bool shadows);
+  CullVolume(const FramePlan& plan, bool shadows, std::span<const Light> lights = {});
 
   Overlap overlap(const Extent& extent) const;
   Vec3d eye() const { return eye_; }

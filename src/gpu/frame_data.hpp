@@ -26,14 +26,15 @@ inline glsl::CameraRecord camera_record(const RayGenerator& camera) {
           .size = {camera.size.width, camera.size.height}};
 }
 
-/// The caller fills in the pixel format, the address of the samples, and the voxel around the eye.
+/// The caller fills in the pixel format, the address of the samples, the `LightRecord`, and the voxel around the eye.
 inline FrameRecord frame_record(const FramePlan& plan, const RenderOptions& options) {
   return {.camera = camera_record(plan.ray_generator),
           .lighting = plan.lighting,
           .film = plan.film,
           .debug = static_cast<std::uint32_t>(options.debug),
           .sample_count = static_cast<std::uint32_t>(plan.samples.size()),
-          .inside_material = glsl::kMatte};
+          .inside_material = glsl::kMatte,
+          .backdrop = backdrop_for(options, plan.ground, plan.ray_generator.anchor)};
 }
 
 }  // namespace cairn::gpu

@@ -4,6 +4,9 @@
 #ifdef __cplusplus
 #pragma once
 
+#include "light/contact_map-glsl.hpp"
+#include "light/point_light-glsl.hpp"
+#include "light/sky_map-glsl.hpp"
 #include "view/film-glsl.hpp"
 #include "view/lighting-glsl.hpp"
 
@@ -21,6 +24,36 @@ struct CameraRecord {
   ivec2 size;
 };
 
+/// Locates what real-time shading reads besides the voxels.
+struct LightRecord {
+  SkyMapView sky_map;
+  uint sky_texels;
+  ContactMapView contact_map;
+  uint contact_texels;
+  uint lights;  ///< The address of the `PointLight`s.
+  uint light_nodes;
+  uint light_node_count;
+  uint volume_slots;   ///< The address of a hash table of `VolumeSlot`s, with linear probing.
+  uint volume_mask;    ///< One less than the number of those slots.
+  ivec3 anchor;        ///< The origin of frame space.
+  uint terrain_water;  ///< If this is not 0, a plain colour with this opacity is the surface of water.
+};
+
+/// Locates the light volume of one chunk.
+struct VolumeSlot {
+  ivec3 chunk;
+  uint owner;   ///< Four times the number of its model, or 0 for the world, plus its tier.
+  uint volume;  ///< This is 0 in an empty slot.
+};
+
+inline constexpr uint kVolumeSlotWords = 5u;
+
+inline uint volume_hash(ivec3 chunk, uint owner) {
+  const uint sum =
+      uint(chunk.x) * 0x9E3779B1u + uint(chunk.y) * 0x85EBCA77u + uint(chunk.z) * 0xC2B2AE3Du + owner * 0x27D4EB2Fu;
+  return sum ^ sum >> 15u;
+}
+
 struct FrameRecord {
   CameraRecord camera;
   Lighting lighting;
@@ -32,6 +65,8 @@ struct FrameRecord {
   uint inside;        ///< The RGBA colour of the world's voxel that contains the eye, or 0.
   uint inside_tier;
   MaterialParameters inside_material;
+  Backdrop backdrop;
+  LightRecord light;
 };
 
 /// Names some rows of the image, and the addresses that receive their results.
@@ -42,6 +77,7 @@ struct Band {
   uint depths;
   uint radiances;  ///< Each pixel has three floats.
   uint counts;     ///< There are `kTierCounts` counters, of the pixels that show each tier.
+  uint alphas;
 };
 
 inline constexpr uint kTierCounts = 32u;
@@ -89,6 +125,7 @@ CAIRN_GLSL_POINTER(WordPointer, uint);
 CAIRN_GLSL_POINTER(FramePointer, FrameRecord);
 
 #ifdef __cplusplus
+static_assert(sizeof(VolumeSlot) == sizeof(uint) * kVolumeSlotWords && kCoarsestLampTier < 4);
 static_assert(sizeof(MaterialRecord) == sizeof(uint) * kMaterialWords);
 static_assert(sizeof(QuadRecord) == sizeof(uint) * kQuadWords);
 

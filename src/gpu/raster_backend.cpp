@@ -70,7 +70,7 @@ class RasterBackend : public Backend {
   }
 
   int scratch_words(const RenderOptions& options) const override {
-    return 1 + kTransparentHitsPerPixel * int{kTransparentHitWords} + (options.samples > 1 ? 3 : 0);
+    return 1 + kTransparentHitsPerPixel * int{kTransparentHitWords} + (options.samples > 1 ? 4 : 0);
   }
 
   Result<void> reserve(const Band& band, const RenderOptions& options) override {
@@ -107,7 +107,7 @@ class RasterBackend : public Backend {
     }
     std::vector<RasterSpace> spaces;
     spaces.reserve(frame.spaces.size());
-    for (const auto& [cut, render_materials, voxels, placed, pixels] : frame.spaces) {
+    for (const auto& [cut, render_materials, voxels, placed, pixels, lamps] : frame.spaces) {
       spaces.push_back({placed.to_model, placed.offset, glm::inverse(placed.to_model), render_materials, pixels});
     }
     CAIRN_TRY(heap_.replace<VkDrawIndirectCommand>(draws_, draws));
@@ -188,7 +188,7 @@ class RasterBackend : public Backend {
     // A small image gets more room for each pixel.
     arguments_.transparent_room =
         std::max(kTransparentHitsPerPixel * pixels, std::min(16 * pixels, heap_.words() / 32));
-    const std::uint32_t sum_words = options.samples > 1 ? 3 * pixels : 0;
+    const std::uint32_t sum_words = options.samples > 1 ? 4 * pixels : 0;
     const std::size_t words =
         FreeList::rounded(1 + pixels + kTransparentHitWords * arguments_.transparent_room + sum_words);
     if (scratch_.words != words) {

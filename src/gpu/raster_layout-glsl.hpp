@@ -52,7 +52,7 @@ CAIRN_GLSL_PUSH_CONSTANTS RasterArguments {
   uint heads;             ///< The address of the count of transparent hits, and then of the head of each pixel's list.
   uint transparent_hits;  ///< The address of the nodes of those lists.
   uint transparent_room;  ///< The number of nodes that fit there.
-  uint sums;              ///< The address of each pixel's radiance, summed over the samples so far.
+  uint sums;              ///< The address of each pixel's radiance and alpha, summed over the samples so far.
   Band band;
 };
 

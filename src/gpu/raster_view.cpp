@@ -11,6 +11,18 @@ Extent in_frame_space(const FramePlan& plan) {
           plan.reach.drawn.high - Vec3d(plan.ray_generator.anchor)};
 }
 
+/// Works like `in_frame_space`, but also bounds the shadow on the ground.
+Extent with_shadow_on_ground(const FramePlan& plan) {
+  constexpr double kLowestSun = 0.05;
+  const Extent content = in_frame_space(plan);
+  const Vec3d sun = plan.lighting.sun;
+  if (!plan.ground || sun.y <= 0 || *plan.ground >= plan.reach.drawn.high.y) return content;
+  const Vec3d shift = sun * ((*plan.ground - plan.reach.drawn.high.y) / std::max(sun.y, kLowestSun));
+  Extent all = content.joined({content.low + shift, content.high + shift});
+  all.low.y = std::min(content.low.y, *plan.ground - static_cast<double>(plan.ray_generator.anchor.y));
+  return all;
+}
+
 /// Bounds the slice of the frustum between two depths, along `axes`.
 Extent stretch_along(const RayGenerator& camera, const glm::dmat3& axes, double near, double far) {
   Extent all{Vec3d(kFarthestPoint), Vec3d(-kFarthestPoint)};
@@ -67,7 +79,7 @@ RasterView camera_view(const FramePlan& plan, int first_row, int rows) {
 std::array<RasterView, kCascades> shadow_views(const FramePlan& plan, int side) {
   constexpr double kShortestStretch = 24;
   const glm::dmat3 axes = axes_of({.eye = Vec3d(plan.lighting.sun), .target = {0, 0, 0}});
-  const Extent content = in_frame_space(plan);
+  const Extent content = with_shadow_on_ground(plan);
   Extent lit;
   for (int axis = 0; axis < 3; ++axis)
     std::tie(lit.low[axis], lit.high[axis]) = content.depth_range({0, 0, 0}, axes[axis]);

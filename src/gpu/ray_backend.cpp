@@ -81,9 +81,14 @@ class RayBackend : public Backend {
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
     const bool has_quads = std::ranges::any_of(
         frame.spaces, [](const ShownSpace& space) { return space.cut->world().render_materials->has_quads(); });
-    const std::array features{
-        flag(frame.options.color), flag(lit),       flag(has_non_solids_ || (frame.data.inside >> 24) % 255 != 0),
-        flag(!objects.empty()),    flag(has_quads), flag(frame.options.debug != DebugView::none)};
+    const std::array features{flag(frame.options.color),
+                              flag(lit),
+                              flag(has_non_solids_ || (frame.data.inside >> 24) % 255 != 0),
+                              flag(!objects.empty()),
+                              flag(has_quads),
+                              flag(frame.options.debug != DebugView::none),
+                              flag(frame.data.light.volume_slots != 0),
+                              flag(frame.data.light.light_node_count != 0)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
       CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
@@ -121,7 +126,8 @@ class RayBackend : public Backend {
                     .root = root,
                     .root_shift = shift,
                     .materials = shown.render_materials,
-                    .dither = shown.pixels};
+                    .dither = shown.pixels,
+                    .lamps = shown.lamps};
   }
 
   const Device& device_;
@@ -133,7 +139,7 @@ class RayBackend : public Backend {
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 6>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 8>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 };
 

@@ -20,6 +20,7 @@ struct RaySpace {
   int root_shift;
   uint materials;  ///< The address of the material table.
   uint dither;
+  uint lamps;  ///< The number of its model in the table of light volumes, or 0 if it has no lamps of its own.
 };
 
 /// A node of the objects' BVH, which is stored in depth-first order with skip links for stackless traversal.

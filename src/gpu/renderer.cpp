@@ -5,6 +5,7 @@
 
 #include "blocks/fluid_faces.hpp"
 #include "gpu/coarsening.hpp"
+#include "gpu/resident_light.hpp"
 #include "gpu/resident_scene.hpp"
 #include "view/frame_progress.hpp"
 #include "world/column_reader.hpp"
@@ -87,6 +88,7 @@ class GpuRenderer::State {
     CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, rays ? options.memory : options.memory / 4 * 3));
     CAIRN_ASSIGN(backend_, rays ? gpu::ray_backend(*device, *heap_) : gpu::raster_backend(*device, *heap_));
     scene_ = std::make_unique<gpu::ResidentScene>(*heap_, *backend_);
+    light_ = std::make_unique<gpu::ResidentLight>(*heap_);
     return {};
   }
 
@@ -121,13 +123,16 @@ class GpuRenderer::State {
     scene_->begin_frame();
     for (;; options.time_step = 0) {
       const RenderOptions coarser = coarsening_.applied(options, scene.world().view().tier_count());
-      CAIRN_ASSIGN(const FramePlan plan, plan_frame(scene, coarser, planner_, no_memory_, frame.lod));
-      Result<void> prepared = prepare(image, scene.world(), plan, coarser);
+      CAIRN_ASSIGN(FramePlan plan, plan_frame(scene, coarser, planner_, no_memory_, frame.lod));
+      light_->light_by_sky(coarser, plan);
+      Result<void> prepared = prepare(image, scene, plan, coarser);
       if (prepared) {
         frame.pixels_by_tier.assign(image == nullptr ? plan.tier_count : 0, 0);
-        frame.complete = scene_->complete();
+        frame.complete = scene_->complete() && light_->complete();
+        frame.samples = std::max(options.samples, 1);
       }
       if (prepared || !gpu::is_short_of_room(prepared.error())) return prepared;
+      light_->release_volumes();
       if (coarsening_.raise(scene_->shortfall())) continue;
       coarsening_ = {};
       return prepared;
@@ -139,7 +144,9 @@ class GpuRenderer::State {
     constexpr std::int64_t kMostRays = 1 << 24;
     constexpr int kMostRows = 4096;  // Every device can rasterise this many.
     const std::int64_t width = options.size.width;
-    const int layers = (options.color ? 1 : 0) + (options.depth ? 1 : 0) + (options.radiance ? 3 : 0);
+    const bool has_alpha = options.radiance && options.transparent;
+    const int layers =
+        (options.color ? 1 : 0) + (options.depth ? 1 : 0) + (options.radiance ? 3 : 0) + (has_alpha ? 1 : 0);
     const std::int64_t pixels =
         std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1),
                                kMostRays / std::max(options.samples, 1));
@@ -156,7 +163,8 @@ class GpuRenderer::State {
              .pixels = options.color ? first : 0,
              .depths = options.depth ? first + (layers - 1) * area : 0,
              .radiances = options.radiance ? first + area : 0,
-             .counts = for_host ? results_.at : 0};
+             .counts = for_host ? results_.at : 0,
+             .alphas = has_alpha ? first + 4 * area : 0};
     if (!for_host || download_words_ >= words) return {};
     download_cleanup_.run();
     CAIRN_ASSIGN(download_, device->buffer(4 * words, gpu::Side::download, download_cleanup_));
@@ -164,12 +172,13 @@ class GpuRenderer::State {
     return {};
   }
 
-  Result<void> prepare(const VulkanImage* image, const Snapshot& world, const FramePlan& plan,
+  Result<void> prepare(const VulkanImage* image, const Scene& scene, const FramePlan& plan,
                        const RenderOptions& options) {
     CAIRN_TRY(make_band(options, image == nullptr));
     CAIRN_TRY(backend_->reserve(band_, options));
-    CAIRN_ASSIGN(const std::vector<gpu::ShownSpace> spaces, scene_->update(world, plan, options));
+    CAIRN_ASSIGN(std::vector<gpu::ShownSpace> spaces, scene_->update(scene, plan, options));
     gpu::FrameRecord data = gpu::frame_record(plan, options);
+    CAIRN_ASSIGN(data.light, light_->update(scene.lights(), plan, options, spaces));
     data.blue_first = image != nullptr && image->blue_first ? 1 : 0;
     if (!plan.ray_generator.parallel) CAIRN_TRY(gpu::find_inside(*spaces[0].cut, plan.ray_generator, data));
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
@@ -201,6 +210,7 @@ class GpuRenderer::State {
     Pixel* const pixels = resized(frame.image, options.size, options.color);
     float* const depths = resized(frame.depth, options.size, options.depth);
     Radiance* const radiances = resized(frame.radiance, options.size, options.radiance);
+    float* const alphas = resized(frame.alpha, options.size, band_.alphas != 0);
     const auto* const downloaded = static_cast<const std::uint32_t*>(download_.mapped);
     CAIRN_TRY(heap_->write(band_.counts, std::array<std::uint32_t, glsl::kTierCounts>{}));
     CAIRN_TRY(for_each_band(options.size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
@@ -216,6 +226,7 @@ class GpuRenderer::State {
         take(pixels, band.pixels);
         take(depths, band.depths);
         take(radiances, band.radiances);
+        take(alphas, band.alphas);
         return report_drawn(options, static_cast<double>(band.first_row + band.rows) / options.size.height);
       });
     }));
@@ -226,6 +237,7 @@ class GpuRenderer::State {
   std::unique_ptr<gpu::Heap> heap_;
   std::unique_ptr<gpu::Backend> backend_;
   std::unique_ptr<gpu::ResidentScene> scene_;
+  std::unique_ptr<gpu::ResidentLight> light_;
   ObjectPlanner planner_;
   TierChunkSet no_memory_;  // This stays empty, because each `Place` remembers whether it was split.
   gpu::Coarsening coarsening_;

@@ -23,16 +23,6 @@ void for_each_place(Place& place, Visit&& visit) {
   visit(place);
 }
 
-/// Returns whether the difference of the two worlds' chunks is all that has to be updated.
-bool is_version_of(const ShownWorld& a, const ShownWorld& b) {
-  const WorldState& before = Internals::state(a.snapshot);
-  const WorldState& after = Internals::state(b.snapshot);
-  if (a.top != b.top || before.tiers[0].source() != after.tiers[0].source()) return false;
-  if (before.endless != after.endless) return false;
-  return before.material_table->starts_with(*after.material_table) ||
-         after.material_table->starts_with(*before.material_table);
-}
-
 }  // namespace
 
 ResidentCut::~ResidentCut() {
@@ -125,7 +115,7 @@ Result<void> ResidentCut::follow(ShownWorld world) {
   if (before == nullptr) return {};
   const auto& old_tiers = Internals::state(before->snapshot).tiers;
   const auto& new_tiers = Internals::state(world_->snapshot).tiers;
-  if (!is_version_of(*before, *world_) || old_tiers.size() != new_tiers.size()) clear();
+  if (!world_->is_version_of(*before)) clear();
   for (int tier = 0; tier < std::ssize(new_tiers) && !reach_.empty() && &old_tiers != &new_tiers; ++tier) {
     const auto visit = [&](Vec3i cell, int level, const Slot& was, const Slot& now) -> Result<bool> {
       if (level > 0 && !(was.is_uniform() && now.is_uniform())) return true;

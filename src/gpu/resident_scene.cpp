@@ -62,7 +62,7 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
   return {};
 }
 
-Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, const FramePlan& plan,
+Result<std::vector<ShownSpace>> ResidentScene::update(const Scene& scene, const FramePlan& plan,
                                                       const RenderOptions& options) {
   if (std::exchange(models_, options.blocks) != options.blocks) {
     world_ = {};
@@ -80,8 +80,8 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Snapshot& world, con
     if (std::exchange(entries[i]->used, frame_) != frame_) models[entries[i]] = &plan.items[i];
   }
 
-  const CullVolume cull_volume(plan, options.color && options.shading == Shading::lit);
-  CAIRN_TRY(show(world_, world, options.slice,
+  const CullVolume cull_volume(plan, options.color && options.shading == Shading::lit, scene.lights());
+  CAIRN_TRY(show(world_, scene.world(), options.slice,
                  {plan.cut, cull_volume, plan.ray_generator.anchor, options.wait_for_data, frame_}));
   complete_ = world_.cut->complete();
   for (const auto& [entry, item] : models) {

@@ -16,7 +16,7 @@ class ResidentScene {
   void begin_frame();
 
   /// Returns the world's space, and then each object's. They are valid until the next call.
-  Result<std::vector<ShownSpace>> update(const Snapshot& world, const FramePlan& plan, const RenderOptions& options);
+  Result<std::vector<ShownSpace>> update(const Scene& scene, const FramePlan& plan, const RenderOptions& options);
 
   /// These describe the last `update`.
   double shortfall() const { return shortfall_; }

@@ -168,6 +168,7 @@ Result<Publication> publish(const Scene& scene, const std::filesystem::path& fol
   if (state.endless) return fail(ErrorCode::too_large, "this world is endless; give a region to publish");
   Losses lost = lost_in_reading(scene.world());
   add_loss(lost, "objects", scene.object_count());
+  add_loss(lost, "lights", scene.lights().size());
   CAIRN_ASSIGN(const Losses metadata, metadata_losses(state, Box::everywhere()));
   add_losses(lost, metadata);
   // The contents of chests, and what was there before an edit, are never published.

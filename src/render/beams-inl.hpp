@@ -8,6 +8,7 @@
 #define CAIRN_RENDER_BEAMS_INL
 #endif
 
+#include "light/point_light-glsl.hpp"
 #include "render/rays-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -19,6 +20,16 @@ enum class Goal : std::uint8_t {
   nearest_point,  ///< The closest hit, with its position on the face and its normal.
   any,            ///< Whether there is any hit, as for shadow rays.
 };
+
+/// Rays hit nothing before this value of t.
+template <typename Rays>
+inline constexpr float kNearestHit = Rays::kReversed ? glsl::kLightClearance : 0;
+
+/// Returns which of the two faces on an axis the rays can hit: 0 for the negative one, and 1 for the positive.
+template <typename Rays>
+HWY_INLINE int side_met(const Rays& rays, int axis) {
+  return rays.octant().backward(axis) ^ (Rays::kReversed ? 1 : 0);
+}
 
 /// Moves each bit i of `bits` to i ^ flip. Children are numbered by position, so ascending order is then front to back.
 HWY_INLINE std::uint64_t flip_bits(std::uint64_t bits, int flip) {

@@ -12,6 +12,7 @@
 
 #include "render/tile-inl.hpp"
 #include "view/face_color.hpp"
+#include "world/terrain_water.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
@@ -225,7 +226,7 @@ class TileFaces {
       const Voxel voxel = brick.at(cell);
       if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
         colors[bit] = voxel.bits() & 0xFFFFFF;
-        if (target.is_clear) special_.push_back({64 * place + bit, voxel.opacity({})});
+        if (target.is_clear) special_.push_back({64 * place + bit, clear_finish(target, voxel.opacity({}))});
       } else if (voxel.is_material()) {
         const RenderMaterial& own = target.space->tree->render_materials().of(voxel.material_id(), target.tier);
         const RenderMaterial& material = target.is_clear ? *own.filling : own;
@@ -240,12 +241,21 @@ class TileFaces {
     }
   }
 
+  /// The surface of generated terrain's water is a plain colour, which only its opacity marks.
+  static HWY_INLINE std::uint32_t clear_finish(const Target& target, std::uint8_t opacity) {
+    const bool reflects = opacity == kTerrainWaterOpacity &&
+                          (target.is_step || target.patch->face == Face::positive_y) &&
+                          target.space->tree->render_materials().terrain_water() != nullptr;
+    return opacity | (reflects ? 1u << kReflectsShift : 0);
+  }
+
   static HWY_INLINE float cells_per_unit(const Target& target) { return glm::length(target.space->to_tree[0]); }
 
   HWY_NOINLINE void add_special_face(const Target& target, std::size_t face, const RenderMaterial& material,
                                      Vec3i cell) {
     const Face side = target.is_step ? Face::positive_y : target.patch->face;
-    const std::uint32_t water_top = material.is_water && side == Face::positive_y ? 1u << kWaterTopShift : 0;
+    const std::uint32_t water_top =
+        material.is_water && side == Face::positive_y ? 1u << kWaterTopShift | 1u << kReflectsShift : 0;
     SpecialFace& special = special_.emplace_back(SpecialFace{face, material.opacity | water_top, &material});
     if (material.variants.empty()) return;
     const std::size_t variant =

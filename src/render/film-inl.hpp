@@ -38,6 +38,14 @@ HWY_INLINE Words encode(Film film, const Triples& radiance) {
   return pixel;
 }
 
+/// Encodes premultiplied radiance as `Pixel`s with straight alpha.
+HWY_INLINE Words encode(Film film, const Triples& radiance, Floats alpha) {
+  const Floats per_alpha = splat(1.0f) / hn::Max(alpha, splat(glsl::kLeastAlpha));
+  const Words opaque = encode(film, {radiance[0] * per_alpha, radiance[1] * per_alpha, radiance[2] * per_alpha});
+  const Floats byte = hn::MulAdd(clamp01(alpha), splat(255.0f), splat(0x1p23f));
+  return (opaque & splat(0xFFFFFFu)) | hn::ShiftLeft<24>(hn::BitCast(kWords, byte));
+}
+
 }  // namespace cairn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

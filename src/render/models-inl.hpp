@@ -85,7 +85,7 @@ class ModelCaster {
 
     // Back faces are culled for the whole octant at once.
     unsigned away = 0;
-    for (int axis = 0; axis < 3; ++axis) away |= 2u >> rays_.octant().backward(axis) << (2 * axis);
+    for (int axis = 0; axis < 3; ++axis) away |= 2u >> side_met(rays_, axis) << (2 * axis);
     const unsigned hidden = material.has_inner_faces ? hidden_sides(*space_.tree, leaf_, cell) : 0;
     const auto among = [](unsigned sides, std::optional<Face> side)
                            HWY_ATTR { return side && (sides >> static_cast<int>(*side) & 1) != 0; };
@@ -121,8 +121,8 @@ class ModelCaster {
       meeting.t = (splat(plane.offset) - dot(origin, plane.normal)) / approach;
     }
     // Of two quads in one plane, the later wins.
-    const Lanes ahead = hn::And(meeting.t > splat(0.0f), meeting.t <= load(hits_.depth[ray]));
-    meeting.hit = hn::And(ahead, approach < splat(0.0f));
+    const Lanes ahead = hn::And(meeting.t > splat(kNearestHit<Rays>), meeting.t <= load(hits_.depth[ray]));
+    meeting.hit = hn::And(ahead, Rays::kReversed ? approach > splat(0.0f) : approach < splat(0.0f));
     if (hn::AllFalse(kFloats, meeting.hit)) return meeting;
 
     Triples point;

@@ -85,8 +85,11 @@ HWY_INLINE Floats spread(float centre, float right, float down, Floats x, Floats
 /// The rays of a perspective camera, which share their origin.
 class FanRays {
  public:
-  /// Whether a packet's rays can be incoherent, so that its beam is a loose bound.
+  /// Whether a packet's rays can be incoherent, so that its beam is a loose bound. If so, `shifted` must change
+  /// nothing.
   static constexpr bool kScattered = false;
+  /// Whether the rays stand for ones that run the other way, and so hit the faces that point away from their origin.
+  static constexpr bool kReversed = false;
 
   struct Source {
     const RayGenerator* camera;
@@ -218,6 +221,7 @@ class FanRays {
 class ParallelRays {
  public:
   static constexpr bool kScattered = true;
+  static constexpr bool kReversed = false;
 
   /// Holds the rays in frame space.
   struct Source {

@@ -92,7 +92,8 @@ void find_spaces_around_eye(Stage& stage, const Extent& world) {
 /// Returns whether every output that `options` asks for already has the right size.
 bool has_outputs_for(const Frame& frame, const RenderOptions& options) {
   return (!options.color || frame.image.size == options.size) && (!options.depth || frame.depth.size == options.size) &&
-         (!options.radiance || frame.radiance.size == options.size);
+         (!options.radiance || frame.radiance.size == options.size) &&
+         (!options.radiance || !options.transparent || frame.alpha.size == options.size);
 }
 
 }  // namespace
@@ -102,6 +103,9 @@ struct Renderer::State {
   TierChunkSet split;
   ObjectPlanner planner;
   std::shared_ptr<paths::PathCache> paths;
+  Lamplight lamplight;
+  SkyMap sky_map;
+  ContactMap contact_map;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}
@@ -139,6 +143,13 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   const bool in_part = options.area && has_outputs_for(frame, options);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
+  const bool lit = options.color && options.shading == Shading::lit;
+  CAIRN_TRY(state_->lamplight.follow(*shown, plan.ground, memory_cap / 8));
+  CAIRN_TRY(state_->contact_map.update(*shown, lit ? plan.ground : std::nullopt));
+  state_->sky_map.apply(options, plan);
+  FrameLamps lamps(state_->lamplight, plan.items, loading);
+  const LightTree lights(scene.lights(), plan.ray_generator.anchor, static_cast<double>(plan.film.gain));
+  frame.samples = std::max(options.samples, 1);
   Stage stage{.ray_generator = plan.ray_generator,
               .lighting = plan.lighting,
               .film = plan.film,
@@ -150,7 +161,13 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
               .samples = plan.samples,
               .image = resized(frame.image, options.size, options.color),
               .depth = resized(frame.depth, options.size, options.depth),
-              .radiance = resized(frame.radiance, options.size, options.radiance)};
+              .radiance = resized(frame.radiance, options.size, options.radiance),
+              .alpha = resized(frame.alpha, options.size, options.radiance && options.transparent),
+              .backdrop = backdrop_for(options, plan.ground, plan.ray_generator.anchor),
+              .sky_map = state_->sky_map.view().size.x != 0 ? &state_->sky_map : nullptr,
+              .contact_map = state_->contact_map.texels().empty() ? nullptr : &state_->contact_map,
+              .lamps = lamps.empty() ? nullptr : &lamps,
+              .lights = lights.nodes.empty() ? nullptr : &lights};
 
   // An image that needs more chunks than the cache holds is drawn in rounds, with new trees for each.
   TierChunkSet split = in_part ? state_->split : TierChunkSet();
@@ -167,8 +184,9 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
     const Result<void> drawn = draw_blocks(stage, blocks, frame.pixels_by_tier, progress);
     split.insert(tree.split_chunks().begin(), tree.split_chunks().end());
     error = tree.error() ? tree.error() : objects.error();
+    if (!error) error = lamps.error();
     if (!drawn) error = drawn.error();
-    frame.complete = !tree.has_stand_ins();
+    frame.complete = !tree.has_stand_ins() && lamps.is_complete();
   }
   // A cancelled frame has seen only part of the view, so it must not decide what is kept.
   if (!progress.cancelled()) state_->split = std::move(split);

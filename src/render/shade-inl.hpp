@@ -65,14 +65,51 @@ HWY_INLINE Triples sky_radiance(const Lighting& lighting, Floats height, Floats 
   Floats glow = hn::Max(sunward, splat(0.0f));
   for (int i = 0; i < 3; ++i) glow = glow * glow;
 
+  const Floats side = hn::MulAdd(sunward, splat(0.5f), splat(0.5f));
+  const Floats dusk = thick * thick * side * side * side;
+
   Triples color;
   for (int channel = 0; channel < 3; ++channel) {
     const Floats pole =
         hn::IfThenElse(height < splat(0.0f), splat(lighting.nadir[channel]), splat(lighting.zenith[channel]));
     color[channel] =
         hn::MulAdd(glow, splat(lighting.glow[channel]), mix(pole, splat(lighting.horizon[channel]), thick));
+    color[channel] = hn::MulAdd(dusk, splat(lighting.dusk[channel]), color[channel]);
   }
   return color;
+}
+
+HWY_INLINE Floats disc_brightness(const Lighting& lighting, Floats cosine) {
+  const Floats outward = hn::Max(splat(1.0f) - cosine, splat(0.0f)) * splat(1 / lighting.disc_size);
+  return clamp01(hn::NegMulAdd(outward, splat(4.0f), splat(4.0f))) +
+         splat(glsl::kHaloStrength) / (splat(1.0f) + outward);
+}
+
+/// The sky must have discs.
+HWY_INLINE Triples celestial_radiance(const Lighting& lighting, const Triples& direction) {
+  constexpr std::array kPrimes{0x9E3779B1u, 0x85EBCA77u, 0xC2B2AE3Du};
+  Triples within;
+  Words hash = splat(0u);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Floats at = direction[axis] * splat(glsl::kStarCells);
+    within[axis] = at - hn::Floor(at) - splat(0.5f);
+    hash = hash + hn::Mul(hn::BitCast(kWords, hn::ConvertTo(kInts, hn::Floor(at))), splat(kPrimes[axis]));
+  }
+  hash = hn::Mul(hash ^ hn::ShiftRight<15>(hash), splat(0x2C1B3C6Du));
+  const Floats size = hn::IfThenElseZero(field(hash, 24, glsl::kStarRarity - 1) == splat(0.0f),
+                                         field(hash, 16, 255) * splat(1 / 255.0f));
+  const Floats star =
+      size * size * size * splat(lighting.stars) * hn::Min(direction[1] * splat(3.0f), splat(1.0f)) *
+      hn::Max(hn::NegMulAdd(dot(within, within), splat(glsl::kStarSharpness), splat(1.0f)), splat(0.0f));
+  const Floats sun = disc_brightness(lighting, dot(direction, lighting.sun_in_sky));
+  const Floats moon = disc_brightness(lighting, dot(direction, lighting.moon_in_sky));
+  const Floats risen = clamp01(direction[1] * splat(50.0f));
+  Triples radiance;
+  for (int channel = 0; channel < 3; ++channel) {
+    radiance[channel] = risen * hn::MulAdd(sun, splat(lighting.sun_disc[channel]),
+                                           hn::MulAdd(moon, splat(lighting.moon_disc[channel]), star));
+  }
+  return radiance;
 }
 
 HWY_INLINE Triples surface_radiance(const Lighting& lighting, Floats emission, const Triples& albedo,
@@ -91,12 +128,60 @@ HWY_INLINE Triples surface_radiance(const Lighting& lighting, Floats emission, c
   return radiance;
 }
 
+HWY_INLINE Triples local_radiance(Floats emission, const Triples& albedo, const Triples& lamplight,
+                                  const Triples& direct, Floats visibility) {
+  const Floats taken = visibility * hn::Max(splat(1.0f) - emission, splat(0.0f));
+  Triples radiance;
+  for (int channel = 0; channel < 3; ++channel) {
+    const Floats from_others = hn::Max(hn::NegMulAdd(emission, albedo[channel], lamplight[channel]), splat(0.0f));
+    radiance[channel] = albedo[channel] * hn::MulAdd(from_others, taken, direct[channel]);
+  }
+  return radiance;
+}
+
+HWY_INLINE Floats water_reflectance(const Triples& direction, const Triples& normal) {
+  const Floats grazing = clamp01(splat(1.0f) + dot(direction, normal));
+  const Floats squared = grazing * grazing;
+  return mix(splat(glsl::kWaterReflectance), splat(glsl::kGrazingReflectance), squared * squared * grazing);
+}
+
+HWY_INLINE Triples water_reflection(const Lighting& lighting, const Triples& direction, const Triples& normal,
+                                    Floats sun_cosine) {
+  const Floats twice = splat(2.0f) * dot(direction, normal);
+  Triples halfway;
+  Triples mirrored;
+  for (int axis = 0; axis < 3; ++axis) {
+    halfway[axis] = splat(lighting.sun[axis]) - direction[axis];
+    mirrored[axis] = hn::NegMulAdd(twice, normal[axis], direction[axis]);
+  }
+  const Floats along = dot(halfway, normal);
+  Floats glint = hn::Min(along * along / hn::Max(dot(halfway, halfway), splat(1e-12f)), splat(1.0f));
+  // Below this the glint would be a denormal number, which is slow.
+  constexpr float kFaintestGlint = 0.8f;
+  glint = hn::IfThenElseZero(hn::And(sun_cosine > splat(0.0f), glint > splat(kFaintestGlint)), glint);
+  for (int i = 1; i < glsl::kGlintSquarings; ++i) glint = glint * glint;
+  Triples radiance = sky_radiance(lighting, mirrored[1], dot(mirrored, lighting.sun_in_sky));
+  for (int channel = 0; channel < 3; ++channel) {
+    radiance[channel] = hn::MulAdd(glint, splat(glsl::kGlintStrength * lighting.sunlight[channel]), radiance[channel]);
+  }
+  return radiance;
+}
+
+HWY_INLINE Floats shadow_opacity(const Lighting& lighting, Floats sun_cosine, Floats visibility) {
+  const Triples white{splat(1.0f), splat(1.0f), splat(1.0f)};
+  const Triples up{splat(0.0f), splat(1.0f), splat(0.0f)};
+  const Floats open =
+      surface_radiance(lighting, splat(0.0f), white, up, splat(std::max(lighting.sun.y, 0.0f)), splat(1.0f))[1];
+  const Floats left = surface_radiance(lighting, splat(0.0f), white, up, sun_cosine, visibility)[1];
+  return hn::Max(open - left, splat(0.0f)) / hn::Max(open, splat(1e-12f));
+}
+
 HWY_INLINE Floats haze_transmittance(const Lighting& lighting, Floats ray_length) {
   const Floats x = hn::Max(ray_length - splat(lighting.haze_start), splat(0.0f)) * splat(lighting.haze_per_voxel);
   return splat(1.0f) / hn::MulAdd(x, splat(glsl::kHazeLinear) + x, splat(1.0f));
 }
 
-/// Returns the weight that `glsl::blend_layer` gives a layer with this finish. The next surface lies `gap` behind it.
+/// The layer is given by its finish. The next surface lies `gap` behind it.
 HWY_INLINE Floats layer_weight(Words finish, Floats gap) {
   const Floats through = splat(1.0f) - field(finish, 0, 255) * splat(1 / 255.0f);
   const Floats x =

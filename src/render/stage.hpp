@@ -5,6 +5,10 @@
 #include <vector>
 
 #include "cairn/render.hpp"
+#include "light/contact_map.hpp"
+#include "light/light_tree.hpp"
+#include "light/sky_map.hpp"
+#include "render/frame_lamps.hpp"
 #include "render/tile.hpp"
 #include "view/lighting.hpp"
 #include "view/object_bvh.hpp"
@@ -33,6 +37,14 @@ struct Stage {
   Pixel* image = nullptr;
   float* depth = nullptr;
   Radiance* radiance = nullptr;
+  float* alpha = nullptr;
+
+  Backdrop backdrop{};
+  // These four are null if the frame has no use for them.
+  const SkyMap* sky_map = nullptr;
+  const ContactMap* contact_map = nullptr;
+  FrameLamps* lamps = nullptr;
+  const LightTree* lights = nullptr;
 
   bool short_of_room() const { return room != nullptr && room->full(); }
 };

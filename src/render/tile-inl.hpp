@@ -15,6 +15,10 @@ namespace cairn::HWY_NAMESPACE {
 
 static_assert(kPacketRays % kLanes == 0 && kTilePackets % kLanes == 0);
 
+HWY_INLINE Triples load(const RayTriples& values, int ray) {
+  return {load(values[0][ray]), load(values[1][ray]), load(values[2][ray])};
+}
+
 /// Returns a bit for each packet that has an active ray.
 HWY_INLINE std::uint32_t wanted_packets(const TileHits& hits) {
   std::uint32_t packets = 0;

@@ -39,6 +39,15 @@ inline constexpr PerRay<float> kRayY = tabulate<kTileRays>(ray_y, 1);
 inline constexpr PerPacket kPacketX = tabulate<kTilePackets>(ray_x, kPacketRays);
 inline constexpr PerPacket kPacketY = tabulate<kTilePackets>(ray_y, kPacketRays);
 
+/// Holds a position, a direction or a linear colour for each ray.
+using RayTriples = std::array<PerRay<float>, 3>;
+
+/// Holds the points of a tile that are being shaded.
+struct ShadedPoints {
+  RayTriples positions;   ///< They lie just in front of their surfaces, in frame space.
+  PerRay<float> present;  ///< This is 1 for the rays that have a point, and 0 for the others.
+};
+
 /// A primitive that rays of the tile were tested against.
 struct Target {
   const Space* space = nullptr;
@@ -56,9 +65,11 @@ struct Target {
 };
 
 /// A *finish* word holds what shading needs of a face besides its colour. Its low byte is the opacity, the next bit
-/// marks the top of water, and the upper half indexes the tile's list of materials, where 0 is `glsl::kMatte`.
+/// marks the top of water that absorbs, the next one that of any water, which reflects, and the upper half indexes the
+/// tile's list of materials, where 0 is `glsl::kMatte`.
 inline constexpr std::uint32_t kPlainFinish = 255;
 inline constexpr int kWaterTopShift = 8;
+inline constexpr int kReflectsShift = 9;
 inline constexpr int kMaterialShift = 16;
 
 /// Records where a vector of rays crosses one transparent surface. The fields are those of `TileHits`.

@@ -11,10 +11,8 @@
 #include <hwy/foreach_target.h>
 
 #include "render/cast-inl.hpp"
-#include "render/faces-inl.hpp"
 #include "render/film-inl.hpp"
-#include "render/shade-inl.hpp"
-#include "render/sunlight-inl.hpp"
+#include "render/tile_shader-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
@@ -23,15 +21,13 @@ namespace {
 class TilePainter {
  public:
   TilePainter(const Stage& stage, std::span<std::uint64_t> pixels_by_tier)
-      : stage_(stage), camera_(stage.ray_generator), lighting_(stage.lighting), pixels_by_tier_(pixels_by_tier) {
+      : shader_(stage, hits_), stage_(stage), camera_(stage.ray_generator), pixels_by_tier_(pixels_by_tier) {
     constexpr std::size_t kUsualTargets = 256;
     hits_.targets.reserve(kUsualTargets);
     // Lanes that miss are shaded too before they are discarded, so their inputs must be initialised.
     hits_.u = hits_.v = {};
     hits_.normal = {};
     if (!camera_.parallel) around_eye_ = target_around(stage, camera_.origin);
-    const auto samples = static_cast<float>(std::max<std::size_t>(stage.samples.size(), 1));
-    pixel_size_[camera_.parallel ? 0 : 1] = glm::length(camera_.right) / std::sqrt(samples);
   }
 
   void draw(glm::ivec2 corner) {
@@ -46,45 +42,47 @@ class TilePainter {
     cast_view(centres, lit && centre_only);
     const bool blended = !hits_.transparent_hits.empty();
     count_tiers(blended ? first_.face : hits_.face);
-    if (stage_.depth != nullptr) write_depth(blended ? first_.depth : hits_.depth);
+    if (stage_.depth != nullptr)
+      write_depth(centres, blended ? first_.depth : hits_.depth, blended ? first_.face : hits_.face);
     if (stage_.image == nullptr) return;
     if (centre_only || stage_.debug == DebugView::cost) {
       const std::uint32_t tests = hits_.tests;
-      shade(centres, lit);
+      shader_.shade(centres);
       if (stage_.debug == DebugView::cost) paint_heat(heat_of(tests));
-      write_image(sample_);
+      write_image(shader_.radiance, shader_.alpha);
       return;
     }
 
-    Light mean{};
-    const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
+    RayTriples mean{};
+    PerRay<float> mean_alpha{};
     for (const glm::vec2 within : stage_.samples) {
       const TilePoints points(camera_, corner, within);
       cast_view(points, lit);
-      shade(points, lit);
-      for (int channel = 0; channel < 3; ++channel) {
-        for (int ray = 0; ray < kTileRays; ray += kLanes) {
-          store(hn::MulAdd(load(sample_[channel][ray]), share, load(mean[channel][ray])), mean[channel][ray]);
-        }
-      }
+      shader_.shade(points);
+      for (int channel = 0; channel < 3; ++channel) add_sample(shader_.radiance[channel], mean[channel]);
+      if (is_transparent()) add_sample(shader_.alpha, mean_alpha);
     }
-    write_image(mean);
+    write_image(mean, mean_alpha);
   }
 
  private:
-  using Light = std::array<PerRay<float>, 3>;
-
-  HWY_INLINE Floats spread_from(glm::vec3 centre, int axis, const TilePoints& points, int ray) const {
-    return spread(centre[axis], camera_.right[axis], camera_.down[axis], points.x(ray), points.y(ray));
-  }
-  HWY_INLINE Floats origin(int axis, const TilePoints& points, int ray) const {
-    return camera_.parallel ? spread_from(camera_.origin, axis, points, ray) : splat(camera_.origin[axis]);
-  }
-  HWY_INLINE Floats direction(int axis, const TilePoints& points, int ray) const {
-    return camera_.parallel ? splat(camera_.forward[axis]) : spread_from(camera_.forward, axis, points, ray);
-  }
-  HWY_INLINE Lanes hit_lanes(int ray) const { return hn::RebindMask(kFloats, load(hits_.face[ray]) != splat(0u)); }
   HWY_INLINE bool any_hit() const { return hits_.targets.size() > 1; }
+  HWY_INLINE bool is_transparent() const { return stage_.backdrop.transparent != 0; }
+
+  HWY_INLINE void add_sample(const PerRay<float>& sample, PerRay<float>& mean) const {
+    const Floats share = splat(1 / static_cast<float>(stage_.samples.size()));
+    for (int ray = 0; ray < kTileRays; ray += kLanes)
+      store(hn::MulAdd(load(sample[ray]), share, load(mean[ray])), mean[ray]);
+  }
+
+  /// Ends the rays just past the ground, so that a voxel whose top is level with it still shows.
+  HWY_NOINLINE void stop_at_ground(const CameraRays& rays) {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      const Floats t = hn::Max(rays.to_ground(stage_.backdrop.ground_height, ray), splat(kLeastComponent));
+      store(hn::Min(load(hits_.depth[ray]), t * splat(glsl::kGroundOvershoot)), hits_.depth[ray]);
+    }
+    for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits_, packet);
+  }
 
   /// Records that the active `lanes`, from `ray` on, start inside the last target.
   void start_inside(int ray, Lanes lanes) {
@@ -118,6 +116,7 @@ class TilePainter {
 
   void cast_view(const TilePoints& points, bool lit) {
     clear_hits();
+    if (stage_.backdrop.ground_color != 0) stop_at_ground({camera_, points});
     if (around_eye_) {
       hits_.targets.push_back(*around_eye_);
       for (int ray = 0; ray < kTileRays; ray += kLanes) start_inside(ray, lanes_of(~0u));
@@ -133,9 +132,10 @@ class TilePainter {
   }
 
   void cast_parallel_view(const TilePoints& points) {
+    const CameraRays rays(camera_, points);
     auto& origins = parallel_.origins;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      for (int axis = 0; axis < 3; ++axis) store(origin(axis, points, ray), origins[axis][ray]);
+      for (int axis = 0; axis < 3; ++axis) store(rays.origin(axis, ray), origins[axis][ray]);
     }
     for (int ray = 0; ray < kTileRays && !stage_.around_eye.empty(); ++ray) {
       const auto target = target_around(stage_, {origins[0][ray], origins[1][ray], origins[2][ray]});
@@ -160,147 +160,51 @@ class TilePainter {
     for (const std::uint32_t face : faces) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
   }
 
-  /// Starts a shadow ray just in front of each hit.
-  void aim_at_sun(const TilePoints& points) {
-    const float reach = camera_.parallel ? glm::length(camera_.spread(camera_.offset(0, 0, {0, 0}))) : 0;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples normal = unpack_normal(load(hits_.normal[ray]));
-      const Lanes hit = hit_lanes(ray);
-      // The origin moves back along the view ray and off the face, each by more than the rounding error, to avoid
-      // shadow acne.
-      const Floats depth = hn::IfThenElseZero(hit, load(hits_.depth[ray]));
-      const Floats margin = hn::MulAdd(depth + splat(reach), splat(0x1p-19f), splat(0x1p-16f));
-      Triples start;
-      for (int axis = 0; axis < 3; ++axis) {
-        const Floats point = hn::MulAdd(depth - margin, direction(axis, points, ray), origin(axis, points, ray));
-        start[axis] = hn::MulAdd(margin, normal[axis], point);
-      }
-      sunlight_.aim(ray, start, hn::IfThenElseZero(hit, dot(normal, lighting_.sun)));
-    }
-  }
-
-  /// Sets `sample_` to the sky behind each ray, and `length_` to the ray's length.
-  void paint_sky(const TilePoints& points) {
-    PerRay<float> upward;
-    PerRay<float> sunward;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples toward{direction(0, points, ray), direction(1, points, ray), direction(2, points, ray)};
-      const Floats length = hn::Sqrt(dot(toward, toward));
-      const Floats per_length = splat(1.0f) / length;
-      store(length, length_[ray]);
-      store(toward[1] * per_length, upward[ray]);
-      store(dot(toward, lighting_.sun) * per_length, sunward[ray]);
-    }
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples color = sky_radiance(lighting_, load(upward[ray]), load(sunward[ray]));
-      for (int channel = 0; channel < 3; ++channel) store(color[channel], sample_[channel][ray]);
-    }
-  }
-
-  /// Sets `light` to the unlit colours in `colors_`. It leaves the rays that miss unchanged.
-  void paint_flat_faces(Light& light) {
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples color = linear_color(load(colors_[ray]));
-      for (int channel = 0; channel < 3; ++channel) store_if(hit_lanes(ray), color[channel], light[channel][ray]);
-    }
-  }
-
-  /// Sets `light` to the radiance of the faces. Haze takes the colour of the sky, which `light` holds on entry. The
-  /// loops are short so that the processor can overlap many rays.
-  void paint_lit_faces(Light& light) {
-    PerRay<float> visibility;
-    PerRay<float> transmittance;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Words face = load(hits_.face[ray]);
-      const Floats u = clamp01(load(hits_.u[ray]) - field(face, 0, 7));
-      const Floats v = clamp01(load(hits_.v[ray]) - field(face, 3, 7));
-      store(ambient_visibility(load(colors_[ray]), u, v), visibility[ray]);
-      store(haze_transmittance(lighting_, load(hits_.depth[ray]) * load(length_[ray])), transmittance[ray]);
-    }
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Triples albedo = linear_color(load(colors_[ray]));
-      const Triples color =
-          surface_radiance(lighting_, faces_.emission(finishes_, ray), albedo, unpack_normal(load(hits_.normal[ray])),
-                           sunlight_.cosine(ray), load(visibility[ray]));
-      for (int channel = 0; channel < 3; ++channel) {
-        float& sample = light[channel][ray];
-        store_if(hit_lanes(ray), mix(load(sample), color[channel], load(transmittance[ray])), sample);
-      }
-    }
-  }
-
-  void paint_faces(const TilePoints& points, bool lit, Light& light) {
-    faces_.resolve(hits_, lit);
-    faces_.gather_colors(hits_, colors_);
-    if (!faces_.all_plain()) faces_.gather_finishes(hits_, pixel_size_, colors_, finishes_);
-    if (stage_.debug != DebugView::none) recolor_for(stage_.debug, hits_, colors_);
-    if (!lit) {
-      paint_flat_faces(light);
-      return;
-    }
-    aim_at_sun(points);
-    sunlight_.cast_shadows(stage_, hits_);
-    paint_lit_faces(light);
-  }
-
-  /// Sets `sample_` to the radiance along the rays that were just traced. It shades their opaque hits, and then
-  /// composites the transparent ones from back to front.
-  void shade(const TilePoints& points, bool lit) {
-    paint_sky(points);
-    if (!any_hit()) return;
-    if (hits_.transparent_hits.empty()) {
-      paint_faces(points, lit, sample_);
-      return;
-    }
-    const Light sky = sample_;
-    paint_faces(points, lit, sample_);
-    for (PerRay<float> gap; peel_layer(hits_, gap);) {
-      Light transparent = sky;
-      paint_faces(points, lit, transparent);
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
-        const Floats share =
-            layer_weight(load(finishes_[ray]), lit ? load(gap[ray]) * load(length_[ray]) : splat(0.0f));
-        for (int channel = 0; channel < 3; ++channel) {
-          float& sample = sample_[channel][ray];
-          store_if(hit_lanes(ray), mix(load(sample), load(transparent[channel][ray]), share), sample);
-        }
-      }
-    }
-  }
-
   /// Paints the heat map, and keeps enough of the brightness to recognise the scene.
   void paint_heat(glm::vec3 heat) {
+    RayTriples& light = shader_.radiance;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      const Floats brightness = hn::MulAdd(load(sample_[1][ray]), splat(0.7f), splat(0.3f));
-      for (int channel = 0; channel < 3; ++channel) store(brightness * splat(heat[channel]), sample_[channel][ray]);
+      const Floats brightness = hn::MulAdd(load(light[1][ray]), splat(0.7f), splat(0.3f));
+      for (int channel = 0; channel < 3; ++channel) store(brightness * splat(heat[channel]), light[channel][ray]);
     }
+    shader_.alpha.fill(1);
   }
 
-  void write_depth(const PerRay<float>& from_origins) {
+  void write_depth(const TilePoints& points, const PerRay<float>& from_origins, const PerRay<std::uint32_t>& faces) {
     PerRay<float> depth;
     for (int ray = 0; ray < kTileRays; ray += kLanes) {
       store(load(from_origins[ray]) + splat(camera_.start_depth), depth[ray]);
+    }
+    for (int ray = 0; stage_.backdrop.ground_color != 0 && ray < kTileRays; ray += kLanes) {
+      const Floats t = is_transparent() ? splat(kInfinity)
+                                        : CameraRays(camera_, points).to_ground(stage_.backdrop.ground_height, ray);
+      store_if(hn::RebindMask(kFloats, load(faces[ray]) == splat(0u)),
+               hn::Max(t + splat(camera_.start_depth), splat(0.0f)), depth[ray]);
     }
     write(depth, stage_.depth);
   }
 
   /// Develops the tile's radiance into pixels.
-  void write_image(const Light& light) {
+  void write_image(const RayTriples& light, const PerRay<float>& alpha) {
     const Film film = stage_.film;
     PerRay<std::uint32_t> pixels;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
-      store(encode(film, {load(light[0][ray]), load(light[1][ray]), load(light[2][ray])}), pixels[ray]);
+    if (is_transparent()) {
+      for (int ray = 0; ray < kTileRays; ray += kLanes)
+        store(encode(film, load(light, ray), load(alpha[ray])), pixels[ray]);
+    } else {
+      for (int ray = 0; ray < kTileRays; ray += kLanes) store(encode(film, load(light, ray)), pixels[ray]);
     }
     write(pixels, stage_.image);
-    if (HWY_UNLIKELY(stage_.radiance != nullptr)) write_radiance(light);
+    if (HWY_UNLIKELY(stage_.radiance != nullptr)) write_radiance(light, alpha);
   }
 
-  HWY_NOINLINE void write_radiance(const Light& light) const {
+  HWY_NOINLINE void write_radiance(const RayTriples& light, const PerRay<float>& alpha) const {
     const std::ptrdiff_t width = camera_.size.width;
     for (int ray = 0; ray < kTileRays; ++ray) {
       if (ray_x(ray) >= size_.x || ray_y(ray) >= size_.y) continue;
-      stage_.radiance[(corner_.y + ray_y(ray)) * width + corner_.x + ray_x(ray)] = {light[0][ray], light[1][ray],
-                                                                                    light[2][ray]};
+      const std::ptrdiff_t place = (corner_.y + ray_y(ray)) * width + corner_.x + ray_x(ray);
+      stage_.radiance[place] = {light[0][ray], light[1][ray], light[2][ray]};
+      if (stage_.alpha != nullptr) stage_.alpha[place] = std::min(alpha[ray], 1.0f);
     }
   }
 
@@ -334,20 +238,13 @@ class TilePainter {
   }
 
   TileHits hits_;
-  Sunlight sunlight_;
+  TileShader shader_;
   ParallelRays::Source parallel_;
   FirstHits first_;
-  PerRay<float> length_;
-  PerRay<std::uint32_t> colors_;
-  PerRay<std::uint32_t> finishes_;
-  Light sample_;
-  TileFaces faces_;
   const Stage& stage_;
-  const RayGenerator camera_;  // These are copies, so the compiler knows that no store aliases them.
-  const Lighting lighting_;
+  const RayGenerator camera_;  // This is a copy, so the compiler knows that no store aliases it.
   std::span<std::uint64_t> pixels_by_tier_;
   std::optional<Target> around_eye_;
-  glm::vec2 pixel_size_{};  ///< The argument of that name for `gather_finishes`.
   glm::ivec2 corner_{};
   glm::ivec2 size_{};
 };

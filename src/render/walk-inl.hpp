@@ -116,7 +116,7 @@ class Walk {
     const PatchList::OfBrick& own = list.by_brick[brick];
     std::uint64_t facing = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      const int face = 2 * axis + rays_.octant().backward(axis);
+      const int face = 2 * axis + side_met(rays_, axis);
       facing |= (std::uint64_t{1} << own.starts[face + 1]) - (std::uint64_t{1} << own.starts[face]);
     }
     // Listing the patches before testing any avoids an unpredictable branch.
@@ -235,8 +235,8 @@ class Walk {
     const Words faces = hn::IfThenElse(hn::TestBit(cell_v, splat(4u)), plane.high_faces, plane.low_faces);
     const auto on_face =
         hn::And(((cell_u | cell_v) & splat(~7u)) == splat(0u), hn::TestBit(faces >> (bit & splat(31u)), splat(1u)));
-    const Lanes hit =
-        hn::And(hn::RebindMask(kFloats, on_face), hn::And(signed_t >= splat(0.0f), t < load(hits_.depth[ray])));
+    const Lanes hit = hn::And(hn::RebindMask(kFloats, on_face),
+                              hn::And(signed_t >= splat(kNearestHit<Rays>), t < load(hits_.depth[ray])));
     return {hit,
             t,
             plane.target | bit,

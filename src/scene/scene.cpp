@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "scene/light_check.hpp"
 #include "scene/render_objects.hpp"
 
 namespace cairn {
@@ -124,20 +125,22 @@ void Scene::set_world(Snapshot world) {
   data_->world_file.reset();
 }
 
-Result<void> Scene::set_lights(std::vector<Light> lights) {
+Result<void> check_light(const Light& light) {
   constexpr auto kBad = ErrorCode::invalid_argument;
+  if (!within_reach(light.position)) return fail(kBad, "a light must be within 2^40 of zero");
+  if (!(light.intensity >= 0 && light.intensity <= 1e12))
+    return fail(kBad, "a light's intensity must be from 0 to 1e12, not {}", light.intensity);
+  if (!std::isnormal(glm::length(light.direction))) return fail(kBad, "a light's direction must be finite, and not 0");
+  if (!(light.cone_degrees > 0 && light.cone_degrees <= 360))
+    return fail(kBad, "a light's cone must be above 0 and at most 360 degrees, not {}", light.cone_degrees);
+  if (!(light.softness >= 0 && light.softness <= 1))
+    return fail(kBad, "a light's softness must be from 0 to 1, not {}", light.softness);
+  return {};
+}
+
+Result<void> Scene::set_lights(std::vector<Light> lights) {
   if (lights.size() > kMaxLights) return fail(ErrorCode::too_large, "a scene has at most {} lights", kMaxLights);
-  for (const Light& light : lights) {
-    if (!within_reach(light.position)) return fail(kBad, "a light must be within 2^40 of zero");
-    if (!(light.intensity >= 0 && light.intensity <= 1e12))
-      return fail(kBad, "a light's intensity must be from 0 to 1e12, not {}", light.intensity);
-    if (!std::isnormal(glm::length(light.direction)))
-      return fail(kBad, "a light's direction must be finite, and not 0");
-    if (!(light.cone_degrees > 0 && light.cone_degrees <= 360))
-      return fail(kBad, "a light's cone must be above 0 and at most 360 degrees, not {}", light.cone_degrees);
-    if (!(light.softness >= 0 && light.softness <= 1))
-      return fail(kBad, "a light's softness must be from 0 to 1, not {}", light.softness);
-  }
+  for (const Light& light : lights) CAIRN_TRY(check_light(light));
   data_->lights = std::move(lights);
   return {};
 }

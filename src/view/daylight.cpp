@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "base/error.hpp"
+#include "lod/cut.hpp"
 
 namespace cairn {
 namespace {
@@ -53,7 +54,6 @@ Daylight daylight_of(const RenderOptions& options, const Source& source) {
 Result<void> check_surroundings(const RenderOptions& options) {
   constexpr auto kBad = ErrorCode::invalid_argument;
   constexpr double kMostStrength = 1e6;
-  constexpr double kFarthestGround = 0x1p40;
   const Sky& sky = options.sky;
   if (sky.kind > SkyKind::end) return fail(kBad, "{} is no kind of sky", static_cast<int>(sky.kind));
   if (sky.hour && !(*sky.hour >= 0 && *sky.hour <= 24)) {
@@ -68,7 +68,7 @@ Result<void> check_surroundings(const RenderOptions& options) {
     return fail(kBad, "the sun's diameter must be from 0 to 90 degrees, not {}", sky.sun_degrees);
   }
   if (const double height = options.ground ? options.ground->height.value_or(0) : 0;
-      !(std::abs(height) <= kFarthestGround)) {
+      !(std::abs(height) <= kFarthestPoint)) {
     return fail(kBad, "the ground's height must be within 2^40 of zero, not {}", height);
   }
   return check_sky_map(sky);

@@ -19,6 +19,9 @@ struct Film {
 inline constexpr float kToneKnee = 0.75f;
 inline constexpr float kToneWhite = 1.25f;
 
+/// Premultiplied radiance is divided by its alpha, or by this if that is less.
+inline constexpr float kLeastAlpha = 1e-6f;
+
 /// Applies exposure and tone mapping. The result is linear, from 0 to 1, and is ready for sRGB encoding.
 inline vec3 develop(Film film, vec3 radiance) {
   if (film.tone_mapped == 0u) return min(radiance, 1.0f);

@@ -58,7 +58,7 @@ Extent hazy_part(const Extent& all, Vec3d eye) {
 
 /// Returns the part of an endless world that depths and shadow maps must span, since all of it would leave them no
 /// precision. It holds all that an orthographic view shows. In perspective, haze covers what lies beyond it.
-Box nearby_part(const Box& voxels, const Camera& camera, const RenderOptions& options) {
+Box nearby_part(const Box& voxels, const Camera& camera, const RenderOptions& options, Vec3d sun) {
   constexpr double kLeastHalfWidth = 16384;
   const Extent all = Extent::of(voxels);
   const double drop = std::max(all.high.y, camera.eye.y) - std::min(all.low.y, camera.eye.y);
@@ -66,7 +66,7 @@ Box nearby_part(const Box& voxels, const Camera& camera, const RenderOptions& op
   if (camera.projection == Projection::orthographic) {
     const double across =
         camera.height * std::hypot(1.0, static_cast<double>(options.size.width) / options.size.height);
-    half = (drop + across) / std::abs(axes_of(camera)[2].y) + drop / std::abs(glm::normalize(options.sun).y);
+    half = (drop + across) / std::abs(axes_of(camera)[2].y) + drop / std::abs(sun.y);
   }
   const auto cell = [&](Vec3d point) { return Vec3i(glm::clamp(point, Vec3d(voxels.min), Vec3d(voxels.max))); };
   return {cell(camera.eye - half), cell(camera.eye + half)};
@@ -89,7 +89,7 @@ Vec3d flattest_ray(const Camera& camera, Size size) {
 
 /// Fails if a frame that shows all of an endless world at one tier would generate too much of it.
 Result<void> check_endless_view(const WorldState& world, const Cut& cut, const Camera& camera,
-                                const RenderOptions& options) {
+                                const RenderOptions& options, Vec3d sun) {
   const int tier = cut.finest();
   if (!world.endless || tier != cut.coarsest()) return {};
   if (generated_run(world.tiers[tier], tier, flattest_ray(camera, options.size)) > kMostEndlessCells) {
@@ -98,8 +98,7 @@ Result<void> check_endless_view(const WorldState& world, const Cut& cut, const C
                 "more steeply");
   }
   // Shadow rays are parallel, so they cover a strip and not a fan.
-  if (options.shading == Shading::lit &&
-      generated_run(world.tiers[tier], tier, glm::normalize(options.sun)) > 4 * kMostEndlessCells) {
+  if (options.shading == Shading::lit && generated_run(world.tiers[tier], tier, sun) > 4 * kMostEndlessCells) {
     return fail(ErrorCode::too_large,
                 "this world is endless, and the shadows reach too far to draw at one tier; give a region, or raise the "
                 "sun");
@@ -141,23 +140,26 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const Cut cut = options.tier ? Cut(*options.tier)
                                : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
                                      voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
-  CAIRN_TRY(check_endless_view(world, cut, camera, options));
+  const Daylight daylight = daylight_of(options, world.source);
+  const Vec3d sun = key_light_of(options, daylight);
+  CAIRN_TRY(check_endless_view(world, cut, camera, options, sun));
   for (const ObjectBvh::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
-  const Reach reach(world.endless && !voxels.empty() ? nearby_part(voxels, camera, options) : voxels, cut, items,
+  const Reach reach(world.endless && !voxels.empty() ? nearby_part(voxels, camera, options, sun) : voxels, cut, items,
                     camera.eye);
   const std::optional<double> ground = ground_height(options, reach, !voxels.empty() || !items.empty());
-  return FramePlan{camera,
-                   std::move(items),
-                   cut,
-                   reach,
-                   RayGenerator(camera, options.size, reach.drawn),
-                   lighting_for(options, camera, world.endless ? hazy_part(reach.exact, camera.eye) : reach.exact),
-                   film_for(options),
-                   options.samples > 1 && options.shading != Shading::path ? sample_points(options.samples)
-                                                                           : std::vector<glm::vec2>{},
-                   tier_count,
-                   daylight_of(options, world.source),
-                   ground};
+  return FramePlan{
+      camera,
+      std::move(items),
+      cut,
+      reach,
+      RayGenerator(camera, options.size, reach.drawn),
+      lighting_for(options, camera, world.endless ? hazy_part(reach.exact, camera.eye) : reach.exact, world.source),
+      film_for(options),
+      options.samples > 1 && options.shading != Shading::path ? sample_points(options.samples)
+                                                              : std::vector<glm::vec2>{},
+      tier_count,
+      daylight,
+      ground};
 }
 
 }  // namespace cairn

@@ -14,10 +14,11 @@
 #include <glm/mat3x2.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/vec4.hpp>
+#include <glm/vector_relational.hpp>
 
 namespace cairn::glsl {
 
-using glm::abs, glm::max, glm::min, glm::mix;
+using glm::abs, glm::clamp, glm::floor, glm::max, glm::min, glm::mix, glm::sqrt, glm::uintBitsToFloat;
 using glm::ivec2, glm::ivec3, glm::mat3, glm::mat3x2, glm::uint, glm::vec2, glm::vec3, glm::vec4;
 
 static_assert(sizeof(vec3) == 12 && alignof(vec4) == 4, "GLM's types must be packed, as in the scalar block layout");

@@ -25,6 +25,9 @@ struct ShownWorld {
     return static_cast<int>(std::clamp<std::int64_t>(count, 0, kChunkSize));
   }
 
+  /// Returns whether the difference of the two worlds' chunks is all that a cache of `other` has to update.
+  bool is_version_of(const ShownWorld& other) const;
+
   /// Loads a chunk and applies the slice to it.
   Result<Chunk> chunk(const TierChunk& place) const;
 };

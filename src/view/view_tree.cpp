@@ -240,9 +240,14 @@ const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
   return *air_->resident;
 }
 
-std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {
+TierChunk ViewTree::place_at(Vec3i voxel) {
   int tier = coarsest_;
   while (splits({tier, chunk_of(voxel >> tier)})) --tier;
+  return {tier, chunk_of(voxel >> tier)};
+}
+
+std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {
+  const int tier = place_at(voxel).tier;
   const Vec3i cell = voxel >> tier;
   const Box bounds = world_->tiers[tier].bounds();
   if (!bounds.contains(cell)) return {};

@@ -99,6 +99,9 @@ class ViewTree {
     return neighbor(leaf, chunk.x + 3 * chunk.y + 9 * chunk.z);
   }
 
+  /// Returns the chunk that is drawn at the position of a full-detail voxel. It may be empty.
+  TierChunk place_at(Vec3i voxel);
+
   /// Returns the cell that is drawn at the position of a full-detail voxel, and its tier. A point at `height` in the
   /// voxel is in air if it is above the level of the fluid there.
   std::pair<Voxel, int> shown_at(Vec3i voxel, float height);

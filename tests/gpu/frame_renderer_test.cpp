@@ -45,18 +45,21 @@ TEST_P(Gpu, EmissionReachesTheFilmUnroundedAndUnclamped) {
   constexpr std::array kEmissions{0.0f, 0.01f, 2.3f, 500.0f};
   for (const float opacity : {1.0f, 0.6f}) {
     VoxelModel model;
+    // They are too far apart to light each other.
+    constexpr int kSpacing = 32;
     for (int x = 0; const float emission : kEmissions)
-      model.set({x++, 0, 0}, model.add({.color = {255, 255, 255}, .opacity = opacity, .emission = emission}));
+      model.set({kSpacing * x++, 0, 0},
+                model.add({.color = {255, 255, 255}, .opacity = opacity, .emission = emission}));
     on_cpu_and(renderer(), [&](FrameRenderer& any) {
-      RenderOptions options = from_above(kEmissions.size());
+      RenderOptions options = from_above(kSpacing * kEmissions.size());
       options.sun = {0, -1, 0};
       options.depth = true;
       Frame frame;
       must(any.draw(model.snapshot(), options, frame));
       for (std::size_t x = 1; x < kEmissions.size(); ++x) {
         const float emitted = opacity * kEmissions[x];
-        EXPECT_NEAR(frame.radiance.pixels[x].g - frame.radiance.pixels[0].g, emitted, emitted / 100) << x;
-        EXPECT_EQ(frame.depth.pixels[x], 199);
+        EXPECT_NEAR(frame.radiance.pixels[kSpacing * x].g - frame.radiance.pixels[0].g, emitted, emitted / 100) << x;
+        EXPECT_EQ(frame.depth.pixels[kSpacing * x], 199);
       }
     });
   }

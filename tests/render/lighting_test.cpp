@@ -32,54 +32,93 @@ VoxelModel grey_floor() {
   return model;
 }
 
+/// Counts the pixels of a frame that differ from the reference's.
+int pixels_unlike(const Frame& drawn, const Raster<glm::vec4>& expected, const RenderOptions& options) {
+  int wrong = 0;
+  for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
+    const glm::vec4 light = expected.pixels[i];
+    const glm::vec3 shown = glsl::develop(film_for(options), glm::vec3(light) / std::max(light.a, glsl::kLeastAlpha));
+    const Pixel pixel = drawn.image.pixels[i];
+    const bool is_right = color_distance(pixel, {to_srgb(shown.r), to_srgb(shown.g), to_srgb(shown.b), pixel.a}) <= 1 &&
+                          std::abs(static_cast<float>(pixel.a) - 255 * light.a) < 0.6f &&
+                          is_close(drawn.radiance.pixels[i], light) &&
+                          (!options.transparent || std::abs(drawn.alpha.pixels[i] - light.a) < 1e-3f);
+    wrong += is_right ? 0 : 1;
+  }
+  return wrong;
+}
+
 TEST(Lighting, TheKernelEqualsTheSharedLightingAndFilmOnEveryTarget) {
   std::mt19937 random(1);
   VoxelModel model = random_obstacles(random);
   model.fill({{-60, -30, -60}, {60, -30, 60}}, kGrey);
-  const Snapshot world = model.snapshot();
+  model.fill({{-9, -29, 44}, {-7, -27, 46}}, model.add({.color = {90, 160, 255}, .emission = 12}));
+  Scene scene(model.snapshot());
+  constexpr std::array<std::optional<double>, 6> kHours{std::nullopt, std::nullopt, 17.7, 23, 6.2, std::nullopt};
   for (int view = 0; view < 6; ++view) {
     const Camera camera{.eye = random_point(random, 30) + Vec3d(0, 20, 90),
                         .target = random_point(random, 10),
                         .projection = view % 3 == 0 ? Projection::orthographic : Projection::perspective};
-    const RenderOptions options{.size = {90, 60},
-                                .camera = camera,
-                                .sun = random_point(random, 1) + Vec3d(0, 0.7, 0),
-                                .haze = 20,
-                                .tier = 0,
-                                .exposure = view % 3 - 1.0,
-                                .radiance = true};
-    const Raster<glm::vec3> expected = reference_radiance(model, options);
+    const RenderOptions options{
+        .size = {72, 48},
+        .camera = camera,
+        .sun = random_point(random, 1) + Vec3d(0, 0.7, 0),
+        .haze = 20,
+        .tier = 0,
+        .exposure = view % 3 - 1.0,
+        .radiance = true,
+        .sky = {.hour = kHours[view]},
+        .ground = view >= 3 ? std::optional(Ground{.height = view == 3 ? -35.5 : -31}) : std::nullopt,
+        .transparent = view == 1 || view == 5};
+    if (view == 2) {
+      must(scene.set_lights(
+          {{.position = random_point(random, 9) + Vec3d(0, 0, 45), .color = {255, 200, 90}, .intensity = 200},
+           {.position = {20.3, 30.1, 50.2}, .intensity = 900, .direction = {-1, -2, -1}, .cone_degrees = 60}}));
+    }
+    const Raster<glm::vec4> expected = reference_radiance(model, options, scene.lights());
+    Renderer renderer;
     for_each_simd_target([&] {
-      const Frame drawn = draw_frame(world, options);
-      int wrong = 0;
-      for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
-        const glm::vec3 shown = glsl::develop(film_for(options), expected.pixels[i]);
-        const Pixel pixel{to_srgb(shown.r), to_srgb(shown.g), to_srgb(shown.b)};
-        if (color_distance(drawn.image.pixels[i], pixel) > 1 || !is_close(drawn.radiance.pixels[i], expected.pixels[i]))
-          ++wrong;
-      }
+      Frame drawn;
+      must(renderer.draw(scene, options, drawn));
       // The reference casts rays in doubles, so a pixel at the very edge of a face or a shadow can fall the other way.
-      EXPECT_LE(wrong, 3) << "view " << view;
+      EXPECT_LE(pixels_unlike(drawn, expected, options), 3) << "view " << view;
     });
   }
 }
 
-TEST(Lighting, TheKernelAbsorbsInWaterAsTheSharedBlendingDoes) {
+TEST(Lighting, TheKernelDrawsTheSunTheMoonAndTheStarsAsTheSharedSkyDoes) {
+  for (const double hour : {17.5, 23.0}) {
+    RenderOptions options{.size = {120, 80}, .radiance = true, .sky = {.hour = hour}};
+    const Vec3d toward = key_light_of(options, daylight_of(options, {}));
+    options.camera = Camera{.eye = {0, 50, 0}, .target = Vec3d(0, 50, 0) + toward, .fov_degrees = 20};
+    const Raster<glm::vec4> expected = reference_radiance(grey_floor(), options);
+    EXPECT_GT(expected.at(60, 40).g, 0.8f) << hour;
+    for_each_simd_target(
+        [&] { EXPECT_LE(pixels_unlike(draw_frame(grey_floor().snapshot(), options), expected, options), 12) << hour; });
+  }
+}
+
+TEST(Lighting, TheKernelAbsorbsAndReflectsInWaterAsTheSharedFunctionsDo) {
   const Material water = must(block_material("water"));
-  for (const int depth : {1, 6, 25}) {
+  for (const auto& [depth, slope] : {std::pair(1, 0.15), {6, 1.0}, {25, 1000.0}}) {
     VoxelModel model = grey_floor();
     model.fill({{0, 0, 0}, {31, depth - 1, 31}}, model.add(water));
-    RenderOptions options = plan_options(1);
-    options.radiance = true;
-    const Lighting lighting = lighting_for(options, options.camera.value_or(Camera{}), {});
+    const Vec3d direction = glm::normalize(Vec3d(1, -slope, 0));
+    const Vec3d target(16.5, depth - 0.125, 16.5);
+    const Camera camera{
+        .eye = target - 40.0 * direction, .target = target, .projection = Projection::orthographic, .height = 0.1};
+    const RenderOptions options{.size = {1, 1}, .camera = camera, .sun = {1, 1.05 * slope, 0}, .radiance = true};
+    const Lighting lighting = lighting_for(options, camera, {});
     const auto lit = [&](Color color) {
       const glm::vec3 albedo(to_linear(color.r), to_linear(color.g), to_linear(color.b));
       return glsl::surface_radiance(lighting, glsl::kMatte, albedo, {0, 1, 0}, lighting.sun.y, 1);
     };
-    const glm::vec3 expected =
-        glsl::blend_layer(lit({150, 150, 150}), lit(water.color), water.opacity, static_cast<float>(depth) - 0.125f);
+    const float weight = glsl::layer_weight(water.opacity, static_cast<float>(target.y / -direction.y));
+    const glm::vec3 expected = glm::mix(glm::mix(lit({150, 150, 150}), lit(water.color), weight),
+                                        glsl::water_reflection(lighting, direction, {0, 1, 0}, lighting.sun.y),
+                                        glsl::water_reflectance(direction, {0, 1, 0}));
     for_each_simd_target(
-        [&] { EXPECT_TRUE(is_close(draw_frame(model.snapshot(), options).radiance.at(16, 16), expected)) << depth; });
+        [&] { EXPECT_TRUE(is_close(draw_frame(model.snapshot(), options).radiance.at(0, 0), expected)) << slope; });
   }
 }
 

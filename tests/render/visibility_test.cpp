@@ -107,7 +107,10 @@ TEST(Visibility, WorldAndCameraMovedABillionVoxelsGiveTheSameImage) {
     std::mt19937 random(5);
     const Vec3d middle(centre);
     const Camera camera{.eye = middle + Vec3d(50.25, 60.5, 70.125), .target = middle, .projection = projection};
-    return draw_frame(random_obstacles(random, centre).snapshot(), {.size = {96, 64}, .camera = camera, .depth = true});
+    VoxelModel model = random_obstacles(random, centre);
+    // Lamps are grouped by brick, so their light is exactly the same only after a move by whole bricks.
+    for (Material& material : model.materials) material.emission = 0;
+    return draw_frame(model.snapshot(), {.size = {96, 64}, .camera = camera, .depth = true});
   };
   constexpr int kFar = 1 << 30;
   constexpr int kEdge = std::numeric_limits<int>::max() - 49;

@@ -3,9 +3,12 @@
 #include <chrono>
 #include <glm/common.hpp>
 
+#include "cairn/lamplight.hpp"
+
 namespace cairn::editor {
 
 void Viewport::show(const Status& status, bool is_new) {
+  const Snapshot before = scene_.world();
   if (is_new || status.scene != source_) {
     source_ = status.scene;
     scene_ = source_ != nullptr ? source_->copy() : Scene();
@@ -15,7 +18,9 @@ void Viewport::show(const Status& status, bool is_new) {
     drawn_.reset();
   }
   scene_.set_world(status.world);
-  redraw(status.touched, true);
+  // An edit that removes the last lamp may also drop its material.
+  const int reach = status.touched.empty() ? 0 : std::max(lamplight_reach(before), lamplight_reach(status.world));
+  redraw(status.touched, true, reach);
 }
 
 void Viewport::show_ghost(Snapshot ghost) {
@@ -27,14 +32,15 @@ void Viewport::show_ghost(Snapshot ghost) {
   redraw(bounds_of(ghost_), false);
 }
 
-void Viewport::redraw(const Box& voxels, bool lasting) {
+void Viewport::redraw(const Box& voxels, bool lasting, int margin) {
   if (voxels.empty()) return;
   const Point size(navigator.size.width, navigator.size.height);
   Point low = size;
   Point high(0);
   for (int corner = 0; corner < 8; ++corner) {
     const glm::bvec3 side((corner & 1) != 0, (corner & 2) != 0, (corner & 4) != 0);
-    const Vec3d seen = navigator.in_view(glm::mix(Vec3d(voxels.min) - 1.0, Vec3d(voxels.max) + 2.0, side));
+    const Vec3d seen =
+        navigator.in_view(glm::mix(Vec3d(voxels.min) - (1.0 + margin), Vec3d(voxels.max) + (2.0 + margin), side));
     low = seen.z > 0 ? glm::min(low, navigator.to_pixels(seen)) : Point(0);
     high = seen.z > 0 ? glm::max(high, navigator.to_pixels(seen)) : size;
   }

@@ -47,7 +47,8 @@ class Viewport {
   using View = std::tuple<Camera, Size, DebugView, std::optional<int>>;
   View view() const { return {navigator.camera(), navigator.size, debug, slice}; }
 
-  void redraw(const Box& voxels, bool lasting);
+  /// `margin` widens the box by that many voxels.
+  void redraw(const Box& voxels, bool lasting, int margin = 0);
 
   Scene scene_;
   std::shared_ptr<const Scene> source_;

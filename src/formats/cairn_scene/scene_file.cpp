@@ -1,8 +1,9 @@
-// Scenes as JSON: a world, and objects that are models or LOD groups.
+// Scenes as JSON: a world, objects that are models or LOD groups, and lights.
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -13,6 +14,7 @@
 #include "formats/formats.hpp"
 #include "formats/original.hpp"
 #include "lod/ladder.hpp"
+#include "scene/light_check.hpp"
 
 namespace cairn {
 namespace {
@@ -102,6 +104,19 @@ class Field {
     return all;
   }
 
+  Result<Color> color_or(Color fallback) const {
+    if (!given()) return fallback;
+    std::string digits = text().value_or("");
+    if (digits.starts_with('#')) digits.erase(0, 1);
+    std::uint32_t bits = 0;
+    const char* const end = digits.data() + digits.size();
+    if (digits.size() != 6 || std::from_chars(digits.data(), end, bits, 16).ptr != end) {
+      return wrong("expected a colour as six hexadecimal digits in quotes, as in \"FFC080\"");
+    }
+    return Color{static_cast<std::uint8_t>(bits >> 16), static_cast<std::uint8_t>(bits >> 8),
+                 static_cast<std::uint8_t>(bits)};
+  }
+
   /// Returns zero if the value is not given.
   Result<Vec3d> vector() const {
     if (!given()) return Vec3d(0);
@@ -124,7 +139,7 @@ class SceneReader {
         kept_memory_(std::make_shared<KeptMemory>(options)) {}
 
   Result<Scene> read(const Field& root) {
-    CAIRN_TRY(root.expect_object({"world", "objects", "animation"}));
+    CAIRN_TRY(root.expect_object({"world", "objects", "lights", "animation"}));
     CAIRN_ASSIGN(scene_playback_, playback(root["animation"], {}));
     if (root["world"].given()) {
       CAIRN_ASSIGN(const Original world, model(root["world"]));
@@ -138,10 +153,36 @@ class SceneReader {
       scene_.set_world(Internals::snapshot(nothing));
     }
     CAIRN_TRY(root["objects"].for_each([&](const Field& object) { return add(object); }));
+    std::vector<Light> lights;
+    CAIRN_TRY(root["lights"].for_each([&](const Field& field) -> Result<void> {
+      if (lights.size() == kMaxLights) return fail(ErrorCode::too_large, "lights: a scene has at most {}", kMaxLights);
+      CAIRN_ASSIGN(lights.emplace_back(), light(field));
+      return {};
+    }));
+    CAIRN_TRY(scene_.set_lights(std::move(lights)));
     return std::move(scene_);
   }
 
  private:
+  static Result<Light> light(const Field& field) {
+    CAIRN_TRY(field.expect_object({"position", "color", "intensity", "direction", "cone", "softness"}));
+    if (!field["position"].given()) return field.wrong("expected a position, as in [40, 64, 12]");
+    if (field["direction"].given() && !field["cone"].given()) {
+      return field.wrong("a direction makes a spot light, which also needs a cone, in degrees");
+    }
+    Light found;
+    CAIRN_ASSIGN(found.position, field["position"].vector());
+    CAIRN_ASSIGN(found.color, field["color"].color_or(found.color));
+    CAIRN_ASSIGN(found.intensity, field["intensity"].number_or(found.intensity));
+    CAIRN_ASSIGN(found.cone_degrees, field["cone"].number_or(found.cone_degrees));
+    CAIRN_ASSIGN(found.softness, field["softness"].number_or(found.softness));
+    if (field["direction"].given()) {
+      CAIRN_ASSIGN(found.direction, field["direction"].vector());
+    }
+    if (const auto valid = check_light(found); !valid) return field.wrong(valid.error().message);
+    return found;
+  }
+
   /// Each file is read once, however many objects name it and however they spell its path.
   Result<Original> model(const Field& field) {
     CAIRN_ASSIGN(std::string name, field.text());

@@ -4,6 +4,14 @@
 
 #include "blocks/fluid_height-glsl.hpp"
 #include "blocks/material_parameters-glsl.hpp"
+// Each shader defines this to read a word of the heap.
+uint word(uint at);
+
+#include "light/light_volume-glsl.hpp"
+
+#include "light/contact_map-glsl.hpp"
+#include "light/point_light-glsl.hpp"
+#include "light/sky_map-glsl.hpp"
 #include "view/film-glsl.hpp"
 #include "view/lighting-glsl.hpp"
 

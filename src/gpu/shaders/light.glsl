@@ -1,4 +1,4 @@
-// Shades the surfaces along a ray with the model of view/lighting-glsl.hpp.
+// Describes the surfaces along a ray, for shade.glsl.
 
 #include "debug.glsl"
 
@@ -45,14 +45,4 @@ Surface unpack_surface(PackedSurface surface, bool is_transparent) {
 
 vec3 to_linear(vec3 srgb) {
   return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
-}
-
-// Shades a surface and composites it over `behind`. Haze takes the radiance `sky`. `stretch` is the ray's length for
-// each unit of depth, and `gap` is the depth from this surface to the one behind it.
-vec3 composite(vec3 behind, Surface surface, bool lit, float sun_cosine, vec3 sky, float stretch, float gap) {
-  const vec3 albedo = to_linear(frame.debug != 0 ? debug_color(surface.color.rgb, surface.tier, surface.normal) : surface.color.rgb);
-  if (!lit) return blend_layer(behind, albedo, surface.color.a, 0);
-  const vec3 radiance = surface_radiance(frame.lighting, surface.material, albedo, surface.normal, sun_cosine, surface.visibility);
-  const vec3 hazy = mix(sky, radiance, haze_transmittance(frame.lighting, surface.depth * stretch));
-  return blend_layer(behind, hazy, surface.color.a, surface.is_water_top ? gap * stretch : 0);
 }

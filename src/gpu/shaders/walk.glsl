@@ -253,8 +253,9 @@ uint next_object(inout uint node, vec3 origin, vec3 inverse, float limit, uint d
   return 0;
 }
 
-Hit cast_ray(vec3 origin, vec3 direction, uint dither, const bool for_shadow) {
-  Hit hit = Hit(kInfinity, 0, 0, 0, ivec3(0), kNoFace, 0, 0);
+// A miss has the depth `limit`.
+Hit cast_ray_within(float limit, vec3 origin, vec3 direction, uint dither, const bool for_shadow) {
+  Hit hit = Hit(limit, 0, 0, 0, ivec3(0), kNoFace, 0, 0);
   const vec3 inverse = mix(vec3(1), vec3(-1), lessThan(direction, vec3(0))) / max(abs(direction), exp2(-64.0));
   uint node = 0;
   uint space = 0;
@@ -264,4 +265,8 @@ Hit cast_ray(vec3 origin, vec3 direction, uint dither, const bool for_shadow) {
     space = next_object(node, origin, inverse, hit.depth, dither);
   } while (space != 0);
   return hit;
+}
+
+Hit cast_ray(vec3 origin, vec3 direction, uint dither, const bool for_shadow) {
+  return cast_ray_within(kInfinity, origin, direction, dither, for_shadow);
 }

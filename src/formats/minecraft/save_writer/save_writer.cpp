@@ -136,6 +136,7 @@ class SaveWriter {
   Result<void> count_what_is_left_out(bool counts_reading, bool holds_biomes) {
     if (counts_reading) add_losses(lost_, lost_in_reading(scene_.world()));
     add_loss(lost_, "objects", scene_.object_count());
+    add_loss(lost_, "lights", scene_.lights().size());
     add_loss(lost_, "camera", world_.source.camera ? 1 : 0);
     add_loss(lost_, "render_settings", has_own_lighting(world_.source) ? 1 : 0);
     add_loss(lost_, "metres_per_voxel", world_.metres_per_voxel != 1 ? 1 : 0);

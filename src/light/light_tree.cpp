@@ -1,0 +1,71 @@
+#include "light/light_tree.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+#include "base/srgb.hpp"
+
+namespace cairn {
+namespace {
+
+glsl::PointLight point_light_of(const Light& light, Vec3l anchor, double range) {
+  const glm::vec3 color(to_linear(light.color.r), to_linear(light.color.g), to_linear(light.color.b));
+  glsl::PointLight made{.position = light.position - Vec3d(anchor),
+                        .intensity = color * static_cast<float>(light.intensity),
+                        .direction = glm::normalize(light.direction),
+                        .edge_cosine = -2,
+                        .sharpness = 1,
+                        .cutoff = static_cast<float>(1 / (range * range))};
+  if (light.cone_degrees >= 360) return made;
+  constexpr double kNarrowestFade = 1e-7;
+  const double edge = glm::radians(light.cone_degrees) / 2;
+  made.edge_cosine = static_cast<float>(std::cos(edge));
+  made.sharpness =
+      static_cast<float>(1 / std::max(std::cos(edge * (1 - light.softness)) - std::cos(edge), kNarrowestFade));
+  return made;
+}
+
+/// Appends the subtree over `leaves`. It splits at the median of the longest axis.
+void add_light_nodes(std::span<glsl::LightNode> leaves, std::vector<glsl::LightNode>& nodes) {
+  const std::size_t own = nodes.size();
+  glsl::LightNode all = leaves.front();
+  for (const glsl::LightNode& leaf : leaves.subspan(1)) {
+    all = {glm::min(all.low, leaf.low), 0, glm::max(all.high, leaf.high), 0};
+  }
+  nodes.push_back(all);
+  if (leaves.size() > 1) {
+    const glm::vec3 size = all.high - all.low;
+    int axis = size.x >= size.z ? 0 : 2;
+    if (size.y > size[axis]) axis = 1;
+    const std::size_t half = leaves.size() / 2;
+    std::ranges::nth_element(
+        leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
+        [&](const glsl::LightNode& leaf) { return std::pair(leaf.low[axis] + leaf.high[axis], leaf.light); });
+    add_light_nodes(leaves.first(half), nodes);
+    add_light_nodes(leaves.subspan(half), nodes);
+  }
+  nodes[own].end = static_cast<std::uint32_t>(nodes.size());
+}
+
+}  // namespace
+
+double range_of(const Light& light, double gain) {
+  constexpr double kFaintestShown = 1.0 / 256;
+  return std::sqrt(light.intensity * gain / kFaintestShown);
+}
+
+LightTree::LightTree(std::span<const Light> all, Vec3l anchor, double gain) {
+  constexpr double kShortestRange = 0.01;
+  std::vector<glsl::LightNode> leaves;
+  for (const Light& light : all) {
+    const double range = range_of(light, gain);
+    if (range < kShortestRange || light.color == Color{}) continue;
+    const glm::vec3 position = lights.emplace_back(point_light_of(light, anchor, range)).position;
+    leaves.push_back({position - static_cast<float>(range), 0, position + static_cast<float>(range),
+                      static_cast<std::uint32_t>(lights.size())});
+  }
+  if (!leaves.empty()) add_light_nodes(leaves, nodes);
+}
+
+}  // namespace cairn
