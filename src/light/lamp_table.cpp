@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::uint32_t kAllSidesCovered = 0xFFFFFF;
 
-Emitter emitter_of(const RenderMaterial& material) {
+Emitter light_given_by(const RenderMaterial& material) {
   // This lights a white wall beside a lantern a little more than the sun would.
   constexpr float kBlockRadiance = 2.0f;
   const auto linear = [](Color color) { return glm::vec3(to_linear(color.r), to_linear(color.g), to_linear(color.b)); };
@@ -41,9 +41,9 @@ std::uint32_t quarters_covered(const ModelQuad& quad) {
 LampTable::LampTable(const MaterialTable& materials) : covers_{0, kAllSidesCovered} {
   const auto count = static_cast<std::uint32_t>(materials.material_count());
   bool any = false;
-  for (std::uint32_t id = 0; id < count && !any; ++id) any = emitter_of(materials.of(id)).emits();
+  for (std::uint32_t id = 0; id < count && !any; ++id) any = light_given_by(materials.of(id)).emits();
   for (std::uint32_t id = 0; id < count && any; ++id) {
-    emitters_.push_back(emitter_of(materials.of(id)));
+    emitters_.push_back(light_given_by(materials.of(id)));
     for (const int tier : {0, 1}) blockers_[tier].push_back(blocker_for(materials.of(id, tier)));
   }
 }

@@ -81,6 +81,31 @@ TEST_F(EditorView, FFramesTheWholeWorldAndRaysAreTheRenderersOwn) {
   }
 }
 
+TEST(EditorViewport, TheFirstPassAfterAnEditCoversTheLightThatItChanges) {
+  World world;
+  const Box floor{{-100, -1, -100}, {99, -1, 99}};
+  must(world.write(floor, std::vector(array_size(floor), Substance::colored(kRock))));
+  Viewport viewport;
+  viewport.navigator.size = {160, 100};
+  viewport.navigator.set({.eye = {0, 150, 1}, .target = {0, 0, 0}});
+  Area drawn{};
+  double now = 0;
+  const auto draw = [&](const Scene& /*scene*/, const RenderOptions& options, Frame& /*frame*/) {
+    drawn = options.area.value_or(Area{0, 0, 160, 100});
+    return Result<void>();
+  };
+  const auto width_redrawn_for = [&](Substance value) {
+    while (viewport.due() != kNever) must(viewport.draw(now += 1000, draw));
+    must(world.set({0, 0, 0}, value));
+    viewport.show({.world = world.snapshot(), .touched = {{0, 0, 0}, {0, 0, 0}}}, false);
+    must(viewport.draw(now, draw));
+    return drawn.right - drawn.left;
+  };
+  EXPECT_LT(width_redrawn_for(Substance::colored(kGrass)), 20);
+  // The light spans 56 voxels, at 0.58 pixels each.
+  EXPECT_GT(width_redrawn_for(must(world.add_material({.color = kGrass, .emission = 99}))), 33);
+}
+
 TEST_F(EditorView, AfterEditsAndGhostsThePassesAddUpToTheStillImageAndThenStop) {
   Viewport& viewport = editor().viewport;
   Renderer renderer;

@@ -109,6 +109,33 @@ TEST(Streaming, WithLoadsDelayedAtRandomNoFrameWaitsOrHasAHoleAndTheLastIsExact)
   EXPECT_EQ(differing_pixels(frame, expected), 0);
 }
 
+TEST(Streaming, LamplightArrivesWithoutAFrameWaitingForIt) {
+  VoxelModel model;
+  model.fill({{-64, 0, -64}, {63, 0, 63}}, Voxel::colored({255, 255, 255}));
+  // The lamp's chunk is out of view, so only its light asks for it.
+  model.set({34, 3, 0}, model.add({.color = {255, 0, 0}, .emission = 50}));
+  const WorldState state = laddered(model);
+  const auto source = std::make_shared<SlowSource>();
+  const Snapshot stored = Internals::snapshot(source->stored(state));
+  RenderOptions options{.size = {32, 32}, .camera = Camera{.eye = {22, 12, 0}, .target = {22, 0, 0}}, .depth = true};
+  const Frame expected = draw_frame(Internals::snapshot(state), options);
+  ASSERT_GT(expected.image.at(31, 16).r, expected.image.at(31, 16).g);
+
+  options.wait_for_data = false;
+  std::mt19937 random(2);
+  Renderer renderer;
+  Frame frame;
+  must(renderer.draw(stored, options, frame));
+  const int waits_for_coarsest = source->waits;
+  for (int frames = 0; !frame.complete; ++frames) {
+    ASSERT_LT(frames, 200);
+    source->deliver_some(random);
+    must(renderer.draw(stored, options, frame));
+  }
+  EXPECT_EQ(source->waits, waits_for_coarsest);
+  EXPECT_EQ(differing_pixels(frame, expected), 0);
+}
+
 TEST(Streaming, AFrameThatDoesNotWaitStaysCoarseRatherThanPassTheCap) {
   const auto source = std::make_shared<FakeSource>();
   WorldState stored = source->stored(bumpy_ground());
