@@ -3,9 +3,11 @@
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from job import HEIGHT, WIDTH, Floats
+from numpy.typing import NDArray
 
 
 def read_pfm(path: Path) -> Floats:
@@ -41,14 +43,17 @@ class Reference:
         self._scale = self.mean**2 + (0.1 * self.mean.mean()) ** 2
 
     def error_of_pair(self, a: Floats, b: Floats) -> float:
-        """Returns the relative MSE of either of two independent and unbiased images. The worst 0.1% is left out."""
-        errors = np.sort(((a - b) ** 2 / 2 / self._scale).mean(axis=2), axis=None)
-        return float(errors[: -(errors.size // 1000)].mean())
+        """Returns the relative MSE of either of two independent and unbiased images."""
+        return self._relative((a - b) ** 2 / 2)
 
     def error_of(self, image: Floats) -> float:
         """Returns the relative MSE of a third image, bias included. The noise of the other two cancels out."""
-        errors = np.sort(((image - self.first) * (image - self.second) / self._scale).mean(axis=2), axis=None)
-        return float(errors[: -(errors.size // 1000)].mean())
+        return self._relative((image - self.first) * (image - self.second))
+
+    def _relative(self, squares: NDArray[Any]) -> float:
+        """Leaves out the largest 0.1%, or a few fireflies would decide the result."""
+        errors = (squares / self._scale).mean(axis=2).ravel()
+        return float(errors[np.argsort(np.abs(errors))[: -(errors.size // 1000)]].mean())
 
     def difference_of_blocks(self, image: Floats) -> float:
         """Returns the mean absolute difference between blocks of 20 by 20 pixels, as a share of the mean radiance."""

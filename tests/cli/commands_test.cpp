@@ -43,7 +43,9 @@ TEST_F(Commands, GetSaysWhereTheGroundIsUnderAir) {
 
 TEST_F(Commands, GetTakesPositionsAsPeopleTypeThem) {
   const auto glass = nlohmann::json::parse(
-      R"({"solid": true, "color": [255, 255, 255], "block": null, "data": null, "palette_index": 1})");
+      R"({"solid": true, "color": [255, 255, 255], "block": null, "data": null, "palette_index": 1,
+          "material": {"opacity": 0.5, "emission": 0, "roughness": 1, "metalness": 0, "ior": 1.5, "absorption": 0,
+                       "scattering": 0, "anisotropy": 0}})");
   const auto air = nlohmann::json::parse(R"({"solid": false, "color": null, "block": null, "data": null})");
   const auto got = run_cairn(
       dir, {"get", "--at", "-3,0,5", "a.vox", "--at=-3,0,5", "--at", "-3, 0, +5", "--at", "-2147483648,0,0", "--json"});

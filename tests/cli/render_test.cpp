@@ -303,7 +303,7 @@ TEST_F(RenderProgram, OptionsThatMakeNoImageAreRefusedAndNothingIsWritten) {
   folder.write("gap.txt", ",60,10 6,0,6 45");
   const auto before = folder.names();
   const std::map<Words, std::string> cases{
-      {{"-o", "out.jpg"}, "ends in .png"},
+      {{"-o", "out.tif"}, "ends in .png"},
       {{"-o", "nowhere/out.png"}, "nowhere/out.png"},
       {{"--depth", "nowhere/out.pfm"}, "nowhere/out.pfm"},
       {{"--eye", "1,1,1", "--target", "1,1,1"}, "one point"},

@@ -114,7 +114,7 @@ TEST(VoxLight, SettingsAndOpticsSurviveCairnAndVoxAndAreCountedElsewhere) {
 TEST(VoxLight, AnIndexOfRefractionSurvivesGltfAndShowsInADiff) {
   const TempDir folder;
   for (const char* ior : {"0.25", "0.75"})
-    folder.write(std::string(ior) + ".vox", vox_of_material({{"_type", "_metal"}, {"_rough", "0.5"}, {"_ior", ior}}));
+    folder.write(std::string(ior) + ".vox", vox_of_material({{"_type", "_blend"}, {"_emit", "1"}, {"_ior", ior}}));
   EXPECT_EQ(run_line(folder, "diff 0.25.vox 0.75.vox").status, 1);
   run_line(folder, "convert 0.75.vox a.glb --json").json();
   const Snapshot mesh = must(open(folder / "a.glb", {.voxelize = {.resolution = 4}})).snapshot();
