@@ -58,6 +58,7 @@ file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
 add_executable(cairn ${library} ${core})
 cairn_target_options(cairn)
+cairn_share_library_units(cairn)
 # The native build enforces the warnings. Here most would be about sizes, which are checked as 64 bits and then used as 32.
 target_compile_options(cairn PRIVATE -w)
 target_include_directories(cairn PRIVATE ${root}/apps ${root}/include ${root}/src)

@@ -79,6 +79,19 @@ TEST(VoxLight, MagicaVoxelsDefaultsAreNeutralAndAFileWithoutSettingsHasNone) {
   EXPECT_EQ(named_image.skipped, (Losses{{"render_settings", 1}}));
 }
 
+TEST(VoxLight, TheGroundHidesWhatHangsBelowZeroButNeverMostOfAModel) {
+  const auto height_with = [](const char* place) {
+    const std::string file =
+        vox_file(vox_model({1, 1, 10}, {{{0, 0, 0}, 1}, {{0, 0, 9}, 1}}) + vox_transform(0, 1, {{{"_t", place}}}) +
+                 vox_shape(1, 0) + vox_settings({{{"_type", "_setting"}, {"_ground", "1"}}}));
+    const StoredLighting lighting = snapshot_from(file).source().lighting.value_or(StoredLighting{});
+    return lighting.ground.value_or(Ground{.height = -1}).height;
+  };
+  EXPECT_EQ(height_with("0 0 3"), 0);
+  EXPECT_EQ(height_with("0 0 -3"), std::nullopt);
+  EXPECT_EQ(height_with("0 0 30"), std::nullopt);
+}
+
 TEST(VoxLight, SettingsAndOpticsSurviveCairnAndVoxAndAreCountedElsewhere) {
   const TempDir folder;
   folder.write("in.vox", vox_of_material(smoky_glass, evening_settings));

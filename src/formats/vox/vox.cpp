@@ -261,6 +261,13 @@ Result<Source> vox_source(const VoxFile& file, const VoxScene& scene, std::span<
   return source;
 }
 
+/// MagicaVoxel's ground is at a height of 0, and hides what reaches below it. A world that lies clear of that, or
+/// mostly under it, stands on the ground instead.
+void place_vox_ground(const Box& bounds, std::optional<StoredLighting>& lighting) {
+  if (lighting && lighting->ground && bounds.min.y < 0 && bounds.max.y > -std::int64_t{bounds.min.y})
+    lighting->ground->height = 0;
+}
+
 void warn_if_mostly_hidden(const VoxScene& scene, const Reading& reading) {
   const auto hidden = scene.skipped.find("hidden_instances");
   if (hidden == scene.skipped.end() || hidden->second < scene.instances.size()) return;
@@ -274,6 +281,7 @@ Result<WorldState> read_vox(Bytes bytes, const Reading& reading) {
   VoxPainter painter(file, reading);
   CAIRN_ASSIGN(WorldState state, painter.draw(scene));
   CAIRN_ASSIGN(state.source, vox_source(file, scene, painter.models()));
+  place_vox_ground(state.tiers[0].bounds(), state.source.lighting);
   warn_if_mostly_hidden(scene, reading);
   return state;
 }
