@@ -77,10 +77,10 @@ class TileLamplight {
     FrameLamps& lamps = *stage.lamps;
     any_ = false;
     if (Lamplight::Field* world = lamps.world())
-      add<false>(lamps, *world, stage.world, points, points.present, view, light);
+      add<false>(lamps, *world, stage.world, points, points.takes_lamplight, view, light);
     if (!lamps.has_models()) return any_;
 
-    PerRay<float> waiting = points.present;
+    PerRay<float> waiting = points.takes_lamplight;
     for (int first = 0; first < kTileRays; ++first) {
       const Space* space = view.targets[view.face[first] / 64].space;
       if (waiting[first] == 0 || space == nullptr || space == &stage.world) continue;

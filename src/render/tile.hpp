@@ -46,6 +46,9 @@ using RayTriples = std::array<PerRay<float>, 3>;
 struct ShadedPoints {
   RayTriples positions;   ///< They lie just in front of their surfaces, in frame space.
   PerRay<float> present;  ///< This is 1 for the rays that have a point, and 0 for the others.
+  /// This is like `present`, but is also 0 on a surface that glows too brightly to take lamplight. A lava sea thus
+  /// needs light volumes only at its shores.
+  PerRay<float> takes_lamplight;
 };
 
 /// A primitive that rays of the tile were tested against.

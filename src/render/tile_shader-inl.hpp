@@ -203,6 +203,8 @@ class TileShader {
       if (!kOnGround && !has_local_light_) continue;
       for (int axis = 0; axis < 3; ++axis) store(start[axis], points_.positions[axis][ray]);
       store(hn::IfThenElseZero(hit, splat(1.0f)), points_.present[ray]);
+      const Lanes is_dim = kOnGround ? hit : hn::And(hit, faces_.emission(finishes_, ray) < splat(1.0f));
+      store(hn::IfThenElseZero(is_dim, splat(1.0f)), points_.takes_lamplight[ray]);
     }
     sunlight_.cast_shadows(stage_, hits_);
     if (has_local_light_ && !(kOnGround && is_transparent_)) gather_local_light();
