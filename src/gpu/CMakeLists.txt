@@ -25,6 +25,7 @@ target_sources(cairn_gpu PRIVATE
   heap.cpp
   cull_volume.cpp
   material_words.cpp
+  path_pass.cpp
   raster_backend.cpp
   raster_chunk.cpp
   raster_draws.cpp
@@ -40,5 +41,6 @@ target_sources(cairn_gpu PRIVATE
   resident_volumes.cpp
   volk.cpp)
 
-cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/quads.frag shaders/quads.vert
+cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/path.comp
+  shaders/quads.frag shaders/quads.vert
   shaders/resolve.comp shaders/shadow.frag)

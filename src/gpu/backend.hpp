@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/frame_data.hpp"
+#include "gpu/ray_layout-glsl.hpp"
 #include "gpu/resident_cut.hpp"
 
 namespace cairn::gpu {
@@ -24,6 +25,15 @@ struct ShownFrame {
   const Band& band;           ///< The first band. No other has more rows.
 };
 
+/// What a shader needs to cast rays of its own at the frame that was prepared last.
+struct RayScene {
+  glsl::RayArguments arguments{};
+  VkPipelineLayout layout = nullptr;
+  bool has_non_solids = false;
+  bool has_objects = false;
+  bool has_quads = false;
+};
+
 /// Dispatches a compute shader that includes shaders/pixels.glsl over a band.
 inline void dispatch_over(VkCommandBuffer commands, int width, const Band& band) {
   vkCmdDispatch(commands, (width + 7) / 8, (band.rows + 7) / 8, 1);
@@ -45,6 +55,9 @@ class Backend {
 
   /// Uploads what the frame needs besides its chunks. If the heap is full, it is called again with a coarser frame.
   virtual Result<void> prepare(const ShownFrame& frame) = 0;
+
+  /// Only the ray caster has one.
+  virtual RayScene ray_scene() const { return {}; }
 
   /// Records the commands that draw one band of that frame. It must not allocate from the heap or write to it.
   virtual Result<void> record(VkCommandBuffer commands, const Band& band) = 0;

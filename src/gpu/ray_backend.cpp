@@ -79,13 +79,13 @@ class RayBackend : public Backend {
     // Specialisation constants remove from the shader the features that this frame does not use.
     const auto flag = [](bool value) { return value ? 1u : 0u; };
     const bool lit = frame.options.color && frame.options.shading == Shading::lit;
-    const bool has_quads = std::ranges::any_of(
+    has_quads_ = std::ranges::any_of(
         frame.spaces, [](const ShownSpace& space) { return space.cut->world().render_materials->has_quads(); });
     const std::array features{flag(frame.options.color),
                               flag(lit),
                               flag(has_non_solids_ || (frame.data.inside >> 24) % 255 != 0),
                               flag(!objects.empty()),
-                              flag(has_quads),
+                              flag(has_quads_),
                               flag(frame.options.debug != DebugView::none),
                               flag(frame.data.light.volume_slots != 0),
                               flag(frame.data.light.light_node_count != 0)};
@@ -95,6 +95,10 @@ class RayBackend : public Backend {
     }
     pipeline_ = pipeline;
     return {};
+  }
+
+  RayScene ray_scene() const override {
+    return {arguments_, layout_, has_non_solids_, arguments_.bound_count != 0, has_quads_};
   }
 
   Result<void> record(VkCommandBuffer commands, const Band& band) override {
@@ -133,6 +137,7 @@ class RayBackend : public Backend {
   const Device& device_;
   Heap& heap_;
   std::atomic<bool> has_non_solids_ = false;
+  bool has_quads_ = false;
   Block spaces_;
   Block bounds_;
   RayArguments arguments_{};

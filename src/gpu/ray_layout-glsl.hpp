@@ -31,6 +31,16 @@ struct BvhNode {
   uint space;  ///< The object of a leaf, or 0 for an interior node.
 };
 
+/// Names some samples of a path-traced band, whose `pixels` are then their sums.
+struct PathPiece {
+  uint scene;      ///< The address of the `PathScene`.
+  uint materials;  ///< The address of a word for each space: where its materials are in the path tracer's tables.
+  uint last_word;  ///< Of those tables.
+  uint medium;     ///< The material around the eye.
+  uint first_sample;
+  uint samples;
+};
+
 CAIRN_GLSL_POINTER(RaySpacePointer, RaySpace);
 CAIRN_GLSL_POINTER(BvhNodePointer, BvhNode);
 
@@ -41,6 +51,7 @@ CAIRN_GLSL_PUSH_CONSTANTS RayArguments {
   BvhNodePointer bounds;
   uint bound_count;
   Band band;
+  PathPiece piece;
 };
 
 // These are the offsets of the words of a packed chunk's header, which ray_chunk.hpp describes.

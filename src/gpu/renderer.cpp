@@ -5,6 +5,7 @@
 
 #include "blocks/fluid_faces.hpp"
 #include "gpu/coarsening.hpp"
+#include "gpu/path_pass.hpp"
 #include "gpu/resident_light.hpp"
 #include "gpu/resident_scene.hpp"
 #include "view/frame_progress.hpp"
@@ -88,6 +89,7 @@ class GpuRenderer::State {
     CAIRN_ASSIGN(heap_, gpu::Heap::create(*device, rays ? options.memory : options.memory / 4 * 3));
     CAIRN_ASSIGN(backend_, rays ? gpu::ray_backend(*device, *heap_) : gpu::raster_backend(*device, *heap_));
     scene_ = std::make_unique<gpu::ResidentScene>(*heap_, *backend_);
+    paths_ = std::make_unique<gpu::PathPass>(*device, *heap_);
     light_ = std::make_unique<gpu::ResidentLight>(*heap_);
     return {};
   }
@@ -98,9 +100,11 @@ class GpuRenderer::State {
     CAIRN_TRY(report_drawn(options, 0));
     const std::uint64_t uploaded = heap_->uploaded_bytes();
     const double milliseconds = heap_->milliseconds();
-    Result<void> drawn = fit(image, scene, options, frame).and_then([&] {
-      return image != nullptr ? deliver(*image, options.size) : deliver(options, frame);
-    });
+    Result<void> drawn = is_path_traced(options)
+                             ? trace_paths(image, scene, options, frame)
+                             : fit(image, scene, options, frame).and_then([&] {
+                                 return image != nullptr ? deliver(*image, options.size) : deliver(options, frame);
+                               });
     if (!drawn && drawn.error().code == ErrorCode::device) failure_ = drawn.error();
     const gpu::CutTotals shown = scene_->shown();
     statistics = {heap_->milliseconds() - milliseconds,
@@ -118,6 +122,29 @@ class GpuRenderer::State {
   GpuStatistics statistics;
 
  private:
+  static bool is_path_traced(const RenderOptions& options) { return options.shading == Shading::path && options.color; }
+
+  /// Returns the options for the part of a path-traced frame that the ray caster draws.
+  static RenderOptions depth_only(RenderOptions options) {
+    options.color = options.radiance = false;
+    options.samples = 1;
+    options.progress = nullptr;
+    return options;
+  }
+
+  Result<void> trace_paths(const VulkanImage* image, const Scene& scene, RenderOptions options, Frame& frame) {
+    if (method != GpuMethod::rays) return fail(ErrorCode::unsupported, "the rasteriser cannot trace paths");
+    if (image != nullptr) return fail(ErrorCode::unsupported, "a path-traced frame is finished on the host; use draw");
+    options.wait_for_data = true;
+    paths::Passes passes(options);
+    Result<void> drawn =
+        fit(nullptr, scene, options, frame).and_then([&] { return deliver(depth_only(options), frame); }).and_then([&] {
+          return paths_->draw(passes, frame);
+        });
+    paths_->release();
+    return drawn;
+  }
+
   /// Tries coarser detail until the frame fits.
   Result<void> fit(const VulkanImage* image, const Scene& scene, RenderOptions options, Frame& frame) {
     scene_->begin_frame();
@@ -133,6 +160,7 @@ class GpuRenderer::State {
       }
       if (prepared || !gpu::is_short_of_room(prepared.error())) return prepared;
       light_->release_volumes();
+      paths_->release();
       if (coarsening_.raise(scene_->shortfall())) continue;
       coarsening_ = {};
       return prepared;
@@ -173,7 +201,8 @@ class GpuRenderer::State {
   }
 
   Result<void> prepare(const VulkanImage* image, const Scene& scene, const FramePlan& plan,
-                       const RenderOptions& options) {
+                       const RenderOptions& wanted) {
+    const RenderOptions options = is_path_traced(wanted) ? depth_only(wanted) : wanted;
     CAIRN_TRY(make_band(options, image == nullptr));
     CAIRN_TRY(backend_->reserve(band_, options));
     CAIRN_ASSIGN(std::vector<gpu::ShownSpace> spaces, scene_->update(scene, plan, options));
@@ -184,7 +213,9 @@ class GpuRenderer::State {
     CAIRN_TRY(heap_->replace<glm::vec2>(samples_, plan.samples));
     data.samples = samples_.at;
     CAIRN_TRY(heap_->replace<gpu::FrameRecord>(data_, {&data, 1}));
-    return backend_->prepare({plan, options, spaces, data, data_.at, band_});
+    CAIRN_TRY(backend_->prepare({plan, options, spaces, data, data_.at, band_}));
+    return is_path_traced(wanted) ? paths_->prepare(scene, plan, wanted, spaces, backend_->ray_scene())
+                                  : Result<void>();
   }
 
   /// Records each band, and then calls `deliver` with a command buffer for what follows it.
@@ -238,6 +269,7 @@ class GpuRenderer::State {
   std::unique_ptr<gpu::Backend> backend_;
   std::unique_ptr<gpu::ResidentScene> scene_;
   std::unique_ptr<gpu::ResidentLight> light_;
+  std::unique_ptr<gpu::PathPass> paths_;
   ObjectPlanner planner_;
   TierChunkSet no_memory_;  // This stays empty, because each `Place` remembers whether it was split.
   gpu::Coarsening coarsening_;

@@ -80,7 +80,11 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Scene& scene, const 
     if (std::exchange(entries[i]->used, frame_) != frame_) models[entries[i]] = &plan.items[i];
   }
 
-  const CullVolume cull_volume(plan, options.color && options.shading == Shading::lit, scene.lights());
+  // A path may go anywhere.
+  const CullVolume cull_volume =
+      options.shading == Shading::path
+          ? CullVolume()
+          : CullVolume(plan, options.color && options.shading == Shading::lit, scene.lights());
   CAIRN_TRY(show(world_, scene.world(), options.slice,
                  {plan.cut, cull_volume, plan.ray_generator.anchor, options.wait_for_data, frame_}));
   complete_ = world_.cut->complete();

@@ -109,6 +109,7 @@ Result<void> draw_on_cpu(const Scene& scene, const FramePlan& plan, const Render
   CAIRN_TRY(draw_depth(plan, options, *paths, frame));
   frame.complete = true;
   const auto trace = [&](Pass pass, Film& film) {
+    paths->set_guides_only(pass.guides_only);
     return for_each_tile(options.size, paths->workers(), [&](Area area, Wavefront& wavefront) -> Result<void> {
       if (passes.stopped()) return {};
       const PixelBatch batch{
@@ -116,7 +117,7 @@ Result<void> draw_on_cpu(const Scene& scene, const FramePlan& plan, const Render
       const std::size_t pixels = static_cast<std::size_t>(batch.size.x) * batch.size.y;
       std::vector<vec4> sums(pixels * sums_per_pixel(film.layer_count()), vec4(0));
       CAIRN_TRY(wavefront.trace(batch, sums));
-      film.add(area, sums, pass.samples);
+      pass.add_to(film, area, sums);
       passes.count(pixels * pass.samples);
       return {};
     });

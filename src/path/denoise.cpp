@@ -59,7 +59,7 @@ class TileDenoiser {
     for (int y = std::max(area_.top - kBorder, 0); y < std::min(area_.bottom + kBorder, film_.size().height); ++y) {
       for (int x = std::max(area_.left - kBorder, 0); x < std::min(area_.right + kBorder, film_.size().width); ++x) {
         const Film::Layer& layer = film_.layer(film_.index(x, y), number);
-        if (layer.means.back().value() == 0) continue;
+        if (!layer.is_present()) continue;
         any = true;
         const Film::Pixel& pixel = film_.pixels()[film_.index(x, y)];
         const vec4 light = layer.light_and_square();
@@ -70,8 +70,10 @@ class TileDenoiser {
           tile_.signal.irradiance[i][at] = irradiance[i];
           tile_.normal[i][at] = layer.unit_normal()[i];
         }
-        tile_.signal.variance[at] = std::max(light.w / albedo.w - mean_of(irradiance) * mean_of(irradiance), 0.0f);
-        tile_.samples[at] = std::max(albedo.w * layered_samples(pixel), 1.0f);
+        // A layer that only guides have found takes whatever its neighbours have.
+        const float square = mean_of(irradiance) * mean_of(irradiance);
+        tile_.signal.variance[at] = albedo.w > 0 ? std::max(light.w / albedo.w - square, 0.0f) : 1e3f * (square + 1);
+        tile_.samples[at] = albedo.w > 0 ? std::max(albedo.w * layered_samples(pixel), 1.0f) : DenoiseTile::kNoSamples;
         tile_.plane[at] = layer.plane;
         tile_.sharpness[at] = 1 / (pixel_size * (camera_.parallel != 0 ? 1 : std::max(pixel.distance, 1e-3f)));
       }

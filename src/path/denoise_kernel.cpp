@@ -91,10 +91,10 @@ void pool_variance(DenoiseTile& tile, std::vector<float>& spare, int reach) {
         const std::ptrdiff_t other = at + std::ptrdiff_t{dy} * tile.width + dx;
         const Real samples = read(tile.samples, other);
         const Real weight = falloff(centre.distance_to(other));
-        squares = fma(weight * samples, read(tile.signal.variance, other), squares);
+        squares = fma(weight * select(samples > 0.5f, samples, 0.0f), read(tile.signal.variance, other), squares);
         degrees = fma(weight, max(samples - 1.0f, 0.0f), degrees);
         const Real3 difference = read(tile.signal.irradiance, other) - own;
-        const Real present = select(samples > 0.0f, weight, 0.0f);
+        const Real present = select(samples > 0.5f, weight, 0.0f);
         apart = fma(present * samples * own_samples / (samples + own_samples), dot(difference, difference) * (1.0f / 3),
                     apart);
         count = count + present;
@@ -103,7 +103,9 @@ void pool_variance(DenoiseTile& tile, std::vector<float>& spare, int reach) {
     // With few samples in each pixel, the differences between pixels tell more.
     const Real prior = between;
     const Real pooled = (squares + prior * apart / count * 1.2f) / (degrees + prior);
-    write(mix(pooled, max(pooled, read(tile.signal.variance, at)), own_share) / own_samples, spare, at);
+    const Real measured = read(tile.signal.variance, at);
+    write(select(read(tile.samples, at) > 0.5f, mix(pooled, max(pooled, measured), own_share) / own_samples, measured),
+          spare, at);
   });
   std::swap(tile.signal.variance, spare);
 }

@@ -9,6 +9,7 @@ namespace cairn::paths {
 struct DenoiseTile {
   static constexpr int kRounds = 4;
   static constexpr int kBorder = 48;
+  static constexpr float kNoSamples = 1e-3f;  ///< For a pixel that has the layer, but none of its light.
 
   /// The planes that a round of the filter changes.
   struct Signal {

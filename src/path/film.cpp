@@ -3,21 +3,27 @@
 namespace cairn::paths {
 namespace {
 
-/// `kept` is the weight of the old means, and `scale` that of the new sums.
-void add_to_layer(Film::Layer& layer, const vec4* sums, float kept, float scale) {
-  const float count = sums[2].w;
-  const vec4 light = layer.light_and_square() * kept + sums[0] * scale;
-  const vec4 albedo = layer.albedo_and_share() * kept + vec4(vec3(sums[1]), count) * scale;
+void set_means(Film::Layer& layer, vec4 light, vec4 albedo) {
   for (int i = 0; i < 4; ++i) {
     layer.means[i] = ShortFloat(light[i]);
     layer.means[4 + i] = ShortFloat(albedo[i]);
   }
-  if (count == 0) return;
-  const float share = count * scale / albedo.w;
-  layer.plane = glm::mix(layer.plane, sums[1].w / count, share);
-  const vec3 normal = glm::mix(layer.unit_normal(), vec3(sums[2]) / count, share) * 127.0f;
+}
+
+/// Moves a layer's plane and normal by `share` toward those of some samples.
+void blend_geometry(Film::Layer& layer, const vec4* sums, float share) {
+  layer.plane = glm::mix(layer.plane, sums[1].w / sums[2].w, share);
+  const vec3 normal = glm::mix(layer.unit_normal(), vec3(sums[2]) / sums[2].w, share) * 127.0f;
   for (int axis = 0; axis < 3; ++axis)
     layer.normal[axis] = static_cast<std::int8_t>(static_cast<int>(normal[axis] + 128.5f) - 128);
+}
+
+/// `kept` is the weight of the old means, and `scale` that of the new sums.
+void add_to_layer(Film::Layer& layer, const vec4* sums, float kept, float scale) {
+  const float count = sums[2].w;
+  const vec4 albedo = layer.albedo_and_share() * kept + vec4(vec3(sums[1]), count) * scale;
+  set_means(layer, layer.light_and_square() * kept + sums[0] * scale, albedo);
+  if (count > 0) blend_geometry(layer, sums, count * scale / albedo.w);
 }
 
 }  // namespace
@@ -34,6 +40,39 @@ void Film::add(Area area, std::span<const vec4> sums, uint samples) {
   for (int y = area.top; y < area.bottom; ++y) {
     for (int x = area.left; x < area.right; ++x, next += sums_per_pixel(layer_count_))
       add_pixel(index(x, y), next, samples);
+  }
+}
+
+void Film::refine(Area area, std::span<const vec4> sums, uint samples) {
+  const vec4* next = sums.data();
+  for (int y = area.top; y < area.bottom; ++y) {
+    for (int x = area.left; x < area.right; ++x, next += sums_per_pixel(layer_count_))
+      refine_pixel(index(x, y), next, samples);
+  }
+}
+
+void Film::refine_pixel(std::size_t index, const vec4* sums, uint samples) {
+  const float scale = 1 / static_cast<float>(samples);
+  pixels_[index].seen = sums[0] * scale;
+  if (sums[1].y > 0) pixels_[index].distance = sums[1].x / sums[1].y;
+  const std::span layers = std::span(layers_).subspan(index * layer_count_, layer_count_);
+  // A layer that no path found starts with the irradiance of the others.
+  vec3 all_light(0);
+  vec3 all_albedo(1e-12f);
+  for (const Layer& layer : layers.first(kFaceLayers)) {
+    all_light += vec3(layer.light_and_square());
+    all_albedo += vec3(layer.albedo_and_share());
+  }
+  for (uint number = 0; number < layer_count_; ++number) {
+    const vec4* own = sums + kFirstLayerSum + std::size_t{kLayerSums} * number;
+    if (own[2].w == 0) continue;
+    Layer& layer = layers[number];
+    const vec4 light = layer.light_and_square();
+    const vec4 old = layer.albedo_and_share();
+    const vec3 irradiance = old.w > 0 ? vec3(light) / glm::max(vec3(old), 1e-12f) : all_light / all_albedo;
+    const vec3 albedo = vec3(own[1]) * scale;
+    set_means(layer, vec4(irradiance * albedo, light.w), vec4(albedo, old.w));
+    blend_geometry(layer, own, 1);
   }
 }
 

@@ -46,6 +46,7 @@ class Film {
   struct Layer {
     vec4 light_and_square() const { return values(0); }
     vec4 albedo_and_share() const { return values(4); }
+    bool is_present() const { return means[4].value() + means[5].value() + means[6].value() > 0; }
     vec3 unit_normal() const { return vec3(normal[0], normal[1], normal[2]) / 127.0f; }
     vec4 values(int first) const {
       return {means[first].value(), means[first + 1].value(), means[first + 2].value(), means[first + 3].value()};
@@ -72,10 +73,15 @@ class Film {
   /// `kMostLayeredSamples`.
   void add(Area area, std::span<const vec4> sums, uint samples);
 
+  /// Takes the albedo, the geometry and the light that is seen directly from `sums`, which are of samples that only
+  /// guide. Those must include the samples so far. Each layer keeps its irradiance.
+  void refine(Area area, std::span<const vec4> sums, uint samples);
+
   void drop_layers() { layers_ = std::vector<Layer>(); }
 
  private:
   void add_pixel(std::size_t index, const vec4* sums, uint samples);
+  void refine_pixel(std::size_t index, const vec4* sums, uint samples);
 
   Size size_;
   uint layer_count_;

@@ -11,7 +11,10 @@ inline constexpr float kRegularised = 0.45f;
 inline constexpr float kFrosted = 0.2f;
 
 /// A path plays Russian roulette once it carries less than this share of what it had after its first rough bounce.
-inline constexpr float kRouletteShare = 0.6f;
+inline constexpr float kRouletteShare = 0.5f;
+
+/// The denoiser divides by the albedo.
+inline constexpr float kLeastAlbedo = 1e-4f;
 
 inline Bool is_view_path(CAIRN_IN(Path) path) { return path.density <= 0.0f; }
 inline Bool may_bounce(CAIRN_IN(PathScene) scene, CAIRN_IN(Path) path) {
@@ -103,15 +106,15 @@ inline void catch_shadow(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIR
   const Real3 point = add_scaled(path.origin, path.direction, distance);
   const Real2 choice = random_pair(path.numbers, step, kForSkyChoice);
   const Real2 u = random_pair(path.numbers, step, kForDirection);
-  const Real3 direction =
-      select(choice.x < scene.sky.sun_share, sample_cap(scene.sky.sun, scene.sky.chord2, u), sample_cosine(up, u));
+  const Real3 direction = sample_daylight(scene.sky, up, choice.x, u);
   const Real clear = least(path.throughput);
   add_to_sum(sink, which, part_of(path, kSeenPart), path.throughput - Real3(clear), 0.0f);
   path.throughput = select(which, Real3(clear), path.throughput);
   path.travelled = select(which, path.travelled + distance, path.travelled);
   path.origin = select(which, add_scaled(point, up, margin_at(point, distance)), path.origin);
   start_layer(sink, path, which, kCatcherLayer, Real3(1.0f), up);
-  queue_shadow(sink, which, shadow_toward(scene, path.origin, unit(direction), Real3(clear), path.target));
+  if (scene.guides_only == 0u)
+    queue_shadow(sink, which, shadow_toward(scene, path.origin, direction, Real3(clear), path.target));
 }
 
 /// Applies the haze between the camera and the first surface. It has the horizon's colour where the sky reaches it,
@@ -133,13 +136,17 @@ inline void cross_haze(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_
   }
   if (scene.layers != 0u)
     add_to_sum(sink, which, part_of(path, kAlbedoPart), color * (amount / max(largest(color), 1e-20f)), 0.0f);
+  const Uint target = scene.layers != 0u ? part_of(path, kLitPart) : path.target;
+  if (scene.guides_only != 0u) {
+    add_to_sum(sink, which, target, color * amount, 0.0f);
+    return;
+  }
   const Real2 u = random_pair(path.numbers, 0u, kForHaze);
   const Real chance = min(32.0f * amount, 1.0f);
   const Real end = min(distance, scene.sky.haze_start + 1.0f / scene.sky.haze_per_voxel);
   const Real3 point = add_scaled(path.origin, path.direction, mix(scene.sky.haze_start, end, 0.999f * u.y));
   const Real3 direction =
       select(u.x < chance * min(3.0f * scene.sky.sun_share, 0.5f), scene.sky.sun, Real3(0.0f, 1.0f, 0.0f));
-  const Uint target = scene.layers != 0u ? part_of(path, kLitPart) : path.target;
   queue_shadow(sink, which && u.x < chance, shadow_toward(scene, point, direction, color * (amount / chance), target));
 }
 
@@ -198,8 +205,8 @@ inline Crossing cross_boundary(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink
     facet = select(is_rough, sample_facet(facet, -path.direction, squared(roughness), u), facet);
   }
 
-  // At the first two boundaries, the chance is a whole number of quarters. The shares of a pixel that are reflected and
-  // refracted then have no noise, from 16 samples on.
+  // The chance at the first two boundaries is a whole number of quarters. The shares of a pixel that
+  // are reflected and refracted then have no noise, from 16 samples on.
   const Real reflected = reflectance(boundary, -dot(path.direction, facet), bends);
   Real chance = reflected;
   Real choice = fraction_of(random_word(path.numbers, step, kForCrossing));
@@ -236,6 +243,7 @@ inline Bool scatter(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
                     uint step, Bool which) {
   const Bool is_first = which && is_view_path(path);
   start_face_layer(scene, sink, path, is_first, bsdf.albedo, bsdf.normal);
+  if (scene.guides_only != 0u) return all_lanes(false);
   if (scene.sky.ambient.x > 0.0f)
     add_to_sum(sink, is_first, path.target, path.throughput * bsdf.albedo * scene.sky.ambient, 0.0f);
   light_from_sky(scene, sink, path, bsdf, step, which);
@@ -327,7 +335,8 @@ inline Bool advance(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
   // The next ray starts a little back along this one too, so that it is not inside a wall that meets this surface.
   const Real3 point = add_scaled(path.origin, path.direction, surface.distance);
   const Real margin = margin_at(point, surface.distance);
-  Bsdf bsdf = matte_bsdf(surface.normal, -path.direction, max(color_of(surface.color), scene.least_albedo));
+  Bsdf bsdf = matte_bsdf(surface.normal, -path.direction,
+                         max(color_of(surface.color), scene.denoised != 0u ? kLeastAlbedo : 0.0f));
   path.origin = add_scaled(add_scaled(point, path.direction, -min(margin, surface.distance)), surface.normal, margin);
   path.travelled = path.travelled + surface.distance;
 
@@ -344,6 +353,7 @@ inline Bool advance(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
     bsdf.anisotropy = real_at(scene.tables, surface.within + kMaterialAnisotropy);
   }
   Bool goes_on = has_left && largest(path.throughput) > 1e-12f;
+  if (scene.guides_only != 0u) goes_on = goes_on && !has_bits(path.state, kHasLayer);
   live = live && !has_left && may_bounce(scene, path);
   if (any_lane(live)) {
     goes_on = goes_on || scatter(scene, sink, path, bsdf, step, live);

@@ -20,6 +20,9 @@ constexpr std::size_t kRegionsPerBatch = 32;
 /// Each cluster gets the first number of probes. Then the second number is shared out by their chances.
 constexpr int kFirstProbes = 2;
 constexpr int kSecondProbes = 64;
+constexpr int kSkyProbes = 8;  ///< In each round.
+
+constexpr float kLeastLampShare = 1.0f / 16;
 
 Result<std::vector<Vertex>> pilot_vertices(Size image, Workers& workers) {
   const double pixels = static_cast<double>(image.width) * image.height;
@@ -65,7 +68,8 @@ struct Estimate {
 
 class Region {
  public:
-  Region(std::span<const Vertex> vertices, const LampTree& tree, const Tables& tables) : vertices_(vertices) {
+  Region(std::span<const Vertex> vertices, const LampTree& tree, const Tables& tables, float daylight)
+      : vertices_(vertices), daylight_(daylight), sky_probes_(daylight > 0 ? kSkyProbes : 0) {
     choose_cut(tree, tables);
     const std::size_t count = std::min(vertices.size(), kRegionVertices / 2);
     for (Entry& entry : entries_) {
@@ -86,11 +90,9 @@ class Region {
     for (Entry& entry : entries_) {
       const int share = std::min(static_cast<int>(kSecondProbes * (entry.weight() / total) + 0.7f), kSecondProbes / 4);
       entry.pending = round == 0 ? kFirstProbes : share;
-      for (int i = 0; i < entry.pending; ++i) {
-        constexpr std::size_t kPrimeStride = 7919;
-        probes.push_back({vertices_[++probe_count_ * kPrimeStride % vertices_.size()].point, entry.cluster.child});
-      }
+      for (int i = 0; i < entry.pending; ++i) probes.push_back({next_vertex(), entry.cluster.child});
     }
+    for (int i = 0; i < sky_probes_; ++i) probes.push_back({next_vertex(), 0});
   }
 
   /// Takes its probes' answers from the start of `seen`.
@@ -100,10 +102,13 @@ class Region {
       entry.probes += entry.pending;
       seen = seen.subspan(entry.pending);
     }
+    for (const std::uint8_t answer : seen.first(sky_probes_)) sky_seen_ += answer;
+    seen = seen.subspan(sky_probes_);
   }
 
   struct Summary {
     float fluence = 0;
+    float share = 1;
     std::array<float, kCutSize> weights{};
     std::array<uint, kCutSize> children{};
   };
@@ -111,11 +116,16 @@ class Region {
   Summary summary() const {
     Summary all;
     all.children.fill(entries_.front().cluster.child);
+    float lamplight = 0;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
+      lamplight += entries_[i].irradiance * entries_[i].visibility();
       all.fluence += entries_[i].fluence * entries_[i].visibility();
       all.weights[i] = entries_[i].weight();
       all.children[i] = entries_[i].cluster.child;
     }
+    // A region may be partly in the shade, so the daylight counts by the square of the share that sees it.
+    const float daylight = daylight_ * scalar::squared(static_cast<float>(sky_seen_) / (2 * kSkyProbes));
+    all.share = std::clamp(8 * lamplight / std::max(daylight, 1e-20f), kLeastLampShare, 1.0f);
     return all;
   }
 
@@ -132,6 +142,11 @@ class Region {
     float visibility() const { return (static_cast<float>(seen) + 0.06f) / (static_cast<float>(probes) + 0.06f); }
     float weight() const { return irradiance * std::sqrt(visibility()) * (seen > 0 ? 1 : 0.3f); }
   };
+
+  const Vertex& next_vertex() {
+    constexpr std::size_t kPrimeStride = 7919;
+    return vertices_[++probe_count_ * kPrimeStride % vertices_.size()];
+  }
 
   void choose_cut(const LampTree& tree, const Tables& tables) {
     Vertex middle{vec3(0), vertices_.front().side};
@@ -156,6 +171,9 @@ class Region {
   }
 
   std::span<const Vertex> vertices_;
+  float daylight_;
+  int sky_probes_;
+  int sky_seen_ = 0;
   float blur_ = 0;  ///< It stands for the points between the vertices.
   std::vector<Entry> entries_;
   std::size_t probe_count_ = 0;
@@ -169,8 +187,8 @@ class RegionSplitter {
     uint parent_word = 0;  ///< The index in `words` that refers to it.
   };
 
-  /// Fills in `words[slot]`, with an index into `words`.
-  void split(std::span<Vertex> vertices, uint slot, int depth = 0) {
+  /// Fills in the node at this index of `words`.
+  void split(std::span<Vertex> vertices, uint node, int depth = 0) {
     constexpr int kDeepest = 40;
     vec3 low = vertices.front().point;
     vec3 high = low;
@@ -188,27 +206,28 @@ class RegionSplitter {
     // A narrow region is split all the same once it is crowded, for the sake of small models.
     const std::size_t most = size[along] > kNarrowestRegion ? kRegionVertices : 16 * kRegionVertices;
     if (vertices.size() <= most || second.empty() || second.size() == vertices.size() || depth == kDeepest) {
-      leaves.push_back({vertices, slot});
+      leaves.push_back({vertices, node + 1});
       return;
     }
-    const auto node = static_cast<uint>(words.size());
-    words[slot] = node;
-    inner_slots.push_back(slot);
-    words.insert(words.end(), {word, 0, 0});
-    split(vertices.first(vertices.size() - second.size()), node + 1, depth + 1);
-    split(vertices.last(second.size()), node + 2, depth + 1);
+    const auto child = static_cast<uint>(words.size());
+    words[node] = word;
+    words[node + 1] = child;
+    inner_slots.push_back(node + 1);
+    words.resize(child + 2 * kSplitWords);
+    split(vertices.first(vertices.size() - second.size()), child, depth + 1);
+    split(vertices.last(second.size()), child + kSplitWords, depth + 1);
   }
 
-  std::vector<uint> words = std::vector<uint>(kSides);
+  std::vector<uint> words = std::vector<uint>(std::size_t{kSides} * kSplitWords);
   std::vector<uint> inner_slots;
   std::vector<Leaf> leaves;
 };
 
-Result<void> learn(std::span<const RegionSplitter::Leaf> leaves, const LampTree& tree, const Tables& tables, uint seed,
-                   Wavefront& wavefront, std::span<Region::Summary> summaries) {
+Result<void> learn(std::span<const RegionSplitter::Leaf> leaves, const LampTree& tree, const Tables& tables,
+                   float daylight, uint seed, Wavefront& wavefront, std::span<Region::Summary> summaries) {
   std::vector<Region> regions;
   regions.reserve(leaves.size());
-  for (const RegionSplitter::Leaf& leaf : leaves) regions.emplace_back(leaf.vertices, tree, tables);
+  for (const RegionSplitter::Leaf& leaf : leaves) regions.emplace_back(leaf.vertices, tree, tables, daylight);
   std::vector<Probe> probes;
   std::vector<std::uint8_t> seen;
   for (int round = 0; round < 2; ++round) {
@@ -225,7 +244,7 @@ Result<void> learn(std::span<const RegionSplitter::Leaf> leaves, const LampTree&
 
 }  // namespace
 
-Result<uint> add_lamp_regions(const LampTree& tree, Size image, Workers& workers, Tables& tables) {
+Result<uint> add_lamp_regions(const LampTree& tree, Size image, float daylight, Workers& workers, Tables& tables) {
   CAIRN_ASSIGN(std::vector<Vertex> vertices, pilot_vertices(image, workers));
   // Every side needs a region, and one that no path found borrows a point.
   const vec3 somewhere = vertices.empty() ? tree.root().centre : vertices.front().point;
@@ -237,7 +256,7 @@ Result<uint> add_lamp_regions(const LampTree& tree, Size image, Workers& workers
   for (uint side = 0; side < kSides; ++side) {
     const std::size_t others =
         std::ranges::partition(rest, [&](const Vertex& vertex) { return vertex.side == side; }).size();
-    splitter.split(rest.first(rest.size() - others), side);
+    splitter.split(rest.first(rest.size() - others), side * kSplitWords);
     rest = rest.last(others);
   }
 
@@ -247,7 +266,7 @@ Result<uint> add_lamp_regions(const LampTree& tree, Size image, Workers& workers
     const std::size_t first = batch * kRegionsPerBatch;
     const std::size_t count = std::min(kRegionsPerBatch, leaves.size() - first);
     return workers.run([&](Wavefront& wavefront) {
-      return learn(leaves.subspan(first, count), tree, tables, static_cast<uint>(batch), wavefront,
+      return learn(leaves.subspan(first, count), tree, tables, daylight, static_cast<uint>(batch), wavefront,
                    std::span(summaries).subspan(first, count));
     });
   }));
@@ -257,6 +276,7 @@ Result<uint> add_lamp_regions(const LampTree& tree, Size image, Workers& workers
   for (std::size_t i = 0; i < leaves.size(); ++i) {
     const uint region = tables.reserve(kRegionNodes + kCutSize);
     tables.put(region, summaries[i].fluence);
+    tables.put(region + kRegionShare, summaries[i].share);
     tables.put_distribution(region + kRegionChances, summaries[i].weights);
     tables.put(region + kRegionNodes, summaries[i].children);
     splitter.words[leaves[i].parent_word] = region | kLeafBit;

@@ -12,7 +12,8 @@
 
 namespace cairn::paths {
 
-/// Adds the regions to the tables, and returns the address of their roots. `workers` must see the lamps.
-Result<uint> add_lamp_regions(const LampTree& tree, Size image, Workers& workers, Tables& tables);
+/// Adds the regions to the tables, and returns the address of their roots. `workers` must see the lamps. Where
+/// `daylight`, the irradiance in the open, outshines them, they are seldom sampled.
+Result<uint> add_lamp_regions(const LampTree& tree, Size image, float daylight, Workers& workers, Tables& tables);
 
 }  // namespace cairn::paths

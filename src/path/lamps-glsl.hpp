@@ -22,14 +22,15 @@ inline Uint side_of(CAIRN_IN(Real3) normal) {
 
 /// Returns the address of the region that holds a point.
 inline Uint region_at(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) point, Uint side) {
-  Uint child = word_at(scene.tables, scene.lamps.regions + side);
-  for (Bool inner = !has_bits(child, kLeafBit); any_lane(inner); inner = !has_bits(child, kLeafBit)) {
-    const Uint node = select(inner, child, 0u);
+  Uint node = scene.lamps.regions + side * kSplitWords;
+  for (;;) {
     const Uint split = word_at(scene.tables, node);
+    const Uint child = word_at(scene.tables, node + 1u);
+    const Bool inner = !has_bits(child, kLeafBit);
+    if (!any_lane(inner)) return child ^ kLeafBit;
     const Real coordinate = select(has_bits(split, 1u), point.y, select(has_bits(split, 2u), point.z, point.x));
-    child = select(inner, word_at(scene.tables, node + select(coordinate < as_real(split), 1u, 2u)), child);
+    node = select(inner, select(coordinate < as_real(split), child, child + kSplitWords), node);
   }
-  return child ^ kLeafBit;
 }
 
 /// Picks a lamp under a node of the tree by its power, returns its address, and multiplies `chance` by its chance.

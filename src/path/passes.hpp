@@ -14,6 +14,15 @@ namespace cairn::paths {
 struct Pass {
   uint first_sample = 0;
   uint samples = 0;
+  bool guides_only = false;
+
+  void add_to(Film& film, Area area, std::span<const vec4> sums) const {
+    if (guides_only) {
+      film.refine(area, sums, samples);
+    } else {
+      film.add(area, sums, samples);
+    }
+  }
 };
 
 /// Takes a frame through passes of more and more samples, until it has them all, its time is up or it is cancelled.

@@ -87,7 +87,7 @@ Result<std::unique_ptr<PathFrame>> PathFrame::prepare(const Scene& scene, const 
                    .seed = options.path.seed,
                    .background = background_of(options),
                    .layers = layers_for(options),
-                   .least_albedo = options.path.denoise ? 1e-4f : 0};
+                   .denoised = options.path.denoise ? 1u : 0u};
   if (options.path.bounces > 0) CAIRN_TRY(frame->add_lamps(scene.lights(), options));
   frame->scene_.tables = frame->tables_.pointer();
   return frame;
@@ -105,9 +105,10 @@ Result<void> PathFrame::add_lamps(std::span<const Light> lights, const RenderOpt
                   .centre = traced_.centre - Vec3d(traced_.anchor),
                   .reach2 = static_cast<float>(list.reach * list.reach)};
   for (const LampList::Extra& extra : list.extras) tables_.add(extra);
+  scene_.lamps.first = tables_.end();
   const LampTree tree(std::move(list.lamps), tables_);
   scene_.tables = tables_.pointer();
-  CAIRN_ASSIGN(scene_.lamps.regions, add_lamp_regions(tree, options.size, workers_, tables_));
+  CAIRN_ASSIGN(scene_.lamps.regions, add_lamp_regions(tree, options.size, scene_.sky.daylight, workers_, tables_));
   return {};
 }
 

@@ -23,6 +23,7 @@ class PathFrame {
   PathFrame& operator=(const PathFrame&) = delete;
 
   const PathScene& scene() const { return scene_; }
+  void set_guides_only(bool only) { scene_.guides_only = only ? 1 : 0; }
   std::span<const uint> tables() const { return tables_.words(); }
   const TracedScene& traced() const { return traced_; }
   Workers& workers() { return workers_; }

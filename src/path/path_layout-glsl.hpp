@@ -14,6 +14,9 @@
 #define CAIRN_INOUT(Type) Type&
 // NOLINTEND(bugprone-macro-parentheses)
 
+/// Begins a struct that a shader holds by its address, so that its fields take no registers.
+#define CAIRN_RECORD struct
+
 namespace cairn::paths {
 
 using glsl::uint, glsl::vec2, glsl::vec3, glsl::vec4;
@@ -22,8 +25,9 @@ struct TablePointer {
   const uint* at;
 };
 #else
-#define CAIRN_IN(Type) const Type
+#define CAIRN_IN(Type) Type
 #define CAIRN_INOUT(Type) inout Type
+#define CAIRN_RECORD layout(buffer_reference, scalar, buffer_reference_align = 8) buffer
 CAIRN_GLSL_POINTER(TablePointer, uint);
 #endif
 
@@ -58,7 +62,8 @@ struct PathSky {
   vec3 sun;         ///< The direction to the sun, or at night to the moon.
   vec3 irradiance;  ///< On a surface that faces it.
   float chord2;     ///< The squared distance from `sun` to a unit vector on its rim. It is 0 if there is no sun.
-  float sun_share;  ///< Its part of the light on level ground.
+  float daylight;   ///< The mean irradiance of sun and sky on level ground.
+  float sun_share;  ///< The sun's part of that.
 
   float haze_start;
   float haze_per_voxel;
@@ -67,12 +72,13 @@ struct PathSky {
 
 struct PathLamps {
   uint regions;  ///< The address of the roots of `kSides` k-d trees over space, or 0 if there are no lamps.
+  uint first;    ///< The address of the first lamp.
   uint extras;   ///< The address of the records that hold a turned lamp's axes, or a point light.
   vec3 centre;   ///< Every emitter within the reach of this point is a lamp.
   float reach2;
 };
 
-struct PathScene {
+CAIRN_RECORD PathScene {
   TablePointer tables;
   PathCamera camera;
   PathSky sky;
@@ -85,9 +91,10 @@ struct PathScene {
   float farthest;      ///< A scattered ray that goes this far has left the scene.
   uint bounces;
   uint seed;
-  uint background;     ///< One of the three values below.
-  uint layers;         ///< How many layers a pixel's samples are sorted into. It may be 0.
-  float least_albedo;  ///< The denoiser divides by the albedo.
+  uint background;  ///< One of the three values below.
+  uint layers;      ///< How many layers a pixel's samples are sorted into. It may be 0.
+  uint denoised;
+  uint guides_only;  ///< Whether paths end where their light would start to be denoised.
 };
 
 inline constexpr uint kSkyBehind = 0u;
@@ -143,18 +150,21 @@ inline constexpr uint kGlossColumns = 32u;
 /// In a tree, a child with this bit is the address of a leaf's record.
 inline constexpr uint kLeafBit = 0x80000000u;
 
-// A node of either tree is one word and two children. In a k-d tree that word is a coordinate, with its axis in the
-// lowest two bits. In the tree of lamps, it is the first child's chance.
+// A node of the tree of lamps is its first child's chance, and its two children. A node of a k-d tree is a coordinate
+// with its axis in the lowest two bits, and a child: a leaf, or the first of two nodes.
 inline constexpr uint kNodeWords = 3u;
+inline constexpr uint kSplitWords = 2u;
 
 /// Points are sorted by the `Face` that is nearest to their normal. The last side is for points in a medium.
 inline constexpr uint kSides = 7u;
 
-// A region has an estimate of its fluence, and a cut through the tree of lamps with a cumulative distribution.
+// A region has an estimate of its fluence, the chance with which its points sample a lamp at all, and a cut through the
+// tree of lamps with a cumulative distribution.
 inline constexpr uint kCutBits = 5u;
 inline constexpr uint kCutSize = 32u;
-inline constexpr uint kRegionChances = 1u;
-inline constexpr uint kRegionNodes = 2u + kCutSize;
+inline constexpr uint kRegionShare = 1u;
+inline constexpr uint kRegionChances = 2u;
+inline constexpr uint kRegionNodes = 3u + kCutSize;
 
 // A lamp is a box around what emits in one cell.
 inline constexpr uint kLampCentre = 0u;

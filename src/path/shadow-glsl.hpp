@@ -61,8 +61,12 @@ inline void light_from_lamps(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, 
   path.fluence = select(live, real_at(scene.tables, region), path.fluence);
 
   const Real2 choice = random_pair(path.numbers, step, kForLampChoice);
-  const Uint entry = region + find_interval(scene.tables, region + kRegionChances, kCutBits, choice.x);
-  Real chance = interval_chance(scene.tables, entry + kRegionChances);
+  const Real share = real_at(scene.tables, region + kRegionShare);
+  live = live && choice.x < share;
+  if (!any_lane(live)) return;
+  const Uint entry =
+      region + find_interval(scene.tables, region + kRegionChances, kCutBits, min(choice.x / share, 0.99999994f));
+  Real chance = share * interval_chance(scene.tables, entry + kRegionChances);
   const Uint lamp = pick_lamp(scene.tables, word_at(scene.tables, entry + kRegionNodes),
                               random_word(path.numbers, step, kForLampChoice), chance);
   const Aim aim = aim_at_lamp(scene, lamp, path.origin, choice.y, random_pair(path.numbers, step, kForLamp));

@@ -65,6 +65,11 @@ inline Real3 sample_map(CAIRN_IN(PathScene) scene, Real choice, Real2 u) {
   return Real3(fall.y * heading.y, fall.x, -fall.y * heading.x);
 }
 
+/// Returns a direction toward the sun or the open sky, each about as often as it lights level ground.
+inline Real3 sample_daylight(CAIRN_IN(PathSky) sky, CAIRN_IN(Real3) normal, Real choice, Real2 u) {
+  return unit(select(choice < sky.sun_share, sample_cap(sky.sun, sky.chord2, u), sample_cosine(normal, u)));
+}
+
 inline float sun_density(CAIRN_IN(PathSky) sky) { return (1.0f - sky.map_share) / (kPi * sky.chord2); }
 
 /// Returns the fraction of light that crosses `distance` from the camera, by the same law as in real time.

@@ -109,17 +109,6 @@ float set_plain_sky(SkyKind kind, const Sky& given, Tables& tables, PathSky& sky
   return 0;
 }
 
-void set_haze(const FramePlan& plan, const RenderOptions& options, PathSky& sky) {
-  const SkyKind kind = plan.daylight.kind;
-  if (kind == SkyKind::even || kind == SkyKind::map || plan.camera.projection == Projection::orthographic) return;
-  sky.haze_start = plan.lighting.haze_start;
-  sky.haze_per_voxel = plan.lighting.haze_per_voxel;
-  if (kind != SkyKind::nether) return;
-  constexpr double kNetherReach = 220;
-  sky.haze_per_voxel = static_cast<float>(options.haze / kNetherReach);
-  sky.haze_glows = 1;
-}
-
 }  // namespace
 
 Result<PathSky> add_surroundings(const FramePlan& plan, const RenderOptions& options, Tables& tables) {
@@ -146,15 +135,18 @@ Result<PathSky> add_surroundings(const FramePlan& plan, const RenderOptions& opt
   sky.irradiance *= linear_color(options.sky.sun_color) * static_cast<float>(daylight.sun_strength);
 
   const float from_sun = mean_of(sky.irradiance);
+  const float level = from_sun * std::max(sky.sun.y, 0.0f);
+  sky.daylight = level + on_ground * strength;
+  sky.sun_share = level / std::max(sky.daylight, 1e-20f);
   if (from_sun > 0) {
     constexpr double kNarrowestSun = 0.1;
     const double chord = 2 * std::sin(glm::radians(std::max(options.sky.sun_degrees, kNarrowestSun)) / 4);
     sky.chord2 = static_cast<float>(chord * chord);
-    const float level = from_sun * std::max(sky.sun.y, 0.0f);
-    sky.sun_share = level / std::max(level + on_ground * strength, 1e-20f);
   }
   if (from_map * strength > 0) sky.map_share = from_sun > 0 ? 0.5f : 1;
-  set_haze(plan, options, sky);
+  sky.haze_start = plan.lighting.haze_start;
+  sky.haze_per_voxel = plan.lighting.haze_per_voxel;
+  sky.haze_glows = daylight.kind == SkyKind::nether || daylight.kind == SkyKind::end ? 1 : 0;
   return sky;
 }
 

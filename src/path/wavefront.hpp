@@ -23,9 +23,10 @@ struct Vertex {
   uint side = 0;
 };
 
-/// Asks whether a point sees a random lamp under a node of the lamps' tree.
+/// Asks whether a point sees a random lamp under a node of the lamps' tree. For the node 0, it asks about the sun or
+/// the sky.
 struct Probe {
-  vec3 point{};
+  Vertex from{};
   uint node = 0;
 };
 

@@ -39,6 +39,16 @@ struct LaneValues {
     simd::store(word.lanes, words[0]);
   }
 
+  void set(std::size_t lane, vec3 value, uint word) {
+    x[lane] = value.x;
+    y[lane] = value.y;
+    z[lane] = value.z;
+    words[lane] = word;
+  }
+
+  HWY_INLINE Real3 vector() const { return {Real(simd::load(x[0])), Real(simd::load(y[0])), Real(simd::load(z[0]))}; }
+  HWY_INLINE Uint word() const { return Uint(simd::load(words[0])); }
+
   Aligned<float, kLanes> x, y, z;
   Aligned<uint, kLanes> words;
 };
@@ -236,23 +246,29 @@ class LaneWavefront final : public Wavefront {
   }
 
   void aim_probes(std::span<const Probe> probes, std::size_t first, uint seed) {
-    LaneValues values(Real3(0.0f), 0u);
+    LaneValues points(Real3(0.0f), 0u);
+    LaneValues normals(Real3(0.0f), 0u);
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const Probe& probe = probes[std::min(first + lane, probes.size() - 1)];
-      values.x[lane] = probe.point.x;
-      values.y[lane] = probe.point.y;
-      values.z[lane] = probe.point.z;
-      values.words[lane] = probe.node;
+      points.set(lane, probe.from.point, probe.node);
+      normals.set(lane, probe.from.side < kSides - 1 ? vec3(normal(static_cast<Face>(probe.from.side))) : vec3(0, 1, 0),
+                  0);
     }
-    const Real3 point(Real(simd::load(values.x[0])), Real(simd::load(values.y[0])), Real(simd::load(values.z[0])));
     const Sampler numbers = sampler_for(numbers_from(first), 0u, 0u, seed);
+    const Real choice = fraction_of(random_word(numbers, 0, kForLobe));
+    const Real2 u = random_pair(numbers, kStratifiedSteps, kForLamp);
+    const Bool live = lanes_before(probes.size(), first);
+    const Bool to_sky = points.word() == 0u;
+    queue_shadow(sink_, live && to_sky,
+                 shadow_toward(scene_, points.vector(), sample_daylight(scene_.sky, normals.vector(), choice, u),
+                               Real3(1.0f), numbers_from(first)));
+
     Real chance = 1.0f;
-    const Uint lamp =
-        pick_lamp(scene_.tables, Uint(simd::load(values.words[0])), random_word(numbers, 0, kForLampChoice), chance);
-    const Aim aim = aim_at_lamp(scene_, lamp, point, fraction_of(random_word(numbers, 0, kForLobe)),
-                                random_pair(numbers, kStratifiedSteps, kForLamp));
-    queue_shadow(sink_, lanes_before(probes.size(), first) && largest(aim.weight) > 0.0f,
-                 shadow_for(scene_, point, aim, Real3(1.0f), numbers_from(first)));
+    const Uint node = select(to_sky, scene_.lamps.first | kLeafBit, points.word());
+    const Uint lamp = pick_lamp(scene_.tables, node, random_word(numbers, 0, kForLampChoice), chance);
+    const Aim aim = aim_at_lamp(scene_, lamp, points.vector(), choice, u);
+    queue_shadow(sink_, live && !to_sky && largest(aim.weight) > 0.0f,
+                 shadow_for(scene_, points.vector(), aim, Real3(1.0f), numbers_from(first)));
   }
 
   const PathScene& scene_;

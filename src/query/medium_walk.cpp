@@ -45,19 +45,21 @@ Result<SceneHit> with_flush_quad(const SceneHit& entry, const Ray& ray) {
 void MediumWalker::Remembered::make_mask(int brick) {
   const auto is_medium = [&](Voxel voxel) { return medium_of(*grid, voxel) == medium; };
   const MaterialTable& table = grid->shapes->table();
-  const BrickMask filled = chunk.brick(brick).cells_where(is_medium);
-  BrickMask& plain = masks[brick] = filled;
+  BrickMask& plain = masks[brick] = chunk.brick(brick).cells_where(is_medium);
+  if (grid->tier == 0 && grid->shapes->has_partial_cells()) {
+    // A fluid is sure to fill its cell only under more of itself.
+    constexpr std::uint64_t kTopCells = 0x8080808080808080;
+    constexpr int kLayer = 16;
+    const BrickMask over =
+        brick + kLayer < kChildren ? chunk.brick(brick + kLayer).cells_where(is_medium) : BrickMask{};
+    BrickMask under_more;
+    for (int z = 0; z < kBrickSize; ++z)
+      under_more.words[z] = (plain.words[z] >> 1 & ~kTopCells) | (over.words[z] << 7 & kTopCells);
+    plain &=
+        under_more | ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.fluid(voxel, 0) != Fluid::none; });
+    plain &= ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.body(voxel, 0) == Body::model; });
+  }
   known |= std::uint64_t{1} << brick;
-  if (grid->tier > 0 || !grid->shapes->has_partial_cells()) return;
-
-  // A fluid is sure to fill its cell only under more of itself.
-  constexpr std::uint64_t kTopCells = 0x8080808080808080;
-  constexpr int kLayer = 16;
-  const BrickMask over = brick + kLayer < kChildren ? chunk.brick(brick + kLayer).cells_where(is_medium) : BrickMask{};
-  BrickMask under_more;
-  for (int z = 0; z < kBrickSize; ++z) under_more.words[z] = (filled.words[z] >> 1 & ~kTopCells) | (over.words[z] << 7 & kTopCells);
-  plain &= under_more | ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.fluid(voxel, 0) != Fluid::none; });
-  plain &= ~chunk.brick(brick).cells_where([&](Voxel voxel) { return table.body(voxel, 0) == Body::model; });
 }
 
 class MediumWalker::Walk {
@@ -66,7 +68,7 @@ class MediumWalker::Walk {
       : walker_(walker), grids_(grids), ray_(ray), at_(inside), medium_(medium_of(*inside.grid, inside.detail.voxel)) {
     for (int axis = 0; axis < 3; ++axis) {
       forward_[axis] = ray.direction[axis] >= 0;
-      inverse_[axis] = (forward_[axis] ? 1 : -1) / std::max(std::abs(ray.direction[axis]), 1e-100);
+      inverse_[axis] = (forward_[axis] ? 1 : -1) / std::max(std::abs(ray.direction[axis]), 1e-7);
     }
     enter(*inside.grid, inside.hit.cell);
   }
@@ -91,6 +93,7 @@ class MediumWalker::Walk {
     cell_ = cell;
     chunk_ = nullptr;
     strides_ = glm::abs(inverse_) * grid.cell_size();
+    per_cell_ = 1 / grid.cell_size();
     exits_ = ((Vec3d(cell) + Vec3d(forward_)) * grid.cell_size() - ray_.origin) * inverse_;
   }
 
@@ -124,28 +127,30 @@ class MediumWalker::Walk {
     return {};
   }
 
-  /// Returns whether the ray leaves the chunk. The loop keeps all in registers, and chooses its axis with no branch.
+  /// Returns whether the ray leaves the chunk. The loop is in fixed point, and chooses its axis with no branch.
   bool skip_in_chunk() {
+    const auto fixed = [&](Vec3d distances) { return Vec3l(glm::clamp(distances * per_cell_, -1.0, 0x1p24) * 0x1p32); };
     const Vec3i first(cell_ & std::int64_t{kChunkSize - 1});
+    if (!chunk_->plain_cells(brick_number(first)).test(cell_number(first))) return false;
     const Vec3i steps = 2 * Vec3i(forward_) - 1;
+    const Vec3l strides = fixed(strides_);
+    Vec3l exits = fixed(exits_ - at_.hit.distance);
     Vec3i at = first;
-    Vec3d exits = exits_;
-    Vec3i moved(0);
-    double distance = 0;
+    Vec3i moved(0);  // It is -1 on the axis of the last step.
     bool inside = true;
-    while (inside && chunk_->plain_cells(brick_number(at)).test(cell_number(at))) {
-      distance = std::min(std::min(exits.x, exits.y), exits.z);
-      moved.x = static_cast<int>(exits.x <= distance);
-      moved.y = static_cast<int>(exits.y <= distance) & ~moved.x;
-      moved.z = 1 - moved.x - moved.y;
-      exits += strides_ * Vec3d(moved);
-      at += steps * moved;
+    do {
+      moved.x = -(static_cast<int>(exits.x <= exits.y) & static_cast<int>(exits.x <= exits.z));
+      moved.y = ~moved.x & -static_cast<int>(exits.y <= exits.z);
+      moved.z = ~(moved.x | moved.y);
+      exits += strides & Vec3l(moved);
+      at += steps & moved;
       inside = ((at.x | at.y | at.z) & ~(kChunkSize - 1)) == 0;
-    }
-    if (at == first) return false;
-    cross(moved.y + 2 * moved.z, distance);
-    exits_ = exits;
+    } while (inside && chunk_->plain_cells(brick_number(at)).test(cell_number(at)));
+
     cell_ += Vec3l(at - first);
+    exits_ += strides_ * Vec3d(glm::abs(at - first));
+    const int axis = -moved.y - 2 * moved.z;
+    cross(axis, exits_[axis] - strides_[axis]);
     return !inside;
   }
 
@@ -231,6 +236,7 @@ class MediumWalker::Walk {
   Vec3l cell_{};
   Vec3d exits_{};  ///< When the ray gets to each of that cell's far sides.
   Vec3d strides_{};
+  double per_cell_ = 1;
   Remembered* chunk_ = nullptr;
 };
 

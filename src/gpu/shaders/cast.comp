@@ -25,6 +25,7 @@ uint word(uint at) { return heap.at[at]; }
 #include "pixels.glsl"
 #include "walk.glsl"
 
+#include "layers.glsl"
 #include "shade.glsl"
 #include "surfaces.glsl"
 

@@ -12,9 +12,6 @@ struct Hit {
   uint material;  // The address of the quad's material.
 };
 
-// These are the transparent faces that the view ray has crossed, in no order. The last entry is for one made opaque.
-PackedSurface transparent_hits[kNonSolids ? kMaxTransparentHits + 1 : 1];
-int transparent_count = 0;
 uint steps = 0;  // Steps are counted only for a debug view.
 
 // Holds a ray in the coordinates of one space.
@@ -46,21 +43,10 @@ vec3 in_cell(Ray ray, float t, ivec3 corner) { return (ray.origin - vec3(corner 
 
 vec3 frame_normal(uint space, vec3 own) { return kObjects && space != 0 ? normalize(own * spaces.at[space].to_tree) : own; }
 
-// Returns the width of a pixel at this depth, in the cells of a space.
-float footprint(uint space, float depth) {
-  const float pixel = length(frame.camera.right) * inversesqrt(float(max(frame.sample_count, 1)));
-  return pixel * (frame.camera.parallel != 0 ? 1 : depth) * length(spaces.at[space].to_tree[0]);
-}
-
-// Records a transparent hit. Lava, and the one after `kMaxTransparentHits`, are opaque and stop the ray.
-void add_transparent_hit(PackedSurface layer, bool is_opaque, inout Hit hit) {
-  if (transparent_count > kMaxTransparentHits) return;
-  if (is_opaque || transparent_count == kMaxTransparentHits) {
-    layer.color |= 0xFF000000;
-    hit.depth = uintBitsToFloat(floatBitsToUint(layer.depth) + 1);
-    hit.entry = 0;
-  }
-  transparent_hits[transparent_count++] = layer;
+// Returns the level at which a fluid's face on one side of its cell starts.
+uint side_level(uint levels, uint face) {
+  for (uint digit = face < 2 ? face + 1 : face - 1; digit > 0; --digit) levels /= kFullFluid;
+  return levels % kFullFluid;
 }
 
 // Moves `at`, where the ray enters a cell, to where it enters the cell's fluid. Returns false if it crosses no face.
@@ -76,36 +62,15 @@ bool reach_fluid(Ray ray, inout Hit at, uint levels) {
     return ray.backward.y && to_top < min(exits.x, exits.z);
   }
   if (at.face / 2 == 1 || at.face == kNoFace) return true;
-  for (uint digit = at.face < 2 ? at.face + 1 : at.face - 1; digit > 0; --digit) levels /= kFullFluid;
-  const uint low = levels % kFullFluid;
+  const uint low = side_level(levels, at.face);
   precise float to_low = ((floor_y + fluid_height(low)) - ray.origin.y) * ray.inverse.y;
   return low == 0 || (ray.backward.y ? to_low >= at.depth : to_low < at.depth);
 }
 
-void pass_clear_face(Ray ray, Hit at, uvec2 value, inout Hit hit) {
-  if (value.y >> kLevelsShift != 0 && (!reach_fluid(ray, at, value.y >> kLevelsShift) || at.depth >= hit.depth)) return;
-  const bool is_open = at.face == kNoFace ? frame.inside == 0 || at.space != 0 : (value.y >> at.face & 1) != 0;
-  // Water that continues in the next chunk has no face there. But a finer tier's water may stand lower, and leave a
-  // seam.
-  const bool is_step = !is_open && at.face != kNoFace && (at.voxel[at.face / 2] >> at.tier & 31) == int(at.face & 1) * 31;
-  if (!is_open && !(is_step && transparent_count == 0)) return;
-
-  const uint face = is_step ? 3 : at.face;
-  const vec3 normal = face == kNoFace ? vec3(0) : frame_normal(at.space, face_normal(face));
-  PackedSurface layer = PackedSurface(at.depth, value.x, pack_normal(normal, at.tier), 0);
-  bool is_opaque = false;
-  if (is_material(value.x)) {
-    const uint table = spaces.at[at.space].materials;
-    const uint material = material_filling(table, material_of(table, value.x, at.tier));
-    layer.color = !kBlocks || face == kNoFace ? material_color(material)
-                                 : packUnorm4x8(side_color(table, material, face, at.tier, at.voxel + spaces.at[at.space].corner,
-                                                           in_cell(ray, at.depth, at.voxel), footprint(at.space, at.depth)));
-    layer.material = material;
-    if ((material_flags(material) & kMaterialIsWater) != 0 && face == 3) layer.normal |= kWaterTop;
-    is_opaque = material_color(material) >> 24 == 255;
-  }
-  add_transparent_hit(layer, is_opaque, hit);
-}
+// The shader defines what a ray does in a cell with transparent faces, and at a `point` of a translucent quad. The
+// latter returns whether the quad stops the ray.
+void meet_clear_cell(Ray ray, Hit at, uvec2 value, inout Hit hit);
+bool meet_clear_quad(Hit at, vec2 point, inout Hit hit);
 
 // Intersects the ray with the quads of a block model, as render/models-inl.hpp does.
 void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit hit) {
@@ -133,16 +98,9 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
     if (t <= 0 || t > hit.depth || max(outside.x, outside.y) > slack) continue;
     if (any(greaterThan(abs(point - 0.5), vec3(0.5 + slack)))) continue;
 
-    const bool is_transparent = quad_coverage(quad) == kTranslucent;
-    if (quad_coverage(quad) != 0) {
-      const vec4 color = quad_color(table, quad, flat_point, is_transparent ? footprint(at.space, t) : 0);
-      if (!for_shadow && is_transparent) {
-        const vec3 lit_as = frame_normal(at.space, quad_is_shaded(quad) ? normal : vec3(0, 1, 0));
-        add_transparent_hit(PackedSurface(t, packUnorm4x8(color), pack_normal(lit_as, 0), material), false, hit);
-      }
-      if (is_transparent || color.a < 0.5) continue;
-    }
-    hit = Hit(t, at.space, at.entry, 0, at.voxel, kNoFace, quad, material);
+    if (quad_coverage(quad) == kCutout && quad_color(table, quad, flat_point, 0).a < 0.5) continue;
+    const Hit met = Hit(t, at.space, at.entry, 0, at.voxel, kNoFace, quad, material);
+    if (quad_coverage(quad) != kTranslucent || meet_clear_quad(met, flat_point, hit)) hit = met;
   }
 }
 
@@ -206,7 +164,7 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
           }
         } else if (!for_shadow || (kBlocks && (word(chunk + kHeaderFormat) & kHasModels) != 0)) {
           const uvec2 value = value_at(chunk, cell);
-          if (!for_shadow && (value.y & 63) != 0) pass_clear_face(ray, at, value, hit);
+          if (!for_shadow && (value.y & 63) != 0) meet_clear_cell(ray, at, value, hit);
           if (kBlocks && (value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
           if (for_shadow && hit.entry != 0) return;
         }
