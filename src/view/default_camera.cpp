@@ -1,5 +1,7 @@
 // Chooses a view from a world's voxels. Each method reads a bounded number of cells, whatever the world's size.
 
+#include "view/default_camera.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,15 +10,21 @@
 #include <glm/trigonometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "scene/scene_data.hpp"
 #include "view/framing.hpp"
 #include "view/ray_generator.hpp"
 #include "world/cells.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn {
 namespace {
 
+const std::string& first_format(const Source& source) {
+  return source.format == "cairn" ? source.converted_from : source.format;
+}
+
 bool is_made_from(const Source& source, std::initializer_list<std::string_view> formats) {
-  return std::ranges::count(formats, source.format == "cairn" ? source.converted_from : source.format) != 0;
+  return std::ranges::count(formats, first_format(source)) != 0;
 }
 
 Result<Box> bounds_under(const Snapshot& world, std::optional<int> slice) {
@@ -246,6 +254,26 @@ Result<Camera> default_framing(const Camera& lens, const Scene& scene, Size size
 Result<Camera> default_camera(const Scene& scene, Size size, std::optional<int> slice) {
   CAIRN_ASSIGN(const std::optional<Camera> within, default_viewpoint(scene, slice));
   return within ? *within : default_framing(named_camera(NamedView::overview), scene, size, slice);
+}
+
+Result<Camera> DefaultCameraCache::get(const Scene& scene, Size size, std::optional<int> slice) {
+  // Objects and animations move the camera without a change to the world's root.
+  if (scene.object_count() > 0 || data_of(scene).world_playing) return default_camera(scene, size, slice);
+  const Index& voxels = Internals::full_detail(scene.world()).tiers[0];
+  const Source& source = scene.world().source();
+  Key key{voxels.bounds(),
+          scene.world().view().tier_count(),
+          first_format(source),
+          source.minecraft.dimension,
+          source.camera,
+          size,
+          slice};
+  if (root_.lock() != voxels.root().node || key != key_) {
+    CAIRN_ASSIGN(camera_, default_camera(scene, size, slice));
+    root_ = voxels.root().node;
+    key_ = std::move(key);
+  }
+  return camera_;
 }
 
 }  // namespace cairn

@@ -4,7 +4,6 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.hpp"
-#include "cairn/framing.hpp"
 #include "view/endless_reach.hpp"
 
 namespace cairn {
@@ -130,8 +129,8 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const WorldState& world = Internals::state(scene.world());
   CAIRN_TRY(check_options(options));
   CAIRN_TRY(world.tier(options.tier.value_or(0)));
-  CAIRN_ASSIGN(const Camera camera,
-               options.camera ? Result<Camera>(*options.camera) : default_camera(scene, options.size, options.slice));
+  CAIRN_ASSIGN(const Camera camera, options.camera ? Result<Camera>(*options.camera)
+                                                   : planner.default_camera().get(scene, options.size, options.slice));
   CAIRN_TRY(check_view(camera, options.size));
 
   auto items = planner.plan(data_of(scene), camera, options, report);

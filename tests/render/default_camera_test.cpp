@@ -105,6 +105,21 @@ TEST(DefaultCamera, TheNetherIsSeenFromItsLargestCavernUnlessItIsSliced) {
   EXPECT_GT(must(default_camera(nether, kFramedSize, 50)).eye.y, 60);
 }
 
+TEST(DefaultCamera, ARendererChoosesAgainAfterAnEditOrForAnotherSize) {
+  World world;
+  must(world.apply(Add{Box{{0, 0, 0}, {7, 7, 7}}, kRock}));
+  Renderer renderer;
+  Frame frame;
+  const auto draws_as_a_new_one = [&](Size size) {
+    must(renderer.draw(world.snapshot(), {.size = size}, frame));
+    return frame.image == must(render(world.snapshot(), {.size = size}));
+  };
+  EXPECT_TRUE(draws_as_a_new_one(kFramedSize));
+  must(world.apply(Paint{Box{{2, 2, 0}, {5, 5, 0}}, kTurf}));
+  EXPECT_TRUE(draws_as_a_new_one(kFramedSize));
+  EXPECT_TRUE(draws_as_a_new_one({16, 64}));
+}
+
 TEST(DefaultCamera, AVoxFilesSavedCameraIsTheDefaultUnlessTheModelIsCropped) {
   const TempDir folder;
   folder.write("a.vox", vox_file(vox_model({2, 1, 1}, {{{0, 0, 0}, 1}, {{1, 0, 0}, 2}}) +
