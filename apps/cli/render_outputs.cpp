@@ -44,7 +44,8 @@ bool RenderOutputs::is_video() const { return kind() == Kind::mp4 || kind() == K
 Result<void> RenderOutputs::check(Size size, bool transparent) const {
   if (!output_ && !depth_) return usage_error("nothing to write: give -o OUT.png, --depth OUT.pfm or both");
   if (!output_) return {};
-  const auto refuse = [&](std::string_view why) { return usage_error(fmt::format("{}: {}", output_->string(), why)); };
+  const std::string name = output_->string();
+  const auto refuse = [&](std::string_view why) { return usage_error(fmt::format("{}: {}", name, why)); };
   std::error_code error;
   if (depth_ && weakly_canonical("." / *output_, error) == weakly_canonical("." / *depth_, error) && !error)
     return refuse("-o and --depth name the same file");

@@ -173,11 +173,10 @@ double openness(const ColorGrid& grid, Vec3d eye, Vec3d forward) {
   double sum = 0;
   for (int ray = 0; ray < 15; ++ray) {
     const Vec3d step = glm::normalize(forward + 0.4 * (ray % 5 - 2) * right + Vec3d(0, 0.35 * (ray % 3 - 1), 0));
-    for (double length = 1; grid.box().contains(Vec3i(glm::floor(eye + length * step))); length += 1 + length / 8) {
-      if (!grid.at(Vec3i(eye + length * step))) continue;
-      sum += std::sqrt(length);
-      break;
-    }
+    double length = 1;
+    const auto cell = [&] { return Vec3i(glm::floor(eye + length * step)); };
+    while (grid.box().contains(cell()) && !grid.at(cell())) length += 1 + length / 8;
+    if (grid.box().contains(cell())) sum += std::sqrt(length);
   }
   return sum;
 }

@@ -27,7 +27,7 @@ T take_exr_value(std::string_view& bytes) {
 
 std::string take_exr_name(std::string_view& bytes) {
   std::string name;
-  while (const char letter = take_exr_value<char>(bytes)) name += letter;
+  for (char letter = take_exr_value<char>(bytes); letter != 0; letter = take_exr_value<char>(bytes)) name += letter;
   return name;
 }
 
