@@ -21,8 +21,10 @@ inline Boundary boundary_of(TablePointer tables, CAIRN_IN(Surface) surface, CAIR
   const Bool is_untinted = has_bits(boundary.flags, kIsUntinted);
   boundary.coat = max(select(is_filter, 2.0f * opacity - 1.0f, (opacity - 0.102f) * (1.0f / 0.898f)), 0.0f);
   boundary.coat = select(is_untinted, 0.0f, boundary.coat);
-  const Real strength = select(is_filter, min(2.0f * opacity, 1.0f), 1.0f);
-  boundary.tint = mix(Real3(1.0f), color, select(is_untinted, 0.0f, strength));
+  // Artists pick dark colours for glass to get a deep hue, so its brightness counts only by the square root.
+  const Real3 tint = select(is_filter, mix(Real3(1.0f), color, min(2.0f * opacity, 1.0f)),
+                            color * (1.0f / sqrt(max(largest(color), 1e-8f))));
+  boundary.tint = select(is_untinted, Real3(1.0f), tint);
   return boundary;
 }
 

@@ -99,6 +99,17 @@ Result<void> draw_depth(const FramePlan& plan, const RenderOptions& options, Pat
   });
 }
 
+std::vector<uint> edges_in(const Film& film, Area area) {
+  std::vector<uint> edges;
+  uint number = 0;
+  for (int y = area.top; y < area.bottom; ++y) {
+    for (int x = area.left; x < area.right; ++x, ++number) {
+      if (film.is_edge(x, y)) edges.push_back(number);
+    }
+  }
+  return edges;
+}
+
 }  // namespace
 
 Result<void> draw_on_cpu(const Scene& scene, const FramePlan& plan, const RenderOptions& options,
@@ -112,11 +123,16 @@ Result<void> draw_on_cpu(const Scene& scene, const FramePlan& plan, const Render
     paths->set_guides_only(pass.guides_only);
     return for_each_tile(options.size, paths->workers(), [&](Area area, Wavefront& wavefront) -> Result<void> {
       if (passes.stopped()) return {};
-      const PixelBatch batch{
-          {area.left, area.top}, {area.right - area.left, area.bottom - area.top}, 1, pass.first_sample, pass.samples};
+      const std::vector<uint> edges = pass.guides_only ? edges_in(film, area) : std::vector<uint>();
+      const PixelBatch batch{{area.left, area.top},
+                             {area.right - area.left, area.bottom - area.top},
+                             1,
+                             pass.first_sample,
+                             pass.samples,
+                             edges};
       const std::size_t pixels = static_cast<std::size_t>(batch.size.x) * batch.size.y;
       std::vector<vec4> sums(pixels * sums_per_pixel(film.layer_count()), vec4(0));
-      CAIRN_TRY(wavefront.trace(batch, sums));
+      if (!pass.guides_only || !edges.empty()) CAIRN_TRY(wavefront.trace(batch, sums));
       pass.add_to(film, area, sums);
       passes.count(pixels * pass.samples);
       return {};

@@ -52,6 +52,7 @@ class TileDenoiser {
       clear(signal->variance);
     }
     std::ranges::for_each(tile_.normal, clear);
+    std::ranges::for_each(tile_.color, clear);
     for (std::vector<float>* plane : {&tile_.samples, &tile_.plane, &tile_.sharpness}) clear(*plane);
 
     bool any = false;
@@ -65,9 +66,11 @@ class TileDenoiser {
         const vec4 light = layer.light_and_square();
         const vec4 albedo = layer.albedo_and_share();
         const vec3 irradiance = vec3(light) / glm::max(vec3(albedo), 1e-12f);
+        const float all_shares = layer.guides != 0 ? layer.guides / 255.0f : albedo.w;
         const std::size_t at = place(x, y);
         for (int i = 0; i < 3; ++i) {
           tile_.signal.irradiance[i][at] = irradiance[i];
+          tile_.color[i][at] = std::sqrt(albedo[i] / all_shares);
           tile_.normal[i][at] = layer.unit_normal()[i];
         }
         // A layer that only guides have found takes whatever its neighbours have.

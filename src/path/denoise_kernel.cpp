@@ -2,10 +2,9 @@
 //
 // It is an edge-avoiding a-trous wavelet filter that is guided by variance, after Schied and others, "Spatiotemporal
 // Variance-Guided Filtering", 2017. A neighbour counts if it lies in about the same plane, and its light differs by no
-// more than noise explains.
+// more than noise explains. Opposite neighbours are weighed in pairs. A filter that leans to one side would flatten the
+// shade in every corner.
 
-#include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include "path/denoise_tile.hpp"
@@ -20,10 +19,30 @@ HWY_BEFORE_NAMESPACE();
 namespace cairn::paths::HWY_NAMESPACE {
 namespace {
 
-float tune(const char* name, float usual) {
-  const char* text = std::getenv(name);
-  return text ? static_cast<float>(std::atof(text)) : usual;
-}
+struct Round {
+  float noise_tolerance;  ///< In variances.
+  float color_weight;
+  float lean;  ///< How much of its weight a neighbour keeps where the opposite one is on another surface.
+};
+
+constexpr std::array<Round, DenoiseTile::kRounds> kRounds{
+    {{3.6f, 120, 0.35f}, {2.8f, 600, 0.5f}, {2.2f, 3000, 0.7f}, {1.8f, 3000, 0.9f}}};
+
+/// The same for an opposite neighbour whose light differs.
+constexpr float kLightLean = 0.25f;
+
+/// The pixel's own noise has shaped its weights, so it counts less than those beside it.
+constexpr float kCentreWeight = 0.2f;
+constexpr std::array<float, 5> kTapWeights{0.0625f, 0.444f, 1, 0.444f, 0.0625f};
+
+/// Steps and patterns are often lit alike, so another plane or colour only lowers the weight, by up to e to these
+/// powers.
+constexpr float kOtherPlane = 1.6f;
+constexpr float kOtherColor = 1.3f;
+constexpr float kTurnWeight = 8;
+
+/// The differences between neighbouring pixels tell as much of the variance as this many samples.
+constexpr float kNeighborEvidence = 24;
 
 HWY_INLINE Real read(const std::vector<float>& plane, std::ptrdiff_t at) {
   return Real(hn::LoadU(kFloats, plane.data() + at));
@@ -46,25 +65,33 @@ HWY_INLINE Real falloff(Real x) {
 /// A vector of pixels, as the middle of the filter.
 class Centre {
  public:
-  HWY_INLINE Centre(const DenoiseTile& tile, std::ptrdiff_t at, float plane_tolerance)
+  HWY_INLINE Centre(const DenoiseTile& tile, std::ptrdiff_t at, float color_weight)
       : tile_(tile),
         plane_(read(tile.plane, at)),
+        sharpness_(read(tile.sharpness, at)),
         normal_(read(tile.normal, at)),
-        sharpness_(read(tile.sharpness, at) * (1 / plane_tolerance)) {}
+        color_(read(tile.color, at)),
+        color_weight_(color_weight) {}
 
-  HWY_INLINE Real distance_to(std::ptrdiff_t at) const {
+  /// Returns how alike the surfaces of other pixels are, from 0 to 1.
+  HWY_INLINE Real likeness(std::ptrdiff_t at) const {
     const Real offset = (read(tile_.plane, at) - plane_) * sharpness_;
     const Real3 turn = read(tile_.normal, at) - normal_;
-    return fma(offset, offset, 8.0f * dot(turn, turn));
+    const Real3 change = read(tile_.color, at) - color_;
+    return falloff(min(offset * offset, kOtherPlane) + kTurnWeight * dot(turn, turn) +
+                   min(color_weight_ * dot(change, change), kOtherColor));
   }
 
  private:
   const DenoiseTile& tile_;
   Real plane_;
-  Real3 normal_;
   Real sharpness_;
+  Real3 normal_;
+  Real3 color_;
+  float color_weight_;
 };
 
+/// Calls `filter` for the vectors that have the layer, within `reach` of the tile's inside.
 template <typename Filter>
 HWY_INLINE void for_each_vector(const DenoiseTile& tile, int reach, const Filter& filter) {
   const int first = DenoiseTile::kBorder - reach;
@@ -76,102 +103,79 @@ HWY_INLINE void for_each_vector(const DenoiseTile& tile, int reach, const Filter
   }
 }
 
-void pool_variance(DenoiseTile& tile, std::vector<float>& spare, int reach) {
-  const float between = tune("BETWEEN", 1), own_share = tune("OWN", 0.3f), tolerance = tune("PLANE", 2);
-  const int radius = static_cast<int>(tune("POOL", 1));
-  for_each_vector(tile, reach, [&](std::ptrdiff_t at) HWY_ATTR {
-    const Centre centre(tile, at, tolerance);
-    const Real3 own = read(tile.signal.irradiance, at);
-    const Real own_samples = max(read(tile.samples, at), 1.0f);
-    Real squares = 0.0f;
-    Real degrees = 1e-6f;
-    Real apart = 0.0f, count = 1e-6f;
-    for (int dy = -radius; dy <= radius; ++dy) {
-      for (int dx = -radius; dx <= radius; ++dx) {
-        const std::ptrdiff_t other = at + std::ptrdiff_t{dy} * tile.width + dx;
-        const Real samples = read(tile.samples, other);
-        const Real weight = falloff(centre.distance_to(other));
-        squares = fma(weight * select(samples > 0.5f, samples, 0.0f), read(tile.signal.variance, other), squares);
-        degrees = fma(weight, max(samples - 1.0f, 0.0f), degrees);
-        const Real3 difference = read(tile.signal.irradiance, other) - own;
-        const Real present = select(samples > 0.5f, weight, 0.0f);
-        apart = fma(present * samples * own_samples / (samples + own_samples), dot(difference, difference) * (1.0f / 3),
-                    apart);
-        count = count + present;
-      }
-    }
-    // With few samples in each pixel, the differences between pixels tell more.
-    const Real prior = between;
-    const Real pooled = (squares + prior * apart / count * 1.2f) / (degrees + prior);
-    const Real measured = read(tile.signal.variance, at);
-    write(select(read(tile.samples, at) > 0.5f, mix(pooled, max(pooled, measured), own_share) / own_samples, measured),
-          spare, at);
-  });
-  std::swap(tile.signal.variance, spare);
+/// Turns the variance of one sample into that of the pixel's mean. A pixel has too few samples to tell its own.
+HWY_INLINE void pool_variance(const DenoiseTile& tile, std::ptrdiff_t at, std::vector<float>& pooled) {
+  const Centre centre(tile, at, 0);
+  const Real3 own = read(tile.signal.irradiance, at);
+  const Real own_samples = max(read(tile.samples, at), 1.0f);
+  Real within = 0.0f;
+  Real degrees = 0.0f;
+  Real between = 0.0f;
+  Real neighbors = 1e-6f;
+  for (int tap = 0; tap < 9; ++tap) {
+    const std::ptrdiff_t other = at + std::ptrdiff_t{tap / 3 - 1} * tile.width + (tap % 3 - 1);
+    const Real samples = read(tile.samples, other);
+    const Real weight = select(samples > DenoiseTile::kNoSamples, centre.likeness(other), 0.0f);
+    const Real3 difference = read(tile.signal.irradiance, other) - own;
+    within = fma(weight * samples, read(tile.signal.variance, other), within);
+    degrees = fma(weight, samples - 1.0f, degrees);
+    between =
+        fma(weight * samples * own_samples / (samples + own_samples), dot(difference, difference) * 0.4f, between);
+    neighbors = neighbors + weight;
+  }
+  const Real shared = (within + kNeighborEvidence * between / neighbors) / (degrees + kNeighborEvidence);
+  // A firefly keeps some of its own variance, so that its light is spread and not lost.
+  const Real measured = read(tile.signal.variance, at);
+  const Real variance = 0.5f * (shared + max(shared, measured)) / own_samples;
+  write(select(read(tile.samples, at) > DenoiseTile::kNoSamples, variance, measured), pooled, at);
 }
 
-void filter_round(DenoiseTile& tile, DenoiseTile::Signal& spare, int round, int reach) {
-  constexpr std::array<float, 5> kKernel{0.25f, 0.6667f, 1, 0.6667f, 0.25f};
-  const int step = 1 << round;
-  const float k = tune("K0", 4) * std::pow(tune("KG", 1), static_cast<float>(round)),
-              tolerance = tune("PLANE", 2) * std::pow(tune("PG", 1.5f), static_cast<float>(round));
-  const float keep = tune("KEEP", 0), cancel = tune("CANCEL", 0),
-              patch = round < static_cast<int>(tune("PR", 1)) ? tune("PATCH", 0) : 0, wide = tune("WIDE", 1);
+HWY_INLINE void filter_pixels(const DenoiseTile& tile, std::ptrdiff_t at, int number, DenoiseTile::Signal& filtered) {
+  const Round& round = kRounds[number];
   const DenoiseTile::Signal& signal = tile.signal;
-  std::array<float, 5> kernel;
-  for (int i = 0; i < 5; ++i) kernel[i] = std::pow(kKernel[i], wide);
-  for_each_vector(tile, reach, [&](std::ptrdiff_t at) HWY_ATTR {
-    const Centre centre(tile, at, tolerance);
-    const Real3 own = read(signal.irradiance, at);
-    const Real own_variance = read(signal.variance, at) + 1e-7f * dot(own, own) + 1e-24f;
-    Real3 sum(0.0f);
-    Real variance = 0.0f;
-    Real total = 1e-12f;
-    for (int dy = -2; dy <= 2; ++dy) {
-      for (int dx = -2; dx <= 2; ++dx) {
-        const std::ptrdiff_t other = at + step * (std::ptrdiff_t{dy} * tile.width + dx);
-        const Real3 light = read(signal.irradiance, other);
-        const Real noise = read(signal.variance, other);
-        const Real3 difference = light - own;
-        Real apart = dot(difference, difference) / (own_variance + noise);
-        if (patch > 0) {
-          Real all = 0.0f, n = 1e-6f;
-          for (const std::ptrdiff_t o :
-               {std::ptrdiff_t{-1}, std::ptrdiff_t{1}, std::ptrdiff_t{-tile.width}, std::ptrdiff_t{tile.width}}) {
-            const Real3 d = read(signal.irradiance, other + o) - read(signal.irradiance, at + o);
-            const Bool both = read(tile.samples, other + o) * read(tile.samples, at + o) > 0.0f;
-            all = all + select(both,
-                               dot(d, d) / (read(signal.variance, other + o) + read(signal.variance, at + o) +
-                                            1e-7f * dot(own, own) + 1e-24f),
-                               0.0f);
-            n = n + select(both, 1.0f, 0.0f);
-          }
-          apart = (apart + patch * all) / (1.0f + patch * n);
-        }
-        const Real weight = falloff(max(apart * (1.0f / 3) - cancel, 0.0f) * (1 / k) + centre.distance_to(other)) *
-                            read(tile.samples, other) * (kernel[dx + 2] * kernel[dy + 2]);
-        sum = sum + light * weight;
-        variance = fma(weight * weight, noise, variance);
-        total = total + weight;
-      }
+  const Centre centre(tile, at, round.color_weight);
+  const Real3 own = read(signal.irradiance, at);
+  const Real own_variance = read(signal.variance, at) + 1e-7f * dot(own, own) + 1e-24f;
+  Real total = fma(read(tile.samples, at), kCentreWeight, 1e-12f);
+  Real3 sum = own * total;
+  Real variance = total * total * read(signal.variance, at);
+  for (int tap = 0; tap < 12; ++tap) {
+    const std::ptrdiff_t offset = (std::ptrdiff_t{tap / 5 - 2} * tile.width + (tap % 5 - 2)) * (1 << number);
+    const std::array pair{at + offset, at - offset};
+    std::array<Real, 2> by_surface;
+    std::array<Real, 2> by_light;
+    for (int side = 0; side < 2; ++side) {
+      const Real3 difference = read(signal.irradiance, pair[side]) - own;
+      by_surface[side] = centre.likeness(pair[side]) * read(tile.samples, pair[side]);
+      by_light[side] = falloff(dot(difference, difference) /
+                               ((own_variance + read(signal.variance, pair[side])) * (3 * round.noise_tolerance)));
     }
-    const Real scale = 1.0f / total;
-    write(sum.x * scale, spare.irradiance[0], at);
-    write(sum.y * scale, spare.irradiance[1], at);
-    write(sum.z * scale, spare.irradiance[2], at);
-    write(mix(variance * scale * scale, own_variance, keep), spare.variance, at);
-  });
-  std::swap(tile.signal, spare);
+    for (int side = 0; side < 2; ++side) {
+      const Real weight = mix(min(by_surface[0], by_surface[1]), by_surface[side], round.lean) *
+                          mix(min(by_light[0], by_light[1]), by_light[side], kLightLean) *
+                          (kTapWeights[tap % 5] * kTapWeights[tap / 5]);
+      sum = sum + read(signal.irradiance, pair[side]) * weight;
+      variance = fma(weight * weight, read(signal.variance, pair[side]), variance);
+      total = total + weight;
+    }
+  }
+  const Real scale = 1.0f / total;
+  write(sum.x * scale, filtered.irradiance[0], at);
+  write(sum.y * scale, filtered.irradiance[1], at);
+  write(sum.z * scale, filtered.irradiance[2], at);
+  write(variance * scale * scale, filtered.variance, at);
 }
 
 }  // namespace
 
 void filter_layer(DenoiseTile& tile, DenoiseTile::Signal& spare) {
-  int reach = 2 * ((1 << DenoiseTile::kRounds) - 1) + 4;
-  pool_variance(tile, spare.variance, reach);
-  for (int round = 0; round < static_cast<int>(tune("ROUNDS", 4)); ++round) {
-    reach -= (2 << round) + 1;
-    filter_round(tile, spare, round, reach);
+  int reach = 2 * ((1 << DenoiseTile::kRounds) - 1);
+  for_each_vector(tile, reach, [&](std::ptrdiff_t at) HWY_ATTR { pool_variance(tile, at, spare.variance); });
+  std::swap(tile.signal.variance, spare.variance);
+  for (int round = 0; round < DenoiseTile::kRounds; ++round) {
+    reach -= 2 << round;
+    for_each_vector(tile, reach, [&](std::ptrdiff_t at) HWY_ATTR { filter_pixels(tile, at, round, spare); });
+    std::swap(tile.signal, spare);
   }
 }
 

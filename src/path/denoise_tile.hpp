@@ -8,7 +8,7 @@ namespace cairn::paths {
 /// One layer of a part of the film, as planes of floats. The part has a border, which the filter reads.
 struct DenoiseTile {
   static constexpr int kRounds = 4;
-  static constexpr int kBorder = 48;
+  static constexpr int kBorder = 2 << kRounds;
   static constexpr float kNoSamples = 1e-3f;  ///< For a pixel that has the layer, but none of its light.
 
   /// The planes that a round of the filter changes.
@@ -23,7 +23,8 @@ struct DenoiseTile {
   std::vector<float> samples;  ///< How many the layer has. It is 0 outside the image.
   std::vector<float> plane;
   std::array<std::vector<float>, 3> normal;
-  std::vector<float> sharpness;  ///< One over the width of a pixel at the surface.
+  std::array<std::vector<float>, 3> color;  ///< The square root of the albedo.
+  std::vector<float> sharpness;             ///< One over the width of a pixel at the surface.
 };
 
 /// Filters `tile.signal`, whose variance is at first that of one sample. Only the part within the border is right then.

@@ -43,11 +43,37 @@ void Film::add(Area area, std::span<const vec4> sums, uint samples) {
   }
 }
 
+bool Film::differ(std::size_t first, std::size_t second) const {
+  const auto apart = [](vec4 a, vec4 b, float least) {
+    constexpr float kContrast = 0.05f;
+    const vec4 excess = glm::abs(a - b) - kContrast * glm::max(glm::max(a, b), least);
+    return std::max(std::max(excess.x, excess.y), std::max(excess.z, excess.w)) > 0;
+  };
+  bool found = apart(pixels_[first].seen, pixels_[second].seen, 1e-3f);
+  for (uint number = 0; number < layer_count_ && !found; ++number)
+    found = apart(layer(first, number).albedo_and_share(), layer(second, number).albedo_and_share(), 0.02f);
+  return found;
+}
+
+void Film::find_edges() {
+  edges_.assign(pixels_.size(), 0);
+  const auto compare = [&](std::size_t first, std::size_t second) {
+    if ((edges_[first] & edges_[second]) == 0 && differ(first, second)) edges_[first] = edges_[second] = 1;
+  };
+  for (int y = 0; y < size_.height; ++y) {
+    for (int x = 0; x < size_.width; ++x) {
+      if (x > 0) compare(index(x, y), index(x - 1, y));
+      if (y > 0) compare(index(x, y), index(x, y - 1));
+    }
+  }
+}
+
 void Film::refine(Area area, std::span<const vec4> sums, uint samples) {
   const vec4* next = sums.data();
   for (int y = area.top; y < area.bottom; ++y) {
-    for (int x = area.left; x < area.right; ++x, next += sums_per_pixel(layer_count_))
-      refine_pixel(index(x, y), next, samples);
+    for (int x = area.left; x < area.right; ++x, next += sums_per_pixel(layer_count_)) {
+      if (is_edge(x, y)) refine_pixel(index(x, y), next, samples);
+    }
   }
 }
 
@@ -73,6 +99,7 @@ void Film::refine_pixel(std::size_t index, const vec4* sums, uint samples) {
     const vec3 albedo = vec3(own[1]) * scale;
     set_means(layer, vec4(irradiance * albedo, light.w), vec4(albedo, old.w));
     blend_geometry(layer, own, 1);
+    layer.guides = static_cast<std::uint8_t>(std::min(255 * own[2].w * scale + 1, 255.0f));
   }
 }
 

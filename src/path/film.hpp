@@ -55,6 +55,7 @@ class Film {
     std::array<ShortFloat, 8> means{};
     float plane = 0;  ///< These two are means over the layer's own samples.
     std::array<std::int8_t, 3> normal{};
+    std::uint8_t guides = 0;  ///< How many of the samples that only guide it has.
   };
 
   /// Without `denoised`, the layers are only for their albedo and normals, and all light is in `Pixel::seen`.
@@ -73,6 +74,10 @@ class Film {
   /// `kMostLayeredSamples`.
   void add(Area area, std::span<const vec4> sums, uint samples);
 
+  /// Marks the pixels that differ from a neighbour in what the denoiser leaves as it is. Only they are refined.
+  void find_edges();
+  bool is_edge(int x, int y) const { return edges_[index(x, y)] != 0; }
+
   /// Takes the albedo, the geometry and the light that is seen directly from `sums`, which are of samples that only
   /// guide. Those must include the samples so far. Each layer keeps its irradiance.
   void refine(Area area, std::span<const vec4> sums, uint samples);
@@ -81,6 +86,7 @@ class Film {
 
  private:
   void add_pixel(std::size_t index, const vec4* sums, uint samples);
+  bool differ(std::size_t first, std::size_t second) const;
   void refine_pixel(std::size_t index, const vec4* sums, uint samples);
 
   Size size_;
@@ -88,6 +94,7 @@ class Film {
   bool denoised_;
   std::vector<Pixel> pixels_;
   std::vector<Layer> layers_;
+  std::vector<std::uint8_t> edges_;
 };
 
 /// Returns what the light of a layer adds to `Film::Pixel::seen`.

@@ -134,20 +134,14 @@ inline void cross_haze(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_
     add_to_sum(sink, which, path.target, color * amount, 0.0f);
     return;
   }
-  if (scene.layers != 0u)
-    add_to_sum(sink, which, part_of(path, kAlbedoPart), color * (amount / max(largest(color), 1e-20f)), 0.0f);
-  const Uint target = scene.layers != 0u ? part_of(path, kLitPart) : path.target;
-  if (scene.guides_only != 0u) {
-    add_to_sum(sink, which, target, color * amount, 0.0f);
-    return;
-  }
   const Real2 u = random_pair(path.numbers, 0u, kForHaze);
-  const Real chance = min(32.0f * amount, 1.0f);
+  const Real chance = min(64.0f * amount, 1.0f);
   const Real end = min(distance, scene.sky.haze_start + 1.0f / scene.sky.haze_per_voxel);
   const Real3 point = add_scaled(path.origin, path.direction, mix(scene.sky.haze_start, end, 0.999f * u.y));
   const Real3 direction =
       select(u.x < chance * min(3.0f * scene.sky.sun_share, 0.5f), scene.sky.sun, Real3(0.0f, 1.0f, 0.0f));
-  queue_shadow(sink, which && u.x < chance, shadow_toward(scene, point, direction, color * (amount / chance), target));
+  queue_shadow(sink, which && u.x < chance,
+               shadow_toward(scene, point, direction, color * (amount / chance), path.target));
 }
 
 /// Takes a path through its medium, by Beer's law. Where it is scattered on the way, `surface` becomes that point, and
@@ -242,11 +236,14 @@ inline Crossing cross_boundary(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink
 inline Bool scatter(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INOUT(Path) path, CAIRN_IN(Bsdf) bsdf,
                     uint step, Bool which) {
   const Bool is_first = which && is_view_path(path);
+  // The sun's direct light has little noise and sharp shadows, so it is not denoised.
+  const Uint sun_target = path.target;
   start_face_layer(scene, sink, path, is_first, bsdf.albedo, bsdf.normal);
+  if (scene.guides_only == 0u || scene.sky.chord2 > 0.0f)
+    light_from_sky(scene, sink, path, bsdf, sun_target, step, which);
   if (scene.guides_only != 0u) return all_lanes(false);
   if (scene.sky.ambient.x > 0.0f)
     add_to_sum(sink, is_first, path.target, path.throughput * bsdf.albedo * scene.sky.ambient, 0.0f);
-  light_from_sky(scene, sink, path, bsdf, step, which);
   light_from_lamps(scene, sink, path, bsdf, step, which);
 
   Real choice = 1.0f;

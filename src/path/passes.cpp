@@ -11,6 +11,9 @@ namespace {
 /// Few passes suit a streamed world, which each of them reads again. Short ones keep a stopped image even.
 constexpr uint kLongestPass = 256;
 
+/// For progress: a path takes about as long as this many guides, since most pixels need none.
+constexpr uint kGuidesPerPath = 8;
+
 /// Of the progress, the rest is for developing.
 constexpr double kTracingShare = 0.97;
 
@@ -19,11 +22,22 @@ uint total_samples(const RenderOptions& options) {
   return options.path.seconds ? kMaxPathSamples : kDefaultPathSamples;
 }
 
+/// The denoiser leaves the albedo and the sun's light as they are. So where those change from pixel to pixel, a frame
+/// of few samples gets more that end at the first rough surface.
+uint guide_samples(const RenderOptions& options, uint total) {
+  constexpr uint kGuidesPerSample = 8;
+  constexpr uint kMostGuides = 128;
+  return options.path.denoise && !options.path.seconds && total < kMostGuides
+             ? std::min(kGuidesPerSample * total, kMostGuides)
+             : 0;
+}
+
 }  // namespace
 
 Passes::Passes(const RenderOptions& options)
     : options_(options),
       total_(total_samples(options)),
+      guides_(guide_samples(options, total_)),
       pixels_(static_cast<double>(options.size.width) * options.size.height) {}
 
 uint Passes::next_samples(uint done, double seconds_per_sample) const {
@@ -51,20 +65,26 @@ Result<void> Passes::run(const PathScene& scene, const std::function<Result<void
   }
   const uint guides =
       std::min<uint>(atoi(getenv("GF") ? getenv("GF") : "8") * total_, atoi(getenv("GM") ? getenv("GM") : "128"));
-  if (film.denoised() && guides > total_ && !stopped() && !options_.path.seconds)
+  if (film.denoised() && guides > total_ && !stopped() && !options_.path.seconds) {
+    film.find_edges();
     CAIRN_TRY(trace({0, guides, true}, film));
+  }
   if (frame.samples > 0) CAIRN_TRY(develop_film(std::move(film), scene.camera, options_, frame));
   if (cancelled_) return fail(ErrorCode::cancelled, "drawing was cancelled");
   return report_drawn(options_, 1);
 }
 
 void Passes::count(std::uint64_t paths) {
-  const double samples = static_cast<double>(paths_ += paths) / pixels_;
+  const double samples = static_cast<double>(paths_ += guiding_ ? paths / kGuidesPerPath : paths) / pixels_;
   const double time = options_.path.seconds ? seconds() / *options_.path.seconds : 0;
   // The first pass is always finished, so that there is an image.
   if (time >= 1 && samples >= 1) out_of_time_ = true;
   if (std::this_thread::get_id() != caller_ || cancelled_) return;
-  if (!report_drawn(options_, kTracingShare * std::min(std::max(samples / total_, time), 1.0))) cancelled_ = true;
+  if (!report_drawn(
+          options_,
+          kTracingShare *
+              std::min(std::max(samples / (total_ + static_cast<double>(guides_) / kGuidesPerPath), time), 1.0)))
+    cancelled_ = true;
 }
 
 }  // namespace cairn::paths

@@ -48,6 +48,8 @@ class Passes {
 
   const RenderOptions& options_;
   uint total_;
+  uint guides_;
+  bool guiding_ = false;
   double pixels_;
   Clock::time_point start_ = Clock::now();
   std::thread::id caller_ = std::this_thread::get_id();

@@ -29,26 +29,28 @@ inline Shadow shadow_for(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) origin, CAIR
   return shadow;
 }
 
-/// Samples the sun or the sky's map.
+/// Samples the sun or the sky's map. The sun's light goes to `sun_target`.
 inline void light_from_sky(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_IN(Path) path, CAIRN_IN(Bsdf) bsdf,
-                           uint step, Bool live) {
+                           Uint sun_target, uint step, Bool live) {
   if (scene.sky.chord2 == 0.0f && scene.sky.map_share == 0.0f) return;
   const Real2 u = random_pair(path.numbers, step, kForSky);
   Real3 direction = sample_cap(scene.sky.sun, scene.sky.chord2, u);
   Real density = sun_density(scene.sky);
   Real3 radiance = scene.sky.irradiance / (kPi * scene.sky.chord2);
+  Uint target = sun_target;
   if (scene.sky.map_share > 0.0f) {
     const Real2 choice = random_pair(path.numbers, step, kForSkyChoice);
     const Bool to_map = choice.y < scene.sky.map_share;
     direction = select(to_map, sample_map(scene, choice.x, u), direction);
     density = select(to_map, scene.sky.map_share * map_density(scene, direction), density);
+    target = select(to_map, path.target, target);
     radiance = select(to_map, sky_light(scene, direction), radiance);
   }
   direction = unit(direction);
   const Scattered scattered = evaluate(bsdf, direction);
   const Real3 light = path.throughput * scattered.value * radiance * (mis_weight(density, scattered.density) / density);
   queue_shadow(sink, live && density > 0.0f && largest(light) > 0.0f,
-               shadow_toward(scene, path.origin, direction, light, path.target));
+               shadow_toward(scene, path.origin, direction, light, target));
 }
 
 /// Samples a lamp, and sets the path's fluence.

@@ -15,6 +15,7 @@ struct PixelBatch {
   int stride = 1;  ///< The step from one pixel to the next.
   uint first_sample = 0;
   uint samples = 1;
+  std::span<const uint> chosen{};  ///< If not empty, only the pixels with these numbers are traced.
 };
 
 /// A point at which a path scatters.

@@ -88,7 +88,9 @@ class LaneWavefront final : public Wavefront {
       : scene_(scene), tracer_(traced), anchor_(traced.anchor) {}
 
   Result<void> trace(const PixelBatch& batch, std::span<vec4> sums) override {
-    const std::size_t total = std::size_t{batch.samples} * batch.size.x * batch.size.y;
+    const std::size_t total =
+        batch.samples *
+        (batch.chosen.empty() ? static_cast<std::size_t>(batch.size.x) * batch.size.y : batch.chosen.size());
     for (std::size_t first = 0; first < total; first += kPartStride) {
       const std::size_t count = std::min<std::size_t>(kPartStride, total - first);
       start_wave(batch, first, count);
@@ -122,9 +124,10 @@ class LaneWavefront final : public Wavefront {
  private:
   /// A pixel's samples are neighbours in the wave, so that their rays read the same memory.
   void start_wave(const PixelBatch& batch, std::size_t first, std::size_t count) {
-    auto pixel = static_cast<uint>(first / batch.samples);
+    auto number = static_cast<uint>(first / batch.samples);
     auto sample = static_cast<uint>(first % batch.samples);
-    for (std::size_t slot = 0; slot < count; ++pixel, sample = 0) {
+    for (std::size_t slot = 0; slot < count; ++number, sample = 0) {
+      const uint pixel = batch.chosen.empty() ? number : batch.chosen[number];
       const glm::ivec2 at = batch.first + batch.stride * glm::ivec2(pixel % batch.size.x, pixel / batch.size.x);
       const auto place = static_cast<uint>(at.x) | static_cast<uint>(at.y) << 16;
       const std::size_t run = std::min<std::size_t>(batch.samples - sample, count - slot);
