@@ -5,17 +5,24 @@ import struct
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Floats = NDArray[np.float32]
 WIDTH, HEIGHT = 320, 180
 BOUNCES = 8  # Scattering events on a path.
 SUN_DEGREES = 2.5
+
+
+def linear(srgb: NDArray[Any]) -> NDArray[Any]:
+    """Decodes sRGB bytes."""
+    values = srgb / 255
+    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
 
 
 @dataclass
@@ -51,12 +58,13 @@ class Job:
         self.atlas = self.folder / "atlas.png"
         (image,) = self._gltf["images"]
         self.atlas.write_bytes(self._view(image["bufferView"]))
-        self.parts = [
+        parts = [
             self._part(primitive, node.get("translation", [0, 0, 0]))
             for node in self._gltf["nodes"]
             if "mesh" in node
             for primitive in self._gltf["meshes"][node["mesh"]]["primitives"]
         ]
+        self.parts = [each for part in parts for each in ([part] if part.opacity == 1 else self._panes(part))]
 
     def measure(self, name: str, draw: Callable[[int, int], Floats]) -> None:
         """Saves two images of `draw(samples, seed)`, and the CPU time of one.
@@ -73,6 +81,26 @@ class Job:
         (first, a), (_, fixed), (second, b) = timed(samples, 1), timed(1, 0), timed(samples, 2)
         seconds = ((a + b) / 2 - fixed) * samples / (samples - 1)
         np.savez(self.folder / f"{name}.npz", first=first, second=second, seconds=seconds)
+
+    def _panes(self, glass: Part) -> list[Part]:
+        """Divides glass by colour, and gives it the tint that Cairn's has.
+
+        Cairn tints once, by the colour over the root of its largest channel. The peers tint at both faces.
+        """
+        colors = np.tile(glass.color, (len(glass.triangles), 1))
+        if glass.uv is not None:
+            atlas = Image.open(self.atlas).convert("RGB")
+            x, y = (glass.uv[glass.triangles].mean(axis=1) * atlas.size).astype(int).T
+            colors = linear(np.asarray(atlas)[y, x])
+        return [
+            replace(
+                glass,
+                triangles=glass.triangles[(colors == color).all(axis=1)],
+                uv=None,
+                color=np.sqrt(color / np.sqrt(color.max() or 1)).tolist(),
+            )
+            for color in np.unique(colors, axis=0)
+        ]
 
     def _view(self, number: int) -> bytes:
         view = self._gltf["bufferViews"][number]

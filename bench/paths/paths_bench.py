@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import scenes
 from images import Reference, read_exr_layers, read_pfm
-from job import BOUNCES, HEIGHT, SUN_DEGREES, WIDTH, Floats
+from job import BOUNCES, HEIGHT, SUN_DEGREES, WIDTH, Floats, linear
 from scenes import Scene
 
 HERE = Path(__file__).parent
@@ -124,8 +124,7 @@ class Bench:
     def run_peers(self) -> None:
         scene = self.scene
         run(self.options.cairn, "convert", scene.file, self.folder / "mesh.glb", "--lods=1", "--force")
-        srgb = [byte / 255 for byte in bytes.fromhex(scene.sky)]
-        sky = [value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in srgb]
+        sky = linear(np.frombuffer(bytes.fromhex(scene.sky), np.uint8)).tolist()
         view = {"eye": scene.eye, "target": scene.target, "fov": scene.fov, "samples": SAMPLES}
         job = self.folder / "job.json"
         job.write_text(json.dumps({**view, "sky": sky, "sun": scene.sun, "irradiance": self.sun_irradiance()}))
