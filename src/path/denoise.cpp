@@ -8,6 +8,9 @@ namespace cairn::paths {
 namespace {
 
 constexpr int kDenoiseTileSize = 256;
+
+/// Below this albedo a pixel counts for less. The sun behind black glass is faint, but without the albedo it is not.
+constexpr float kDarkAlbedo = 0.05f;
 constexpr int kBorder = DenoiseTile::kBorder;
 
 class TileDenoiser {
@@ -53,7 +56,7 @@ class TileDenoiser {
     }
     std::ranges::for_each(tile_.normal, clear);
     std::ranges::for_each(tile_.color, clear);
-    for (std::vector<float>* plane : {&tile_.samples, &tile_.plane, &tile_.sharpness}) clear(*plane);
+    for (std::vector<float>* plane : {&tile_.samples, &tile_.weight, &tile_.plane, &tile_.sharpness}) clear(*plane);
 
     bool any = false;
     const float pixel_size = glm::length(camera_.right);
@@ -65,7 +68,7 @@ class TileDenoiser {
         const Film::Pixel& pixel = film_.pixels()[film_.index(x, y)];
         const vec4 light = layer.light_and_square();
         const vec4 albedo = layer.albedo_and_share();
-        const vec3 irradiance = vec3(light) / glm::max(vec3(albedo), 1e-12f);
+        const vec3 irradiance = layer.irradiance();
         const float all_shares = layer.guides != 0 ? layer.guides / 255.0f : albedo.w;
         const std::size_t at = place(x, y);
         for (int i = 0; i < 3; ++i) {
@@ -77,6 +80,7 @@ class TileDenoiser {
         const float square = mean_of(irradiance) * mean_of(irradiance);
         tile_.signal.variance[at] = albedo.w > 0 ? std::max(light.w / albedo.w - square, 0.0f) : 1e3f * (square + 1);
         tile_.samples[at] = albedo.w > 0 ? std::max(albedo.w * layered_samples(pixel), 1.0f) : DenoiseTile::kNoSamples;
+        tile_.weight[at] = tile_.samples[at] * std::min(mean_of(albedo) / all_shares / kDarkAlbedo, 1.0f);
         tile_.plane[at] = layer.plane;
         tile_.sharpness[at] = 1 / (pixel_size * (camera_.parallel != 0 ? 1 : std::max(pixel.distance, 1e-3f)));
       }

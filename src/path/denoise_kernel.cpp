@@ -136,7 +136,7 @@ HWY_INLINE void filter_pixels(const DenoiseTile& tile, std::ptrdiff_t at, int nu
   const Centre centre(tile, at, round.color_weight);
   const Real3 own = read(signal.irradiance, at);
   const Real own_variance = read(signal.variance, at) + 1e-7f * dot(own, own) + 1e-24f;
-  Real total = fma(read(tile.samples, at), kCentreWeight, 1e-12f);
+  Real total = fma(read(tile.weight, at), kCentreWeight, 1e-12f);
   Real3 sum = own * total;
   Real variance = total * total * read(signal.variance, at);
   for (int tap = 0; tap < 12; ++tap) {
@@ -146,7 +146,7 @@ HWY_INLINE void filter_pixels(const DenoiseTile& tile, std::ptrdiff_t at, int nu
     std::array<Real, 2> by_light;
     for (int side = 0; side < 2; ++side) {
       const Real3 difference = read(signal.irradiance, pair[side]) - own;
-      by_surface[side] = centre.likeness(pair[side]) * read(tile.samples, pair[side]);
+      by_surface[side] = centre.likeness(pair[side]) * read(tile.weight, pair[side]);
       by_light[side] = falloff(dot(difference, difference) /
                                ((own_variance + read(signal.variance, pair[side])) * (3 * round.noise_tolerance)));
     }

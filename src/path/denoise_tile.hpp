@@ -21,6 +21,7 @@ struct DenoiseTile {
   int height = 0;
   Signal signal;
   std::vector<float> samples;  ///< How many the layer has. It is 0 outside the image.
+  std::vector<float> weight;   ///< What those are worth to other pixels.
   std::vector<float> plane;
   std::array<std::vector<float>, 3> normal;
   std::array<std::vector<float>, 3> color;  ///< The square root of the albedo.

@@ -1,5 +1,7 @@
 #include "path/film.hpp"
 
+#include "path/color.hpp"
+
 namespace cairn::paths {
 namespace {
 
@@ -27,6 +29,13 @@ void add_to_layer(Film::Layer& layer, const vec4* sums, float kept, float scale)
 }
 
 }  // namespace
+
+vec3 Film::Layer::irradiance() const {
+  constexpr float kTrace = 1e-4f;
+  const vec3 light = light_and_square();
+  const vec3 albedo = albedo_and_share();
+  return (light + kTrace * mean_of(light)) / (albedo + kTrace * mean_of(albedo) + 1e-12f);
+}
 
 Film::Film(Size size, uint layers, bool denoised)
     : size_(size),
@@ -84,7 +93,7 @@ void Film::refine_pixel(std::size_t index, const vec4* sums, uint samples) {
   const std::span layers = std::span(layers_).subspan(index * layer_count_, layer_count_);
   // A layer that no path found starts with the irradiance of the others.
   vec3 all_light(0);
-  vec3 all_albedo(1e-12f);
+  vec3 all_albedo(1e-3f);
   for (const Layer& layer : layers.first(kFaceLayers)) {
     all_light += vec3(layer.light_and_square());
     all_albedo += vec3(layer.albedo_and_share());
@@ -95,9 +104,11 @@ void Film::refine_pixel(std::size_t index, const vec4* sums, uint samples) {
     Layer& layer = layers[number];
     const vec4 light = layer.light_and_square();
     const vec4 old = layer.albedo_and_share();
-    const vec3 irradiance = old.w > 0 ? vec3(light) / glm::max(vec3(old), 1e-12f) : all_light / all_albedo;
     const vec3 albedo = vec3(own[1]) * scale;
-    set_means(layer, vec4(irradiance * albedo, light.w), vec4(albedo, old.w));
+    // If the paths met only a far darker part of the layer, they say nothing of the rest.
+    const bool is_known = mean_of(old) * own[2].w * scale > 0.05f * mean_of(albedo) * old.w;
+    const vec3 irradiance = is_known ? layer.irradiance() : all_light / all_albedo;
+    set_means(layer, vec4(irradiance * albedo, light.w), vec4(albedo, is_known ? old.w : 0));
     blend_geometry(layer, own, 1);
     layer.guides = static_cast<std::uint8_t>(std::min(255 * own[2].w * scale + 1, 255.0f));
   }

@@ -46,6 +46,8 @@ class Film {
   struct Layer {
     vec4 light_and_square() const { return values(0); }
     vec4 albedo_and_share() const { return values(4); }
+    /// Returns the light without the albedo. A channel that has next to none of that takes after the others.
+    vec3 irradiance() const;
     bool is_present() const { return means[4].value() + means[5].value() + means[6].value() > 0; }
     vec3 unit_normal() const { return vec3(normal[0], normal[1], normal[2]) / 127.0f; }
     vec4 values(int first) const {

@@ -63,11 +63,10 @@ Result<void> Passes::run(const PathScene& scene, const std::function<Result<void
     if (stopped()) break;
     seconds_per_sample = (seconds() - before) / pass.samples;
   }
-  const uint guides =
-      std::min<uint>(atoi(getenv("GF") ? getenv("GF") : "8") * total_, atoi(getenv("GM") ? getenv("GM") : "128"));
-  if (film.denoised() && guides > total_ && !stopped() && !options_.path.seconds) {
+  if (guides_ != 0 && !stopped()) {
     film.find_edges();
-    CAIRN_TRY(trace({0, guides, true}, film));
+    guiding_ = true;
+    CAIRN_TRY(trace({0, guides_, true}, film));
   }
   if (frame.samples > 0) CAIRN_TRY(develop_film(std::move(film), scene.camera, options_, frame));
   if (cancelled_) return fail(ErrorCode::cancelled, "drawing was cancelled");

@@ -79,7 +79,7 @@ Result<Skylight> light_of_atmosphere(const Daylight& daylight) {
   }
   light.on_ground = kPi * mean_of(mean);
   // Below the horizon lies grey land, so far off that haze hides all but its brightness.
-  const vec3 land = 0.75f * mean + 0.16f * light.irradiance * (std::max(light.direction.y, 0.0f) / kPi);
+  const vec3 land = mean + 0.22f * light.irradiance * (std::max(light.direction.y, 0.0f) / kPi);
   for (int y = 0; y < kRows; ++y) {
     const float depth = 1 - std::exp(-5 * root_of_height(y) * root_of_height(y));
     for (int x = 0; x < kAtmosphereMap.width; ++x)
