@@ -25,6 +25,9 @@ class CameraOptions {
   /// Whether the camera frames all of `scene`. By default, it frames only the surface of a save.
   bool frames_all(const Scene& scene) const;
 
+  /// Whether no option says from where the camera looks.
+  bool has_default_direction() const { return !view_ && !eye_ && !target_ && !azimuth_ && !elevation_; }
+
   std::optional<int> slice() const { return slice_; }
 
  private:

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "backend_options.hpp"
+#include "cairn/framing.hpp"
 #include "camera_options.hpp"
 #include "common/command.hpp"
 #include "common/pack_options.hpp"
@@ -65,6 +66,9 @@ class RenderCommand : public Command {
     CAIRN_ASSIGN(const std::vector<Camera> cameras,
                  sequence_.cameras(camera_, scene, settings_.size, input_.region.has_value()));
     CAIRN_TRY(outputs_.check_folders());
+    if (settings_.shading == Shading::path && camera_.has_default_direction() && !light_.places_sun() &&
+        !sequence_.has_path())
+      settings_.sun = default_sun(scene, cameras.front(), settings_.sun);
 
     const auto [first, end] = sequence_.own_frames(cameras.size());
     if (first == end) return Report{Json::object({{"frames", Json::array({})}}), "This shard has no frames\n"};

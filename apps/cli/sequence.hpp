@@ -14,6 +14,7 @@ class SequenceOptions {
  public:
   void declare(Options& options);
 
+  bool has_path() const { return path_.has_value(); }
   bool given() const { return orbit_ || path_ || animate_; }
   bool is_sharded() const { return shard_.has_value(); }
   double fps() const { return fps_.value_or(kDefaultFps); }

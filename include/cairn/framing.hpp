@@ -38,4 +38,9 @@ Result<Camera> default_framing(const Camera& lens, const Scene& scene, Size size
 /// Returns the view from within that `default_camera` chooses, if it chooses one: a stored camera, or the Nether's.
 Result<std::optional<Camera>> default_viewpoint(const Scene& scene, std::optional<int> slice = {});
 
+/// Returns the sun of a path-traced frame that is given no camera, and so has `camera`. A sun that nobody chose,
+/// Cairn's default or MagicaVoxel's, moves to the side of the view if it would shine from behind the camera or toward
+/// it. Any other `sun` is returned as it is.
+Vec3d default_sun(const Scene& scene, const Camera& camera, Vec3d sun);
+
 }  // namespace cairn

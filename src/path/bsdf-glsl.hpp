@@ -128,10 +128,12 @@ inline Scattered evaluate(CAIRN_IN(Bsdf) bsdf, CAIRN_IN(Real3) incoming) {
   return scattered;
 }
 
-/// Returns a direction with the density that `evaluate` gives. `choice` picks the base or the lobe.
-inline Real3 sample_bsdf(CAIRN_IN(Bsdf) bsdf, Real choice, Real2 u) {
+/// Returns a direction with the density that `evaluate` gives.
+inline Real3 sample_bsdf(CAIRN_IN(Bsdf) bsdf, Real2 u) {
+  // What is left of the number that chooses the base or the lobe stays stratified for each.
+  const Bool by_lobe = u.y < bsdf.lobe_chance;
+  u.y = select(by_lobe, u.y, u.y - bsdf.lobe_chance) / select(by_lobe, bsdf.lobe_chance, 1.0f - bsdf.lobe_chance);
   Real3 direction = sample_cosine(bsdf.normal, u);
-  const Bool by_lobe = choice < bsdf.lobe_chance;
   if (any_lane(by_lobe))
     direction =
         select(by_lobe, mirrored(-bsdf.outgoing, sample_facet(bsdf.normal, bsdf.outgoing, bsdf.alpha, u)), direction);

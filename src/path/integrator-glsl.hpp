@@ -195,7 +195,7 @@ inline Crossing cross_boundary(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink
   Real3 facet = crossing.normal;
   const Bool is_rough = bends && roughness > kPolished;
   if (any_lane(which && is_rough)) {
-    const Real2 u = random_pair(path.numbers, step, kForDirection);
+    const Real2 u = random_pair(path.numbers, step, kForFacet);
     facet = select(is_rough, sample_facet(facet, -path.direction, squared(roughness), u), facet);
   }
 
@@ -246,9 +246,7 @@ inline Bool scatter(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
     add_to_sum(sink, is_first, path.target, path.throughput * bsdf.albedo * scene.sky.ambient, 0.0f);
   light_from_lamps(scene, sink, path, bsdf, step, which);
 
-  Real choice = 1.0f;
-  if (any_lane(bsdf.lobe_chance > 0.0f)) choice = random_pair(path.numbers, step, kForLobe).x;
-  const Real3 direction = sample_bsdf(bsdf, choice, random_pair(path.numbers, step, kForDirection));
+  const Real3 direction = sample_bsdf(bsdf, random_pair(path.numbers, step, kForDirection));
   const Scattered scattered = evaluate(bsdf, direction);
   Real3 throughput = path.throughput * scattered.value * (1.0f / max(scattered.density, 1e-20f));
   const Real carried = largest(throughput);

@@ -23,14 +23,16 @@ inline Uint side_of(CAIRN_IN(Real3) normal) {
 /// Returns the address of the region that holds a point.
 inline Uint region_at(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) point, Uint side) {
   Uint node = scene.lamps.regions + side * kSplitWords;
-  for (;;) {
-    const Uint split = word_at(scene.tables, node);
-    const Uint child = word_at(scene.tables, node + 1u);
-    const Bool inner = !has_bits(child, kLeafBit);
-    if (!any_lane(inner)) return child ^ kLeafBit;
+  // Lavapipe in Mesa 22.3 gives wrong results if this loop returns from its middle.
+  Uint split = word_at(scene.tables, node);
+  Uint child = word_at(scene.tables, node + 1u);
+  for (Bool inner = !has_bits(child, kLeafBit); any_lane(inner); inner = !has_bits(child, kLeafBit)) {
     const Real coordinate = select(has_bits(split, 1u), point.y, select(has_bits(split, 2u), point.z, point.x));
     node = select(inner, select(coordinate < as_real(split), child, child + kSplitWords), node);
+    split = word_at(scene.tables, node);
+    child = word_at(scene.tables, node + 1u);
   }
+  return child ^ kLeafBit;
 }
 
 /// Picks a lamp under a node of the tree by its power, returns its address, and multiplies `chance` by its chance.

@@ -145,6 +145,12 @@ Result<PathSky> add_surroundings(const FramePlan& plan, const RenderOptions& opt
   }
   if (from_map * strength > 0) sky.map_share = from_sun > 0 ? 0.5f : 1;
   sky.haze_start = plan.lighting.haze_start;
+  if (sky.haze_start > 0) {
+    // From outside, the usual haze starts behind a model, and only takes the ground into the horizon.
+    constexpr double kLargestModel = 500;
+    const double depth = std::min(glm::distance(plan.reach.exact.low, plan.reach.exact.high), kLargestModel);
+    sky.haze_start += static_cast<float>(depth / std::max(options.haze, 1.0));
+  }
   sky.haze_per_voxel = plan.lighting.haze_per_voxel;
   sky.haze_glows = daylight.kind == SkyKind::nether || daylight.kind == SkyKind::end ? 1 : 0;
   return sky;

@@ -258,7 +258,7 @@ class LaneWavefront final : public Wavefront {
                   0);
     }
     const Sampler numbers = sampler_for(numbers_from(first), 0u, 0u, seed);
-    const Real choice = fraction_of(random_word(numbers, 0, kForLobe));
+    const Real choice = fraction_of(random_word(numbers, 0, kForSkyChoice));
     const Real2 u = random_pair(numbers, kStratifiedSteps, kForLamp);
     const Bool live = lanes_before(probes.size(), first);
     const Bool to_sky = points.word() == 0u;

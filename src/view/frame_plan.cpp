@@ -4,6 +4,7 @@
 #include <glm/geometric.hpp>
 
 #include "base/error.hpp"
+#include "cairn/framing.hpp"
 #include "view/endless_reach.hpp"
 
 namespace cairn {
@@ -139,7 +140,9 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const Cut cut = options.tier ? Cut(*options.tier)
                                : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
                                      voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
-  const Daylight daylight = daylight_of(options, world.source);
+  Daylight daylight = daylight_of(options, world.source);
+  if (options.shading == Shading::path && !options.camera && !options.sky.hour)
+    daylight.sun = glm::normalize(default_sun(scene, camera, options.sun));
   const Vec3d sun = key_light_of(options, daylight);
   CAIRN_TRY(check_endless_view(world, cut, camera, options, sun));
   for (const ObjectBvh::Item& item : items) tier_count = std::max(tier_count, item.tier + 1);
