@@ -20,6 +20,7 @@ class LightOptions {
   /// Whether the options choose a whole sky, which sets aside the lighting that a file stores.
   bool replaces_stored() const { return sky_ || hour_; }
 
+  bool gives_sky() const { return sky_.has_value(); }
   bool places_sun() const { return sun_ || hour_; }
 
   bool transparent() const { return background_ && !*background_; }

@@ -99,6 +99,9 @@ class RenderCommand : public Command {
   Result<void> choose_settings(const Scene& scene) {
     if (shading_.shading() == Shading::path && !light_.replaces_stored())
       apply_stored_lighting(scene.world(), settings_);
+    // Another hour is no reason for a model to float.
+    const std::optional<StoredLighting>& stored = scene.world().source().lighting;
+    if (shading_.shading() == Shading::path && !light_.gives_sky() && stored) settings_.ground = stored->ground;
     shading_.apply(settings_);
     outputs_.request(settings_);
     settings_.tier = input_.tier;

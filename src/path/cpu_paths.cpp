@@ -60,7 +60,8 @@ class CentreRays {
     const vec3 origin(origins_[0][ray], origins_[1][ray], origins_[2][ray]);
     const vec3 direction(directions_[0][ray], directions_[1][ray], directions_[2][ray]);
     const bool shows_ground = scene.has_ground != 0 && scene.background != kNothingBehind;
-    const float ground = shows_ground ? scalar::distance_to_ground(scene, origin, direction) : kFar;
+    float ground = shows_ground ? scalar::distance_to_ground(scene, origin, direction) : kFar;
+    if (shows_ground && scene.camera.parallel != 0 && direction.y < 0) ground = (scene.ground - origin.y) / direction.y;
     const float distance = media_[ray] != 0 ? 0 : distances_[ray];
     if (distance < ground) ++pixels_by_tier[tiers_[ray]];
     return std::min(distance, ground) < kFar ? std::min(distance, ground) * glm::dot(direction, scene.camera.forward)

@@ -17,8 +17,20 @@ float rolled_off(float value) {
   return value <= kKnee ? value : 1 - (1 - kKnee) * (1 - kKnee) / (value + 1 - 2 * kKnee);
 }
 
-Pixel encoded(vec3 color, float alpha) {
-  return {to_srgb(color.r), to_srgb(color.g), to_srgb(color.b), static_cast<std::uint8_t>(std::lround(alpha * 255))};
+/// Encodes with a dither, from -0.5 to 0.5, that keeps bands out of the sky. It is too weak to change an exact colour.
+std::uint8_t dithered(float linear, float dither) {
+  const std::uint8_t nearest = to_srgb(linear);
+  const auto toward = static_cast<std::uint8_t>(std::clamp(nearest + (dither < 0 ? -1 : 1), 0, 255));
+  return to_srgb(linear + 0.85f * std::abs(dither) * (to_linear(toward) - to_linear(nearest)));
+}
+
+Pixel encoded(vec3 color, float alpha, int x, int y) {
+  // This is Roberts's R2 sequence, which has no low frequencies.
+  const float dither =
+      static_cast<float>((static_cast<uint>(x) * 0xC13FA9A9u + static_cast<uint>(y) * 0x91E10DA5u) >> 8) * 0x1p-24f -
+      0.5f;
+  return {dithered(color.r, dither), dithered(color.g, dither), dithered(color.b, dither),
+          static_cast<std::uint8_t>(std::lround(alpha * 255))};
 }
 
 void write_layers(const Film& film, bool wanted, Frame& frame) {
@@ -61,8 +73,9 @@ class Developer {
     const vec3 glow = bloom_.at(x, y);
     const vec3 color = alpha > 0 ? tone_map(light * (gain_ / alpha) + glow) : vec3(0);
     // The background keeps its exact colour, but for the glow.
-    pixels_[i] = transparent_ ? encoded(color, alpha)
-                              : encoded(glm::mix(background_ + (1.0f - background_) * tone_map(glow), color, alpha), 1);
+    pixels_[i] = transparent_
+                     ? encoded(color, alpha, x, y)
+                     : encoded(glm::mix(background_ + (1.0f - background_) * tone_map(glow), color, alpha), 1, x, y);
   }
 
  private:

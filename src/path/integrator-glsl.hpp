@@ -10,6 +10,9 @@ inline constexpr float kRegularised = 0.45f;
 /// The camera sees through refraction up to this rough, and the denoiser works on what lies beyond.
 inline constexpr float kFrosted = 0.2f;
 
+/// Past this many steps, too few bits of one random number are left to choose with.
+inline constexpr uint kStratifiedCrossings = 12u;
+
 /// A path plays Russian roulette once it carries less than this share of what it had after its first rough bounce.
 inline constexpr float kRouletteShare = 0.5f;
 
@@ -27,6 +30,16 @@ inline Bool shows_background(CAIRN_IN(PathScene) scene, CAIRN_IN(Path) path) {
 }
 
 inline Uint part_of(CAIRN_IN(Path) path, uint part) { return (path.target & (kPartStride - 1u)) + part * kPartStride; }
+
+/// Adds the background that a path ends on, but for the part that alpha can stand for, which it returns. Alpha cannot
+/// tint, so the rest is added as colour.
+inline Real add_tinted_background(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_IN(Path) path, Bool which) {
+  Real3 behind = scene.backdrop;
+  if (scene.background == kNothingBehind) behind = Real3(min(average(sky_light(scene, path.direction)), 1.0f));
+  const Real clear = least(path.throughput);
+  add_to_sum(sink, which, part_of(path, kSeenPart), (path.throughput - Real3(clear)) * behind, 0.0f);
+  return clear;
+}
 
 /// `slot` is below `kPartStride`, and tells the samples in one sink apart.
 inline Path start_path(CAIRN_IN(PathScene) scene, Uint x, Uint y, Uint index, Uint slot) {
@@ -48,8 +61,14 @@ inline Path start_path(CAIRN_IN(PathScene) scene, Uint x, Uint y, Uint index, Ui
     path.direction = add_scaled(path.direction, on_lens, -1.0f / scene.camera.focus);
   }
   path.direction = unit(path.direction);
+  if (scene.camera.parallel != 0u && scene.has_ground != 0u && scene.camera.forward.y < -1e-4f) {
+    // Parallel rays start on a plane, which the endless ground cuts.
+    const Real lift = max(scene.ground + 0.01f + 1e-5f * largest(abs(path.origin)) - path.origin.y, 0.0f);
+    path.origin = add_scaled(path.origin, path.direction, lift / min(path.direction.y, -1e-4f));
+  }
   path.throughput = Real3(1.0f);
   path.density = path.travelled = path.fluence = path.blur = path.expected = 0.0f;
+  path.choice = -1.0f;
   path.state = 0u;
   path.target = slot;
   return path;
@@ -76,10 +95,10 @@ inline void escape(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_IN(P
     }
   }
   light = light * path.throughput;
-  // Alpha cannot tint, so what glass does to white light is added as colour.
   const Bool is_clear = which && shows_background(scene, path);
-  const Real clear = least(path.throughput);
-  if (any_lane(is_clear)) add_to_sum(sink, is_clear, part_of(path, kSeenPart), path.throughput - Real3(clear), clear);
+  if (any_lane(is_clear))
+    add_to_sum(sink, is_clear, part_of(path, kSeenPart), Real3(0.0f),
+               add_tinted_background(scene, sink, path, is_clear));
   add_to_sum(sink, which && !is_clear, path.target, light, 0.0f);
 }
 
@@ -106,9 +125,8 @@ inline void catch_shadow(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIR
   const Real3 point = add_scaled(path.origin, path.direction, distance);
   const Real2 choice = random_pair(path.numbers, step, kForSkyChoice);
   const Real2 u = random_pair(path.numbers, step, kForDirection);
-  const Real3 direction = sample_daylight(scene.sky, up, choice.x, u);
-  const Real clear = least(path.throughput);
-  add_to_sum(sink, which, part_of(path, kSeenPart), path.throughput - Real3(clear), 0.0f);
+  const Real3 direction = sample_daylight(scene, up, choice, u);
+  const Real clear = add_tinted_background(scene, sink, path, which);
   path.throughput = select(which, Real3(clear), path.throughput);
   path.travelled = select(which, path.travelled + distance, path.travelled);
   path.origin = select(which, add_scaled(point, up, margin_at(point, distance)), path.origin);
@@ -199,16 +217,20 @@ inline Crossing cross_boundary(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink
     facet = select(is_rough, sample_facet(facet, -path.direction, squared(roughness), u), facet);
   }
 
-  // The chance at the first two boundaries is a whole number of quarters. The shares of a pixel that
-  // are reflected and refracted then have no noise, from 16 samples on.
+  // One stratified number makes all of a view path's early choices. At the first two, the chance is a whole number of
+  // quarters. The shares of a pixel that are reflected and refracted then have no noise, from 16 samples on.
   const Real reflected = reflectance(boundary, -dot(path.direction, facet), bends);
   Real chance = reflected;
-  Real choice = fraction_of(random_word(path.numbers, step, kForCrossing));
   if (step < 2u) {
-    const Real2 u = random_pair(path.numbers, 0u, kForCrossing);
-    choice = step == 0u ? u.x : u.y;
     const Real quarters = clamp(floor(4.0f * reflected + 0.5f), 1.0f, 3.0f) * 0.25f;
     chance = select(is_seen && reflected > 0.0f && reflected < 1.0f, quarters, reflected);
+  }
+  Real choice = fraction_of(random_word(path.numbers, step, kForCrossing));
+  if (step < kStratifiedCrossings && any_lane(which && is_seen)) {
+    choice =
+        select(is_seen, select(path.choice < 0.0f, random_pair(path.numbers, 0u, kForCrossing).x, path.choice), choice);
+    const Real rest = select(choice < chance, choice / chance, (choice - chance) / (1.0f - chance));
+    path.choice = select(which && is_seen, min(rest, 0.99999994f), path.choice);
   }
   which = which && random_pair(path.numbers, step, kForMedium).y >= boundary.coat;
   crossing.reflects = which && choice < chance;
@@ -224,11 +246,10 @@ inline Crossing cross_boundary(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink
   Real3 bent = refracted(path.direction, facet, boundary.ratio);
   bent = unit(add_scaled(bent, surface.normal, -2.0f * max(dot(bent, surface.normal), 0.0f)));
   path.throughput = select(passes, path.throughput * boundary.tint, path.throughput);
-  path.throughput = select(passes && bends && !may_bounce(scene, path), Real3(0.0f), path.throughput);
+  if (scene.bounces == 0u) path.throughput = select(passes && bends, Real3(0.0f), path.throughput);
   path.origin = select(passes, past_surface(point, surface), path.origin);
   path.direction = select(passes && bends, bent, path.direction);
   path.blur = select(passes && bends, max(path.blur, roughness), path.blur);
-  path.state = select(passes && bends, (path.state | kWasRefracted) + 1u, path.state);
   return crossing;
 }
 
@@ -348,7 +369,8 @@ inline Bool advance(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
     bsdf.anisotropy = real_at(scene.tables, surface.within + kMaterialAnisotropy);
   }
   Bool goes_on = has_left && largest(path.throughput) > 1e-12f;
-  if (scene.guides_only != 0u) goes_on = goes_on && !has_bits(path.state, kHasLayer);
+  // How much background shows through a cloud is known only at the end.
+  if (scene.guides_only != 0u && scene.background == kSkyBehind) goes_on = goes_on && !has_bits(path.state, kHasLayer);
   live = live && !has_left && may_bounce(scene, path);
   if (any_lane(live)) {
     goes_on = goes_on || scatter(scene, sink, path, bsdf, step, live);

@@ -60,7 +60,10 @@ Result<std::unique_ptr<PathFrame>> PathFrame::prepare(const Scene& scene, const 
                                                       const RenderOptions& options, PathCache& cache) {
   CAIRN_TRY(check_path_options(options.path));
   CAIRN_ASSIGN(cache.scene, QueryScene::of(scene.world(), plan, options, cache.scene));
-  cache.records.set_memory_cap(cache.scene.memory_cap);
+  // A renderer may use half of the cap, which is twice what queries do. Paths go everywhere, so with too few records
+  // they would do little but make them again.
+  constexpr std::uint64_t kLeastCap = std::uint64_t{80} << 20;
+  cache.records.set_memory_cap(2 * std::clamp(cache.scene.memory_cap, kLeastCap, std::uint64_t{1} << 60));
 
   auto frame = std::make_unique<PathFrame>();
   const Vec3l anchor = plan.ray_generator.anchor;
@@ -86,6 +89,7 @@ Result<std::unique_ptr<PathFrame>> PathFrame::prepare(const Scene& scene, const 
                    .bounces = static_cast<uint>(options.path.bounces),
                    .seed = options.path.seed,
                    .background = background_of(options),
+                   .backdrop = linear_color(options.background.value_or(Color{})),
                    .layers = layers_for(options),
                    .denoised = options.path.denoise ? 1u : 0u};
   if (options.path.bounces > 0) CAIRN_TRY(frame->add_lamps(scene.lights(), options));

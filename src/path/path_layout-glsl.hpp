@@ -59,11 +59,12 @@ struct PathSky {
   uint cell_bits;   ///< There are 2^cell_bits rows, and twice as many columns.
   float map_share;  ///< The chance that a light sample goes to the map, and not to the sun.
 
-  vec3 sun;         ///< The direction to the sun, or at night to the moon.
-  vec3 irradiance;  ///< On a surface that faces it.
-  float chord2;     ///< The squared distance from `sun` to a unit vector on its rim. It is 0 if there is no sun.
-  float daylight;   ///< The mean irradiance of sun and sky on level ground.
-  float sun_share;  ///< The sun's part of that.
+  vec3 sun;            ///< The direction to the sun, or at night to the moon.
+  vec3 irradiance;     ///< On a surface that faces it.
+  float chord2;        ///< The squared distance from `sun` to a unit vector on its rim. It is 0 if there is no sun.
+  float daylight;      ///< The mean irradiance of sun and sky on level ground.
+  float sun_share;     ///< The sun's part of that.
+  float bright_share;  ///< That of the map's cells that are sampled.
 
   float haze_start;
   float haze_per_voxel;
@@ -92,6 +93,7 @@ CAIRN_RECORD PathScene {
   uint bounces;
   uint seed;
   uint background;  ///< One of the three values below.
+  vec3 backdrop;    ///< The colour of `kColorBehind`.
   uint layers;      ///< How many layers a pixel's samples are sorted into. It may be 0.
   uint denoised;
   uint guides_only;  ///< Whether paths end where their light would start to be denoised.

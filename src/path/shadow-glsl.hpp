@@ -91,7 +91,7 @@ inline Bool advance_shadow(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CA
   }
   const Bool is_clear = surface.material == kNoMaterial;
   Bool arrives = live && is_clear && shadow.cell == 0u;
-  live = live && !is_clear && surface.material != kMatteMaterial;
+  live = live && !is_clear && surface.material != kMatteMaterial && surface.material != kInteriorMaterial;
   if (!any_lane(live)) {
     add_to_sum(sink, arrives, shadow.target, shadow.light, 0.0f);
     return live;

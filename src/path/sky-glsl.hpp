@@ -65,9 +65,16 @@ inline Real3 sample_map(CAIRN_IN(PathScene) scene, Real choice, Real2 u) {
   return Real3(fall.y * heading.y, fall.x, -fall.y * heading.x);
 }
 
-/// Returns a direction toward the sun or the open sky, each about as often as it lights level ground.
-inline Real3 sample_daylight(CAIRN_IN(PathSky) sky, CAIRN_IN(Real3) normal, Real choice, Real2 u) {
-  return unit(select(choice < sky.sun_share, sample_cap(sky.sun, sky.chord2, u), sample_cosine(normal, u)));
+/// Returns a direction toward the sun, the bright parts of the map or the open sky, each about as often as it lights
+/// level ground.
+inline Real3 sample_daylight(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) normal, Real2 choice, Real2 u) {
+  Real3 direction =
+      select(choice.y < scene.sky.sun_share, sample_cap(scene.sky.sun, scene.sky.chord2, u), sample_cosine(normal, u));
+  if (scene.sky.bright_share > 0.0f) {
+    const Real3 bright = sample_map(scene, choice.x, u);
+    direction = select(choice.y >= 1.0f - scene.sky.bright_share && bright.y > 0.0f, bright, direction);
+  }
+  return unit(direction);
 }
 
 inline float sun_density(CAIRN_IN(PathSky) sky) { return (1.0f - sky.map_share) / (kPi * sky.chord2); }

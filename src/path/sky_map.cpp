@@ -58,16 +58,16 @@ void add_sky_map(const Raster<Radiance>& map, Tables& tables, PathSky& sky) {
   }
 }
 
-float add_sky_cells(const Raster<Radiance>& map, Tables& tables, PathSky& sky) {
+LevelLight add_sky_cells(const Raster<Radiance>& map, Tables& tables, PathSky& sky) {
   const glm::ivec2 full(map.size.width, map.size.height);
   sky.cell_bits = std::min(static_cast<uint>(std::bit_width(static_cast<uint>(full.y))), kMostCellBits);
   const int rows = 1 << sky.cell_bits;
   const glm::ivec2 size(2 * rows, rows);
-  const auto solid_angle = [&](std::size_t cell) {
-    const std::size_t row = cell / size.x;
-    const float step = kPi / static_cast<float>(rows);
-    return step * step * std::sin((static_cast<float>(row) + 0.5f) * step);
+  const float step = kPi / static_cast<float>(rows);
+  const auto fall_of = [&](std::size_t cell) {
+    return (static_cast<float>(cell >> (sky.cell_bits + 1)) + 0.5f) * step;
   };
+  const auto solid_angle = [&](std::size_t cell) { return step * step * std::sin(fall_of(cell)); };
   std::vector<float> weights(static_cast<std::size_t>(size.x) * size.y);
   float mean = 0;
   for (std::size_t cell = 0; cell < weights.size(); ++cell) {
@@ -79,14 +79,18 @@ float add_sky_cells(const Raster<Radiance>& map, Tables& tables, PathSky& sky) {
   // Scattered rays find the even part of the light well, so only the excess is sampled. See Karlík and others, "MIS
   // Compensation", 2019.
   float excess = 0;
+  LevelLight level;
   for (std::size_t cell = 0; cell < weights.size(); ++cell) {
+    const float rise = std::max(std::cos(fall_of(cell)), 0.0f);
+    level.all += weights[cell] * solid_angle(cell) * rise;
     weights[cell] = std::max(weights[cell] - mean, 0.0f) * solid_angle(cell);
     excess += weights[cell];
+    level.sampled += weights[cell] * rise;
   }
-  if (!(excess > 0.5f * mean)) return 0;
+  if (!(excess > 0.5f * mean)) return {level.all, 0};
   sky.cells = tables.reserve(weights.size() + 1);
   tables.put_distribution(sky.cells, weights);
-  return excess;
+  return level;
 }
 
 }  // namespace cairn::paths

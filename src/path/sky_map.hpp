@@ -9,8 +9,13 @@ namespace cairn::paths {
 /// halved.
 void add_sky_map(const Raster<Radiance>& map, Tables& tables, PathSky& sky);
 
-/// Adds the distribution by which the map's bright parts are sampled, if it has any. Returns the irradiance that those
-/// parts give a surface that faces them, before the map's strength.
-float add_sky_cells(const Raster<Radiance>& map, Tables& tables, PathSky& sky);
+/// The irradiance that a sky gives level ground.
+struct LevelLight {
+  float all = 0;
+  float sampled = 0;  ///< The part from the cells that have a chance.
+};
+
+/// Adds the distribution by which the map's bright parts are sampled, if it has any.
+LevelLight add_sky_cells(const Raster<Radiance>& map, Tables& tables, PathSky& sky);
 
 }  // namespace cairn::paths

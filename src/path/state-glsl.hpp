@@ -22,15 +22,15 @@ struct Path {
   Real fluence;    ///< From the lamps there.
   Real blur;       ///< The greatest roughness that it has met.
   Real expected;   ///< Russian roulette keeps the throughput up at this.
+  Real choice;     ///< Decides between reflection and refraction. It is negative until it is first needed.
   Uint state;      ///< The number of bounces, and the flags below.
   Uint target;     ///< Where its light is summed.
   Sampler numbers;
 };
 
 inline constexpr uint kBounceBits = 0xFFFFu;
-inline constexpr uint kWasRefracted = 0x10000u;
-inline constexpr uint kWasReflected = 0x20000u;
-inline constexpr uint kHasLayer = 0x40000u;
+inline constexpr uint kWasReflected = 0x10000u;
+inline constexpr uint kHasLayer = 0x20000u;
 
 /// A ray toward a light. Translucent voxels dim it.
 struct Shadow {
@@ -47,4 +47,4 @@ struct Shadow {
 };
 
 /// A path takes at most this many steps more than its bounces, and a shadow ray at most this many in all.
-inline constexpr uint kMostCrossings = 48u;
+inline constexpr uint kMostCrossings = 64u;

@@ -19,8 +19,14 @@ constexpr float kSunIrradiance = 4.1f;
 /// The real sky is darker than photographs have taught us to expect, since they lift the shadows.
 constexpr float kSkyLift = 2.1f;
 
+/// It lights the scene more still, for the clouds and the bright land that a clear sky over one model lacks.
+constexpr float kSkyFill = 1.4f;
+
+/// The blue hour comes from light that has been scattered many times, which the model of the air has too little of.
+constexpr vec3 kTwilight{0.020f, 0.038f, 0.095f};
+
 /// Moonlight is far brighter than in nature, and blue, as the eye that is used to the dark sees it.
-constexpr vec3 kMoonIrradiance{0.075f, 0.115f, 0.22f};
+constexpr vec3 kMoonIrradiance{0.11f, 0.17f, 0.32f};
 
 /// Returns how much the eye brightens the light of a low sun, by the sine of its height.
 float adaptation(float sun_height) {
@@ -42,11 +48,12 @@ Result<Skylight> light_of_atmosphere(const Daylight& daylight) {
   const Atmosphere by_moon(moon);
   const float sunlight = kSunIrradiance * adaptation(sun.y);
   const vec3 moonlight = kMoonIrradiance * glm::smoothstep(-0.01f, -0.12f, sun.y);
+  const vec3 twilight = kTwilight * glm::smoothstep(0.12f, 0.0f, sun.y) * glm::smoothstep(-0.26f, -0.02f, sun.y);
   const auto radiance = [&](vec3 direction) {
     // The night sky has a faint glow of its own.
     const vec3 night =
         moonlight.b > 0 ? moonlight * (0.5f * by_moon.radiance(direction) + vec3(0.006f, 0.007f, 0.009f)) : vec3(0);
-    return kSkyLift * (sunlight * by_sun.radiance(direction) + night);
+    return kSkyLift * (sunlight * by_sun.radiance(direction) + night) + twilight * (1.3f - 0.6f * direction.y);
   };
 
   Skylight light{
@@ -79,7 +86,8 @@ Result<Skylight> light_of_atmosphere(const Daylight& daylight) {
   }
   light.on_ground = kPi * mean_of(mean);
   // Below the horizon lies grey land, so far off that haze hides all but its brightness.
-  const vec3 land = mean + 0.22f * light.irradiance * (std::max(light.direction.y, 0.0f) / kPi);
+  const vec3 land =
+      1.3f * mean + 0.17f * vec3(0.8f, 1, 1) * light.irradiance * (std::max(light.direction.y, 0.0f) / kPi);
   for (int y = 0; y < kRows; ++y) {
     const float depth = 1 - std::exp(-5 * root_of_height(y) * root_of_height(y));
     for (int x = 0; x < kAtmosphereMap.width; ++x)
@@ -89,8 +97,8 @@ Result<Skylight> light_of_atmosphere(const Daylight& daylight) {
   return light;
 }
 
-/// Sets the sky of any kind but the atmosphere. Returns the irradiance of the bright parts of a map.
-float set_plain_sky(SkyKind kind, const Sky& given, Tables& tables, PathSky& sky) {
+/// Sets the sky of any kind but the atmosphere.
+LevelLight set_plain_sky(SkyKind kind, const Sky& given, Tables& tables, PathSky& sky) {
   if (kind == SkyKind::map) {
     add_sky_map(*given.map, tables, sky);
     sky.turn = static_cast<float>(given.map_degrees / 360 - std::floor(given.map_degrees / 360));
@@ -106,7 +114,7 @@ float set_plain_sky(SkyKind kind, const Sky& given, Tables& tables, PathSky& sky
   } else {
     sky.scale = linear_color(given.color);
   }
-  return 0;
+  return {kPi * mean_of(sky.scale), 0};
 }
 
 }  // namespace
@@ -114,19 +122,19 @@ float set_plain_sky(SkyKind kind, const Sky& given, Tables& tables, PathSky& sky
 Result<PathSky> add_surroundings(const FramePlan& plan, const RenderOptions& options, Tables& tables) {
   const Daylight& daylight = plan.daylight;
   PathSky sky{.seen = 1, .sun = daylight.sun, .irradiance = vec3(daylight.sun.y > 0 ? kPi : 0)};
-  float from_map = 0;
-  float on_ground = 0;
+  LevelLight from_sky;
   if (daylight.kind == SkyKind::atmosphere) {
     CAIRN_ASSIGN(const Skylight light, light_of_atmosphere(daylight));
     add_sky_map(light.map, tables, sky);
     sky.squeezed = 1;
+    sky.scale *= kSkyFill;
+    sky.seen = 1 / kSkyFill;
     sky.sun = light.direction;
     sky.irradiance = light.irradiance;
     sky.stars = 1.2f * glm::smoothstep(-0.08f, -0.22f, static_cast<float>(daylight.sun.y));
-    on_ground = light.on_ground;
+    from_sky.all = light.on_ground * kSkyFill;
   } else {
-    from_map = set_plain_sky(daylight.kind, options.sky, tables, sky);
-    on_ground = sky.map != 0 ? from_map + 1e-3f : kPi * mean_of(sky.scale);
+    from_sky = set_plain_sky(daylight.kind, options.sky, tables, sky);
   }
   const auto strength = static_cast<float>(options.sky.strength);
   sky.scale *= strength;
@@ -136,14 +144,15 @@ Result<PathSky> add_surroundings(const FramePlan& plan, const RenderOptions& opt
 
   const float from_sun = mean_of(sky.irradiance);
   const float level = from_sun * std::max(sky.sun.y, 0.0f);
-  sky.daylight = level + on_ground * strength;
+  sky.daylight = level + from_sky.all * strength;
   sky.sun_share = level / std::max(sky.daylight, 1e-20f);
+  sky.bright_share = from_sky.sampled * strength / std::max(sky.daylight, 1e-20f);
   if (from_sun > 0) {
     constexpr double kNarrowestSun = 0.1;
     const double chord = 2 * std::sin(glm::radians(std::max(options.sky.sun_degrees, kNarrowestSun)) / 4);
     sky.chord2 = static_cast<float>(chord * chord);
   }
-  if (from_map * strength > 0) sky.map_share = from_sun > 0 ? 0.5f : 1;
+  if (sky.cells != 0 && strength > 0) sky.map_share = from_sun > 0 ? 0.5f : 1;
   sky.haze_start = plan.lighting.haze_start;
   if (sky.haze_start > 0) {
     // From outside, the usual haze starts behind a model, and only takes the ground into the horizon.

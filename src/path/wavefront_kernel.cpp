@@ -258,18 +258,18 @@ class LaneWavefront final : public Wavefront {
                   0);
     }
     const Sampler numbers = sampler_for(numbers_from(first), 0u, 0u, seed);
-    const Real choice = fraction_of(random_word(numbers, 0, kForSkyChoice));
+    const Real2 choice = random_pair(numbers, kStratifiedSteps, kForSkyChoice);
     const Real2 u = random_pair(numbers, kStratifiedSteps, kForLamp);
     const Bool live = lanes_before(probes.size(), first);
     const Bool to_sky = points.word() == 0u;
     queue_shadow(sink_, live && to_sky,
-                 shadow_toward(scene_, points.vector(), sample_daylight(scene_.sky, normals.vector(), choice, u),
+                 shadow_toward(scene_, points.vector(), sample_daylight(scene_, normals.vector(), choice, u),
                                Real3(1.0f), numbers_from(first)));
 
     Real chance = 1.0f;
     const Uint node = select(to_sky, scene_.lamps.first | kLeafBit, points.word());
     const Uint lamp = pick_lamp(scene_.tables, node, random_word(numbers, 0, kForLampChoice), chance);
-    const Aim aim = aim_at_lamp(scene_, lamp, points.vector(), choice, u);
+    const Aim aim = aim_at_lamp(scene_, lamp, points.vector(), choice.x, u);
     queue_shadow(sink_, live && !to_sky && largest(aim.weight) > 0.0f,
                  shadow_for(scene_, points.vector(), aim, Real3(1.0f), numbers_from(first)));
   }

@@ -11,7 +11,7 @@ void apply_stored_lighting(const Snapshot& world, RenderOptions& options) {
   if (!stored) return;
   options.sky = stored->sky;
   // MagicaVoxel's sky fills the shadows more than the Earth's does.
-  constexpr double kVoxSkyFill = 1.7;
+  constexpr double kVoxSkyFill = 1.5;
   if (options.sky.kind == SkyKind::atmosphere) options.sky.strength *= kVoxSkyFill;
   options.sun = stored->sun;
   options.haze = stored->haze;

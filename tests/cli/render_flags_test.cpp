@@ -86,7 +86,8 @@ TEST_F(RenderFlags, StoredLightingIsThePathTracersDefaultUntilAFlagReplacesIt) {
   EXPECT_EQ(drawn("lit.vox --no-ground --exposure 2" + traced), must(render(model, options)));
   options.transparent = true;
   EXPECT_EQ(drawn("lit.vox --background transparent --exposure 2" + traced), must(render(model, options)));
-  for (const std::string& flags : {traced + " --time 9:00", traced + " --sky ffffff", std::string()})
+  EXPECT_NE(drawn("lit.vox --time 9:00" + traced), drawn("a.vox --time 9:00" + traced));
+  for (const std::string& flags : {traced + " --time 9:00 --no-ground", traced + " --sky ffffff", std::string()})
     EXPECT_EQ(drawn(std::string("lit.vox") + flags), drawn(std::string("a.vox") + flags)) << flags;
 }
 

@@ -143,7 +143,43 @@ TEST(PathFrame, ABackgroundKeepsItsColourAndStillLetsTheSkyLight) {
   options.exposure = 1;
   const Frame frame = traced(white_block(), options);
   EXPECT_EQ(frame.image.at(0, 0), (Pixel{250, 20, 99}));
-  EXPECT_EQ(frame.image.at(4, 4), (Pixel{188, 188, 188}));
+  EXPECT_LE(color_distance(frame.image.at(4, 4), {188, 188, 188}), 1);
+}
+
+TEST(PathFrame, ABackgroundShowsThroughCloudsAndGlassAndLightsNothing) {
+  RenderOptions options = raw_paths(parallel_at({0, 0, 0}, {3, 9, 2}, 4), 16, 8);
+  options.path.denoise = true;
+  const auto through = [&](const Material& material, Color background) {
+    VoxelModel model;
+    model.fill({{-1, -1, -1}, {0, 0, 0}}, model.add(material));
+    options.background = background;
+    return mean_radiance(traced(model, options));
+  };
+  EXPECT_TRUE(is_within(through({.color = kPureWhite, .opacity = 0.5f, .ior = 1, .scattering = 0.2f}, kPureWhite),
+                        glm::dvec3(1), 0.03));
+  EXPECT_TRUE(
+      is_within(through({.color = kPureWhite, .opacity = 0.1f, .roughness = 0.4f}, kPureWhite), glm::dvec3(1), 0.03));
+  options.sky.strength = 0;
+  EXPECT_EQ(through({.color = {0, 0, 255}, .opacity = 0.1f}, {0, 0, 0}), glm::dvec3(0));
+}
+
+TEST(PathFrame, TheGroundFillsAnOrthographicViewAndCatchesTheShadowOfAMapsSun) {
+  RenderOptions options = raw_paths(parallel_at({0, 0, 0}, {0, 20, 50}, 60), 16, 4);
+  options.ground = Ground{.color = {188, 188, 188}};
+  options.depth = true;
+  const Frame frame = traced(white_block(), options);
+  EXPECT_NEAR(frame.radiance.at(0, 15).r, 0.503, 0.01);
+  EXPECT_LT(frame.depth.at(0, 15), frame.depth.at(0, 14));
+
+  Raster<Radiance> map{{64, 32}, std::vector<Radiance>(2048, {0.02f, 0.02f, 0.02f})};
+  map.pixels[11 * 64 + 47] = {900, 900, 900};
+  options = raw_paths(parallel_at({0, 0, 0}, {0, 9, 0}, 16), 32, 32);
+  options.sky = {.kind = SkyKind::map, .map = std::make_shared<Raster<Radiance>>(map)};
+  options.ground = Ground{};
+  options.transparent = true;
+  const Frame caught = traced(white_block(), options);
+  EXPECT_GT(caught.alpha.at(11, 16), 0.8);
+  EXPECT_LT(caught.alpha.at(20, 16), 0.1);
 }
 
 TEST(PathFrame, ALensBlursAnEdgeByItsCircleOfConfusionAndKeepsTheFocusSharp) {

@@ -76,7 +76,7 @@ TEST(PathSampling, TheSunAndAMapAreSampledWithTheDensitiesThatTheyReport) {
   Tables tables;
   tables.reserve(1);
   PathScene scene{.sky = {.turn = 0.25f}};
-  ASSERT_GT(add_sky_cells(map, tables, scene.sky), 0);
+  ASSERT_GT(add_sky_cells(map, tables, scene.sky).sampled, 0);
   scene.tables = tables.pointer();
   EXPECT_TRUE(matches_density([&](float choice, vec2 u) { return sample_map(scene, choice, u); },
                               [&](vec3 way) { return map_density(scene, way); }));

@@ -109,6 +109,16 @@ TEST(PathTruth, GlassBendsTheViewBySnellsLaw) {
   EXPECT_TRUE(is_within(mean_radiance(traced(model, options)), glm::dvec3(1 - fresnel_by_angles(50, 1.5)), 0.005));
 }
 
+TEST(PathTruth, APileOfPanesTransmitsByStokessFormula) {
+  constexpr int kPanes = 12;
+  VoxelModel model;
+  const Voxel glass = model.add({.color = kPureWhite, .opacity = 0.1f});
+  for (int pane = 0; pane < kPanes; ++pane) model.set({0, -1 - 2 * pane, 0}, glass);
+  model.set({0, -2 * kPanes - 9, 0}, model.add({.color = kPureWhite, .emission = 1}));
+  EXPECT_TRUE(is_within(mean_radiance(traced(model, raw_paths(tilted_at({0.5, 0, 0.5}, 0), 8, 256, 0))),
+                        glm::dvec3(0.96 / (1 + (2 * kPanes - 1) * 0.04)), 0.025));
+}
+
 TEST(PathTruth, AMediumDimsLightByBeersLawAcrossChunks) {
   const Color color{240, 200, 150};
   const glm::dvec3 linear(albedo_of(color.r), albedo_of(color.g), albedo_of(color.b));
@@ -131,7 +141,7 @@ TEST(PathTruth, WaterLosesRedFirstAndTwiceTheDepthSquaresTheLoss) {
   const auto through = [](int depth) {
     VoxelModel model;
     model.fill({{-3, -depth, -3}, {3, -1, 3}}, model.add(must(block_material("water"))));
-    model.fill({{-3, -depth - 1, -3}, {3, -depth - 1, 3}}, model.add({.color = kPureWhite, .emission = 1}));
+    model.set({0, -depth - 1, 0}, model.add({.color = kPureWhite, .emission = 1}));
     RenderOptions options = raw_paths(tilted_at({0.5, 0, 0.5}, 0), 2, 16, 0);
     options.path.bounces = 1;
     return mean_radiance(traced(model, options));

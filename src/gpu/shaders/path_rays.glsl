@@ -28,7 +28,7 @@ void meet_clear_cell(Ray ray, Hit at, uvec2 value, inout Hit hit) {
     const float top = fluid_height(kFullFluid - levels % kFullFluid);
     const float height = in_cell(ray, depth, at.voxel).y;
     if (top < 1 && height > top) {
-      if (ray.backward.y) return;
+      if (ray.backward.y || (at.face != kNoFace && in_cell(ray, at.depth, at.voxel).y > top)) return;
       depth = max(depth - (height - top) * ray.inverse.y, at.depth);
       face = 3;
     } else if (axis != 1 && height < fluid_height(side_level(levels, face))) {
