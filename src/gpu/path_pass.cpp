@@ -55,7 +55,9 @@ Result<void> PathPass::prepare(const Scene& scene, const FramePlan& plan, const 
                       .medium = medium};
   layout_ = rays.layout;
   const auto flag = [](bool value) { return value ? 1u : 0u; };
-  const std::array features{flag(rays.has_non_solids || medium != 0), flag(rays.has_objects), flag(rays.has_quads)};
+  const bool has_non_solids = rays.has_non_solids || medium != 0;
+  const std::array features{flag(has_non_solids), flag(rays.has_objects), flag(rays.has_quads),
+                            flag(has_non_solids || frame->has_finishes()), flag(scene_.lamps.regions != 0)};
   VkPipeline& pipeline = pipelines_[features];
   if (pipeline == nullptr) {
     CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kPathShader, layout_, features, cleanup_));

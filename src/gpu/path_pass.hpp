@@ -35,7 +35,7 @@ class PathPass {
   glsl::RayArguments arguments_{};
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 3>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 5>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 
   Block tables_;

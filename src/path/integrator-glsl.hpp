@@ -357,7 +357,7 @@ inline Bool advance(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INO
   path.travelled = path.travelled + surface.distance;
 
   Bool has_left = all_lanes(false);
-  if (any_lane(live && surface.material != kMatteMaterial)) {
+  if (kMayHaveFinishes && any_lane(live && surface.material != kMatteMaterial)) {
     has_left = meet_material(scene, sink, path, surface, point, bsdf, step, live);
   } else {
     path.blur = 1.0f;

@@ -68,8 +68,8 @@ struct Estimate {
 
 class Region {
  public:
-  Region(std::span<const Vertex> vertices, const LampTree& tree, const Tables& tables, float daylight)
-      : vertices_(vertices), daylight_(daylight), sky_probes_(daylight > 0 ? kSkyProbes : 0) {
+  Region(std::span<const Vertex> vertices, const LampTree& tree, const Tables& tables, float in_the_open)
+      : vertices_(vertices), daylight_(in_the_open), sky_probes_(in_the_open > 0 ? kSkyProbes : 0) {
     choose_cut(tree, tables);
     const std::size_t count = std::min(vertices.size(), kRegionVertices / 2);
     for (Entry& entry : entries_) {
@@ -124,8 +124,8 @@ class Region {
       all.children[i] = entries_[i].cluster.child;
     }
     // A region may be partly in the shade, so the daylight counts by the square of the share that sees it.
-    const float daylight = daylight_ * scalar::squared(static_cast<float>(sky_seen_) / (2 * kSkyProbes));
-    all.share = std::clamp(8 * lamplight / std::max(daylight, 1e-20f), kLeastLampShare, 1.0f);
+    const float from_sky = daylight_ * scalar::squared(static_cast<float>(sky_seen_) / (2 * kSkyProbes));
+    all.share = std::clamp(8 * lamplight / std::max(from_sky, 1e-20f), kLeastLampShare, 1.0f);
     return all;
   }
 

@@ -40,6 +40,9 @@ class PathMaterials {
   /// The result lives as long as this does. So must `table`.
   const WorldMaterials& of(const MaterialTable& table, Tables& tables);
 
+  /// Whether any material so far is more than matte.
+  bool has_finishes() const { return addresses_.size() > 1; }
+
  private:
   using Record = std::array<uint, kPathMaterialWords>;
 

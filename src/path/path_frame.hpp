@@ -26,6 +26,7 @@ class PathFrame {
   void set_guides_only(bool only) { scene_.guides_only = only ? 1 : 0; }
   std::span<const uint> tables() const { return tables_.words(); }
   const TracedScene& traced() const { return traced_; }
+  bool has_finishes() const { return materials_.has_finishes(); }
   Workers& workers() { return workers_; }
 
   /// Returns the address of the table of a world's materials, or 0 if the frame shows nothing of that world.

@@ -24,6 +24,10 @@ using glsl::uint, glsl::vec2, glsl::vec3, glsl::vec4;
 struct TablePointer {
   const uint* at;
 };
+
+// A shader has these as specialisation constants. The first is for any material that is not matte.
+inline constexpr bool kMayHaveFinishes = true;
+inline constexpr bool kMayHaveLamps = true;
 #else
 #define CAIRN_IN(Type) Type
 #define CAIRN_INOUT(Type) inout Type

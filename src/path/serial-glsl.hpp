@@ -41,72 +41,40 @@ inline uint medium_beyond(TablePointer tables, CAIRN_IN(Surface) surface) {
   return surface.material == kAirMaterial ? 0u : surface.material;
 }
 
-/// A sample that is under way. Its shadow rays are traced before its path goes on.
-struct Walker {
-  Path path;
-  bool goes_on;
-  uint step;
-  uint medium;
-  uint vertex_medium;  ///< That in which its shadow rays start.
-  uint shadow_medium;
-  uint crossings;  ///< Of the last shadow ray.
-};
+inline void trace_shadows(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, uint first_medium) {
+  uint medium = first_medium;
+  for (uint crossings = 1u; sink.shadow_count > 0u; ++crossings) {
+    Shadow shadow = sink.shadows[sink.shadow_count - 1u];
+    Surface surface = trace_ray(shadow.origin, shadow.direction, shadow.limit, medium);
+    if (advance_shadow(scene, sink, shadow, surface, true) && crossings < kMostCrossings) {
+      sink.shadows[sink.shadow_count - 1u] = shadow;
+      medium = medium_beyond(scene.tables, surface);
+    } else {
+      --sink.shadow_count;
+      medium = first_medium;
+      crossings = 0u;
+    }
+  }
+}
 
-/// Starts one sample of a pixel. `medium` is the one around the camera.
-inline Walker start_sample(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, uint x, uint y, uint index, uint medium) {
+/// Leaves one sample of a pixel in `sink.parts`. `medium` is the one around the camera.
+inline void trace_sample(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, uint x, uint y, uint index, uint medium) {
   for (uint part = 0u; part < kSampleParts; ++part) sink.parts[part] = vec4(0.0f);  // NOLINT(modernize-loop-convert)
   sink.shadow_count = 0u;
-  Walker walker;
-  walker.path = start_path(scene, x, y, index, 0u);
-  walker.goes_on = true;
-  walker.step = walker.crossings = 0u;
-  walker.medium = walker.vertex_medium = walker.shadow_medium = medium;
-  return walker;
-}
-
-inline void take_shadow_surface(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INOUT(Walker) walker,
-                                Surface surface) {
-  Shadow shadow = sink.shadows[--sink.shadow_count];
-  const bool goes_on = advance_shadow(scene, sink, shadow, surface, true) && walker.crossings + 1u < kMostCrossings;
-  queue_shadow(sink, goes_on, shadow);
-  walker.shadow_medium = goes_on ? medium_beyond(scene.tables, surface) : walker.vertex_medium;
-  walker.crossings = goes_on ? walker.crossings + 1u : 0u;
-}
-
-inline void take_path_surface(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INOUT(Walker) walker,
-                              Surface surface) {
-  meet_ground(scene, walker.path.origin, walker.path.direction, surface);
-  if (surface.material == kNoMaterial) {
-    escape(scene, sink, walker.path, true);
-    walker.goes_on = false;
-    return;
+  Path path = start_path(scene, x, y, index, 0u);
+  bool goes_on = true;
+  for (uint step = 0u; goes_on && step <= scene.bounces + kMostCrossings; ++step) {
+    Surface surface = trace_ray(path.origin, path.direction, step == 0u ? kFar : scene.farthest, medium);
+    meet_ground(scene, path.origin, path.direction, surface);
+    if (surface.material == kNoMaterial) {
+      escape(scene, sink, path, true);
+      return;
+    }
+    const vec3 point = add_scaled(path.origin, path.direction, surface.distance);
+    goes_on = advance(scene, sink, path, surface, step, true);
+    medium = surface.within;
+    trace_shadows(scene, sink, medium);
+    if (is_translucent(surface) && dot(path.origin - point, surface.normal) < 0.0f)
+      medium = medium_beyond(scene.tables, surface);
   }
-  const vec3 point = add_scaled(walker.path.origin, walker.path.direction, surface.distance);
-  walker.goes_on =
-      advance(scene, sink, walker.path, surface, walker.step, true) && walker.step < scene.bounces + kMostCrossings;
-  ++walker.step;
-  walker.medium = walker.vertex_medium = walker.shadow_medium = surface.within;
-  if (is_translucent(surface) && dot(walker.path.origin - point, surface.normal) < 0.0f)
-    walker.medium = medium_beyond(scene.tables, surface);
-}
-
-/// Traces a sample's next ray. Returns false once the sample is complete in `sink.parts`. All kinds of ray share one
-/// call of `trace_ray`, so the threads of a GPU traverse together whatever each is doing.
-inline bool trace_next_ray(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_INOUT(Walker) walker) {
-  const bool is_shadow = sink.shadow_count > 0u;
-  vec3 origin = walker.path.origin;
-  vec3 direction = walker.path.direction;
-  float limit = walker.step == 0u ? kFar : scene.farthest;
-  if (is_shadow) {
-    origin = sink.shadows[sink.shadow_count - 1u].origin;
-    direction = sink.shadows[sink.shadow_count - 1u].direction;
-    limit = sink.shadows[sink.shadow_count - 1u].limit;
-  }
-  const Surface surface = trace_ray(origin, direction, limit, is_shadow ? walker.shadow_medium : walker.medium);
-  if (is_shadow) {
-    take_shadow_surface(scene, sink, walker, surface);
-  } else {
-    take_path_surface(scene, sink, walker, surface);
-  }
-  return walker.goes_on || sink.shadow_count > 0u;
 }

@@ -58,7 +58,7 @@ inline void light_from_lamps(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, 
                              CAIRN_IN(Bsdf) bsdf, uint step, Bool live) {
   const Uint side = select(bsdf.is_medium, kSides - 1u, side_of(bsdf.normal));
   note_vertex(sink, live, path.origin, side);
-  if (scene.lamps.regions == 0u) return;
+  if (!kMayHaveLamps || scene.lamps.regions == 0u) return;
   const Uint region = region_at(scene, path.origin, side);
   path.fluence = select(live, real_at(scene.tables, region), path.fluence);
 
@@ -92,9 +92,9 @@ inline Bool advance_shadow(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CA
   const Bool is_clear = surface.material == kNoMaterial;
   Bool arrives = live && is_clear && shadow.cell == 0u;
   live = live && !is_clear && surface.material != kMatteMaterial && surface.material != kInteriorMaterial;
-  if (!any_lane(live)) {
+  if (!kMayHaveFinishes || !any_lane(live)) {
     add_to_sum(sink, arrives, shadow.target, shadow.light, 0.0f);
-    return live;
+    return all_lanes(false);
   }
 
   const Real3 color = color_of(surface.color);

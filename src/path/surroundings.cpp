@@ -52,7 +52,7 @@ Result<Skylight> light_of_atmosphere(const Daylight& daylight) {
   const auto radiance = [&](vec3 direction) {
     // The night sky has a faint glow of its own.
     const vec3 night =
-        moonlight.b > 0 ? moonlight * (0.5f * by_moon.radiance(direction) + vec3(0.006f, 0.007f, 0.009f)) : vec3(0);
+        moonlight.b > 0 ? moonlight * (0.5f * by_moon.radiance(direction) + vec3(0.014f, 0.014f, 0.016f)) : vec3(0);
     return kSkyLift * (sunlight * by_sun.radiance(direction) + night) + twilight * (1.3f - 0.6f * direction.y);
   };
 

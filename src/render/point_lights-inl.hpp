@@ -154,8 +154,8 @@ class TilePointLights {
  public:
   /// Adds the direct light at each point to `light`. Returns whether there is any.
   HWY_NOINLINE bool gather(const Stage& stage, const ShadedPoints& points, const TileHits& view, RayTriples& light) {
-    glm::vec3 low;
-    glm::vec3 high;
+    glm::vec3 low{};
+    glm::vec3 high{};
     for (int axis = 0; axis < 3; ++axis) {
       Floats least = splat(kInfinity);
       Floats greatest = splat(-kInfinity);

@@ -35,8 +35,7 @@ Raster<Radiance> traced_serially(const Scene& scene, const RenderOptions& option
   Raster<Radiance> image{options.size, {}};
   for (int i = 0; i < options.size.width * options.size.height; ++i) {
     Sink sink{};
-    Walker walker = start_sample(frame->scene(), sink, i % options.size.width, i / options.size.width, 0, 0);
-    for (bool is_busy = true; is_busy;) is_busy = trace_next_ray(frame->scene(), sink, walker);
+    trace_sample(frame->scene(), sink, i % options.size.width, i / options.size.width, 0, 0);
     image.pixels.push_back(std::bit_cast<Radiance>(vec3(sink.parts[kSeenPart])));
   }
   serial_tracer = nullptr;
