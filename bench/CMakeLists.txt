@@ -51,6 +51,7 @@ add_executable(cairn_bench
   edit_bench.cpp
   embree_peer.cpp
   flight_bench.cpp
+  horizon_bench.cpp
   ladder_bench.cpp
   lamps_bench.cpp
   loading_bench.cpp

@@ -111,6 +111,7 @@ void cells();
 void terrain();
 void endless_flight();
 void far_views();
+void true_horizon();
 void forest();
 void meshing();
 void block_meshing();

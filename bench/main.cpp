@@ -21,6 +21,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"terrain", terrain},
     Benchmark{"endless-flight", endless_flight},
     Benchmark{"far-views", far_views},
+    Benchmark{"true-horizon", true_horizon},
     Benchmark{"forest", forest},
     Benchmark{"meshing", meshing},
     Benchmark{"block-meshing", block_meshing},

@@ -20,6 +20,7 @@ target_sources(cairn_gpu PRIVATE
   cut_chooser.cpp
   device.cpp
   empty_boxes.cpp
+  far_filter_pass.cpp
   visible_faces.cpp
   free_list.cpp
   heap.cpp
@@ -41,6 +42,6 @@ target_sources(cairn_gpu PRIVATE
   resident_volumes.cpp
   volk.cpp)
 
-cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/path.comp
+cairn_shaders(cairn_gpu shaders/cast.comp shaders/clear.frag shaders/far_filter.comp shaders/path.comp
   shaders/quads.frag shaders/quads.vert
   shaders/resolve.comp shaders/shadow.frag)

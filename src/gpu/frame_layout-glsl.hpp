@@ -78,6 +78,19 @@ struct Band {
   uint radiances;  ///< Each pixel has three floats.
   uint counts;     ///< There are `kTierCounts` counters, of the pixels that show each tier.
   uint alphas;
+  uint tiers;  ///< Each pixel has the tier that it shows, or 0 for none.
+};
+
+/// Names the rows that the far filter writes, and the rows that it reads.
+struct FarFilterRows {
+  ivec2 size;  ///< That of the image.
+  int first_row;
+  int rows;
+  uint filtered;
+  int first_drawn_row;
+  uint pixels;
+  uint tiers;
+  float weight;
 };
 
 inline constexpr uint kTierCounts = 32u;

@@ -3,10 +3,12 @@
 #include <cstring>
 
 #include "gpu/empty_boxes.hpp"
+#include "gpu/raster_layout-glsl.hpp"
 #include "gpu/visible_faces.hpp"
 #include "view/face_color.hpp"
 #include "world/column_reader.hpp"
 #include "world/derive_colors.hpp"
+#include "world/looks.hpp"
 
 namespace cairn::gpu {
 namespace {
@@ -86,9 +88,11 @@ class SkirtMaker {
     const auto column = [&](int x) {
       const int number = column_number(x, cell.z);
       const std::uint32_t solid = own_.solid.words[number];
+      // The mesher gives a lowered cell its own sides.
+      const std::uint32_t whole = along == 1 ? ~dropped_.words[number] : ~0u;
       const std::uint32_t water_top =
           own_.open[static_cast<int>(Face::positive_y)].words[number] & ~solid & ~own_.lowered.words[number];
-      return (group == QuadGroup::skirt ? solid : water_top) & ~own_.open[side].words[number];
+      return (group == QuadGroup::skirt ? solid : water_top) & whole & ~own_.open[side].words[number];
     };
     if (along == 1) return column(cell.x);
     std::uint32_t bits = 0;
@@ -117,6 +121,7 @@ class SkirtMaker {
   }
 
   const VisibleFaces& own_;
+  ChunkMask dropped_ = own_.chunk.look(Looks::kDrop).mask();
   TierChunk place_;
   ColumnReader reader_;
 };
@@ -200,9 +205,17 @@ Result<PackedChunk> RasterPacker::pack(const ShownWorld& world, const TierChunk&
     CAIRN_ASSIGN(sliced, sliced_world(world, place));
   }
   ChunkMesh mesh;
+  std::vector<std::uint8_t> drops;
+  const MeshRequest request{
+      .chunk = place,
+      .shows_face_looks = true,
+      .drops = &drops,
+      .has_lowered_skirts = true,
+      .redraw = [&](Chunk chunk) { return world.with_sheer_cells(std::move(chunk), place.tier); }};
   CAIRN_TRY(meshers_.for_each(1, [&](std::size_t /*only*/, ChunkMesher& mesher) {
-    return mesher.mesh(sliced ? *sliced : Internals::state(world.snapshot), *rules, {place}, mesh);
+    return mesher.mesh(sliced ? *sliced : Internals::state(world.snapshot), *rules, request, mesh);
   }));
+  for (std::size_t i = 0; i < drops.size(); ++i) mesh.quads[i].look |= std::uint32_t{drops[i]} << glsl::kQuadDropShift;
   return assemble(world, place, *own, mesh);
 }
 

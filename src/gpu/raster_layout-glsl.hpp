@@ -59,6 +59,9 @@ CAIRN_GLSL_PUSH_CONSTANTS RasterArguments {
 /// A node of a pixel's list holds a packed surface of four words, and then the link to the next node.
 inline constexpr uint kTransparentHitWords = 5u;
 
+/// The three bits of `Quad::look` from here on, which no index of a paint reaches, hold the quad's drop.
+inline constexpr uint kQuadDropShift = 21u;
+
 inline constexpr int kCascades = 4;
 
 #ifdef __cplusplus

@@ -7,6 +7,7 @@
 #include "gpu/visible_faces.hpp"
 #include "view/face_color.hpp"
 #include "world/column_reader.hpp"
+#include "world/looks.hpp"
 
 namespace cairn::gpu {
 namespace {
@@ -39,6 +40,11 @@ class RayChunkWriter {
         stops_(visible_faces.solid | visible_faces.non_solid),
         listed_(visible_faces.non_solid) {
     for (const ChunkMask& side : own_.open) listed_ |= side;
+    if (place.tier == 0) return;
+    const Drops drops(own_.chunk);
+    listed_ |= drops.lowered & stops_;
+    for (int side = 0; side < 6; ++side)
+      listed_ |= drops.risers(static_cast<Face>(side), own_.around[side]) & own_.solid;
   }
 
   Result<PackedChunk> write() && {
@@ -53,6 +59,7 @@ class RayChunkWriter {
     CAIRN_TRY(write_table());
     write_sides();
     write_values();
+    write_looks();
     PackedChunk packed{.words = std::move(words_)};
     packed.notes[kNonSolidsNote] = own_.non_solid.none() ? 0 : 1;
     for (const ChunkMask& side : own_.open) packed.faces += side.count();
@@ -113,8 +120,28 @@ class RayChunkWriter {
       }
       const std::uint32_t bits = voxel.is_derived() ? voxel.bits() | 0xFF000000 : voxel.bits();
       values_.push_back((solid >> bit & 1) != 0 ? bits : Value{flags_of(cell, voxel)} << 32 | bits);
+      if (own_.chunk.has_looks()) add_look(cell);
     }
     return entry;
+  }
+
+  void add_look(Vec3i cell) {
+    auto word = static_cast<std::uint32_t>(looks_.drop(cell) | side_voxels_.size() << glsl::kLookVoxelsShift);
+    for (int side = 0; side < 6; ++side) {
+      const Voxel voxel = looks_.channels[side].at(cell);
+      if (voxel.is_air()) continue;
+      word |= 1u << (glsl::kLookFacesShift + side);
+      side_voxels_.push_back(voxel.bits());
+    }
+    look_words_.push_back(word);
+  }
+
+  void write_looks() {
+    if (look_words_.empty()) return;
+    words_[glsl::kHeaderLooks] = end();
+    const auto first_voxel = static_cast<std::uint32_t>(end() + look_words_.size());
+    for (const std::uint32_t word : look_words_) words_.push_back(word + (first_voxel << glsl::kLookVoxelsShift));
+    words_.insert(words_.end(), side_voxels_.begin(), side_voxels_.end());
   }
 
   std::uint32_t levels_of(Vec3i cell) const {
@@ -216,7 +243,10 @@ class RayChunkWriter {
   ChunkMask stops_;
   ChunkMask listed_;
   bool has_non_solids_ = !own_.non_solid.none();
+  Looks looks_{own_.chunk};
   std::vector<Value> values_;
+  std::vector<std::uint32_t> look_words_;
+  std::vector<std::uint32_t> side_voxels_;
   std::vector<std::uint32_t> words_;
 };
 

@@ -18,7 +18,7 @@ inline constexpr std::size_t kNonSolidsNote = 1;
 
 // clang-format off
 /// Packs a chunk for shaders/chunks.glsl. Only the cells that can be seen are *listed*, which means that they have a
-/// value. A chunk that is solid throughout and buried is *rock*, and has no words. The others have five sections:
+/// value. A chunk that is solid throughout and buried is *rock*, and has no words. The others have six sections:
 ///
 /// | Section | Contents                                                                                       |
 /// | ------- | ---------------------------------------------------------------------------------------------- |
@@ -31,6 +31,7 @@ inline constexpr std::size_t kNonSolidsNote = 1;
 /// | Rows    | For each side of the chunk, one word of visible faces for each row that has any.               |
 /// | Values  | Bit-packed indices and a palette, or else the values in order. In a chunk with non-solids,     |
 /// |         | each value has a second word that describes its faces.                                         |
+/// | Looks   | If the chunk has looks, a look word for each listed cell, and then the voxels of their faces.  |
 // clang-format on
 Result<PackedChunk> pack_for_rays(const ShownWorld& world, const TierChunk& place);
 

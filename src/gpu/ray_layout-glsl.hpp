@@ -59,7 +59,13 @@ inline constexpr uint kHeaderFormat = 512u;
 inline constexpr uint kHeaderOffsets = 513u;
 inline constexpr uint kHeaderBuried = 514u;
 inline constexpr uint kHeaderSides = 515u;
-inline constexpr uint kHeaderEnd = 527u;
+inline constexpr uint kHeaderLooks = 527u;
+inline constexpr uint kHeaderEnd = 528u;
+
+// A listed cell's *look word* has its drop in the low three bits, then a bit for each face with a voxel of its own, and
+// then the offset of those voxels.
+inline constexpr uint kLookFacesShift = 3u;
+inline constexpr uint kLookVoxelsShift = 9u;
 
 // The format word has the width of a palette index, or `kNoPalette`, in its low five bits, under these two flags.
 inline constexpr uint kNoPalette = 31u;

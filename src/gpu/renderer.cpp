@@ -5,11 +5,13 @@
 
 #include "blocks/fluid_faces.hpp"
 #include "gpu/coarsening.hpp"
+#include "gpu/far_filter_pass.hpp"
 #include "gpu/path_pass.hpp"
 #include "gpu/resident_light.hpp"
 #include "gpu/resident_scene.hpp"
 #include "view/frame_progress.hpp"
 #include "world/column_reader.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 namespace gpu {
@@ -26,7 +28,12 @@ Result<void> find_inside(ResidentCut& cut, const RayGenerator& camera, FrameReco
   const Vec3i cell = Vec3i(eye) >> tier;
   const ShownWorld& world = cut.world();
   if (!world.kept(tier).contains(cell)) return {};
-  CAIRN_ASSIGN(const Voxel voxel, ColumnReader(Internals::state(world.snapshot).tiers[tier]).surface(cell));
+  CAIRN_ASSIGN(const Chunk drawn, world.chunk(leaf->chunk));
+  if (Looks(drawn).is_above_top(Vec3i(eye), camera.origin.y, tier)) return {};
+  Voxel voxel = drawn.at(cell);
+  if (voxel.is_uncolored()) {
+    CAIRN_ASSIGN(voxel, ColumnReader(Internals::state(world.snapshot).tiers[tier]).surface(cell));
+  }
   if (world.render_materials->fluid(voxel, tier) != Fluid::none) {
     const Vec3i above = cell + Vec3i(0, 1, 0);
     CAIRN_ASSIGN(const Chunk chunk, world.chunk({0, chunk_of(above)}));
@@ -48,6 +55,7 @@ Result<void> find_inside(ResidentCut& cut, const RayGenerator& camera, FrameReco
 }
 
 void copy_to_image(VkCommandBuffer commands, VkBuffer heap, const Band& band, int width, VkImage image) {
+  if (band.rows == 0) return;
   if (band.first_row == 0) {
     const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                       .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
@@ -90,6 +98,7 @@ class GpuRenderer::State {
     CAIRN_ASSIGN(backend_, rays ? gpu::ray_backend(*device, *heap_) : gpu::raster_backend(*device, *heap_));
     scene_ = std::make_unique<gpu::ResidentScene>(*heap_, *backend_);
     paths_ = std::make_unique<gpu::PathPass>(*device, *heap_);
+    far_filter_ = std::make_unique<gpu::FarFilterPass>(*device, *heap_);
     light_ = std::make_unique<gpu::ResidentLight>(*heap_);
     return {};
   }
@@ -175,12 +184,12 @@ class GpuRenderer::State {
     const bool has_alpha = options.radiance && options.transparent;
     const int layers =
         (options.color ? 1 : 0) + (options.depth ? 1 : 0) + (options.radiance ? 3 : 0) + (has_alpha ? 1 : 0);
-    const std::int64_t pixels =
-        std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + backend_->scratch_words(options), 1),
-                               kMostRays / std::max(options.samples, 1));
+    const int scratch = backend_->scratch_words(options) + (filters_far_ ? gpu::FarFilterPass::kScratchWords : 0);
+    const std::int64_t pixels = std::min<std::int64_t>(heap_->words() / 5 / std::max(layers + scratch, 1),
+                                                       kMostRays / std::max(options.samples, 1));
     const std::int64_t rows =
         std::clamp<std::int64_t>(pixels / width / 8 * 8, 1, std::min(options.size.height, kMostRows));
-    const auto area = static_cast<std::uint32_t>(rows * width);
+    const auto area = static_cast<std::uint32_t>((rows + (filters_far_ ? 1 : 0)) * width);
     const std::size_t words = gpu::FreeList::rounded(glsl::kTierCounts + std::size_t{area} * layers);
     if (results_.words != words) {
       heap_->release(results_);
@@ -203,7 +212,10 @@ class GpuRenderer::State {
   Result<void> prepare(const VulkanImage* image, const Scene& scene, const FramePlan& plan,
                        const RenderOptions& wanted) {
     const RenderOptions options = is_path_traced(wanted) ? depth_only(wanted) : wanted;
+    filters_far_ = plan.filters_far;
+    if (!filters_far_) far_filter_->release();
     CAIRN_TRY(make_band(options, image == nullptr));
+    if (filters_far_) CAIRN_TRY(far_filter_->reserve(options.size, band_));
     CAIRN_TRY(backend_->reserve(band_, options));
     CAIRN_ASSIGN(std::vector<gpu::ShownSpace> spaces, scene_->update(scene, plan, options));
     gpu::FrameRecord data = gpu::frame_record(plan, options);
@@ -218,12 +230,21 @@ class GpuRenderer::State {
                                   : Result<void>();
   }
 
+  Result<void> record(VkCommandBuffer commands, const gpu::Band& band) {
+    CAIRN_TRY(backend_->record(commands, filters_far_ ? far_filter_->to_draw(band) : band));
+    if (filters_far_) far_filter_->record(commands, band);
+    return {};
+  }
+
+  /// Returns `band` with the rows that its pixels hold.
+  gpu::Band finished(const gpu::Band& band) const { return filters_far_ ? far_filter_->finished(band) : band; }
+
   /// Records each band, and then calls `deliver` with a command buffer for what follows it.
   Result<void> for_each_band(int height,
                              const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
     for (gpu::Band band = band_; band.first_row < height; band.first_row += band.rows) {
       band.rows = std::min(band.rows, height - band.first_row);
-      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return backend_->record(commands, band); }));
+      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return record(commands, band); }));
       CAIRN_ASSIGN(VkCommandBuffer commands, heap_->commands());
       CAIRN_TRY(deliver(band, commands));
     }
@@ -232,7 +253,7 @@ class GpuRenderer::State {
 
   Result<void> deliver(const VulkanImage& image, Size size) {
     return for_each_band(size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
-      gpu::copy_to_image(commands, heap_->buffer(), band, size.width, static_cast<VkImage>(image.image));
+      gpu::copy_to_image(commands, heap_->buffer(), finished(band), size.width, static_cast<VkImage>(image.image));
       return heap_->submit(band.first_row == 0 ? static_cast<VkSemaphore>(image.wait) : nullptr);
     });
   }
@@ -249,15 +270,15 @@ class GpuRenderer::State {
       vkCmdCopyBuffer(commands, heap_->buffer(), download_.handle, 1, &all);
       return heap_->finish().and_then([&]() -> Result<void> {
         const auto row = static_cast<std::size_t>(options.size.width);
-        const auto take = [&](auto* picture, std::uint32_t at) {
+        const auto take = [&](auto* picture, std::uint32_t at, const gpu::Band& rows) {
           if (picture == nullptr) return;
-          std::memcpy(static_cast<void*>(picture + band.first_row * row), downloaded + (at - results_.at),
-                      sizeof *picture * row * band.rows);
+          std::memcpy(static_cast<void*>(picture + rows.first_row * row), downloaded + (at - results_.at),
+                      sizeof *picture * row * rows.rows);
         };
-        take(pixels, band.pixels);
-        take(depths, band.depths);
-        take(radiances, band.radiances);
-        take(alphas, band.alphas);
+        take(pixels, band.pixels, finished(band));
+        take(depths, band.depths, band);
+        take(radiances, band.radiances, band);
+        take(alphas, band.alphas, band);
         return report_drawn(options, static_cast<double>(band.first_row + band.rows) / options.size.height);
       });
     }));
@@ -270,6 +291,8 @@ class GpuRenderer::State {
   std::unique_ptr<gpu::ResidentScene> scene_;
   std::unique_ptr<gpu::ResidentLight> light_;
   std::unique_ptr<gpu::PathPass> paths_;
+  std::unique_ptr<gpu::FarFilterPass> far_filter_;
+  bool filters_far_ = false;
   ObjectPlanner planner_;
   TierChunkSet no_memory_;  // This stays empty, because each `Place` remembers whether it was split.
   gpu::Coarsening coarsening_;

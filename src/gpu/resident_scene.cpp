@@ -47,7 +47,8 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
   if (entry.cut == nullptr)
     entry.cut = std::make_unique<ResidentCut>(heap_, std::bind_front(&Backend::pack, &backend_));
   CAIRN_ASSIGN(const ResidentMaterials* resident_materials, resident_materials_for(world));
-  CAIRN_TRY(entry.cut->follow({world, resident_materials->render_materials, top.value_or(ShownWorld{}.top)}));
+  CAIRN_TRY(
+      entry.cut->follow({world, resident_materials->render_materials, top.value_or(ShownWorld{}.top), shows_looks_}));
   const Result<void> updated = entry.cut->update(request);
   shortfall_ = entry.cut->shortfall();
   CAIRN_TRY(updated);
@@ -70,6 +71,7 @@ Result<std::vector<ShownSpace>> ResidentScene::update(const Scene& scene, const 
     resident_materials_.clear();
     objects_.clear();
   }
+  shows_looks_ = options.shading != Shading::path;
   // Chunks that this attempt does not show may be evicted, so all that it does show are marked first.
   for (auto& entry : objects_) entry.second.used = std::min(entry.second.used, frame_ - 1);
   std::map<Entry*, const ObjectBvh::Item*> models;

@@ -50,6 +50,7 @@ class ResidentScene {
   std::map<std::pair<const WorldState*, int>, Entry> objects_;
   std::uint32_t frame_ = 2;
   double shortfall_ = 1;
+  bool shows_looks_ = true;
   bool complete_ = true;
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "lod/appearance.hpp"
-#include "lod/occupancy.hpp"
+#include "lod/parent_looks.hpp"
 
 namespace cairn {
 namespace {
@@ -14,7 +14,7 @@ constexpr BrickSet bricks_of_octant(Vec3i octant) { return BrickSet{0x330033} <<
 bool stays_uniform(const Family& family, Vec3i octant) {
   if (!family[octant].is_uniform()) return false;
   if (!opaque_from_afar(family[octant].uniform())) return true;
-  // A buried opaque parent can take its colour from the cells that cover it in the next chunk.
+  // An opaque parent can take its colour from the cells that cover it in the next chunk.
   for (int face = 0; face < 6; ++face) {
     if (!family[octant + normal(static_cast<Face>(face))].is_uniform()) return false;
   }
@@ -22,7 +22,8 @@ bool stays_uniform(const Family& family, Vec3i octant) {
 }
 
 /// Computes `bricks`, which are air in `draft` and all come from the child chunk at `octant`.
-void collapse_octant(const Family& family, Vec3i octant, LodRule rule, BrickSet bricks, ChunkDraft& draft) {
+void collapse_octant(const Family& family, Vec3i octant, LodRule rule, BrickSet bricks, ChunkDraft& draft,
+                     lod::LooksDraft& looks) {
   const Chunk& child = family[octant];
   if (stays_uniform(family, octant)) {
     if (!visible_from_afar(child.uniform())) return;
@@ -30,16 +31,14 @@ void collapse_octant(const Family& family, Vec3i octant, LodRule rule, BrickSet 
     return;
   }
   const Tile tile(family, octant);
-  std::array<BrickMask, 8> solid;
-  if (child.is_uniform()) {
-    solid.fill(BrickMask::all());
-  } else {
-    solid = solid_parents(tile, rule);
-  }
+  std::optional<lod::Silhouette> silhouette;
+  const lod::ParentBricks solid =
+      rule == LodRule::silhouette ? silhouette.emplace(tile).solid : lod::majority_parents(tile);
   for (int part = 0; part < 8; ++part) {
     const int number = child_number(2 * octant + octant_position(part));
     if ((bricks >> number & 1) == 0 || solid[part].none()) continue;
     paint_parents(tile, octant_position(part), solid[part], draft, number);
+    if (silhouette) looks.add(tile, *silhouette, part, draft, number);
   }
 }
 
@@ -70,13 +69,14 @@ Result<Family> family_of(const Index& below, Vec3i parent, BrickSet bricks) {
 
 Chunk collapse(const Family& family, LodRule rule, BrickSet bricks, const Chunk& rest) {
   ChunkDraft draft(rest);
+  lod::LooksDraft looks(rest, bricks);
   for_each_bit(bricks, [&](int number) { draft.fill(number, BrickMask::all(), Voxel{}); });
   for (int number = 0; number < 8; ++number) {
     const Vec3i octant = octant_position(number);
     const BrickSet wanted = bricks & bricks_of_octant(octant);
-    if (wanted != 0) collapse_octant(family, octant, rule, wanted, draft);
+    if (wanted != 0) collapse_octant(family, octant, rule, wanted, draft, looks);
   }
-  return draft.finish();
+  return draft.finish().with_looks(looks.finish().channels);
 }
 
 }  // namespace cairn

@@ -1,6 +1,7 @@
 #include "lod/difference.hpp"
 
 #include "world/brick_draft.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 
@@ -30,6 +31,8 @@ Box difference(const Chunk& a, const Chunk& b, BrickSet bricks) {
     if (box.contains({corner, corner + (kBrickSize - 1)}) || stored_alike(a.brick(number), b.brick(number))) return;
     box = box.joined(moved(bounds_of(differing_cells(a.brick(number), b.brick(number))), corner));
   });
+  for (int channel = 0; channel < Looks::kChannels && (a.has_looks() || b.has_looks()); ++channel)
+    box = box.joined(difference(a.look(channel), b.look(channel), bricks));
   return box;
 }
 

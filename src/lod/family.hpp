@@ -4,7 +4,7 @@
 #include <forward_list>
 
 #include "world/brick_bytes.hpp"
-#include "world/chunk.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 
@@ -42,6 +42,12 @@ class Tile {
       // Equal masks share their words.
       if (part.visible != part.opaque) see_from_afar(part);
     });
+    for_each_cell({Vec3i(-1), Vec3i(1)}, [&](Vec3i step) {
+      if (!family[octant + step].has_looks()) return;
+      const Looks& looks = looks_[looks_offset(step)] = Looks(family[octant + step]);
+      for (int channel = 0; channel < Looks::kChannels; ++channel)
+        has_look_[channel] |= !looks.channels[channel].is_air();
+    });
   }
 
   /// Each coordinate is from -1 to 4.
@@ -60,7 +66,11 @@ class Tile {
   /// Each coordinate is from -8 to 39.
   Voxel at(Vec3i cell) const { return brick(cell >> kBrickShift).at(cell_number(cell)); }
 
+  /// Returns the looks of the chunk that holds `cell`.
+  const Looks& looks(Vec3i cell) const { return looks_[looks_offset(chunk_of(cell))]; }
+
   bool has_translucent() const { return has_translucent_; }
+  bool has_look(int channel) const { return has_look_[channel]; }
 
  private:
   struct Part {
@@ -73,6 +83,8 @@ class Tile {
   static constexpr std::size_t offset(Vec3i place) {
     return ((place.z + 1) * kSide + place.x + 1) * kSide + place.y + 1;
   }
+
+  static constexpr int looks_offset(Vec3i step) { return 13 + step.x + 3 * step.y + 9 * step.z; }
 
   /// Updates the masks for `doubtful`, the cells that are visible but not opaque. Each is shaped, slight or
   /// translucent. Most bricks have only one of those kinds, and need no test per cell.
@@ -115,7 +127,9 @@ class Tile {
 
   std::array<Part, kSide * kSide * kSide> parts_;
   std::forward_list<BrickMask> changed_;
+  std::array<Looks, 27> looks_;
   bool has_translucent_ = false;
+  std::array<bool, Looks::kChannels> has_look_{};
 };
 
 }  // namespace cairn

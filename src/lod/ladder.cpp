@@ -108,6 +108,7 @@ Result<WorldState> build_ladder(WorldState state, LodRule rule) {
   state.tiers.resize(1);
   state.tier_maker = nullptr;
   state.lod_rule = rule;
+  state.has_outdated_tiers = false;
   if (!state.endless) return with_missing_tiers(std::move(state));
   const Index edited = std::exchange(state.tiers[0], unedited_detail(state));
   for (int tier = 1; tier < tier_count_for(state.endless->bounds); ++tier)

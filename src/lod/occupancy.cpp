@@ -1,64 +1,9 @@
 #include "lod/occupancy.hpp"
 
-// Every step is a flat loop of word operations, which compilers vectorise.
+#include "lod/seals.hpp"
 
-namespace cairn {
+namespace cairn::lod {
 namespace {
-
-constexpr int kTileParents = kChunkSize / 2;
-constexpr int kRow = kTileParents + 2 * kParentReach;
-constexpr int kTileColumns = kRow * kRow;
-constexpr std::uint64_t kLowerChildren = 0x5555555555555555;
-
-/// A word for each column of a tile's parents and of its halo, x fastest. Bit 8 + y is the child at height y, and a set
-/// of parents uses the bits of their lower children. Each step that reads neighbours invalidates one more ring of the
-/// halo.
-using Columns = std::array<std::uint64_t, kTileColumns>;
-
-/// The four columns of children in each column of parents, at 2 * (z & 1) + (x & 1).
-using ChildColumns = std::array<Columns, 4>;
-
-/// Joins 8x8 columns with those of `upper` on top of them, into words of twice the width.
-template <typename Tall, typename Short>
-std::array<Tall, 64> stacked(const std::array<Short, 64>& lower, const std::array<Short, 64>& upper) {
-  std::array<Short, 128> both;
-  for (std::size_t i = 0; i < 64; ++i) {
-    both[2 * i] = lower[i];
-    both[2 * i + 1] = upper[i];
-  }
-  return std::bit_cast<std::array<Tall, 64>>(both);
-}
-
-/// The 8x8 columns of children through a tile's six layers of bricks.
-std::array<std::uint64_t, 64> stacked_columns(const Tile& tile, int x, int z) {
-  const auto one = [&](int y) {
-    return std::bit_cast<std::array<std::uint8_t, 64>>(tile.mask({x, y, z}, Layer::visible));
-  };
-  const auto two = [&](int y) { return stacked<std::uint16_t>(one(y), one(y + 1)); };
-  return stacked<std::uint64_t>(stacked<std::uint32_t>(two(-1), two(1)), stacked<std::uint32_t>(two(3), {}));
-}
-
-ChildColumns visible_children(const Tile& tile) {
-  constexpr int kRim = 2 * kParentReach;
-  ChildColumns children;
-  for (int brick_z = -1; brick_z <= 4; ++brick_z) {
-    for (int brick_x = -1; brick_x <= 4; ++brick_x) {
-      const auto stack = stacked_columns(tile, brick_x, brick_z);
-      const int first_x = std::max(kBrickSize * brick_x, -kRim);
-      const int end_x = std::min(kBrickSize * (brick_x + 1), kChunkSize + kRim);
-      const int end_z = std::min(kBrickSize * (brick_z + 1), kChunkSize + kRim);
-      for (int z = std::max(kBrickSize * brick_z, -kRim); z < end_z; ++z) {
-        for (int x = first_x; x < end_x; x += 2) {
-          const int column = ((z + kRim) >> 1) * kRow + ((x + kRim) >> 1);
-          const int from = (z & 7) * kBrickSize + (x & 7);
-          children[(z & 1) << 1][column] = stack[from];
-          children[(z & 1) << 1 | 1][column] = stack[from + 1];
-        }
-      }
-    }
-  }
-  return children;
-}
 
 /// Classifies parents by their own children alone.
 struct ParentClasses {
@@ -91,51 +36,6 @@ ParentClasses census_of(const ChildColumns& children) {
   return classes;
 }
 
-ChildColumns children_of(const Columns& parents, const ChildColumns& children) {
-  ChildColumns chosen;
-  for (int corner = 0; corner < 4; ++corner) {
-    for (int i = 0; i < kTileColumns; ++i) chosen[corner][i] = children[corner][i] & (parents[i] | parents[i] << 1);
-  }
-  return chosen;
-}
-
-enum class Contact : std::uint8_t { face, face_edge_or_corner };
-
-/// Returns the parents in which one of `children` touches one of `others` that belongs to another parent.
-template <Contact Kind>
-Columns touching(const ChildColumns& children, const ChildColumns& others) {
-  Columns parents{};
-  for (int i = kRow + 1; i < kTileColumns - kRow - 1; ++i) {
-    const auto above_or_below = [](std::uint64_t column) {
-      return (column & kLowerChildren) >> 1 | (column & ~kLowerChildren) << 1;
-    };
-    const auto touched = [&](int corner, int step_x, int step_z) {
-      std::uint64_t beside = others[corner ^ 1][i + step_x] | others[corner ^ 2][i + step_z];
-      if constexpr (Kind == Contact::face) {
-        return children[corner][i] & (beside | above_or_below(others[corner][i]));
-      } else {
-        const Columns& across = others[corner ^ 3];
-        beside |= across[i + step_x] | across[i + step_z] | across[i + step_x + step_z];
-        const std::uint64_t own = others[0][i] | others[1][i] | others[2][i] | others[3][i];
-        return children[corner][i] & (beside | beside << 1 | beside >> 1 | above_or_below(own));
-      }
-    };
-    const std::uint64_t any = touched(0, -1, -kRow) | touched(1, 1, -kRow) | touched(2, -1, kRow) | touched(3, 1, kRow);
-    parents[i] = (any | any >> 1) & kLowerChildren;
-  }
-  return parents;
-}
-
-/// Whether any of `parents` is in the tile, or within `rim` cells of it.
-bool any_within(const Columns& parents, int rim) {
-  std::uint64_t any = 0;
-  for (int z = kParentReach - rim; z < kRow - kParentReach + rim; ++z) {
-    for (int x = kParentReach - rim; x < kRow - kParentReach + rim; ++x) any |= parents[z * kRow + x];
-  }
-  const std::uint64_t heights = (std::uint64_t{1} << (kChunkSize + 4 * rim)) - 1;
-  return (any >> (kBrickSize - 2 * rim) & heights) != 0;
-}
-
 /// Adds to `solid` the thin parents, which touch something but rest on no mass, and their joints, which touch a thin
 /// one.
 void add_thin_features(const ChildColumns& children, const ParentClasses& classes, Columns& solid) {
@@ -150,35 +50,62 @@ void add_thin_features(const ChildColumns& children, const ParentClasses& classe
   for (int i = 0; i < kTileColumns; ++i) solid[i] |= thin[i] | joints[i];
 }
 
-std::array<BrickMask, 8> as_bricks(Columns parents) {
-  for (std::uint64_t& column : parents) {
-    // Closes the gaps, leaving the lower brick's eight parents in byte 0 and the upper's in byte 2.
-    column >>= kBrickSize;
-    column = (column | column >> 1) & 0x33333333;
-    column = (column | column >> 2) & 0x0F0F0F0F;
-    column |= column >> 4;
-  }
-  std::array<BrickMask, 8> bricks;
-  for (int number = 0; number < 8; ++number) {
-    const Vec3i corner = octant_position(number) * kBrickSize;
-    for (int z = 0; z < kBrickSize; ++z) {
-      const int first = (kParentReach + corner.z + z) * kRow + kParentReach + corner.x;
-      std::uint64_t word = 0;
-      for (int x = 0; x < kBrickSize; ++x) word |= (parents[first + x] >> (2 * corner.y) & 0xFF) << (8 * x);
-      bricks[number].words[z] = word;
-    }
-  }
-  return bricks;
-}
-
 }  // namespace
 
-std::array<BrickMask, 8> solid_parents(const Tile& tile, LodRule rule) {
-  const ChildColumns children = visible_children(tile);
-  const ParentClasses classes = census_of(children);
-  Columns solid = classes.majority;
-  if (rule == LodRule::silhouette) add_thin_features(children, classes, solid);
-  return as_bricks(solid);
+ParentBricks majority_parents(const Tile& tile) {
+  return as_bricks(census_of(children_in(tile, Layer::visible)).majority);
 }
 
-}  // namespace cairn
+Silhouette::Silhouette(const Tile& tile) : firm_children(children_in(tile, Layer::visible)) {
+  const ParentClasses classes = census_of(firm_children);
+  Columns kept = classes.majority;
+  add_thin_features(firm_children, classes, kept);
+
+  Columns mixed{};  // The parents that a translucent child may take over.
+  firm_opaque_children = tile.has_translucent() ? children_in(tile, Layer::opaque) : firm_children;
+  if (tile.has_translucent()) mixed = parents_with(without(firm_children, firm_opaque_children));
+  Columns whole = classes.majority;
+  if (tile.has_look(Looks::kCoverage)) {
+    const ChildColumns faint = children_with(tile, Looks::kCoverage);
+    firm_children = without(firm_children, faint);
+    firm_opaque_children = without(firm_opaque_children, faint);
+    whole = census_of(firm_children).majority;
+  }
+
+  const ChildColumns lowered = tile.has_look(Looks::kDrop) ? children_with(tile, Looks::kDrop) : ChildColumns{};
+  const Columns seals = seals_of(firm_children, lowered, whole, {});
+  Columns opaque_seals{};
+  if (tile.has_translucent()) {
+    Columns sure = census_of(firm_opaque_children).majority;
+    for (int i = 0; i < kTileColumns; ++i) sure[i] &= ~mixed[i];
+    opaque_seals = seals_of(firm_opaque_children, lowered, sure, mixed);
+  }
+  Columns loose;
+  Columns faint;
+  Columns see_through;
+  for (int i = 0; i < kTileColumns; ++i) {
+    whole[i] |= seals[i] | opaque_seals[i];
+    faint[i] = kept[i] & ~whole[i];
+    kept[i] |= whole[i];
+    loose[i] = ~whole[i] & kLowerChildren;
+    see_through[i] = loose[i] | mixed[i];
+  }
+  solid = as_bricks(kept);
+  sheer = as_bricks(faint);
+  stay_opaque = as_bricks(opaque_seals);
+
+  Columns tops;
+  for (int i = 0; i < kTileColumns; ++i) {
+    tops[i] = whole[i] & loose[i] >> 2;
+    mixed[i] &= tops[i] & ~opaque_seals[i];
+  }
+  may_drop = as_bricks(tops);
+  may_flood = as_bricks(mixed);
+  for (int face = 0; face < 6; ++face) {
+    Columns faces = beside(see_through, static_cast<Face>(face));
+    for (int i = 0; i < kTileColumns; ++i) faces[i] &= whole[i];
+    open[face] = as_bricks(faces);
+  }
+}
+
+}  // namespace cairn::lod

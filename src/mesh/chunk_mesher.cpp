@@ -60,6 +60,7 @@ Result<bool> ChunkMesher::read_around(const Index& index, const MeshRequest& req
   const auto read = [&](Vec3i step) -> Result<void> {
     const bool capped = (sides_crossed(step) & request.capped) != 0;
     CAIRN_ASSIGN(around_.at(step), capped ? Result<Chunk>() : index.chunk(request.chunk.index + step));
+    if (request.redraw) around_.at(step) = request.redraw(std::move(around_.at(step)));
     return {};
   };
   if (!kAllChunks.contains(request.chunk.index)) return false;
@@ -184,6 +185,64 @@ void ChunkMesher::add_quads(const Columns& faces, Face face, bool translucent, C
   std::fill(mesh.starts.begin() + group + 1, mesh.starts.end(), static_cast<std::uint32_t>(mesh.quads.size()));
 }
 
+/// Adds the sides of solid cells that lowered neighbours uncover.
+void ChunkMesher::add_risers(bool at_borders) {
+  drops_.emplace(around_.at({0, 0, 0}));
+  const Columns* clear = partial_.clear_cubes();
+  const ChunkMask visible = around_.at({0, 0, 0}).mask(Layer::visible);
+  for (const Face face : {Face::negative_x, Face::positive_x, Face::negative_z, Face::positive_z}) {
+    const ChunkMask risers = drops_->risers(face, around_.at(normal(face)));
+    for (int column = 0; column < kChunkColumns; ++column) {
+      const bool at_border =
+          at_borders && chunk_of(Vec3i(column % kChunkSize, 0, column / kChunkSize) + normal(face)) != Vec3i(0);
+      const std::uint32_t sides = risers.words[column] | (at_border ? drops_->lowered.words[column] : 0);
+      faces_[static_cast<int>(face)][column] |=
+          sides & visible.words[column] & ~(clear != nullptr ? (*clear)[column] : 0);
+    }
+  }
+}
+
+/// Gives cells the values of one of their faces, or with `back`, their own again.
+void ChunkMesher::swap_face_values(Face face, bool back) {
+  if (back) {
+    for (const auto& [cell, bits] : replaced_) cells_.values.bits[cell] = bits;
+  } else {
+    replaced_.clear();
+    const Chunk channel = around_.at({0, 0, 0}).look(static_cast<int>(face));
+    for (int number = 0; number < kChildren && !channel.is_air(); ++number) {
+      channel.brick(number).for_each_voxel([&](int in_brick, Voxel voxel) {
+        const int cell = chunk_cell_number(child_position(number) * kBrickSize + cell_position(in_brick));
+        replaced_.emplace_back(cell, std::exchange(cells_.values.bits[cell], voxel.bits()));
+      });
+    }
+  }
+  if (replaced_.empty() || coloring_ != Coloring::per_quad) return;
+  compare_values(cells_.values, cells_.wanted, cells_.equal);
+  scratch_.transposed_from = nullptr;
+}
+
+/// Works like `add_quads`, with the looks that the request asks for.
+void ChunkMesher::add_shaped_quads(const Columns& faces, Face face, bool translucent, const MeshRequest& request,
+                                   ChunkMesh& mesh) {
+  const bool repaints =
+      request.shows_face_looks && request.chunk.tier > 0 && !translucent && coloring_ != Coloring::none;
+  if (repaints) swap_face_values(face, false);
+  if (!drops_ || face == Face::negative_y) {
+    add_quads(faces, face, translucent, mesh);
+    if (drops_) request.drops->resize(mesh.quads.size());
+  } else {
+    for (int drop = 0; drop < Looks::kDropSteps; ++drop) {
+      const ChunkMask cells = drops_->equal_to(drop);
+      std::uint32_t any = 0;
+      for (int column = 0; column < kChunkColumns; ++column)
+        any |= shaped_[column] = faces[column] & cells.words[column];
+      if (drop == 0 || any != 0) add_quads(shaped_, face, translucent, mesh);
+      request.drops->resize(mesh.quads.size(), static_cast<std::uint8_t>(drop));
+    }
+  }
+  if (repaints) swap_face_values(face, true);
+}
+
 Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, const MeshRequest& request,
                                ChunkMesh& mesh) {
   mesh.quads.clear();
@@ -192,6 +251,8 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
   mesh.starts = {};
   mesh.first_translucent_model = 0;
   looked_up_ = false;
+  drops_.reset();
+  if (request.drops != nullptr) request.drops->clear();
   CAIRN_ASSIGN(const Index* index, world.tier(request.chunk.tier));
   CAIRN_ASSIGN(const bool may_show, read_around(*index, request, rules));
   if (!may_show) return {};
@@ -200,6 +261,7 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
   if (request.trim) CAIRN_TRY(request.trim(faces_, partial_.models()));
   CAIRN_TRY(find_fluid_sheets(*index, request, rules));
   partial_.finish(faces_, mesh);
+  if (request.drops != nullptr && request.chunk.tier > 0) add_risers(request.has_lowered_skirts);
   for (const FluidSheet& sheet : sheets_) {
     for (int column = 0; column < kChunkColumns; ++column)
       faces_[static_cast<int>(sheet.face)][column] |= sheet.cells.words[column];
@@ -213,7 +275,7 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
 
   const Columns* clear = partial_.clear_cubes();
   if (clear == nullptr) {
-    for (const Face face : kEveryFace) add_quads(faces_[static_cast<int>(face)], face, false, mesh);
+    for (const Face face : kEveryFace) add_shaped_quads(faces_[static_cast<int>(face)], face, false, request, mesh);
     return {};
   }
   for (const bool translucent : {false, true}) {
@@ -223,7 +285,7 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
       const Columns& faces = faces_[static_cast<int>(face)];
       for (int column = 0; column < kChunkColumns; ++column)
         spare_[column] = faces[column] & ((*clear)[column] ^ others);
-      add_quads(spare_, face, translucent, mesh);
+      add_shaped_quads(spare_, face, translucent, request, mesh);
     }
   }
   return {};

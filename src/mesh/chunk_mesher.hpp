@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "blocks/fluid_faces.hpp"
 #include "mesh/occlusion.hpp"
 #include "mesh/partial_cells.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 
@@ -13,7 +15,17 @@ struct MeshRequest {
   TierChunk chunk;
   Sides capped = 0;
   /// An optional filter, which may remove faces before they are merged, and cells that hold models.
-  std::function<Result<void>(FaceColumns& faces, Columns& models)> trim;
+  std::function<Result<void>(FaceColumns& faces, Columns& models)> trim{};
+
+  /// Whether the faces of coarse cells have the values that their looks give them.
+  bool shows_face_looks = false;
+  /// If this is set, cells end where their looks say. It then gets each quad's drop, or stays empty if all are 0. A top
+  /// lies that much lower, and a side ends that much lower.
+  std::vector<std::uint8_t>* drops = nullptr;
+  /// Whether lowered cells have all their sides at the borders of the chunk, where they may meet another tier.
+  bool has_lowered_skirts = false;
+  /// An optional replacement for each chunk that is loaded.
+  std::function<Chunk(Chunk)> redraw{};
 };
 
 /// Implements `Mesher`. It is too large for the stack.
@@ -34,6 +46,9 @@ class ChunkMesher {
   void add_fluid_quads(Face face, ChunkMesh& mesh);
   Result<void> read_colors(const WorldState& world, const TierChunk& chunk);
   void add_quads(const Columns& faces, Face face, bool translucent, ChunkMesh& mesh);
+  void add_risers(bool at_borders);
+  void add_shaped_quads(const Columns& faces, Face face, bool translucent, const MeshRequest& request, ChunkMesh& mesh);
+  void swap_face_values(Face face, bool back);
   void add_paints(std::span<Quad> quads, ChunkMesh& mesh) const;
 
   FaceColumns faces_;
@@ -44,6 +59,9 @@ class ChunkMesher {
   Occlusion occlusion_;
   Neighborhood around_;
   std::vector<FluidSheet> sheets_;  ///< The faces of fluids that are not whole.
+  std::optional<Drops> drops_;      ///< This is set if the chunk's cells are lowered.
+  Columns shaped_;
+  std::vector<std::pair<int, std::uint32_t>> replaced_;  ///< The cells' own values, while they hold those of a face.
   bool reshaped_ = false;
   Coloring coloring_;
   bool shades_;

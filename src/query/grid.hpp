@@ -22,6 +22,7 @@ struct Grid {
   std::shared_ptr<const CellShapes> shapes;  ///< Only `walk_grid` can do without them.
   std::optional<Cut> cut;                    ///< If set, the chunks that it shows at another tier count as air.
   Box clip = Box::everywhere();              ///< The cells outside it count as air.
+  bool shows_looks = false;  ///< Whether cells have the drops and the face values that they are drawn with.
 
   Box bounds() const { return index().bounds().clipped(clip); }
   const Index& index() const { return Internals::state_for(world, tier).tiers[tier]; }
@@ -37,7 +38,7 @@ struct Grid {
 struct HitDetail {
   Voxel voxel;
   const ModelQuad* quad = nullptr;  ///< Null for the side of a cube.
-  float top = 1;                    ///< The height of that cube in its cell, which is less for a fluid.
+  float top = 1;  ///< The height of that cube in its cell, which is less for a fluid or a lowered cell.
 };
 
 }  // namespace cairn

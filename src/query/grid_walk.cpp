@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "query/model_hit.hpp"
 #include "view/endless_reach.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 namespace {
@@ -133,6 +134,28 @@ Result<void> check_endless_ray(const Grid& grid, const Ray& ray, double max_dist
               kMostEndlessCells);
 }
 
+std::optional<Hit> hit_with_looks(const Grid& grid, const Chunk& chunk, Hit entry, const Ray& ray, double max_distance,
+                                  HitDetail& detail) {
+  const double top =
+      1 - static_cast<double>(Looks::drop_in(chunk.look(Looks::kDrop).at(entry.cell))) / Looks::kDropSteps;
+  // These two are in cells, from the cell's corner.
+  const Vec3d origin = ray.origin / grid.cell_size() - Vec3d(entry.cell);
+  const Vec3d direction = glm::normalize(ray.direction) / grid.cell_size();
+  if (top < 1 && origin.y + entry.distance * direction.y > top) {
+    if (direction.y >= 0) return std::nullopt;
+    entry.distance = (top - origin.y) / direction.y;
+    entry.face = Face::positive_y;
+    for (const int axis : {0, 2}) {
+      const double along = origin[axis] + entry.distance * direction[axis];
+      if (direction[axis] > 0 ? along > 1 : along < 0) return std::nullopt;
+    }
+  }
+  if (entry.distance > max_distance) return std::nullopt;
+  const Voxel side = entry.face ? chunk.look(static_cast<int>(*entry.face)).at(entry.cell) : Voxel{};
+  detail = {.voxel = side.is_air() ? chunk.at(entry.cell) : side, .top = static_cast<float>(top)};
+  return entry;
+}
+
 Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,
                                      HitDetail& detail) {
   CAIRN_TRY(check_ray(ray));
@@ -158,6 +181,11 @@ Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double ma
       continue;
     }
     const Hit entry{.cell = cell, .face = walk.face(), .distance = walk.distance()};
+    if (grid.shows_looks && leaf.chunk.has_looks()) {
+      if (const auto hit = hit_with_looks(grid, leaf.chunk, entry, ray, max_distance, detail)) return hit;
+      walk.leave(0);
+      continue;
+    }
     if (shape.stop == Stop::cube) {
       detail = {.voxel = voxel};
       return entry;

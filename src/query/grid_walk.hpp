@@ -24,6 +24,11 @@ Result<void> check_ray(const Ray& ray);
 /// Fails if the ray, whose direction may have any length, could cross too much of an endless world.
 Result<void> check_endless_ray(const Grid& grid, const Ray& ray, double max_distance);
 
+/// Turns `entry`, where a ray enters the cube of a cell of `chunk`, into its hit on the cell as its looks have it. The
+/// ray may pass over a lowered cell.
+std::optional<Hit> hit_with_looks(const Grid& grid, const Chunk& chunk, Hit entry, const Ray& ray, double max_distance,
+                                  HitDetail& detail);
+
 /// Casts one ray at a grid, in doubles and with nothing prepared. It is the scalar reference of `cast_in_streams`.
 /// `detail` is set only on a hit.
 Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double max_distance, Kinds passed,

@@ -51,6 +51,7 @@ class QuerySceneMaker {
       if (object != nullptr && !object->empty)
         CAIRN_TRY(add_object(*object, tier_of(*object), own.group_id.value_or(own.id)));
     }
+    for (Grid& grid : made_.grids) grid.shows_looks = grid.tier > 0;
     return finish();
   }
 

@@ -130,8 +130,9 @@ class StreamWalk {
 
   /// For `strike`: the voxel that a ray is in.
   HWY_INLINE Voxel voxel_of(const RayStream& stream, int lane) const {
-    return distances_.chunk_at(entry_[lane]).at(stream.cell_of(lane));
+    return chunk_under(lane).at(stream.cell_of(lane));
   }
+  HWY_INLINE const Chunk& chunk_under(int lane) const { return distances_.chunk_at(entry_[lane]); }
 
   /// Ends the walk, which returns the first error that it was given.
   void fail_with(Error error) {

@@ -32,7 +32,8 @@ class StreamCaster {
         details_(batch.details),
         max_distance_(batch.max_distance),
         cell_size_(grid_.cell_size()),
-        reads_voxels_(!details_.empty() || (grid_.tier == 0 && grid_.shapes->has_partial_cells())) {}
+        reads_voxels_(!details_.empty() || grid_.shows_looks ||
+                      (grid_.tier == 0 && grid_.shapes->has_partial_cells())) {}
 
   Result<void> run() { return walk_.run(*this, rays_.size()); }
 
@@ -107,13 +108,25 @@ class StreamCaster {
       const Voxel voxel = voxel_[lane];
       const std::size_t ray = stream.ray[lane];
       if (!details_.empty()) details_[ray] = {.voxel = voxel};
-      if (grid_.shapes->stop(voxel, grid_.tier, distances_.passed()) == Stop::cube) {
+      if (grid_.shows_looks && walk_.chunk_under(lane).has_looks()) {
+        if (!strike_with_looks(stream, lane)) lanes &= ~(std::uint64_t{1} << lane);
+      } else if (grid_.shapes->stop(voxel, grid_.tier, distances_.passed()) == Stop::cube) {
         strike_cube(stream, lane);
       } else if (!strike_partial(stream, lane, voxel)) {
         lanes &= ~(std::uint64_t{1} << lane);
       }
     }
     return lanes;
+  }
+
+  HWY_INLINE bool strike_with_looks(const RayStream& stream, int lane) {
+    const std::size_t ray = stream.ray[lane];
+    Hit entry;
+    describe_entry(stream, lane, entry);
+    HitDetail unused;
+    hits_[ray] = hit_with_looks(grid_, walk_.chunk_under(lane), entry, rays_[ray], limit_of(ray),
+                                details_.empty() ? unused : details_[ray]);
+    return hits_[ray].has_value();
   }
 
   HWY_INLINE bool strike_partial(const RayStream& stream, int lane, Voxel voxel) {

@@ -221,9 +221,14 @@ class TileFaces {
     const PatchCells cells(*target.patch);
     const Brick brick = target.leaf->site->resident->chunk.brick(cells.brick);
     std::uint32_t* HWY_RESTRICT const colors = &colors_[64 * place];
+    const Looks* looks = target.is_clear ? nullptr : target.leaf->site->resident->looks.get();
+    const Brick side =
+        looks != nullptr ? looks->channels[static_cast<int>(target.patch->face)].brick(cells.brick) : Brick();
+    const bool has_sides = !side.is_air();
     for (const int bit : SetBits(faces)) {
       const int cell = cells.behind(bit);
-      const Voxel voxel = brick.at(cell);
+      Voxel voxel = has_sides ? side.at(cell) : Voxel{};
+      if (voxel.is_air()) voxel = brick.at(cell);
       if (HWY_LIKELY(voxel.is_colored() || voxel.is_derived())) {
         colors[bit] = voxel.bits() & 0xFFFFFF;
         if (target.is_clear) special_.push_back({64 * place + bit, clear_finish(target, voxel.opacity({}))});

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "path/cpu_paths.hpp"
+#include "render/far_filter.hpp"
 #include "render/stage.hpp"
 #include "view/frame_plan.hpp"
 #include "view/frame_progress.hpp"
@@ -25,6 +26,15 @@ std::vector<Block> blocks_of(Size picture, Area area) {
       blocks.push_back({first, glm::min(first + kBlock, end), first});
   }
   return blocks;
+}
+
+/// Returns the part of `area`, widened by `margin`, that lies within the picture.
+Area clipped_to(Size picture, Area area, int margin) {
+  const auto within = [](int edge, int step, int size) {
+    return std::clamp(std::clamp(edge, 0, size) + step, 0, size);
+  };
+  return {within(area.left, -margin, picture.width), within(area.top, -margin, picture.height),
+          within(area.right, margin, picture.width), within(area.bottom, margin, picture.height)};
 }
 
 /// Counts the blocks that any thread finishes, and reports them only from the thread that started the frame.
@@ -106,6 +116,7 @@ struct Renderer::State {
   Lamplight lamplight;
   SkyMap sky_map;
   ContactMap contact_map;
+  FarFilter far_filter;
 };
 
 Renderer::Renderer() : state_(std::make_unique<State>()) {}
@@ -169,10 +180,17 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
               .lamps = lamps.empty() ? nullptr : &lamps,
               .lights = lights.nodes.empty() ? nullptr : &lights};
 
+  FarFilter& far_filter = state_->far_filter;
+  if (plan.filters_far) {
+    far_filter.resize(options.size);
+    stage.image = far_filter.pixels.data();
+    stage.tiers = far_filter.tiers.data();
+  }
+
   // An image that needs more chunks than the cache holds is drawn in rounds, with new trees for each.
   TierChunkSet split = in_part ? state_->split : TierChunkSet();
   std::optional<Error> error;
-  std::vector<Block> blocks = blocks_of(options.size, area);
+  std::vector<Block> blocks = blocks_of(options.size, clipped_to(options.size, area, plan.filters_far ? 1 : 0));
   BlockProgress progress(options, blocks.size());
   while (!blocks.empty() && !error) {
     if (stage.short_of_room()) residency.trim();
@@ -192,6 +210,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   if (!progress.cancelled()) state_->split = std::move(split);
   residency.end_frame(!in_part && !progress.cancelled());
   if (error) return tl::unexpected(*error);
+  if (plan.filters_far) CAIRN_TRY(far_filter.apply(clipped_to(options.size, area, 0), frame.image));
   return report_drawn(options, 1);
 }
 

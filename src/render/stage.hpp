@@ -38,6 +38,7 @@ struct Stage {
   float* depth = nullptr;
   Radiance* radiance = nullptr;
   float* alpha = nullptr;
+  std::uint8_t* tiers = nullptr;
 
   Backdrop backdrop{};
   // These four are null if the frame has no use for them.

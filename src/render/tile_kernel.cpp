@@ -42,6 +42,7 @@ class TilePainter {
     cast_view(centres, lit && centre_only);
     const bool blended = !hits_.transparent_hits.empty();
     count_tiers(blended ? first_.face : hits_.face);
+    if (stage_.tiers != nullptr) write_tiers(blended ? first_.face : hits_.face);
     if (stage_.depth != nullptr)
       write_depth(centres, blended ? first_.depth : hits_.depth, blended ? first_.face : hits_.face);
     if (stage_.image == nullptr) return;
@@ -158,6 +159,14 @@ class TilePainter {
       return;
     }
     for (const std::uint32_t face : faces) pixels_by_tier_[hits_.targets[face / 64].tier] += face != 0 ? 1 : 0;
+  }
+
+  void write_tiers(const PerRay<std::uint32_t>& faces) const {
+    PerRay<std::uint8_t> tiers{};
+    if (std::ranges::any_of(hits_.targets, [](const Target& target) { return target.tier != 0; })) {
+      for (int ray = 0; ray < kTileRays; ++ray) tiers[ray] = hits_.targets[faces[ray] / 64].tier;
+    }
+    write(tiers, stage_.tiers);
   }
 
   /// Paints the heat map, and keeps enough of the brightness to recognise the scene.

@@ -83,6 +83,8 @@ class Walk {
       if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
       if (meeting == 0) continue;
       visit_patches<Body::solid>(leaf, surface.solid, brick, meeting);
+      if (surface.lowered != nullptr && (surface.lowered->bricks >> brick & 1) != 0)
+        visit_lowered(leaf, brick, meeting);
       if (HWY_UNLIKELY(surface.non_solids != nullptr)) visit_non_solids(leaf, brick, meeting);
     }
   }
@@ -97,6 +99,26 @@ class Walk {
       if ((non_solids.clear.bricks >> brick & 1) != 0)
         visit_patches<Body::clear>(leaf, non_solids.clear, brick, meeting);
     }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void visit_lowered(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
+    std::uint32_t tested = 0;
+    for (const LoweredPatch& patch : leaf.surface->lowered->of(brick)) {
+      if (static_cast<int>(patch.face) % 2 != side_met(rays_, patch.axis())) continue;
+      if (kGoal == Goal::any && patch.is_clear) continue;
+      const float top = rays_.shifted(1, planes_[1][patch.planes[4]] - patch.top_drop * cell_size_);
+      const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, [&](int axis, int which) HWY_ATTR {
+                                      return axis == 1 && patch.axis() == 1 ? top : shifted_[axis][patch.planes[which]];
+                                    });
+      if (packets == 0) continue;
+      if (patch.is_clear) {
+        test_clear_patch(leaf, patch, packets, Lowered{patch, top, 0});
+      } else {
+        test_patch(leaf, patch, packets, Lowered{patch, top, 0.5f - sure_ * per_cell_});
+        tested |= packets;
+      }
+    }
+    for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
   }
 
   HWY_INLINE void visit_fluids(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
@@ -137,9 +159,9 @@ class Walk {
     }
     for (const auto& [patch, packets] : std::span(candidates).first(count)) {
       if constexpr (kBody == Body::solid) {
-        test_patch(leaf, *patch, packets);
+        test_patch(leaf, *patch, packets, Whole{});
       } else {
-        test_clear_patch(leaf, *patch, packets);
+        test_clear_patch(leaf, *patch, packets, Whole{});
       }
     }
     for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
@@ -245,13 +267,52 @@ class Walk {
             plane.normal};
   }
 
-  HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
-    const PatchPlane plane = plane_of(leaf, patch, patch.faces);
+  /// The shape of a patch whose faces are whole sides of cubes.
+  struct Whole {
+    HWY_INLINE void place(PatchPlane& /*plane*/) const {}
+    HWY_INLINE VectorHit clipped(const VectorHit& met) const { return met; }
+  };
+
+  /// The shape of a `LoweredPatch`. If it is a top, it lies at `top`, which has been through `Rays::shifted`.
+  struct Lowered {
+    const LoweredPatch& patch;
+    float top;
+    /// How far a side reaches past the top, in cells. For an opaque one it is the rounding error, so that no ray slips
+    /// between the two. A clear one has none, or a ray could cross both.
+    float overlap;
+
+    HWY_INLINE void place(PatchPlane& plane) const {
+      if (plane.axis == 1) plane.plane = splat(top);
+    }
+
+    /// A side's height runs along its U axis.
+    HWY_INLINE VectorHit clipped(VectorHit met) const {
+      if (patch.axis() == 1) return met;
+      const auto is_high = hn::TestBit(met.face, splat(32u));
+      Words drop = splat(0u);
+      for (int digit = 2; digit >= 0; --digit) {
+        const Words half = hn::IfThenElse(is_high, splat(static_cast<std::uint32_t>(patch.drops[digit] >> 32)),
+                                          splat(static_cast<std::uint32_t>(patch.drops[digit])));
+        drop = drop + drop + (half >> (met.face & splat(31u)) & splat(1u));
+      }
+      const Floats height = met.u - hn::ConvertTo(kFloats, hn::BitCast(kInts, met.face & splat(7u)));
+      const Floats end = hn::NegMulAdd(hn::ConvertTo(kFloats, hn::BitCast(kInts, drop)),
+                                       splat(1.0f / Looks::kDropSteps), splat(1 + overlap));
+      met.hit = hn::And(met.hit, height < end);
+      return met;
+    }
+  };
+
+  template <typename Shape>
+  HWY_INLINE void test_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets,
+                             const Shape& shape) {
+    PatchPlane plane = plane_of(leaf, patch, patch.faces);
+    shape.place(plane);
     if constexpr (kGoal == Goal::nearest_point) hits_.tests += std::popcount(packets);
     const bool at_seam = leaf.is_seam(patch);
     for (const int packet : SetBits(packets)) {
       for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-        const VectorHit met = intersect(plane, ray);
+        const VectorHit met = shape.clipped(intersect(plane, ray));
         if constexpr (kGoal == Goal::nearest_point) {
           stop_at(met, ray, hits_);
         } else if constexpr (kGoal == Goal::nearest) {
@@ -267,18 +328,21 @@ class Walk {
 
   /// Water that continues in the next chunk has no face there. But a finer tier's water may stand lower, and leave a
   /// seam.
-  HWY_INLINE void test_clear_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets) {
-    const std::uint64_t inner = leaf.inner_faces(patch);
+  template <typename Shape>
+  HWY_INLINE void test_clear_patch(const ViewTree::Leaf& leaf, const Patch& patch, std::uint32_t packets,
+                                   const Shape& shape) {
+    const std::uint64_t inner = patch.faces & leaf.inner_faces(patch);
     for (const bool is_step : {false, true}) {
       const std::uint64_t faces = is_step ? inner : patch.faces & ~inner;
       if (faces == 0 || (is_step && !leaf.is_seam(patch))) continue;
       PatchPlane plane = plane_of(leaf, patch, faces);
+      shape.place(plane);
       hits_.targets.back().is_clear = true;
       hits_.targets.back().is_step = is_step;
       if (is_step) plane.normal = space_.normals[static_cast<int>(Face::positive_y)];
       for (const int packet : SetBits(packets)) {
         for (int ray = packet * kPacketRays; ray < (packet + 1) * kPacketRays; ray += kLanes) {
-          VectorHit met = intersect(plane, ray);
+          VectorHit met = shape.clipped(intersect(plane, ray));
           met.face = hn::IfThenElse(hn::RebindMask(kWords, met.hit), met.face, plane.target);
           if (!hn::AllFalse(kFloats, met.hit)) add_transparent_hit(met, ray, hits_);
         }

@@ -9,7 +9,7 @@ namespace cairn {
 using Sections = std::vector<Blob>;
 
 /// No chunk or node takes more than this before compression.
-inline constexpr std::size_t kMaxPlainRecord = std::size_t{1} << 19;
+inline constexpr std::size_t kMaxPlainRecord = std::size_t{1} << 21;
 
 /// The bytes depend only on the voxels, and not on the chunk's layout in memory or on the materials' ids.
 Sections encode_chunk(const Chunk& chunk, const MaterialNames& names);

@@ -3,6 +3,7 @@
 #include "store/chunk_model.hpp"
 #include "world/brick_bytes.hpp"
 #include "world/chunk_draft.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 namespace {
@@ -69,7 +70,7 @@ class ValueReader {
     if (mode == PayloadMode::palette) {
       const std::vector<std::uint32_t> palette = read_differences(input, read_varint(input));
       const Bytes indices = input.take(wanted);
-      if (used_up(input) && are_all_materials(palette, indices)) {
+      if (!input.overran() && are_all_materials(palette, indices)) {
         material_numbers_ = indices;
         return {};
       }
@@ -79,7 +80,7 @@ class ValueReader {
         payloads_.push_back(palette[index]);
       }
     }
-    if (!used_up(input) || payloads_.size() != wanted) return malformed_chunk();
+    if (input.overran() || payloads_.size() != wanted) return malformed_chunk();
     return {};
   }
 
@@ -147,26 +148,7 @@ std::vector<MaterialName> read_material_names(Cursor& input) {
   return names;
 }
 
-}  // namespace
-
-std::vector<MaterialName> materials_in_sections(const Sections& sections) {
-  constexpr std::size_t kTables = 3;  // It follows the solid masks, the listed masks and the kinds.
-  Cursor input(sections[kTables]);
-  return read_material_names(input);
-}
-
-Result<std::vector<MaterialName>> materials_in_record(Bytes bytes) {
-  Cursor input(bytes);
-  Shapes shapes;
-  if (!read_shapes(input, shapes)) return malformed_chunk();
-  input.take(shapes.values);
-  std::vector<MaterialName> names = read_material_names(input);
-  if (input.overran()) return malformed_chunk();
-  return names;
-}
-
-Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
-  Cursor input(bytes);
+Result<Chunk> read_voxels(Cursor& input, const MaterialNames& names) {
   Shapes shapes;
   if (!read_shapes(input, shapes)) return malformed_chunk();
   ValueReader values;
@@ -198,6 +180,41 @@ Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
   }
   if (meaningless) return malformed_chunk();
   return draft.finish();
+}
+
+}  // namespace
+
+std::vector<MaterialName> materials_in_sections(const Sections& sections) {
+  constexpr std::size_t kTables = 3;  // It follows the solid masks, the listed masks and the kinds.
+  Cursor input(sections[kTables]);
+  return read_material_names(input);
+}
+
+Result<std::vector<MaterialName>> materials_in_record(Bytes bytes) {
+  Cursor input(bytes);
+  Shapes shapes;
+  if (!read_shapes(input, shapes)) return malformed_chunk();
+  input.take(shapes.values);
+  std::vector<MaterialName> names = read_material_names(input);
+  if (input.overran()) return malformed_chunk();
+  return names;
+}
+
+Result<Chunk> decode_chunk(Bytes bytes, const MaterialNames& names) {
+  Cursor input(bytes);
+  CAIRN_ASSIGN(const Chunk chunk, read_voxels(input, names));
+  Looks looks;
+  for (int last = -1; input.remaining() != 0;) {
+    const int channel = input.read<std::uint8_t>();
+    if (channel <= std::exchange(last, channel) || channel >= Looks::kChannels) return malformed_chunk();
+    CAIRN_ASSIGN(looks.channels[channel], read_voxels(input, names));
+    const auto is_wrong = [&](Voxel voxel) {
+      if (voxel.is_material()) return channel >= Looks::kDrop || !(voxel.in(Layer::opaque) || voxel.is_shaped());
+      return !voxel.is_air() && !(voxel.is_colored() && voxel.in(Layer::opaque));
+    };
+    if (!looks.channels[channel].cells_where(is_wrong).none()) return malformed_chunk();
+  }
+  return chunk.with_looks(looks.channels);
 }
 
 }  // namespace cairn

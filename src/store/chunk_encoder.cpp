@@ -4,6 +4,7 @@
 #include "store/chunk_model.hpp"
 #include "world/brick_bytes.hpp"
 #include "world/brick_draft.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 namespace {
@@ -246,6 +247,17 @@ std::uint8_t ground_of(const MaterialBrick& mix) {
   return MaterialBrick::kAir;
 }
 
+/// Adds a section for each channel of the chunk's looks. Most are too small for entropy tables of their own parts.
+void add_looks(const Chunk& chunk, const MaterialNames& names, Sections& sections) {
+  for (int channel = 0; channel < Looks::kChannels && chunk.has_looks(); ++channel) {
+    const Chunk cells = chunk.look(channel);
+    if (cells.is_air()) continue;
+    Blob bytes{static_cast<std::uint8_t>(channel)};
+    for (const Blob& part : encode_chunk(cells, names)) bytes.insert(bytes.end(), part.begin(), part.end());
+    sections.push_back(std::move(bytes));
+  }
+}
+
 }  // namespace
 
 std::optional<Sections> encode_material_chunk(const Chunk& chunk, const MaterialNames& names) {
@@ -268,6 +280,7 @@ std::optional<Sections> encode_material_chunk(const Chunk& chunk, const Material
   }
   Sections sections = shapes.finish();
   values.finish(sections);
+  add_looks(chunk, names, sections);
   return sections;
 }
 
@@ -291,6 +304,7 @@ Sections encode_chunk(const Chunk& chunk, const MaterialNames& names) {
   }
   Sections sections = shapes.finish();
   values.finish(sections);
+  add_looks(chunk, names, sections);
   return sections;
 }
 

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "cairn/store.hpp"
 #include "store/streamed_ladder.hpp"
+#include "store/version1.hpp"
 #include "world/derive_colors.hpp"
 #include "world/index_pair.hpp"
 #include "world/metadata.hpp"
@@ -134,6 +135,13 @@ Result<WorldState> salvage(const WorldState& damaged, const ProgressCallback& pr
   return state;
 }
 
+Result<void> save_current(const Store& store, const WorldState& step, const std::filesystem::path& path,
+                          const NewWorld::Options& in_place, const MaintenanceOptions& options) {
+  if (step.has_outdated_tiers) CAIRN_TRY(store.attach(step, options.generator));
+  CAIRN_ASSIGN(const WorldState state, with_all_tiers(with_current_tiers(step)));
+  return save_world(state, path, in_place, options.progress);
+}
+
 Result<Compaction> compact_file(const std::filesystem::path& path, const MaintenanceOptions& options, bool repairs) {
   CAIRN_TRY(Store::check_cap(options.max_memory));
   CAIRN_ASSIGN(auto file, WorldFile::open(path));
@@ -152,7 +160,7 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
     CAIRN_TRY(store.attach(current.state, options.generator));
     CAIRN_ASSIGN(const WorldState state, salvage(current.state, options.progress, done.dropped));
     CAIRN_TRY(save_with_new_ladder(state, path, in_place, options.progress, kSearchShare));
-  } else if (Result<void> saved = save_world(current.state, path, in_place, options.progress); !saved) {
+  } else if (Result<void> saved = save_current(store, current.state, path, in_place, options); !saved) {
     if (saved.error().code == ErrorCode::damaged) saved.error().message += "; cairn::repair drops what is damaged";
     return tl::unexpected(saved.error());
   }

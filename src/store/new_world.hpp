@@ -27,6 +27,7 @@ class NewWorld {
     bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
     bool drops_unused_materials = false;  ///< Materials with a palette index stay, for brushes and .vox files.
     bool rebuilds_summaries = false;      ///< As in `TreeWriter`.
+    bool was_coarse = false;              ///< Whether full detail was a coarser tier, and so may have looks.
     Blob* bytes = nullptr;                ///< If this is set, the file is made in memory, and `finish` puts it here.
   };
 

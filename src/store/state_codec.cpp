@@ -33,6 +33,14 @@ bool read_camera(Cursor& input, std::optional<Camera>& camera) {
   return kind <= 2;
 }
 
+/// How a step's tiers were made.
+enum class StoredRule : std::uint8_t { outdated_silhouette, majority, silhouette };
+
+StoredRule stored_rule(const WorldState& state) {
+  if (state.lod_rule == LodRule::majority) return StoredRule::majority;
+  return state.has_outdated_tiers ? StoredRule::outdated_silhouette : StoredRule::silhouette;
+}
+
 /// The tags of the fields that follow a state's tiers.
 enum class StateField : std::uint8_t { minecraft_source = 1, metadata_tree, generator, lighting };
 
@@ -186,7 +194,7 @@ Result<void> check_metres_per_voxel(double metres) {
 
 Blob encode_state(const WorldState& state, const MaterialNames& names) {
   Blob out;
-  out.push_back(state.lod_rule == LodRule::majority ? 1 : 0);
+  put(out, stored_rule(state));
   put(out, state.metres_per_voxel);
   put_text(out, state.source.format == "cairn" ? state.source.converted_from : state.source.format);
   put_camera(out, state.source.camera);
@@ -220,11 +228,13 @@ Blob encode_state(const WorldState& state, const MaterialNames& names) {
 Result<WorldState> decode_state(Bytes bytes, const MaterialNames& names, const std::shared_ptr<ChunkSource>& source) {
   Cursor input(bytes);
   WorldState state{.tiers = {}, .material_table = names.table()};
-  const auto rule = input.read<std::uint8_t>();
-  state.lod_rule = rule == 1 ? LodRule::majority : LodRule::silhouette;
+  const auto rule = input.read<StoredRule>();
+  state.lod_rule = rule == StoredRule::majority ? LodRule::majority : LodRule::silhouette;
+  state.has_outdated_tiers = rule == StoredRule::outdated_silhouette;
   state.metres_per_voxel = input.read<double>();
   state.source = {.format = "cairn", .converted_from = read_text(input)};
-  if (rule > 1 || !check_metres_per_voxel(state.metres_per_voxel) || !read_camera(input, state.source.camera)) {
+  if (rule > StoredRule::silhouette || !check_metres_per_voxel(state.metres_per_voxel) ||
+      !read_camera(input, state.source.camera)) {
     return malformed_state();
   }
   for (std::uint64_t left = read_varint(input); left != 0 && !input.overran(); --left) {

@@ -64,9 +64,8 @@ class StoredHistory final : public History {
     const bool all_saved = saved_materials_ == store_.file->names()->table()->size();
     CAIRN_ASSIGN(Store::Current current, store_.current());
     if (all_saved) saved_materials_ = current.state.materials().size();
-    if (Internals::state(settled()).tiers[0].source() == nullptr || current.header.generation != header_.generation) {
-      settle(Internals::snapshot(std::move(current.state)));
-    }
+    if (last_.tiers[0].source() == nullptr || current.header.generation != header_.generation)
+      settle_step(std::move(current.state));
     header_ = current.header;
     next_serial_ = std::max(next_serial_, header_.next_serial);
     in_doubt_ = false;
@@ -75,7 +74,7 @@ class StoredHistory final : public History {
   }
 
   Result<void> attach(const std::shared_ptr<const TieredGenerator>& generator) const {
-    return store_.attach(Internals::state(settled()), generator);
+    return store_.attach(last_, generator);
   }
 
   Result<Snapshot> begin() override {
@@ -100,6 +99,11 @@ class StoredHistory final : public History {
   bool is_stored() const override { return true; }
 
  private:
+  void settle_step(WorldState step) {
+    last_ = step;
+    settle(Internals::snapshot(with_current_tiers(std::move(step))));
+  }
+
   Result<void> become_writer() {
     if (!lock_) {
       CAIRN_ASSIGN(lock_, store_.file->lock_for_writing());
@@ -145,7 +149,6 @@ class StoredHistory final : public History {
   /// Compares `state` with the last step. A spill needs only the stale keys, and there are none under a loose key, so
   /// it passes `into_loose` as false.
   Result<Survey> survey(const WorldState& state, bool into_loose) const {
-    const WorldState& last = Internals::state(settled());
     Survey found;
     const auto compare = [&](const Index& before, const Index& after) {
       return for_each_difference(before, after, [&](Vec3i /*cell*/, int /*level*/, const Slot& old, const Slot& now) {
@@ -158,9 +161,9 @@ class StoredHistory final : public History {
         return Result<bool>(into_loose || !is_loose);
       });
     };
-    for (std::size_t tier = 0; tier < std::max(last.tiers.size(), state.tiers.size()); ++tier)
-      CAIRN_TRY(compare(tier_or_empty(last, tier), tier_or_empty(state, tier)));
-    CAIRN_TRY(for_each_metadata_pair(last, state, [&](Metadata /*kind*/, const Index& before, const Index& after) {
+    for (std::size_t tier = 0; tier < std::max(last_.tiers.size(), state.tiers.size()); ++tier)
+      CAIRN_TRY(compare(tier_or_empty(last_, tier), tier_or_empty(state, tier)));
+    CAIRN_TRY(for_each_metadata_pair(last_, state, [&](Metadata /*kind*/, const Index& before, const Index& after) {
       return compare(before, after);
     }));
     return found;
@@ -189,12 +192,11 @@ class StoredHistory final : public History {
     const auto names = adopt_materials(state);
     TreeWriter writer = writer_for(names, found);
     WorldState stored = state;
-    const WorldState& last = Internals::state(settled());
     for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
-      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(last, tier)));
+      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(last_, tier)));
       stored.tiers[tier] = Index(std::move(root), store_.cache);
     }
-    CAIRN_TRY(writer.write_metadata(stored, last));
+    CAIRN_TRY(writer.write_metadata(stored, last_));
     CAIRN_TRY(writer.flush());
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation));
     return store_.state(encode_state(stored, *names), header_.current_step + 1, std::move(pin));
@@ -224,11 +226,11 @@ class StoredHistory final : public History {
                  Store::with_counts_from(same_ids ? Internals::state(settled()) : WorldState{}, state));
     WorldState stored = state;
     for (std::size_t tier = 0; tier < state.tiers.size(); ++tier) {
-      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(Internals::state(settled()), tier)));
+      CAIRN_ASSIGN(Index::Root root, writer.write(state.tiers[tier], tier_or_empty(last_, tier)));
       stored.tiers[tier] = Index(std::move(root), store_.cache);
       counted.tiers[tier] = stored.tiers[tier].with_counts_of(counted.tiers[tier]);
     }
-    CAIRN_TRY(writer.write_metadata(stored, Internals::state(settled())));
+    CAIRN_TRY(writer.write_metadata(stored, last_));
     counted.metadata = stored.metadata;
     Blob encoded = encode_state(same_ids ? stored : counted, *names);
     CAIRN_ASSIGN(auto pin, store_.file->pin(header_.generation + 1));
@@ -263,7 +265,7 @@ class StoredHistory final : public History {
     CAIRN_TRY(transact(work));
     uncounted_ = run;
     count_change();
-    settle(Internals::snapshot(std::move(stored)));
+    settle_step(std::move(stored));
     return {};
   }
 
@@ -292,7 +294,7 @@ class StoredHistory final : public History {
     count_change();
     if (oldest) recall_import(*oldest, store_, state);
     // The step has already been taken, so counts that fail now are left to be computed on demand.
-    settle(Internals::snapshot(Store::with_counts_from(Internals::state(settled()), state).value_or(state)));
+    settle_step(Store::with_counts_from(last_, state).value_or(state));
     return true;
   }
 
@@ -301,7 +303,8 @@ class StoredHistory final : public History {
   std::uint64_t most_bytes_;
   std::optional<LockFile> lock_;
   Header header_;
-  bool in_doubt_ = true;           // Whether the file may differ from `header_`.
+  WorldState last_;       // The current step as the file has it. Readers get other tiers if its own are outdated.
+  bool in_doubt_ = true;  // Whether the file may differ from `header_`.
   std::uint64_t next_serial_ = 0;  // It never decreases, even after a failure: the cache may hold those keys.
   std::size_t saved_materials_ = 0;
   Uncounted uncounted_;

@@ -56,7 +56,9 @@ Result<void> write_from_full_detail(WorldState state, const std::filesystem::pat
   world->writer().on_block = [&](const Slot& slot) {
     return progress_range.report(done += static_cast<double>(slot.voxels), total);
   };
+  world->writer().drops_looks = options.was_coarse;
   CAIRN_ASSIGN(Index full_detail, world->add_tier(state.tiers[0], 0));
+  world->writer().drops_looks = false;
   world->writer().on_block = nullptr;
   state.tiers = {std::move(full_detail)};
   return finish_with_ladder(*world, std::move(state), progress_range, share);
@@ -127,6 +129,7 @@ Result<void> write_blocks(const Index& index, const Box& cells, TreeWriter& writ
 }
 
 Result<WorldState> with_ladder(NewWorld& world, WorldState state, ProgressRange progress_range) {
+  state.has_outdated_tiers = false;
   for (int tier = 1; tier < tier_count_for(state.tiers[0].bounds()); ++tier) {
     // Each tier takes about three quarters of the time that is left.
     progress_range.stage = fmt::format("tier {}", tier);

@@ -174,7 +174,7 @@ Slot TreeWriter::write_packed(const Slot& slot, EncodedChunk record) {
       chunk != nullptr ? !chunk->payload().empty() : level_of(std::get<StoredKey>(slot.content)) == kPayloadLevel;
   const StoredKey key = add(is_payload ? kPayloadLevel : 0, std::move(record.frame));
   if (record.states) fresh_states_.emplace(key, std::move(*record.states));
-  if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
+  if (chunk != nullptr && same_ids_ && !drops_looks) store_.cache->remember(key, *chunk);
   return {key, slot.bounds, slot.voxels};
 }
 
@@ -195,7 +195,8 @@ EncodedChunk TreeWriter::pack(const Chunk& chunk) const {
 
 Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-  if (WorldFile* origin = Store::file_of(index); key != nullptr && !is_generated(*key) && origin != nullptr) {
+  if (WorldFile* origin = drops_looks ? nullptr : Store::file_of(index);
+      key != nullptr && !is_generated(*key) && origin != nullptr) {
     // A frame does not depend on its file, key or position, so it is copied without being decompressed.
     Result<Blob> frame = origin->frame(*key);
     if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");
@@ -203,7 +204,7 @@ Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot,
     return EncodedChunk{std::move(*frame)};
   }
   CAIRN_ASSIGN(const Chunk chunk, index.load(slot, cell));
-  return pack(chunk);
+  return pack(drops_looks ? chunk.with_looks({}) : chunk);
 }
 
 StoredKey TreeWriter::add(int level, Blob frame) {

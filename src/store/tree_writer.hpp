@@ -31,6 +31,9 @@ class TreeWriter {
   /// Makes each block summary from the chunks, and copies none.
   bool rebuilds_summaries = false;
 
+  /// Leaves out the looks of chunks, which full detail must not have.
+  bool drops_looks = false;
+
   /// Writes `index`, and returns a root whose children are all uniform or keys of this store. If `index` was edited
   /// from a stored tree, giving that as `earlier` saves reading its unchanged chunks for their summaries.
   Result<Index::Root> write(const Index& index, const Index& earlier = {});

@@ -1,10 +1,68 @@
 #include "store/version1.hpp"
 
+#include "base/error.hpp"
+#include "lod/ladder.hpp"
 #include "store/streamed_ladder.hpp"
 #include "world/index_pair.hpp"
 #include "world/metadata.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn {
+namespace {
+
+/// Builds the tiers in memory if they are few, and otherwise in a temporary file.
+Result<WorldState> with_rebuilt_tiers(WorldState state) {
+  constexpr std::uint64_t kUsualBlockBytes = 1 << 20;
+  if (state.endless) return build_ladder(std::move(state), LodRule::silhouette);
+  CAIRN_ASSIGN(const std::vector<Vec3i> blocks, parent_blocks(state.tiers[0]));
+  if (blocks.size() * kUsualBlockBytes <= state.memory_cap / 8) {
+    CAIRN_ASSIGN(state, build_ladder(std::move(state), LodRule::silhouette));
+    for (Index& tier : std::span(state.tiers).subspan(1)) {
+      CAIRN_ASSIGN(TierCounts counts, counts_of(tier));
+      tier = tier.with_counts(std::move(counts));
+    }
+    return state;
+  }
+  const Index full_detail = state.tiers[0];
+  state.tiers.resize(1);
+  CAIRN_ASSIGN(const std::shared_ptr<NewWorld> file,
+               NewWorld::create_temporary(state.material_table, std::max(state.memory_cap / 4, kLeastMaxMemory)));
+  CAIRN_ASSIGN(state, with_ladder(*file, std::move(state), {{}, ""}));
+  state = keeping_open(file, std::move(state));
+  state.tiers[0] = full_detail;
+  return state;
+}
+
+/// Rebuilds the tiers of a step once, and from then on updates them as any edit does.
+class RebuiltTiers final : public TierMaker {
+ public:
+  explicit RebuiltTiers(WorldState stored) : stored_(std::move(stored)) {}
+
+  Result<std::vector<Index>> tiers_of(const WorldState& state) override {
+    const std::scoped_lock lock(mutex_);
+    if (updater_ == nullptr) {
+      Result<WorldState> rebuilt = with_rebuilt_tiers(stored_);
+      if (!rebuilt && rebuilt.error().code != ErrorCode::damaged) return tl::unexpected(rebuilt.error());
+      updater_ = with_lazy_tiers(rebuilt.value_or(stored_)).tier_maker;
+      stored_ = {};
+    }
+    return updater_->tiers_of(state);
+  }
+
+ private:
+  std::mutex mutex_;
+  WorldState stored_;
+  std::shared_ptr<TierMaker> updater_;
+};
+
+}  // namespace
+
+WorldState with_current_tiers(WorldState step) {
+  if (!std::exchange(step.has_outdated_tiers, false)) return step;
+  step.tier_maker = std::make_shared<RebuiltTiers>(step);
+  step.tiers.resize(1);
+  return step;
+}
 
 bool is_version1_save(const WorldState& step) {
   return step.source.converted_from == "anvil" && step.source.minecraft == MinecraftSource{};

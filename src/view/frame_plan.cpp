@@ -35,6 +35,11 @@ std::optional<double> ground_height(const RenderOptions& options, const Reach& r
   return options.ground->height.value_or(has_voxels ? reach.exact.low.y : 0);
 }
 
+bool may_filter_far(const RenderOptions& options) {
+  return options.color && options.samples <= 1 && !options.tier && options.shading != Shading::path &&
+         options.debug == DebugView::none;
+}
+
 /// Returns a Hammersley point set, shifted so that its mean is the pixel's centre.
 std::vector<glm::vec2> sample_points(int count) {
   std::vector<glm::vec2> points;
@@ -149,6 +154,7 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   const Reach reach(world.endless && !voxels.empty() ? nearby_part(voxels, camera, options, sun) : voxels, cut, items,
                     camera.eye);
   const std::optional<double> ground = ground_height(options, reach, !voxels.empty() || !items.empty());
+  const bool has_far = cut.coarsest() > 0 || std::ranges::any_of(items, [](const auto& item) { return item.tier > 0; });
   return FramePlan{
       camera,
       std::move(items),
@@ -161,7 +167,8 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
                                                               : std::vector<glm::vec2>{},
       tier_count,
       daylight,
-      ground};
+      ground,
+      has_far && may_filter_far(options)};
 }
 
 }  // namespace cairn

@@ -31,7 +31,13 @@ struct FramePlan {
   int tier_count = 1;              ///< The number of tiers of the world, or of a visible object if that is more.
   Daylight daylight{};
   std::optional<double> ground{};  ///< The height of the ground in the world, if there is one.
+  bool filters_far = false;        ///< Whether the image goes through the far filter.
 };
+
+/// One sample of cells as small as pixels aliases. The *far filter* is a wider reconstruction filter for the pixels
+/// that show a coarser tier, and for those beside them. Along each axis, each of a pixel's two neighbours has this
+/// weight. It averages the squares of the sRGB bytes, weighted by alpha, which is close to linear light.
+inline constexpr float kFarFilterWeight = 0.165f;
 
 /// Validates the options and plans a frame. `split_before` gives `Cut` its hysteresis.
 Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, ObjectPlanner& planner,

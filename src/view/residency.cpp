@@ -11,6 +11,7 @@ constexpr std::size_t kSiteBytes = sizeof(ChunkSite) + 64;
 }  // namespace
 
 ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::move(voxels)) {
+  if (chunk.has_looks()) looks = std::make_unique<const Looks>(chunk);
   std::uint64_t differing = 0;
   for (int number = 0; number < kChildren; ++number) {
     const Brick brick = chunk.brick(number);
@@ -28,7 +29,7 @@ ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::mo
 
 std::size_t Residency::bytes_of(const ResidentChunk& resident) {
   return sizeof resident + 96 + resident.chunk.memory_bytes() + resident.own_masks_.capacity() * sizeof(BrickMask) +
-         (resident.surface_ ? resident.surface_->memory_bytes() : 0);
+         (resident.looks ? sizeof(Looks) : 0) + (resident.surface_ ? resident.surface_->memory_bytes() : 0);
 }
 
 void Residency::set_models(const BlockModels& models) {
@@ -85,8 +86,9 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
   if (!chunk) return nullptr;
   CAIRN_TRY(*chunk);
 
-  if (owner == nullptr && content.layers < kChunkSize) owner = std::make_shared<const Chunk>(**chunk);
-  Chunk shown = lowest_layers(std::move(**chunk), content.layers);
+  if (owner == nullptr && (content.layers < kChunkSize || (*chunk)->has_looks()))
+    owner = std::make_shared<const Chunk>(**chunk);
+  Chunk shown = lowest_layers(world.with_sheer_cells(std::move(**chunk), place.tier), content.layers);
 
   const std::scoped_lock lock(shard.mutex);
   const auto [entry, added] =

@@ -10,6 +10,7 @@
 #include "view/shown_world.hpp"
 #include "view/slot_reader.hpp"
 #include "view/surface.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 
@@ -22,6 +23,7 @@ struct ResidentChunk {
   }
 
   Chunk chunk;
+  std::unique_ptr<const Looks> looks;  ///< This is null if the chunk has none.
   SolidMasks solid{};
   bool is_plain = true;  ///< Whether `Bodies::is_plain` holds for every brick.
 

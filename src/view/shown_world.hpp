@@ -11,6 +11,7 @@ struct ShownWorld {
   Snapshot snapshot;
   std::shared_ptr<const MaterialTable> render_materials;
   int top = Box::everywhere().max.y;  ///< Voxels above this are left out.
+  bool shows_looks = true;            ///< With false, every coarse cell is a plain cube.
 
   /// Returns the cells of a tier that the slice keeps.
   Box kept(int tier) const {
@@ -28,8 +29,11 @@ struct ShownWorld {
   /// Returns whether the difference of the two worlds' chunks is all that a cache of `other` has to update.
   bool is_version_of(const ShownWorld& other) const;
 
-  /// Loads a chunk and applies the slice to it.
+  /// Loads a chunk as it is drawn: `with_sheer_cells`, and sliced.
   Result<Chunk> chunk(const TierChunk& place) const;
+
+  /// Returns a stored chunk with each sheer cell as a translucent colour, and with no looks unless they are shown.
+  Chunk with_sheer_cells(Chunk chunk, int tier) const;
 };
 
 Chunk lowest_layers(Chunk chunk, int layers);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "world/looks.hpp"
+
 namespace cairn {
 namespace {
 
@@ -53,6 +55,68 @@ Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
   return faces;
 }
 
+/// Takes the faces of lowered cells out of a chunk's patches, and makes patches of their own for them.
+class Lowerer {
+ public:
+  explicit Lowerer(const Chunk& chunk) : drops_(chunk), channel_(chunk.look(Looks::kDrop)) {
+    for (int face = 0; face < 6; ++face) risers_[face] = drops_.risers(static_cast<Face>(face), {});
+  }
+
+  /// Adds the sides of `solid` that lowered neighbours uncover.
+  void add_risers(int brick, Face face, const Stack& solid, Stack& faces) const {
+    if (normal(face).y != 0) return;
+    const Stack risers = stack_of(risers_[static_cast<int>(face)], brick, face);
+    for (int slice = 0; slice < kBrickSize; ++slice) faces[slice] |= risers[slice] & solid[slice];
+  }
+
+  void take(int brick, Face face, bool is_clear, Stack& faces) {
+    if (face == Face::negative_y || channel_.brick(brick).is_air() || faces == Stack{}) return;
+    if (std::exchange(sliced_brick_, brick) != brick) {
+      for (int digit = 0; digit < 3; ++digit)
+        digits_[digit] = slices_of(brick_part(drops_.digits[digit], brick).words.data());
+    }
+    const int axis = static_cast<int>(face) / 2;
+    for (int slice = 0; slice < kBrickSize; ++slice) {
+      const std::array digits{digits_[0][axis][slice], digits_[1][axis][slice], digits_[2][axis][slice]};
+      const auto add = [&](std::uint64_t cells, int top_drop) {
+        if (cells == 0) return;
+        patches_[brick].push_back({make_patch(cells, face, child_position(brick) * kBrickSize, slice), digits,
+                                   static_cast<float>(top_drop) / Looks::kDropSteps, is_clear});
+      };
+      const std::uint64_t lowered = faces[slice] & (digits[0] | digits[1] | digits[2]);
+      faces[slice] &= ~lowered;
+      if (axis != 1) add(lowered, 0);
+      for (int drop = 1; drop < Looks::kDropSteps && axis == 1 && lowered != 0; ++drop) {
+        const auto digit = [&](int i) { return (drop >> i & 1) != 0 ? digits[i] : ~digits[i]; };
+        add(lowered & digit(0) & digit(1) & digit(2), drop);
+      }
+    }
+  }
+
+  std::unique_ptr<LoweredFaces> finish() const {
+    auto made = std::make_unique<LoweredFaces>();
+    for (int brick = 0; brick < kChildren; ++brick) {
+      made->patches.insert(made->patches.end(), patches_[brick].begin(), patches_[brick].end());
+      made->starts[brick + 1] = static_cast<std::uint32_t>(made->patches.size());
+      if (!patches_[brick].empty()) made->bricks |= std::uint64_t{1} << brick;
+    }
+    made->patches.shrink_to_fit();
+    return made;
+  }
+
+ private:
+  static Stack stack_of(const ChunkMask& cells, int brick, Face face) {
+    return slices_of(brick_part(cells, brick).words.data())[static_cast<int>(face) / 2];
+  }
+
+  Drops drops_;
+  Chunk channel_;
+  std::array<ChunkMask, 6> risers_;
+  int sliced_brick_ = -1;
+  std::array<std::array<Stack, 3>, 3> digits_{};  // Those of `sliced_brick_`, for each digit and axis.
+  std::array<std::vector<LoweredPatch>, kChildren> patches_;
+};
+
 /// Builds the patches of `bricks`. `faces_of(brick, Face)` returns a brick's visible faces as a `Stack`.
 template <typename FacesOf>
 PatchList list_patches(std::uint64_t bricks, const FacesOf& faces_of) {
@@ -95,7 +159,7 @@ std::array<SideMask, 6> sides_of(const Slices& cells) {
 
 /// A transparent cell shows a face wherever its neighbour is neither solid nor of the same medium.
 void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& solid, const Bodies& bodies,
-                     NonSolids& non_solids) {
+                     Lowerer* lowerer, NonSolids& non_solids) {
   const auto medium_of = [&](Voxel voxel) { return bodies.render_materials->cube_medium(voxel, bodies.tier); };
   std::map<std::uint32_t, std::uint64_t> media;  // This maps each medium to the bricks that may contain it.
   for_each_bit(bricks, [&](int brick) {
@@ -123,13 +187,17 @@ void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& sol
     });
     non_solids.media.push_back({medium.first, sides_of(cells)});
   }
-  non_solids.clear = list_patches(bricks, [&](int brick, Face face) { return faces[brick][static_cast<int>(face)]; });
+  non_solids.clear = list_patches(bricks, [&](int brick, Face face) {
+    Stack& own = faces[brick][static_cast<int>(face)];
+    if (lowerer != nullptr) lowerer->take(brick, face, true, own);
+    return own;
+  });
 }
 
 std::unique_ptr<NonSolids> non_solids_of(const Chunk& chunk, std::uint64_t bricks, const Slices& solid,
-                                         const Bodies& bodies) {
+                                         const Bodies& bodies, Lowerer* lowerer) {
   auto non_solids = std::make_unique<NonSolids>();
-  add_clear_faces(chunk, bricks, solid, bodies, *non_solids);
+  add_clear_faces(chunk, bricks, solid, bodies, lowerer, *non_solids);
   for_each_bit(bricks, [&](int brick) {
     const BrickMask cells = bodies.cells(chunk.brick(brick), Body::model);
     if (cells.none()) return;
@@ -151,6 +219,10 @@ Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
     }
   };
   for (const Patch& patch : surface.solid.of(brick)) add(patch.planes);
+  for (Patch patch : surface.lowered != nullptr ? surface.lowered->of(brick) : std::span<const LoweredPatch>()) {
+    if (patch.face == Face::positive_y) --patch.planes[1];
+    add(patch.planes);
+  }
   if (const NonSolids* non_solids = surface.non_solids.get()) {
     for (const Patch& patch : non_solids->clear.of(brick)) add(patch.planes);
     if ((non_solids->model_bricks >> brick & 1) != 0) {
@@ -201,11 +273,19 @@ ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, co
     filled |= std::uint64_t{1} << brick;
     if (!bodies.is_plain(chunk.brick(brick))) mixed |= std::uint64_t{1} << brick;
   }
+  const auto lowerer = chunk.look(Looks::kDrop).is_air() ? nullptr : std::make_unique<Lowerer>(chunk);
   solid = list_patches(filled, [&](int brick, Face face) {
-    return uncovered(slices[brick][static_cast<int>(face) / 2], slices, brick, face);
+    const Stack& cells = slices[brick][static_cast<int>(face) / 2];
+    Stack faces = uncovered(cells, slices, brick, face);
+    if (lowerer != nullptr) {
+      lowerer->add_risers(brick, face, cells, faces);
+      lowerer->take(brick, face, false, faces);
+    }
+    return faces;
   });
-  if (mixed != 0) non_solids = non_solids_of(chunk, mixed, slices, bodies);
-  for_each_bit(solid.bricks | mixed, [&](int brick) {
+  if (mixed != 0) non_solids = non_solids_of(chunk, mixed, slices, bodies, lowerer.get());
+  if (lowerer != nullptr) lowered = lowerer->finish();
+  for_each_bit(solid.bricks | mixed | (lowered != nullptr ? lowered->bricks : 0), [&](int brick) {
     const Planes<std::uint8_t> around = planes_around(*this, brick);
     for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
   });
@@ -213,7 +293,8 @@ ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, co
 
 std::size_t ChunkSurface::memory_bytes() const {
   const auto bytes = [](const auto& list) { return list.capacity() * sizeof list.front(); };
-  const std::size_t own = sizeof *this + bytes(solid.all);
+  const std::size_t own =
+      sizeof *this + bytes(solid.all) + (lowered != nullptr ? sizeof *lowered + bytes(lowered->patches) : 0);
   if (non_solids == nullptr) return own;
   return own + sizeof *non_solids + bytes(non_solids->clear.all) + bytes(non_solids->media) + bytes(non_solids->models);
 }

@@ -93,6 +93,25 @@ struct NonSolids {
   std::vector<BrickMask> models;  ///< The cells that have a model, for each brick in `model_bricks`.
 };
 
+/// A patch of cells that end below the tops of their cubes. Its planes are those of whole cells. The cells of a top all
+/// have the same drop.
+struct LoweredPatch : Patch {
+  std::array<std::uint64_t, 3> drops{};  ///< Mask N holds bit N of each face's drop.
+  float top_drop = 0;                    ///< For a top, that drop as a share of a cell.
+  bool is_clear = false;
+};
+
+/// Holds the tops and sides of a chunk's lowered cells, which no `PatchList` has.
+struct LoweredFaces {
+  std::span<const LoweredPatch> of(int brick) const {
+    return std::span(patches).subspan(starts[brick], starts[brick + 1] - starts[brick]);
+  }
+
+  std::uint64_t bricks = 0;  ///< A bit for each brick that has patches.
+  std::array<std::uint32_t, kChildren + 1> starts{};
+  std::vector<LoweredPatch> patches;
+};
+
 /// Points to the mask of each brick's `Body::solid` cells.
 using SolidMasks = std::array<const std::uint64_t*, kChildren>;
 
@@ -108,7 +127,9 @@ struct ChunkSurface {
 
   alignas(64) BrickPlanes brick_planes{};
   PatchList solid;
-  std::unique_ptr<const NonSolids> non_solids;  ///< This is null if the chunk has none.
+  // These two are null if the chunk has none.
+  std::unique_ptr<const NonSolids> non_solids;
+  std::unique_ptr<const LoweredFaces> lowered;
 };
 
 /// One brick's part of a `FluidSheet`. Its planes are those of whole cells.

@@ -181,6 +181,7 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
     if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
   }
   leaf->bricks = leaf->shading_bricks = leaf->surface->solid.bricks;
+  if (leaf->surface->lowered != nullptr) leaf->bricks = leaf->shading_bricks |= leaf->surface->lowered->bricks;
   if (const NonSolids* non_solids = leaf->surface->non_solids.get()) {
     leaf->bricks = leaf->shading_bricks |= non_solids->model_bricks;
     if (!non_solids->media.empty()) join_media(*leaf);
@@ -253,6 +254,8 @@ std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {
   if (!bounds.contains(cell)) return {};
   const auto at = [&](Vec3i own) { return site_at({tier, chunk_of(own)}, Loading::wait)->resident->chunk.at(own); };
   const Voxel shown = at(cell);
+  const Looks* looks = site_at({tier, chunk_of(cell)}, Loading::wait)->resident->looks.get();
+  if (looks != nullptr && looks->is_above_top(voxel, height, tier)) return {Voxel{}, tier};
   if (render_materials().fluid(shown, tier) == Fluid::none) return {shown, tier};
   const Voxel above = cell.y < bounds.max.y ? at(cell + Vec3i(0, 1, 0)) : Voxel{};
   return {height < glsl::fluid_height(fluid_level(render_materials(), shown, above)) ? shown : Voxel{}, tier};

@@ -16,6 +16,7 @@ target_sources(cairn PRIVATE
   grid_view.cpp
   index.cpp
   index_pair.cpp
+  looks.cpp
   material_list.cpp
   metadata.cpp
   metadata_builder.cpp

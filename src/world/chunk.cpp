@@ -1,5 +1,8 @@
 #include "world/chunk.hpp"
 
+#include <utility>
+#include <vector>
+
 namespace cairn {
 
 Chunk::Summary Chunk::summarize(std::span<const std::uint64_t> words) {
@@ -66,6 +69,43 @@ Bytes Chunk::payload() const {
   if (is_uniform() || !summary().has_payload) return {};
   return {reinterpret_cast<const std::uint8_t*>(&words_[kFirstRecord + 1]),
           static_cast<std::size_t>(words_[kFirstRecord])};
+}
+
+Chunk Chunk::look(int channel) const {
+  if (!has_looks() || std::cmp_greater_equal(channel, words_[looks_])) return {};
+  const std::uint64_t entry = words_[std::ptrdiff_t{looks_} + 1 + channel];
+  Chunk found(Voxel::from_bits(static_cast<std::uint32_t>(entry)));
+  if (entry >> 32 != 0) found.words_ = {words_, &words_[static_cast<std::ptrdiff_t>(entry >> 32)]};
+  return found;
+}
+
+Chunk Chunk::with_looks(std::span<const Chunk> channels) const {
+  if (is_air() || std::ranges::all_of(channels, &Chunk::is_air))
+    return has_looks() ? of_words({words_.get(), std::size_t{looks_} - 1}, summary()) : *this;
+  std::vector<std::uint64_t> words(kFirstRecord + 1);
+  if (is_uniform()) {
+    std::fill_n(words.begin(), kChildren, uniform_.bits());
+  } else {
+    words.assign(words_.get(), words_.get() + (has_looks() ? looks_ : summary().words));
+  }
+  Summary totals = is_uniform() ? summarize(words) : summary();
+  const std::size_t directory = words.size();
+  words.push_back(channels.size());
+  words.resize(words.size() + channels.size());
+  for (std::size_t entry = directory + 1; const Chunk& channel : channels) {
+    words[entry++] = channel.is_uniform() ? channel.uniform_.bits() : std::uint64_t{words.size()} << 32;
+    if (channel.is_uniform()) continue;
+    words.insert(words.end(), channel.words_.get(), channel.words_.get() + channel.summary().words);
+  }
+  totals.words = static_cast<std::uint32_t>(words.size());
+  std::memcpy(&words[kChildren], &totals, sizeof totals);
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  auto block = std::make_shared_for_overwrite<std::uint64_t[]>(words.size());
+  std::ranges::copy(words, block.get());
+  Chunk made;
+  made.words_ = std::move(block);
+  made.looks_ = static_cast<std::uint32_t>(directory);
+  return made;
 }
 
 Chunk::Summary Chunk::summary() const {

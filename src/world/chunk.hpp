@@ -70,6 +70,16 @@ class Chunk {
   /// Whether it may have an uncoloured voxel with no derived colour.
   bool has_uncolored() const { return is_uniform() ? uniform_.is_uncolored() : summary().has_uncolored; }
 
+  /// A chunk of a coarser tier may carry more chunks in its block, as channels that say how its cells look: see
+  /// world/looks.hpp. Such a chunk is never uniform. A `ChunkDraft` leaves them out.
+  bool has_looks() const { return looks_ != 0; }
+
+  /// Returns air if the chunk has no such channel.
+  Chunk look(int channel) const;
+
+  /// Returns the same voxels with these channels in place of any others.
+  Chunk with_looks(std::span<const Chunk> channels) const;
+
   /// One cell to write. `number` is `kBrickCells` times its `brick_number`, plus its `cell_number`.
   struct Write {
     std::uint32_t number = 0;
@@ -113,6 +123,8 @@ class Chunk {
   // A table entry has the brick's fill in its low 32 bits, and its record's offset, or 0, in the high 32.
   std::shared_ptr<const std::uint64_t[]> words_;  // NOLINT(modernize-avoid-c-arrays): sized at run time.
   Voxel uniform_;
+  // The offset of the channels' directory, or 0. It has their count, and then an entry for each, like a brick's.
+  std::uint32_t looks_ = 0;
 };
 
 }  // namespace cairn

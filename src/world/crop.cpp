@@ -3,9 +3,9 @@
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "world/biome_column.hpp"
-#include "world/chunk_draft.hpp"
 #include "world/derive_colors.hpp"
 #include "world/entities.hpp"
+#include "world/looks.hpp"
 #include "world/metadata.hpp"
 #include "world/world_state.hpp"
 
@@ -15,15 +15,13 @@ namespace {
 /// Returns the part within a region of the chunk at a place.
 using LeafCropper = Result<Chunk> (*)(Vec3i, Chunk, const Box&);
 
+// NOLINTBEGIN(performance-unnecessary-value-param): these are `LeafCropper`s.
 Result<Chunk> crop_voxels(Vec3i place, Chunk chunk, const Box& region) {
   const Vec3i corner = chunk_box(place).min;
   const Box inside = region.clipped(chunk_box(place));
-  ChunkDraft draft(std::move(chunk));
-  draft.fill(~box_mask({inside.min - corner, inside.max - corner}), Voxel{});
-  return draft.finish();
+  return without_cells(chunk, ~box_mask({inside.min - corner, inside.max - corner}));
 }
 
-// NOLINTBEGIN(performance-unnecessary-value-param): these are `LeafCropper`s.
 Result<Chunk> crop_block_entities(Vec3i place, Chunk leaf, const Box& region) {
   CAIRN_ASSIGN(std::vector<BlockEntity> all, block_entities_in(place, leaf));
   std::erase_if(all, [&](const BlockEntity& each) { return !region.contains(each.cell); });

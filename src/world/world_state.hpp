@@ -54,6 +54,9 @@ struct WorldState {
   /// If this is set, `tiers` has only full detail, and this makes the others when they are first needed.
   std::shared_ptr<TierMaker> tier_maker{};
 
+  /// Whether the coarser tiers were stored by an earlier form of the rule: see store/version1.hpp.
+  bool has_outdated_tiers = false;
+
   /// Returns an empty tree if the world has none of that kind.
   const Index& tree(Metadata kind) const;
   void set_tree(Metadata kind, Index index);

@@ -1,6 +1,7 @@
 target_link_libraries(cairn_tests PRIVATE cairn_gpu)
 target_sources(cairn_tests PRIVATE
   agreement_test.cpp
+  far_tiers_test.cpp
   frame_renderer_test.cpp
   gpu_fixture.cpp
   light_agreement_test.cpp

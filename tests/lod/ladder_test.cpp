@@ -15,30 +15,45 @@
 namespace cairn {
 namespace {
 
-bool equal_but_for_rounding(Voxel a, Voxel b) {
+bool equal_but_for_rounding(Voxel a, Voxel b, int steps = 1) {
   if (a.bits() >> 24 != b.bits() >> 24 || a.is_material()) return a == b;
   const Color first = a.color({}).value_or(Color{});
   const Color second = b.color({}).value_or(Color{});
-  return std::max({std::abs(first.r - second.r), std::abs(first.g - second.g), std::abs(first.b - second.b)}) <= 1;
+  return std::max({std::abs(first.r - second.r), std::abs(first.g - second.g), std::abs(first.b - second.b)}) <= steps;
+}
+
+void expect_same_looks(const TierModel& fast, const TierModel& plain) {
+  for (const int channel : {Looks::kDrop, Looks::kCoverage})
+    EXPECT_TRUE(fast.looks[channel].voxels == plain.looks[channel].voxels) << "channel " << channel;
+  for (int face = 0; face < 6; ++face) {
+    for (const auto& entry : fast.looks[face].voxels) ASSERT_FALSE(plain.looks[face].at(entry.first).is_air());
+    for (const auto& [cell, wanted] : plain.looks[face].voxels) {
+      const Voxel own = fast.looks[face].at(cell);
+      Voxel shown = own.is_air() ? fast.cells.at(cell) : own;
+      if (shown.is_derived()) shown = Voxel::from_bits(shown.bits() | 0xFF000000);
+      ASSERT_TRUE(equal_but_for_rounding(shown, wanted, own.is_air() ? 6 : 1)) << "face " << face << " of " << cell;
+    }
+  }
 }
 
 void expect_equals_reference(const WorldState& state) {
   for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
-    const VoxelModel fast = VoxelModel::of(state, tier);
-    const VoxelModel plain = reference_collapse(VoxelModel::of(state, tier - 1), state.lod_rule);
-    ASSERT_EQ(fast.voxels.size(), plain.voxels.size()) << "tier " << tier;
-    for (const auto& [cell, voxel] : plain.voxels) {
-      ASSERT_TRUE(equal_but_for_rounding(fast.at(cell), voxel))
-          << fmt::format("{:08x} for {:08x} in tier {} at ", fast.at(cell).bits(), voxel.bits(), tier) << cell;
+    SCOPED_TRACE(tier);
+    const TierModel fast = TierModel::of(state, tier);
+    const TierModel plain = reference_collapse(TierModel::of(state, tier - 1), state.lod_rule);
+    ASSERT_EQ(fast.cells.voxels.size(), plain.cells.voxels.size());
+    for (const auto& [cell, voxel] : plain.cells.voxels) {
+      ASSERT_TRUE(equal_but_for_rounding(fast.cells.at(cell), voxel))
+          << fmt::format("{:08x} for {:08x} at ", fast.cells.at(cell).bits(), voxel.bits()) << cell;
     }
+    expect_same_looks(fast, plain);
   }
 }
 
 bool same_coarse_tiers(const WorldState& a, const WorldState& b) {
   bool same = a.tiers.size() == b.tiers.size();
-  for (int tier = 1; same && tier < std::ssize(a.tiers); ++tier) {
-    same = VoxelModel::of(a, tier).voxels == VoxelModel::of(b, tier).voxels;
-  }
+  for (int tier = 1; same && tier < std::ssize(a.tiers); ++tier)
+    same = TierModel::of(a, tier) == TierModel::of(b, tier);
   return same;
 }
 

@@ -47,8 +47,8 @@ class AncestorCounts {
 
 Snapshot corpus_map(const std::string& name) { return must(open(corpus_file(name))).snapshot(); }
 
-void expect_tiers_add_at_most_half(const Snapshot& map) {
-  EXPECT_LE(2 * map.memory_bytes(), 3 * Internals::state(map).tiers[0].memory_bytes());
+void expect_tiers_add_at_most_as_much_again(const Snapshot& map) {
+  EXPECT_LE(map.memory_bytes(), 2 * Internals::state(map).tiers[0].memory_bytes());
 }
 
 class LadderOfMap : public testing::TestWithParam<const char*> {};
@@ -68,7 +68,7 @@ TEST_P(LadderOfMap, SilhouetteLosesLittleStaysLeanAndTakesLittleMemory) {
         << "tier " << tier;
   }
   EXPECT_LE(100 * lost, 3 * lost_by_majority);
-  expect_tiers_add_at_most_half(map);
+  expect_tiers_add_at_most_as_much_again(map);
 }
 
 INSTANTIATE_TEST_SUITE_P(AceOfSpades, LadderOfMap,
@@ -77,7 +77,7 @@ INSTANTIATE_TEST_SUITE_P(AceOfSpades, LadderOfMap,
 
 TEST(LadderOfVoxlapMap, TakesLittleMemory) {
   CAIRN_NEED_CORPUS();
-  expect_tiers_add_at_most_half(corpus_map("voxlap-vxl/untitled.vxl.gz"));
+  expect_tiers_add_at_most_as_much_again(corpus_map("voxlap-vxl/untitled.vxl.gz"));
 }
 
 }  // namespace

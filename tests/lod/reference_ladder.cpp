@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/srgb.hpp"
+#include "support/results.hpp"
 
 namespace cairn {
 namespace {
@@ -135,19 +136,218 @@ Voxel reference_appearance(const VoxelModel& below, Vec3i parent) {
   return reference_blend(all_votes(children) == 0 && !covers.empty() ? covers : children);
 }
 
+Voxel as_cube(Voxel voxel) { return voxel.is_shaped() ? Voxel::of_material(voxel.material_id(), {}) : voxel; }
+
+Voxel as_stored(Voxel voxel, const VoxelModel& model) {
+  return voxel.is_material() ? Voxel::of_material(voxel.material_id(), model.materials[voxel.material_id()]) : voxel;
+}
+
+template <typename Test>
+CellSet cells_that(const VoxelModel& model, const Test& test) {
+  CellSet cells;
+  for (const auto& [cell, voxel] : model.voxels) {
+    if (test(cell, voxel)) cells.insert(cell);
+  }
+  return cells;
+}
+
+std::map<Vec3i, int, CellOrder> children_by_parent(const CellSet& children) {
+  std::map<Vec3i, int, CellOrder> counts;
+  for (const Vec3i child : children) ++counts[child >> 1];
+  return counts;
+}
+
+/// Returns the cells of `box` that are outside `walls` and joined by faces to one of `open`.
+CellSet flooded(std::vector<Vec3i> open, const Box& box, const CellSet& walls) {
+  CellSet reached;
+  while (!open.empty()) {
+    const Vec3i cell = open.back();
+    open.pop_back();
+    if (!box.contains(cell) || walls.contains(cell) || !reached.insert(cell).second) continue;
+    for (int face = 0; face < 6; ++face) open.push_back(cell + normal(static_cast<Face>(face)));
+  }
+  return reached;
+}
+
+bool seals_a_side(const CellSet& children, Vec3i parent, Vec3i step, const CellSet& yielding) {
+  const Box own{2 * parent, 2 * parent + 1};
+  const Box outer = moved(own, step).clipped(moved(own, 2 * step));
+  std::vector<Vec3i> through;
+  std::size_t gaps = 0;
+  bool flat = true;
+  for_each_cell(outer, [&](Vec3i cell) {
+    gaps += children.contains(cell) ? 0 : 1;
+    if (!children.contains(cell - step)) through.push_back(cell);
+    flat = flat && children.contains(cell) && children.contains(cell - step);
+  });
+  return flooded(through, outer, children).size() != gaps || (flat && yielding.contains(parent + step));
+}
+
+bool is_seal(const CellSet& children, Vec3i parent, const CellSet& yielding) {
+  const Box own{2 * parent, 2 * parent + 1};
+  std::vector<Vec3i> gaps;
+  bool linked = false;
+  for_each_cell(own, [&](Vec3i child) {
+    if (!children.contains(child)) gaps.push_back(child);
+    for_each_cell({child - 1, child + 1}, [&](Vec3i other) {
+      linked = linked || (!own.contains(other) && children.contains(child) && children.contains(other));
+    });
+  });
+  if (linked && !gaps.empty() && flooded({gaps.front()}, own, children).size() != gaps.size()) return true;
+  return std::ranges::any_of(std::array{0, 1, 2, 3, 4, 5}, [&](int face) {
+    return seals_a_side(children, parent, normal(static_cast<Face>(face)), yielding);
+  });
+}
+
+/// Adds the seals and the looks of the silhouette rule to a tier.
+class ReferenceLooks {
+ public:
+  ReferenceLooks(const TierModel& below, const VoxelModel& cubes) : below_(below), cubes_(cubes) {
+    const auto firm_in = [&](Layer layer) {
+      return cells_that(cubes, [&](Vec3i cell, Voxel voxel) { return voxel.in(layer) && coverage(cell) == 0; });
+    };
+    firm_children_ = firm_in(Layer::visible);
+    opaque_children_ = firm_in(Layer::opaque);
+    for (const Vec3i cell : cells_that(cubes, [](Vec3i, Voxel voxel) { return is_translucent(voxel); }))
+      mixed_.insert(cell >> 1);
+    for (const auto& [parent, count] : children_by_parent(firm_children_)) {
+      if (count >= 4 || is_seal(firm_children_, parent, {}) || walls_in_a_gap(firm_children_, parent))
+        firm.insert(parent);
+    }
+    for (const auto& [parent, count] : children_by_parent(opaque_children_)) {
+      if (mixed_.empty() || (count >= 4 && !mixed_.contains(parent))) continue;
+      if (is_seal(opaque_children_, parent, mixed_) || walls_in_a_gap(opaque_children_, parent))
+        firm.insert(*stay_opaque_.insert(parent).first);
+    }
+  }
+
+  void add(Vec3i parent, Voxel& voxel, TierModel& above) const {
+    if (!firm.contains(parent)) {
+      above.looks[Looks::kCoverage].set(parent, Looks::of_number(coverage_of(parent)));
+      return;
+    }
+    if (stay_opaque_.contains(parent) && !voxel.in(Layer::opaque)) {
+      Votes votes;
+      for (const Vec3i offset : kChildOffsets) {
+        if (opaque_children_.contains(2 * parent + offset)) votes.emplace_back(cubes_.at(2 * parent + offset), 1);
+      }
+      voxel = reference_blend(votes);
+    }
+    if (!stay_opaque_.contains(parent) && voxel.in(Layer::opaque)) voxel = flooded_or(voxel, parent);
+    if (const int drop = drop_of(parent); drop != 0) above.looks[Looks::kDrop].set(parent, Looks::of_number(drop));
+    for (int face = 0; face < 6 && voxel.in(Layer::opaque); ++face)
+      above.looks[face].set(parent, seen_on(parent, face));
+  }
+
+  CellSet firm;
+
+ private:
+  int coverage(Vec3i child) const { return Looks::coverage_in(below_.looks[Looks::kCoverage].at(child)); }
+
+  int coverage_of(Vec3i parent) const {
+    const auto own = [&](Vec3i child) {
+      if (!cubes_.at(child).in(Layer::visible)) return 0;
+      return coverage(child) != 0 ? coverage(child) : 255;
+    };
+    int most = 0;
+    for (const Vec3i step : {Vec3i(1, 0, 0), Vec3i(0, 1, 0), Vec3i(0, 0, 1)}) {
+      int sum = 0;
+      for_each_cell({2 * parent, 2 * parent + 1 - step},
+                    [&](Vec3i child) { sum += std::max(own(child), own(child + step)); });
+      most = std::max(most, sum);
+    }
+    return std::max((most + 2) / 4, 1);
+  }
+
+  bool walls_in_a_gap(const CellSet& children, Vec3i parent) const {
+    bool walls = false;
+    for_each_cell({2 * parent + Vec3i(0, 1, 0), 2 * parent + 1}, [&](Vec3i child) {
+      if (!children.contains(child) || !children.contains(child + Vec3i(0, 1, 0))) return;
+      for (const int face : {0, 1, 4, 5}) {
+        const Vec3i next = child + normal(static_cast<Face>(face));
+        walls = walls || ((next >> 1) != parent && !below_.looks[Looks::kDrop].at(next).is_air());
+      }
+    });
+    return walls;
+  }
+
+  Voxel flooded_or(Voxel own, Vec3i parent) const {
+    Votes tops;
+    for (const Vec3i offset : std::span(kChildOffsets).first(4)) {
+      const Vec3i child = 2 * parent + offset - Vec3i(0, firm_children_.contains(2 * parent + offset) ? 0 : 1, 0);
+      if (firm_children_.contains(child) && is_translucent(cubes_.at(child))) tops.emplace_back(cubes_.at(child), 1);
+    }
+    return tops.size() > 2 && !firm.contains(parent + Vec3i(0, 1, 0)) ? reference_blend(tops) : own;
+  }
+
+  int drop_of(Vec3i parent) const {
+    if (firm.contains(parent + Vec3i(0, 1, 0))) return 0;
+    double top = 0;
+    for (const Vec3i offset : kChildOffsets) {
+      const Vec3i child = 2 * parent + offset;
+      if (!firm_children_.contains(child)) continue;
+      top = std::max(top, (offset.y + 1 - Looks::drop_in(below_.looks[Looks::kDrop].at(child)) / 8.0) / 2);
+    }
+    return static_cast<int>(8 * (1 - top));
+  }
+
+  Voxel seen_on(Vec3i parent, int face) const {
+    const Vec3i out = normal(static_cast<Face>(face));
+    if (firm.contains(parent + out) && !mixed_.contains(parent + out)) return {};
+    Votes votes;
+    for (const Vec3i offset : kChildOffsets) {
+      if (((2 * parent + offset + out) >> 1) == parent) continue;
+      for (const int steps : {2, 1, 0, -1}) {
+        const Vec3i child = 2 * parent + offset + steps * out;
+        if (!opaque_children_.contains(child) || opaque_children_.contains(child + out)) continue;
+        const Voxel own = below_.looks[face].at(child);
+        votes.emplace_back(own.is_air() ? cubes_.at(child) : as_cube(own), 1);
+        break;
+      }
+    }
+    const Voxel seen = votes.empty() ? Voxel::uncolored() : reference_blend(votes);
+    if (seen.is_derived()) return Voxel::colored(seen.color({}).value_or(Color{}));
+    return seen.is_uncolored() ? Voxel{} : as_stored(seen, cubes_);
+  }
+
+  const TierModel& below_;
+  const VoxelModel& cubes_;
+  CellSet firm_children_;
+  CellSet opaque_children_;
+  CellSet mixed_;
+  CellSet stay_opaque_;
+};
+
 }  // namespace
 
-VoxelModel reference_collapse(const VoxelModel& below, LodRule rule) {
-  // Slight blocks are left out, and shaped ones take part as opaque cubes.
-  VoxelModel cubes;
-  for (const auto& [cell, voxel] : below.voxels) {
-    if (!voxel.is_slight()) cubes.set(cell, voxel.is_shaped() ? Voxel::of_material(voxel.material_id(), {}) : voxel);
+TierModel TierModel::of(const WorldState& state, int tier) {
+  TierModel model{VoxelModel::of(state, tier)};
+  for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
+    const Looks looks(must(state.tiers[tier].chunk(place)));
+    for (int channel = 0; channel < Looks::kChannels; ++channel) {
+      looks.channels[channel].mask().for_each([&](int bit) {
+        const Vec3i cell = place * kChunkSize + Vec3i(bit >> 5 & 31, bit & 31, bit >> 10);
+        model.looks[channel].set(cell, looks.channels[channel].at(cell));
+      });
+    }
   }
-  VoxelModel above{.materials = below.materials};
-  for (const Vec3i parent : reference_solid(cubes, rule)) {
-    const Voxel voxel = reference_appearance(cubes, parent);
-    const std::uint32_t id = voxel.material_id();
-    above.set(parent, voxel.is_material() ? Voxel::of_material(id, below.materials[id]) : voxel);
+  return model;
+}
+
+TierModel reference_collapse(const TierModel& below, LodRule rule) {
+  // Slight blocks are left out, and shaped ones take part as opaque cubes.
+  VoxelModel cubes{.materials = below.cells.materials};
+  for (const auto& [cell, voxel] : below.cells.voxels) {
+    if (!voxel.is_slight()) cubes.set(cell, as_cube(voxel));
+  }
+  CellSet solid = reference_solid(cubes, rule);
+  std::optional<ReferenceLooks> looks;
+  if (rule == LodRule::silhouette) solid.merge(CellSet(looks.emplace(below, cubes).firm));
+  TierModel above{{.materials = cubes.materials}};
+  for (const Vec3i parent : solid) {
+    Voxel voxel = reference_appearance(cubes, parent);
+    if (looks) looks->add(parent, voxel, above);
+    above.cells.set(parent, as_stored(voxel, cubes));
   }
   return above;
 }

@@ -56,8 +56,9 @@ double area_of(const FileTriangles& triangles) {
 
 class Export : public testing::Test {
  protected:
+  /// The tiers are by majority, so that they are whole cubes.
   WorldState keep(const VoxelModel& model, const std::string& name = "w.cairn") const {
-    must(save(model.snapshot(), dir / name));
+    must(save(model.snapshot(), dir / name, {.lod_rule = LodRule::majority}));
     return Internals::state(must(open(dir / name)).snapshot());
   }
 
@@ -338,6 +339,36 @@ std::pair<Vec3d, Vec3d> walk_tile(const nlohmann::json& tile, const std::filesys
     EXPECT_TRUE(holds(low) && holds(high));
   }
   return {middle - half, middle + half};
+}
+
+TEST_F(Export, TilesKeepTheHeightOfFlatSurfacesAndTheColorOfTheirTops) {
+  VoxelModel model;
+  model.fill({{0, 0, 0}, {15, 11, 31}}, Voxel::colored({110, 70, 40}));
+  model.fill({{0, 12, 0}, {15, 12, 31}}, Voxel::colored({60, 160, 50}));
+  model.fill({{16, 0, 0}, {31, 10, 31}}, Voxel::colored({0, 60, 200}, 120));
+  must(save(model.snapshot(), dir / "w.cairn"));
+  for (const char* coloring : {"--compress", "--vertex-colors"}) {
+    convert({"out/tileset.json", "--force", coloring});
+    std::map<double, FileTriangles> by_error;
+    std::vector<std::filesystem::path> files;
+    walk_tile(nlohmann::json::parse(dir.read("out/tileset.json"))["root"], dir / "out", by_error, files);
+    ASSERT_EQ(by_error.size(), 4);
+    for (auto& [error, triangles] : by_error) {
+      double highest = 0;
+      for (const FileTriangle& triangle : triangles) {
+        for (const Vec3d corner : triangle.corners) highest = std::max(highest, corner.y);
+      }
+      EXPECT_NEAR(highest, 13, 0.01) << error;
+      std::erase_if(triangles, [](const FileTriangle& triangle) { return triangle.normal.y < 0.9; });
+      EXPECT_NEAR(area_of(triangles), 32 * 32, 0.5) << error;
+      for (const FileTriangle& top : triangles) {
+        const bool is_water = top.color.a < 1;
+        EXPECT_NEAR(top.corners[0].y, is_water ? 11 : 13, 0.01) << error;
+        const Pixel texel = top.texel((top.uvs[0] + top.uvs[1] + top.uvs[2]) / 3.0);
+        EXPECT_TRUE(is_water || top.color.g * texel.g > 2 * top.color.r * texel.r) << error;
+      }
+    }
+  }
 }
 
 TEST_F(Export, ATilesetHasALevelForEachTierAndEachTileIsClosed) {

@@ -97,7 +97,8 @@ Scene crowded_scene(std::mt19937& random) {
   return scene;
 }
 
-/// Checks the rays of an image against its depth, and returns their hits. Rays that graze an edge may differ.
+/// Checks the rays of an image against its depth, and returns their hits. Rays that graze an edge may differ, and so
+/// may those that meet a sheer cell where it is not drawn: beside a lowered cell, or where it is dithered away.
 SurfaceHits expect_rendered_depth(const Scene& scene, const Camera& camera, IntersectorOptions options,
                                   double lod_pixels = 0) {
   constexpr Size kSize{160, 96};
@@ -123,7 +124,7 @@ SurfaceHits expect_rendered_depth(const Scene& scene, const Camera& camera, Inte
     const bool same = hit ? std::abs(glm::dot(hit->point - camera.eye, forward) - drawn) < 0.01 : std::isinf(drawn);
     differing += same ? 0 : 1;
   }
-  EXPECT_LE(differing, 8);
+  EXPECT_LE(differing, lod_pixels > 0 ? 20 : 8);
   std::erase(hits, std::nullopt);
   EXPECT_GT(hits.size(), rays.size() / 10);
   return hits;

@@ -5,6 +5,7 @@
 
 #include "base/srgb.hpp"
 #include "lod/ladder.hpp"
+#include "lod/reference_ladder.hpp"
 #include "lod/worlds.hpp"
 #include "render/reference_caster.hpp"
 #include "support/results.hpp"
@@ -38,7 +39,7 @@ int tiers_shown(const Frame& frame) {
 
 TEST(Tiers, OneTierEverywhereIsThePlainImageOfThatTier) {
   std::mt19937 random(1);
-  const WorldState state = laddered(random_obstacles(random));
+  const WorldState state = laddered(random_obstacles(random), LodRule::majority);
   for (const int tier : {1, 2, 3}) {
     const double size = 1 << tier;
     const Vec3d eye(72.5, 40.25, 88.75);
@@ -51,6 +52,30 @@ TEST(Tiers, OneTierEverywhereIsThePlainImageOfThatTier) {
     EXPECT_EQ(differing_pixels(drawn, expected, 1), 0) << tier;
     EXPECT_GT(drawn.pixels_by_tier.at(tier), 100);
     EXPECT_EQ(tiers_shown(drawn), 1);
+  }
+}
+
+TEST(Tiers, LoweredCellsAreDrawnAsTheBoxesThatTheyStandFor) {
+  const Snapshot world = strip_of_land(64, [](int x, int z) {
+    return 14 + static_cast<int>(9 * std::sin(x * 0.07) * std::cos(z * 0.05)) + (x / 24 == 1 && z > 0 ? 13 : 0);
+  });
+  for (const int tier : {1, 2, 3}) {
+    const TierModel coarse = TierModel::of(Internals::state(world), tier);
+    ASSERT_FALSE(coarse.looks[Looks::kDrop].voxels.empty());
+    VoxelModel boxes;
+    for (const auto& [cell, voxel] : coarse.cells.voxels) {
+      const int drop = (Looks::drop_in(coarse.looks[Looks::kDrop].at(cell)) << tier) / Looks::kDropSteps;
+      boxes.fill({cell << tier, ((cell + 1) << tier) - Vec3i(1, 1 + drop, 1)}, voxel);
+    }
+    RenderOptions options = flat_options({.eye = {82.5, 50.25, 88.75}, .target = {30, 10, 0}});
+    const Frame expected = ReferenceCaster(boxes).draw(options);
+    options.tier = tier;
+    const Frame drawn = draw_frame(world, options);
+    int apart = 0;
+    for (std::size_t i = 0; i < drawn.depth.pixels.size(); ++i)
+      apart += std::abs(drawn.depth.pixels[i] - expected.depth.pixels[i]) > 0.01f ? 1 : 0;
+    EXPECT_GT(drawn.pixels_by_tier.at(tier), 500);
+    EXPECT_LE(apart, 2) << tier;
   }
 }
 
@@ -150,9 +175,7 @@ TEST(Tiers, FarPolesCoverAboutAsManyPixelsAsInASupersampledImage) {
   EXPECT_EQ(draw_frame(world, options).pixels_by_tier.at(0), 0);
   options.tier = 0;
   options.samples = 64;
-  // A pole that is kept is one cell wide, so at tier 1 it is twice as wide as it was.
-  EXPECT_GT(coarse / coverage(), 0.8);
-  EXPECT_LT(coarse / coverage(), 2.4);
+  EXPECT_NEAR(coarse / coverage(), 1, 0.3);
 }
 
 TEST(Tiers, ARayPassesUnderAThinBridgeWhileTheGapExceedsTwoCells) {

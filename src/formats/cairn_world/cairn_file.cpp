@@ -6,6 +6,7 @@
 #include "formats/vox/vox_file.hpp"
 #include "store/stored_history.hpp"
 #include "store/streamed_ladder.hpp"
+#include "store/version1.hpp"
 #include "world/from_tier.hpp"
 
 namespace cairn {
@@ -29,7 +30,8 @@ Result<WorldState> read_cairn(Bytes bytes, const Reading& reading) {
   const Store store(WorldFile::over(std::move(database)), kLeastMaxMemory);
   CAIRN_ASSIGN(Store::Current current, store.current());
   CAIRN_TRY(store.attach(current.state, reading.options.generator));
-  return std::move(current.state);
+  current.state.memory_cap = reading.options.max_memory;
+  return with_all_tiers(with_current_tiers(std::move(current.state)));
 }
 
 Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path& path, const SaveOptions& options) {
@@ -50,7 +52,8 @@ Result<Losses> write_cairn(const WorldState& whole, const std::filesystem::path&
   // A cropped world must not reveal the materials of the rest.
   const NewWorld::Options file{.if_exists = if_exists(options),
                                .memory_cap = state.memory_cap,
-                               .drops_unused_materials = options.region.has_value()};
+                               .drops_unused_materials = options.region.has_value(),
+                               .was_coarse = options.tier != 0};
   CAIRN_TRY(save_with_new_ladder(state, path, file, options.progress, 0, options.shard));
   return lost;
 }

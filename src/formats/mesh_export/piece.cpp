@@ -9,6 +9,7 @@
 #include "formats/common/images.hpp"
 #include "formats/mesh_export/atlas.hpp"
 #include "mesh/fluid_span.hpp"
+#include "world/looks.hpp"
 
 namespace cairn {
 namespace {
@@ -29,14 +30,17 @@ Quad part_of(Quad quad, int u, int v, int width, int height) {
   return FluidSpan::of(quad).applied_to({((quad.place & ~(0x3FFu << Quad::kWidthShift)) + moved_by) | size, 0});
 }
 
-/// Returns a corner's position and texture coordinates, lowered or raised to the level of a fluid.
-std::pair<glm::vec3, glm::vec2> corner_of(Quad quad, int number, const Atlas::Corners& uvs) {
+/// Returns a corner's position and texture coordinates, lowered or raised to the level of a fluid, or lowered by the
+/// `drop` of coarse cells.
+std::pair<glm::vec3, glm::vec2> corner_of(Quad quad, int drop, int number, const Atlas::Corners& uvs) {
   glm::vec3 point = quad.corner(number);
   const FluidSpan span = FluidSpan::of(quad);
-  if (span.is_whole()) return {point, uvs[number]};
+  if (span.is_whole() && drop == 0) return {point, uvs[number]};
   const int up = width_axis(quad.face()) == 1 ? 1 : 2;
   const bool is_top = quad.face() == Face::positive_y;
-  const float height = glsl::fluid_height(is_top || (number & up) != 0 ? span.high : span.low);
+  const float height = is_top || (number & up) != 0
+                           ? glsl::fluid_height(span.high) - static_cast<float>(drop) / Looks::kDropSteps
+                           : glsl::fluid_height(span.low);
   point.y = static_cast<float>(quad.cell().y) + height;
   return {point, is_top ? uvs[number] : glm::mix(uvs[number & ~up], uvs[number | up], height)};
 }
@@ -75,7 +79,8 @@ class PieceMaker::Assembly {
   void add_chunk(const MeshedChunk& chunk, const Seams* seams) {
     corner_ = (chunk.index - anchor_) * kChunkSize;
     if (seams != nullptr) points_ = seams->corners(chunk.index, chunk.mesh);
-    for (const Quad quad : chunk.mesh.quads) {
+    for (std::size_t number = 0; const Quad quad : chunk.mesh.quads) {
+      drop_ = chunk.drop_of(number++);
       const FacePaint own = quad.paint();
       add_quad(quad, maker_.vertex_colors_ ? std::span(&own, 1) : paints_of(chunk.mesh, quad));
     }
@@ -186,7 +191,7 @@ class PieceMaker::Assembly {
     for (int edge = 0; edge < 4; ++edge) {
       if (edge == 2) opposite = count() - first;
       const Vec3i start = quad.corner(order[edge]);
-      const auto [point, uv] = corner_of(quad, order[edge], uvs);
+      const auto [point, uv] = corner_of(quad, drop_, order[edge], uvs);
       add_vertex(primitive, point + lift, facing, uv, color);
       if (!points_) continue;
       const int length = (order[edge] ^ order[edge + 1]) == 1 ? quad.width() : quad.height();
@@ -215,6 +220,7 @@ class PieceMaker::Assembly {
   Atlas atlas_;
   Vec3i anchor_;
   Vec3i corner_{};  // The current chunk's corner, relative to the anchor's.
+  int drop_ = 0;    // That of the current quad.
   std::optional<LatticePoints> points_;
   std::vector<Primitive> primitives_;
   std::map<Finish, std::size_t> open_;
@@ -264,11 +270,13 @@ Vec3i PieceMaker::anchor_of(Vec3i chunk) {
   return ((chunk >> kShift) - (chunk >> 31)) * (1 << kShift);
 }
 
-void PieceMaker::split_by_finish(ChunkMesh& mesh) const {
+void PieceMaker::split_by_finish(MeshedChunk& chunk) const {
   if (vertex_colors_) return;
+  ChunkMesh& mesh = chunk.mesh;
+  std::vector<std::uint8_t> drops;
   ChunkMesh split;
   std::vector<std::uint32_t> kinds;
-  for (const Quad quad : mesh.quads) {
+  for (std::size_t number = 0; const Quad quad : mesh.quads) {
     const auto paints = paints_of(mesh, quad);
     kinds.resize(paints.size());
     std::ranges::transform(paints, kinds.begin(), [&](FacePaint paint) { return kind_of(paint); });
@@ -280,7 +288,9 @@ void PieceMaker::split_by_finish(ChunkMesh& mesh) const {
         split.paints.insert(split.paints.end(), run.begin(), run.end());
       }
     });
+    if (!chunk.drops.empty()) drops.resize(split.quads.size(), chunk.drops[number++]);
   }
+  chunk.drops = std::move(drops);
   mesh.quads = std::move(split.quads);
   mesh.paints = std::move(split.paints);
   mesh.starts = {};

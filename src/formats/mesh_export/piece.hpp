@@ -53,6 +53,9 @@ struct Piece {
 struct MeshedChunk {
   Vec3i index{};
   ChunkMesh mesh;
+  std::vector<std::uint8_t> drops;  ///< As in `MeshRequest`.
+
+  int drop_of(std::size_t quad) const { return drops.empty() ? 0 : drops[quad]; }
 };
 
 /// Turns the meshes of one tier into pieces. It is thread-safe.
@@ -67,7 +70,7 @@ class PieceMaker {
   static Vec3i anchor_of(Vec3i chunk);
 
   /// Splits the quads of `Coloring::per_face` whose faces need different finishes.
-  void split_by_finish(ChunkMesh& mesh) const;
+  void split_by_finish(MeshedChunk& chunk) const;
 
   /// With `seams`, the edges of quads are split at the corners that lie on them.
   Result<Piece> make(std::span<const MeshedChunk> chunks, const Seams* seams) const;

@@ -101,11 +101,14 @@ Result<void> Surface::for_each_mesh(const Box& tile, Meter* meter, const ChunkSi
     std::vector<MeshedChunk> made(std::min(kChunksAtOnce, places.size() - first));
     const auto mesh_one = [&](std::size_t i, ChunkMesher& mesher) -> Result<void> {
       const Vec3i place = made[i].index = places[first + i];
-      const MeshRequest request{{subject_.tier, place},
-                                sides_on_border(place, tile),
-                                [&](FaceColumns& faces, Columns& models) { return trim(place, faces, models); }};
+      // A watertight mesh needs every corner on the lattice.
+      const MeshRequest request{.chunk = {subject_.tier, place},
+                                .capped = sides_on_border(place, tile),
+                                .trim = [&](FaceColumns& faces, Columns& models) { return trim(place, faces, models); },
+                                .shows_face_looks = true,
+                                .drops = watertight_ ? nullptr : &made[i].drops};
       CAIRN_TRY(mesher.mesh(*subject_.world, *rules_, request, made[i].mesh));
-      maker_.split_by_finish(made[i].mesh);
+      maker_.split_by_finish(made[i]);
       return {};
     };
     CAIRN_TRY(meshers_->for_each(made.size(), mesh_one));

@@ -37,15 +37,29 @@ bool is_solid(uint chunk, ivec3 cell) {
   return has_bit(record_of(chunk, entry) + (entry >> 30 == kMixed ? 4 : 0), bit_of(cell));
 }
 
-// Returns a cell's voxel and its flags, or 0 if the cell is not listed.
-uvec2 value_at(uint chunk, ivec3 cell) {
+// Returns a cell's place among the chunk's listed cells, or -1.
+int listed_number(uint chunk, ivec3 cell) {
   const uint entry = table_entry(chunk, cell);
   const uint listed = record_of(chunk, entry) + 2;
   const uint bit = bit_of(cell);
-  if (entry >> 30 <= kFull || !has_bit(listed, bit)) return uvec2(0);
+  if (entry >> 30 <= kFull || !has_bit(listed, bit)) return -1;
   const uint below = (1u << (bit & 31)) - 1;
   const int before = bit < 32 ? bitCount(word(listed) & below) : bitCount(word(listed)) + bitCount(word(listed + 1) & below);
-  uint number = (entry >> 15 & 0x7FFF) + before;
+  return int(entry >> 15 & 0x7FFF) + before;
+}
+
+// Returns a cell's look word, or 0 if it has none.
+uint look_at(uint chunk, ivec3 cell) {
+  const uint looks = word(chunk + kHeaderLooks);
+  const int number = looks != 0 ? listed_number(chunk, cell) : -1;
+  return number < 0 ? 0 : word(chunk + looks + number);
+}
+
+// Returns a cell's voxel and its flags, or 0 if the cell is not listed.
+uvec2 value_at(uint chunk, ivec3 cell) {
+  const int listed = listed_number(chunk, cell);
+  if (listed < 0) return uvec2(0);
+  uint number = listed;
 
   const uint form = word(chunk + kHeaderFormat);
   const uint places = word(chunk + kHeaderOffsets);
@@ -69,6 +83,14 @@ uint solid_voxel(uint chunk, ivec3 cell) {
     if (value.x != 0) return value.x;
   }
   return word(chunk + kHeaderBuried);
+}
+
+// Returns the voxel that one face of a solid cell shows.
+uint face_voxel(uint chunk, ivec3 cell, uint face, uint tier) {
+  const uint look = tier > 0 ? look_at(chunk, cell) : 0;
+  const uint faces = look >> kLookFacesShift & 63;
+  if ((faces >> face & 1) == 0) return solid_voxel(chunk, cell);
+  return word(chunk + (look >> kLookVoxelsShift) + bitCount(faces & ((1u << face) - 1)));
 }
 
 // Returns whether a face of a solid cell lies on a side of its chunk, against a solid cell of its own tier.

@@ -65,7 +65,7 @@ bool meet_quad(out uvec4 result) {
     if (!quad_is_shaded(quad)) normal = vec3(0, 1, 0);
   } else {
     const ivec2 unit = clamp(ivec2(flat_point), ivec2(0), size_of(place) - 1);
-    const uint paint = is_skirt(place) ? instance.z : word(chunk.paints + (instance.z & 0xFFFFFF) + unit.y * size_of(place).x + unit.x);
+    const uint paint = is_skirt(place) ? instance.z : word(chunk.paints + first_paint(instance.z) + unit.y * size_of(place).x + unit.x);
     // A skirt between two tiers is lit as the ground that it is part of.
     if (is_skirt(place)) normal = vec3(0, 1, 0);
     if (is_skirt(place)) marks = kSeam;

@@ -8,6 +8,7 @@ shared uint tier_pixels[kTierCounts];
 // Records the depth and the tier of the closest hit at the pixel's centre. The ground has the tier `kTierCounts`.
 void note_first(uint place, float depth, uint tier) {
   if (band.depths != 0) Results(heap).at[band.depths + place] = floatBitsToUint(max(depth + frame.camera.start_depth, 0));
+  if (band.tiers != 0) Results(heap).at[band.tiers + place] = depth < kInfinity && tier < kTierCounts ? tier : 0;
   if (band.counts != 0 && depth < kInfinity && tier < kTierCounts) atomicAdd(tier_pixels[tier], 1);
 }
 

@@ -52,7 +52,7 @@ Surface surface_of(Hit hit, vec3 origin, vec3 direction) {
     on_wall = quad_offset(hit.quad) == float(shaded_face & 1);
   } else {
     const uint voxel = hit.entry >> 30 == kRock ? hit.entry | 0xFF000000
-                                                : solid_voxel(address_of(hit.entry), hit.voxel >> hit.tier & 31);
+                                                : face_voxel(address_of(hit.entry), hit.voxel >> hit.tier & 31, hit.face, hit.tier);
     surface.color = unpackUnorm4x8(voxel);
     if (is_material(voxel)) {
       const uint material = material_of(table, voxel, hit.tier);

@@ -67,6 +67,19 @@ bool reach_fluid(Ray ray, inout Hit at, uint levels) {
   return low == 0 || (ray.backward.y ? to_low >= at.depth : to_low < at.depth);
 }
 
+// Moves `at`, where the ray enters the cube of a coarse cell, to where it enters the cell, which ends `drop` eighths
+// below the cube's top. Returns false if it passes over.
+bool reach_lowered(Ray ray, inout Hit at, uint drop) {
+  const int size = 1 << at.tier;
+  const ivec3 corner = at.voxel >> at.tier << at.tier;
+  precise float to_top = ((float(corner.y + size - ray.anchor.y) - float(drop) / 8 * float(size)) - ray.origin.y) * ray.inverse.y;
+  if (ray.backward.y ? to_top < at.depth : to_top >= at.depth) return true;
+  const vec3 exits = reaches(ray, mix(corner + size, corner, ray.backward));
+  at.depth = to_top;
+  at.face = 3;
+  return ray.backward.y && to_top <= min(exits.x, exits.z);
+}
+
 // The shader defines what a ray does in a cell with transparent faces, and at a `point` of a translucent quad. The
 // latter returns whether the quad stops the ray.
 void meet_clear_cell(Ray ray, Hit at, uvec2 value, inout Hit hit);
@@ -153,12 +166,16 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
           high = cell | 1;
         }
       }
+      Hit at;
       if (stops) {
-        const uint face = axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]);
-        const Hit at = Hit(t, space, entry, tier, p, face, 0, 0);
+        at = Hit(t, space, entry, tier, p, axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]), 0, 0);
+        const uint drop = tier > 0 && part >> 30 != kFull ? look_at(chunk, cell) & 7 : 0;
+        if (drop != 0) stops = reach_lowered(ray, at, drop) && at.depth < hit.depth;
+      }
+      if (stops) {
         if (!kNonSolids || part >> 30 != kMixed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
           // A shadow ray that was lifted into a coarse cell goes on.
-          if (!for_shadow || axis >= 0) {
+          if (!for_shadow || at.face != kNoFace) {
             hit = at;
             return;
           }
