@@ -36,7 +36,7 @@ std::optional<double> ground_height(const RenderOptions& options, const Reach& r
 }
 
 bool may_filter_far(const RenderOptions& options) {
-  return options.color && options.samples <= 1 && !options.tier && options.shading != Shading::path &&
+  return options.color && options.samples <= 1 && !options.tier && options.shading == Shading::lit &&
          options.debug == DebugView::none;
 }
 

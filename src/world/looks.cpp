@@ -45,6 +45,7 @@ ChunkMask Drops::risers(Face side, const Chunk& beyond) const {
   const Vec3i step = normal(side);
   if (step.y != 0) return cells;
   const Chunk theirs = beyond.look(Looks::kDrop);
+  if (theirs.is_air() && lowered.none()) return cells;
   for (int column = 0; column < std::ssize(cells.words); ++column) {
     const Vec3i next = Vec3i(column % kChunkSize, 0, column / kChunkSize) + step;
     std::array<std::uint32_t, 3> other{};

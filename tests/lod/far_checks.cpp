@@ -94,7 +94,6 @@ void expect_far_pixels_are_filtered(FrameRenderer& renderer, int width) {
         .size = {width, 150},
         .camera =
             Camera{.eye = {90, 70, 100}, .target = {0, 0, 0}, .projection = Projection::orthographic, .height = 50},
-        .shading = Shading::flat,
         .background = kTurf,
         .lod_pixels = 8,
         .transparent = transparent};
