@@ -89,6 +89,26 @@ void maps() {
   print_at_most("The slowest visibility, ms", std::ranges::max(visibility), 0.15);
 }
 
+void path_samples() {
+  GpuRenderer renderer = must(GpuRenderer::create());
+  print_heading("One path-traced sample with 4 bounces at 1920x1080, on " + renderer.device(),
+                {"Map", "View", "Device, ms", "Hash"});
+  std::vector<double> times;
+  for (const char* map : kAceOfSpadesMaps) {
+    const Snapshot world = must(open(ace_of_spades_map(map))).snapshot();
+    for (const View& view : kViews) {
+      if (is_buried(view, world)) continue;
+      Frame frame;
+      must(renderer.draw(
+          world, {.camera = view.camera, .shading = Shading::path, .samples = 128, .path = {.bounces = 4}}, frame));
+      times.push_back(renderer.statistics().milliseconds / frame.samples);
+      print_row({map, view.name, fixed(times.back()), hash_of(frame.image)});
+    }
+  }
+  fmt::print("The geometric mean is {:.2f} ms.\n", geometric_mean(times));
+  print_at_most("The slowest sample, ms", std::ranges::max(times), 2.5);
+}
+
 /// It takes minutes to make, so it is kept in the temporary folder for later runs.
 World wide_world() {
   const auto path = std::filesystem::temp_directory_path() / "cairn-bench-16384.cairn";
@@ -188,7 +208,8 @@ void brush() {
 
 int main(int argc, char** argv) {
   using namespace cairn::bench;
-  constexpr std::array kAll{Benchmark{"maps", maps}, Benchmark{"horizon", horizon}, Benchmark{"flight", flight},
-                            Benchmark{"brush", brush}, Benchmark{"threads", threads}};
+  constexpr std::array kAll{Benchmark{"maps", maps},       Benchmark{"samples", path_samples},
+                            Benchmark{"horizon", horizon}, Benchmark{"flight", flight},
+                            Benchmark{"brush", brush},     Benchmark{"threads", threads}};
   return run_benchmarks(kAll, {argv + 1, argv + argc});
 }

@@ -72,8 +72,8 @@ struct Source {
   std::optional<Camera> camera{};                  ///< The view that the file stores.
   std::map<std::string, std::uint64_t> skipped{};  ///< What was left out: a count for each reason.
   std::string converted_from{};                    ///< For a .cairn world: the format that it was made from, if any.
+  std::optional<StoredLighting> lighting{};        ///< The render settings that the file stores.
   MinecraftSource minecraft{};
-  std::optional<StoredLighting> lighting{};  ///< The render settings that the file stores.
 };
 
 /// An immutable world at one moment. A copy costs one reference, and reading is thread-safe.

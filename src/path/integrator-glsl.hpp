@@ -13,6 +13,8 @@ inline constexpr float kFrosted = 0.2f;
 /// Past this many steps, too few bits of one random number are left to choose with.
 inline constexpr uint kStratifiedCrossings = 12u;
 
+inline constexpr float kHaloShare = 0.008f;  ///< Of the light of the sun or the moon.
+
 /// A path plays Russian roulette once it carries less than this share of what it had after its first rough bounce.
 inline constexpr float kRouletteShare = 0.5f;
 
@@ -85,9 +87,15 @@ inline void escape(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, CAIRN_IN(P
   if (scene.sky.stars > 0.0f && any_lane(which && is_seen))
     light = light + Real3(select(is_seen, starlight(scene, path.direction), 0.0f));
   if (scene.sky.chord2 > 0.0f) {
-    // No shadow ray finds the sun through frosted glass, so there it is as wide as the blur.
-    const Real chord2 = max(select(is_seen, 0.25f * squared(squared(path.blur)), 0.0f), scene.sky.chord2);
+    // The sun is wide to soften shadows, so in an atmosphere the camera sees a smaller one, with a halo. No shadow ray
+    // finds it through frosted glass, so there it is as wide as the blur.
+    const float seen_chord2 = scene.sky.chord2 * (scene.sky.squeezed != 0u ? 0.25f : 1.0f);
+    const Real chord2 = select(is_seen, max(0.25f * squared(squared(path.blur)), seen_chord2), scene.sky.chord2);
     const Real3 offset = path.direction - scene.sky.sun;
+    if (scene.sky.squeezed != 0u) {
+      const Real halo = kHaloShare * scene.sky.chord2 / (kPi * squared(scene.sky.chord2 + dot(offset, offset)));
+      light = add_scaled(light, scene.sky.irradiance, select(is_seen, halo, 0.0f));
+    }
     const Bool in_sun = dot(offset, offset) < chord2;
     if (any_lane(in_sun)) {
       const Real weight = select(is_seen, 1.0f, mis_weight(path.density, sun_density(scene.sky)));
