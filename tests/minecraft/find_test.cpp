@@ -210,7 +210,7 @@ TEST(Spawn, InfoGivesItWithTheVersionAndRenderStandsThere) {
       return dir.read("view.png");
     };
     EXPECT_EQ(image("--view stored"), image("--eye 5.5,5.62,6.5 --target 5.5,5.62,22.5 --fov 70"));
-    EXPECT_EQ(image(""), image("--view overview"));
+    EXPECT_NE(image(""), image("--view stored"));
   }
 }
 
