@@ -103,7 +103,7 @@ TEST(BrickBytes, ParentsOfMaterialsAreThoseOfTheReferenceLadder) {
   const WorldState state = laddered(model);
   for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
     EXPECT_TRUE(VoxelModel::of(state, tier).voxels ==
-                reference_collapse(VoxelModel::of(state, tier - 1), state.lod_rule).voxels)
+                reference_collapse(TierModel::of(state, tier - 1), state.lod_rule).cells.voxels)
         << tier;
   }
 }
