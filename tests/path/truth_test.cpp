@@ -31,7 +31,7 @@ Camera tilted_at(Vec3d target, double degrees) {
   return parallel_at(target, 30.0 * Vec3d(std::sin(glm::radians(degrees)), std::cos(glm::radians(degrees)), 0), 0.2);
 }
 
-VoxelModel grey_floor(int half = 6) {
+VoxelModel matte_floor(int half = 6) {
   VoxelModel model;
   model.fill({{-half, -1, -half}, {half, -1, half}}, Voxel::colored(kMidGrey));
   return model;
@@ -66,10 +66,10 @@ TEST(PathTruth, EveryWhiteMaterialVanishesInAFurnace) {
 
 TEST(PathTruth, APlainColourIsLambertianUnderSkyAndSun) {
   RenderOptions options = raw_paths(tilted_at({0, 0, 0}, 50), 4, 64);
-  EXPECT_TRUE(is_within(mean_radiance(traced(grey_floor(), options)), glm::dvec3(albedo_of(188)), 0.001));
+  EXPECT_TRUE(is_within(mean_radiance(traced(matte_floor(), options)), glm::dvec3(albedo_of(188)), 0.001));
   options.sky = {.kind = SkyKind::even, .strength = 0, .sun_strength = 2, .sun_degrees = 10};
   options.sun = {0.6, 0.8, 0};
-  EXPECT_TRUE(is_within(mean_radiance(traced(grey_floor(), options)), glm::dvec3(2 * 0.8 * albedo_of(188)), 0.005));
+  EXPECT_TRUE(is_within(mean_radiance(traced(matte_floor(), options)), glm::dvec3(2 * 0.8 * albedo_of(188)), 0.005));
 }
 
 TEST(PathTruth, AClosedGlowingRoomFollowsItsGeometricSeries) {
@@ -154,7 +154,7 @@ TEST(PathTruth, WaterLosesRedFirstAndTwiceTheDepthSquaresTheLoss) {
 
 TEST(PathTruth, SunlightGetsThroughAWindowLessItsReflectionsAndWithItsTint) {
   const auto on_floor = [](const Material& glass) {
-    VoxelModel model = grey_floor();
+    VoxelModel model = matte_floor();
     model.fill({{-2, 30, -2}, {2, 30, 2}}, model.add(glass));
     RenderOptions options = raw_paths(tilted_at({0.5, 0, 0.5}, 60), 4, 64);
     options.sky = {.kind = SkyKind::even, .strength = 0, .sun_strength = 1};
@@ -170,7 +170,7 @@ TEST(PathTruth, SunlightGetsThroughAWindowLessItsReflectionsAndWithItsTint) {
 }
 
 TEST(PathTruth, PointAndSpotLightsFollowTheInverseSquareAndCastShadows) {
-  VoxelModel model = grey_floor();
+  VoxelModel model = matte_floor();
   model.set({-3, 2, 0}, Voxel::colored({0, 0, 0}));
   Scene scene(model.snapshot());
   const auto at = [&](double x) {
@@ -192,13 +192,13 @@ TEST(PathTruth, AnEnvironmentMapLightsByItsIntegralAndFacesTheRightWay) {
   const double added = 4000 * step * step * std::sin(8.5 * step) * std::cos(8.5 * step) / kPiExactly;
   RenderOptions options = raw_paths(tilted_at({0, 0, 0}, 30), 8, 256);
   options.sky = {.kind = SkyKind::map, .map = std::make_shared<Raster<Radiance>>(map)};
-  EXPECT_TRUE(is_within(mean_radiance(traced(grey_floor(), options)),
+  EXPECT_TRUE(is_within(mean_radiance(traced(matte_floor(), options)),
                         albedo_of(188) * glm::dvec3(0.25 + added, 0.25, 0.25), 0.02));
 
   const auto red_toward = [&](Vec3d direction) {
     options.camera = Camera{.eye = {0, 9, 0}, .target = Vec3d(0, 9, 0) + direction, .fov_degrees = 20};
     options.samples = 4;
-    return mean_radiance(traced(grey_floor(), options)).r;
+    return mean_radiance(traced(matte_floor(), options)).r;
   };
   EXPECT_GT(red_toward({1, 0.9, 0}), 50);
   EXPECT_LT(red_toward({0, 0.9, -1}), 0.3);

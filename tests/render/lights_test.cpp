@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <glm/trigonometric.hpp>
 
 #include <glm/geometric.hpp>
 
