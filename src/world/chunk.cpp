@@ -73,7 +73,7 @@ Bytes Chunk::payload() const {
 
 Chunk Chunk::look(int channel) const {
   if (!has_looks() || std::cmp_greater_equal(channel, words_[looks_])) return {};
-  const std::uint64_t entry = words_[std::ptrdiff_t{looks_} + 1 + channel];
+  const std::uint64_t entry = words_[static_cast<std::ptrdiff_t>(looks_) + 1 + channel];
   Chunk found(Voxel::from_bits(static_cast<std::uint32_t>(entry)));
   if (entry >> 32 != 0) found.words_ = {words_, &words_[static_cast<std::ptrdiff_t>(entry >> 32)]};
   return found;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <glm/geometric.hpp>
+
 #include "gpu/gpu_fixture.hpp"
 #include "path/scenes.hpp"
 #include "support/results.hpp"

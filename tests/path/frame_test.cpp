@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <glm/geometric.hpp>
+
 #include "cairn/framing.hpp"
 #include "cairn/threads.hpp"
 #include "gpu/gpu_fixture.hpp"
