@@ -1,6 +1,8 @@
 // The records that the host writes and every shader reads. This file is compiled as both C++ and GLSL: see
 // view/glsl.hpp. An address is an index into the heap's 32-bit words, and 0 means none.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -144,3 +146,5 @@ static_assert(sizeof(QuadRecord) == sizeof(uint) * kQuadWords);
 
 }  // namespace cairn::glsl
 #endif
+
+// NOLINTEND(modernize-avoid-c-style-cast)

@@ -143,7 +143,7 @@ Result<Raster<Radiance>> read_exr_pixels(Bytes file, const Imf::Header& header) 
   const std::optional<std::string> layer = exr_color_layer(header.channels());
   if (!layer && header.channels().findChannel("Y") == nullptr)
     return fail(ErrorCode::unsupported, "this EXR file has no channels named R, G and B, or Y");
-  const Imath::Box2i window = header.dataWindow();
+  const Imath::Box2i& window = header.dataWindow();
   const Size size{window.size().x + 1, window.size().y + 1};
   Raster<Radiance> map{size, std::vector<Radiance>(static_cast<std::size_t>(size.width) * size.height)};
   ExrInput stream(file);

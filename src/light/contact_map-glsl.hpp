@@ -1,5 +1,7 @@
 // Looks up the ambient occlusion of the ground. This file is compiled as both C++ and GLSL: see view/glsl.hpp.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -30,3 +32,5 @@ inline float ground_visibility(ContactMapView map, WordArray texels, vec2 point)
 #ifdef __cplusplus
 }  // namespace cairn::glsl
 #endif
+
+// NOLINTEND(modernize-avoid-c-style-cast)

@@ -5,6 +5,8 @@
 // of 4x4x4 cells, and the dark blocks share one. A cell is one word: a colour, under a bit for each `Face` through
 // which light can leave the cell.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -73,3 +75,5 @@ inline vec3 sample_volume(WordArray volume, vec3 point) {
 #ifdef __cplusplus
 }  // namespace cairn::glsl
 #endif
+
+// NOLINTEND(modernize-avoid-c-style-cast)

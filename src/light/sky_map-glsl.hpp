@@ -1,5 +1,7 @@
 // Looks up an environment map. This file is compiled as both C++ and GLSL: see view/glsl.hpp.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast, modernize-use-std-numbers): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -40,3 +42,5 @@ inline vec3 sky_map_radiance(SkyMapView map, WordArray texels, vec3 direction) {
 #ifdef __cplusplus
 }  // namespace cairn::glsl
 #endif
+
+// NOLINTEND(modernize-avoid-c-style-cast, modernize-use-std-numbers)

@@ -231,8 +231,9 @@ void ChunkMesher::add_shaped_quads(const Columns& faces, Face face, bool translu
     add_quads(faces, face, translucent, mesh);
     if (drops_) request.drops->resize(mesh.quads.size());
   } else {
+    const Drops& drops = *drops_;
     for (int drop = 0; drop < Looks::kDropSteps; ++drop) {
-      const ChunkMask cells = drops_->equal_to(drop);
+      const ChunkMask cells = drops.equal_to(drop);
       std::uint32_t any = 0;
       for (int column = 0; column < kChunkColumns; ++column)
         any |= shaped_[column] = faces[column] & cells.words[column];
@@ -272,11 +273,15 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
   } else if (shades_) {
     occlusion_.read(around_);
   }
+  add_all_quads(request, mesh);
+  return {};
+}
 
+void ChunkMesher::add_all_quads(const MeshRequest& request, ChunkMesh& mesh) {
   const Columns* clear = partial_.clear_cubes();
   if (clear == nullptr) {
     for (const Face face : kEveryFace) add_shaped_quads(faces_[static_cast<int>(face)], face, false, request, mesh);
-    return {};
+    return;
   }
   for (const bool translucent : {false, true}) {
     const std::uint32_t others = translucent ? 0 : ~0u;
@@ -288,7 +293,6 @@ Result<void> ChunkMesher::mesh(const WorldState& world, const FaceRules& rules, 
       add_shaped_quads(spare_, face, translucent, request, mesh);
     }
   }
-  return {};
 }
 
 Result<void> MesherPool::for_each(std::size_t count,

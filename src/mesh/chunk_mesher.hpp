@@ -48,19 +48,20 @@ class ChunkMesher {
   void add_quads(const Columns& faces, Face face, bool translucent, ChunkMesh& mesh);
   void add_risers(bool at_borders);
   void add_shaped_quads(const Columns& faces, Face face, bool translucent, const MeshRequest& request, ChunkMesh& mesh);
+  void add_all_quads(const MeshRequest& request, ChunkMesh& mesh);
   void swap_face_values(Face face, bool back);
   void add_paints(std::span<Quad> quads, ChunkMesh& mesh) const;
 
-  FaceColumns faces_;
   Columns spare_;
-  CellScratch cells_;
-  PartialCells partial_;
-  MergeScratch scratch_;
-  Occlusion occlusion_;
-  Neighborhood around_;
-  std::vector<FluidSheet> sheets_;  ///< The faces of fluids that are not whole.
-  std::optional<Drops> drops_;      ///< This is set if the chunk's cells are lowered.
   Columns shaped_;
+  FaceColumns faces_;
+  PartialCells partial_;
+  Occlusion occlusion_;
+  CellScratch cells_;
+  MergeScratch scratch_;
+  Neighborhood around_;
+  std::vector<FluidSheet> sheets_;                       ///< The faces of fluids that are not whole.
+  std::optional<Drops> drops_;                           ///< This is set if the chunk's cells are lowered.
   std::vector<std::pair<int, std::uint32_t>> replaced_;  ///< The cells' own values, while they hold those of a face.
   bool reshaped_ = false;
   Coloring coloring_;

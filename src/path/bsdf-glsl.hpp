@@ -3,6 +3,8 @@
 // A surface is a Lambertian base under a GGX lobe. The lobe is divided by its own albedo, which restores the energy of
 // multiple scattering (Turquin, 2019), and the base gets what the lobe leaves. So a white surface loses nothing.
 
+// NOLINTBEGIN(modernize-use-std-numbers): not in GLSL.
+
 struct Bsdf {
   Real3 normal;
   Real3 outgoing;  ///< It points back along the path.
@@ -147,3 +149,5 @@ inline Real3 sample_bsdf(CAIRN_IN(Bsdf) bsdf, Real2 u) {
   }
   return unit(direction);
 }
+
+// NOLINTEND(modernize-use-std-numbers)

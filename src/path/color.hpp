@@ -18,6 +18,6 @@ inline std::uint32_t color_word(Color color, std::uint8_t opacity = 255) {
 }
 
 inline float mean_of(glm::vec3 color) { return (color.r + color.g + color.b) / 3; }
-inline float peak_of(glm::vec3 color) { return std::max(std::max(color.r, color.g), color.b); }
+inline float peak_of(glm::vec3 color) { return std::max({color.r, color.g, color.b}); }
 
 }  // namespace cairn::paths

@@ -69,7 +69,7 @@ class TileDenoiser {
         const vec4 light = layer.light_and_square();
         const vec4 albedo = layer.albedo_and_share();
         const vec3 irradiance = layer.irradiance();
-        const float all_shares = layer.guides != 0 ? layer.guides / 255.0f : albedo.w;
+        const float all_shares = layer.guides != 0 ? static_cast<float>(layer.guides) / 255.0f : albedo.w;
         const std::size_t at = place(x, y);
         for (int i = 0; i < 3; ++i) {
           tile_.signal.irradiance[i][at] = irradiance[i];

@@ -56,7 +56,7 @@ bool Film::differ(std::size_t first, std::size_t second) const {
   const auto apart = [](vec4 a, vec4 b, float least) {
     constexpr float kContrast = 0.05f;
     const vec4 excess = glm::abs(a - b) - kContrast * glm::max(glm::max(a, b), least);
-    return std::max(std::max(excess.x, excess.y), std::max(excess.z, excess.w)) > 0;
+    return std::max({excess.x, excess.y, excess.z, excess.w}) > 0;
   };
   bool found = apart(pixels_[first].seen, pixels_[second].seen, 1e-3f);
   for (uint number = 0; number < layer_count_ && !found; ++number)

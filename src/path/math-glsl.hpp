@@ -1,5 +1,7 @@
 // Arithmetic that gives the same results in every lane type. A fragment of the path tracer: see path/lanes-inl.hpp.
 
+// NOLINTBEGIN(modernize-return-braced-init-list, modernize-use-std-numbers): not in GLSL.
+
 inline Real real_at(TablePointer tables, Uint address) { return as_real(word_at(tables, address)); }
 
 inline Real3 real3_at(TablePointer tables, Uint address) {
@@ -69,3 +71,5 @@ inline Real linear_of(Uint word) {
 }
 
 inline Real3 color_of(Uint word) { return Real3(linear_of(word), linear_of(word >> 8u), linear_of(word >> 16u)); }
+
+// NOLINTEND(modernize-return-braced-init-list, modernize-use-std-numbers)

@@ -3,6 +3,8 @@
 // All tables of a frame lie in one array of 32-bit words, and an *address* is an index into it. Positions are in frame
 // space, as in `RayGenerator`.
 
+// NOLINTBEGIN(modernize-use-std-numbers): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -213,3 +215,5 @@ inline vec4 light_and_square(vec4 light, vec4 albedo) {
 #ifdef __cplusplus
 }  // namespace cairn::paths
 #endif
+
+// NOLINTEND(modernize-use-std-numbers)

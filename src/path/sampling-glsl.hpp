@@ -1,5 +1,7 @@
 // Random numbers, and the distributions that they are mapped to. A fragment of the path tracer: see path/lanes-inl.hpp.
 
+// NOLINTBEGIN(modernize-return-braced-init-list): not in GLSL.
+
 /// Names one sample of one pixel. Its numbers depend on nothing else, so threads and tiles do not change an image.
 struct Sampler {
   Uint seed;
@@ -114,3 +116,5 @@ inline Real interval_chance(TablePointer tables, Uint at) {
 
 /// Returns the weight of a sample of density `own`, by Veach's power heuristic. The densities must not both be 0.
 inline Real mis_weight(Real own, Real other) { return 1.0f / (1.0f + squared(min(other / max(own, 1e-20f), 1e18f))); }
+
+// NOLINTEND(modernize-return-braced-init-list)

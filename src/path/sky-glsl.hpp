@@ -1,5 +1,7 @@
 // The light from beyond the scene. A fragment of the path tracer: see path/lanes-inl.hpp.
 
+// NOLINTBEGIN(modernize-return-braced-init-list): not in GLSL.
+
 /// Returns a direction's place on the sky's map, from 0 to 1 both ways.
 inline Real2 place_on_map(CAIRN_IN(PathSky) sky, CAIRN_IN(Real3) direction) {
   const Real turns = turns_of(direction.x, -direction.z) + (0.5f + sky.turn);
@@ -84,3 +86,5 @@ inline Real through_haze(CAIRN_IN(PathSky) sky, Real distance) {
   const Real x = min(max(distance - sky.haze_start, 0.0f) * sky.haze_per_voxel, 1e4f);
   return 1.0f / (1.0f + x * (0.25f + x));
 }
+
+// NOLINTEND(modernize-return-braced-init-list)

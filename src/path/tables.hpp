@@ -34,7 +34,7 @@ class Tables {
   /// Returns the address of the value.
   template <typename T>
   uint add(const T& value) {
-    const uint address = reserve(sizeof(T) / sizeof(uint));
+    const uint address = reserve(sizeof(T) / sizeof(uint));  // NOLINT(bugprone-sizeof-expression): T may be uint.
     put(address, value);
     return address;
   }

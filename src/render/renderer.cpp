@@ -106,6 +106,36 @@ bool has_outputs_for(const Frame& frame, const RenderOptions& options) {
          (!options.radiance || !options.transparent || frame.alpha.size == options.size);
 }
 
+Result<void> use_models(std::span<ObjectBvh::Item> items, Residency& residency) {
+  for (ObjectBvh::Item& item : items) {
+    CAIRN_ASSIGN(item.model, residency.use(item.object->model));
+  }
+  return {};
+}
+
+bool has_textures(const ObjectBvh::Item& item) { return item.model->render_materials->has_textures(); }
+
+/// A world that was given no cap of its own, as in a scene of objects alone, takes the lowest of theirs.
+std::uint64_t memory_cap_of(const WorldState& world, std::span<const ObjectBvh::Item> items) {
+  std::uint64_t cap = world.memory_cap;
+  if (cap != kDefaultMaxMemory) return cap;
+  for (const ObjectBvh::Item& item : items) cap = std::min(cap, Internals::state(item.object->model).memory_cap);
+  return cap;
+}
+
+/// Returns the address of `light`, or null if the frame has no use for it.
+template <typename Light>
+Light* if_used(Light& light, bool used) {
+  return used ? &light : nullptr;
+}
+
+std::optional<Error> first_of(std::initializer_list<std::optional<Error>> errors) {
+  for (const std::optional<Error>& error : errors) {
+    if (error) return error;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 struct Renderer::State {
@@ -141,15 +171,9 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   Residency& residency = state_->residency;
   residency.set_models(options.blocks);
   CAIRN_ASSIGN(const ShownWorld* shown, residency.use(scene.world(), options.slice));
-  bool textured = shown->render_materials->has_textures();
-  std::uint64_t memory_cap = world.memory_cap;
-  for (ObjectBvh::Item& item : plan.items) {
-    // A world that was given no cap of its own, as in a scene of objects alone, takes the lowest of theirs.
-    if (world.memory_cap == kDefaultMaxMemory)
-      memory_cap = std::min(memory_cap, Internals::state(item.object->model).memory_cap);
-    CAIRN_ASSIGN(item.model, residency.use(item.object->model));
-    textured = textured || item.model->render_materials->has_textures();
-  }
+  CAIRN_TRY(use_models(plan.items, residency));
+  const bool textured = shown->render_materials->has_textures() || std::ranges::any_of(plan.items, has_textures);
+  const std::uint64_t memory_cap = memory_cap_of(world, plan.items);
   residency.set_budget(memory_cap / 2);
   const bool in_part = options.area && has_outputs_for(frame, options);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
@@ -175,10 +199,10 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
               .radiance = resized(frame.radiance, options.size, options.radiance),
               .alpha = resized(frame.alpha, options.size, options.radiance && options.transparent),
               .backdrop = backdrop_for(options, plan.ground, plan.ray_generator.anchor),
-              .sky_map = state_->sky_map.view().size.x != 0 ? &state_->sky_map : nullptr,
-              .contact_map = state_->contact_map.texels().empty() ? nullptr : &state_->contact_map,
-              .lamps = lamps.empty() ? nullptr : &lamps,
-              .lights = lights.nodes.empty() ? nullptr : &lights};
+              .sky_map = if_used(state_->sky_map, state_->sky_map.view().size.x != 0),
+              .contact_map = if_used(state_->contact_map, !state_->contact_map.texels().empty()),
+              .lamps = if_used(lamps, !lamps.empty()),
+              .lights = if_used(lights, !lights.nodes.empty())};
 
   FarFilter& far_filter = state_->far_filter;
   if (plan.filters_far) {
@@ -201,8 +225,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
     find_spaces_around_eye(stage, plan.reach.land);
     const Result<void> drawn = draw_blocks(stage, blocks, frame.pixels_by_tier, progress);
     split.insert(tree.split_chunks().begin(), tree.split_chunks().end());
-    error = tree.error() ? tree.error() : objects.error();
-    if (!error) error = lamps.error();
+    error = first_of({tree.error(), objects.error(), lamps.error()});
     if (!drawn) error = drawn.error();
     frame.complete = !tree.has_stand_ins() && lamps.is_complete();
   }

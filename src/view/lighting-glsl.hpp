@@ -1,6 +1,8 @@
 // The real-time lighting model, in linear radiance. This file is compiled as both C++ and GLSL: see view/glsl.hpp.
 // render/shade-inl.hpp restates its functions for SIMD lanes, and tests/render/lighting_test.cpp compares the two.
 
+// NOLINTBEGIN(modernize-avoid-c-style-cast): not in GLSL.
+
 #ifdef __cplusplus
 #pragma once
 
@@ -180,3 +182,5 @@ inline float layer_weight(float opacity, float water_depth) {
 #ifdef __cplusplus
 }  // namespace cairn::glsl
 #endif
+
+// NOLINTEND(modernize-avoid-c-style-cast)

@@ -103,7 +103,7 @@ TEST_F(RenderFlags, ExrAndPfmHoldRadianceBeforeExposureAndAJpegThePicture) {
   run(even + "a.pfm").json();
   std::vector<float> greens;
   const Raster<Radiance> pfm = must(read_environment_map(folder / "a.pfm"));
-  for (const Radiance& pixel : pfm.pixels) greens.push_back(pixel.g);
+  std::ranges::transform(pfm.pixels, std::back_inserter(greens), &Radiance::g);
   EXPECT_THAT(greens, testing::Pointwise(testing::FloatNear(1e-4f), planes["G"]));
 
   run("a.vox --shading flat --background transparent -o b.exr").json();

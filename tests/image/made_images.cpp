@@ -20,7 +20,7 @@ template <typename T>
 T take_exr_value(std::string_view& bytes) {
   T value{};
   if (bytes.size() < sizeof value) throw std::runtime_error("the EXR file is cut short");
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   bytes.remove_prefix(sizeof value);
   return value;
 }

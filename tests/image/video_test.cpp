@@ -68,7 +68,7 @@ TEST_F(VideoOutput, AMissingOrFailingFfmpegIsReportedAndTheOlderVideoStays) {
   EXPECT_TRUE(render("a.mp4", {"--orbit=2", "--depth=d.pfm"}).refused("ffmpeg, but it is not on the PATH"));
   install("echo 'Unknown encoder' >&2; exit 1");
   EXPECT_TRUE(render("a.mp4", {"--orbit=2", "--depth=d.pfm"}).refused("a.mp4: ffmpeg failed: Unknown encoder"));
-  install("[ -e \"$0.tried\" ] && { echo 'Disk full'; exit 1; }; touch \"$0.tried\"");
+  install(R"([ -e "$0.tried" ] && { echo 'Disk full'; exit 1; }; touch "$0.tried")");
   EXPECT_TRUE(render("a.mp4", {"--orbit=999"}).refused("ffmpeg failed: Disk full"));
   EXPECT_EQ(folder.read("a.mp4"), "older");
   EXPECT_THAT(folder.names(), testing::ElementsAre("a.mp4", "a.vox"));
