@@ -59,10 +59,10 @@ class ChunkMesher {
   Occlusion occlusion_;
   CellScratch cells_;
   MergeScratch scratch_;
-  Neighborhood around_;
   std::vector<FluidSheet> sheets_;                       ///< The faces of fluids that are not whole.
-  std::optional<Drops> drops_;                           ///< This is set if the chunk's cells are lowered.
   std::vector<std::pair<int, std::uint32_t>> replaced_;  ///< The cells' own values, while they hold those of a face.
+  Neighborhood around_;
+  std::optional<Drops> drops_;  ///< This is set if the chunk's cells are lowered.
   bool reshaped_ = false;
   Coloring coloring_;
   bool shades_;
