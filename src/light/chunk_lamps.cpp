@@ -5,6 +5,8 @@
 #include <numbers>
 #include <optional>
 
+#include "destruction/brick_flood.hpp"
+
 namespace cairn {
 namespace {
 
@@ -21,22 +23,6 @@ ChunkMask unburied_cells(const Chunk& chunk) {
     }
   }
   return open;
-}
-
-/// Returns the cells of `within` that are connected to `start` by their faces.
-BrickMask connected_cells(int start, const BrickMask& within) {
-  constexpr std::uint64_t kBottomCells = 0x0101010101010101;
-  BrickMask found;
-  found.set(start);
-  for (BrickMask last; std::exchange(last, found) != found;) {
-    for (int z = 0; z < kBrickSize; ++z) {
-      const std::uint64_t own = last.words[z];
-      const std::uint64_t beside = last.words[std::max(z - 1, 0)] | last.words[std::min(z + 1, kBrickSize - 1)];
-      const std::uint64_t above_and_below = (own << 1 & ~kBottomCells) | (own & ~kBottomCells) >> 1;
-      found.words[z] = (own | own << 8 | own >> 8 | above_and_below | beside) & within.words[z];
-    }
-  }
-  return found;
 }
 
 /// Returns the largest area that the cells cover when they are seen along an axis.
@@ -80,7 +66,9 @@ void add_separate_lamps(const Chunk& chunk, int number, BrickMask cells, int tie
     const Emitter& emitter = table.emitter(brick.at(cell).material_id());
     const BrickMask alike = brick.cells_where(
         [&](Voxel voxel) { return voxel.is_material() && table.emitter(voxel.material_id()) == emitter; });
-    const BrickMask group = connected_cells(cell, alike & cells);
+    BrickMask seed;
+    seed.set(cell);
+    const BrickMask group = destruction::flooded(seed, alike & cells);
     lamps.push_back(make_lamp(group, number, emitter, tier));
     cells &= ~group;
   }
