@@ -15,9 +15,8 @@ constexpr std::uint32_t kAllSidesCovered = 0xFFFFFF;
 Emitter light_given_by(const RenderMaterial& material) {
   // This lights a white wall beside a lantern a little more than the sun would.
   constexpr float kBlockRadiance = 2.0f;
-  const auto linear = [](Color color) { return glm::vec3(to_linear(color.r), to_linear(color.g), to_linear(color.b)); };
-  if (material.light.level > 0) return {kBlockRadiance * linear(material.light.color), material.light.level};
-  return {material.emission * (static_cast<float>(material.opacity) / 255) * linear(material.color)};
+  if (material.light.level > 0) return {kBlockRadiance * linear_color(material.light.color), material.light.level};
+  return {material.emission * (static_cast<float>(material.opacity) / 255) * linear_color(material.color)};
 }
 
 /// Returns the quarters of a cell's sides that a quad covers.

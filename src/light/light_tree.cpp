@@ -10,7 +10,7 @@ namespace cairn {
 namespace {
 
 glsl::PointLight point_light_of(const Light& light, Vec3l anchor, double range) {
-  const glm::vec3 color(to_linear(light.color.r), to_linear(light.color.g), to_linear(light.color.b));
+  const glm::vec3 color = linear_color(light.color);
   glsl::PointLight made{.position = light.position - Vec3d(anchor),
                         .intensity = color * static_cast<float>(light.intensity),
                         .direction = glm::normalize(light.direction),

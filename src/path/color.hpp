@@ -10,8 +10,6 @@
 
 namespace cairn::paths {
 
-inline glm::vec3 linear_color(Color color) { return {to_linear(color.r), to_linear(color.g), to_linear(color.b)}; }
-
 /// Returns the word for `Surface::color`.
 inline std::uint32_t color_word(Color color, std::uint8_t opacity = 255) {
   return std::bit_cast<std::uint32_t>(Pixel{color.r, color.g, color.b, opacity});

@@ -43,8 +43,6 @@ constexpr auto kSkyByHeight = std::to_array<SkyColors>({
 });
 // clang-format on
 
-glm::vec3 linear_color_of(Color color) { return {to_linear(color.r), to_linear(color.g), to_linear(color.b)}; }
-
 float fraction_between(float from, float to, double value) {
   return std::clamp((static_cast<float>(value) - from) / (to - from), 0.0f, 1.0f);
 }
@@ -107,7 +105,7 @@ void surround(Lighting& lighting, const Sky& sky, SkyKind kind) {
   } else if (kind == SkyKind::end) {
     set({0.40f, 0.35f, 0.48f}, {0.13f, 0.10f, 0.19f}, {0.006f, 0.003f, 0.012f}, {0.028f, 0.014f, 0.050f});
   } else {
-    const glm::vec3 even = kind == SkyKind::even ? linear_color_of(sky.color) : glm::vec3(0);
+    const glm::vec3 even = kind == SkyKind::even ? linear_color(sky.color) : glm::vec3(0);
     set(even, even, even, even);
   }
 }
@@ -146,7 +144,7 @@ Lighting lighting_for(const RenderOptions& options, const Camera& camera, const 
   lighting.sun_in_sky = daylight.sun;
   lighting.moon_in_sky = daylight.moon;
 
-  const glm::vec3 sun_filter = linear_color_of(options.sky.sun_color) * static_cast<float>(daylight.sun_strength);
+  const glm::vec3 sun_filter = linear_color(options.sky.sun_color) * static_cast<float>(daylight.sun_strength);
   for (glm::vec3* color : {&lighting.sunlight, &lighting.from_bounce, &lighting.sun_disc, &lighting.moon_disc}) {
     *color *= sun_filter;
   }
@@ -159,7 +157,7 @@ Lighting lighting_for(const RenderOptions& options, const Camera& camera, const 
 
   if (options.background && !options.transparent) {
     // The background must come out of the film as exactly this colour, whatever the exposure.
-    lighting.horizon = glsl::radiance_shown_as(film, linear_color_of(*options.background));
+    lighting.horizon = glsl::radiance_shown_as(film, linear_color(*options.background));
     lighting.plain_background = 1;
     lighting.disc_size = 0;
   }

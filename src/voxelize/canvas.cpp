@@ -4,8 +4,6 @@
 
 namespace cairn::voxelizer {
 
-glm::vec3 linear_of(Color color) { return {to_linear(color.r), to_linear(color.g), to_linear(color.b)}; }
-
 Color color_of(glm::vec3 linear) { return {to_srgb(linear.r), to_srgb(linear.g), to_srgb(linear.b)}; }
 
 void Canvas::lay_on(ChunkDraft& draft) const {

@@ -7,7 +7,6 @@
 
 namespace cairn::voxelizer {
 
-glm::vec3 linear_of(Color color);
 Color color_of(glm::vec3 linear);
 
 /// One surface's contribution to the colour of one cell.

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/losses.hpp"
 #include "base/parallel.hpp"
+#include "base/srgb.hpp"
 #include "voxelize/canvas.hpp"
 #include "voxelize/inside.hpp"
 #include "voxelize/texture_filter.hpp"
@@ -203,7 +204,7 @@ class MeshPainter {
       glm::vec4 color = material.color * (mesh_.colors.empty() ? glm::vec4(1) : mesh_.colors[corners[0]]);
       if (const Texture* texture = texture_of(number)) {
         const Pixel mean = texture->mean();
-        color *= glm::vec4(linear_of({mean.r, mean.g, mean.b}), static_cast<float>(mean.a) / 255);
+        color *= glm::vec4(linear_color({mean.r, mean.g, mean.b}), static_cast<float>(mean.a) / 255);
       }
       sum += color;
     }

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/image_decoder.hpp"
 #include "base/losses.hpp"
+#include "base/srgb.hpp"
 #include "base/text.hpp"
 #include "formats/common/as_voxels.hpp"
 #include "formats/obj/obj_text.hpp"
@@ -70,7 +71,7 @@ std::size_t end_of_library_name(std::string_view names) {
 }  // namespace
 
 glm::vec4 linear_color(Vec3d color) {
-  return {voxelizer::linear_of({byte_of(color.r), byte_of(color.g), byte_of(color.b)}), 1};
+  return {cairn::linear_color({byte_of(color.r), byte_of(color.g), byte_of(color.b)}), 1};
 }
 
 Materials::Materials(std::string_view model, const Reading& reading, Losses& skipped)

@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
+#include "base/srgb.hpp"
 #include "formats/quake/game_files.hpp"
 #include "voxelize/canvas.hpp"
 
@@ -11,7 +12,6 @@ namespace cairn::quake {
 namespace {
 
 using voxelizer::color_of;
-using voxelizer::linear_of;
 
 /// All liquids have the same opacity, which makes them one medium with no faces inside.
 constexpr std::uint8_t kLiquidOpacity = 160;
@@ -41,16 +41,17 @@ glm::vec3 color_from_name(const Finish& finish) {
   hash = (hash ^ hash >> 15) * 0x2C1B3C6D;
   const auto share = [&](int byte) { return static_cast<float>(hash >> (8 * byte) & 255) / 255; };
   const bool portal = finish.name.find("tele") != std::string::npos;
-  if (finish.surface_kind == SurfaceKind::sky) return linear_of({150, 190, 235});
-  if (finish.surface_kind == SurfaceKind::glass) return linear_of({180, 210, 220});
-  if (finish.surface_kind == SurfaceKind::water) return linear_of(portal ? Color{130, 96, 190} : Color{52, 112, 168});
-  if (finish.surface_kind == SurfaceKind::slime) return linear_of({96, 156, 48});
-  if (finish.surface_kind == SurfaceKind::lava) return linear_of({240, 96, 20});
+  if (finish.surface_kind == SurfaceKind::sky) return linear_color({150, 190, 235});
+  if (finish.surface_kind == SurfaceKind::glass) return linear_color({180, 210, 220});
+  if (finish.surface_kind == SurfaceKind::water)
+    return linear_color(portal ? Color{130, 96, 190} : Color{52, 112, 168});
+  if (finish.surface_kind == SurfaceKind::slime) return linear_color({96, 156, 48});
+  if (finish.surface_kind == SurfaceKind::lava) return linear_color({240, 96, 20});
 
   const float shade = 0.75f + 0.5f * share(3);
-  if ((finish.flags & kGivesLight) != 0) return linear_of(kHints.front().color) * std::min(shade, 1.0f);
+  if ((finish.flags & kGivesLight) != 0) return linear_color(kHints.front().color) * std::min(shade, 1.0f);
   for (const auto& [word, color] : kHints) {
-    if (finish.name.find(word) != std::string::npos) return linear_of(color) * shade;
+    if (finish.name.find(word) != std::string::npos) return linear_color(color) * shade;
   }
   // Pick any hue, muted and biased towards warm.
   const glm::vec3 hue = glm::cos(glm::two_pi<float>() * (share(2) + glm::vec3(0, 1, 2) / 3.0f));
@@ -66,7 +67,7 @@ void add_glows(Coating& coating, std::vector<Material>& materials) {
     const auto small = [](const Image& level) { return level.pixels.size() <= kEnoughPixels; };
     colors.clear();
     for (const Pixel pixel : std::ranges::find_if(coating.texture->levels, small)->pixels)
-      colors.push_back(linear_of({pixel.r, pixel.g, pixel.b}));
+      colors.push_back(linear_color({pixel.r, pixel.g, pixel.b}));
     std::ranges::stable_sort(colors, {}, brightness_of);
   }
   glm::vec3 last(0);
@@ -108,7 +109,7 @@ class TextureCache {
     for (Pixel& pixel : loaded->image.pixels) pixel.a = has_holes ? pixel.a : 255;
     auto texture = std::make_shared<const Texture>(name, std::move(loaded->image));
     const Pixel mean = texture->mean();
-    return {.texture = std::move(texture), .texels = loaded->size, .color = linear_of({mean.r, mean.g, mean.b})};
+    return {.texture = std::move(texture), .texels = loaded->size, .color = linear_color({mean.r, mean.g, mean.b})};
   }
 
   GameFiles files_;
