@@ -17,6 +17,10 @@ cairn_shaders(cairn_gpu_bench gpu/naive.frag gpu/naive.vert)
 target_include_directories(cairn_gpu_bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gpu/volk)
 target_link_libraries(cairn_gpu_bench PRIVATE cairn_gpu cairn_harness)
 
+add_executable(cairn_horizon_frames release/horizon_frames.cpp)
+cairn_target_options(cairn_horizon_frames)
+target_link_libraries(cairn_horizon_frames PRIVATE cairn)
+
 if(CAIRN_BUILD_EDITOR)
   add_executable(cairn_editor_bench editor/editor_bench.cpp)
   cairn_target_options(cairn_editor_bench)
@@ -61,6 +65,7 @@ add_executable(cairn_bench
   minecraft_bench.cpp
   openvdb_peer.cpp
   openvdb_store.cpp
+  publish_bench.cpp
   ray_scenes.cpp
   rays_bench.cpp
   shading_bench.cpp
@@ -78,3 +83,7 @@ if(CAIRN_LINTING)
 endif()
 target_link_libraries(cairn_bench PRIVATE cairn_harness embree hwy::hwy Imath openvdb PkgConfig::deflate)
 add_dependencies(cairn_bench cairn_cli)
+
+add_executable(cairn_array_bench python/array_bench.cpp)
+cairn_target_options(cairn_array_bench)
+target_link_libraries(cairn_array_bench PRIVATE cairn)

@@ -57,7 +57,7 @@ void prepare_surfaces(const Snapshot& before, const Snapshot& after) {
   std::vector<std::unique_ptr<ChunkSurface>> surfaces(chunks.size());
   must(parallel_for(chunks.size(), [&](std::size_t i) -> Result<void> {
     const ResidentChunk resident(chunks[i], {&render_materials});
-    surfaces[i] = std::make_unique<ChunkSurface>(resident.chunk, resident.solid, Bodies{&render_materials});
+    surfaces[i] = std::make_unique<ChunkSurface>(resident.chunk, resident.solid);
     return {};
   }));
 }

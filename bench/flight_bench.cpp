@@ -1,10 +1,11 @@
-// A straight flight through the endless terrain.
+// The endless terrain: its first picture, and a straight flight through it.
 
 #include <fmt/format.h>
 
 #include <fstream>
 
 #include "harness.hpp"
+#include "terrain_file.hpp"
 
 namespace cairn::bench {
 namespace {
@@ -53,6 +54,28 @@ void fly(bool waits, int voxels_a_frame) {
 }
 
 }  // namespace
+
+void endless_horizon() {
+  print_heading("A whole run of `cairn render` on the endless terrain, at 1920x1080 with --max-memory 512M",
+                {"View", "Time, s", "Peak, MiB", "Picture's hash"});
+  const TerrainFile file(0);
+  peak_memory_of_cairn({"generate", file.world(), "--endless"});
+  for (const bool stored : {true, false}) {
+    std::vector<std::string> words{"render",       file.world(), "-o",        file.image(),
+                                   "--max-memory", "512M",       "--backend", "cpu"};
+    const auto point = [](Vec3d v) { return fmt::format("{},{},{}", v.x, v.y, v.z); };
+    if (stored) words.insert(words.end(), {"--view", "stored"});
+    if (!stored) words.insert(words.end(), {"--eye", point(kToHorizon.eye), "--target", point(kToHorizon.target)});
+    double peak = 0;
+    const double seconds = time_of([&] { peak = static_cast<double>(peak_memory_of_cairn(words)) / 0x1p20; }) / 1000;
+    const auto picture = must(read_file(file.image(), kFlightCap));
+    print_row({stored ? "The stored camera" : "To the horizon", fmt::format("{:.1f}", seconds),
+               fmt::format("{:.0f}", peak), hash_of(std::as_bytes(std::span(picture)))});
+    if (stored) continue;
+    print_at_most("The horizon's first picture, s", seconds, 3);
+    print_at_most("Its peak memory, MiB", peak, 512);
+  }
+}
 
 void endless_flight() {
   for (const bool waits : {false, true}) {

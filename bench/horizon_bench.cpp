@@ -87,7 +87,7 @@ void true_horizon() {
   Truth worst;
   for (const auto& [name, path] : {std::pair<const char*, std::filesystem::path>("Voxlap", voxlap_map()),
                                    {"Terrain", file.world()},
-                                   {"Minecraft", corpus_file("minecraft/anvil-1.8.9")}}) {
+                                   {"Minecraft", corpus_file("../minecraft/anvil-1.8.9")}}) {
     const Snapshot world = must(open(path)).snapshot();
     for (const double pixel : {3.0, 6.0}) {
       const Truth truth = truth_of(world, pixel);

@@ -18,8 +18,9 @@ void open_and_prepare(const std::filesystem::path& path, Residency& residency) {
   const ShownWorld& shown = *must(residency.use(world));
   for (int tier = 0; tier < std::ssize(state.tiers); ++tier) {
     for (const Vec3i place : must(state.tiers[tier].chunks_in())) {
-      residency.surface(*must(residency.site(shown, {tier, place}, Loading::wait))->resident,
-                        {shown.render_materials.get(), tier});
+      const ResidentChunk& resident = *must(residency.site(shown, {tier, place}, Loading::wait))->resident;
+      residency.surface(resident);
+      if (!resident.is_plain) residency.non_solids(resident, {shown.render_materials.get(), tier});
     }
   }
 }

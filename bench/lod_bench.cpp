@@ -107,7 +107,7 @@ void forest() {
     most_ratio = std::max(most_ratio, times[2] / times[1]);
   }
   print_at_most("Extraction and selection, ms", most_selecting, 1);
-  print_at_most("Greatest ratio to the bare terrain", most_ratio, 3);
+  print_at_most("Greatest ratio to the bare terrain", most_ratio, 2.5);
 }
 
 }  // namespace cairn::bench

@@ -28,7 +28,7 @@ void shadow_tiles(const Stage& stage, const bench::RayList& rays, const float* d
       sunlight->aim(ray, start, hn::Min(hn::LoadU(kFloats, &rays.reach[tile + ray]), splat(1.0f)));
       store(hn::LoadU(kFloats, &depths[tile + ray]), view->depth[ray]);
     }
-    sunlight->cast_shadows(stage, *view);
+    sunlight->cast_shadows(stage, *view, kAllPackets);
     for (int ray = 0; ray < kTileRays; ray += kLanes) hn::StoreU(sunlight->cosine(ray), kFloats, &sunlit[tile + ray]);
   }
 }

@@ -6,6 +6,7 @@ add_executable(cairn_cli
   diff_command.cpp
   edit_command.cpp
   faces_command.cpp
+  file_watch.cpp
   find_command.cpp
   generate_command.cpp
   get_command.cpp
@@ -13,6 +14,7 @@ add_executable(cairn_cli
   input.cpp
   light_options.cpp
   main.cpp
+  marker_file.cpp
   merge_command.cpp
   mesh_options.cpp
   publish_command.cpp

@@ -10,24 +10,12 @@
 
 #include "cairn/pick.hpp"
 #include "common/text_file.hpp"
+#include "common/turntable.hpp"
 
 namespace cairn::cli {
 namespace {
 
 constexpr int kMaxFrames = 1'000'000;
-
-Camera turned(Camera camera, double turns) {
-  const double angle = 2 * std::numbers::pi * turns;
-  const auto turn = [&](Vec3d v) {
-    return Vec3d(v.x * std::cos(angle) + v.z * std::sin(angle), v.y, v.z * std::cos(angle) - v.x * std::sin(angle));
-  };
-  const Vec3d arm = camera.eye - camera.target;
-  // When the camera looks straight down, only its up vector can show the turn.
-  if (arm.x == 0 && arm.z == 0) camera.up = {0, 0, -1};
-  camera.eye = camera.target + turn(arm);
-  camera.up = turn(camera.up);
-  return camera;
-}
 
 /// Returns `camera` aimed at the middle of the scene, from far enough to see all of it from every side.
 Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
@@ -35,7 +23,7 @@ Result<Camera> framed_for_orbit(Camera camera, const Scene& scene, Size size) {
   std::vector<Camera> framed;
   Vec3d middle(0);
   for (int side = 0; side < kSides; ++side) {
-    auto found = frame_all(turned(camera, static_cast<double>(side) / kSides), scene, size);
+    auto found = frame_all(turned_camera(camera, static_cast<double>(side) / kSides), scene, size);
     if (!found) return found;
     framed.push_back(*found);
     middle += found->target / static_cast<double>(kSides);
@@ -200,7 +188,8 @@ Result<std::vector<Camera>> SequenceOptions::cameras(const CameraOptions& view, 
   }
   std::vector<Camera> cameras{*first};
   const int frames = orbit_.value_or(1);
-  for (int frame = 1; frame < frames; ++frame) cameras.push_back(turned(*first, static_cast<double>(frame) / frames));
+  for (int frame = 1; frame < frames; ++frame)
+    cameras.push_back(turned_camera(*first, static_cast<double>(frame) / frames));
   return cameras;
 }
 

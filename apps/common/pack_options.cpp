@@ -12,13 +12,7 @@ Result<void> warn_of_missing_blocks(const BlockModels& models, const Snapshot& w
   if (models == BlockModels{}) return {};
   const auto missing = models.missing_for(world);
   if (!missing) return missing.error();
-  if (missing->empty()) return {};
-  constexpr std::size_t kNamed = 5;
-  const auto named = std::span(*missing).first(std::min(missing->size(), kNamed));
-  warn(fmt::format("the packs lack files for {}{}, which keep their built-in shapes; {}", fmt::join(named, ", "),
-                   missing->size() > kNamed ? fmt::format(" and {} more blocks", missing->size() - kNamed) : "",
-                   models.has_client_jar() ? "they may be of a mod, or of a later version of the game"
-                                           : "a resource pack needs the client jar before it"));
+  if (!missing->empty()) warn(describe_missing_blocks(models, *missing));
   return {};
 }
 

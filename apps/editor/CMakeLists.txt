@@ -13,24 +13,46 @@ add_library(cairn_editor_core STATIC
   kit/json_text.cpp
   kit/worker.cpp
   work/aim.cpp
+  work/dab.cpp
   work/export.cpp
+  work/fingerprint.cpp
+  work/gesture.cpp
+  work/ghost.cpp
   work/input.cpp
   work/new_world.cpp
   work/objects.cpp
+  work/picture.cpp
+  work/places.cpp
+  work/reading.cpp
+  work/replacement.cpp
   work/saved_world.cpp
   work/scene_file.cpp
   work/selection.cpp
   work/stroke.cpp
+  work/wand.cpp
   work/workbench.cpp
   core/actions.cpp
+  core/block_icons.cpp
   core/controls.cpp
   core/editor.cpp
+  core/exporting.cpp
   core/files.cpp
+  core/finder.cpp
+  core/grid.cpp
   core/keys.cpp
+  core/lighting.cpp
   core/memory.cpp
+  core/mouse.cpp
   core/navigator.cpp
+  core/opening.cpp
   core/pacer.cpp
-  core/viewport.cpp)
+  core/palette.cpp
+  core/refiner.cpp
+  core/render_command.cpp
+  core/side_files.cpp
+  core/viewport.cpp
+  core/views.cpp
+  core/walker.cpp)
 cairn_target_options(cairn_editor_core)
 target_include_directories(cairn_editor_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cairn_editor_core PUBLIC cairn_options Threads::Threads)
@@ -40,15 +62,22 @@ add_library(cairn_editor_window STATIC
   panels/browser.cpp
   panels/dialogs.cpp
   panels/export_form.cpp
+  panels/fields.cpp
   panels/figures.cpp
   panels/help.cpp
+  panels/hints.cpp
   panels/inks.cpp
   panels/inspector.cpp
+  panels/light_panel.cpp
   panels/menu.cpp
   panels/messages.cpp
+  panels/model_panel.cpp
   panels/outlines.cpp
+  panels/palette_panel.cpp
   panels/panels.cpp
+  panels/places_panel.cpp
   panels/theme.cpp
+  panels/tiles.cpp
   window/cpu_presenter.cpp
   window/density.cpp
   window/events.cpp

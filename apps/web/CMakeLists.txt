@@ -46,7 +46,7 @@ target_compile_definitions(libraries
   INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
 
 # core/parallel.cpp and core/left_out.cpp stand in for the files that need oneTBB, SQLite, libzip, zlib or libspng.
-set(folders base nbt world blocks lod edit generate store voxelize scene formats formats/* publish view light query render)
+set(folders base nbt world blocks lod edit generate store voxelize scene formats formats/* site view light query render)
 list(TRANSFORM folders REPLACE ".+" "${root}/src/\\0/*.cpp")
 file(GLOB library CONFIGURE_DEPENDS ${folders})
 list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base/zip_tree|common/gzip_stream|common/images)\\.cpp$")

@@ -21,12 +21,15 @@ const char* name_of(GpuMethod method) { return method == GpuMethod::rays ? "gpu"
 
 /// Returns the median time by the device's clock, after the GPU has warmed up.
 double device_time(GpuRenderer& renderer, const Snapshot& world, const RenderOptions& options, Frame& frame) {
-  std::vector<double> times(std::size_t{3} * kFrameRounds);
+  // An idle GPU takes most of a second to raise its clocks.
+  must(renderer.draw(world, options, frame));
+  for (double spent = 0; spent < 1000;) spent += time_of([&] { must(renderer.draw(world, options, frame)); });
+  std::vector<double> times(std::size_t{2} * kFrameRounds);
   for (double& time : times) {
     must(renderer.draw(world, options, frame));
     time = renderer.statistics().milliseconds;
   }
-  return median({times.begin() + kFrameRounds, times.end()});
+  return median(times);
 }
 
 /// An image on the device, as a window would have.
@@ -38,8 +41,13 @@ class Screen {
 
   /// Returns once the image is complete.
   void show(const Snapshot& world, const RenderOptions& options) {
-    must(renderer_.draw_into({image_}, Scene(world), options, frame));
+    send(world, options);
     must(gpu::check(vkQueueWaitIdle(host_->queue), "draw"));
+  }
+
+  /// Returns once the frame is on the queue, as in a window.
+  void send(const Snapshot& world, const RenderOptions& options) {
+    must(renderer_.draw_into({image_}, Scene(world), options, frame));
   }
 
   Frame frame;
@@ -141,7 +149,57 @@ void horizon() {
       if (method == GpuMethod::rays) ultra_hd = time;
     }
   }
-  print_at_most("gpu at 3840x2160, ms", ultra_hd, 2);
+  print_at_most("gpu at 3840x2160, ms", ultra_hd, 1.5);
+}
+
+/// The camera moves by a voxel a frame, and turns by 30 degrees in 1,200 frames.
+Camera flying_camera(int frame) {
+  const double angle = 0.5 + 0.52 * frame / 1200;
+  const Vec3d eye = kToHorizon.eye + Vec3d(0.707, 0, 0.707) * static_cast<double>(frame);
+  return {.eye = eye, .target = eye + Vec3d(std::cos(angle), -0.17, std::sin(angle))};
+}
+
+void whole_frames() {
+  constexpr int kFrames = 200;
+  const Snapshot world = wide_world().snapshot();
+  const Scene scene(world);
+  print_heading("Whole lit frames of a flight over that world, one after another, in ms",
+                {"Picture", "Device", "Into an image", "Ratio", "draw", "queue and take", "Coarsening", "Hash"});
+  double worst = 0;
+  for (const Size size : {Size{1920, 1080}, kUltraHd}) {
+    GpuRenderer renderer = must(GpuRenderer::create());
+    Screen screen(renderer, size);
+    Frame frame;
+    std::vector<double> device;
+    const auto fly = [&](bool waits, const std::function<void(const RenderOptions&)>& draw) {
+      must(renderer.draw(scene, {.size = size, .camera = flying_camera(0)}, frame));
+      const double time = time_of([&] {
+        for (int number = 0; number < kFrames; ++number)
+          draw({.size = size, .camera = flying_camera(number), .wait_for_data = waits});
+      });
+      return time / kFrames;
+    };
+    const auto send = [&](const RenderOptions& options) {
+      screen.send(world, options);
+      device.push_back(renderer.statistics().milliseconds);
+    };
+    fly(true, send);
+    fly(false, send);
+    device.clear();
+    const double in_flight = fly(false, send);
+    const double serial = fly(true, [&](const RenderOptions& options) { must(renderer.draw(scene, options, frame)); });
+    int queued = 0;
+    const double overlapped = fly(true, [&](const RenderOptions& options) {
+      must(renderer.queue(scene, options));
+      if (++queued > 1) must(renderer.take(frame));
+    });
+    must(renderer.take(frame));
+    worst = std::max(worst, in_flight / median(device));
+    print_row({fmt::format("{}x{}", size.width, size.height), fixed(median(device)), fixed(in_flight),
+               fixed(in_flight / median(device)), fixed(serial), fixed(overlapped),
+               fixed(renderer.statistics().coarsening), hash_of(frame.image)});
+  }
+  print_at_most("A frame into an image, against the device's time", worst, 1.3);
 }
 
 void flight() {
@@ -156,11 +214,7 @@ void flight() {
     GpuRenderer renderer = must(GpuRenderer::create());
     Screen screen(renderer, size);
     const auto options_at = [&](int number) {
-      const double angle = 0.5 + 0.52 * number / kFrames;
-      const Vec3d eye = kToHorizon.eye + Vec3d(0.707, 0, 0.707) * static_cast<double>(number);
-      return RenderOptions{.size = size,
-                           .camera = Camera{.eye = eye, .target = eye + Vec3d(std::cos(angle), -0.17, std::sin(angle))},
-                           .wait_for_data = false};
+      return RenderOptions{.size = size, .camera = flying_camera(number), .wait_for_data = false};
     };
     for (int warming = 0; warming < 20 * kFrames && (warming == 0 || !screen.frame.complete); ++warming)
       screen.show(world, options_at(0));
@@ -209,7 +263,8 @@ void brush() {
 int main(int argc, char** argv) {
   using namespace cairn::bench;
   constexpr std::array kAll{Benchmark{"maps", maps},       Benchmark{"samples", path_samples},
-                            Benchmark{"horizon", horizon}, Benchmark{"flight", flight},
-                            Benchmark{"brush", brush},     Benchmark{"threads", threads}};
+                            Benchmark{"horizon", horizon}, Benchmark{"frames", whole_frames},
+                            Benchmark{"flight", flight},   Benchmark{"brush", brush},
+                            Benchmark{"threads", threads}};
   return run_benchmarks(kAll, {argv + 1, argv + argc});
 }

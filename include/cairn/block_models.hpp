@@ -34,8 +34,12 @@ class BlockModels {
 
  private:
   friend class MaterialTable;
+  friend class Packs;
 
   std::shared_ptr<const Packs> packs_;
 };
+
+/// Formats a warning about `blocks`, which are from `BlockModels::missing_for`.
+std::string describe_missing_blocks(const BlockModels& models, std::span<const std::string> blocks);
 
 }  // namespace cairn

@@ -4,8 +4,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "cairn/world.hpp"
 
@@ -44,7 +46,27 @@ struct Flood {
   bool any_solid = false;  ///< Makes all solid voxels match, so that the fill finds a whole object.
 };
 
-using Shape = std::variant<Sphere, Box, Cylinder, Line, Flood>;
+/// A flat part of a surface. It covers the voxels in the plane of `seed` that show their `face`, match the seed as in a
+/// `Flood`, and are connected to it within that plane. A plant or a torch does not hide a face.
+struct FacePatch {
+  Vec3i seed{0, 0, 0};
+  Face face = Face::positive_y;
+  Box within{};
+  bool any_solid = false;
+};
+
+/// Any set of cells: those that are solid in `model`. `preview` and `stencil_of` make such models.
+struct Stencil {
+  Snapshot model{};
+};
+
+using Shape = std::variant<Sphere, Box, Cylinder, Line, Flood, FacePatch, Stencil>;
+
+Result<Stencil> stencil_of(std::span<const Vec3i> cells);
+
+/// Returns the cells of a line that is one voxel thick, in order and with both ends. Neighbours share at least a
+/// corner, or with `through_faces` a face, as a fence needs. It fails if the line spans more than `kMaxBrushSpan`.
+Result<std::vector<Vec3i>> thin_line(Vec3i from, Vec3i to, bool through_faces = false);
 
 /// An *ink* is the colour or material that a brush writes. A new material is added to the world's list.
 using Ink = std::variant<Color, Material>;
@@ -93,13 +115,39 @@ struct Stamp {
   bool is_move = false;
 };
 
+/// Pulls a flat part of a surface out along its normal, or with a negative `distance` pushes it in by removing that
+/// many layers. Pulling out fills only cells that would not hide a face.
+struct Extrude {
+  FacePatch patch{};
+  int distance = 1;
+  std::optional<Ink> ink{};  ///< By default each voxel of the patch is repeated.
+};
+
+inline constexpr int kMaxSmoothRadius = 8;
+
+/// Moves the surface of the opaque voxels in the shape one voxel toward a smoother one. A cell on either side of the
+/// surface joins the majority of the cube around it, and takes the value of a neighbour. Flat ground stays as it is.
+struct Smooth {
+  Shape shape{};
+  int radius = 1;  ///< How far that cube reaches from the cell, from 1 to `kMaxSmoothRadius`.
+};
+
 /// Any brush. It is a struct and not an alias, so that other headers can forward-declare it.
-struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp, ReplaceBlocks> {
+struct Edit : std::variant<Add, Remove, Paint, Replace, Stamp, ReplaceBlocks, Extrude, Smooth> {
   using variant::variant;
 };
 
 /// Fails if no world would accept `edit`, because it is too large or one of its numbers is invalid.
 Result<void> validate(const Edit& edit);
+
+/// A plane across one axis. It runs between two layers of voxels, or through the middle of one.
+struct MirrorPlane {
+  int axis = 0;           ///< 0, 1 or 2 for X, Y or Z.
+  std::int64_t sum = -1;  ///< A cell's coordinate plus its image's. With -1, the plane passes through the origin.
+};
+
+/// Returns the mirror image of an edit. The blocks that it writes are mirrored too.
+Result<Edit> mirrored(const Edit& edit, MirrorPlane plane);
 
 /// Counts the stamp's blocks that have no state for the new orientation, such as a door on its side. Such a block keeps
 /// the properties that cannot turn.
@@ -108,6 +156,10 @@ Result<std::uint64_t> count_unturned_blocks(const Stamp& stamp);
 /// Returns a world of exactly the voxels that `edit` would change in `world`, all in `color`. With an `opacity` below
 /// 255 the preview is translucent and casts no shadow.
 Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color = {255, 255, 255},
+                         std::uint8_t opacity = 255);
+
+/// This overload applies several edits in turn.
+Result<Snapshot> preview(const Snapshot& world, std::span<const Edit> edits, Color color = {255, 255, 255},
                          std::uint8_t opacity = 255);
 
 /// How many cells differ between two worlds.

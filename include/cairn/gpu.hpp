@@ -69,6 +69,12 @@ class GpuRenderer final : public FrameRenderer {
   /// `frame`, only `lod` and `complete` are filled. The `progress` callback is not called.
   Result<void> draw_into(const VulkanImage& image, const Scene& scene, const RenderOptions& options, Frame& frame);
 
+  /// These two are `draw` in halves, so that reading one frame back overlaps drawing the next. `queue` returns once the
+  /// frame is on the device's queue, and reports no progress. `take` waits for the oldest queued frame. At most two can
+  /// be queued, and none that is path-traced.
+  Result<void> queue(const Scene& scene, const RenderOptions& options);
+  Result<void> take(Frame& frame);
+
   /// Returns the name of the device, as in "NVIDIA H100 80GB HBM3".
   std::string device() const;
   VulkanHandles vulkan() const;

@@ -2,8 +2,10 @@
 
 // What a world knows of the Minecraft save or schematic that it came from, beyond `Source::minecraft`.
 
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cairn/world.hpp"
 
@@ -12,6 +14,10 @@ namespace cairn {
 /// Returns the release of Java Edition that the blocks came from, as in "1.20.1". It is none for a snapshot, for a
 /// release before 1.13 or one that Cairn does not know, and for a world with no version.
 std::optional<std::string> game_version_of(const Snapshot& world);
+
+/// Returns the values of `MinecraftOptions::dimension` for a save, with the overworld, the Nether and the End first. A
+/// Java save lists those that have chunks, and a Bedrock world always those three. Any other path has none.
+std::vector<std::string> dimensions_of_save(const std::filesystem::path& path);
 
 /// It loads nothing.
 std::uint64_t count_block_entities(const Snapshot& world);

@@ -4,9 +4,11 @@ target_sources(cairn PRIVATE
   biome_names.cpp
   biomes.cpp
   block_colors.cpp
+  block_joining.cpp
   block_light.cpp
   block_list.cpp
   block_pattern.cpp
+  block_placing.cpp
   block_shapes.cpp
   block_state.cpp
   block_table.cpp
@@ -23,6 +25,7 @@ target_sources(cairn PRIVATE
   model_file.cpp
   model_shapes.cpp
   model_states.cpp
+  near_block.cpp
   pack_files.cpp
   pack_format.cpp
   packs.cpp)

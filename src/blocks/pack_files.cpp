@@ -53,6 +53,14 @@ Result<PackFiles> PackFiles::open(std::shared_ptr<const FileTree> tree, const st
   return pack;
 }
 
+PackFiles PackFiles::of(PackExcerpt excerpt) {
+  PackFiles pack;
+  pack.meta_.formats.newest.major = excerpt.format;
+  for (const auto& [name, bytes] : excerpt.files) pack.names_[name] = name;
+  pack.excerpt_ = std::make_shared<const PackExcerpt>(std::move(excerpt));
+  return pack;
+}
+
 Result<void> PackFiles::read_notes() {
   CAIRN_ASSIGN(const std::optional<Buffer> version, read("version.json", kMaxPackNoteBytes));
   CAIRN_ASSIGN(const std::optional<Buffer> notes, read("pack.mcmeta", kMaxPackNoteBytes));
@@ -88,11 +96,13 @@ std::vector<std::string> PackFiles::names() const {
 Result<std::optional<Buffer>> PackFiles::read(const std::string& name, std::uint64_t max_bytes) const {
   const auto found = names_.find(name);
   if (found == names_.end()) return std::nullopt;
+  if (excerpt_ != nullptr) return excerpt_->files.at(name);
   CAIRN_ASSIGN(Buffer bytes, tree_->read(found->second, max_bytes));
   return bytes;
 }
 
 std::string PackFiles::path_of(const std::string& name) const {
+  if (excerpt_ != nullptr) return name;
   const auto found = names_.find(name);
   return tree_->path_of(found != names_.end() ? found->second : name);
 }

@@ -11,6 +11,12 @@
 
 namespace cairn {
 
+/// Some files of a pack, with its overlays applied.
+struct PackExcerpt {
+  int format = 0;  ///< As `PackFiles::newest_format`.
+  std::map<std::string, Buffer> files{};
+};
+
 /// The files of one client jar, resource pack or data pack, zipped or not.
 class PackFiles {
  public:
@@ -19,6 +25,8 @@ class PackFiles {
 
   /// Opens the pack in `folder` of `tree`. `folder` may be empty.
   static Result<PackFiles> open(std::shared_ptr<const FileTree> tree, const std::string& folder);
+
+  static PackFiles of(PackExcerpt excerpt);
 
   /// A resource pack has a pack.mcmeta, and a jar has a version.json or neither.
   bool is_client_jar() const { return is_client_jar_; }
@@ -47,7 +55,8 @@ class PackFiles {
   Result<void> read_notes();
 
   std::shared_ptr<const FileTree> tree_;
-  std::map<std::string, std::string> names_;  // Maps to the name in the tree. No other file is ever opened.
+  std::shared_ptr<const PackExcerpt> excerpt_;  // It stands in for the tree.
+  std::map<std::string, std::string> names_;    // Maps to the name in the tree. No other file is ever opened.
   PackMeta meta_;
   bool is_client_jar_ = false;
   std::optional<PackFormat> game_format_;

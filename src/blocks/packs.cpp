@@ -1,9 +1,10 @@
 #include "blocks/packs.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include <ranges>
 #include "base/error.hpp"
 #include "base/image_decoder.hpp"
 #include "base/text.hpp"
@@ -44,20 +45,52 @@ Result<BlockModels> BlockModels::open(std::span<const std::filesystem::path> pac
   std::optional<PackFormat> game;
   for (const PackFiles& pack : stack) game = game ? game : pack.game_format();
   for (PackFiles& pack : stack) pack.apply_overlays(game);
+  return Packs::models_of(std::move(stack));
+}
+
+bool BlockModels::has_client_jar() const { return packs_ != nullptr && packs_->has_client_jar(); }
+
+std::string describe_missing_blocks(const BlockModels& models, std::span<const std::string> blocks) {
+  constexpr std::size_t kNamed = 5;
+  return fmt::format("the packs lack files for {}{}, which keep their built-in shapes; {}",
+                     fmt::join(blocks.first(std::min(blocks.size(), kNamed)), ", "),
+                     blocks.size() > kNamed ? fmt::format(" and {} more blocks", blocks.size() - kNamed) : "",
+                     models.has_client_jar() ? "they may be of a mod, or of a later version of the game"
+                                             : "a resource pack needs the client jar before it");
+}
+
+Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {}
+
+BlockModels Packs::models_of(std::vector<PackFiles> stack) {
   BlockModels models;
   if (!stack.empty()) models.packs_ = std::make_shared<const Packs>(std::move(stack));
   return models;
 }
 
-bool BlockModels::has_client_jar() const { return packs_ != nullptr && packs_->has_client_jar(); }
-
-Packs::Packs(std::vector<PackFiles> stack) : stack_(std::move(stack)) {}
+Result<std::vector<PackExcerpt>> Packs::excerpts(const BlockModels& models,
+                                                 const std::function<Result<void>(const BlockModels&)>& use) {
+  std::vector<PackExcerpt> parts;
+  if (models.packs_ == nullptr) return parts;
+  const BlockModels unread = models_of(models.packs_->stack_);
+  CAIRN_TRY(use(unread));
+  const Packs& packs = *unread.packs_;
+  for (const PackFiles& pack : packs.stack_) parts.push_back({.format = pack.newest_format()});
+  for (const auto& [file, was_read] : packs.used_) {
+    const auto& [number, name] = file;
+    Buffer& content = parts[number].files[name];
+    if (!was_read) continue;
+    CAIRN_ASSIGN(std::optional<Buffer> bytes, packs.stack_[number].read(name, kMaxTextureBytes));
+    if (bytes) content = std::move(*bytes);
+  }
+  return parts;
+}
 
 Result<std::optional<Packs::Found>> Packs::read_topmost(const std::string& name, std::uint64_t max_bytes) const {
   for (std::size_t above = stack_.size(); above > 0; --above) {
     const PackFiles& pack = stack_[above - 1];
     CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, max_bytes));
     if (!bytes) continue;
+    used_[{above - 1, name}] = true;
     CAIRN_TRY(of_file(pack.path_of(name), budget_.work(bytes->size())));
     return Found{pack.path_of(name), std::move(*bytes)};
   }
@@ -116,8 +149,11 @@ Result<const Texture*> Packs::texture(std::string_view location) const {
 
 const PackFiles* Packs::texture_source(std::string_view location) const {
   const std::string name = file_name("assets", "textures", location, ".png");
-  for (const PackFiles& pack : stack_ | std::views::reverse) {
-    if (pack.has(name)) return &pack;
+  const std::scoped_lock lock(mutex_);
+  for (std::size_t number = stack_.size(); number-- > 0;) {
+    if (!stack_[number].has(name)) continue;
+    used_.try_emplace({number, name}, false);
+    return &stack_[number];
   }
   return nullptr;
 }
@@ -150,6 +186,7 @@ Result<std::vector<std::string>> Packs::block_tag(std::string_view location) con
     const std::string name = file_name("data", "tags/block", tags[next / stack_.size()], ".json");
     CAIRN_ASSIGN(std::optional<Buffer> bytes, pack.read(name, kMaxJsonBytes));
     if (!bytes) continue;
+    used_[{next % stack_.size(), name}] = true;
     CAIRN_ASSIGN(const JsonFile file, parse({pack.path_of(name), std::move(*bytes)}));
     try {
       std::ranges::for_each(file.value->at("values"), add);

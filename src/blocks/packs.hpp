@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <nlohmann/json_fwd.hpp>
 
@@ -9,6 +10,8 @@
 #include "blocks/pack_files.hpp"
 
 namespace cairn {
+
+class BlockModels;
 
 /// A stack of packs, which caches each file that it has read. It is thread-safe, and the pointers that it returns are
 /// valid while it lives.
@@ -22,6 +25,12 @@ class Packs {
   };
 
   explicit Packs(std::vector<PackFiles> stack);
+
+  static BlockModels models_of(std::vector<PackFiles> stack);
+
+  /// Returns, of each pack of `models`, only the files that `use` makes the models that it is given read.
+  static Result<std::vector<PackExcerpt>> excerpts(const BlockModels& models,
+                                                   const std::function<Result<void>(const BlockModels&)>& use);
 
   /// `kind` is the folder, as in "models". This and `texture` return null if no pack has the file.
   Result<const JsonFile*> json(std::string_view kind, std::string_view location) const;
@@ -53,6 +62,8 @@ class Packs {
   mutable std::map<std::string, std::optional<JsonFile>> json_;
   mutable std::map<std::string, std::optional<Texture>> textures_;
   mutable ResourceBudget budget_;
+  /// The files that were asked for, by pack and name. The value is false if only a file's presence mattered.
+  mutable std::map<std::pair<std::size_t, std::string>, bool> used_;
 };
 
 /// Returns `location` with its namespace, and in lower case.

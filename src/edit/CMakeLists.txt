@@ -1,18 +1,24 @@
 target_sources(cairn PRIVATE
   apply.cpp
   background_history.cpp
+  block_updates.cpp
   brush.cpp
   diff.cpp
   edit_metadata.cpp
   editor.cpp
+  extrude.cpp
   flood.cpp
   history.cpp
   ink.cpp
+  mirror.cpp
+  place_block.cpp
   recolor.cpp
   replace_blocks.cpp
   shapes.cpp
+  smooth.cpp
   stamp.cpp
   stamp_metadata.cpp
+  stencil.cpp
   world.cpp
   write_box.cpp
   write_cells.cpp)

@@ -1,6 +1,10 @@
 // The calls that edit a `World`, and the preview of an edit.
 
+#include <atomic>
+#include <thread>
+
 #include "base/error.hpp"
+#include "cairn/long_edits.hpp"
 #include "edit/editor.hpp"
 #include "edit/ink.hpp"
 #include "lod/difference.hpp"
@@ -18,6 +22,26 @@ Chunk differing_in(Voxel voxel, const Chunk& before, const Chunk& after) {
   return draft.finish();
 }
 
+/// Applies a brush to some chunks, and derives no colours.
+Result<Index> with_brush(const Index& index, std::span<const Vec3i> places, const Brush& brush) {
+  return with_each(index, places, [&](Vec3i place) -> Result<std::optional<Chunk>> {
+    CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
+    CAIRN_ASSIGN(const ChunkEdit made, brush.edit(place, chunk));
+    return made.changed != 0 ? std::optional(made.chunk) : std::nullopt;
+  });
+}
+
+/// Makes some chunks of `shown` hold `voxel` where two trees differ, and air elsewhere.
+Result<Index> with_differences(const Index& shown, std::span<const Vec3i> places, const Index& before,
+                               const Index& after, Voxel voxel) {
+  return with_each(shown, places, [&](Vec3i place) -> Result<std::optional<Chunk>> {
+    CAIRN_ASSIGN(const Chunk was, before.chunk(place));
+    CAIRN_ASSIGN(const Chunk is, after.chunk(place));
+    CAIRN_ASSIGN(const Chunk marked, shown.chunk(place));
+    return was.is_same(is) && marked.is_air() ? std::nullopt : std::optional(differing_in(voxel, was, is));
+  });
+}
+
 /// Returns the box of an edit that only fills or empties a few cells, which are cheaper to write one by one.
 const Box* few_cells_of(const Edit& edit) {
   constexpr std::size_t kFewCells = 27;
@@ -28,16 +52,36 @@ const Box* few_cells_of(const Edit& edit) {
   return box != nullptr && array_size(*box) <= kFewCells ? box : nullptr;
 }
 
+/// Applies brush `number` of `count`. The calling thread reports after each chunk that it edits itself.
+Result<void> apply_reporting(Editor& editor, Brush brush, const ProgressCallback& progress, std::size_t number = 0,
+                             std::size_t count = 1) {
+  if (!progress) return editor.apply(brush);
+  const Box reach = brush.fills_air ? brush.bounds : brush.bounds.clipped(editor.state().tiers[0].bounds());
+  const double chunks = std::max(1.0, static_cast<double>(array_size(reach.at_tier(kChunkShift))));
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<std::uint64_t> done = 0;
+  std::atomic<bool> is_cancelled = false;
+  brush.edit = [&, edit = std::move(brush.edit)](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
+    const double share = std::min(1.0, static_cast<double>(done++) / chunks);
+    const double fraction = (static_cast<double>(number) + share) / static_cast<double>(count);
+    if (!is_cancelled && std::this_thread::get_id() == caller && !progress({"editing", fraction})) is_cancelled = true;
+    if (is_cancelled) return fail(ErrorCode::cancelled, "the edit was cancelled");
+    return edit(place, before);
+  };
+  return editor.apply(brush);
+}
+
 /// Applies edits in turn. Consecutive small ones become one list of cells, as long as they all cover or all uncover:
 /// among those, the order cannot change which colours are derived.
-Result<void> apply_all(Editor& editor, std::span<const Edit> edits) {
+Result<void> apply_all(Editor& editor, std::span<const Edit> edits, const ProgressCallback& progress = {}) {
   std::vector<CellVoxel> cells;
   const auto flush = [&] { return cells.empty() ? Result<void>() : editor.write(std::exchange(cells, {})); };
   for (const Edit& edit : edits) {
     const Box* box = few_cells_of(edit);
     if (box == nullptr) {
       CAIRN_TRY(flush());
-      CAIRN_TRY(editor.apply(edit));
+      CAIRN_ASSIGN(Brush brush, prepare_brush(edit, editor.state()));
+      CAIRN_TRY(apply_reporting(editor, std::move(brush), progress, &edit - edits.data(), edits.size()));
       continue;
     }
     const Add* add = std::get_if<Add>(&edit);
@@ -60,30 +104,39 @@ Result<void> validate(const Edit& edit) {
 }
 
 Result<Snapshot> preview(const Snapshot& world, const Edit& edit, Color color, std::uint8_t opacity) {
-  CAIRN_TRY(validate(edit));
-  WorldState before = Internals::full_detail(world);
-  CAIRN_ASSIGN(const Brush brush, prepare_brush(edit, before));
+  return preview(world, {&edit, 1}, color, opacity);
+}
+
+Result<Snapshot> preview(const Snapshot& world, std::span<const Edit> edits, Color color, std::uint8_t opacity) {
+  const Index& original = Internals::full_detail(world).tiers[0];
   const Voxel ghost = Voxel::colored(color, opacity);
-  const auto changes_in = [&](Vec3i place) -> Result<std::optional<Chunk>> {
-    CAIRN_ASSIGN(const Chunk chunk, before.tiers[0].chunk(place));
-    CAIRN_ASSIGN(const ChunkEdit made, brush.edit(place, chunk));
-    return made.changed != 0 ? std::optional(differing_in(ghost, chunk, made.chunk)) : std::nullopt;
-  };
+  WorldState edited = Internals::full_detail(world);
   WorldState shown;
-  CAIRN_TRY(for_each_batch(brush, before, [&](std::span<const Vec3i> batch) -> Result<void> {
-    CAIRN_ASSIGN(shown.tiers[0], with_each(shown.tiers[0], batch, changes_in));
-    return {};
-  }));
-  CAIRN_ASSIGN(shown, build_ladder(std::move(shown), before.lod_rule));
+  for (const Edit& edit : edits) {
+    CAIRN_TRY(validate(edit));
+    CAIRN_ASSIGN(const Brush brush, prepare_brush(edit, edited));
+    const WorldState before = edited;
+    // The result of the last edit is not kept, so that one large edit takes little memory.
+    const bool is_last = &edit == &edits.back();
+    CAIRN_TRY(for_each_batch(brush, before, [&](std::span<const Vec3i> batch) -> Result<void> {
+      CAIRN_ASSIGN(Index after, with_brush(edited.tiers[0], batch, brush));
+      CAIRN_ASSIGN(shown.tiers[0], with_differences(shown.tiers[0], batch, original, after, ghost));
+      if (!is_last) edited.tiers[0] = std::move(after);
+      return {};
+    }));
+  }
+  CAIRN_ASSIGN(shown, build_ladder(std::move(shown), edited.lod_rule));
   return Internals::snapshot(std::move(shown));
 }
 
 Result<std::uint64_t> World::apply(const Edit& edit) { return apply({&edit, 1}); }
 
-Result<std::uint64_t> World::apply(std::span<const Edit> edits) {
+Result<std::uint64_t> World::apply(std::span<const Edit> edits) { return apply_with_progress(*this, edits, {}); }
+
+Result<std::uint64_t> apply_with_progress(World& world, std::span<const Edit> edits, const ProgressCallback& progress) {
   for (const Edit& edit : edits) CAIRN_TRY(validate(edit));
-  CAIRN_ASSIGN(Editor editor, Editor::begin(*history_));
-  CAIRN_TRY(apply_all(editor, edits));
+  CAIRN_ASSIGN(Editor editor, Editor::begin(Internals::history(world)));
+  CAIRN_TRY(apply_all(editor, edits, progress));
   return std::move(editor).commit();
 }
 
@@ -105,9 +158,14 @@ Result<std::uint64_t> World::write(std::span<const CellValue> cells) {
 }
 
 Result<std::uint64_t> World::write(const Box& box, std::span<const Substance> values, ArrayOrder order) {
+  return write_with_progress(*this, box, values, order, {});
+}
+
+Result<std::uint64_t> write_with_progress(World& world, const Box& box, std::span<const Substance> values,
+                                          ArrayOrder order, const ProgressCallback& progress) {
   CAIRN_TRY(check_array(box, values.size()));
-  CAIRN_ASSIGN(Editor editor, Editor::begin(*history_));
-  CAIRN_TRY(editor.apply(array_brush(box, values, order, editor.state())));
+  CAIRN_ASSIGN(Editor editor, Editor::begin(Internals::history(world)));
+  CAIRN_TRY(apply_reporting(editor, array_brush(box, values, order, editor.state()), progress));
   return std::move(editor).commit();
 }
 

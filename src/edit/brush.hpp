@@ -29,6 +29,8 @@ Result<void> check(const Paint& paint);
 Result<void> check(const Replace& replace);
 Result<void> check(const ReplaceBlocks& replace);
 Result<void> check(const Stamp& stamp);
+Result<void> check(const Extrude& extrude);
+Result<void> check(const Smooth& smooth);
 
 // Each edit must have passed its `check`. The world gains the materials that the brush needs.
 Result<Brush> brush_for(const Add& add, WorldState& world);
@@ -37,6 +39,8 @@ Result<Brush> brush_for(const Paint& paint, WorldState& world);
 Result<Brush> brush_for(const Replace& replace, WorldState& world);
 Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world);
 Result<Brush> brush_for(const Stamp& stamp, WorldState& world);
+Result<Brush> brush_for(const Extrude& extrude, WorldState& world);
+Result<Brush> brush_for(const Smooth& smooth, WorldState& world);
 
 /// Calls the `brush_for` of whichever edit it is.
 Result<Brush> prepare_brush(const Edit& edit, WorldState& world);

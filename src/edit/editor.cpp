@@ -45,11 +45,6 @@ Result<Editor> Editor::begin(History& history) {
   return Editor(history, with_lazy_tiers(std::move(state)));
 }
 
-Result<void> Editor::apply(const Edit& edit) {
-  CAIRN_ASSIGN(const Brush brush, prepare_brush(edit, state_));
-  return apply(brush);
-}
-
 Result<void> Editor::apply(const Brush& brush) {
   const WorldState before = state_;
   CAIRN_TRY(for_each_batch(brush, before,

@@ -20,9 +20,6 @@ class Editor {
   /// The working copy. Its materials and metadata may be changed directly.
   WorldState& state() { return state_; }
 
-  /// `edit` must be valid.
-  Result<void> apply(const Edit& edit);
-
   /// Applies a brush that was made for `state()` as it is now.
   Result<void> apply(const Brush& brush);
 

@@ -105,8 +105,8 @@ bool flows_into(Voxel voxel, Voxel seed, bool any_solid, std::span<const Materia
   return !(voxel.is_material() && seed.is_material()) && voxel.color(materials) == seed.color(materials);
 }
 
-ChunkMask seeds_of(Vec3i place, const Flood& flood, const Reached& reached) {
-  ChunkMask seeds = mask_of_box({flood.seed, flood.seed}, place);
+ChunkMask seeds_of(Vec3i place, Vec3i seed, const Reached& reached) {
+  ChunkMask seeds = mask_of_box({seed, seed}, place);
   for (int face = 0; face < 6; ++face) {
     const Vec3i step = normal(static_cast<Face>(face));
     add_touching(seeds, reached.at(place + step), step);
@@ -114,15 +114,10 @@ ChunkMask seeds_of(Vec3i place, const Flood& flood, const Reached& reached) {
   return seeds;
 }
 
-}  // namespace
+/// Keeps those of a chunk's `cells` that a fill may enter.
+using FloodFilter = std::function<Result<void>(Vec3i place, ChunkMask& cells)>;
 
-Result<void> check(const Flood& flood) {
-  if (!flood.within.contains(flood.seed))
-    return fail(ErrorCode::invalid_argument, "the flood starts outside its bound");
-  return check_extent("flood's bound", Vec3d(flood.within.max) - Vec3d(flood.within.min));
-}
-
-Result<Selection> select(const Flood& flood, const WorldState& world) {
+Result<Selection> fill_from(const Flood& flood, const WorldState& world, const FloodFilter& filter = {}) {
   const Index& index = world.tiers[0];
   CAIRN_ASSIGN(const Chunk first, index.chunk(chunk_of(flood.seed)));
   const auto alike = [&, seed = first.at(flood.seed)](Voxel voxel) {
@@ -135,10 +130,11 @@ Result<Selection> select(const Flood& flood, const WorldState& world) {
   for (; !queue.empty(); queue.pop_front()) {
     const Vec3i place = queue.front();
     queued.erase(place);
-    const ChunkMask seeds = seeds_of(place, flood, *reached) & ~reached->at(place);
+    const ChunkMask seeds = seeds_of(place, flood.seed, *reached) & ~reached->at(place);
     if (seeds.none()) continue;
     CAIRN_ASSIGN(const Chunk chunk, index.chunk(place));
-    const ChunkMask open = chunk.cells_where(alike) & mask_of_box(flood.within, place);
+    ChunkMask open = chunk.cells_where(alike) & mask_of_box(flood.within, place);
+    if (filter) CAIRN_TRY(filter(place, open));
     if ((seeds & open).none()) continue;
     reached->set(place, open == ChunkMask::all() ? open : reached->at(place) | spread(seeds, open));
     if (reached->memory_bytes() > world.memory_cap / 4) {
@@ -151,6 +147,43 @@ Result<Selection> select(const Flood& flood, const WorldState& world) {
   }
   return Selection{reached->bounds(), [=](const Box& cells) { return reached->cover(cells); },
                    [=](Vec3i place) { return reached->at(place); }};
+}
+
+Flood flood_in_plane(const FacePatch& patch) {
+  const int axis = static_cast<int>(patch.face) / 2;
+  Box plane = Box::everywhere();
+  plane.min[axis] = plane.max[axis] = patch.seed[axis];
+  return {patch.seed, patch.within.clipped(plane), patch.any_solid};
+}
+
+}  // namespace
+
+Result<void> check(const Flood& flood) {
+  if (!flood.within.contains(flood.seed))
+    return fail(ErrorCode::invalid_argument, "the flood starts outside its bound");
+  return check_extent("flood's bound", Vec3d(flood.within.max) - Vec3d(flood.within.min));
+}
+
+Result<void> check(const FacePatch& patch) {
+  if (patch.face > Face::positive_z) return fail(ErrorCode::invalid_argument, "a voxel has only six faces");
+  return check(flood_in_plane(patch));
+}
+
+Result<Selection> select(const Flood& flood, const WorldState& world) { return fill_from(flood, world); }
+
+Result<Selection> select(const FacePatch& patch, const WorldState& world) {
+  const Vec3i out = normal(patch.face);
+  const bool is_at_the_end = Vec3l(patch.seed) + Vec3l(out) != Vec3l(Vec3i(Vec3l(patch.seed) + Vec3l(out)));
+  return fill_from(flood_in_plane(patch), world, [&](Vec3i place, ChunkMask& cells) -> Result<void> {
+    CAIRN_ASSIGN(const Chunk own, world.tiers[0].chunk(place));
+    cells &= own.mask();
+    if (is_at_the_end) return {};
+    CAIRN_ASSIGN(const Chunk front, world.tiers[0].chunk(place + chunk_of(patch.seed + out) - chunk_of(patch.seed)));
+    ChunkMask(cells).for_each([&](int bit) {
+      if (hides_patch(front.at(cell_of_bit(place, bit) + out))) cells.reset(bit);
+    });
+    return {};
+  });
 }
 
 }  // namespace cairn

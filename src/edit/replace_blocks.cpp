@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "blocks/block_pattern.hpp"
-#include "blocks/block_traits.hpp"
+#include "blocks/near_block.hpp"
 #include "edit/brush.hpp"
 #include "edit/ink.hpp"
 
@@ -13,13 +13,6 @@ namespace {
 
 /// Maps the id of each material that matches the pattern to its replacement.
 using Substitutes = std::unordered_map<std::uint32_t, Voxel>;
-
-/// A block keeps the biome tint of the one that it replaces if both use the same kind, as two kinds of leaves do.
-Material substitute_material(const BlockState& state, const BlockState& replaced, Color replaced_tint) {
-  const BlockTraits traits = traits_of(state);
-  const bool same_tint = recorded_tint(traits) == recorded_tint(traits_of(replaced));
-  return material_of(state, traits, same_tint ? BiomeTints{replaced_tint, replaced_tint, replaced_tint} : BiomeTints{});
-}
 
 /// Returns the ink that replaces a block state with the given tint.
 using InkChooser = std::function<Ink(const BlockState&, Color)>;

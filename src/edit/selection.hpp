@@ -27,6 +27,8 @@ Result<void> check(const Box& box);
 Result<void> check(const Cylinder& cylinder);
 Result<void> check(const Line& line);
 Result<void> check(const Flood& flood);
+Result<void> check(const FacePatch& patch);
+Result<void> check(const Stencil& stencil);
 
 // Each shape must have passed its `check`.
 Result<Selection> select(const Sphere& sphere, const WorldState& world);
@@ -34,6 +36,16 @@ Result<Selection> select(const Box& box, const WorldState& world);
 Result<Selection> select(const Cylinder& cylinder, const WorldState& world);
 Result<Selection> select(const Line& line, const WorldState& world);
 Result<Selection> select(const Flood& flood, const WorldState& world);
+Result<Selection> select(const FacePatch& patch, const WorldState& world);
+Result<Selection> select(const Stencil& stencil, const WorldState& world);
+
+/// Whether a voxel hides the face of its neighbour, for a `FacePatch`.
+constexpr bool hides_patch(Voxel voxel) { return voxel.in(Layer::visible) && !voxel.is_slight(); }
+
+/// Returns the cell that a bit of a `ChunkMask` stands for, in the chunk at `place`.
+constexpr Vec3i cell_of_bit(Vec3i place, int bit) {
+  return place * kChunkSize + Vec3i(bit >> 5 & 31, bit & 31, bit >> 10);
+}
 
 /// The part of `cells` that lies in the chunk at `place`.
 ChunkMask mask_of_box(const Box& cells, Vec3i place);

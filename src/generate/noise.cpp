@@ -1,5 +1,9 @@
 #include "generate/noise.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "generate/noise.cpp"
 #include <hwy/foreach_target.h>
@@ -14,6 +18,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, kNoiseBatch> kFloats;
 constexpr hn::RebindToSigned<decltype(kFloats)> kInts;
 constexpr hn::RebindToUnsigned<decltype(kFloats)> kWords;
+
+constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
+constexpr std::size_t kRun = 48;  // In vectors.
 
 using Floats = hn::Vec<decltype(kFloats)>;
 using Words = hn::Vec<decltype(kWords)>;
@@ -59,14 +66,44 @@ class Square {
     return {unit(hn::And(bits, splat(0xFFFFu))), unit(hn::ShiftRight<16>(bits))};
   }
 
+  /// Equal keys have equal random vectors.
+  HWY_INLINE Words key() const { return key_; }
+
  private:
   Words key_;
   Pair within_;
 };
 
-HWY_INLINE Floats gradient_noise(Pair point, std::uint32_t seed) {
+/// Holds the random vectors at the `kSide` x `kSide` lattice points around the last cell that was asked for. Most
+/// octaves are so coarse that the next vector of points lies in the same cells.
+template <int kSide>
+class Lattice {
+ public:
+  HWY_INLINE void move_to(const Square& square) {
+    if (std::exchange(is_set_, true) && hn::AllTrue(kWords, square.key() == key_)) return;
+    key_ = square.key();
+#pragma GCC unroll 9
+    for (int i = 0; i < kSide * kSide; ++i) {
+      const Pair random = square.random_at(i % kSide + kFirst, i / kSide + kFirst);
+      vectors_[i].x = random.x;
+      vectors_[i].z = random.z;
+    }
+  }
+
+  HWY_INLINE const Pair& at(int x, int z) const { return vectors_[(z - kFirst) * kSide + x - kFirst]; }
+
+ private:
+  static constexpr int kFirst = 2 - kSide;
+
+  std::array<Pair, std::size_t{kSide} * kSide> vectors_{};
+  Words key_{};
+  bool is_set_ = false;
+};
+
+HWY_INLINE Floats gradient_noise(Pair point, std::uint32_t seed, Lattice<2>& lattice) {
   const Square square(point, seed);
-  const auto ramp = [&](int x, int z) HWY_ATTR { return dot(square.random_at(x, z), square.way_from(x, z)); };
+  lattice.move_to(square);
+  const auto ramp = [&](int x, int z) HWY_ATTR { return dot(lattice.at(x, z), square.way_from(x, z)); };
   const auto blend = [](Floats from, Floats to, Floats t) HWY_ATTR {
     return from + (to - from) * (t * t * t * (t * (t * splat(6.0f) - splat(15.0f)) + splat(10.0f)));
   };
@@ -86,13 +123,16 @@ struct Wave {
 };
 
 /// Blends triangle waves whose phase grows along `across`, one from a jittered centre in each nearby cell.
-HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed) {
+HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed, Lattice<3>& lattice) {
   const Square square(point, seed);
+  lattice.move_to(square);
   Wave sum{splat(0.0f), splat(0.0f)};
   Floats weights = splat(0.0f);
+#pragma GCC unroll 3
   for (int z = -1; z <= 1; ++z) {
+#pragma GCC unroll 3
     for (int x = -1; x <= 1; ++x) {
-      const Pair jitter = square.random_at(x, z);
+      const Pair& jitter = lattice.at(x, z);
       Pair way = square.way_from(x, z);
       way = {way.x - splat(0.5f) + jitter.x * splat(0.3f), way.z - splat(0.5f) + jitter.z * splat(0.3f)};
       // The weight falls to 0 at a distance of 1.2, and no centre outside these nine cells is that near.
@@ -110,44 +150,60 @@ HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed) {
 
 }  // namespace
 
+// Both kernels take one octave at a time over a run of points. The points are independent, so their work overlaps.
+
 void fractal_kernel(PlanePoints points, const Octaves& octaves, std::span<float> values) {
   const Floats frequency = splat(1 / octaves.wavelength);
-  for (std::size_t at = 0; at < values.size(); at += hn::Lanes(kFloats)) {
-    Pair point = load(points, at);
-    point = {point.x * frequency, point.z * frequency};
-    Floats sum = splat(0.0f);
-    float height = 1.5f;
-    for (int octave = 0; octave < octaves.count; ++octave) {
-      point = turned(point);
-      sum = sum + gradient_noise(point, octaves.seed + octave) * splat(height);
-      point = {point.x + point.x, point.z + point.z};
-      height *= octaves.gain;
+  for (std::size_t first = 0; first < values.size(); first += kRun * kLanes) {
+    const std::size_t count = std::min(kRun, (values.size() - first) / kLanes);
+    std::array<Pair, kRun> moved;
+    std::array<Floats, kRun> sums;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Pair point = load(points, first + i * kLanes);
+      moved[i] = {point.x * frequency, point.z * frequency};
+      sums[i] = splat(0.0f);
     }
-    hn::StoreU(sum, kFloats, &values[at]);
+    float height = 1.5f;
+    for (int octave = 0; octave < octaves.count; ++octave, height *= octaves.gain) {
+      Lattice<2> lattice;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Pair point = turned(moved[i]);
+        sums[i] = sums[i] + gradient_noise(point, octaves.seed + octave, lattice) * splat(height);
+        moved[i] = {point.x + point.x, point.z + point.z};
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) hn::StoreU(sums[i], kFloats, &values[first + i * kLanes]);
   }
 }
 
 void gully_kernel(PlanePoints points, PlanePoints slopes, const Octaves& octaves, float depth,
                   std::span<float> values) {
-  for (std::size_t at = 0; at < values.size(); at += hn::Lanes(kFloats)) {
-    const Pair point = load(points, at);
-    Pair slope = load(slopes, at);
-    Floats sum = splat(0.0f);
+  for (std::size_t first = 0; first < values.size(); first += kRun * kLanes) {
+    const std::size_t count = std::min(kRun, (values.size() - first) / kLanes);
+    std::array<Pair, kRun> worn;
+    std::array<Floats, kRun> sums;
+    for (std::size_t i = 0; i < count; ++i) {
+      worn[i] = load(slopes, first + i * kLanes);
+      sums[i] = splat(0.0f);
+    }
     float frequency = 1 / octaves.wavelength;
     float height = depth;
-    for (int octave = 0; octave < octaves.count; ++octave) {
-      // There is about one stripe per cell on a hillside, and none on flat ground, which has no downhill direction.
-      const Floats scale = splat(1.0f) / hn::Sqrt(dot(slope, slope) + splat(0.1f));
-      const Pair across{slope.z * scale, hn::Neg(slope.x * scale)};
-      const Wave wave =
-          stripes({point.x * splat(frequency), point.z * splat(frequency)}, across, octaves.seed + octave);
-      sum = sum + wave.height * splat(height);
-      const Floats rise = wave.rise * splat(height * frequency);
-      slope = {slope.x + across.x * rise, slope.z + across.z * rise};
-      frequency *= 2;
-      height *= octaves.gain;
+    for (int octave = 0; octave < octaves.count; ++octave, frequency *= 2, height *= octaves.gain) {
+      Lattice<3> lattice;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Pair point = load(points, first + i * kLanes);
+        const Pair slope = worn[i];
+        // There is about one stripe per cell on a hillside, and none on flat ground, which has no downhill direction.
+        const Floats scale = splat(1.0f) / hn::Sqrt(dot(slope, slope) + splat(0.1f));
+        const Pair across{slope.z * scale, hn::Neg(slope.x * scale)};
+        const Wave wave =
+            stripes({point.x * splat(frequency), point.z * splat(frequency)}, across, octaves.seed + octave, lattice);
+        sums[i] = sums[i] + wave.height * splat(height);
+        const Floats rise = wave.rise * splat(height * frequency);
+        worn[i] = {slope.x + across.x * rise, slope.z + across.z * rise};
+      }
     }
-    hn::StoreU(sum, kFloats, &values[at]);
+    for (std::size_t i = 0; i < count; ++i) hn::StoreU(sums[i], kFloats, &values[first + i * kLanes]);
   }
 }
 

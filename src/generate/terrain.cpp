@@ -31,14 +31,14 @@ static_assert(Terrain::kSeaLevel + 1 + Land::kHighest + Woods::kTallest < kTerra
 void write_ground(const Land& land, const Site& site, int x, int z, int floor, ColumnWriter& column) {
   const int top = site.top();
   const Topsoil ground = ground_of(site);
-  const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
+  const int beside = land.lowest_top_beside(x, z);
   const int bare = std::min(beside + 1, top);  // The lowest voxel that can be seen.
   const int rock_top = ground == Topsoil::grass ? std::min(bare - 1, top - kSoilDepth) : bare - 1;
 
   const int sandstone = site.arid > 0.4f ? kSandstoneBottom : kTerrainHeight;
   column.fill_run(x, z, floor, std::min(rock_top, sandstone - 1), kStone);
-  column.fill_run(x, z, sandstone, rock_top, kSandstone);
-  column.fill_run(x, z, rock_top + 1, bare - 1, kSoil);
+  if (sandstone <= rock_top) column.fill_run(x, z, sandstone, rock_top, kSandstone);
+  if (rock_top + 1 < bare) column.fill_run(x, z, rock_top + 1, bare - 1, kSoil);
 
   const int cover = ground == Topsoil::rock ? top : std::max(bare, top - (ground == Topsoil::snow ? 2 : 1));
   for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y)));
@@ -71,11 +71,12 @@ void write_coarse_ground(const Land& land, const Woods& woods, Vec3i cell, Colum
   const int x = cell.x;
   const int z = cell.z;
   const Site site = land.at(x, z);
-  const Woods::Canopy canopy = woods.canopy(site, top_color(site, ground_of(site)), cell, tier);
+  const Topsoil ground = ground_of(site);
+  const Woods::Canopy canopy = woods.canopy(site, ground, cell, tier);
   const int top = nearest_cell(site.top() + canopy.height, tier);
-  const int beside = std::min({land.top(x - 1, z), land.top(x + 1, z), land.top(x, z - 1), land.top(x, z + 1)});
+  const int beside = land.lowest_top_beside(x, z);
   const int bare = std::min(nearest_cell(beside, tier) + 1, top);
-  const int cover = std::min(nearest_cell(site.top() - (ground_of(site) == Topsoil::rock ? 0 : 1), tier), top);
+  const int cover = std::min(nearest_cell(site.top() - (ground == Topsoil::rock ? 0 : 1), tier), top);
   column.fill_run(x, z, cell.y, bare - 1, kStone);
   for (int y = bare; y < cover; ++y) column.set({x, y, z}, Substance::colored(strata_color(site, y << tier)));
   column.fill_run(x, z, std::max(cover, bare), top, Substance::colored(canopy.color));
@@ -95,11 +96,7 @@ void write_coarse_ground(const Land& land, const Woods& woods, Vec3i cell, Colum
 /// Writes a tier above full detail straight from the noise. It has no caves.
 void write_coarse_land(const Land& land, const Woods& woods, ColumnWriter& column) {
   const Box box = column.bounds();
-  int lowest = kTerrainHeight;
-  for (int z = box.min.z - 1; z <= box.max.z + 1; ++z) {
-    for (int x = box.min.x - 1; x <= box.max.x + 1; ++x) lowest = std::min(lowest, land.top(x, z));
-  }
-  const int floor = nearest_cell(lowest, column.tier()) / kChunkSize * kChunkSize;
+  const int floor = nearest_cell(land.lowest_top(), column.tier()) / kChunkSize * kChunkSize;
   column.fill({box.min, {box.max.x, floor - 1, box.max.z}}, kStone);
   for_each_cell({{box.min.x, floor, box.min.z}, {box.max.x, floor, box.max.z}},
                 [&](Vec3i cell) { write_coarse_ground(land, woods, cell, column); });
@@ -179,10 +176,7 @@ Result<void> Terrain::generate(ColumnWriter& column) const {
     write_coarse_land(land, state_->woods, column);
     return {};
   }
-  int lowest = kTerrainHeight;
-  for (int z = box.min.z - 1; z <= box.max.z + 1; ++z) {
-    for (int x = box.min.x - 1; x <= box.max.x + 1; ++x) lowest = std::min(lowest, land.top(x, z));
-  }
+  int lowest = land.lowest_top();
   if (land.at(box.min.x + kChunkSize / 2, box.min.z + kChunkSize / 2).arid > 0)
     lowest = std::min(lowest, kSandstoneBottom);
   const int floor = std::max(lowest - kSoilDepth, 0) / kChunkSize * kChunkSize;

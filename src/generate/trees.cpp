@@ -114,14 +114,14 @@ constexpr std::array<Species, 5> kSpecies{{{spruce, {78, 56, 40}, {28, 68, 46}, 
                                            {cactus, {}, {74, 116, 66}, {98, 134, 76}}}};
 
 /// `luck` and `choice` are from 0 to 1.
-std::optional<TreeKind> tree_at(const Site& site, float luck, float choice) {
+std::optional<TreeKind> tree_at(const Site& site, Topsoil ground, float luck, float choice) {
   const auto with_chance = [&](float chance, TreeKind kind) {
     return luck < chance ? std::optional(kind) : std::nullopt;
   };
   const bool over_mouth = site.cave_room > -10 && site.height - site.cave_middle < 18;
   if (site.height < 1.2f || over_mouth) return std::nullopt;
   const float altitude = site.height / site.snow_line;
-  switch (ground_of(site)) {
+  switch (ground) {
     case Topsoil::sand: return with_chance(site.height > 2 ? 0.16f * site.shore : 0, TreeKind::palm);
     case Topsoil::dust: return with_chance(0.05f, TreeKind::cactus);
     case Topsoil::grass: break;
@@ -149,21 +149,26 @@ Woods::Woods(std::uint32_t seed, int first) : seed_(lattice_hash(seed, 0, 1)), f
   }
 }
 
-Woods::Canopy Woods::canopy(const Site& site, Color ground, Vec3i cell, int tier) const {
-  if (tier <= kCoarsestWithTrees) return {ground};
+Woods::Canopy Woods::canopy(const Site& site, Topsoil ground, Vec3i cell, int tier) const {
+  const Color bare = top_color(site, ground);
+  if (tier <= kCoarsestWithTrees || ground == Topsoil::rock || ground == Topsoil::snow) return {bare};
   // A cell of the next tier is about one plot. A larger one takes the mean of several trials.
   constexpr int kMeanHeight = 8;
   const int trials = tier == kCoarsestWithTrees + 1 ? 1 : 4;
   int trees = 0;
-  Color leaves;
+  TreeKind last_kind{};
+  std::uint32_t last = 0;
   for (int trial = 0; trial < trials; ++trial) {
     const std::uint32_t what = lattice_hash(seed_ + trial, cell.x, cell.z);
-    const auto kind = tree_at(site, fraction_of(what), fraction_of(what >> 8));
+    const auto kind = tree_at(site, ground, fraction_of(what), fraction_of(what >> 8));
     if (!kind) continue;
     ++trees;
-    leaves = leaf_color(*kind, site, fraction_of(what >> 16));
+    last_kind = *kind;
+    last = what;
   }
-  return {blend_in_steps(ground, leaves, static_cast<float>(trees) / static_cast<float>(trials), trials),
+  if (trees == 0) return {bare};
+  const Color leaves = leaf_color(last_kind, site, fraction_of(last >> 16));
+  return {trials == 1 ? leaves : blend_in_steps(bare, leaves, static_cast<float>(trees) / 4, 4),
           kMeanHeight * trees / trials};
 }
 
@@ -185,7 +190,7 @@ void Woods::plant_plot(const Land& land, int plot_x, int plot_z, const Box& reac
   const int z = plot_z * kPlot + static_cast<int>((where >> 16) % (kPlot - 1));
   if (!reach.contains({x, 0, z})) return;
   const Site site = land.at(x >> tier, z >> tier);
-  const auto kind = tree_at(site, fraction_of(what), fraction_of(what >> 8));
+  const auto kind = tree_at(site, ground_of(site), fraction_of(what), fraction_of(what >> 8));
   if (!kind) return;
 
   const auto number = static_cast<std::size_t>(*kind);

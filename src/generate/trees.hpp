@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "generate/land.hpp"
+#include "generate/ground.hpp"
 
 namespace cairn {
 
@@ -35,7 +35,7 @@ class Woods {
   Woods(std::uint32_t seed, int first);
 
   /// Returns what a column of `tier` shows from above, given the colour of its ground.
-  Canopy canopy(const Site& site, Color ground, Vec3i cell, int tier) const;
+  Canopy canopy(const Site& site, Topsoil ground, Vec3i cell, int tier) const;
 
   /// Writes each tree that reaches into the column.
   void plant(const Land& land, ColumnWriter& column) const;

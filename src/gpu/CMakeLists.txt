@@ -35,6 +35,7 @@ target_sources(cairn_gpu PRIVATE
   ray_backend.cpp
   ray_chunk.cpp
   ray_tree.cpp
+  readback.cpp
   renderer.cpp
   resident_cut.cpp
   resident_light.cpp

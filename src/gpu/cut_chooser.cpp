@@ -5,22 +5,13 @@
 
 namespace cairn::gpu {
 
-namespace {
-
-/// A frame that does not wait revisits only a fraction of the settled places of this tier, in rotation.
-constexpr std::uint32_t kTurns = 4;
-constexpr int kTurningTier = 3;
-
-}  // namespace
-
 class ResidentCut::Chooser {
  public:
   Chooser(ResidentCut& owner, const Request& request)
       : owner_(owner),
         request_(request),
         full_detail_(Internals::state(owner.world_->snapshot).tiers[0]),
-        top_tier_(owner.world_->snapshot.view().tier_count() - 1),
-        takes_turns_(!request.wait && request.frame != owner.last_frame_) {}
+        top_tier_(owner.world_->snapshot.view().tier_count() - 1) {}
 
   Result<void> choose_root(Place& root) {
     CAIRN_ASSIGN(const bool any, holds_anything(root.chunk));
@@ -76,7 +67,6 @@ class ResidentCut::Chooser {
   void wish_for(Place& place, const Extent& family) {
     place.used = request_.frame;
     owner_.complete_ = false;
-    ++lacking_;
     if (owner_.jobs_.valid()) return;
     const double width = family.high.x - family.low.x;
     wishes.emplace_back((family.distance_to(request_.cull_volume.eye()) + width) / width, &place);
@@ -102,21 +92,27 @@ class ResidentCut::Chooser {
       Place& child = (*place.children)[number];
       if (child.role == Role::none) child.used = request_.frame;
       // An edit can add a child to a visible place, and that child must be uploaded at once.
-      if (can_show(child) || place.role == Role::split) return;
+      if (can_show(child) || place.role == Role::split || !request_.cut.reaches(Extent::of(child.chunk))) return;
       wish_for(child, extent);
       all_here = false;
     });
     return all_here;
   }
 
+  /// Whether nothing below a place that stays split can change. Only the borders of the tiers and of the view are
+  /// visited, then, and not all that lies between them.
+  bool stays_even(const Place& place, const Extent& extent, CullVolume::Overlap overlap) const {
+    if (place.even_tier < 0) return false;
+    if (place.even_tier == place.chunk.tier - 1 && !request_.cut.splits(place.even_tier, extent, false)) return true;
+    return overlap == CullVolume::Overlap::all && request_.cut.keeps(place.even_tier, extent);
+  }
+
   Result<void> choose(Place& place, CullVolume::Overlap overlap) {
-    if (takes_turns_ && place.settled && place.chunk.tier == kTurningTier &&
-        (CellHash{}(place.chunk.index) + request_.frame) % kTurns != 0) {
-      if (request_.frame - owner_.moved_frame_ < kTurns) owner_.complete_ = false;
+    const Extent extent = Extent::of(place.chunk);
+    if (!request_.cut.reaches(extent)) {
+      set_role(place, Role::none);
       return {};
     }
-    const std::size_t lacking = lacking_;
-    const Extent extent = Extent::of(place.chunk);
     if (overlap == CullVolume::Overlap::part) overlap = request_.cull_volume.overlap(extent);
     const bool matters = overlap != CullVolume::Overlap::none;
     if (!matters && request_.wait) {
@@ -127,26 +123,26 @@ class ResidentCut::Chooser {
     // hole.
     const int tier = place.chunk.tier;
     const bool asked = tier > top_tier_ || (matters && request_.cut.splits(tier, extent, place.role == Role::split));
-    if (asked && place.only_leaves && !request_.cut.splits(tier - 1, extent, false)) return {};
+    if (asked && stays_even(place, extent, overlap)) return {};
 
     CAIRN_ASSIGN(const bool split, settle(place, extent, asked));
     set_role(place, split ? Role::split : Role::leaf);
     if (!split) {
       if (!place.ready) needed.push_back(&place);
-      lacking_ += place.ready ? 0 : 1;
       place.changed = place.changed || !place.ready;
       return {};
     }
-    place.only_leaves = true;
+    std::optional<int> even;
     for (int number = 0; number < 8; ++number) {
       if ((place.occupied >> number & 1) == 0) continue;
       Place& child = (*place.children)[number];
       const Role before = child.role;
       CAIRN_TRY(choose(child, overlap));
       place.changed = place.changed || child.role != before || (child.changed && child.role != Role::none);
-      place.only_leaves = place.only_leaves && child.role == Role::leaf && child.ready;
+      const int own = child.role == Role::leaf && child.ready ? tier - 1 : child.even_tier;
+      even = even.value_or(own) == own ? own : -1;
     }
-    place.settled = lacking == lacking_;
+    place.even_tier = static_cast<std::int8_t>(even.value_or(-1));
     return {};
   }
 
@@ -154,8 +150,6 @@ class ResidentCut::Chooser {
   const Request& request_;
   const Index& full_detail_;
   int top_tier_;
-  bool takes_turns_;         // This is false when a frame is retried.
-  std::size_t lacking_ = 0;  // This counts the places that are needed or requested.
   std::map<int, SlotReader> readers_;
 };
 
@@ -169,9 +163,6 @@ Result<void> ResidentCut::update(const Request& request) {
   tighten(request.frame);
 
   Chooser chooser(*this, request);
-  const std::pair view(request.cut, request.cull_volume);
-  if (std::exchange(last_view_, view) != view) moved_frame_ = request.frame;
-  last_frame_ = request.frame;
   CAIRN_TRY(take_finished(request.frame));
   for (Place& root : roots_) CAIRN_TRY(chooser.choose_root(root));
   CAIRN_TRY(pack_now(std::move(chooser.needed), request.frame));

@@ -124,6 +124,7 @@ Result<void> Heap::submit(VkSemaphore semaphore) {
                           .pCommandBuffers = &buffer};
   CAIRN_TRY(check(vkQueueSubmit(device_.queue, 1, &info, batch.fence), "draw"));
   batch.running = true;
+  ++submitted_;
   std::swap(batches_[0], batches_[1]);
   return await(batches_[0]);
 }

@@ -60,6 +60,10 @@ class Heap {
   /// Submits the current batch, and waits until all batches are done.
   Result<void> finish();
 
+  /// `submitted` numbers the last batch that was submitted, and `wait_for` waits until that one is done.
+  std::uint64_t submitted() const { return submitted_; }
+  Result<void> wait_for(std::uint64_t batch) { return batch == submitted_ ? await(batches_[1]) : Result<void>(); }
+
   /// These are totals since the heap was made. The time covers only the batches that are known to be done.
   std::uint64_t uploaded_bytes() const { return uploaded_bytes_; }
   double milliseconds() const { return milliseconds_; }
@@ -89,6 +93,7 @@ class Heap {
   std::vector<VkBufferCopy> copies_;
   std::unordered_set<std::uint32_t> copied_to_;
   std::uint64_t uploaded_bytes_ = 0;
+  std::uint64_t submitted_ = 0;
   double milliseconds_ = 0;
   Cleanup cleanup_;
 };

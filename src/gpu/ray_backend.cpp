@@ -88,7 +88,8 @@ class RayBackend : public Backend {
                               flag(has_quads_),
                               flag(frame.options.debug != DebugView::none),
                               flag(frame.data.light.volume_slots != 0),
-                              flag(frame.data.light.light_node_count != 0)};
+                              flag(frame.data.light.light_node_count != 0),
+                              flag(frame.data.sample_count == 0 && frame.data.camera.parallel == 0)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
       CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
@@ -144,7 +145,7 @@ class RayBackend : public Backend {
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 8>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 9>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 };
 

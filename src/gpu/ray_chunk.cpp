@@ -105,6 +105,10 @@ class RayChunkWriter {
     const std::uint64_t listed = part_of(listed_, corner);
     if (listed == 0 && ~solid == 0) return kFullPart;
     const auto first_value = static_cast<std::uint32_t>(values_.size() & 0x7FFF);
+    const std::size_t looks_at = words_.size();
+    if (has_looks_) words_.resize(looks_at + glsl::kPartLookWords);
+    const auto first_look = static_cast<std::uint32_t>(look_words_.size());
+    std::uint64_t looked = 0;
     const std::uint32_t entry = (solid == stops ? kPlainPart : kMixedPart) | first_value << 15 | end();
     append(stops);
     append(listed);
@@ -119,25 +123,34 @@ class RayChunkWriter {
                                                    : voxel.color({}).value_or(kEarthColor));
       }
       const std::uint32_t bits = voxel.is_derived() ? voxel.bits() | 0xFF000000 : voxel.bits();
-      values_.push_back((solid >> bit & 1) != 0 ? bits : Value{flags_of(cell, voxel)} << 32 | bits);
-      if (own_.chunk.has_looks()) add_look(cell);
+      const std::uint32_t flags = (solid >> bit & 1) != 0 ? 0 : flags_of(cell, voxel);
+      if (!first_solid_ && (solid >> bit & 1) != 0) first_solid_ = bits;
+      values_.push_back(is_wide_ ? Value{flags} << 32 | bits : bits);
+      if (has_looks_ && add_look(cell, (solid >> bit & 1) != 0, flags)) looked |= std::uint64_t{1} << bit;
+    }
+    if (has_looks_) {
+      const std::array own{static_cast<std::uint32_t>(looked), static_cast<std::uint32_t>(looked >> 32), first_look};
+      std::ranges::copy(own, &words_[looks_at]);
     }
     return entry;
   }
 
-  void add_look(Vec3i cell) {
-    auto word = static_cast<std::uint32_t>(looks_.drop(cell) | side_voxels_.size() << glsl::kLookVoxelsShift);
-    for (int side = 0; side < 6; ++side) {
+  /// Returns false if the cell needs no look word.
+  bool add_look(Vec3i cell, bool is_solid, std::uint32_t flags) {
+    auto word = static_cast<std::uint32_t>(looks_.drop(cell)) | flags << glsl::kLookFacesShift;
+    const auto first_voxel = static_cast<std::uint32_t>(side_voxels_.size());
+    for (int side = 0; is_solid && side < 6; ++side) {
       const Voxel voxel = looks_.channels[side].at(cell);
       if (voxel.is_air()) continue;
       word |= 1u << (glsl::kLookFacesShift + side);
       side_voxels_.push_back(voxel.bits());
     }
-    look_words_.push_back(word);
+    if (word != 0) look_words_.push_back(word | first_voxel << glsl::kLookVoxelsShift);
+    return word != 0;
   }
 
   void write_looks() {
-    if (look_words_.empty()) return;
+    if (!has_looks_) return;
     words_[glsl::kHeaderLooks] = end();
     const auto first_voxel = static_cast<std::uint32_t>(end() + look_words_.size());
     for (const std::uint32_t word : look_words_) words_.push_back(word + (first_voxel << glsl::kLookVoxelsShift));
@@ -212,7 +225,7 @@ class RayChunkWriter {
       }
       indices[i] = slots[slot] - 1;
     }
-    const std::size_t value_bits = has_non_solids_ ? 64 : 32;
+    const std::size_t value_bits = is_wide_ ? 64 : 32;
     const auto bits = static_cast<std::uint32_t>(std::bit_width(std::max<std::size_t>(palette.size(), 1) - 1));
     const bool indexed = bits * values_.size() + value_bits * palette.size() < value_bits * values_.size();
 
@@ -224,15 +237,13 @@ class RayChunkWriter {
       words_[first_index + i * bits / 32] |= static_cast<std::uint32_t>(shifted);
       words_[first_index + i * bits / 32 + 1] |= static_cast<std::uint32_t>(shifted >> 32);
     }
-    words_[glsl::kHeaderFormat] = (indexed ? bits : glsl::kNoPalette) | (has_non_solids_ ? glsl::kHasWideValues : 0) |
+    words_[glsl::kHeaderFormat] = (indexed ? bits : glsl::kNoPalette) | (is_wide_ ? glsl::kHasWideValues : 0) |
                                   (own_.models.none() ? 0 : glsl::kHasModels);
     words_[glsl::kHeaderOffsets] = end() << 16 | first_index;
-    const auto lowest_solid = std::ranges::find(values_, 0, [](Value value) { return value >> 32; });
-    words_[glsl::kHeaderBuried] =
-        lowest_solid != values_.end() ? static_cast<std::uint32_t>(*lowest_solid) : Voxel::colored(kEarthColor).bits();
+    words_[glsl::kHeaderBuried] = first_solid_.value_or(Voxel::colored(kEarthColor).bits());
     for (const Value value : indexed ? palette : values_) {
       words_.push_back(static_cast<std::uint32_t>(value));
-      if (has_non_solids_) words_.push_back(static_cast<std::uint32_t>(value >> 32));
+      if (is_wide_) words_.push_back(static_cast<std::uint32_t>(value >> 32));
     }
   }
 
@@ -243,6 +254,10 @@ class RayChunkWriter {
   ChunkMask stops_;
   ChunkMask listed_;
   bool has_non_solids_ = !own_.non_solid.none();
+  // A coarse cell that is not solid has only six flags, which go in its look word.
+  bool is_wide_ = has_non_solids_ && place_.tier == 0;
+  bool has_looks_ = place_.tier > 0 && (has_non_solids_ || own_.chunk.has_looks());
+  std::optional<std::uint32_t> first_solid_;
   Looks looks_{own_.chunk};
   std::vector<Value> values_;
   std::vector<std::uint32_t> look_words_;

@@ -27,11 +27,12 @@ inline constexpr std::size_t kNonSolidsNote = 1;
 /// | Header  | The format of the values, the offsets of the indices and the palette, the voxel for buried     |
 /// |         | cells, and for each side a mask and the offset of its rows. See ray_layout-glsl.hpp.           |
 /// | Records | 64-bit masks of the cells that stop a ray, of the listed cells and, if it differs from the     |
-/// |         | first, of the solid cells.                                                                     |
+/// |         | first, of the solid cells. If the chunk has looks, they are preceded by a mask of the cells    |
+/// |         | that have a look word, and the number of the first.                                            |
 /// | Rows    | For each side of the chunk, one word of visible faces for each row that has any.               |
-/// | Values  | Bit-packed indices and a palette, or else the values in order. In a chunk with non-solids,     |
-/// |         | each value has a second word that describes its faces.                                         |
-/// | Looks   | If the chunk has looks, a look word for each listed cell, and then the voxels of their faces.  |
+/// | Values  | Bit-packed indices and a palette, or else the values in order. At full detail, in a chunk      |
+/// |         | with non-solids, each value has a second word that describes its faces.                        |
+/// | Looks   | The look words of a coarse chunk, and then the voxels of their faces.                          |
 // clang-format on
 Result<PackedChunk> pack_for_rays(const ShownWorld& world, const TierChunk& place);
 

@@ -62,8 +62,9 @@ inline constexpr uint kHeaderSides = 515u;
 inline constexpr uint kHeaderLooks = 527u;
 inline constexpr uint kHeaderEnd = 528u;
 
-// A listed cell's *look word* has its drop in the low three bits, then a bit for each face with a voxel of its own, and
-// then the offset of those voxels.
+// A coarse cell's *look word* has its drop in the low three bits, then a bit for each face with a voxel of its own, and
+// then the offset of those voxels. For a cell that is not solid, those six bits are its transparent faces.
+inline constexpr uint kPartLookWords = 3u;
 inline constexpr uint kLookFacesShift = 3u;
 inline constexpr uint kLookVoxelsShift = 9u;
 

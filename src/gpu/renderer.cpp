@@ -1,12 +1,13 @@
 // Fits a frame into the device's memory, has a back end draw it band by band, and delivers the image.
 
-#include <cstring>
+#include <deque>
 #include <glm/common.hpp>
 
 #include "blocks/fluid_faces.hpp"
 #include "gpu/coarsening.hpp"
 #include "gpu/far_filter_pass.hpp"
 #include "gpu/path_pass.hpp"
+#include "gpu/readback.hpp"
 #include "gpu/resident_light.hpp"
 #include "gpu/resident_scene.hpp"
 #include "view/frame_progress.hpp"
@@ -105,18 +106,70 @@ class GpuRenderer::State {
 
   /// Draws into `image` or, if that is null, into `frame`.
   Result<void> draw(const VulkanImage* image, const Scene& scene, const RenderOptions& options, Frame& frame) {
+    return measured(frame, [&]() -> Result<void> {
+      CAIRN_TRY(report_drawn(options, 0));
+      if (is_path_traced(options)) return trace_paths(image, scene, options, frame);
+      CAIRN_TRY(fit(image, scene, options, frame));
+      return image != nullptr ? deliver(*image, options.size) : deliver(options, frame);
+    });
+  }
+
+  Result<void> queue(const Scene& scene, const RenderOptions& options) {
+    if (is_path_traced(options))
+      return fail(ErrorCode::unsupported, "a path-traced frame is finished on the host; use draw");
+    if (queued_.size() == 2) return fail(ErrorCode::invalid_argument, "two frames are queued; take one first");
+    Queued next{.readback =
+                    spare_readback_ != nullptr ? std::move(spare_readback_) : std::make_unique<gpu::Readback>(*device)};
+    Result<void> started = measured(next.frame, [&]() -> Result<void> {
+      CAIRN_TRY(fit(nullptr, scene, options, next.frame));
+      CAIRN_TRY(next.readback->reserve(options.size, band_, options.size.height));
+      return read_back(*next.readback, options.size.height, [&](const gpu::Band&) { return heap_->submit(); });
+    });
+    if (!started) {
+      vkDeviceWaitIdle(device->handle);
+      return started;
+    }
+    next.batch = heap_->submitted();
+    queued_.push_back(std::move(next));
+    return {};
+  }
+
+  Result<void> take(Frame& frame) {
     if (failure_) return tl::unexpected(*failure_);
-    CAIRN_TRY(report_drawn(options, 0));
+    if (queued_.empty()) return fail(ErrorCode::invalid_argument, "no frame is queued");
+    if (Result<void> done = heap_->wait_for(queued_.front().batch); !done) {
+      failure_ = done.error();
+      return done;
+    }
+    Queued oldest = std::move(queued_.front());
+    queued_.pop_front();
+    spare_readback_ = std::move(oldest.readback);
+    frame.pixels_by_tier = std::move(oldest.frame.pixels_by_tier);
+    frame.lod = std::move(oldest.frame.lod);
+    frame.complete = oldest.frame.complete;
+    frame.samples = oldest.frame.samples;
+    return spare_readback_->deliver(frame);
+  }
+
+  std::unique_ptr<gpu::Device> device;
+  GpuMethod method = GpuMethod::rays;
+  GpuStatistics statistics;
+
+ private:
+  struct Queued {
+    std::unique_ptr<gpu::Readback> readback;
+    Frame frame{};  ///< All but its images.
+    std::uint64_t batch = 0;
+  };
+
+  /// Runs the `work` of one frame, and takes its statistics.
+  Result<void> measured(const Frame& frame, const std::function<Result<void>()>& work) {
+    if (failure_) return tl::unexpected(*failure_);
     const std::uint64_t uploaded = heap_->uploaded_bytes();
-    const double milliseconds = heap_->milliseconds();
-    Result<void> drawn = is_path_traced(options)
-                             ? trace_paths(image, scene, options, frame)
-                             : fit(image, scene, options, frame).and_then([&] {
-                                 return image != nullptr ? deliver(*image, options.size) : deliver(options, frame);
-                               });
+    Result<void> drawn = work();
     if (!drawn && drawn.error().code == ErrorCode::device) failure_ = drawn.error();
     const gpu::CutTotals shown = scene_->shown();
-    statistics = {heap_->milliseconds() - milliseconds,
+    statistics = {heap_->milliseconds() - std::exchange(counted_milliseconds_, heap_->milliseconds()),
                   4 * shown.words,
                   heap_->uploaded_bytes() - uploaded,
                   shown.chunks,
@@ -126,11 +179,6 @@ class GpuRenderer::State {
     return drawn;
   }
 
-  std::unique_ptr<gpu::Device> device;
-  GpuMethod method = GpuMethod::rays;
-  GpuStatistics statistics;
-
- private:
   static bool is_path_traced(const RenderOptions& options) { return options.shading == Shading::path && options.color; }
 
   /// Returns the options for the part of a path-traced frame that the ray caster draws.
@@ -202,21 +250,28 @@ class GpuRenderer::State {
              .radiances = options.radiance ? first + area : 0,
              .counts = for_host ? results_.at : 0,
              .alphas = has_alpha ? first + 4 * area : 0};
-    if (!for_host || download_words_ >= words) return {};
-    download_cleanup_.run();
-    CAIRN_ASSIGN(download_, device->buffer(4 * words, gpu::Side::download, download_cleanup_));
-    download_words_ = words;
     return {};
+  }
+
+  /// Allocates the frame's large blocks.
+  Result<void> reserve(const RenderOptions& options, bool for_host) {
+    if (!filters_far_) far_filter_->release();
+    CAIRN_TRY(make_band(options, for_host));
+    if (filters_far_) CAIRN_TRY(far_filter_->reserve(options.size, band_));
+    return backend_->reserve(band_, options);
   }
 
   Result<void> prepare(const VulkanImage* image, const Scene& scene, const FramePlan& plan,
                        const RenderOptions& wanted) {
     const RenderOptions options = is_path_traced(wanted) ? depth_only(wanted) : wanted;
     filters_far_ = plan.filters_far;
-    if (!filters_far_) far_filter_->release();
-    CAIRN_TRY(make_band(options, image == nullptr));
-    if (filters_far_) CAIRN_TRY(far_filter_->reserve(options.size, band_));
-    CAIRN_TRY(backend_->reserve(band_, options));
+    if (Result<void> reserved = reserve(options, image == nullptr); !reserved) {
+      if (!gpu::is_short_of_room(reserved.error())) return reserved;
+      // The last frame's chunks leave no block large enough.
+      scene_->clear();
+      light_->release_volumes();
+      CAIRN_TRY(reserve(options, image == nullptr));
+    }
     CAIRN_ASSIGN(std::vector<gpu::ShownSpace> spaces, scene_->update(scene, plan, options));
     gpu::FrameRecord data = gpu::frame_record(plan, options);
     CAIRN_ASSIGN(data.light, light_->update(scene.lights(), plan, options, spaces));
@@ -239,51 +294,48 @@ class GpuRenderer::State {
   /// Returns `band` with the rows that its pixels hold.
   gpu::Band finished(const gpu::Band& band) const { return filters_far_ ? far_filter_->finished(band) : band; }
 
-  /// Records each band, and then calls `deliver` with a command buffer for what follows it.
-  Result<void> for_each_band(int height,
-                             const std::function<Result<void>(const gpu::Band&, VkCommandBuffer)>& deliver) {
+  /// Calls `draw` for each band of an image of this height.
+  Result<void> for_each_band(int height, const std::function<Result<void>(const gpu::Band&)>& draw) const {
     for (gpu::Band band = band_; band.first_row < height; band.first_row += band.rows) {
       band.rows = std::min(band.rows, height - band.first_row);
-      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return record(commands, band); }));
-      CAIRN_ASSIGN(VkCommandBuffer commands, heap_->commands());
-      CAIRN_TRY(deliver(band, commands));
+      CAIRN_TRY(draw(band));
     }
     return {};
   }
 
   Result<void> deliver(const VulkanImage& image, Size size) {
-    return for_each_band(size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
-      gpu::copy_to_image(commands, heap_->buffer(), finished(band), size.width, static_cast<VkImage>(image.image));
+    return for_each_band(size.height, [&](const gpu::Band& band) -> Result<void> {
+      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) -> Result<void> {
+        CAIRN_TRY(record(commands, band));
+        gpu::barrier(commands);
+        gpu::copy_to_image(commands, heap_->buffer(), finished(band), size.width, static_cast<VkImage>(image.image));
+        return {};
+      }));
       return heap_->submit(band.first_row == 0 ? static_cast<VkSemaphore>(image.wait) : nullptr);
     });
   }
 
-  Result<void> deliver(const RenderOptions& options, Frame& frame) {
-    Pixel* const pixels = resized(frame.image, options.size, options.color);
-    float* const depths = resized(frame.depth, options.size, options.depth);
-    Radiance* const radiances = resized(frame.radiance, options.size, options.radiance);
-    float* const alphas = resized(frame.alpha, options.size, band_.alphas != 0);
-    const auto* const downloaded = static_cast<const std::uint32_t*>(download_.mapped);
+  /// Records each band and its copy to the host, and calls `submit` after each.
+  Result<void> read_back(gpu::Readback& readback, int height,
+                         const std::function<Result<void>(const gpu::Band&)>& submit) {
     CAIRN_TRY(heap_->write(band_.counts, std::array<std::uint32_t, glsl::kTierCounts>{}));
-    CAIRN_TRY(for_each_band(options.size.height, [&](const gpu::Band& band, VkCommandBuffer commands) {
-      const VkBufferCopy all{VkDeviceSize{4} * results_.at, 0, VkDeviceSize{4} * results_.words};
-      vkCmdCopyBuffer(commands, heap_->buffer(), download_.handle, 1, &all);
-      return heap_->finish().and_then([&]() -> Result<void> {
-        const auto row = static_cast<std::size_t>(options.size.width);
-        const auto take = [&](auto* picture, std::uint32_t at, const gpu::Band& rows) {
-          if (picture == nullptr) return;
-          std::memcpy(static_cast<void*>(picture + rows.first_row * row), downloaded + (at - results_.at),
-                      sizeof *picture * row * rows.rows);
-        };
-        take(pixels, band.pixels, finished(band));
-        take(depths, band.depths, band);
-        take(radiances, band.radiances, band);
-        take(alphas, band.alphas, band);
-        return report_drawn(options, static_cast<double>(band.first_row + band.rows) / options.size.height);
-      });
-    }));
-    std::copy_n(downloaded, frame.pixels_by_tier.size(), frame.pixels_by_tier.begin());
-    return {};
+    return for_each_band(height, [&](const gpu::Band& band) -> Result<void> {
+      CAIRN_TRY(heap_->timed([&](VkCommandBuffer commands) { return record(commands, band); }));
+      CAIRN_ASSIGN(VkCommandBuffer commands, heap_->commands());
+      readback.record(commands, heap_->buffer(), band, finished(band));
+      return submit(band);
+    });
+  }
+
+  Result<void> deliver(const RenderOptions& options, Frame& frame) {
+    if (spare_readback_ == nullptr) spare_readback_ = std::make_unique<gpu::Readback>(*device);
+    // The far filter's last band has one more row.
+    CAIRN_TRY(spare_readback_->reserve(options.size, band_, band_.rows + 1));
+    return read_back(*spare_readback_, options.size.height, [&](const gpu::Band& band) -> Result<void> {
+      CAIRN_TRY(heap_->finish());
+      CAIRN_TRY(spare_readback_->deliver(frame));
+      return report_drawn(options, static_cast<double>(band.first_row + band.rows) / options.size.height);
+    });
   }
 
   std::unique_ptr<gpu::Heap> heap_;
@@ -301,9 +353,9 @@ class GpuRenderer::State {
   gpu::Block samples_;
   gpu::Block results_;
   gpu::Band band_{};
-  gpu::DeviceBuffer download_;
-  std::size_t download_words_ = 0;
-  gpu::Cleanup download_cleanup_;
+  std::unique_ptr<gpu::Readback> spare_readback_;
+  std::deque<Queued> queued_;
+  double counted_milliseconds_ = 0;
 };
 
 Result<GpuRenderer> GpuRenderer::create(const GpuOptions& options) {
@@ -335,6 +387,12 @@ Result<void> GpuRenderer::draw_into(const VulkanImage& image, const Scene& scene
   color_only.progress = nullptr;
   return state_->draw(&image, scene, color_only, frame);
 }
+
+Result<void> GpuRenderer::queue(const Scene& scene, const RenderOptions& options) {
+  return state_->queue(scene, options);
+}
+
+Result<void> GpuRenderer::take(Frame& frame) { return state_->take(frame); }
 
 std::string GpuRenderer::device() const { return state_->device->properties.deviceName; }
 

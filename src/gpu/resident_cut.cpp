@@ -49,7 +49,7 @@ void ResidentCut::set_role(Place& place, Place::Role role, std::uint32_t frame) 
   place.role = role;
   count(place, 1);
   place.changed = true;
-  place.only_leaves = place.settled = false;
+  place.even_tier = -1;
 }
 
 void ResidentCut::unload(Place& place) {
@@ -101,7 +101,7 @@ void ResidentCut::place_roots(Vec3l anchor) {
 
 void ResidentCut::outdate(Place& place, int tier, const Box& changed) {
   if (place.chunk.tier < tier || !changed.at_tier(place.chunk.tier - tier).contains(place.chunk.index)) return;
-  place.only_leaves = place.settled = false;
+  place.even_tier = -1;
   if (tier == 0) place.listed = false;
   if (place.chunk.tier == tier) {
     place.ready = place.awaited = false;

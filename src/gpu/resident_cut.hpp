@@ -31,10 +31,11 @@ struct Place {
   Role role = Role::none;
   std::uint8_t occupied = 0;  ///< A bit for each child that is not empty, if `listed`.
   bool listed = false;
-  bool ready = false;        ///< Whether `block` and `notes` match the current voxels.
-  bool awaited = false;      ///< Whether a job is packing the current voxels.
-  bool only_leaves = false;  ///< Whether it is split into leaves that are all ready.
-  bool settled = false;      ///< Whether it is split, and nothing below it is missing or outdated.
+  bool ready = false;    ///< Whether `block` and `notes` match the current voxels.
+  bool awaited = false;  ///< Whether a job is packing the current voxels.
+  /// If it is split, and all that it holds is in leaves of one tier that are ready, this is that tier. Otherwise it is
+  /// negative.
+  std::int8_t even_tier = -1;
   /// This is set when a role or a block changes, here or below. The back end clears it.
   bool changed = true;
   std::unique_ptr<std::array<Place, 8>> children;
@@ -129,9 +130,6 @@ class ResidentCut {
   Box reach_;  // The voxels that the roots span.
   CutTotals shown_;
   std::vector<TierChunk> loose_;  // These chunks have spare room, to be rewritten in place.
-  std::optional<std::pair<Cut, CullVolume>> last_view_;
-  std::uint32_t last_frame_ = 0;
-  std::uint32_t moved_frame_ = 0;  // The last frame in which the view changed.
   double shortfall_ = 1;
   bool complete_ = true;
   std::future<Result<std::vector<Job>>> jobs_;

@@ -19,6 +19,13 @@ void ResidentScene::begin_frame() {
   drop_unused(kKeptFrames);
 }
 
+void ResidentScene::clear() {
+  world_ = {};
+  for (auto& resident_materials : resident_materials_) heap_.release(resident_materials.second.table);
+  resident_materials_.clear();
+  objects_.clear();
+}
+
 void ResidentScene::drop_unused(std::uint32_t frames) {
   std::erase_if(objects_, [&](const auto& entry) { return frame_ - entry.second.used > frames; });
   for (auto& [materials, resident_materials] : resident_materials_) {
@@ -65,12 +72,7 @@ Result<void> ResidentScene::show(Entry& entry, const Snapshot& world, std::optio
 
 Result<std::vector<ShownSpace>> ResidentScene::update(const Scene& scene, const FramePlan& plan,
                                                       const RenderOptions& options) {
-  if (std::exchange(models_, options.blocks) != options.blocks) {
-    world_ = {};
-    for (auto& resident_materials : resident_materials_) heap_.release(resident_materials.second.table);
-    resident_materials_.clear();
-    objects_.clear();
-  }
+  if (std::exchange(models_, options.blocks) != options.blocks) clear();
   shows_looks_ = options.shading != Shading::path;
   // Chunks that this attempt does not show may be evicted, so all that it does show are marked first.
   for (auto& entry : objects_) entry.second.used = std::min(entry.second.used, frame_ - 1);

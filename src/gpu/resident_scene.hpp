@@ -15,6 +15,9 @@ class ResidentScene {
   /// Call this once for each frame, and then `update` until the frame fits.
   void begin_frame();
 
+  /// Evicts everything.
+  void clear();
+
   /// Returns the world's space, and then each object's. They are valid until the next call.
   Result<std::vector<ShownSpace>> update(const Scene& scene, const FramePlan& plan, const RenderOptions& options);
 

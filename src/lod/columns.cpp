@@ -101,6 +101,7 @@ bool any_within(const Columns& parents, int rim) {
 }
 
 ParentBricks as_bricks(Columns parents) {
+  if (!any_within(parents, 0)) return {};
   for (std::uint64_t& column : parents) {
     // Closes the gaps, leaving the lower brick's eight parents in byte 0 and the upper's in byte 2.
     column >>= kBrickSize;
@@ -109,13 +110,19 @@ ParentBricks as_bricks(Columns parents) {
     column |= column >> 4;
   }
   ParentBricks bricks;
-  for (int number = 0; number < 8; ++number) {
-    const Vec3i corner = octant_position(number) * kBrickSize;
-    for (int z = 0; z < kBrickSize; ++z) {
-      const int first = (kParentReach + corner.z + z) * kRow + kParentReach + corner.x;
-      std::uint64_t word = 0;
-      for (int x = 0; x < kBrickSize; ++x) word |= (parents[first + x] >> (2 * corner.y) & 0xFF) << (8 * x);
-      bricks[number].words[z] = word;
+  for (int z = 0; z < kTileParents; ++z) {
+    for (int half = 0; half < 2; ++half) {
+      const int first = (kParentReach + z) * kRow + kParentReach + half * kBrickSize;
+      // Two columns fit in a word at a time, each with both of its bricks.
+      std::array<std::uint64_t, 2> layers{};
+      for (int x = 0; x < kBrickSize; x += 2) {
+        const std::uint64_t two = (parents[first + x] & 0xFF00FF) | (parents[first + x + 1] & 0xFF00FF) << 8;
+        layers[0] |= (two & 0xFFFF) << (8 * x);
+        layers[1] |= two >> 16 << (8 * x);
+      }
+      const int number = half + 2 * (z / kBrickSize);
+      bricks[number + 4].words[z % kBrickSize] = layers[0];
+      bricks[number].words[z % kBrickSize] = layers[1];
     }
   }
   return bricks;

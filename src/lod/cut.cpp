@@ -63,12 +63,25 @@ bool Cut::splits(const TierChunk& chunk) const {
   return splits(chunk.tier, extent, false) || (split_before_ != nullptr && split_before_->contains(chunk));
 }
 
+double Cut::farthest_distance(const Extent& extent) const {
+  return glm::length(glm::max(glm::abs(extent.low - viewpoint_.eye), glm::abs(extent.high - viewpoint_.eye)));
+}
+
+double Cut::farthest_depth(const Extent& extent) const {
+  return std::max(extent.depth_range(viewpoint_.eye, viewpoint_.forward).second,
+                  farthest_distance(extent) * viewpoint_.edge_cosine);
+}
+
+bool Cut::keeps(int tier, const Extent& extent) const {
+  if (tier < finest_ || splits(tier, extent, false) || (reach_ != 0 && farthest_distance(extent) > reach_))
+    return false;
+  return tier >= coarsest_ || static_cast<double>(std::int64_t{2} << tier) * kHysteresis >
+                                  pixels_ * viewpoint_.pixel_size(farthest_depth(extent));
+}
+
 int Cut::coarsest_within(const Extent& extent) const {
   if (finest_ == coarsest_) return coarsest_;
-  const Vec3d farthest = glm::max(glm::abs(extent.low - viewpoint_.eye), glm::abs(extent.high - viewpoint_.eye));
-  const double depth = std::max(extent.depth_range(viewpoint_.eye, viewpoint_.forward).second,
-                                glm::length(farthest) * viewpoint_.edge_cosine);
-  return std::max(finest_, tier_for_size(pixels_ * viewpoint_.pixel_size(depth), coarsest_ + 1));
+  return std::max(finest_, tier_for_size(pixels_ * viewpoint_.pixel_size(farthest_depth(extent)), coarsest_ + 1));
 }
 
 }  // namespace cairn

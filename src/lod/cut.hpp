@@ -70,6 +70,10 @@ class Cut {
   Cut(const Viewpoint& viewpoint, double pixels, const Extent& extent, int tier_count,
       const TierChunkSet* split_before);
 
+  /// Leaves out the chunks that lie wholly farther than `distance` from the eye.
+  void limit_reach(double distance) { reach_ = distance; }
+  bool reaches(const Extent& chunk) const { return reach_ == 0 || chunk.distance_to(viewpoint_.eye) <= reach_; }
+
   /// The coarsest of `tier_count` tiers whose cells are no larger than `voxels`.
   static int tier_for_size(double voxels, int tier_count);
 
@@ -82,16 +86,23 @@ class Cut {
   /// The same test for a chunk of `tier` that is as near as `extent`, where the caller tracks the last frame itself.
   bool splits(int tier, const Extent& extent, bool was_split) const;
 
+  /// Whether a cut that shows all of `extent` at `tier` now would certainly go on doing so.
+  bool keeps(int tier, const Extent& extent) const;
+
   /// Returns an upper bound on the tier that shows any part of `extent`.
   int coarsest_within(const Extent& extent) const;
 
   friend bool operator==(const Cut&, const Cut&) = default;
 
  private:
+  double farthest_distance(const Extent& extent) const;
+  double farthest_depth(const Extent& extent) const;
+
   int finest_ = 0;
   int coarsest_ = 0;
   Viewpoint viewpoint_;
   double pixels_ = 0;
+  double reach_ = 0;  // This is 0 if there is no limit.
   const TierChunkSet* split_before_ = nullptr;
 };
 

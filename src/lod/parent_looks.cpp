@@ -33,31 +33,55 @@ Voxel flood_over(const Tile& tile, const Silhouette& silhouette, Vec3i first) {
   return count > 2 ? blend({samples.data(), count}) : Voxel{};
 }
 
+/// Returns which of five children in a row are opaque. The first is at `child`, and the others follow against `kFace`.
+template <Face kFace>
+unsigned opaque_in_row(const ChildColumns& opaque, Vec3i child) {
+  constexpr Vec3i kOut = normal(kFace);
+  unsigned row = 0;
+  for (int depth = 0; depth < 5; ++depth) row |= (has_child(opaque, child - depth * kOut) ? 1u : 0u) << depth;
+  return row;
+}
+
+/// Works like `blend` for opaque voxels of equal weight, and is quicker if they all have colours of their own.
+Voxel blend_evenly(std::span<const Sample> samples) {
+  const LinearLight& light = LinearLight::tables();
+  LinearLight::Sum sum = 0;
+  bool all_equal = true;
+  for (const Sample& sample : samples) {
+    if (sample.voxel.bits() >> 24 != 255) return blend(samples);
+    all_equal = all_equal && sample.voxel == samples.front().voxel;
+    sum += light.of(sample.voxel);
+  }
+  return all_equal ? samples.front().voxel : Voxel::colored(light.mean(sum));
+}
+
 /// Blends what four rays see that run into one face of a parent. They start beyond its neighbour, whose children this
 /// face stands for if that is dropped. Returns air if they see no colour.
-Voxel seen_from(const Tile& tile, const ChildColumns& opaque, Vec3i first, Face face) {
-  const Vec3i out = normal(face);
-  const int axis = static_cast<int>(face) / 2;
+template <Face kFace>
+Voxel seen_from(const Tile& tile, const ChildColumns& opaque, Vec3i first) {
+  constexpr Vec3i kOut = normal(kFace);
+  constexpr int kAxis = static_cast<int>(kFace) / 2;
+  const bool has_faces = tile.has_look(static_cast<int>(kFace));
   std::array<Sample, 4> samples;
   std::size_t count = 0;
   for (int ray = 0; ray < 4; ++ray) {
-    Vec3i child = first;
-    child[axis] += out[axis] > 0 ? 3 : -2;
-    child[axis == 1 ? 2 : 1] += axis == 1 ? ray / 2 : 1 - ray / 2;
-    child[axis == 0 ? 2 : 0] += ray % 2;
-    bool covered = has_child(opaque, child + out);
-    for (int depth = 0; depth < 4; ++depth, child -= out) {
-      const bool present = has_child(opaque, child);
-      if (!std::exchange(covered, present) && present) {
-        samples[count++] = {tile.looks(child).face(child, face, tile.at(child)), 1};
-        break;
-      }
-    }
+    Vec3i start = first;
+    start[kAxis] += kOut[kAxis] > 0 ? 4 : -3;
+    start[kAxis == 1 ? 2 : 1] += kAxis == 1 ? ray / 2 : 1 - ray / 2;
+    start[kAxis == 0 ? 2 : 0] += ray % 2;
+    const unsigned row = opaque_in_row<kFace>(opaque, start);
+    const unsigned uncovered = row & ~(row << 1) & ~1u;
+    if (uncovered == 0) continue;
+    const Vec3i child = start - std::countr_zero(uncovered) * kOut;
+    samples[count++] = {has_faces ? tile.looks(child).face(child, kFace, tile.at(child)) : tile.at(child), 1};
   }
-  const Voxel seen = count != 0 ? blend({samples.data(), count}) : Voxel{};
+  const Voxel seen = count != 0 ? blend_evenly({samples.data(), count}) : Voxel{};
   if (seen.is_derived()) return Voxel::from_bits(seen.bits() | 0xFF000000);
   return seen.is_uncolored() ? Voxel{} : seen;
 }
+
+constexpr std::array kSeenFrom{seen_from<Face::negative_x>, seen_from<Face::positive_x>, seen_from<Face::negative_y>,
+                               seen_from<Face::positive_y>, seen_from<Face::negative_z>, seen_from<Face::positive_z>};
 
 bool look_alike(Voxel face, Voxel cell) {
   if (face.is_material() || cell.is_material() || cell.is_uncolored()) return face == cell;
@@ -74,7 +98,8 @@ int drop_of(const Tile& tile, const ChildColumns& firm, Vec3i first) {
     const int below_top = octant < 4 ? 0 : Looks::kDropSteps;
     if (least <= below_top) break;
     const Vec3i child = first + octant_position(octant);
-    if (has_child(firm, child)) least = std::min(least, below_top + tile.looks(child).drop(child));
+    if (!has_child(firm, child)) continue;
+    least = std::min(least, below_top + (tile.has_look(Looks::kDrop) ? tile.looks(child).drop(child) : 0));
   }
   return least / 2;
 }
@@ -130,7 +155,7 @@ void LooksDraft::add(const Tile& tile, const Silhouette& silhouette, int part, C
     silhouette.open[face][part].for_each([&](int cell) {
       const Voxel own = value_of(cell);
       if (!opaque_from_afar(own)) return;
-      const Voxel seen = seen_from(tile, opaque, first_child(cell), static_cast<Face>(face));
+      const Voxel seen = kSeenFrom[face](tile, opaque, first_child(cell));
       if (!seen.is_air() && !look_alike(seen, own)) set(face, number, cell, seen);
     });
   }

@@ -38,7 +38,8 @@ using Square = std::array<std::uint64_t, 4>;
 
 /// Returns the parents whose `inner` children cut off a gap among the `outer` ones that face them, or lie flat against
 /// them where the outer parent is `yielding`.
-std::uint64_t cutting_off(const Square& inner, const Square& outer, std::uint64_t yielding) {
+[[gnu::always_inline]] inline std::uint64_t cutting_off(const Square& inner, const Square& outer,
+                                                        std::uint64_t yielding) {
   Square reached;
   for (int i = 0; i < 4; ++i) reached[i] = ~inner[i] & ~outer[i];
   for (int step = 0; step < 2; ++step) {

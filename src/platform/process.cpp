@@ -49,7 +49,8 @@ std::string environment_value(const char* variable) {
 
 UserFolders user_folders() {
   const std::filesystem::path home = folder_from("HOME", std::filesystem::current_path());
-  return {home, folder_from("XDG_CONFIG_HOME", home / ".config"), folder_from("XDG_DATA_HOME", home / ".local/share")};
+  return {home, folder_from("XDG_CONFIG_HOME", home / ".config"), folder_from("XDG_DATA_HOME", home / ".local/share"),
+          folder_from("XDG_CACHE_HOME", home / ".cache")};
 }
 
 }  // namespace cairn

@@ -32,6 +32,7 @@ struct UserFolders {
   std::filesystem::path home;
   std::filesystem::path config;
   std::filesystem::path data;
+  std::filesystem::path cache;
 };
 
 /// Returns a variable of the environment, or an empty string. Call it before there are other threads.

@@ -1,1 +1,21 @@
-target_sources(cairn PRIVATE pack.cpp pack_writer.cpp published_world.cpp site.cpp)
+target_sources(cairn PRIVATE
+  border.cpp
+  column_cache.cpp
+  column_updater.cpp
+  manifest.cpp
+  openings.cpp
+  pack_folder.cpp
+  pack_writer.cpp
+  packed_tiers.cpp
+  private_folder.cpp
+  publish.cpp
+  save_changes.cpp
+  save_columns.cpp
+  save_publisher.cpp
+  shown_column.cpp
+  sight.cpp
+  sight_sweep.cpp
+  site_folder.cpp
+  snapshot_columns.cpp
+  viewer_files.cpp
+  world_publisher.cpp)

@@ -1,162 +1,152 @@
 #include "publish/pack_writer.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "base/error.hpp"
-#include "store/chunk_codec.hpp"
-#include "store/new_world.hpp"
-#include "store/state_codec.hpp"
+#include "base/parallel.hpp"
+#include "world/index_pair.hpp"
 #include "world/tier_counts.hpp"
 
 namespace cairn::published {
-namespace {
 
-/// The first pack takes one more tier while it is smaller than this. A tier is about four times the one above it.
-constexpr std::size_t kFirstPackBytes = 160 << 10;
+Result<PackName> PackWriter::write(PackName place, const PackContent& content) {
+  const Blob file = encode_pack(content, source_->packer());
+  place = place.with_hash_of(file);
+  CAIRN_TRY(sink_(place, file));
+  return place;
+}
 
-/// A pack ends with the first whole node that takes it past the lesser size, or else at the greater. Smaller packs
-/// would cost more in requests than they save in unused bytes.
-constexpr std::size_t kLeastPackBytes = 32 << 10;
-constexpr std::size_t kMostPackBytes = 512 << 10;
-
-class PackWriter {
- public:
-  PackWriter(const WorldState& world, const PackSink& sink, const ProgressCallback& progress)
-      : world_(world), names_(world.material_table), sink_(sink), progress_range_{progress, "publishing"} {
-    for (std::size_t tier = 0; tier < world.tiers.size(); ++tier)
-      total_ += work_of(world.tiers[tier].voxel_count(), tier);
+Result<Quarter> PackWriter::write_quarter(int tier, Vec3i corner, std::span<const Chunk, kQuarterChunks> chunks,
+                                          bool is_needed_again) {
+  Quarter slots;
+  std::vector<Chunk> mixed;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    // A coarser tier may have become full detail, which has no looks.
+    const Chunk chunk = tier == 0 && chunks[i].has_looks() ? chunks[i].with_looks({}) : chunks[i];
+    slots[i] = Slot::of(chunk);
+    if (!chunk.is_uniform()) mixed.push_back(chunk);
   }
+  if (mixed.empty()) return slots;
+  const Blob file =
+      encode_chunk_pack(mixed, tier == 0 ? Coding::zstandard : coding_, source_->names(), source_->packer());
+  const PackName name = PackName{PackKind::chunks, static_cast<std::uint8_t>(tier), 0, corner}.with_hash_of(file);
+  CAIRN_TRY(sink_(name, file));
+  Address address{source_->number_of(name)};
+  for (Slot& slot : slots) {
+    if (slot.is_uniform()) continue;
+    slot.content = address.key(0);
+    ++address.record;
+  }
+  if (is_needed_again) source_->remember(name, std::move(mixed));
+  return slots;
+}
 
-  Result<void> run() {
-    WorldState written = world_;
-    for (tier_ = world_.tiers.size(); tier_-- > 0;) {
-      in_first_pack_ = in_first_pack_ && first_.bytes < kFirstPackBytes;
-      Index::Root root = index().root();
-      CAIRN_ASSIGN(Node node, write_children(*root.node, root.origin, root.level));
-      root.node = std::make_shared<const Node>(std::move(node));
-      written.tiers[tier_] = index().with_root(std::move(root));
-      for (OpenPack& open_pack : open_packs_) CAIRN_TRY(close(open_pack, 0));
+Result<Node> PackWriter::write_chunks(const TierJob& job, const Node& node, Vec3i origin) {
+  if (job.index.source() == source_) return node;
+  std::array<Slot, kChildren> slots;
+  CAIRN_TRY(parallel_for(4, [&](std::size_t number) -> Result<void> {
+    const Vec3i corner = origin + 2 * Vec3i(number & 1, 0, number >> 1);
+    std::array<Chunk, kQuarterChunks> chunks;
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      const Vec3i place = corner + position_in_quarter(i);
+      CAIRN_ASSIGN(chunks[i], job.index.load(node.at(child_number(place)), place));
     }
-    CAIRN_ASSIGN(const Blob head, encode_head(written));
-    first_.records.push_back(packer_.pack({&head, 1}));
-    return close(first_, 0);
-  }
+    CAIRN_ASSIGN(Quarter quarter, write_quarter(job.tier, corner, chunks, false));
+    for (std::size_t i = 0; i < chunks.size(); ++i)
+      slots[child_number(corner + position_in_quarter(i))] = std::move(quarter[i]);
+    return {};
+  }));
+  Node written;
+  for (int number = 0; number < kChildren; ++number) written.add(number, std::move(slots[number]));
+  return written;
+}
 
- private:
-  /// A pack that is being filled.
-  struct OpenPack {
-    std::uint32_t number = kFirstPack;
-    std::vector<Blob> records;
-    std::size_t bytes = 0;
+/// Writes the children of `node`, which are of `level`, as one pack.
+Result<Node> PackWriter::write_nodes(const TierJob& job, const Node& node, Vec3i origin, int level) {
+  std::array<Slot, kChildren> slots;
+  const auto write_child = [&](std::size_t number) -> Result<void> {
+    Slot& slot = slots[number] = node.at(static_cast<int>(number));
+    if (slot.is_uniform()) return {};
+    const Vec3i cell = origin + child_position(static_cast<int>(number));
+    CAIRN_ASSIGN(const NodePtr child, job.index.children(slot, level, cell));
+    CAIRN_ASSIGN(Node written,
+                 level == 1 ? write_chunks(job, *child, cell * 4) : write_nodes(job, *child, cell * 4, level - 1));
+    slot = Slot::of(std::move(written), level);
+    return {};
   };
+  if (level == 1) CAIRN_TRY(parallel_for(kChildren, write_child));
+  for (std::size_t number = 0; level > 1 && number < kChildren; ++number) CAIRN_TRY(write_child(number));
 
-  const Index& index() const { return world_.tiers[tier_]; }
-
-  /// Work is proportional to surface area, which falls by four from tier to tier while the cells fall by eight.
-  static double work_of(std::uint64_t cells, std::size_t tier) {
-    return std::ldexp(static_cast<double>(cells), static_cast<int>(tier));
+  Links links(*source_);
+  PackContent content;
+  for (const Slot& slot : slots) {
+    if (job.progress && !slot.is_air() && (level == 1 || slot.is_uniform())) CAIRN_TRY(job.progress(slot.voxels));
+    if (!slot.is_uniform())
+      encode_node(links.stored(*std::get<NodePtr>(slot.content)), source_->names(), content.records.emplace_back());
   }
-
-  /// A view reads nodes far beyond the chunks that it needs, and upper nodes beyond those, so each has its own packs.
-  OpenPack& open_pack_for(int level) { return in_first_pack_ ? first_ : open_packs_[std::min(level, 2)]; }
-
-  Result<void> close(OpenPack& open_pack, std::size_t least_bytes) {
-    if (open_pack.records.empty() || open_pack.bytes < least_bytes) return {};
-    const OpenPack full = std::exchange(open_pack, {});
-    return sink_(full.number, encode_pack(full.number, full.records));
+  Address address;
+  if (!content.records.empty()) {
+    content.links = links.take();
+    CAIRN_ASSIGN(const PackName name,
+                 write({PackKind::nodes, static_cast<std::uint8_t>(job.tier), static_cast<std::uint8_t>(level), origin},
+                       content));
+    address.pack = source_->number_of(name);
   }
-
-  Result<Slot> add(const Slot& slot, int level, Blob frame) {
-    OpenPack& open_pack = open_pack_for(level);
-    if (open_pack.records.empty() && !in_first_pack_) open_pack.number = ++last_number_;
-    const Address address{open_pack.number, static_cast<std::uint32_t>(open_pack.records.size())};
-    open_pack.bytes += frame.size();
-    open_pack.records.push_back(std::move(frame));
-    if (!in_first_pack_) {
-      CAIRN_TRY(close(open_pack, level < 2 ? kMostPackBytes : kLeastPackBytes));
-      if (level > 0) CAIRN_TRY(close(open_pack_for(level - 1), kLeastPackBytes));
-    }
-    return Slot{address.key(level), slot.bounds, slot.voxels};
+  Node written;
+  for (int number = 0; Slot & slot : slots) {
+    if (!slot.is_uniform()) slot.content = Address{address.pack, address.record++}.key(level);
+    written.add(number++, std::move(slot));
   }
+  return written;
+}
 
-  Result<Blob> frame_of_chunk(const Slot& slot, Vec3i cell) {
-    const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-    if (WorldFile* file = Store::file_of(index()); key != nullptr && !is_generated(*key) && file != nullptr) {
-      Result<Blob> frame = file->frame(*key);
-      return frame ? frame : tl::unexpected(index().located(frame.error(), cell, 0));
-    }
-    CAIRN_ASSIGN(const Chunk chunk, index().load(slot, cell));
-    return packer_.pack(encode_chunk(chunk, names_));
+Result<Index> PackWriter::write_tier(const Index& index, int tier,
+                                     const std::function<Result<void>(std::uint64_t)>& progress) {
+  const Index tall = raised(index, std::max(index.root().level, 1));
+  const Index::Root& root = tall.root();
+  CAIRN_ASSIGN(Node node, write_nodes({tall, tier, progress}, *root.node, root.origin, root.level));
+  return Index({std::make_shared<const Node>(std::move(node)), root.level, root.origin}, source_, tier);
+}
+
+Result<PackName> PackWriter::write_head(const WorldState& world, std::span<const Material> materials,
+                                        const Scene& scene, const ModelWriter& write_model) {
+  CAIRN_ASSIGN(const PackName listed, write({PackKind::materials}, materials_content(materials)));
+  CAIRN_ASSIGN(const PackContent content, head_content(world, listed, *source_, scene, write_model));
+  return write({PackKind::head}, content);
+}
+
+Result<PackName> write_world(const WorldState& world, const PackSink& sink, const ProgressRange& progress,
+                             const Scene& scene, const ModelWriter& write_model) {
+  CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(world));
+  // Blocks gain little from modelling.
+  const bool has_blocks = !std::ranges::all_of(used, &std::string::empty, &Material::block);
+  PackWriter writer(std::make_shared<PackSource>(0), sink, has_blocks ? Coding::zstandard : Coding::modelled);
+  writer.source()->use_materials(world.material_table);
+
+  // Work is proportional to surface area, which falls by four from tier to tier while the cells fall by eight.
+  const auto work_of = [](std::uint64_t cells, int tier) { return std::ldexp(static_cast<double>(cells), tier); };
+  double total = 0;
+  double done = 0;
+  for (int tier = 0; tier < std::ssize(world.tiers); ++tier) total += work_of(world.tiers[tier].voxel_count(), tier);
+  CAIRN_TRY(progress.report(0, 1));
+  WorldState written = world;
+  for (int tier = 0; tier < std::ssize(world.tiers); ++tier) {
+    const auto report = [&](std::uint64_t cells) { return progress.report(done += work_of(cells, tier), total); };
+    CAIRN_ASSIGN(written.tiers[tier], writer.write_tier(world.tiers[tier], tier, report));
   }
+  return writer.write_head(written, used, scene, write_model);
+}
 
-  Result<Blob> frame_of_node(const Slot& slot, Vec3i cell, int level) {
-    CAIRN_ASSIGN(const NodePtr children, index().children(slot, level, cell));
-    CAIRN_ASSIGN(const Node node, write_children(*children, cell * 4, level - 1));
-    Blob plain;
-    encode_node(node, names_, plain);
-    return packer_.pack({&plain, 1});
-  }
-
-  /// Writes a node's children, and returns the node with keys into this world's packs.
-  Result<Node> write_children(const Node& node, Vec3i origin, int level) {
-    std::array<Blob, kChildren> frames;
-    if (level == 0) {
-      CAIRN_TRY(parallel_for(kChildren, [&](std::size_t i) -> Result<void> {
-        const auto number = static_cast<int>(i);
-        if (node.at(number).is_uniform()) return {};
-        CAIRN_ASSIGN(frames[i], frame_of_chunk(node.at(number), origin + child_position(number)));
-        return {};
-      }));
-    }
-    Node written;
-    for (int number = 0; number < kChildren; ++number) {
-      Slot slot = node.at(number);
-      if (level == 0 || slot.is_uniform()) done_ += work_of(slot.voxels, tier_);
-      if (!slot.is_uniform()) {
-        if (level > 0) {
-          CAIRN_ASSIGN(frames[number], frame_of_node(slot, origin + child_position(number), level));
-        }
-        CAIRN_ASSIGN(slot, add(slot, level, std::move(frames[number])));
-      }
-      written.add(number, std::move(slot));
-    }
-    CAIRN_TRY(progress_range_.report(done_, total_));
-    return written;
-  }
-
-  /// The head lists only the materials in use. They are sorted, because their ids depend on the order of discovery.
-  Result<Blob> encode_head(const WorldState& written) const {
-    CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(world_));
-    std::set<std::string> definitions;
-    for (const Material& material : used) definitions.emplace(as_text(encode_material(material)));
-    Blob head;
-    put_varint(head, definitions.size());
-    for (const std::string& definition : definitions) put_text(head, definition);
-    put_bytes(head, encode_state(written, names_));
-    return head;
-  }
-
-  const WorldState& world_;
-  MaterialNames names_;
-  const PackSink& sink_;
-  ProgressRange progress_range_;
-  Packer packer_;
-
-  std::size_t tier_ = 0;
-  bool in_first_pack_ = true;
-  OpenPack first_;
-  std::array<OpenPack, 3> open_packs_;
-  std::uint32_t last_number_ = kFirstPack;
-  double done_ = 0;
-  double total_ = 1;
-};
-
-}  // namespace
-
-Result<void> write_packs(const WorldState& world, const PackSink& sink, const ProgressCallback& progress) {
-  return PackWriter(world, sink, progress).run();
+Result<PackContent> pack_model(const WorldState& world) {
+  std::mutex mutex;
+  std::vector<std::pair<PackName, Blob>> packs;
+  const auto keep = [&](const PackName& name, Bytes file) {
+    const std::scoped_lock lock(mutex);
+    packs.emplace_back(name, Blob(file.begin(), file.end()));
+    return Result<void>();
+  };
+  CAIRN_TRY(write_world(world, keep, {ProgressCallback(), ""}));
+  std::ranges::sort(packs.begin(), packs.end() - 1, {}, [](const auto& pack) { return pack.first.path(); });
+  return model_content(packs);
 }
 
 }  // namespace cairn::published

@@ -1,7 +1,9 @@
+#include <mutex>
 #include <tuple>
 
 #include "base/error.hpp"
 #include "cairn/intersector.hpp"
+#include "cairn/shared_caster.hpp"
 #include "query/ray_stream.hpp"
 #include "scene/scene_data.hpp"
 
@@ -58,6 +60,51 @@ Result<void> RayCaster::cast(const Scene& scene, std::span<const Ray> rays, std:
     state_->scene_world = data.world;
   }
   return state_->intersector.intersect(rays, hits, {.max_distance = options.max_distance, .passes = options.passes});
+}
+
+struct SharedRayCaster::State {
+  std::unique_ptr<DistanceField> borrow_field(Kinds passed) {
+    const std::scoped_lock lock(mutex);
+    std::erase_if(idle_fields, [&](const auto& field) { return field->passed() != passed; });
+    if (idle_fields.empty()) return std::make_unique<DistanceField>(grid, passed, cache);
+    std::unique_ptr<DistanceField> field = std::move(idle_fields.back());
+    idle_fields.pop_back();
+    return field;
+  }
+
+  Grid grid;
+  RecordCache cache;
+  std::mutex mutex;
+  std::vector<std::unique_ptr<DistanceField>> idle_fields;
+};
+
+SharedRayCaster::SharedRayCaster() : state_(std::make_unique<State>()) {}
+SharedRayCaster::SharedRayCaster(SharedRayCaster&&) noexcept = default;
+SharedRayCaster& SharedRayCaster::operator=(SharedRayCaster&&) noexcept = default;
+SharedRayCaster::~SharedRayCaster() = default;
+
+Result<void> SharedRayCaster::update(const Snapshot& world) {
+  Grid& grid = state_->grid;
+  const WorldState& state = Internals::full_detail(world);
+  if (grid.shapes == nullptr || state.material_table != Internals::full_detail(grid.world).material_table) {
+    CAIRN_ASSIGN(grid.shapes, CellShapes::make(state.materials(), {}));
+  }
+  state_->idle_fields.clear();
+  state_->cache.set_memory_cap(state.memory_cap);
+  grid.world = world;
+  return {};
+}
+
+Result<void> SharedRayCaster::cast(std::span<const Ray> rays, std::span<std::optional<Hit>> hits, double max_distance,
+                                   RayFilter passes) const {
+  if (rays.size() != hits.size()) {
+    return fail(ErrorCode::invalid_argument, "{} rays need as many hits, not {}", rays.size(), hits.size());
+  }
+  std::unique_ptr<DistanceField> field = state_->borrow_field(kinds_in(passes));
+  CAIRN_TRY(cast_in_streams(*field, {.rays = rays, .max_distance = max_distance, .hits = hits}));
+  const std::scoped_lock lock(state_->mutex);
+  state_->idle_fields.push_back(std::move(field));
+  return {};
 }
 
 }  // namespace cairn

@@ -67,22 +67,43 @@ HWY_INLINE std::uint64_t boxes_met(const Rays& rays, const BoxSet& set, const Ti
                    [&](int /*axis*/, int number, int first) HWY_ATTR { return load(set.planes[number][first]); });
 }
 
-/// Returns the packets whose beams may hit one box before their farthest hit. `plane(axis, number)` gives its planes,
-/// after `Rays::shifted`.
+/// Holds a box for tests against packets' beams. `plane(axis, number)` gives its planes, after `Rays::shifted`.
+class BeamBox {
+ public:
+  struct Span {
+    Floats enter;
+    Floats leave;
+  };
+
+  template <typename Rays, typename Plane>
+  HWY_INLINE BeamBox(const Rays& rays, const Plane& plane) {
+    for (int axis = 0; axis < 3; ++axis) {
+      near_[axis] = plane(axis, rays.octant().near_plane(axis));
+      far_[axis] = plane(axis, rays.octant().far_plane(axis));
+    }
+  }
+
+  /// Bounds the t at which the rays of the packets from `p` on are in the box.
+  template <typename Rays>
+  HWY_INLINE Span span(const Rays& rays, int p) const {
+    return {hn::Max(hn::Max(rays.packets_enter(0, near_[0], p), rays.packets_enter(1, near_[1], p)),
+                    hn::Max(rays.packets_enter(2, near_[2], p), splat(0.0f))),
+            hn::Min(hn::Min(rays.packets_leave(0, far_[0], p), rays.packets_leave(1, far_[1], p)),
+                    rays.packets_leave(2, far_[2], p))};
+  }
+
+ private:
+  std::array<float, 3> near_;
+  std::array<float, 3> far_;
+};
+
+/// Returns the packets whose beams may hit one box before their farthest hit. `plane` is as for `BeamBox`.
 template <typename Rays, typename Plane>
 HWY_INLINE std::uint32_t packets_meeting(const Rays& rays, const TileHits& hits, const Plane& plane) {
-  std::array<float, 3> near;
-  std::array<float, 3> far;
-  for (int axis = 0; axis < 3; ++axis) {
-    near[axis] = plane(axis, rays.octant().near_plane(axis));
-    far[axis] = plane(axis, rays.octant().far_plane(axis));
-  }
+  const BeamBox box(rays, plane);
   std::uint32_t packets = 0;
   for (int p = 0; p < kTilePackets; p += kLanes) {
-    const Floats enter = hn::Max(hn::Max(rays.packets_enter(0, near[0], p), rays.packets_enter(1, near[1], p)),
-                                 hn::Max(rays.packets_enter(2, near[2], p), splat(0.0f)));
-    const Floats leave = hn::Min(hn::Min(rays.packets_leave(0, far[0], p), rays.packets_leave(1, far[1], p)),
-                                 rays.packets_leave(2, far[2], p));
+    const auto [enter, leave] = box.span(rays, p);
     packets |= bits_of(hn::And(enter <= leave, enter < load(hits.farthest[p]))) << p;
   }
   return packets;

@@ -108,23 +108,29 @@ class Occluders {
 
 class TileFaces {
  public:
-  /// Looks up the colour of each face that was hit and, if `lit`, its ambient occlusion.
-  HWY_FLATTEN void resolve(TileHits& hits, bool lit) {
+  /// Looks up the colour of each face that `packets` hit and, if `lit`, its ambient occlusion.
+  HWY_FLATTEN void resolve(TileHits& hits, std::uint32_t packets, bool lit) {
     if (const std::size_t faces = 64 * hits.targets.size(); colors_.size() < faces) {
       colors_.resize(2 * faces);
       hit_.resize(2 * faces);
+      touched_.resize(2 * hits.targets.size() + 64);
     }
     special_.clear();
     emissive_ = false;
     std::uint8_t* const hit = hit_.data();
-    for (const std::uint32_t face : hits.face) hit[face] = 1;
+    std::uint8_t* const touched = touched_.data();
+    for (const int packet : SetBits(packets)) {
+      for (const std::uint32_t face : std::span(hits.face).subspan(std::size_t{kPacketRays} * packet, kPacketRays))
+        hit[face] = touched[face / 64] = 1;
+    }
 
     // Listing the targets first lets their bricks be prefetched together.
     patches_.resize(hits.targets.size());
     std::size_t count = 0;
-    for (std::size_t place = 1; place < hits.targets.size(); ++place) {
-      patches_[count] = {place, take_marks(&hit[64 * place])};
-      count += patches_[count].faces != 0 ? 1 : 0;
+    touched[0] = 0;
+    for (std::size_t first = 0; first < hits.targets.size(); first += 64) {
+      for (const int bit : SetBits(take_marks(&touched[first])))
+        patches_[count++] = {first + bit, take_marks(&hit[64 * (first + bit)])};
     }
     const std::span patches = std::span(patches_).first(count);
     for (const HitPatch& one : patches) prefetch_brick(hits.targets[one.place]);
@@ -134,15 +140,15 @@ class TileFaces {
       if (HWY_LIKELY(target.patch != nullptr)) {
         find_colors(target, place, faces);
         if (lit && !target.is_clear) add_shades(hits, place, faces, &colors_[64 * place]);
-      } else {
+      } else if (!target.is_marched) {
         find_single_color(target, place, lit);
       }
     }
   }
 
-  /// Gives each ray the colour word of its face. The word of a miss is undefined.
-  HWY_INLINE void gather_colors(const TileHits& hits, PerRay<std::uint32_t>& colors) const {
-    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(colors_, hits, ray), colors[ray]);
+  /// Gives each ray of `packets` the colour word of its face. The word of a miss is undefined.
+  HWY_INLINE void gather_colors(const TileHits& hits, std::uint32_t packets, PerRay<std::uint32_t>& colors) const {
+    for (const int ray : VectorsOf(packets)) store(gather(colors_, hits, ray), colors[ray]);
   }
 
   /// Returns whether every face is opaque, untextured and not emissive.
@@ -150,8 +156,8 @@ class TileFaces {
 
   /// Gives each ray its finish word, and samples textures into `colors`. It is needed unless `all_plain`. A pixel is
   /// `pixel_size.x` wide at the rays' origins, and grows by `pixel_size.y` for each unit of depth.
-  HWY_NOINLINE void gather_finishes(const TileHits& hits, glm::vec2 pixel_size, PerRay<std::uint32_t>& colors,
-                                    PerRay<std::uint32_t>& finishes) {
+  HWY_NOINLINE void gather_finishes(const TileHits& hits, std::uint32_t packets, glm::vec2 pixel_size,
+                                    PerRay<std::uint32_t>& colors, PerRay<std::uint32_t>& finishes) {
     finishes_.resize(colors_.size(), kPlainFinish);
     materials_.resize(special_.size() + 1, glsl::kMatte);
     bool textured = false;
@@ -161,7 +167,8 @@ class TileFaces {
       textured = textured || !face.skin.empty();
       emissive_ = emissive_ || face.material->emission > 0;
     }
-    for (int ray = 0; ray < kTileRays; ray += kLanes) store(gather(finishes_, hits, ray), finishes[ray]);
+    finishes.fill(kPlainFinish);
+    for (const int ray : VectorsOf(packets)) store(gather(finishes_, hits, ray), finishes[ray]);
     for (int ray = 0; textured && ray < kTileRays; ++ray) {
       const std::uint32_t face = hits.face[ray];
       const std::uint32_t number = finishes[ray] >> kMaterialShift;
@@ -323,6 +330,7 @@ class TileFaces {
   }
 
   std::vector<HitPatch> patches_;
+  std::vector<std::uint8_t> touched_;  // This marks the targets that were hit.
   std::vector<SpecialFace> special_;
   std::vector<MaterialParameters> materials_;  // The default comes first, and then one for each of `special_`.
   bool emissive_ = false;

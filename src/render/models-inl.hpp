@@ -46,7 +46,7 @@ class ModelCaster {
 
   /// Visits the brick's models from front to back. `make_rays` must have been called for `packets`.
   HWY_NOINLINE HWY_FLATTEN void cast(int brick, std::uint32_t packets) {
-    const BrickMask& cells = leaf_.surface->non_solids->models_in(brick);
+    const BrickMask& cells = leaf_.non_solids->models_in(brick);
     const Brick voxels = leaf_.site->resident->chunk.brick(brick);
     const Vec3i first = child_position(brick) * kBrickSize;
     const glm::vec3 corner = leaf_.corner + glm::vec3(first);

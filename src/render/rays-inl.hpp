@@ -101,7 +101,8 @@ class FanRays {
         origin_(in_tree(space, source.camera->origin, space.offset)),
         forward_(in_tree(space, source.camera->forward)),
         right_(in_tree(space, source.camera->right)),
-        down_(in_tree(space, source.camera->down)) {
+        down_(in_tree(space, source.camera->down)),
+        squared_angle_(glm::dot(source.camera->right, source.camera->right)) {
     const glm::vec2 first = points_->diagonal(0);
     const glm::vec2 last = points_->diagonal(kTileSize - 1);
     for (int axis = 0; axis < 3; ++axis) {
@@ -158,6 +159,15 @@ class FanRays {
     return std::max({std::abs(point.x - origin_[0]), std::abs(point.y - origin_[1]), std::abs(point.z - origin_[2])});
   }
 
+  /// Returns the most that a ray moves on `axis` for each unit that it moves `along` another.
+  HWY_INLINE float slope(int axis, int along) const { return std::abs(tile_latest_[along] / tile_soonest_[axis]); }
+
+  /// Returns the square of the distance between the rays of adjacent pixels near `point`.
+  HWY_INLINE float squared_spacing(glm::vec3 point) const {
+    const glm::vec3 way = point - glm::vec3(origin_[0], origin_[1], origin_[2]);
+    return (way.x * way.x + way.y * way.y + way.z * way.z) * squared_angle_;
+  }
+
   HWY_INLINE void bound_packets() {
     constexpr float kLast = kPacketSize - 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -182,6 +192,14 @@ class FanRays {
   }
   HWY_INLINE Floats packets_leave(int axis, float plane, int packet) const {
     return splat(plane) * load(latest_[axis][packet]);
+  }
+
+  /// These bound t for one packet and the plane in each lane, which has been through `shifted`.
+  HWY_INLINE Floats packet_enters(int axis, Floats planes, int packet) const {
+    return planes * splat(soonest_[axis][packet]);
+  }
+  HWY_INLINE Floats packet_leaves(int axis, Floats planes, int packet) const {
+    return planes * splat(latest_[axis][packet]);
   }
 
   HWY_INLINE void make_rays(int packet) {
@@ -213,6 +231,7 @@ class FanRays {
   std::array<PerPacket, 3> latest_;
   const TilePoints* points_;
   Triple origin_, forward_, right_, down_;
+  float squared_angle_;
   Triple least_, greatest_, tile_soonest_, tile_latest_;
   Octant octant_;
 };
@@ -229,6 +248,7 @@ class ParallelRays {
     Planes<PerPacket> packet_bounds;
     Planes<float> tile_bounds;
     glm::vec3 direction;
+    float spacing = 0;  ///< The distance between the rays of adjacent pixels.
 
     /// Bounds the origins of the rays that are active in `hits`.
     HWY_INLINE void bound(const TileHits& hits) {
@@ -297,6 +317,12 @@ class ParallelRays {
     return farthest;
   }
 
+  HWY_INLINE float slope(int axis, int along) const { return std::abs(inverse_[along] / inverse_[axis]); }
+
+  HWY_INLINE float squared_spacing(glm::vec3 /*point*/) const {
+    return glm::dot(space_->to_tree[0], space_->to_tree[0]) * source_->spacing * source_->spacing;
+  }
+
   HWY_INLINE void bound_packets() {
     for (int axis = 0; axis < 3; ++axis) {
       for (int p = 0; p < kTilePackets; p += kLanes) {
@@ -320,6 +346,13 @@ class ParallelRays {
   }
   HWY_INLINE Floats packets_leave(int axis, float plane, int packet) const {
     return (splat(plane) - load(behind_[axis][packet])) * splat(inverse_[axis]);
+  }
+
+  HWY_INLINE Floats packet_enters(int axis, Floats planes, int packet) const {
+    return (planes - splat(ahead_[axis][packet])) * splat(inverse_[axis]);
+  }
+  HWY_INLINE Floats packet_leaves(int axis, Floats planes, int packet) const {
+    return (planes - splat(behind_[axis][packet])) * splat(inverse_[axis]);
   }
 
   HWY_INLINE void make_rays(int packet) {

@@ -9,17 +9,18 @@
 #include "path/cpu_paths.hpp"
 #include "render/far_filter.hpp"
 #include "render/stage.hpp"
+#include "view/aligned_models.hpp"
 #include "view/frame_plan.hpp"
 #include "view/frame_progress.hpp"
 
 namespace cairn {
 namespace {
 
-std::vector<Block> blocks_of(Size picture, Area area) {
+std::vector<Block> blocks_of(Area area) {
   // A block is wide, so that rows are written in long runs, and small enough to balance the threads' load.
   constexpr glm::ivec2 kBlock{8 * kTileSize, 2 * kTileSize};
-  const glm::ivec2 start = glm::max(glm::ivec2(area.left, area.top), 0) / kTileSize * kTileSize;
-  const glm::ivec2 end = glm::min(glm::ivec2(area.right, area.bottom), glm::ivec2(picture.width, picture.height));
+  const glm::ivec2 start = glm::ivec2(area.left, area.top) / kTileSize * kTileSize;
+  const glm::ivec2 end(area.right, area.bottom);
   std::vector<Block> blocks;
   for (glm::ivec2 first = start; first.y < end.y; first.y += kBlock.y) {
     for (first.x = start.x; first.x < end.x; first.x += kBlock.x)
@@ -142,6 +143,7 @@ struct Renderer::State {
   Residency residency;
   TierChunkSet split;
   ObjectPlanner planner;
+  AlignedModels aligned;
   std::shared_ptr<paths::PathCache> paths;
   Lamplight lamplight;
   SkyMap sky_map;
@@ -174,7 +176,6 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   CAIRN_TRY(use_models(plan.items, residency));
   const bool textured = shown->render_materials->has_textures() || std::ranges::any_of(plan.items, has_textures);
   const std::uint64_t memory_cap = memory_cap_of(world, plan.items);
-  residency.set_budget(memory_cap / 2);
   const bool in_part = options.area && has_outputs_for(frame, options);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
@@ -183,6 +184,11 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   CAIRN_TRY(state_->contact_map.update(*shown, lit ? plan.ground : std::nullopt));
   state_->sky_map.apply(options, plan);
   FrameLamps lamps(state_->lamplight, plan.items, loading);
+  residency.set_budget(memory_cap / 8 * (lamps.empty() ? 5 : 4));
+  const auto is_fixed = [&](const ShownWorld& model) {
+    return options.debug == DebugView::chunks || state_->lamplight.model(model) != nullptr;
+  };
+  CAIRN_TRY(state_->aligned.apply(plan.items, residency, is_fixed));
   const LightTree lights(scene.lights(), plan.ray_generator.anchor, static_cast<double>(plan.film.gain));
   frame.samples = std::max(options.samples, 1);
   Stage stage{.ray_generator = plan.ray_generator,
@@ -214,7 +220,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   // An image that needs more chunks than the cache holds is drawn in rounds, with new trees for each.
   TierChunkSet split = in_part ? state_->split : TierChunkSet();
   std::optional<Error> error;
-  std::vector<Block> blocks = blocks_of(options.size, clipped_to(options.size, area, plan.filters_far ? 1 : 0));
+  std::vector<Block> blocks = blocks_of(clipped_to(options.size, area, plan.filters_far ? 1 : 0));
   BlockProgress progress(options, blocks.size());
   while (!blocks.empty() && !error) {
     if (stage.short_of_room()) residency.trim();

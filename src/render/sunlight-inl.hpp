@@ -17,6 +17,12 @@ namespace cairn::HWY_NAMESPACE {
 
 class Sunlight {
  public:
+  /// Inactive lanes are computed too, so their inputs must be initialised.
+  Sunlight() {
+    rays_.origins = {};
+    hits_.seam_height = {};
+  }
+
   /// Sets the origins of the shadow rays from `ray` on, and the cosine of the sun there. Only a lane with a positive
   /// cosine is traced.
   HWY_INLINE void aim(int ray, const Triples& start, Floats cosine) {
@@ -24,30 +30,38 @@ class Sunlight {
     store(hn::Max(cosine, splat(0.0f)), cosine_[ray]);
   }
 
-  /// Traces the rays in groups of similar depth. A tile can span near and far ground, and one beam around both would
-  /// meet everything between them.
-  void cast_shadows(const Stage& stage, const TileHits& view) {
+  /// Traces the rays of `packets` in groups of similar depth. A tile can span near and far ground, and one beam around
+  /// both would meet everything between them.
+  void cast_shadows(const Stage& stage, const TileHits& view, std::uint32_t packets) {
     constexpr float kGroupPixels = 64;
     constexpr float kLeastGroupDepth = 4;
     rays_.direction = stage.lighting.sun;
+    hits_.depth = {};
     PerRay<float> waiting;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    Floats least = splat(kInfinity);
+    for (const int ray : VectorsOf(packets)) {
       store(hn::IfThenElse(cosine(ray) > splat(0.0f), load(view.depth[ray]), splat(kInfinity)), waiting[ray]);
+      least = hn::Min(least, load(waiting[ray]));
     }
     while (true) {
-      const float nearest = least_of(waiting);
+      const float nearest = hn::GetLane(hn::MinOfLanes(kFloats, least));
       if (nearest == kInfinity) return;
-      const float pixel = glm::length(stage.ray_generator.right) * (stage.ray_generator.parallel ? 1 : nearest);
-      const Floats last = splat(nearest + std::max(pixel * kGroupPixels, kLeastGroupDepth));
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      rays_.spacing = glm::length(stage.ray_generator.right) * (stage.ray_generator.parallel ? 1 : nearest);
+      const Floats last = splat(nearest + std::max(rays_.spacing * kGroupPixels, kLeastGroupDepth));
+      std::uint32_t group = 0;
+      least = splat(kInfinity);
+      for (const int ray : VectorsOf(packets)) {
         const Lanes taken = load(waiting[ray]) <= last;
         store(hn::IfThenElseZero(taken, splat(kInfinity)), wanted_[ray]);
         store_if(taken, splat(kInfinity), waiting[ray]);
+        least = hn::Min(least, load(waiting[ray]));
+        group |= (hn::AllFalse(kFloats, taken) ? 0u : 1u) << (ray / kPacketRays);
       }
-      cast_wanted(stage);
-      if (lift_over_seams(view)) cast_wanted(stage);
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      cast_wanted(stage, group);
+      if (lift_over_seams(view, group)) cast_wanted(stage, group);
+      for (const int ray : VectorsOf(group)) {
         store_if(load(wanted_[ray]) > load(hits_.depth[ray]), splat(0.0f), cosine_[ray]);
+        store(splat(0.0f), hits_.depth[ray]);
       }
     }
   }
@@ -56,15 +70,9 @@ class Sunlight {
   HWY_INLINE Floats cosine(int ray) const { return load(cosine_[ray]); }
 
  private:
-  static HWY_INLINE float least_of(const PerRay<float>& values) {
-    Floats least = splat(kInfinity);
-    for (int ray = 0; ray < kTileRays; ray += kLanes) least = hn::Min(least, load(values[ray]));
-    return hn::GetLane(hn::MinOfLanes(kFloats, least));
-  }
-
-  void cast_wanted(const Stage& stage) {
+  void cast_wanted(const Stage& stage, std::uint32_t group) {
     std::uint32_t packets = 0;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    for (const int ray : VectorsOf(group)) {
       store(load(wanted_[ray]), hits_.depth[ray]);
       store(splat(0.0f), hits_.seam_height[ray]);
       packets |= (hn::AllFalse(kFloats, load(wanted_[ray]) > splat(0.0f)) ? 0u : 1u) << (ray / kPacketRays);
@@ -78,12 +86,12 @@ class Sunlight {
 
   /// A coarser tier stands a little higher, and that seam must cast no shadow. So the rays that a seam blocked are
   /// lifted by its height to be traced again, and the others are final. Returns false if there are none to trace.
-  HWY_INLINE bool lift_over_seams(const TileHits& view) {
+  HWY_INLINE bool lift_over_seams(const TileHits& view, std::uint32_t group) {
     Floats highest = splat(0.0f);
-    for (int ray = 0; ray < kTileRays; ray += kLanes) highest = hn::Max(highest, load(hits_.seam_height[ray]));
+    for (const int ray : VectorsOf(group)) highest = hn::Max(highest, load(hits_.seam_height[ray]));
     if (HWY_LIKELY(hn::AllFalse(kFloats, highest > splat(0.0f)))) return false;
 
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    for (const int ray : VectorsOf(group)) {
       const Floats height = load(hits_.seam_height[ray]);
       const Triples normal = unpack_normal(load(view.normal[ray]));
       for (int axis = 0; axis < 3; ++axis) {

@@ -26,6 +26,35 @@ HWY_INLINE std::uint32_t wanted_packets(const TileHits& hits) {
   return packets;
 }
 
+/// Returns a bit for each packet in which a ray has hit something.
+HWY_INLINE std::uint32_t packets_hit(const TileHits& hits) {
+  std::uint32_t packets = 0;
+  for (int packet = 0; packet < kTilePackets; ++packet) {
+    Words faces = splat(0u);
+    for (int ray = 0; ray < kPacketRays; ray += kLanes) faces = faces | load(hits.face[packet * kPacketRays + ray]);
+    packets |= (hn::AllTrue(kWords, faces == splat(0u)) ? 0u : 1u) << packet;
+  }
+  return packets;
+}
+
+/// For a range-based loop over the first ray of each vector in some packets.
+class VectorsOf {
+ public:
+  HWY_INLINE explicit VectorsOf(std::uint32_t packets) : packets_(packets) {}
+  HWY_INLINE VectorsOf begin() const { return *this; }
+  HWY_INLINE static VectorsOf end() { return VectorsOf(0); }
+  HWY_INLINE bool operator!=(VectorsOf other) const { return packets_ != other.packets_; }
+  HWY_INLINE int operator*() const { return __builtin_ctz(packets_) * kPacketRays + within_; }
+  HWY_INLINE void operator++() {
+    within_ = (within_ + kLanes) % kPacketRays;
+    packets_ &= packets_ - (within_ == 0 ? 1 : 0);
+  }
+
+ private:
+  std::uint32_t packets_;
+  int within_ = 0;
+};
+
 /// Updates `hits.farthest` for one packet. It writes whole vectors, so that store forwarding does not stall the next
 /// load.
 HWY_INLINE void update_farthest(TileHits& hits, int packet) {

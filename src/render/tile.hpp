@@ -15,6 +15,7 @@ inline constexpr int kTileSize = 16;
 inline constexpr int kPacketSize = 4;
 inline constexpr int kPacketRays = kPacketSize * kPacketSize;
 inline constexpr int kTilePackets = 16;
+inline constexpr std::uint32_t kAllPackets = (1u << kTilePackets) - 1;
 inline constexpr int kTileRays = kTilePackets * kPacketRays;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -55,16 +56,39 @@ struct ShadedPoints {
 struct Target {
   const Space* space = nullptr;
   const ViewTree::Leaf* leaf = nullptr;
-  // It is a patch, or a quad of the model in `cell` of the leaf. If both are null, it is the voxel that the rays start
-  // in.
+  // It is a patch, or a quad of the model in `cell` of the leaf. If both are null, it is one voxel: a sheer cell, or
+  // that which the rays start in.
   const Patch* patch = nullptr;
   const ModelQuad* quad = nullptr;
   const RenderMaterial* material = nullptr;  ///< The material of the model, or of that voxel if it has one.
   glm::vec<3, std::uint8_t> cell{};
   Pixel inside{};  ///< The colour and opacity of that voxel.
   std::uint8_t tier = 0;
-  bool is_clear = false;  ///< Whether the patch belongs to `NonSolids::clear` or to a `FluidSurface`.
-  bool is_step = false;   ///< Whether its faces are visible only because the next chunk is of a finer tier.
+  bool is_clear = false;    ///< Whether the patch belongs to `NonSolids::clear` or to a `FluidSurface`.
+  bool is_step = false;     ///< Whether its faces are visible only because the next chunk is of a finer tier.
+  bool is_marched = false;  ///< Whether it is the whole leaf, so that each ray has a `MarchedFace`.
+};
+
+/// Names one face in a chunk. Its low bits are the cell's y, and then its `column_number`.
+struct MarchedFace {
+  static constexpr std::array kShifts{kChunkShift, 0, 2 * kChunkShift};
+  static constexpr int kFaceShift = 3 * kChunkShift;
+
+  int coordinate(int axis) const { return static_cast<int>(bits >> kShifts[axis] & 31); }
+  Vec3i cell() const { return {coordinate(0), coordinate(1), coordinate(2)}; }
+  int column() const { return static_cast<int>(bits >> kChunkShift & 1023); }
+  int brick() const { return static_cast<int>((bits << 1 & 48) | (bits >> 11 & 12) | (bits >> 8 & 3)); }
+  int side() const { return static_cast<int>(bits >> kFaceShift); }
+  bool is_on_chunk_side() const { return coordinate(side() / 2) == side() % 2 * (kChunkSize - 1); }
+
+  /// Whether all 26 neighbours of the cell are in its chunk.
+  bool is_inner() const {
+    // A coordinate is 0 or 31 if no bit of it differs from the next. Adding 15 carries out of any four that do.
+    constexpr std::uint32_t kOnes = 1 << kShifts[0] | 1 << kShifts[1] | 1 << kShifts[2];
+    return ((((bits ^ bits >> 1) & 15 * kOnes) + 15 * kOnes) & 16 * kOnes) == 16 * kOnes;
+  }
+
+  std::uint32_t bits;
 };
 
 /// A *finish* word holds what shading needs of a face besides its colour. Its low byte is the opacity, the next bit
@@ -95,6 +119,8 @@ struct TileHits {
   PerPacket farthest;
   /// This is 64 times an index in `targets`, plus the bit of the face in its patch. Index 0 means a miss.
   PerRay<std::uint32_t> face;
+  /// This is the `MarchedFace` of a ray whose target `is_marched`.
+  PerRay<std::uint32_t> marched;
   /// These are the hit's position in its patch or quad, in cells, and its packed normal. Only `Goal::nearest_point`
   /// sets them all.
   PerRay<float> u;
@@ -107,7 +133,7 @@ struct TileHits {
   std::vector<Target> targets;
   /// These are unsorted, and some may lie behind the opaque hit.
   std::vector<TransparentHit> transparent_hits;
-  std::uint32_t tests = 0;  ///< The number of tile-box and packet-patch tests, for `DebugView::cost`.
+  std::uint32_t tests = 0;  ///< The number of tile-box, packet-patch and vector-slab tests, for `DebugView::cost`.
 };
 
 }  // namespace cairn

@@ -26,7 +26,7 @@ class TilePainter {
     hits_.targets.reserve(kUsualTargets);
     // Lanes that miss are shaded too before they are discarded, so their inputs must be initialised.
     hits_.u = hits_.v = {};
-    hits_.normal = {};
+    hits_.normal = hits_.marched = {};
     if (!camera_.parallel) around_eye_ = target_around(stage, camera_.origin);
   }
 
@@ -145,6 +145,7 @@ class TilePainter {
       start_inside(ray - ray % kLanes, lanes_of(1u << ray % kLanes));
     }
     parallel_.direction = camera_.forward;
+    parallel_.spacing = glm::length(camera_.right);
     parallel_.bound(hits_);
     cast<Goal::nearest_point, ParallelRays>(stage_, parallel_, hits_);
   }

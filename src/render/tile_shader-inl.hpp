@@ -10,6 +10,7 @@
 #include "render/debug_view.hpp"
 #include "render/faces-inl.hpp"
 #include "render/lamplight-inl.hpp"
+#include "render/marched_faces-inl.hpp"
 #include "render/point_lights-inl.hpp"
 #include "render/sunlight-inl.hpp"
 
@@ -60,6 +61,7 @@ class TileShader {
     const auto samples = static_cast<float>(std::max<std::size_t>(stage.samples.size(), 1));
     pixel_size_[camera_.parallel ? 0 : 1] = glm::length(camera_.right) / std::sqrt(samples);
     if (has_local_light_) lamplight_ = direct_ = {};
+    colors_ = {};
   }
 
   /// Sets `radiance` and `alpha` from the rays that were just traced. It shades their opaque hits, and then composites
@@ -72,7 +74,12 @@ class TileShader {
     if (is_transparent_ || stage_.backdrop.ground_color != 0 || stage_.sky_map != nullptr || lighting_.disc_size != 0) {
       paint_backdrop(rays);
     }
-    if (hits_.targets.size() > 1) paint_faces(rays, radiance);
+    if (hits_.targets.size() > 1) {
+      const std::uint32_t packets = packets_hit(hits_);
+      find_colors(marched_.resolve(hits_, packets, lit_, stage_.debug != DebugView::none));
+      marched_.write_colors(colors_);
+      paint_faces(rays, packets, radiance);
+    }
     if (is_layered) blend_layers(rays);
   }
 
@@ -155,7 +162,7 @@ class TileShader {
   void paint_lit_ground(const CameraRays& rays) {
     const Words up = splat(stage_.world.normals[static_cast<int>(Face::positive_y)]);
     for (int ray = 0; ray < kTileRays; ray += kLanes) store_if(ground_lanes(ray), up, hits_.normal[ray]);
-    light_points<true>(rays);
+    light_points<true>(rays, kAllPackets);
     PerRay<float> visibility;
     visibility.fill(1);
     if (stage_.contact_map != nullptr) {
@@ -182,12 +189,12 @@ class TileShader {
     }
   }
 
-  /// Finds the light that falls on each hit, or on the ground.
+  /// Finds the light that falls on each hit, or on the ground, in `packets`.
   template <bool kOnGround>
-  HWY_INLINE void light_points(const CameraRays& rays) {
+  HWY_INLINE void light_points(const CameraRays& rays, std::uint32_t packets) {
     const float reach = camera_.parallel ? glm::length(camera_.spread(camera_.offset(0, 0, {0, 0}))) : 0;
     const glm::vec3 sun = lighting_.sunlight != glm::vec3(0) ? lighting_.sun : glm::vec3(0);
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    for (const int ray : VectorsOf(packets)) {
       const Triples normal = unpack_normal(load(hits_.normal[ray]));
       const Lanes hit = kOnGround ? ground_lanes(ray) : hit_lanes(ray);
       // The point moves back along the view ray and off the face, each by more than the rounding error, to avoid
@@ -206,7 +213,7 @@ class TileShader {
       const Lanes is_dim = kOnGround ? hit : hn::And(hit, faces_.emission(finishes_, ray) < splat(1.0f));
       store(hn::IfThenElseZero(is_dim, splat(1.0f)), points_.takes_lamplight[ray]);
     }
-    sunlight_.cast_shadows(stage_, hits_);
+    sunlight_.cast_shadows(stage_, hits_, packets);
     if (has_local_light_ && !(kOnGround && is_transparent_)) gather_local_light();
   }
 
@@ -227,8 +234,8 @@ class TileShader {
   }
 
   /// Sets `light` to the unlit colours in `colors_`. It leaves the rays that miss unchanged.
-  void paint_flat_faces(RayTriples& light) {
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+  void paint_flat_faces(std::uint32_t packets, RayTriples& light) {
+    for (const int ray : VectorsOf(packets)) {
       const Triples color = linear_color(load(colors_[ray]));
       for (int channel = 0; channel < 3; ++channel) store_if(hit_lanes(ray), color[channel], light[channel][ray]);
     }
@@ -236,16 +243,16 @@ class TileShader {
 
   /// Sets `light` to the radiance of the faces. Haze takes the colour of the sky, which `light` holds on entry. The
   /// loops are short so that the processor can overlap many rays.
-  void paint_lit_faces(RayTriples& light) {
+  void paint_lit_faces(std::uint32_t packets, RayTriples& light) {
     PerRay<float> visibility;
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    for (const int ray : VectorsOf(packets)) {
       const Words face = load(hits_.face[ray]);
       const Floats u = clamp01(load(hits_.u[ray]) - field(face, 0, 7));
       const Floats v = clamp01(load(hits_.v[ray]) - field(face, 3, 7));
       store(ambient_visibility(load(colors_[ray]), u, v), visibility[ray]);
       store(haze_transmittance(lighting_, load(hits_.depth[ray]) * load(length_[ray])), transmittance_[ray]);
     }
-    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    for (const int ray : VectorsOf(packets)) {
       const Triples color =
           lit_color(faces_.emission(finishes_, ray), linear_color(load(colors_[ray])), load(visibility[ray]), ray);
       for (int channel = 0; channel < 3; ++channel) {
@@ -255,17 +262,21 @@ class TileShader {
     }
   }
 
-  void paint_faces(const CameraRays& rays, RayTriples& light) {
-    faces_.resolve(hits_, lit_);
-    faces_.gather_colors(hits_, colors_);
-    if (!faces_.all_plain()) faces_.gather_finishes(hits_, pixel_size_, colors_, finishes_);
+  void find_colors(std::uint32_t packets) {
+    faces_.resolve(hits_, packets, lit_);
+    faces_.gather_colors(hits_, packets, colors_);
+    if (!faces_.all_plain()) faces_.gather_finishes(hits_, packets, pixel_size_, colors_, finishes_);
+  }
+
+  /// `packets` are those that have hits.
+  void paint_faces(const CameraRays& rays, std::uint32_t packets, RayTriples& light) {
     if (stage_.debug != DebugView::none) recolor_for(stage_.debug, hits_, colors_);
     if (!lit_) {
-      paint_flat_faces(light);
+      paint_flat_faces(packets, light);
       return;
     }
-    light_points<false>(rays);
-    paint_lit_faces(light);
+    light_points<false>(rays, has_local_light_ ? kAllPackets : packets);
+    paint_lit_faces(packets, light);
   }
 
   /// Composites `color` over the tile with the opacity `share`.
@@ -277,10 +288,16 @@ class TileShader {
   }
 
   void blend_layers(const CameraRays& rays) {
-    for (PerRay<float> gap; peel_layer(hits_, gap);) {
-      RayTriples layer = sky_;
-      paint_faces(rays, layer);
-      for (int ray = 0; ray < kTileRays; ray += kLanes) {
+    peeler_.start(hits_);
+    PerRay<float> gap;
+    while (const std::uint32_t packets = peeler_.peel(hits_, gap)) {
+      RayTriples layer;
+      for (const int ray : VectorsOf(packets)) {
+        for (int channel = 0; channel < 3; ++channel) store(load(sky_[channel][ray]), layer[channel][ray]);
+      }
+      find_colors(packets);
+      paint_faces(rays, packets, layer);
+      for (const int ray : VectorsOf(packets)) {
         const Words finish = load(finishes_[ray]);
         cover(hit_lanes(ray), load(layer, ray),
               layer_weight(finish, lit_ ? load(gap[ray]) * load(length_[ray]) : splat(0.0f)), ray);
@@ -306,7 +323,9 @@ class TileShader {
   PerRay<float> transmittance_;
   PerRay<std::uint32_t> colors_;
   PerRay<std::uint32_t> finishes_;
+  LayerPeeler peeler_;
   TileFaces faces_;
+  MarchedFaces marched_;
   TileLamplight lamps_;
   const Stage& stage_;
   TileHits& hits_;

@@ -7,6 +7,8 @@
 #define CAIRN_RENDER_TRANSPARENT_HITS_INL
 #endif
 
+#include <numeric>
+
 #include "render/tile-inl.hpp"
 #include "view/lighting-glsl.hpp"
 
@@ -67,26 +69,47 @@ struct FirstHits {
   PerRay<std::uint32_t> face;
 };
 
-/// Replaces each ray's hit with the farthest transparent hit in front of it, or with a miss if there is none. It sets
-/// `gap` to the depth between the two, and returns false if all rays miss.
-HWY_INLINE bool peel_layer(TileHits& hits, PerRay<float>& gap) {
-  const PerRay<float> behind = hits.depth;
-  hits.face = {};
-  hits.depth.fill(-1);
-  bool any = false;
-  for (const TransparentHit& layer : hits.transparent_hits) {
-    const Floats depth = load(layer.depth[0]);
-    const Lanes next = hn::And(load(behind[layer.ray]) > depth, depth > load(hits.depth[layer.ray]));
-    if (hn::AllFalse(kFloats, next)) continue;
-    any = true;
-    stop_at({next, depth, load(layer.face[0]), load(layer.u[0]), load(layer.v[0]), layer.normal}, layer.ray, hits);
+/// Goes through the transparent hits from back to front.
+class LayerPeeler {
+ public:
+  HWY_INLINE void start(const TileHits& hits) {
+    left_.resize(hits.transparent_hits.size());
+    std::iota(left_.begin(), left_.end(), 0u);
   }
-  for (int ray = 0; ray < kTileRays; ray += kLanes) {
-    store(hn::Max(load(hits.depth[ray]), splat(0.0f)), hits.depth[ray]);
-    store(load(behind[ray]) - load(hits.depth[ray]), gap[ray]);
+
+  /// Replaces each ray's hit with the farthest transparent hit in front of it, or with a miss if there is none. It sets
+  /// `gap` to the depth between the two, and returns the packets that have such hits.
+  HWY_INLINE std::uint32_t peel(TileHits& hits, PerRay<float>& gap) {
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(load(hits.depth[ray]), gap[ray]);
+      store(splat(-1.0f), hits.depth[ray]);
+      store(splat(0u), hits.face[ray]);
+    }
+    std::uint32_t packets = 0;
+    std::size_t count = 0;
+    // A branch here could not be predicted. The hits that are behind every ray are dropped from the list instead.
+    for (const std::uint32_t number : left_) {
+      const TransparentHit& layer = hits.transparent_hits[number];
+      const Floats depth = load(layer.depth[0]);
+      const Lanes in_front = load(gap[layer.ray]) > depth;
+      const Lanes next = hn::And(in_front, depth > load(hits.depth[layer.ray]));
+      stop_at({next, depth, load(layer.face[0]), load(layer.u[0]), load(layer.v[0]), layer.normal}, layer.ray, hits);
+      const std::uint32_t is_left = hn::AllFalse(kFloats, in_front) ? 0 : 1;
+      left_[count] = number;
+      count += is_left;
+      packets |= is_left << layer.ray / kPacketRays;
+    }
+    left_.resize(count);
+    for (int ray = 0; ray < kTileRays; ray += kLanes) {
+      store(hn::Max(load(hits.depth[ray]), splat(0.0f)), hits.depth[ray]);
+      store(load(gap[ray]) - load(hits.depth[ray]), gap[ray]);
+    }
+    return packets;
   }
-  return any;
-}
+
+ private:
+  std::vector<std::uint32_t> left_;
+};
 
 }  // namespace cairn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -2,7 +2,7 @@
 // for each target.
 //
 // Three tests, each a vector wide, narrow the work down: the whole tile against many boxes, all its packets against one
-// box, and one packet's rays against a patch.
+// box, and one packet's rays against a patch. Chunks with cells too small for that go to march-inl.hpp.
 
 #if defined(CAIRN_RENDER_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CAIRN_RENDER_WALK_INL
@@ -11,7 +11,9 @@
 #define CAIRN_RENDER_WALK_INL
 #endif
 
+#include "render/march-inl.hpp"
 #include "render/models-inl.hpp"
+#include "render/sheer-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
@@ -29,6 +31,7 @@ class Walk {
     const ViewTree::Branch& root = space_.tree->root();
     if (const std::uint64_t met = boxes_met(rays_, root.boxes, hits_); met != 0) {
       rays_.bound_packets();
+      if constexpr (!Rays::kReversed) course_ = Course::of(rays_);
       visit(root, met);
     }
   }
@@ -49,72 +52,143 @@ class Walk {
     }
   }
 
-  HWY_NOINLINE HWY_FLATTEN void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
-    const ChunkSurface& surface = *leaf.surface;
-    const BrickPlanes& brick_planes = *leaf.brick_planes;
-    const auto place = [&](int axis, Floats planes)
-                           HWY_ATTR { return hn::MulAdd(planes, splat(leaf.cell_size), splat(leaf.corner[axis])); };
-    const std::uint64_t met = boxes_met(
-        rays_, kGoal == Goal::any ? leaf.shading_bricks : leaf.bricks, greatest_of_16(hits_.farthest[0]),
-        [&](int axis, int number, int first) HWY_ATTR { return place(axis, load(brick_planes[number][first])); });
-    if (met == 0) return;
-    hits_.tests += std::popcount(met);
-    for (const int brick : SetBits(met)) prefetch_bytes(surface.solid.of(brick).data(), 0, 256);
+  HWY_INLINE void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
+    if (leaf.is_air) return;
+    // This is eight roundings of the longest term, which exceeds the error of a position's sums and of `exact_cell`
+    // together.
+    error_ = 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);
+    if (kGoal != Goal::any) prefetch_bytes(leaf.sheer.data(), 0, static_cast<int>(leaf.sheer.size_bytes()));
+    if (!march(leaf, packets)) visit_solids(leaf, packets);
+    if constexpr (kGoal != Goal::any) {
+      if (!leaf.sheer.empty()) {
+        make_rays(packets);
+        SheerCaster<Rays>(rays_, space_, leaf, hits_).cast(packets);
+      }
+    }
+    if (HWY_LIKELY(leaf.non_solids == nullptr)) return;
+    const std::uint64_t bricks = kGoal == Goal::any ? leaf.non_solids->model_bricks : leaf.non_solid_bricks;
+    if (bricks != 0) visit_non_solids(leaf, bricks, packets);
+  }
 
+  /// Marches through the leaf's solid cells, or returns false if their patches serve better.
+  HWY_INLINE bool march([[maybe_unused]] const ViewTree::Leaf& leaf, [[maybe_unused]] std::uint32_t packets) {
+#if CAIRN_MARCHES
+    if constexpr (!Rays::kReversed) {
+      const float widest = leaf.cell_size * (1 / kWidestMarchedCell);
+      if (rays_.squared_spacing(leaf.corner + kChunkSize / 2.0f * leaf.cell_size) < widest * widest) return false;
+      const float error = error_ * leaf.per_cell;
+      if (!course_.can_march(error)) return false;
+      const ChunkColumns& columns = space_.tree->columns(leaf);
+      if (!columns.is_regular) return false;
+      if (rays_.octant().backward(1) != 0) {
+        march_through<true>(leaf, columns, course_.along, error, packets);
+      } else {
+        march_through<false>(leaf, columns, course_.along, error, packets);
+      }
+      return true;
+    }
+#endif
+    return false;
+  }
+
+#if CAIRN_MARCHES
+  template <bool kFalls>
+  HWY_NOINLINE HWY_FLATTEN void march_through(const ViewTree::Leaf& leaf, const ChunkColumns& columns, int along,
+                                              float error, std::uint32_t packets) {
+    March<kGoal, Rays, kFalls>(rays_, space_, leaf, columns, along, error, hits_).run(packets, made_);
+  }
+#endif
+
+  /// Returns those of `bricks` that the tile's beam meets.
+  HWY_INLINE std::uint64_t bricks_met(const ViewTree::Leaf& leaf, const BrickPlanes& planes, std::uint64_t bricks) {
+    const std::uint64_t met =
+        boxes_met(rays_, bricks, greatest_of_16(hits_.farthest[0]), [&](int axis, int number, int first) HWY_ATTR {
+          return hn::MulAdd(load(planes[number][first]), splat(leaf.cell_size), splat(leaf.corner[axis]));
+        });
+    hits_.tests += std::popcount(met);
+    return met;
+  }
+
+  /// Prepares for tests against the leaf's patches.
+  HWY_INLINE void enter(const ViewTree::Leaf& leaf, std::uint32_t packets) {
     for (int axis = 0; axis < 3; ++axis) {
       for (int first = 0; first <= kChunkSize; first += kLanes) {
-        const Floats planes = place(axis, hn::Iota(kFloats, first));
+        const Floats planes = hn::MulAdd(hn::Iota(kFloats, first), splat(leaf.cell_size), splat(leaf.corner[axis]));
         store(planes, planes_[axis][first]);
         store(rays_.shifted(axis, planes), shifted_[axis][first]);
       }
     }
     cell_size_ = leaf.cell_size;
-    per_cell_ = 1 / leaf.cell_size;
-    // The margin is eight roundings of the longest term, which exceeds the error of these sums and of `exact_cell`
-    // together.
-    sure_ = leaf.cell_size / 2 - 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);
+    per_cell_ = leaf.per_cell;
+    sure_ = leaf.cell_size / 2 - error_;
+    make_rays(packets);
+  }
+
+  HWY_INLINE void make_rays(std::uint32_t packets) {
     for (const int packet : SetBits(packets & ~made_)) rays_.make_rays(packet);
     made_ |= packets;
+  }
 
+  HWY_INLINE std::uint32_t packets_in(const BrickPlanes& planes, int brick) const {
+    const auto plane = [&](int axis, int number) HWY_ATTR { return shifted_[axis][planes[number][brick]]; };
+    const std::uint32_t meeting = made_ & packets_meeting(rays_, hits_, plane);
+    if constexpr (Rays::kScattered) return with_a_ray_meeting(rays_, hits_, meeting, plane);
+    return meeting;
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void visit_solids(const ViewTree::Leaf& leaf, std::uint32_t packets) {
+    const ChunkSurface& surface = space_.tree->surface(leaf);
+    const std::uint64_t met = bricks_met(leaf, surface.brick_planes, surface.bricks);
+    if (met == 0) return;
+    for (const int brick : SetBits(met)) prefetch_bytes(surface.solid.of(brick).data(), 0, 256);
+    enter(leaf, packets);
     for (const int turn : SetBits(flip_bits(met, brick_flip_))) {
       const int brick = turn ^ brick_flip_;
-      const auto plane = [&](int axis, int number) HWY_ATTR { return shifted_[axis][brick_planes[number][brick]]; };
-      std::uint32_t meeting = packets_meeting(rays_, hits_, plane);
-      if constexpr (Rays::kScattered) meeting = with_a_ray_meeting(rays_, hits_, meeting, plane);
+      const std::uint32_t meeting = packets_in(surface.brick_planes, brick);
       if (meeting == 0) continue;
       visit_patches<Body::solid>(leaf, surface.solid, brick, meeting);
       if (surface.lowered != nullptr && (surface.lowered->bricks >> brick & 1) != 0)
-        visit_lowered(leaf, brick, meeting);
-      if (HWY_UNLIKELY(surface.non_solids != nullptr)) visit_non_solids(leaf, brick, meeting);
+        visit_lowered<Body::solid>(leaf, *surface.lowered, brick, meeting);
     }
   }
 
-  HWY_NOINLINE HWY_FLATTEN void visit_non_solids(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
-    const NonSolids& non_solids = *leaf.surface->non_solids;
-    if ((non_solids.model_bricks >> brick & 1) != 0) {
-      ModelCaster<Rays>(rays_, space_, leaf, kGoal, hits_).cast(brick, meeting);
-    }
-    if constexpr (kGoal != Goal::any) {
-      if (leaf.fluids != nullptr) visit_fluids(leaf, brick, meeting);
-      if ((non_solids.clear.bricks >> brick & 1) != 0)
-        visit_patches<Body::clear>(leaf, non_solids.clear, brick, meeting);
+  HWY_NOINLINE HWY_FLATTEN void visit_non_solids(const ViewTree::Leaf& leaf, std::uint64_t bricks,
+                                                 std::uint32_t packets) {
+    const NonSolids& own = *leaf.non_solids;
+    const BrickPlanes& planes = leaf.fluids != nullptr ? leaf.fluids->brick_planes : own.brick_planes;
+    const std::uint64_t met = bricks_met(leaf, planes, bricks);
+    if (met == 0) return;
+    enter(leaf, packets);
+    for (const int turn : SetBits(flip_bits(met, brick_flip_))) {
+      const int brick = turn ^ brick_flip_;
+      const std::uint32_t meeting = packets_in(planes, brick);
+      if (meeting == 0) continue;
+      if ((own.model_bricks >> brick & 1) != 0)
+        ModelCaster<Rays>(rays_, space_, leaf, kGoal, hits_).cast(brick, meeting);
+      if constexpr (kGoal != Goal::any) {
+        if (leaf.fluids != nullptr) visit_fluids(leaf, brick, meeting);
+        if ((own.clear.bricks >> brick & 1) != 0) visit_patches<Body::clear>(leaf, own.clear, brick, meeting);
+        if (own.lowered != nullptr && (own.lowered->bricks >> brick & 1) != 0)
+          visit_lowered<Body::clear>(leaf, *own.lowered, brick, meeting);
+      }
     }
   }
 
-  HWY_NOINLINE HWY_FLATTEN void visit_lowered(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
+  template <Body kBody>
+  HWY_NOINLINE HWY_FLATTEN void visit_lowered(const ViewTree::Leaf& leaf, const LoweredFaces& faces, int brick,
+                                              std::uint32_t meeting) {
     std::uint32_t tested = 0;
-    for (const LoweredPatch& patch : leaf.surface->lowered->of(brick)) {
+    for (const LoweredPatch& patch : faces.of(brick)) {
       if (static_cast<int>(patch.face) % 2 != side_met(rays_, patch.axis())) continue;
-      if (kGoal == Goal::any && patch.is_clear) continue;
       const float top = rays_.shifted(1, planes_[1][patch.planes[4]] - patch.top_drop * cell_size_);
       const std::uint32_t packets = meeting & packets_meeting(rays_, hits_, [&](int axis, int which) HWY_ATTR {
                                       return axis == 1 && patch.axis() == 1 ? top : shifted_[axis][patch.planes[which]];
                                     });
       if (packets == 0) continue;
-      if (patch.is_clear) {
+      if constexpr (kBody == Body::clear) {
         test_clear_patch(leaf, patch, packets, Lowered{patch, top, 0});
       } else {
-        test_patch(leaf, patch, packets, Lowered{patch, top, 0.5f - sure_ * per_cell_});
+        test_patch(leaf, patch, packets, Lowered{patch, top, error_ * per_cell_});
         tested |= packets;
       }
     }
@@ -384,11 +458,13 @@ class Walk {
   std::array<Aligned<float, kChunkSize + 16>, 3> shifted_;
   float cell_size_ = 1;
   float per_cell_ = 1;
-  float sure_ = 0;  ///< A position nearer than this to the middle of a cell is in it, whatever the rounding.
+  float error_ = 0;  ///< This bounds the rounding of a position in the current leaf.
+  float sure_ = 0;   ///< A position nearer than this to the middle of a cell is in it, whatever the rounding.
   Rays& rays_;
   const Space& space_;
   TileHits& hits_;
   std::uint32_t made_ = 0;  ///< A bit for each packet whose rays have been generated.
+  Course course_{};
   int morton_flip_;
   int brick_flip_;
 };

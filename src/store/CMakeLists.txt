@@ -36,4 +36,6 @@ target_sources(cairn PRIVATE
   merge.cpp
   part.cpp
   part_set.cpp
-  shard_bounds.cpp)
+  shard_bounds.cpp
+  # Snapshots for other processes.
+  bookmark.cpp)

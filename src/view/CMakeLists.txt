@@ -1,4 +1,6 @@
 target_sources(cairn PRIVATE
+  aligned_models.cpp
+  chunk_columns.cpp
   daylight.cpp
   default_camera.cpp
   face_color.cpp
@@ -9,6 +11,7 @@ target_sources(cairn PRIVATE
   object_planner.cpp
   ray_generator.cpp
   residency.cpp
+  sheer_cells.cpp
   shown_world.cpp
   slot_reader.cpp
   stored_lighting.cpp

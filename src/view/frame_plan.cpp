@@ -61,6 +61,15 @@ Extent hazy_part(const Extent& all, Vec3d eye) {
   return {glm::max(all.low, middle - kHalfWidth), glm::min(all.high, middle + kHalfWidth)};
 }
 
+/// Returns how far an endless world is drawn in perspective. Each further tier would cost as much as any other, for a
+/// row of pixels that haze all but hides.
+double endless_view_distance(const Extent& all, const Camera& camera) {
+  constexpr double kLeastDistance = 65536;
+  const double drop = std::max(camera.eye.y - all.low.y, all.high.y - camera.eye.y);
+  return std::max({kLeastDistance, 64 * drop, 2 * glm::distance(camera.eye, camera.target)}) +
+         all.distance_to(camera.eye);
+}
+
 /// Returns the part of an endless world that depths and shadow maps must span, since all of it would leave them no
 /// precision. It holds all that an orthographic view shows. In perspective, haze covers what lies beyond it.
 Box nearby_part(const Box& voxels, const Camera& camera, const RenderOptions& options, Vec3d sun) {
@@ -142,9 +151,11 @@ Result<FramePlan> plan_frame(const Scene& scene, const RenderOptions& options, O
   auto items = planner.plan(data_of(scene), camera, options, report);
   const Box& voxels = world.tiers[0].bounds();
   auto tier_count = static_cast<int>(world.tiers.size());
-  const Cut cut = options.tier ? Cut(*options.tier)
-                               : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
-                                     voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
+  Cut cut = options.tier ? Cut(*options.tier)
+                         : Cut(viewpoint_of(camera, options.size), options.lod_pixels,
+                               voxels.empty() ? Extent{} : Extent::of(voxels), tier_count, &split_before);
+  if (world.endless && !options.tier && !voxels.empty() && camera.projection == Projection::perspective)
+    cut.limit_reach(endless_view_distance(Extent::of(voxels), camera));
   Daylight daylight = daylight_of(options, world.source);
   if (options.shading == Shading::path && !options.camera && !options.sky.hour)
     daylight.sun = glm::normalize(default_sun(scene, camera, options.sun));

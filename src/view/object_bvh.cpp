@@ -75,8 +75,11 @@ ObjectBvh::ObjectBvh(std::span<const Item> items, Vec3l anchor, Residency& resid
   for (const Item& item : items) {
     const std::optional<PlacedObject> placed = PlacedObject::of(item, anchor);
     if (!placed) continue;
-    const auto key = std::pair(&Internals::state(item.object->model), item.tier);
-    ViewTree& tree = trees_.try_emplace(key, *item.model, Cut(item.tier), placed->anchor, residency).first->second;
+    // The tree is anchored at the corner of its voxels, wherever those lie in an aligned copy.
+    const Box& cells = Internals::state(item.model->snapshot).tiers[item.tier].bounds();
+    const Vec3l corner = Vec3l(cells.min) << std::int64_t{item.tier};
+    ViewTree& tree =
+        trees_.try_emplace({item.model, item.tier}, *item.model, Cut(item.tier), corner, residency).first->second;
     spaces_.push_back({.tree = &tree,
                        .to_tree = placed->to_model,
                        .offset = placed->offset,

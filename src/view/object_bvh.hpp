@@ -25,7 +25,7 @@ class ObjectBvh {
     const RenderObject* object = nullptr;
     int tier = 0;
     DitherMask pixels = kEveryPixel;
-    const ShownWorld* model = nullptr;  ///< The object's model, from `Residency::use`.
+    const ShownWorld* model = nullptr;  ///< The object's model from `Residency::use`, or a copy from `AlignedModels`.
   };
 
   /// The BVH is valid for as long as the objects and the residency's chunks are. It always waits for models to load.
@@ -51,7 +51,7 @@ class ObjectBvh {
   /// Builds the subtree over these objects, with its root last, and returns its bounds.
   Planes<float> add_group(std::span<Child> objects);
 
-  std::map<std::pair<const WorldState*, int>, ViewTree> trees_;
+  std::map<std::pair<const ShownWorld*, int>, ViewTree> trees_;
   std::vector<Space> spaces_;
   std::vector<Planes<float>> boxes_;
   std::deque<Group> groups_;

@@ -1,40 +1,51 @@
 #include "view/residency.hpp"
 
 #include "base/error.hpp"
+#include "world/stacked_bricks.hpp"
 
 namespace cairn {
 namespace {
 
 /// This includes the overhead of the hash table and the allocator.
-constexpr std::size_t kSiteBytes = sizeof(ChunkSite) + 64;
+constexpr std::size_t kEntryBytes = 64;
+constexpr std::size_t kAirBytes = kEntryBytes + 32;
 
 }  // namespace
 
 ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::move(voxels)) {
   if (chunk.has_looks()) looks = std::make_unique<const Looks>(chunk);
+  const bool has_sheer = looks != nullptr && !looks->channels[Looks::kCoverage].is_air();
+  const ChunkMask thin = has_sheer ? sheer_mask(chunk, *bodies.render_materials) : ChunkMask{};
   std::uint64_t differing = 0;
   for (int number = 0; number < kChildren; ++number) {
     const Brick brick = chunk.brick(number);
     solid[number] = brick.words(Layer::opaque);
-    if (brick.is_air() || bodies.is_plain(brick)) continue;
-    is_plain = false;
-    const BrickMask cells = bodies.cells(brick, Body::solid);
+    const bool plain = brick.is_air() || bodies.is_plain(brick);
+    const bool firm = !has_sheer || looks->channels[Looks::kCoverage].brick(number).is_air();
+    if (plain && firm) continue;
+    is_plain = is_plain && plain;
+    BrickMask cells = plain ? brick.mask(Layer::opaque) : bodies.cells(brick, Body::solid);
+    if (!firm) cells &= ~brick_part(thin, number);
     if (cells == brick.mask(Layer::opaque)) continue;
     differing |= std::uint64_t{1} << number;
     own_masks_.push_back(cells);
   }
+  own_masks_.shrink_to_fit();
   auto next = own_masks_.begin();
   for_each_bit(differing, [&](int number) { solid[number] = next++->words.data(); });
+  if (has_sheer)
+    sheer = sheer_groups(chunk, stacked_bricks([&](int number) { return solid[number]; }), *bodies.render_materials);
 }
 
 std::size_t Residency::bytes_of(const ResidentChunk& resident) {
   return sizeof resident + 96 + resident.chunk.memory_bytes() + resident.own_masks_.capacity() * sizeof(BrickMask) +
-         (resident.looks ? sizeof(Looks) : 0) + (resident.surface_ ? resident.surface_->memory_bytes() : 0);
+         resident.sheer.capacity() * sizeof(SheerGroup) + (resident.looks ? sizeof(Looks) : 0) +
+         resident.surface.memory_bytes() + resident.columns.memory_bytes() + resident.non_solids.memory_bytes();
 }
 
 void Residency::set_models(const BlockModels& models) {
   if (std::exchange(models_, models) == models) return;
-  drop_before(round_);
+  drop_before(++round_);
   worlds_.clear();
   tables_.clear();
 }
@@ -57,8 +68,24 @@ Result<const ShownWorld*> Residency::use(const Snapshot& world, std::optional<in
   return &known->second.shown;
 }
 
+bool Residency::is_known_air(const Content& content) {
+  auto& shard = known_air_.of(content);
+  const std::scoped_lock lock(shard.mutex);
+  const auto known = shard.values.find(content);
+  if (known == shard.values.end()) return false;
+  known->second.last_used = round_;
+  return true;
+}
+
+void Residency::remember_air(const Content& content, std::shared_ptr<const void> owner) {
+  auto& shard = known_air_.of(content);
+  const std::scoped_lock lock(shard.mutex);
+  if (shard.values.try_emplace(content, KnownAir{std::move(owner), round_}).second) bytes_ += kAirBytes;
+}
+
 Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const Slot& slot, const TierChunk& place,
                                                  Loading loading) {
+  if (slot.is_air()) return &air_;
   const Index& index = Internals::state(world.snapshot).tiers[place.tier];
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
   const Chunk* held = std::get_if<Chunk>(&slot.content);
@@ -76,6 +103,8 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
     if (const auto known = shard.values.find(content); known != shard.values.end()) return &known->second;
   }
 
+  if (slot.is_unmade() && is_known_air(content)) return &air_;
+
   std::optional<Result<Chunk>> chunk;
   if (held != nullptr || loading == Loading::wait) {
     chunk = index.load(slot, place.index);
@@ -85,34 +114,41 @@ Result<const ResidentChunk*> Residency::resident(const ShownWorld& world, const 
   }
   if (!chunk) return nullptr;
   CAIRN_TRY(*chunk);
+  if ((*chunk)->is_air()) {
+    remember_air(content, std::move(owner));
+    return &air_;
+  }
 
   if (owner == nullptr && (content.layers < kChunkSize || (*chunk)->has_looks()))
     owner = std::make_shared<const Chunk>(**chunk);
-  Chunk shown = lowest_layers(world.with_sheer_cells(std::move(**chunk), place.tier), content.layers);
+  Chunk shown = lowest_layers(place.tier > 0 ? std::move(**chunk) : (*chunk)->with_looks({}), content.layers);
 
   const std::scoped_lock lock(shard.mutex);
   const auto [entry, added] =
       shard.values.try_emplace(content, std::move(shown), Bodies{world.render_materials.get(), place.tier});
   if (added) {
+    entry->second.serial_ = serials_++;
     entry->second.owner_ = std::move(owner);
     bytes_ += bytes_of(entry->second);
   }
   return &entry->second;
 }
 
-Result<const ChunkSite*> Residency::site(const ShownWorld& world, const TierChunk& place, Loading loading) {
-  const auto used = [&](const ChunkSite& found) {
-    const ResidentChunk& own = *found.resident;
-    if (own.last_used_.load(std::memory_order_relaxed) != round_)
-      own.last_used_.store(round_, std::memory_order_relaxed);
-    return &found;
-  };
-  const Place key(&world, place);
+const ChunkSite* Residency::find_site(const ShownWorld& world, const TierChunk& place) {
+  const Place key(&world, {place.tier, place.index >> 2});
   auto& shard = sites_.of(key);
-  {
-    const std::scoped_lock lock(shard.mutex);
-    if (const auto known = shard.values.find(key); known != shard.values.end()) return used(known->second);
-  }
+  const std::scoped_lock lock(shard.mutex);
+  const auto block = shard.values.find(key);
+  return block != shard.values.end() ? block->second.sites[child_number(place.index)] : nullptr;
+}
+
+Result<const ChunkSite*> Residency::site(const ShownWorld& world, const TierChunk& place, Loading loading) {
+  const auto used = [&](const ChunkSite* found) {
+    const ResidentChunk& own = *found->resident;
+    if (own.last_used.load(std::memory_order_relaxed) != round_) own.last_used.store(round_, std::memory_order_relaxed);
+    return found;
+  };
+  if (const ChunkSite* known = find_site(world, place)) return used(known);
 
   SlotReader slots(Internals::state(world.snapshot).tiers[place.tier], 0, loading);
   CAIRN_ASSIGN(const Slot* slot, slots.at(place.index));
@@ -120,21 +156,20 @@ Result<const ChunkSite*> Residency::site(const ShownWorld& world, const TierChun
   CAIRN_ASSIGN(const ResidentChunk* found, resident(world, *slot, place, loading));
   if (found == nullptr) return nullptr;
 
+  const Place key(&world, {place.tier, place.index >> 2});
+  auto& shard = sites_.of(key);
   const std::scoped_lock lock(shard.mutex);
-  const auto [entry, added] = shard.values.try_emplace(key);
-  if (added) {
-    entry->second.resident = found;
-    bytes_ += kSiteBytes;
+  const auto [block, added] = shard.values.try_emplace(key);
+  if (added) site_bytes_ += kEntryBytes + sizeof(SiteBlock);
+  const ChunkSite*& own = block->second.sites[child_number(place.index)];
+  if (found == &air_) own = &air_site_;
+  if (own == nullptr) {
+    ChunkSite& made = block->second.own.emplace_front();
+    made.resident = found;
+    own = &made;
+    site_bytes_ += sizeof(ChunkSite);
   }
-  return used(entry->second);
-}
-
-const ChunkSurface& Residency::surface(const ResidentChunk& resident, const Bodies& bodies) {
-  std::call_once(resident.built_, [&] {
-    resident.surface_ = std::make_unique<const ChunkSurface>(resident.chunk, resident.solid, bodies);
-    bytes_ += resident.surface_->memory_bytes();
-  });
-  return *resident.surface_;
+  return used(own);
 }
 
 const FluidSurface& Residency::fluid_surface(const FluidChunks& chunks, const MaterialTable& table) {
@@ -146,7 +181,7 @@ const FluidSurface& Residency::fluid_surface(const FluidChunks& chunks, const Ma
   const auto neighbor = [&](Vec3i offset) -> Result<Chunk> {
     return chunks[std::ranges::find(kFluidNeighbors, offset) - kFluidNeighbors.begin()]->chunk;
   };
-  FluidSurface made(fluid_sheets(chunks[0]->chunk, table, neighbor).value(), surface(*chunks[0], {&table, 0}));
+  FluidSurface made(fluid_sheets(chunks[0]->chunk, table, neighbor).value(), non_solids(*chunks[0], {&table, 0}));
   const std::scoped_lock lock(shard.mutex);
   const auto [entry, added] = shard.values.try_emplace(chunks, std::move(made));
   if (added) bytes_ += entry->second.memory_bytes();
@@ -154,25 +189,24 @@ const FluidSurface& Residency::fluid_surface(const FluidChunks& chunks, const Ma
 }
 
 void Residency::drop_sites() {
-  for (auto& shard : sites_.all) {
-    bytes_ -= shard.values.size() * kSiteBytes;
-    shard.values.clear();
-  }
+  for (auto& shard : sites_.all) shard.values.clear();
+  site_bytes_ = 0;
 }
 
-void Residency::drop_before(std::uint64_t round) {
+template <typename IsStale>
+void Residency::drop(const IsStale& is_stale) {
   drop_sites();
-  const auto is_stale = [&](const ResidentChunk* chunk) { return chunk != nullptr && chunk->last_used_ < round; };
   for (auto& shard : fluids_.all) {
     std::erase_if(shard.values, [&](const auto& entry) {
-      if (std::ranges::none_of(entry.first, is_stale)) return false;
+      if (std::ranges::none_of(entry.first, [&](const ResidentChunk* one) { return one != nullptr && is_stale(*one); }))
+        return false;
       bytes_ -= entry.second.memory_bytes();
       return true;
     });
   }
   for (auto& shard : chunks_.all) {
     std::erase_if(shard.values, [&](const auto& entry) {
-      if (entry.second.last_used_ >= round) return false;
+      if (!is_stale(entry.second)) return false;
       bytes_ -= bytes_of(entry.second);
       return true;
     });
@@ -180,7 +214,37 @@ void Residency::drop_before(std::uint64_t round) {
   bytes_after_drop_ = bytes_;
 }
 
+void Residency::drop_before(std::uint64_t round) {
+  for (auto& shard : known_air_.all)
+    bytes_ -=
+        kAirBytes * std::erase_if(shard.values, [&](const auto& entry) { return entry.second.last_used < round; });
+  drop([&](const ResidentChunk& chunk) { return chunk.last_used < round; });
+}
+
+void Residency::drop_newest(std::size_t kept_bytes) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> sizes;
+  for (auto& shard : chunks_.all) {
+    for (const auto& entry : shard.values) sizes.emplace_back(entry.second.serial_, bytes_of(entry.second));
+  }
+  std::ranges::sort(sizes);
+  std::uint64_t first = serials_;
+  for (std::size_t bytes = bytes_; !sizes.empty() && bytes > kept_bytes; sizes.pop_back()) {
+    first = sizes.back().first;
+    bytes -= sizes.back().second;
+  }
+  drop([&](const ResidentChunk& chunk) { return chunk.serial_ >= first; });
+}
+
 void Residency::trim() {
+  overflows_ = true;
+  if (overflowed_) {
+    // Frame after frame needs more than fits. Each would evict the oldest chunks just before the next needs them, so
+    // those stay, and the rest passes through what is left.
+    drop_before(last_frame_start_);
+    drop_newest(budget_ / 4 * 3);
+    ++round_;
+    return;
+  }
   drop_before(round_);
   ++round_;
   if (bytes_ > budget_ / 4 * 3) drop_before(round_);
@@ -196,8 +260,10 @@ void Residency::end_frame(bool whole) {
 
   // This is enough to turn the camera round in an ordinary map without preparing any chunk twice.
   constexpr std::size_t kSpareBytes = std::size_t{64} << 20;
-  if (full() || bytes_ > 2 * bytes_after_drop_ + kSpareBytes) drop_before(round_);
-  ++round_;
+  const std::size_t spare = std::min(bytes_after_drop_ + kSpareBytes, budget_ / 4);
+  if (full() || bytes_ > bytes_after_drop_ + spare) drop_before(overflows_ ? frame_start_ : round_);
+  overflowed_ = std::exchange(overflows_, false);
+  last_frame_start_ = std::exchange(frame_start_, ++round_);
 }
 
 }  // namespace cairn

@@ -1,32 +1,10 @@
 #include "view/shown_world.hpp"
 
 #include "base/error.hpp"
+#include "view/sheer_cells.hpp"
 #include "world/chunk_draft.hpp"
-#include "world/looks.hpp"
-#include "world/terrain_water.hpp"
 
 namespace cairn {
-namespace {
-
-/// `noise` is from 0 to `Voxel::kFaintest - 1`. It dithers the cells that are fainter than a colour can be.
-Voxel sheer_voxel(Voxel voxel, int coverage, int noise, const MaterialTable& materials) {
-  Color color = kEarthColor;
-  int opacity = coverage;
-  if (voxel.is_material()) {
-    const RenderMaterial& material = materials.of(voxel.material_id(), 1);
-    // A colour cannot glow.
-    if (material.emission > 0) return voxel;
-    color = material.color;
-    opacity = (opacity * material.opacity + 127) / 255;
-  } else {
-    color = voxel.color({}).value_or(kEarthColor);
-    opacity = (opacity * voxel.opacity({}) + 127) / 255;
-  }
-  if (opacity <= noise) return {};
-  return Voxel::colored(color, static_cast<std::uint8_t>(opacity == kTerrainWaterOpacity ? opacity - 1 : opacity));
-}
-
-}  // namespace
 
 bool ShownWorld::is_version_of(const ShownWorld& other) const {
   const WorldState& before = Internals::state(other.snapshot);
@@ -48,16 +26,9 @@ Chunk ShownWorld::with_sheer_cells(Chunk chunk, int tier) const {
   if (!chunk.has_looks()) return chunk;
   if (!shows_looks || tier == 0) return chunk.with_looks({});
   Looks looks(chunk);
-  const Chunk sheer = std::exchange(looks.channels[Looks::kCoverage], {});
-  if (sheer.is_air()) return chunk;
-  ChunkDraft draft(std::move(chunk));
-  for (int number = 0; number < kChildren; ++number) {
-    sheer.brick(number).for_each_voxel([&](int cell, Voxel coverage) {
-      const Vec3i at = child_position(number) * kBrickSize + cell_position(cell);
-      const int noise = (7 * at.x + 9 * at.y + 5 * at.z) % Voxel::kFaintest;
-      draft.set(at, sheer_voxel(draft.at(at), Looks::coverage_in(coverage), noise, *render_materials));
-    });
-  }
+  if (std::exchange(looks.channels[Looks::kCoverage], {}).is_air()) return chunk;
+  ChunkDraft draft(chunk);
+  for_each_sheer_cell(chunk, *render_materials, [&](Vec3i cell, Voxel shown) { draft.set(cell, shown); });
   return draft.finish().with_looks(looks.channels);
 }
 

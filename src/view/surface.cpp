@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "world/looks.hpp"
+#include "view/sheer_cells.hpp"
 
 namespace cairn {
 namespace {
@@ -22,18 +22,10 @@ std::array<Stack, 3> slices_of(const std::uint64_t* mask) {
   return {transpose_bytes(across_z), transpose_bytes(x_fastest), across_z};
 }
 
-Patch make_patch(std::uint64_t faces, Face face, Vec3i corner, int slice) {
-  Patch patch{.faces = faces, .face = face};
-  const auto span = [&](int axis, int low, int high) {
-    patch.planes[axis] = static_cast<std::uint8_t>(corner[axis] + low);
-    patch.planes[axis + 3] = static_cast<std::uint8_t>(corner[axis] + high);
-  };
-  const int plane = slice + static_cast<int>(face) % 2;
-  const std::uint8_t us = fold_bytes(faces);
-  span(patch.axis(), plane, plane);
-  span(kAxisU[patch.axis()], std::countr_zero(us), kBrickSize - std::countl_zero(us));
-  span(kAxisV[patch.axis()], std::countr_zero(faces) / 8, kBrickSize - std::countl_zero(faces) / 8);
-  return patch;
+Slices slices_of(const SolidMasks& cells) {
+  Slices slices;
+  for (int brick = 0; brick < kChildren; ++brick) slices[brick] = slices_of(cells[brick]);
+  return slices;
 }
 
 /// Returns the `cells` of one brick whose neighbour across `face` is outside `cover` or outside the chunk.
@@ -58,18 +50,25 @@ Stack uncovered(const Stack& cells, const Slices& cover, int brick, Face face) {
 /// Takes the faces of lowered cells out of a chunk's patches, and makes patches of their own for them.
 class Lowerer {
  public:
-  explicit Lowerer(const Chunk& chunk) : drops_(chunk), channel_(chunk.look(Looks::kDrop)) {
+  /// Returns null if the chunk has no drops.
+  static std::unique_ptr<Lowerer> of(const Chunk& chunk) {
+    return chunk.look(Looks::kDrop).is_air() ? nullptr : std::make_unique<Lowerer>(chunk);
+  }
+
+  explicit Lowerer(const Chunk& chunk) : drops_(chunk), channel_(chunk.look(Looks::kDrop)) {}
+
+  void find_risers() {
     for (int face = 0; face < 6; ++face) risers_[face] = drops_.risers(static_cast<Face>(face), {});
   }
 
-  /// Adds the sides of `solid` that lowered neighbours uncover.
+  /// Adds the sides of `solid` that lowered neighbours uncover, after `find_risers`.
   void add_risers(int brick, Face face, const Stack& solid, Stack& faces) const {
     if (normal(face).y != 0) return;
     const Stack risers = stack_of(risers_[static_cast<int>(face)], brick, face);
     for (int slice = 0; slice < kBrickSize; ++slice) faces[slice] |= risers[slice] & solid[slice];
   }
 
-  void take(int brick, Face face, bool is_clear, Stack& faces) {
+  void take(int brick, Face face, Stack& faces) {
     if (face == Face::negative_y || channel_.brick(brick).is_air() || faces == Stack{}) return;
     if (std::exchange(sliced_brick_, brick) != brick) {
       for (int digit = 0; digit < 3; ++digit)
@@ -80,8 +79,8 @@ class Lowerer {
       const std::array digits{digits_[0][axis][slice], digits_[1][axis][slice], digits_[2][axis][slice]};
       const auto add = [&](std::uint64_t cells, int top_drop) {
         if (cells == 0) return;
-        patches_[brick].push_back({make_patch(cells, face, child_position(brick) * kBrickSize, slice), digits,
-                                   static_cast<float>(top_drop) / Looks::kDropSteps, is_clear});
+        patches_[brick].push_back({Patch::of(cells, face, child_position(brick) * kBrickSize, slice), digits,
+                                   static_cast<float>(top_drop) / Looks::kDropSteps});
       };
       const std::uint64_t lowered = faces[slice] & (digits[0] | digits[1] | digits[2]);
       faces[slice] &= ~lowered;
@@ -132,7 +131,7 @@ PatchList list_patches(std::uint64_t bricks, const FacesOf& faces_of) {
       unsigned exposed = 0;
       for (int slice = 0; slice < kBrickSize; ++slice) exposed |= (faces[slice] != 0 ? 1u : 0u) << slice;
       for_each_bit(exposed, [&](int slice) {
-        list.all.push_back(make_patch(faces[slice], face, child_position(brick) * kBrickSize, slice));
+        list.all.push_back(Patch::of(faces[slice], face, child_position(brick) * kBrickSize, slice));
       });
       own.starts[number + 1] = static_cast<std::uint8_t>(list.all.size() - own.first);
     }
@@ -170,12 +169,13 @@ void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& sol
   });
   if (media.empty()) return;
 
+  const ChunkMask sheer = sheer_mask(chunk, *bodies.render_materials);
   std::vector<std::array<Stack, 6>> faces(kChildren);
   for (const auto& medium : media) {
     Slices cells{};
     for_each_bit(medium.second, [&](int brick) {
-      const BrickMask own =
-          chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
+      BrickMask own = chunk.brick(brick).cells_where([&](Voxel voxel) { return medium_of(voxel) == medium.first; });
+      if (chunk.has_looks()) own &= ~brick_part(sheer, brick);
       cells[brick] = slices_of(own.words.data());
     });
     for_each_bit(medium.second, [&](int brick) {
@@ -189,48 +189,41 @@ void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& sol
   }
   non_solids.clear = list_patches(bricks, [&](int brick, Face face) {
     Stack& own = faces[brick][static_cast<int>(face)];
-    if (lowerer != nullptr) lowerer->take(brick, face, true, own);
+    if (lowerer != nullptr) lowerer->take(brick, face, own);
     return own;
   });
 }
 
-std::unique_ptr<NonSolids> non_solids_of(const Chunk& chunk, std::uint64_t bricks, const Slices& solid,
-                                         const Bodies& bodies, Lowerer* lowerer) {
-  auto non_solids = std::make_unique<NonSolids>();
-  add_clear_faces(chunk, bricks, solid, bodies, lowerer, *non_solids);
-  for_each_bit(bricks, [&](int brick) {
-    const BrickMask cells = bodies.cells(chunk.brick(brick), Body::model);
-    if (cells.none()) return;
-    non_solids->model_bricks |= std::uint64_t{1} << brick;
-    non_solids->models.push_back(cells);
-  });
-  if (bodies.tier == 0) non_solids->fluids = fluid_bricks(chunk, *bodies.render_materials);
-  if (non_solids->media.empty() && non_solids->models.empty() && non_solids->fluids.empty()) non_solids.reset();
-  return non_solids;
+void widen(BrickPlanes& bounds, int brick, const Planes<std::uint8_t>& planes) {
+  for (int low = 0, high = 3; low < 3; ++low, ++high) {
+    bounds[low][brick] = std::min(bounds[low][brick], planes[low]);
+    bounds[high][brick] = std::max(bounds[high][brick], planes[high]);
+  }
 }
 
-/// Returns the bounds of everything visible in one brick.
-Planes<std::uint8_t> planes_around(const ChunkSurface& surface, int brick) {
-  Planes<std::uint8_t> around{kChunkSize, kChunkSize, kChunkSize, 0, 0, 0};
-  const auto add = [&](const auto& planes) {
-    for (int axis = 0; axis < 3; ++axis) {
-      around[axis] = std::min(around[axis], static_cast<std::uint8_t>(planes[axis]));
-      around[axis + 3] = std::max(around[axis + 3], static_cast<std::uint8_t>(planes[axis + 3]));
+/// Returns the bounds of each brick's patches. `lowered` may be null.
+BrickPlanes planes_around(const PatchList& whole, const LoweredFaces* lowered) {
+  BrickPlanes bounds{};
+  for (int axis = 0; axis < 3; ++axis) bounds[axis].fill(kChunkSize);
+  for_each_bit(whole.bricks, [&](int brick) {
+    for (const Patch& patch : whole.of(brick)) widen(bounds, brick, patch.planes);
+  });
+  for_each_bit(lowered != nullptr ? lowered->bricks : 0, [&](int brick) {
+    for (Patch patch : lowered->of(brick)) {
+      if (patch.face == Face::positive_y) --patch.planes[1];
+      widen(bounds, brick, patch.planes);
     }
-  };
-  for (const Patch& patch : surface.solid.of(brick)) add(patch.planes);
-  for (Patch patch : surface.lowered != nullptr ? surface.lowered->of(brick) : std::span<const LoweredPatch>()) {
-    if (patch.face == Face::positive_y) --patch.planes[1];
-    add(patch.planes);
-  }
-  if (const NonSolids* non_solids = surface.non_solids.get()) {
-    for (const Patch& patch : non_solids->clear.of(brick)) add(patch.planes);
-    if ((non_solids->model_bricks >> brick & 1) != 0) {
-      const auto [low, high] = moved(bounds_of(non_solids->models_in(brick)), child_position(brick) * kBrickSize);
-      add(std::array{low.x, low.y, low.z, high.x + 1, high.y + 1, high.z + 1});
-    }
-  }
-  return around;
+  });
+  return bounds;
+}
+
+template <typename Item>
+std::size_t bytes_in(const std::vector<Item>& list) {
+  return list.capacity() * sizeof(Item);
+}
+
+std::size_t bytes_in(const LoweredFaces* faces) {
+  return faces != nullptr ? sizeof *faces + bytes_in(faces->patches) : 0;
 }
 
 void add_fluid_patches(const FluidSheet& sheet, int brick, std::vector<FluidPatch>& patches) {
@@ -239,14 +232,28 @@ void add_fluid_patches(const FluidSheet& sheet, int brick, std::vector<FluidPatc
   const Stack faces = slices_of(cells.words.data())[static_cast<int>(sheet.face) / 2];
   for (int slice = 0; slice < kBrickSize; ++slice) {
     if (faces[slice] == 0) continue;
-    patches.push_back({make_patch(faces[slice], sheet.face, child_position(brick) * kBrickSize, slice),
+    patches.push_back({Patch::of(faces[slice], sheet.face, child_position(brick) * kBrickSize, slice),
                        glsl::fluid_height(sheet.low), glsl::fluid_height(sheet.high), sheet.fluid == Fluid::lava});
   }
 }
 
 }  // namespace
 
-FluidSurface::FluidSurface(std::span<const FluidSheet> sheets, const ChunkSurface& rest)
+Patch Patch::of(std::uint64_t faces, Face face, Vec3i corner, int slice) {
+  Patch patch{.faces = faces, .face = face};
+  const auto span = [&](int axis, int low, int high) {
+    patch.planes[axis] = static_cast<std::uint8_t>(corner[axis] + low);
+    patch.planes[axis + 3] = static_cast<std::uint8_t>(corner[axis] + high);
+  };
+  const int plane = slice + static_cast<int>(face) % 2;
+  const std::uint8_t us = fold_bytes(faces);
+  span(patch.axis(), plane, plane);
+  span(kAxisU[patch.axis()], std::countr_zero(us), kBrickSize - std::countl_zero(us));
+  span(kAxisV[patch.axis()], std::countr_zero(faces) / 8, kBrickSize - std::countl_zero(faces) / 8);
+  return patch;
+}
+
+FluidSurface::FluidSurface(std::span<const FluidSheet> sheets, const NonSolids& rest)
     : brick_planes(rest.brick_planes) {
   for (int brick = 0; brick < kChildren; ++brick) {
     for (const FluidSheet& sheet : sheets) add_fluid_patches(sheet, brick, patches);
@@ -254,49 +261,54 @@ FluidSurface::FluidSurface(std::span<const FluidSheet> sheets, const ChunkSurfac
     for (FluidPatch patch : of(brick)) {
       bricks |= std::uint64_t{1} << brick;
       if (patch.face == Face::positive_y && patch.high < 1) --patch.planes[1];
-      for (int low = 0, high = 3; low < 3; ++low, ++high) {
-        brick_planes[low][brick] = std::min(brick_planes[low][brick], patch.planes[low]);
-        brick_planes[high][brick] = std::max(brick_planes[high][brick], patch.planes[high]);
-      }
+      widen(brick_planes, brick, patch.planes);
     }
   }
   patches.shrink_to_fit();
 }
 
-ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
-  Slices slices;
+ChunkSurface::ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells) {
+  const Slices slices = slices_of(solid_cells);
   std::uint64_t filled = 0;
-  std::uint64_t mixed = 0;
-  for (int brick = 0; brick < kChildren; ++brick) {
-    slices[brick] = slices_of(solid_cells[brick]);
-    if (chunk.brick(brick).is_air()) continue;
-    filled |= std::uint64_t{1} << brick;
-    if (!bodies.is_plain(chunk.brick(brick))) mixed |= std::uint64_t{1} << brick;
-  }
-  const auto lowerer = chunk.look(Looks::kDrop).is_air() ? nullptr : std::make_unique<Lowerer>(chunk);
+  for (int brick = 0; brick < kChildren; ++brick) filled |= (chunk.brick(brick).is_air() ? 0ULL : 1ULL) << brick;
+  const auto lowerer = Lowerer::of(chunk);
+  if (lowerer != nullptr) lowerer->find_risers();
   solid = list_patches(filled, [&](int brick, Face face) {
     const Stack& cells = slices[brick][static_cast<int>(face) / 2];
     Stack faces = uncovered(cells, slices, brick, face);
     if (lowerer != nullptr) {
       lowerer->add_risers(brick, face, cells, faces);
-      lowerer->take(brick, face, false, faces);
+      lowerer->take(brick, face, faces);
     }
     return faces;
   });
-  if (mixed != 0) non_solids = non_solids_of(chunk, mixed, slices, bodies, lowerer.get());
   if (lowerer != nullptr) lowered = lowerer->finish();
-  for_each_bit(solid.bricks | mixed | (lowered != nullptr ? lowered->bricks : 0), [&](int brick) {
-    const Planes<std::uint8_t> around = planes_around(*this, brick);
-    for (int plane = 0; plane < 6; ++plane) brick_planes[plane][brick] = around[plane];
-  });
+  bricks = solid.bricks | (lowered != nullptr ? lowered->bricks : 0);
+  brick_planes = planes_around(solid, lowered.get());
 }
 
-std::size_t ChunkSurface::memory_bytes() const {
-  const auto bytes = [](const auto& list) { return list.capacity() * sizeof list.front(); };
-  const std::size_t own =
-      sizeof *this + bytes(solid.all) + (lowered != nullptr ? sizeof *lowered + bytes(lowered->patches) : 0);
-  if (non_solids == nullptr) return own;
-  return own + sizeof *non_solids + bytes(non_solids->clear.all) + bytes(non_solids->media) + bytes(non_solids->models);
+std::size_t ChunkSurface::memory_bytes() const { return sizeof *this + bytes_in(solid.all) + bytes_in(lowered.get()); }
+
+NonSolids::NonSolids(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies) {
+  std::uint64_t mixed = 0;
+  for (int brick = 0; brick < kChildren; ++brick) mixed |= (bodies.is_plain(chunk.brick(brick)) ? 0ULL : 1ULL) << brick;
+  const auto lowerer = Lowerer::of(chunk);
+  add_clear_faces(chunk, mixed, slices_of(solid_cells), bodies, lowerer.get(), *this);
+  if (lowerer != nullptr) lowered = lowerer->finish();
+  brick_planes = planes_around(clear, lowered.get());
+  for_each_bit(mixed, [&](int brick) {
+    const BrickMask cells = bodies.cells(chunk.brick(brick), Body::model);
+    if (cells.none()) return;
+    model_bricks |= std::uint64_t{1} << brick;
+    models.push_back(cells);
+    const Box box = moved(bounds_of(cells), child_position(brick) * kBrickSize);
+    widen(brick_planes, brick, planes_of(box));
+  });
+  if (bodies.tier == 0) fluids = fluid_bricks(chunk, *bodies.render_materials);
+}
+
+std::size_t NonSolids::memory_bytes() const {
+  return sizeof *this + bytes_in(clear.all) + bytes_in(lowered.get()) + bytes_in(media) + bytes_in(models);
 }
 
 }  // namespace cairn

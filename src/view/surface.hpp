@@ -14,6 +14,13 @@ namespace cairn {
 template <typename T>
 using Planes = std::array<T, 6>;
 
+/// Returns the planes around some cells of a chunk.
+inline Planes<std::uint8_t> planes_of(const Box& cells) {
+  const glm::vec<3, std::uint8_t> low(cells.min);
+  const glm::vec<3, std::uint8_t> high(cells.max + 1);
+  return {low.x, low.y, low.z, high.x, high.y, high.z};
+}
+
 /// A bit mask of the visible faces of one brick that share a plane and a normal. It is the primitive that rays
 /// intersect.
 struct Patch {
@@ -21,6 +28,9 @@ struct Patch {
   /// The faces' tight bounds, relative to the chunk. They are flat on the normal's axis.
   Planes<std::uint8_t> planes;
   Face face;
+
+  /// Makes the patch of `faces`, which belong to the cells in one `slice` of the brick at `corner`.
+  static Patch of(std::uint64_t faces, Face face, Vec3i corner, int slice);
 
   int axis() const { return static_cast<int>(face) / 2; }
 
@@ -74,31 +84,11 @@ struct PatchList {
   std::vector<Patch> all;
 };
 
-/// Holds a chunk's transparent faces and block models. The faces of its fluids are in a `FluidSurface`.
-struct NonSolids {
-  /// Records where one transparent medium touches the chunk's sides.
-  struct Medium {
-    std::uint32_t kind = 0;  ///< The value of `MaterialTable::medium`.
-    std::array<SideMask, 6> sides{};
-  };
-
-  const BrickMask& models_in(int brick) const {
-    return models[std::popcount(model_bricks & ((std::uint64_t{1} << brick) - 1))];
-  }
-
-  PatchList clear;
-  Box fluids;                 ///< The result of `fluid_bricks`.
-  std::vector<Medium> media;  ///< These are sorted by kind.
-  std::uint64_t model_bricks = 0;
-  std::vector<BrickMask> models;  ///< The cells that have a model, for each brick in `model_bricks`.
-};
-
 /// A patch of cells that end below the tops of their cubes. Its planes are those of whole cells. The cells of a top all
 /// have the same drop.
 struct LoweredPatch : Patch {
   std::array<std::uint64_t, 3> drops{};  ///< Mask N holds bit N of each face's drop.
   float top_drop = 0;                    ///< For a top, that drop as a share of a cell.
-  bool is_clear = false;
 };
 
 /// Holds the tops and sides of a chunk's lowered cells, which no `PatchList` has.
@@ -118,18 +108,42 @@ using SolidMasks = std::array<const std::uint64_t*, kChildren>;
 /// Holds the bounds of what is visible in each brick.
 using BrickPlanes = Planes<std::array<std::uint8_t, kChildren>>;
 
-/// The acceleration structure of one chunk. Its sides count as visible, so it depends on no neighbour, an edit rebuilds
+/// The patches of one chunk's solid cells. Its sides count as visible, so it depends on no neighbour, an edit rebuilds
 /// only the chunks that it changes, and chunks of any two tiers meet without a crack.
 struct ChunkSurface {
-  ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies);
+  ChunkSurface(const Chunk& chunk, const SolidMasks& solid_cells);
 
   std::size_t memory_bytes() const;
 
   alignas(64) BrickPlanes brick_planes{};
+  std::uint64_t bricks = 0;  ///< A bit for each brick that has patches of either kind.
   PatchList solid;
-  // These two are null if the chunk has none.
-  std::unique_ptr<const NonSolids> non_solids;
-  std::unique_ptr<const LoweredFaces> lowered;
+  std::unique_ptr<const LoweredFaces> lowered;  ///< This is null if the chunk has no drops.
+};
+
+/// Holds a chunk's transparent faces and block models. The faces of its fluids are in a `FluidSurface`, and its sheer
+/// cells in `SheerGroup`s.
+struct NonSolids {
+  /// Records where one transparent medium touches the chunk's sides.
+  struct Medium {
+    std::uint32_t kind = 0;  ///< The value of `MaterialTable::medium`.
+    std::array<SideMask, 6> sides{};
+  };
+
+  NonSolids(const Chunk& chunk, const SolidMasks& solid_cells, const Bodies& bodies);
+
+  const BrickMask& models_in(int brick) const {
+    return models[std::popcount(model_bricks & ((std::uint64_t{1} << brick) - 1))];
+  }
+  std::size_t memory_bytes() const;
+
+  alignas(64) BrickPlanes brick_planes{};
+  PatchList clear;
+  std::unique_ptr<const LoweredFaces> lowered;  ///< This is null if the chunk has no drops.
+  Box fluids;                                   ///< The result of `fluid_bricks`.
+  std::vector<Medium> media;                    ///< These are sorted by kind.
+  std::uint64_t model_bricks = 0;
+  std::vector<BrickMask> models;  ///< The cells that have a model, for each brick in `model_bricks`.
 };
 
 /// One brick's part of a `FluidSheet`. Its planes are those of whole cells.
@@ -141,14 +155,14 @@ struct FluidPatch : Patch {
 
 /// The faces of a chunk's water and lava at full detail. Unlike a `ChunkSurface`, they depend on its neighbours.
 struct FluidSurface {
-  FluidSurface(std::span<const FluidSheet> sheets, const ChunkSurface& rest);
+  FluidSurface(std::span<const FluidSheet> sheets, const NonSolids& rest);
 
   std::span<const FluidPatch> of(int brick) const {
     return std::span(patches).subspan(starts[brick], starts[brick + 1] - starts[brick]);
   }
   std::size_t memory_bytes() const { return sizeof *this + patches.capacity() * sizeof(FluidPatch); }
 
-  alignas(64) BrickPlanes brick_planes;  ///< These contain the rest of the chunk's surface too.
+  alignas(64) BrickPlanes brick_planes;  ///< These contain the rest of the chunk's `NonSolids` too.
   std::uint64_t bricks = 0;              ///< A bit for each brick that has patches.
   std::array<std::uint32_t, kChildren + 1> starts{};
   std::vector<FluidPatch> patches;

@@ -14,35 +14,29 @@ Vec3i morton_position(int number) {
 
 /// Stores `made` in `place` unless another thread got there first, and returns the winner.
 template <typename T>
-const T& publish(std::atomic<const void*>& place, std::unique_ptr<T> made) {
+const T& publish(std::atomic<const void*>& place, const T* made) {
   const void* known = nullptr;
-  if (place.compare_exchange_strong(known, made.get(), std::memory_order_acq_rel)) return *made.release();
+  if (place.compare_exchange_strong(known, made, std::memory_order_acq_rel)) return *made;
   return *static_cast<const T*>(known);
 }
 
 }  // namespace
 
-ViewTree::Branch::~Branch() {
-  for_each_bit(boxes.occupied & leaves, [&](int number) { delete static_cast<const Leaf*>(children[number].load()); });
-  for_each_bit(boxes.occupied & ~leaves,
-               [&](int number) { delete static_cast<const Branch*>(children[number].load()); });
-}
-
 /// Builds one branch.
 class ViewTree::BranchMaker {
  public:
   BranchMaker(ViewTree& tree, const TierChunk& first)
-      : tree_(tree), finest_(tree.cut_.finest()), branch_(std::make_unique<Branch>()) {
+      : tree_(tree), finest_(tree.cut_.finest()), branch_(&tree.allocate<Branch>()) {
     branch_->first = first;
   }
 
   /// If `aligned`, the children start at a multiple of four, so that one coarser leaf can replace eight of them.
-  std::unique_ptr<Branch> make(bool aligned) && {
+  const Branch& make(bool aligned) && {
     const TierChunk first = branch_->first;
     for (int eight = 0; eight < kChildren; eight += 8) {
       const TierChunk larger{first.tier + 1, (first.index + morton_position(eight)) >> 1};
       if (aligned && !splits(larger)) {
-        add_leaf(eight, larger);
+        if (tree_.cut_.reaches(Extent::of(larger))) add_leaf(eight, larger);
         branch_->double_leaves |= std::uint64_t{1} << eight;
         continue;
       }
@@ -51,7 +45,7 @@ class ViewTree::BranchMaker {
     }
     const std::scoped_lock lock(tree_.mutex_);
     tree_.split_.insert(tree_.split_.end(), split_.begin(), split_.end());
-    return std::move(branch_);
+    return *branch_;
   }
 
  private:
@@ -73,6 +67,7 @@ class ViewTree::BranchMaker {
   }
 
   void add(int number, const TierChunk& child) {
+    if (tree_.world_->endless && !tree_.cut_.reaches(Extent::of(child))) return;
     if (child.tier > finest_) {
       // A coarse cell is solid only if a finer one within it is, so the finest tier's bounds, rounded outward, contain
       // every tier.
@@ -94,7 +89,9 @@ class ViewTree::BranchMaker {
     if (tree_.loading_ == Loading::background) {
       bounds = tree_.site_at(place, Loading::wait)->resident->chunk.bounds();
     } else if (const Slot* slot = read(leaf_slots_[place.tier - branch_->first.tier], place.tier, 0, place.index)) {
-      bounds = slot->bounds;
+      // A generated chunk has only its generator's bounds until it has been made.
+      const ChunkSite* made = slot->is_unmade() ? tree_.residency_->find_site(*tree_.shown_, place) : nullptr;
+      bounds = made != nullptr ? made->resident->chunk.bounds() : slot->bounds;
     }
     // An empty place may lie beyond the range of coordinates.
     if (!bounds.empty() && set_box(number, moved(bounds, place.index * kChunkSize), place.tier)) {
@@ -122,7 +119,7 @@ class ViewTree::BranchMaker {
 
   ViewTree& tree_;
   int finest_;
-  std::unique_ptr<Branch> branch_;
+  Branch* branch_;
   std::vector<TierChunk> split_;
   std::optional<SlotReader> finest_slots_;
   std::array<std::optional<SlotReader>, 2> leaf_slots_;
@@ -143,7 +140,7 @@ ViewTree::ViewTree(const ShownWorld& world, const Cut& cut, Vec3l anchor, Reside
   Box cells = world_->tiers[tier].bounds().at_tier(kChunkShift);
   if (cells.empty()) cells = {{0, 0, 0}, {0, 0, 0}};
   for (; tier < coarsest_ || !Box{cells.min, cells.min + 3}.contains(cells); tier += 2) cells = cells.at_tier(2);
-  root_ = BranchMaker(*this, {tier, cells.min}).make(false);
+  root_ = &BranchMaker(*this, {tier, cells.min}).make(false);
 }
 
 const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
@@ -153,7 +150,7 @@ const ChunkSite* ViewTree::site_at(const TierChunk& place, Loading loading) {
 }
 
 bool ViewTree::splits(const TierChunk& place) {
-  if (!cut_.splits(place)) return false;
+  if (!cut_.splits(place) || !cut_.reaches(Extent::of(place))) return false;
   if (loading_ == Loading::wait || place.tier > coarsest_) return true;
   bool ready = true;
   for_each_cell({place.index * 2, place.index * 2 + 1}, [&](Vec3i child) {
@@ -165,45 +162,45 @@ bool ViewTree::splits(const TierChunk& place) {
 
 const ViewTree::Branch& ViewTree::grow_branch(const Branch& parent, int number) {
   const TierChunk first{parent.first.tier - 2, (parent.first.index + morton_position(number)) * 4};
-  return publish(parent.children[number], BranchMaker(*this, first).make(true));
+  return publish(parent.children[number], &BranchMaker(*this, first).make(true));
 }
 
 const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   const auto doubled = static_cast<int>(parent.double_leaves >> number & 1);
-  auto leaf = std::make_unique<Leaf>();
+  Leaf* const leaf = &allocate<Leaf>();
   leaf->place = {parent.first.tier + doubled, (parent.first.index + morton_position(number)) >> doubled};
   leaf->corner = Extent::of(leaf->place).low - Vec3d(anchor_);
   leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
+  leaf->per_cell = 1 / leaf->cell_size;
   leaf->site = site_at(leaf->place, Loading::wait);
-  leaf->surface = &residency_->surface(*leaf->site->resident, {&render_materials(), leaf->place.tier});
-  leaf->brick_planes = &leaf->surface->brick_planes;
+  leaf->is_air = leaf->site->resident->chunk.is_air();
+  if (leaf->is_air) return publish(parent.children[number], leaf);
+  leaf->sheer = leaf->site->resident->sheer;
   for (int face = 0; face < 6; ++face) {
     if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;
   }
-  leaf->bricks = leaf->shading_bricks = leaf->surface->solid.bricks;
-  if (leaf->surface->lowered != nullptr) leaf->bricks = leaf->shading_bricks |= leaf->surface->lowered->bricks;
-  if (const NonSolids* non_solids = leaf->surface->non_solids.get()) {
-    leaf->bricks = leaf->shading_bricks |= non_solids->model_bricks;
-    if (!non_solids->media.empty()) join_media(*leaf);
-    if (!non_solids->fluids.empty()) add_fluids(*leaf);
+  if (!leaf->site->resident->is_plain) {
+    const NonSolids& own = residency_->non_solids(*leaf->site->resident, {&render_materials(), leaf->place.tier});
+    leaf->non_solids = &own;
+    leaf->non_solid_bricks = own.model_bricks | (own.lowered != nullptr ? own.lowered->bricks : 0);
+    if (!own.media.empty()) join_media(*leaf);
+    if (!own.fluids.empty()) add_fluids(*leaf);
   }
-  return publish(parent.children[number], std::move(leaf));
+  return publish(parent.children[number], leaf);
 }
 
 void ViewTree::join_media(Leaf& leaf) {
-  const NonSolids& own = *leaf.surface->non_solids;
-  leaf.inner = std::make_unique<std::array<SideMask, 6>>();
+  const NonSolids& own = *leaf.non_solids;
+  leaf.inner = &allocate<std::array<SideMask, 6>>();
   for (int face = 0; face < 6; ++face) {
     const auto is_bare = [&](const NonSolids::Medium& medium) { return medium.sides[face] == SideMask{}; };
     if (std::ranges::all_of(own.media, is_bare)) continue;
     const ResidentChunk& beyond = chunk_around(leaf, normal(static_cast<Face>(face)) * kChunkSize);
-    const NonSolids* theirs =
-        beyond.is_plain ? nullptr
-                        : residency_->surface(beyond, {&render_materials(), leaf.place.tier}).non_solids.get();
-    if (theirs == nullptr) continue;
+    if (beyond.is_plain) continue;
+    const NonSolids& theirs = residency_->non_solids(beyond, {&render_materials(), leaf.place.tier});
     for (const NonSolids::Medium& medium : own.media) {
-      const auto like = std::ranges::find(theirs->media, medium.kind, &NonSolids::Medium::kind);
-      if (like == theirs->media.end()) continue;
+      const auto like = std::ranges::find(theirs.media, medium.kind, &NonSolids::Medium::kind);
+      if (like == theirs.media.end()) continue;
       for (int i = 0; i < 16; ++i) (*leaf.inner)[face][i] |= medium.sides[face][i] & like->sides[face ^ 1][i];
     }
   }
@@ -211,21 +208,20 @@ void ViewTree::join_media(Leaf& leaf) {
     const auto shows = [&](const Patch& patch) {
       return leaf.is_seam(patch) || patch.faces != leaf.inner_faces(patch);
     };
-    if (std::ranges::any_of(own.clear.of(brick), shows)) leaf.bricks |= std::uint64_t{1} << brick;
+    if (std::ranges::any_of(own.clear.of(brick), shows)) leaf.non_solid_bricks |= std::uint64_t{1} << brick;
   });
 }
 
 void ViewTree::add_fluids(Leaf& leaf) {
   Residency::FluidChunks chunks{leaf.site->resident};
   for (std::size_t i = 1; i < chunks.size(); ++i) {
-    if (fluid_reaches(leaf.surface->non_solids->fluids, kFluidNeighbors[i]))
+    if (fluid_reaches(leaf.non_solids->fluids, kFluidNeighbors[i]))
       chunks[i] = &chunk_around(leaf, kFluidNeighbors[i] * kChunkSize);
   }
   const FluidSurface& fluids = residency_->fluid_surface(chunks, render_materials());
   if (fluids.bricks == 0) return;
   leaf.fluids = &fluids;
-  leaf.brick_planes = &fluids.brick_planes;
-  leaf.bricks |= fluids.bricks;
+  leaf.non_solid_bricks |= fluids.bricks;
 }
 
 const ResidentChunk& ViewTree::find_neighbor(const Leaf& leaf, int number) {
@@ -252,7 +248,9 @@ std::pair<Voxel, int> ViewTree::shown_at(Vec3i voxel, float height) {
   const Vec3i cell = voxel >> tier;
   const Box bounds = world_->tiers[tier].bounds();
   if (!bounds.contains(cell)) return {};
-  const auto at = [&](Vec3i own) { return site_at({tier, chunk_of(own)}, Loading::wait)->resident->chunk.at(own); };
+  const auto at = [&](Vec3i own) {
+    return site_at({tier, chunk_of(own)}, Loading::wait)->resident->shown_at(own, render_materials());
+  };
   const Voxel shown = at(cell);
   const Looks* looks = site_at({tier, chunk_of(cell)}, Loading::wait)->resident->looks.get();
   if (looks != nullptr && looks->is_above_top(voxel, height, tier)) return {Voxel{}, tier};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory_resource>
 #include <mutex>
 #include <optional>
 
@@ -32,17 +33,18 @@ class ViewTree {
     TierChunk place;
     glm::vec3 corner{};
     float cell_size = 1;
-    unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
+    float per_cell = 1;
+    unsigned seams = 0;   ///< A bit for each `Face` beyond which a finer tier is shown.
+    bool is_air = false;  ///< A generated chunk may turn out to be.
     const ChunkSite* site = nullptr;
     mutable std::atomic<std::uint32_t> loading_neighbors = 0;  ///< Those that this frame has already done without.
-    const ChunkSurface* surface = nullptr;
-    const FluidSurface* fluids = nullptr;  ///< This is null if no water or lava shows.
-    const BrickPlanes* brick_planes = nullptr;
-    std::uint64_t bricks = 0;          ///< A bit for each brick with anything visible.
-    std::uint64_t shading_bricks = 0;  ///< A bit for each brick that may cast a shadow.
+    std::span<const SheerGroup> sheer;
+    const NonSolids* non_solids = nullptr;  ///< This is null if the chunk is plain.
+    const FluidSurface* fluids = nullptr;   ///< This is null if no water or lava shows.
+    std::uint64_t non_solid_bricks = 0;     ///< A bit for each brick in which either has anything visible.
     /// For each `Face`, this marks the transparent cells whose medium continues in the next chunk. It is null if the
     /// chunk has no transparent cells.
-    std::unique_ptr<std::array<SideMask, 6>> inner;
+    std::array<SideMask, 6>* inner = nullptr;
 
     /// Returns the faces of a transparent patch whose medium continues in the next chunk.
     std::uint64_t inner_faces(const Patch& patch) const {
@@ -63,8 +65,6 @@ class ViewTree {
     std::uint64_t double_leaves = 0;
     TierChunk first;  ///< The first child.
     mutable std::array<std::atomic<const void*>, kChildren> children{};
-
-    ~Branch();
   };
 
   /// The tree is valid for as long as the residency's chunks are. With `Loading::background`, a chunk stands in for its
@@ -86,6 +86,9 @@ class ViewTree {
     const void* known = parent.children[number].load(std::memory_order_acquire);
     return known != nullptr ? *static_cast<const Leaf*>(known) : grow_leaf(parent, number);
   }
+
+  const ChunkSurface& surface(const Leaf& leaf) { return residency_->surface(*leaf.site->resident); }
+  const ChunkColumns& columns(const Leaf& leaf) { return residency_->columns(*leaf.site->resident); }
 
   /// Returns the chunk of the same tier at offset (x, y, z) from `leaf`, where `number` is 13 + x + 3 y + 9 z.
   const ResidentChunk& neighbor(const Leaf& leaf, int number) {
@@ -127,6 +130,15 @@ class ViewTree {
     return {};
   }
 
+  template <typename T>
+  T& allocate() {
+    static_assert(std::is_trivially_destructible_v<T>);
+    std::unique_lock lock(mutex_);
+    void* const room = arena_.allocate(sizeof(T), alignof(T));
+    lock.unlock();
+    return *new (room) T{};
+  }
+
   const Branch& grow_branch(const Branch& parent, int number);
   const Leaf& grow_leaf(const Branch& parent, int number);
   void join_media(Leaf& leaf);
@@ -151,7 +163,8 @@ class ViewTree {
   std::mutex mutex_;
   std::optional<Error> error_;
   std::vector<TierChunk> split_;
-  std::unique_ptr<Branch> root_;
+  std::pmr::monotonic_buffer_resource arena_;  ///< This holds the branches and the leaves.
+  const Branch* root_ = nullptr;
 };
 
 }  // namespace cairn

@@ -191,6 +191,14 @@ class MeshPainter {
     return taken;
   }
 
+  /// If the whole surface is of one opaque colour or material, returns that, and no cell needs to be sampled.
+  std::optional<Voxel> only_voxel() const {
+    const auto& material = mesh_.materials.front();
+    if (mesh_.materials.size() > 1 || material.alpha != Alpha::opaque || with_varied_colors().front())
+      return std::nullopt;
+    return material_voxels_.front().is_air() ? Voxel::colored(color_of(material.color)) : material_voxels_.front();
+  }
+
   /// Returns the voxel for the interior. It is uncoloured, which is cheapest, unless it may be seen through the
   /// surface. It then has the triangles' mean colour.
   Voxel filling() const {
@@ -318,13 +326,15 @@ Result<WorldState> voxelize(TriangleMesh mesh, const OpenOptions& options) {
     CAIRN_ASSIGN(inside, Inside::find(placement.cells, bins, walls));
   }
   const Voxel filling = inside ? painter.filling() : Voxel{};
+  const std::optional<Voxel> only = painter.only_voxel();
   const auto paint = [&](Vec3i chunk) {
     const auto triangles = bins.parts_in(chunk);
     if (triangles.empty()) return inside && inside->holds(chunk) ? Chunk(filling) : Chunk();
     Canvas canvas;
-    const ChunkMask walls = painter.cover(chunk, triangles, &canvas);
+    const ChunkMask walls = painter.cover(chunk, triangles, only ? nullptr : &canvas);
     ChunkDraft draft;
     if (inside) draft.fill(inside->cells_in(chunk, walls), filling);
+    if (only) draft.fill(walls, *only);
     canvas.lay_on(draft);
     return draft.finish();
   };

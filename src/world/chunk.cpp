@@ -2,6 +2,7 @@
 
 #include <utility>
 #include <vector>
+#include "world/stacked_bricks.hpp"
 
 namespace cairn {
 
@@ -123,21 +124,7 @@ std::uint32_t Chunk::column(int x, int z, Layer layer) const {
 
 ChunkMask Chunk::mask(Layer layer) const {
   if (is_uniform()) return uniform_.in(layer) ? ChunkMask::all() : ChunkMask{};
-  ChunkMask whole;
-  for (int stack = 0; stack < 16; ++stack) {
-    // Interleaves the bytes of four stacked bricks, in a form that compilers vectorise.
-    std::array<std::array<std::uint8_t, 64>, 4> bytes;
-    for (int y = 0; y < 4; ++y) std::memcpy(bytes[y].data(), brick(16 * y + stack).words(layer), 64);
-    std::array<std::uint8_t, 256> columns;
-    for (std::size_t i = 0; i < 64; ++i) {
-      for (std::size_t y = 0; y < 4; ++y) columns[4 * i + y] = bytes[y][i];
-    }
-    const Vec3i corner = child_position(stack) * kBrickSize;
-    for (int z = 0; z < kBrickSize; ++z) {
-      std::memcpy(&whole.words[column_number(corner.x, corner.z + z)], &columns[std::size_t{32} * z], 32);
-    }
-  }
-  return whole;
+  return stacked_bricks([&](int number) { return brick(number).words(layer); });
 }
 
 Box Chunk::bounds() const {

@@ -60,7 +60,9 @@ Cells cells_of(const Line& l, const VoxelModel& /*model*/) {
   });
 }
 
-Cells cells_of(const Flood& flood, const VoxelModel& model) {
+/// `may_enter` narrows the fill.
+template <typename MayEnter>
+Cells flooded_cells(const Flood& flood, const VoxelModel& model, MayEnter&& may_enter) {
   const Voxel seed = model.at(flood.seed);
   const auto alike = [&](Voxel voxel) {
     if (voxel.is_air() != seed.is_air()) return false;
@@ -68,14 +70,34 @@ Cells cells_of(const Flood& flood, const VoxelModel& model) {
     if (voxel.is_material() && seed.is_material()) return voxel == seed;
     return voxel.color(model.materials) == seed.color(model.materials);
   };
+  if (!may_enter(flood.seed)) return {};
   Cells cells{flood.seed};
   std::set<Vec3i, CellOrder> seen{flood.seed};
   for (std::size_t i = 0; i < cells.size(); ++i) {
     for (int face = 0; face < 6; ++face) {
       const Vec3i next = cells[i] + normal(static_cast<Face>(face));
-      if (flood.within.contains(next) && alike(model.at(next)) && seen.insert(next).second) cells.push_back(next);
+      if (flood.within.contains(next) && alike(model.at(next)) && may_enter(next) && seen.insert(next).second)
+        cells.push_back(next);
     }
   }
+  return cells;
+}
+
+Cells cells_of(const Flood& flood, const VoxelModel& model) {
+  return flooded_cells(flood, model, [](Vec3i /*cell*/) { return true; });
+}
+
+/// The models of the tests have no plants, so every voxel hides a face.
+Cells cells_of(const FacePatch& patch, const VoxelModel& model) {
+  const Vec3i out = normal(patch.face);
+  return flooded_cells({patch.seed, patch.within, patch.any_solid}, model, [&](Vec3i cell) {
+    return (cell - patch.seed) * out == Vec3i(0) && !model.at(cell).is_air() && model.at(cell + out).is_air();
+  });
+}
+
+Cells cells_of(const Stencil& stencil, const VoxelModel& /*model*/) {
+  Cells cells;
+  for (const auto& [cell, voxel] : VoxelModel::of(Internals::state(stencil.model)).voxels) cells.push_back(cell);
   return cells;
 }
 
@@ -133,6 +155,33 @@ class ReferenceBrush {
     for (const auto& [cell, voxel] : source.voxels) low = glm::min(low, turned(cell));
     for (const auto& [cell, voxel] : source.voxels) {
       put(turned(cell) - low + stamp.at, voxel.is_material() ? inked(source.materials[voxel.material_id()]) : voxel);
+    }
+  }
+
+  void operator()(const Extrude& extrude) {
+    const Vec3i out = normal(extrude.patch.face);
+    const std::optional<Voxel> ink =
+        extrude.ink && extrude.distance > 0 ? std::optional(inked(*extrude.ink)) : std::nullopt;
+    for (const Vec3i cell : cells_of(extrude.patch, model_)) {
+      for (int layer = 0; layer > extrude.distance; --layer) put(cell + layer * out, {});
+      for (int layer = 1; layer <= extrude.distance; ++layer) {
+        if (model_.at(cell + layer * out).is_air()) put(cell + layer * out, ink.value_or(model_.at(cell)));
+      }
+    }
+  }
+
+  void operator()(const Smooth& smooth) {
+    const auto is_opaque = [&](Vec3i cell) { return model_.at(cell).in(Layer::opaque); };
+    for (const Vec3i cell : std::visit([&](const auto& each) { return cells_of(each, model_); }, smooth.shape)) {
+      const bool own = is_opaque(cell);
+      const Vec3i first(0, own ? 1 : -1, 0);
+      const std::array<Vec3i, 6> steps{{first, {-1, 0, 0}, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}, -first}};
+      const auto* const across = std::ranges::find_if(steps, [&](Vec3i step) { return is_opaque(cell + step) != own; });
+      if (across == steps.end()) continue;
+      int alike = 0;
+      for_each_cell({cell - smooth.radius, cell + smooth.radius},
+                    [&](Vec3i near) { alike += is_opaque(near) == own ? 1 : -1; });
+      if (alike < 0) put(cell, model_.at(cell + *across));
     }
   }
 

@@ -67,6 +67,48 @@ TEST_F(EditorFiles, AnImportIsNeverWrittenAndItsEditsAreOfferedAgain) {
   EXPECT_FALSE(editor().files.question);
 }
 
+TEST_F(EditorFiles, TheOfferSaysIfTheOriginalHasChangedEvenIfTheEditsAreNewer) {
+  const Path file = open("meadow.vox");
+  type("F");
+  click(middle_of(bounds_of(world())));
+  const auto offer = [&] {
+    restart();
+    open_input(file);
+    return title_of_question(editor());
+  };
+  last_write_time(file, last_write_time(file) + std::chrono::hours(1));
+  EXPECT_EQ(offer(), "Go on with your edits?");
+  must(save(must(meadow().cropped({{0, 0, 0}, {50, 50, 50}})), file, {.overwrite = true}));
+  last_write_time(file, last_write_time(file) - std::chrono::hours(1));
+  EXPECT_THAT(offer(), HasSubstr("The original has changed"));
+}
+
+TEST_F(EditorFiles, AWorldIsOpenedAgainWithItsPackUntilThatIsRemovedOrGone) {
+  const Path pack = folder / "pack";
+  create_directories(pack / "assets/minecraft/blockstates");
+  folder.write("pack/assets/minecraft/blockstates/stone.json", "{}");
+  restart({.packs = {pack}, .models = must(BlockModels::open(std::array{pack}))});
+  open("meadow.cairn");
+  const auto has_pack_at_next_start = [&] {
+    restart();
+    editor().files.start({});
+    settle();
+    type("P");
+    EXPECT_EQ(editor().viewport.blocks != BlockModels{}, clipboard.find("--pack") != std::string::npos);
+    return editor().viewport.blocks != BlockModels{};
+  };
+  EXPECT_TRUE(has_pack_at_next_start());
+  editor().files.use_packs({});
+  settle();
+  EXPECT_FALSE(has_pack_at_next_start());
+  editor().files.ask_for_pack();
+  choose(pack);
+  EXPECT_TRUE(has_pack_at_next_start());
+  remove_all(pack);
+  EXPECT_FALSE(has_pack_at_next_start());
+  EXPECT_THAT(notices(), HasSubstr("resource pack"));
+}
+
 TEST_F(EditorFiles, AFailedSaveKeepsTheEditsOnShowStopsAQuitAndCanBeTriedAgain) {
   folder.write("data", "a file, where the folder for recovery worlds should be");
   open("meadow.npy");
@@ -156,7 +198,7 @@ TEST_F(EditorFiles, EditsThatFailWhileAnotherWorldIsMadeAreAskedAboutOnce) {
 TEST_F(EditorFiles, EachSizeOfVoxelHasItsOwnRecoveryWorldsAndTheOthersAreNamed) {
   must(save(meadow(), folder / "meadow.glb"));
   const auto opened = [&](std::optional<int> resolution) {
-    return must(Input::open(folder / "meadow.glb", {.voxelize = {.resolution = resolution}}, editor().setup.folders));
+    return must(Input::open(folder / "meadow.glb", {{.voxelize = {.resolution = resolution}}}, editor().setup.folders));
   };
   const Path coarse = opened(16).world_file;
   create_directories(coarse.parent_path());

@@ -50,11 +50,6 @@ class EditorMinecraft : public Rig {
     write_within(folder, "home/level.dat", deflated(nbt_file({{"Data", compound(level)}}), true));
   }
 
-  void open_input(const Path& path) {
-    editor().files.open(path);
-    settle();
-  }
-
   void select(const Box& box) {
     editor().run([=](Workbench& bench) { bench.select(box); });
   }
@@ -191,13 +186,14 @@ TEST_F(EditorMinecraft, ASelectionTakesItsEntitiesChestsAndBiomesAlong) {
   EXPECT_FALSE(has_uuid(all_entities(world())[0]));
 }
 
-TEST_F(EditorMinecraft, HomeGoesToTheSpawnWhichIsNotWhereASaveStarts) {
+TEST_F(EditorMinecraft, ASaveOpensAtItsSpawnAndHomeGoesBackThere) {
   write_home();
   open_input(folder / "home");
   const auto at_spawn = [&] {
     return glm::distance(editor().viewport.navigator.camera().eye, Vec3d(5.5, 9.62, 6.5)) < 1e-9;
   };
-  EXPECT_FALSE(at_spawn());
+  EXPECT_TRUE(at_spawn());
+  look_down();
   type("Home");
   EXPECT_TRUE(at_spawn());
   look_down();

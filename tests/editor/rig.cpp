@@ -11,11 +11,17 @@ Snapshot meadow() {
   return world.snapshot();
 }
 
-void Rig::restart() {
+std::string block_at(const Snapshot& world, Vec3i cell) {
+  const Material* material = must(world.view().material(cell));
+  return material != nullptr ? material->block.substr(material->block.find(':') + 1) : "air";
+}
+
+void Rig::restart(const cli::TextureChoice& textures) {
   editor_.reset();
   editor_ =
       std::make_unique<Editor>(editor::Setup{.folders = {folder.path(), folder / "config", folder / "data"},
                                              .screenshots = folder.path(),
+                                             .textures = textures,
                                              .set_clipboard = [this](const std::string& text) { clipboard = text; }});
   editor_->viewport.navigator.size = {640, 400};
 }
@@ -38,6 +44,13 @@ Path Rig::open(const std::string& name, const Snapshot& world) {
   look_down();
   return canonical(folder / name);
 }
+
+void Rig::open_input(const Path& path) {
+  editor_->files.open(path);
+  settle();
+}
+
+void Rig::start_model() { type("Alt+N"); }
 
 void Rig::look(Vec3d eye, Vec3d target) { editor_->viewport.navigator.set({.eye = eye, .target = target}); }
 

@@ -40,6 +40,39 @@ TEST_F(EditorSettings, EachMistakeIsNamedAndTheRestStillCounts) {
   EXPECT_THAT(notices(), HasSubstr("line 2"));
 }
 
+TEST_F(EditorSettings, MouseButtonsAreReboundAndEachMistakeIsNamed) {
+  settings_are(
+      R"({"mouse": {"Orbit": "right", "fly": ["ctrl + Right", "Back"], "tool": "Wheel", "zoom": "Right", "spin": ""}})");
+  EXPECT_THAT(notices(), testing::AllOf(HasSubstr("mouse.tool: the wheel"), HasSubstr("mouse.zoom: Right is also"),
+                                        HasSubstr("mouse.spin: there is no such")));
+  open("meadow.cairn");
+  const Vec3d before = eye();
+  hover({48, 40, 40});
+  editor().controls.press(Button::right);
+  editor().controls.point(Point(10, 10), {40, 0});
+  EXPECT_NE(eye(), before);
+  editor().controls.release(Button::right);
+  editor().controls.press(Button::middle);
+  EXPECT_FALSE(editor().controls.dragging());
+  editor().controls.press(Button::back);
+  EXPECT_TRUE(editor().controls.flying());
+}
+
+TEST_F(EditorSettings, TheChoiceOfATrackpadIsWrittenAmongTheUsersOwnLines) {
+  settings_are("{\n  // Mine\n  \"scale\": 2\n}\n");
+  type("Ctrl+Shift+T");
+  EXPECT_EQ(folder.read("config/editor.json"), "{\n  // Mine\n  \"scale\": 2,\n  \"trackpad\": true\n}\n");
+  restart();
+  EXPECT_TRUE(editor().settings.mouse.is_trackpad);
+}
+
+TEST_F(EditorSettings, NoTwoActionsStartWithTheSameKey) {
+  const Settings settings;
+  for (const Action& each : actions()) {
+    for (const Chord& chord : settings.keys_of(each)) EXPECT_EQ(settings.action_of(chord, !each.run), &each) << each.id;
+  }
+}
+
 TEST_F(EditorSettings, TheWrittenFileGivesEveryActionAKeyOfItsOwnAndIsReadWhileTheEditorRuns) {
   std::string text = Settings().text();
   text.replace(text.find(R"("add": "T")"), 10, R"("add": "F9")");

@@ -12,16 +12,16 @@ using EditorTools = Rig;
 TEST(EditorAim, InAnEndlessWorldThePointerFindsTheGroundAndGivesUpOnTheHorizon) {
   const Snapshot world = must(endless_world(std::make_shared<Terrain>(Terrain::endless(1))));
   const Vec3d eye(0.5, 760, 0.5);
-  EXPECT_TRUE(must(target_of(world, {eye, {0, -1, 0}}, {})).value_or(Target{.solid = false}).solid);
-  EXPECT_FALSE(must(target_of(world, {eye, {1, 0, 0}}, {})));
-  EXPECT_FALSE(must(target_of(world, {eye, glm::normalize(Vec3d(1, -0.03, 0))}, {})));
+  EXPECT_TRUE(must(target_of(world, {.ray = {eye, {0, -1, 0}}})).value_or(Target{.solid = false}).solid);
+  EXPECT_FALSE(must(target_of(world, {.ray = {eye, {1, 0, 0}}})));
+  EXPECT_FALSE(must(target_of(world, {.ray = {eye, glm::normalize(Vec3d(1, -0.03, 0))}})));
 }
 
 TEST_F(EditorTools, TheGhostOfEachToolAndShapeIsExactlyWhatAClickChanges) {
   open("meadow.cairn");
   look({10, 60, 110}, {40, 15, 60});
   for (const char* tool : {"T", "R", "G"}) {
-    for (const char* shape : {"Z", "X", "C", "V", "B"}) {
+    for (const char* shape : {"Z", "X", "C", "V", "B", "H"}) {
       SCOPED_TRACE(fmt::format("{} {}", tool, shape));
       type(fmt::format("{} {}", tool, shape));
       hover({33.5, 12.5, 60});
@@ -63,9 +63,10 @@ TEST_F(EditorTools, ADragIsUnbrokenNeverClimbsAndIsOneStepThatIsSavedAtOnce) {
     type(fmt::format("T {}", shape));
     editor().brush.size = 3;
     drag({{5.5, 10, 80.5}, {90.5, 10, 80.5}, {5.5, 10, 80.5}, {90.5, 10, 80.5}, {40.5, 10, 80.5}});
+    const int top = editor().brush.shape == BrushShape::cylinder ? 12 : 11;
     for (int x = 5; x <= 90; ++x) {
-      ASSERT_TRUE(solid({x, 11, 80})) << x;
-      ASSERT_FALSE(solid({x, 12, 80})) << x;
+      ASSERT_TRUE(solid({x, top, 80})) << x;
+      ASSERT_FALSE(solid({x, top + 1, 80})) << x;
     }
     EXPECT_EQ(must(diff(must(cairn::open(file)).snapshot(), world())), Difference{});
     type("Ctrl+Z");

@@ -14,7 +14,6 @@ class EditorView : public Rig {
 
   Navigator& navigator() { return editor().viewport.navigator; }
   Point seen_at(Vec3d position) { return navigator().to_pixels(navigator().in_view(position)); }
-  Vec3d eye() { return navigator().camera().eye; }
 };
 
 constexpr Vec3d kSpot{20.5, 10, 75.5};
@@ -40,6 +39,72 @@ TEST_F(EditorView, OrbitAndZoomKeepThePointUnderTheCursorAndAPanCarriesIt) {
   controls.press(Button::middle);
   controls.point(start + Point(-50, 30), {-50, 30});
   EXPECT_LT(glm::distance(seen_at(kSpot), start + Point(-50, 30)), 0.01);
+}
+
+TEST_F(EditorView, ALaptopOrbitsPansAndZoomsWithAltOrWithTwoFingers) {
+  Controls& controls = editor().controls;
+  const Point start = seen_at(kSpot);
+  // Returns how far the spot has moved on the screen, whether the view has turned, and whether it has come nearer.
+  const auto effect_of = [&](Modifiers held, bool scrolls) {
+    look({10, 70, 130}, {40, 15, 60});
+    hover(kSpot);
+    const Navigator before = navigator();
+    controls.set_modifiers(held);
+    if (scrolls) {
+      controls.wheel(1, 0);
+    } else {
+      controls.press(Button::left);
+      controls.point(start + Point(0, -24), {0, -24});
+      controls.release(Button::left);
+    }
+    controls.point(std::nullopt);
+    settle();
+    return std::tuple(std::lround(glm::distance(seen_at(kSpot), start)), navigator().ahead() != before.ahead(),
+                      navigator().in_view(kSpot).z < 0.9 * before.in_view(kSpot).z);
+  };
+  const std::tuple orbits(0L, true, false);
+  const std::tuple pans(24L, false, false);
+  const std::tuple zooms(0L, false, true);
+  const Ink ink = editor().ink();
+  EXPECT_EQ(effect_of({.alt = true}, false), orbits);
+  EXPECT_EQ(effect_of({.shift = true, .alt = true}, false), pans);
+  EXPECT_EQ(effect_of({.ctrl = true, .alt = true}, false), zooms);
+  EXPECT_EQ(effect_of({}, true), zooms);
+  type("Ctrl+Shift+T");
+  EXPECT_EQ(effect_of({}, true), orbits);
+  EXPECT_EQ(effect_of({.shift = true}, true), pans);
+  EXPECT_EQ(effect_of({.ctrl = true}, true), zooms);
+  EXPECT_EQ(editor().ink(), ink);
+  EXPECT_EQ(must(diff(meadow(), world())), Difference{});
+}
+
+TEST_F(EditorView, TheViewsAlongTheAxesAreTheRenderersOwnAndToolsWorkInThem) {
+  for (const auto& [key, ahead] : {std::pair("Alt+1", Vec3d(0, 0, -1)),
+                                   {"Alt+1", {0, 0, 1}},
+                                   {"Alt+3", {-1, 0, 0}},
+                                   {"Alt+3", {1, 0, 0}},
+                                   {"Alt+7", {0, -1, 0}},
+                                   {"Alt+7", {0, 1, 0}}}) {
+    type(key);
+    ASSERT_EQ(navigator().ahead(), ahead);
+    const Ray drawn = must(ray_through(navigator().camera(), navigator().size, 50, 70));
+    const Ray own = navigator().ray({50, 70});
+    EXPECT_LT(glm::length(glm::cross(drawn.origin - own.origin, ahead)), 1e-6) << key;
+    EXPECT_GT(navigator().in_view({0, 0, 0}).z, 0);
+  }
+  type("Alt+1 F");
+  editor().brush.size = 1;
+  drag({{35.5, 20.5, 60}, {55.5, 20.5, 60}});
+  EXPECT_EQ(must(diff(meadow(), world())), Difference{.removed = 21});
+
+  const Point before = seen_at({40, 30, 60});
+  hover({40, 30, 60});
+  editor().controls.wheel(2);
+  EXPECT_LT(glm::distance(seen_at({40, 30, 60}), before), 0.01);
+  editor().controls.press(Button::middle);
+  editor().controls.point(before + Point(9, 0), {9, 0});
+  EXPECT_FALSE(navigator().is_parallel());
+  EXPECT_LT(glm::distance(seen_at({40, 30, 60}), before), 0.01);
 }
 
 TEST_F(EditorView, KeysFlyOnlyWithTheRightButtonAndFasterWithShift) {

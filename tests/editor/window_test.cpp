@@ -1,89 +1,47 @@
 // Tests the real program in a real window, with real input.
 
-#include "cairn/blocks.hpp"
-#include "editor/desktop.hpp"
-#include "editor/rig.hpp"
+#include "editor/window.hpp"
+
 #include "support/corpus.hpp"
 #include "support/images.hpp"
-#include "support/program.hpp"
 
 namespace cairn::editor {
-namespace {
 
-class EditorWindow : public testing::Test {
- protected:
-  void start(const std::string& name, const std::string& options = "--backend cpu --size 1200x700") {
-    desktop.start(fmt::format("'{}' {}", name, options));
-    ASSERT_TRUE(shows(name));
-  }
+void EditorWindow::dig_paint_undo_redo_and_crash(const std::string& name) {
+  const std::string original = folder.read(name);
+  start(name);
+  const std::string kept = Folders{.data = folder / ".local/share/cairn"}.of_input(canonical(folder / name)) /
+                           Path(name).replace_extension(".cairn");
+  const auto becomes = [&](const auto& holds) { return eventually([&] { return holds(between(name, kept)); }); };
 
-  bool shows(const std::string& name) const {
-    return eventually([&] { return desktop.title() == name + " - Cairn"; });
-  }
+  desktop.input("key r key bracketright mousemove 600 380 click 1");
+  ASSERT_TRUE(becomes([](Difference found) { return found.removed > 50; }));
+  const Difference dug = between(name, kept);
+  desktop.input("key g key 5 mousemove 520 400 mousedown 1 mousemove 600 420 mousemove 680 400 mouseup 1");
+  ASSERT_TRUE(becomes([&](Difference found) { return found.changed > dug.changed + 50; }));
+  const Difference painted = between(name, kept);
+  EXPECT_EQ(painted.removed, dug.removed);
+  desktop.input("key ctrl+z");
+  ASSERT_TRUE(becomes([&](Difference found) { return found == dug; }));
+  desktop.input("key ctrl+y");
+  ASSERT_TRUE(becomes([&](Difference found) { return found == painted; }));
 
-  /// What `cairn diff` finds.
-  Difference between(const std::string& before, const std::string& after) const {
-    const Outcome outcome = run_cairn(folder, {"diff", before, after, "--json"});
-    if (outcome.status > 1) return {};
-    const auto json = nlohmann::json::parse(outcome.out);
-    return {json["added"], json["removed"], json["changed"]};
-  }
-
-  /// Types a path into the dialog that the keys open.
-  void give_path(const std::string& keys, const std::string& path) const {
-    desktop.input(fmt::format("key {} key ctrl+a type '{}'", keys, path));
+  desktop.kill();
+  desktop.start("--backend cpu");
+  ASSERT_TRUE(eventually([&] {
     desktop.input("key Return");
-  }
+    return desktop.title() == name + " - Cairn";
+  }));
+  give_path("ctrl+shift+s", "mine.cairn");
+  ASSERT_TRUE(shows("mine.cairn"));
+  desktop.input("key ctrl+q");
+  EXPECT_EQ(desktop.finish(), std::pair(0, std::string()));
+  EXPECT_EQ(between(name, "mine.cairn"), painted);
+  EXPECT_EQ(run_cairn(folder, {"diff", kept, "mine.cairn"}).status, 0);
+  EXPECT_EQ(folder.read(name), original);
+}
 
-  std::string copied_command() const {
-    desktop.shell("printf none | xclip -selection clipboard >/dev/null 2>&1");
-    std::string command;
-    EXPECT_TRUE(eventually([&] {
-      desktop.input("key p");
-      command = desktop.shell("xclip -selection clipboard -out || true");
-      return command.starts_with("cairn render");
-    }));
-    return command;
-  }
-
-  /// Runs the whole scenario, with the camera where it starts.
-  void dig_paint_undo_redo_and_crash(const std::string& name) {
-    const std::string original = folder.read(name);
-    start(name);
-    const std::string kept = Folders{.data = folder / ".local/share/cairn"}.of_input(canonical(folder / name)) /
-                             Path(name).replace_extension(".cairn");
-    const auto becomes = [&](const auto& holds) { return eventually([&] { return holds(between(name, kept)); }); };
-
-    desktop.input("key r key bracketright mousemove 600 380 click 1");
-    ASSERT_TRUE(becomes([](Difference found) { return found.removed > 50; }));
-    const Difference dug = between(name, kept);
-    desktop.input("key g key 5 mousemove 520 400 mousedown 1 mousemove 600 420 mousemove 680 400 mouseup 1");
-    ASSERT_TRUE(becomes([&](Difference found) { return found.changed > dug.changed + 50; }));
-    const Difference painted = between(name, kept);
-    EXPECT_EQ(painted.removed, dug.removed);
-    desktop.input("key ctrl+z");
-    ASSERT_TRUE(becomes([&](Difference found) { return found == dug; }));
-    desktop.input("key ctrl+y");
-    ASSERT_TRUE(becomes([&](Difference found) { return found == painted; }));
-
-    desktop.kill();
-    desktop.start("--backend cpu");
-    ASSERT_TRUE(eventually([&] {
-      desktop.input("key Return");
-      return desktop.title() == name + " - Cairn";
-    }));
-    give_path("ctrl+shift+s", "mine.cairn");
-    ASSERT_TRUE(shows("mine.cairn"));
-    desktop.input("key ctrl+q");
-    EXPECT_EQ(desktop.finish(), std::pair(0, std::string()));
-    EXPECT_EQ(between(name, "mine.cairn"), painted);
-    EXPECT_EQ(run_cairn(folder, {"diff", kept, "mine.cairn"}).status, 0);
-    EXPECT_EQ(folder.read(name), original);
-  }
-
-  TempDir folder;
-  Desktop desktop{folder};
-};
+namespace {
 
 TEST_F(EditorWindow, ACorpusMapIsDugPaintedUndoneRedoneAndFoundAgainAfterAKill) {
   CAIRN_NEED_CORPUS();
@@ -112,6 +70,20 @@ TEST_F(EditorWindow, TheBarAndTheBlockListTakeClicksAndTypingWithoutTouchingTheW
   EXPECT_TRUE(run_cairn(folder, {"info", "meadow.cairn", "--json"}).json()["blocks"].contains("minecraft:gold_block"));
 }
 
+TEST_F(EditorWindow, AReplacementIsTypedWithTabBetweenItsFields) {
+  World world;
+  must(world.apply(Add{Box{{0, 0, 0}, {3, 0, 3}}, Color{0x33, 0x66, 0x99}}));
+  must(save(world.snapshot(), folder / "tile.cairn"));
+  start("tile.cairn", "--backend cpu --size 480x320 --scale 0.5");
+  desktop.input("key ctrl+a");
+  ASSERT_TRUE(desktop.comes_to_rest());
+  desktop.input("key ctrl+h type '#336699'");
+  desktop.input("key Tab type 'stone'");
+  desktop.input("key Return");
+  EXPECT_TRUE(eventually(
+      [&] { return run_cairn(folder, {"info", "tile.cairn", "--json"}).json()["blocks"]["minecraft:stone"] == 16; }));
+}
+
 TEST_F(EditorWindow, AFailedSaveTurnsTheWindowRedAndSaysSoInItsTitle) {
   must(save(meadow(), folder / "meadow.vox"));
   folder.write(".local", "in the way");
@@ -129,7 +101,7 @@ TEST_F(EditorWindow, TheInterfaceGrowsWithTheDisplaysScale) {
     const Image image = desktop.window();
     desktop.kill();
     int rows = 0;
-    while (image.at(500, rows).b < 100) ++rows;
+    while (image.at(1, rows).b < 100) ++rows;
     return rows;
   };
   const int plain = menu_height();
@@ -137,28 +109,12 @@ TEST_F(EditorWindow, TheInterfaceGrowsWithTheDisplaysScale) {
   EXPECT_NEAR(menu_height(), 2 * plain, 1);
 }
 
-class EditorBackend : public EditorWindow, public testing::WithParamInterface<std::string> {
- protected:
-  /// Whether the window, between the menu and the bar, eventually shows what its copied render command draws.
-  bool shows_what_its_command_draws() const {
-    desktop.shell(copied_command() + " --backend " + GetParam());
-    const Image wanted = decode_png(folder.read("view.png"));
-    return eventually([&] {
-      desktop.input("key Escape mousemove 1270 790");
-      const Image shown = desktop.window();
-      if (shown.size != wanted.size) return false;
-      int differing = 0;
-      for (int y = 20; y < shown.size.height - 100; ++y) {
-        for (int x = 0; x < shown.size.width; ++x)
-          differing += std::abs(shown.at(x, y).g - wanted.at(x, y).g) > 2 ? 1 : 0;
-      }
-      return differing < shown.size.width * shown.size.height / 500;
-    });
-  }
-};
-
 TEST_P(EditorBackend, ItFliesIsResizedAndMinimisedShowsTheTrueImageAndThenIdles) {
   must(save(meadow(), folder / "the meadow.cairn"));
+  const auto shows_what_its_command_draws = [&] {
+    desktop.shell(copied_command() + " --backend " + GetParam());
+    return shows_image(decode_png(folder.read("view.png")));
+  };
   start("the meadow.cairn", "--size 480x320 --scale 0.5 --backend " + GetParam());
   const std::string first = copied_command();
   desktop.input("mousemove 240 150 mousedown 3 keydown s");

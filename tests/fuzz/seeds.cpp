@@ -467,14 +467,17 @@ Seeds job_note_seeds() {
 }
 
 Seeds record_seeds() {
+  using namespace published;
   Blob plain;
   Packer packer;
-  must(published::write_packs(Internals::state(small_world()), [&](std::uint32_t number, Bytes file) {
-    for (const Bytes record : must(published::decode_pack(number, file))) {
-      if (number == published::kFirstPack) put_text(plain, as_text(must(packer.unpack(record, kMaxPlainRecord))));
-    }
-    return Result<void>();
-  }));
+  const PackContent model = must(pack_model(Internals::state(small_world())));
+  for (const Blob& record : model.records) {
+    Cursor input(record);
+    put_pack_name(plain, read_pack_name(input));
+    const auto [coding, body] = must(body_of_pack(input.rest()));
+    put(plain, coding);
+    put_text(plain, as_text(coding == Coding::zstandard ? must(packer.unpack(body, kMaxPlainRecord)) : body));
+  }
   return {std::string(as_text(plain))};
 }
 

@@ -54,7 +54,7 @@ Seeds chunk_seeds();
 Seeds delta_seeds();
 const Snapshot& delta_base();
 
-/// A published world's first pack, as its records before compression, each after its length.
+/// A published world's packs, each as its name, its coding and its body before compression.
 Seeds record_seeds();
 
 /// What an unfinished job leaves: a tile and the materials of an import's journal, and a part's note.

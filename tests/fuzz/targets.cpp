@@ -23,14 +23,14 @@
 #include "kit/json_text.hpp"
 #include "minecraft/made_saves.hpp"
 #include "nbt/nbt.hpp"
-#include "publish/published_world.hpp"
+#include "site/head.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/packer.hpp"
 #include "store/part.hpp"
 #include "store/payload_codec.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_draco.hpp"
-#include "work/aim.hpp"
+#include "work/dab.hpp"
 
 namespace cairn::fuzz {
 namespace {
@@ -358,17 +358,21 @@ Result<void> chunk(const std::string& input) {
   return {};
 }
 
-/// Fuzzes the nodes, chunks, materials and state of a .cairn file, and gives them valid checksums.
+/// Fuzzes the packs of a site, and with them the nodes, chunks, materials and state of a .cairn file.
 Result<void> records(const std::string& input) {
+  using namespace published;
   static Packer packer;
-  std::vector<Blob> packed;
+  std::vector<std::pair<PackName, Blob>> packs;
   for (Cursor rest(as_bytes(input)); rest.remaining() > 0;) {
-    const Bytes record = rest.take(read_varint(rest));
-    packed.push_back(packer.pack(std::array{Blob(record.begin(), record.end())}, Packer::Effort::low));
+    const PackName name = read_pack_name(rest);
+    const auto coding = rest.read<Coding>();
+    const Bytes body = rest.take(read_varint(rest));
+    const Blob plain(body.begin(), body.end());
+    put_bytes(packs.emplace_back(name, start_pack(coding)).second,
+              coding == Coding::zstandard ? packer.pack({&plain, 1}, Packer::Effort::low) : plain);
   }
-  CAIRN_ASSIGN(const auto opened,
-               published::PackSource::open(published::encode_pack(published::kFirstPack, packed), kLeastMaxMemory));
-  return use(World(opened.world));
+  CAIRN_ASSIGN(const Snapshot world, open_model(model_content(packs)));
+  return use(World(world));
 }
 
 /// Fuzzes the leaves of metadata trees. An input is tried as each kind.

@@ -116,6 +116,52 @@ TEST_P(Gpu, AShortBudgetGivesCoarserDetailAndNoHole) {
   EXPECT_THAT(run.err, HasSubstr("coarser than asked"));
 }
 
+TEST_P(Gpu, AFrameThatNeedsLargerBuffersEvictsTheChunksInTheirWay) {
+  const Snapshot world = hills_by_the_sea(384);
+  GpuRenderer gpu = renderer(kLeastGpuMemory);
+  RenderOptions options = over_the_hills();
+  options.camera = {.eye = {192.3, 330, 192.2}, .target = {192, 0, 192}};
+  options.size = {8, 8};
+  options.lod_pixels = 0;
+  Frame frame;
+  must(gpu.draw(world, options, frame));
+  options.size = {320, 200};
+  options.shading = Shading::lit;
+  must(gpu.draw(world, options, frame));
+  EXPECT_EQ(frame.image.size, options.size);
+  EXPECT_GT(gpu.statistics().chunks, 0);
+}
+
+TEST_P(Gpu, QueuedFramesComeBackInOrderAndEqualDrawnOnes) {
+  const Scene scene(hills_by_the_sea(256));
+  // So little memory makes each frame several bands.
+  GpuRenderer queueing = renderer(2 * kLeastGpuMemory);
+  GpuRenderer drawing = renderer(2 * kLeastGpuMemory);
+  const auto options_of = [](int number) {
+    return RenderOptions{.size = {200 + 8 * number, 150},
+                         .camera = Camera{.eye = {-300.0 + 90 * number, 500, -200}, .target = {128, 0, 128}},
+                         .depth = number != 1,
+                         .radiance = number == 2};
+  };
+  Frame taken;
+  EXPECT_THAT(queueing.take(taken).error().message, HasSubstr("no frame is queued"));
+  must(queueing.queue(scene, options_of(0)));
+  for (int number = 0; number < 3; ++number) {
+    if (number < 2) must(queueing.queue(scene, options_of(number + 1)));
+    if (number == 0) {
+      EXPECT_THAT(queueing.queue(scene, options_of(2)).error().message, HasSubstr("take one first"));
+    }
+    must(queueing.take(taken));
+    Frame drawn;
+    must(drawing.draw(scene, options_of(number), drawn));
+    EXPECT_EQ(taken.image.pixels, drawn.image.pixels) << number;
+    EXPECT_EQ(taken.depth.pixels, drawn.depth.pixels) << number;
+    EXPECT_EQ(taken.radiance.pixels.size(), drawn.radiance.pixels.size());
+    EXPECT_EQ(taken.pixels_by_tier, drawn.pixels_by_tier);
+    EXPECT_GT(std::ranges::max(taken.pixels_by_tier), 100);
+  }
+}
+
 TEST_P(Gpu, AFlightThatNeverWaitsShowsNoHoleAndSettlesOnTheStillImage) {
   const TempDir folder;
   must(save(hills_by_the_sea(256), folder / "w.cairn"));

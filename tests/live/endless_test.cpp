@@ -286,6 +286,16 @@ TEST_F(EndlessWorld, RaysWorkFarOutAndOneThatWouldNeverEndIsRefused) {
   EXPECT_TRUE(must(pick(walled.snapshot(), rays[1])));
 }
 
+TEST_F(EndlessWorld, APerspectiveViewEndsJustPast65536Voxels) {
+  // The view takes in the horizon.
+  const Camera camera{.eye = {0, 900, 0}, .target = {1000, 880, 300}, .fov_degrees = 14};
+  Frame frame;
+  must(Renderer().draw(must(endless_world(plain)), {.size = {8, 256}, .camera = camera, .depth = true}, frame));
+  std::erase(frame.depth.pixels, INFINITY);
+  EXPECT_GT(std::ranges::max(frame.depth.pixels), 60'000);
+  EXPECT_LT(std::ranges::max(frame.depth.pixels), 100'000);
+}
+
 TEST_F(EndlessWorld, AViewAtOneTierIsRefusedIfItWouldNeverEnd) {
   constexpr Size kSize{16, 12};
   const auto refusal = [&](const RenderOptions& options) { return error_of(render(start, options)); };

@@ -6,6 +6,7 @@ target_sources(cairn_tests PRIVATE
   lamplight_test.cpp
   lighting_test.cpp
   lights_test.cpp
+  march_test.cpp
   material_table_test.cpp
   pack_versions_test.cpp
   packs_test.cpp

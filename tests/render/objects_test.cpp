@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "lod/worlds.hpp"
 #include "render/reference_caster.hpp"
 #include "scene/render_objects.hpp"
 #include "support/results.hpp"
@@ -60,6 +61,29 @@ TEST(Objects, TheHierarchyFindsWhatTryingEveryObjectFinds) {
     for_each_simd_target([&] {
       EXPECT_THAT(draw_scene(scene, options).depth.pixels, testing::Pointwise(testing::FloatNear(0.01f), expected));
     });
+  }
+}
+
+TEST(Objects, ManyInstancesOfOneModelLookLikeAsManyModels) {
+  std::mt19937 random(2);
+  VoxelModel model = speckled_cube(random);
+  model.fill({{-9, -5, -20}, {8, -1, 19}}, Voxel::colored({200, 40, 90}));
+  model.fill({{-1, 7, -1}, {-1, 20, -1}}, Voxel::colored({20, 40, 190}));
+  const WorldState state = laddered(model);
+  const Snapshot shared = Internals::snapshot(state);
+  Scene instanced(shared);
+  Scene separate(shared);
+  for (int copy = 0; copy < 12; ++copy) {
+    const Transform transform{random_point(random, 30), random_point(random, 180), 0.7};
+    must(instanced.add_object(shared, transform));
+    must(separate.add_object(Internals::snapshot(state), transform));
+  }
+  for (const int tier : {0, 1}) {
+    const RenderOptions options{
+        .size = {120, 90}, .camera = Camera{.eye = {60, 31, 43}, .target = {0, 0, 0}}, .depth = true, .tier = tier};
+    const Frame frame = draw_scene(instanced, options);
+    EXPECT_GT(frame.pixels_by_tier.at(tier), 1000);
+    EXPECT_LE(differing_pixels(frame, draw_scene(separate, options), 1), 5) << tier;
   }
 }
 

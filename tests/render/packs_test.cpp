@@ -137,6 +137,24 @@ TEST(Packs, WeightedVariantsAreSpreadOverTheCells) {
   EXPECT_NEAR(static_cast<double>(std::ranges::count(image.pixels, kW)), 400, 80);
 }
 
+TEST(Packs, AChangeOfPacksAfterAPartialFrameReshapesTheBlocks) {
+  TestPack pack;
+  pack.block("oak_fence", "quarters");
+  const Snapshot world = blocks_in_a_row({"oak_fence"});
+  RenderOptions options = flat_options({.eye = {2, 2, 3}, .target = {0.5, 0.5, 0.5}}, {32, 32});
+  Renderer renderer;
+  Frame frame;
+  must(renderer.draw(world, options, frame));
+  const std::vector<float> as_post = frame.depth.pixels;
+  options.area = Area{0, 0, 32, 24};
+  must(renderer.draw(world, options, frame));
+  options.area.reset();
+  options.blocks = pack.opened();
+  must(renderer.draw(world, options, frame));
+  EXPECT_NE(frame.depth.pixels, as_post);
+  EXPECT_EQ(differing_pixels(frame, draw_frame(world, options)), 0);
+}
+
 TEST(Packs, TintsOverlaysHolesAndAnimationsShowAsInTheGame) {
   TestPack pack;
   pack.texture("fringe", {{2, 4}, {kW, kHole, kHole, kHole, kB, kB, kB, kB}});

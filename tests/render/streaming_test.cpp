@@ -81,6 +81,32 @@ TEST(Streaming, AStillImageIsTheSameWhateverTheCapAndATightOneLoadsChunksAgain) 
   }
 }
 
+TEST(Streaming, FramesThatDoNotFitLoadOnlyPartOfTheViewAgain) {
+  const WorldState ground = bumpy_ground();
+  const RenderOptions options{.size = {200, 200}, .camera = kOverGround, .depth = true, .tier = 0};
+  const Frame expected = draw_frame(Internals::snapshot(ground), options);
+  // The cap rises until the view fits. This is the least share of the first frame's loads that a later one repeated.
+  double least = 1;
+  for (std::uint64_t cap = 1 << 20;; cap += cap / 8) {
+    const auto source = std::make_shared<FakeSource>();
+    WorldState stored = source->stored(ground);
+    stored.memory_cap = cap;
+    const Snapshot world = Internals::snapshot(stored);
+    Renderer renderer;
+    Frame frame;
+    std::vector<int> loads;
+    for (int number = 0; number < 4; ++number) {
+      const int before = source->chunk_loads;
+      with_threads(1, [&] { must(renderer.draw(world, options, frame)); });
+      loads.push_back(source->chunk_loads - before);
+      EXPECT_EQ(differing_pixels(frame, expected), 0);
+    }
+    if (loads.back() == 0) break;
+    least = std::min(least, static_cast<double>(loads.back()) / loads.front());
+  }
+  EXPECT_LT(least, 0.6);
+}
+
 TEST(Streaming, WithLoadsDelayedAtRandomNoFrameWaitsOrHasAHoleAndTheLastIsExact) {
   const WorldState ground = bumpy_ground();
   const auto source = std::make_shared<SlowSource>();

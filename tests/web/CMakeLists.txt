@@ -1,4 +1,4 @@
-target_sources(cairn_tests PRIVATE packs_test.cpp publish_test.cpp)
+target_sources(cairn_tests PRIVATE hidden_test.cpp map_test.cpp packs_test.cpp publish_test.cpp sight_test.cpp update_test.cpp)
 
 # What the browser's tests and benchmarks run natively. Only scripts/web builds them.
 add_executable(cairn_web_samples EXCLUDE_FROM_ALL samples.cpp)

@@ -1,9 +1,4 @@
-#include <gmock/gmock.h>
-
-#include "cairn/cairn.hpp"
-#include "publish/published_world.hpp"
-#include "store/stored_file.hpp"
-#include "support/program.hpp"
+#include "web/published_site.hpp"
 
 namespace cairn {
 namespace {
@@ -11,50 +6,17 @@ namespace {
 namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::StartsWith;
-
-/// A copy of the program under a prefix of its own, whose viewer is the real page and a stand-in for the rest.
-class Publish : public StoredFile {
- protected:
-  Publish() {
-    fs::create_directories(viewer);
-    fs::create_directories(prefix / "bin");
-    fs::copy_file(CAIRN_PROGRAM, prefix / "bin/cairn");
-    fs::copy_file(CAIRN_SOURCE_DIR "/apps/web/page/index.html", viewer / "index.html");
-    prefix.write(viewer / "viewer.js", "// The viewer.");
-  }
-
-  Outcome cairn(std::vector<std::string> arguments, const ProgramLimits& limits = {}) const {
-    arguments.insert(arguments.begin(), "publish");
-    return run_program(prefix / "bin/cairn", folder, arguments, limits);
-  }
-
-  /// Returns a site's files, keyed by their paths within it.
-  std::map<std::string, std::string> files_in(const std::string& site) const {
-    std::map<std::string, std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(folder / site)) {
-      if (entry.is_regular_file()) files[relative(entry.path(), folder / site)] = file_contents(entry.path());
-    }
-    return files;
-  }
-
-  /// The world that a site's page names.
-  Snapshot world_in(const std::string& site) const {
-    const std::string page = folder.read(site + "/index.html");
-    const std::string pack = folder.read(fs::path(site) / page.substr(page.find("\"world-") + 1, 22) / "0.bin");
-    return must(published::PackSource::open({pack.begin(), pack.end()}, kDefaultMaxMemory)).world;
-  }
-
-  const TempDir prefix;
-  const fs::path viewer = prefix / "share/cairn/viewer";
-};
 
 TEST_F(Publish, WritesTheViewerAndTheWorldAlikeAtAnyThreadCount) {
   const auto report = cairn({"w.cairn", "new/my sité/", "--json", "--threads", "3"}).json();
   const auto files = files_in("new/my sité");
-  EXPECT_THAT(files, ElementsAre(testing::Pair("index.html", HasSubstr("<title>w.cairn</title>")),
-                                 testing::Pair("viewer.js", "// The viewer."), testing::Key(StartsWith("world-"))));
-  EXPECT_EQ(report["files"], 3);
+  EXPECT_THAT(files.at("index.html"), HasSubstr("<title>w.cairn</title>"));
+  EXPECT_THAT(files.at("index.html"), HasSubstr("\"viewer.js?v="));
+  EXPECT_EQ(files.at("viewer.js"), "// The viewer.");
+  // A program that copies in the order of names takes the manifest last.
+  EXPECT_EQ(files.rbegin()->first, "world-root/manifest.json");
+  EXPECT_EQ(report["files"], files.size());
+  EXPECT_EQ(report["bytes_written"], report["bytes"]);
   EXPECT_EQ(world_hash(world_in("new/my sité")), hash_on_disk());
   ASSERT_EQ(cairn({"w.cairn", "one", "--threads", "1"}).status, 0);
   EXPECT_TRUE(files_in("one") == files);
@@ -86,7 +48,7 @@ TEST_F(Publish, ReplacesAPageOnlyByForceAndLeavesOtherFilesAlone) {
 
   ASSERT_EQ(cairn({"w.cairn", "site", "--tier", "1", "--force"}).status, 0);
   EXPECT_EQ(world_in("site").metres_per_voxel(), 2);
-  EXPECT_EQ(files_in("site").size(), before.size());
+  EXPECT_LT(files_in("site").size(), before.size());
   EXPECT_EQ(folder.read("site/world-notes/mine.txt"), "mine");
 }
 
@@ -116,20 +78,20 @@ TEST_F(Publish, NothingOutsideARegionStaysInTheFolder) {
   ASSERT_EQ(cairn({"other.cairn", "clean", "--title=a", region}).status, 0);
 
   ASSERT_EQ(cairn({"w.cairn", "site"}).status, 0);
-  EXPECT_GT(cairn({"w.cairn", "site", "--force"}, {.file_bytes = 1000}).status, 128);
+  EXPECT_GT(cairn({"other.cairn", "site", "--force"}, {.file_bytes = 1000}).status, 128);
   fs::create_directory(folder / "site/world-0123456789abcdef");
-  folder.write("site/world-0123456789abcdef/0.bin", "A killed run moved this in.");
+  folder.write("site/world-0123456789abcdef/0.bin", "The first release published this.");
   ASSERT_EQ(cairn({"w.cairn", "site", "--title=a", "--force", region}).status, 0);
   EXPECT_TRUE(files_in("site") == files_in("clean"));
 }
 
-TEST_F(Publish, CountsAScenesObjectsAsLost) {
-  folder.write("scene.json", R"({"world": "w.cairn", "objects": [{"model": "w.cairn"}]})");
-  EXPECT_TRUE(cairn({"scene.json", "site", "--strict"}).refused("objects: 1"));
-  EXPECT_FALSE(fs::exists(folder / "site"));
-  const Outcome published = cairn({"scene.json", "site", "--json"});
-  EXPECT_EQ(published.json()["lost"], nlohmann::json({{"objects", 1}}));
-  EXPECT_THAT(published.err, HasSubstr("could not hold objects: 1"));
+TEST_F(Publish, ASiteOfTheFirstReleaseIsReplaced) {
+  made::write_within(folder, "site/world-0123456789abcdef/0.bin", "CairnPk1");
+  folder.write("site/index.html", R"(<meta name="cairn-world" content="world-0123456789abcdef">)");
+  folder.write("site/viewer.js", "// The old viewer.");
+  EXPECT_EQ(published("w.cairn", "site")["files_removed"], 1);
+  published("w.cairn", "fresh");
+  EXPECT_TRUE(files_in("site") == files_in("fresh"));
 }
 
 TEST_F(Publish, WithoutTheViewerItNamesTheScriptThatMakesIt) {

@@ -1,8 +1,12 @@
 // Every command that a key or a menu can give.
 
 #include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
 
 #include "core/editor.hpp"
+#include "core/render_command.hpp"
+#include "core/views.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -10,13 +14,28 @@ namespace {
 using Run = std::function<void(Editor&)>;
 
 Run use(Tool tool) {
-  return [=](Editor& editor) { editor.brush.tool = tool; };
+  return [=](Editor& editor) {
+    Brush& brush = editor.brush;
+    brush.tool = tool;
+    if (tool != Tool::smooth) return;
+    // Smoothing needs a brush that covers some of the surface.
+    if (!brush.sweeps()) brush.shape = BrushShape::sphere;
+    if (brush.size < 3) brush.size = 7;
+  };
+}
+
+Run use(SelectMode mode) {
+  return [=](Editor& editor) {
+    editor.brush.tool = Tool::select;
+    editor.brush.selects = mode;
+  };
 }
 
 Run use(BrushShape shape) {
   return [=](Editor& editor) {
     editor.brush.shape = shape;
-    if (!editor.brush.sculpts()) editor.brush.tool = Tool::add;
+    const bool suits = editor.brush.tool == Tool::smooth ? shape != BrushShape::face : editor.brush.sculpts();
+    if (!suits) editor.brush.tool = Tool::add;
   };
 }
 
@@ -30,6 +49,83 @@ Run files(void (Files::*work)()) {
 
 Run toggle(bool Shown::* panel) {
   return [=](Editor& editor) { editor.shown.*panel = !(editor.shown.*panel); };
+}
+
+Run toggle(Shown::Side panel) {
+  return [=](Editor& editor) { editor.shown.side = editor.shown.side == panel ? Shown::Side::none : panel; };
+}
+
+Run type_in(Shown::Field field) {
+  return [=](Editor& editor) {
+    editor.shown.side = Shown::Side::places;
+    editor.shown.focus = field;
+  };
+}
+
+void toggle_inks(Editor& editor) {
+  editor.shown.inks = !editor.shown.inks;
+  if (editor.shown.inks && has_blocks(editor.status().world)) editor.shown.focus = Shown::Field::block;
+}
+
+void ask_to_replace(Editor& editor) {
+  if (editor.status().selection) {
+    editor.shown.focus = Shown::Field::replace;
+  } else {
+    editor.notices.remark("Select the part to replace blocks in");
+  }
+}
+
+Run with_ink(void (Workbench::*work)(const Ink&)) {
+  return [=](Editor& editor) { editor.change([work, ink = editor.ink()](Workbench& on) { (on.*work)(ink); }); };
+}
+
+/// A second press looks from the other side.
+Run look_along(Face side) {
+  return [=](Editor& editor) {
+    look_from(editor, looks_from(editor, side) ? static_cast<Face>(static_cast<int>(side) ^ 1) : side);
+  };
+}
+
+/// The first mirror goes through the selection if there is one, or in a large world through the middle of the view.
+Run toggle_mirror(int axis) {
+  return [=](Editor& editor) {
+    Symmetry& symmetry = editor.session.symmetry;
+    const Status& status = editor.status();
+    if (symmetry.axes == glm::bvec3(false)) {
+      if (!is_model(status.world)) symmetry.centre = glm::floor(centre_of_view(editor)) + 0.5;
+      if (status.selection) symmetry.centre = middle_of(*status.selection);
+    }
+    symmetry.axes[axis] = !symmetry.axes[axis];
+  };
+}
+
+void flip(Editor& editor) {
+  editor.change([axis = 2 - axis_of(editor.viewport.navigator.heading())](Workbench& on) { on.flip(axis); });
+}
+
+void toggle_trackpad(Editor& editor) {
+  editor.settings.mouse.is_trackpad = !editor.settings.mouse.is_trackpad;
+  if (const auto kept = editor.settings.keep_trackpad(editor.setup.folders.settings()); !kept)
+    editor.notices.error(kept.error().message);
+}
+
+void play(Editor& editor) {
+  editor.player.scene() != nullptr ? editor.player.toggle() : editor.notices.remark("Nothing here is animated");
+}
+
+Run pass_time(int minutes) {
+  return [=](Editor& editor) {
+    constexpr int kDay = 24 * 60;
+    std::optional<int>& minute = editor.viewport.lighting.minute;
+    minute = (minute.value_or(kDay / 2) + minutes + kDay) % kDay;
+  };
+}
+
+void focus_on_pointer(Editor& editor) {
+  const Navigator& navigator = editor.viewport.navigator;
+  const Point pixel = editor.controls.position().value_or(navigator.middle());
+  const double depth = navigator.in_view(surface_at(editor, pixel).value_or(centre_of_view(editor))).z;
+  editor.viewport.lighting.focus = std::max(std::round(10 * depth) / 10, 0.1);
 }
 
 Run resize(bool larger) {
@@ -72,10 +168,18 @@ Run move_slice(int way) {
 }
 
 void cancel(Editor& editor) {
-  if (!editor.controls.dragging() && (editor.shown.help || editor.shown.inks || !editor.notices.all().empty())) {
+  const Status& status = editor.status();
+  if (!editor.controls.dragging() && !status.dragging) {
+    if (editor.controls.walking()) {
+      editor.controls.toggle_walking();
+      return;
+    }
+    editor.marked.reset();
+    const bool had_more =
+        editor.player.stop() || editor.shown.help || editor.shown.inks || !editor.notices.all().empty();
     editor.shown.help = editor.shown.inks = false;
     editor.notices.dismiss_all();
-    if (!editor.status().floating) return;
+    if (had_more && !status.floating) return;
   }
   editor.run(&Workbench::cancel);
 }
@@ -99,9 +203,20 @@ void save_camera(Editor& editor) {
   editor.shown.cameras = true;
 }
 
-void copy_command(Editor& editor) {
-  editor.setup.set_clipboard(editor.render_command());
-  editor.notices.remark("Copied: " + editor.render_command());
+Run copy_command(bool is_turntable) {
+  return [=](Editor& editor) {
+    const std::string command = render_command(editor, is_turntable);
+    editor.setup.set_clipboard(command);
+    editor.notices.remark("Copied: " + command);
+  };
+}
+
+Run create(NewWorld::Kind kind) {
+  return [=](Editor& editor) { editor.files.create_at_once(kind); };
+}
+
+Run render_file(bool is_turntable) {
+  return [=](Editor& editor) { editor.files.ask_to_render(is_turntable); };
 }
 
 void next_debug_view(Editor& editor) {
@@ -117,17 +232,35 @@ std::vector<Action> listed_actions() {
       {"fly_right", "Flight", "Right", {"D"}},
       {"fly_down", "Flight", "Down", {"Q"}},
       {"fly_up", "Flight", "Up", {"E"}},
+      {"jump", "Flight", "Jump, when walking", {"Space"}},
 
-      {"frame", "Camera", "Frame the world", {"F"}, &Editor::frame_world},
-      {"stored_view", "Camera", "Spawn, or stored view", {"Home"}, &Editor::show_stored_view},
+      {"frame", "Camera", "Frame the selection, or all", {"F"}, frame_world},
+      {"view_front", "Camera", "Front, or back", {"Alt+1"}, look_along(Face::positive_z)},
+      {"view_side", "Camera", "Right, or left", {"Alt+3"}, look_along(Face::positive_x)},
+      {"view_top", "Camera", "Top, or bottom", {"Alt+7"}, look_along(Face::positive_y)},
+      {"orthographic", "Camera", "Orthographic", {"Alt+5"}, toggle_projection},
       {"save_camera", "Camera", "Save this camera", {"K"}, save_camera},
       {"cameras", "Camera", "Saved cameras", {"J"}, toggle(&Shown::cameras)},
-      {"copy_command", "Camera", "Copy the render command", {"P"}, copy_command},
+      {"trackpad", "Camera", "Trackpad: scroll to orbit", {"Ctrl+Shift+T"}, toggle_trackpad},
+
+      {"walk", "Getting about", "Walk", {"Tab"}, [](Editor& editor) { editor.controls.toggle_walking(); }},
+      {"stored_view", "Getting about", "Spawn, or stored view", {"Home"}, show_stored_view},
+      {"go_to", "Getting about", "Go to coordinates", {"Ctrl+G"}, type_in(Shown::Field::place)},
+      {"find", "Getting about", "Find blocks", {"Ctrl+F"}, type_in(Shown::Field::search)},
+      {"find_next",
+       "Getting about",
+       "Next place found",
+       {"Ctrl+Shift+F"},
+       [](Editor& editor) { editor.finder.visit_next(); }},
 
       {"add", "Tools", "Add", {"T"}, use(Tool::add)},
       {"remove", "Tools", "Remove", {"R"}, use(Tool::remove)},
       {"paint", "Tools", "Paint", {"G"}, use(Tool::paint)},
-      {"select", "Tools", "Select", {"M"}, use(Tool::select)},
+      {"smooth", "Tools", "Smooth", {"Shift+R"}, use(Tool::smooth)},
+      {"select", "Tools", "Select", {"M"}, use(SelectMode::box)},
+      {"select_connected", "Tools", "Select what is connected", {"Shift+M"}, use(SelectMode::connected)},
+      {"select_color", "Tools", "Select by colour", {"Ctrl+M"}, use(SelectMode::color)},
+      {"select_patch", "Tools", "Select a patch of colour", {"Alt+M"}, use(SelectMode::patch)},
       {"objects", "Tools", "Objects", {"O"}, use(Tool::objects)},
 
       {"sphere", "Brush", "Sphere", {"Z"}, use(BrushShape::sphere)},
@@ -135,9 +268,14 @@ std::vector<Action> listed_actions() {
       {"cylinder", "Brush", "Cylinder", {"C"}, use(BrushShape::cylinder)},
       {"line", "Brush", "Line", {"V"}, use(BrushShape::line)},
       {"flood", "Brush", "Flood", {"B"}, use(BrushShape::flood)},
+      {"corners", "Brush", "Box between corners", {"N"}, use(BrushShape::corners)},
+      {"face", "Brush", "Face", {"H"}, use(BrushShape::face)},
       {"smaller", "Brush", "Smaller", {"["}, resize(false), true},
       {"larger", "Brush", "Larger", {"]"}, resize(true), true},
-      {"inks", "Brush", "Colours and blocks", {"I"}, toggle(&Shown::inks)},
+      {"inks", "Brush", "Colours and blocks", {"I"}, toggle_inks},
+      {"mirror_x", "Brush", "Mirror in X", {"Alt+X"}, toggle_mirror(0)},
+      {"mirror_y", "Brush", "Mirror in Y", {"Alt+Y"}, toggle_mirror(1)},
+      {"mirror_z", "Brush", "Mirror in Z", {"Alt+Z"}, toggle_mirror(2)},
 
       {"undo", "Edit", "Undo", {"Ctrl+Z"}, [](Editor& editor) { editor.run(&Workbench::undo); }, true},
       {"redo", "Edit", "Redo", {"Ctrl+Y", "Ctrl+Shift+Z"}, [](Editor& editor) { editor.run(&Workbench::redo); }, true},
@@ -147,11 +285,10 @@ std::vector<Action> listed_actions() {
       {"cut", "Edit", "Cut", {"Ctrl+X"}, bench(&Workbench::cut)},
       {"paste", "Edit", "Paste", {"Ctrl+V"}, bench(&Workbench::paste)},
       {"turn", "Edit", "Turn", {"Y"}, bench(&Workbench::turn)},
-      {"fill",
-       "Edit",
-       "Fill",
-       {"U"},
-       [](Editor& editor) { editor.change([ink = editor.ink()](Workbench& on) { on.fill(ink); }); }},
+      {"flip", "Edit", "Flip", {"Shift+Y"}, flip},
+      {"fill", "Edit", "Fill", {"U"}, with_ink(&Workbench::fill)},
+      {"recolor", "Edit", "Paint", {"Shift+U"}, with_ink(&Workbench::paint)},
+      {"replace", "Edit", "Replace...", {"Ctrl+H"}, ask_to_replace},
       {"delete", "Edit", "Delete", {"Delete"}, bench(&Workbench::erase)},
 
       {"move_left", "Move", "Left", {"Left"}, nudge({-1, 0, 0}), true},
@@ -164,11 +301,33 @@ std::vector<Action> listed_actions() {
       {"slice", "View", "Slice plane", {"L"}, toggle_slice},
       {"slice_down", "View", "Lower the slice", {","}, move_slice(-1), true},
       {"slice_up", "View", "Raise the slice", {"."}, move_slice(1), true},
+      {"grid", "View", "Grid", {"Shift+L"}, [](Editor& editor) { editor.session.has_grid = !editor.session.has_grid; }},
+      {"play", "View", "Play the animation", {"Space"}, play},
       {"figures", "View", "Overlay", {"F3"}, toggle(&Shown::figures)},
       {"debug_view", "View", "Next debug view", {"F4"}, next_debug_view},
-      {"help", "View", "All keys", {"F1"}, toggle(&Shown::help)},
+
+      {"help", "Panels", "All keys", {"F1"}, toggle(&Shown::help)},
+      {"model_panel", "Panels", "Model", {"F2"}, toggle(Shown::Side::model)},
+      {"palette_panel", "Panels", "Palette", {"F6"}, toggle(Shown::Side::palette)},
+      {"places_panel", "Panels", "Go to", {"F7"}, toggle(Shown::Side::places)},
+      {"light_panel", "Panels", "Light", {"F8"}, toggle(Shown::Side::light)},
+
+      {"path_tracer",
+       "Light",
+       "Path tracer",
+       {"F5"},
+       [](Editor& editor) { editor.viewport.traces_paths = !editor.viewport.traces_paths; }},
+      {"earlier", "Light", "An hour earlier", {"Alt+,"}, pass_time(-60), true},
+      {"later", "Light", "An hour later", {"Alt+."}, pass_time(60), true},
+      {"focus", "Light", "Focus on the pointer", {"Shift+F"}, focus_on_pointer},
+      {"render", "Light", "Render a picture...", {"Ctrl+R"}, render_file(false)},
+      {"turntable", "Light", "Render a turntable...", {"Ctrl+Shift+R"}, render_file(true)},
+      {"copy_command", "Light", "Copy the render command", {"P"}, copy_command(false)},
+      {"copy_turntable", "Light", "Copy it for a turntable", {"Shift+P"}, copy_command(true)},
 
       {"new", "File", "New...", {"Ctrl+N"}, files(&Files::ask_for_new_world)},
+      {"new_model", "File", "New model", {"Alt+N"}, create(NewWorld::Kind::empty)},
+      {"new_endless", "File", "New endless world", {"Ctrl+Shift+N"}, create(NewWorld::Kind::endless)},
       {"open", "File", "Open...", {"Ctrl+O"}, files(&Files::ask_to_open)},
       {"save", "File", "Save", {"Ctrl+S"}, save},
       {"save_as", "File", "Save as...", {"Ctrl+Shift+S"}, files(&Files::ask_to_save_as)},

@@ -10,21 +10,14 @@ class Document {
   using Watcher = std::function<void(const Status&)>;
 
   /// `deliver` passes each status to `watcher`, in order.
-  Document(Input input, const OpenOptions& options, std::function<void()> wake, Watcher watcher)
-      : bench_(std::move(input), options, saving),
+  Document(Input input, std::function<void()> wake, Watcher watcher)
+      : bench_(std::move(input), saving),
         status_(bench_.take_status()),
         watcher_(std::move(watcher)),
         worker_(std::move(wake)) {}
 
   const Status& status() const { return status_; }
 
-  /// Runs `work` on the workbench, and then saves what it changed.
-  void change(std::function<void(Workbench&)> work) {
-    run(std::move(work));
-    run(&Workbench::save);
-  }
-
-  /// Runs work that leaves nothing to save.
   void run(std::function<void(Workbench&)> work) {
     worker_.run(
         [this, work = std::move(work)]() -> Result<Status> {

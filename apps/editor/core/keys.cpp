@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kit/errors.hpp"
+#include "kit/json_text.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -15,12 +16,6 @@ namespace {
 constexpr std::array kNamedKeys{"Backspace", "Comma", "Delete", "Down", "End",      "Enter",
                                 "Escape",    "Home",  "Insert", "Left", "PageDown", "PageUp",
                                 "Period",    "Right", "Space",  "Tab",  "Up"};
-
-std::string squeezed(std::string_view text) {
-  std::string plain = lower_cased(text);
-  std::erase(plain, ' ');
-  return plain;
-}
 
 bool is_for_flight(const Action& of) { return of.run == nullptr; }
 
@@ -47,22 +42,14 @@ std::optional<Chord> Chord::of(std::string_view key, Modifiers modifiers) {
 
 Result<Chord> Chord::parse(std::string_view text) {
   std::string rest = squeezed(text);
-  Modifiers held;
-  for (std::size_t plus = 0; (plus = rest.find('+', 1)) != std::string::npos; rest.erase(0, plus + 1)) {
-    const std::string word = rest.substr(0, plus);
-    if (word != "ctrl" && word != "control" && word != "shift" && word != "alt") break;
-    held = {held.ctrl || word[0] == 'c', held.shift || word[0] == 's', held.alt || word[0] == 'a'};
-  }
+  const Modifiers held = Modifiers::take_from(rest);
   if (const auto chord = of(rest, held)) return *chord;
   return failure(ErrorCode::invalid_argument,
                  "'{}' is no key; expected a character, F1 to F24 or one of {}, after any of Ctrl+, Shift+ and Alt+",
                  text, fmt::join(kNamedKeys, ", "));
 }
 
-std::string Chord::text() const {
-  return fmt::format("{}{}{}{}", modifiers.ctrl ? "Ctrl+" : "", modifiers.shift ? "Shift+" : "",
-                     modifiers.alt ? "Alt+" : "", key);
-}
+std::string Chord::text() const { return modifiers.text() + key; }
 
 const Action& action(std::string_view id) { return *std::ranges::find(actions(), id, &Action::id); }
 
@@ -116,8 +103,13 @@ Settings Settings::read(const Path& path, std::vector<std::string>& problems) {
       for (const auto& [id, keys] : value.items()) {
         if (const auto taken = settings.bind(id, keys, bound); !taken) complain("keys." + id, taken.error().message);
       }
+    } else if (field == "mouse" && value.is_object()) {
+      settings.mouse.bind(
+          value, [&](const std::string& use, const std::string& problem) { complain("mouse." + use, problem); });
+    } else if (field == "trackpad" && value.is_boolean()) {
+      settings.mouse.is_trackpad = value.get<bool>();
     } else if (!value.is_null()) {
-      complain(field, R"(expected "scale", from 0.5 to 4, or "keys", an object in braces)");
+      complain(field, R"(expected "scale", from 0.5 to 4; "trackpad", true or false; or "keys" or "mouse", in braces)");
     }
   }
   return settings;
@@ -131,8 +123,19 @@ std::string Settings::text() const {
     lines.push_back(fmt::format(R"(    "{}": {})", each.id,
                                 (own.size() == 1 ? nlohmann::json(own[0]) : nlohmann::json(own)).dump()));
   }
-  return fmt::format("{{\n  \"scale\": {},\n  \"keys\": {{\n{}\n  }}\n}}\n", scale ? fmt::to_string(*scale) : "null",
-                     fmt::join(lines, ",\n"));
+  return fmt::format(
+      "{{\n  \"scale\": {},\n  \"trackpad\": {},\n  \"mouse\": {{\n{}\n  }},\n  \"keys\": {{\n{}\n  }}\n}}\n",
+      scale ? fmt::to_string(*scale) : "null", mouse.is_trackpad, fmt::join(mouse.lines(), ",\n"),
+      fmt::join(lines, ",\n"));
+}
+
+Result<void> Settings::keep_trackpad(const Path& path) const {
+  CAIRN_ASSIGN(const nlohmann::json parsed, read_json(path));
+  if (!parsed.is_object()) return failure(ErrorCode::damaged, "{}: expected an object in braces", path.string());
+  const std::string old = read_text(path).value_or("");
+  JsonText json(old.find('{') != std::string::npos ? old : "{\n}\n");
+  json.set(json.root(), "trackpad", mouse.is_trackpad ? "true" : "false");
+  return write_text(path, json.text());
 }
 
 const Action* Settings::action_of(Chord chord, bool flying) const {

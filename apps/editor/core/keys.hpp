@@ -9,19 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "core/mouse.hpp"
 #include "kit/disk.hpp"
 
 namespace cairn::editor {
 
 class Editor;
-
-struct Modifiers {
-  bool ctrl = false;
-  bool shift = false;
-  bool alt = false;
-
-  friend auto operator<=>(const Modifiers&, const Modifiers&) = default;
-};
 
 struct Chord {
   /// Parses text such as "Ctrl+Shift+Z", in any letter case.
@@ -60,6 +53,9 @@ class Settings {
   /// An invalid setting keeps its default, and is reported in `problems`.
   static Settings read(const Path& path, std::vector<std::string>& problems);
 
+  /// Writes `mouse.is_trackpad` to the settings file, and leaves the rest of that as it is.
+  Result<void> keep_trackpad(const Path& path) const;
+
   /// Serialises the settings as a settings file.
   std::string text() const;
 
@@ -71,6 +67,7 @@ class Settings {
   const std::vector<Chord>& keys_of(const Action& of) const { return keys_.at(&of); }
 
   std::optional<double> scale;
+  MouseBindings mouse;
 
  private:
   Result<void> bind(const std::string& id, const nlohmann::json& keys, std::vector<const Action*>& bound);

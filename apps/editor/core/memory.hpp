@@ -4,8 +4,9 @@
 
 #include <array>
 
-#include "cairn/edit.hpp"
+#include "core/lighting.hpp"
 #include "kit/disk.hpp"
+#include "work/pointer.hpp"
 
 namespace cairn::editor {
 
@@ -30,9 +31,25 @@ struct Session {
   std::optional<Camera> camera;
   std::vector<SavedCamera> saved;
   std::array<Ink, kSlots> slots;
+  std::optional<std::vector<Material>> palette;  ///< Unset until it differs from `first_palette`.
+
+  int floor = 0;  ///< It stays where it was at first, whatever is built.
+  bool has_grid = false;
+  Symmetry symmetry;
+  double walker_height = 1.8;  ///< In voxels.
+
+  Lighting lighting;                 ///< An image for the sky is not kept.
+  std::optional<Size> picture_size;  ///< By default that of the window.
+  int turntable_frames = 120;
 
   friend bool operator==(const Session&, const Session&) = default;
 };
+
+inline constexpr double kShortestWalker = 0.25;
+inline constexpr double kTallestWalker = 256;
+inline constexpr int kMostTurntableFrames = 3600;
+
+bool has_blocks(const Snapshot& world);
 
 /// Returns the recently opened inputs, newest first.
 std::vector<Path> read_recent(const Folders& folders);

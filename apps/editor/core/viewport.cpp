@@ -4,36 +4,103 @@
 #include <glm/common.hpp>
 
 #include "cairn/lamplight.hpp"
+#include "core/grid.hpp"
 
 namespace cairn::editor {
 
-void Viewport::show(const Status& status, bool is_new) {
-  const Snapshot before = scene_.world();
-  if (is_new || status.scene != source_) {
-    source_ = status.scene;
-    scene_ = source_ != nullptr ? source_->copy() : Scene();
-    objects_ = scene_.objects();
-    ghost_ = {};
-    ghost_id_.reset();
-    drawn_.reset();
-  }
-  scene_.set_world(status.world);
-  // An edit that removes the last lamp may also drop its material.
-  const int reach = status.touched.empty() ? 0 : std::max(lamplight_reach(before), lamplight_reach(status.world));
-  redraw(status.touched, true, reach);
+Camera as_printed(Camera camera) {
+  const auto rounded = [](auto value) { return glm::round(value * 1000.0) / 1000.0; };
+  camera.eye = rounded(camera.eye);
+  camera.target = rounded(camera.target);
+  camera.fov_degrees = rounded(camera.fov_degrees);
+  camera.height = rounded(camera.height);
+  return camera;
 }
 
-void Viewport::show_ghost(Snapshot ghost) {
-  // Neither call can fail: the id is the scene's own, and the transform is the default.
-  if (const auto old = std::exchange(ghost_id_, std::nullopt)) std::ignore = scene_.remove(*old);
-  redraw(bounds_of(ghost_), false);
-  ghost_ = std::move(ghost);
-  if (!bounds_of(ghost_).empty()) ghost_id_ = *scene_.add_object(ghost_);
-  redraw(bounds_of(ghost_), false);
+void Viewport::reset_scene() {
+  scene_ = shown_scene();
+  for (Aid* aid : {&ghost_, &mask_, &grid_}) aid->id.reset();
+  drawn_.reset();
+}
+
+void Viewport::show(const Status& status, bool is_new) {
+  const Snapshot before = std::exchange(world_, status.world);
+  if (is_new || status.scene != source_) {
+    source_ = status.scene;
+    frame_scene_.reset();
+    time_.reset();
+    ghost_ = {};
+    reset_scene();
+    objects_ = scene_.objects();
+  }
+  if (is_new) show_grid(std::nullopt);
+  if (!frame_scene_) scene_.set_world(world_);
+  if (std::exchange(mask_source_, status.selection_mask) != mask_source_)
+    replace(mask_, mask_source_ != nullptr ? *mask_source_ : Snapshot());
+  if (status.touched.empty()) return;
+  if (is_traced()) drawn_.reset();
+  // An edit that removes the last lamp may also drop its material.
+  redraw(status.touched, true, std::max(lamplight_reach(before), lamplight_reach(world_)));
+}
+
+void Viewport::replace(Aid& aid, Snapshot model) {
+  // This cannot fail, because the id is the scene's own.
+  if (const auto old = std::exchange(aid.id, std::nullopt)) std::ignore = scene_.remove(*old);
+  redraw(bounds_of(aid.model), false);
+  aid.model = std::move(model);
+  redraw(bounds_of(aid.model), false);
+}
+
+void Viewport::show_ghost(Snapshot ghost) { replace(ghost_, std::move(ghost)); }
+
+void Viewport::show_grid(std::optional<int> floor) {
+  const Box model = bounds_of(world_);
+  std::pair<Box, bool> form;
+  if (floor) form = {grid_cells(model, *floor), !model.empty() && model.min.y < *floor};
+  // It does not shrink while there is work on it.
+  if (!form.first.empty() && grid_form_.first.contains(form.first)) form.first = grid_form_.first;
+  if (std::exchange(grid_form_, form) == form) return;
+  replace(grid_, grid_model(form.first, form.second).value_or(Snapshot()));
+  if (!is_traced()) drawn_.reset();
+}
+
+Result<void> Viewport::show_frame(const std::shared_ptr<const Scene>& animated, std::optional<double> time) {
+  if (std::exchange(time_, time) == time) return {};
+  Result<void> shown;
+  if (time && animated != nullptr) {
+    if (!frame_scene_) frame_scene_ = animated->copy();
+    shown = frame_scene_->set_time(*time);
+  } else {
+    frame_scene_.reset();
+  }
+  reset_scene();
+  return shown;
+}
+
+Result<void> Viewport::arrange_aids() {
+  // Moved toward the eye, a ghost covers the same pixels, and lies just in front of the surface that it would change.
+  constexpr double kNearerScale = 0.997;
+  const Transform nearer = navigator.is_parallel()
+                               ? Transform{.position = -0.05 * navigator.ahead()}
+                               : Transform{.position = navigator.eye() * (1 - kNearerScale), .scale = kNearerScale};
+  const double floor = bounds_of(grid_.model).max.y + 1.0;
+  const bool is_above_grid = navigator.is_parallel() ? navigator.ahead().y <= 0 : navigator.eye().y > floor;
+  for (Aid* aid : {&grid_, &mask_, &ghost_}) {
+    const bool is_wanted = !is_traced() && !bounds_of(aid->model).empty() &&
+                           (aid != &grid_ || (is_above_grid && !lighting.ground.value_or(false)));
+    if (is_wanted && !aid->id) {
+      CAIRN_ASSIGN(aid->id, scene_.add_object(aid->model));
+    }
+    if (!aid->id) continue;
+    const ObjectId id = *aid->id;
+    CAIRN_TRY(is_wanted ? scene_.set_transform(id, aid == &grid_ ? Transform{} : nearer) : scene_.remove(id));
+    if (!is_wanted) aid->id.reset();
+  }
+  return {};
 }
 
 void Viewport::redraw(const Box& voxels, bool lasting, int margin) {
-  if (voxels.empty()) return;
+  if (voxels.empty() || is_traced()) return;
   const Point size(navigator.size.width, navigator.size.height);
   Point low = size;
   Point high(0);
@@ -52,36 +119,50 @@ void Viewport::redraw(const Box& voxels, bool lasting, int margin) {
 
 Scene Viewport::scene() const {
   Scene made = source_ != nullptr ? source_->copy() : Scene();
-  made.set_world(scene_.world());
+  made.set_world(world_);
   return made;
 }
 
-RenderOptions Viewport::options() const {
-  return {.size = navigator.size,
-          .camera = navigator.camera(),
-          .samples = Pacer::kSmoothSamples,
-          .debug = debug,
-          .blocks = blocks,
-          .slice = slice};
+Lighting Viewport::lighting_in_use() const {
+  Lighting used = lighting;
+  if (is_traced() && !used.ground && !grid_form_.first.empty() && !world_.source().lighting) used.ground = true;
+  return used;
 }
 
-double Viewport::due() const { return drawn_ != view() ? 0 : pacer.due(); }
+RenderOptions Viewport::options() const {
+  RenderOptions made{.size = navigator.size,
+                     .camera = navigator.camera(),
+                     .shading = is_traced() ? Shading::path : Shading::lit,
+                     .samples = Pacer::kSmoothSamples,
+                     .debug = debug,
+                     .blocks = blocks,
+                     .slice = slice};
+  if (is_traced()) made.camera = as_printed(navigator.camera());
+  lighting_in_use().apply(world_, made);
+  return made;
+}
+
+double Viewport::due() const {
+  if (drawn_ != view()) return 0;
+  return is_traced() ? refiner.due() : pacer.due();
+}
 
 Result<bool> Viewport::draw(double now, const Draw& draw) {
   if (std::exchange(drawn_, view()) != view()) {
+    constexpr double kTracerDelay = 0.15;
     pacer.redraw(navigator.size);
     stalled_passes_ = 0;
+    is_traced() ? refiner.start(shown_scene(), options(), now + kTracerDelay) : refiner.stop();
+  } else if (is_traced()) {
+    return false;
   }
   const std::optional<Pass> pass = pacer.next(now);
   if (!pass) return false;
-
-  // Scaled towards the eye, the ghost covers the same pixels, and lies just in front of the surface that it would
-  // change.
-  constexpr double kGhostScale = 0.997;
-  const Transform nearer{.position = navigator.camera().eye * (1 - kGhostScale), .scale = kGhostScale};
-  if (ghost_id_) CAIRN_TRY(scene_.set_transform(*ghost_id_, nearer));
+  CAIRN_TRY(arrange_aids());
 
   RenderOptions wanted = options();
+  wanted.shading = Shading::lit;
+  wanted.path = {};
   wanted.size = pass->size;
   wanted.samples = pass->samples;
   wanted.area = pass->area;

@@ -45,6 +45,14 @@ Result<nlohmann::json> read_json(const Path& path);
 /// Returns a free name, as in "Terrain.cairn", or if that exists, "Terrain 2.cairn".
 Path unused_path(const Path& folder, const std::string& stem, const std::string& extension);
 
+/// Gives a name that has no extension that of `like`.
+inline Path with_extension(Path path, const Path& like) {
+  return path.has_extension() ? path : path += like.extension();
+}
+
+/// Quotes text for a POSIX shell.
+std::string shell_word(const std::string& text);
+
 /// Converts the ASCII letters of `text` to lower case.
 std::string lower_cased(std::string_view text);
 

@@ -1,5 +1,4 @@
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
@@ -85,17 +84,23 @@ void Browser::draw(Editor& editor) {
     list(request->start.parent_path());
   }
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const float rest = px(request->is_export ? 380 : 260);
+  const float rest = px(request->is_export ? 410 : 260);
   const ImVec2 size(std::min(px(640), window.x - px(40)), std::clamp(window.y - rest, px(40), px(300)));
   draw_places(editor);
   ImGui::BeginChild("entries", size);
   const bool accepted = draw_entries();
   ImGui::EndChild();
-  if (!ImGui::IsMouseDown(0) && std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  if (!ImGui::IsMouseDown(0) && std::exchange(wants_focus_, false)) {
+    ImGui::SetKeyboardFocusHere();
+    selects_all_ = true;
+  }
   ImGui::SetNextItemWidth(size.x);
-  ImGui::InputText("##path", &typed_);
-  request->is_export ? draw_export_form(editor.files.exporting, typed_, request->hint, size.x)
-                     : text(request->hint, kFaintText, size.x);
+  selecting_field("##path", "", typed_, selects_all_);
+  if (!request->is_export) {
+    text(request->hint, kFaintText, size.x);
+  } else if (draw_export_form(editor.files.exporting, typed_, request->hint, size.x)) {
+    go_to(std::string(typed_));
+  }
 
   // A bare name is in the folder that is shown.
   const Path path = folder_ / editor.setup.folders.expanded(typed_);

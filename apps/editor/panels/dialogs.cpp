@@ -18,18 +18,18 @@ void draw_question(Editor& editor, const Question& question) {
 
 void draw_new_world(Editor& editor, NewWorld& wanted) {
   if (!begin_dialog("New world")) return;
-  constexpr std::array kKinds{"Mountains and sea", "Flat ground", "Empty"};
+  constexpr std::array kKinds{"Mountains and sea", "The same, endless", "Flat ground", "Empty"};
   for (int kind = 0; kind < std::ssize(kKinds); ++kind) {
     if (kind > 0) ImGui::SameLine(0, px(16));
     if (ImGui::RadioButton(kKinds.at(kind), kind == static_cast<int>(wanted.kind)))
       wanted.kind = static_cast<NewWorld::Kind>(kind);
   }
   ImGui::PushItemWidth(px(420));
-  ImGui::BeginDisabled(wanted.kind == NewWorld::Kind::empty);
+  ImGui::BeginDisabled(wanted.kind == NewWorld::Kind::empty || wanted.kind == NewWorld::Kind::endless);
   ImGui::SliderInt("Voxels across", &wanted.size, 32, 16384, "%d",
                    ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   ImGui::EndDisabled();
-  ImGui::BeginDisabled(wanted.kind != NewWorld::Kind::terrain);
+  ImGui::BeginDisabled(wanted.kind > NewWorld::Kind::endless);
   ImGui::InputInt("Seed", &wanted.seed);
   ImGui::EndDisabled();
   if (std::string path = wanted.path; ImGui::InputText("File", &path)) wanted.path = path;

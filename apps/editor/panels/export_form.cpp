@@ -37,6 +37,16 @@ void draw_minecraft_choices(ExportChoices& choices) {
   ImGui::Checkbox("Dither", &choices.minecraft.dither);
 }
 
+/// Returns whether one was pressed, which changes the extension.
+bool draw_common_formats(std::string& path, float width) {
+  constexpr std::array kExtensions{".vox", ".glb", ".obj", ".schem", ".litematic"};
+  const auto* const own = std::ranges::find(kExtensions, lower_cased(Path(path).extension().string()));
+  const std::optional<int> pressed = choice_row({"MagicaVoxel", "glTF", "OBJ", "WorldEdit", "Litematica"},
+                                                static_cast<int>(own - kExtensions.begin()), width);
+  if (pressed) path = Path(path).replace_extension(kExtensions.at(*pressed));
+  return pressed.has_value();
+}
+
 }  // namespace
 
 bool draw_export_kinds(ExportChoices& choices) {
@@ -50,8 +60,9 @@ bool draw_export_kinds(ExportChoices& choices) {
   return choices.kind != before;
 }
 
-void draw_export_form(ExportChoices& choices, const Path& path, const std::string& file_hint, float width) {
+bool draw_export_form(ExportChoices& choices, std::string& path, const std::string& file_hint, float width) {
   const bool is_file = choices.kind == ExportChoices::Kind::file;
+  const bool renamed = is_file && draw_common_formats(path, width);
   text(is_file ? file_hint : "The name of a new folder. The game lists it if it is in the folder 'saves'", kFaintText,
        width);
   if (choices.kind == ExportChoices::Kind::save_copy) {
@@ -61,6 +72,7 @@ void draw_export_form(ExportChoices& choices, const Path& path, const std::strin
       choices.base = base;
   }
   if (choices.is_for_minecraft(path)) draw_minecraft_choices(choices);
+  return renamed;
 }
 
 }  // namespace cairn::editor

@@ -28,7 +28,7 @@ void draw_figures(const Editor& editor, const Display& display, const Room& room
   const Streaming streaming = editor.status().world.streaming();
   ImGui::PushFont(small_font());
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 3));
-  begin_card("figures", {px(8), room.top + px(8)}, {0, 0}, ImGuiWindowFlags_NoInputs);
+  begin_card("figures", {room.left + px(8), room.top + px(8)}, {0, 0}, ImGuiWindowFlags_NoInputs);
   figure("Device", display.device);
   figure("Frame", fmt::format("{:.1f} ms", display.frame_milliseconds));
   figure("In motion",

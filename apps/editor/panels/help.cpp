@@ -40,28 +40,41 @@ void help_run(const Editor& editor, const char* label, const char* prefix) {
   help_row(label, key(1) + " to " + key(kSlots));
 }
 
+void help_mouse(const Editor& editor) {
+  constexpr std::array kLabels{"Use the tool", "Pick a colour or a block", "Look around, and fly", "Orbit", "Pan",
+                               "Zoom"};
+  constexpr std::size_t kMostShown = 2;
+  help_title("Mouse");
+  for (std::size_t number = 0; number < kLabels.size(); ++number) {
+    const auto use = static_cast<MouseUse>(number);
+    std::vector<std::string> all;
+    for (const MouseChord chord : editor.settings.mouse.chords_of(use)) all.push_back(gesture_text(editor, use, chord));
+    help_row(kLabels.at(number),
+             fmt::format("{}", fmt::join(std::span(all).first(std::min(all.size(), kMostShown)), ", ")));
+    if (all.size() > kMostShown && ImGui::IsItemHovered())
+      ImGui::SetTooltip("%s", fmt::format("{}", fmt::join(all, ", ")).c_str());
+  }
+}
+
 void help_column(const Editor& editor, int number) {
   if (number == 0) {
-    help_title("Mouse");
-    help_row("Use the tool", "Left button");
-    help_row("Pick a colour or a block", "Alt+click");
-    help_row("Look around, and fly", "Right button");
-    help_row("Orbit", "Middle button");
-    help_row("Pan", "Shift+middle");
-    help_row("Zoom", "Wheel");
-    help_group(editor, "Flight", "Flight, with the right button");
+    help_mouse(editor);
+    help_group(editor, "Flight", "Flying and walking");
     help_row("Faster", "Shift");
     help_group(editor, "Camera");
     help_run(editor, "Go to a saved camera", "camera");
+    help_group(editor, "Getting about");
   } else if (number == 1) {
     help_group(editor, "Tools");
     help_group(editor, "Brush");
     help_run(editor, "Slots", "slot");
+    help_group(editor, "Panels");
   } else if (number == 2) {
     help_group(editor, "Edit");
     help_group(editor, "Move", "Move a selection or an object");
-  } else {
     help_group(editor, "View");
+  } else {
+    help_group(editor, "Light");
     help_group(editor, "File");
   }
 }
@@ -72,8 +85,10 @@ void draw_help(Editor& editor, const Room& room) {
   ImGui::SetNextWindowSizeConstraints({0, 0}, {room.width, std::max(room.bottom - room.top - px(8), px(100))});
   ImGui::SetNextWindowBgAlpha(1);
   begin_card("help", {room.width / 2, (room.top + room.bottom) / 2}, {0.5f, 0.5f});
+  if (ImGui::IsWindowAppearing()) ImGui::SetWindowFocus();
   heading("Keys", &editor.shown.help);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 4));
+  ImGui::PushFont(small_font());
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 2));
   const int across = room.width >= px(1130) ? 4 : 1 + static_cast<int>(room.width >= px(580));
   for (int number = 0; number < 4; ++number) {
     if (number % across != 0) ImGui::SameLine(0, px(32));
@@ -82,11 +97,12 @@ void draw_help(Editor& editor, const Room& room) {
     ImGui::EndGroup();
   }
   ImGui::PopStyleVar();
+  ImGui::PopFont();
   ImGui::Spacing();
   ImGui::Separator();
   const Path file = editor.setup.folders.settings();
   ImGui::AlignTextToFramePadding();
-  text("Change keys in " + file.string(), kFaintText);
+  text("Change keys and mouse buttons in " + file.string(), kFaintText);
   if (std::error_code error; !exists(file, error)) {
     if (across > 1) ImGui::SameLine();
     if (ImGui::Button("Write it with these")) {

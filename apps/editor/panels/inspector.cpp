@@ -3,19 +3,14 @@
 
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
+#include "panels/tiles.hpp"
 
 namespace cairn::editor {
 namespace {
 
 constexpr float kCardWidth = 252;
-constexpr float kLabelWidth = 66;
 
-void label(const char* words) {
-  ImGui::AlignTextToFramePadding();
-  text(words, kFaintText);
-  ImGui::SameLine(px(kLabelWidth + 12));
-  ImGui::SetNextItemWidth(px(kCardWidth - kLabelWidth));
-}
+void label(const char* words) { field_label(words, px(kCardWidth)); }
 
 void button_pairs(Editor& editor, std::initializer_list<const char*> ids) {
   bool is_left = true;
@@ -27,11 +22,23 @@ void button_pairs(Editor& editor, std::initializer_list<const char*> ids) {
 
 void note_moving_keys(const Editor& editor) {
   const auto key = [&](const char* id) { return editor.settings.key_of(id); };
-  ImGui::PushFont(small_font());
-  text(fmt::format("Move it by dragging, or with {}, {}, {}, {}, {} and {}. Shift makes a step of 8.", key("move_left"),
-                   key("move_right"), key("move_away"), key("move_nearer"), key("move_up"), key("move_down")),
-       kFaintText, px(kCardWidth));
-  ImGui::PopFont();
+  footnote(
+      fmt::format("Move it by dragging, or with {}, {}, {}, {}, {} and {}. Shift makes a step of 8.", key("move_left"),
+                  key("move_right"), key("move_away"), key("move_nearer"), key("move_up"), key("move_down")),
+      px(kCardWidth));
+}
+
+void draw_animation(Editor& editor, int frame) {
+  Player& player = editor.player;
+  bool open = true;
+  heading("Animation", &open);
+  label("Frame");
+  if (ImGui::SliderInt("##frame", &frame, 0, player.frame_count() - 1, "%d", ImGuiSliderFlags_AlwaysClamp))
+    player.seek(frame);
+  action_button(editor, "play", px(kCardWidth), player.is_playing() ? "Pause" : "Play");
+  if (editor.status().scene == nullptr)
+    footnote("These are the file's own frames. The tools work on its first.", px(kCardWidth));
+  if (!open) player.stop();
 }
 
 void draw_slice(Editor& editor, int level) {
@@ -71,8 +78,8 @@ void draw_cameras(Editor& editor) {
 
 void Inspector::draw_selection(Editor& editor, const Box& selected) {
   bool open = true;
-  const Vec3d size = Vec3d(selected.max) - Vec3d(selected.min) + 1.0;
-  heading(fmt::format("Selection: {} \u00d7 {} \u00d7 {}", size.x, size.y, size.z).c_str(), &open);
+  const char* const kind = editor.status().selection_mask != nullptr ? "Selected voxels" : "Selection";
+  heading(fmt::format("{}: {}", kind, size_text(selected)).c_str(), &open);
   if (!ImGui::IsAnyItemActive() && !editor.is_editing()) box_ = selected;
   label("From");
   bool changed = ImGui::DragInt3("##from", &box_.min.x, 0.25f);
@@ -83,9 +90,25 @@ void Inspector::draw_selection(Editor& editor, const Box& selected) {
       bench.select(box);
     });
   }
-  button_pairs(editor, {"copy", "cut", "paste", "turn", "fill", "delete"});
+  button_pairs(editor, {"copy", "cut", "paste", "delete", "turn", "flip", "fill", "recolor"});
   action_button(editor, "export_selection", px(kCardWidth));
+  draw_replace(editor);
   note_moving_keys(editor);
+}
+
+void Inspector::draw_replace(Editor& editor) {
+  label("Replace");
+  bool replaces = text_field(editor, Shown::Field::replace, "oak_*, air or #rrggbb", replaced_);
+  label("With");
+  ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - px(48));
+  const std::string hint = ink_name(editor.ink());
+  replaces =
+      ImGui::InputTextWithHint("##with", hint.c_str(), &replacement_, ImGuiInputTextFlags_EnterReturnsTrue) || replaces;
+  ImGui::SameLine(0, px(4));
+  if (ImGui::Button("Go", {px(44), 0}) || replaces) {
+    editor.change(
+        [from = replaced_, to = replacement_, ink = editor.ink()](Workbench& bench) { bench.replace(from, to, ink); });
+  }
 }
 
 void Inspector::draw_objects(Editor& editor) {
@@ -126,6 +149,7 @@ void Inspector::draw(Editor& editor, const Room& room) {
   };
   if (const auto selected = editor.status().selection) card("selection", [&] { draw_selection(editor, *selected); });
   if (editor.brush.tool == Tool::objects || editor.status().object) card("objects", [&] { draw_objects(editor); });
+  if (const auto frame = editor.player.frame()) card("animation", [&] { draw_animation(editor, *frame); });
   if (const auto level = editor.viewport.slice) card("slice", [&] { draw_slice(editor, *level); });
   if (editor.shown.cameras) card("cameras", [&] { draw_cameras(editor); });
 }

@@ -59,8 +59,8 @@ void draw_messages(Editor& editor, const Room& room) {
                           notice.is_error ? IM_COL32(120, 30, 34, 245) : ImGui::GetColorU32(ImGuiCol_WindowBg));
     const std::string name = fmt::format("notice {}", std::hash<std::string>{}(notice.text));
     const bool stays = notice.until == kNever;
-    begin_card(name.c_str(), {px(8), bottom}, {0, 1}, stays ? 0 : ImGuiWindowFlags_NoInputs);
-    text(notice.text, kText, std::min(px(460), room.width - px(40)));
+    begin_card(name.c_str(), {room.left + px(8), bottom}, {0, 1}, stays ? 0 : ImGuiWindowFlags_NoInputs);
+    text(notice.text, kText, std::min(px(460), std::max(room.width - room.left - px(40), px(100))));
     if (stays && ImGui::SmallButton("Dismiss")) editor.notices.dismiss(notice.text);
     bottom -= ImGui::GetWindowHeight() + px(6);
     ImGui::End();

@@ -32,8 +32,9 @@ void set_colors(ImGuiStyle& style) {
       IM_COL32(255, 255, 255, 44));
   set({ImGuiCol_FrameBgActive}, IM_COL32(255, 255, 255, 56));
   set({ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_PlotHistogram,
-       ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive},
+       ImGuiCol_SliderGrabActive},
       kAccent);
+  set({ImGuiCol_SliderGrab}, IM_COL32(56, 116, 203, 170));
   set({ImGuiCol_CheckMark}, IM_COL32(120, 176, 255, 255));
   // A backdrop that fades in would need extra frames.
   set({ImGuiCol_ModalWindowDimBg}, 0);
@@ -80,7 +81,7 @@ void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags more
   ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
   ImGui::Begin(name, nullptr,
                more | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoNav);
+                   ImGuiWindowFlags_NoNavFocus | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 void text(const std::string& words, ImU32 color, float width) {
@@ -112,10 +113,70 @@ bool list_row(const std::string& words, bool chosen, ImU32 color) {
   return clicked;
 }
 
-void action_button(Editor& editor, const char* id, float width, const char* label) {
+bool lit_button(const char* label, bool is_on, float width) {
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered})
+    ImGui::PushStyleColor(part, is_on ? kAccent : ImGui::GetColorU32(part));
+  const bool pressed = ImGui::Button(label, {width, 0});
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+std::optional<int> choice_row(std::initializer_list<const char*> labels, int chosen, float width) {
+  const float gap = px(3);
+  const float each = (width + gap) / static_cast<float>(labels.size()) - gap;
+  std::optional<int> pressed;
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  for (int number = 0; const char* label : labels) {
+    if (number > 0) ImGui::SameLine(0, gap);
+    if (lit_button(label, number == chosen, std::floor(each))) pressed = number;
+    ++number;
+  }
+  ImGui::PopStyleVar();
+  return pressed;
+}
+
+void field_label(const char* words, float width) {
+  constexpr float kLabelWidth = 70;
+  const float left = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  text(words, kFaintText);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + px(kLabelWidth));
+  ImGui::SetNextItemWidth(width - px(kLabelWidth));
+}
+
+void footnote(const std::string& words, float width) {
+  ImGui::PushFont(small_font());
+  text(words, kFaintText, width);
+  ImGui::PopFont();
+}
+
+void section(const char* words) {
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(3));
+  footnote(words, 0);
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(2));
+}
+
+ImVec4 floats_of(Color color) { return ImGui::ColorConvertU32ToFloat4(opaque(color)); }
+
+Color color_of(const ImVec4& floats) {
+  const ImU32 bits = ImGui::ColorConvertFloat4ToU32(floats);
+  return {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8), static_cast<std::uint8_t>(bits >> 16)};
+}
+
+void action_tooltip(const Editor& editor, const char* id) {
+  if (!ImGui::IsItemHovered()) return;
+  ImGui::BeginTooltip();
+  text(action(id).label);
+  ImGui::SameLine();
+  text(editor.settings.key_of(id), kKeyText);
+  ImGui::EndTooltip();
+}
+
+void action_button(Editor& editor, const char* id, float width, const char* label, bool is_on) {
   ImGui::PushID(id);
   ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {0, 0.5f});
-  const bool pressed = ImGui::Button(label != nullptr ? label : action(id).label.c_str(), {width, 0});
+  const bool pressed = lit_button(label != nullptr ? label : action(id).label.c_str(), is_on, width);
   ImGui::PopStyleVar();
   ImGui::PopID();
   const std::string key = editor.settings.key_of(id);

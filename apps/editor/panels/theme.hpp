@@ -4,6 +4,7 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <string>
 
 #include "cairn/material.hpp"
@@ -30,7 +31,7 @@ ImFont* small_font();
 inline ImU32 opaque(Color color) { return IM_COL32(color.r, color.g, color.b, 255); }
 
 /// Starts a window that fits its contents and stays where it is put. `pivot` is the part of it that is at `at`, and
-/// `ImGui::End` must follow.
+/// `ImGui::End` must follow. It never takes the caret from a field by appearing.
 void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImGuiWindowFlags more = 0);
 
 /// Draws text that is never treated as a format string. With a `width`, it wraps.
@@ -43,6 +44,27 @@ void heading(const char* words, bool* open = nullptr);
 bool list_row(const std::string& words, bool chosen, ImU32 color = kText);
 
 /// Draws a button for an action, with its key.
-void action_button(Editor& editor, const char* id, float width, const char* label = nullptr);
+void action_button(Editor& editor, const char* id, float width, const char* label = nullptr, bool is_on = false);
+
+/// Gives the last item a tooltip with an action's name and key.
+void action_tooltip(const Editor& editor, const char* id);
+
+/// Draws a button that is lit while `is_on`, and returns whether it was pressed.
+bool lit_button(const char* label, bool is_on, float width);
+
+/// Draws such buttons side by side across `width`, and returns the one that was pressed, if any. `chosen` is lit.
+std::optional<int> choice_row(std::initializer_list<const char*> labels, int chosen, float width);
+
+/// Draws the name of the next field, which then fills the rest of `width`.
+void field_label(const char* words, float width);
+
+/// Starts a part of a card, under a small title.
+void section(const char* words);
+
+/// Draws small, faint text that wraps.
+void footnote(const std::string& words, float width);
+
+ImVec4 floats_of(Color color);
+Color color_of(const ImVec4& floats);
 
 }  // namespace cairn::editor

@@ -37,18 +37,12 @@ class CpuPresenter final : public Presenter {
   Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) override {
     // If the frame already has the right size, the renderer draws only the area.
     resize(frame.image, options.size);
-    resize(frame_image_, window);
     CAIRN_TRY(renderer_.draw(scene, options, frame));
-    const Area area = options.area.value_or(Area{0, 0, options.size.width, options.size.height});
-    if (options.size == window) {
-      convert(frame.image, area, frame_image_);
-      return {};
-    }
-    resize(rough_, options.size);
-    convert(frame.image, area, rough_);
-    if (SDL_SoftStretchLinear(surface_over(rough_).get(), nullptr, surface_over(frame_image_).get(), nullptr) == 0)
-      return {};
-    return failure(ErrorCode::io, "the picture could not be stretched: {}", SDL_GetError());
+    return keep(frame.image, options.area.value_or(Area{0, 0, options.size.width, options.size.height}), window);
+  }
+
+  Result<void> show(const Image& image, Size window) override {
+    return keep(image, {0, 0, image.size.width, image.size.height}, window);
   }
 
   Result<void> present(ImDrawData& interface, Size window) override {
@@ -74,6 +68,19 @@ class CpuPresenter final : public Presenter {
   const FrameRenderer& renderer() const override { return renderer_; }
 
  private:
+  Result<void> keep(const Image& image, Area area, Size window) {
+    resize(frame_image_, window);
+    if (image.size == window) {
+      convert(image, area, frame_image_);
+      return {};
+    }
+    resize(rough_, image.size);
+    convert(image, area, rough_);
+    if (SDL_SoftStretchLinear(surface_over(rough_).get(), nullptr, surface_over(frame_image_).get(), nullptr) == 0)
+      return {};
+    return failure(ErrorCode::io, "the picture could not be stretched: {}", SDL_GetError());
+  }
+
   SDL_Window* window_;
   Renderer renderer_;
   Words rough_;

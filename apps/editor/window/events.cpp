@@ -25,15 +25,16 @@ void Events::point(Point drag) {
 }
 
 bool Events::take_button(const SDL_MouseButtonEvent& event) {
-  if (event.button > SDL_BUTTON_RIGHT) return false;
+  if (event.button > SDL_BUTTON_X2) return false;
   const auto button = static_cast<Button>(event.button - SDL_BUTTON_LEFT);
   if (event.state == SDL_RELEASED) {
     editor_.controls.release(button);
-    return button == Button::left && std::exchange(held_on_panel_, false);
+    wants_pause_ = button == Button::left && std::exchange(held_on_panel_, false);
+    return wants_pause_;
   }
   point({});
   editor_.controls.press(button);
-  if (editor_.controls.dragging()) {
+  if (editor_.controls.dragging() || editor_.controls.walking()) {
     ImGui::ClearActiveID();  // A click on the view ends any typing.
   } else if (button == Button::left) {
     held_on_panel_ = true;
@@ -55,31 +56,39 @@ bool Events::take_key(const SDL_KeyboardEvent& event) {
   // On some layouts the number row gives digits only with Shift.
   const bool is_digit = key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0;
   const char* name = is_digit ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym);
+  const Shown before = editor_.shown;
   if (!down || !for_panels) {
     editor_.controls.key(name, down, event.repeat != 0);
   } else if (event.repeat == 0) {
     editor_.controls.key_on_panel(name);
   }
-  return for_panels || editor_.files.asking();
+  was_command_ = down && !for_panels;
+  const bool leaves_field = for_panels && (key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER ||
+                                           key.sym == SDLK_ESCAPE || key.sym == SDLK_TAB);
+  wants_pause_ = down && (leaves_field || editor_.shown != before);
+  return for_panels || wants_pause_ || editor_.files.asking();
 }
 
 bool Events::take(const SDL_Event& event, double density) {
   switch (event.type) {
     case SDL_MOUSEMOTION:
-      if (!editor_.controls.flying()) mouse_ = Point(event.motion.x + 0.5, event.motion.y + 0.5) * density;
+      if (!editor_.controls.steering()) mouse_ = Point(event.motion.x + 0.5, event.motion.y + 0.5) * density;
       point(Point(event.motion.xrel, event.motion.yrel) * density);
       return false;
     case SDL_MOUSEBUTTONDOWN:
-      if (!editor_.controls.flying()) mouse_ = Point(event.button.x + 0.5, event.button.y + 0.5) * density;
+      if (!editor_.controls.steering()) mouse_ = Point(event.button.x + 0.5, event.button.y + 0.5) * density;
       return take_button(event.button);
     case SDL_MOUSEBUTTONUP: return take_button(event.button);
     case SDL_MOUSEWHEEL:
-      ImGui_ImplSDL2_ProcessEvent(&event);
-      editor_.controls.wheel(static_cast<double>(event.wheel.preciseY));
+      if (!editor_.controls.steering()) ImGui_ImplSDL2_ProcessEvent(&event);
+      editor_.controls.wheel(static_cast<double>(event.wheel.preciseY), static_cast<double>(event.wheel.preciseX));
       return false;
     case SDL_KEYDOWN:
     case SDL_KEYUP: return take_key(event.key);
-    case SDL_TEXTINPUT: ImGui_ImplSDL2_ProcessEvent(&event); return ImGui::GetIO().WantTextInput;
+    case SDL_TEXTINPUT:
+      if (std::exchange(was_command_, false)) return false;
+      ImGui_ImplSDL2_ProcessEvent(&event);
+      return ImGui::GetIO().WantTextInput;
     case SDL_DROPFILE:
       editor_.controls.drop(event.drop.file);
       SDL_free(event.drop.file);
@@ -94,11 +103,11 @@ bool Events::take(const SDL_Event& event, double density) {
   }
 }
 
-void Events::follow_flight(double density) {
-  const bool flying = editor_.controls.flying();
-  if (std::exchange(was_flying_, flying) == flying) return;
-  SDL_SetRelativeMouseMode(flying ? SDL_TRUE : SDL_FALSE);
-  if (!flying && mouse_)
+void Events::follow_steering(double density) {
+  const bool steering = editor_.controls.steering();
+  if (std::exchange(was_steering_, steering) == steering) return;
+  SDL_SetRelativeMouseMode(steering ? SDL_TRUE : SDL_FALSE);
+  if (!steering && mouse_)
     SDL_WarpMouseInWindow(window_, static_cast<int>(mouse_->x / density), static_cast<int>(mouse_->y / density));
 }
 
@@ -107,16 +116,17 @@ bool Events::take(double density) {
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     any = any || event.type != SDL_USEREVENT;
     const bool for_panels = take(event, density);
-    follow_flight(density);
+    follow_steering(density);
     if (for_panels) break;
   }
+  follow_steering(density);
   if (!editor_.controls.dragging()) point({});
   return any;
 }
 
 void Events::place_mouse() const {
   ImGuiIO& io = ImGui::GetIO();
-  const bool shown = mouse_ && !editor_.controls.dragging();
+  const bool shown = mouse_ && !editor_.controls.dragging() && !editor_.controls.walking();
   io.MousePos =
       shown ? ImVec2(static_cast<float>(mouse_->x), static_cast<float>(mouse_->y)) : ImVec2(-FLT_MAX, -FLT_MAX);
   io.MouseDown[0] = held_on_panel_;

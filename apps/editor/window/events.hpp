@@ -15,6 +15,10 @@ class Events {
   /// `density` is how many pixels there are to each of the window's units.
   bool take(double density);
 
+  /// Returns, once, whether the last event may move the caret, or open or close a panel. Further input must then wait
+  /// for the panels to settle.
+  bool take_pause() { return std::exchange(wants_pause_, false); }
+
   /// Tells ImGui where the mouse was as of those events. Its own back end looks at where it is now.
   void place_mouse() const;
 
@@ -24,13 +28,15 @@ class Events {
   bool take_button(const SDL_MouseButtonEvent& event);
   bool take_key(const SDL_KeyboardEvent& event);
   void point(Point drag);
-  void follow_flight(double density);
+  void follow_steering(double density);
 
   SDL_Window* window_;
   Editor& editor_;
   std::optional<Point> mouse_;
   bool held_on_panel_ = false;
-  bool was_flying_ = false;
+  bool was_steering_ = false;
+  bool wants_pause_ = false;
+  bool was_command_ = false;  // The text of a key that opens a field must not land in it.
 };
 
 }  // namespace cairn::editor

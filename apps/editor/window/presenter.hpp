@@ -17,6 +17,10 @@ class Presenter {
 
   /// `window` is the window's size in pixels. A smaller image is stretched to it.
   virtual Result<void> draw(const Scene& scene, const RenderOptions& options, Size window, Frame& frame) = 0;
+
+  /// Keeps an image that was drawn elsewhere, in place of the last.
+  virtual Result<void> show(const Image& image, Size window) = 0;
+
   virtual Result<void> present(ImDrawData& interface, Size window) = 0;
 
   /// Call it after ImGui's fonts have been built.

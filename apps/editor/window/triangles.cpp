@@ -90,9 +90,36 @@ void draw_triangle(Corners corners, Area clip, const Raster<std::uint8_t>& font,
   }
 }
 
+/// Draws two triangles at once if they are an upright rectangle of one colour, as ImGui makes them, and returns whether
+/// they were. Icons are made of thousands of those.
+bool draw_as_rectangle(const ImDrawVert* vertices, const ImDrawIdx* index, Area clip, ImVec2 plain_uv, Canvas canvas) {
+  if (index[3] != index[0] || index[4] != index[2]) return false;
+  const std::array corners{&vertices[index[0]], &vertices[index[1]], &vertices[index[2]], &vertices[index[5]]};
+  const ImVec2 low = corners[0]->pos;
+  const ImVec2 high = corners[2]->pos;
+  const auto is_plain = [&](const ImDrawVert* corner) {
+    return corner->col == corners[0]->col && corner->uv.x == plain_uv.x && corner->uv.y == plain_uv.y;
+  };
+  if (corners[1]->pos.x != high.x || corners[1]->pos.y != low.y || corners[3]->pos.x != low.x ||
+      corners[3]->pos.y != high.y || low.x > high.x || low.y > high.y || !std::ranges::all_of(corners, is_plain)) {
+    return false;
+  }
+  const std::uint32_t over = packed(channels(corners[0]->col));
+  const std::uint32_t opacity = corners[0]->col >> 24;
+  const int left = pixel_from(low.x, clip.left, clip.right);
+  const int right = pixel_from(high.x, clip.left, clip.right);
+  for (int y = pixel_from(low.y, clip.top, clip.bottom), end = pixel_from(high.y, clip.top, clip.bottom); y < end;
+       ++y) {
+    std::uint32_t* row = canvas.pixels + static_cast<std::ptrdiff_t>(y) * canvas.size.width;
+    for (int x = left; x < right; ++x) row[x] = blended(row[x], over, opacity);
+  }
+  return true;
+}
+
 }  // namespace
 
 void draw_triangles(const ImDrawData& data, const Raster<std::uint8_t>& font, Canvas canvas) {
+  const ImVec2 plain_uv = ImGui::GetIO().Fonts->TexUvWhitePixel;
   for (int number = 0; number < data.CmdListsCount; ++number) {
     const ImDrawList& list = *data.CmdLists[number];
     for (const ImDrawCmd& command : list.CmdBuffer) {
@@ -103,6 +130,10 @@ void draw_triangles(const ImDrawData& data, const Raster<std::uint8_t>& font, Ca
       const ImDrawVert* vertices = list.VtxBuffer.Data + command.VtxOffset;
       const ImDrawIdx* index = list.IdxBuffer.Data + command.IdxOffset;
       for (unsigned first = 0; first < command.ElemCount; first += 3) {
+        if (first + 6 <= command.ElemCount && draw_as_rectangle(vertices, index + first, clip, plain_uv, canvas)) {
+          first += 3;
+          continue;
+        }
         draw_triangle({vertices[index[first]], vertices[index[first + 1]], vertices[index[first + 2]]}, clip, font,
                       canvas);
       }

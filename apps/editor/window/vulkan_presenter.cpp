@@ -3,7 +3,7 @@
 #include <SDL_vulkan.h>
 #include <backends/imgui_impl_vulkan.h>
 
-#include <bit>
+#include <cstring>
 
 #include "kit/errors.hpp"
 #include "window/presenter.hpp"
@@ -65,6 +65,35 @@ class VulkanPresenter final : public Presenter {
     frame_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     // Wait, so that the pass's time is known, and the view is never a frame behind the mouse.
     return check(vkQueueWaitIdle(queue_), "draw a frame");
+  }
+
+  Result<void> show(const Image& image, Size /*window*/) override {
+    if (image.size != frame_size_) CAIRN_TRY(make_frame_image(image.size));
+    const VkDeviceSize bytes = image.pixels.size() * sizeof(Pixel);
+    Owner staging(device_);
+    VkBuffer buffer = nullptr;
+    CAIRN_TRY(staging.make(
+        vkCreateBuffer, vkDestroyBuffer,
+        {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT},
+        buffer));
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device_, buffer, &needs);
+    CAIRN_ASSIGN(VkDeviceMemory memory,
+                 allocate(staging, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT));
+    CAIRN_TRY(check(vkBindBufferMemory(device_, buffer, memory, 0), "hold the picture"));
+    void* mapped = nullptr;
+    CAIRN_TRY(check(vkMapMemory(device_, memory, 0, bytes, 0, &mapped), "take the picture"));
+    std::memcpy(mapped, image.pixels.data(), bytes);
+    vkUnmapMemory(device_, memory);
+
+    CAIRN_TRY(begin_commands());
+    frame_layout_ = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    change_layout(commands_, frame_image_, VK_IMAGE_LAYOUT_UNDEFINED, frame_layout_);
+    const VkBufferImageCopy all{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                .imageExtent = {static_cast<std::uint32_t>(image.size.width),
+                                                static_cast<std::uint32_t>(image.size.height), 1}};
+    vkCmdCopyBufferToImage(commands_, buffer, frame_image_, frame_layout_, 1, &all);
+    return submit({});
   }
 
   Result<void> present(ImDrawData& interface, Size window) override {
@@ -140,6 +169,19 @@ class VulkanPresenter final : public Presenter {
     return check(vkQueueSubmit(queue_, 1, &info, nullptr), "submit a frame");
   }
 
+  /// Vulkan guarantees every image a device-local memory type, and every buffer a coherent one that the host can see.
+  Result<VkDeviceMemory> allocate(Owner& owner, const VkMemoryRequirements& needs, VkMemoryPropertyFlags wanted) const {
+    VkPhysicalDeviceMemoryProperties kinds;
+    vkGetPhysicalDeviceMemoryProperties(static_cast<VkPhysicalDevice>(handles_.physical_device), &kinds);
+    std::uint32_t type = 0;
+    while ((needs.memoryTypeBits >> type & 1) == 0 || (kinds.memoryTypes[type].propertyFlags & wanted) != wanted)
+      ++type;
+    VkDeviceMemory memory = nullptr;
+    CAIRN_TRY(owner.make(vkAllocateMemory, vkFreeMemory,
+                         {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
+    return memory;
+  }
+
   Result<void> make_frame_image(Size size) {
     frame_objects_.clear();
     frame_size_ = {};
@@ -156,16 +198,7 @@ class VulkanPresenter final : public Presenter {
     CAIRN_TRY(frame_objects_.make(vkCreateImage, vkDestroyImage, info, frame_image_));
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device_, frame_image_, &needs);
-    VkPhysicalDeviceMemoryProperties kinds;
-    vkGetPhysicalDeviceMemoryProperties(static_cast<VkPhysicalDevice>(handles_.physical_device), &kinds);
-    // Vulkan guarantees every image a device-local memory type.
-    std::uint32_t type = std::countr_zero(needs.memoryTypeBits);
-    while ((needs.memoryTypeBits >> type & 1) == 0 ||
-           (kinds.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) == 0)
-      ++type;
-    VkDeviceMemory memory = nullptr;
-    CAIRN_TRY(frame_objects_.make(vkAllocateMemory, vkFreeMemory,
-                                  {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, memory));
+    CAIRN_ASSIGN(VkDeviceMemory memory, allocate(frame_objects_, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT));
     CAIRN_TRY(check(vkBindImageMemory(device_, frame_image_, memory, 0), "hold the picture"));
     frame_size_ = size;
     return {};

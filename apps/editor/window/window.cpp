@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "cairn/gpu.hpp"
 #include "panels/theme.hpp"
 #include "window/density.hpp"
 
@@ -11,6 +12,13 @@ namespace cairn::editor {
 namespace {
 
 constexpr int kSettlingFrames = 3;
+
+/// The path tracer gets a device of its own, because a renderer is for one thread.
+std::unique_ptr<FrameRenderer> best_renderer() {
+  Result<GpuRenderer> gpu = GpuRenderer::create({.allow_software = false});
+  if (gpu) return std::make_unique<GpuRenderer>(std::move(*gpu));
+  return std::make_unique<Renderer>();
+}
 
 std::string title_of(const Editor& editor) {
   const Status& status = editor.status();
@@ -38,6 +46,7 @@ Result<std::unique_ptr<Window>> Window::open(Setup setup, const WindowOptions& o
     SDL_PushEvent(&event);
   };
   setup.set_clipboard = [](const std::string& text) { SDL_SetClipboardText(text.c_str()); };
+  if (options.gpu) setup.make_renderer = best_renderer;
   window->editor_ = std::make_unique<Editor>(std::move(setup));
   CAIRN_TRY(window->start(options));
   return window;
@@ -87,6 +96,7 @@ Result<void> Window::start(const WindowOptions& options) {
 Result<void> Window::use(std::unique_ptr<Presenter> presenter) {
   presenter_ = std::move(presenter);
   presenter_->configure(editor_->viewport.pacer);
+  editor_->viewport.redraw_all();
   scale_ = 0;
   return fit();
 }
@@ -126,8 +136,24 @@ Result<void> Window::draw_panels() {
   ImGui::NewFrame();
   panels_.draw(*editor_, {presenter_->device(), presenter_->device_bytes(), times_.whole});
   ImGui::Render();
+  io.KeysDown[SDL_SCANCODE_TAB] = false;  // Tab moves on by one field, however slow the frames are.
   Result<void> shown = presenter_->present(*ImGui::GetDrawData(), size);
   return shown || shown.error().code != ErrorCode::device ? shown : recover_from(shown.error());
+}
+
+Result<bool> Window::draw_world(double time) {
+  return editor_->viewport.draw(time, [&](const Scene& scene, const RenderOptions& options, Frame& target_frame) {
+    return guarded([&] { return presenter_->draw(scene, options, editor_->viewport.navigator.size, target_frame); });
+  });
+}
+
+Result<void> Window::show_traced() {
+  const std::optional<Result<Image>> traced = editor_->viewport.refiner.take();
+  if (!traced) return {};
+  frames_owed_ = std::max(frames_owed_, 1);
+  if (!*traced) return recover_from(traced->error());
+  const Result<void> shown = presenter_->show(**traced, editor_->viewport.navigator.size);
+  return shown ? shown : recover_from(shown.error());
 }
 
 Result<Window::FrameTimes> Window::frame() {
@@ -135,6 +161,7 @@ Result<Window::FrameTimes> Window::frame() {
   // Input that comes just after a dialog opens must wait until the dialog has the focus.
   if (input_delay_frames_ == 0 && events_->take(density_)) frames_owed_ = kSettlingFrames;
   input_delay_frames_ = std::max(input_delay_frames_ - 1, 0);
+  if (events_->take_pause()) frames_owed_ = input_delay_frames_ = kSettlingFrames;
   CAIRN_TRY(fit());
   if (editor_->update(start)) frames_owed_ = std::max(frames_owed_, kSettlingFrames - 1);
   if (std::exchange(was_asking_, editor_->files.asking()) != was_asking_)
@@ -145,11 +172,12 @@ Result<Window::FrameTimes> Window::frame() {
   FrameTimes times{.editor = 1000 * (updated - start)};
   if (!is_visible()) return times;
 
-  const Result<bool> drew = editor_->viewport.draw(updated, [&](const Scene& scene, const RenderOptions& options,
-                                                                Frame& target_frame) {
-    return guarded([&] { return presenter_->draw(scene, options, editor_->viewport.navigator.size, target_frame); });
-  });
+  // Typing takes a frame for each key, and must not wait for a resting view to be refined.
+  const bool is_typing = input_delay_frames_ > 0 ||
+                         (ImGui::GetIO().WantTextInput && SDL_HasEvents(SDL_KEYDOWN, SDL_TEXTINPUT) == SDL_TRUE);
+  const Result<bool> drew = is_typing && editor_->viewport.due() > 0 ? Result<bool>(false) : draw_world(updated);
   if (!drew) CAIRN_TRY(recover_from(drew.error()));
+  CAIRN_TRY(show_traced());
   if (drew == false && frames_owed_ == 0) return times;
   times.world = drew == true ? 1000 * (now() - updated) : 0;
 

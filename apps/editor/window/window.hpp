@@ -52,6 +52,12 @@ class Window {
   Result<void> fit();
   Result<void> draw_panels();
 
+  /// Draws the next pass, if one is due, and returns whether it did.
+  Result<bool> draw_world(double time);
+
+  /// Passes on the path tracer's newest image, if there is one.
+  Result<void> show_traced();
+
   /// Falls back to the CPU if the error is the GPU's, and otherwise shows the error.
   Result<void> recover_from(const Error& error);
 

@@ -2,15 +2,17 @@
 
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
-#include "kit/errors.hpp"
+#include "cairn/building.hpp"
 
 namespace cairn::editor {
 namespace {
 
 /// The first hit between two distances along the part of the ray that is under the slice.
-Result<std::optional<Hit>> pick_between(const Snapshot& world, const Ray& ray, std::optional<int> slice, int tier,
-                                        double near, double far) {
+Result<std::optional<Hit>> pick_between(const Snapshot& world, const Ray& ray, std::optional<int> slice, double near,
+                                        PickOptions options) {
+  double far = options.max_distance;
   if (slice) {
     // Stop just under the plane, so that a ray which comes down through it starts in the top visible layer.
     const double rise = *slice + 1 - 0x1p-16 - ray.origin.y;
@@ -19,78 +21,122 @@ Result<std::optional<Hit>> pick_between(const Snapshot& world, const Ray& ray, s
     if (ray.direction.y > 0) far = std::min(far, rise / ray.direction.y);
   }
   if (near > std::min(far, 0x1p34)) return std::nullopt;
-  CAIRN_ASSIGN(auto hit, pick(world, {ray.origin + near * ray.direction, ray.direction}, {tier, far - near}));
+  options.max_distance = far - near;
+  CAIRN_ASSIGN(auto hit, pick(world, {ray.origin + near * ray.direction, ray.direction}, options));
   if (hit) hit->distance += near;
   return hit;
 }
 
-Box around(Vec3d from, Vec3d to, double radius) {
-  return {cell_at(glm::min(from, to) - radius), cell_at(glm::max(from, to) + radius + 1.0)};
+/// Blocks are built on the ground under water. A row or a box of them also starts on the ground under a plant.
+RayFilter filter_for(const Pointer& pointer) {
+  const Material* block = pointer.block();
+  if (block == nullptr) return {};
+  return {.water = !block->block.starts_with("minecraft:lily_pad"),
+          .plants = pointer.shift || !pointer.places_one_block()};
 }
 
-struct ShapeBounds {
-  Box operator()(const Sphere& sphere) const { return around(sphere.center, sphere.center, sphere.radius); }
-  Box operator()(const Box& box) const { return box; }
-  Box operator()(const Flood& flood) const { return flood.within; }
-  Box operator()(const auto& rod) const { return around(rod.from, rod.to, rod.radius); }
-};
+std::optional<Target> floor_target(const Pointer& pointer) {
+  const Ray& ray = pointer.ray;
+  // A level orthographic view never meets the floor, so it draws on the plane through the centre of symmetry.
+  const bool is_upright = pointer.is_parallel && std::abs(ray.direction.y) < 1e-6;
+  const int across = std::abs(ray.direction.x) > std::abs(ray.direction.z) ? 0 : 2;
+  const int axis = is_upright ? across : 1;
+  const auto point = point_in_plane(ray, axis, is_upright ? std::floor(pointer.symmetry.centre[axis]) : pointer.floor);
+  if (!point || point->y < pointer.floor || ray.direction.y > 1e-6) return std::nullopt;
+  Vec3i normal(0);
+  normal[axis] = ray.direction[axis] < 0 ? 1 : -1;
+  return Target{cell_at(*point - Vec3d(normal) / 2.0), normal, glm::distance(*point, ray.origin), false, *point};
+}
 
-Shape shape_of(const Brush& brush, const Target& from, const Target& to) {
-  const auto cell = [&](const Target& on) {
-    return Vec3d(on.cell) + Vec3d(brush.tool == Tool::add ? on.normal : Vec3i(0));
-  };
-  // An even size is centred on a corner between voxels.
-  const auto centre = [&](const Target& on) { return cell(on) + (brush.size % 2 == 0 ? 0.5 : 0.0); };
-  const double radius = brush.size / 2.0;
-  const double half = (brush.size - 1) / 2.0;
-  switch (brush.shape) {
-    case BrushShape::box: return Box{cell_at(centre(to) - half), cell_at(centre(to) + half)};
-    case BrushShape::cylinder:
-      return Cylinder{centre(to) - half * Vec3d(to.normal), centre(to) + half * Vec3d(to.normal), radius};
-    case BrushShape::flood: {
-      const double reach = std::min(4 * brush.size, kLargestBrush);
-      Box within{cell_at(cell(to) - reach), cell_at(cell(to) + reach)};
-      // Like a liquid, an adding flood fill rises no higher than its seed.
-      if (brush.tool == Tool::add) within.max.y = cell_at(cell(to)).y;
-      return Flood{.seed = cell_at(cell(to)), .within = within};
-    }
-    case BrushShape::sphere:
-    case BrushShape::line: break;
-  }
-  if (centre(from) == centre(to)) return Sphere{centre(to), radius};
-  constexpr double kUnbroken = 0.87;  // The least radius at which a slanted line has no gaps.
-  return Line{centre(from), centre(to), std::max(radius, kUnbroken)};
+/// Returns the part of `way` that lies across the pointer's ray.
+Vec3d across_ray(const Pointer& pointer, Vec3d way) {
+  return way - pointer.ray.direction * glm::dot(way, pointer.ray.direction);
 }
 
 }  // namespace
+
+bool Pointer::places_one_block() const {
+  const Material* held = block();
+  return held != nullptr && ((brush.size == 1 && brush.sweeps()) || has_two_halves(*held));
+}
+
+Face Target::face() const {
+  const int axis = axis_of(normal);
+  return static_cast<Face>(2 * axis + (normal[axis] > 0 ? 1 : 0));
+}
 
 Vec3i cell_at(Vec3d point) {
   return glm::clamp(glm::floor(point), Vec3d(Box::everywhere().min), Vec3d(Box::everywhere().max));
 }
 
-std::optional<Vec3d> point_at_level(const Ray& ray, double y) {
-  const double distance = (y - ray.origin.y) / ray.direction.y;
-  // Near the horizon, one pixel would span too many voxels.
-  constexpr double kFlattest = 0.02;
-  if (!(distance > 0) || std::abs(ray.direction.y) < kFlattest) return std::nullopt;
-  const Vec3d point = ray.origin + distance * ray.direction;
-  return Vec3d(point.x, y, point.z);
+bool is_model(const Snapshot& world) {
+  constexpr double kWidestModel = 256;
+  const Vec3d size = size_of(bounds_of(world));
+  return std::max({size.x, size.y, size.z}) <= kWidestModel && world.source().minecraft.dimension.empty();
 }
 
-Result<std::optional<Target>> target_of(const Snapshot& world, const Ray& ray, std::optional<int> slice) {
+std::optional<Vec3d> point_in_plane(const Ray& ray, int axis, double through) {
+  const double distance = (through - ray.origin[axis]) / ray.direction[axis];
+  // Near the horizon, one pixel would span too many voxels.
+  constexpr double kFlattest = 0.02;
+  if (!(distance > 0) || std::abs(ray.direction[axis]) < kFlattest) return std::nullopt;
+  Vec3d point = ray.origin + distance * ray.direction;
+  point[axis] = through;
+  return point;
+}
+
+double travel_along(const Pointer& pointer, Vec3d anchor, Vec3d way) {
+  constexpr double kEndOn = 0.97;
+  const Vec3d to_anchor = pointer.is_parallel ? pointer.ahead : glm::normalize(anchor - pointer.ray.origin);
+  const Vec3d seen = across_ray(pointer, std::abs(glm::dot(way, to_anchor)) < kEndOn ? way : pointer.up);
+  const double travel = glm::dot(pointer.ray.origin - anchor, seen) / std::max(glm::dot(seen, seen), 1e-6);
+  return std::clamp(travel, 1.0 - kMaxBrushSpan, kMaxBrushSpan - 1.0);
+}
+
+int axis_toward(const Pointer& pointer, Vec3d anchor, Vec3i normal) {
+  constexpr double kShortestSeen = 0.25;
+  constexpr double kFavour = 0.01;
+  const Vec3d moved = across_ray(pointer, pointer.ray.origin - anchor);
+  const auto fit = [&](int axis) {
+    Vec3d way(0);
+    way[axis] = 1;
+    const Vec3d seen = across_ray(pointer, way);
+    if (glm::length(seen) < kShortestSeen) return -1.0;
+    const double cosine = std::abs(glm::dot(moved, glm::normalize(seen))) / std::max(glm::length(moved), 1e-9);
+    return cosine + (normal[axis] == 0 ? kFavour : 0);
+  };
+  return std::max({0, 1, 2}, [&](int a, int b) { return fit(a) < fit(b); });
+}
+
+Target held_to_axis(const Pointer& pointer, Target start, int axis) {
+  Vec3d way(0);
+  way[axis] = 1;
+  const double travel = travel_along(pointer, start.point, way);
+  const double within_cell = start.normal[axis] == 0 ? start.point[axis] - start.cell[axis] : 0.5;
+  const Vec3d offset = way * std::floor(travel + within_cell);
+  start.cell = cell_at(Vec3d(start.cell) + offset);
+  start.point += offset;
+  return start;
+}
+
+Result<std::optional<Target>> target_of(const Snapshot& world, const Pointer& pointer) {
   // A ray generates the columns that it crosses, so in an endless world the pointer reaches only this far across.
   constexpr double kEndlessReach = 2048;
-  const double far =
-      world.is_endless() ? kEndlessReach / std::hypot(ray.direction.x, ray.direction.z) : PickOptions{}.max_distance;
-  CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, 0, 0, far));
-  if (hit) return Target{hit->cell, normal(hit->face.value_or(Face::positive_y)), hit->distance};
-  const Box bounds = bounds_of(world);
-  const double floor = bounds.empty() ? 0 : bounds.min.y;
-  const auto point = ray.direction.y < 0 ? point_at_level(ray, floor) : std::nullopt;
-  if (!point) return std::nullopt;
-  const double distance = (floor - ray.origin.y) / ray.direction.y;
-  if (distance > far) return std::nullopt;
-  return Target{cell_at(*point - Vec3d(0, 1, 0)), {0, 1, 0}, distance, false};
+  const Ray& ray = pointer.ray;
+  PickOptions options{.passes = filter_for(pointer)};
+  if (world.is_endless()) options.max_distance = kEndlessReach / std::hypot(ray.direction.x, ray.direction.z);
+  CAIRN_ASSIGN(auto hit, pick_between(world, ray, pointer.slice, 0, options));
+  if (hit) {
+    return Target{hit->cell, normal(hit->face.value_or(Face::positive_y)), hit->distance, true,
+                  ray.origin + hit->distance * ray.direction};
+  }
+  const std::optional<Target> floor = floor_target(pointer);
+  return floor && floor->distance <= options.max_distance ? floor : std::nullopt;
+}
+
+Result<std::optional<Target>> brush_target(const Snapshot& world, const Pointer& pointer) {
+  CAIRN_ASSIGN(auto target, target_of(world, pointer));
+  return target && (target->solid || pointer.brush.tool == Tool::add) ? target : std::nullopt;
 }
 
 Result<std::optional<double>> distance_along(const Snapshot& world, const Ray& ray, std::optional<int> slice) {
@@ -99,36 +145,11 @@ Result<std::optional<double>> distance_along(const Snapshot& world, const Ray& r
   double near = 0;
   for (int tier = 0; tier < tiers; ++tier) {
     const double far = tier + 1 < tiers ? std::ldexp(kCellsOfEachTier, tier) : PickOptions{}.max_distance;
-    CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, tier, near, far));
+    CAIRN_ASSIGN(auto hit, pick_between(world, ray, slice, near, {tier, far}));
     if (hit) return hit->distance;
     near = far;
   }
   return std::nullopt;
-}
-
-Edit dab(const Pointer& pointer, const Target& from, const Target& to) {
-  const Shape shape = shape_of(pointer.brush, from, to);
-  if (pointer.brush.tool == Tool::add) return Add{shape, pointer.ink};
-  return pointer.brush.tool == Tool::paint ? Edit(Paint{shape, pointer.ink}) : Edit(Remove{shape});
-}
-
-Stamp placed_on(Stamp stamp, const Target& target) {
-  const Box bounds = bounds_of(stamp.model);
-  Vec3d span = Vec3d(bounds.max) - Vec3d(bounds.min);
-  if (stamp.turns.y % 2 != 0) std::swap(span.x, span.z);
-  const Vec3d normal(target.normal);
-  stamp.at = cell_at(Vec3d(target.cell) + normal - glm::floor(span * (1.0 - normal) / 2.0));
-  return stamp;
-}
-
-Result<std::optional<Edit>> edit_under(const Snapshot& world, const Pointer& pointer,
-                                       const std::optional<Stamp>& floating) {
-  if (!floating && (!pointer.brush.sculpts() || pointer.alt)) return std::nullopt;
-  CAIRN_ASSIGN(auto target, target_of(world, pointer.ray, pointer.slice));
-  if (!target) return std::nullopt;
-  if (floating) return Edit(placed_on(*floating, *target));
-  if (!target->solid && pointer.brush.tool != Tool::add) return std::nullopt;
-  return dab(pointer, *target, *target);
 }
 
 Result<std::optional<Ink>> ink_at(const Snapshot& world, Vec3i cell) {
@@ -141,18 +162,6 @@ Result<std::optional<Ink>> ink_at(const Snapshot& world, Vec3i cell) {
 Color color_of(const Ink& ink) {
   const Material* material = std::get_if<Material>(&ink);
   return material != nullptr ? material->color : std::get<Color>(ink);
-}
-
-Box bounds_of(const Edit& edit) {
-  return std::visit(
-      [](const auto& each) {
-        if constexpr (requires { each.shape; }) {
-          return std::visit(ShapeBounds{}, each.shape);
-        } else {
-          return Box::everywhere();
-        }
-      },
-      edit);
 }
 
 }  // namespace cairn::editor

@@ -1,7 +1,9 @@
 #include "work/input.hpp"
 
+#include "cairn/minecraft_info.hpp"
 #include "common/voxelize_options.hpp"
 #include "kit/errors.hpp"
+#include "work/fingerprint.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -25,9 +27,12 @@ bool is_numbered_after(const Path& path, const Path& first) {
 
 }  // namespace
 
-Result<Input> Input::open(const Path& path, const OpenOptions& options, const Folders& folders) {
+Result<Input> Input::open(const Path& path, const Reading& reading, const Folders& folders, const Watcher& watcher) {
+  OpenOptions options = reading.options;
+  options.warn = watcher.warn;
+  options.progress = watcher.progress;
   std::error_code error;
-  Input input{.path = canonical(path, error)};
+  Input input{.path = canonical(path, error), .reading = reading};
   if (error) return failure(ErrorCode::io, "{}: {}", path.string(), error.message());
   input.world_path = input.path;
 
@@ -41,10 +46,23 @@ Result<Input> Input::open(const Path& path, const OpenOptions& options, const Fo
     CAIRN_ASSIGN(auto own,
                  voxels.source().format == "cairn" ? cairn::open(input.world_path, options) : Result<World>(voxels));
     input.world = std::move(own);
+    scene.read_with(reading.options);
     input.scene = std::move(scene);
   }
-  const std::string name = recovery_name(input.world_path, input.world.snapshot().source().format, options);
-  input.world_file = input.world.is_stored() ? input.world_path : folders.of_input(input.world_path) / name;
+  input.world_file = input.world_path;
+  if (input.world.is_stored()) return input;
+
+  const Snapshot imported = input.world.snapshot();
+  const std::string& format = imported.source().format;
+  input.world_file = folders.of_input(input.world_path) / recovery_name(input.world_path, format, options);
+  input.fingerprint = fingerprint_of(input.world_path);
+  if (input.scene) return input;
+  if (format == "anvil" || format == "bedrock") input.dimensions = dimensions_of_save(input.path);
+  if (lost_in_reading(imported).contains("later_frames")) {
+    options.warn = nullptr;
+    CAIRN_ASSIGN(Scene animated, open_scene(input.path, options));
+    input.frames = std::make_shared<const Scene>(std::move(animated));
+  }
   return input;
 }
 
@@ -64,8 +82,8 @@ Input::Recoveries Input::recoveries() const {
   return found;
 }
 
-Result<void> Input::recover(const Path& recovery_world, const OpenOptions& options) {
-  CAIRN_ASSIGN(auto recovered, cairn::open(recovery_world, options));
+Result<void> Input::recover(const Path& recovery_world) {
+  CAIRN_ASSIGN(auto recovered, cairn::open(recovery_world, reading.options));
   world = std::move(recovered);
   world_file = recovery_world;
   return {};

@@ -1,5 +1,6 @@
 #include "work/new_world.hpp"
 
+#include "cairn/endless.hpp"
 #include "cairn/io.hpp"
 #include "cairn/terrain.hpp"
 #include "kit/errors.hpp"
@@ -32,8 +33,15 @@ class Plain final : public Generator {
 
 Result<void> write_world(const NewWorld& wanted, CreateOptions options) {
   create_directories(absolute(wanted.path).parent_path());
-  if (wanted.kind == NewWorld::Kind::empty)
-    return save(Snapshot(), wanted.path).and_then([](const Losses&) { return Result<void>(); });
+  if (wanted.kind == NewWorld::Kind::empty || wanted.kind == NewWorld::Kind::endless) {
+    Snapshot world;
+    if (wanted.kind == NewWorld::Kind::endless) {
+      const auto terrain = std::make_shared<const Terrain>(Terrain::endless(wanted.seed));
+      CAIRN_ASSIGN(world, endless_world(terrain, {.camera = terrain->camera(), .max_memory = options.max_memory}));
+    }
+    CAIRN_TRY(save(world, wanted.path));
+    return {};
+  }
   if (wanted.kind == NewWorld::Kind::plain) {
     const Plain plain(wanted.size);
     options.camera = plain.camera();

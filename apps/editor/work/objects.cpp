@@ -18,8 +18,8 @@ class ObjectDrag : public Gesture {
 
   Result<void> drag(const Pointer& pointer) override {
     const double level = (start_.low.y + start_.high.y) / 2;
-    const auto from = point_at_level(grip_, level);
-    const auto to = point_at_level(pointer.ray, level);
+    const auto from = point_in_plane(grip_, 1, level);
+    const auto to = point_in_plane(pointer.ray, 1, level);
     if (!from || !to) return {};
     Vec3d offset = glm::round(*to - *from);
     if (!pointer.shift) {
@@ -67,7 +67,7 @@ Objects::Objects(SavedWorld& world, std::optional<SceneFile> scene_file, Path in
     : file(std::move(scene_file)), world_(&world), input_(std::move(input)), options_(std::move(options)) {}
 
 Result<std::unique_ptr<Gesture>> Objects::gesture(const Pointer& pointer) {
-  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer));
   if (!file) return nullptr;
   const double limit = target && target->solid ? target->distance : PickOptions{}.max_distance;
   CAIRN_ASSIGN(auto under_pointer, file->object_along(pointer.ray, limit));
@@ -81,7 +81,7 @@ Result<Vec3d> Objects::position_for(const Path& model, const Pointer& pointer) c
   const Snapshot voxels = opened.snapshot();
   const Box bounds = bounds_of(voxels);
   if (bounds.empty()) return failure(ErrorCode::invalid_argument, "{}: the model has no voxels", model.string());
-  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer.ray, pointer.slice));
+  CAIRN_ASSIGN(auto target, target_of(world_->snapshot(), pointer));
   constexpr double kArmsLength = 64;
   Target on = target.value_or(Target{cell_at(pointer.ray.origin + kArmsLength * pointer.ray.direction)});
   on.normal = {0, 1, 0};

@@ -1,11 +1,17 @@
 #include "work/saved_world.hpp"
 
-#include "work/aim.hpp"
+#include "cairn/building.hpp"
+#include "work/dab.hpp"
+#include "work/fingerprint.hpp"
 
 namespace cairn::editor {
 
-SavedWorld::SavedWorld(World world, Path file, OpenOptions options, Meter& meter)
-    : world_(std::move(world)), file_(std::move(file)), options_(std::move(options)), meter_(&meter) {
+SavedWorld::SavedWorld(World world, Path file, std::string fingerprint, OpenOptions options, Meter& meter)
+    : world_(std::move(world)),
+      file_(std::move(file)),
+      fingerprint_(std::move(fingerprint)),
+      options_(std::move(options)),
+      meter_(&meter) {
   if (!world_.is_stored()) imported_ = world_.snapshot();
 }
 
@@ -17,6 +23,15 @@ Result<void> SavedWorld::show(const Edit& edit) {
   return {};
 }
 
+Result<void> SavedWorld::build(std::span<const Edit> edits) {
+  const Snapshot before = snapshot();
+  for (const Edit& edit : edits) CAIRN_TRY(show(edit));
+  if (!updates_blocks) return {};
+  CAIRN_ASSIGN(const Edits updates, block_updates(before, snapshot()));
+  for (const Edit& update : updates) CAIRN_TRY(show(update));
+  return {};
+}
+
 Result<void> SavedWorld::move_to_recovery() {
   create_directories(file_.parent_path());
   // Another editor may have taken the name since.
@@ -24,6 +39,7 @@ Result<void> SavedWorld::move_to_recovery() {
   CAIRN_TRY(cairn::save(imported_, file, {.progress = meter_->callback()}));
   Result<World> stored = open(file, options_).and_then([&](World world) -> Result<World> {
     CAIRN_TRY(world.apply(unsaved_));
+    CAIRN_TRY(write_text(fingerprint_file(file), fingerprint_));
     return world;
   });
   if (!stored) {

@@ -14,8 +14,8 @@ namespace cairn::editor {
 class SavedWorld {
  public:
   /// `file` is the world's own file if it is stored, and otherwise the path for its recovery world. `meter` tracks the
-  /// writing of that.
-  SavedWorld(World world, Path file, OpenOptions options, Meter& meter);
+  /// writing of that, and `fingerprint` is that of the import.
+  SavedWorld(World world, Path file, std::string fingerprint, OpenOptions options, Meter& meter);
 
   Snapshot snapshot() const { return world_.snapshot(); }
 
@@ -24,6 +24,9 @@ class SavedWorld {
 
   /// Shows an edit, as part of the next step.
   Result<void> show(const Edit& edit);
+
+  /// Shows edits, and then the block updates that they cause.
+  Result<void> build(std::span<const Edit> edits);
 
   /// Saves all shown edits as one step. If that fails they stay shown, and the next call tries again.
   Result<void> save();
@@ -40,12 +43,15 @@ class SavedWorld {
   /// Returns a box around what has changed since the last call.
   Box take_touched();
 
+  bool updates_blocks = true;  ///< With false, `build` changes only what its edits do.
+
  private:
   Result<void> move_to_recovery();
 
   World world_;
   Snapshot imported_;
   Path file_;
+  std::string fingerprint_;
   OpenOptions options_;
   Meter* meter_;
   std::vector<Edit> unsaved_;

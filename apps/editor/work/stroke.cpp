@@ -1,19 +1,22 @@
-// The gestures of the brushes.
+// The gesture of a brush that is dragged over the surface.
 
 #include <glm/geometric.hpp>
+#include <set>
 
+#include "cairn/building.hpp"
 #include "work/gesture.hpp"
 #include "work/saved_world.hpp"
 
 namespace cairn::editor {
 namespace {
 
-Result<std::optional<Target>> brush_target(const Snapshot& world, const Pointer& pointer) {
-  CAIRN_ASSIGN(auto target, target_of(world, pointer.ray, pointer.slice));
-  return target && (target->solid || pointer.brush.tool == Tool::add) ? target : std::nullopt;
-}
-
 double gap_between(const Target& a, const Target& b) { return glm::distance(Vec3d(a.cell), Vec3d(b.cell)); }
+
+Target moved_to(Target target, Vec3i cell) {
+  target.point += Vec3d(cell) - Vec3d(target.cell);
+  target.cell = cell;
+  return target;
+}
 
 /// Follows the surface as it was at the press, so that it never lands on its own output.
 class Stroke : public Gesture {
@@ -22,12 +25,16 @@ class Stroke : public Gesture {
 
   Result<void> drag(const Pointer& pointer) override {
     if (!seen_) return visit(pointer, nullptr);
+    if (pointer.places_one_block() && has_two_halves(*pointer.block())) return {};
+    if (pointer.shift && pointer.brush.sweeps() && touched_) return follow_axis(pointer, *touched_);
+    rail_.reset();
     return follow(Sight(*seen_), pointer);
   }
 
-  /// Holding the remove brush digs on into what it has exposed.
+  /// Holding the remove brush digs on into what it has exposed, and holding the smoothing brush goes on smoothing.
   Result<void> hold(const Pointer& pointer) override {
-    if (pointer.brush.tool != Tool::remove || pointer.brush.shape == BrushShape::flood) return {};
+    const bool goes_on = pointer.brush.tool == Tool::remove || pointer.brush.tool == Tool::smooth;
+    if (!goes_on || !pointer.brush.sweeps() || rail_) return {};
     CAIRN_TRY(release());
     ground_ = world_.snapshot();
     touched_.reset();
@@ -44,17 +51,38 @@ class Stroke : public Gesture {
     std::optional<Target> target;
   };
 
+  /// The line that Shift holds the stroke to.
+  struct Rail {
+    Target start;
+    int axis = 0;
+  };
+
   static double spacing(const Brush& brush) { return std::max(1.0, brush.size / 4.0); }
+
+  /// The axis is chosen once the pointer has gone far enough to tell, and then stays.
+  Result<void> follow_axis(const Pointer& pointer, Target last) {
+    if (!rail_) {
+      constexpr double kLeastPixels = 8;
+      const Vec3d aside = glm::cross(last.point - pointer.ray.origin, pointer.ray.direction);
+      if (glm::length(aside) < std::max(0.7, kLeastPixels * pointer.pixel_at(last.distance))) return {};
+      rail_ = {last, axis_toward(pointer, last.point, last.normal)};
+    }
+    const Target target = held_to_axis(pointer, rail_->start, rail_->axis);
+    if (gap_between(last, target) > kMaxBrushSpan / 2.0) return {};
+    seen_ = {pointer, target};
+    return gap_between(last, target) < spacing(pointer.brush) ? Result<void>() : touch(pointer, target);
+  }
 
   /// Bisects the pointer's path on the screen until its steps on the ground are short, or it is one pixel long.
   Result<void> follow(const Sight& from, const Pointer& to) {
     CAIRN_ASSIGN(auto target, brush_target(ground_, to));
+    const Ray& ray = from.pointer.ray;
     const bool near = from.target && target && gap_between(*from.target, *target) <= spacing(to.brush);
-    const bool adjacent = glm::distance(from.pointer.ray.direction, to.ray.direction) <= to.pixel;
-    if (near || adjacent) return visit(to, &target);
+    const double apart =
+        to.is_parallel ? glm::distance(ray.origin, to.ray.origin) : glm::distance(ray.direction, to.ray.direction);
+    if (near || apart <= to.pixel) return visit(to, &target);
     Pointer middle = to;
-    middle.ray = {(from.pointer.ray.origin + to.ray.origin) / 2.0,
-                  glm::normalize(from.pointer.ray.direction + to.ray.direction)};
+    middle.ray = {(ray.origin + to.ray.origin) / 2.0, glm::normalize(ray.direction + to.ray.direction)};
     CAIRN_TRY(follow(from, middle));
     return follow(Sight(seen_.value_or(from)), to);
   }
@@ -67,7 +95,7 @@ class Stroke : public Gesture {
     constexpr double kWidestPixels = 12;
     const bool joined = target && seen_ && seen_->target &&
                         gap_between(*seen_->target, *target) <=
-                            std::min(2 + spacing(pointer.brush) + kWidestPixels * pointer.pixel * target->distance,
+                            std::min(2 + spacing(pointer.brush) + kWidestPixels * pointer.pixel_at(target->distance),
                                      kMaxBrushSpan / 2.0);
     if (!joined) {
       CAIRN_TRY(release());
@@ -82,50 +110,49 @@ class Stroke : public Gesture {
     if (touched_ && touched_->cell == target.cell && touched_->normal == target.normal) return {};
     const Target from = touched_.value_or(target);
     touched_ = target;
+    if (pointer.places_one_block()) return lay_blocks(pointer, from, target);
     // A shape that cannot sweep is repeated along the way.
     const bool repeats = pointer.brush.shape == BrushShape::box || pointer.brush.shape == BrushShape::cylinder;
-    const int steps = repeats ? static_cast<int>(gap_between(from, target) / spacing(pointer.brush)) : 0;
-    for (int step = 1; step <= steps; ++step) {
-      Target between = target;
-      between.cell = cell_at(glm::mix(Vec3d(from.cell), Vec3d(target.cell), step / (steps + 1.0)) + 0.5);
-      CAIRN_TRY(world_.show(dab(pointer, between, between)));
+    const double gaps = std::ceil(gap_between(from, target) / spacing(pointer.brush));
+    for (int step = 1; repeats && step < gaps; ++step) {
+      const Target between =
+          moved_to(target, cell_at(glm::mix(Vec3d(from.cell), Vec3d(target.cell), step / gaps) + 0.5));
+      CAIRN_TRY(make(pointer, between, between));
     }
-    return world_.show(dab(pointer, from, target));
+    return make(pointer, from, target);
+  }
+
+  /// Within one plane, the blocks of a row share faces, so that a fence is unbroken.
+  Result<void> lay_blocks(const Pointer& pointer, const Target& from, const Target& to) {
+    const int axis = axis_of(to.normal);
+    const bool is_row = from.normal == to.normal && (rail_ || from.cell[axis] == to.cell[axis]);
+    CAIRN_ASSIGN(const std::vector<Vec3i> cells, thin_line(is_row ? from.cell : to.cell, to.cell, true));
+    for (const Vec3i cell : cells) {
+      CAIRN_ASSIGN(const Edits edits, dab(world_.snapshot(), pointer, to, moved_to(to, cell)));
+      if (edits.empty()) continue;
+      // A cell takes one block in each stroke. A tuft that has been replaced is not built on, either.
+      const Vec3i filled = bounds_of(edits.back()).min;
+      const bool is_on_own = !rail_ && filled_.contains({cell.x, cell.y, cell.z});
+      if (!is_on_own && filled_.insert({filled.x, filled.y, filled.z}).second) CAIRN_TRY(world_.build(edits));
+    }
+    return {};
+  }
+
+  Result<void> make(const Pointer& pointer, const Target& from, const Target& to) {
+    CAIRN_ASSIGN(const Edits edits, dab(world_.snapshot(), pointer, from, to));
+    return world_.build(edits);
   }
 
   SavedWorld& world_;
   Snapshot ground_;
   std::optional<Sight> seen_;
   std::optional<Target> touched_;  // The last target of an unbroken run.
-};
-
-/// Draws a straight line from the press to the release.
-class LineGesture : public Gesture {
- public:
-  explicit LineGesture(SavedWorld& world) : world_(world) {}
-
-  Result<void> drag(const Pointer& pointer) override {
-    CAIRN_ASSIGN(auto target, brush_target(world_.snapshot(), pointer));
-    if (!target) return {};
-    start_ = start_.value_or(*target);
-    if (const Edit line = dab(pointer, *start_, *target); validate(line)) line_ = line;
-    return {};
-  }
-
-  Result<void> release() override { return line_ ? world_.show(*line_) : Result<void>(); }
-  std::optional<Edit> pending() const override { return line_; }
-
- private:
-  SavedWorld& world_;
-  std::optional<Target> start_;
-  std::optional<Edit> line_;
+  std::optional<Rail> rail_;
+  std::set<std::array<int, 3>> filled_;
 };
 
 }  // namespace
 
-std::unique_ptr<Gesture> brush_gesture(SavedWorld& world, const Pointer& pointer) {
-  if (pointer.brush.shape == BrushShape::line) return std::make_unique<LineGesture>(world);
-  return std::make_unique<Stroke>(world);
-}
+std::unique_ptr<Gesture> stroke_gesture(SavedWorld& world) { return std::make_unique<Stroke>(world); }
 
 }  // namespace cairn::editor

@@ -2,12 +2,17 @@
 
 #include <cmath>
 
+#include "cairn/building.hpp"
+#include "common/text.hpp"
+#include "work/replacement.hpp"
+#include "work/wand.hpp"
+
 namespace cairn::editor {
 
-Workbench::Workbench(Input input, const OpenOptions& options, Meter& meter)
-    : world_(std::move(input.world), input.world_file, options, meter),
+Workbench::Workbench(Input input, Meter& meter)
+    : world_(std::move(input.world), input.world_file, input.fingerprint, input.reading.options, meter),
       selection_(world_),
-      objects_(world_, std::move(input.scene), input.path, options),
+      objects_(world_, std::move(input.scene), input.path, input.reading.options),
       scene_world_(objects_.file ? objects_.file->world_path() : input.path),
       status_{.input = input.path, .world_path = input.world_path} {}
 
@@ -48,35 +53,43 @@ void Workbench::save() {
 }
 
 Result<void> Workbench::begin_gesture(const Pointer& pointer) {
-  if (pointer.alt) {
-    CAIRN_ASSIGN(auto target, target_of(world_.snapshot(), pointer.ray, pointer.slice));
-    if (!target) return {};
-    CAIRN_ASSIGN(auto ink, ink_at(world_.snapshot(), target->cell));
-    status_.picked = ink;
-    return {};
-  }
   if (status_.floating) {
-    CAIRN_ASSIGN(auto edit, edit_under(world_.snapshot(), pointer, status_.floating));
-    if (!edit) return {};
+    CAIRN_ASSIGN(const Edits edits, edits_under(world_.snapshot(), pointer, status_.floating));
+    if (edits.empty()) return {};
     if (!pointer.shift) status_.floating.reset();
-    return world_.show(*edit);
+    return world_.show(edits.front());
   }
   if (pointer.brush.sculpts()) {
-    gesture_ = brush_gesture(world_, pointer);
+    CAIRN_ASSIGN(gesture_, brush_gesture(world_, pointer));
   } else {
     const bool selecting = pointer.brush.tool == Tool::select;
-    CAIRN_ASSIGN(auto gesture, selecting ? selection_.gesture(pointer) : objects_.gesture(pointer));
-    selecting ? objects_.chosen.reset() : selection_.box.reset();
-    gesture_ = std::move(gesture);
+    CAIRN_ASSIGN(gesture_, selecting ? selection_.gesture(pointer) : objects_.gesture(pointer));
+    selecting ? objects_.chosen.reset() : selection_.set(std::nullopt);
   }
   return gesture_ ? gesture_->drag(pointer) : Result<void>();
 }
 
+void Workbench::pick_ink(const Pointer& pointer) {
+  command([&]() -> Result<void> {
+    Pointer bare = pointer;
+    bare.ink = Color{};  // With a block in hand, the pointer would pass through water.
+    CAIRN_ASSIGN(auto target, target_of(world_.snapshot(), bare));
+    if (!target) return {};
+    CAIRN_ASSIGN(auto ink, ink_at(world_.snapshot(), target->cell));
+    const Material* block = ink && pointer.brush.follows_game ? std::get_if<Material>(&*ink) : nullptr;
+    status_.picked = block != nullptr ? Ink(block_as_held(*block)) : ink;
+    return {};
+  });
+}
+
 void Workbench::press(const Pointer& pointer) {
+  drag(pointer);
   command([&] { return begin_gesture(pointer); });
 }
 
 void Workbench::drag(const Pointer& pointer) {
+  // Choosing another tool gives up a gesture that is between its clicks.
+  if (gesture_ && gesture_->awaits_click().value_or(pointer.brush) != pointer.brush) gesture_.reset();
   if (gesture_) attempt([&] { return gesture_->drag(pointer); });
 }
 
@@ -85,7 +98,8 @@ void Workbench::hold(const Pointer& pointer) {
 }
 
 void Workbench::release() {
-  if (gesture_) attempt([&] { return std::exchange(gesture_, nullptr)->release(); });
+  if (gesture_) attempt([&] { return gesture_->release(); });
+  if (gesture_ && !gesture_->awaits_click()) gesture_.reset();
 }
 
 void Workbench::cancel() {
@@ -122,7 +136,7 @@ void Workbench::erase() {
 
 void Workbench::select(std::optional<Box> box) {
   if (gesture_) return;
-  selection_.box = box && !box->empty() ? box : std::nullopt;
+  selection_.set(box);
   objects_.chosen.reset();
 }
 
@@ -130,6 +144,48 @@ void Workbench::select_all() { select(bounds_of(world_.snapshot())); }
 
 void Workbench::fill(const Ink& ink) {
   command([&] { return selection_.fill(ink); });
+}
+
+void Workbench::paint(const Ink& ink) {
+  command([&] { return selection_.paint(ink); });
+}
+
+void Workbench::flip(int axis) {
+  command([&]() -> Result<void> {
+    if (!status_.floating) return selection_.flip(axis);
+    // A stamp is mirrored before it is turned.
+    const int own = status_.floating->turns.y % 2 != 0 ? 2 - axis : axis;
+    status_.floating->mirror[own] = !status_.floating->mirror[own];
+    return {};
+  });
+}
+
+Result<void> Workbench::show_counted(const Edit& edit) {
+  const Snapshot before = world_.snapshot();
+  CAIRN_TRY(world_.build({&edit, 1}));
+  CAIRN_ASSIGN(const Difference made, diff(before, world_.snapshot()));
+  const std::uint64_t count = made.added + made.removed + made.changed;
+  status_.remark = count > 0 ? "Voxels changed: " + cli::count_text(count) : "No voxel was changed";
+  return {};
+}
+
+void Workbench::replace(const std::string& from, const std::string& to, const Ink& ink) {
+  command([&]() -> Result<void> {
+    const std::optional<Shape> within = selection_.shape();
+    if (!within) return failure(ErrorCode::invalid_argument, "select the part to replace blocks in");
+    CAIRN_ASSIGN(const Edit edit, replacement(world_.snapshot(), from, to, ink, *within));
+    return show_counted(edit);
+  });
+}
+
+void Workbench::swap_ink(const Ink& from, const Ink& to) {
+  command([&]() -> Result<void> {
+    const Shape within = selection_.shape().value_or(bounds_of(world_.snapshot()));
+    if (!validate(Remove{within}))
+      return failure(ErrorCode::too_large, "that is too much of the world to search; select a part of it");
+    CAIRN_ASSIGN(const Snapshot mask, mask_of_ink(world_.snapshot(), from, within));
+    return show_counted(Paint{Stencil{mask}, to});
+  });
 }
 
 void Workbench::copy() {
@@ -147,6 +203,7 @@ void Workbench::cut() {
 }
 
 void Workbench::paste() {
+  if (gesture_) return;
   status_.floating = clipboard;
   if (!clipboard) status_.remark = "Nothing has been copied";
 }
@@ -164,7 +221,7 @@ void Workbench::place_object(const Path& model, const Pointer& pointer) {
     return;
   }
   command([&] { return objects_.place(model, *position); });
-  selection_.box.reset();
+  selection_.set(std::nullopt);
   if (is_first && objects_.file) status_.remark = "Objects are kept in " + objects_.file->path().string();
 }
 
@@ -212,7 +269,10 @@ Result<bool> Workbench::take_step(std::vector<Step>& from, std::vector<Step>& to
 }
 
 void Workbench::walk(std::vector<Step>& from, std::vector<Step>& to, bool back) {
-  if (gesture_) return;
+  if (gesture_) {
+    if (back && gesture_->awaits_click()) gesture_.reset();
+    return;
+  }
   const Result<bool> moved = guarded([&] { return take_step(from, to, back); });
   objects_.check_choice();
   status_.unsaved = world_.has_unsaved();
@@ -229,10 +289,13 @@ Status Workbench::take_status() {
   }
   status.world_file = world_.file();
   status.world = world_.snapshot();
-  status.selection = selection_.box;
+  status.selection = selection_.box();
+  status.selection_mask = selection_.mask();
   status.clipboard = clipboard;
   status.object = objects_.chosen;
-  status.pending = gesture_ ? gesture_->pending() : std::nullopt;
+  status.pending = gesture_ ? gesture_->pending() : Edits();
+  status.measure = gesture_ ? gesture_->measure() : "";
+  status.awaits_click = gesture_ && gesture_->awaits_click();
   status.dragging = gesture_ != nullptr;
   status.touched = world_.take_touched();
   status_.names_another_world = false;

@@ -18,11 +18,14 @@ struct Status {
   bool names_another_world = false;            ///< Whether the changed scene file names a different world.
 
   std::optional<Box> selection;
-  std::optional<std::size_t> object;  ///< The selected object.
+  std::shared_ptr<const Snapshot> selection_mask;  ///< Null if the whole box is selected. It changes with the mask.
+  std::optional<std::size_t> object;               ///< The selected object.
   std::optional<Stamp> clipboard;
   std::optional<Stamp> floating;  ///< What is being pasted.
-  std::optional<Edit> pending;    ///< What releasing the button would do.
+  Edits pending;                  ///< What releasing the button would do.
+  std::string measure;            ///< The size of that, for display.
   bool dragging = false;
+  bool awaits_click = false;  ///< Whether the drag goes on with no button held.
 
   std::string failure;   ///< Why the last change was not saved, if it was not.
   bool unsaved = false;  ///< Whether the world shows changes that could not be saved.
@@ -38,13 +41,19 @@ struct Status {
 /// to itself, and it knows nothing of the window.
 class Workbench {
  public:
-  Workbench(Input input, const OpenOptions& options, Meter& meter);
+  Workbench(Input input, Meter& meter);
 
-  /// These handle the left button.
+  /// Chooses whether edits cause the game's block updates.
+  void follow_game(bool follows) { world_.updates_blocks = follows; }
+
+  /// These handle the tool's button. `drag` also takes the moves between the two clicks of a gesture.
   void press(const Pointer& pointer);
   void drag(const Pointer& pointer);
   void hold(const Pointer& pointer);
   void release();
+
+  /// Reports the ink under the pointer as `Status::picked`.
+  void pick_ink(const Pointer& pointer);
 
   /// Cancels the drag, or else the paste, or else the selection.
   void cancel();
@@ -57,6 +66,18 @@ class Workbench {
   void select(std::optional<Box> box);
   void select_all();
   void fill(const Ink& ink);
+  void paint(const Ink& ink);
+
+  /// Mirrors what is being pasted, or else the selection.
+  void flip(int axis);
+
+  /// In the selection, replaces the blocks that fit a pattern, or the voxels of a colour such as "#c04030". `to` is a
+  /// block or such a colour, or is empty for `ink`.
+  void replace(const std::string& from, const std::string& to, const Ink& ink);
+
+  /// Gives another ink to the voxels that have exactly `from`: in the selection, or with none in the whole world.
+  void swap_ink(const Ink& from, const Ink& to);
+
   void copy();
   void cut();
   void paste();
@@ -87,6 +108,9 @@ class Workbench {
 
   /// Works like `attempt`, for a command that may not run during a drag.
   void command(const std::function<Result<void>()>& work);
+
+  /// Shows an edit, and remarks on how many voxels it changed.
+  Result<void> show_counted(const Edit& edit);
 
   Result<void> begin_gesture(const Pointer& pointer);
   Result<bool> take_step(std::vector<Step>& from, std::vector<Step>& to, bool back);

@@ -14,5 +14,7 @@ declare module "cairn-core" {
     addFunction(callback: (address: number) => void, signature: "vp"): number;
     ccall(name: "cairn_call", result: "string", types: string[], values: (string | number)[]): string;
   }
-  export default function load(options: { wasmBinary: ArrayBuffer }): Promise<Module>;
+  export default function load(options: {
+    instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void;
+  }): Promise<Module>;
 }

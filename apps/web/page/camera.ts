@@ -9,19 +9,23 @@ export interface Point {
 /** The pitch stops just short of straight up or down, where yaw is undefined. */
 const MOST_PITCH = Math.PI / 2 - 0.01;
 const LEAST_DISTANCE = 1;
-const MOST_DISTANCE = 2 ** 33;
+export const MOST_DISTANCE = 2 ** 33;
 
 export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }
 
-function along(from: Vector, direction: Vector, distance: number): Vector {
+export function along(from: Vector, direction: Vector, distance: number): Vector {
   return [from[0] + direction[0] * distance, from[1] + direction[1] * distance, from[2] + direction[2] * distance];
 }
 
 /** Rounds a vector so that it is short enough for a link, which then gives exactly the same image. */
 function rounded([x, y, z]: Vector): Vector {
   return [Number(x.toFixed(3)), Number(y.toFixed(3)), Number(z.toFixed(3))];
+}
+
+function dot(a: Vector, b: Vector): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 /** A camera with no roll, and the distance to the point that it orbits. */
@@ -64,6 +68,22 @@ export class Camera {
     return [-Math.sin(this.yaw) * lean, Math.cos(this.pitch), Math.cos(this.yaw) * lean];
   }
 
+  /** Returns where a point shows in an image `aspect` times as wide as it is tall, or null if it is behind. */
+  project(point: Vector, aspect: number): (Point & { depth: number }) | null {
+    const offset = along(point, this.eye, -1);
+    const depth = dot(offset, this.forward);
+    const scale = 1 / (depth * this.span);
+    if (depth <= 0) return null;
+    return { x: 0.5 + (dot(offset, this.right) * scale) / aspect, y: 0.5 - dot(offset, this.up) * scale, depth };
+  }
+
+  /** Moves so that it looks at `target`, from at least a little above. */
+  approach(target: Vector, distance: number): void {
+    this.pitch = Math.min(this.pitch, -0.5);
+    this.distance = clamp(distance, LEAST_DISTANCE, MOST_DISTANCE);
+    this.eye = along(target, this.forward, -this.distance);
+  }
+
   /** Turns on the spot, in radians. */
   look(right: number, up: number): void {
     this.yaw += right;
@@ -100,20 +120,39 @@ export class Camera {
   }
 }
 
-/** Encodes a view as a URL fragment, as in `#eye=1,2,3&target=4,5,6&fov=60`. */
-export function linkTo({ eye, target, fov, slice }: View): string {
-  return `#eye=${eye.join()}&target=${target.join()}&fov=${fov}${slice === undefined ? "" : `&slice=${slice}`}`;
-}
+/** Looks straight down with north up, and has no perspective. */
+export class MapCamera {
+  private static readonly LEAST_HEIGHT = 4;
 
-/** Returns null unless the link is valid. */
-export function viewIn(hash: string): View | null {
-  const fields = new URLSearchParams(hash.slice(1));
-  const vector = (name: string): Vector | null => {
-    const [x = NaN, y = NaN, z = NaN] = (fields.get(name) ?? "").split(",").map(parseFloat);
-    return Math.hypot(x, y, z) < MOST_DISTANCE ? [x, y, z] : null;
-  };
-  const [eye, target, fov] = [vector("eye"), vector("target"), Number(fields.get("fov") ?? 60)];
-  if (!eye || !target || !(fov > 0 && fov < 180)) return null;
-  const slice = parseInt(fields.get("slice") ?? "");
-  return Math.abs(slice) < 2 ** 31 ? { eye, target, fov, slice } : { eye, target, fov };
+  /** `height` is how many voxels the image spans, and `top` is a Y above everything. */
+  constructor(
+    public x: number,
+    public z: number,
+    public height: number,
+    private readonly top: number,
+  ) {}
+
+  get view(): View {
+    const eye = rounded([this.x, this.top, this.z]);
+    return { eye, target: along(eye, [0, -1, 0], 1), fov: 60, height: Number(this.height.toPrecision(6)) };
+  }
+
+  project([x, , z]: Vector, aspect: number): Point & { depth: number } {
+    const [right, down] = [(x - this.x) / this.height, (z - this.z) / this.height];
+    return { x: 0.5 + right / aspect, y: 0.5 + down, depth: Math.hypot(right, down) };
+  }
+
+  /** Moves by fractions of the image's height. */
+  pan(right: number, down: number): void {
+    this.x = clamp(this.x + right * this.height, -(2 ** 31), 2 ** 31);
+    this.z = clamp(this.z + down * this.height, -(2 ** 31), 2 ** 31);
+  }
+
+  /** Makes everything look `factor` times as large, while what is at `point` stays put. */
+  zoom(point: Point, aspect: number, factor: number): void {
+    const next = clamp(this.height / factor, MapCamera.LEAST_HEIGHT, MOST_DISTANCE);
+    const share = 1 - next / this.height;
+    this.pan((point.x - 0.5) * aspect * share, (point.y - 0.5) * share);
+    this.height = next;
+  }
 }

@@ -1,8 +1,8 @@
-import { Camera, clamp, type Point } from "./camera";
+import { Camera, clamp, MapCamera, type Point } from "./camera";
 import type { Vector } from "./messages";
 import type { Screen } from "./screen";
 
-export type Mode = "orbit" | "fly";
+export type Mode = "orbit" | "fly" | "map";
 
 /** Maps a key's physical position to a direction: right, up and forward. */
 const KEYS: Record<string, Vector> = {
@@ -25,7 +25,7 @@ const MIDDLE: Point = { x: 0.5, y: 0.5 };
 const LEAST_SPEED = 16;
 
 /** Returns an event's position as fractions of the element's size. */
-function placeOf(event: MouseEvent, element: HTMLElement): Point {
+export function placeOf(event: MouseEvent, element: HTMLElement): Point {
   const box = element.getBoundingClientRect();
   return { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height };
 }
@@ -33,7 +33,11 @@ function placeOf(event: MouseEvent, element: HTMLElement): Point {
 /** Moves a camera by mouse, touch and keys. */
 export class Controls {
   camera = new Camera({ eye: [0, 0, 1], target: [0, 0, 0], fov: 60 });
+  map = new MapCamera(0, 0, 100, 0);
   mode: Mode = "orbit";
+  /** In another page, the wheel scrolls that page until the visitor has clicked here. */
+  isWheelFree = true;
+  onWheelRefused = (): void => undefined;
 
   private readonly pointers = new Map<number, Point>();
   /** The depth of the point that a drag, a pinch or the wheel has grabbed. */
@@ -43,6 +47,8 @@ export class Controls {
   private stick: Point | null = null;
   private hurry = false;
   private flying = false;
+  /** The arrows move a slider only if the keyboard was used to reach it. */
+  private isTabbing = false;
 
   constructor(
     private readonly screen: Screen,
@@ -57,6 +63,7 @@ export class Controls {
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("keydown", (event) => this.key(event));
     addEventListener("keyup", (event) => this.key(event));
+    addEventListener("pointerdown", () => (this.isTabbing = false));
     addEventListener("blur", () => this.keys.clear());
 
     stick.addEventListener("pointerdown", (event) => {
@@ -87,11 +94,12 @@ export class Controls {
   }
 
   private press(event: PointerEvent): void {
+    this.isWheelFree = true;
     this.screen.canvas.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, placeOf(event, this.screen.canvas));
     this.takeHold(this.grip);
     // Orbit the surface at the centre, unless that is only the front of what was already being orbited.
-    const ahead = this.screen.depthAt(MIDDLE);
+    const ahead = this.mode === "map" ? null : this.screen.depthAt(MIDDLE);
     if (ahead && (ahead > this.camera.distance || ahead < 0.7 * this.camera.distance))
       this.camera.distance = Math.max(ahead, 1);
   }
@@ -103,7 +111,10 @@ export class Controls {
     const now = this.grip;
     const [right, down] = [(now.x - before.x) * this.aspect, now.y - before.y];
     const { camera } = this;
-    if (this.pointers.size > 1 || event.shiftKey || event.buttons > 1) {
+    if (this.mode === "map") {
+      this.map.pan(-right, -down);
+      if (before.spread > 0 && now.spread > 0) this.approach(now, now.spread / before.spread);
+    } else if (this.pointers.size > 1 || event.shiftKey || event.buttons > 1) {
       camera.slide(-right * camera.span * this.held, down * camera.span * this.held);
       if (before.spread > 0 && now.spread > 0) this.approach(now, now.spread / before.spread);
     } else if (this.mode === "orbit") {
@@ -115,6 +126,7 @@ export class Controls {
   }
 
   private wheel(event: WheelEvent): void {
+    if (!this.isWheelFree && !event.ctrlKey) return this.onWheelRefused();
     event.preventDefault();
     const point = placeOf(event, this.screen.canvas);
     // The image may lag behind a spinning wheel, so its depth is read only once.
@@ -128,14 +140,19 @@ export class Controls {
 
   /** In orbit mode this closes in on a surface, and in fly mode it can pass through. */
   private approach(point: Point, factor: number): void {
-    if (this.mode === "fly") this.camera.advance(point, this.screen.size, Math.log(factor) * this.speed);
+    if (this.mode === "map") this.map.zoom(point, this.aspect, factor);
+    else if (this.mode === "fly") this.camera.advance(point, this.screen.size, Math.log(factor) * this.speed);
     else this.held = this.camera.zoom(point, this.screen.size, this.held, factor);
   }
 
   private key(event: KeyboardEvent): void {
     this.hurry = event.shiftKey;
-    const isForSlider = event.target instanceof HTMLInputElement && !event.code.startsWith("Key");
-    if (event.type === "keyup" || event.ctrlKey || event.metaKey || event.altKey || isForSlider) {
+    if (event.code === "Tab") this.isTabbing = true;
+    const { target } = event;
+    const isSlider = target instanceof HTMLInputElement && target.type === "range";
+    const isField = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+    const isTaken = isSlider ? this.isTabbing && !event.code.startsWith("Key") : isField;
+    if (event.type === "keyup" || event.ctrlKey || event.metaKey || event.altKey || isTaken) {
       this.keys.delete(event.code);
     } else if (event.code in KEYS) {
       event.preventDefault();
@@ -153,6 +170,17 @@ export class Controls {
     this.startFlying();
   }
 
+  private fly([right, up, forward]: Vector, seconds: number): void {
+    if (this.mode === "map") {
+      this.map.pan(right * seconds, -forward * seconds);
+      this.map.zoom(MIDDLE, this.aspect, Math.exp(-2 * up * seconds));
+      return;
+    }
+    const voxels = seconds * this.speed;
+    this.camera.slide(right * voxels, 0, forward * voxels);
+    this.camera.rise(up * voxels);
+  }
+
   private startFlying(): void {
     if (this.flying) return;
     this.flying = true;
@@ -161,13 +189,10 @@ export class Controls {
       this.flying = this.keys.size > 0 || this.stick !== null;
       if (!this.flying) return;
       const now = performance.now();
-      const voxels = (Math.min(now - last, 100) / 1000) * this.speed * (this.hurry ? 4 : 1);
+      const seconds = (Math.min(now - last, 100) / 1000) * (this.hurry ? 4 : 1);
       last = now;
-      for (const [right, up, forward] of [...this.keys].flatMap((key) => (KEYS[key] ? [KEYS[key]] : []))) {
-        this.camera.slide(right * voxels, 0, forward * voxels);
-        this.camera.rise(up * voxels);
-      }
-      if (this.stick) this.camera.slide(this.stick.x * voxels, 0, -this.stick.y * voxels);
+      for (const key of this.keys) this.fly(KEYS[key] ?? [0, 0, 0], seconds);
+      if (this.stick) this.fly([this.stick.x, 0, -this.stick.y], seconds);
       this.moved();
       requestAnimationFrame(step);
     };

@@ -1,33 +1,44 @@
-import type { Core, Drawn, DrawRequest } from "./core";
-import { type Notice, type DrawnImage, type Quality, type Shot, textOf } from "./messages";
-import type { Packs } from "./packs";
+import { type Crew, Dismissed } from "./crew";
+import type { FrameRequest, Size, Strip, View } from "./messages";
+import { Pass, type Share, sharesOf } from "./pass";
+
+/** A view to draw. The size is in device pixels, of which `density` make one CSS pixel. */
+export interface Shot extends Size {
+  view: View;
+  density: number;
+  /** The most pixels that a distant cell may span. */
+  lodPixels: number;
+  /** Whether the image on the screen is nearly right, so that drafts would only flash. */
+  isQuiet: boolean;
+}
+
+/** `partial` is as sharp as it gets while some of the world cannot be fetched. */
+export type Quality = "draft" | "streaming" | "full" | "sharp" | "partial";
+
+export interface Picture extends Size {
+  shot: Shot;
+  quality: Quality;
+  /** It is null if the screen should keep its image. */
+  strips: Strip[] | null;
+  /** The time that the workers last took over it. */
+  milliseconds: number;
+}
 
 /** While the camera moves, the image's size is divided by the least of these at which a frame takes `DRAFT_MS`. */
 const DIVISORS = [1, 1.5, 2, 3, 4, 6];
 const DRAFT_MS = 30;
-const CHUNKS_PER_DRAFT = 48;
-/** How long the camera must rest before sharpening starts, and how long sharpening may keep a message waiting. */
+const DRAFT_RATION_MS = 12;
+/** How long the camera must rest before sharpening starts. */
 const STILL_MS = 100;
-const TURN_MS = 25;
+/** A worker hears of no new view while it draws, so its strips take about this long, plus their ration. */
+const STRIP_MS = 60;
+const STILL_RATION_MS = 150;
+const NARROWEST_STRIP = 64;
 /** While packs keep arriving, the image is redrawn this often. */
-const STREAMING_MS = 500;
+const STREAMING_MS = 300;
 
 function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-/** Yields to the event loop, so that messages arrive. A timer would add 4 ms each time. */
-const channel = new MessageChannel();
-function yieldToEvents(): Promise<unknown> {
-  return new Promise((resolve) => {
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(null);
-  });
-}
-
-function reduced(shot: Shot, divisor: number): DrawRequest {
-  const [width, height] = [Math.ceil(shot.width / divisor), Math.ceil(shot.height / divisor)];
-  return { view: shot.view, width, height, samples: 1, lodPixels: Math.max(1, shot.density / divisor), depth: true };
 }
 
 /** Refines the newest shot progressively: a quick draft at once, and then sharper images until another shot comes. */
@@ -35,14 +46,14 @@ export class Painter {
   private newest: Shot | null = null;
   private wake = (): void => undefined;
   private running = false;
-  private msPerPixel = 1e-4;
-  /** The limit on chunks to decode. The first image has none, so it shows all of the first pack. */
-  private ration: number | undefined;
+  private serial = 0;
+  /** For one worker. */
+  private msPerSample = 1e-4;
 
   constructor(
-    private readonly core: Core,
-    private readonly packs: Packs | null,
-    private readonly tell: (notice: Notice, transfer?: Transferable[]) => void,
+    private readonly crew: Crew,
+    private readonly present: (picture: Picture) => void,
+    private readonly complain: (error: unknown) => void,
   ) {}
 
   show(shot: Shot): void {
@@ -53,62 +64,84 @@ export class Painter {
 
   private async run(): Promise<void> {
     this.running = true;
-    for (await yieldToEvents(); this.newest; await yieldToEvents()) {
+    while (this.newest) {
       const shot = this.newest;
       this.newest = null;
-      await this.paint(shot).catch((error: unknown) => this.tell({ kind: "error", text: textOf(error) }));
+      await this.paint(shot).catch((error: unknown) => error instanceof Dismissed || this.complain(error));
     }
     this.running = false;
   }
 
   private async paint(shot: Shot): Promise<void> {
-    const divisor = DIVISORS.find((d) => (shot.width * shot.height * this.msPerPixel) / d ** 2 <= DRAFT_MS);
-    const draft = reduced(shot, divisor ?? Math.max(...DIVISORS));
-    const full = reduced(shot, 1);
+    const shares = sharesOf(this.crew.drawers);
+    const frameMs = (shot.width * shot.height * this.msPerSample) / shares.length;
+    const divisor = DIVISORS.find((each) => frameMs / each ** 2 <= DRAFT_MS) ?? Math.max(...DIVISORS);
+    const serial = ++this.serial;
+    const reduced = (by: number): FrameRequest => ({
+      serial,
+      view: shot.view,
+      width: Math.ceil(shot.width / by),
+      height: Math.ceil(shot.height / by),
+      samples: 1,
+      lodPixels: Math.max(1, shot.lodPixels / by),
+      depth: by === divisor,
+      ration: STILL_RATION_MS,
+    });
 
-    this.drawDraft(shot, { ...draft, ration: this.ration });
-    this.ration = CHUNKS_PER_DRAFT;
-    if (!(await this.wait(sleep(STILL_MS)))) return;
-    if (this.packs && !(await this.complete(shot, draft, "draft"))) return;
-    if (divisor !== 1 && !(await this.complete(shot, full, "full"))) return;
-    await this.complete(shot, { ...full, samples: shot.density < 2 ? 4 : 2, depth: false }, "sharp");
+    if (!shot.isQuiet) {
+      await this.draft(shot, new Pass({ ...reduced(divisor), ration: DRAFT_RATION_MS }, shares));
+      if (!(await this.wait(sleep(STILL_MS)))) return;
+    }
+    if (this.crew.downloads && !(await this.complete(shot, reduced(divisor), shares, "draft"))) return;
+    if (divisor !== 1 && !(await this.complete(shot, reduced(1), shares, "full"))) return;
+    await this.complete(shot, { ...reduced(1), samples: shot.density < 2 ? 4 : 2, depth: false }, shares, "sharp");
   }
 
-  /** Draws without yielding, so that a camera that never rests still gets images. */
-  private drawDraft(shot: Shot, request: DrawRequest): void {
-    let drawn: Drawn | null = null;
-    for (let resume = false; !drawn; resume = true) drawn = this.core.draw(request, 60_000, resume);
+  /** It is never abandoned, so that a camera that never rests still gets images. */
+  private async draft(shot: Shot, pass: Pass): Promise<void> {
+    const milliseconds = await this.draw(pass, () => true);
+    if (!pass.strips) return;
     // One slow frame, which had new chunks to prepare, must not spoil the next ones.
-    const cost = drawn.milliseconds / (request.width * request.height);
-    this.msPerPixel += (Math.min(cost, 3 * this.msPerPixel) - this.msPerPixel) / 4;
-    this.deliver(shot, request, drawn, "draft");
+    this.msPerSample += (Math.min(pass.msPerSample, 3 * this.msPerSample) - this.msPerSample) / 4;
+    if (!pass.isRationed) pass.rebalance();
+    this.present({ ...pass.request, shot, quality: "draft", strips: pass.strips, milliseconds });
   }
 
-  /** Draws until no more packs are being fetched. Returns false if a newer shot came first. */
-  private async complete(shot: Shot, request: DrawRequest, quality: Quality): Promise<boolean> {
+  /** Draws until no more packs are to be had. Returns false if a newer shot came first. */
+  private async complete(shot: Shot, request: FrameRequest, shares: Share[], aim: Quality): Promise<boolean> {
+    const { downloads } = this.crew;
+    const widest = Math.max(STRIP_MS / (request.height * request.samples * this.msPerSample), NARROWEST_STRIP);
+    const pass = new Pass(request, shares, widest);
     for (;;) {
-      let drawn = this.core.draw(request, TURN_MS, false);
-      while (!drawn) {
-        await yieldToEvents();
-        if (this.newest) return false;
-        drawn = this.core.draw(request, TURN_MS, true);
+      const milliseconds = await this.draw(pass, () => !this.newest);
+      if (this.newest) return false;
+      const { wanted, isRationed } = pass;
+      const isStreaming = isRationed || wanted.some((path) => !downloads?.hasFailed(path));
+      const reached = wanted.length > 0 && aim === "sharp" ? "partial" : aim;
+      const isHeldBack = shot.isQuiet && (isStreaming || aim !== "sharp");
+      const quality = isStreaming ? "streaming" : reached;
+      this.present({ ...request, shot, quality, strips: isHeldBack ? null : pass.strips, milliseconds });
+      if (!isStreaming) {
+        if (aim === "sharp") pass.rebalance();
+        return true;
       }
-      if (!this.deliver(shot, request, drawn, quality)) return this.wait(yieldToEvents());
       const until = performance.now() + STREAMING_MS;
-      while (this.packs?.busy && performance.now() < until) {
-        if (!(await this.wait(this.packs.next()))) return false;
+      while (
+        downloads &&
+        !isRationed &&
+        performance.now() < until &&
+        wanted.some((path) => downloads.isAwaited(path))
+      ) {
+        if (!(await this.wait(Promise.race([downloads.next(), sleep(10 * STREAMING_MS)])))) return false;
       }
     }
   }
 
-  /** Returns whether packs that it lacked are on their way. */
-  private deliver(shot: Shot, { width, height }: DrawRequest, { wanted, ...drawn }: Drawn, aim: Quality): boolean {
-    this.packs?.want(wanted);
-    const streaming = wanted.length > 0 && this.packs?.busy === true;
-    const quality = streaming ? "streaming" : wanted.length > 0 && aim === "sharp" ? "partial" : aim;
-    const picture: DrawnImage = { serial: shot.serial, quality, width, height, ...drawn };
-    this.tell({ kind: "picture", picture }, [drawn.pixels.buffer, ...(drawn.depth ? [drawn.depth.buffer] : [])]);
-    return streaming;
+  private async draw(pass: Pass, goOn: () => boolean): Promise<number> {
+    const start = performance.now();
+    await pass.draw(goOn);
+    if (goOn()) this.crew.downloads?.want(pass.wanted);
+    return performance.now() - start;
   }
 
   /** Waits for `event`, but returns false as soon as there is a newer shot. */

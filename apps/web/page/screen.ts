@@ -1,12 +1,12 @@
 import type { Point } from "./camera";
-import type { DrawnImage, Size } from "./messages";
+import type { Size, Strip } from "./messages";
 
 /** An image larger than 3840x2160 would take too long to sharpen. */
 const MOST_PIXELS = 3840 * 2160;
 
 /** The canvas, and the depth buffer of the image on it. */
 export class Screen {
-  private depths: Pick<DrawnImage, "width" | "height" | "depth"> | null = null;
+  private depths: (Size & { strips: Strip[] }) | null = null;
 
   constructor(readonly canvas: HTMLCanvasElement) {}
 
@@ -16,18 +16,21 @@ export class Screen {
     return { width: Math.ceil(width * density), height: Math.ceil(height * density), density };
   }
 
-  show({ width, height, pixels, depth }: DrawnImage): void {
+  show({ width, height }: Size, strips: Strip[]): void {
     const { canvas } = this;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width, height), 0, 0);
-    if (depth) this.depths = { width, height, depth };
+    const context = canvas.getContext("2d", { alpha: false });
+    for (const { left, right, pixels } of strips) context?.putImageData(new ImageData(pixels, right - left), left, 0);
+    if (strips[0]?.depth) this.depths = { width, height, strips };
   }
 
   /** Returns null for the sky, and from within a voxel. */
   depthAt({ x, y }: Point): number | null {
     if (!this.depths) return null;
-    const { width, height, depth } = this.depths;
-    const found = depth?.[Math.floor(y * height) * width + Math.floor(x * width)] ?? 0;
+    const { width, height, strips } = this.depths;
+    const [column, row] = [Math.floor(x * width), Math.floor(y * height)];
+    const strip = strips.find(({ left, right }) => left <= column && column < right);
+    const found = strip?.depth?.[row * (strip.right - strip.left) + column - strip.left] ?? 0;
     return found > 0 && found < Infinity ? found : null;
   }
 

@@ -1,46 +1,41 @@
-// Holds one world, and draws it. The page starts another worker for another world.
+// Holds one copy of a world, and answers the page's requests about it.
 
 import { Core } from "./core";
-import { type Notice, type Request, type Size, type Source, textOf, type World } from "./messages";
-import { Packs } from "./packs";
-import { Painter } from "./painter";
+import { type Answer, type Reply, type Request, textOf } from "./messages";
 
-function tell(notice: Notice, transfer: Transferable[] = []): void {
-  postMessage(notice, { transfer });
-}
+let core: Core | null = null;
 
-function complain(text: string): void {
-  tell({ kind: "error", text });
-}
-
-const loading = Core.load(tell).catch((error: unknown) => {
-  throw new Error(`the viewer cannot start; it needs WebAssembly with SIMD (${textOf(error)})`);
-});
-let packs: Packs | null = null;
-let painter: Painter | null = null;
-
-async function describe(size: Size): Promise<World> {
-  for (;;) {
-    const { world, wanted } = (await loading).describe(size);
-    if (world) return world;
-    for (const pack of wanted) await packs?.fetch(pack);
-  }
-}
-
-async function open(source: Source, size: Size): Promise<void> {
-  const core = await loading;
-  if ("files" in source) core.open(source.files, source.path);
-  else await (packs = new Packs(core, source.url, complain)).fetch(0);
-  painter = new Painter(core, packs, tell);
-  tell({ kind: "opened", world: await describe(size) });
+function tell(answer: Answer, transfer: Transferable[] = []): void {
+  postMessage(answer, { transfer });
 }
 
 async function answer(request: Request): Promise<void> {
-  if (request.kind === "show") painter?.show(request.shot);
-  else if (request.kind === "fit") tell({ kind: "fitted", view: (await describe(request.size)).overview });
-  else await open(request.source, request.size);
+  const reply = (reply: Reply<unknown>, transfer?: Transferable[]): void => tell({ kind: "reply", reply }, transfer);
+  if (request.verb === "load") {
+    core = await Core.load(request.module, tell);
+    return reply({ value: null, wanted: [] });
+  }
+  if (!core) throw new Error("the viewer has not started");
+  switch (request.verb) {
+    case "draw": {
+      const drawn = core.draw(request);
+      return reply(
+        drawn,
+        drawn.busy ? [] : [drawn.value.pixels, drawn.value.depth].flatMap((data) => data?.buffer ?? []),
+      );
+    }
+    case "supply":
+      return reply(core.supply(request.path, request.bytes));
+    case "openFiles":
+      return reply(core.openFiles(request));
+    case "memory":
+      return reply({ value: core.memory, wanted: [] });
+    default:
+      return reply(core.call(request));
+  }
 }
 
+let queue = Promise.resolve();
 addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  answer(data).catch((error: unknown) => complain(textOf(error)));
+  queue = queue.then(() => answer(data)).catch((error: unknown) => tell({ kind: "error", text: textOf(error) }));
 });

@@ -1,9 +1,9 @@
 import { expect } from "@playwright/test";
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { BUILD, CORPUS, differing, drop, dropAndWait, expectNativeImage, run, shownImage, test } from "./kit";
+import { BUILD, button, CORPUS, differing, drop, dropAndWait, expectNativeImage, run, shownImage, test } from "./kit";
 
 test.beforeEach(async ({ page, serve, folder }) => {
   run(folder, "tests/web/cairn_web_samples");
@@ -25,7 +25,7 @@ for (const name of [
   "voxels/q2bsp/lq_e0m1-quake2.bsp",
   "minecraft/anvil-1.20.6-lz4/r.0.0.mca",
 ]) {
-  test(`the real ${name} looks as it does natively`, async ({ page, folder }) => {
+  test(`the real ${name} looks as it does natively`, { tag: "@chromium" }, async ({ page, folder }) => {
     test.skip(!existsSync(CORPUS), "no corpus: set CAIRN_SHARED");
     await dropAndWait(page, join(CORPUS, name));
     await expectNativeImage(page, folder, join(CORPUS, name));
@@ -52,21 +52,79 @@ test("a map is voxelized with progress, and seen from the player's start", async
   expect(differing(start, await expectNativeImage(page, folder, "room.bsp"))).toBeGreaterThan(0.2);
 });
 
-test("a map takes its textures from a folder that is dropped with it", async ({ page, folder }) => {
-  await dropAndWait(page, join(folder, "room.bsp"), join(folder, "game"));
+test(
+  "a map takes its textures from a folder that is dropped with it",
+  { tag: "@chromium" },
+  async ({ page, folder }) => {
+    await dropAndWait(page, join(folder, "room.bsp"), join(folder, "game"));
+    await expect(page.getByRole("alert")).toBeHidden();
+    await expectNativeImage(page, folder, "room.bsp", "--game=game");
+  },
+);
+
+test(
+  "a region file, several of them, and a save's folder each make one world",
+  { tag: "@chromium" },
+  async ({ page, folder }) => {
+    const regions = ["r.0.0.mca", "r.-1.0.mca"].map((name) => join(folder, "save/region", name));
+    await dropAndWait(page, join(folder, "save/region/r.0.0.mca"));
+    await expectNativeImage(page, folder, "save/region/r.0.0.mca");
+    await drop(page, ...regions);
+    await expect(page.locator("#name")).toHaveText("2 files");
+    await expectNativeImage(page, folder, "save");
+    await dropAndWait(page, join(folder, "save"));
+    await expectNativeImage(page, folder, "save");
+
+    await drop(page, ...readdirSync(join(folder, "town")).map((name) => join(folder, "town", name)));
+    await expect(page.locator("#name")).toHaveText("Minecraft save");
+    await expectNativeImage(page, folder, "town");
+    const chooser = page.waitForEvent("filechooser");
+    await button(page, "Folder").click();
+    await (await chooser).setFiles(join(folder, "town"));
+    await expect(page.locator("#name")).toHaveText("town");
+    await page.getByRole("combobox", { name: "World" }).selectOption("Nether");
+    await expect(button(page, "Fly")).toHaveAttribute("aria-pressed", "true");
+    await expectNativeImage(page, folder, "town", "--dimension=nether");
+  },
+);
+
+test("a map takes its textures from a .pak that comes later", async ({ page, folder }) => {
+  await dropAndWait(page, join(folder, "room.bsp"));
+  const plain = await shownImage(page);
+  await drop(page, join(folder, "paks/pak0.pak"), join(folder, "paks/pak1.pak"));
+  await expect.poll(async () => differing(plain, await shownImage(page))).toBeGreaterThan(0.2);
   await expect(page.getByRole("alert")).toBeHidden();
-  await expectNativeImage(page, folder, "room.bsp", "--game=game");
+  await expectNativeImage(page, folder, "room.bsp", "--game=paks");
 });
 
-test("a region file, several of them, and a save's folder each make one world", async ({ page, folder }) => {
-  const regions = ["r.0.0.mca", "r.-1.0.mca"].map((name) => join(folder, "save/region", name));
+test("of two models, the second is offered", async ({ page, cairn, folder }) => {
+  cairn("convert", "save", "a.vox");
+  cairn("convert", "save", "b.vox", "--region=0,0,0,7,15,7");
+  await dropAndWait(page, join(folder, "a.vox"), join(folder, "b.vox"));
+  await expect(page.getByRole("alert")).toContainText("b.vox is in the list");
+  await page.getByRole("combobox", { name: "World" }).selectOption("b.vox");
+  await expect(page.locator("#name")).toHaveText("b.vox");
+  await expectNativeImage(page, folder, "b.vox");
+});
+
+test("a cut, empty or unfinished region says so, and the world on show stays", async ({ page, folder }) => {
+  const whole = readFileSync(join(folder, "town/region/r.0.0.mca"));
+  writeFileSync(join(folder, "cut.mca"), whole.fill(7, 8200, 8300).subarray(0, 8192 + 3 * 4096));
+  writeFileSync(join(folder, "empty.mca"), "");
   await dropAndWait(page, join(folder, "save/region/r.0.0.mca"));
-  await expectNativeImage(page, folder, "save/region/r.0.0.mca");
-  await drop(page, ...regions);
-  await expect(page.locator("#name")).toHaveText("2 files");
-  await expectNativeImage(page, folder, "save");
-  await dropAndWait(page, join(folder, "save"));
-  await expectNativeImage(page, folder, "save");
+  await drop(page, join(folder, "empty.mca"));
+  await expect(page.getByRole("alert")).toContainText("empty.mca: it has no chunks");
+  await drop(page, join(folder, "cut.mca"));
+  await expect(page.getByRole("alert")).toContainText("cut short, so 6 of its 9 chunks are lost");
+  await expect(page.getByRole("alert")).toContainText("chunk (0, 0) is damaged");
+  await expect(page.locator("#name")).toHaveText("r.0.0.mca");
+  await button(page, "Open it anyway").click();
+  await expect(page.locator("#name")).toHaveText("cut.mca");
+
+  await drop(page, join(folder, "unfinished.mca"));
+  await expect(page.getByRole("alert")).toContainText("the game has finished none of its chunks");
+  await button(page, "Show unfinished chunks").click();
+  await expect(page.locator("#name")).toHaveText("unfinished.mca");
 });
 
 test("the button opens a file too, gzipped and with accents in its name", async ({ page, folder }) => {
@@ -104,6 +162,7 @@ test("a file's name stays text", async ({ page, folder }) => {
   copyFileSync(join(folder, "room.bsp"), join(folder, `${name}.bsp`));
   await drop(page, join(folder, `${name}.vox`));
   await expect(page.getByRole("alert")).toContainText(`${name}.vox: this is a text file`);
+  await expect(page.getByRole("alert")).not.toContainText(".cairn");
   await dropAndWait(page, join(folder, `${name}.bsp`));
   await expect(page.locator("img")).toHaveCount(0);
 });

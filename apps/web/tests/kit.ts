@@ -1,6 +1,6 @@
 // What the browser's tests and benchmarks share: the real program, a plain server on loopback, and image comparison.
 
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -16,13 +16,16 @@ export const CORPUS = resolve(process.env.CAIRN_SHARED ?? join(BUILD, "../../sha
 
 /** Runs a program of the build in `folder`, and returns what it prints. */
 export function run(folder: string, program: string, ...words: string[]): string {
-  return execFileSync(join(BUILD, program), words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+  const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache"), CAIRN_MINECRAFT: "none" };
+  return execFileSync(join(BUILD, program), words, { cwd: folder, env, encoding: "utf8", stdio: "pipe" });
 }
 
 export interface Site {
   url: string;
   /** Each file that has been sent, in order. */
   sent: { name: string; bytes: Buffer }[];
+  /** The connection is cut for each file whose name matches. */
+  cuts: RegExp | null;
 }
 
 interface Fixtures {
@@ -31,6 +34,7 @@ interface Fixtures {
   cairn: (...words: string[]) => string;
   /**
    * Serves a folder like the simplest host: below a path, with no ranges, no compression, and no WebAssembly MIME type.
+   * It lets browsers keep every file for a day.
    */
   serve: (folder: string) => Promise<Site>;
 }
@@ -47,19 +51,22 @@ export const test = base.extend<Fixtures>({
     const types: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
     const server = createServer();
     await use(async (root) => {
-      const sent: Site["sent"] = [];
+      const site: Site = { url: "", sent: [], cuts: null };
       server.on("request", (request, response) => {
         const name = new URL(request.url ?? "", "http://localhost").pathname.slice("/maps/".length) || "index.html";
+        if (site.cuts?.test(name)) return void request.socket.destroy();
         readFile(resolve(folder, root, name)).then(
           (bytes) => {
-            sent.push({ name, bytes });
-            response.writeHead(200, { "Content-Type": types[extname(name)] ?? "application/octet-stream" }).end(bytes);
+            site.sent.push({ name, bytes });
+            const type = types[extname(name)] ?? "application/octet-stream";
+            response.writeHead(200, { "Content-Type": type, "Cache-Control": "max-age=86400" }).end(bytes);
           },
           () => response.writeHead(404).end(),
         );
       });
       await once(server.listen(0, "127.0.0.1"), "listening");
-      return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/maps/`, sent };
+      site.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/maps/`;
+      return site;
     });
     server.close().closeAllConnections();
   },
@@ -71,8 +78,9 @@ export const test = base.extend<Fixtures>({
   },
 });
 
-/** Drags files or folders in from outside the browser, and lets go. */
+/** Drags files or folders in from outside the browser, and lets go. Firefox gets the files from the chooser. */
 export async function drop(page: Page, ...files: string[]): Promise<void> {
+  if (test.info().project.name === "firefox") return page.locator("#chooser").setInputFiles(files);
   const browser = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {
     await browser.send("Input.dispatchDragEvent", {
@@ -91,12 +99,17 @@ export async function dropAndWait(page: Page, file: string, ...others: string[])
 }
 
 export async function sharp(page: Page): Promise<void> {
-  await expect(page.locator("body")).toHaveAttribute("data-quality", "sharp");
+  // A locator's own polling slows to once a second.
+  await page.waitForFunction(() => document.body.dataset.quality === "sharp", null, { polling: 25, timeout: 90_000 });
+}
+
+export function button(page: Page, name: string): Locator {
+  return page.getByRole("button", { name, exact: true });
 }
 
 /** The camera in the page's address. */
-export function linked(page: Page): URLSearchParams {
-  return new URLSearchParams(new URL(page.url()).hash.slice(1));
+export async function linked(page: Page): Promise<URLSearchParams> {
+  return new URLSearchParams(await page.evaluate(() => location.hash.slice(1)));
 }
 
 export async function shownImage(page: Page): Promise<PNG> {
@@ -118,7 +131,8 @@ export function differing(a: PNG, b: PNG): number {
 export async function expectNativeImage(page: Page, folder: string, ...input: string[]): Promise<PNG> {
   await sharp(page);
   const shown = await shownImage(page);
-  const camera = [...linked(page)].map(([name, value]) => `--${name}=${value}`);
+  const fields = [...(await linked(page))].filter(([name]) => !["mode", "aspect"].includes(name));
+  const camera = fields.map(([name, value]) => `--${name}=${value}`);
   const samples = input.includes("--samples") ? [] : ["--samples=4"];
   const size = `--size=${shown.width}x${shown.height}`;
   run(folder, "cairn", "render", ...input, ...camera, ...samples, size, "--backend=cpu", "-o", "native.png");

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { join } from "node:path";
-import { BUILD, differing, dropAndWait, expectNativeImage, linked, sharp, shownImage, test } from "./kit";
+import { BUILD, button, differing, dropAndWait, expectNativeImage, linked, sharp, shownImage, test } from "./kit";
 
 test.beforeEach(async ({ page, serve, cairn, folder }) => {
   cairn("generate", "land.cairn", "--size=512");
@@ -18,7 +18,8 @@ function between(a: Place, b: Place): number {
 /** Returns the camera once the image has settled. */
 async function camera(page: Page): Promise<{ eye: Place; target: Place; forward: Place }> {
   await sharp(page);
-  const place = (name: string): Place => (linked(page).get(name) ?? "").split(",").map(Number);
+  const link = await linked(page);
+  const place = (name: string): Place => (link.get(name) ?? "").split(",").map(Number);
   const [eye, target] = [place("eye"), place("target")];
   return { eye, target, forward: target.map((value, axis) => (value - (eye[axis] ?? NaN)) / between(eye, target)) };
 }
@@ -83,6 +84,23 @@ test("in flight the mouse looks and the keys move", async ({ page, folder }) => 
     ),
   ).toBeLessThan(0.01);
   await expectNativeImage(page, folder, "land.vxl");
+  expect((await linked(page)).get("mode")).toBe("fly");
+});
+
+test("the map looks straight down, pans and zooms, and night falls", async ({ page, folder }) => {
+  const start = await camera(page);
+  await button(page, "Map").click();
+  const map = await camera(page);
+  expect(map.forward).toEqual([0, -1, 0]);
+  expect([map.eye[0], map.eye[2]]).toEqual([start.target[0], start.target[2]]);
+  const height = Number((await linked(page)).get("ortho-height"));
+  await drag(page, "left");
+  expect(between((await camera(page)).eye, map.eye)).toBeCloseTo((Math.hypot(80, 20) / 400) * height, 1);
+  await page.mouse.wheel(0, -300);
+  await expect.poll(async () => Number((await linked(page)).get("ortho-height"))).toBeLessThan(0.8 * height);
+  const day = await expectNativeImage(page, folder, "land.vxl");
+  await button(page, "Night").click();
+  expect(differing(day, await expectNativeImage(page, folder, "land.vxl"))).toBeGreaterThan(0.9);
 });
 
 test("a link restores a view, and the slider slices the world", async ({ page, folder }) => {
@@ -92,11 +110,18 @@ test("a link restores a view, and the slider slices the world", async ({ page, f
 
   await page.getByRole("slider").fill("3");
   const sliced = await expectNativeImage(page, folder, "land.vxl");
-  expect(linked(page).get("slice")).toBe("3");
+  expect((await linked(page)).get("slice")).toBe("3");
   expect(differing(whole, sliced)).toBeGreaterThan(0.02);
+
+  const before = await camera(page);
+  await page.keyboard.press("ArrowUp", { delay: 200 });
+  expect(between((await camera(page)).eye, before.eye)).toBeGreaterThan(0.1);
+  await button(page, "Fit").click();
+  await sharp(page);
+  expect((await linked(page)).get("slice")).toBe("3");
 });
 
-test.describe("on a large screen", () => {
+test.describe("on a large screen", { tag: "@chromium" }, () => {
   test.use({ viewport: { width: 2560, height: 1440 } });
 
   test("a moving camera gets drafts, and the picture sharpens when it rests", async ({ page, folder }) => {
@@ -113,7 +138,7 @@ test.describe("on a large screen", () => {
   });
 });
 
-test.describe("on a phone", () => {
+test.describe("on a phone", { tag: "@chromium" }, () => {
   test.use({ viewport: { width: 360, height: 640 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true });
 
   test("a finger orbits, two zoom, and the stick flies", async ({ page, folder }) => {
@@ -143,5 +168,20 @@ test.describe("on a phone", () => {
     expect(between(flown.eye, pinched.target)).toBeLessThan(between(pinched.eye, pinched.target) - 1);
     const picture = await expectNativeImage(page, folder, "land.vxl", "--samples", "2", "--lod-pixels=2");
     expect(picture.width).toBe(720);
+  });
+
+  test("a shared view keeps its width, and every control is on the screen", async ({ page }) => {
+    await page.setViewportSize({ width: 320, height: 640 });
+    await page.goto(page.url().replace(/#.*/, "#eye=32,20,132&target=32,20,32&fov=60"));
+    await expect(page).toHaveURL(/aspect=0.50/);
+    const { eye, target } = await camera(page);
+    const width = (distance: number, fov: number, aspect: number): number =>
+      distance * Math.tan((fov * Math.PI) / 360) * aspect;
+    expect(width(between(eye, target), Number((await linked(page)).get("fov")), 0.5)).toBeCloseTo(
+      width(100, 60, 16 / 9),
+      1,
+    );
+    for (const name of ["Orbit", "Fit", "Night", "Open"]) await expect(button(page, name)).toBeInViewport({ ratio: 1 });
+    await expect(page.getByText("Slice", { exact: true })).toBeInViewport({ ratio: 1 });
   });
 });

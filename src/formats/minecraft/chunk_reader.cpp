@@ -80,8 +80,14 @@ Result<ChunkNbt> ChunkReader::parse(const ChunkRecord& record) {
 
 Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
                                BiomeColumn& biomes) {
+  if (chunk.position()) read_chunk_biomes(chunk, place, biomes);
+  return read_part(chunk, place, nearby, drafts, biomes, {});
+}
+
+Result<void> ChunkReader::read_part(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby,
+                                    DraftColumn& drafts, const BiomeColumn& biomes, WantedSections range) {
   cache_.trim();
-  Result<void> outcome = read_sections(chunk, place, nearby, drafts, biomes);
+  Result<void> outcome = read_sections(chunk, place, nearby, drafts, biomes, range);
   budget_->spend(nearby_parser_.take_steps());
   if (outcome) return {};
   for (auto& [y, draft] : drafts) {
@@ -91,7 +97,7 @@ Result<void> ChunkReader::read(const ChunkNbt& chunk, ChunkPos place, const Near
 }
 
 Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby,
-                                        DraftColumn& drafts, BiomeColumn& biomes) {
+                                        DraftColumn& drafts, const BiomeColumn& biomes, WantedSections range) {
   if (!chunk.position()) return fail(ErrorCode::damaged, "it gives no position that a chunk can have");
   // The game wrote no list for an empty chunk until 1.18, nor for an unfinished one.
   const auto may_be_empty = [&] {
@@ -102,10 +108,10 @@ Result<void> ChunkReader::read_sections(const ChunkNbt& chunk, ChunkPos place, c
   }
   NumericColumns columns(chunk, nearby, nearby_parser_, cache_.legacy_blocks());
   const int data_version = chunk.data_version();
-  read_chunk_biomes(chunk, place, biomes);
   for (const Nbt& section : chunk.sections()) {
     const std::int64_t height = section["Y"].integer().value_or(kFarthestSection);
     const int y = static_cast<int>(std::clamp(height, -kFarthestSection, kFarthestSection));
+    if (y < range.lowest || y > range.highest) continue;
     if (const Nbt& states = section["block_states"]; states.exists()) {
       CAIRN_TRY(read_named(states["palette"], states["data"], data_version));
     } else if (section["Palette"].type() != NbtType::list && is_numeric_section(section)) {

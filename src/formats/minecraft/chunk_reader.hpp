@@ -6,6 +6,7 @@
 
 #include "formats/minecraft/chunk_record.hpp"
 #include "formats/minecraft/palette.hpp"
+#include "formats/minecraft/section.hpp"
 #include "formats/minecraft/section_biomes.hpp"
 
 namespace cairn::minecraft {
@@ -15,6 +16,12 @@ using DraftColumn = std::map<int, ChunkDraft>;
 
 /// Returns the record of the chunk at offset `step` from the one being read, or null.
 using NearbyRecords = std::function<const ChunkRecord*(ChunkPos step)>;
+
+/// The sections whose Y is from `lowest` to `highest`.
+struct WantedSections {
+  int lowest = -kFarthestSection;
+  int highest = kFarthestSection;
+};
 
 /// It is not thread-safe. Reuse it, because its cache of palette entries makes it fast.
 class ChunkReader {
@@ -28,11 +35,15 @@ class ChunkReader {
   Result<void> read(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
                     BiomeColumn& biomes);
 
+  /// Works like `read` for some of the sections. `biomes` must hold the chunk's already.
+  Result<void> read_part(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
+                         const BiomeColumn& biomes, WantedSections range);
+
  private:
   class NumericColumns;
 
   Result<void> read_sections(const ChunkNbt& chunk, ChunkPos place, const NearbyRecords& nearby, DraftColumn& drafts,
-                             BiomeColumn& biomes);
+                             const BiomeColumn& biomes, WantedSections range);
   Result<void> read_named(const Nbt& palette, const Nbt& data, int data_version);
   Result<void> read_numbered(const Nbt& section, int y, NumericColumns& columns);
   void choose_voxels(const BiomeColumn& biomes, Vec3i section, bool were_numbered);

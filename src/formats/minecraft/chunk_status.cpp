@@ -1,5 +1,7 @@
 #include "formats/minecraft/chunk_status.hpp"
 
+#include <algorithm>
+
 #include "blocks/block_state.hpp"
 #include "formats/minecraft/palette.hpp"
 
@@ -10,6 +12,8 @@ namespace {
 constexpr std::string_view kFinishedStatuses = "full fullchunk postprocessed spawn mobs_spawned heightmaps finalized";
 constexpr std::string_view kUndecoratedStatuses =
     "carvers carved liquid_carvers liquid_carved features decorated initialize_light light lighted";
+
+constexpr std::string_view kAirNames = "air *:air *:cave_air *:void_air";
 
 std::string_view status_of(const ChunkNbt& chunk) {
   // A chunk that 1.18 has upgraded has a lower status until the ground under it is made.
@@ -44,14 +48,16 @@ ChunkStage stage_of(const ChunkNbt& chunk) {
   return matches(kUndecoratedStatuses, status) ? ChunkStage::undecorated : ChunkStage::begun;
 }
 
-bool has_blocks(const ChunkNbt& chunk) {
-  for (const Nbt& section : chunk.sections()) {
-    if (section["Blocks"].exists() || section["Blocks16"].exists()) return true;
-    for (const Nbt& entry : section["Palette"].exists() ? section["Palette"] : section["block_states"]["palette"]) {
-      if (!matches("air *:air *:cave_air *:void_air", entry_text(entry).value_or(""))) return true;
-    }
-  }
-  return false;
+bool section_has_blocks(const Nbt& section) {
+  if (section["Blocks"].exists() || section["Blocks16"].exists()) return true;
+  const Nbt& palette = section["Palette"].exists() ? section["Palette"] : section["block_states"]["palette"];
+  return std::ranges::any_of(palette, [](const Nbt& entry) {
+    // Most palettes have this form, which needs no text to be built.
+    const std::string_view name = entry["Name"].text();
+    return !matches(kAirNames, name.empty() ? entry_text(entry).value_or("") : name);
+  });
 }
+
+bool has_blocks(const ChunkNbt& chunk) { return std::ranges::any_of(chunk.sections(), section_has_blocks); }
 
 }  // namespace cairn::minecraft

@@ -18,5 +18,6 @@ ChunkStage stage_of(const ChunkNbt& chunk);
 
 /// Whether any section has a block other than air, by its palette.
 bool has_blocks(const ChunkNbt& chunk);
+bool section_has_blocks(const Nbt& section);
 
 }  // namespace cairn::minecraft

@@ -50,6 +50,11 @@ std::size_t MaterialInterner::size() const {
   return materials_.size();
 }
 
+Material MaterialInterner::at(std::uint32_t id) const {
+  const std::scoped_lock lock(mutex_);
+  return materials_[id];
+}
+
 Result<MaterialNames::Table> MaterialInterner::table() const {
   const std::scoped_lock lock(mutex_);
   if (materials_.size() > kMaxImportedMaterials) {

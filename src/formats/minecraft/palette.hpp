@@ -26,6 +26,7 @@ class MaterialInterner {
   Voxel voxel(const Material& material);
 
   std::size_t size() const;
+  Material at(std::uint32_t id) const;
 
   /// Returns a copy of the materials so far. Fails if there are too many.
   Result<MaterialNames::Table> table() const;

@@ -206,6 +206,7 @@ Result<SaveLayout> layout_of(const SaveFolder& save, const OpenOptions& options)
   }
   for (const auto& [name, regions] : found) {
     if (regions.path() == folder.path()) layout.dimension = name;
+    layout.dimensions.push_back(name);
   }
   layout.regions = folder.files(kRegionNames);
   if (layout.regions.empty()) return not_a_save(folder.has("*.mcr") ? folder : save);

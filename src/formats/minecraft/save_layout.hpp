@@ -20,6 +20,8 @@ struct SaveLayout {
   std::optional<SaveFolder> entities;  ///< From 1.17 on, the folder of the regions of entities.
   std::optional<SaveFolder> home;      ///< The folder of level.dat and of the data packs.
 
+  std::vector<std::string> dimensions;  ///< All that were found beside it, in sorted order.
+
   /// For messages: how to choose another dimension. Empty if there is none, or if one was chosen.
   std::string other_dimensions;
 

@@ -82,6 +82,18 @@ bool SaveReader::is_wanted(ChunkPos place) const {
                                             : std::ranges::any_of(options_.minecraft.regions, touches);
 }
 
+bool SaveReader::is_shown(const ChunkNbt& chunk) const {
+  return options_.minecraft.unfinished ||
+         stage_of(chunk) >= (plan_.is_painted ? ChunkStage::undecorated : ChunkStage::painted);
+}
+
+std::string SaveReader::describe_damage(const PlannedChunk& chunk, const Error& error) const {
+  const SavePlan::File& file = plan_.files[chunk.file];
+  if (std::ranges::binary_search(file.cut_off, chunk.slot)) return {};
+  return about_file(file.region.path().string(),
+                    fmt::format("chunk ({}, {}) is damaged: {}", chunk.place.x, chunk.place.y, error.message));
+}
+
 std::uint64_t SaveReader::chunk_count(std::span<const Vec3i> tiles) const {
   std::uint64_t count = 0;
   for (const Vec3i tile : tiles) {
@@ -177,8 +189,7 @@ Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& reco
   const ChunkPos place = records.chunks[number].place;
   CAIRN_ASSIGN(const ChunkNbt chunk, reader.parse(records.records[number]));
   omissions.newest_version = std::max(omissions.newest_version, chunk.data_version());
-  const ChunkStage least = plan_.is_painted ? ChunkStage::undecorated : ChunkStage::painted;
-  if (!options_.minecraft.unfinished && stage_of(chunk) < least) {
+  if (!is_shown(chunk)) {
     add_loss(omissions.counts, "unfinished_chunks");
     omissions.unfinished_with_blocks += has_blocks(chunk) ? 1 : 0;
     return {};
@@ -209,12 +220,9 @@ Result<TileContent> SaveReader::read_column(const TileRecords& records, Vec3i co
     if ((planned.place >> 1) != ChunkPos(column.x, column.z) || is_absent(records.records[i])) continue;
     const Result<void> read = read_chunk(reader, records, i, drafts, metadata, content.omissions);
     if (read) continue;
-    const SavePlan::File& file = plan_.files[planned.file];
     add_loss(content.omissions.counts, "damaged_chunks");
-    if (std::ranges::binary_search(file.cut_off, planned.slot)) continue;
-    content.omissions.damage.push_back(about_file(
-        file.region.path().string(),
-        fmt::format("chunk ({}, {}) is damaged: {}", planned.place.x, planned.place.y, read.error().message)));
+    if (std::string message = describe_damage(planned, read.error()); !message.empty())
+      content.omissions.damage.push_back(std::move(message));
   }
   for (auto& [y, draft] : drafts) {
     const Vec3i index(column.x, y, column.z);

@@ -53,12 +53,21 @@ class SaveReader {
   /// none of it could be read.
   Result<void> conclude(Source& source) const;
 
+  /// Returns a hash of all that decides the voxels, apart from the chunks themselves.
+  std::uint64_t settings() const { return settings_; }
+  bool is_wanted(ChunkPos place) const;
+
+  /// Whether a chunk is finished, or the options ask for it anyway.
+  bool is_shown(const ChunkNbt& chunk) const;
+
+  /// Returns the warning for a damaged chunk. It is empty for one that the warning about its truncated file covers.
+  std::string describe_damage(const PlannedChunk& chunk, const Error& error) const;
+
   const SavePlan& plan() const { return plan_; }
   const OpenOptions& options() const { return options_; }
   MaterialInterner& materials() { return materials_; }
 
  private:
-  bool is_wanted(ChunkPos place) const;
   void add_surroundings(TileRecords& found) const;
   void add_cut_off_files();
   Result<void> add_entity_records(TileRecords& found) const;

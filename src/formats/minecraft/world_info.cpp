@@ -5,7 +5,9 @@
 #include "blocks/block_state.hpp"
 #include "cairn/minecraft_info.hpp"
 #include "cairn/minecraft_target.hpp"
+#include "formats/bedrock/world_folder.hpp"
 #include "formats/minecraft/game_version.hpp"
+#include "formats/minecraft/save_layout.hpp"
 #include "world/world_state.hpp"
 
 namespace cairn {
@@ -91,6 +93,19 @@ std::optional<std::string> game_version_of(const Snapshot& world) {
   if (data_version < minecraft::kOldestTarget) return std::nullopt;
   const std::string name = minecraft::release_name(data_version);
   return std::ranges::count(game_versions(), name) != 0 ? std::optional(name) : std::nullopt;
+}
+
+std::vector<std::string> dimensions_of_save(const std::filesystem::path& path) {
+  std::vector<std::string> usual{"overworld", "nether", "end"};
+  if (!bedrock::worlds_at(path).empty()) return usual;
+  for (const std::string& wanted : {std::string(), usual[1]}) {
+    Result<minecraft::SaveLayout> layout = minecraft::SaveLayout::of(path, {.minecraft = {.dimension = wanted}});
+    if (!layout) continue;
+    std::ranges::stable_sort(layout->dimensions, {},
+                             [&](const std::string& name) { return std::ranges::find(usual, name) - usual.begin(); });
+    return std::move(layout->dimensions);
+  }
+  return {};
 }
 
 std::uint64_t count_block_entities(const Snapshot& world) {

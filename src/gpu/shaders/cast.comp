@@ -16,6 +16,7 @@ layout(constant_id = 4) const bool kBlocks = true;  // Whether any material has 
 layout(constant_id = 5) const bool kDebug = true;
 layout(constant_id = 6) const bool kLamps = true;   // Whether the frame has any light volume.
 layout(constant_id = 7) const bool kLights = true;  // Whether it has any point or spot light.
+layout(constant_id = 8) const bool kOneRay = false;  // Whether each pixel has one ray, from a perspective camera.
 
 uint word(uint at) { return heap.at[at]; }
 
@@ -117,13 +118,14 @@ void draw(ivec2 local) {
   const ivec2 pixel = local + ivec2(0, band.first_row);
   const uint place = local.y * frame.camera.size.x + local.x;
   const uint dither = 1u << ((pixel.y & 3) << 2 | (pixel.x & 3));
-  const uint sample_count = kColor ? frame.sample_count : 0;
+  const uint sample_count = kColor && !kOneRay ? frame.sample_count : 0;
+  const bool parallel = !kOneRay && frame.camera.parallel != 0;
   vec4 light = vec4(0);
   // The pixel's centre is traced first. If there are samples, it gives only the depth and the tier.
   for (uint number = 0; number <= sample_count; ++number) {
     const vec3 varied = spread(frame.camera, pixel, number == 0 ? vec2(0.5) : real2(frame.samples + 2 * number - 2));
-    const vec3 origin = frame.camera.parallel != 0 ? varied : frame.camera.origin;
-    const vec3 direction = frame.camera.parallel != 0 ? frame.camera.forward : varied;
+    const vec3 origin = parallel ? varied : frame.camera.origin;
+    const vec3 direction = parallel ? frame.camera.forward : varied;
     transparent_count = 0;
     steps = 0;
     if (kNonSolids && frame.inside != 0) {

@@ -37,25 +37,30 @@ bool is_solid(uint chunk, ivec3 cell) {
   return has_bit(record_of(chunk, entry) + (entry >> 30 == kMixed ? 4 : 0), bit_of(cell));
 }
 
+// Returns how many bits of a 64-bit mask come before `bit`.
+uint rank_in(uint mask, uint bit) {
+  const uint below = (1u << (bit & 31)) - 1;
+  return bit < 32 ? bitCount(word(mask) & below) : bitCount(word(mask)) + bitCount(word(mask + 1) & below);
+}
+
 // Returns a cell's place among the chunk's listed cells, or -1.
 int listed_number(uint chunk, ivec3 cell) {
   const uint entry = table_entry(chunk, cell);
   const uint listed = record_of(chunk, entry) + 2;
-  const uint bit = bit_of(cell);
-  if (entry >> 30 <= kFull || !has_bit(listed, bit)) return -1;
-  const uint below = (1u << (bit & 31)) - 1;
-  const int before = bit < 32 ? bitCount(word(listed) & below) : bitCount(word(listed)) + bitCount(word(listed + 1) & below);
-  return int(entry >> 15 & 0x7FFF) + before;
+  if (entry >> 30 <= kFull || !has_bit(listed, bit_of(cell))) return -1;
+  return int((entry >> 15 & 0x7FFF) + rank_in(listed, bit_of(cell)));
 }
 
 // Returns a cell's look word, or 0 if it has none.
 uint look_at(uint chunk, ivec3 cell) {
   const uint looks = word(chunk + kHeaderLooks);
-  const int number = looks != 0 ? listed_number(chunk, cell) : -1;
-  return number < 0 ? 0 : word(chunk + looks + number);
+  const uint entry = table_entry(chunk, cell);
+  const uint mask = record_of(chunk, entry) - kPartLookWords;
+  if (looks == 0 || entry >> 30 <= kFull || !has_bit(mask, bit_of(cell))) return 0;
+  return word(chunk + looks + word(mask + 2) + rank_in(mask, bit_of(cell)));
 }
 
-// Returns a cell's voxel and its flags, or 0 if the cell is not listed.
+// Returns a cell's voxel and, at full detail, its flags. It is 0 if the cell is not listed.
 uvec2 value_at(uint chunk, ivec3 cell) {
   const int listed = listed_number(chunk, cell);
   if (listed < 0) return uvec2(0);
@@ -79,8 +84,9 @@ uvec2 value_at(uint chunk, ivec3 cell) {
 uint solid_voxel(uint chunk, ivec3 cell) {
   for (; cell.y < 32; ++cell.y) {
     const uvec2 value = value_at(chunk, cell);
-    if (value.y != 0) break;
-    if (value.x != 0) return value.x;
+    if (value.x == 0) continue;
+    if (is_solid(chunk, cell)) return value.x;
+    break;
   }
   return word(chunk + kHeaderBuried);
 }

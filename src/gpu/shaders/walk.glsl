@@ -117,6 +117,26 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
   }
 }
 
+// Handles a cell that the ray enters at `at`, and that is not air. `part` is its entry in the chunk's table. Returns
+// whether the ray ends there.
+bool meet_cell(Ray ray, Hit at, uint part, const bool for_shadow, inout Hit hit) {
+  const uint chunk = address_of(at.entry);
+  const ivec3 cell = at.voxel >> at.tier & 31;
+  const uint look = at.tier > 0 && part >> 30 != kFull ? look_at(chunk, cell) : 0;
+  if ((look & 7) != 0 && (!reach_lowered(ray, at, look & 7) || at.depth >= hit.depth)) return false;
+  if (!kNonSolids || part >> 30 != kMixed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
+    // A shadow ray that was lifted into a coarse cell goes on.
+    if (for_shadow && at.face == kNoFace) return false;
+    hit = at;
+    return true;
+  }
+  if (for_shadow && (!kBlocks || (word(chunk + kHeaderFormat) & kHasModels) == 0)) return false;
+  const uvec2 value = value_at(chunk, cell) | uvec2(0, look >> kLookFacesShift & 63);
+  if (!for_shadow && (value.y & 63) != 0) meet_clear_cell(ray, at, value, hit);
+  if (kBlocks && (value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
+  return for_shadow && hit.entry != 0;
+}
+
 void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout Hit hit) {
   const Ray ray = ray_in(space, origin, direction);
   const ivec3 first = spaces.at[space].low;
@@ -132,74 +152,44 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
   ivec3 p = clamp(voxel_at(ray, t), first, last);
   p = mix(p, mix(first, last, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
 
+  // A step needs only the far corner of an empty box: its last cell in the ray's direction on each axis.
+  const ivec3 forward = mix(ivec3(-1), ivec3(0), ray.backward);
+  const ivec3 far_fields = ivec3(0, 5, 10) + (forward & 15);
   uint node = spaces.at[space].root;
   int shift = spaces.at[space].root_shift;
   uint entry = descend(node, shift, p);
   int tier = tier_of(entry, shift);
-  ivec3 base = p >> (tier + 5) << (tier + 5);  // The corner of what `entry` spans.
   while (t < hit.depth) {
     if (kDebug) ++steps;
-    ivec3 low;
-    ivec3 high;
-    if (entry >> 30 == kEmpty) {
-      const ivec3 corner = p >> (shift + 2) << (shift + 2);
-      low = corner + ((ivec3(entry) >> ivec3(0, 5, 10) & 31) << shift);
-      high = corner + (((ivec3(entry) >> ivec3(15, 20, 25) & 15) + 1) << shift) - 1;
-    } else {
-      const uint chunk = address_of(entry);
-      const ivec3 cell = p >> tier & 31;
-      const uint part = entry >> 30 == kChunk ? table_entry(chunk, cell) : kFull << 30;
-      low = high = cell;
-      bool stops = part >> 30 == kFull;
-      if (part >> 30 == kEmpty) {
-        low = ivec3(part) >> ivec3(0, 5, 10) & 31;
-        high = ivec3(part) >> ivec3(15, 20, 25) & 31;
-      } else if (!stops) {
-        const uint bit = bit_of(cell);
-        const uint half_mask = word(record_of(chunk, part) + (bit >> 5));
-        stops = (half_mask >> (bit & 31) & 1) != 0;
-        if (half_mask == 0) {
-          low = cell & ivec3(~3, ~1, ~3);
-          high = cell | ivec3(3, 1, 3);
-        } else if ((half_mask >> (bit & 10) & 0x330033) == 0) {
-          low = cell & ~1;
-          high = cell | 1;
-        }
+    const bool in_node = entry >> 30 == kEmpty;
+    const ivec3 cell = p >> tier & 31;
+    const uint part = entry >> 30 == kChunk ? table_entry(address_of(entry), cell) : (in_node ? entry : kFull << 30);
+    ivec3 last_cell = ivec3(part) >> far_fields & 31;
+    if (part >> 30 != kEmpty) {
+      const uint bit = bit_of(cell);
+      const uint half_mask = part >> 30 == kFull ? ~0u : word(record_of(address_of(entry), part) + (bit >> 5));
+      const ivec3 spread = half_mask == 0 ? ivec3(3, 1, 3) : ivec3((half_mask >> (bit & 10) & 0x330033) == 0 ? 1 : 0);
+      last_cell = (cell & ~spread) | (spread & forward);
+      if ((half_mask >> (bit & 31) & 1) != 0) {
+        const Hit at = Hit(t, space, entry, tier, p, axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]), 0, 0);
+        if (meet_cell(ray, at, part, for_shadow, hit)) return;
       }
-      Hit at;
-      if (stops) {
-        at = Hit(t, space, entry, tier, p, axis < 0 ? kNoFace : 2 * axis + uint(ray.backward[axis]), 0, 0);
-        const uint drop = tier > 0 && part >> 30 != kFull ? look_at(chunk, cell) & 7 : 0;
-        if (drop != 0) stops = reach_lowered(ray, at, drop) && at.depth < hit.depth;
-      }
-      if (stops) {
-        if (!kNonSolids || part >> 30 != kMixed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
-          // A shadow ray that was lifted into a coarse cell goes on.
-          if (!for_shadow || at.face != kNoFace) {
-            hit = at;
-            return;
-          }
-        } else if (!for_shadow || (kBlocks && (word(chunk + kHeaderFormat) & kHasModels) != 0)) {
-          const uvec2 value = value_at(chunk, cell);
-          if (!for_shadow && (value.y & 63) != 0) meet_clear_cell(ray, at, value, hit);
-          if (kBlocks && (value.y & kIsModel) != 0) meet_model(ray, at, value, for_shadow, hit);
-          if (for_shadow && hit.entry != 0) return;
-        }
-      }
-      low = base + (low << tier);
-      high = base + ((high + 1) << tier) - 1;
     }
+    const int unit = in_node ? shift : tier;
+    const int span = in_node ? shift + 2 : tier + 5;
+    const ivec3 far = (p >> span << span) + (last_cell << unit) + (forward & ((1 << unit) - 1));
 
-    const vec3 exits = reaches(ray, mix(high + 1, low, ray.backward));
+    const vec3 exits = reaches(ray, far - forward);
     const float exit = min(min(exits.x, exits.y), exits.z);
     if (exit >= end) return;
     axis = exits.x == exit ? 0 : (exits.y == exit ? 1 : 2);
     t = max(t, exit);
     // The clamp keeps every coordinate from moving backward through rounding.
-    p = clamp(voxel_at(ray, t), mix(p, low, ray.backward), mix(high, p, ray.backward));
-    p = mix(p, mix(high + 1, low - 1, ray.backward), equal(ivec3(axis), ivec3(0, 1, 2)));
+    const ivec3 before = p;
+    p = clamp(voxel_at(ray, t), min(p, far), max(p, far));
+    p = mix(p, far - 2 * forward - 1, equal(ivec3(axis), ivec3(0, 1, 2)));
 
-    const ivec3 changed = p ^ base;
+    const ivec3 changed = p ^ before;
     const int moved = changed.x | changed.y | changed.z;
     if (moved >> (tier + 5) == 0) continue;
     if (moved >> (shift + 2) != 0) {
@@ -208,7 +198,6 @@ void walk(uint space, vec3 origin, vec3 direction, const bool for_shadow, inout 
     }
     entry = descend(node, shift, p);
     tier = tier_of(entry, shift);
-    base = p >> (tier + 5) << (tier + 5);
   }
 }
 
