@@ -16,6 +16,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
+  browser_packages=(chromium firefox-esr)
   lint_packages=(clang-22 clang-format-19 clang-tidy-22 git mypy python3-numpy shellcheck)
 }
 
@@ -36,6 +37,14 @@ install_packages() {
 install_node_packages() {
   command -v npm >/dev/null || install_packages nodejs npm
   (cd "$1" && { npm ls >/dev/null 2>&1 || npm install >&2; })
+}
+
+# python_tools VERSION prints the prefix of a Python that has the tools for the Python package, which Debian lacks.
+python_tools() {
+  local prefix=$root/build/python/tools-$1
+  [[ -x $prefix/bin/auditwheel ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge "python=$1" pip numpy 'nanobind<3' scikit-build-core auditwheel patchelf distributed mypy >&2
+  echo "$prefix"
 }
 
 # build TARGET [CMAKE OPTION...] builds one target in build/.

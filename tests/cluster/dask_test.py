@@ -14,7 +14,7 @@ from pathlib import Path
 from distributed import Client
 
 CAIRN = os.environ["CAIRN_PROGRAM"]
-DRIVER = Path(__file__).parents[2] / "apps/dask/cairn_dask.py"
+DRIVER = Path(__file__).parents[2] / "python/cairn/cluster.py"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 # The first try at shard 3 says who runs it, and then hangs, so that its worker is sure to be killed midway.

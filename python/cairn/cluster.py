@@ -4,13 +4,23 @@
 Every worker must see the current folder, and the files named, under the same paths as this machine.
 """
 
+from __future__ import annotations
+
 import argparse
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-from distributed import Client, KilledWorker, as_completed, progress
+# The Debian package installs this file by itself, so it imports nothing of Cairn's.
+try:
+    from distributed import Client, KilledWorker, as_completed, progress
+except ModuleNotFoundError as missing:
+    HAS_DASK = False
+    if missing.name != "distributed":
+        raise
+else:
+    HAS_DASK = True
 
 # The position of OUTPUT in each command line that makes a world.
 OUTPUT_PLACES = {"convert": 2, "generate": 1}
@@ -126,6 +136,9 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
+    if not HAS_DASK:
+        print("cairn-dask: it needs Dask; install distributed with pip, or python3-distributed", file=sys.stderr)
+        return 2
     try:
         with Client(options.scheduler) as client:
             (render_frames if options.words[0] == "render" else make_world)(client, options)
