@@ -4,14 +4,15 @@
 
 #include <utility>
 
+#include "base/compiler.hpp"
 #include "cairn/result.hpp"
 
 namespace cairn {
 
 /// Formats an error that converts to any `Result`.
 template <typename... Args>
-[[gnu::cold, gnu::noinline]] tl::unexpected<Error> fail(ErrorCode code, fmt::format_string<Args...> format,
-                                                        Args&&... args) {
+CAIRN_COLD CAIRN_NOINLINE tl::unexpected<Error> fail(ErrorCode code, fmt::format_string<Args...> format,
+                                                     Args&&... args) {
   return tl::unexpected(Error{code, fmt::format(format, std::forward<Args>(args)...)});
 }
 

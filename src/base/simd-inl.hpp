@@ -7,6 +7,7 @@
 #define CAIRN_BASE_SIMD_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <array>
@@ -14,6 +15,7 @@
 #include <glm/vec3.hpp>
 
 #include "base/aligned.hpp"
+#include "base/compiler.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cairn::HWY_NAMESPACE {
@@ -98,7 +100,7 @@ class SetBits {
   HWY_INLINE SetBits begin() const { return *this; }
   HWY_INLINE static SetBits end() { return SetBits(0); }
   HWY_INLINE bool operator!=(SetBits other) const { return bits_ != other.bits_; }
-  HWY_INLINE int operator*() const { return __builtin_ctzll(bits_); }
+  HWY_INLINE int operator*() const { return first_set_bit(bits_); }
   HWY_INLINE void operator++() { bits_ &= bits_ - 1; }
 
  private:
@@ -109,7 +111,7 @@ class SetBits {
 HWY_INLINE void prefetch_bytes(const void* base, int from, int to) {
   for (int byte = from; byte < to; byte += 64) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + byte));
+    hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(base) + byte));
   }
 }
 

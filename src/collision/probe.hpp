@@ -10,6 +10,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/compiler.hpp"
 #include "cairn/collision.hpp"
 #include "scene/render_objects.hpp"
 
@@ -47,7 +48,7 @@ inline int cell_at(double coordinate) {
 /// A probe against the world, whose axes are its own.
 class AlignedProbe {
  public:
-  [[gnu::always_inline]] AlignedProbe(const Aabb& box, Vec3d motion) : box_(box), motion_(motion) {
+  CAIRN_ALWAYS_INLINE AlignedProbe(const Aabb& box, Vec3d motion) : box_(box), motion_(motion) {
     for (int axis = 0; axis < 3; ++axis) {
       inverse_[axis] = inverse_speed(motion[axis]);
       if (const double lack = 4 * kContactTolerance - (box.high[axis] - box.low[axis]); lack > 0) {
@@ -68,7 +69,7 @@ class AlignedProbe {
   }
 
   /// Returns the cells whose shapes it may meet between two fractions of its motion.
-  [[gnu::always_inline]] Box cells(double from, double to, const Aabb& overhang) const {
+  CAIRN_ALWAYS_INLINE Box cells(double from, double to, const Aabb& overhang) const {
     static constexpr std::array kShrink{0.0, kContactTolerance / 2};
     Box range;
     for (int axis = 0; axis < 3; ++axis) {
@@ -126,7 +127,7 @@ class TurnedProbe {
 };
 
 template <typename Probe>
-[[gnu::always_inline]] inline Crossing crossing(const Probe& probe, const Aabb& shape) {
+CAIRN_ALWAYS_INLINE Crossing crossing(const Probe& probe, const Aabb& shape) {
   Crossing times;
   for (int axis = 0; axis < probe.axis_count(); ++axis) {
     const AxisGap gap = probe.gap(axis, shape);

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/compiler.hpp"
 #include "world/index.hpp"
 
 namespace cairn::collision {
@@ -12,7 +13,7 @@ class RecentChunks {
   RecentChunks() : entries_(kEntries) { used_.reserve(kEntries); }
 
   /// The chunk is valid until the next call.
-  [[gnu::always_inline]] Result<const Chunk*> at(const Index& index, Vec3i place) {
+  CAIRN_ALWAYS_INLINE Result<const Chunk*> at(const Index& index, Vec3i place) {
     const auto number = [](int value) { return static_cast<std::size_t>(value); };
     const std::size_t salt = reinterpret_cast<std::uintptr_t>(&index) >> 4;
     Entry& entry = entries_[(number(place.x) + 23 * number(place.z) + 529 * number(place.y) + salt) % kEntries];
@@ -37,7 +38,7 @@ class RecentChunks {
     Chunk chunk;
   };
 
-  [[gnu::noinline]] Result<const Chunk*> load(Entry& entry, const Index& index, Vec3i place) {
+  CAIRN_NOINLINE Result<const Chunk*> load(Entry& entry, const Index& index, Vec3i place) {
     CAIRN_ASSIGN(Chunk chunk, index.chunk(place));
     if (bytes_ + chunk.memory_bytes() > most_bytes_) reset(most_bytes_);
     if (entry.index == nullptr) used_.push_back(&entry);

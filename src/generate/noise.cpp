@@ -82,7 +82,7 @@ class Lattice {
   HWY_INLINE void move_to(const Square& square) {
     if (std::exchange(is_set_, true) && hn::AllTrue(kWords, square.key() == key_)) return;
     key_ = square.key();
-#pragma GCC unroll 9
+    HWY_UNROLL(9)
     for (int i = 0; i < kSide * kSide; ++i) {
       const Pair random = square.random_at(i % kSide + kFirst, i / kSide + kFirst);
       vectors_[i].x = random.x;
@@ -128,9 +128,9 @@ HWY_INLINE Wave stripes(Pair point, Pair across, std::uint32_t seed, Lattice<3>&
   lattice.move_to(square);
   Wave sum{splat(0.0f), splat(0.0f)};
   Floats weights = splat(0.0f);
-#pragma GCC unroll 3
+  HWY_UNROLL(3)
   for (int z = -1; z <= 1; ++z) {
-#pragma GCC unroll 3
+    HWY_UNROLL(3)
     for (int x = -1; x <= 1; ++x) {
       const Pair& jitter = lattice.at(x, z);
       Pair way = square.way_from(x, z);

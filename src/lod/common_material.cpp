@@ -1,87 +1,116 @@
 #include "lod/common_material.hpp"
 
-#include <cstring>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lod/common_material.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
 
-namespace cairn {
+HWY_BEFORE_NAMESPACE();
+namespace cairn::HWY_NAMESPACE {
 namespace {
 
-/// A byte for each of the 16 parents that share a z. Every processor has vectors this wide, so nothing is dispatched.
-using Plane = std::int8_t __attribute__((vector_size(16)));
-using PlaneColumns = std::int32_t __attribute__((vector_size(16)));
-using Octants = std::array<Plane, 8>;
+namespace hn = hwy::HWY_NAMESPACE;
 
-/// The children of the parents at `z`, in the order of `octant_position`.
-Octants by_octant(const CellBytes& cells, std::size_t z) {
-  std::array<Plane, 8> pairs;  // Each is a pair of columns. Together they make two layers of cells.
-  std::memcpy(pairs.data(), &cells[128 * z], sizeof pairs);
-  const auto lower = [&](std::size_t i) {
-    return std::bit_cast<PlaneColumns>(
-        __builtin_shufflevector(pairs[i], pairs[i + 1], 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30));
-  };
-  const auto upper = [&](std::size_t i) {
-    return std::bit_cast<PlaneColumns>(
-        __builtin_shufflevector(pairs[i], pairs[i + 1], 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31));
-  };
+/// A vector has a byte for each of the 16 parents that share a z. On the scalar target it has one parent.
+constexpr hn::CappedTag<std::int8_t, 16> kParents;
+using Parents = hn::Vec<decltype(kParents)>;
+using Octants = std::array<Parents, 8>;
+
+/// The children of the parents from `first` on, in the order of `octant_position`.
+HWY_INLINE Octants by_octant(const CellBytes& cells, std::size_t first) {
+  const auto* layers = reinterpret_cast<const std::int8_t*>(&cells[first / 16 * 128]);
   Octants octants;
-  const auto part_by_x = [&](std::size_t first, PlaneColumns a, PlaneColumns b) {
-    octants[first] = std::bit_cast<Plane>(__builtin_shufflevector(a, b, 0, 2, 4, 6));
-    octants[first + 1] = std::bit_cast<Plane>(__builtin_shufflevector(a, b, 1, 3, 5, 7));
+#if HWY_TARGET == HWY_SCALAR
+  const std::int8_t* corner = layers + first / 4 % 4 * 16 + first % 4 * 2;
+  for (std::size_t i = 0; i < 8; ++i) octants[i] = hn::Set(kParents, corner[(i & 2) * 32 + (i & 1) * 8 + 1 - i / 4]);
+#else
+  const hn::Repartition<std::int32_t, decltype(kParents)> columns;
+  const auto split_by_x = [&](std::size_t octant, Parents low, Parents high) HWY_ATTR {
+    const auto a = hn::BitCast(columns, low);
+    const auto b = hn::BitCast(columns, high);
+    octants[octant] = hn::BitCast(kParents, hn::ConcatEven(columns, b, a));
+    octants[octant + 1] = hn::BitCast(kParents, hn::ConcatOdd(columns, b, a));
   };
-  part_by_x(0, upper(0), upper(2));
-  part_by_x(2, upper(4), upper(6));
-  part_by_x(4, lower(0), lower(2));
-  part_by_x(6, lower(4), lower(6));
+  for (std::size_t z = 0; z < 2; ++z) {
+    std::array<Parents, 4> pairs;  // Each is a pair of columns. Together they make a layer of cells.
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = hn::LoadU(kParents, layers + 64 * z + 16 * i);
+    split_by_x(2 * z, hn::ConcatOdd(kParents, pairs[1], pairs[0]), hn::ConcatOdd(kParents, pairs[3], pairs[2]));
+    split_by_x(2 * z + 4, hn::ConcatEven(kParents, pairs[1], pairs[0]), hn::ConcatEven(kParents, pairs[3], pairs[2]));
+  }
+#endif
   return octants;
 }
 
 /// Returns each child's voting weight, which is 0 unless it is of the kind, opaque or translucent, that decides its
-/// parent. A vector comparison gives -1 for true.
-Octants vote_weights(const Octants& weights) {
-  constexpr std::int8_t kFaces = ChildMaterials::kOpaque - 1;
-  constexpr std::int8_t kClearKind = ChildMaterials::kVisible;
-  constexpr std::int8_t kOpaqueKind = ChildMaterials::kOpaque | ChildMaterials::kVisible;
-  Plane more_clear{};
-  Plane opaque_faces{};
-  Plane clear_faces{};
-  for (const Plane weight : weights) {
-    const Plane opaque = (weight & kOpaqueKind) == kOpaqueKind;
-    const Plane clear = (weight & kOpaqueKind) == kClearKind;
+/// parent.
+HWY_INLINE Octants vote_weights(const Octants& weights) {
+  const Parents zero = hn::Zero(kParents);
+  const Parents faces = hn::Set(kParents, ChildMaterials::kOpaque - 1);
+  const Parents clear_kind = hn::Set(kParents, ChildMaterials::kVisible);
+  const Parents opaque_kind = hn::Set(kParents, ChildMaterials::kOpaque | ChildMaterials::kVisible);
+  Parents more_clear = zero;
+  Parents opaque_faces = zero;
+  Parents clear_faces = zero;
+  for (const Parents& weight : weights) {
+    // These are -1 for true.
+    const Parents opaque = hn::VecFromMask(kParents, (weight & opaque_kind) == opaque_kind);
+    const Parents clear = hn::VecFromMask(kParents, (weight & opaque_kind) == clear_kind);
     more_clear += opaque - clear;
-    opaque_faces += weight & kFaces & opaque;
-    clear_faces += weight & kFaces & clear;
+    opaque_faces += weight & faces & opaque;
+    clear_faces += weight & faces & clear;
   }
-  const Plane clear = ((clear_faces > 0) & (clear_faces >= opaque_faces)) | (more_clear > 0);
-  const Plane kind = (clear & kClearKind) | (~clear & kOpaqueKind);
-  const Plane unseen = (((clear & clear_faces) | (~clear & opaque_faces)) == 0) & 1;
+  const auto is_clear = hn::Or(hn::AndNot(opaque_faces > clear_faces, clear_faces > zero), more_clear > zero);
+  const Parents kind = hn::IfThenElse(is_clear, clear_kind, opaque_kind);
+  const Parents unseen =
+      hn::IfThenElseZero(hn::IfThenElse(is_clear, clear_faces, opaque_faces) == zero, hn::Set(kParents, 1));
   Octants voting_weights;
   for (std::size_t i = 0; i < voting_weights.size(); ++i)
-    voting_weights[i] = ((weights[i] & kFaces) | unseen) & ((weights[i] & kOpaqueKind) == kind);
+    voting_weights[i] = hn::IfThenElseZero((weights[i] & opaque_kind) == kind, (weights[i] & faces) | unseen);
   return voting_weights;
 }
 
-Plane winners_of(const Octants& choices, const Octants& voting_weights) {
-  Plane winner{};
-  Plane most{};
+HWY_INLINE Parents winners_of(const Octants& choices, const Octants& voting_weights) {
+  const Parents zero = hn::Zero(kParents);
+  Parents winner = zero;
+  Parents most = zero;
+  HWY_UNROLL(8)
   for (std::size_t candidate = 0; candidate < 8; ++candidate) {
     // The first weighted child of each material sums the whole weight of that material, so each looks only forward.
-    Plane votes = voting_weights[candidate];
+    Parents votes = voting_weights[candidate];
     for (std::size_t voter = candidate + 1; voter < 8; ++voter)
-      votes += voting_weights[voter] & (choices[voter] == choices[candidate]);
-    const Plane leads = (votes > most) & (voting_weights[candidate] > 0);
-    winner = (leads & choices[candidate]) | (~leads & winner);
-    most = (leads & votes) | (~leads & most);
+      votes += hn::IfThenElseZero(choices[voter] == choices[candidate], voting_weights[voter]);
+    votes = hn::IfThenZeroElse(voting_weights[candidate] == zero, votes);
+    winner = hn::IfThenElse(votes > most, choices[candidate], winner);
+    most = hn::Max(votes, most);
   }
   return winner;
 }
 
+std::array<std::uint8_t, 64> most_common_material_kernel(const ChildMaterials& children) {
+  std::array<std::uint8_t, 64> winners;
+  for (std::size_t first = 0; first < winners.size(); first += hn::Lanes(kParents)) {
+    const Octants voting_weights = vote_weights(by_octant(children.weights, first));
+    hn::StoreU(winners_of(by_octant(children.choices, first), voting_weights), kParents,
+               reinterpret_cast<std::int8_t*>(&winners[first]));
+  }
+  return winners;
+}
+
+}  // namespace
+}  // namespace cairn::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cairn {
+namespace {
+
+HWY_EXPORT(most_common_material_kernel);
+
 }  // namespace
 
 std::array<std::uint8_t, 64> most_common_material(const ChildMaterials& children) {
-  std::array<Plane, 4> winners;
-  for (std::size_t z = 0; z < winners.size(); ++z) {
-    winners[z] = winners_of(by_octant(children.choices, z), vote_weights(by_octant(children.weights, z)));
-  }
-  return std::bit_cast<std::array<std::uint8_t, 64>>(winners);
+  return HWY_DYNAMIC_DISPATCH(most_common_material_kernel)(children);
 }
 
 }  // namespace cairn
+#endif

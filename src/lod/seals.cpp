@@ -1,5 +1,7 @@
 #include "lod/seals.hpp"
 
+#include "base/compiler.hpp"
+
 // A parent may become air if the gaps among its children are one space, and every gap that touches it from outside
 // belongs to that space. Any path through such parents can then be followed through the gaps of the tier below.
 
@@ -38,8 +40,7 @@ using Square = std::array<std::uint64_t, 4>;
 
 /// Returns the parents whose `inner` children cut off a gap among the `outer` ones that face them, or lie flat against
 /// them where the outer parent is `yielding`.
-[[gnu::always_inline]] inline std::uint64_t cutting_off(const Square& inner, const Square& outer,
-                                                        std::uint64_t yielding) {
+CAIRN_ALWAYS_INLINE std::uint64_t cutting_off(const Square& inner, const Square& outer, std::uint64_t yielding) {
   Square reached;
   for (int i = 0; i < 4; ++i) reached[i] = ~inner[i] & ~outer[i];
   for (int step = 0; step < 2; ++step) {

@@ -73,7 +73,7 @@ inline void find_faces_kernel(const Columns& drawn, const Columns& opaque, FaceC
 inline std::uint64_t hide_side_kernel(Columns& faces, Face side, const Chunk& beyond) {
   std::uint64_t mixed = 0;
   for (std::uint64_t left = beyond.is_air() ? 0 : bricks_touching(side); left != 0; left &= left - 1) {
-    const int number = __builtin_ctzll(left);
+    const int number = first_set_bit(left);
     const Brick brick = beyond.brick(number);
     if (brick.is_air()) continue;
     if (brick.words(Layer::opaque) != brick.words(Layer::visible)) mixed |= left & -left;

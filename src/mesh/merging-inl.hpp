@@ -68,7 +68,7 @@ inline void transpose(const Columns& from, Columns& to) {
 inline constexpr auto kLaneLists = [] {
   std::array<std::uint64_t, 256> lists{};
   for (std::size_t set = 1; set < lists.size(); ++set) {
-    lists[set] = lists[set & (set - 1)] << 8 | static_cast<std::uint64_t>(__builtin_ctzll(set));
+    lists[set] = lists[set & (set - 1)] << 8 | static_cast<std::uint64_t>(first_set_bit(set));
   }
   return lists;
 }();
@@ -81,7 +81,7 @@ class LeftPacker {
     hn::StoreMaskBits(kWords, wanted == hn::Zero(kWords), bits.data());
     const std::uint32_t set = bits[0] ^ ((1u << kLanes) - 1);
     order_ = widen(&kLaneLists[set], 0);
-    count_ = __builtin_popcount(set);
+    count_ = hwy::PopCount(set);
   }
 
   /// Writes a whole vector, of which the first `count` lanes matter.

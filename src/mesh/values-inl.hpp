@@ -70,15 +70,14 @@ HWY_INLINE void read_details(const std::uint64_t* record, const BrickHeader& hea
     const std::uint64_t details = record[head.detail + z];
     if ((details & ~wanted.words[z]) == 0) {
       for (std::uint64_t left = details; left != 0; left &= left - 1, bit += width) {
-        values[kCellOffsets[__builtin_ctzll(left)]] = value_at(bit);
+        values[kCellOffsets[first_set_bit(left)]] = value_at(bit);
       }
       continue;
     }
     for (std::uint64_t left = details & wanted.words[z]; left != 0; left &= left - 1) {
-      values[kCellOffsets[__builtin_ctzll(left)]] =
-          value_at(bit + width * __builtin_popcountll(details & ~left & (left - 1)));
+      values[kCellOffsets[first_set_bit(left)]] = value_at(bit + width * hwy::PopCount(details & ~left & (left - 1)));
     }
-    bit += width * __builtin_popcountll(details);
+    bit += width * hwy::PopCount(details);
   }
 }
 
@@ -105,7 +104,7 @@ inline void gather_bricks_kernel(std::span<const Columns> sets, BrickCells& cell
 inline std::uint64_t read_values_kernel(const Chunk& chunk, const BrickCells& cells, CellValues& values) {
   std::uint64_t uncolored = 0;
   for (std::uint64_t left = cells.bricks; left != 0; left &= left - 1) {
-    const int number = __builtin_ctzll(left);
+    const int number = first_set_bit(left);
     const Brick brick = chunk.brick(number);
     const BrickMask& wanted = cells.masks[number];
     std::uint32_t* first = &values.bits[chunk_cell_number(child_position(number) * kBrickSize)];
@@ -145,7 +144,7 @@ inline void compare_values_kernel(const CellValues& values, const BrickCells& ce
       Words along_y = along_x;
       Words along_z = along_x;
       for (; levels != 0; levels &= levels - 1) {
-        const std::size_t y = __builtin_ctz(levels);
+        const std::size_t y = first_set_bit(levels);
         const std::uint32_t* row = foot + kChunkSize * y;
         const Words own = hn::Load(kWords, row);
         const Words bit = hn::Set(kWords, kOneBit[y]);

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include "base/compiler.hpp"
 #include "mesh/kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -51,7 +51,7 @@ class Columns {
   /// `first` is a multiple of the number of lanes.
   HWY_INLINE T load(std::size_t first) const {
     T value;
-#pragma GCC unroll 32
+    HWY_UNROLL(32)
     for (std::size_t i = 0; i < kFields; ++i) {
       const simd::Words lanes = hn::Load(kWords, &columns_[i][first]);
       std::memcpy(reinterpret_cast<char*>(&value) + i * sizeof lanes, &lanes, sizeof lanes);
@@ -62,7 +62,7 @@ class Columns {
   /// Writes the lanes that `pack` chooses, from `first` on. It may overwrite a whole vector's worth of places.
   template <typename Pack>
   HWY_INLINE void store(std::size_t first, const T& value, const Pack& pack) {
-#pragma GCC unroll 32
+    HWY_UNROLL(32)
     for (std::size_t i = 0; i < kFields; ++i) {
       simd::Words lanes;
       std::memcpy(static_cast<void*>(&lanes), reinterpret_cast<const char*>(&value) + i * sizeof lanes, sizeof lanes);

@@ -2,6 +2,8 @@
 // node each, and no branch depends on a test, so their work overlaps. Highway compiles it for each target and picks one
 // at run time.
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -171,8 +173,8 @@ std::size_t next_boxes(const InstanceBvh& bvh, BvhTraversal& traversal, std::spa
     at_nodes[descending] = ray;
     descending += is_node;
     const InstanceBvh::Node& node = nodes[std::size_t{next} * is_node];
-    for (int plane = 0; plane < 6; plane += 2) __builtin_prefetch(node.planes[plane].data());
-    __builtin_prefetch(node.children.data());
+    for (int plane = 0; plane < 6; plane += 2) hwy::Prefetch(node.planes[plane].data());
+    hwy::Prefetch(node.children.data());
     visits[found] = {ray, next - InstanceBvh::kLeaf};
     found += is_box;
     cursors[ray].top = top - is_box;

@@ -1,5 +1,7 @@
 #include "query/scene_cast.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <glm/geometric.hpp>
 #include <numeric>
@@ -112,8 +114,8 @@ void SceneCaster::queue_visits() {
   active_.resize(visits_.size());
   earlier_visit_.resize(visits_.size());
   for (const BoxVisit visit : visits_) {
-    __builtin_prefetch(&scene_.instances[visit.box]);
-    __builtin_prefetch(&scene_.instances[visit.box].object);
+    hwy::Prefetch(&scene_.instances[visit.box]);
+    hwy::Prefetch(&scene_.instances[visit.box].object);
   }
   for (std::uint32_t i = 0; i < visits_.size(); ++i) {
     const std::uint32_t grid = scene_.instances[visits_[i].box].grid;

@@ -119,7 +119,7 @@ class StreamWalk {
       while (std::popcount(fresh_.busy) > kStreamRays / 2) advance(batch, fresh_);
       for (const int lane : SetBits(fresh_.busy)) {
         while (~standing_.busy == 0) advance(batch, standing_);
-        standing_.take(__builtin_ctzll(~standing_.busy), fresh_, lane);
+        standing_.take(first_set_bit(~standing_.busy), fresh_, lane);
         standing_.busy |= standing_.busy + 1;
       }
     }

@@ -83,7 +83,7 @@ class Occluders {
     const auto vs = codes(kAxisV[Axis], 0x00000000000000FF, 0xFF00000000000000);
     std::array<std::uint64_t, 9> slices;
     std::uint64_t any = 0;
-#pragma GCC unroll 9
+    HWY_UNROLL(9)
     for (int i = 0; i < 9; ++i) {
       const std::uint32_t code = across + us[i % 3] + vs[i / 3];
       slices[i] = slice_of<Axis>(tree.neighbor(leaf, static_cast<int>(code / 64)).solid[code % 64], layer & 7);
@@ -97,7 +97,7 @@ class Occluders {
       return byte(0) >> 7 | byte(1) << 1 | (byte(2) & 1) << 9;
     };
     std::uint32_t window = row(0, 7) << 10 | row(3, 0) << 20;
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (int v = 0; v < kBrickSize; ++v)
       windows_[v] = window = window >> 10 | (v < 7 ? row(3, v + 1) : row(6, 0)) << 20;
   }

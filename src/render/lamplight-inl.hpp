@@ -44,7 +44,7 @@ HWY_INLINE Triples sample_volume(const std::uint32_t* volume, const Triples& poi
   std::array<Lanes, 8> reached;
   reached.fill(lanes_of(0));
   reached[0] = lanes;
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int corner = 0; corner < 8; ++corner) {
     if (hn::AllFalse(kFloats, reached[corner])) continue;
     const int x = corner & 1;
@@ -133,7 +133,7 @@ class TileLamplight {
       while (!hn::AllFalse(kFloats, left)) {
         Lanes taken = hn::And(left, is_within(behind, last_->corner, last_->corner + last_->size));
         if (HWY_UNLIKELY(last_->tree != &tree || hn::AllFalse(kFloats, taken))) {
-          const int lane = __builtin_ctz(bits_of(left));
+          const int lane = first_set_bit(bits_of(left));
           find_chunk(lamps, field, tree, point_in_lane(behind, lane));
           taken = hn::Or(lanes_of(1u << lane),
                          hn::And(left, is_within(behind, last_->corner, last_->corner + last_->size)));

@@ -202,7 +202,7 @@ class MarchedFaces {
     const std::uint32_t* us = &kCellCodes[kAxisU[axis]][face.coordinate(kAxisU[axis])];
     const std::uint32_t* vs = &kCellCodes[kAxisV[axis]][face.coordinate(kAxisV[axis])];
     std::uint32_t solid = 0;
-#pragma GCC unroll 9
+    HWY_UNROLL(9)
     for (int i = 0; i < 9; ++i) {
       const std::uint32_t code = layer + us[i % 3] + vs[i / 3];
       const ResidentChunk& holder = chunk.tree->neighbor(*chunk.leaf, static_cast<int>(code / kChunkCells));

@@ -44,7 +44,7 @@ class VectorsOf {
   HWY_INLINE VectorsOf begin() const { return *this; }
   HWY_INLINE static VectorsOf end() { return VectorsOf(0); }
   HWY_INLINE bool operator!=(VectorsOf other) const { return packets_ != other.packets_; }
-  HWY_INLINE int operator*() const { return __builtin_ctz(packets_) * kPacketRays + within_; }
+  HWY_INLINE int operator*() const { return first_set_bit(packets_) * kPacketRays + within_; }
   HWY_INLINE void operator++() {
     within_ = (within_ + kLanes) % kPacketRays;
     packets_ &= packets_ - (within_ == 0 ? 1 : 0);

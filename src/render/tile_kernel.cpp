@@ -223,7 +223,7 @@ class TilePainter {
   HWY_INLINE void prefetch(const T* picture) const {
     if (picture == nullptr) return;
     for (std::ptrdiff_t y = corner_.y; y < corner_.y + size_.y; ++y) {
-      __builtin_prefetch(&picture[y * camera_.size.width + corner_.x + size_.x - 1], 1);
+      hwy::Prefetch(&picture[y * camera_.size.width + corner_.x + size_.x - 1]);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/compiler.hpp"
 #include "base/error.hpp"
 #include "cairn/io.hpp"
 #include "cairn/minecraft_info.hpp"
@@ -199,8 +200,8 @@ Json reply_to(Viewer& viewer, const Json& request, Bytes bytes, Listener listene
 }  // namespace cairn::web
 
 /// Answers with `value`, `busy` or `error`, in text that lasts until the next call.
-extern "C" [[gnu::used]] const char* cairn_call(const char* request, const std::uint8_t* bytes, std::size_t size,
-                                                cairn::web::Listener listener) {
+extern "C" CAIRN_USED const char* cairn_call(const char* request, const std::uint8_t* bytes, std::size_t size,
+                                             cairn::web::Listener listener) {
   using namespace cairn::web;
   static Viewer viewer;
   static std::string answer;
