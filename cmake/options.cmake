@@ -2,6 +2,10 @@
 # fault is reduced in tests/package/modref_fault.cpp: 11.4 and 12.2 have it, and 13.4, 14.4 and 15.3 do not.
 set(CAIRN_FIRST_GCC_WITHOUT_FAULT 13.4)
 
+# The targets of Highway that get no kernels. Few machines have SSSE3 without SSE4, and they can run the plain target.
+# SVE's vectors have no fixed size, so they cannot be members or elements.
+set(CAIRN_DISABLED_SIMD HWY_SSSE3+HWY_SVE+HWY_SVE2+HWY_SVE_256+HWY_SVE2_128)
+
 # Gives one of the project's own targets its warnings and its arithmetic.
 function(cairn_target_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -12,6 +16,13 @@ function(cairn_target_options target)
     -Wno-missing-field-initializers
     # Fusing only where the code asks for it lets vector kernels equal their scalar references bit for bit.
     -ffp-contract=off -fno-math-errno)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    # Arm Linux has an unsigned `char`, and its GCC notes each call whose convention changed in GCC 10.
+    target_compile_options(${target} PRIVATE -fsigned-char -Wno-psabi)
+    # Every such processor has NEON, and this is Highway's only switch to use it without a test at run time. With the
+    # test, its NEON target needs AES too, which a Raspberry Pi 4 lacks, and GCC cannot construct an array of vectors.
+    target_compile_definitions(${target} PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)
+  endif()
   # Clang reports the use of deprecated functions within libstdc++ 12's own `stable_sort`, and each float that is merely
   # stored in a double.
   target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations;-Wno-double-promotion>")

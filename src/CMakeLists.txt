@@ -25,8 +25,7 @@ if(CAIRN_LINTING)
 else()
   set_property(TARGET cairn PROPERTY CAIRN_UNIT_BYTES 24000)
 endif()
-# Few machines have SSSE3 without SSE4, and they can run the plain target.
-target_compile_definitions(cairn PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+target_compile_definitions(cairn PRIVATE "HWY_DISABLED_TARGETS=(${CAIRN_DISABLED_SIMD})")
 
 # Each folder includes only those above it.
 add_subdirectory(platform)

@@ -1,12 +1,13 @@
 #include "generate/noise.hpp"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
 #include <glm/vec2.hpp>
 #include <random>
+
+#include "render/reference_caster.hpp"
 
 namespace cairn {
 namespace {
@@ -92,15 +93,13 @@ TEST(Noise, EveryInstructionSetGivesTheBitsOfTheScalarReference) {
   EXPECT_GT(std::ranges::max(hills), 0.7f);
   EXPECT_LT(std::ranges::min(gullies), -15);
 
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  for_each_simd_target([&] {
     std::vector<float> values(kCount);
     fractal_noise({x, z}, octaves, values);
-    EXPECT_TRUE(values == hills) << hwy::TargetName(target);
+    EXPECT_TRUE(values == hills);
     gully_noise({x, z}, {east, south}, octaves, 20, values);
-    EXPECT_TRUE(values == gullies) << hwy::TargetName(target);
-  }
-  hwy::SetSupportedTargetsForTest(0);
+    EXPECT_TRUE(values == gullies);
+  });
 }
 
 }  // namespace

@@ -158,7 +158,7 @@ debian() {
   dpkg-checkbuilddeps -I -d "$depends" control
   {
     for library in $(readelf --dynamic "${programs[@]}" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
-      echo "*/x86_64-linux-gnu/$library"
+      echo "*/$(dpkg-architecture --query DEB_HOST_MULTIARCH)/$library"
     done
     ninja -C examples -t commands example_draw | grep -o ' /usr/lib/[^ ]*\.\(so\|a\)' | tr -d ' '
   } | sort -u | xargs dpkg-query --search | cut -d: -f1 | sort -u >owners

@@ -9,7 +9,7 @@ cairn_share_library_units(cairn_race_test)
 target_include_directories(cairn_race_test PRIVATE $<TARGET_PROPERTY:cairn,INCLUDE_DIRECTORIES> ..)
 target_link_libraries(cairn_race_test PRIVATE cairn fmt::fmt hwy::hwy)
 # Threads share the same data with any instruction set, so one will do.
-target_compile_definitions(cairn_race_test PRIVATE HWY_COMPILE_ONLY_STATIC)
+target_compile_definitions(cairn_race_test PRIVATE HWY_COMPILE_ONLY_STATIC "HWY_DISABLED_TARGETS=(${CAIRN_DISABLED_SIMD})")
 target_compile_options(cairn_race_test PRIVATE -fsanitize=thread -O0 -g1 -UNDEBUG -w)
 # A unit of the plain library may define a function again, and the first definition then wins.
 target_link_options(cairn_race_test PRIVATE -fsanitize=thread LINKER:--allow-multiple-definition)

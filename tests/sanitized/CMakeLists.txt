@@ -16,7 +16,7 @@ target_compile_options(cairn_sanitized PRIVATE ${sanitizers} -O1 -UNDEBUG -w)
 # This build never leaves the machine, so it needs no kernels that cannot run here.
 file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
 if(NOT has_avx512)
-  target_compile_options(cairn_sanitized PRIVATE -UHWY_DISABLED_TARGETS "-DHWY_DISABLED_TARGETS=(HWY_SSSE3+HWY_AVX3)")
+  target_compile_options(cairn_sanitized PRIVATE -UHWY_DISABLED_TARGETS "-DHWY_DISABLED_TARGETS=(${CAIRN_DISABLED_SIMD}+HWY_AVX3)")
 endif()
 
 foreach(plain cairn_cli cairn_tests)

@@ -4,12 +4,12 @@
 #include "world/brick_bytes.hpp"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <random>
 
 #include "lod/reference_ladder.hpp"
 #include "lod/worlds.hpp"
+#include "render/reference_caster.hpp"
 #include "store/chunk_codec.hpp"
 #include "support/results.hpp"
 #include "world/chunk_draft.hpp"
@@ -82,11 +82,9 @@ void check_ways(std::mt19937& random, std::size_t count) {
 
 TEST(BrickBytes, BuildingCountingAndStoringEqualTheGeneralWaysOnEveryInstructionSet) {
   std::mt19937 random(3);
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  for_each_simd_target([&] {
     for (const std::size_t count : {1, 3, 12, 40, 253}) check_ways(random, count);
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST(BrickBytes, ParentsOfMaterialsAreThoseOfTheReferenceLadder) {
@@ -100,12 +98,14 @@ TEST(BrickBytes, ParentsOfMaterialsAreThoseOfTheReferenceLadder) {
         model.set(brick * kBrickSize + cell_position(cell), Voxel::of_material(id, model.materials[id]));
     }
   });
-  const WorldState state = laddered(model);
-  for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
-    EXPECT_TRUE(VoxelModel::of(state, tier).voxels ==
-                reference_collapse(TierModel::of(state, tier - 1), state.lod_rule).cells.voxels)
-        << tier;
-  }
+  for_each_simd_target([&] {
+    const WorldState state = laddered(model);
+    for (int tier = 1; tier < std::ssize(state.tiers); ++tier) {
+      EXPECT_TRUE(VoxelModel::of(state, tier).voxels ==
+                  reference_collapse(TierModel::of(state, tier - 1), state.lod_rule).cells.voxels)
+          << tier;
+    }
+  });
 }
 
 }  // namespace
