@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "cairn/threads.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
 
@@ -22,6 +25,23 @@ bool cuts_the_world(const Scene& scene, const std::optional<Camera>& camera) {
   return glm::dot(nearest - camera->eye, forward) < 0;
 }
 
+/// Estimates whether a GPU would draw `frames` sooner than the CPU, counting the time that it takes to start.
+/// docs/gpu.md has the measurements behind these numbers.
+bool gpu_finishes_first(const RenderOptions& options, double frames) {
+  constexpr double kGpuStartSeconds = 1;
+  constexpr double kFlatRaySeconds = 8e-9;
+  constexpr double kLitRaySeconds = 20e-9;
+  constexpr double kPathSeconds = 300e-9;
+  const bool is_traced = options.shading == Shading::path;
+  const double pixels = static_cast<double>(options.size.width) * options.size.height;
+  const int default_samples = is_traced ? kDefaultPathSamples : 1;
+  const int samples = options.samples != 0 ? options.samples : default_samples;
+  const double ray = options.shading == Shading::flat ? kFlatRaySeconds : kLitRaySeconds;
+  double cpu = pixels * samples * (is_traced ? kPathSeconds : ray) / std::pow(threads_in_use(), 0.85);
+  if (is_traced) cpu = std::min(cpu, options.path.seconds.value_or(cpu));
+  return frames * cpu > kGpuStartSeconds;
+}
+
 }  // namespace
 
 void Backend::declare(Options& options) {
@@ -29,7 +49,7 @@ void Backend::declare(Options& options) {
       "--backend", choice_,
       choice_value<Choice>(
           {{"auto", Choice::automatic}, {"cpu", Choice::cpu}, {"gpu", Choice::gpu}, {"raster", Choice::raster}}),
-      "gpu casts rays in a compute shader, and raster draws quads; auto takes a real GPU if there is one");
+      "gpu casts rays in a compute shader, and raster draws quads; auto takes a real GPU for a long job");
   options.add("--gpu-memory", options_.memory, bytes_value(kLeastGpuMemory),
               "What the GPU may hold; 512M by default. A view that needs more gets coarser");
 }
@@ -37,15 +57,21 @@ void Backend::declare(Options& options) {
 Result<void> Backend::start(Shading shading) {
   if (choice_ == Choice::raster && shading == Shading::path)
     return usage_error("--backend raster cannot trace paths; use --backend gpu or cpu");
-  if (choice_ == Choice::cpu) return {};
+  if (choice_ == Choice::cpu || choice_ == Choice::automatic) return {};
+  const Result<void> started = start_gpu();
+  return started ? started : Error{started.error().code, started.error().message + "; or use --backend cpu"};
+}
+
+void Backend::plan(const RenderOptions& options, double frames) {
+  if (choice_ == Choice::automatic && gpu_finishes_first(options, frames)) std::ignore = start_gpu();
+}
+
+Result<void> Backend::start_gpu() {
   options_.method = choice_ == Choice::raster ? GpuMethod::raster : GpuMethod::rays;
   options_.allow_software = choice_ != Choice::automatic;
   auto made = GpuRenderer::create(options_);
-  if (made) {
-    renderer_ = std::make_unique<GpuRenderer>(std::move(*made));
-  } else if (choice_ != Choice::automatic) {
-    return Error{made.error().code, made.error().message + "; or use --backend cpu"};
-  }
+  if (!made) return made.error();
+  renderer_ = std::make_unique<GpuRenderer>(std::move(*made));
   return {};
 }
 

@@ -13,8 +13,11 @@ class Backend {
  public:
   void declare(Options& options);
 
-  /// `auto` takes the CPU unless there is a real GPU.
+  /// Starts a GPU that was asked for by name.
   Result<void> start(Shading shading);
+
+  /// Makes the choice of `auto`, for a job of this many frames. It looks for a real GPU only if one would finish first.
+  void plan(const RenderOptions& options, double frames);
 
   /// If the GPU fails, `auto` warns and falls back to the CPU. `bar` is wiped before a warning.
   Result<void> draw(const Scene& scene, const RenderOptions& options, Frame& frame, ProgressBar& bar);
@@ -23,6 +26,8 @@ class Backend {
 
  private:
   enum class Choice : std::uint8_t { automatic, cpu, gpu, raster };
+
+  Result<void> start_gpu();
 
   /// Permanently replaces the GPU that `auto` chose with the CPU.
   void fall_back_to_cpu();

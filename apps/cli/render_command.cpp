@@ -73,6 +73,8 @@ class RenderCommand : public Command {
     const auto [first, end] = sequence_.own_frames(cameras.size());
     if (first == end) return Report{Json::object({{"frames", Json::array({})}}), "This shard has no frames\n"};
     CAIRN_TRY(outputs_.check_names(input_.path, sources, first, end));
+    // Shards count all the frames, so that they choose as the whole job does.
+    backend_.plan(settings_, static_cast<double>(cameras.size()) * repeats_);
     if (const auto led = lead_in(scene, std::span(cameras).first(first)); !led) return input_.named(led.error());
     {
       // After Ctrl-C, the guard ends the program, but not before there is a picture so far, or no half of an output.

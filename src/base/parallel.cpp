@@ -48,6 +48,8 @@ void run_isolated(const std::function<void()>& work) { tbb::this_task_arena::iso
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
+int threads_in_use() { return thread_count(); }
+
 void with_threads(int count, const std::function<void()>& work) {
   if (count <= 0) {
     work();

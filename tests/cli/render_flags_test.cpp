@@ -41,6 +41,24 @@ class RenderFlags : public testing::Test {
 
 constexpr Size kFlagsSize{24, 16};
 
+TEST_F(RenderFlags, AutoLoadsVulkanOnlyForAJobThatAGpuWouldFinishFirst) {
+  const auto loads_vulkan = [&](const std::string& flags) {
+    // With this, Vulkan's loader reports its search for drivers on standard error.
+    setenv("VK_LOADER_DEBUG", "driver", 1);  // NOLINT(concurrency-mt-unsafe): no other thread reads the environment.
+    const Outcome outcome = run_line(folder, "render a.vox -o a.png --eye 0,9,0 --target 0,20,1 " + flags);
+    unsetenv("VK_LOADER_DEBUG");  // NOLINT(concurrency-mt-unsafe)
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.err.find("DRIVER") != std::string::npos;
+  };
+  EXPECT_TRUE(loads_vulkan("--size 24x16 --backend gpu"));
+  EXPECT_FALSE(loads_vulkan("--size 640x360 --threads 1"));
+  EXPECT_FALSE(loads_vulkan("--size 24x16 --shading path --threads 1"));
+  EXPECT_FALSE(loads_vulkan("--size 24x16 --shading path --time-limit 0.1 --threads 1"));
+  const std::string traced = "--size 160x90 --shading path --no-denoise --samples 128 --frames 4";
+  EXPECT_TRUE(loads_vulkan(traced + " --threads 1"));
+  EXPECT_FALSE(loads_vulkan(traced + " --threads 16"));
+}
+
 TEST_F(RenderFlags, EachFlagSetsItsOptionInTheLibrary) {
   const Scene model = scene("a.vox");
   EXPECT_EQ(drawn("a.vox"), must(render(model, {.size = kFlagsSize})));
