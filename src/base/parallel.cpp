@@ -3,11 +3,13 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <atomic>
 #include <mutex>
 
 #include "base/isolation.hpp"
+#include "base/tasks.hpp"
 #include "cairn/threads.hpp"
 #include "platform/process.hpp"
 
@@ -45,6 +47,15 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
 }
 
 void run_isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
+void with_tasks(const std::function<void(const StartTask&)>& work) {
+  pin_for_workers();
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group tasks;
+    work([&](std::function<void()> task) { tasks.run(std::move(task)); });
+    tasks.wait();
+  });
+}
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 

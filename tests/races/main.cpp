@@ -6,6 +6,7 @@
 
 #include "base/isolation.hpp"
 #include "base/parallel.hpp"
+#include "base/tasks.hpp"
 #include "races/races.hpp"
 
 namespace cairn {
@@ -14,7 +15,13 @@ void run_isolated(const std::function<void()>& work) { work(); }
 
 int thread_count() { return race_threads; }
 
-// This replaces the version that uses oneTBB, whose synchronisation ThreadSanitizer cannot see.
+// These replace the versions that use oneTBB, whose synchronisation ThreadSanitizer cannot see.
+
+void with_tasks(const std::function<void(const StartTask&)>& work) {
+  std::vector<std::jthread> threads;
+  work([&](std::function<void()> task) { threads.emplace_back(std::move(task)); });
+}
+
 Result<void> parallel_for(std::size_t count, const std::function<Result<void>(std::size_t)>& work) {
   std::vector<Result<void>> outcomes(count);
   {

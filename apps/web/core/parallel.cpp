@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 
 #include "base/isolation.hpp"
+#include "base/tasks.hpp"
 
 namespace cairn {
 
@@ -12,6 +13,10 @@ Result<void> parallel_for(std::size_t count, const std::function<Result<void>(st
 }
 
 void run_isolated(const std::function<void()>& work) { work(); }
+
+void with_tasks(const std::function<void(const StartTask&)>& work) {
+  work([](const std::function<void()>& task) { task(); });
+}
 
 int thread_count() { return 1; }
 
