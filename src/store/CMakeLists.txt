@@ -21,6 +21,7 @@ target_sources(cairn PRIVATE
   database.cpp
   find_blocks.cpp
   journal.cpp
+  ladder_writer.cpp
   new_world.cpp
   stored_history.cpp
   streamed_ladder.cpp

@@ -32,6 +32,15 @@ void CachedSource::move_to(std::shared_ptr<ChunkCache> cache) {
   number_ = cache_->add_source();
 }
 
+void CachedSource::forget(StoredKey key) {
+  const std::optional<ChunkCache::Value> value = cache_->take({number_, key});
+  const NodePtr* node = value ? std::get_if<NodePtr>(&*value) : nullptr;
+  if (node == nullptr) return;
+  for (const Slot& child : (*node)->children) {
+    if (const StoredKey* below = std::get_if<StoredKey>(&child.content)) forget(*below);
+  }
+}
+
 template <typename T>
 std::optional<Result<T>> CachedSource::find(StoredKey key) {
   std::optional<ChunkCache::Value> found = cache_->find({number_, key});

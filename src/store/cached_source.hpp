@@ -36,6 +36,9 @@ class CachedSource final : public ChunkSource {
   void remember(StoredKey key, Chunk chunk) { keep(key, std::move(chunk)); }
   void remember(StoredKey key, NodePtr node) { keep(key, std::move(node)); }
 
+  /// Drops a record from the cache, and the children of a node with it, to make room for what is still needed.
+  void forget(StoredKey key);
+
   ChunkSource* slow() const { return slow_.get(); }
   std::uint64_t memory_bytes() const { return cache_->memory_bytes(); }
 

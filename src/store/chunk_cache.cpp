@@ -40,9 +40,10 @@ ChunkCache::Value ChunkCache::keep(const Key& key, Value value) {
   kept = value;
   shard.bytes += cached_bytes(value);
 
-  while (shard.bytes > shard_bytes_ && shard.clock.size() > 1) {
+  while (shard.bytes > shard_bytes_ && shard.entries.size() > 1) {
     const auto oldest = shard.entries.find(shard.clock.front());
     shard.clock.pop_front();
+    if (oldest == shard.entries.end()) continue;
     if (oldest->first == key || oldest->second.used.exchange(false, std::memory_order_relaxed)) {
       shard.clock.push_back(oldest->first);
     } else {
@@ -50,6 +51,19 @@ ChunkCache::Value ChunkCache::keep(const Key& key, Value value) {
       shard.entries.erase(oldest);
     }
   }
+  return value;
+}
+
+std::optional<ChunkCache::Value> ChunkCache::take(const Key& key) {
+  Shard& shard = shards_[shard_of(key)];
+  const std::scoped_lock lock(shard.mutex);
+  const auto found = shard.entries.find(key);
+  if (found == shard.entries.end()) return std::nullopt;
+  Value value = std::move(found->second.value);
+  shard.bytes -= cached_bytes(value);
+  shard.entries.erase(found);
+  if (shard.clock.size() > 2 * shard.entries.size())
+    std::erase_if(shard.clock, [&](const Key& listed) { return !shard.entries.contains(listed); });
   return value;
 }
 

@@ -33,6 +33,9 @@ class ChunkCache {
   /// Inserts `value`, and returns the cached value, which is another thread's if that came first. It replaces an error.
   Value keep(const Key& key, Value value);
 
+  /// Removes a value, and returns it if it was there.
+  std::optional<Value> take(const Key& key);
+
   std::uint64_t memory_bytes() const;
 
  private:
@@ -50,7 +53,8 @@ class ChunkCache {
   struct alignas(64) Shard {
     mutable std::shared_mutex mutex;
     std::unordered_map<Key, Entry, Hash> entries;
-    std::deque<Key> clock;  // Oldest first. An entry that was used since its last turn is requeued.
+    // Oldest first. An entry that was used since its last turn is requeued. The keys of taken entries linger.
+    std::deque<Key> clock;
     std::uint64_t bytes = 0;
   };
 

@@ -154,8 +154,7 @@ Result<Compaction> compact_file(const std::filesystem::path& path, const Mainten
   const NewWorld::Options in_place{.if_exists = IfExists::replace,
                                    .memory_cap = options.max_memory,
                                    .holds_lock = true,
-                                   .drops_unused_materials = !current.state.endless,
-                                   .rebuilds_summaries = repairs};
+                                   .drops_unused_materials = !current.state.endless};
   if (repairs) {
     CAIRN_TRY(store.attach(current.state, options.generator));
     CAIRN_ASSIGN(const WorldState state, salvage(current.state, options.progress, done.dropped));

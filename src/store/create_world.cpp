@@ -1,4 +1,4 @@
-// Streams a generator into a file, a band of blocks at a time.
+// Streams a generator into a file, a column of blocks at a time.
 
 #include "base/error.hpp"
 #include "cairn/store.hpp"
@@ -10,81 +10,131 @@
 namespace cairn {
 namespace {
 
-/// Roughly the share of the time that full detail takes.
-constexpr double kFullDetailShare = 0.65;
-
-/// A sliding window of generated columns of chunks: those of a band of blocks, and a halo that decides which voxels are
-/// exposed.
-class ColumnWindow {
+/// Generates *tiles*, which are columns of blocks. It is thread-safe.
+class TileGenerator {
  public:
-  ColumnWindow(const Generator& generator, std::span<const Material> materials, const Box& bounds)
-      : generator_(generator), materials_(materials), voxels_(voxels_of(materials)), bounds_(bounds) {}
+  TileGenerator(const Generator& generator, const WorldState& state)
+      : generator_(generator),
+        materials_(state.material_table),
+        voxels_(voxels_of(state.materials())),
+        bounds_(generator.bounds()),
+        most_shared_bytes_(state.memory_cap / 8) {}
 
-  /// Returns an index in which the chunks in `band` are final. Columns shared with the last band are reused.
-  Result<Index> finished(const Box& band) {
-    const Box wanted = Box{band.min - 1, band.max + 1}.clipped(bounds_.at_tier(kChunkShift));
-    std::erase_if(chunks_, [&](const PlacedChunk& placed) { return !wanted.contains(placed.index); });
-    std::vector<Vec3i> missing;
-    for_each_cell({wanted.min, {wanted.max.x, wanted.min.y, wanted.max.z}}, [&](Vec3i floor) {
-      if (!held_.contains(floor)) missing.push_back(floor);
-    });
-    std::vector<std::vector<Chunk>> columns(missing.size());
-    CAIRN_TRY(parallel_for(missing.size(), [&](std::size_t i) -> Result<void> {
-      const Box cells = chunk_box(missing[i]).joined(chunk_box({missing[i].x, wanted.max.y, missing[i].z}));
-      CAIRN_ASSIGN(columns[i], ColumnDraft::generate(generator_, voxels_, cells.clipped(bounds_)));
-      return {};
-    }));
-    for (std::size_t i = 0; i < missing.size(); ++i) {
-      for (int y = 0; y < std::ssize(columns[i]); ++y) {
-        if (!columns[i][y].is_air()) chunks_.push_back({missing[i] + Vec3i(0, y, 0), std::move(columns[i][y])});
+  /// Returns about the most memory that a packed tile has taken so far.
+  std::uint64_t largest_tile() {
+    const std::scoped_lock lock(mutex_);
+    return largest_tile_;
+  }
+
+  Result<std::vector<PackedBlock>> packed_tile(NewWorld& world, Vec3i tile) {
+    const Box cells = bounds_.at_tier(level_shift(1));
+    const Box own{{4 * tile.x, 4 * cells.min.y, 4 * tile.z}, {4 * tile.x + 3, 4 * cells.max.y + 3, 4 * tile.z + 3}};
+    CAIRN_ASSIGN(const Index index, finished(own));
+    std::vector<PackedBlock> blocks;
+    for (Vec3i cell(tile.x, cells.min.y, tile.z); cell.y <= cells.max.y; ++cell.y) {
+      Node node;
+      for (int number = 0; number < kChildren; ++number) {
+        CAIRN_ASSIGN(Slot slot, index.slot(4 * cell + child_position(number)));
+        node.add(number, std::move(slot));
       }
+      if (node.children.empty()) continue;
+      CAIRN_ASSIGN(blocks.emplace_back(), pack_block(world, cell, std::move(node)));
     }
-    held_ = wanted;
-
-    CAIRN_ASSIGN(const Index index, Index{}.with(chunks_));
-    std::vector<Vec3i> own;
-    for (const PlacedChunk& placed : chunks_) {
-      if (band.contains(placed.index)) own.push_back(placed.index);
-    }
-    return derive_colors(index, own, index, materials_);
+    const std::uint64_t bytes = 2 * index.memory_bytes();
+    const std::scoped_lock lock(mutex_);
+    largest_tile_ = std::max(largest_tile_, bytes);
+    return blocks;
   }
 
  private:
+  /// The chunks of one column that are not air.
+  using Column = std::vector<PlacedChunk>;
+
+  static bool has_uncolored(const Column& column) {
+    return std::ranges::any_of(column, &Chunk::has_uncolored, &PlacedChunk::chunk);
+  }
+
+  static std::uint64_t bytes_of(const Column& column) {
+    std::uint64_t bytes = 2 * sizeof(Slot);
+    for (const PlacedChunk& placed : column) bytes += sizeof placed + placed.chunk.memory_bytes();
+    return bytes;
+  }
+
+  /// Returns an index in which the chunks in `own` are final. Only uncoloured voxels need the columns beside those,
+  /// which decide whether they are exposed.
+  Result<Index> finished(const Box& own) {
+    CAIRN_ASSIGN(Column chunks, generated({own}));
+    if (!has_uncolored(chunks)) return Index{}.with(std::move(chunks));
+    std::vector<Vec3i> places;
+    for (const PlacedChunk& placed : chunks) places.push_back(placed.index);
+    std::vector<Box> sides;
+    for (const int axis : {0, 2}) {
+      for (const int at : {own.min[axis] - 1, own.max[axis] + 1}) {
+        Box& side = sides.emplace_back(own);
+        side.min[axis] = side.max[axis] = at;
+      }
+    }
+    CAIRN_ASSIGN(Column halo, generated(sides));
+    std::ranges::move(halo, std::back_inserter(chunks));
+    CAIRN_ASSIGN(const Index index, Index{}.with(std::move(chunks)));
+    return derive_colors(index, places, index, *materials_);
+  }
+
+  /// Returns the chunks of all the columns in these boxes of chunks.
+  Result<Column> generated(const std::vector<Box>& boxes) {
+    std::vector<Vec3i> floors;
+    for (const Box& box : boxes) {
+      const Box part = box.clipped(bounds_.at_tier(kChunkShift));
+      if (part.empty()) continue;
+      for_each_cell({part.min, {part.max.x, part.min.y, part.max.z}}, [&](Vec3i floor) { floors.push_back(floor); });
+    }
+    std::vector<Column> columns(floors.size());
+    CAIRN_TRY(parallel_for(floors.size(), [&](std::size_t i) -> Result<void> {
+      CAIRN_ASSIGN(columns[i], column_from(floors[i]));
+      return {};
+    }));
+    Column all;
+    for (Column& column : columns) std::ranges::move(column, std::back_inserter(all));
+    return all;
+  }
+
+  /// A column with uncoloured voxels is kept for a while, because the tiles beside its own need it too.
+  Result<Column> column_from(Vec3i floor) {
+    {
+      const std::scoped_lock lock(mutex_);
+      if (const auto found = shared_.find(floor); found != shared_.end()) return found->second;
+    }
+    Box cells = chunk_box(floor);
+    cells.max.y = bounds_.max.y;
+    CAIRN_ASSIGN(std::vector<Chunk> chunks, ColumnDraft::generate(generator_, voxels_, cells.clipped(bounds_)));
+    Column column;
+    for (int y = 0; y < std::ssize(chunks); ++y) {
+      if (!chunks[y].is_air()) column.push_back({floor + Vec3i(0, y, 0), std::move(chunks[y])});
+    }
+    if (has_uncolored(column)) share(floor, column);
+    return column;
+  }
+
+  void share(Vec3i floor, const Column& column) {
+    const std::scoped_lock lock(mutex_);
+    if (!shared_.emplace(floor, column).second) return;
+    arrivals_.push_back(floor);
+    for (shared_bytes_ += bytes_of(column); shared_bytes_ > most_shared_bytes_; arrivals_.pop_front())
+      shared_bytes_ -= bytes_of(shared_.extract(arrivals_.front()).mapped());
+  }
+
   const Generator& generator_;
-  std::span<const Material> materials_;
+  MaterialNames::Table materials_;
   std::vector<Voxel> voxels_;
   Box bounds_;
-  Box held_;
-  std::vector<PlacedChunk> chunks_;
+  std::uint64_t most_shared_bytes_;
+
+  std::mutex mutex_;  // Guards the members below.
+  std::map<Vec3i, Column, CellOrder> shared_;
+  std::deque<Vec3i> arrivals_;
+  std::uint64_t shared_bytes_ = 0;
+  std::uint64_t largest_tile_ = 0;
 };
-
-/// Generates the world in strips that are as wide as memory allows, and each strip one row of blocks at a time.
-Result<Blocks> generate_full_detail(const Generator& generator, const WorldState& state, const Box& shard_bounds,
-                                    TreeWriter& writer, const ProgressRange& progress_range) {
-  constexpr std::uint64_t kGenerousChunkBytes = 32 << 10;
-  constexpr std::uint64_t kColumnsPerBlock = std::uint64_t{4} * 6;  // This includes the rows before and after.
-  constexpr std::uint64_t kWidestStrip = 32;
-  const Box bounds = generator.bounds();
-  Blocks blocks;
-  const Box all = bounds.clipped(shard_bounds).at_tier(level_shift(1));
-  if (all.empty()) return blocks;
-  const Box chunks = bounds.at_tier(kChunkShift);
-  const std::uint64_t block_bytes = kColumnsPerBlock * (chunks.max.y - chunks.min.y + 1) * kGenerousChunkBytes;
-  const auto width = static_cast<int>(std::clamp<std::uint64_t>(state.memory_cap / 3 / block_bytes, 1, kWidestStrip));
-
-  const Vec3d size = all.max - all.min + 1;
-  double done = 0;
-  ColumnWindow window(generator, state.materials(), bounds);
-  for (int x = all.min.x; x <= all.max.x; x += width) {
-    for (int z = all.min.z; z <= all.max.z; ++z) {
-      const Box band = all.clipped({{x, all.min.y, z}, {x + width - 1, all.max.y, z}});
-      CAIRN_ASSIGN(const Index index, window.finished({band.min * 4, band.max * 4 + 3}));
-      CAIRN_TRY(write_blocks(index, band, writer, blocks));
-      CAIRN_TRY(progress_range.report(done += band.max.x - band.min.x + 1, size.x * size.z));
-    }
-  }
-  return blocks;
-}
 
 Result<void> check_generator(const Generator& generator) {
   const Box bounds = generator.bounds();
@@ -130,11 +180,21 @@ Result<void> stream_world(const std::filesystem::path& path, const Generator& ge
     CAIRN_ASSIGN(share, generators_share(generator, state, *options.shard));
   }
   const Box shard_bounds = share ? share->shard_bounds.voxels : Box::everywhere();
-  const ProgressRange progress_range{options.progress, "full detail", 0, kFullDetailShare};
-  CAIRN_ASSIGN(Blocks blocks, generate_full_detail(generator, state, shard_bounds, world->writer(), progress_range));
-  CAIRN_ASSIGN(Index full_detail, world->add_tier(tree_over(std::move(blocks), world->source(), 0), 0));
-  state.tiers = {std::move(full_detail)};
-  return finish_with_ladder(*world, std::move(state), progress_range, share);
+  const ProgressRange progress_range{options.progress, "full detail", 0, kPiecesShare};
+  TileGenerator tiles(generator, state);
+  FullDetail full_detail{.largest_piece = [&] { return tiles.largest_tile(); }};
+  std::vector<Vec3i>& pieces = full_detail.pieces;
+  if (const Box all = generator.bounds().clipped(shard_bounds).at_tier(level_shift(1)); !all.empty())
+    for_each_cell({all.min, {all.max.x, all.min.y, all.max.z}}, [&](Vec3i tile) { pieces.push_back(tile); });
+  std::ranges::sort(pieces, StripOrder{});
+  full_detail.prepare = [&](std::size_t i) -> Result<FullDetail::Write> {
+    CAIRN_ASSIGN(std::vector<PackedBlock> blocks, tiles.packed_tile(*world, pieces[i]));
+    return [&, i, packed = std::move(blocks)]() mutable -> Result<Blocks> {
+      CAIRN_TRY(progress_range.report(static_cast<double>(i + 1), static_cast<double>(pieces.size())));
+      return write_packed_blocks(*world, packed);
+    };
+  };
+  return finish_with_ladder(*world, std::move(state), full_detail, progress_range, share);
 }
 
 }  // namespace

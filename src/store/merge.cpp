@@ -85,7 +85,7 @@ class TierMerger {
 
   Result<void> copy_block(std::size_t part, Vec3i cell) {
     CAIRN_ASSIGN(const Index own, parts_.tier(part, tier_));
-    return read_from(parts_.parts()[part], write_blocks(own, {cell, cell}, world_.writer(), blocks_));
+    return read_from(parts_.parts()[part], write_block(own, cell, world_.writer(), blocks_));
   }
 
   Result<void> repair_block(Vec3i cell) {

@@ -115,9 +115,7 @@ NewWorld::NewWorld(fs::path path, Output output, std::optional<LockFile> lock, S
       store_(std::move(store)),
       writer_(store_, store_.file->names(), next_serial_, [this](std::span<const Record> records) {
         return store_.file->write([&](Tables& tables) { return tables.put_records(records); });
-      }) {
-  writer_.rebuilds_summaries = options.rebuilds_summaries;
-}
+      }) {}
 
 Result<Index> NewWorld::add_tier(const Index& index, int tier) {
   CAIRN_ASSIGN(Index::Root root, writer_.write(index, last_tier_));

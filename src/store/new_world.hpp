@@ -26,7 +26,6 @@ class NewWorld {
     std::uint64_t memory_cap = kDefaultMaxMemory;
     bool holds_lock = false;              ///< Whether the caller is already the writer of the file to be replaced.
     bool drops_unused_materials = false;  ///< Materials with a palette index stay, for brushes and .vox files.
-    bool rebuilds_summaries = false;      ///< As in `TreeWriter`.
     bool was_coarse = false;              ///< Whether full detail was a coarser tier, and so may have looks.
     Blob* bytes = nullptr;                ///< If this is set, the file is made in memory, and `finish` puts it here.
   };
@@ -46,6 +45,8 @@ class NewWorld {
   WorldFile& file() const { return *store_.file; }
   TreeWriter& writer() { return writer_; }
   std::shared_ptr<ChunkSource> source() const { return store_.cache; }
+  CachedSource& cache() const { return *store_.cache; }
+  std::uint64_t memory_cap() const { return store_.memory_cap; }
 
   std::shared_ptr<const MaterialNames> names() const { return store_.file->names(); }
 

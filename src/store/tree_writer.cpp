@@ -33,6 +33,20 @@ std::uint64_t carry_over(const SummarizedNode& old, const Node& node, std::uint6
 
 }  // namespace
 
+EncodedChunk pack_chunk(const Chunk& chunk, const MaterialNames& names, Packer& packer) {
+  if (!chunk.payload().empty()) {
+    const Blob plain = encode_payload_chunk(chunk);
+    return {packer.pack({&plain, 1}, Packer::Effort::low)};
+  }
+  // Materials come in long runs, where a harder search for matches takes twice the time and saves a few percent.
+  std::optional<Sections> quick = encode_material_chunk(chunk, names);
+  const Packer::Effort effort = quick ? Packer::Effort::low : Packer::Effort::usual;
+  const Sections sections = quick ? std::move(*quick) : encode_chunk(chunk, names);
+  EncodedChunk record{packer.pack(sections, effort)};
+  if (auto states = states_of(materials_in_sections(sections), names)) record.states = std::move(*states);
+  return record;
+}
+
 TreeWriter::TreeWriter(const Store& store, std::shared_ptr<const MaterialNames> names, std::uint64_t& next_serial,
                        FlushSink sink)
     : store_(store), next_serial_(next_serial), sink_(std::move(sink)) {
@@ -120,7 +134,7 @@ Result<Node> TreeWriter::write_chunks(const Index& index, const Node& node, Vec3
 /// Returns the record that a node of level 1 is a copy or an edit of, if that is known and has a summary.
 std::optional<SummarizedNode> TreeWriter::stored_block(const Index& index, const Slot& slot, Vec3i cell) const {
   WorldFile* file = Store::file_of(index);
-  if (file == nullptr || rebuilds_summaries) return std::nullopt;
+  if (file == nullptr) return std::nullopt;
   const bool is_edit = !std::holds_alternative<StoredKey>(slot.content) && earlier_.source() == index.source() &&
                        earlier_.root().level > 0;
   const Slot stored = is_edit ? earlier_.slot(cell, 1).value_or(slot) : slot;
@@ -173,30 +187,14 @@ Slot TreeWriter::write_packed(const Slot& slot, EncodedChunk record) {
   const bool is_payload =
       chunk != nullptr ? !chunk->payload().empty() : level_of(std::get<StoredKey>(slot.content)) == kPayloadLevel;
   const StoredKey key = add(is_payload ? kPayloadLevel : 0, std::move(record.frame));
-  if (record.states) fresh_states_.emplace(key, std::move(*record.states));
-  if (chunk != nullptr && same_ids_ && !drops_looks) store_.cache->remember(key, *chunk);
+  if (record.states && has_blocks_) fresh_states_.emplace(key, std::move(*record.states));
+  if (chunk != nullptr && same_ids_) store_.cache->remember(key, *chunk);
   return {key, slot.bounds, slot.voxels};
-}
-
-EncodedChunk TreeWriter::pack(const Chunk& chunk) const {
-  if (!chunk.payload().empty()) {
-    const Blob plain = encode_payload_chunk(chunk);
-    return {store_.file->packer().pack({&plain, 1}, Packer::Effort::low)};
-  }
-  // Materials come in long runs, where a harder search for matches takes twice the time and saves a few percent.
-  std::optional<Sections> quick = encode_material_chunk(chunk, *names_);
-  const Packer::Effort effort = quick ? Packer::Effort::low : Packer::Effort::usual;
-  const Sections sections = quick ? std::move(*quick) : encode_chunk(chunk, *names_);
-  EncodedChunk record{store_.file->packer().pack(sections, effort)};
-  if (!has_blocks_) return record;
-  if (auto states = states_of(materials_in_sections(sections), *names_)) record.states = std::move(*states);
-  return record;
 }
 
 Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot, Vec3i cell) const {
   const StoredKey* key = std::get_if<StoredKey>(&slot.content);
-  if (WorldFile* origin = drops_looks ? nullptr : Store::file_of(index);
-      key != nullptr && !is_generated(*key) && origin != nullptr) {
+  if (WorldFile* origin = Store::file_of(index); key != nullptr && !is_generated(*key) && origin != nullptr) {
     // A frame does not depend on its file, key or position, so it is copied without being decompressed.
     Result<Blob> frame = origin->frame(*key);
     if (frame && frame->empty()) frame = fail(ErrorCode::damaged, "it is empty");
@@ -204,7 +202,7 @@ Result<EncodedChunk> TreeWriter::record_of(const Index& index, const Slot& slot,
     return EncodedChunk{std::move(*frame)};
   }
   CAIRN_ASSIGN(const Chunk chunk, index.load(slot, cell));
-  return pack(drops_looks ? chunk.with_looks({}) : chunk);
+  return pack_chunk(chunk, *names_, store_.file->packer());
 }
 
 StoredKey TreeWriter::add(int level, Blob frame) {

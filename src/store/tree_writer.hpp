@@ -11,6 +11,9 @@ struct EncodedChunk {
   std::optional<StateHashes> states{};  ///< Its block states. If they are not given, they are read from the frame.
 };
 
+/// Encodes and compresses a chunk. It is thread-safe.
+EncodedChunk pack_chunk(const Chunk& chunk, const MaterialNames& names, Packer& packer);
+
 /// Turns the chunks and nodes of trees into records of one store. Chunks are compressed in parallel, and keys are given
 /// in the tree's order, so the records are the same at any thread count.
 class TreeWriter {
@@ -28,12 +31,6 @@ class TreeWriter {
   /// Is called for each slot of level 1 once it is written. An error stops the writing.
   std::function<Result<void>(const Slot&)> on_block;
 
-  /// Makes each block summary from the chunks, and copies none.
-  bool rebuilds_summaries = false;
-
-  /// Leaves out the looks of chunks, which full detail must not have.
-  bool drops_looks = false;
-
   /// Writes `index`, and returns a root whose children are all uniform or keys of this store. If `index` was edited
   /// from a stored tree, giving that as `earlier` saves reading its unchanged chunks for their summaries.
   Result<Index::Root> write(const Index& index, const Index& earlier = {});
@@ -46,9 +43,6 @@ class TreeWriter {
 
   /// Switches to another table of materials. The store must know all of them to load the trees that follow.
   void use_names(std::shared_ptr<const MaterialNames> names);
-
-  /// Encodes and compresses a chunk. It is thread-safe.
-  EncodedChunk pack(const Chunk& chunk) const;
 
   /// Returns the compressed record for a slot of `index`. A stored record is copied without being decompressed.
   Result<EncodedChunk> record_of(const Index& index, const Slot& slot, Vec3i cell) const;

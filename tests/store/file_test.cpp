@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include "cairn/threads.hpp"
+#include "lod/difference.hpp"
 #include "lod/ladder.hpp"
 #include "store/stored_file.hpp"
 #include "support/program.hpp"
+#include "world/tier_counts.hpp"
 
 namespace cairn {
 namespace {
@@ -20,6 +22,47 @@ TEST_F(StoredFile, AGeneratedWorldEqualsOneBuiltInMemoryAtAnyCapAndThreadCount) 
   for (const int threads : {1, 5}) {
     with_threads(threads, [&] { must(create_world(folder / "again.cairn", hills, {.overwrite = true})); });
     EXPECT_TRUE(folder.read("again.cairn") == folder.read("w.cairn"));
+  }
+}
+
+/// Small boxes of uncoloured ground across the corners where blocks meet, at several heights, with gaps between them.
+class Cairns : public Generator {
+ public:
+  Box bounds() const override { return {{-300, -140, -140}, {2200, 260, 900}}; }
+
+  Result<void> generate(ColumnWriter& column) const override {
+    const Vec3i corner = (column.bounds().min + 64) >> 7;
+    const std::size_t hash = CellHash{}(corner);
+    if (hash % 3 == 0) return {};
+    const Vec3i middle = 128 * Vec3i(corner.x, static_cast<int>(hash / 3 % 4) - 1, corner.z);
+    column.fill({middle - Vec3i(3, 4, 1), middle + Vec3i(2, 1, 4)}, Substance::uncolored());
+    column.fill({middle - Vec3i(3, -2, 1), middle + Vec3i(2, 2, 4)},
+                Substance::colored({static_cast<std::uint8_t>(hash >> 8), 90, 40}));
+    return {};
+  }
+};
+
+TEST(StreamedTiers, OfAWideWorldAreThoseBuiltInMemoryAndTheFileIgnoresCapAndThreads) {
+  const TempDir folder;
+  with_threads(1, [&] { must(create_world(folder / "w.cairn", Cairns(), {.max_memory = kLeastMaxMemory})); });
+  with_threads(16, [&] { must(create_world(folder / "again.cairn", Cairns())); });
+  EXPECT_TRUE(folder.read("again.cairn") == folder.read("w.cairn"));
+  run_line(folder, "convert w.cairn a.cairn --threads 1 --max-memory 16M --json").json();
+  run_line(folder, "convert w.cairn b.cairn --threads 16 --json").json();
+  EXPECT_TRUE(folder.read("a.cairn") == folder.read("b.cairn"));
+
+  for (const char* name : {"w.cairn", "b.cairn"}) {
+    const WorldState stored = Internals::state(must(open(folder / name)).snapshot());
+    const WorldState expected = must(build_ladder(stored, LodRule::silhouette));
+    ASSERT_EQ(stored.tiers.size(), expected.tiers.size());
+    for (std::size_t tier = 0; tier < stored.tiers.size(); ++tier) {
+      const Index& index = stored.tiers[tier];
+      const std::vector<Vec3i> places = must(index.chunks_in());
+      EXPECT_EQ(places.size(), must(expected.tiers[tier].chunks_in()).size());
+      for (const Vec3i place : places)
+        EXPECT_TRUE(difference(must(index.chunk(place)), must(expected.tiers[tier].chunk(place))).empty());
+      EXPECT_EQ(*index.counts(), must(recount({}, index)));
+    }
   }
 }
 

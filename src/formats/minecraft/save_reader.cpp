@@ -120,7 +120,6 @@ Share SaveReader::take_share(const WorldState& state, Shard shard) {
 }
 
 std::size_t SaveReader::batch_size(std::uint64_t max_memory) {
-  constexpr std::uint64_t kGenerousTileBytes = 6 << 20;
   return std::clamp<std::uint64_t>(max_memory / 4 / kGenerousTileBytes, 1, thread_count());
 }
 

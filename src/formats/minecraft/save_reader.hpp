@@ -29,6 +29,8 @@ struct TileContent {
 
 class SaveReader {
  public:
+  static constexpr std::uint64_t kGenerousTileBytes = 6 << 20;
+
   /// Only what lies in `crop` is kept.
   SaveReader(SavePlan plan, OpenOptions options, const Box& crop = Box::everywhere());
 

@@ -9,9 +9,6 @@ namespace {
 /// The journal's key for materials. A tile's key is its stamp.
 constexpr std::uint64_t kMaterialsKey = 0;
 
-/// Roughly the share of the time that full detail takes.
-constexpr double kChunksShare = 0.6;
-
 }  // namespace
 
 Result<void> SaveStream::recall_materials() {
@@ -20,14 +17,24 @@ Result<void> SaveStream::recall_materials() {
     for (const Material& material : decode_materials(entry)) reader_.materials().voxel(material);
   }
   journalled_materials_ = reader_.materials().size();
+  CAIRN_TRY(current_names());
   return learn_materials();
 }
 
+Result<std::shared_ptr<const MaterialNames>> SaveStream::current_names() {
+  const std::scoped_lock lock(names_mutex_);
+  if (const auto known = world_.names(); reader_.materials().size() != known->table()->size()) {
+    CAIRN_ASSIGN(MaterialNames::Table table, reader_.materials().table());
+    world_.file().add_names(MaterialNames(std::move(table), *known));
+  }
+  return world_.names();
+}
+
 Result<void> SaveStream::learn_materials() {
-  if (reader_.materials().size() == world_.names()->table()->size()) return {};
-  CAIRN_ASSIGN(const MaterialNames::Table table, reader_.materials().table());
-  world_.grow_materials(table);
-  const auto fresh = std::span(*table).subspan(std::exchange(journalled_materials_, table->size()));
+  const std::shared_ptr<const MaterialNames> names = world_.names();
+  const MaterialList& table = *names->table();
+  world_.writer().use_names(names);
+  const auto fresh = std::span(table).subspan(std::exchange(journalled_materials_, table.size()));
   return journal_ != nullptr && !fresh.empty() ? journal_->append(kMaterialsKey, encode_materials(fresh))
                                                : Result<void>();
 }
@@ -48,86 +55,75 @@ Result<SaveStream::Work> SaveStream::read_tile(Vec3i tile) {
   std::ranges::sort(work.tile.chunks, {}, [](const PackedChunk& chunk) {
     return std::tuple(chunk.tree, chunk.index.y >> 2, child_number(chunk.index));
   });
+  CAIRN_TRY(pack(work));
   return work;
 }
 
-Result<void> SaveStream::pack(std::span<Work> batch) {
-  std::vector<PackedChunk*> mixed;
-  for (Work& work : batch) {
-    for (PackedChunk& chunk : work.tile.chunks) {
-      if (!work.resumed && !chunk.slot.is_uniform()) mixed.push_back(&chunk);
-    }
-  }
-  return parallel_for(mixed.size(), [&](std::size_t i) -> Result<void> {
-    EncodedChunk record = world_.writer().pack(std::get<Chunk>(mixed[i]->slot.content));
-    mixed[i]->frame = std::move(record.frame);
-    mixed[i]->states = std::move(record.states);
-    return {};
-  });
-}
-
-Result<void> SaveStream::write_tile(PackedTile& tile) {
-  const Index stored({}, world_.source());
-  for (auto next = tile.chunks.begin(); next != tile.chunks.end();) {
-    const Vec3i cell = next->index >> 2;
-    const std::optional<Metadata> tree = next->tree;
-    Node node;
-    for (; next != tile.chunks.end() && (next->index >> 2) == cell && next->tree == tree; ++next) {
-      node.add(child_number(next->index),
-               world_.writer().write_packed(next->slot, {std::move(next->frame), std::move(next->states)}));
-    }
-    CAIRN_ASSIGN(Slot block, world_.writer().write(stored, Slot::of(std::move(node), 1), cell, 1));
-    (tree ? metadata_[*tree] : blocks_).emplace_back(cell, std::move(block));
-  }
-  return {};
-}
-
-Result<void> SaveStream::add_batch(std::span<const Vec3i> tiles, Source& source) {
-  std::vector<Work> batch(tiles.size());
-  CAIRN_TRY(parallel_for(tiles.size(), [&](std::size_t i) -> Result<void> {
-    CAIRN_ASSIGN(batch[i], read_tile(tiles[i]));
+Result<void> SaveStream::pack(Work& work) {
+  CAIRN_ASSIGN(const std::shared_ptr<const MaterialNames> names, current_names());
+  CAIRN_TRY(parallel_for(work.tile.chunks.size(), [&](std::size_t i) -> Result<void> {
+    PackedChunk& chunk = work.tile.chunks[i];
+    if (chunk.slot.is_uniform()) return {};
+    EncodedChunk record = pack_chunk(std::get<Chunk>(chunk.slot.content), *names, world_.file().packer());
+    chunk.frame = std::move(record.frame);
+    chunk.states = std::move(record.states);
     return {};
   }));
-  CAIRN_TRY(learn_materials());
-  CAIRN_TRY(pack(batch));
-  for (std::size_t i = 0; i < tiles.size(); ++i) {
-    Work& work = batch[i];
-    CAIRN_TRY(reader_.report(work.tile.omissions, source));
-    if (work.resumed) {
-      resumed_chunks_ += reader_.chunk_count(tiles.subspan(i, 1));
-    } else if (journal_ != nullptr) {
-      CAIRN_TRY(journal_->append(work.stamp, encode_tile(work.tile, *world_.names())));
-    }
-    CAIRN_TRY(write_tile(work.tile));
-  }
+  if (journal_ != nullptr) work.journal_entry = encode_tile(work.tile, *names);
   return {};
+}
+
+Result<Blocks> SaveStream::write_tile(Work& work, Source& source) {
+  CAIRN_TRY(learn_materials());
+  CAIRN_TRY(reader_.report(work.tile.omissions, source));
+  if (!work.journal_entry.empty()) CAIRN_TRY(journal_->append(work.stamp, work.journal_entry));
+  Blocks voxels;
+  for (auto next = work.tile.chunks.begin(); next != work.tile.chunks.end();) {
+    PackedBlock block{.cell = next->index >> 2};
+    const std::optional<Metadata> tree = next->tree;
+    for (; next != work.tile.chunks.end() && (next->index >> 2) == block.cell && next->tree == tree; ++next) {
+      block.node.add(child_number(next->index), std::move(next->slot));
+      block.records.push_back({std::move(next->frame), std::move(next->states)});
+    }
+    CAIRN_ASSIGN(Blocks written, write_packed_blocks(world_, {&block, 1}));
+    std::ranges::move(written, std::back_inserter(tree ? metadata_[*tree] : voxels));
+  }
+  return voxels;
 }
 
 Result<WorldState> SaveStream::run(WorldState state, const ProgressCallback& progress, bool full_detail_only) {
-  CAIRN_TRY(reader_.report(reader_.plan().omissions, state.source));
+  Source source = state.source;
+  CAIRN_TRY(reader_.report(reader_.plan().omissions, source));
   CAIRN_TRY(recall_materials());
   const std::uint64_t total = reader_.chunk_count(reader_.tiles());
-  ProgressRange progress_range{progress, "", 0, full_detail_only ? 1 : kChunksShare};
+  ProgressRange progress_range{progress, "", 0, full_detail_only ? 1 : kPiecesShare};
   std::uint64_t done = 0;
-  for (std::span<const Vec3i> rest = reader_.tiles(); !rest.empty();) {
-    const auto tiles = rest.first(std::min(rest.size(), SaveReader::batch_size(state.memory_cap)));
-    rest = rest.subspan(tiles.size());
-    CAIRN_TRY(add_batch(tiles, state.source));
-    done += reader_.chunk_count(tiles);
-    progress_range.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
-    // Leave out resumed chunks. They take almost no time, and would make the estimate too optimistic.
-    const auto left = static_cast<double>(total - done);
-    const auto made = static_cast<double>(done - resumed_chunks_);
-    CAIRN_TRY(progress_range.report(made, std::max(made + left, 1.0)));
-  }
-  CAIRN_TRY(reader_.conclude(state.source));
+  FullDetail full_detail{.pieces = {reader_.tiles().begin(), reader_.tiles().end()},
+                         .job_bytes = SaveReader::kGenerousTileBytes,
+                         .has_coarser_tiers = !full_detail_only};
+  std::ranges::sort(full_detail.pieces, StripOrder{});
+  full_detail.prepare = [&](std::size_t i) -> Result<FullDetail::Write> {
+    CAIRN_ASSIGN(Work read, read_tile(full_detail.pieces[i]));
+    return [&, i, work = std::move(read)]() mutable -> Result<Blocks> {
+      CAIRN_ASSIGN(Blocks blocks, write_tile(work, source));
+      const std::uint64_t chunks = reader_.chunk_count({&full_detail.pieces[i], 1});
+      done += chunks;
+      if (work.resumed) resumed_chunks_ += chunks;
+      progress_range.stage = fmt::format("chunk {} of {}", with_commas(done), with_commas(total));
+      // Leave out resumed chunks. They take almost no time, and would make the estimate too optimistic.
+      const auto left = static_cast<double>(total - done);
+      const auto made = static_cast<double>(done - resumed_chunks_);
+      CAIRN_TRY(progress_range.report(made, std::max(made + left, 1.0)));
+      return blocks;
+    };
+  };
+  CAIRN_ASSIGN(state, write_with_ladder(world_, std::move(state), full_detail, progress_range));
+  CAIRN_TRY(reader_.conclude(source));
+  state.source = std::move(source);
   state.material_table = world_.names()->table();
-  CAIRN_ASSIGN(Index full_detail, world_.add_tier(tree_over(std::move(blocks_), world_.source(), 0), 0));
-  state.tiers = {std::move(full_detail)};
   for (auto& [tree, blocks] : metadata_)
     state.set_tree(tree, tree_over(std::move(blocks), world_.source(), kMetadataTier));
-  if (full_detail_only) return state;
-  return with_ladder(world_, std::move(state), progress_range);
+  return state;
 }
 
 }  // namespace cairn::minecraft

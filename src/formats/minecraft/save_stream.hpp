@@ -26,21 +26,28 @@ class SaveStream {
     std::uint64_t stamp = 0;
     bool resumed = false;
     PackedTile tile;
+    Blob journal_entry{};  ///< Empty if there is no journal, or the tile came from it.
   };
 
   Result<void> recall_materials();
+
+  /// Gives the writer and the journal the materials that the file has been told of.
   Result<void> learn_materials();
+  Result<Blocks> write_tile(Work& work, Source& source);
+
+  // These are thread-safe.
+
+  /// Tells the file of the materials that have been read so far, and returns them.
+  Result<std::shared_ptr<const MaterialNames>> current_names();
   Result<Work> read_tile(Vec3i tile);
-  Result<void> pack(std::span<Work> batch);
-  Result<void> write_tile(PackedTile& tile);
-  Result<void> add_batch(std::span<const Vec3i> tiles, Source& source);
+  Result<void> pack(Work& work);
 
   SaveReader& reader_;
   NewWorld& world_;
   Journal* journal_;
+  std::mutex names_mutex_;
   std::size_t journalled_materials_ = 0;
   std::uint64_t resumed_chunks_ = 0;
-  Blocks blocks_;
   std::map<Metadata, Blocks> metadata_;
 };
 
