@@ -39,6 +39,7 @@ void collapse_octant(const Family& family, Vec3i octant, LodRule rule, BrickSet 
     if ((bricks >> number & 1) == 0 || solid[part].none()) continue;
     paint_parents(tile, octant_position(part), solid[part], draft, number);
     if (silhouette) looks.add(tile, *silhouette, part, draft, number);
+    draft.pack(number);
   }
 }
 

@@ -26,11 +26,13 @@ ChildColumns children_in(const Tile& tile, Layer layer);
 /// Returns the children that have a value in one channel of their looks.
 ChildColumns children_with(const Tile& tile, int channel);
 
-/// Each coordinate is from -4 to 35.
-inline bool has_child(const ChildColumns& children, Vec3i cell) {
+/// Returns the column of children through `cell`, with that cell in its lowest bit. Each coordinate is from -4 to 35.
+inline std::uint64_t column_from(const ChildColumns& children, Vec3i cell) {
   const int column = ((cell.z >> 1) + kParentReach) * kRow + (cell.x >> 1) + kParentReach;
-  return (children[(cell.z & 1) << 1 | (cell.x & 1)][column] >> (cell.y + kBrickSize) & 1) != 0;
+  return children[(cell.z & 1) << 1 | (cell.x & 1)][column] >> (cell.y + kBrickSize);
 }
+
+inline bool has_child(const ChildColumns& children, Vec3i cell) { return (column_from(children, cell) & 1) != 0; }
 
 ChildColumns without(ChildColumns children, const ChildColumns& others);
 

@@ -33,26 +33,58 @@ Voxel flood_over(const Tile& tile, const Silhouette& silhouette, Vec3i first) {
   return count > 2 ? blend({samples.data(), count}) : Voxel{};
 }
 
-/// Returns which of five children in a row are opaque. The first is at `child`, and the others follow against `kFace`.
-template <Face kFace>
-unsigned opaque_in_row(const ChildColumns& opaque, Vec3i child) {
-  constexpr Vec3i kOut = normal(kFace);
-  unsigned row = 0;
-  for (int depth = 0; depth < 5; ++depth) row |= (has_child(opaque, child - depth * kOut) ? 1u : 0u) << depth;
-  return row;
+/// Works like `blend` for at most four opaque voxels of equal weight. It is quicker if they are all materials, or all
+/// have colours of their own.
+Voxel blend_evenly(const std::array<Voxel, 4>& voxels, std::size_t count) {
+  const std::span<const Voxel> given(voxels.data(), count);
+  if (std::ranges::all_of(given, [&](Voxel voxel) { return voxel == voxels[0]; })) return voxels[0];
+  if (std::ranges::all_of(given, [](Voxel voxel) { return voxel.bits() >> 24 == 255; })) {
+    const LinearLight& light = LinearLight::tables();
+    LinearLight::Sum sum = 0;
+    for (const Voxel voxel : given) sum += light.of(voxel);
+    return Voxel::colored(light.mean(sum));
+  }
+  if (std::ranges::all_of(given, [](Voxel voxel) { return voxel.is_material(); })) {
+    // The first wins a tie, so it loses only if it is alone and two others agree. Unused voxels are air.
+    if (voxels[0] == voxels[1] || voxels[0] == voxels[2] || voxels[0] == voxels[3]) return voxels[0];
+    if (voxels[1] == voxels[2] || voxels[1] == voxels[3]) return voxels[1];
+    return count == 4 && voxels[2] == voxels[3] ? voxels[2] : voxels[0];
+  }
+  std::array<Sample, 4> samples;
+  std::ranges::transform(given, samples.begin(), [](Voxel voxel) { return Sample{voxel, 1}; });
+  return blend({samples.data(), count});
 }
 
-/// Works like `blend` for opaque voxels of equal weight, and is quicker if they all have colours of their own.
-Voxel blend_evenly(std::span<const Sample> samples) {
-  const LinearLight& light = LinearLight::tables();
-  LinearLight::Sum sum = 0;
-  bool all_equal = true;
-  for (const Sample& sample : samples) {
-    if (sample.voxel.bits() >> 24 != 255) return blend(samples);
-    all_equal = all_equal && sample.voxel == samples.front().voxel;
-    sum += light.of(sample.voxel);
+// These two follow four rays that run against `kFace` through five children each, from the square at `start` on. They
+// call `see` with each ray's first opaque child that follows one that is not.
+
+template <Face kFace, typename See>
+void trace_upright(const ChildColumns& opaque, Vec3i start, const See& see) {
+  constexpr bool kFalls = kFace == Face::positive_y;
+  for (int ray = 0; ray < 4; ++ray) {
+    const Vec3i lowest = start + Vec3i(ray % 2, kFalls ? -4 : 0, ray / 2);
+    const auto row = static_cast<unsigned>(column_from(opaque, lowest));
+    const unsigned uncovered = kFalls ? row & ~(row >> 1) & 0b01111 : row & ~(row << 1) & 0b11110;
+    if (uncovered == 0) continue;
+    see(lowest + Vec3i(0, kFalls ? 31 - std::countl_zero(uncovered) : std::countr_zero(uncovered), 0));
   }
-  return all_equal ? samples.front().voxel : Voxel::colored(light.mean(sum));
+}
+
+template <Face kFace, typename See>
+void trace_level(const ChildColumns& opaque, Vec3i start, const See& see) {
+  constexpr Vec3i kOut = normal(kFace);
+  constexpr Vec3i kAcross(kOut.z * kOut.z, 0, kOut.x * kOut.x);
+  // Two rays that lie one above the other pass the same columns. Their rows are interleaved, the lower one first.
+  std::array<unsigned, 2> rows{};
+  for (int side = 0; side < 2; ++side) {
+    for (int depth = 0; depth < 5; ++depth)
+      rows[side] |= static_cast<unsigned>(column_from(opaque, start + side * kAcross - depth * kOut) & 3) << 2 * depth;
+  }
+  for (int ray = 0; ray < 4; ++ray) {
+    const int up = 1 - ray / 2;
+    const unsigned uncovered = (rows[ray % 2] & ~(rows[ray % 2] << 2)) >> up & 0b0101010100;
+    if (uncovered != 0) see(start + ray % 2 * kAcross + Vec3i(0, up, 0) - std::countr_zero(uncovered) / 2 * kOut);
+  }
 }
 
 /// Blends what four rays see that run into one face of a parent. They start beyond its neighbour, whose children this
@@ -62,20 +94,19 @@ Voxel seen_from(const Tile& tile, const ChildColumns& opaque, Vec3i first) {
   constexpr Vec3i kOut = normal(kFace);
   constexpr int kAxis = static_cast<int>(kFace) / 2;
   const bool has_faces = tile.has_look(static_cast<int>(kFace));
-  std::array<Sample, 4> samples;
+  std::array<Voxel, 4> voxels{};
   std::size_t count = 0;
-  for (int ray = 0; ray < 4; ++ray) {
-    Vec3i start = first;
-    start[kAxis] += kOut[kAxis] > 0 ? 4 : -3;
-    start[kAxis == 1 ? 2 : 1] += kAxis == 1 ? ray / 2 : 1 - ray / 2;
-    start[kAxis == 0 ? 2 : 0] += ray % 2;
-    const unsigned row = opaque_in_row<kFace>(opaque, start);
-    const unsigned uncovered = row & ~(row << 1) & ~1u;
-    if (uncovered == 0) continue;
-    const Vec3i child = start - std::countr_zero(uncovered) * kOut;
-    samples[count++] = {has_faces ? tile.looks(child).face(child, kFace, tile.at(child)) : tile.at(child), 1};
+  const auto see = [&](Vec3i child) {
+    const Voxel shown = has_faces ? tile.looks(child).face(child, kFace, {}) : Voxel{};
+    voxels[count++] = shown.is_air() ? tile.at(child) : shown;
+  };
+  first[kAxis] += kOut[kAxis] > 0 ? 4 : -3;
+  if constexpr (kAxis == 1) {
+    trace_upright<kFace>(opaque, first, see);
+  } else {
+    trace_level<kFace>(opaque, first, see);
   }
-  const Voxel seen = count != 0 ? blend_evenly({samples.data(), count}) : Voxel{};
+  const Voxel seen = blend_evenly(voxels, count);
   if (seen.is_derived()) return Voxel::from_bits(seen.bits() | 0xFF000000);
   return seen.is_uncolored() ? Voxel{} : seen;
 }
@@ -133,9 +164,14 @@ LooksDraft::LooksDraft(const Chunk& rest, std::uint64_t bricks) {
   }
 }
 
-void LooksDraft::set(int channel, int number, int cell, Voxel voxel) {
+template <typename ValueAt>
+void LooksDraft::set(int channel, int number, const BrickMask& cells, const ValueAt& value_at) {
+  if (cells.none()) return;
+  BrickDraft brick{Brick()};
+  cells.for_each([&](int cell) { brick.set(cell, value_at(cell)); });
+  if (brick.present().none()) return;
   if (channels_[channel] == nullptr) channels_[channel] = std::make_unique<ChunkDraft>();
-  channels_[channel]->brick(number).set(cell, voxel);
+  channels_[channel]->assign(number, brick);
 }
 
 void LooksDraft::add(const Tile& tile, const Silhouette& silhouette, int part, ChunkDraft& parents, int number) {
@@ -152,19 +188,19 @@ void LooksDraft::add(const Tile& tile, const Silhouette& silhouette, int part, C
       parents.brick(number).set(cell, flood);
   });
   for (int face = 0; face < 6; ++face) {
-    silhouette.open[face][part].for_each([&](int cell) {
+    set(face, number, silhouette.open[face][part], [&](int cell) {
       const Voxel own = value_of(cell);
-      if (!opaque_from_afar(own)) return;
+      if (!opaque_from_afar(own)) return Voxel{};
       const Voxel seen = kSeenFrom[face](tile, opaque, first_child(cell));
-      if (!seen.is_air() && !look_alike(seen, own)) set(face, number, cell, seen);
+      return seen.is_air() || look_alike(seen, own) ? Voxel{} : seen;
     });
   }
-  silhouette.may_drop[part].for_each([&](int cell) {
-    if (const int drop = drop_of(tile, silhouette.firm_children, first_child(cell)); drop != 0)
-      set(Looks::kDrop, number, cell, Looks::of_number(drop));
+  set(Looks::kDrop, number, silhouette.may_drop[part], [&](int cell) {
+    const int drop = drop_of(tile, silhouette.firm_children, first_child(cell));
+    return drop != 0 ? Looks::of_number(drop) : Voxel{};
   });
-  silhouette.sheer[part].for_each(
-      [&](int cell) { set(Looks::kCoverage, number, cell, Looks::of_number(coverage_of(tile, first_child(cell)))); });
+  set(Looks::kCoverage, number, silhouette.sheer[part],
+      [&](int cell) { return Looks::of_number(coverage_of(tile, first_child(cell))); });
 }
 
 Looks LooksDraft::finish() const {

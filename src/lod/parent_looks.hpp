@@ -20,7 +20,9 @@ class LooksDraft {
   Looks finish() const;
 
  private:
-  void set(int channel, int number, int cell, Voxel voxel);
+  /// Makes one brick of a channel from `value_at` for each of `cells`, which may return air.
+  template <typename ValueAt>
+  void set(int channel, int number, const BrickMask& cells, const ValueAt& value_at);
 
   std::array<std::unique_ptr<ChunkDraft>, Looks::kChannels> channels_;
 };

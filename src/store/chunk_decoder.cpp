@@ -177,6 +177,7 @@ Result<Chunk> read_voxels(Cursor& input, const MaterialNames& names) {
       latest = next(latest);
       brick.set(cell, latest);
     });
+    draft.pack(number);
   }
   if (meaningless) return malformed_chunk();
   return draft.finish();

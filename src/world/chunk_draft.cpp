@@ -24,17 +24,30 @@ void ChunkDraft::fill(int number, const BrickMask& cells, Voxel voxel) {
   }
 }
 
-void ChunkDraft::assign(int number, const CellBytes& places, std::span<const Voxel> palette) {
+template <typename Encode>
+void ChunkDraft::assign_record(int number, const Encode& encode) {
   // Records must never move. So start a new block when this one may lack room for another record and its spare word.
   constexpr std::size_t kBlockWords = 2048;
-  constexpr std::size_t kMostRecordWords = 256;
+  constexpr std::size_t kMostRecordWords = 320;
   if (assigned_.empty() || assigned_.back().size() + kMostRecordWords > kBlockWords)
     assigned_.emplace_back().reserve(kBlockWords);
   std::vector<std::uint64_t>& words = assigned_.back();
   const std::size_t start = words.size();
-  const Voxel fill = encode_brick(places, palette, words);
+  const Voxel fill = encode(words);
   drafts_[number].reset();
   packed_[number] = words.size() > start ? Brick(&words[start], fill) : Brick(fill);
+}
+
+void ChunkDraft::assign(int number, const CellBytes& places, std::span<const Voxel> palette) {
+  assign_record(number, [&](std::vector<std::uint64_t>& words) { return encode_brick(places, palette, words); });
+}
+
+void ChunkDraft::assign(int number, const BrickDraft& brick) {
+  assign_record(number, [&](std::vector<std::uint64_t>& words) { return brick.encode(words); });
+}
+
+void ChunkDraft::pack(int number) {
+  if (drafts_[number] != nullptr) assign(number, *drafts_[number]);
 }
 
 Chunk ChunkDraft::finish() const {

@@ -34,10 +34,18 @@ class ChunkDraft {
 
   /// Replaces a brick, and packs it at once. `places` holds an index into `palette` for each `cell_number`.
   void assign(int number, const std::array<std::uint8_t, kBrickCells>& places, std::span<const Voxel> palette);
+  void assign(int number, const BrickDraft& brick);
+
+  /// Packs a brick that is finished. That frees its draft, so that the next reuses memory that is still in the cache.
+  void pack(int number);
 
   Chunk finish() const;
 
  private:
+  /// Replaces a brick with the one whose record `encode` appends to the words that it is given.
+  template <typename Encode>
+  void assign_record(int number, const Encode& encode);
+
   Chunk base_;                                        // Keeps the records of `packed_` alive.
   std::vector<std::vector<std::uint64_t>> assigned_;  // Holds the records that `assign` made.
   std::array<Brick, kChildren> packed_;

@@ -39,15 +39,27 @@ Wall wall_of(const Chunk& chunk, int axis, int at) {
 
 std::uint64_t contacts_within(const Chunk& chunk) {
   const ChunkMask solid = chunk.mask();
+  // Each word holds two columns that are neighbours along X.
+  constexpr std::size_t kRowWords = kChunkSize / 2;
+  const auto words = std::bit_cast<std::array<std::uint64_t, kChunkSize * kRowWords>>(solid);
   std::uint64_t contacts = 0;
-  for (int i = 0; i < kChunkSize * kChunkSize; ++i) {
-    const std::uint64_t column = solid.words[i];
-    if (column == 0) continue;
-    const std::uint64_t beside = i % kChunkSize != kChunkSize - 1 ? solid.words[i + 1] : 0;
-    const std::uint64_t behind = i / kChunkSize != kChunkSize - 1 ? solid.words[i + kChunkSize] : 0;
-    contacts += std::popcount(column & column >> 1) + std::popcount((column & beside) | (column & behind) << 32);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::uint64_t pair = words[i];
+    if (pair == 0) continue;
+    const std::uint64_t beside = pair >> 32 | (i % kRowWords != kRowWords - 1 ? words[i + 1] << 32 : 0);
+    const std::uint64_t behind = i + kRowWords < words.size() ? words[i + kRowWords] : 0;
+    contacts +=
+        count_bits(pair & pair >> 1 & 0x7FFFFFFF7FFFFFFF) + count_bits(pair & beside) + count_bits(pair & behind);
   }
   return contacts;
+}
+
+bool has_material_detail(const Brick& brick) {
+  const DetailValues values(brick);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i].is_material()) return true;
+  }
+  return false;
 }
 
 /// Counts cells by material id. A uniform chunk counts as `voxels` cells.
@@ -74,7 +86,8 @@ std::map<std::uint32_t, std::uint64_t> materials_in(const Chunk& chunk, std::uin
       continue;
     }
     if (brick.fill().is_material()) add_later(brick.fill(), (brick.mask() & ~brick.detail()).count());
-    if (!brick.is_uniform()) brick.for_each_detail([&](int /*cell*/, Voxel voxel) { add_later(voxel, 1); });
+    if (!brick.is_uniform() && has_material_detail(brick))
+      brick.for_each_detail([&](int /*cell*/, Voxel voxel) { add_later(voxel, 1); });
   }
   for (const auto& [voxel, sum] : waiting) add(voxel, sum);
   return found;
