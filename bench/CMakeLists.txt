@@ -68,6 +68,7 @@ add_executable(cairn_bench
   publish_bench.cpp
   ray_scenes.cpp
   rays_bench.cpp
+  scaling_bench.cpp
   shading_bench.cpp
   shadow_kernel.cpp
   shard_bench.cpp

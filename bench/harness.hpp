@@ -101,6 +101,7 @@ void rays_avx2();
 void shading();
 void lamps();
 void threads();
+void scaling();
 void loading();
 void ladder();
 void store();

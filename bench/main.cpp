@@ -11,6 +11,7 @@ constexpr std::array kBenchmarks{
     Benchmark{"shading", shading},
     Benchmark{"lamps", lamps},
     Benchmark{"threads", threads},
+    Benchmark{"scaling", scaling},
     Benchmark{"loading", loading},
     Benchmark{"ladder", ladder},
     Benchmark{"store", store},

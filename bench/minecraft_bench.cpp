@@ -56,7 +56,7 @@ void save_import() {
                hash_of(std::as_bytes(std::span(file)))});
     worst = std::max(worst, ms[1] / ms[0]);
   }
-  print_at_most("The worst import on one thread against inflating alone", worst, 10);
+  print_at_most("The worst import on one thread against inflating alone", worst, 6);
 }
 
 void bedrock_import() {
