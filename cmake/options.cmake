@@ -81,7 +81,7 @@ endfunction()
 
 # For the library's sources, where they are only checked. The real library keeps small units, to rebuild quickly.
 function(cairn_share_library_units target)
-  cairn_share_unit(${target} world base nbt platform edit generate lod)
+  cairn_share_unit(${target} world base nbt posix linux edit generate lod)
   cairn_share_unit(${target} view light query render blocks mesh voxelize)
   cairn_share_unit(${target} formats cairn_scene cairn_world common kv6 kvx npy scene vox vxl)
   cairn_share_unit(${target} gltf mesh_export obj tileset)

@@ -16,6 +16,8 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
+  windows_packages=(clang-19 dpkg-dev gcc-mingw-w64-x86-64-win32 libfast-float-dev lld-19 llvm-19 make mingw-w64-x86-64-dev tcl)
+  wine_packages=(llvm-19 unzip wine wine64)
   browser_packages=(chromium firefox-esr)
   lint_packages=(clang-22 clang-format-19 clang-tidy-22 git mypy python3-numpy shellcheck)
 }
@@ -37,6 +39,40 @@ install_packages() {
 install_node_packages() {
   command -v npm >/dev/null || install_packages nodejs npm
   (cd "$1" && { npm ls >/dev/null 2>&1 || npm install >&2; })
+}
+
+# fetch_sources PACKAGE... unpacks Debian's source of each package in build/sources/PACKAGE. Of a package that is given as
+# PACKAGE:FOLDER,FOLDER it takes only those folders, without Debian's patches. APT gets a state of its own, so the
+# system's stays as it is.
+fetch_sources() {
+  local state=$root/build/sources/.apt-$$ wanted package folders
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state" -o "APT::Sandbox::User=$(id -un)")
+  rm -rf "$state"
+  for wanted; do
+    package=${wanted%:*}
+    [[ ! -d $root/build/sources/$package ]] || continue
+    if [[ ! -d $state ]]; then
+      mkdir -p "$state/lists/partial"
+      # shellcheck disable=SC2016 # They are APT's fields.
+      apt-get indextargets --no-release-info 'Identifier: Packages' 'Release: bookworm' 'Component: main' \
+        --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) main' |
+        sort -u >"$state/sources.list"
+      "${apt[@]}" update >&2
+    fi
+    (cd "$state" && "${apt[@]}" source --only-source --download-only "$package" >&2)
+    if [[ $wanted == *:* ]]; then
+      IFS=, read -ra folders <<<"${wanted#*:}"
+      mkdir "$state/$package"
+      tar -xf "$state/${package}_"*.orig.tar.?z -C "$state/$package" --strip-components=1 --wildcards \
+        --no-wildcards-match-slash "${folders[@]/#/*/}"
+    else
+      dpkg-source --no-check --no-copy -q -x "$state/${package}_"*.dsc "$state/$package"
+    fi
+    # Another script may have fetched it meanwhile.
+    mv --no-clobber --no-target-directory "$state/$package" "$root/build/sources/$package"
+  done
+  rm -rf "$state"
 }
 
 # python_tools VERSION prints the prefix of a Python that has the tools for the Python package, which Debian lacks.

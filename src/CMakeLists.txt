@@ -1,13 +1,8 @@
-find_package(fmt REQUIRED)
-find_package(glm REQUIRED)
-find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
-find_package(tl-expected REQUIRED)
-find_package(PkgConfig REQUIRED)
-
 # So that the libraries can go into a plug-in, and lose no inlining by it.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-fno-semantic-interposition)
+if(NOT WIN32)
+  add_compile_options(-fno-semantic-interposition)
+endif()
 # A plug-in exports none of Cairn, so two plug-ins with different versions never share a function.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
@@ -23,7 +18,7 @@ target_precompile_headers(cairn PRIVATE <algorithm> <filesystem> <fmt/format.h> 
 if(CAIRN_LINTING)
   cairn_share_library_units(cairn)
 else()
-  set_property(TARGET cairn PROPERTY CAIRN_UNIT_BYTES 24000)
+  set_property(TARGET cairn PROPERTY CAIRN_UNIT_BYTES ${CAIRN_UNIT_BYTES})
 endif()
 target_compile_definitions(cairn PRIVATE "HWY_DISABLED_TARGETS=(${CAIRN_DISABLED_SIMD})")
 

@@ -26,7 +26,7 @@ add_executable(cairn_cli
   undo_command.cpp
   verify_command.cpp)
 cairn_target_options(cairn_cli)
-target_link_libraries(cairn_cli PRIVATE cairn_gpu cairn_options)
+target_link_libraries(cairn_cli PRIVATE cairn_gpu cairn_options cairn_program)
 target_compile_options(cairn_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

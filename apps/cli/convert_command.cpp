@@ -12,6 +12,7 @@
 #include "input.hpp"
 #include "mesh_options.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -134,7 +135,7 @@ class ConvertCommand : public Command {
     if (!base_.empty() && !is_minecraft_save(input_.path))
       base.dimension = std::exchange(input_.open_options.minecraft.dimension, "");
     std::error_code ignored;
-    for (auto folder = weakly_canonical(absolute(input_.path, ignored), ignored); folder.has_relative_path();
+    for (auto folder = resolved_so_far(absolute(input_.path, ignored), ignored); folder.has_relative_path();
          folder = folder.parent_path()) {
       if (equivalent(folder, output_, ignored))
         return usage_error(output_.string() + ": it holds the input; name a new folder");

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <unordered_map>
 
 #include "cairn/blocks.hpp"
 #include "common/command.hpp"
 #include "common/text_file.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -54,7 +54,7 @@ class FacesCommand : public Command {
   Result<BlockFaces> prepare(std::string_view state) const {
     std::uint32_t id = 0;
     if (state.find_first_not_of("-0123456789") == std::string_view::npos) {
-      if (std::from_chars(state.begin(), state.end(), id) == std::from_chars_result{state.end(), std::errc()}) {
+      if (const NumberRead read = read_number(state, id); read.rest.empty() && read.error == std::errc()) {
         return rules_.prepare(id);
       }
       return usage_error(fmt::format("there is no state id {}", state));

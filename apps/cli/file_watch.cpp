@@ -1,5 +1,7 @@
 #include "file_watch.hpp"
 
+#include "platform/names.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -13,7 +15,7 @@ constexpr int kDeepestFolder = 8;
 
 fs::path resolved(const fs::path& path) {
   std::error_code ignored;
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  const fs::path whole = resolved_so_far(fs::absolute(path, ignored), ignored);
   return whole.has_filename() ? whole : whole.parent_path();
 }
 

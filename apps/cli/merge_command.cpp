@@ -1,11 +1,16 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 #include "cairn/store.hpp"
 #include "common/command.hpp"
 #include "common/progress_bar.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -27,6 +32,8 @@ class MergeCommand : public Command {
     if (!word_value({".cairn"}).parse(output_.extension().string())) {
       return usage_error(output_.string() + ": merge writes a .cairn file; convert that to get another format");
     }
+    for (const std::filesystem::path& given : std::exchange(parts_, {}))
+      std::ranges::copy(expand_wildcards(given), std::back_inserter(parts_));
     const InterruptGuard guard;
     ProgressBar bar;
     merge_.progress = bar.callback();

@@ -12,6 +12,7 @@
 #include "input.hpp"
 #include "marker_file.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/names.hpp"
 #include "platform/process.hpp"
 
 namespace cairn::cli {
@@ -73,9 +74,9 @@ class PublishCommand : public Command {
     options.add(
         "--grace", options_.grace, int_value(0).map([](int seconds) { return std::chrono::seconds(seconds); }),
         fmt::format("How many seconds replaced files stay for their visitors; {} by default", options_.grace.count()));
-    options_.cache = user_folders().cache / "cairn/publish";
+    options_.cache = user_folders().cache / "cairn" / "publish";
     options.add("--cache", options_.cache, path_value("FOLDER"),
-                "A private folder that makes updates of a save quick; ~/.cache/cairn/publish by default");
+                "A private folder that makes updates of a save quick; cairn/publish in your cache folder by default");
   }
 
   Result<Report> run() override {
@@ -94,7 +95,7 @@ class PublishCommand : public Command {
  private:
   std::string name_of_input() const {
     std::error_code ignored;
-    const std::filesystem::path path = weakly_canonical(input_.path, ignored);
+    const std::filesystem::path path = resolved_so_far(input_.path, ignored);
     return (path.has_filename() ? path : path.parent_path()).filename().string();
   }
 

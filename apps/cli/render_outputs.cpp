@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -47,7 +48,7 @@ Result<void> RenderOutputs::check(Size size, bool transparent) const {
   const std::string name = output_->string();
   const auto refuse = [&](std::string_view why) { return usage_error(fmt::format("{}: {}", name, why)); };
   std::error_code error;
-  if (depth_ && weakly_canonical("." / *output_, error) == weakly_canonical("." / *depth_, error) && !error)
+  if (depth_ && resolved_so_far("." / *output_, error) == resolved_so_far("." / *depth_, error) && !error)
     return refuse("-o and --depth name the same file");
   if (transparent && (kind() == Kind::jpeg || kind() == Kind::pfm || kind() == Kind::mp4))
     return refuse("this format has no alpha for --background transparent; write .png or .exr");

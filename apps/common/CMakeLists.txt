@@ -1,8 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(ZLIB REQUIRED)
-
 # What the programs share: the command line, the options for reading a world, and scripts.
 add_library(cairn_options STATIC
   command_line.cpp
@@ -23,6 +18,6 @@ add_library(cairn_options STATIC
 cairn_target_options(cairn_options)
 target_include_directories(cairn_options PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_options PUBLIC CAIRN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cairn_options PUBLIC cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(cairn_options PUBLIC cairn CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::zlib)
 # The work is all in the library, and CLI11 takes twice as long to compile at full optimisation.
 target_compile_options(cairn_options PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)

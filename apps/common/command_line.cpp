@@ -71,6 +71,7 @@ Result<void> take_values(const Verb& verb, Request& request) {
 Result<Request> parse_command_line(int argc, const char* const* argv,
                                    std::span<const std::unique_ptr<Command>> commands) {
   CLI::App program("Cairn opens, inspects, converts and draws voxel worlds.", "cairn");
+  program.allow_windows_style_options(false);  // A path may start with a slash.
   program.formatter(std::make_shared<PlainFormatter>());
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.get_formatter()->label("Positionals", "Arguments");

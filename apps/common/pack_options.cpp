@@ -42,7 +42,8 @@ void PackOptions::declare_for_pictures(Options& options) {
   const std::string chosen = environment_value("CAIRN_MINECRAFT");
   if (chosen == "none") return;
   const UserFolders user = user_folders();
-  launchers_ = chosen.empty() ? usual_game_folders(user.home, user.data) : std::vector<std::filesystem::path>{chosen};
+  launchers_ =
+      chosen.empty() ? usual_game_folders(user.home, user.launchers) : std::vector<std::filesystem::path>{chosen};
 }
 
 Result<TextureChoice> PackOptions::choice() const {

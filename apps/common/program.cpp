@@ -9,6 +9,7 @@
 #include "cairn/threads.hpp"
 #include "common/command_line.hpp"
 #include "common/flag_names.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -42,21 +43,22 @@ Result<int> print(const Report& report) {
   return Error{ErrorCode::io, "standard output: " + std::generic_category().message(errno)};
 }
 
-int complain(const char* message) {
-  std::fprintf(stderr, "cairn: %s\n", message);
+int complain(const std::string& message) {
+  print_error("cairn: " + message);
   return kErrorStatus;
 }
 
 }  // namespace
 
 int run_program(const std::vector<const char*>& words, std::span<const MakeCommand> makers) {
+  prepare_program();
   try {
     std::vector<std::unique_ptr<Command>> commands(makers.size());
     std::ranges::transform(makers, commands.begin(), [](MakeCommand make) { return make(); });
     for (const auto& command : commands) command->words = words;
     const auto done =
         parse_command_line(static_cast<int>(words.size()), words.data(), commands).and_then(answer).and_then(print);
-    return done ? *done : complain(with_flag_names(done.error().message).c_str());
+    return done ? *done : complain(with_flag_names(done.error().message));
   } catch (const std::exception& error) {
     return complain(error.what());
   }

@@ -27,7 +27,7 @@ class ProgressBar {
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point drawn_at_ = start_;
-  bool shown_ = false;
+  std::size_t shown_letters_ = 0;
 };
 
 }  // namespace cairn::cli

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "common/values.hpp"
-#include "platform/process.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -66,7 +66,7 @@ Result<void> for_each_line(const std::filesystem::path& path, const LineVisitor&
     return Error{code, fmt::format("{}: {}", path.string(), cause)};
   };
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
-      path == "-" ? gzdopen(duplicate_standard_input(), "rb") : gzopen(path.c_str(), "rb"), gzclose);
+      path == "-" ? gzdopen(duplicate_standard_input(), "rb") : gzopen(path.string().c_str(), "rb"), gzclose);
   if (file == nullptr) return failure(ErrorCode::io, std::generic_category().message(errno));
 
   LineCutter cutter(visit);

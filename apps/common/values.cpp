@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
+
+#include "platform/numbers.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 template <typename T, typename... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {
   T number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  const auto [rest, error] = read_number(text, number, base...);
+  if (error != std::errc{} || !rest.empty() || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 

@@ -1,12 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(SDL2 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(Vulkan REQUIRED)
-find_package(X11 REQUIRED)
-# Debian's library has the back ends for SDL and Vulkan in it, so their sources are not needed.
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
-find_file(CAIRN_FONT Roboto-Regular.ttf PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF REQUIRED)
-
 # The state and the tools, with no window. Each folder includes only those above it.
 add_library(cairn_editor_core STATIC
   kit/disk.cpp
@@ -79,22 +70,25 @@ add_library(cairn_editor_window STATIC
   panels/theme.cpp
   panels/tiles.cpp
   window/cpu_presenter.cpp
-  window/density.cpp
   window/events.cpp
   window/swapchain.cpp
   window/triangles.cpp
   window/vulkan_presenter.cpp
   window/window.cpp)
 cairn_target_options(cairn_editor_window)
-target_compile_definitions(cairn_editor_window PRIVATE CAIRN_FONT="${CAIRN_FONT}")
 target_link_libraries(cairn_editor_window PUBLIC cairn_editor_core cairn_gpu PkgConfig::imgui SDL2::SDL2 Vulkan::Vulkan
-  PRIVATE X11::X11)
-# Xlib's macros take common words.
-set_source_files_properties(window/density.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  PRIVATE cairn_desktop)
 
-add_executable(cairn_editor main.cpp)
+# The typeface is embedded in the program.
+find_file(CAIRN_FONT Roboto-Regular.ttf PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+file(READ ${CAIRN_FONT} font HEX)
+string(REGEX REPLACE ".." "0x\\0," font "${font}")
+file(GENERATE OUTPUT font/font.inc CONTENT "${font}\n")
+target_include_directories(cairn_editor_window SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/font)
+
+add_executable(cairn_editor WIN32 main.cpp)
 cairn_target_options(cairn_editor)
-target_link_libraries(cairn_editor PRIVATE cairn_editor_window)
+target_link_libraries(cairn_editor PRIVATE cairn_editor_window cairn_program)
 set_target_properties(cairn_editor PROPERTIES OUTPUT_NAME cairn-editor RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The work is in the library, but for the window's own loops over pixels.

@@ -7,6 +7,7 @@ set(CAIRN_SOURCES "" CACHE PATH "The unpacked source of draco, libdeflate, libzs
 set(CAIRN_UNITY_BY_FOLDER ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/cmake/draco-decoder.cmake)
 include(${root}/cmake/options.cmake)
 
 # This version of libc++ still counts std::jthread as experimental.
@@ -24,23 +25,12 @@ file(CONFIGURE OUTPUT stb_image.c CONTENT "#include <stb_image.h>\n")
 file(GLOB zstd ${CAIRN_SOURCES}/libzstd/lib/common/*.c ${CAIRN_SOURCES}/libzstd/lib/*compress/*.c)
 file(GLOB deflate ${CAIRN_SOURCES}/libdeflate/lib/*.c)
 file(GLOB meshoptimizer ${CAIRN_SOURCES}/meshoptimizer/src/*codec.cpp ${CAIRN_SOURCES}/meshoptimizer/src/vertexfilter.cpp)
-# Of Draco, only what decodes the meshes of glTF, as one unit.
-file(CONFIGURE OUTPUT features/draco/draco_features.h CONTENT "#define DRACO_MESH_COMPRESSION_SUPPORTED
-#define DRACO_NORMAL_ENCODING_SUPPORTED
-#define DRACO_STANDARD_EDGEBREAKER_SUPPORTED\n")
-file(GLOB_RECURSE draco RELATIVE ${CAIRN_SOURCES}/draco/src ${CAIRN_SOURCES}/draco/src/draco/*.cc)
-list(FILTER draco INCLUDE REGEX "^draco/(attributes|compression|core|mesh|metadata|point_cloud)/")
-list(FILTER draco EXCLUDE REGEX "test|encode|kd_tree|builder|splitter|utils\\.cc$|stripifier|cleanup|equivalent")
-list(APPEND draco draco/core/bit_utils.cc draco/core/hash_utils.cc draco/core/quantization_utils.cc
-  draco/core/encoder_buffer.cc)
-list(TRANSFORM draco REPLACE ".+" "#include <\\0>\n")
-list(JOIN draco "" draco)
-file(CONFIGURE OUTPUT draco.cpp CONTENT "${draco}")
+cairn_write_draco_decoder(${PROJECT_BINARY_DIR}/draco)
 add_library(libraries STATIC ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
-  ${PROJECT_BINARY_DIR}/draco.cpp ${PROJECT_BINARY_DIR}/stb_image.c)
+  ${PROJECT_BINARY_DIR}/draco/draco.cpp ${PROJECT_BINARY_DIR}/stb_image.c)
 target_compile_features(libraries PRIVATE cxx_std_20)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${CAIRN_SOURCES}/libdeflate ${CAIRN_SOURCES}/libzstd/lib
-  ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src ${CAIRN_SOURCES}/draco/src ${PROJECT_BINARY_DIR}/features)
+  ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src ${CAIRN_SOURCES}/draco/src ${PROJECT_BINARY_DIR}/draco)
 target_compile_definitions(libraries
   PRIVATE STB_IMAGE_IMPLEMENTATION STBI_NO_STDIO
   INTERFACE FMT_HEADER_ONLY HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
@@ -53,7 +43,9 @@ list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base
 list(FILTER library EXCLUDE REGEX "/formats/(mesh_export/[a-z_]+|gltf/gltf|gltf/gltf_writer|obj/obj|tileset/tileset)\\.cpp$")
 # The viewer has `pick` for a world, but no ray streams, whose kernel needs vectors of doubles.
 list(FILTER library EXCLUDE REGEX "/query/(distance_[a-z]+|intersector|ray_caster|scene_cast|[a-z]+_kernel)\\.cpp$")
-list(APPEND library ${root}/src/platform/descriptor.cpp ${root}/src/platform/lock_file.cpp ${root}/src/platform/mapping.cpp)
+set(platform linux/files posix/descriptor posix/lock_file posix/mapping posix/names)
+list(TRANSFORM platform REPLACE ".+" "${root}/src/platform/\\0.cpp")
+list(APPEND library ${platform})
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
 add_executable(cairn ${library} ${core})

@@ -22,7 +22,7 @@ struct GameSearch {
   std::function<void(const std::string&)> warn{};
 };
 
-/// Returns where the usual launchers keep the game on Linux. `data` is the user's XDG data folder.
+/// Returns where the usual launchers keep the game. `data` is the user's XDG data folder, or `%APPDATA%` on Windows.
 std::vector<std::filesystem::path> usual_game_folders(const std::filesystem::path& home,
                                                       const std::filesystem::path& data);
 

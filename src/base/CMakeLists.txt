@@ -1,6 +1,3 @@
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 target_link_libraries(cairn PRIVATE PkgConfig::deflate PkgConfig::stb PkgConfig::zip)
 
 target_sources(cairn PRIVATE resource_budget.cpp file.cpp file_content.cpp losses.cpp parallel.cpp image_decoder.cpp srgb.cpp

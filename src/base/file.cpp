@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "platform/names.hpp"
 
 namespace cairn {
 namespace {
@@ -97,10 +98,9 @@ Buffer peek_file(const fs::path& path, std::size_t count) {
 
 Result<void> sync_folder_of(const fs::path& path) {
   std::error_code error;
-  const fs::path folder = fs::weakly_canonical(fs::path(".") / path, error).parent_path();
+  const fs::path folder = resolved_so_far(fs::path(".") / path, error).parent_path();
   const Descriptor file = Descriptor::open(folder, Descriptor::Access::folder);
-  // Some file systems cannot sync a folder, and report EINVAL.
-  if (!file.is_open() || (!file.sync() && errno != EINVAL)) return system_failure(path, "sync its folder");
+  if (!file.is_open() || !file.sync()) return system_failure(path, "sync its folder");
   return {};
 }
 
@@ -115,7 +115,7 @@ Result<OutputFile> OutputFile::create(const fs::path& path, IfExists if_exists) 
   } else if (exists && if_exists == IfExists::refuse) {
     return already_exists(path);
   } else {
-    output.target_ = fs::weakly_canonical(fs::path(".") / path, error);
+    output.target_ = resolved_so_far(fs::path(".") / path, error);
     if (error) return fail(ErrorCode::io, "{}: cannot write it: {}", path.string(), error.message());
     output.file_ = create_unnamed_beside(output.target_);
   }
@@ -136,7 +136,8 @@ Result<void> OutputFile::commit() {
   if (if_exists_ == IfExists::refuse && fs::exists(target_, error)) return already_exists(path_);
   const fs::path spare = spare_name_beside(target_);
   if (give_name(file_, spare, target_)) {
-    fs::rename(spare, target_, error);
+    file_ = {};  // On Windows, other programs cannot open a file that is open to be deleted.
+    error = replace_file(spare, target_);
   } else {
     error.assign(errno, std::generic_category());
   }

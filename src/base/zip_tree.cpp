@@ -252,7 +252,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
 
 Result<std::shared_ptr<const FileTree>> FileTree::open_zip_file(const std::filesystem::path& path) {
   int code = 0;
-  if (zip_t* archive = zip_open(path.c_str(), ZIP_RDONLY, &code)) {
+  if (zip_t* archive = zip_open(path.string().c_str(), ZIP_RDONLY, &code)) {
     std::error_code ignored;
     return ZipTree::of(path, archive, file_size(path, ignored));
   }

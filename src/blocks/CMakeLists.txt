@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-
 target_sources(cairn PRIVATE
   biome_names.cpp
   biomes.cpp

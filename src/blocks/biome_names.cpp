@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "base/numbers.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 namespace {

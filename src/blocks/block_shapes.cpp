@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/numbers.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::shapes {
 namespace {

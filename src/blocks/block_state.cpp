@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 namespace {

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/file_tree.hpp"
 #include "blocks/block_list.hpp"
+#include "platform/names.hpp"
 
 namespace cairn {
 namespace {
@@ -54,7 +55,7 @@ std::vector<fs::path> jars_to_consider(const GameSearch& search) {
   std::set<fs::path> seen;
   for (const fs::path& launcher : launchers) {
     for (const fs::path& jar : jars_of_launcher(launcher)) {
-      if (std::error_code error; seen.insert(canonical(jar, error)).second) jars.push_back(jar);
+      if (std::error_code error; seen.insert(resolved(jar, error)).second) jars.push_back(jar);
     }
   }
   return jars;
@@ -147,6 +148,7 @@ class GameChooser {
 std::vector<fs::path> usual_game_folders(const fs::path& home, const fs::path& data) {
   const fs::path flatpak = home / ".var/app";
   return {home / ".minecraft",
+          data / ".minecraft",
           flatpak / "com.mojang.Minecraft/.minecraft",
           flatpak / "com.mojang.Minecraft/data/minecraft",
           home / "snap/mc-installer/current/.minecraft",
@@ -155,6 +157,7 @@ std::vector<fs::path> usual_game_folders(const fs::path& home, const fs::path& d
           data / "PolyMC",
           data / "multimc",
           home / "MultiMC",
+          home / "curseforge/minecraft/Install",
           data / "ModrinthApp/meta"};
 }
 

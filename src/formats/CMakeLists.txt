@@ -1,4 +1,3 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
 target_link_libraries(cairn PRIVATE nlohmann_json::nlohmann_json)
 
 target_sources(cairn PRIVATE foreign.cpp formats.cpp model_library.cpp open.cpp original.cpp unpack.cpp)

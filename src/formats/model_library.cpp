@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "cairn/io.hpp"
+#include "platform/names.hpp"
 #include "store/world_pool.hpp"
 
 namespace cairn {
@@ -21,7 +22,7 @@ ModelLibrary::~ModelLibrary() = default;
 
 Result<Snapshot> ModelLibrary::open(const std::filesystem::path& path, const std::string& entry) {
   std::error_code error;
-  const std::filesystem::path file = canonical(path, error);
+  const std::filesystem::path file = resolved(path, error);
   const std::pair key(error ? path : file, entry);
   if (const auto known = state_->opened.find(key); known != state_->opened.end()) return known->second;
   state_->options.entry = entry;

@@ -1,11 +1,9 @@
-find_package(Threads REQUIRED)
-find_path(CAIRN_VOLK_DIR volk.c REQUIRED)
-
 # volk's pointers have the names of Vulkan's functions. In a namespace, they cannot be taken for those by a program that
 # links Vulkan's loader itself.
 foreach(name volk.h volk.c)
   file(READ ${CAIRN_VOLK_DIR}/${name} text)
   string(REPLACE "extern \"C\" {" "namespace cairn {" text "${text}")
+  string(REPLACE "__declspec(dllimport)" "extern \"C\" __declspec(dllimport)" text "${text}")
   file(GENERATE OUTPUT volk/${name} CONTENT "${text}")
 endforeach()
 

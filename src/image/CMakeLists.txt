@@ -1,4 +1,3 @@
-pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR)
 # OpenEXR's headers have no common folder and use common names, so only one file has them on its path.
 target_link_libraries(cairn PRIVATE $<LINK_ONLY:PkgConfig::openexr>)
 list(TRANSFORM openexr_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE openexr_options)

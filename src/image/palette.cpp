@@ -7,9 +7,9 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/image_decoder.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "cairn/io.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 namespace {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 #include "base/cursor.hpp"
@@ -12,6 +11,7 @@
 #include "cairn/image_files.hpp"
 #include "formats/common/check_raster.hpp"
 #include "image/decoders.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 namespace {
@@ -30,7 +30,7 @@ template <typename T>
 T take_header_number(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   T number = 0;
-  text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr - text.data());
+  text = read_number(text, number).rest;
   return number;
 }
 

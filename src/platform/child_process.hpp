@@ -28,8 +28,8 @@ class ChildProcess {
   bool finish();
 
  private:
-  int id_ = 0;
-  int input_ = -1;
+  std::intptr_t id_ = 0;
+  std::intptr_t input_ = -1;
 };
 
 }  // namespace cairn

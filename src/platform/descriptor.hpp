@@ -8,7 +8,8 @@
 
 namespace cairn {
 
-/// An open file or folder. After a call has failed, `errno` says why. Child processes do not inherit it.
+/// An open file or folder. After a call has failed, `errno` says why. Child processes do not inherit it, and it never
+/// stops others from reading, writing, renaming or deleting the file.
 class Descriptor {
  public:
   enum class Access : std::uint8_t {
@@ -22,25 +23,25 @@ class Descriptor {
   };
 
   Descriptor() = default;
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor(Descriptor&& other) noexcept : state_(std::exchange(other.state_, {})) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
+    std::swap(state_, other.state_);
     return *this;
   }
   ~Descriptor();
 
   static Descriptor open(const std::filesystem::path& path, Access access = Access::read);
 
-  /// Creates an anonymous file in `folder`, which is deleted when it is closed. Not every file system supports this.
+  /// Creates a file in `folder` that is deleted when it is closed, even by a kill. Not every file system supports this.
   static Descriptor create_unnamed(const std::filesystem::path& folder);
 
-  /// Another descriptor of the same open file.
+  /// Another descriptor of the same open file, for `read_at` and `write_at`.
   Descriptor duplicate() const;
 
-  bool is_open() const { return number_ >= 0; }
+  bool is_open() const { return state_.handle != -1; }
 
   /// Returns the operating system's handle.
-  int get() const { return number_; }
+  std::intptr_t get() const { return state_.handle; }
 
   /// Each fills `out`, and returns a smaller count only at the end of the file.
   std::optional<std::size_t> read(std::span<std::uint8_t> out) const;
@@ -57,12 +58,13 @@ class Descriptor {
   std::optional<std::uint64_t> size() const;
   bool resize(std::uint64_t size) const;
 
-  /// Waits until what was written would survive a loss of power.
+  /// Waits until what was written would survive a loss of power. A file must be open for writing. It succeeds for a
+  /// folder that the file system cannot sync.
   bool sync() const;
 
   enum class Lock : std::uint8_t { taken, held_by_another, unsupported };
 
-  /// Takes an advisory lock on the whole file, until it is closed. It never waits.
+  /// Takes an advisory lock on the file or folder, until it is closed. It never waits.
   Lock try_lock() const;
 
   /// Gives a name to a file from `create_unnamed`.
@@ -72,9 +74,17 @@ class Descriptor {
   void inherit_access(const std::filesystem::path& other) const;
 
  private:
-  explicit Descriptor(int number) : number_(number) {}
+  struct State {
+    std::intptr_t handle = -1;
+    // Only Windows needs the rest.
+    std::uint64_t position = 0;  ///< Of `read` and `write`. There, `read_at` and `write_at` move the system's.
+    void* folder_lock = nullptr;
+    bool is_stream = false;
+  };
 
-  int number_ = -1;
+  explicit Descriptor(std::intptr_t handle) { state_.handle = handle; }
+
+  mutable State state_;
 };
 
 /// Whether this user may write to an existing file.

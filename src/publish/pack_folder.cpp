@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::published {
 namespace {
@@ -101,7 +102,8 @@ FileTotals PackFolder::move_in(const PackSet& packs) {
     if (!packs.contains(path)) continue;
     const fs::path target = folder_ / path;
     if (std::exchange(made, target.parent_path()) != target.parent_path()) fs::create_directories(made);
-    fs::rename(staging_ / path, target);
+    if (const std::error_code error = replace_file(staging_ / path, target))
+      throw fs::filesystem_error("cannot write it", target, error);
     stored_[path] = size;
     ++moved.files;
     moved.bytes += size;

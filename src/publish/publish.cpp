@@ -13,6 +13,7 @@
 #include "formats/bedrock/world_import.hpp"
 #include "formats/minecraft/save_layout.hpp"
 #include "lod/cut.hpp"
+#include "platform/names.hpp"
 #include "publish/private_folder.hpp"
 #include "publish/save_publisher.hpp"
 #include "site/textures.hpp"
@@ -147,7 +148,7 @@ Result<WrittenWorlds> write_dimensions(std::span<const std::string> names, OpenO
 
 Result<PrivateFolder> cache_of(const SiteFolder& site, const PublishOptions& options) {
   if (options.cache.empty()) return PrivateFolder::temporary();
-  const fs::path within = fs::weakly_canonical(fs::current_path() / options.cache).lexically_relative(site.path());
+  const fs::path within = resolved_so_far(fs::current_path() / options.cache).lexically_relative(site.path());
   if (!within.empty() && *within.begin() != "..") {
     return fail(ErrorCode::invalid_argument,
                 "{}: the cache tells of hidden blocks, so PublishOptions::cache must lie outside the site",

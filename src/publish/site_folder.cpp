@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::published {
 namespace {
@@ -65,7 +66,7 @@ SiteFolder::SiteFolder(fs::path folder, ViewerFiles viewer, const PublishOptions
 
 Result<std::unique_ptr<SiteFolder>> SiteFolder::open(const fs::path& given, const PublishOptions& options) {
   CAIRN_ASSIGN(ViewerFiles viewer, ViewerFiles::read(options.viewer, options.title, kManifestPath));
-  fs::path folder = fs::weakly_canonical(fs::current_path() / given);
+  fs::path folder = resolved_so_far(fs::current_path() / given);
   if (!folder.has_filename()) folder = folder.parent_path();
   if (fs::exists(folder) && !fs::is_directory(folder))
     return fail(ErrorCode::invalid_argument, "{}: this is a file, not a folder", given.string());
@@ -155,7 +156,8 @@ Result<Publication> SiteFolder::commit(const SiteVersion& version, std::vector<M
   CAIRN_TRY(put_file(kManifestPath, manifest_text(manifest), done));
   CAIRN_TRY(put_file(kPageName, viewer_.files.find(kPageName)->second, done));
   if (draft_ != folder_) {
-    fs::rename(draft_, folder_);
+    if (const std::error_code error = move_folder(draft_, folder_))
+      return fail(ErrorCode::io, "{}: cannot write it: {}", folder_.string(), error.message());
     return done;
   }
   // An earlier version need not be whole.

@@ -3,8 +3,8 @@
 #include <xxhash.h>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::published {
 namespace {

@@ -1,4 +1,3 @@
-pkg_check_modules(storage REQUIRED IMPORTED_TARGET GLOBAL libxxhash libzstd sqlite3)
 target_link_libraries(cairn PRIVATE PkgConfig::storage)
 
 target_sources(cairn PRIVATE

@@ -3,6 +3,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "platform/sqlite_files.hpp"
 #include "store/vfs.hpp"
 
 namespace cairn {
@@ -46,14 +47,15 @@ Result<void> Database::connect(const char* name) {
     sqlite3_db_config(connection_, feature, 0, nullptr);
   }
   sqlite3_drop_modules(connection_, nullptr);
-  return run_script("PRAGMA ignore_check_constraints = ON; PRAGMA cell_size_check = ON");
+  // Zeros in the unused parts of pages make a new file's bytes the same with any build of SQLite.
+  return run_script("PRAGMA ignore_check_constraints = ON; PRAGMA cell_size_check = ON; PRAGMA secure_delete = ON");
 }
 
 Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& path) {
   auto database = std::make_unique<Database>();
   database->vfs_ = std::make_unique<Vfs>();
   // A relative name that starts with "file:" would be taken for a URI.
-  CAIRN_TRY(database->connect((std::filesystem::path(".") / path).c_str()));
+  CAIRN_TRY(database->connect((std::filesystem::path(".") / path).string().c_str()));
   // Deleting the journal is the commit, and only EXTRA syncs the folder after that.
   CAIRN_TRY(database->run_script("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024"));
   return database;
@@ -170,7 +172,8 @@ tl::unexpected<Error> Database::failure() const {
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM: {
-      const int cause = vfs_ && vfs_->system_error() != 0 ? vfs_->system_error() : sqlite3_system_errno(connection_);
+      const int cause = vfs_ && vfs_->system_error() != 0 ? vfs_->system_error()
+                                                          : errno_of_system_vfs(sqlite3_system_errno(connection_));
       return fail(ErrorCode::io, "{}{}{}", message, cause != 0 ? ": " : "",
                   cause != 0 ? std::generic_category().message(cause) : "");
     }

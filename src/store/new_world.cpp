@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "platform/names.hpp"
 #include "store/state_codec.hpp"
 #include "world/tier_counts.hpp"
 
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 /// new.
 Result<void> clear_journals(const fs::path& path) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
+  const fs::path target = resolved_so_far(fs::path(".") / path, error);
   for (const char* suffix : {"-journal", "-wal", "-shm"}) {
     const fs::path journal = target.string() + suffix;
     if (!fs::exists(journal, error)) continue;

@@ -6,10 +6,12 @@
 #include <cerrno>
 #include <cstring>
 
+#include "platform/sqlite_files.hpp"
+
 namespace cairn {
 namespace {
 
-// These are the lock bytes of SQLite's own Unix VFS, so that other programs that use the file see the same locks.
+// These are the lock bytes of SQLite's own file systems, so that other programs that use the file see the same locks.
 constexpr std::int64_t kPendingByte = 0x40000000;
 constexpr std::int64_t kReservedByte = kPendingByte + 1;
 constexpr std::int64_t kSharedFirst = kPendingByte + 2;
@@ -20,7 +22,7 @@ int lock_failure() { return LockFile::was_contended() ? SQLITE_BUSY : SQLITE_IOE
 }  // namespace
 
 Vfs::Vfs(Descriptor descriptor)
-    : base_(sqlite3_vfs_find(nullptr)),
+    : base_(system_vfs()),
       name_(fmt::format("cairn-{}", static_cast<void*>(this))),
       descriptor_(std::move(descriptor)) {
   if (base_ == nullptr) throw std::bad_alloc();
@@ -78,6 +80,14 @@ int Vfs::open_named(const char* path, sqlite3_file* file, int flags, int* out_fl
     const Vfs& vfs = owner(self);
     *reserved = static_cast<int>(vfs.held_ > SQLITE_LOCK_SHARED || vfs.locks_->is_held(kReservedByte) ||
                                  !vfs.locks_->is_at(vfs.path_));
+    return SQLITE_OK;
+  };
+  base_file_control_ = methods.xFileControl;
+  methods.xFileControl = [](sqlite3_file* self, int request, void* argument) {
+    // SQLite asks this before it starts a journal, but only its Unix VFS can answer.
+    const Vfs& vfs = owner(self);
+    if (request != SQLITE_FCNTL_HAS_MOVED) return vfs.base_file_control_(self, request, argument);
+    *static_cast<int*>(argument) = static_cast<int>(!vfs.locks_->is_at(vfs.path_));
     return SQLITE_OK;
   };
   file->pMethods = &methods;

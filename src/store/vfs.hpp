@@ -45,6 +45,7 @@ class Vfs {
   int unlock(int wanted);
 
   sqlite3_vfs* base_;
+  int (*base_file_control_)(sqlite3_file*, int, void*) = nullptr;
   std::string name_;
   Owned<sqlite3_vfs> vfs_{};
   Owned<sqlite3_io_methods> methods_{};

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "cairn/terrain.hpp"
+#include "platform/names.hpp"
 #include "store/chunk_codec.hpp"
 #include "store/node_codec.hpp"
 #include "store/payload_codec.hpp"
@@ -43,7 +44,7 @@ bool WorldFile::is_database_file(const std::filesystem::path& path) {
 Result<std::shared_ptr<WorldFile>> WorldFile::open(const std::filesystem::path& path) {
   auto file = std::make_shared<WorldFile>();
   std::error_code error;
-  file->path_ = std::filesystem::canonical(path, error);
+  file->path_ = resolved(path, error);
   if (error) return fail(ErrorCode::io, "cannot open it: {}", error.message());
   const LockFile& pins = file->pins_.emplace(file->path_, false);
   if (!pins.is_open()) return cannot("open it");

@@ -35,7 +35,7 @@ void Files::start_export(const Path& typed, bool selection_only) {
   const bool is_file = choices.kind == ExportChoices::Kind::file;
   const Path path = is_file ? with_extension(typed, proposed_export()) : typed;
   if (is_file && output_format(path)) last_export_ = path;
-  if (!choices.base.empty()) choices.base = editor_.setup.folders.expanded(choices.base);
+  if (!choices.base.empty()) choices.base = editor_.setup.folders.expanded(choices.base.string());
   const auto write = [=, this](bool replace) { export_to(path, choices, selection_only, replace); };
   if (std::error_code error; !is_file && exists(path, error)) {
     editor_.notices.error(path.string() + ": it exists, and a save is never replaced; choose another name");
@@ -87,7 +87,7 @@ void Files::export_to(const Path& path, const ExportChoices& choices, bool selec
 }
 
 void Files::ask_to_save_as() {
-  const Path start = unused_path(beside_input(""), editor_.status().world_path.stem(), ".cairn");
+  const Path start = unused_path(beside_input(""), editor_.status().world_path.stem().string(), ".cairn");
   request = {"Save as a .cairn world", "Save", "Editing goes on in the new file, with a new history", start,
              [this](const Path& typed) {
                write_to(as_world(typed), [this, path = as_world(typed)](bool replace) { save_as(path, replace); });
@@ -109,13 +109,13 @@ void Files::ask_to_export(bool selection_only) {
 }
 
 Path Files::proposed_export() const {
-  const std::string stem = editor_.status().input.stem();
+  const std::string stem = editor_.status().input.stem().string();
   if (exporting.kind == ExportChoices::Kind::file)
     return last_export_.empty() ? beside_input(stem + ".glb") : last_export_;
-  const Path base = (editor_.setup.folders.expanded(exporting.base) / "").parent_path();
+  const Path base = (editor_.setup.folders.expanded(exporting.base.string()) / "").parent_path();
   if (exporting.kind == ExportChoices::Kind::save_copy && !exporting.base.empty())
     return unused_path(base.parent_path(), base.stem().string() + " edited", "");
-  const Path saves = editor_.setup.folders.home / ".minecraft/saves";
+  const Path& saves = editor_.setup.folders.game_saves;
   std::error_code error;
   return unused_path(is_directory(saves, error) ? saves : beside_input(""), stem, "");
 }

@@ -1,4 +1,5 @@
 #include "core/lighting.hpp"
+#include "platform/shell.hpp"
 
 #include <fmt/core.h>
 

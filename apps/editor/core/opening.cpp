@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/editor.hpp"
+#include "platform/names.hpp"
 #include "work/fingerprint.hpp"
 
 namespace cairn::editor {
@@ -24,8 +25,8 @@ Path save_folder_of(const Path& input) {
 
 std::string recovery_text(const Input& input, const Path& recovery, bool has_changed) {
   std::error_code error;
-  const auto when =
-      std::chrono::system_clock::to_time_t(std::chrono::file_clock::to_sys(last_write_time(recovery, error)));
+  const auto when = std::chrono::system_clock::to_time_t(
+      std::chrono::floor<std::chrono::seconds>(std::chrono::file_clock::to_sys(last_write_time(recovery, error))));
   const std::string name = input.world_path.filename().string();
   std::string text = fmt::format("You edited {} on {:%Y-%m-%d at %H:%M}. The edits are in a recovery world:\n{}", name,
                                  fmt::localtime(when), recovery.string());
@@ -79,7 +80,7 @@ void Files::load(const Path& path, const Reading& reading, Reading::Recall recal
       [=, folders = editor_.setup.folders]() -> Result<Input> {
         Reading own = reading;
         std::error_code missing;
-        own.recall(reading_file(folders, canonical(path, missing)), recall, watcher.warn);
+        own.recall(reading_file(folders, resolved(path, missing)), recall, watcher.warn);
         CAIRN_ASSIGN(Input input, Input::open(path, own, folders, watcher));
         CAIRN_ASSIGN(input.textures, own.textures.for_world(input.world.snapshot(), path, watcher.warn));
         return input;
@@ -139,14 +140,14 @@ void Files::offer(const std::shared_ptr<Input>& input, bool resumes) {
 
 void Files::create(const NewWorld& wanted) {
   when_safe([this, own = wanted]() mutable {
-    own.path = as_world(editor_.setup.folders.expanded(own.path));
+    own.path = as_world(editor_.setup.folders.expanded(own.path.string()));
     const CreateOptions options{.max_memory = editor_.setup.options.max_memory, .progress = meter.callback()};
     run(
         "Making " + own.path.filename().string(), [=] { return write_world(own, options); },
         [this, own](const Result<void>&) {
           // A world of this name may have been deleted, and its camera and floor would not suit the new one.
           std::error_code ignored;
-          remove(editor_.setup.folders.of_input(canonical(own.path, ignored)) / "desk.json", ignored);
+          remove(editor_.setup.folders.of_input(resolved(own.path, ignored)) / "desk.json", ignored);
           load(own.path, {editor_.setup.options, editor_.setup.textures}, Reading::Recall::nothing);
         });
   });

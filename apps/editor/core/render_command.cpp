@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "core/editor.hpp"
 #include "core/views.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::editor {
 namespace {

@@ -34,7 +34,7 @@ void Files::screenshot() {
 
 void Files::ask_to_render(bool is_turntable) {
   const Path folder = last_picture_.empty() ? beside_input("") : last_picture_.parent_path();
-  const Path proposed = unused_path(folder, editor_.status().input.stem(), is_turntable ? ".mp4" : ".png");
+  const Path proposed = unused_path(folder, editor_.status().input.stem().string(), is_turntable ? ".mp4" : ".png");
   const auto take = [this, is_turntable, proposed](const Path& typed) {
     Picture picture = picture_of_view(editor_, is_turntable);
     picture.path = with_extension(typed, proposed);

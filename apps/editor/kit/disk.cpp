@@ -12,6 +12,7 @@
 
 #include "kit/errors.hpp"
 #include "platform/descriptor.hpp"
+#include "platform/names.hpp"
 #include "platform/process.hpp"
 
 namespace cairn::editor {
@@ -30,7 +31,7 @@ bool is_there(const Path& path) {
 
 /// Returns false on a failure, and `errno` then says why.
 bool write_draft(const Path& path, std::string_view text, bool gzipped) {
-  GzipFile file(gzopen(path.c_str(), gzipped ? "wb" : "wT"), gzclose);
+  GzipFile file(gzopen(path.string().c_str(), gzipped ? "wb" : "wT"), gzclose);
   return file != nullptr && gzfwrite(text.data(), 1, text.size(), file.get()) == text.size() &&
          gzclose(file.release()) == Z_OK;
 }
@@ -39,19 +40,21 @@ bool write_draft(const Path& path, std::string_view text, bool gzipped) {
 
 Folders Folders::of_user() {
   const UserFolders user = user_folders();
-  return {user.home, user.config / "cairn", user.data / "cairn"};
+  return {user.home, user.config / "cairn", user.data / "cairn", user.minecraft / "saves"};
 }
 
 Path Folders::of_input(const Path& input) const {
-  const std::string& whole = input.native();
+  const std::string whole = input.string();
   const auto sum = crc32_z(0, reinterpret_cast<const Bytef*>(whole.data()), whole.size());
   constexpr std::size_t kLongestStem = 200;
-  return data / "inputs" / fmt::format("{}-{:08x}", input.stem().string().substr(0, kLongestStem), sum);
+  std::string stem = input.stem().string().substr(0, kLongestStem);
+  while (!is_path_text(stem)) stem.pop_back();
+  return data / "inputs" / fmt::format("{}-{:08x}", stem, sum);
 }
 
 Result<std::string> read_text(const Path& path) {
   constexpr std::size_t kMostBytes = std::size_t{64} << 20;
-  const GzipFile file(gzopen(path.c_str(), "rb"), gzclose);
+  const GzipFile file(gzopen(path.string().c_str(), "rb"), gzclose);
   if (file == nullptr) return system_failure(path, errno);
   std::string text;
   for (std::array<char, 1 << 16> piece{}; text.size() <= kMostBytes;) {
@@ -64,19 +67,21 @@ Result<std::string> read_text(const Path& path) {
 }
 
 Result<void> write_text(const Path& path, std::string_view text) {
-  const GzipFile old(gzopen(path.c_str(), "rb"), gzclose);
+  GzipFile old(gzopen(path.string().c_str(), "rb"), gzclose);
   if (old != nullptr && !may_write(path)) return system_failure(path, errno);
+  const bool is_gzipped = old != nullptr && gzdirect(old.get()) == 0;
+  old.reset();  // Windows replaces no file that zlib has open.
   std::error_code error;
   create_directories(path.parent_path(), error);
-  const Path target = weakly_canonical(path, error);
+  const Path target = resolved_so_far(path, error);
   if (error) return system_failure(path, error.value());
 
   const Path draft = fmt::format("{}.{:08x}.tmp", target.string(), std::random_device()());
   const Descriptor file = Descriptor::open(draft, Descriptor::Access::create_new);
   if (!file.is_open()) return system_failure(path, errno);
   file.inherit_access(target);
-  const bool written = write_draft(draft, text, old != nullptr && gzdirect(old.get()) == 0) && file.sync();
-  if (written) rename(draft, target, error);
+  const bool written = write_draft(draft, text, is_gzipped) && file.sync();
+  if (written) error = replace_file(draft, target);
   if (written && !error) return {};
   const int cause = written ? error.value() : errno;
   remove(draft, error);
@@ -101,17 +106,6 @@ Path unused_path(const Path& folder, const std::string& stem, const std::string&
     path = folder / fmt::format("{} {}{}", stem, number, extension);
   }
   return path;
-}
-
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("/._-:,").find(letter) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  return word + "'";
 }
 
 std::string lower_cased(std::string_view text) {

@@ -20,8 +20,9 @@ struct Folders {
   Path settings() const { return config / "editor.json"; }
   Path worlds() const { return data / "worlds"; }
 
-  /// Replaces a leading "~/" with the home folder.
-  Path expanded(const std::string& typed) const {
+  /// Replaces a leading "~/" with the home folder, and drops the quotes that Explorer's "Copy as path" adds.
+  Path expanded(std::string typed) const {
+    if (typed.size() > 2 && typed.starts_with('"') && typed.ends_with('"')) typed = typed.substr(1, typed.size() - 2);
     return typed.starts_with("~/") ? home / typed.substr(2) : Path(typed);
   }
 
@@ -31,6 +32,7 @@ struct Folders {
   Path home;
   Path config;
   Path data;
+  Path game_saves;
 };
 
 /// Reads a file of up to 64 MiB, gzipped or not.
@@ -49,9 +51,6 @@ Path unused_path(const Path& folder, const std::string& stem, const std::string&
 inline Path with_extension(Path path, const Path& like) {
   return path.has_extension() ? path : path += like.extension();
 }
-
-/// Quotes text for a POSIX shell.
-std::string shell_word(const std::string& text);
 
 /// Converts the ASCII letters of `text` to lower case.
 std::string lower_cased(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -14,8 +15,8 @@ bool is_save(const Path& folder) {
 
 }  // namespace
 
-void Browser::go_to(const std::string& typed) {
-  typed_ = typed;
+void Browser::go_to(const Path& path) {
+  typed_ = path.string();
   wants_focus_ = true;
 }
 
@@ -30,7 +31,7 @@ void Browser::list(const Path& folder) {
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     std::error_code ignored;
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (!name.starts_with('.') || name == ".minecraft") entries_.push_back({!entry->is_directory(ignored), name});
   }
   problem_ = error ? error.message() : "";
@@ -42,9 +43,13 @@ void Browser::draw_places(const Editor& editor) {
   for (const auto& [name, folder] : {std::pair("Up", absolute(folder_ / "..").lexically_normal()),
                                      {"Home", folders.home},
                                      {"My worlds", folders.worlds()},
-                                     {"Minecraft saves", folders.home / ".minecraft/saves"}}) {
+                                     {"Minecraft saves", folders.game_saves}}) {
     if (std::error_code error; !is_directory(folder, error)) continue;
     if (ImGui::Button(name)) enter(folder);
+    ImGui::SameLine();
+  }
+  for (const Path& root : drive_roots()) {
+    if (ImGui::Button(root.root_name().string().c_str())) enter(root);
     ImGui::SameLine();
   }
   ImGui::NewLine();
@@ -99,7 +104,7 @@ void Browser::draw(Editor& editor) {
   if (!request->is_export) {
     text(request->hint, kFaintText, size.x);
   } else if (draw_export_form(editor.files.exporting, typed_, request->hint, size.x)) {
-    go_to(std::string(typed_));
+    go_to(typed_);
   }
 
   // A bare name is in the folder that is shown.

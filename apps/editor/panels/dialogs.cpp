@@ -32,7 +32,7 @@ void draw_new_world(Editor& editor, NewWorld& wanted) {
   ImGui::BeginDisabled(wanted.kind > NewWorld::Kind::endless);
   ImGui::InputInt("Seed", &wanted.seed);
   ImGui::EndDisabled();
-  if (std::string path = wanted.path; ImGui::InputText("File", &path)) wanted.path = path;
+  if (std::string path = wanted.path.string(); ImGui::InputText("File", &path)) wanted.path = path;
   ImGui::PopItemWidth();
   const auto chosen = end_dialog({"Create", "Cancel"});
   if (chosen == 0) editor.files.create(wanted);

@@ -43,7 +43,7 @@ bool draw_common_formats(std::string& path, float width) {
   const auto* const own = std::ranges::find(kExtensions, lower_cased(Path(path).extension().string()));
   const std::optional<int> pressed = choice_row({"MagicaVoxel", "glTF", "OBJ", "WorldEdit", "Litematica"},
                                                 static_cast<int>(own - kExtensions.begin()), width);
-  if (pressed) path = Path(path).replace_extension(kExtensions.at(*pressed));
+  if (pressed) path = Path(path).replace_extension(kExtensions.at(*pressed)).string();
   return pressed.has_value();
 }
 
@@ -67,7 +67,7 @@ bool draw_export_form(ExportChoices& choices, std::string& path, const std::stri
        width);
   if (choices.kind == ExportChoices::Kind::save_copy) {
     ImGui::SetNextItemWidth(width - px(110));
-    std::string base = choices.base;
+    std::string base = choices.base.string();
     if (ImGui::InputTextWithHint("Save to copy", "The folder of a Java save. It is only read", &base))
       choices.base = base;
   }

@@ -77,7 +77,7 @@ class Browser {
     std::string name;
   };
 
-  void go_to(const std::string& typed);
+  void go_to(const Path& path);
   void enter(const Path& folder);
   void list(const Path& folder);
   void draw_places(const Editor& editor);

@@ -6,16 +6,15 @@
 
 #include "core/editor.hpp"
 
-// The typeface is embedded in the program.
-asm(".pushsection .rodata\ncairn_font:\n.incbin \"" CAIRN_FONT
-    "\"\n1:\n.balign 4\ncairn_font_bytes:\n.int 1b - cairn_font\n.popsection");
-extern "C" const char cairn_font;
-extern "C" const int cairn_font_bytes;
-
 namespace cairn::editor {
 namespace {
 
 constexpr float kFontPoints = 16;
+
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): a std::array could not deduce a size this large.
+constexpr unsigned char kFont[] = {
+#include <font.inc>
+};
 
 void set_colors(ImGuiStyle& style) {
   const auto set = [&](std::initializer_list<ImGuiCol> parts, ImU32 color) {
@@ -67,7 +66,7 @@ void apply_theme(float scale) {
   config.PixelSnapH = true;
   config.RasterizerMultiply = 1.15f;
   for (const float points : {kFontPoints, 13.0f}) {
-    fonts.AddFontFromMemoryTTF(const_cast<char*>(&cairn_font), cairn_font_bytes, std::round(points * scale), &config,
+    fonts.AddFontFromMemoryTTF(const_cast<unsigned char*>(kFont), sizeof kFont, std::round(points * scale), &config,
                                kLetters.data());
   }
   fonts.Build();

@@ -2,11 +2,12 @@
 
 #include <backends/imgui_impl_sdl.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "cairn/gpu.hpp"
 #include "panels/theme.hpp"
-#include "window/density.hpp"
+#include "platform/desktop.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -18,6 +19,21 @@ std::unique_ptr<FrameRenderer> best_renderer() {
   Result<GpuRenderer> gpu = GpuRenderer::create({.allow_software = false});
   if (gpu) return std::make_unique<GpuRenderer>(std::move(*gpu));
   return std::make_unique<Renderer>();
+}
+
+/// Returns the interface's scale on one of SDL's displays, relative to 96 dots per inch. It is from 1 to 4.
+double scale_of_display(int display) {
+  static const double chosen = desktop_dpi();
+  float of_display = 0;
+  SDL_GetDisplayDPI(display, nullptr, &of_display, nullptr);
+  const double dots = chosen > 0 ? chosen : static_cast<double>(of_display);
+  return std::clamp(std::floor(dots / 96 * 4 + 0.25) / 4, 1.0, 4.0);
+}
+
+/// Whether SDL measures windows in pixels, and shows an image in memory without a GPU. The others scale by themselves.
+bool is_desktop_in_pixels() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  return driver == "x11" || driver == "windows";
 }
 
 std::string title_of(const Editor& editor) {
@@ -32,13 +48,13 @@ Result<std::unique_ptr<Window>> Window::open(Setup setup, const WindowOptions& o
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_APP_NAME, "Cairn");
-  SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
+  SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland,windows,cocoa");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) {
     return failure(ErrorCode::unsupported,
                    "there is no display to open a window on ({}); 'cairn render' draws without one", SDL_GetError());
   }
-  // X11 takes plain pixels. SDL would otherwise pass them through OpenGL, which without a GPU is slow.
-  if (std::string_view(SDL_GetCurrentVideoDriver()) == "x11") SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+  // SDL would otherwise pass the pixels through OpenGL, which without a GPU is slow.
+  if (is_desktop_in_pixels()) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
   ImGui::CreateContext();
   std::unique_ptr<Window> window(new Window);
   setup.wake = [] {
@@ -63,8 +79,8 @@ Window::~Window() {
 
 Result<void> Window::start(const WindowOptions& options) {
   fixed_scale_ = options.scale;
-  const bool in_pixels = std::string_view(SDL_GetCurrentVideoDriver()) == "x11";
-  const double scale = in_pixels ? fixed_scale_.value_or(editor_->settings.scale.value_or(scale_of_display(0))) : 1;
+  const double scale =
+      is_desktop_in_pixels() ? fixed_scale_.value_or(editor_->settings.scale.value_or(scale_of_display(0))) : 1;
   SDL_Rect room{0, 0, kMaxImageSide, kMaxImageSide};
   SDL_GetDisplayUsableBounds(0, &room);
   const Size size = options.size.value_or(

@@ -3,6 +3,7 @@
 #include "cairn/minecraft_info.hpp"
 #include "common/voxelize_options.hpp"
 #include "kit/errors.hpp"
+#include "platform/names.hpp"
 #include "work/fingerprint.hpp"
 
 namespace cairn::editor {
@@ -20,8 +21,8 @@ std::string recovery_name(const Path& file, const std::string& format, const Ope
 
 /// Whether `unused_path` could have given `path` in place of `first`.
 bool is_numbered_after(const Path& path, const Path& first) {
-  const std::string stem = first.stem();
-  const std::string own = path.stem();
+  const std::string stem = first.stem().string();
+  const std::string own = path.stem().string();
   return own.starts_with(stem) && own.find_first_not_of(" 0123456789", stem.size()) == std::string::npos;
 }
 
@@ -32,7 +33,7 @@ Result<Input> Input::open(const Path& path, const Reading& reading, const Folder
   options.warn = watcher.warn;
   options.progress = watcher.progress;
   std::error_code error;
-  Input input{.path = canonical(path, error), .reading = reading};
+  Input input{.path = resolved(path, error), .reading = reading};
   if (error) return failure(ErrorCode::io, "{}: {}", path.string(), error.message());
   input.world_path = input.path;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kit/json_fields.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 std::vector<std::string> absolute_names(const std::vector<Path>& paths) {
   std::vector<std::string> names;
   names.reserve(paths.size());
-  for (const Path& path : paths) names.push_back(absolute(path).lexically_normal());
+  for (const Path& path : paths) names.push_back(absolute(path).lexically_normal().string());
   return names;
 }
 

@@ -35,7 +35,7 @@ Result<void> SavedWorld::build(std::span<const Edit> edits) {
 Result<void> SavedWorld::move_to_recovery() {
   create_directories(file_.parent_path());
   // Another editor may have taken the name since.
-  const Path file = unused_path(file_.parent_path(), file_.stem(), ".cairn");
+  const Path file = unused_path(file_.parent_path(), file_.stem().string(), ".cairn");
   CAIRN_TRY(cairn::save(imported_, file, {.progress = meter_->callback()}));
   Result<World> stored = open(file, options_).and_then([&](World world) -> Result<World> {
     CAIRN_TRY(world.apply(unsaved_));

@@ -5,6 +5,7 @@
 
 #include "kit/errors.hpp"
 #include "kit/json_text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::editor {
 namespace {
@@ -12,7 +13,9 @@ namespace {
 std::string vector_text(Vec3d v) { return fmt::format("[{}, {}, {}]", v.x + 0.0, v.y + 0.0, v.z + 0.0); }
 
 std::string path_text(const Path& file, const Path& scene) {
-  return nlohmann::json(proximate(file, scene.parent_path()).string()).dump();
+  return nlohmann::json(
+             resolved_so_far(file).lexically_proximate(resolved_so_far(scene.parent_path())).generic_string())
+      .dump();
 }
 
 JsonText::Place list_of_objects(JsonText& json) {
@@ -31,7 +34,7 @@ Result<SceneFile> SceneFile::open(const Path& path, const OpenOptions& options) 
 }
 
 Result<SceneFile> SceneFile::create(const Path& world, const OpenOptions& options) {
-  const Path path = unused_path(world.parent_path(), beside(world).stem(), ".json");
+  const Path path = unused_path(world.parent_path(), beside(world).stem().string(), ".json");
   CAIRN_TRY(write_text(path, fmt::format("{{\n  \"world\": {},\n  \"objects\": [\n  ]\n}}\n", path_text(world, path))));
   return open(path, options);
 }
@@ -54,7 +57,7 @@ Result<void> SceneFile::reload() {
     return failure(ErrorCode::busy, "{}: the file changed while it was read", path_.string());
   std::string world = root.contains("world") && root["world"].is_string() ? root["world"].get<std::string>() : "";
   std::ranges::replace(world, '\\', '/');
-  world_path_ = world.empty() ? Path() : canonical(path_.parent_path() / world);
+  world_path_ = world.empty() ? Path() : resolved(path_.parent_path() / world);
   text_ = std::move(text);
   scene_ = std::make_shared<const Scene>(std::move(scene));
   return {};

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "formats/bedrock/leveldb_log.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::bedrock {
 namespace {

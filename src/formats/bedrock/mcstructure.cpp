@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/losses.hpp"
-#include "base/numbers.hpp"
 #include "blocks/block_list.hpp"
 #include "formats/bedrock/chunk_import.hpp"
 #include "formats/common/cursor.hpp"
 #include "formats/formats.hpp"
 #include "formats/minecraft/listed_cells.hpp"
+#include "platform/numbers.hpp"
 #include "world/biome_column.hpp"
 #include "world/metadata.hpp"
 

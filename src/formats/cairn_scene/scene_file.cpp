@@ -14,6 +14,7 @@
 #include "formats/formats.hpp"
 #include "formats/original.hpp"
 #include "lod/ladder.hpp"
+#include "platform/names.hpp"
 #include "scene/light_check.hpp"
 
 namespace cairn {
@@ -190,7 +191,7 @@ class SceneReader {
     if (const auto known = by_name_.find(name); known != by_name_.end()) return known->second;
     const std::filesystem::path path = folder_ / name;
     std::error_code error;
-    const std::filesystem::path file = canonical(path, error);
+    const std::filesystem::path file = resolved(path, error);
     if (const auto known = by_file_.find(file); !error && known != by_file_.end())
       return by_name_[name] = known->second;
     auto opened = with_frames(path, models_.open(path), options_, kept_memory_);

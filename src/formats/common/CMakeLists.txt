@@ -1,5 +1,3 @@
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET GLOBAL spng)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 target_link_libraries(cairn PRIVATE PkgConfig::spng PkgConfig::zlib)
 
 target_sources(cairn PRIVATE

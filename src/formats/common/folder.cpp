@@ -5,9 +5,10 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/file_tree.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "formats/formats.hpp"
+#include "platform/names.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 namespace {
@@ -76,7 +77,7 @@ std::string without_percent_escapes(std::string_view uri) {
 
 Folder::Folder(const std::filesystem::path& path, ResourceBudget& budget) : budget_(&budget) {
   std::error_code error;
-  root_ = canonical(path, error);
+  root_ = resolved(path, error);
 }
 
 Folder::Folder(const FileTree& zip, std::string_view name, ResourceBudget& budget)
@@ -96,10 +97,11 @@ Result<std::filesystem::path> Folder::follow(std::filesystem::path from, std::st
   std::ranges::replace(name, '\\', '/');
   const auto outside = [&] { return fail(ErrorCode::damaged, "'{}' is outside the folder", quotable(name)); };
   const auto missing = [&] { return fail(ErrorCode::io, "'{}' was not found", quotable(name)); };
-  if (root_.empty() || name.empty() || name.size() > kLongestPath || name.find('\0') != std::string::npos)
+  if (root_.empty() || name.empty() || name.size() > kLongestPath || name.find('\0') != std::string::npos ||
+      !is_path_text(name))
     return missing();
   const std::filesystem::path way = std::filesystem::path(name).lexically_normal();
-  if (way.is_absolute() || (*way.begin() == ".." && zip_ == nullptr && !may_lie_outside(way, kind))) return outside();
+  if (way.has_root_path() || (*way.begin() == ".." && zip_ == nullptr && !may_lie_outside(way, kind))) return outside();
 
   for (const std::filesystem::path& part : way) {
     from = part == ".." ? from.parent_path() : entry_named(from, part);
@@ -107,7 +109,7 @@ Result<std::filesystem::path> Folder::follow(std::filesystem::path from, std::st
   }
   if (zip_ != nullptr) return zipped_files_.contains(from) ? Result<std::filesystem::path>(from) : missing();
   std::error_code error;
-  from = canonical(from, error);
+  from = resolved(from, error);
   if (error) return missing();
   if (std::ranges::mismatch(root_, from).in1 != root_.end() && !may_lie_outside(from, kind)) return outside();
   if (!is_regular_file(from, error)) return missing();

@@ -1,4 +1,3 @@
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
 target_link_libraries(cairn PRIVATE PkgConfig::draco)
 
 target_sources(cairn PRIVATE

@@ -1,4 +1,3 @@
-find_package(meshoptimizer REQUIRED GLOBAL)
 target_link_libraries(cairn PRIVATE meshoptimizer::meshoptimizer)
 
 target_sources(cairn PRIVATE

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn {
 namespace {
@@ -90,7 +91,7 @@ Result<void> Sidecars::link_into_place(const std::filesystem::path& from) {
     if (error) copy_file(from / name, spare, error);
     Descriptor::open(spare).inherit_access(folder_ / name);
     if (!error && name.has_parent_path()) create_directory(folder_ / name.parent_path(), error);
-    if (!error) rename(spare, folder_ / name, error);
+    if (!error) error = replace_file(spare, folder_ / name);
     CAIRN_TRY(unless_failed(error, folder_ / name));
     placed_.insert(name);
   }
@@ -108,7 +109,7 @@ Result<void> Sidecars::commit(const std::function<Result<void>(const std::string
   if (is_regular_file(main_, error)) {
     const std::string kept = fmt::format("{}{:08x}.kept", kept_prefix, std::random_device()());
     waiting = folder_ / kept;
-    rename(staging_.path(), waiting, error);
+    error = move_folder(staging_.path(), waiting);
     CAIRN_TRY(unless_failed(error, main_));
     if (Result<void> put = put_main(kept + '/'); !put) {
       remove_all(waiting, error);

@@ -1,4 +1,3 @@
-pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 target_link_libraries(cairn PRIVATE PkgConfig::lz4)
 
 target_sources(cairn PRIVATE

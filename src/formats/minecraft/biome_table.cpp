@@ -1,7 +1,7 @@
 #include "formats/minecraft/biome_table.hpp"
 
-#include "base/numbers.hpp"
 #include "blocks/biomes.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft {
 

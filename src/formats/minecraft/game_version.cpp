@@ -4,11 +4,11 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "blocks/biome_names.hpp"
 #include "blocks/block_list.hpp"
 #include "formats/minecraft/game_history.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft {
 namespace {

@@ -1,9 +1,9 @@
 // MCEdit's schematics of numeric ids, with what WorldEdit, Schematica and their forks have added to them.
 
-#include "base/numbers.hpp"
 #include "blocks/biome_names.hpp"
 #include "formats/minecraft/legacy_entities.hpp"
 #include "formats/minecraft/schematic_reader.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
-#include "base/numbers.hpp"
 #include "blocks/block_state.hpp"
 #include "formats/common/cursor.hpp"
 #include "formats/common/gzip.hpp"
 #include "formats/minecraft/save_folder.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "blocks/block_state.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -13,7 +14,7 @@ std::filesystem::path with_own_name(std::filesystem::path path) {
   if (!path.has_filename()) path = path.parent_path();
   if (!path.empty() && path.filename() != "." && path.filename() != "..") return path;
   std::error_code ignored;
-  return std::filesystem::canonical("." / path, ignored);
+  return resolved("." / path, ignored);
 }
 
 }  // namespace
@@ -23,7 +24,8 @@ bool is_named(std::string_view name, std::string_view patterns) {
 }
 
 std::string about_file(const std::string& path, std::string_view message) {
-  const bool has_path = path.empty() || message.starts_with(path + ": ") || message.starts_with(path + '/');
+  const bool has_path = path.empty() || message.starts_with(path + ": ") || message.starts_with(path + '/') ||
+                        message.starts_with(path + '\\');
   return (has_path ? "" : path + ": ").append(message);
 }
 

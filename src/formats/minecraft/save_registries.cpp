@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "blocks/biomes.hpp"
 #include "blocks/block_colors.hpp"
 #include "blocks/pack_files.hpp"
 #include "formats/common/gzip.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft {
 namespace {

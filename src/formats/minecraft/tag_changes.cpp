@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "base/numbers.hpp"
 #include "formats/minecraft/layout_change.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::minecraft::layout {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "base/error.hpp"
 #include "base/losses.hpp"
-#include "base/numbers.hpp"
 #include "formats/common/as_voxels.hpp"
 #include "formats/obj/obj_materials.hpp"
 #include "formats/obj/obj_reader.hpp"
 #include "formats/obj/obj_text.hpp"
+#include "platform/numbers.hpp"
 #include "voxelize/triangles.hpp"
 
 namespace cairn {

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/numbers.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::obj {
 

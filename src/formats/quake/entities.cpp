@@ -4,9 +4,9 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "formats/quake/geometry.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::quake {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn::quake {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "base/numbers.hpp"
 #include "formats/common/append.hpp"
 #include "formats/common/cursor.hpp"
+#include "platform/numbers.hpp"
 
 namespace cairn {
 

@@ -1,9 +1,10 @@
 #include "formats/minecraft/save_writer/save_copy.hpp"
 
 #include <cerrno>
+#include <random>
 
 #include "base/error.hpp"
-#include "platform/rename.hpp"
+#include "platform/names.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -15,7 +16,7 @@ bool lies_within(const fs::path& inner, const fs::path& outer) {
 }
 
 fs::path resolved_folder(const fs::path& path) {
-  const fs::path full = fs::weakly_canonical(fs::current_path() / path);
+  const fs::path full = resolved_so_far(fs::current_path() / path);
   return full.has_filename() ? full : full.parent_path();
 }
 
@@ -84,8 +85,8 @@ Result<void> SaveDraft::copy_all(const fs::path& source, const ProgressRange& pr
     const fs::path name = entry->path().lexically_relative(source);
     std::error_code error;
     if (entry->is_symlink() && entry->is_directory(error) &&
-        (lies_within(fs::canonical(entry->path().parent_path()), fs::canonical(entry->path())) ||
-         lies_within(path_, fs::canonical(entry->path())) || entry.depth() > kMostFolders)) {
+        (lies_within(resolved(entry->path().parent_path()), resolved(entry->path())) ||
+         lies_within(path_, resolved(entry->path())) || entry.depth() > kMostFolders)) {
       return fail(ErrorCode::invalid_argument, "{}: this link leads to a folder that holds the save or its copy",
                   entry->path().string());
     }
@@ -113,6 +114,9 @@ Result<void> SaveDraft::unpack(const SaveFolder& source, const ProgressRange& pr
         (path_ / file.name.substr(source.name.empty() ? 0 : source.name.size() + 1)).lexically_normal();
     if (!lies_within(copy, path_))
       return fail(ErrorCode::damaged, "{}: its name leads out of the save", source.tree->path_of(file.name));
+    if (!std::ranges::all_of(copy.lexically_relative(path_),
+                             [](const fs::path& part) { return is_valid_file_name(part.string()); }))
+      return fail(ErrorCode::unsupported, "{}: no file can have this name here", source.tree->path_of(file.name));
     fs::create_directories(copy.parent_path());
     CAIRN_ASSIGN(const auto stream, source.tree->stream(file.name));
     CAIRN_ASSIGN(OutputFile out, OutputFile::create(copy));
@@ -127,21 +131,29 @@ Result<void> SaveDraft::unpack(const SaveFolder& source, const ProgressRange& pr
 }
 
 Result<void> SaveDraft::commit() {
-  if (!fs::exists(output_) || fs::is_empty(output_)) {
-    fs::rename(path_, output_);
-    return {};
-  }
+  const auto unless_failed = [&](const std::error_code& error) -> Result<void> {
+    return error ? fail(ErrorCode::io, "{}: cannot write it: {}", output_.string(), error.message()) : Result<void>();
+  };
+  if (!fs::exists(output_) || fs::is_empty(output_)) return unless_failed(move_folder(path_, output_));
   // The old save is deleted with the staging folder, so the new one must first be safe from a loss of power.
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
-    const auto access = entry.is_directory() ? Descriptor::Access::folder : Descriptor::Access::read;
-    if (!Descriptor::open(entry.path(), access).sync())
-      return fail(ErrorCode::io, "{}: cannot write it: {}", output_.string(), std::generic_category().message(errno));
+    const auto access = entry.is_directory() ? Descriptor::Access::folder : Descriptor::Access::update;
+    if (!Descriptor::open(entry.path(), access).sync()) return unless_failed({errno, std::generic_category()});
   }
-  if (!exchange_names(path_, output_)) {
-    fs::rename(output_, staging_.path() / "old");
-    fs::rename(path_, output_);
+  if (exchange_names(path_, output_)) return sync_folder_of(output_);
+
+  // Windows moves no folder that holds an open file. That includes this lock, and also keeps the game's save in place.
+  lock_.reset();
+  // A kill between the two moves must not leave the old save where the next program sweeps it away.
+  const fs::path aside = fs::path(output_) += fmt::format(".replaced-{:08x}", std::random_device()());
+  CAIRN_TRY(unless_failed(move_folder(output_, aside)));
+  if (const std::error_code error = move_folder(path_, output_)) {
+    move_folder(aside, output_);
+    return unless_failed(error);
   }
-  return sync_folder_of(output_);
+  CAIRN_TRY(sync_folder_of(output_));
+  move_folder(aside, staging_.path() / "old");
+  return {};
 }
 
 }  // namespace cairn::minecraft

@@ -11,10 +11,12 @@
 #include <csignal>
 #include <utility>
 
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration): POSIX leaves it to the program.
+
 namespace cairn {
 
 ChildProcess::~ChildProcess() {
-  if (id_ != 0) ::kill(-id_, SIGKILL);
+  if (id_ != 0) ::kill(static_cast<pid_t>(-id_), SIGKILL);
   finish();
 }
 
@@ -35,13 +37,14 @@ bool ChildProcess::start(std::vector<std::string> words, const std::filesystem::
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = ::posix_spawnp(&id_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  pid_t id = 0;
+  const int error = ::posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   ::close(ends[0]);
   input_ = ends[1];
+  id_ = error == 0 ? id : 0;
   if (error == 0) return true;
-  id_ = 0;
   finish();
   errno = error;
   return false;
@@ -49,7 +52,7 @@ bool ChildProcess::start(std::vector<std::string> words, const std::filesystem::
 
 bool ChildProcess::write(std::span<const std::uint8_t> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t sent = ::send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = ::send(static_cast<int>(input_), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return false;
     if (sent > 0) bytes = bytes.subspan(sent);
   }
@@ -57,8 +60,8 @@ bool ChildProcess::write(std::span<const std::uint8_t> bytes) const {
 }
 
 bool ChildProcess::finish() {
-  if (input_ >= 0) ::close(std::exchange(input_, -1));
-  const int id = std::exchange(id_, 0);
+  if (input_ >= 0) ::close(static_cast<int>(std::exchange(input_, -1)));
+  const auto id = static_cast<pid_t>(std::exchange(id_, 0));
   if (id == 0) return false;
   int status = 0;
   while (::waitpid(id, &status, 0) < 0) {

@@ -6,12 +6,19 @@
 #include <array>
 #include <cerrno>
 
+#include "platform/posix/system.hpp"
+
 namespace cairn {
 namespace {
 
 struct flock byte_range(LockMode mode, std::int64_t first, std::int64_t count) {
   constexpr std::array<short, 3> kTypes{F_UNLCK, F_RDLCK, F_WRLCK};
-  return {.l_type = kTypes[static_cast<int>(mode)], .l_whence = SEEK_SET, .l_start = first, .l_len = count};
+  struct flock range{};  // The order of its members differs between systems.
+  range.l_type = kTypes[static_cast<int>(mode)];
+  range.l_whence = SEEK_SET;
+  range.l_start = first;
+  range.l_len = count;
+  return range;
 }
 
 }  // namespace
@@ -27,20 +34,20 @@ LockFile::~LockFile() {
 
 bool LockFile::set(LockMode mode, std::int64_t first, std::int64_t count) const {
   struct flock range = byte_range(mode, first, count);
-  return ::fcntl(file_.get(), F_OFD_SETLK, &range) == 0;
+  return ::fcntl(number_of(file_), F_OFD_SETLK, &range) == 0;
 }
 
 bool LockFile::was_contended() { return errno == EAGAIN || errno == EACCES; }
 
 bool LockFile::is_held(std::int64_t first, std::int64_t count) const {
   struct flock range = byte_range(LockMode::exclusive, first, count);
-  return ::fcntl(file_.get(), F_OFD_GETLK, &range) != 0 || range.l_type != F_UNLCK;
+  return ::fcntl(number_of(file_), F_OFD_GETLK, &range) != 0 || range.l_type != F_UNLCK;
 }
 
 bool LockFile::is_at(const std::filesystem::path& path) const {
   struct stat own{};
   struct stat named{};
-  return ::fstat(file_.get(), &own) == 0 && ::stat(path.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
+  return ::fstat(number_of(file_), &own) == 0 && ::stat(path.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
          own.st_ino == named.st_ino;
 }
 

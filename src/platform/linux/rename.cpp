@@ -1,4 +1,4 @@
-#include "platform/rename.hpp"
+#include "platform/names.hpp"
 
 #include <fcntl.h>
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <fstream>
 
 namespace cairn {
 namespace {
@@ -15,8 +14,6 @@ std::filesystem::path folder_from(const char* variable, const std::filesystem::p
 }
 
 }  // namespace
-
-std::filesystem::path program_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
 void replace_program(const std::filesystem::path& program, std::vector<const char*> arguments) {
   arguments.insert(arguments.begin(), program.c_str());
@@ -32,25 +29,22 @@ void pin_own_module() {
   if (::dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) ::dlerror();
 }
 
-std::uint64_t resident_bytes() {
-  std::uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;  // The second number is the resident set.
-  return pages * ::sysconf(_SC_PAGESIZE);
-}
-
-bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
-
-int duplicate_standard_input() { return ::dup(STDIN_FILENO); }
-
 std::string environment_value(const char* variable) {
   const char* given = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): read before there are other threads.
   return given != nullptr ? given : "";
 }
 
+std::vector<std::filesystem::path> drive_roots() { return {}; }
+
 UserFolders user_folders() {
   const std::filesystem::path home = folder_from("HOME", std::filesystem::current_path());
-  return {home, folder_from("XDG_CONFIG_HOME", home / ".config"), folder_from("XDG_DATA_HOME", home / ".local/share"),
-          folder_from("XDG_CACHE_HOME", home / ".cache")};
+  const std::filesystem::path data = folder_from("XDG_DATA_HOME", home / ".local/share");
+  return {.home = home,
+          .config = folder_from("XDG_CONFIG_HOME", home / ".config"),
+          .data = data,
+          .cache = folder_from("XDG_CACHE_HOME", home / ".cache"),
+          .launchers = data,
+          .minecraft = home / ".minecraft"};
 }
 
 }  // namespace cairn

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <string_view>
 
-#ifdef __EMSCRIPTEN__
+#ifndef __cpp_lib_to_chars
 #include <fast_float/fast_float.h>
 #endif
 
@@ -14,11 +14,11 @@ struct NumberRead {
   std::errc error{};
 };
 
-/// Wraps `std::from_chars`, which parses only integers in Emscripten's library.
+/// Wraps `std::from_chars`, which parses only integers in libc++ before version 20.
 template <typename T, typename... Base>
 NumberRead read_number(std::string_view text, T& value, Base... base) {
   const auto with = [&](auto read) { return NumberRead{text.substr(read.ptr - text.data()), read.ec}; };
-#ifdef __EMSCRIPTEN__
+#ifndef __cpp_lib_to_chars
   if constexpr (std::is_floating_point_v<T>)
     return with(fast_float::from_chars(text.data(), text.data() + text.size(), value));
   else
