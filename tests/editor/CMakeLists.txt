@@ -1,5 +1,11 @@
 target_link_libraries(cairn_tests PRIVATE cairn_editor_core)
-add_dependencies(cairn_tests cairn_editor)
+
+add_executable(cairn_drop drop.cpp)
+cairn_target_options(cairn_drop)
+target_link_libraries(cairn_drop PRIVATE X11::X11)
+target_compile_definitions(cairn_tests PRIVATE CAIRN_DROP_PROGRAM="$<TARGET_FILE:cairn_drop>")
+
+add_dependencies(cairn_tests cairn_drop cairn_editor)
 target_sources(cairn_tests PRIVATE
   building_test.cpp
   desktop.cpp

@@ -96,7 +96,15 @@ Desktop::~Desktop() {
 }
 
 void Desktop::start(const std::string& arguments) {
-  editor_ = spawn("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exec cairn view " + arguments, own_ / "editor");
+  start_command("VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exec cairn view " + arguments);
+}
+
+void Desktop::drop(const std::filesystem::path& file) const {
+  shell(fmt::format("timeout 60 '" CAIRN_DROP_PROGRAM "' $W '{}'", file.string()));
+}
+
+void Desktop::start_command(const std::string& command) {
+  editor_ = spawn(command, own_ / "editor");
   const bool shown = eventually([&] {
     window_ = shell("xdotool getactivewindow 2>/dev/null || true");
     return !window_.empty() && shell("xdotool getwindowpid $W || true") == std::to_string(editor_);

@@ -24,6 +24,9 @@ class Desktop {
   void start(const std::string& arguments);
   void kill();
 
+  /// Works like `start` for a shell command that ends by becoming the editor.
+  void start_command(const std::string& command);
+
   /// Waits for the editor to exit, and returns its status and all that it printed.
   std::pair<int, std::string> finish();
 
@@ -32,6 +35,9 @@ class Desktop {
 
   /// Sends real input, given as xdotool's commands.
   void input(const std::string& commands) const { shell("xdotool " + commands); }
+
+  /// Drops a file on the editor's window, as a file manager does.
+  void drop(const std::filesystem::path& file) const;
 
   std::string title() const { return shell("xdotool getwindowname $W"); }
   Image window() const;

@@ -93,6 +93,14 @@ TEST_F(EditorWindow, AFailedSaveTurnsTheWindowRedAndSaysSoInItsTitle) {
   EXPECT_TRUE(eventually([&] { return desktop.window().at(1, 400) == Pixel{186, 32, 37}; }));
 }
 
+TEST_F(EditorWindow, AFileThatIsDroppedOnTheWindowOpens) {
+  must(save(meadow(), folder / "first.cairn"));
+  must(save(meadow(), folder / "second.vox"));
+  start("first.cairn", "--backend cpu --size 480x320");
+  desktop.drop(folder / "second.vox");
+  EXPECT_TRUE(shows("second.vox"));
+}
+
 TEST_F(EditorWindow, TheInterfaceGrowsWithTheDisplaysScale) {
   must(save(meadow(), folder / "meadow.cairn"));
   const auto menu_height = [&] {

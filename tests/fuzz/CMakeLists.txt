@@ -6,7 +6,8 @@ cairn_borrow_sources(cairn_tests ${camera_path})
 add_executable(cairn_fuzzer EXCLUDE_FROM_ALL main.cpp)
 cairn_borrow_sources(cairn_fuzzer seeds.cpp targets.cpp ${camera_path} ../bedrock/made_bedrock.cpp ../formats/files.cpp
   ../image/made_images.cpp ../minecraft/made_saves.cpp
-  ../support/made_zip.cpp ../support/program.cpp ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_draco.cpp
+  ../support/made_zip.cpp ../support/program.cpp ../support/run_posix.cpp
+  ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_draco.cpp
   ../voxelize/made_map.cpp)
 cairn_target_options(cairn_fuzzer)
 target_include_directories(cairn_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)

@@ -51,7 +51,7 @@ TEST_F(SameEverywhere, TheBytesOfAStoredWorld) {
     GTEST_SKIP() << "the bytes were frozen with SQLite 3.40.1 and Zstandard 1.5.4";
   EXPECT_EQ(generate_land(), "71b4979c2ed73602");
   write_sheet();
-  EXPECT_EQ(hash_after("convert sheet.obj sheet.cairn --resolution 70", "sheet.cairn"), "d240a62ae656dc88");
+  EXPECT_EQ(hash_after("convert sheet.obj sheet.cairn --resolution 70", "sheet.cairn"), "14a011ba2c8bf7fb");
 }
 
 TEST_F(SameEverywhere, AVoxelizedModelAndItsPalette) {

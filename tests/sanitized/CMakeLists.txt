@@ -27,7 +27,7 @@ endforeach()
 add_dependencies(cairn_tests_sanitized cairn_cli_sanitized cairn_tests)
 
 # Vulkan's drivers leak, so these runs have none.
-set(left_out "*Gpu*:Backend.*:*EditorBackend*:EditorWindow.*")
+set(left_out "*Gpu*:Backend.*:*EditorBackend*:EditorWindow.*:*UnderWine.*")
 set(slow "*Corpus*:*LadderOf*:*RealMap*:*AnyThreadCount*:Diff.Equals*:Faces.*Table*:LargeWorld.*:Shards.*")
 string(APPEND slow ":EditorFiles.TheFirstStart*:Export.WhatIsPast*:Silhouette.Diagonal*:LargeInputs.*:ManyModels.*")
 function(cairn_sanitized_tests label filter)

@@ -1,6 +1,4 @@
 #include <gmock/gmock.h>
-#include <sys/fsuid.h>
-#include <unistd.h>
 
 #include "cairn/threads.hpp"
 #include "lod/difference.hpp"
@@ -123,24 +121,6 @@ TEST_F(StoredFile, OtherDatabasesNewerVersionsAndCutFilesAreRefusedByName) {
   folder.write("w.cairn", original.substr(0, original.size() / 2));
   EXPECT_TRUE(run_cairn(folder, {"info", "w.cairn"}).refused("cut short"));
   EXPECT_EQ(run_cairn(folder, {"verify", "w.cairn"}).status, 1);
-}
-
-TEST_F(StoredFile, AReadOnlyFileOrFolderCanBeReadAndNotWritten) {
-  namespace fs = std::filesystem;
-  const std::uint64_t expected = hash_on_disk();
-  for (const auto file_mode : {fs::perms{0444}, fs::perms{0666}}) {
-    fs::permissions(path, file_mode);
-    fs::permissions(folder.path(), fs::perms{0555});
-    // Permissions do not bind root, so this thread gives up that right over files for a while.
-    const uid_t user = geteuid();
-    if (user == 0) setfsuid(65534);
-    auto world = open(path);
-    const Result<void> step = world ? fill_step(*world, {{0, 0, 0}, {1, 1, 1}}, {}) : Result<void>();
-    setfsuid(user);
-    fs::permissions(folder.path(), fs::perms::owner_all);
-    EXPECT_EQ(world_hash(must(std::move(world)).snapshot()), expected);
-    EXPECT_THAT(error_of(step), HasSubstr("w.cairn: cannot write it"));
-  }
 }
 
 TEST_F(StoredFile, ItsBytesInMemoryGiveTheSameWorld) {

@@ -1,8 +1,8 @@
 #include "support/temp_dir.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
@@ -17,9 +17,8 @@ std::string file_contents(const std::filesystem::path& path) {
 }
 
 TempDir::TempDir() {
-  std::string name = std::filesystem::temp_directory_path() / "cairn-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
+  while (path_.empty() || !create_directory(path_))
+    path_ = std::filesystem::temp_directory_path() / ("cairn-test-" + std::to_string(std::random_device()()));
 }
 
 TempDir::~TempDir() {
@@ -35,7 +34,8 @@ std::filesystem::path TempDir::write(const std::filesystem::path& name, std::str
 
 std::vector<std::string> TempDir::names() const {
   std::vector<std::string> found;
-  for (const auto& entry : std::filesystem::directory_iterator(path_)) found.push_back(entry.path().filename());
+  for (const auto& entry : std::filesystem::directory_iterator(path_))
+    found.push_back(entry.path().filename().string());
   std::ranges::sort(found);
   return found;
 }

@@ -3,7 +3,7 @@ target_sources(cairn_tests PRIVATE hidden_test.cpp map_test.cpp packs_test.cpp p
 # What the browser's tests and benchmarks run natively. Only scripts/web builds them.
 add_executable(cairn_web_samples EXCLUDE_FROM_ALL samples.cpp)
 cairn_borrow_sources(cairn_web_samples ../minecraft/made_saves.cpp ../voxelize/made_map.cpp ../support/program.cpp
-  ../support/temp_dir.cpp)
+  ../support/run_posix.cpp ../support/temp_dir.cpp)
 add_executable(cairn_narrow_frame EXCLUDE_FROM_ALL narrow_frame.cpp)
 add_custom_target(cairn_web_tools DEPENDS cairn_cli cairn_narrow_frame cairn_web_samples)
 

@@ -1,0 +1,1 @@
+target_sources(cairn_tests PRIVATE platform_test.cpp)
