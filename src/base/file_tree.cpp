@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/file.hpp"
+#include "platform/names.hpp"
 
 namespace cairn {
 namespace {
@@ -80,7 +81,7 @@ class FolderTree final : public FileTree {
   /// Following such a link would list the same files without end.
   bool links_to_own_parent(std::string_view name) const {
     std::error_code ignored;
-    if (!is_symlink(path() / name, ignored)) return false;
+    if (!is_link(path() / name)) return false;
     for (std::string_view above = name; !above.empty();) {
       above = parent_name(above);
       if (equivalent(path() / above, path() / name, ignored)) return true;

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/names.hpp"
 
 namespace cairn {
 namespace {
@@ -41,13 +42,13 @@ void StagingFolder::sweep(const std::filesystem::path& parent) {
     if (!has_hex_digits_between(path.filename().string(), kStagingPrefix, 8, kStagingSuffix)) continue;
     const Descriptor lock = open_folder(path);
     std::error_code ignored;
-    if (lock.is_open() && lock.try_lock() == Descriptor::Lock::taken) remove_all(path, ignored);
+    if (lock.is_open() && lock.try_lock() == Descriptor::Lock::taken) remove_tree(path, ignored);
   }
 }
 
 StagingFolder::~StagingFolder() {
   std::error_code ignored;
-  if (lock_.is_open()) remove_all(path_, ignored);
+  if (lock_.is_open()) remove_tree(path_, ignored);
 }
 
 NewFolders::NewFolders(const std::filesystem::path& folder) {

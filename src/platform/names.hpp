@@ -2,6 +2,7 @@
 
 // The names of files and folders.
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <system_error>
@@ -36,6 +37,12 @@ std::error_code move_folder(const std::filesystem::path& from, const std::filesy
 
 /// Swaps the names of two existing files or folders in one step. Returns false if the file system cannot.
 bool exchange_names(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// Whether a path is a symbolic link or, on Windows, a junction.
+bool is_link(const std::filesystem::path& path);
+
+/// Works like `remove_all`, which on Windows would empty a junction's target, and stop at a read-only file.
+std::uintmax_t remove_tree(const std::filesystem::path& path, std::error_code& error);
 
 /// Whether bytes can be made into a path. On Windows they must be UTF-8, or the path's constructor throws.
 bool is_path_text(const std::string& bytes);

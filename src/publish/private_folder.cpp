@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/names.hpp"
 #include "publish/pack_folder.hpp"
 
 namespace cairn::published {
@@ -22,7 +23,7 @@ void remove_orphans(const fs::path& cache) {
     const fs::path site = as_text(peek_file(folder / kSiteNote, kMostNoteBytes));
     if (site.empty() || exists(site, error) || error) continue;
     const Descriptor lock = Descriptor::open(folder, Descriptor::Access::real_folder);
-    if (lock.is_open() && lock.try_lock() == Descriptor::Lock::taken) remove_all(folder, error);
+    if (lock.is_open() && lock.try_lock() == Descriptor::Lock::taken) remove_tree(folder, error);
   }
 }
 

@@ -24,8 +24,11 @@ std::uint64_t remove_unshown_worlds(const fs::path& folder) {
   std::uint64_t removed = 0;
   for (const fs::path& path : entries) {
     const std::string name = path.filename().string();
-    if (has_hex_digits_between(name, "world-", 16, "") && pages.find(name) == std::string::npos)
-      removed += fs::remove_all(path) - 1;
+    if (has_hex_digits_between(name, "world-", 16, "") && pages.find(name) == std::string::npos) {
+      std::error_code error;
+      removed += remove_tree(path, error) - 1;
+      if (error) throw fs::filesystem_error("cannot remove it", path, error);
+    }
   }
   return removed;
 }

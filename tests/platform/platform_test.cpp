@@ -108,6 +108,16 @@ TEST_F(Platform, AStagingFolderIsSweptOnlyOnceItsOwnerHasGone) {
   EXPECT_THAT(folder.names(), testing::ElementsAre(live.path().filename().string(), "file"));
 }
 
+TEST_F(Platform, ATreeIsRemovedWithItsReadOnlyFiles) {
+  std::filesystem::create_directories(folder / "tree/inner");
+  permissions(folder.write("tree/inner/a", ""), std::filesystem::perms::owner_read);
+  folder.write("tree/z", "");
+  std::error_code error;
+  EXPECT_EQ(remove_tree(folder / "tree", error), 4);
+  EXPECT_FALSE(error);
+  EXPECT_THAT(folder.names(), testing::ElementsAre("file"));
+}
+
 TEST_F(Platform, AFolderMovesOntoAnEmptyOneAndNoOther) {
   for (const char* name : {"a/inner", "b", "c/inner"}) std::filesystem::create_directories(folder / name);
   EXPECT_NE(move_folder(folder / "a", folder / "c"), std::error_code());

@@ -112,14 +112,14 @@ Result<void> Sidecars::commit(const std::function<Result<void>(const std::string
     error = move_folder(staging_.path(), waiting);
     CAIRN_TRY(unless_failed(error, main_));
     if (Result<void> put = put_main(kept + '/'); !put) {
-      remove_all(waiting, error);
+      remove_tree(waiting, error);
       return put;
     }
   }
   CAIRN_TRY(link_into_place(waiting));
   CAIRN_TRY(put_main(""));
   for (const std::filesystem::path& path : entries_of(folder_)) {
-    if (has_hex_digits_between(path.filename().string(), kept_prefix, 8, ".kept")) remove_all(path, error);
+    if (has_hex_digits_between(path.filename().string(), kept_prefix, 8, ".kept")) remove_tree(path, error);
   }
   return {};
 }

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <vector>
 
+#include "platform/names.hpp"
 #include "platform/windows/win32.hpp"
 // These need windows.h first.
 #include <aclapi.h>
@@ -46,12 +47,7 @@ win32::Handle open_folder(const std::filesystem::path& given, bool follows_links
   win32::Handle folder = win32::open_existing(path, FILE_READ_ATTRIBUTES | FILE_ADD_FILE, flags);
   if (folder == nullptr) folder = win32::open_existing(path, FILE_READ_ATTRIBUTES, flags);
   if (!win32::checked(folder != nullptr)) return nullptr;
-  // A junction is a link too, though std::filesystem does not say so. A folder in OneDrive is not.
-  FILE_ATTRIBUTE_TAG_INFO tag{};
-  ::GetFileInformationByHandleEx(folder.get(), FileAttributeTagInfo, &tag, sizeof tag);
-  const bool is_link =
-      (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(tag.ReparseTag) != 0;
-  if (is_folder(folder.get()) && (follows_links || !is_link)) return folder;
+  if (is_folder(folder.get()) && (follows_links || !is_link(path))) return folder;
   errno = ENOTDIR;
   return nullptr;
 }

@@ -112,6 +112,31 @@ std::error_code move_folder(const fs::path& from, const fs::path& to) {
 
 bool exchange_names(const fs::path& /*a*/, const fs::path& /*b*/) { return false; }
 
+// A file in OneDrive is a reparse point too, but stands for no other name.
+bool is_link(const fs::path& path) {
+  const win32::Handle file = win32::open_existing(path, FILE_READ_ATTRIBUTES, FILE_FLAG_OPEN_REPARSE_POINT);
+  FILE_ATTRIBUTE_TAG_INFO tag{};
+  ::GetFileInformationByHandleEx(file.get(), FileAttributeTagInfo, &tag, sizeof tag);
+  return (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(tag.ReparseTag) != 0;
+}
+
+std::uintmax_t remove_tree(const fs::path& path, std::error_code& error) {
+  error.clear();
+  const DWORD attributes = ::GetFileAttributesW(path.c_str());
+  if (attributes == INVALID_FILE_ATTRIBUTES) return 0;
+  const bool is_folder = (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  std::uintmax_t removed = 0;
+  if (is_folder && !is_link(path)) {
+    std::error_code unlisted;
+    for (fs::directory_iterator entry(path, unlisted); !unlisted && entry != end(entry); entry.increment(unlisted))
+      removed += remove_tree(entry->path(), error);
+  }
+  if ((attributes & FILE_ATTRIBUTE_READONLY) != 0) ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL);
+  if (win32::succeeded(is_folder ? ::RemoveDirectoryW(path.c_str()) : ::DeleteFileW(path.c_str()))) return removed + 1;
+  error.assign(errno, std::generic_category());
+  return removed;
+}
+
 bool is_path_text(const std::string& bytes) {
   return ::MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, bytes.c_str(), -1, nullptr, 0) != 0;
 }

@@ -84,7 +84,7 @@ Result<void> SaveDraft::copy_all(const fs::path& source, const ProgressRange& pr
        entry != end(entry); ++entry) {
     const fs::path name = entry->path().lexically_relative(source);
     std::error_code error;
-    if (entry->is_symlink() && entry->is_directory(error) &&
+    if (entry->is_directory(error) && is_link(entry->path()) &&
         (lies_within(resolved(entry->path().parent_path()), resolved(entry->path())) ||
          lies_within(path_, resolved(entry->path())) || entry.depth() > kMostFolders)) {
       return fail(ErrorCode::invalid_argument, "{}: this link leads to a folder that holds the save or its copy",
