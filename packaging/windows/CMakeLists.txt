@@ -10,8 +10,8 @@ foreach(source draco fmtlib highway imath imgui libdeflate libsdl2 libspng libzi
     sqlite3 zlib)
   install(FILES ${CAIRN_SOURCES}/${source}/debian/copyright DESTINATION licences RENAME ${source}.txt COMPONENT windows)
 endforeach()
-foreach(package fonts-roboto-unhinted gcc-mingw-w64-base libcli11-dev libexpected-dev libglm-dev libstb-dev libvulkan-dev
-    libvulkan-volk-dev libxxhash-dev mingw-w64-common nlohmann-json3-dev)
+foreach(package fonts-roboto-unhinted gcc-mingw-w64-base libcli11-dev libexpected-dev libfast-float-dev libglm-dev
+    libstb-dev libvulkan-dev libvulkan-volk-dev libxxhash-dev mingw-w64-common nlohmann-json3-dev)
   string(REGEX REPLACE "-(dev|base|common|unhinted)$" "" name ${package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION licences RENAME ${name}.txt COMPONENT windows)
 endforeach()

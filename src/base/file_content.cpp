@@ -14,7 +14,8 @@ constexpr std::size_t kSpooledPieceBytes = 1 << 20;
 
 tl::unexpected<Error> spooling_failure() {
   const std::string cause = std::generic_category().message(errno);
-  return fail(ErrorCode::io, "it needs a temporary file, which cannot be written: {}; TMPDIR chooses the folder",
+  return fail(ErrorCode::io,
+              "it needs a temporary file, which cannot be written: {}; TMPDIR, or TMP on Windows, chooses the folder",
               cause);
 }
 

@@ -9,7 +9,7 @@ set(sources child_process.cpp descriptor.cpp interrupt.cpp lock_file.cpp mapping
 if(WIN32)
   list(TRANSFORM sources PREPEND windows/)
   target_sources(cairn PRIVATE ${sources} windows/job.cpp windows/win32.cpp)
-  target_link_libraries(cairn PRIVATE shlwapi)
+  target_link_libraries(cairn PRIVATE shlwapi winmm)
   configure_file(windows/program.rc.in program.rc @ONLY)
   target_sources(cairn_program INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/program.rc)
   # Nesting limits assume the 8 MiB of stack that Linux gives.

@@ -1,5 +1,6 @@
 #include "store/database.hpp"
 
+#include <chrono>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -14,7 +15,11 @@ constexpr int kLongestRow = 272 << 20;
 
 /// A busy writer leaves only short gaps between its steps. SQLite's own handler backs off to 100 ms, and misses them.
 int retry_each_millisecond(void* /*context*/, int tries) {
-  if (tries >= kBusyMilliseconds) return 0;
+  // A sleep may take much longer than was asked, so the tries do not tell the time.
+  thread_local std::chrono::steady_clock::time_point start;
+  const auto now = std::chrono::steady_clock::now();
+  if (tries == 0) start = now;
+  if (now - start > std::chrono::milliseconds(kBusyMilliseconds)) return 0;
   sqlite3_sleep(1);
   return 1;
 }

@@ -103,7 +103,9 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, Materia
 Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap) {
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);
-  if (error) return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR is no folder: {}", error.message());
+  if (error)
+    return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR, or TMP on Windows, is no folder: {}",
+                error.message());
   return create(folder / "cairn's temporary world", std::move(materials), {.memory_cap = memory_cap});
 }
 

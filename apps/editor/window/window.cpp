@@ -82,11 +82,15 @@ Result<void> Window::start(const WindowOptions& options) {
   const double scale =
       is_desktop_in_pixels() ? fixed_scale_.value_or(editor_->settings.scale.value_or(scale_of_display(0))) : 1;
   SDL_Rect room{0, 0, kMaxImageSide, kMaxImageSide};
-  SDL_GetDisplayUsableBounds(0, &room);
-  const Size size = options.size.value_or(
-      Size{std::min(static_cast<int>(1280 * scale), room.w), std::min(static_cast<int>(720 * scale), room.h)});
+  const bool has_room = SDL_GetDisplayUsableBounds(0, &room) == 0;
+  const auto title_bar = static_cast<int>(32 * scale);
+  const Size size = options.size.value_or(Size{std::min(static_cast<int>(1280 * scale), room.w),
+                                               std::min(static_cast<int>(720 * scale), room.h - title_bar)});
+  // SDL centres on the whole display, and Windows then leaves a tall window under the taskbar.
+  const int top = has_room ? room.y + std::max((room.h + title_bar - size.height) / 2, 0)
+                           : static_cast<int>(SDL_WINDOWPOS_CENTERED);
   const auto make = [&](Uint32 flags) {
-    return SDL_CreateWindow("Cairn", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width, size.height,
+    return SDL_CreateWindow("Cairn", SDL_WINDOWPOS_CENTERED, top, size.width, size.height,
                             flags | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   };
   if (options.gpu) window_ = make(SDL_WINDOW_VULKAN);

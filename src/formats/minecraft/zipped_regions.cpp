@@ -65,7 +65,9 @@ Result<std::shared_ptr<const ZippedRegions::Unpacked>> ZippedRegions::unpack(con
   } else {
     std::error_code error;
     const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
-    if (error) return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR is no folder: {}", error.message());
+    if (error)
+      return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR, or TMP on Windows, is no folder: {}",
+                  error.message());
     CAIRN_ASSIGN(OutputFile file, OutputFile::create(folder / "cairn's temporary region", IfExists::refuse));
     CAIRN_TRY(write(entry, file));
     unpacked->file.emplace(std::move(file));

@@ -9,6 +9,7 @@
 
 #include "platform/windows/win32.hpp"
 // These need windows.h first.
+#include <mmsystem.h>
 #include <shlwapi.h>
 #include <winternl.h>
 
@@ -50,6 +51,7 @@ void win32::end_program(DWORD status) {
 // The manifest has already made UTF-8 the encoding of arguments and paths.
 void prepare_program() {
   allow_long_paths();
+  ::timeBeginPeriod(1);  // A reader polls for the short gaps between a writer's steps, and the default tick is 16 ms.
   for (std::FILE* stream : {stdin, stdout, stderr}) {
     if (::_fileno(stream) >= 0) ::_setmode(::_fileno(stream), _O_BINARY);
   }
