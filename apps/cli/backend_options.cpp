@@ -8,7 +8,6 @@
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "cairn/threads.hpp"
 #include "common/store_options.hpp"
 #include "common/text.hpp"
 
@@ -32,12 +31,15 @@ bool gpu_finishes_first(const RenderOptions& options, double frames) {
   constexpr double kFlatRaySeconds = 8e-9;
   constexpr double kLitRaySeconds = 20e-9;
   constexpr double kPathSeconds = 300e-9;
+  // This is for eight cores on every machine, because the back ends' pixels differ, and no result may depend on
+  // threads.
+  constexpr double kSpeedUp = 6;
   const bool is_traced = options.shading == Shading::path;
   const double pixels = static_cast<double>(options.size.width) * options.size.height;
   const int default_samples = is_traced ? kDefaultPathSamples : 1;
   const int samples = options.samples != 0 ? options.samples : default_samples;
   const double ray = options.shading == Shading::flat ? kFlatRaySeconds : kLitRaySeconds;
-  double cpu = pixels * samples * (is_traced ? kPathSeconds : ray) / std::pow(threads_in_use(), 0.85);
+  double cpu = pixels * samples * (is_traced ? kPathSeconds : ray) / kSpeedUp;
   if (is_traced) cpu = std::min(cpu, options.path.seconds.value_or(cpu));
   return frames * cpu > kGpuStartSeconds;
 }

@@ -8,7 +8,4 @@ namespace cairn {
 /// No result depends on the count.
 void with_threads(int count, const std::function<void()>& work);
 
-/// Returns how many threads Cairn uses for a call from this one.
-int threads_in_use();
-
 }  // namespace cairn

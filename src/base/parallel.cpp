@@ -59,8 +59,6 @@ void with_tasks(const std::function<void(const StartTask&)>& work) {
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
-int threads_in_use() { return thread_count(); }
-
 void with_threads(int count, const std::function<void()>& work) {
   if (count <= 0) {
     work();

@@ -54,9 +54,9 @@ TEST_F(RenderFlags, AutoLoadsVulkanOnlyForAJobThatAGpuWouldFinishFirst) {
   EXPECT_FALSE(loads_vulkan("--size 640x360 --threads 1"));
   EXPECT_FALSE(loads_vulkan("--size 24x16 --shading path --threads 1"));
   EXPECT_FALSE(loads_vulkan("--size 24x16 --shading path --time-limit 0.1 --threads 1"));
-  const std::string traced = "--size 160x90 --shading path --no-denoise --samples 128 --frames 4";
+  const std::string traced = "--size 160x90 --shading path --no-denoise --samples 128 --frames 12";
   EXPECT_TRUE(loads_vulkan(traced + " --threads 1"));
-  EXPECT_FALSE(loads_vulkan(traced + " --threads 16"));
+  EXPECT_TRUE(loads_vulkan(traced + " --threads 16"));
 }
 
 TEST_F(RenderFlags, EachFlagSetsItsOptionInTheLibrary) {
