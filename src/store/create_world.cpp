@@ -20,10 +20,13 @@ class TileGenerator {
         bounds_(generator.bounds()),
         most_shared_bytes_(state.memory_cap / 8) {}
 
-  /// Returns about the most memory that a packed tile has taken so far.
+  /// Returns about the most memory that a packed tile takes. Empty tiles tell nothing, so it starts at the size of a
+  /// tile of noise, and halves with each one that has voxels, down to the largest so far.
   std::uint64_t largest_tile() {
     const std::scoped_lock lock(mutex_);
-    return largest_tile_;
+    const auto height = static_cast<std::uint64_t>(bounds_.empty() ? 0 : bounds_.max.y - bounds_.min.y + 1);
+    constexpr std::uint64_t kNoiseBytesPerLayer = 128 << 10;
+    return std::max(largest_tile_, height * kNoiseBytesPerLayer >> std::min<std::size_t>(filled_tiles_, 63));
   }
 
   Result<std::vector<PackedBlock>> packed_tile(NewWorld& world, Vec3i tile) {
@@ -43,6 +46,7 @@ class TileGenerator {
     const std::uint64_t bytes = 2 * index.memory_bytes();
     const std::scoped_lock lock(mutex_);
     largest_tile_ = std::max(largest_tile_, bytes);
+    if (!blocks.empty()) ++filled_tiles_;
     return blocks;
   }
 
@@ -134,6 +138,7 @@ class TileGenerator {
   std::deque<Vec3i> arrivals_;
   std::uint64_t shared_bytes_ = 0;
   std::uint64_t largest_tile_ = 0;
+  std::size_t filled_tiles_ = 0;
 };
 
 Result<void> check_generator(const Generator& generator) {

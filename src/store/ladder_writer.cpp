@@ -84,8 +84,7 @@ class LadderWriter {
     const std::vector<Vec3i>& pieces = full_detail.pieces;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       if (full_detail.largest_piece) {
-        // The window opens gradually, because the first pieces are all that tell how large the others are.
-        const std::size_t window = std::min(window_for(world_, full_detail.largest_piece()), 4 * jobs.committed() + 1);
+        const std::size_t window = window_for(world_, full_detail.largest_piece());
         CAIRN_TRY(jobs.commit_first(jobs.added() - std::min(jobs.added(), window - 1)));
       }
       Column* column = find(0, pieces[i]);

@@ -50,7 +50,7 @@ struct FullDetail {
   /// The most memory that a prepared piece or a coarser block takes. The default is for a block of noise.
   std::uint64_t job_bytes = 10 << 20;
 
-  /// If pieces may be larger than that, this returns the memory of the largest that has been prepared.
+  /// If pieces may be larger than that, this returns an estimate of the largest.
   std::function<std::uint64_t()> largest_piece{};
 
   Index counted{};                ///< If this tree has counts, they are those of full detail.

@@ -78,7 +78,8 @@ Result<void> write_from_full_detail(WorldState state, const std::filesystem::pat
   const Index source = state.tiers[0];
   CAIRN_ASSIGN(Blocks blocks, blocks_of(source));
   std::ranges::sort(blocks, StripOrder{}, &Blocks::value_type::first);
-  FullDetail full_detail{.counted = source};
+  // A block of noise is held both decoded and compressed, and the source's cache takes its share of the cap too.
+  FullDetail full_detail{.job_bytes = 32 << 20, .counted = source};
   for (const auto& [cell, slot] : blocks) full_detail.pieces.push_back(cell);
   double done = 0;
   full_detail.prepare = [&](std::size_t i) -> Result<FullDetail::Write> {
