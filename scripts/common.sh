@@ -12,7 +12,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
 {
   test_packages=(libgmock-dev libgtest-dev librapidcheck-dev mesa-vulkan-drivers vulkan-validationlayers)
   package_packages=(dpkg-dev file)
-  test_packages+=("${package_packages[@]}" desktop-file-utils git jq man-db python3-distributed)
+  test_packages+=("${package_packages[@]}" desktop-file-utils ffmpeg git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
   bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
