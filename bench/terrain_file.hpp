@@ -31,7 +31,8 @@ class TerrainFile {
   /// Evicts the file from the page cache, so that it is read from the disk again.
   void evict_from_page_cache() const {
     const Descriptor file = Descriptor::open(world());
-    if (posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED) != 0) throw std::runtime_error("cannot chill " + world());
+    if (posix_fadvise(static_cast<int>(file.get()), 0, 0, POSIX_FADV_DONTNEED) != 0)
+      throw std::runtime_error("cannot chill " + world());
   }
 
  private:
