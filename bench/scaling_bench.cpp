@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "base/parallel.hpp"
 #include "base/file.hpp"
 #include "harness.hpp"
 #include "tiled_save.hpp"
@@ -50,7 +51,7 @@ double speed_up_of_copies(const fs::path& folder, int threads) {
 }  // namespace
 
 void scaling() {
-  const int threads = threads_in_use();
+  const int threads = thread_count();
   const TiledSave save(shared_path("corpus/minecraft/anvil-1.21.1/r.0.0.mca"), 36);
   const fs::path folder = save.world().parent_path();
   print_heading(fmt::format("Whole runs of commands that write a world, on one thread and on {}", threads),
