@@ -48,7 +48,8 @@ LockFile::LockFile(const std::filesystem::path& path, bool writable)
 
 // Windows frees the locks of a closed file only some time later.
 LockFile::~LockFile() {
-  if (is_open()) set(LockMode::none, 0, INT64_MAX);
+  if (!is_open()) return;
+  for (const Range& range : held_) win32::unlock_range(win32::as_handle(file_.get()), range.first, range.count);
 }
 
 bool LockFile::set(LockMode mode, std::int64_t first, std::int64_t count) const {
