@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <random>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "platform/names.hpp"
@@ -148,11 +149,11 @@ Result<void> SaveDraft::commit() {
   const fs::path aside = fs::path(output_) += fmt::format(".replaced-{:08x}", std::random_device()());
   CAIRN_TRY(unless_failed(move_folder(output_, aside)));
   if (const std::error_code error = move_folder(path_, output_)) {
-    move_folder(aside, output_);
+    std::ignore = move_folder(aside, output_);
     return unless_failed(error);
   }
   CAIRN_TRY(sync_folder_of(output_));
-  move_folder(aside, staging_.path() / "old");
+  std::ignore = move_folder(aside, staging_.path() / "old");
   return {};
 }
 
