@@ -95,7 +95,7 @@ TEST_F(EditorUnderWine, ItDrawsWithVulkanAndGrowsWithTheDisplaysScale) {
   const auto menu_height_at = [&](int dpi) {
     desktop.shell(fmt::format(
         R"(wine reg add 'HKCU\Control Panel\Desktop' /v LogPixels /t REG_DWORD /d {} /f && wineserver --wait)", dpi));
-    start("луг.vox --backend gpu --size 640x400");
+    start("луг.vox --backend gpu --size 1200x700");
     EXPECT_TRUE(shows("луг.vox") && desktop.comes_to_rest());
     const Image image = desktop.window();
     desktop.kill();
