@@ -2,8 +2,8 @@
 
 #include <future>
 
-#include "base/parallel.hpp"
 #include "base/file.hpp"
+#include "base/parallel.hpp"
 #include "harness.hpp"
 #include "tiled_save.hpp"
 
