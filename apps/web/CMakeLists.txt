@@ -43,7 +43,7 @@ list(FILTER library EXCLUDE REGEX "/(base/parallel|store/database|store/vfs|base
 list(FILTER library EXCLUDE REGEX "/formats/(mesh_export/[a-z_]+|gltf/gltf|gltf/gltf_writer|obj/obj|tileset/tileset)\\.cpp$")
 # The viewer has `pick` for a world, but no ray streams, whose kernel needs vectors of doubles.
 list(FILTER library EXCLUDE REGEX "/query/(distance_[a-z]+|intersector|ray_caster|scene_cast|[a-z]+_kernel)\\.cpp$")
-set(platform linux/files posix/descriptor posix/lock_file posix/mapping posix/names)
+set(platform names linux/files posix/descriptor posix/lock_file posix/mapping posix/names)
 list(TRANSFORM platform REPLACE ".+" "${root}/src/platform/\\0.cpp")
 list(APPEND library ${platform})
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)

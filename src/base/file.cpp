@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <random>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -26,8 +25,7 @@ tl::unexpected<Error> already_exists(const fs::path& path) {
 }
 
 fs::path spare_name_beside(const fs::path& target) {
-  std::random_device random;
-  return target.parent_path() / fmt::format(".cairn-{:08x}{:08x}", random(), random());
+  return target.parent_path() / (".cairn-" + random_hex() + random_hex());
 }
 
 /// Puts an unnamed file's content on disk as `name`: by a link where the file system can, and otherwise as a copy.

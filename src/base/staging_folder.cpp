@@ -1,7 +1,6 @@
 #include "base/staging_folder.hpp"
 
 #include <cerrno>
-#include <random>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -23,7 +22,7 @@ Result<StagingFolder> StagingFolder::create(const std::filesystem::path& parent)
   sweep(parent);
   std::error_code error;
   while (!error) {
-    const auto path = parent / fmt::format("{}{:08x}{}", kStagingPrefix, std::random_device()(), kStagingSuffix);
+    const auto path = parent / fmt::format("{}{}{}", kStagingPrefix, random_hex(), kStagingSuffix);
     if (!create_directory(path, error)) continue;
     Descriptor lock = open_folder(path);
     if (!lock.is_open() && errno != ENOENT) error.assign(errno, std::generic_category());

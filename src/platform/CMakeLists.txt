@@ -4,6 +4,7 @@ add_library(cairn_desktop STATIC EXCLUDE_FROM_ALL)
 cairn_target_options(cairn_desktop)
 target_include_directories(cairn_desktop PRIVATE ..)
 
+target_sources(cairn PRIVATE names.cpp)
 set(sources child_process.cpp descriptor.cpp interrupt.cpp lock_file.cpp mapping.cpp names.cpp process.cpp shell.cpp
   sqlite_files.cpp)
 if(WIN32)

@@ -18,18 +18,28 @@ std::filesystem::path resolved_so_far(const std::filesystem::path& path, std::er
 inline std::filesystem::path resolved(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path found = resolved(path, error);
-  return error ? std::filesystem::canonical(path) : found;
+  if (error) throw std::filesystem::filesystem_error("cannot find it", path, error);
+  return found;
 }
 inline std::filesystem::path resolved_so_far(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::path found = resolved_so_far(path, error);
-  return error ? std::filesystem::weakly_canonical(path) : found;
+  if (error) throw std::filesystem::filesystem_error("cannot find it", path, error);
+  return found;
+}
+
+/// Returns eight random hexadecimal digits, for a temporary name.
+std::string random_hex();
+
+/// Returns `PATH.replaced-HEX`, where a file or folder waits while it is replaced in two steps.
+inline std::filesystem::path name_while_replaced(std::filesystem::path path) {
+  return path += ".replaced-" + random_hex();
 }
 
 /// Renames a file, and replaces any file of the new name in one step. Those who have that one open keep reading it.
 ///
 /// On Windows, only NTFS and ReFS can replace an open file in one step. Elsewhere it is first renamed to
-/// `NAME.replaced-HEX`, and a crash at that moment leaves it there.
+/// `name_while_replaced`, and a crash at that moment leaves it there.
 std::error_code replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Renames a folder. `to` is missing or an empty folder. On Windows, no file under `from` may be open.

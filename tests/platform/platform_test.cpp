@@ -126,5 +126,11 @@ TEST_F(Platform, AFolderMovesOntoAnEmptyOneAndNoOther) {
   EXPECT_TRUE(exists(folder / "b/inner"));
 }
 
+TEST_F(Platform, AFailedMoveLeavesTheEmptyFolderInItsPlace) {
+  std::filesystem::create_directory(folder / "empty");
+  EXPECT_NE(move_folder(folder / "missing", folder / "empty"), std::error_code());
+  EXPECT_TRUE(is_directory(folder / "empty"));
+}
+
 }  // namespace
 }  // namespace cairn

@@ -8,7 +8,6 @@
 #include <cerrno>
 #include <memory>
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "kit/errors.hpp"
 #include "platform/descriptor.hpp"
@@ -76,7 +75,7 @@ Result<void> write_text(const Path& path, std::string_view text) {
   const Path target = resolved_so_far(path, error);
   if (error) return system_failure(path, error.value());
 
-  const Path draft = fmt::format("{}.{:08x}.tmp", target.string(), std::random_device()());
+  const Path draft = fmt::format("{}.{}.tmp", target.string(), random_hex());
   const Descriptor file = Descriptor::open(draft, Descriptor::Access::create_new);
   if (!file.is_open()) return system_failure(path, errno);
   file.inherit_access(target);

@@ -3,7 +3,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <random>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -107,7 +106,7 @@ Result<void> Sidecars::commit(const std::function<Result<void>(const std::string
   std::error_code error;
   std::filesystem::path waiting = staging_.path();
   if (is_regular_file(main_, error)) {
-    const std::string kept = fmt::format("{}{:08x}.kept", kept_prefix, std::random_device()());
+    const std::string kept = kept_prefix + random_hex() + ".kept";
     waiting = folder_ / kept;
     error = move_folder(staging_.path(), waiting);
     CAIRN_TRY(unless_failed(error, main_));

@@ -78,7 +78,7 @@ Descriptor Descriptor::open(const std::filesystem::path& path, Access access) {
 }
 
 Descriptor Descriptor::create_unnamed(const std::filesystem::path& folder) {
-  const std::filesystem::path name = folder / (".cairn-" + win32::random_hex() + win32::random_hex());
+  const std::filesystem::path name = folder / (".cairn-" + random_hex() + random_hex());
   Descriptor file(win32::as_number(::CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, win32::kShareAll, nullptr,
                                                  CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE, nullptr)));
   win32::checked(file.is_open());

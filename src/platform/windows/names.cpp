@@ -47,7 +47,7 @@ bool move_name(const fs::path& from, const fs::path& to, DWORD flags = 0) {
 
 /// Any file system can rename an open file, if all who have it open allow that.
 bool replace_in_two_steps(const fs::path& from, const fs::path& to) {
-  const fs::path aside = fs::path(to) += ".replaced-" + win32::random_hex();
+  const fs::path aside = name_while_replaced(to);
   if (!move_name(to, aside)) return false;
   if (move_name(from, to)) {
     win32::open_existing(aside, DELETE, FILE_FLAG_DELETE_ON_CLOSE | FILE_FLAG_OPEN_REPARSE_POINT);
@@ -106,8 +106,10 @@ std::error_code replace_file(const fs::path& from, const fs::path& to) {
 }
 
 std::error_code move_folder(const fs::path& from, const fs::path& to) {
-  ::RemoveDirectoryW(to.c_str());
-  return with_patience([&] { return move_name(from, to); });
+  const bool was_there = ::RemoveDirectoryW(to.c_str()) != FALSE;
+  const std::error_code error = with_patience([&] { return move_name(from, to); });
+  if (error && was_there) ::CreateDirectoryW(to.c_str(), nullptr);
+  return error;
 }
 
 bool exchange_names(const fs::path& /*a*/, const fs::path& /*b*/) { return false; }

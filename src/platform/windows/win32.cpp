@@ -1,10 +1,7 @@
 #include "platform/windows/win32.hpp"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <cstring>
-#include <random>
 
 namespace cairn::win32 {
 
@@ -58,8 +55,6 @@ Handle open_existing(const std::filesystem::path& path, DWORD access, DWORD flag
                               FILE_FLAG_BACKUP_SEMANTICS | flags, nullptr);
   return Handle(file != INVALID_HANDLE_VALUE ? file : nullptr);
 }
-
-std::string random_hex() { return fmt::format("{:08x}", std::random_device()()); }
 
 OVERLAPPED at_offset(std::uint64_t offset) {
   OVERLAPPED place{};

@@ -42,9 +42,6 @@ inline bool succeeded(BOOL result) { return checked(result != FALSE); }
 /// Opens an existing file or folder, and shares it in every way. Returns null on a failure.
 Handle open_existing(const std::filesystem::path& path, DWORD access, DWORD flags = 0);
 
-/// Returns eight random hexadecimal digits.
-std::string random_hex();
-
 OVERLAPPED at_offset(std::uint64_t offset);
 
 /// Never waits. If another lock is in the way, `errno` is EAGAIN.

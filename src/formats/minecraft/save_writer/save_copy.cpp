@@ -1,7 +1,6 @@
 #include "formats/minecraft/save_writer/save_copy.hpp"
 
 #include <cerrno>
-#include <random>
 #include <tuple>
 
 #include "base/error.hpp"
@@ -146,7 +145,7 @@ Result<void> SaveDraft::commit() {
   // Windows moves no folder that holds an open file. That includes this lock, and also keeps the game's save in place.
   lock_.reset();
   // A kill between the two moves must not leave the old save where the next program sweeps it away.
-  const fs::path aside = fs::path(output_) += fmt::format(".replaced-{:08x}", std::random_device()());
+  const fs::path aside = name_while_replaced(output_);
   CAIRN_TRY(unless_failed(move_folder(output_, aside)));
   if (const std::error_code error = move_folder(path_, output_)) {
     std::ignore = move_folder(aside, output_);
