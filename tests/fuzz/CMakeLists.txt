@@ -1,10 +1,11 @@
-target_sources(cairn_tests PRIVATE seeds.cpp targets.cpp targets_test.cpp)
-set(camera_path ../../apps/cli/camera_options.cpp ../../apps/cli/sequence.cpp)
-cairn_borrow_sources(cairn_tests ${camera_path})
+set(targets seeds.cpp site_targets.cpp targets.cpp workplace.cpp)
+target_sources(cairn_tests PRIVATE ${targets} targets_test.cpp)
+set(command_parsers ../../apps/cli/camera_options.cpp ../../apps/cli/marker_file.cpp ../../apps/cli/sequence.cpp)
+cairn_borrow_sources(cairn_tests ${command_parsers})
 
 # Only scripts/fuzz builds it, with Clang.
 add_executable(cairn_fuzzer EXCLUDE_FROM_ALL main.cpp)
-cairn_borrow_sources(cairn_fuzzer seeds.cpp targets.cpp ${camera_path} ../bedrock/made_bedrock.cpp ../formats/files.cpp
+cairn_borrow_sources(cairn_fuzzer ${targets} ${command_parsers} ../bedrock/made_bedrock.cpp ../formats/files.cpp
   ../image/made_images.cpp ../minecraft/made_saves.cpp
   ../support/made_zip.cpp ../support/program.cpp ../support/run_posix.cpp
   ../support/temp_dir.cpp ../support/voxel_model.cpp ../voxelize/made_draco.cpp

@@ -124,6 +124,12 @@ Seeds npy_seeds() {
   return {npy_file(npy_dict("1, 2, 1, 4"), "abcdefgh"), npy_file(npy_dict("2, 1, 1, 4", "|u1", true), "abcdefgh", 2)};
 }
 
+Seeds npz_seeds() {
+  return {zip_of({{"voxels.npy", npy_file(npy_dict("1, 2, 2", "<i2"), "a\1b\2c\3d\4")},
+                  {"size.npy", npy_file(npy_dict("1,", "<f4"), raw(0.5f))}},
+                 ZipMethod::stored)};
+}
+
 Seeds voxlap_seeds() { return {voxlap_header(2, 2, {1, 1, 1}, {1, 0, 0}) + cave_columns(4)}; }
 Seeds slab_seeds() { return {cave_columns(9)}; }
 Seeds gzip_seeds() { return {gzipped(gzipped(npy_seeds()[0])), gzipped(npy_seeds()[0]) + gzipped("")}; }
@@ -274,6 +280,8 @@ Seeds block_state_seeds() {
           "mod:red_thing[size=3]", "snow[layers=4]"};
 }
 
+Seeds block_pattern_seeds() { return {"*_stairs[half=bottom,facing=north]", "minecraft:gl*s"}; }
+
 Seeds block_table_seeds() {
   return {R"({"unit": 16, "shapes": [[], [[0, 0, 0, 16, 8, 16], [0, 8, 0, 8, 16, 16]]], "blocks": [
     {"name": "minecraft:air", "first_state": 0, "default_state": 0, "properties": [], "family": "never",
@@ -344,6 +352,11 @@ Seeds image_seeds() {
 Seeds environment_map_seeds() {
   return {hdr_file(), std::string("PF\n1 1\n-1.0\n") + raw(1.0f, 2.0f, 3.0f), small_png(),
           exr_file({2, 1}, {{"R", {1, 2}}, {"G", {3, 4}}, {"B", {5, 6}}}), exr_file({1, 1}, {{"Y", {1}}})};
+}
+
+Seeds palette_seeds() {
+  return {"GIMP Palette\nName: a\n#\n255   0   9\tred\n1 2 3\n", "JASC-PAL\r\n0100\r\n1\r\n4 5 6\r\n",
+          "; Paint.NET\nFF102030\n#a0b0c0\n", small_png(), vox_seeds()[1]};
 }
 
 Seeds obj_seeds() {

@@ -11,6 +11,7 @@ Seeds vox_frame_seeds();
 Seeds kv6_seeds();
 Seeds kvx_seeds();
 Seeds npy_seeds();
+Seeds npz_seeds();
 Seeds voxlap_seeds();
 Seeds slab_seeds();
 Seeds gzip_seeds();
@@ -23,6 +24,7 @@ Seeds region_seeds();
 Seeds zip_seeds();
 Seeds save_folder_seeds();
 Seeds block_state_seeds();
+Seeds block_pattern_seeds();
 Seeds block_table_seeds();
 Seeds block_model_seeds();
 
@@ -41,6 +43,7 @@ Seeds gltf_seeds();
 Seeds draco_seeds();
 Seeds image_seeds();
 Seeds environment_map_seeds();
+Seeds palette_seeds();
 Seeds obj_seeds();
 
 Seeds scene_seeds();

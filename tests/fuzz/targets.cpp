@@ -8,6 +8,7 @@
 #include "base/image_decoder.hpp"
 #include "bedrock/made_bedrock.hpp"
 #include "cairn/cairn.hpp"
+#include "cairn/palette.hpp"
 #include "cli/sequence.hpp"
 #include "common/script.hpp"
 #include "core/keys.hpp"
@@ -19,6 +20,7 @@
 #include "formats/minecraft/save_writer/chunk_patch.hpp"
 #include "formats/quake/game_files.hpp"
 #include "fuzz/seeds.hpp"
+#include "fuzz/workplace.hpp"
 #include "image/decoders.hpp"
 #include "kit/json_text.hpp"
 #include "minecraft/made_saves.hpp"
@@ -34,38 +36,6 @@
 
 namespace cairn::fuzz {
 namespace {
-
-void require(bool holds, const char* promise) {
-  if (!holds) throw std::logic_error(promise);
-}
-
-/// A folder with a model and an image that inputs can refer to.
-struct Workplace : TempDir {
-  Workplace() {
-    write("a.vox", vox_seeds()[0]);
-    create_directories(path() / "game");
-    const std::filesystem::path assets = path() / "pack/assets/minecraft";
-    for (const char* kind : {"blockstates", "models/block", "textures/block"}) create_directories(assets / kind);
-    must(write_png({{2, 2}, {{9, 0, 0}, {0, 9, 0}, {0, 0, 9}, {9, 9, 9, 0}}}, assets / "textures/block/t.png"));
-  }
-};
-
-const TempDir& folder() {
-  static const Workplace made;
-  return made;
-}
-
-/// Gives each of the input's files its name, and returns the path of the first.
-std::filesystem::path write_files(std::string_view input, std::initializer_list<std::string> names) {
-  for (const std::string& name : names) {
-    const std::size_t end = input.find(kNextFile);
-    folder().write(name, input.substr(0, end));
-    input = end == std::string_view::npos ? "" : input.substr(end + kNextFile.size());
-  }
-  return folder() / *names.begin();
-}
-
-constexpr Size kGlance{16, 16};
 
 /// Checks that what was read can be counted, drawn, meshed and edited.
 Result<void> use(Result<World> world) {
@@ -83,7 +53,7 @@ Result<void> use(Result<World> world) {
 Result<void> any_file(const std::string& input) { return use(from_file_bytes(as_bytes(input))); }
 
 Result<void> vox_frames(const std::string& input) {
-  CAIRN_ASSIGN(const auto animation, open_animation(folder().write("frames.vox", input)));
+  CAIRN_ASSIGN(const auto animation, open_animation(workplace().write("frames.vox", input)));
   for (const int number : {0, animation->frame_count() / 2, animation->frame_count() - 1}) {
     CAIRN_ASSIGN(const Snapshot frame, animation->frame(number));
     CAIRN_ASSIGN(const Box bounds, frame.view().bounds());
@@ -163,24 +133,24 @@ Result<void> zipped_save(const std::string& input) {
 /// Fuzzes the files of a save other than its blocks. Damage there gives a warning, which counts as a refusal.
 Result<void> save_folder(const std::string& input) {
   for (const char* inner : {"region", "entities", "datapacks/a/b/data/minecraft/worldgen/biome"})
-    create_directories(folder() / "save" / inner);
+    create_directories(workplace() / "save" / inner);
   write_files(input, {"save/level.dat", "save/datapacks/a/pack.mcmeta",
                       "save/datapacks/a/b/data/minecraft/worldgen/biome/plains.json", "entities"});
-  folder().write("save/entities/r.0.0.mca", made::region({{0, folder().read("entities")}}));
-  folder().write("save/region/r.0.0.mca", made::region({{0, save_chunk_seeds()[0]}}));
+  workplace().write("save/entities/r.0.0.mca", made::region({{0, workplace().read("entities")}}));
+  workplace().write("save/region/r.0.0.mca", made::region({{0, save_chunk_seeds()[0]}}));
   std::string warning;
   const auto note = [&](const std::string& message) {
     warning += message.find("unknown blocks") == std::string::npos ? message : "";
   };
-  CAIRN_TRY(use(open(folder() / "save", {.warn = note})));
+  CAIRN_TRY(use(open(workplace() / "save", {.warn = note})));
   if (!warning.empty()) return fail(ErrorCode::damaged, "{}", warning);
   return {};
 }
 
 Result<void> open_bedrock_world(const made_bedrock::Files& files) {
-  remove_all(folder() / "bedrock");
-  made_bedrock::write_files(folder() / "bedrock", files);
-  return use(open(folder() / "bedrock", {.minecraft = {.strict = true}}));
+  remove_all(workplace() / "bedrock");
+  made_bedrock::write_files(workplace() / "bedrock", files);
+  return use(open(workplace() / "bedrock", {.minecraft = {.strict = true}}));
 }
 
 /// The input is the records of one chunk, which get valid checksums.
@@ -188,23 +158,23 @@ Result<void> bedrock_chunk(const std::string& input) {
   using namespace made_bedrock;
   write_files(input, {"0", "1", "2", "3"});
   made_bedrock::Database database;
-  database.add_to_log({{chunk_key(0, 0, kSubChunk), folder().read("0")},
-                       {chunk_key(0, 0, kData3d), folder().read("1")},
-                       {chunk_key(0, 0, kBlockEntities), folder().read("2")},
-                       {chunk_key(0, 0, kEntities), folder().read("3")},
-                       {chunk_key(0, 0, kTicks), folder().read("3")},
-                       {chunk_key(1, 0, kData2d), folder().read("1")}});
+  database.add_to_log({{chunk_key(0, 0, kSubChunk), workplace().read("0")},
+                       {chunk_key(0, 0, kData3d), workplace().read("1")},
+                       {chunk_key(0, 0, kBlockEntities), workplace().read("2")},
+                       {chunk_key(0, 0, kEntities), workplace().read("3")},
+                       {chunk_key(0, 0, kTicks), workplace().read("3")},
+                       {chunk_key(1, 0, kData2d), workplace().read("1")}});
   return open_bedrock_world(database.files());
 }
 
 Result<void> leveldb(const std::string& input) {
   write_files(input, {"edit", "batch", "table", "log", "level"});
   made_bedrock::Files files = made_bedrock::Database().files();
-  files[made_bedrock::Database::kManifest] = made_bedrock::log_file({folder().read("edit")});
-  files[made_bedrock::Database::kLog] = made_bedrock::log_file({folder().read("batch")});
-  files["db/008000.ldb"] = folder().read("table");
-  files["db/009001.log"] = folder().read("log");
-  files["level.dat"] = folder().read("level");
+  files[made_bedrock::Database::kManifest] = made_bedrock::log_file({workplace().read("edit")});
+  files[made_bedrock::Database::kLog] = made_bedrock::log_file({workplace().read("batch")});
+  files["db/008000.ldb"] = workplace().read("table");
+  files["db/009001.log"] = workplace().read("log");
+  files["level.dat"] = workplace().read("level");
   return open_bedrock_world(files);
 }
 
@@ -235,15 +205,18 @@ Result<void> block_table(const std::string& input) {
   return {};
 }
 
-Result<void> block_models(const std::string& input) {
-  const std::string assets = "pack/assets/minecraft/";
-  write_files(input, {assets + "blockstates/oak_stairs.json", assets + "models/block/a.json",
-                      assets + "models/block/b.json", assets + "textures/block/t.png.mcmeta"});
-  World world;
-  must(world.apply(Add{Box{{0, 0, 0}, {1, 1, 0}}, must(block_material("oak_stairs"))}));
-  CAIRN_ASSIGN(const BlockModels blocks, BlockModels::open(std::array{folder() / "pack"}));
-  CAIRN_TRY(render(world.snapshot(), {.size = kGlance, .blocks = blocks}));
-  CAIRN_TRY(WorldMesher({.models = blocks}).update(world.snapshot()));
+Result<void> block_models(const std::string& input) { return open_block_pack(input).and_then(draw_stairs); }
+
+Result<void> block_pattern(const std::string& input) {
+  CAIRN_TRY(find_blocks(delta_base(), input));
+  return {};
+}
+
+Result<void> palette(const std::string& input) {
+  CAIRN_ASSIGN(const std::vector<Material> entries, read_palette(write_files(input, {"palette"})));
+  must(write_palette(entries, workplace() / "palette.gpl"));
+  const std::vector<Material> again = must(read_palette(workplace() / "palette.gpl"));
+  require(std::ranges::equal(entries, again, {}, &Material::color, &Material::color), "a palette keeps its colours");
   return {};
 }
 
@@ -303,7 +276,7 @@ Result<void> scene(const std::string& input) {
 }
 
 Result<void> script(const std::string& input) {
-  World world = must(open(folder() / "a.vox"));
+  World world = must(open(workplace() / "a.vox"));
   cli::StepContext context{world.snapshot()};
   CAIRN_ASSIGN(const auto steps, cli::read_script(write_files(input, {"script"}), context));
   for (const cli::ScriptStep& step : steps) {
@@ -318,7 +291,7 @@ Result<void> settings(const std::string& input) {
   std::vector<std::string> problems;
   const auto read = editor::Settings::read(write_files(input, {"editor.json"}), problems);
   if (!problems.empty()) return fail(ErrorCode::damaged, "{}", problems.front());
-  const auto again = editor::Settings::read(folder().write("editor.json", read.text()), problems);
+  const auto again = editor::Settings::read(workplace().write("editor.json", read.text()), problems);
   require(problems.empty() && again.text() == read.text(), "written settings read as themselves");
   return {};
 }
@@ -332,7 +305,7 @@ Result<void> camera_path(const std::string& input) {
     if (option.names == "--steps") must(option.take("2"));
   }
   CAIRN_ASSIGN(const std::vector<Camera> cameras, sequence.cameras({}, Scene(), kGlance));
-  static const Snapshot world = must(open(folder() / "a.vox")).snapshot();
+  static const Snapshot world = must(open(workplace() / "a.vox")).snapshot();
   CAIRN_TRY(render(world, {.size = kGlance, .camera = cameras[cameras.size() / 2]}));
   return {};
 }
@@ -422,6 +395,7 @@ constexpr std::array kTargets{
     Target{"kv6", kv6_seeds, any_file},
     Target{"kvx", kvx_seeds, any_file},
     Target{"npy", npy_seeds, any_file},
+    Target{"npz", npz_seeds, any_file},
     Target{"voxlap", voxlap_seeds, any_file},
     Target{"slabs", slab_seeds, slabs},
     Target{"gzip", gzip_seeds, any_file},
@@ -444,6 +418,7 @@ constexpr std::array kTargets{
     Target{"leveldb", leveldb_seeds, leveldb},
     Target{"leveldb-block", leveldb_block_seeds, leveldb_block},
     Target{"block-state", block_state_seeds, block_state},
+    Target{"block-pattern", block_pattern_seeds, block_pattern},
     Target{"block-table", block_table_seeds, block_table},
     Target{"block-models", block_model_seeds, block_models},
     Target{"bsp", bsp_seeds, any_file},
@@ -452,6 +427,7 @@ constexpr std::array kTargets{
     Target{"draco", draco_seeds, draco_mesh},
     Target{"picture", image_seeds, image_file},
     Target{"environment-map", environment_map_seeds, environment_map},
+    Target{"palette", palette_seeds, palette},
     Target{"obj", obj_seeds, obj},
     Target{"scene", scene_seeds, scene},
     Target{"script", script_seeds, script},
@@ -461,6 +437,13 @@ constexpr std::array kTargets{
 
 }  // namespace
 
-std::span<const Target> targets() { return kTargets; }
+std::span<const Target> targets() {
+  static const std::vector<Target> all = [] {
+    std::vector<Target> listed = site_targets();
+    listed.insert(listed.begin(), kTargets.begin(), kTargets.end());
+    return listed;
+  }();
+  return all;
+}
 
 }  // namespace cairn::fuzz

@@ -25,6 +25,9 @@ struct Target {
 
 std::span<const Target> targets();
 
+/// Those of them that are for publishing.
+std::vector<Target> site_targets();
+
 /// This separates the files of an input that has several.
 inline constexpr std::string_view kNextFile = "\n--8<--\n";
 
