@@ -1,10 +1,9 @@
-find_package(embree 3 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-add_library(cairn_harness STATIC cube_quads.cpp harness.cpp threads_bench.cpp tree_scene.cpp)
+add_library(cairn_harness STATIC harness.cpp threads_bench.cpp tree_scene.cpp)
 cairn_target_options(cairn_harness)
 target_include_directories(cairn_harness PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cairn_harness PUBLIC
@@ -32,33 +31,21 @@ add_executable(cairn_loaders_bench loaders/loaders_bench.cpp)
 cairn_target_options(cairn_loaders_bench)
 target_link_libraries(cairn_loaders_bench PRIVATE cairn_harness PkgConfig::loaders)
 
-# Debian 12 has only Embree 3, which is the peer unless this names where Embree 4 is installed.
-set(CAIRN_EMBREE4_PREFIX "" CACHE PATH "The prefix of Embree 4, for cairn_queries_bench")
-add_executable(cairn_queries_bench queries/embree_scene.cpp queries/queries_bench.cpp)
-cairn_target_options(cairn_queries_bench)
-target_include_directories(cairn_queries_bench PRIVATE .)
-target_link_libraries(cairn_queries_bench PRIVATE cairn_harness)
-if(CAIRN_EMBREE4_PREFIX)
-  target_compile_options(cairn_queries_bench PRIVATE -idirafter ${CAIRN_EMBREE4_PREFIX}/include)
-  target_compile_definitions(cairn_queries_bench PRIVATE CAIRN_EMBREE4)
-  target_link_libraries(cairn_queries_bench PRIVATE ${CAIRN_EMBREE4_PREFIX}/lib/libembree4.so)
-else()
-  target_link_libraries(cairn_queries_bench PRIVATE embree)
+set(CAIRN_EMBREE_PREFIX "" CACHE PATH "Where Embree 4 is installed, for cairn_embree_bench")
+if(CAIRN_EMBREE_PREFIX)
+  add_subdirectory(embree)
 endif()
 
 add_executable(cairn_bench
   bedrock_copy.cpp
   cells_bench.cpp
   characters_bench.cpp
-  chart.cpp
   delta_bench.cpp
   edit_bench.cpp
-  embree_peer.cpp
   flight_bench.cpp
   horizon_bench.cpp
   ladder_bench.cpp
   lamps_bench.cpp
-  loading_bench.cpp
   lod_bench.cpp
   main.cpp
   mesh_bench.cpp
@@ -66,11 +53,8 @@ add_executable(cairn_bench
   openvdb_peer.cpp
   openvdb_store.cpp
   publish_bench.cpp
-  ray_scenes.cpp
-  rays_bench.cpp
   scaling_bench.cpp
   shading_bench.cpp
-  shadow_kernel.cpp
   shard_bench.cpp
   store_bench.cpp
   terrain_bench.cpp
@@ -82,7 +66,7 @@ cairn_borrow_sources(cairn_bench ../tests/bedrock/made_bedrock.cpp ../tests/bloc
 if(CAIRN_LINTING)
   target_include_directories(cairn_bench SYSTEM PRIVATE lint)
 endif()
-target_link_libraries(cairn_bench PRIVATE cairn_harness embree hwy::hwy Imath openvdb PkgConfig::deflate)
+target_link_libraries(cairn_bench PRIVATE cairn_harness hwy::hwy Imath openvdb PkgConfig::deflate)
 add_dependencies(cairn_bench cairn_cli)
 
 add_executable(cairn_array_bench python/array_bench.cpp)

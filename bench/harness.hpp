@@ -103,6 +103,7 @@ void lamps();
 void threads();
 void scaling();
 void loading();
+void queries();
 void ladder();
 void store();
 void brushes();

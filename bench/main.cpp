@@ -6,13 +6,10 @@ namespace cairn::bench {
 namespace {
 
 constexpr std::array kBenchmarks{
-    Benchmark{"rays", rays},
-    Benchmark{"rays-avx2", rays_avx2},
     Benchmark{"shading", shading},
     Benchmark{"lamps", lamps},
     Benchmark{"threads", threads},
     Benchmark{"scaling", scaling},
-    Benchmark{"loading", loading},
     Benchmark{"ladder", ladder},
     Benchmark{"store", store},
     Benchmark{"brushes", brushes},

@@ -14,7 +14,7 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   package_packages=(dpkg-dev file)
   test_packages+=("${package_packages[@]}" desktop-file-utils ffmpeg git jq man-db python3-distributed)
   test_packages+=(openbox x11-utils xclip xdotool xvfb)
-  bench_packages=(libboost-dev libembree-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
+  bench_packages=(libboost-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
   windows_packages=(clang-19 dpkg-dev gcc-mingw-w64-x86-64-win32 libfast-float-dev lld-19 llvm-19 make mingw-w64-x86-64-dev tcl)
   wine_packages=(llvm-19 unzip wine wine64)
@@ -80,6 +80,14 @@ python_tools() {
   local prefix=$root/build/python/tools-$1
   [[ -x $prefix/bin/auditwheel ]] || micromamba create --yes --quiet --prefix "$prefix" --override-channels \
     --channel conda-forge "python=$1" pip numpy 'nanobind<3' scikit-build-core auditwheel patchelf distributed mypy >&2
+  echo "$prefix"
+}
+
+# Prints the prefix of Embree 4, which Debian lacks.
+embree_prefix() {
+  local prefix=$root/build/bench/embree-4
+  [[ -e $prefix/lib/libembree4.so ]] ||
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge embree=4 >&2
   echo "$prefix"
 }
 

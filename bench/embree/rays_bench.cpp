@@ -215,7 +215,7 @@ Chart compare(bool avx2) {
     if (view.kind == kAceOfSpades) least = std::min(least, view.contest.ours / view.contest.theirs);
   }
   const auto [ours, theirs] = chart.panels[0].bars[0];
-  print_at_least("View rays on the Ace of Spades maps: geometric mean of the ratios", ours / theirs, avx2 ? 2 : 2.5);
+  print_at_least("View rays on the Ace of Spades maps: geometric mean of the ratios", ours / theirs, 7);
   print_at_least("The least of them", least, 1.5);
   return chart;
 }

@@ -6,7 +6,7 @@
 #include "view/frame_plan.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "shadow_kernel.cpp"
+#define HWY_TARGET_INCLUDE "embree/shadow_kernel.cpp"
 #include <hwy/foreach_target.h>
 
 #include "render/sunlight-inl.hpp"

@@ -1,4 +1,4 @@
-#include "queries/embree_scene.hpp"
+#include "embree_scene.hpp"
 
 #include <xmmintrin.h>
 
@@ -56,34 +56,6 @@ void for_each_model_quad(const Grid& grid, const Index& cubes, const Visit& visi
   }
 }
 
-static_assert(sizeof(Packet<16>) >= sizeof(RTCRayHit16));
-
-template <int N>
-void cast_packet(RTCScene scene, bool any_hit, void* packet) {
-  alignas(64) static constexpr std::array<int, 16> kValid{-1, -1, -1, -1, -1, -1, -1, -1,
-                                                          -1, -1, -1, -1, -1, -1, -1, -1};
-  // Embree 3 takes a context between the scene and the rays.
-  const auto call = [&](auto... context) {
-    if constexpr (N == 1) {
-      any_hit ? rtcOccluded1(scene, context..., static_cast<RTCRay*>(packet))
-              : rtcIntersect1(scene, context..., static_cast<RTCRayHit*>(packet));
-    } else if constexpr (N == 8) {
-      any_hit ? rtcOccluded8(kValid.data(), scene, context..., static_cast<RTCRay8*>(packet))
-              : rtcIntersect8(kValid.data(), scene, context..., static_cast<RTCRayHit8*>(packet));
-    } else {
-      any_hit ? rtcOccluded16(kValid.data(), scene, context..., static_cast<RTCRay16*>(packet))
-              : rtcIntersect16(kValid.data(), scene, context..., static_cast<RTCRayHit16*>(packet));
-    }
-  };
-#ifdef CAIRN_EMBREE4
-  call();
-#else
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  call(&context);
-#endif
-}
-
 template <int N>
 void cast_packets(RTCScene scene, bool any_hit, std::span<const EmbreeScene::FloatRay> rays,
                   std::span<float> distances) {
@@ -98,7 +70,7 @@ void cast_packets(RTCScene scene, bool any_hit, std::span<const EmbreeScene::Flo
     }
     packet.far.fill(INFINITY);
     packet.geometry.fill(RTC_INVALID_GEOMETRY_ID);
-    cast_packet<N>(scene, any_hit, &packet);
+    cast_packet(scene, any_hit, RTC_RAY_QUERY_FLAG_INCOHERENT, packet);
     std::ranges::copy(packet.far, &distances[first]);
   }
 }

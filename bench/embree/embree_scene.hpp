@@ -1,10 +1,6 @@
 #pragma once
 
-#ifdef CAIRN_EMBREE4
 #include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
 
 #include <deque>
 #include <memory>

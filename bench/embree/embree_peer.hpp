@@ -1,6 +1,6 @@
 #pragma once
 
-#include <embree3/rtcore.h>
+#include <embree4/rtcore.h>
 
 #include <memory>
 
@@ -13,14 +13,14 @@ namespace cairn::bench {
 /// widest vectors; and its choice of how to take the rays.
 class EmbreePeer {
  public:
-  /// How Embree is called: with single rays or packets, in a call each or as a stream of 64 rays.
+  /// How Embree is called: with single rays or packets, and with or without the hint that they are coherent.
   struct Way {
     const char* name;
     int rays;
-    bool stream;
+    bool coherent;
   };
   static constexpr std::array kWays{Way{"single", 1, false}, Way{"8", 8, false}, Way{"16", 16, false},
-                                    Way{"stream of 8", 8, true}, Way{"stream of 16", 16, true}};
+                                    Way{"coherent 8", 8, true}, Way{"coherent 16", 16, true}};
 
   /// With `avx2`, Embree is limited to those instructions.
   explicit EmbreePeer(const Snapshot& world, bool avx2 = false);

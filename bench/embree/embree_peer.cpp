@@ -15,8 +15,6 @@
 namespace cairn::bench {
 namespace {
 
-static_assert(sizeof(Packet<1>) == sizeof(RTCRayHit) && sizeof(Packet<16>) == sizeof(RTCRayHit16));
-
 /// An image's rays, which are generated as they are cast.
 struct ViewJob {
   static constexpr bool kAnyHit = false;
@@ -81,46 +79,16 @@ struct ListJob {
   float* distances;
 };
 
-template <bool kAny, int N, std::size_t M>
-[[gnu::always_inline]] inline void trace(RTCScene scene, RTCIntersectContext& context,
-                                         std::array<Packet<N>, M>& packets) {
-  alignas(64) std::array<int, N> valid;
-  for (int i = 0; i < N; ++i) valid[i] = packets[0].far[i] > 0 ? -1 : 0;
-  const auto call = [&]<typename Ray, typename RayHit>(
-                        void (*occluded)(const int*, RTCScene, RTCIntersectContext*, Ray*),
-                        void (*intersect)(const int*, RTCScene, RTCIntersectContext*, RayHit*)) {
-    if (kAny) occluded(valid.data(), scene, &context, reinterpret_cast<Ray*>(packets.data()));
-    if (!kAny) intersect(valid.data(), scene, &context, reinterpret_cast<RayHit*>(packets.data()));
-  };
-  if constexpr (M > 1) {
-    if (kAny) rtcOccludedNM(scene, &context, reinterpret_cast<RTCRayN*>(packets.data()), N, M, sizeof packets[0]);
-    if (!kAny) rtcIntersectNM(scene, &context, reinterpret_cast<RTCRayHitN*>(packets.data()), N, M, sizeof packets[0]);
-  } else if constexpr (N == 16) {
-    call(rtcOccluded16, rtcIntersect16);
-  } else if constexpr (N == 8) {
-    call(rtcOccluded8, rtcIntersect8);
-  } else {
-    if (kAny) rtcOccluded1(scene, &context, reinterpret_cast<RTCRay*>(packets.data()));
-    if (!kAny) rtcIntersect1(scene, &context, reinterpret_cast<RTCRayHit*>(packets.data()));
-  }
-}
-
-/// Casts M packets of N rays at a time.
-template <int N, std::size_t M, typename Job>
-[[gnu::always_inline]] inline void run(RTCScene scene, bool coherent, const Job& job) {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  context.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
-  std::array<Packet<N>, M> packets{};
-  for (std::size_t first = 0, end = job.size(); first < end; first += N * M) {
-    if (job.skips(first, N * M)) continue;
-    for (std::size_t m = 0; m < M; ++m) {
-      job.fill(first + m * N, packets[m]);
-      packets[m].mask.fill(~0u);
-      packets[m].geometry.fill(RTC_INVALID_GEOMETRY_ID);
-    }
-    trace<Job::kAnyHit>(scene, context, packets);
-    for (std::size_t m = 0; m < M; ++m) job.take(first + m * N, packets[m]);
+template <int N, typename Job>
+[[gnu::always_inline]] inline void run(RTCScene scene, RTCRayQueryFlags flags, const Job& job) {
+  Packet<N> packet{};
+  packet.mask.fill(~0u);
+  for (std::size_t first = 0, end = job.size(); first < end; first += N) {
+    if (job.skips(first, N)) continue;
+    job.fill(first, packet);
+    packet.geometry.fill(RTC_INVALID_GEOMETRY_ID);
+    cast_packet(scene, Job::kAnyHit, flags, packet);
+    job.take(first, packet);
   }
 }
 
@@ -128,16 +96,17 @@ using AnyJob = std::variant<ViewJob, ListJob<true>, ListJob<false>>;
 
 /// This is compiled for the widest vectors, so that generating rays costs the peer almost nothing.
 __attribute__((target_clones("avx512f", "avx2", "default"))) void run_any(RTCScene scene, EmbreePeer::Way way,
-                                                                          bool coherent, const AnyJob& any) {
+                                                                          const AnyJob& any) {
   // Embree's manual asks for denormals to be flushed.
   constexpr unsigned kFlushDenormals = 0x8040;
   const unsigned mode = _mm_getcsr();
   _mm_setcsr(mode | kFlushDenormals);
+  const RTCRayQueryFlags flags = way.coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
   const auto each = [&](const auto* job) __attribute__((always_inline)) {
     if (job == nullptr) return;
-    if (way.rays == 1) run<1, 1>(scene, coherent, *job);
-    if (way.rays == 8) way.stream ? run<8, 8>(scene, coherent, *job) : run<8, 1>(scene, coherent, *job);
-    if (way.rays == 16) way.stream ? run<16, 4>(scene, coherent, *job) : run<16, 1>(scene, coherent, *job);
+    if (way.rays == 1) run<1>(scene, flags, *job);
+    if (way.rays == 8) run<8>(scene, flags, *job);
+    if (way.rays == 16) run<16>(scene, flags, *job);
   };
   each(std::get_if<0>(&any));
   each(std::get_if<1>(&any));
@@ -173,15 +142,15 @@ double EmbreePeer::build() {
 void EmbreePeer::cast(Way way, const Camera& camera, Size size, DepthImage& depth) const {
   depth.size = size;
   depth.pixels.resize(static_cast<std::size_t>(size.width) * size.height);
-  run_any(scene_.get(), way, true, ViewJob{RayGenerator(camera, size, {}), camera.eye, depth.pixels.data()});
+  run_any(scene_.get(), way, ViewJob{RayGenerator(camera, size, {}), camera.eye, depth.pixels.data()});
 }
 
 void EmbreePeer::cast(Way way, const RayList& rays, std::vector<float>& distances) const {
   distances.resize(rays.reach.size());
   if (rays.directions[0].empty()) {
-    run_any(scene_.get(), way, true, ListJob<true>{&rays, distances.data()});
+    run_any(scene_.get(), way, ListJob<true>{&rays, distances.data()});
   } else {
-    run_any(scene_.get(), way, false, ListJob<false>{&rays, distances.data()});
+    run_any(scene_.get(), way, ListJob<false>{&rays, distances.data()});
   }
 }
 

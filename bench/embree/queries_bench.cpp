@@ -7,8 +7,8 @@
 #include <numbers>
 #include <random>
 
+#include "embree_scene.hpp"
 #include "harness.hpp"
-#include "queries/embree_scene.hpp"
 #include "tree_scene.hpp"
 
 namespace cairn::bench {
@@ -115,11 +115,11 @@ void tree_queries() {
   race_scene("10,000 trees on mesa", forest_on(must(open(ace_of_spades_map("mesa"))).snapshot()), kViews);
 }
 
-constexpr std::array kQueryBenchmarks{Benchmark{"blocks", block_queries}, Benchmark{"trees", tree_queries}};
-
 }  // namespace
-}  // namespace cairn::bench
 
-int main(int argc, char** argv) {
-  return cairn::bench::run_benchmarks(cairn::bench::kQueryBenchmarks, {argv + 1, argv + argc});
+void queries() {
+  block_queries();
+  tree_queries();
 }
+
+}  // namespace cairn::bench
