@@ -56,7 +56,8 @@ class Walk {
   }
 
   HWY_INLINE void visit(const ViewTree::Leaf& leaf, std::uint32_t packets) {
-    if (leaf.is_air) return;
+    // A generated chunk may turn out to be air.
+    if (leaf.site->resident->chunk.is_air()) return;
     // This is eight roundings of the longest term, which exceeds the error of a position's sums and of `exact_cell`
     // together.
     error_ = 0x1p-21f * (rays_.farthest_from(leaf.corner) + 2 * kChunkSize * leaf.cell_size);

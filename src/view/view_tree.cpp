@@ -67,7 +67,7 @@ class ViewTree::BranchMaker {
   }
 
   void add(int number, const TierChunk& child) {
-    if (tree_.world_->endless && !tree_.cut_.reaches(Extent::of(child))) return;
+    if (!tree_.cut_.reaches(Extent::of(child))) return;
     if (child.tier > finest_) {
       // A coarse cell is solid only if a finer one within it is, so the finest tier's bounds, rounded outward, contain
       // every tier.
@@ -173,8 +173,7 @@ const ViewTree::Leaf& ViewTree::grow_leaf(const Branch& parent, int number) {
   leaf->cell_size = static_cast<float>(std::int64_t{1} << leaf->place.tier);
   leaf->per_cell = 1 / leaf->cell_size;
   leaf->site = site_at(leaf->place, Loading::wait);
-  leaf->is_air = leaf->site->resident->chunk.is_air();
-  if (leaf->is_air) return publish(parent.children[number], leaf);
+  if (leaf->site->resident->chunk.is_air()) return publish(parent.children[number], leaf);
   leaf->sheer = leaf->site->resident->sheer;
   for (int face = 0; face < 6; ++face) {
     if (cut_.splits({leaf->place.tier, leaf->place.index + normal(static_cast<Face>(face))})) leaf->seams |= 1u << face;

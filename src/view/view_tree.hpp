@@ -34,8 +34,7 @@ class ViewTree {
     glm::vec3 corner{};
     float cell_size = 1;
     float per_cell = 1;
-    unsigned seams = 0;   ///< A bit for each `Face` beyond which a finer tier is shown.
-    bool is_air = false;  ///< A generated chunk may turn out to be.
+    unsigned seams = 0;  ///< A bit for each `Face` beyond which a finer tier is shown.
     const ChunkSite* site = nullptr;
     mutable std::atomic<std::uint32_t> loading_neighbors = 0;  ///< Those that this frame has already done without.
     std::span<const SheerGroup> sheer;
