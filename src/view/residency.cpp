@@ -15,7 +15,8 @@ constexpr std::size_t kAirBytes = kEntryBytes + 32;
 ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::move(voxels)) {
   if (chunk.has_looks()) looks = std::make_unique<const Looks>(chunk);
   const bool has_sheer = looks != nullptr && !looks->channels[Looks::kCoverage].is_air();
-  const ChunkMask thin = has_sheer ? sheer_mask(chunk, *bodies.render_materials) : ChunkMask{};
+  const auto listed = has_sheer ? sheer_cells(chunk, *bodies.render_materials) : std::vector<SheerCell>();
+  const ChunkMask thin = sheer_mask(listed);
   std::uint64_t differing = 0;
   for (int number = 0; number < kChildren; ++number) {
     const Brick brick = chunk.brick(number);
@@ -33,8 +34,9 @@ ResidentChunk::ResidentChunk(Chunk voxels, const Bodies& bodies) : chunk(std::mo
   own_masks_.shrink_to_fit();
   auto next = own_masks_.begin();
   for_each_bit(differing, [&](int number) { solid[number] = next++->words.data(); });
-  if (has_sheer)
-    sheer = sheer_groups(chunk, stacked_bricks([&](int number) { return solid[number]; }), *bodies.render_materials);
+  if (listed.empty()) return;
+  const ChunkMask solid_cells = stacked_bricks([&](int number) { return solid[number]; });
+  sheer = sheer_groups(chunk, listed, solid_cells, *bodies.render_materials);
 }
 
 std::size_t Residency::bytes_of(const ResidentChunk& resident) {

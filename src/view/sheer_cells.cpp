@@ -25,14 +25,29 @@ Voxel sheer_voxel(Voxel voxel, int coverage, Vec3i cell, const MaterialTable& ma
   return Voxel::colored(color, static_cast<std::uint8_t>(opacity == kTerrainWaterOpacity ? opacity - 1 : opacity));
 }
 
-ChunkMask sheer_mask(const Chunk& chunk, const MaterialTable& materials) {
-  ChunkMask cells;
-  for_each_sheer_cell(chunk, materials,
-                      [&](Vec3i cell, Voxel) { cells.words[column_number(cell.x, cell.z)] |= 1u << cell.y; });
+std::vector<SheerCell> sheer_cells(const Chunk& chunk, const MaterialTable& materials) {
+  std::vector<SheerCell> cells;
+  const Chunk coverages = chunk.look(Looks::kCoverage);
+  for (int number = 0; number < kChildren && !coverages.is_air(); ++number) {
+    if (coverages.brick(number).is_air()) continue;
+    coverages.brick(number).for_each_voxel([&](int cell, Voxel coverage) {
+      const Vec3i at = child_position(number) * kBrickSize + cell_position(cell);
+      const Voxel own = chunk.at(at);
+      if (const Voxel shown = sheer_voxel(own, Looks::coverage_in(coverage), at, materials); shown != own)
+        cells.push_back({at, shown});
+    });
+  }
   return cells;
 }
 
-std::vector<SheerGroup> sheer_groups(const Chunk& chunk, const ChunkMask& solid, const MaterialTable& materials) {
+ChunkMask sheer_mask(std::span<const SheerCell> cells) {
+  ChunkMask mask;
+  for (const auto& [cell, shown] : cells) mask.words[column_number(cell.x, cell.z)] |= 1u << cell.y;
+  return mask;
+}
+
+std::vector<SheerGroup> sheer_groups(const Chunk& chunk, std::span<const SheerCell> cells, const ChunkMask& solid,
+                                     const MaterialTable& materials) {
   const Chunk coverages = chunk.look(Looks::kCoverage);
   const auto hides = [&](Vec3i beyond, std::uint8_t opacity) {
     if (chunk_of(beyond) != Vec3i(0)) return false;
@@ -41,8 +56,8 @@ std::vector<SheerGroup> sheer_groups(const Chunk& chunk, const ChunkMask& solid,
     return coverage != 0 && materials.medium(sheer_voxel(chunk.at(beyond), coverage, beyond, materials), 1) == opacity;
   };
   std::vector<SheerGroup> groups;
-  for_each_sheer_cell(chunk, materials, [&](Vec3i cell, Voxel shown) {
-    if (shown.is_air()) return;
+  for (const auto& [cell, shown] : cells) {
+    if (shown.is_air()) continue;
     if (groups.empty() || groups.back().count == SheerGroup::kCells) groups.emplace_back();
     SheerGroup& group = groups.back();
     const int number = group.count++;
@@ -52,7 +67,7 @@ std::vector<SheerGroup> sheer_groups(const Chunk& chunk, const ChunkMask& solid,
       if (!hides(cell + normal(static_cast<Face>(face)), shown.opacity({})))
         group.open_faces[number] |= static_cast<std::uint8_t>(1 << face);
     }
-  });
+  }
   groups.shrink_to_fit();
   return groups;
 }

@@ -2,6 +2,7 @@
 
 // A *sheer* cell of a coarser tier stands for something thin, and is drawn as a translucent cube.
 
+#include <span>
 #include <vector>
 
 #include "blocks/material_table.hpp"
@@ -14,23 +15,15 @@ namespace cairn {
 /// where it is dithered out. It returns `voxel` itself if that glows or would be opaque, or if `coverage` is 0.
 Voxel sheer_voxel(Voxel voxel, int coverage, Vec3i cell, const MaterialTable& materials);
 
-/// Calls `visit(Vec3i, Voxel)` for each cell of the chunk that `sheer_voxel` changes, brick by brick.
-template <typename Visit>
-void for_each_sheer_cell(const Chunk& chunk, const MaterialTable& materials, const Visit& visit) {
-  const Chunk coverages = chunk.look(Looks::kCoverage);
-  for (int number = 0; number < kChildren && !coverages.is_air(); ++number) {
-    if (coverages.brick(number).is_air()) continue;
-    coverages.brick(number).for_each_voxel([&](int cell, Voxel coverage) {
-      const Vec3i at = child_position(number) * kBrickSize + cell_position(cell);
-      const Voxel own = chunk.at(at);
-      if (const Voxel shown = sheer_voxel(own, Looks::coverage_in(coverage), at, materials); shown != own)
-        visit(at, shown);
-    });
-  }
-}
+struct SheerCell {
+  Vec3i cell;
+  Voxel shown;  ///< The result of `sheer_voxel`.
+};
 
-/// Returns those cells as a mask.
-ChunkMask sheer_mask(const Chunk& chunk, const MaterialTable& materials);
+/// Lists the cells of the chunk that `sheer_voxel` changes, brick by brick.
+std::vector<SheerCell> sheer_cells(const Chunk& chunk, const MaterialTable& materials);
+
+ChunkMask sheer_mask(std::span<const SheerCell> cells);
 
 /// Holds up to 16 sheer cells as a structure of arrays, for SIMD tests. They are too scattered to form patches.
 struct SheerGroup {
@@ -45,7 +38,8 @@ struct SheerGroup {
   int count = 0;
 };
 
-/// Lists the sheer cells that are not dithered out. `solid` has the chunk's solid cells.
-std::vector<SheerGroup> sheer_groups(const Chunk& chunk, const ChunkMask& solid, const MaterialTable& materials);
+/// Groups those of the chunk's `sheer_cells` that are not dithered out. `solid` has its solid cells.
+std::vector<SheerGroup> sheer_groups(const Chunk& chunk, std::span<const SheerCell> cells, const ChunkMask& solid,
+                                     const MaterialTable& materials);
 
 }  // namespace cairn

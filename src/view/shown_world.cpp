@@ -28,7 +28,7 @@ Chunk ShownWorld::with_sheer_cells(Chunk chunk, int tier) const {
   Looks looks(chunk);
   if (std::exchange(looks.channels[Looks::kCoverage], {}).is_air()) return chunk;
   ChunkDraft draft(chunk);
-  for_each_sheer_cell(chunk, *render_materials, [&](Vec3i cell, Voxel shown) { draft.set(cell, shown); });
+  for (const auto& [cell, shown] : sheer_cells(chunk, *render_materials)) draft.set(cell, shown);
   return draft.finish().with_looks(looks.channels);
 }
 

@@ -169,7 +169,7 @@ void add_clear_faces(const Chunk& chunk, std::uint64_t bricks, const Slices& sol
   });
   if (media.empty()) return;
 
-  const ChunkMask sheer = sheer_mask(chunk, *bodies.render_materials);
+  const ChunkMask sheer = sheer_mask(sheer_cells(chunk, *bodies.render_materials));
   std::vector<std::array<Stack, 6>> faces(kChildren);
   for (const auto& medium : media) {
     Slices cells{};
