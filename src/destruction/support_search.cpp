@@ -13,8 +13,8 @@
 
 #include "base/error.hpp"
 #include "collision/recent_chunks.hpp"
-#include "destruction/brick_flood.hpp"
 #include "destruction/structure.hpp"
+#include "world/brick_flood.hpp"
 #include "world/index_pair.hpp"
 
 namespace cairn::destruction {
@@ -169,7 +169,7 @@ class SupportSearch {
     CAIRN_ASSIGN(const BrickMask anchors, old_.anchors(was, place, removed));
     CAIRN_ASSIGN(SearchedBrick* const brick, brick_at(place));
     while (!removed.none()) {
-      const BrickMask cells = flooded(first_of(removed), removed);
+      const BrickMask cells = flooded(first_cell_of(removed), removed);
       removed &= ~cells;
       CAIRN_ASSIGN(const PatchId id, add_patch(*brick, {place, cells}, true));
       patches_[id].has_support = !(cells & anchors).none();
@@ -185,7 +185,7 @@ class SupportSearch {
       if (!(patches_[id].own.cells & touched.cells).none()) join(from, id);
     }
     while (!(touched.cells & brick->unclaimed).none()) {
-      const BrickMask cells = flooded(first_of(touched.cells & brick->unclaimed), brick->unclaimed);
+      const BrickMask cells = flooded(first_cell_of(touched.cells & brick->unclaimed), brick->unclaimed);
       brick->unclaimed &= ~cells;
       CAIRN_ASSIGN(const PatchId id, add_patch(*brick, {touched.place, cells}, false));
       hold_if(!(cells & brick->anchors).none(), id);

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <optional>
 
-#include "destruction/brick_flood.hpp"
+#include "world/brick_flood.hpp"
 
 namespace cairn {
 namespace {
@@ -68,7 +68,7 @@ void add_separate_lamps(const Chunk& chunk, int number, BrickMask cells, int tie
         [&](Voxel voxel) { return voxel.is_material() && table.emitter(voxel.material_id()) == emitter; });
     BrickMask seed;
     seed.set(cell);
-    const BrickMask group = destruction::flooded(seed, alike & cells);
+    const BrickMask group = flooded(seed, alike & cells);
     lamps.push_back(make_lamp(group, number, emitter, tier));
     cells &= ~group;
   }

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "blocks/fluid_faces.hpp"
 #include "query/model_hit.hpp"
+#include "world/brick_flood.hpp"
 #include "world/terrain_water.hpp"
 
 namespace cairn {
@@ -48,7 +49,6 @@ void MediumWalker::Remembered::make_mask(int brick) {
   BrickMask& plain = masks[brick] = chunk.brick(brick).cells_where(is_medium);
   if (grid->tier == 0 && grid->shapes->has_partial_cells()) {
     // A fluid is sure to fill its cell only under more of itself.
-    constexpr std::uint64_t kTopCells = 0x8080808080808080;
     constexpr int kLayer = 16;
     const BrickMask over =
         brick + kLayer < kChildren ? chunk.brick(brick + kLayer).cells_where(is_medium) : BrickMask{};

@@ -4,8 +4,9 @@
 
 #include "world/mask.hpp"
 
-namespace cairn::destruction {
+namespace cairn {
 
+/// These mark the lowest and the highest cell of each column in a word of a `BrickMask`.
 inline constexpr std::uint64_t kBottomCells = 0x0101010101010101;
 inline constexpr std::uint64_t kTopCells = kBottomCells << 7;
 
@@ -32,7 +33,7 @@ constexpr BrickMask flooded(BrickMask seeds, const BrickMask& open) {
 }
 
 /// Returns the first of `cells`, which must not be empty.
-constexpr BrickMask first_of(const BrickMask& cells) {
+constexpr BrickMask first_cell_of(const BrickMask& cells) {
   int z = 0;
   while (cells.words[z] == 0) ++z;
   BrickMask first;
@@ -54,4 +55,4 @@ constexpr BrickMask touched_across(const BrickMask& cells, Face face) {
   return touched;
 }
 
-}  // namespace cairn::destruction
+}  // namespace cairn
