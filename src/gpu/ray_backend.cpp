@@ -8,6 +8,7 @@
 #include "gpu/ray_chunk.hpp"
 #include "gpu/ray_layout-glsl.hpp"
 #include "gpu/ray_tree.hpp"
+#include "view/longest_axis.hpp"
 
 namespace cairn::gpu {
 namespace {
@@ -28,9 +29,7 @@ void add_bounds(std::span<BvhNode> objects, std::vector<BvhNode>& bounds) {
     all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
   bounds.push_back(all);
   if (objects.size() > 1) {
-    const glm::vec3 size = all.high - all.low;
-    int axis = size.x >= size.z ? 0 : 2;
-    if (size.y > size[axis]) axis = 1;
+    const int axis = longest_axis(all.high - all.low);
     const float away = all.low[axis] + all.high[axis] > 0 ? 1 : -1;
     const std::size_t half = objects.size() / 2;
     std::ranges::nth_element(objects, objects.begin() + static_cast<std::ptrdiff_t>(half), {},

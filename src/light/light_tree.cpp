@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/srgb.hpp"
+#include "view/longest_axis.hpp"
 
 namespace cairn {
 namespace {
@@ -35,9 +36,7 @@ void add_light_nodes(std::span<glsl::LightNode> leaves, std::vector<glsl::LightN
   }
   nodes.push_back(all);
   if (leaves.size() > 1) {
-    const glm::vec3 size = all.high - all.low;
-    int axis = size.x >= size.z ? 0 : 2;
-    if (size.y > size[axis]) axis = 1;
+    const int axis = longest_axis(all.high - all.low);
     const std::size_t half = leaves.size() / 2;
     std::ranges::nth_element(
         leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},

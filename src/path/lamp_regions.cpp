@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "cairn/render.hpp"
 #include "path/scalar.hpp"
+#include "view/longest_axis.hpp"
 
 namespace cairn::paths {
 namespace {
@@ -197,10 +198,8 @@ class RegionSplitter {
       high = glm::max(high, vertex.point);
     }
     const vec3 size = high - low;
-    uint axis = size.x >= size.z ? 0 : 2;
-    if (size.y > size[static_cast<int>(axis)]) axis = 1;
-    const auto along = static_cast<int>(axis);
-    const uint word = (std::bit_cast<uint>(low[along] + size[along] / 2) & ~3u) | axis;
+    const int along = longest_axis(size);
+    const uint word = (std::bit_cast<uint>(low[along] + size[along] / 2) & ~3u) | static_cast<uint>(along);
     const auto second = std::ranges::partition(
         vertices, [&](const Vertex& vertex) { return vertex.point[along] < std::bit_cast<float>(word); });
     // A narrow region is split all the same once it is crowded, for the sake of small models.

@@ -6,6 +6,8 @@
 #include <limits>
 #include <numeric>
 
+#include "view/longest_axis.hpp"
+
 namespace cairn {
 namespace {
 
@@ -59,9 +61,7 @@ class BvhBuilder {
       low = glm::min(low, boxes_[member].centre());
       high = glm::max(high, boxes_[member].centre());
     }
-    const Vec3d size = high - low;
-    int axis = size.x >= size.z ? 0 : 2;
-    if (size.y > size[axis]) axis = 1;
+    const int axis = longest_axis(high - low);
     const std::size_t half = (members.size() + each - 1) / each / 2 * each;
     std::ranges::nth_element(members, members.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [&](std::uint32_t member) { return std::pair(boxes_[member].centre()[axis], member); });

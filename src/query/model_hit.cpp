@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "blocks/fluid_faces.hpp"
+#include "view/longest_axis.hpp"
 
 namespace cairn {
 namespace {
@@ -79,9 +80,7 @@ Result<ModelHit> intersect_model(const Grid& grid, const RenderMaterial& drawn, 
 }
 
 Face nearest_face(const ModelQuad& quad) {
-  const glm::vec3 size = glm::abs(quad.plane.normal);
-  int axis = size.x >= size.z ? 0 : 2;
-  if (size.y > size[axis]) axis = 1;
+  const int axis = longest_axis(glm::abs(quad.plane.normal));
   return static_cast<Face>(2 * axis + (quad.plane.normal[axis] > 0 ? 1 : 0));
 }
 

@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "view/longest_axis.hpp"
+
 namespace cairn {
 namespace {
 
@@ -38,9 +40,7 @@ void split(std::span<Child> objects, int splits, std::vector<std::span<Child>>& 
     low = glm::min(low, object.centre);
     high = glm::max(high, object.centre);
   }
-  const glm::vec3 size = high - low;
-  int axis = size.x >= size.z ? 0 : 2;
-  if (size.y > size[axis]) axis = 1;
+  const int axis = longest_axis(high - low);
   const std::size_t half = (objects.size() / kGroupObjects + 1) / 2 * kGroupObjects;
   std::ranges::nth_element(objects, objects.begin() + static_cast<std::ptrdiff_t>(half), {},
                            [&](const Child& object) { return object.centre[axis]; });
