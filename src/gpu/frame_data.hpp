@@ -5,16 +5,13 @@
 #include <bit>
 
 #include "gpu/frame_layout-glsl.hpp"
+#include "view/color_words.hpp"
 #include "view/frame_plan.hpp"
 
 namespace cairn::gpu {
 
 using glsl::Band;
 using glsl::FrameRecord;
-
-inline std::uint32_t pack_rgba(Color color, std::uint8_t opacity) {
-  return std::bit_cast<std::uint32_t>(Pixel{color.r, color.g, color.b, opacity});
-}
 
 inline glsl::CameraRecord camera_record(const RayGenerator& camera) {
   return {.origin = camera.origin,

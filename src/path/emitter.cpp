@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "path/color.hpp"
+#include "query/model_hit.hpp"
 
 namespace cairn::paths {
 namespace {
@@ -32,8 +33,7 @@ void measure_model(const RenderMaterial& material, Emitter& emitter) {
       for (int i = 0; i < kSteps * kSteps; ++i) {
         const glm::vec2 step(glm::ivec2(i / kSteps, i % kSteps));
         const glm::vec3 centre = quad.corners[0] + (step.x + 0.5f) * down + (step.y + 0.5f) * right;
-        const glm::vec2 on_plane(glm::dot(centre, quad.plane.u_axis), glm::dot(centre, quad.plane.v_axis));
-        if (quad.coverage == Coverage::cutout && quad.shown_at(on_plane, 0).a < 128) continue;
+        if (quad.coverage == Coverage::cutout && quad.shown_at(plane_point(quad, centre), 0).a < 128) continue;
         // A texture may be finer than these steps, so the box of one with holes reaches a step further.
         const glm::vec3 reach = (glm::abs(down) + glm::abs(right)) * (quad.coverage == Coverage::cutout ? 1.5f : 0.5f);
         emitter.low = glm::min(emitter.low, centre - reach);

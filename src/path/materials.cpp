@@ -121,9 +121,8 @@ const WorldMaterials& PathMaterials::of(const MaterialTable& table, Tables& tabl
 
 WorldMaterials::Entry PathMaterials::entry_for(const RenderMaterial& material, const MaterialTable& table,
                                                Tables& tables) {
-  WorldMaterials::Entry entry{
-      .color = color_word(material.color, material.body == Body::solid ? 255 : material.opacity),
-      .has_quads = !material.variants.empty()};
+  WorldMaterials::Entry entry{.color = pack_rgba(material.color, material.body == Body::solid ? 255 : material.opacity),
+                              .has_quads = !material.variants.empty()};
   MaterialWords words{.emission = material.emission * (material.is_block ? kBlockGlow : 1),
                       .roughness = material.roughness,
                       .metalness = material.metalness,

@@ -13,7 +13,7 @@ struct WorldMaterials {
   struct Entry {
     uint material = kMatteMaterial;  ///< The address of its record.
     uint filling = kMatteMaterial;   ///< That of the cube or the fluid in its cell.
-    uint color = 0;                  ///< The `color_word` of that.
+    uint color = 0;                  ///< The `pack_rgba` of that.
     bool has_quads = false;          ///< Whether the colour depends on the point.
     const Emitter* emitter = nullptr;
   };

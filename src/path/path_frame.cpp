@@ -83,7 +83,7 @@ Result<std::unique_ptr<PathFrame>> PathFrame::prepare(const Scene& scene, const 
                    .gloss = add_gloss_table(frame->tables_),
                    .has_ground = plan.ground ? 1u : 0u,
                    .ground = static_cast<float>(plan.ground.value_or(0) - static_cast<double>(anchor.y)),
-                   .ground_color = color_word(options.ground.value_or(Ground{}).color),
+                   .ground_color = pack_rgba(options.ground.value_or(Ground{}).color),
                    .ripple_origin = {anchor.x % period, anchor.z % period},
                    .farthest = farthest_in(scene.world(), plan.cut),
                    .bounces = static_cast<uint>(options.path.bounces),

@@ -161,9 +161,9 @@ Result<void> Tracer::write_surface(std::uint32_t ray, const SceneHit& found) {
     material = quad != nullptr ? entry.material : entry.filling;
     // Water's texture is not used.
     has_own_color = quad != nullptr ? quad->texture == nullptr : !entry.has_quads || entry.filling != entry.material;
-    if (quad != nullptr) color = color_word(quad->color, quad->opacity);
+    if (quad != nullptr) color = pack_rgba(quad->color, quad->opacity);
   } else if (!voxel.in(Layer::visible)) {
-    color = color_word({255, 255, 255}, 0);
+    color = pack_rgba({255, 255, 255}, 0);
     material = kAirMaterial;
   } else if (!voxel.in(Layer::opaque)) {
     material = materials_of(grid).of_translucent(voxel);

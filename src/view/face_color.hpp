@@ -6,12 +6,11 @@
 #include <array>
 #include <cstdint>
 
+#include "view/color_words.hpp"
 #include "view/lighting-glsl.hpp"
 #include "view/view_tree.hpp"
 
 namespace cairn {
-
-inline std::uint32_t pack_color(Color color) { return color.r | color.g << 8 | color.b << 16; }
 
 /// The textured quads of one surface, which each ray samples. The first is the base, and the others are overlays.
 using Skin = std::span<const ModelQuad>;

@@ -7,6 +7,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/srgb.hpp"
+#include "view/color_words.hpp"
 
 namespace cairn {
 namespace {
@@ -172,8 +173,7 @@ Lighting lighting_for(const RenderOptions& options, const Camera& camera, const 
 Backdrop backdrop_for(const RenderOptions& options, std::optional<double> ground, Vec3l anchor) {
   Backdrop backdrop{.transparent = options.transparent ? 1u : 0u};
   if (!ground || !options.ground) return backdrop;
-  const Color color = options.ground->color;
-  backdrop.ground_color = std::bit_cast<std::uint32_t>(Pixel{color.r, color.g, color.b, 255});
+  backdrop.ground_color = pack_rgba(options.ground->color);
   backdrop.ground_height = static_cast<float>(*ground - static_cast<double>(anchor.y));
   return backdrop;
 }
