@@ -7,6 +7,7 @@
 #include "query/instance_boxes.hpp"
 #include "scene/extraction.hpp"
 #include "view/frame_plan.hpp"
+#include "view/memory_cap.hpp"
 
 namespace cairn {
 namespace {
@@ -72,6 +73,7 @@ class QuerySceneMaker {
   Result<QueryScene> finish() {
     CAIRN_ASSIGN(const std::vector<Extent> boxes, instance_boxes(made_.grids, made_.instances));
     made_.bvh = InstanceBvh::over(boxes);
+    made_.memory_cap = scene_memory_cap(made_.memory_cap, made_.grids, &Grid::world);
     return std::move(made_);
   }
 
@@ -83,7 +85,6 @@ class QuerySceneMaker {
     if (shapes == nullptr) {
       CAIRN_ASSIGN(shapes, CellShapes::make(state.materials(), made_.blocks));
     }
-    if (state.tiers[0].source() != nullptr) made_.memory_cap = std::min(made_.memory_cap, state.memory_cap);
     made_.grids.push_back({world, tier, shapes, cut});
     return {};
   }

@@ -38,7 +38,7 @@ struct QueryScene {
   std::uint32_t world_grids = 0;  ///< How many are the world's.
   std::vector<Instance> instances;
   InstanceBvh bvh;
-  std::uint64_t memory_cap = kDefaultMaxMemory;  ///< The world's, or that of a streamed model if it is less.
+  std::uint64_t memory_cap = kDefaultMaxMemory;  ///< The result of `scene_memory_cap`.
 
   BlockModels blocks;
   std::map<std::shared_ptr<const MaterialList>, std::shared_ptr<const CellShapes>> shapes;

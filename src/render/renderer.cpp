@@ -12,6 +12,7 @@
 #include "view/aligned_models.hpp"
 #include "view/frame_plan.hpp"
 #include "view/frame_progress.hpp"
+#include "view/memory_cap.hpp"
 
 namespace cairn {
 namespace {
@@ -116,13 +117,7 @@ Result<void> use_models(std::span<ObjectBvh::Item> items, Residency& residency) 
 
 bool has_textures(const ObjectBvh::Item& item) { return item.model->render_materials->has_textures(); }
 
-/// A world that was given no cap of its own, as in a scene of objects alone, takes the lowest of theirs.
-std::uint64_t memory_cap_of(const WorldState& world, std::span<const ObjectBvh::Item> items) {
-  std::uint64_t cap = world.memory_cap;
-  if (cap != kDefaultMaxMemory) return cap;
-  for (const ObjectBvh::Item& item : items) cap = std::min(cap, Internals::state(item.object->model).memory_cap);
-  return cap;
-}
+const Snapshot& model_of_item(const ObjectBvh::Item& item) { return item.object->model; }
 
 /// Returns the address of `light`, or null if the frame has no use for it.
 template <typename Light>
@@ -175,7 +170,7 @@ Result<void> Renderer::draw(const Scene& scene, const RenderOptions& options, Fr
   CAIRN_ASSIGN(const ShownWorld* shown, residency.use(scene.world(), options.slice));
   CAIRN_TRY(use_models(plan.items, residency));
   const bool textured = shown->render_materials->has_textures() || std::ranges::any_of(plan.items, has_textures);
-  const std::uint64_t memory_cap = memory_cap_of(world, plan.items);
+  const std::uint64_t memory_cap = scene_memory_cap(world.memory_cap, plan.items, model_of_item);
   const bool in_part = options.area && has_outputs_for(frame, options);
   const Area area = in_part ? *options.area : Area{0, 0, options.size.width, options.size.height};
   const Loading loading = options.wait_for_data ? Loading::wait : Loading::background;
