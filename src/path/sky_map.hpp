@@ -5,8 +5,8 @@
 
 namespace cairn::paths {
 
-/// Adds an equirectangular map to the tables, and sets the fields of `sky` that describe it. A very large map is
-/// halved.
+/// Adds an equirectangular map to the tables, and sets the fields of `sky` that describe it. A map that is wider
+/// than 8,192 texels, or higher than half of that, is scaled down.
 void add_sky_map(const Raster<Radiance>& map, Tables& tables, PathSky& sky);
 
 /// The irradiance that a sky gives level ground.

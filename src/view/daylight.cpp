@@ -34,6 +34,10 @@ Result<void> check_sky_map(const Sky& sky) {
     return fail(kBad, "the environment map is {}x{}, but has {} pixels", size.width, size.height,
                 sky.map->pixels.size());
   }
+  if (std::max(size.width, size.height) > kMaxImageSide) {
+    return fail(ErrorCode::too_large, "an environment map of {}x{} is past the limit of {} pixels a side", size.width,
+                size.height, kMaxImageSide);
+  }
   return {};
 }
 

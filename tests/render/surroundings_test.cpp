@@ -105,8 +105,10 @@ TEST(Surroundings, TheNetherAndTheEndHaveTheirOwnSkiesAndNoSun) {
 }
 
 TEST(Surroundings, InvalidOnesAreRefused) {
+  const Raster<Radiance> strip{{kMaxImageSide + 1, 1}, std::vector<Radiance>(kMaxImageSide + 1)};
   for (const auto& [sky, words] : {std::pair(Sky{.hour = 25}, "hour"),
                                    {{.kind = SkyKind::map}, "needs an environment map"},
+                                   {{.kind = SkyKind::map, .map = std::make_shared<Raster<Radiance>>(strip)}, "a side"},
                                    {{.strength = -1}, "sky's strength"},
                                    {{.sun_strength = NAN}, "sun's strength"},
                                    {{.sun_degrees = 91}, "diameter"}}) {
