@@ -341,9 +341,10 @@ TEST(Collider, BadNumbersAreRefused) {
     EXPECT_FALSE(collider.overlap(box) || collider.contacts(box) || collider.immersion(box) ||
                  collider.sweep(box, {1, 0, 0}));
   }
-  EXPECT_FALSE(collider.sweep({}, {nan, 0, 0}));
+  EXPECT_FALSE(collider.sweep({}, {nan, 0, 0}) || collider.sweep({}, {1e101, 0, 0}));
   EXPECT_THAT(error_of(collider.merged_boxes(Box::everywhere())), testing::HasSubstr("4096"));
-  for (Character character : {Character{.width = 0}, Character{.step_height = nan}, Character{.max_slope = 90}}) {
+  for (Character character :
+       {Character{.width = 0}, Character{.height = 4097}, Character{.step_height = nan}, Character{.max_slope = 90}}) {
     EXPECT_FALSE(collider.move(character, {1, 0, 0}));
   }
   Character character{.position = {0, 5, 0}};
@@ -351,6 +352,14 @@ TEST(Collider, BadNumbersAreRefused) {
   EXPECT_FALSE(collider.advance(character, {}, -1));
   EXPECT_FALSE(collider.move(character, {0, 1e12, 0}));
   EXPECT_EQ(character.position, Vec3d(0, 5, 0));
+}
+
+TEST(Collider, ResultsPastTheMemoryCapAreRefused) {
+  WorldState state = Internals::state(world_of({rock({0, 0, 0}, {7, 7, 7})}));
+  state.memory_cap = 128;
+  Collider collider(Internals::snapshot(state));
+  EXPECT_THAT(error_of(collider.contacts({{0, 0, 0}, {8, 8, 8}})), testing::HasSubstr("overlaps more than"));
+  EXPECT_THAT(error_of(collider.merged_boxes(Box::everywhere())), testing::HasSubstr("more memory"));
 }
 
 }  // namespace

@@ -221,10 +221,13 @@ TEST(Framing, OptionsThatMakeNoImageAreRefusedWithTheReason) {
   const auto refusal = [](const RenderOptions& options) { return error_of(render(Snapshot(), options)); };
   EXPECT_THAT(refusal({.size = {0, 10}}), HasSubstr("no pixels"));
   EXPECT_THAT(refusal({.size = {60000, 60000}}), HasSubstr("past the limit"));
+  EXPECT_THAT(refusal({.size = {kMaxImageSide + 1, 1}}), HasSubstr("past the limit"));
+  EXPECT_THAT(refusal({.camera = Camera{.eye = {0x1p41, 0, 0}}}), HasSubstr("within 2^40"));
   EXPECT_THAT(refusal({.camera = Camera{.eye = {1, 2, 3}, .target = {1, 2, 3}}}), HasSubstr("one point"));
   EXPECT_THAT(refusal({.camera = Camera{.eye = {NAN, 0, 0}}}), HasSubstr("must be numbers"));
   EXPECT_THAT(refusal({.camera = Camera{.fov_degrees = 180}}), HasSubstr("field of view"));
   EXPECT_THAT(refusal({.samples = -1}), HasSubstr("samples"));
+  EXPECT_THAT(refusal({.samples = kMaxSamples + 1}), HasSubstr("samples"));
   EXPECT_THAT(refusal({.sun = {0, 0, 0}}), HasSubstr("sun"));
   EXPECT_THAT(refusal({.tier = 40}), HasSubstr("no tier 40"));
 }
