@@ -21,7 +21,7 @@ Image halved(const Image& larger) {
           const Pixel texel = larger.at(u, v);
           // Transparent texels get a tiny weight, so that a fully transparent image keeps its colour.
           const float weight = static_cast<float>(texel.a) + 0x1p-10f;
-          sum += weight * glm::vec4(to_linear(texel.r), to_linear(texel.g), to_linear(texel.b), 1);
+          sum += weight * glm::vec4(linear_color({texel.r, texel.g, texel.b}), 1);
         }
       }
       half.pixels.push_back({to_srgb(sum.r / sum.a), to_srgb(sum.g / sum.a), to_srgb(sum.b / sum.a),

@@ -41,7 +41,7 @@ Color model_mean_color(const BlockModel& model) {
     const glm::vec2 size = quad.plane.high - quad.plane.low;
     const float weight =
         size.x * size.y * static_cast<float>(mean.a + 1) * (1 + 3 * std::max(quad.plane.normal.y, 0.0f));
-    sum += weight * glm::vec4(to_linear(mean.r), to_linear(mean.g), to_linear(mean.b), 1);
+    sum += weight * glm::vec4(linear_color({mean.r, mean.g, mean.b}), 1);
   }
   return {to_srgb(sum.r / sum.a), to_srgb(sum.g / sum.a), to_srgb(sum.b / sum.a)};
 }

@@ -55,8 +55,7 @@ glm::vec4 TextureFilter::at(glm::dvec2 center) const {
       const Pixel texel = level_->at(across.texels[i], down.texels[j]);
       const float weight = across.weights[i] * down.weights[j];
       area += weight;
-      sum += weight * static_cast<float>(texel.a) *
-             glm::vec4(to_linear(texel.r), to_linear(texel.g), to_linear(texel.b), 1);
+      sum += weight * static_cast<float>(texel.a) * glm::vec4(linear_color({texel.r, texel.g, texel.b}), 1);
     }
   }
   return sum.a > 0 ? glm::vec4(glm::vec3(sum) / sum.a, sum.a / (255 * area)) : glm::vec4(0);
