@@ -6,45 +6,23 @@
 
 #include "base/error.hpp"
 #include "edit/selection.hpp"
+#include "world/flood_fill.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr int kLastCell = kChunkSize - 1;
 
-/// Returns the runs of set bits in `open` that contain a bit of `seeds`.
-std::uint32_t whole_runs(std::uint32_t seeds, std::uint32_t open) {
-  seeds &= open;
-  std::uint32_t up = open;
-  std::uint32_t down = open;
-  for (int step = 1; step < kChunkSize; step *= 2) {
-    seeds |= (up & seeds << step) | (down & seeds >> step);
-    up &= up << step;
-    down &= down >> step;
-  }
-  return seeds;
-}
-
 /// Returns the cells of `open` that are connected to `seeds`.
 ChunkMask spread(const ChunkMask& seeds, const ChunkMask& open) {
-  ChunkMask reached;
-  std::vector<int> grown;
-  const auto reach = [&](int column, std::uint32_t cells) {
-    if ((cells & open.words[column] & ~reached.words[column]) == 0) return;
-    reached.words[column] |= whole_runs(cells, open.words[column]);
-    grown.push_back(column);
-  };
-  for (int column = 0; column < kChunkSize * kChunkSize; ++column) reach(column, seeds.words[column]);
-  while (!grown.empty()) {
-    const int column = grown.back();
-    grown.pop_back();
-    const std::uint32_t cells = reached.words[column];
-    if (column % kChunkSize > 0) reach(column - 1, cells);
-    if (column % kChunkSize < kLastCell) reach(column + 1, cells);
-    if (column / kChunkSize > 0) reach(column - kChunkSize, cells);
-    if (column / kChunkSize < kLastCell) reach(column + kChunkSize, cells);
+  std::vector<std::pair<int, std::uint32_t>> starts;
+  for (int column = 0; column < kChunkSize * kChunkSize; ++column) {
+    if (const std::uint32_t cells = seeds.words[column] & open.words[column]; cells != 0)
+      starts.emplace_back(column, cells);
   }
-  return reached;
+  ChunkMask unreached = open;
+  flood_fill(unreached, starts);
+  return open & ~unreached;
 }
 
 /// Adds the cells that touch those of `beyond`, the chunk one `step` away.
