@@ -6,6 +6,7 @@
 
 #include "blocks/block_joining.hpp"
 #include "blocks/block_list.hpp"
+#include "blocks/direction_words.hpp"
 
 namespace cairn {
 namespace {

@@ -8,27 +8,24 @@
 #include "base/bits.hpp"
 #include "blocks/block_list.hpp"
 #include "blocks/block_traits.hpp"
+#include "blocks/direction_words.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr Vec3i kUpward{0, 1, 0};
 
-/// In the order of `Face`.
-constexpr std::array<std::string_view, 6> kDirectionNames{"west", "east", "down", "up", "north", "south"};
-
 std::optional<Vec3i> direction_named(std::string_view name) {
-  const std::span names(kDirectionNames);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) return std::nullopt;
-  return normal(static_cast<Face>(found - names.begin()));
+  const std::optional<Face> face = face_of_word(name);
+  if (!face) return std::nullopt;
+  return normal(*face);
 }
 
 int axis_of(Vec3i direction) { return std::abs(direction.y) + 2 * std::abs(direction.z); }
 
 std::string_view direction_name(Vec3i direction) {
   const int axis = axis_of(direction);
-  return kDirectionNames[2 * axis + (direction[axis] > 0 ? 1 : 0)];
+  return kDirectionWords[2 * axis + (direction[axis] > 0 ? 1 : 0)];
 }
 
 Vec3i cross_product(Vec3i a, Vec3i b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "blocks/block_list.hpp"
 #include "blocks/block_table.hpp"
+#include "blocks/direction_words.hpp"
 #include "cairn/blocks.hpp"
 
 namespace cairn {
@@ -21,8 +22,6 @@ struct ShapeFaces {
 };
 
 namespace {
-
-constexpr std::array<std::string_view, 6> kSideNames{"west", "east", "down", "up", "north", "south"};
 
 ShapeFaces faces_of_shape(const BlockBoxes& shape) {
   ShapeFaces faces;
@@ -74,7 +73,7 @@ struct FaceStore {
     made.touched_ = shape.touched;
     made.full_ = shape.full;
     for (int side = 0; side < 6; ++side) {
-      const std::string_view value = state.get(kSideNames[side]);
+      const std::string_view value = state.get(kDirectionWords[side]);
       if (value == "true") made.connected_ |= static_cast<std::uint8_t>(1 << side);
       if (value == "true" || value == "false") made.connectable_ |= static_cast<std::uint8_t>(1 << side);
     }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "blocks/direction_words.hpp"
 
 namespace cairn {
 namespace {
@@ -14,11 +15,7 @@ namespace {
 constexpr std::size_t kMaxModelParents = 64;
 constexpr std::size_t kMaxBlockQuads = 8192;
 
-std::optional<Face> face_named(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kNames{"west", "east", "down", "up", "north", "south"};
-  const auto number = std::ranges::find(kNames, name == "bottom" ? "down" : name) - kNames.begin();
-  return number < 6 ? std::optional(static_cast<Face>(number)) : std::nullopt;
-}
+std::optional<Face> face_named(std::string_view name) { return face_of_word(name == "bottom" ? "down" : name); }
 
 /// Converts sixteenths to cells. No model that the game accepts comes near the clamp.
 float sixteenths(const nlohmann::json& number) {

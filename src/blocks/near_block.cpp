@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "blocks/direction_words.hpp"
+
 namespace cairn {
 
 Heading Heading::toward(Vec3d way) {
@@ -22,10 +24,6 @@ Face Heading::face() const {
 }
 
 std::string_view Heading::name() const { return direction_word(face()); }
-
-std::string_view direction_word(Face face) {
-  return std::array{"west", "east", "down", "up", "north", "south"}[static_cast<int>(face)];
-}
 
 NearBlock::NearBlock(BlockState block) : state(std::move(block)) {
   BlockState dry = state;

@@ -40,9 +40,6 @@ class Heading {
 inline constexpr std::array kHeadings{Heading(0), Heading(1), Heading(2), Heading(3)};
 inline constexpr Vec3i kStepUp{0, 1, 0};
 
-/// Returns the game's word for a direction, as in "north" or "up".
-std::string_view direction_word(Face face);
-
 struct NearBlock {
   explicit NearBlock(BlockState block);
 
