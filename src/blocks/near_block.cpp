@@ -37,7 +37,7 @@ NearBlock::NearBlock(BlockState block) : state(std::move(block)) {
   for (int face = 0; face < 6; ++face) sturdy_faces |= covers(static_cast<Face>(face)) ? 1u << face : 0;
 }
 
-bool NearBlock::covers(Face face, const BlockBox& part) const {
+bool covers_side(const BlockBoxes& boxes, Face face, const BlockBox& part) {
   const int axis = static_cast<int>(face) / 2;
   const int across = (axis + 1) % 3;
   const int along = (axis + 2) % 3;
@@ -46,7 +46,7 @@ bool NearBlock::covers(Face face, const BlockBox& part) const {
   };
   for (int row = part.min[across]; row < part.max[across]; ++row) {
     unsigned open = row_of(part);
-    for (const BlockBox& box : traits.boxes) {
+    for (const BlockBox& box : boxes) {
       const bool touches = static_cast<int>(face) % 2 == 0 ? box.min[axis] <= 0 : box.max[axis] >= 16;
       if (touches && row >= box.min[across] && row < box.max[across]) open &= ~row_of(box);
     }

@@ -40,13 +40,15 @@ class Heading {
 inline constexpr std::array kHeadings{Heading(0), Heading(1), Heading(2), Heading(3)};
 inline constexpr Vec3i kStepUp{0, 1, 0};
 
+/// Whether `boxes` cover all of `part` that lies in the cell's side `face`.
+bool covers_side(const BlockBoxes& boxes, Face face, const BlockBox& part = {});
+
 struct NearBlock {
   explicit NearBlock(BlockState block);
 
   bool is(std::string_view patterns) const { return matches(patterns, state.path()); }
 
-  /// Whether its boxes cover all of `part` that lies in the cell's side `face`.
-  bool covers(Face face, const BlockBox& part = {}) const;
+  bool covers(Face face, const BlockBox& part = {}) const { return covers_side(traits.boxes, face, part); }
 
   /// Whether a fence, a wall or a pane joins that side.
   bool is_sturdy(Face face) const { return (sturdy_faces >> static_cast<int>(face) & 1) != 0; }

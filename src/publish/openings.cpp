@@ -2,28 +2,13 @@
 
 #include <mutex>
 
-#include "blocks/block_traits.hpp"
+#include "blocks/near_block.hpp"
 
 namespace cairn::published {
 namespace {
 
 /// The game draws its neighbours' faces behind these, but they hide them all the same. A closed door seals a room.
 constexpr std::string_view kSealingBlocks = "*_door *_trapdoor *shulker_box powder_snow";
-
-bool covers(const BlockBoxes& boxes, int face) {
-  const int axis = face / 2;
-  const int u = (axis + 1) % 3;
-  const int v = (axis + 2) % 3;
-  std::array<std::uint32_t, 16> rows{};
-  for (const BlockBox& box : boxes) {
-    if (face % 2 == 0 ? box.min[axis] > 0 : box.max[axis] < 16) continue;
-    const int first = std::max(box.min[u], 0);
-    const int last = std::min(box.max[u], 16) - 1;
-    for (int row = std::max(box.min[v], 0); first <= last && row < std::min(box.max[v], 16); ++row)
-      rows[row] |= bit_range(first, last);
-  }
-  return std::ranges::all_of(rows, [](std::uint32_t row) { return row == 0xFFFF; });
-}
 
 }  // namespace
 
@@ -41,7 +26,7 @@ unsigned covered_faces(const Material& material) {
   const BlockTraits traits = traits_of(*state);
   const BlockBoxes& boxes = matches(kSealingBlocks, state->path()) ? traits.boxes : traits.occlusion;
   unsigned faces = 0;
-  for (int face = 0; face < 6; ++face) faces |= (covers(boxes, face) ? 1u : 0u) << face;
+  for (int face = 0; face < 6; ++face) faces |= (covers_side(boxes, static_cast<Face>(face)) ? 1u : 0u) << face;
   return faces;
 }
 
