@@ -8,6 +8,7 @@
 #include "base/file.hpp"
 #include "base/image_decoder.hpp"
 #include "base/text.hpp"
+#include "blocks/block_colors.hpp"
 #include "cairn/io.hpp"
 #include "platform/numbers.hpp"
 
@@ -17,10 +18,6 @@ namespace {
 constexpr std::size_t kVoxPaletteEntries = 255;
 
 using PaletteEntries = std::vector<Material>;
-
-Color color_of_number(std::uint32_t rgb) {
-  return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8), static_cast<std::uint8_t>(rgb)};
-}
 
 Result<PaletteEntries> palette_of_vox(Bytes file) {
   CAIRN_ASSIGN(const World world, from_file_bytes(file));
@@ -59,7 +56,7 @@ std::optional<Color> decimal_color(const std::string& line) {
     if (!(words >> value) || value < 0 || value > 255) return std::nullopt;
     rgb = rgb << 8 | value;
   }
-  return color_of_number(rgb);
+  return hex_color(rgb);
 }
 
 std::optional<Color> hexadecimal_color(std::string_view word) {
@@ -67,7 +64,7 @@ std::optional<Color> hexadecimal_color(std::string_view word) {
   if (word.starts_with('#')) word = word.substr(1, word.size() == 9 ? 6 : word.size());
   std::uint32_t rgb = 0;
   if ((word.size() != 6 && word.size() != 8) || !read_number(word, rgb, 16).rest.empty()) return std::nullopt;
-  return color_of_number(rgb);
+  return hex_color(rgb);
 }
 
 Result<PaletteEntries> palette_of_text(std::string_view file) {
