@@ -35,7 +35,6 @@ Extraction extract_lod_groups(const HandledScene& handled, LodSelector* selector
     }
     selector->register_group(group.id, handled.handle(group.id), handled.sphere(group.id), group.thresholds);
     for (const ObjectId level : group.levels) selector->assign_level(handled.handle(level));
-    ++result.groups_registered;
     result.levels_assigned += static_cast<int>(group.levels.size());
   }
   return result;

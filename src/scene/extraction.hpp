@@ -10,7 +10,6 @@ struct Extraction {
     RenderHandle finest;  ///< What to show in the group's place.
   };
 
-  int groups_registered = 0;
   int levels_assigned = 0;
   std::vector<Refusal> refused;
 };

@@ -152,7 +152,7 @@ TEST(LodGroups, ThresholdsThatDoNotDescendOrMatchAreRefusedByName) {
   add_group(scene, {0.3}, 2);
   SelectingView view;
   view.levels_at(scene, 0.01);
-  EXPECT_EQ(view.extraction.groups_registered, 1);
+  EXPECT_EQ(view.selector.groups().size(), 1);
   EXPECT_EQ(view.extraction.levels_assigned, 2);
   ASSERT_EQ(view.extraction.refused.size(), 4);
   EXPECT_THAT(view.extraction.refused[0].warning, testing::AllOf(HasSubstr("oak"), HasSubstr("[0.1, 0.3]")));
@@ -166,7 +166,7 @@ TEST(LodGroups, WithNoSelectorOrNoGroupsExtractionDoesNothing) {
   SelectingView view;
   EXPECT_THAT(view.levels_at(scene, 1), ElementsAre());
   add_group(scene, {0.3}, 2);
-  EXPECT_EQ(extract_lod_groups(view.objects.synchronize(data_of(scene)), nullptr).groups_registered, 0);
+  EXPECT_EQ(extract_lod_groups(view.objects.synchronize(data_of(scene)), nullptr).levels_assigned, 0);
   EXPECT_THAT(view.levels_at(scene, 1), ElementsAre(0));
 }
 
