@@ -23,7 +23,7 @@ class Editor {
   /// Applies a brush that was made for `state()` as it is now.
   Result<void> apply(const Brush& brush);
 
-  /// Writes cells in order, at a cost that follows their number.
+  /// Writes cells in order, at a cost that is proportional to their number.
   Result<void> write(std::span<const CellVoxel> cells);
 
   /// Puts chunks in place exactly as they are, derived colours included, and counts `changed` voxels for them. The

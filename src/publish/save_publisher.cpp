@@ -134,7 +134,7 @@ Result<WrittenWorld> write_save(const SaveJob& job) {
   std::filesystem::remove_all(job.cache / "staged");
   if (SaveRun update(job, reader); update.resume()) {
     Result<WrittenWorld> written = update.run();
-    // A fresh run mends damage in the site or in the cache.
+    // A fresh run fixes damage in the site or in the cache.
     if (written || written.error().code != ErrorCode::damaged || update.has_refused_save()) return written;
   }
   return SaveRun(job, reader).run();

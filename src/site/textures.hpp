@@ -7,8 +7,8 @@
 
 namespace cairn::published {
 
-/// Returns only those models and textures of the resource packs that `materials` are drawn with. It adds the blocks
-/// that the packs lack to `missing`.
+/// Returns only those models and textures of the resource packs that `materials` are drawn with. It sets `missing`
+/// to the blocks that the packs lack.
 Result<PackContent> textures_content(const BlockModels& models, std::span<const Material> materials,
                                      std::set<std::string>& missing);
 

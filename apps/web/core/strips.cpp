@@ -5,7 +5,8 @@
 namespace cairn::web {
 
 void StripRenderer::start_view(const Scene& scene, RenderOptions options) {
-  // Only a whole frame does both, and this is the smallest. Any error shows again in a strip.
+  // Only drawing a whole frame resets the tiers and ages the cache, so draw the smallest one. Any error shows again in
+  // a strip.
   options.size = {1, 1};
   options.color = false;
   options.depth = true;
