@@ -92,6 +92,8 @@ TEST(ImageFiles, TexelsThatAreNoLightAreMadeHarmless) {
 TEST(ImageFiles, ABadMapIsRefusedWithItsNameAndTheCause) {
   const std::string exr = exr_file({1, 1}, {{"R", {1}}});
   const std::size_t window = exr.find("box2i") + 10;
+  ExrPlanes many;
+  for (int channel = 0; channel < 129; ++channel) many["c" + std::to_string(channel)].push_back(1);
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "must be an HDR, EXR, PFM, PNG or JPEG"},
       {"PF\n2 2\n-1\nshort", "cut short"},
@@ -102,10 +104,21 @@ TEST(ImageFiles, ABadMapIsRefusedWithItsNameAndTheCause) {
       {exr.substr(0, exr.size() - 2), "cannot be read"},
       {exr.substr(0, 40), "cut short"},
       {patched(exr, window, raw(0, 0, 50000, 50000)), "passes the limit"},
+      {"PF\n65537 1\n-1\n", "65536 pixels a side"},
+      {exr_file({1, 1}, many), "limit of 128 channels"},
       {exr_file({1, 1}, {{"Z", {1}}}), "no channels named R, G and B"},
   };
   for (const auto& [bytes, cause] : cases)
     EXPECT_THAT(error_of(map_from(bytes)), testing::AllOf(testing::HasSubstr("sky.dat: "), testing::HasSubstr(cause)));
+}
+
+TEST(ImageFiles, AJpegOrAVideoThatIsTooWideIsRefused) {
+  const TempDir folder;
+  const Image wide{{65501, 1}, std::vector<Pixel>(65501)};
+  EXPECT_THAT(error_of(write_jpeg(wide, folder / "a.jpg")), testing::HasSubstr("at most 65500 pixels a side"));
+  EXPECT_THAT(error_of(VideoWriter::create(folder / "a.mp4", {.size = {16385, 1}})),
+              testing::HasSubstr("16384 pixels a side"));
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 
 TEST(ImageFiles, AJpegIsNeverWrittenWithoutItsTransparency) {

@@ -51,5 +51,14 @@ TEST(PaletteFiles, TextIsReadAsOtherProgramsWriteIt) {
   }
 }
 
+TEST(PaletteFiles, MoreColoursThanTheLimitAreNeitherReadNorWritten) {
+  const TempDir folder;
+  std::string text;
+  for (int line = 0; line < 4097; ++line) text += "010203\n";
+  EXPECT_THAT(error_of(read_palette(folder.write("p", text))), testing::HasSubstr("at most 4096 colours"));
+  EXPECT_THAT(error_of(write_palette(std::vector<Material>(4097), folder / "a.hex")),
+              testing::HasSubstr("to 4096 colours"));
+}
+
 }  // namespace
 }  // namespace cairn
