@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "blocks/direction_words.hpp"
+
 namespace cairn {
 
 Heading Heading::toward(Vec3d way) {
@@ -23,10 +25,6 @@ Face Heading::face() const {
 
 std::string_view Heading::name() const { return direction_word(face()); }
 
-std::string_view direction_word(Face face) {
-  return std::array{"west", "east", "down", "up", "north", "south"}[static_cast<int>(face)];
-}
-
 NearBlock::NearBlock(BlockState block) : state(std::move(block)) {
   BlockState dry = state;
   dry.erase("waterlogged");
@@ -39,7 +37,7 @@ NearBlock::NearBlock(BlockState block) : state(std::move(block)) {
   for (int face = 0; face < 6; ++face) sturdy_faces |= covers(static_cast<Face>(face)) ? 1u << face : 0;
 }
 
-bool NearBlock::covers(Face face, const BlockBox& part) const {
+bool covers_side(const BlockBoxes& boxes, Face face, const BlockBox& part) {
   const int axis = static_cast<int>(face) / 2;
   const int across = (axis + 1) % 3;
   const int along = (axis + 2) % 3;
@@ -48,7 +46,7 @@ bool NearBlock::covers(Face face, const BlockBox& part) const {
   };
   for (int row = part.min[across]; row < part.max[across]; ++row) {
     unsigned open = row_of(part);
-    for (const BlockBox& box : traits.boxes) {
+    for (const BlockBox& box : boxes) {
       const bool touches = static_cast<int>(face) % 2 == 0 ? box.min[axis] <= 0 : box.max[axis] >= 16;
       if (touches && row >= box.min[across] && row < box.max[across]) open &= ~row_of(box);
     }
