@@ -98,6 +98,8 @@ TEST(BedrockBlocks, StatesOfEveryEraGetJavasNames) {
       {"oak_hanging_sign[hanging=0,facing_direction=4]", "oak_wall_hanging_sign[facing=west]"},
       {"light_block_7", "light[level=7]"},
       {"addon:Gizmo[addon:mode=2]", "addon:gizmo[addon_mode=2]"},
+      {"repeater[facing=odd,stripped_bit=1]",
+       "minecraft:repeater[delay=1,facing=odd,locked=false,powered=false,stripped_bit=1]"},
       {"netherreactor", "minecraft:netherreactor"}};
   std::vector<Translation> blocks;
   blocks.reserve(pairs.size());

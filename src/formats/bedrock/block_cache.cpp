@@ -69,7 +69,8 @@ std::uint8_t sturdy_sides_of(const BlockState& state, const BlockTraits& traits,
 
 Context context_of(const BlockState& java) {
   const auto* rule = first_match(kContextRules, java.path());
-  if (rule == nullptr || !is_listed(java)) return Context::none;
+  // A block that could not be translated keeps its stored states, so it may lack the facing that its context needs.
+  if (rule == nullptr || !is_listed(java) || !check_properties(java)) return Context::none;
   // Walls have stored their sides since 1.16.
   return rule->value == Context::wall && !java.get("north").empty() ? Context::none : rule->value;
 }
