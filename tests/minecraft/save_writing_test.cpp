@@ -230,6 +230,23 @@ TEST(SaveWriting, AStampBringsItsDataEntitiesAndBiomes) {
   EXPECT_EQ(must_run(dir, "convert w.cairn again --to save --base copy")["changed_chunks"], 0);
 }
 
+TEST(SaveWriting, ARemovedEntityLeavesASaveThatWasUpgradedSince) {
+  const TempDir dir;
+  const auto write_with_pig = [&](int data_version, const char* key, const Members& uuid) {
+    const Tag pig = compound(joined({{"id", text("minecraft:pig")}, {"Pos", reals({2.5, 3, 2.5})}}, uuid));
+    Members root = chunk(0, 0, [](Vec3i /*cell*/) { return std::string("minecraft:stone"); });
+    root.back() = {"DataVersion", integer(data_version)};
+    root.emplace_back(key, list({pig}));
+    write_within(dir, "home/region/r.0.0.mca", region({{0, record(root)}}));
+  };
+  write_with_pig(2230, "Entities", {{"UUIDMost", integer(-7)}, {"UUIDLeast", integer(9)}});
+  World world = must(open(dir / "home"));
+  must(world.apply(Remove{.shape = Box{{2, 3, 2}, {2, 3, 2}}, .with_entities = true}));
+  write_with_pig(3955, "entities", {{"UUID", integers({-1, -7, 0, 9})}});
+  must(write_minecraft_save(Scene(world.snapshot()), dir / "copy", SaveBase{.path = dir / "home"}));
+  EXPECT_EQ(chunk_in(dir / "copy/region/r.0.0.mca", 0)["entities"].snbt(), "[]");
+}
+
 TEST(SaveWriting, AWorldFromElsewhereHasAllItsBlocksWritten) {
   const TempDir dir;
   write_home(dir, {.blocks = {{2, "minecraft:dirt"}}, .seed = 2});

@@ -250,9 +250,10 @@ class ChunkPatcher::Merge {
       place_entity(*nbt, each.position);
       done_.entities.push_back(std::move(*nbt));
     }
-    if (version_ >= kFirstVersionWithEntityFiles) return {};
+    // A chunk that was upgraded holds its own entities until the game loads it.
     CAIRN_ASSIGN(const bool erased, erase_entities(level_, edits_.removed_entities, version_, done_.totals));
     changed_ = changed_ || erased;
+    if (version_ >= kFirstVersionWithEntityFiles) return {};
     changed_ = append_entities(level_, std::exchange(done_.entities, {})) || changed_;
     return {};
   }

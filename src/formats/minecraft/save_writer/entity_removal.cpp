@@ -6,7 +6,12 @@
 namespace cairn::minecraft {
 namespace {
 
+/// A UUID is two longs before 1.16, and four integers from then on. Both forms give the same identity.
 std::string identity_of_entity(const NbtValue& entity) {
+  if (const std::vector<std::int64_t>& parts = entity["UUID"].elements; parts.size() == 4) {
+    const auto half = [&](std::size_t first) { return parts[first] << 32 | (parts[first + 1] & 0xFFFFFFFF); };
+    return fmt::format("{} {}", half(0), half(2));
+  }
   if (entity["UUID"].exists()) return entity["UUID"].snbt();
   if (entity["UUIDMost"].exists()) return fmt::format("{} {}", entity["UUIDMost"].integer, entity["UUIDLeast"].integer);
   return entity["id"].text + entity["Pos"].snbt();
@@ -21,7 +26,7 @@ bool holds_same_items(const NbtValue& a, const NbtValue& b) {
 }  // namespace
 
 Result<bool> erase_entities(NbtValue& owner, std::span<const Entity> removed, int data_version, PatchTotals& totals) {
-  NbtValue* list = owner.find("Entities");
+  NbtValue* list = owner.find(owner["entities"].exists() ? "entities" : "Entities");
   if (list == nullptr || removed.empty()) return false;
   std::map<std::string, std::pair<const Entity*, NbtValue>> wanted;
   for (const Entity& each : removed) {

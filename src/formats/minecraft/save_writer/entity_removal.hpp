@@ -4,8 +4,9 @@
 
 namespace cairn::minecraft {
 
-/// Erases from a compound's `Entities` those that the world has `removed`, and returns whether there were any. They are
-/// known by their UUIDs, or else by id and position. One whose items have changed since the import is a conflict.
+/// Erases from a compound's list of entities those that the world has `removed`, and returns whether there were any.
+/// They are known by their UUIDs, or else by id and position. One whose items have changed since the import is a
+/// conflict.
 Result<bool> erase_entities(NbtValue& owner, std::span<const Entity> removed, int data_version, PatchTotals& totals);
 
 }  // namespace cairn::minecraft
