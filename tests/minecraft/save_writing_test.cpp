@@ -10,6 +10,7 @@
 #include "cairn/minecraft_save.hpp"
 #include "formats/minecraft/level_file.hpp"
 #include "formats/minecraft/region_file.hpp"
+#include "formats/minecraft/save_writer/region_writer.hpp"
 #include "minecraft/chests.hpp"
 #include "nbt/nbt_value.hpp"
 #include "support/corpus.hpp"
@@ -299,6 +300,17 @@ TEST(SaveWriting, AnOversizedChunkGoesIntoAFileOfItsOwn) {
   must_run(dir, "convert a.nbt new --to save");
   EXPECT_TRUE(fs::exists(dir / "new/region/c.0.0.mcc"));
   EXPECT_EQ(run_line(dir, "diff a.nbt new").status, 0);
+}
+
+TEST(SaveWriting, AChunkThatClaimsTheSectorOfAnotherDoesNotOverwriteIt) {
+  std::string file = region({{0, solid_chunk(0, 0, "minecraft:stone")}, {1, solid_chunk(1, 0, "minecraft:dirt")}});
+  ++file[3];
+  const TempDir dir;
+  const fs::path path = dir.write("r.0.0.mca", file);
+  const minecraft::ChunkRecord before = record_in(path, 1);
+  must(must(minecraft::RegionWriter::open(path)).put({0, 0}, as_bytes(std::string(5000, 'a')), 3955));
+  EXPECT_EQ(record_in(path, 0).bytes.size(), 5000);
+  EXPECT_EQ(record_in(path, 1).bytes, before.bytes);
 }
 
 /// Returns the names of blocks as prismarine-provider-anvil reads them.

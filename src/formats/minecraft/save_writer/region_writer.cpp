@@ -17,6 +17,16 @@ void store_big_endian(std::uint8_t* at, std::uint64_t value) {
   for (int byte = 0; byte < 4; ++byte) at[byte] = static_cast<std::uint8_t>(value >> (24 - 8 * byte));
 }
 
+/// Whether any other slot claims one of the first `count` sectors of `slot`. In a damaged table, entries may overlap.
+bool shares_sectors(Bytes header, std::size_t slot, std::uint64_t count) {
+  const std::uint64_t first = big_endian<std::uint32_t>(&header[4 * slot]) >> 8;
+  for (std::size_t other = 0; other < kRegionSlots; ++other) {
+    const auto entry = big_endian<std::uint32_t>(&header[4 * other]);
+    if (other != slot && (entry >> 8) < first + count && first < (entry >> 8) + (entry & 255)) return true;
+  }
+  return false;
+}
+
 tl::unexpected<Error> cannot_write_region() {
   return fail(ErrorCode::io, "cannot write it: {}", std::generic_category().message(errno));
 }
@@ -67,7 +77,8 @@ Result<void> RegionWriter::put(ChunkPos chunk, Bytes deflated, int data_version)
 
   std::uint8_t* entry = &header_[std::size_t{4} * slot_of(chunk)];
   const auto old = big_endian<std::uint32_t>(entry);
-  const std::uint64_t first = (old & 255) >= sectors ? old >> 8 : std::exchange(end_sector_, end_sector_ + sectors);
+  const bool is_in_place = (old & 255) >= sectors && !shares_sectors(header_, slot_of(chunk), sectors);
+  const std::uint64_t first = is_in_place ? old >> 8 : std::exchange(end_sector_, end_sector_ + sectors);
   CAIRN_TRY(write(first * kBytesInSector, record));
   store_big_endian(entry, first << 8 | sectors);
   // Map renderers look for a new timestamp. Adding a second gives them one, and the same bytes on every run.
