@@ -75,7 +75,7 @@ void NbtWriter::append_number(std::uint64_t value, std::size_t width) {
 }
 
 void NbtWriter::append_text(std::string_view value) {
-  assert(value.size() <= 0xFFFF);
+  assert(value.size() <= kMaxNbtStringBytes);
   append_number(value.size(), 2);
   bytes_.insert(bytes_.end(), value.begin(), value.end());
 }

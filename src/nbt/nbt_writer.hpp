@@ -8,8 +8,11 @@
 
 namespace cairn::minecraft {
 
+/// The most bytes that a name or a string may have.
+inline constexpr std::size_t kMaxNbtStringBytes = 0xFFFF;
+
 /// Writes an NBT tree depth first, starting with `open_compound`. The items of a list have no names, so there `name` is
-/// ignored. Names and strings must be under 64 KiB.
+/// ignored. Names and strings must be within `kMaxNbtStringBytes`.
 class NbtWriter {
  public:
   explicit NbtWriter(std::endian order = std::endian::big) : order_(order) {}

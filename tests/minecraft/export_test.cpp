@@ -122,6 +122,7 @@ TEST(GameVersions, BiomesGetTheTargetsNamesAndNumbers) {
   EXPECT_EQ(minecraft::translate_biome("minecraft:desert_hills", 3465).name, "minecraft:desert");
   EXPECT_EQ(minecraft::translate_biome("minecraft:warped_forest", 2230).name, "minecraft:nether");
   EXPECT_TRUE(minecraft::translate_biome("minecraft:cherry_grove", 2975).is_substitute);
+  EXPECT_TRUE(minecraft::translate_biome(std::string(65'535, 'a'), 3465).is_substitute);
   EXPECT_EQ(minecraft::target_biome_number("minecraft:jagged_peaks", 1976), 12);
   EXPECT_EQ(minecraft::target_biome_number("mod:marsh", 1976), std::nullopt);
 }

@@ -12,7 +12,7 @@
 namespace cairn::bedrock {
 namespace {
 
-constexpr std::size_t kMaxNbtStringBytes = 65'535;
+using minecraft::kMaxNbtStringBytes;
 
 /// Cuts UTF-8 text between two characters.
 std::string_view cut_to(std::string_view text, std::size_t size) {

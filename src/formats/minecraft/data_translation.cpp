@@ -168,10 +168,9 @@ const ChangesByVersion& all_changes() {
 
 /// Removes what NBT cannot hold, which damaged data may have become: overlong strings, and lists of mixed types.
 void make_writable(NbtValue& nbt, const Step& step) {
-  constexpr std::size_t kLongestString = 0xFFFF;
   const NbtType item_type = nbt.children.empty() ? NbtType::end : nbt.children[0].type;
   const auto is_unwritable = [&](const NbtValue& child) {
-    return std::max(child.text.size(), child.name.size()) > kLongestString || !child.exists() ||
+    return std::max(child.text.size(), child.name.size()) > kMaxNbtStringBytes || !child.exists() ||
            (nbt.type == NbtType::list && child.type != item_type);
   };
   if (std::erase_if(nbt.children, is_unwritable) != 0) step.lose();

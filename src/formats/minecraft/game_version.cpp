@@ -103,6 +103,7 @@ TranslatedBiome translate_biome(std::string_view name, int target) {
   constexpr int kFirstVersionOfMergedBiomes = 2838;
   if (name.empty()) return {"minecraft:plains"};
   const std::string full = fmt::format("{}{}", name.find(':') == std::string_view::npos ? "minecraft:" : "", name);
+  if (full.size() > kMaxNbtStringBytes) return {"minecraft:plains", true};
   if (!full.starts_with("minecraft:")) return {full};
 
   TranslatedBiome biome{target >= kFirstVersionOfMergedBiomes || full == "minecraft:nether" ? modern_biome_name(full)
