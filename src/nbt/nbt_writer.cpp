@@ -44,19 +44,13 @@ void NbtWriter::open_list(std::string_view name, NbtType item_type) {
   open_.push_back({NbtType::list, bytes_.size()});
 }
 
-void NbtWriter::open_byte_array(std::string_view name) {
-  start_tag(NbtType::byte_array, name);
-  append_number(0, 4);
-  open_.push_back({NbtType::byte_array, bytes_.size()});
-}
-
 void NbtWriter::close() {
   const Open closed = open_.back();
   open_.pop_back();
   if (closed.type == NbtType::compound) {
     bytes_.push_back(static_cast<std::uint8_t>(NbtType::end));
   } else {
-    set_number(closed.start - 4, closed.type == NbtType::list ? closed.items : bytes_.size() - closed.start, 4);
+    set_number(closed.start - 4, closed.items, 4);
   }
 }
 

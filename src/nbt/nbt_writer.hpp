@@ -30,10 +30,7 @@ class NbtWriter {
 
   void open_compound(std::string_view name);
   void open_list(std::string_view name, NbtType item_type);
-  /// Starts a byte array. The caller appends its elements to `bytes`.
-  void open_byte_array(std::string_view name);
-
-  /// Ends the compound, list or byte array that was opened last.
+  /// Ends the compound or list that was opened last.
   void close();
 
   std::vector<std::uint8_t>& bytes() { return bytes_; }
@@ -41,7 +38,7 @@ class NbtWriter {
  private:
   struct Open {
     NbtType type;
-    std::size_t start;  ///< The offset of its contents, which follow the length of a list or an array.
+    std::size_t start;  ///< The offset of its contents, which follow the length of a list.
     std::uint32_t items = 0;
   };
 

@@ -29,9 +29,7 @@ std::vector<std::uint8_t> every_kind_of_tag(std::endian order) {
   writer.integer(NbtType::int64, "long", -(std::int64_t{1} << 40));
   writer.real(NbtType::float32, "float", 1.5);
   writer.array(NbtType::int_array, "ints", std::to_array<std::int64_t>({7, -70000}));
-  writer.open_byte_array("bytes");
-  writer.bytes().push_back(9);
-  writer.close();
+  writer.array(NbtType::byte_array, "bytes", std::to_array<std::int64_t>({9}));
   writer.open_list("doubles", NbtType::float64);
   for (const double value : {0.1, -0.2}) writer.real(NbtType::float64, "", value);
   writer.close();

@@ -111,7 +111,6 @@ Result<void> GameFiles::add_pak(const std::filesystem::path& path, Place& place)
   const auto offset = header.read<std::uint32_t>();
   const auto directory = is_pak ? read_part(path, offset, header.read<std::uint32_t>()) : std::nullopt;
   if (!directory) return fail(ErrorCode::damaged, "{} is not a Quake .pak archive, or is cut short", path.string());
-  std::error_code error;
   for (Cursor input(*directory); input.remaining() >= 64;) {
     std::string name = lower_case(std::string(up_to_zero(as_text(input.take(56)))));
     std::ranges::replace(name, '\\', '/');
