@@ -1,10 +1,10 @@
 #include "nbt/nbt.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
 
-#include <algorithm>
 #include "base/error.hpp"
 
 namespace cairn::minecraft {
@@ -49,6 +49,12 @@ const Nbt& Nbt::operator[](std::string_view key) const {
     if (member.name() == key) return member;
   }
   return kMissingTag;
+}
+
+bool Nbt::holds_anything() const {
+  if (type_ == NbtType::compound) return std::ranges::any_of(*this, &Nbt::holds_anything);
+  // An empty list may still state a type, in its first byte.
+  return raw().find_first_not_of('\0', type_ == NbtType::list ? 1 : 0) != std::string_view::npos;
 }
 
 std::optional<std::int64_t> Nbt::integer() const {

@@ -77,6 +77,9 @@ class Nbt {
   Iterator begin() const { return Iterator(this + 1); }
   Iterator end() const { return Iterator(this + tags_); }
 
+  /// Whether it holds anything but zeros, empty strings, empty arrays and lists, and compounds of those.
+  bool holds_anything() const;
+
   /// Reads an integer of any width.
   std::optional<std::int64_t> integer() const;
   std::string_view text() const;

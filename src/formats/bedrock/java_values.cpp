@@ -34,12 +34,6 @@ std::string as_json_component(std::string_view text) {
   return json.append("\"}");
 }
 
-bool holds_anything(const Nbt& tag) {
-  if (tag.type() == NbtType::compound) return std::ranges::any_of(tag, holds_anything);
-  // An empty list may still state a type, in its first byte.
-  return tag.raw().find_first_not_of('\0', tag.type() == NbtType::list ? 1 : 0) != std::string_view::npos;
-}
-
 }  // namespace
 
 NbtValue java_string(std::string_view text, Losses& lost) {
@@ -99,7 +93,7 @@ NbtValue java_patterns(const Nbt& banner) {
 }
 
 void count_other_members(const Nbt& compound, std::string_view known, const char* kind, Losses& lost) {
-  const auto is_lost = [&](const Nbt& member) { return !matches(known, member.name()) && holds_anything(member); };
+  const auto is_lost = [&](const Nbt& member) { return !matches(known, member.name()) && member.holds_anything(); };
   if (std::ranges::any_of(compound, is_lost)) add_loss(lost, kind);
 }
 

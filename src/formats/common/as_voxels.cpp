@@ -110,7 +110,7 @@ Result<WorldState> read_as_voxels(MeshReader read, Bytes bytes, const Reading& r
     return fail(ErrorCode::unsupported,
                 "none of its surfaces leaves a voxel: they are wholly transparent, or too small for the voxel size");
   }
-  for (const auto& [kind, count] : skipped) add_loss(state.source.skipped, kind, count);
+  add_losses(state.source.skipped, skipped);
   return state;
 }
 

@@ -43,6 +43,7 @@ struct WrittenPart {
   std::uint64_t memory_cap = kDefaultMaxMemory;
 };
 
+/// Whether the world was read from that format, even by way of a .cairn file.
 inline bool came_from(const WorldState& state, std::string_view format) {
   return state.source.format == format || state.source.converted_from == format;
 }

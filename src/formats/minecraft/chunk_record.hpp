@@ -24,6 +24,9 @@ struct ChunkRecord {
   Buffer bytes;
   std::string fault;        ///< Why it could not be read, if it could not.
   bool is_cut_off = false;  ///< Whether that is because the file ends too soon.
+
+  /// Whether its slot holds no chunk.
+  bool is_absent() const { return compression == 0 && fault.empty(); }
 };
 
 /// The parts of a chunk's NBT that all versions have.

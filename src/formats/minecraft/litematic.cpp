@@ -1,20 +1,16 @@
 // Litematica's schematics: any number of regions, each with a palette of its own.
 
+#include <iterator>
+
 #include "formats/minecraft/schematic_reader.hpp"
 
 namespace cairn::minecraft {
 namespace {
 
-std::size_t count_members(const Nbt& tag) {
-  std::size_t count = 0;
-  for ([[maybe_unused]] const Nbt& member : tag) ++count;
-  return count;
-}
-
 Result<void> read_litematic_blocks(const Nbt& region, Vec3i corner, Vec3i size, SchematicReader& reader) {
-  constexpr std::size_t kMaxEntries = std::size_t{1} << 16;
+  constexpr std::ptrdiff_t kMaxEntries = 1 << 16;
   const Nbt& entries = region["BlockStatePalette"];
-  if (count_members(entries) > kMaxEntries)
+  if (std::ranges::distance(entries) > kMaxEntries)
     return fail(ErrorCode::too_large, "a palette passes the limit of 65,536 states");
   CAIRN_ASSIGN(NamedPalette palette, NamedPalette::of(entries, reader));
   const int bits = std::max(2, static_cast<int>(std::bit_width(palette.size() - 1)));
@@ -65,7 +61,7 @@ Result<void> read_litematic_region(const Nbt& region, SchematicReader& reader) {
 }  // namespace
 
 Result<void> read_litematic(const Nbt& root, SchematicReader& reader) {
-  const std::size_t count = count_members(root["Regions"]);
+  const std::ptrdiff_t count = std::ranges::distance(root["Regions"]);
   for (const Nbt& region : root["Regions"]) CAIRN_TRY(read_litematic_region(region, reader));
   if (count > 1) reader.metadata.count("sub_regions", std::nullopt, count);
   return {};

@@ -11,20 +11,13 @@
 namespace cairn::minecraft {
 namespace {
 
-/// Whether a tag is other than 0, empty, or a compound of such.
-bool has_value(const Nbt& tag) {
-  if (tag.type() == NbtType::compound) return std::ranges::any_of(tag, has_value);
-  // An empty list may still state a type, in its first byte.
-  return tag.raw().find_first_not_of('\0', tag.type() == NbtType::list ? 1 : 0) != std::string_view::npos;
-}
-
 /// `members` is `entity` itself, or the nested compound in which Sponge's version 3 keeps its members.
 bool has_own_data(const Nbt& entity, const Nbt& members) {
   return std::ranges::any_of(members, [&](const Nbt& member) {
     const std::string_view key = member.name();
     if (key == "x" || key == "y" || key == "z" || key == "id" || key == "Id" || key == "Pos") return false;
     if (key == "Data" && member.type() == NbtType::compound) return has_own_data(entity, member);
-    return has_value(member) && !matches("keepPacked ContentVersion", key) && !is_entity_state(entity, member);
+    return member.holds_anything() && !matches("keepPacked ContentVersion", key) && !is_entity_state(entity, member);
   });
 }
 

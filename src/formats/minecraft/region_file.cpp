@@ -13,9 +13,6 @@
 namespace cairn::minecraft {
 namespace {
 
-constexpr std::size_t kSectorBytes = 4096;
-constexpr std::size_t kRecordHeadBytes = 5;
-constexpr std::uint8_t kExternal = 128;
 constexpr std::uint64_t kMaxBytesAtOnce = 256 << 20;
 
 struct Sectors {
@@ -207,7 +204,7 @@ Result<std::vector<int>> RegionFile::cut_off(std::span<const int> slots) const {
 }
 
 void RegionFile::read_external(ChunkRecord& record, int slot, std::optional<ChunkPos> region) const {
-  record.compression -= kExternal;
+  record.compression -= kExternalFlag;
   record.fault = "it is in a file c.X.Z.mcc, which only a region file with its own name can find";
   for (const std::optional<ChunkPos>& each : {region, named_region()}) {
     if (!each || record.fault.empty()) continue;
@@ -231,7 +228,7 @@ Result<std::vector<ChunkRecord>> RegionFile::read(std::span<const int> slots, st
     for (std::size_t i = 0; i < slots.size(); ++i) {
       CAIRN_ASSIGN(records[i],
                    reader.record(header.size() < kRegionHeaderBytes ? Sectors{} : Sectors::of(header, slots[i])));
-      if (records[i].compression > kExternal) read_external(records[i], slots[i], region);
+      if (records[i].compression > kExternalFlag) read_external(records[i], slots[i], region);
       bytes += records[i].bytes.size();
       if (bytes > kMaxBytesAtOnce) {
         return fail(ErrorCode::too_large, "{}: neighbouring chunks pass the limit of {} MiB together", path_.string(),

@@ -11,6 +11,11 @@ namespace cairn::minecraft {
 
 inline constexpr int kRegionSlots = 1024;
 inline constexpr std::size_t kRegionHeaderBytes = 8192;
+inline constexpr std::size_t kSectorBytes = 4096;
+
+/// A record starts with its length and its compression type, which has this flag if the data is in an .mcc file.
+inline constexpr std::size_t kRecordHeadBytes = 5;
+inline constexpr std::uint8_t kExternalFlag = 128;
 
 /// Whether these first bytes look like a region's table of chunks. The format has no signature.
 bool is_region(Bytes start);
@@ -46,7 +51,7 @@ class RegionFile {
   Result<Buffer> table() const;
 
   /// Reads a consistent set of records, even while the game writes. `region` is the file's position, if that is known.
-  /// A slot that is no longer in use gives a record with no compression and no fault.
+  /// A slot that is no longer in use gives a record that `is_absent`.
   Result<std::vector<ChunkRecord>> read(std::span<const int> slots, std::optional<ChunkPos> region) const;
 
  private:

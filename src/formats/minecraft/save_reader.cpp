@@ -35,9 +35,6 @@ std::uint64_t hashed_registries(std::uint64_t seed, const Registries& registries
   return seed;
 }
 
-/// Whether the game has emptied the slot since the plan was made.
-bool is_absent(const ChunkRecord& record) { return record.compression == 0 && record.fault.empty(); }
-
 std::uint64_t count_of(const Source& source, const std::string& kind) {
   const auto found = source.skipped.find(kind);
   return found != source.skipped.end() ? found->second : 0;
@@ -199,7 +196,7 @@ Result<void> SaveReader::read_chunk(ChunkReader& reader, const TileRecords& reco
   };
   CAIRN_TRY(reader.read(chunk, place, nearby, drafts, metadata.kept.biomes_at(blocks_of(place).min)));
   metadata.add_chunk(chunk, place);
-  if (is_absent(records.entities[number])) return {};
+  if (records.entities[number].is_absent()) return {};
   // The game keeps a record only while it has entities, so a damaged one stands for at least one.
   const Result<ChunkNbt> entities = reader.parse(records.entities[number]);
   if (entities) metadata.add_entity_chunk(*entities, place);
@@ -216,7 +213,7 @@ Result<TileContent> SaveReader::read_column(const TileRecords& records, Vec3i co
   MetadataReader metadata(content.omissions.counts, options_.minecraft.regions, crop_);
   for (std::size_t i = 0; i < records.own; ++i) {
     const PlannedChunk& planned = records.chunks[i];
-    if ((planned.place >> 1) != ChunkPos(column.x, column.z) || is_absent(records.records[i])) continue;
+    if ((planned.place >> 1) != ChunkPos(column.x, column.z) || records.records[i].is_absent()) continue;
     const Result<void> read = read_chunk(reader, records, i, drafts, metadata, content.omissions);
     if (read) continue;
     add_loss(content.omissions.counts, "damaged_chunks");
@@ -258,7 +255,7 @@ Result<void> SaveReader::report(const Omissions& omissions, Source& source) {
     // With no chunk to read, the first message is the error.
     if (options_.warn && (!plan_.tiles.empty() || message != reported_.damage[0])) options_.warn(message);
   }
-  for (const auto& [reason, count] : omissions.counts) add_loss(source.skipped, reason, count);
+  add_losses(source.skipped, omissions.counts);
   reported_.unfinished_with_blocks += omissions.unfinished_with_blocks;
   reported_.newest_version = std::max(reported_.newest_version, omissions.newest_version);
   return {};

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/losses.hpp"
+#include "formats/common/written_part.hpp"
 #include "formats/minecraft/data_translation.hpp"
 #include "formats/minecraft/listed_air.hpp"
 #include "formats/vox/vox_settings.hpp"
@@ -58,7 +59,7 @@ Result<SchematicSource> SchematicSource::open(const WorldState& world, const std
 std::optional<Vec3i> SchematicSource::paste_offset() const {
   std::optional<Vec3i> anchor = world_->source.minecraft.anchor;
   // A litematic is placed about its origin.
-  if (!anchor && came_from("litematic")) anchor = Vec3i(0);
+  if (!anchor && came_from(*world_, "litematic")) anchor = Vec3i(0);
   return anchor && options_->tier == 0 ? within_reach(Vec3l(box_.min) - Vec3l(*anchor)) : std::nullopt;
 }
 

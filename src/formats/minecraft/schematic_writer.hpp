@@ -30,11 +30,6 @@ class SchematicSource {
   Vec3i size() const { return box_.max - box_.min + 1; }
   std::uint64_t volume() const { return static_cast<std::uint64_t>(size().x) * size().y * size().z; }
 
-  /// Whether the world was read from that format, even by way of a .cairn file.
-  bool came_from(std::string_view format) const {
-    return world_->source.format == format || world_->source.converted_from == format;
-  }
-
   /// The vector from the cell where the player stands to paste to the box's corner, if the world has one.
   std::optional<Vec3i> paste_offset() const;
   /// Where the box's corner lay in the save that it came from, if that is known.

@@ -290,7 +290,7 @@ Result<BlockMapper*> ChunkPatcher::mapper_for(int data_version) {
 
 Result<PatchedChunk> ChunkPatcher::patch(const ChunkEdits& edits, const ChunkRecord& record) {
   constexpr std::uint8_t kUncompressed = 3;
-  const bool is_new = record.compression == 0 && record.fault.empty();
+  const bool is_new = record.is_absent();
   // Biomes alone are no reason to put a chunk where the game would generate one.
   if (edits.sections.empty() && edits.added_entities.empty() &&
       (is_new || (!edits.has_biomes && !edits.changes_entities())))

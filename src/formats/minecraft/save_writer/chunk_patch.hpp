@@ -49,7 +49,7 @@ class ChunkPatcher {
   /// `settings` must outlive it.
   explicit ChunkPatcher(const PatchSettings& settings) : settings_(&settings) {}
 
-  /// A record with no compression and no fault stands for a chunk that the save lacks.
+  /// A record that `is_absent` stands for a chunk that the save lacks.
   Result<PatchedChunk> patch(const ChunkEdits& edits, const ChunkRecord& record);
 
  private:

@@ -57,7 +57,7 @@ class PatchedRegion {
 
 /// Returns a chunk's root, or a missing value if there is no such chunk.
 Result<NbtValue> root_of(const ChunkRecord& record) {
-  if (record.compression == 0 && record.fault.empty()) return NbtValue{};
+  if (record.is_absent()) return NbtValue{};
   RecordParser parser;
   CAIRN_ASSIGN(const ChunkNbt chunk, parser.parse(record));
   return NbtValue::of(chunk.root(), kMaxPatchedTags);

@@ -10,7 +10,6 @@
 namespace cairn::minecraft {
 namespace {
 
-constexpr std::uint64_t kBytesInSector = 4096;
 constexpr std::uint64_t kMostSectors = 255;
 
 void store_big_endian(std::uint8_t* at, std::uint64_t value) {
@@ -40,7 +39,7 @@ Result<RegionWriter> RegionWriter::open(const std::filesystem::path& path) {
   writer.header_.resize(kRegionHeaderBytes);
   const std::optional<std::uint64_t> size = writer.file_.is_open() ? writer.file_.size() : std::nullopt;
   if (!size || !writer.file_.read_at(0, writer.header_)) return cannot_write_region();
-  writer.end_sector_ = (std::max<std::uint64_t>(*size, kRegionHeaderBytes) + kBytesInSector - 1) / kBytesInSector;
+  writer.end_sector_ = (std::max<std::uint64_t>(*size, kRegionHeaderBytes) + kSectorBytes - 1) / kSectorBytes;
   // In a file that was cut short, the entries of the lost chunks must not come to point at new ones.
   for (std::size_t slot = 0; slot < kRegionSlots; ++slot) {
     const auto entry = big_endian<std::uint32_t>(&writer.header_[4 * slot]);
@@ -56,9 +55,7 @@ Result<void> RegionWriter::write(std::uint64_t offset, Bytes bytes) const {
 
 Result<void> RegionWriter::put(ChunkPos chunk, Bytes deflated, int data_version) {
   constexpr std::uint8_t kZlib = 2;
-  constexpr std::uint8_t kExternal = 128;
-  constexpr std::size_t kHeadBytes = 5;
-  const bool is_external = kHeadBytes + deflated.size() > kMostSectors * kBytesInSector;
+  const bool is_external = kRecordHeadBytes + deflated.size() > kMostSectors * kSectorBytes;
   if (is_external) {
     if (data_version < kFirstVersionWithBiomeCells)
       return fail(ErrorCode::too_large, "chunk ({}, {}) passes the limit of 1 MiB that the game had before 1.15",
@@ -69,20 +66,20 @@ Result<void> RegionWriter::put(ChunkPos chunk, Bytes deflated, int data_version)
     CAIRN_TRY(own.commit());
     deflated = {};
   }
-  const std::uint64_t sectors = (kHeadBytes + deflated.size() + kBytesInSector - 1) / kBytesInSector;
-  std::vector<std::uint8_t> record(sectors * kBytesInSector);
+  const std::uint64_t sectors = (kRecordHeadBytes + deflated.size() + kSectorBytes - 1) / kSectorBytes;
+  std::vector<std::uint8_t> record(sectors * kSectorBytes);
   store_big_endian(record.data(), deflated.size() + 1);
-  record[4] = is_external ? kZlib | kExternal : kZlib;
-  std::ranges::copy(deflated, record.begin() + kHeadBytes);
+  record[4] = is_external ? kZlib | kExternalFlag : kZlib;
+  std::ranges::copy(deflated, record.begin() + kRecordHeadBytes);
 
   std::uint8_t* entry = &header_[std::size_t{4} * slot_of(chunk)];
   const auto old = big_endian<std::uint32_t>(entry);
   const bool is_in_place = (old & 255) >= sectors && !shares_sectors(header_, slot_of(chunk), sectors);
   const std::uint64_t first = is_in_place ? old >> 8 : std::exchange(end_sector_, end_sector_ + sectors);
-  CAIRN_TRY(write(first * kBytesInSector, record));
+  CAIRN_TRY(write(first * kSectorBytes, record));
   store_big_endian(entry, first << 8 | sectors);
   // Map renderers look for a new timestamp. Adding a second gives them one, and the same bytes on every run.
-  std::uint8_t* timestamp = entry + kBytesInSector;
+  std::uint8_t* timestamp = entry + kSectorBytes;
   store_big_endian(timestamp, big_endian<std::uint32_t>(timestamp) + 1);
   return write(0, header_);
 }
