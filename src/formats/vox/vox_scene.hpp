@@ -21,8 +21,8 @@ struct VoxScene {
 };
 
 /// Flattens the scene graph into instances, after checking its size against the limits. With no `frame`, each node is
-/// at its earliest keyframe. Every frame has the same instances in the same order. A file with a `keyframe_fault` has
-/// none.
+/// at its earliest keyframe. Every frame has the same instances in the same order. Give no `frame` for a file with a
+/// `keyframe_fault`.
 Result<VoxScene> flatten_vox(const VoxFile& file, std::optional<int> frame = {});
 
 struct VoxAnimationExtent {

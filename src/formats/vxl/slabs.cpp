@@ -113,7 +113,7 @@ int add_column(Cursor& input, int height, ChunkStack& stack, int x, int z, bool 
     for (int i = 0; i < span.bottom_colors; ++i) {
       stack.set(x, z, buried_end + i, Voxel::colored(color_of(span, span.top_colors + i)));
     }
-    // Files leave the map's sides and underside without colour. `build_world` would derive it, but the top of the run
+    // Files leave the map's sides and underside without colour. `build_stacks` would derive it, but the top of the run
     // is known here, so the bricks are packed once and not twice.
     int shown = buried_end;
     if (run_color) {

@@ -60,7 +60,7 @@ class SaveWriter {
     // What the import left out is still in its own save.
     CAIRN_TRY(count_what_is_left_out(!is_own, is_own));
     CAIRN_ASSIGN(const WorldEdits edits,
-                 WorldEdits::of(world_, is_own ? WorldEdits::Baseline::import : WorldEdits::Baseline::air));
+                 WorldEdits::of(world_, is_own ? WorldEdits::Baseline::import : WorldEdits::Baseline::other_save));
     const PatchSettings settings{.materials = world_.materials(),
                                  .options = options_.minecraft,
                                  .data_version = found.data_version,
@@ -92,7 +92,7 @@ class SaveWriter {
     level.seed = static_cast<std::int64_t>(
         XXH3_64bits_withSeed(level.name.data(), level.name.size(), world_.tiers[0].voxel_count()));
     CAIRN_TRY(choose_spawn(offset, level));
-    CAIRN_ASSIGN(const WorldEdits edits, WorldEdits::of(world_, WorldEdits::Baseline::air_and_no_biomes, offset));
+    CAIRN_ASSIGN(const WorldEdits edits, WorldEdits::of(world_, WorldEdits::Baseline::new_save, offset));
     const PatchSettings settings{
         .materials = world_.materials(), .options = options_.minecraft, .data_version = version};
     fs::create_directories(draft->path() / level.regions());

@@ -59,7 +59,7 @@ Result<WorldEdits> WorldEdits::of(const WorldState& world, Baseline baseline, Ve
   };
   CAIRN_TRY(edits.marks(world.tiers[0], Metadata::imported_blocks).for_each_chunk(Box::everywhere(), note));
   for (const Metadata kind : {Metadata::block_entities, Metadata::entities, Metadata::biomes}) {
-    if (kind == Metadata::biomes && baseline == Baseline::air) continue;
+    if (kind == Metadata::biomes && baseline == Baseline::other_save) continue;
     CAIRN_TRY(edits.marks(world.tree(kind), imported_tree(kind)).for_each_chunk(Box::everywhere(), note));
   }
   return edits;
@@ -139,7 +139,7 @@ Result<void> WorldEdits::add_entities(Vec3i place, const Box& columns, ChunkEdit
       gone.erase(same);
       continue;
     }
-    if (baseline_ == Baseline::air) CAIRN_TRY(turn_copied_entity(each, {}));
+    if (baseline_ == Baseline::other_save) CAIRN_TRY(turn_copied_entity(each, {}));
     each.position += Vec3d(offset_);
     edits.added_entities.push_back(std::move(each));
   }
@@ -151,7 +151,7 @@ Result<void> WorldEdits::add_biomes(const Box& columns, ChunkEdits& edits) const
   const Index& tree = world_->tree(Metadata::biomes);
   const Vec3i place = BiomeColumn::place_of(columns.min);
   CAIRN_ASSIGN(const Slot mark, marks(tree, Metadata::imported_biomes).slot(place));
-  if (mark.is_air() || baseline_ == Baseline::air) return {};
+  if (mark.is_air() || baseline_ == Baseline::other_save) return {};
   CAIRN_ASSIGN(const BiomeColumn current, tree.chunk(place).and_then(BiomeColumn::decode));
   CAIRN_ASSIGN(const BiomeColumn imported,
                baseline_leaf(tree, Metadata::imported_biomes, place).and_then(BiomeColumn::decode));

@@ -38,9 +38,9 @@ class WorldEdits {
  public:
   /// What the world is compared with.
   enum class Baseline : std::uint8_t {
-    import,            ///< What it held when it was imported.
-    air,               ///< Nothing, and its biomes are left out.
-    air_and_no_biomes  ///< Nothing at all.
+    import,      ///< What it held when it was imported.
+    other_save,  ///< Air, in a save that keeps its own biomes. The world's entities go in as copies.
+    new_save,    ///< Air with no biomes, so that the world's are written too.
   };
 
   /// `world` must outlive this. `offset` moves it into the save, and its X and Z are multiples of 32.
