@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
 #include "bedrock/made_bedrock.hpp"
+#include "formats/bedrock/leveldb_block.hpp"
 #include "minecraft/made_saves.hpp"
 #include "support/made_zip.hpp"
 #include "support/program.hpp"
+#include "support/results.hpp"
 
 namespace cairn::made_bedrock {
 namespace {
@@ -116,6 +118,26 @@ TEST(BedrockDatabases, WhatCannotBeReadIsRefusedWithItsCause) {
   EXPECT_TRUE(info_with("db/CURRENT", "MANIFEST-1/../../x\n").refused("w/db/CURRENT: it does not name a manifest"));
   EXPECT_TRUE(info_with(Database::kManifest, "").refused("MANIFEST-000001: the manifest is damaged"));
   EXPECT_TRUE(info_with(Database::kManifest, log_file(Database().edits())).refused("the world has no chunks"));
+}
+
+TEST(BedrockDatabases, WhatPassesALimitIsRefused) {
+  const TempDir dir;
+  const auto errors_of = [&](const Files& files) {
+    write_files(dir / "w", files);
+    return run_line(dir, "info w").err;
+  };
+  const Tag many_tags(9, little_endian(10, 1) + little_endian(1 << 18) + std::string(1 << 18, 0));
+  Files files = world_of({corner(0, "stone"), {chunk_key(0, 0, kBlockEntities), root({{"a", many_tags}})}});
+  EXPECT_THAT(errors_of(files), HasSubstr("limit of 262144 tags"));
+  resize_file(dir / "w/db/008000.ldb", (std::uint64_t{2} << 30) + 1);
+  EXPECT_TRUE(run_line(dir, "info w").refused("limit of 2 GiB"));
+  std::string new_tables;
+  for (int i = 0; i <= 1 << 18; ++i) new_tables += little_endian(7, 6);
+  files[Database::kManifest] = log_file({new_tables});
+  EXPECT_THAT(errors_of(files), HasSubstr("limit of 262144 tables"));
+  // Snappy data starts with its length as a varint, which here is 2^26 + 1.
+  const std::string stored = with_checksum(little_endian(0x20808081), Compression::snappy);
+  EXPECT_THAT(error_of(bedrock::BlockInflater().inflate(as_bytes(stored))), HasSubstr("limit of 64 MiB"));
 }
 
 TEST(BedrockWorlds, OpenAsAFolderALevelFileOrAZip) {

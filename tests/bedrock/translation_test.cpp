@@ -299,6 +299,13 @@ TEST(BedrockStructures, HaveLayersBlockEntitiesAndTheirOrigin) {
   EXPECT_TRUE(info_of_file(file.substr(0, 200)).refused("cut short"));
   EXPECT_TRUE(info_of_file(mcstructure({1, 1, 1}, palette, {{3}})).refused("entry 3 of a palette of 3"));
   EXPECT_TRUE(info_of_file(mcstructure({900, 900, 900}, palette, {{0}})).refused("do not hold 900 x 900 x 900"));
+  for (const Vec3i size : {Vec3i(1, 4097, 1), Vec3i(1, 1, (1 << 20) + 1)})
+    EXPECT_TRUE(info_of_file(mcstructure(size, palette, {{0}})).refused("4,096 blocks in height and 1,048,576"));
+  std::string crowded = "stone[a=0";
+  for (int i = 0; i < 64; ++i) crowded += fmt::format(",a{}=0", i);
+  EXPECT_TRUE(info_of_file(mcstructure({1, 1, 1}, {crowded + ']'}, {{0}})).refused("limit of 64 states"));
+  const Tag many_tags(9, little_endian(10, 1) + little_endian(1 << 24) + std::string(1 << 24, 0));
+  EXPECT_TRUE(info_of_file(root({{"structure", many_tags}})).refused("limit of 16777216 tags"));
 }
 
 TEST(BedrockStructures, KeepTheirVoidsApartFromTheirAir) {
