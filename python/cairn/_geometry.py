@@ -47,8 +47,10 @@ NOWHERE = Box((0, 0, 0), (-1, -1, -1))
 
 
 def box(name: str, value: object) -> Box:
-    """Takes two opposite corners, in any order."""
+    """Takes two opposite corners, in any order. A `Box` is taken as it is, so an empty one stays empty."""
     a, b = (_checks.cell(name, each) for each in _checks.items(name, value, "two corners", 2))
+    if isinstance(value, Box):
+        return Box(a, b)
     lx, ly, lz = map(min, a, b)
     hx, hy, hz = map(max, a, b)
     return Box((lx, ly, lz), (hx, hy, hz))

@@ -33,6 +33,13 @@ class Editing(Case):
         self.assertTrue(world.redo())
         self.assertEqual(start.diff(world), (32, 0, 0))
 
+    def test_the_overlap_of_boxes_that_do_not_meet_has_no_cells(self) -> None:
+        world = cairn.from_array(np.ones((8, 2, 2), bool))
+        nothing = cairn.Box((0, 0, 0), (1, 1, 1)).clipped(cairn.Box((6, 0, 0), (7, 1, 1)))
+        del world[nothing]
+        self.assertEqual((world.remove(nothing), world.count(), world.crop(nothing).count()), (0, 32, 0))
+        self.assertEqual(world[nothing].shape, (0, 2, 2, 4))
+
     def test_the_palette_stays_true_through_undo(self) -> None:
         world = cairn.World()
         for name in ("stone", "dirt", "sand"):
