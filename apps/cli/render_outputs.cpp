@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/text.hpp"
+#include "common/gif_limit.hpp"
 #include "platform/names.hpp"
 
 namespace cairn::cli {
@@ -101,12 +101,8 @@ Result<void> RenderOutputs::check_names(const std::filesystem::path& input,
 }
 
 Result<void> RenderOutputs::start(Size size, std::size_t frames) {
-  constexpr std::uint64_t kMostGifPixels = std::uint64_t{1} << 30;
   if (!output_ || !is_video()) return {};
-  if (kind() == Kind::gif && frames * size.width * size.height > kMostGifPixels) {
-    return usage_error(fmt::format("{}: a GIF's frames may have {} pixels in all; give a smaller --size, or write .mp4",
-                                   output_->string(), count_text(kMostGifPixels)));
-  }
+  if (kind() == Kind::gif) CAIRN_TRY(check_gif_size(*output_, size, frames));
   CAIRN_ASSIGN(video_, VideoWriter::create(*output_, {size, sequence_->fps()}));
   return {};
 }

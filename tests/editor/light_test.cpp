@@ -126,5 +126,14 @@ TEST_F(EditorLight, ATurntableIsWrittenAsFramesOrAsAVideoAndAsksBeforeItReplaces
   EXPECT_THAT(editor().files.question.value_or(Question{}).text, testing::HasSubstr("turn_0001.png"));
 }
 
+TEST_F(EditorLight, ATurntableThatIsTooLargeForAGifIsRefused) {
+  editor().session.picture_size = Size{3840, 2160};
+  editor().session.turntable_frames = 130;
+  type("Ctrl+Shift+R");
+  choose(folder / "turn.gif");
+  EXPECT_THAT(notices(), testing::HasSubstr("1,073,741,824 pixels in all"));
+  EXPECT_FALSE(exists(folder / "turn.gif"));
+}
+
 }  // namespace
 }  // namespace cairn::editor

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cairn/image_files.hpp"
+#include "common/gif_limit.hpp"
 #include "common/turntable.hpp"
 #include "kit/errors.hpp"
 
@@ -53,6 +54,7 @@ Result<void> write_picture(Scene scene, const Picture& picture, std::unique_ptr<
   RenderOptions options = picture.options;
   options.radiance = options.depth = options.path.layers = has_extension(picture.path, {".exr"});
   options.time_step = 1 / VideoOptions{}.fps;
+  if (has_extension(picture.path, {".gif"})) CAIRN_TRY(cli::check_gif_size(picture.path, options.size, picture.frames));
   std::optional<VideoWriter> video;
   if (has_extension(picture.path, {".mp4", ".gif"})) {
     CAIRN_ASSIGN(video, VideoWriter::create(picture.path, {options.size}));
