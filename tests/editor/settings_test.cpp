@@ -29,6 +29,13 @@ TEST_F(EditorSettings, KeysAreReboundAsPeopleTypeThemAndLeaveTheirOldActions) {
   EXPECT_EQ(editor().settings.key_of("fly_ahead"), "Z");
 }
 
+TEST_F(EditorSettings, AFilePastTheLimitIsRefused) {
+  settings_are("{}");
+  resize_file(folder / "config/editor.json", (64 << 20) + 1);
+  restart();
+  EXPECT_THAT(notices(), HasSubstr("limit of 64 MiB"));
+}
+
 TEST_F(EditorSettings, EachMistakeIsNamedAndTheRestStillCounts) {
   settings_are(R"({"keys": {"add": "Hyper+T", "dig": "D", "box": "N", "line": "n"}, "scale": 9})");
   EXPECT_THAT(notices(),
