@@ -57,8 +57,11 @@ void take_light(const nb::dict& given, RenderOptions& options) {
 RenderOptions render_options(const Scene& scene, const nb::dict& given) {
   RenderOptions options{.blocks = models_in(given)};
   take(given, "shading", options.shading);
-  const bool replaces_stored = given.contains("sky_map") || given.contains("sky_color") || given.contains("time");
-  if (options.shading == Shading::path && !replaces_stored) apply_stored_lighting(scene.world(), options);
+  if (options.shading == Shading::path && !given.contains("sky_map") && !given.contains("sky_color")) {
+    // A time of day replaces all of the stored lighting but the ground.
+    if (!given.contains("time")) apply_stored_lighting(scene.world(), options);
+    if (const auto& stored = scene.world().source().lighting) options.ground = stored->ground;
+  }
   take_light(given, options);
   take(given, "size", options.size);
   take(given, "camera", options.camera);

@@ -21,6 +21,23 @@ class Pictures(Case):
                 )
                 self.assertEqual((self.folder / "ours.png").read_bytes(), (self.folder / "theirs.png").read_bytes())
 
+    def test_a_time_of_day_keeps_the_ground_that_a_file_stores(self) -> None:
+        words = b"".join(struct.pack("<I", len(word)) + word for word in (b"_type", b"_setting", b"_ground", b"1"))
+        chunks = {
+            b"SIZE": struct.pack("<3I", 1, 1, 1),
+            b"XYZI": struct.pack("<I4B", 1, 0, 0, 0, 1),
+            b"rOBJ": struct.pack("<I", 2) + words,
+        }
+        main = b"".join(name + struct.pack("<2I", len(data), 0) + data for name, data in chunks.items())
+        content = struct.pack("<4sI4s2I", b"VOX ", 150, b"MAIN", 0, len(main)) + main
+        world = cairn.from_bytes(content)
+        usual, with_ground, without = (
+            world.render(size=SIZE, shading="path", samples=1, time="17:30", ground=ground)
+            for ground in (None, True, False)
+        )
+        self.same(usual, with_ground)
+        self.assertFalse(np.array_equal(usual, without))
+
     def test_each_back_end_draws_the_same(self) -> None:
         world = floor_and_pillar()
         expected = world.render(CAMERA, shading="flat")
