@@ -159,7 +159,7 @@ nb::object mesh_boxes(const Snapshot& world, nb::handle list, int tier, nb::hand
     }));
     for (std::vector<MeshedQuad>& part : parts) {
       all.insert(all.end(), part.begin(), part.end());
-      part = {};
+      part = std::vector<MeshedQuad>();  // Assigning {} would keep its memory.
     }
     return {};
   });
