@@ -248,6 +248,6 @@ def open_scene(path: PathLike, *, progress: Progress = None, **options: Unpack[O
     _files.warn_of_opening(os.fsdecode(file), native, messages)
     scene = Scene(Snapshot._of(native.world()))
     scene._native = native
-    for key, name, position, rotation, scale, *_ in native.objects():
+    for key, name, position, rotation, scale in native.objects():
         scene._objects[key] = SceneObject(scene, key, name, (position, rotation, scale))
     return scene

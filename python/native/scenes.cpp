@@ -16,7 +16,7 @@ nb::list list_objects(const Scene& scene) {
   for (const ObjectInfo& each : scene.objects()) {
     objects.append(nb::make_tuple(static_cast<std::uint64_t>(each.id), to_python(each.name),
                                   to_python(each.transform.position), to_python(each.transform.rotation),
-                                  each.transform.scale, to_python(each.low), to_python(each.high)));
+                                  each.transform.scale));
   }
   return objects;
 }

@@ -16,7 +16,6 @@ nb::dict describe_snapshot(const Snapshot& world) {
   facts["format"] = to_python(world.source().format);
   facts["voxel_size"] = world.metres_per_voxel();
   facts["is_endless"] = world.is_endless();
-  facts["skipped"] = to_python(world.source().skipped);
   facts["game_version"] = to_python(game_version_of(world).value_or(""));
   return facts;
 }
