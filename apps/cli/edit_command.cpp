@@ -53,8 +53,7 @@ class EditCommand : public Command {
     if (!edit) return world_.named(edit.error());
     const auto changed = apply(*world, *edit);
     if (!changed) return named_once(changed.error());
-    return Report{with_losses({{"changed", *changed}}),
-                  fmt::format("Changed {} voxel{}\n", count_text(*changed), *changed == 1 ? "" : "s")};
+    return Report{with_losses({{"changed", *changed}}), fmt::format("Changed {}\n", count_text(*changed, "voxel"))};
   }
 
  private:

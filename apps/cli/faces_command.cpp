@@ -25,13 +25,12 @@ class FacesCommand : public Command {
   }
 
   void declare(Options& options) override {
-    const Value<std::string> name{"NAME", [](std::string_view text) { return std::string(text); }};
     options
         .add("--pairs", pairs_, path_value(),
              "Lines of a state, its neighbour's state, and 0 or 1 for cutout leaves, with tabs between")
         .required = true;
     options.add("--blocks", options_.blocks, path_value(), "A JSON table of states, in place of the built-in rules");
-    options.add_list("--bars", options_.bars, name, "Add a block to the tag minecraft:bars");
+    options.add_list("--bars", options_.bars, text_value("NAME"), "Add a block to the tag minecraft:bars");
   }
 
   Result<Report> run() override {

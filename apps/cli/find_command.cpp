@@ -11,8 +11,8 @@ namespace {
 
 std::string found_text(const FoundBlocks& found) {
   std::string text;
-  for (const Vec3i cell : found.positions) text += fmt::format("{},{},{}\n", cell.x, cell.y, cell.z);
-  text += fmt::format("Found {} block{}", count_text(found.count), found.count == 1 ? "" : "s");
+  for (const Vec3i cell : found.positions) text += cell_text(cell) + '\n';
+  text += fmt::format("Found {}", count_text(found.count, "block"));
   if (found.positions.size() < found.count) text += fmt::format(", and listed {}", count_text(found.positions.size()));
   return text + '\n';
 }

@@ -62,7 +62,7 @@ std::string probe_text(const Probe& found) {
   if (found.ground) return fmt::format("air, above solid at y = {}", *found.ground);
   if (!found.solid) return "air";
   if (!found.color) return "solid, with no colour";
-  std::string text = fmt::format("solid, #{:02x}{:02x}{:02x}", found.color->r, found.color->g, found.color->b);
+  std::string text = fmt::format("solid, #{}", color_text(*found.color));
   if (found.palette_index) text += fmt::format(", palette index {}", *found.palette_index);
   const auto usual = properties_of(Material{});
   for (const auto& property : properties_of(found.finish.value_or(Material{}))) {

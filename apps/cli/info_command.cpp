@@ -24,7 +24,7 @@ std::string blocks_text(const BlockCounts& blocks) {
   std::vector<std::pair<std::string, std::uint64_t>> ranked(blocks.begin(), blocks.end());
   std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) { return a.second > b.second; });
   ranked.resize(std::min(ranked.size(), kMostListed));
-  std::string text = fmt::format("{} kind{}", count_text(blocks.size()), blocks.size() == 1 ? "" : "s");
+  std::string text = count_text(blocks.size(), "kind");
   for (const auto& [name, count] : ranked)
     text += fmt::format("\n{:15}{:>{}} {}", "", count_text(count), count_text(ranked[0].second).size(), name);
   return text;

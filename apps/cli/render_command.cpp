@@ -187,11 +187,10 @@ class RenderCommand : public Command {
     const std::string name = outputs_.names(number, number + 1).front();
     if (outputs_.is_video() && done > 0) {
       CAIRN_TRY(outputs_.finish());
-      warn(fmt::format("interrupted; wrote {} with {} frame{}", name, count_text(done), done == 1 ? "" : "s"));
+      warn(fmt::format("interrupted; wrote {} with {}", name, count_text(done, "frame")));
     } else if (!outputs_.is_video() && frame_.samples > 0) {
       CAIRN_TRY(outputs_.write(frame_, number));
-      warn(fmt::format("interrupted; wrote {} with {} sample{} a pixel", name, count_text(frame_.samples),
-                       frame_.samples == 1 ? "" : "s"));
+      warn(fmt::format("interrupted; wrote {} with {} a pixel", name, count_text(frame_.samples, "sample")));
     } else {
       warn(fmt::format("interrupted before there was anything to write to {}", name));
     }

@@ -55,7 +55,7 @@ void RenderReport::add_frame(const Scene& scene, const RenderOptions& settings, 
       fields_.end(),
       {{"bounces", settings.path.bounces}, {"seed", settings.path.seed}, {"denoised", settings.path.denoise}});
   fields_.emplace_back("sun", settings.sky.hour ? Json() : Json(settings.sun));
-  samples_text_ = fmt::format(", with {} sample{} a pixel", count_text(samples), samples == 1 ? "" : "s");
+  samples_text_ = fmt::format(", with {} a pixel", count_text(samples, "sample"));
 }
 
 Report RenderReport::finish(const RendererStatus& status, const std::optional<InstalledGame>& game,

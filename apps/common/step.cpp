@@ -42,11 +42,6 @@ Value<glm::bvec3> axes_value() {
           }};
 }
 
-/// A block is checked later, against the world, which may hold ones that Cairn does not know.
-Value<std::string> block_value(const std::string& name) {
-  return {name, [](std::string_view text) { return std::string(text); }};
-}
-
 Result<void> check_one_given(bool color, bool index, bool block, std::string_view names) {
   if (std::ranges::count(std::array{color, index, block}, true) == 1) return {};
   return usage_error(fmt::format("give one of {}", names));
@@ -78,11 +73,12 @@ void Step::declare(Options& options) {
   options.add_flag("--any-solid", any_solid_, "Let a flood cross all solid voxels, whatever their colour");
   options.add("--color", color_, color_value(), "What add, paint and replace leave");
   options.add("--index", index_, int_value(0, 255), "In place of --color: an entry of the world's palette");
-  options.add("--block", block_, block_value("STATE"),
+  // A block is checked later, against the world, which may hold ones that Cairn does not know.
+  options.add("--block", block_, text_value("STATE"),
               "In place of --color: a Minecraft block, as in oak_slab[type=top]");
   options.add("--from", from_, color_value(), "The colour to replace");
   options.add("--from-index", from_index_, int_value(0, 255), "In place of --from: an entry of the world's palette");
-  options.add("--from-block", from_block_, block_value("PATTERN"),
+  options.add("--from-block", from_block_, text_value("PATTERN"),
               "In place of --from: Minecraft blocks, as in oak_stairs or *_slab[type=top]");
   options.add("--model", model_, path_value(), "The file to stamp");
   options.add("--entry", entry_, text_value("NAME"), "Of a zip or an .npz that holds several models: the one to stamp");

@@ -17,6 +17,10 @@ void warn_of_losses(const std::string& start, const Losses& losses) {
 
 std::string count_text(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
+std::string count_text(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
 std::string bytes_text(std::uint64_t bytes) {
   const bool large = bytes >= 1 << 20;
   return fmt::format("{:.1f} {}", static_cast<double>(bytes) / (large ? 0x1p20 : 0x1p10), large ? "MiB" : "KiB");
@@ -25,6 +29,8 @@ std::string bytes_text(std::uint64_t bytes) {
 std::string cell_text(Vec3i cell) { return fmt::format("{},{},{}", cell.x, cell.y, cell.z); }
 
 std::string point_text(Vec3d point) { return fmt::format("{:.3f},{:.3f},{:.3f}", point.x, point.y, point.z); }
+
+std::string color_text(Color color) { return fmt::format("{:02x}{:02x}{:02x}", color.r, color.g, color.b); }
 
 std::string counts_text(const std::map<std::string, std::uint64_t>& counts) {
   std::string text;

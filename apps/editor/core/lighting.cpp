@@ -1,7 +1,9 @@
 #include "core/lighting.hpp"
-#include "platform/shell.hpp"
 
 #include <fmt/core.h>
+
+#include "common/text.hpp"
+#include "platform/shell.hpp"
 
 namespace cairn::editor {
 
@@ -31,7 +33,7 @@ void Lighting::apply(const Snapshot& world, RenderOptions& options) const {
 std::string Lighting::flags(const RenderOptions& options) const {
   std::string text = options.shading == Shading::path ? " --shading path" : "";
   if (minute) text += fmt::format(" --time {}", clock_text(*minute));
-  if (sky == SkyChoice::even) text += fmt::format(" --sky {:02x}{:02x}{:02x}", sky_color.r, sky_color.g, sky_color.b);
+  if (sky == SkyChoice::even) text += fmt::format(" --sky {}", cli::color_text(sky_color));
   if (sky == SkyChoice::image) text += fmt::format(" --sky {}", shell_word(sky_file));
   if (exposure != 0) text += fmt::format(" --exposure={}", options.exposure);
   if (ground) text += *ground ? " --ground" : " --no-ground";

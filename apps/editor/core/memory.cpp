@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "cairn/blocks.hpp"
+#include "common/text.hpp"
 #include "common/values.hpp"
 #include "core/palette.hpp"
 #include "kit/errors.hpp"
@@ -112,8 +113,7 @@ void read_inks(json& file, Session& session) {
 std::string ink_text(const Ink& ink) {
   const Material* material = std::get_if<Material>(&ink);
   if (material != nullptr && !material->block.empty()) return material->block;
-  const Color color = color_of(ink);
-  return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
+  return fmt::format("#{}", cli::color_text(color_of(ink)));
 }
 
 bool has_blocks(const Snapshot& world) {
