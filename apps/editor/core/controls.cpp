@@ -161,7 +161,11 @@ void Controls::key(std::string_view name, bool down, bool repeat) {
   if (!chord) return;
   if (const Action* flight = editor_.settings.action_of({chord->key, {}}, true)) {
     const bool steers = !modifiers_.ctrl || flying();
-    down&& steers ? std::ignore = flight_keys_.insert(flight->id) : std::ignore = flight_keys_.erase(flight->id);
+    if (down && steers) {
+      flight_keys_.insert(flight->id);
+    } else {
+      flight_keys_.erase(flight->id);
+    }
     if (steering() && steers) return;
   }
   const Action* found = down ? editor_.settings.action_of(*chord, false) : nullptr;

@@ -41,7 +41,11 @@ void draw_sky(Editor& editor) {
   if (const auto pressed =
           choice_row({"Natural", "Studio", "Image..."}, static_cast<int>(lighting.sky), px(kSideWidth))) {
     const auto chosen = static_cast<SkyChoice>(*pressed);
-    chosen == SkyChoice::image ? editor.files.ask_for_sky() : static_cast<void>(lighting.sky = chosen);
+    if (chosen == SkyChoice::image) {
+      editor.files.ask_for_sky();
+    } else {
+      lighting.sky = chosen;
+    }
   }
   if (bool has_ground = editor.viewport.options().ground.has_value(); ImGui::Checkbox("Ground", &has_ground))
     lighting.ground = has_ground;

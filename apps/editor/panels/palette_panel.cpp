@@ -55,8 +55,11 @@ void draw_palette_commands(Editor& editor) {
   if (pressed == 2) editor.files.ask_to_save_palette();
   if (pressed != 0) return;
   std::vector<Material> entries = editor.palette();
-  is_listed ? std::ignore = entries.erase(std::ranges::find(entries, entry))
-            : std::ignore = entries.emplace_back(entry);
+  if (is_listed) {
+    entries.erase(std::ranges::find(entries, entry));
+  } else {
+    entries.push_back(entry);
+  }
   if (!entries.empty() && entries.size() <= kMaxPaletteEntries) editor.session.palette = std::move(entries);
 }
 
