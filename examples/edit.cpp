@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cairn/cairn.hpp>
+#include <cinttypes>
 #include <cstdio>
 
 namespace {
@@ -31,7 +32,8 @@ cairn::Result<void> edit(const char* input, const char* output) {
 
   const auto lost = cairn::save(world.snapshot(), output);
   if (!lost) return lost.error();
-  for (const auto& [what, count] : *lost) std::printf("The format could not hold %s: %lu\n", what.c_str(), count);
+  for (const auto& [what, count] : *lost)
+    std::printf("The format could not hold %s: %" PRIu64 "\n", what.c_str(), count);
   return {};
 }
 
