@@ -8,8 +8,11 @@
 
 namespace cairn::minecraft {
 
+/// The most bytes that a name or a string may have.
+inline constexpr std::size_t kMaxNbtStringBytes = 0xFFFF;
+
 /// Writes an NBT tree depth first, starting with `open_compound`. The items of a list have no names, so there `name` is
-/// ignored. Names and strings must be under 64 KiB.
+/// ignored. Names and strings must be within `kMaxNbtStringBytes`.
 class NbtWriter {
  public:
   explicit NbtWriter(std::endian order = std::endian::big) : order_(order) {}
@@ -27,10 +30,7 @@ class NbtWriter {
 
   void open_compound(std::string_view name);
   void open_list(std::string_view name, NbtType item_type);
-  /// Starts a byte array. The caller appends its elements to `bytes`.
-  void open_byte_array(std::string_view name);
-
-  /// Ends the compound, list or byte array that was opened last.
+  /// Ends the compound or list that was opened last.
   void close();
 
   std::vector<std::uint8_t>& bytes() { return bytes_; }
@@ -38,7 +38,7 @@ class NbtWriter {
  private:
   struct Open {
     NbtType type;
-    std::size_t start;  ///< The offset of its contents, which follow the length of a list or an array.
+    std::size_t start;  ///< The offset of its contents, which follow the length of a list.
     std::uint32_t items = 0;
   };
 

@@ -10,6 +10,7 @@
 #include "cairn/minecraft_save.hpp"
 #include "formats/minecraft/level_file.hpp"
 #include "formats/minecraft/region_file.hpp"
+#include "formats/minecraft/save_writer/region_writer.hpp"
 #include "minecraft/chests.hpp"
 #include "nbt/nbt_value.hpp"
 #include "support/corpus.hpp"
@@ -230,6 +231,23 @@ TEST(SaveWriting, AStampBringsItsDataEntitiesAndBiomes) {
   EXPECT_EQ(must_run(dir, "convert w.cairn again --to save --base copy")["changed_chunks"], 0);
 }
 
+TEST(SaveWriting, ARemovedEntityLeavesASaveThatWasUpgradedSince) {
+  const TempDir dir;
+  const auto write_with_pig = [&](int data_version, const char* key, const Members& uuid) {
+    const Tag pig = compound(joined({{"id", text("minecraft:pig")}, {"Pos", reals({2.5, 3, 2.5})}}, uuid));
+    Members root = chunk(0, 0, [](Vec3i /*cell*/) { return std::string("minecraft:stone"); });
+    root.back() = {"DataVersion", integer(data_version)};
+    root.emplace_back(key, list({pig}));
+    write_within(dir, "home/region/r.0.0.mca", region({{0, record(root)}}));
+  };
+  write_with_pig(2230, "Entities", {{"UUIDMost", integer(-7)}, {"UUIDLeast", integer(9)}});
+  World world = must(open(dir / "home"));
+  must(world.apply(Remove{.shape = Box{{2, 3, 2}, {2, 3, 2}}, .with_entities = true}));
+  write_with_pig(3955, "entities", {{"UUID", integers({-1, -7, 0, 9})}});
+  must(write_minecraft_save(Scene(world.snapshot()), dir / "copy", SaveBase{.path = dir / "home"}));
+  EXPECT_EQ(chunk_in(dir / "copy/region/r.0.0.mca", 0)["entities"].snbt(), "[]");
+}
+
 TEST(SaveWriting, AWorldFromElsewhereHasAllItsBlocksWritten) {
   const TempDir dir;
   write_home(dir, {.blocks = {{2, "minecraft:dirt"}}, .seed = 2});
@@ -282,6 +300,17 @@ TEST(SaveWriting, AnOversizedChunkGoesIntoAFileOfItsOwn) {
   must_run(dir, "convert a.nbt new --to save");
   EXPECT_TRUE(fs::exists(dir / "new/region/c.0.0.mcc"));
   EXPECT_EQ(run_line(dir, "diff a.nbt new").status, 0);
+}
+
+TEST(SaveWriting, AChunkThatClaimsTheSectorOfAnotherDoesNotOverwriteIt) {
+  std::string file = region({{0, solid_chunk(0, 0, "minecraft:stone")}, {1, solid_chunk(1, 0, "minecraft:dirt")}});
+  ++file[3];
+  const TempDir dir;
+  const fs::path path = dir.write("r.0.0.mca", file);
+  const minecraft::ChunkRecord before = record_in(path, 1);
+  must(must(minecraft::RegionWriter::open(path)).put({0, 0}, as_bytes(std::string(5000, 'a')), 3955));
+  EXPECT_EQ(record_in(path, 0).bytes.size(), 5000);
+  EXPECT_EQ(record_in(path, 1).bytes, before.bytes);
 }
 
 /// Returns the names of blocks as prismarine-provider-anvil reads them.

@@ -250,9 +250,10 @@ class ChunkPatcher::Merge {
       place_entity(*nbt, each.position);
       done_.entities.push_back(std::move(*nbt));
     }
-    if (version_ >= kFirstVersionWithEntityFiles) return {};
+    // A chunk that was upgraded holds its own entities until the game loads it.
     CAIRN_ASSIGN(const bool erased, erase_entities(level_, edits_.removed_entities, version_, done_.totals));
     changed_ = changed_ || erased;
+    if (version_ >= kFirstVersionWithEntityFiles) return {};
     changed_ = append_entities(level_, std::exchange(done_.entities, {})) || changed_;
     return {};
   }
@@ -289,7 +290,7 @@ Result<BlockMapper*> ChunkPatcher::mapper_for(int data_version) {
 
 Result<PatchedChunk> ChunkPatcher::patch(const ChunkEdits& edits, const ChunkRecord& record) {
   constexpr std::uint8_t kUncompressed = 3;
-  const bool is_new = record.compression == 0 && record.fault.empty();
+  const bool is_new = record.is_absent();
   // Biomes alone are no reason to put a chunk where the game would generate one.
   if (edits.sections.empty() && edits.added_entities.empty() &&
       (is_new || (!edits.has_biomes && !edits.changes_entities())))
