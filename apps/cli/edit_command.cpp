@@ -22,7 +22,7 @@ class EditCommand : public Command {
              "cairn edit harbor.cairn add --line 100,40,100,180,55,140,1.5 --color 8b5a2b",
              "cairn edit harbor.cairn paint --flood 64,29,356 --within 0,0,300,127,63,400 --color ff0000",
              "cairn edit harbor.cairn replace --from 336699 --color 2a9d8f",
-             "cairn edit home.cairn replace --from-block oak_stairs --block spruce_stairs",
+             "cairn edit home.cairn replace --from-block 'oak_*' --block 'spruce_*'",
              "cairn edit harbor.cairn stamp --model well.vox --at 40,30,12 --turn 1 --mirror x",
              "cairn edit harbor.cairn --script steps.txt"}};
   }

@@ -155,6 +155,8 @@ Result<Edit> Step::stamp(StepContext& context) const {
 Result<Edit> Step::brush(const Snapshot& world) const {
   const Shape region = shape().value_or(Box{});
   if (verb_ == Verb::remove) return Edit(Remove{region});
+  if (verb_ == Verb::replace && block_ && block_->find('*') != std::string::npos && from_block_ && !color_ && !index_)
+    return check_block_pattern(*block_, world.materials()).and_then([&] { return replacement({}, world); });
   return ink_of(color_, index_, block_, world).and_then([&](const Ink& ink) -> Result<Edit> {
     if (verb_ == Verb::add) return Edit(Add{region, ink});
     return verb_ == Verb::paint ? Edit(Paint{region, ink}) : replacement(ink, world);

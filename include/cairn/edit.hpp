@@ -100,7 +100,8 @@ struct Replace {
 struct ReplaceBlocks {
   std::string from{};
   /// A block's name with any of its properties, or an ink. A property that both blocks have keeps its value unless it
-  /// is given here, so stairs keep their facing, half and shape.
+  /// is given here, so stairs keep their facing, half and shape. Each * in the name stands for what it matched in
+  /// `from`, so "oak_*" and "spruce_*" change a wood. A block that has no such counterpart stays.
   std::variant<std::string, Ink> to{};
   std::optional<Shape> within{};  ///< By default the whole world, however large. Replacing "air" needs one.
 };

@@ -135,8 +135,8 @@ class Brushes(abc.ABC, Generic[_Changed]):
     def replace(self, old: Ink, new: Ink | None, *, within: Shape | None = None, progress: Progress = None) -> _Changed:
         """Replaces a colour, a material, or the blocks that fit a pattern such as "*_stairs[half=top]".
 
-        A property that both blocks have keeps its value unless `new` gives it, so stairs keep their facing. Without
-        `within`, it applies to the whole world.
+        A property that both blocks have keeps its value unless `new` gives it, so stairs keep their facing. A * in
+        `new` stands for what it matched, as in "oak_*" and "spruce_*". Without `within`, it applies to the whole world.
         """
         shape = None if within is None else _shape(within)
         if _materials.is_block_text(old):

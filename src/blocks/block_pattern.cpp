@@ -25,21 +25,25 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// Whether `text` matches the glob `pattern`, in which * stands for any text.
-bool fits_wildcards(std::string_view pattern, std::string_view text) {
+/// Matches `text` with the glob `pattern`, in which * stands for any text, and returns what each * stands for.
+std::optional<std::vector<std::string_view>> wildcard_texts(std::string_view pattern, std::string_view text) {
+  std::vector<std::string_view> texts;
   const std::size_t last_star = pattern.rfind('*');
-  if (last_star == std::string_view::npos) return pattern == text;
+  if (last_star == std::string_view::npos) return pattern == text ? std::optional(texts) : std::nullopt;
   const std::string_view ending = pattern.substr(last_star + 1);
   const std::string_view start = take_until(pattern, '*');
-  if (!text.starts_with(start)) return false;
+  if (!text.starts_with(start)) return std::nullopt;
   text.remove_prefix(start.size());
   while (pattern.size() > ending.size()) {
     const std::string_view part = take_until(pattern, '*');
     const std::size_t found = text.find(part);
-    if (found == std::string_view::npos) return false;
+    if (found == std::string_view::npos) return std::nullopt;
+    texts.push_back(text.substr(0, found));
     text.remove_prefix(found + part.size());
   }
-  return text.ends_with(ending);
+  if (!text.ends_with(ending)) return std::nullopt;
+  texts.push_back(text.substr(0, text.size() - ending.size()));
+  return texts;
 }
 
 tl::unexpected<Error> no_such_block(const BlockState& state) {
@@ -76,7 +80,7 @@ Result<BlockPattern> BlockPattern::parse(std::string_view text, std::span<const 
     pattern.wanted_.name = std::string(pattern.wanted_.path());
 
   const auto could_fit = [&](const std::string& name) {
-    return pattern.fits_name(name) && check_properties({name, pattern.wanted_.properties});
+    return pattern.match(name) && check_properties({name, pattern.wanted_.properties});
   };
   const auto known_fits = [&](const Material& material) {
     return !material.block.empty() && could_fit(std::string(block_name(material.block)));
@@ -87,13 +91,29 @@ Result<BlockPattern> BlockPattern::parse(std::string_view text, std::span<const 
   return fail(ErrorCode::invalid_argument, "no block fits the pattern {:.100}", text);
 }
 
-bool BlockPattern::fits_name(std::string_view name) const {
+std::optional<std::vector<std::string_view>> BlockPattern::match(std::string_view name) const {
   if (wanted_.name.find(':') == std::string::npos) name.remove_prefix(name.find(':') + 1);
-  return fits_wildcards(wanted_.name, name);
+  return wildcard_texts(wanted_.name, name);
+}
+
+std::size_t BlockPattern::wildcard_count() const { return std::ranges::count(wanted_.name, '*'); }
+
+std::optional<BlockState> BlockPattern::counterpart(const BlockState& state, const BlockPattern& other,
+                                                    std::span<const Material> known) const {
+  const auto texts = match(state.name);
+  if (!texts) return std::nullopt;
+  std::string_view rest = other.wanted_.name;
+  BlockState made{"", other.wanted_.properties};
+  for (const std::string_view text : *texts) made.name.append(take_until(rest, '*')).append(text);
+  made.name += rest;
+  if (made.name.find(':') == std::string::npos) made.name.insert(0, state.name, 0, state.name.find(':') + 1);
+  const auto is_this = [&](const Material& material) { return block_name(material.block) == made.name; };
+  if (!is_listed(made) && std::ranges::none_of(known, is_this)) return std::nullopt;
+  return check_properties(made) ? std::optional(made) : std::nullopt;
 }
 
 bool BlockPattern::fits(const BlockState& state) const {
-  return fits_name(state.name) && std::ranges::all_of(wanted_.properties, [&](const auto& property) {
+  return match(state.name) && std::ranges::all_of(wanted_.properties, [&](const auto& property) {
            return state.get(property.first) == property.second;
          });
 }

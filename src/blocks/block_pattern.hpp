@@ -2,6 +2,7 @@
 
 // Blocks as users name them: by a pattern, or by a state with only some of its properties.
 
+#include <optional>
 #include <set>
 #include <span>
 
@@ -18,9 +19,17 @@ class BlockPattern {
 
   bool fits(const BlockState& state) const;
   bool is_air() const { return wanted_.is_air(); }
+  std::size_t wildcard_count() const;
+
+  /// Returns the block that `other` names when each of its * stands for what it does where this pattern fits `state`,
+  /// as "spruce_*" names spruce stairs where "oak_*" fits oak stairs. Both must have the same number of *. It has only
+  /// the properties that `other` gives. Returns nothing if neither the game nor `known` has such a block.
+  std::optional<BlockState> counterpart(const BlockState& state, const BlockPattern& other,
+                                        std::span<const Material> known) const;
 
  private:
-  bool fits_name(std::string_view name) const;
+  /// Returns what each * stands for, if the name fits.
+  std::optional<std::vector<std::string_view>> match(std::string_view name) const;
 
   BlockState wanted_;  // If its name starts with *, it has no namespace and matches any.
 };

@@ -14,15 +14,32 @@ namespace {
 /// Maps the id of each material that matches the pattern to its replacement.
 using Substitutes = std::unordered_map<std::uint32_t, Voxel>;
 
-/// Returns the ink that replaces a block state with the given tint.
-using InkChooser = std::function<Ink(const BlockState&, Color)>;
+/// Returns the ink that replaces a block state with the given tint, or nothing if the block stays.
+using InkChooser = std::function<std::optional<Ink>(const BlockState&, Color)>;
 
-Result<InkChooser> ink_chooser(const ReplaceBlocks& replace, const WorldState& world) {
+/// `to` is a pattern, and each block becomes its counterpart there.
+Result<InkChooser> counterpart_chooser(const BlockPattern& from, std::string_view to, const WorldState& world) {
+  CAIRN_ASSIGN(const BlockPattern other, BlockPattern::parse(to, world.materials()));
+  if (other.wildcard_count() != from.wildcard_count()) {
+    return fail(ErrorCode::invalid_argument,
+                "{:.100} must have as many * as the pattern that it replaces, as in oak_* and spruce_*", to);
+  }
+  return InkChooser([=, known = world.material_table](const BlockState& replaced, Color tint) -> std::optional<Ink> {
+    const std::optional<BlockState> partial = from.counterpart(replaced, other, *known);
+    if (!partial) return std::nullopt;
+    return substitute_material(inherit_properties(*partial, replaced, unlisted_properties(*partial, *known)), replaced,
+                               tint);
+  });
+}
+
+Result<InkChooser> ink_chooser(const ReplaceBlocks& replace, const BlockPattern& from, const WorldState& world) {
   if (const Ink* ink = std::get_if<Ink>(&replace.to)) return InkChooser([=](const BlockState&, Color) { return *ink; });
-  CAIRN_ASSIGN(const BlockState partial, parse_partial_state(std::get<std::string>(replace.to), world.materials()));
+  const auto& to = std::get<std::string>(replace.to);
+  if (block_name(to).find('*') != std::string_view::npos) return counterpart_chooser(from, to, world);
+  CAIRN_ASSIGN(const BlockState partial, parse_partial_state(to, world.materials()));
   return InkChooser(
       [=, keys = unlisted_properties(partial, world.materials())](const BlockState& replaced, Color tint) {
-        return substitute_material(inherit_properties(partial, replaced, keys), replaced, tint);
+        return Ink(substitute_material(inherit_properties(partial, replaced, keys), replaced, tint));
       });
 }
 
@@ -33,7 +50,8 @@ Substitutes find_substitutes(const BlockPattern& pattern, const InkChooser& choo
     const Material& material = (*table)[id];
     if (material.block.empty()) continue;
     const Result<BlockState> state = BlockState::parse(material.block);
-    if (state && pattern.fits(*state)) substitutes[id] = voxel_of(choose(*state, material.tint), world);
+    if (!state || !pattern.fits(*state)) continue;
+    if (const std::optional<Ink> ink = choose(*state, material.tint)) substitutes[id] = voxel_of(*ink, world);
   }
   return substitutes;
 }
@@ -73,7 +91,7 @@ Result<void> check(const ReplaceBlocks& replace) {
 
 Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world) {
   CAIRN_ASSIGN(const BlockPattern pattern, BlockPattern::parse(replace.from, world.materials()));
-  CAIRN_ASSIGN(const InkChooser choose, ink_chooser(replace, world));
+  CAIRN_ASSIGN(const InkChooser choose, ink_chooser(replace, pattern, world));
   CAIRN_ASSIGN(const Selection selection, select_shape(replace.within.value_or(Box::everywhere()), world));
   Brush brush{.bounds = selection.bounds,
               .may_touch = [cover = selection.cover](const Box& cells) { return cover(cells) != Cover::none; },
@@ -83,7 +101,9 @@ Result<Brush> brush_for(const ReplaceBlocks& replace, WorldState& world) {
     return selection.cover(chunk_box(place)) == Cover::all ? ChunkMask::all() : selection.mask_of(place);
   };
   if (pattern.is_air()) {
-    const Voxel voxel = voxel_of(choose({"minecraft:air", {}}, Material{}.tint), world);
+    const std::optional<Ink> ink = choose({"minecraft:air", {}}, Material{}.tint);
+    if (!ink) return Brush{};
+    const Voxel voxel = voxel_of(*ink, world);
     brush.edit = [=](Vec3i place, const Chunk& before) -> Result<ChunkEdit> {
       ChunkDraft draft(before);
       const int changed = put_voxel(draft, before, cells_in(place) & ~before.mask(), voxel);
