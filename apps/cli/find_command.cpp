@@ -2,6 +2,7 @@
 
 #include "cairn/find.hpp"
 #include "common/command.hpp"
+#include "common/landmarks.hpp"
 #include "common/progress_bar.hpp"
 #include "common/text.hpp"
 #include "input.hpp"
@@ -30,7 +31,7 @@ class FindCommand : public Command {
   void declare(Options& options) override {
     options
         .add("--block", pattern_, text_value("PATTERN"),
-             "A block's name, with * for any text, and any of its properties")
+             "A block's name, with * for any text, and any of its properties; or a word such as village")
         .required = true;
     options.add("--limit", limit_, int_value(0), "List only the first N positions. The count is still of all");
     input_.declare(options);
@@ -46,7 +47,7 @@ class FindCommand : public Command {
     const auto found = [&] {
       ProgressBar bar;
       options.progress = bar.callback();
-      return find_blocks(world, pattern_, options);
+      return find_blocks(world, landmark_pattern(pattern_), options);
     }();
     if (!found) return input_.named_if_damaged(found.error());
     if (found->positions.size() < std::min(found->count, options.limit)) {

@@ -1,6 +1,7 @@
 #include "light_options.hpp"
 
 #include "cairn/image_files.hpp"
+#include "common/times_of_day.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -12,6 +13,9 @@ Value<double> clock_value() {
   return {
       "HH:MM", [](std::string_view text) -> Result<double> {
         text = trimmed(text);
+        for (const NamedTime& time : kNamedTimes) {
+          if (word_value({time.name}).parse(text)) return time.minute / 60.0;
+        }
         if (real_value("").parse(text))
           return usage_error("expected a time of day, such as 18:30; for a time in an animation, use --start SECONDS");
         const std::size_t colon = text.find(':');
@@ -20,7 +24,7 @@ Value<double> clock_value() {
           const auto minutes = int_value(0, 59).parse(text.substr(colon + 1));
           if (hours && minutes && (*hours < 24 || *minutes == 0)) return *hours + *minutes / 60.0;
         }
-        return usage_error("expected HH:MM, from 00:00 to 24:00");
+        return usage_error("expected HH:MM, from 00:00 to 24:00, or dawn, day, dusk or night");
       }};
 }
 
@@ -41,7 +45,8 @@ void LightOptions::declare(Options& options) {
                                        return SkyChoice(std::filesystem::path(text));
                                      return usage_error("it is neither six hexadecimal digits nor a file that exists");
                                    }};
-  options.add("--time", hour_, clock_value(), "The sun, the moon and the sky of this time of day");
+  options.add("--time", hour_, clock_value(),
+              "The sun, the moon and the sky of this time of day; or dawn, day, dusk or night");
   options.add("--sky", sky_, sky_value, "An even colour, or an .hdr, .exr, .pfm, .png or .jpg map; it has no sun");
   options.add("--sky-strength", sky_strength_, real_value("FACTOR", 0, kMostStrength), "Multiplies the sky's light");
   options.add("--sky-rotation", sky_degrees_, real_value("DEGREES"), "Turn the map anticlockwise, as seen from above");

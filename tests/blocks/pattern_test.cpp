@@ -67,6 +67,25 @@ TEST_F(ReplacingBlocks, KeepsThePropertiesThatBothHave) {
   EXPECT_TRUE(run_line(dir, "edit w.cairn replace --from-block air --block water").refused("needs a shape"));
 }
 
+TEST_F(ReplacingBlocks, WildcardsInTheNewNameChangeAWoodAndLeaveWhatHasNoCounterpart) {
+  store_states({"oak_stairs[facing=west,half=top]", "stripped_oak_log[axis=x]", "dark_oak_planks", "mod:oak_table",
+                "mod:oak_chair", "mod:birch_chair"});
+  EXPECT_EQ(changed("replace --from-block *oak_* --block *birch_*"), 3);
+  EXPECT_THAT(row(), testing::ElementsAre("birch_stairs[facing=west,half=top,shape=straight,waterlogged=false]",
+                                          "stripped_birch_log[axis=x]", "dark_oak_planks", "mod:oak_table",
+                                          "mod:birch_chair", "mod:birch_chair"));
+  EXPECT_EQ(changed("replace --from-block *_stairs --block *_slab[type=double]"), 1);
+  EXPECT_EQ(row().front(), "birch_slab[type=double,waterlogged=false]");
+  const auto edit = [&](const std::string& step) { return run_line(dir, "edit w.cairn replace " + step); };
+  EXPECT_TRUE(edit("--from-block oak_log --block spruce_*").refused("as many *"));
+  EXPECT_TRUE(edit("--from-block oak_* --block spruse_*").refused("no block fits"));
+}
+
+TEST_F(ReplacingBlocks, AWordFindsItsLandmark) {
+  store_states({"stone", "bell"});
+  EXPECT_EQ(run_line(dir, "find w.cairn --block village").out, "1,0,0\nFound 1 block\n");
+}
+
 TEST_F(ReplacingBlocks, LeavesStayInTheirBiome) {
   const BlockState oak = must(BlockState::parse(must(block_material("oak_leaves")).block));
   store({material_of(oak, traits_of(oak), {.foliage = {200, 40, 40}})});

@@ -62,6 +62,7 @@ TEST_F(RenderFlags, AutoLoadsVulkanOnlyForAJobThatAGpuWouldFinishFirst) {
 TEST_F(RenderFlags, EachFlagSetsItsOptionInTheLibrary) {
   const Scene model = scene("a.vox");
   EXPECT_EQ(drawn("a.vox"), must(render(model, {.size = kFlagsSize})));
+  EXPECT_EQ(drawn("a.vox --time Night"), drawn("a.vox --time 22:00"));
   EXPECT_EQ(drawn("a.vox --time 17:45 --exposure 1 --background transparent --ground --azimuth 200 --elevation 20"),
             must(render(model, {.size = kFlagsSize,
                                 .camera = must(frame_from({200, 20}, model, kFlagsSize)),

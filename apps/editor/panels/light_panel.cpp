@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/times_of_day.hpp"
 #include "panels/panels.hpp"
 #include "panels/theme.hpp"
 
@@ -21,8 +22,10 @@ bool light_slider(const char* name, double& value, double least, double most, co
 }
 
 void draw_hour(Lighting& lighting) {
+  using cli::kNamedTimes;
   constexpr int kMinutesInStep = 5;
-  constexpr std::array<std::optional<int>, 5> kTimes{std::nullopt, 6 * 60 + 40, 11 * 60, 17 * 60 + 35, 22 * 60};
+  constexpr std::array<std::optional<int>, 5> kTimes{std::nullopt, kNamedTimes[0].minute, kNamedTimes[1].minute,
+                                                     kNamedTimes[2].minute, kNamedTimes[3].minute};
   const auto lit = static_cast<int>(std::ranges::find(kTimes, lighting.minute) - kTimes.begin());
   section("Time of day");
   if (const auto pressed = choice_row({"Auto", "Dawn", "Day", "Dusk", "Night"}, lit, px(kSideWidth)))

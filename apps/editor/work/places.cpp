@@ -8,6 +8,7 @@
 #include "cairn/blocks.hpp"
 #include "cairn/find.hpp"
 #include "cairn/framing.hpp"
+#include "common/landmarks.hpp"
 #include "common/values.hpp"
 #include "kit/disk.hpp"
 #include "kit/errors.hpp"
@@ -16,19 +17,9 @@
 namespace cairn::editor {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kLandmarks{{{"village", "bell"},
-                                                                                   {"dungeon", "spawner"},
-                                                                                   {"stronghold", "end_portal_frame"},
-                                                                                   {"portal", "nether_portal"},
-                                                                                   {"diamond", "*diamond_ore"},
-                                                                                   {"bed", "*_bed"}}};
-
 Result<std::string> pattern_for(const Snapshot& world, std::string_view text) {
-  std::string words = block_words(text);
+  std::string words(cli::landmark_pattern(block_words(text)));
   if (words.empty()) return failure(ErrorCode::invalid_argument, "type a block to look for, such as bell or *_ore");
-  for (const auto& [landmark, pattern] : kLandmarks) {
-    if (words == landmark || words == fmt::format("{}s", landmark)) return std::string(pattern);
-  }
   const Result<void> whole = check_block_pattern(words, world.materials());
   if (whole) return words;
   std::string part = fmt::format("*{}*", words);
