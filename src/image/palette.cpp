@@ -11,6 +11,8 @@
 #include "blocks/block_colors.hpp"
 #include "cairn/io.hpp"
 #include "platform/numbers.hpp"
+#include "world/tier_counts.hpp"
+#include "world/world_state.hpp"
 
 namespace cairn {
 namespace {
@@ -19,6 +21,10 @@ constexpr std::size_t kVoxPaletteEntries = 255;
 
 using PaletteEntries = std::vector<Material>;
 
+/// MagicaVoxel pads a palette with this grey.
+constexpr Color kSpareColor{75, 75, 75};
+
+/// A .vox palette is always full. Its padding is the unused entries at its end that are alike, or one in that grey.
 Result<PaletteEntries> palette_of_vox(Bytes file) {
   CAIRN_ASSIGN(const World world, from_file_bytes(file));
   const Snapshot snapshot = world.snapshot();
@@ -26,12 +32,16 @@ Result<PaletteEntries> palette_of_vox(Bytes file) {
   for (const Material& material : snapshot.materials()) {
     if (material.palette_index.value_or(0) != 0) entries.push_back(material);
   }
-  const auto differ = [](Material a, const Material& b) {
-    a.palette_index = b.palette_index;
-    return a != b;
+  if (entries.empty()) return entries;
+  CAIRN_ASSIGN(const std::vector<Material> used, materials_in_use(Internals::state(snapshot)));
+  const auto is_kept = [&](Material entry) {
+    if (std::ranges::count(used, entry) != 0) return true;
+    entry.palette_index = entries.back().palette_index;
+    return entry != entries.back();
   };
-  const auto last = std::ranges::adjacent_find(entries.rbegin(), entries.rend(), differ);
-  if (last != entries.rbegin() && last != entries.rend()) entries.erase(std::next(last).base(), entries.end());
+  const auto padding = std::ranges::find_if(entries.rbegin(), entries.rend(), is_kept).base();
+  if (padding != entries.begin() && (entries.end() - padding > 1 || entries.back().color == kSpareColor))
+    entries.erase(padding, entries.end());
   return entries;
 }
 
@@ -101,18 +111,17 @@ Result<PaletteEntries> decode_palette(Bytes file) {
   return text.starts_with("\x89PNG") ? palette_of_image(file) : palette_of_text(text);
 }
 
-/// The file's model has one voxel for each entry. The spare entries are all alike, so that a reader can drop them.
+/// The file's model has one voxel for each entry. The spare entries are unused, so that a reader can drop them.
 Result<Losses> write_vox_palette(std::span<const Material> entries, const std::filesystem::path& path) {
   if (entries.size() > kVoxPaletteEntries) {
     return fail(ErrorCode::too_large,
                 "{}: a .vox file holds {} entries, and the palette has {}; write a .png or a .gpl", path.string(),
                 kVoxPaletteEntries, entries.size());
   }
-  const Material spare{.color = entries.back().color == Color{75, 75, 75} ? Color{} : Color{75, 75, 75}};
   World world;
   std::vector<CellValue> cells;
   for (std::size_t place = 0; place < kVoxPaletteEntries; ++place) {
-    Material entry = place < entries.size() ? entries[place] : spare;
+    Material entry = place < entries.size() ? entries[place] : Material{.color = kSpareColor};
     entry.palette_index = static_cast<std::uint8_t>(place + 1);
     CAIRN_ASSIGN(const Substance value, world.add_material(entry));
     if (place < entries.size()) cells.push_back({Vec3i(place % 8, 0, place / 8), value});

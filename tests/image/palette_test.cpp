@@ -32,6 +32,16 @@ TEST(PaletteFiles, EachFormatKeepsTheColoursAndOnlyVoxKeepsTheFinishes) {
   EXPECT_FALSE(write_palette(std::vector<Material>(256), folder / "many.vox"));
 }
 
+TEST(PaletteFiles, AVoxPaletteKeepsItsLengthWhateverItEndsWith) {
+  const TempDir folder;
+  for (const std::size_t count : {1, 254, 255}) {
+    for (const Color color : {Color{9, 8, 7}, Color{75, 75, 75}}) {
+      must(write_palette(std::vector(count, Material{.color = color}), folder / "a.vox"));
+      EXPECT_EQ(colors_in_palette(folder / "a.vox"), std::vector(count, color));
+    }
+  }
+}
+
 TEST(PaletteFiles, TextIsReadAsOtherProgramsWriteIt) {
   const TempDir folder;
   for (const char* text :
