@@ -16,6 +16,7 @@ std::string recovery_name(const Path& file, const std::string& format, const Ope
   if (used.voxel_size) kind = fmt::format("voxel size {}", *used.voxel_size);
   if (used.resolution) kind = fmt::format("resolution {}", *used.resolution);
   std::ranges::replace(kind, '/', ' ');
+  if (!is_valid_file_name(kind)) std::ranges::replace(kind, ':', ' ');
   return file.stem().string() + (kind.empty() || kind == "overworld" ? "" : " (" + kind + ")") + ".cairn";
 }
 

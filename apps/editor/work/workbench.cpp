@@ -188,18 +188,22 @@ void Workbench::swap_ink(const Ink& from, const Ink& to) {
   });
 }
 
+Result<void> Workbench::copy_selection() {
+  CAIRN_ASSIGN(auto contents, selection_.contents());
+  if (contents) clipboard = contents;
+  status_.remark = contents ? "Copied" : "There are no selected voxels to copy";
+  return {};
+}
+
 void Workbench::copy() {
-  command([&]() -> Result<void> {
-    CAIRN_ASSIGN(auto contents, selection_.contents());
-    if (contents) clipboard = contents;
-    status_.remark = contents ? "Copied" : "There are no selected voxels to copy";
-    return {};
-  });
+  command([&] { return copy_selection(); });
 }
 
 void Workbench::cut() {
-  copy();
-  if (!objects_.chosen) erase();
+  command([&]() -> Result<void> {
+    CAIRN_TRY(copy_selection());
+    return objects_.chosen ? Result<void>() : selection_.erase();
+  });
 }
 
 void Workbench::paste() {

@@ -100,6 +100,7 @@ class Workbench {
   std::optional<Stamp> clipboard;
 
  private:
+  Result<void> copy_selection();
   /// The scene's text on the other side of a step, or nothing for a step of the world.
   using Step = std::optional<std::string>;
 
