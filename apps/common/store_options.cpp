@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cairn/world.hpp"
+#include "platform/process.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -33,6 +34,13 @@ Result<double> parse_metres(std::string_view text) {
   return number;
 }
 
+/// Each heap holds back up to 16 MiB, and a small cap has no room for that. Returns the cap.
+std::uint64_t fit_heaps_to(std::uint64_t cap) {
+  constexpr std::uint64_t kTightCap = 128 << 20;
+  if (cap < kDefaultMaxMemory) limit_heaps(1 + static_cast<int>((std::max(cap, kTightCap) - kTightCap) >> 24));
+  return cap;
+}
+
 }  // namespace
 
 Value<std::uint64_t> bytes_value(std::uint64_t least) {
@@ -40,7 +48,7 @@ Value<std::uint64_t> bytes_value(std::uint64_t least) {
 }
 
 void declare_max_memory(Options& options, std::uint64_t& bytes) {
-  options.add("--max-memory", bytes, bytes_value(kLeastMaxMemory),
+  options.add("--max-memory", bytes, bytes_value(kLeastMaxMemory).map(fit_heaps_to),
               fmt::format("Keep voxels within this, as in 512M; the default is {}G", kDefaultMaxMemory >> 30));
 }
 

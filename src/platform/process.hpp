@@ -22,6 +22,10 @@ void pin_own_module();
 /// Returns the program's resident set size.
 std::uint64_t resident_bytes();
 
+/// Has the program's threads share this many heaps, where the allocator would give each its own. Memory that is freed
+/// to one heap cannot serve another. Call it before there are other threads.
+void limit_heaps(int count);
+
 /// Where this user's programs keep their files: the XDG base directories, or Windows' folders under `AppData`.
 struct UserFolders {
   std::filesystem::path home;

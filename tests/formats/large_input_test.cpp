@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
+#include <random>
+
 #include "cairn/cairn.hpp"
 #include "formats/files.hpp"
 #include "support/program.hpp"
@@ -24,6 +27,27 @@ TEST(LargeInputs, CairnReadsWhatItWritesUnderTheLeastCap) {
     ASSERT_EQ(written.status, 0) << name << written.err;
     EXPECT_EQ(run_capped(dir, "info --json " + name).json()["voxels"], voxels) << name;
     std::filesystem::remove(dir / name);
+  }
+}
+
+TEST(LargeInputs, NoiseIsConvertedWithinTheCapOnManyThreads) {
+  const TempDir dir;
+  {
+    std::ofstream file(dir / "noise.npy", std::ios::binary);
+    file << npy_file(npy_dict("512, 128, 640, 4"), "");
+    std::mt19937 random(1);
+    for (int x = 0; x < 512; ++x) {
+      std::vector<std::uint32_t> plane(std::size_t{128} * 640);
+      for (std::uint32_t& cell : plane) cell = static_cast<std::uint32_t>(random()) | 0xFF000000;
+      file.write(reinterpret_cast<const char*>(plane.data()), 4 * std::ssize(plane));
+    }
+  }
+  constexpr std::uint64_t kIdleProgram = 12 << 20;
+  for (const std::string files : {"noise.npy a.cairn", "a.cairn b.cairn"}) {
+    const Outcome run =
+        run_line(dir, "convert --threads 16 --max-memory 128M " + files, {.memory_bytes = std::uint64_t{4} << 30});
+    ASSERT_EQ(run.status, 0) << run.err;
+    EXPECT_LT(run.peak_bytes, (128 << 20) + kIdleProgram) << files;
   }
 }
 

@@ -16,6 +16,7 @@ struct Outcome {
   int status = 0;  ///< 128 plus the signal, if one ended the program.
   std::string out;
   std::string err;
+  std::uint64_t peak_bytes = 0;  ///< Its greatest resident set, which Windows does not measure.
 
   /// Parses standard output. Throws, which fails the test, unless the run succeeded and printed one JSON value.
   nlohmann::json json() const;

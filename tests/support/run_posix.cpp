@@ -59,11 +59,14 @@ Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
   }
   if (child > 0 && limits.signal) signal_when_told(child, limits.signal);
   int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) != child) throw std::runtime_error("cannot run " + program.string());
+  rusage usage{};
+  if (child < 0 || wait4(child, &status, 0, &usage) != child)
+    throw std::runtime_error("cannot run " + program.string());
   std::string messages = file_contents(err);
   // Wine sometimes adds this when a program ends just as one of its threads starts.
   messages.resize(std::min(messages.size(), messages.find("wine client error:")));
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), file_contents(out), messages};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), file_contents(out), messages,
+          std::uint64_t{1024} * usage.ru_maxrss};
 }
 
 }  // namespace cairn

@@ -36,6 +36,9 @@ void pin_own_module() {
                        reinterpret_cast<const wchar_t*>(&pin_own_module), &module);
 }
 
+// Windows' threads share one heap.
+void limit_heaps(int /*count*/) {}
+
 std::uint64_t resident_bytes() {
   PROCESS_MEMORY_COUNTERS counters{};
   ::GetProcessMemoryInfo(::GetCurrentProcess(), &counters, sizeof counters);
