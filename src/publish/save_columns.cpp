@@ -32,7 +32,7 @@ class SaveColumns::Column final : public BlockColumn {
     const std::uint64_t own_stamp = stamp_of(planned, record);
     stamp += own_stamp;
     // The game may have emptied the slot since the plan was made.
-    if (record.compression == 0 && record.fault.empty()) return {};
+    if (record.is_absent()) return {};
     ++chunks_read;
     chunks_.push_back({planned, std::move(record), save_.parsers_.borrow_or_make()});
     const Result<bool> is_shown = survey(chunks_.back());

@@ -199,7 +199,7 @@ class GltfFile::Writer {
       CAIRN_ASSIGN(texture, texture_for(*finish.texture));
     }
     if (const auto known = materials_.find({finish, texture}); known != materials_.end()) return known->second;
-    const Vec3d color(to_linear(finish.color.r), to_linear(finish.color.g), to_linear(finish.color.b));
+    const Vec3d color(linear_color({finish.color.r, finish.color.g, finish.color.b}));
     GltfJson material;
     GltfJson& surface = material["pbrMetallicRoughness"];
     surface = {{"baseColorFactor", {color.r, color.g, color.b, finish.color.a / 255.0}},

@@ -114,8 +114,7 @@ class PieceMaker::Assembly {
     primitive.positions.emplace_back((Vec3d(corner_) + Vec3d(point)) * maker_.cell_size_);
     primitive.normals.push_back(facing);
     if (primitive.finish.is_textured()) primitive.uvs.push_back(uv);
-    if (primitive.finish.source == ColorSource::vertices)
-      primitive.colors.emplace_back(to_linear(color.r), to_linear(color.g), to_linear(color.b));
+    if (primitive.finish.source == ColorSource::vertices) primitive.colors.push_back(linear_color(color));
   }
 
   Pixel pixel_of(FacePaint paint) const {

@@ -11,7 +11,7 @@
 namespace cairn::minecraft {
 namespace {
 
-Vec3d linear_light_of(Color color) { return {to_linear(color.r), to_linear(color.g), to_linear(color.b)}; }
+Vec3d linear_light_of(Color color) { return linear_color(color); }
 
 Vec3d oklab_of_linear(Vec3d rgb) {
   const double l = std::cbrt(0.4122214708 * rgb.r + 0.5363325363 * rgb.g + 0.0514459929 * rgb.b);
