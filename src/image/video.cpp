@@ -72,9 +72,10 @@ struct VideoWriter::State {
 
   Result<void> start(const FfmpegWords& encoding) {
     const auto [width, height] = encoded_size();
-    FfmpegWords words{"ffmpeg", "-hide_banner", "-loglevel", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba"};
-    words.insert(words.end(), {"-video_size", fmt::format("{}x{}", width, height), "-framerate",
-                               fmt::format("{}", options.fps), "-i", "pipe:0"});
+    // Without -xerror, ffmpeg 5 exits with 0 when it cannot write the end of the file.
+    FfmpegWords words{"ffmpeg", "-hide_banner", "-loglevel", "error", "-xerror", "-y"};
+    words.insert(words.end(), {"-f", "rawvideo", "-pix_fmt", "rgba", "-video_size", fmt::format("{}x{}", width, height),
+                               "-framerate", fmt::format("{}", options.fps), "-i", "pipe:0"});
     words.insert(words.end(), encoding.begin(), encoding.end());
     words.push_back(encoded().string());  // It is absolute, so ffmpeg cannot take it for an option or a protocol.
     std::error_code ignored;
@@ -101,7 +102,10 @@ struct VideoWriter::State {
   Result<void> failure() const {
     const Buffer printed = peek_file(log(), 400);
     const std::string_view line = as_text(printed).substr(0, as_text(printed).find_first_of("\r\n"));
-    return fail(ErrorCode::io, "{}: ffmpeg failed: {}", path.string(), line.empty() ? "it gave no reason" : line);
+    // The log lies on the same disk as the video, so a full disk may leave it empty.
+    std::error_code unknown;
+    const char* silence = space(staging.path(), unknown).available == 0 ? "the disk is full" : "it gave no reason";
+    return fail(ErrorCode::io, "{}: ffmpeg failed: {}", path.string(), line.empty() ? silence : line);
   }
 
   Result<void> try_out(const FfmpegWords& encoding) {
