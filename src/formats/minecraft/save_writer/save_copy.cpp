@@ -20,6 +20,21 @@ fs::path resolved_folder(const fs::path& path) {
   return full.has_filename() ? full : full.parent_path();
 }
 
+/// Makes a writable copy with the same permissions. libstdc++'s `copy_file` would report a full disk as EIO.
+std::error_code copy_to_new_file(const fs::path& from, const fs::path& to) {
+  const auto cause = [] { return std::error_code(errno, std::generic_category()); };
+  const Descriptor input = Descriptor::open(from);
+  if (!input.is_open()) return cause();
+  const Descriptor output = Descriptor::open(to, Descriptor::Access::create_new);
+  if (!output.is_open()) return cause();
+  fs::permissions(to, fs::status(from).permissions() | fs::perms::owner_write);
+  for (Buffer piece(1 << 18);;) {
+    const std::optional<std::size_t> count = input.read(piece);
+    if (!count || !output.write(Bytes(piece).first(*count))) return cause();
+    if (*count < piece.size()) return {};
+  }
+}
+
 Result<void> check_replaceable(const fs::path& output, const fs::path& folder, bool overwrite) {
   if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return {};
   if (!fs::exists(folder / "level.dat") && !fs::is_directory(folder / "region")) {
@@ -69,10 +84,8 @@ Result<void> SaveDraft::copy_file(const fs::path& source, const fs::path& name) 
   const fs::path copy = path_ / name;
   fs::create_directories(copy.parent_path());
   if (fs::exists(copy) || !fs::is_regular_file(source / name)) return {};
-  std::error_code error;
-  if (fs::copy_file(source / name, copy, error); error)
+  if (const std::error_code error = copy_to_new_file(source / name, copy))
     return fail(ErrorCode::io, "{}: cannot copy it: {}", (source / name).string(), error.message());
-  fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
   return {};
 }
 
