@@ -1,6 +1,9 @@
 #include "cairn/palette.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include <csignal>
 
 #include "support/results.hpp"
 #include "support/temp_dir.hpp"
@@ -68,6 +71,24 @@ TEST(PaletteFiles, MoreColoursThanTheLimitAreNeitherReadNorWritten) {
   EXPECT_THAT(error_of(read_palette(folder.write("p", text))), testing::HasSubstr("at most 4096 colours"));
   EXPECT_THAT(error_of(write_palette(std::vector<Material>(4097), folder / "a.hex")),
               testing::HasSubstr("to 4096 colours"));
+}
+
+TEST(PaletteFiles, AFullDiskLeavesTheOlderFile) {
+  for (const char* name : {"a.png", "a.gpl", "a.hex", "a.vox"}) {
+    const TempDir folder;
+    folder.write(name, "older");
+    rlimit earlier{};
+    getrlimit(RLIMIT_FSIZE, &earlier);
+    const rlimit full{16, earlier.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    const Result<Losses> written = write_palette(std::vector<Material>(8), folder / name);
+    setrlimit(RLIMIT_FSIZE, &earlier);
+    std::signal(SIGXFSZ, handler);
+    EXPECT_THAT(error_of(written), testing::HasSubstr("File too large")) << name;
+    EXPECT_EQ(folder.read(name), "older");
+    EXPECT_THAT(folder.names(), testing::ElementsAre(name));
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <nlohmann/json.hpp>
@@ -28,10 +29,14 @@ struct Outcome {
 struct ProgramLimits {
   std::uint64_t memory_bytes = 0;  ///< Limits data, stacks included; 0 for no limit.
   std::uint64_t file_bytes = 0;    ///< A write past this kills the program; 0 for no limit.
+  std::uint64_t disk_bytes = 0;    ///< A write past this size of a file fails, as on a full disk; 0 for no limit.
   std::uint64_t open_files = 0;    ///< 0 for no limit.
   /// This is polled while the program runs. Its first non-zero result is sent to the program as a signal.
   std::function<int()> signal;
 };
+
+/// Returns a `ProgramLimits::signal` that kills the program once `delay` has passed from now.
+std::function<int()> kill_after(std::chrono::steady_clock::duration delay);
 
 /// The path of the real `cairn` program, or of its sanitized build.
 const char* program_under_test();

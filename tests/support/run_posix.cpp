@@ -30,6 +30,11 @@ void signal_when_told(pid_t child, const std::function<int()>& ask) {
 
 }  // namespace
 
+std::function<int()> kill_after(std::chrono::steady_clock::duration delay) {
+  return
+      [due = std::chrono::steady_clock::now() + delay] { return std::chrono::steady_clock::now() < due ? 0 : SIGKILL; };
+}
+
 Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
                     const std::vector<std::string>& arguments, const ProgramLimits& limits) {
   const TempDir streams;
@@ -50,6 +55,10 @@ Outcome run_program(const std::filesystem::path& program, const TempDir& folder,
     limit(RLIMIT_CORE, 0);
     if (limits.memory_bytes != 0) limit(RLIMIT_DATA, limits.memory_bytes);
     if (limits.file_bytes != 0) limit(RLIMIT_FSIZE, limits.file_bytes);
+    if (limits.disk_bytes != 0) {
+      limit(RLIMIT_FSIZE, limits.disk_bytes);
+      std::signal(SIGXFSZ, SIG_IGN);
+    }
     if (limits.open_files != 0) limit(RLIMIT_NOFILE, limits.open_files);
     std::signal(SIGINT, SIG_DFL);  // A shell ignores it for its jobs in the background.
     dup2(::open(out.c_str(), O_WRONLY), STDOUT_FILENO);

@@ -123,6 +123,35 @@ TEST_F(Publish, ADamagedSiteOrCacheIsMended) {
   EXPECT_EQ(published("save", "site")["bytes_written"], 0);
 }
 
+TEST_F(Publish, AnUpdateThatIsKilledOrFillsTheDiskLeavesAWholeSite) {
+  MadeLand land(4, 2);
+  land.write(folder, "save/region");
+  const auto start = std::chrono::steady_clock::now();
+  published("save", "site");
+  const auto duration = std::chrono::steady_clock::now() - start;
+  const std::vector<std::string> update{"save", "site", "--title=Map", "--force", "--grace=0"};
+  std::mt19937 random(3);
+  for (int round = 0; round < 5; ++round) {
+    const std::uint64_t older = world_hash(world_in("site"));
+    land.put({{12 * round, 41, 3}, {12 * round + 5, 45, 20}}, "bricks").write(folder, "save/region");
+    if (round == 0) {
+      // The packs fit, and the manifest with this title does not.
+      const std::string title = "--title=" + std::string(5000, 'a');
+      EXPECT_TRUE(cairn({"save", "site", title, "--force"}, {.disk_bytes = 4096}).refused("File too large"));
+    } else {
+      cairn(update, {.signal = kill_after(duration * static_cast<int>(random() % 100) / 100)});
+    }
+    const std::uint64_t left = world_hash(world_in("site"));
+    ASSERT_EQ(cairn(update).status, 0);
+    EXPECT_THAT(left, testing::AnyOf(older, world_hash(world_in("site")))) << round;
+  }
+  published("save", "fresh");
+  // A kill between the link and the rename that replace a file leaves the new one under a hidden name.
+  SiteFiles updated = files_in("site");
+  std::erase_if(updated, [](const auto& file) { return file.first.starts_with("world-root/.cairn-"); });
+  EXPECT_TRUE(updated == files_in("fresh"));
+}
+
 TEST_F(Publish, WatchingFollowsTheSaveAndOnlyOneRunWritesAtATime) {
   MadeLand land(1, 1);
   land.write(folder, "save/region");
