@@ -161,13 +161,20 @@ TEST(Limits, AWorldPastThoseOfVoxIsNotWritten) {
   EXPECT_THAT(error({Vec3i(0), Vec3i(40)}, 8, speck.finish()), HasSubstr("limit of 65,536 .vox models"));
 }
 
-TEST(Limits, AGeneratorThatIsTooHighIsNeverRun) {
-  struct Tower : Generator {
-    Box bounds() const override { return {{0, 0, 0}, {0, kMaxHeight, 0}}; }
+TEST(Limits, AGeneratorThatIsTooLargeIsNeverRun) {
+  struct Giant : TieredGenerator {
+    explicit Giant(Vec3i far) : corner(far) {}
+    std::string name() const override { return "giant"; }
+    Box bounds() const override { return {{0, 0, 0}, corner}; }
     Result<void> generate(ColumnWriter& /*column*/) const override { return tl::unexpected(Error{.message = "ran"}); }
+    Vec3i corner;
   };
   const TempDir dir;
-  EXPECT_THAT(error_of(create_world(dir / "a.cairn", Tower())), HasSubstr("4096 high"));
+  const Vec3i too_high(0, Generator::kMaxHeight, 0);
+  for (const Vec3i corner : {too_high, Vec3i(Generator::kMaxWidth, 0, 0)})
+    EXPECT_THAT(error_of(create_world(dir / "a.cairn", Giant(corner))), HasSubstr("262144 across and 4096 high"));
+  for (const Vec3i corner : {too_high, Vec3i(0, 0, TieredGenerator::kMaxReach)})
+    EXPECT_THAT(error_of(endless_world(std::make_shared<Giant>(corner))), HasSubstr("within 33554432 of the origin"));
 }
 
 TEST(Limits, APackPastOneIsRefused) {
