@@ -150,10 +150,13 @@ bool is_valid_file_name(const std::string& name) {
   if (name.empty() || name.back() == '.' || name.back() == ' ' || std::ranges::any_of(name, is_refused)) return false;
   // A device's name means the device in every folder, and before Windows 11 with any extension.
   std::string stem = name.substr(0, name.find('.'));
+  stem.resize(stem.find_last_not_of(' ') + 1);
   std::ranges::transform(stem, stem.begin(), [](unsigned char letter) { return std::toupper(letter); });
-  const bool is_port =
-      stem.size() == 4 && (stem.starts_with("COM") || stem.starts_with("LPT")) && stem[3] >= '1' && stem[3] <= '9';
-  return !is_port && stem != "CON" && stem != "PRN" && stem != "AUX" && stem != "NUL";
+  if (stem.starts_with("COM") || stem.starts_with("LPT")) {
+    const std::string port = stem.substr(3);
+    return !(port.size() == 1 && port[0] >= '1' && port[0] <= '9') && port != "¹" && port != "²" && port != "³";
+  }
+  return stem != "CON" && stem != "CONIN$" && stem != "CONOUT$" && stem != "PRN" && stem != "AUX" && stem != "NUL";
 }
 
 }  // namespace cairn

@@ -18,7 +18,8 @@ TEST(WindowsShell, AWordIsQuotedSoThatPowerShellExpandsNothing) {
 }
 
 TEST(WindowsShell, NamesThatMeanADeviceOrAStreamAreNotValid) {
-  for (const char* name : {"nul", "Con.dat", "com1", "a:b", "a.", "a?"}) EXPECT_FALSE(is_valid_file_name(name)) << name;
+  for (const char* name : {"nul", "Con.dat", "com1", "lpt²", "conin$", "nul .txt", "a:b", "a.", "a?"})
+    EXPECT_FALSE(is_valid_file_name(name)) << name;
   for (const char* name : {"r.0.0.mca", "console", "com10", "世界"}) EXPECT_TRUE(is_valid_file_name(name)) << name;
 }
 
