@@ -9,6 +9,7 @@
 #include "lod/ladder.hpp"
 #include "store/part_set.hpp"
 #include "store/streamed_ladder.hpp"
+#include "world/index_pair.hpp"
 
 namespace cairn {
 namespace {
@@ -85,7 +86,12 @@ class TierMerger {
 
   Result<void> copy_block(std::size_t part, Vec3i cell) {
     CAIRN_ASSIGN(const Index own, parts_.tier(part, tier_));
-    return read_from(parts_.parts()[part], write_block(own, cell, world_.writer(), blocks_));
+    const Index tall = raised(own, std::max(own.root().level, 1));
+    CAIRN_ASSIGN(const Slot slot, read_from(parts_.parts()[part], tall.slot(cell, 1)));
+    if (slot.is_air()) return {};
+    CAIRN_ASSIGN(Slot written, read_from(parts_.parts()[part], world_.writer().write(tall, slot, cell, 1)));
+    blocks_.emplace_back(cell, std::move(written));
+    return {};
   }
 
   Result<void> repair_block(Vec3i cell) {

@@ -110,15 +110,6 @@ Result<std::vector<Vec3i>> parent_blocks(const Index& below) {
   return parents;
 }
 
-Result<void> write_block(const Index& index, Vec3i cell, TreeWriter& writer, Blocks& blocks) {
-  const Index tall = raised(index, std::max(index.root().level, 1));
-  CAIRN_ASSIGN(const Slot slot, tall.slot(cell, 1));
-  if (slot.is_air()) return {};
-  CAIRN_ASSIGN(Slot written, writer.write(tall, slot, cell, 1));
-  blocks.emplace_back(cell, std::move(written));
-  return {};
-}
-
 Result<void> finish_with_ladder(NewWorld& world, WorldState state, const FullDetail& full_detail,
                                 const ProgressRange& progress_range, const std::optional<Share>& share) {
   CAIRN_ASSIGN(state, write_with_ladder(world, std::move(state), full_detail, progress_range));

@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways that a new file gets its tiers from `write_with_ladder`, and the steps of a merge, which builds its own.
+// The ways that a new file gets its tiers from `write_with_ladder`.
 
 #include "store/ladder_writer.hpp"
 #include "store/part.hpp"
@@ -10,9 +10,6 @@ namespace cairn {
 /// Returns the blocks of the next tier that may be occupied. They are ordered in narrow strips, so that neighbours are
 /// still in the cache.
 Result<std::vector<Vec3i>> parent_blocks(const Index& below);
-
-/// Writes the block of `index` at `cell`, unless it is air, and adds it to `blocks`.
-Result<void> write_block(const Index& index, Vec3i cell, TreeWriter& writer, Blocks& blocks);
 
 /// Runs `write_with_ladder` and then finishes `world`, as a part if `share` is given.
 Result<void> finish_with_ladder(NewWorld& world, WorldState state, const FullDetail& full_detail,
