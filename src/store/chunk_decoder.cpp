@@ -51,14 +51,20 @@ std::vector<std::uint32_t> read_differences(Cursor& input, std::size_t count) {
   return payloads;
 }
 
+std::vector<MaterialName> read_material_names(Cursor& input) {
+  Cursor listed(input.take(read_varint(input), sizeof(MaterialName)));
+  std::vector<MaterialName> names(listed.remaining() / sizeof(MaterialName));
+  for (MaterialName& name : names) name = listed.read<MaterialName>();
+  return names;
+}
+
 /// Decodes a chunk's values in order.
 class ValueReader {
  public:
   Result<void> read(Cursor& input, std::size_t count, const MaterialNames& names) {
     kinds_ = input.take(count);
-    Cursor listed(input.take(read_varint(input), sizeof(MaterialName)));
-    while (listed.remaining() != 0) {
-      const auto material = names.voxel(listed.read<MaterialName>());
+    for (const MaterialName name : read_material_names(input)) {
+      const auto material = names.voxel(name);
       if (!material) return fail(ErrorCode::damaged, "it names a material that the file does not have");
       materials_.push_back(*material);
     }
@@ -139,13 +145,6 @@ Chunk chunk_of_materials(const Shapes& shapes, const ValueReader& values) {
     draft.assign(number, places, palette);
   }
   return draft.finish();
-}
-
-std::vector<MaterialName> read_material_names(Cursor& input) {
-  Cursor listed(input.take(read_varint(input), sizeof(MaterialName)));
-  std::vector<MaterialName> names(listed.remaining() / sizeof(MaterialName));
-  for (MaterialName& name : names) name = listed.read<MaterialName>();
-  return names;
 }
 
 Result<Chunk> read_voxels(Cursor& input, const MaterialNames& names) {
