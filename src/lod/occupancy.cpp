@@ -12,7 +12,7 @@ struct ParentClasses {
   Columns slight;    ///< Some children are solid, but the parent is not mass.
 };
 
-ParentClasses census_of(const ChildColumns& children) {
+ParentClasses classes_of(const ChildColumns& children) {
   static_assert(kMajorityFill == 4, "the sum below stops at four");
   ParentClasses classes;
   for (int i = 0; i < kTileColumns; ++i) {
@@ -53,11 +53,11 @@ void add_thin_features(const ChildColumns& children, const ParentClasses& classe
 }  // namespace
 
 ParentBricks majority_parents(const Tile& tile) {
-  return as_bricks(census_of(children_in(tile, Layer::visible)).majority);
+  return as_bricks(classes_of(children_in(tile, Layer::visible)).majority);
 }
 
 Silhouette::Silhouette(const Tile& tile) : firm_children(children_in(tile, Layer::visible)) {
-  const ParentClasses classes = census_of(firm_children);
+  const ParentClasses classes = classes_of(firm_children);
   Columns kept = classes.majority;
   add_thin_features(firm_children, classes, kept);
 
@@ -69,14 +69,14 @@ Silhouette::Silhouette(const Tile& tile) : firm_children(children_in(tile, Layer
     const ChildColumns faint = children_with(tile, Looks::kCoverage);
     firm_children = without(firm_children, faint);
     firm_opaque_children = without(firm_opaque_children, faint);
-    whole = census_of(firm_children).majority;
+    whole = classes_of(firm_children).majority;
   }
 
   const ChildColumns lowered = tile.has_look(Looks::kDrop) ? children_with(tile, Looks::kDrop) : ChildColumns{};
   const Columns seals = seals_of(firm_children, lowered, whole, {});
   Columns opaque_seals{};
   if (tile.has_translucent()) {
-    Columns sure = census_of(firm_opaque_children).majority;
+    Columns sure = classes_of(firm_opaque_children).majority;
     for (int i = 0; i < kTileColumns; ++i) sure[i] &= ~mixed[i];
     opaque_seals = seals_of(firm_opaque_children, lowered, sure, mixed);
   }

@@ -35,14 +35,14 @@ Result<std::vector<Chunk>> ColumnDraft::generate(const Generator& generator, std
 }
 
 void ColumnDraft::Part::put(int x, int z, std::uint32_t ys, Voxel voxel, bool as_fill) {
-  constexpr std::size_t kMostCoats = 12;
+  constexpr std::size_t kMostFills = 12;
   const int column = column_number(x, z);
   PendingFill* own = nullptr;
   for (PendingFill& pending : fills) {
     pending.cells.words[column] &= ~ys;
     if (pending.voxel == voxel) own = &pending;
   }
-  if (own == nullptr && as_fill && fills.size() < kMostCoats) own = &fills.emplace_back(PendingFill{voxel});
+  if (own == nullptr && as_fill && fills.size() < kMostFills) own = &fills.emplace_back(PendingFill{voxel});
   if (own != nullptr) {
     own->cells.words[column] |= ys;
   } else {
