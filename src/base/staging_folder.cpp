@@ -64,4 +64,12 @@ NewFolders::~NewFolders() {
   }
 }
 
+Result<std::filesystem::path> temporary_folder() {
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  if (!error) return folder;
+  return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR, or TMP on Windows, is no folder: {}",
+              error.message());
+}
+
 }  // namespace cairn

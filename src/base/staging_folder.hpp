@@ -39,4 +39,7 @@ class NewFolders {
   std::vector<std::filesystem::path> made_;  // The deepest first.
 };
 
+/// Returns the system's folder for temporary files.
+Result<std::filesystem::path> temporary_folder();
+
 }  // namespace cairn

@@ -112,14 +112,22 @@ FileTotals PackFolder::move_in(const PackSet& packs) {
 }
 
 std::uint64_t PackFolder::keep_only(const PackSet& kept) {
-  return std::erase_if(stored_, [&](const auto& entry) {
+  // On Windows, a pack cannot be removed while a web server is sending it. The others must go all the same.
+  std::optional<fs::filesystem_error> failure;
+  const std::uint64_t removed = std::erase_if(stored_, [&](const auto& entry) {
     if (kept.contains(entry.first)) return false;
     fs::path path = folder_ / entry.first;
-    fs::remove(path);
+    std::error_code error;
+    if (fs::remove(path, error); error) {
+      failure.emplace("cannot remove it", path, error);
+      return false;
+    }
     // Even the name of an empty folder says where something was.
     for (path = path.parent_path(); path != folder_ && fs::is_empty(path); path = path.parent_path()) fs::remove(path);
     return true;
   });
+  if (failure) throw fs::filesystem_error(*failure);
+  return removed;
 }
 
 }  // namespace cairn::published

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/staging_folder.hpp"
 #include "platform/names.hpp"
 #include "store/state_codec.hpp"
 #include "world/tier_counts.hpp"
@@ -101,11 +102,7 @@ Result<std::unique_ptr<NewWorld>> NewWorld::create(const fs::path& path, Materia
 }
 
 Result<std::unique_ptr<NewWorld>> NewWorld::create_temporary(MaterialNames::Table materials, std::uint64_t memory_cap) {
-  std::error_code error;
-  const fs::path folder = fs::temp_directory_path(error);
-  if (error)
-    return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR, or TMP on Windows, is no folder: {}",
-                error.message());
+  CAIRN_ASSIGN(const fs::path folder, temporary_folder());
   return create(folder / "cairn's temporary world", std::move(materials), {.memory_cap = memory_cap});
 }
 

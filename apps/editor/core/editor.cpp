@@ -17,8 +17,7 @@ Brush first_brush(const Snapshot& world, const Session& session, Brush brush) {
 
 /// Each dimension of a save has cameras of its own.
 std::string session_name(const std::vector<std::string>& dimensions, const Snapshot& world) {
-  std::string dimension = dimensions.size() > 1 ? world.source().minecraft.dimension : "";
-  std::ranges::replace(dimension, '/', ' ');
+  const std::string dimension = dimensions.size() > 1 ? dimension_in_file_name(world.source().minecraft.dimension) : "";
   return dimension.empty() || dimension == "overworld" ? "desk.json" : fmt::format("desk ({}).json", dimension);
 }
 

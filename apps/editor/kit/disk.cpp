@@ -107,6 +107,12 @@ Path unused_path(const Path& folder, const std::string& stem, const std::string&
   return path;
 }
 
+std::string dimension_in_file_name(std::string dimension) {
+  std::ranges::replace(dimension, '/', ' ');
+  if (!is_valid_file_name(dimension)) std::ranges::replace(dimension, ':', ' ');
+  return dimension;
+}
+
 std::string lower_cased(std::string_view text) {
   std::string lower(text);
   std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });

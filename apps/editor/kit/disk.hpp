@@ -55,4 +55,7 @@ inline Path with_extension(Path path, const Path& like) {
 /// Converts the ASCII letters of `text` to lower case.
 std::string lower_cased(std::string_view text);
 
+/// Replaces the marks of a name such as "mod:caves/deep" that a file's name cannot have on this system.
+std::string dimension_in_file_name(std::string dimension);
+
 }  // namespace cairn::editor

@@ -12,11 +12,10 @@ namespace {
 /// The name includes the options that give a different world from the same file, as in "Home (nether).cairn".
 std::string recovery_name(const Path& file, const std::string& format, const OpenOptions& options) {
   const VoxelizeOptions used = cli::options_for(format, options.voxelize);
-  std::string kind = format == "anvil" || format == "bedrock" ? lower_cased(options.minecraft.dimension) : "";
+  std::string kind =
+      format == "anvil" || format == "bedrock" ? dimension_in_file_name(lower_cased(options.minecraft.dimension)) : "";
   if (used.voxel_size) kind = fmt::format("voxel size {}", *used.voxel_size);
   if (used.resolution) kind = fmt::format("resolution {}", *used.resolution);
-  std::ranges::replace(kind, '/', ' ');
-  if (!is_valid_file_name(kind)) std::ranges::replace(kind, ':', ' ');
   return file.stem().string() + (kind.empty() || kind == "overworld" ? "" : " (" + kind + ")") + ".cairn";
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/staging_folder.hpp"
 
 namespace cairn::minecraft {
 namespace {
@@ -63,11 +64,7 @@ Result<std::shared_ptr<const ZippedRegions::Unpacked>> ZippedRegions::unpack(con
   if (in_memory_) {
     CAIRN_ASSIGN(unpacked->bytes, zip_->read(entry.name, entry.size));
   } else {
-    std::error_code error;
-    const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
-    if (error)
-      return fail(ErrorCode::io, "it needs a temporary file, but TMPDIR, or TMP on Windows, is no folder: {}",
-                  error.message());
+    CAIRN_ASSIGN(const std::filesystem::path folder, temporary_folder());
     CAIRN_ASSIGN(OutputFile file, OutputFile::create(folder / "cairn's temporary region", IfExists::refuse));
     CAIRN_TRY(write(entry, file));
     unpacked->file.emplace(std::move(file));
