@@ -15,7 +15,6 @@ class InterruptedWriters : public testing::Test {
   using Contents = std::map<std::string, std::string>;
 
   InterruptedWriters() {
-    std::filesystem::create_directory(dir_ / "out");
     run("generate old.cairn --size 32 --seed 1");
     run("generate new.cairn --size 32 --seed 2");
   }
@@ -29,6 +28,8 @@ class InterruptedWriters : public testing::Test {
   /// `rest` follows the input, and writes in the folder `out`.
   void try_writer(const std::string& command, const std::string& rest) {
     SCOPED_TRACE(rest);
+    std::filesystem::remove_all(dir_ / "out");
+    std::filesystem::create_directory(dir_ / "out");
     const std::string write_old = command + " old.cairn " + rest;
     const std::string write_new = command + " new.cairn " + rest;
     const auto start = std::chrono::steady_clock::now();
