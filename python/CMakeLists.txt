@@ -22,7 +22,7 @@ if(CAIRN_LINTING)
   # nanobind's own sources are not ours to check.
   set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
-target_include_directories(cairn_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(cairn_python PRIVATE ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(cairn_python PRIVATE cairn cairn_gpu)
 target_compile_definitions(cairn_python PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
 # Users build this with whichever nanobind, Python and compiler they have, so a new warning must not stop them.

@@ -15,6 +15,7 @@ _Options: TypeAlias = Mapping[str, object]
 _Progress: TypeAlias = Callable[[float, str], object] | None
 
 version: str
+named_hours: dict[str, float]
 
 class Snapshot:
     def describe(self) -> dict[str, Any]: ...

@@ -112,7 +112,7 @@ class RenderOptions(TypedDict, total=False):
             has no haze, and no sun unless `sun` or `time` is given.
         sky_strength: Multiplies the sky's light.
         sky_rotation: Turns the map anticlockwise, in degrees.
-        time: The hour, as 17.5 or "17:30", which places the sun and the moon.
+        time: The hour, which places the sun and the moon: 17.5, "17:30", or "dawn", "day", "dusk" or "night".
         sun: The direction to the sun.
         sun_strength: Multiplies the light of the sun or the moon.
         sun_size: The sun's diameter in degrees. A wider sun casts softer path-traced shadows.
@@ -159,8 +159,10 @@ def _hour(name: str, value: object) -> float:
     if isinstance(value, datetime.time):
         return value.hour + value.minute / 60 + value.second / 3600
     if isinstance(value, str):
+        if (named := _core.named_hours.get(value.strip().lower())) is not None:
+            return named
         if not (found := re.fullmatch(r"(\d\d?):([0-5]\d)", value.strip())):
-            raise ArgumentError(f'{name} must be like "17:30", not {value!r}')
+            raise ArgumentError(f'{name} must be like "17:30" or "night", not {value!r}')
         value = int(found[1]) + int(found[2]) / 60
     return _checks.real(name, value, 0, 24)
 

@@ -216,7 +216,8 @@ class Voxels(Viewable):
         """Finds Minecraft blocks.
 
         Args:
-            pattern: A block's name, with * for any text, and any of its properties: "*_stairs[half=top]".
+            pattern: A block's name, with * for any text, and any of its properties: "*_stairs[half=top]". Or a
+                word that the `find` command knows, such as "village".
             region: Where to search. By default, everywhere.
             limit: The most positions to list. Without one, more than the world's memory cap allows is an error.
             progress: See `Progress`.

@@ -1,5 +1,6 @@
 #include "module.hpp"
 
+#include "common/times_of_day.hpp"
 #include "job.hpp"
 
 NB_MODULE(_core, module) {
@@ -9,6 +10,9 @@ NB_MODULE(_core, module) {
   Py_AtExit(wait_for_jobs);
 
   module.attr("version") = CAIRN_VERSION;
+  nb::dict hours;
+  for (const auto& [name, minute] : cairn::cli::kNamedTimes) hours[name] = minute / 60.0;
+  module.attr("named_hours") = hours;
   module.def("limit_threads", limit_threads);
   bind_worlds(module);
   bind_scenes(module);

@@ -76,7 +76,9 @@ nb::object choose_camera(const Scene& scene, const nb::dict& given) {
     }
     if (view) return frame_all(named_camera(*view), scene, size, slice);
     if (!azimuth && !elevation) return default_camera(scene, size, slice);
-    const ViewAngles usual = angles_of(named_camera(NamedView::overview));
+    const Camera lens = named_camera(NamedView::overview);
+    CAIRN_ASSIGN(const Camera framed, azimuth ? Result<Camera>(lens) : default_framing(lens, scene, size, slice));
+    const ViewAngles usual = angles_of(framed);
     return frame_from({azimuth.value_or(usual.azimuth), elevation.value_or(usual.elevation)}, scene, size, slice);
   }));
 }

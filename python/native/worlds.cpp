@@ -5,6 +5,7 @@
 #include "cairn/find.hpp"
 #include "cairn/minecraft.hpp"
 #include "cairn/minecraft_info.hpp"
+#include "common/landmarks.hpp"
 #include "job.hpp"
 #include "module.hpp"
 
@@ -34,7 +35,7 @@ nb::tuple find_pattern(const Snapshot& world, nb::handle text, const nb::dict& g
   take(given, "region", options.region);
   take(given, "limit", options.limit);
   const auto pattern = as<std::string>(text);
-  FoundBlocks found = job.run([&] { return find_blocks(world, pattern, options); });
+  FoundBlocks found = job.run([&] { return find_blocks(world, cli::landmark_pattern(pattern), options); });
   const std::size_t listed = found.positions.size();
   return nb::make_tuple(found.count, to_numpy<int>(std::move(found.positions), {listed, 3}));
 }

@@ -69,6 +69,11 @@ class Editing(Case):
         self.assertEqual((world.find("*_stairs", limit=0).total, world.replace("spruce_stairs", None)), (2, 2))
         self.assertEqual(world.count(), 0)
 
+    def test_a_village_is_found_by_its_bell(self) -> None:
+        world = cairn.World()
+        world[3, 70, -5] = "bell"
+        self.same(world.find("village").positions, [[3, 70, -5]])
+
     def test_a_stored_world_keeps_its_steps_and_has_one_writer(self) -> None:
         path = self.stored(floor_and_pillar())
         with cairn.open(path) as world:

@@ -21,6 +21,14 @@ class Pictures(Case):
                 )
                 self.assertEqual((self.folder / "ours.png").read_bytes(), (self.folder / "theirs.png").read_bytes())
 
+    def test_a_named_time_and_an_elevation_mean_what_they_do_in_the_command(self) -> None:
+        world = floor_and_pillar()
+        path = self.stored(world)
+        flags = "--size 64x48 --backend cpu --time dusk --elevation 10 --no-game-jar"
+        self.run_program(BIN / "cairn", "render", path, "-o", "theirs.png", *flags.split())
+        cairn.write_image(self.folder / "ours.png", world.render(world.camera(elevation=10, size=SIZE), time="Dusk"))
+        self.assertEqual((self.folder / "ours.png").read_bytes(), (self.folder / "theirs.png").read_bytes())
+
     def test_a_time_of_day_keeps_the_ground_that_a_file_stores(self) -> None:
         words = b"".join(struct.pack("<I", len(word)) + word for word in (b"_type", b"_setting", b"_ground", b"1"))
         chunks = {
