@@ -8,7 +8,7 @@
 #include "gpu/ray_chunk.hpp"
 #include "gpu/ray_layout-glsl.hpp"
 #include "gpu/ray_tree.hpp"
-#include "view/longest_axis.hpp"
+#include "view/threaded_bvh.hpp"
 
 namespace cairn::gpu {
 namespace {
@@ -21,23 +21,10 @@ using glsl::BvhNode;
 using glsl::RayArguments;
 using glsl::RaySpace;
 
-/// Appends a BVH over `objects` in depth-first order. It splits at the median, and puts the half nearer the eye first.
-void add_bounds(std::span<BvhNode> objects, std::vector<BvhNode>& bounds) {
-  const std::size_t own = bounds.size();
-  BvhNode all = objects.front();
-  for (const BvhNode& object : objects.subspan(1))
-    all = {glm::min(all.low, object.low), 0, glm::max(all.high, object.high)};
-  bounds.push_back(all);
-  if (objects.size() > 1) {
-    const int axis = longest_axis(all.high - all.low);
-    const float away = all.low[axis] + all.high[axis] > 0 ? 1 : -1;
-    const std::size_t half = objects.size() / 2;
-    std::ranges::nth_element(objects, objects.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             [&](const BvhNode& object) { return away * (object.low[axis] + object.high[axis]); });
-    add_bounds(objects.first(half), bounds);
-    add_bounds(objects.subspan(half), bounds);
-  }
-  bounds[own].end = static_cast<std::uint32_t>(bounds.size());
+/// Orders the objects along an axis so that those nearer the eye come first.
+float distance_along(const BvhNode& object, const BvhNode& parent, int axis) {
+  const float place = object.low[axis] + object.high[axis];
+  return parent.low[axis] + parent.high[axis] > 0 ? place : -place;
 }
 
 class RayBackend : public Backend {
@@ -68,7 +55,7 @@ class RayBackend : public Backend {
       if (number > 0) objects.push_back({{box[0], box[1], box[2]}, 0, {box[3], box[4], box[5]}, number});
     }
     std::vector<BvhNode> bounds;
-    if (!objects.empty()) add_bounds(objects, bounds);
+    if (!objects.empty()) add_threaded_bvh<BvhNode>(objects, bounds, distance_along);
     CAIRN_TRY(heap_.replace<RaySpace>(spaces_, spaces));
     CAIRN_TRY(heap_.replace<BvhNode>(bounds_, bounds));
     arguments_ = {heap_.address(), heap_.address(frame.data_at), heap_.address(spaces_.at), heap_.address(bounds_.at),

@@ -5,7 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "base/srgb.hpp"
-#include "view/longest_axis.hpp"
+#include "view/threaded_bvh.hpp"
 
 namespace cairn {
 namespace {
@@ -27,24 +27,8 @@ glsl::PointLight point_light_of(const Light& light, Vec3l anchor, double range) 
   return made;
 }
 
-/// Appends the subtree over `leaves`. It splits at the median of the longest axis.
-void add_light_nodes(std::span<glsl::LightNode> leaves, std::vector<glsl::LightNode>& nodes) {
-  const std::size_t own = nodes.size();
-  glsl::LightNode all = leaves.front();
-  for (const glsl::LightNode& leaf : leaves.subspan(1)) {
-    all = {glm::min(all.low, leaf.low), 0, glm::max(all.high, leaf.high), 0};
-  }
-  nodes.push_back(all);
-  if (leaves.size() > 1) {
-    const int axis = longest_axis(all.high - all.low);
-    const std::size_t half = leaves.size() / 2;
-    std::ranges::nth_element(
-        leaves, leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
-        [&](const glsl::LightNode& leaf) { return std::pair(leaf.low[axis] + leaf.high[axis], leaf.light); });
-    add_light_nodes(leaves.first(half), nodes);
-    add_light_nodes(leaves.subspan(half), nodes);
-  }
-  nodes[own].end = static_cast<std::uint32_t>(nodes.size());
+std::pair<float, std::uint32_t> place_along(const glsl::LightNode& leaf, const glsl::LightNode& /*parent*/, int axis) {
+  return {leaf.low[axis] + leaf.high[axis], leaf.light};
 }
 
 }  // namespace
@@ -64,7 +48,7 @@ LightTree::LightTree(std::span<const Light> all, Vec3l anchor, double gain) {
     leaves.push_back({position - static_cast<float>(range), 0, position + static_cast<float>(range),
                       static_cast<std::uint32_t>(lights.size())});
   }
-  if (!leaves.empty()) add_light_nodes(leaves, nodes);
+  if (!leaves.empty()) add_threaded_bvh<glsl::LightNode>(leaves, nodes, place_along);
 }
 
 }  // namespace cairn
