@@ -55,6 +55,8 @@ struct Box {
 /// A side of a voxel, named for the direction of its normal.
 enum class Face : std::uint8_t { negative_x, positive_x, negative_y, positive_y, negative_z, positive_z };
 
+constexpr Face opposite_of(Face face) { return static_cast<Face>(static_cast<int>(face) ^ 1); }
+
 /// The step from a voxel to its neighbour across `face`.
 inline GLM_CONSTEXPR Vec3i normal(Face face) {
   const int axis = static_cast<int>(face) / 2;

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "blocks/block_state.hpp"
 #include "platform/numbers.hpp"
 
 namespace cairn {
@@ -102,7 +103,7 @@ constexpr std::string_view kGameNamespace = "minecraft:";
 constexpr std::string_view kUnknownBiome = "legacy:biome_";
 
 const NumberedBiome* biome_where(std::string_view NumberedBiome::* field, std::string_view name) {
-  if (name.starts_with(kGameNamespace)) name.remove_prefix(kGameNamespace.size());
+  name = bare_id(name);
   const std::span known(kNumberedBiomes);
   const auto found = std::ranges::find(known, name, field);
   return found != known.end() && !name.empty() ? &*found : nullptr;

@@ -63,8 +63,6 @@ BlockState on_wall(const BlockState& state) {
   return state;
 }
 
-Face opposite_face(Face face) { return static_cast<Face>(static_cast<int>(face) ^ 1); }
-
 class BlockPlacer {
  public:
   BlockPlacer(const BlockState& held, const Placing& placing, const BlocksAround& around)
@@ -84,7 +82,7 @@ class BlockPlacer {
     put("vertical_direction", placing_.face == Face::negative_y ? "down" : "up");
     put("shape", look_.crosses(Heading(0)) ? "east_west" : "north_south");
     put("persistent", "true");
-    if (is("vine glow_lichen sculk_vein resin_clump")) put(direction_word(opposite_face(placing_.face)), "true");
+    if (is("vine glow_lichen sculk_vein resin_clump")) put(direction_word(opposite_of(placing_.face)), "true");
     if (state_.get("half") == "upper") state_.set("half", "lower");
     if (state_.get("part") == "head") state_.set("part", "foot");
     if (!state_.get("hinge").empty()) put("hinge", is_hinged_right() ? "right" : "left");
@@ -123,10 +121,10 @@ class BlockPlacer {
       case FacingSource::out_of_face:
         if (allows("facing", direction_word(placing_.face))) return placing_.face;
         break;
-      case FacingSource::into_face: return opposite_face(placing_.face);
+      case FacingSource::into_face: return opposite_of(placing_.face);
       case FacingSource::toward_player: break;
     }
-    return opposite_face(viewed_face());
+    return opposite_of(viewed_face());
   }
 
   void turn() {
@@ -138,7 +136,7 @@ class BlockPlacer {
     }
     if (allows("attachment", "single_wall")) {
       put("attachment", is_on_side_ ? "single_wall" : level);
-      put("facing", is_on_side_ ? direction_word(opposite_face(placing_.face)) : look_.name());
+      put("facing", is_on_side_ ? direction_word(opposite_of(placing_.face)) : look_.name());
     }
     // Sixteenths of a turn count clockwise from south. A head's start from the other side.
     const double turns = std::atan2(-placing_.view.x, placing_.view.z) / (2 * std::numbers::pi);

@@ -41,6 +41,11 @@ struct BlockState {
 /// The name in a state's canonical text.
 constexpr std::string_view block_name(std::string_view text) { return text.substr(0, text.find('[')); }
 
+/// An id without "minecraft:". Any other namespace stays.
+constexpr std::string_view bare_id(std::string_view id) {
+  return id.starts_with("minecraft:") ? id.substr(id.find(':') + 1) : id;
+}
+
 /// Removes and returns the text before the first `separator`, which is also removed. With no separator it takes all.
 constexpr std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view taken = text.substr(0, text.find(separator));

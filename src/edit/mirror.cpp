@@ -53,7 +53,7 @@ class Reflector {
 
   void reflect(FacePatch& patch) {
     reflect_all(patch.seed, patch.within);
-    if (const int face = static_cast<int>(patch.face); face / 2 == axis_) patch.face = static_cast<Face>(face ^ 1);
+    if (static_cast<int>(patch.face) / 2 == axis_) patch.face = opposite_of(patch.face);
   }
 
   void reflect(Stencil& stencil) {

@@ -22,7 +22,7 @@ struct CellRule {
 
   /// Whether it hides the `face` of a neighbouring cube.
   bool hides(std::uint32_t cube_medium, Face face) const {
-    return (covers >> (static_cast<int>(face) ^ 1) & 1) != 0 || (medium != 0 && medium == cube_medium);
+    return (covers >> static_cast<int>(opposite_of(face)) & 1) != 0 || (medium != 0 && medium == cube_medium);
   }
 };
 

@@ -28,8 +28,6 @@ void for_each_side_part(Face side, const Visit& visit) {
   }
 }
 
-Face opposite_of(Face face) { return static_cast<Face>(static_cast<int>(face) ^ 1); }
-
 }  // namespace
 
 void Outside::open_gap(Vec3i foot, Stack& stack, std::size_t gap) {

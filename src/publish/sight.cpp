@@ -11,8 +11,6 @@ int column_on(std::size_t side, int along) {
   return side < 2 ? column_number(across, along) : column_number(along, across);
 }
 
-constexpr Face opposite_of(Face face) { return static_cast<Face>(static_cast<int>(face) ^ 1); }
-
 /// Moves cells one step toward `face`. Those that would leave the chunk are dropped.
 ChunkMask stepped(const ChunkMask& cells, Face face) {
   const Vec3i step = normal(face);

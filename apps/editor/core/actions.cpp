@@ -81,9 +81,7 @@ Run with_ink(void (Workbench::*work)(const Ink&)) {
 
 /// A second press looks from the other side.
 Run look_along(Face side) {
-  return [=](Editor& editor) {
-    look_from(editor, looks_from(editor, side) ? static_cast<Face>(static_cast<int>(side) ^ 1) : side);
-  };
+  return [=](Editor& editor) { look_from(editor, looks_from(editor, side) ? opposite_of(side) : side); };
 }
 
 /// The first mirror goes through the selection if there is one, or in a large world through the middle of the view.

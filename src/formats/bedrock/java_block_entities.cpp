@@ -131,7 +131,7 @@ void convert_spawner(Conversion& c) {
   }
   std::string_view id = c.from["EntityIdentifier"].text();
   if (id.empty()) id = mob_of_number(c.from["EntityId"].integer().value_or(0));
-  if (without_game_namespace(id).empty()) {
+  if (bare_id(id).empty()) {
     if (c.from["EntityId"].integer() > 1) add_loss(c.lost, "block_entity_data");
     return;
   }
@@ -168,7 +168,7 @@ void convert_decorated_pot(Conversion& c) {
   convert_loot_table(c);
   std::vector<NbtValue> sherds;
   for (const Nbt& sherd : c.from["sherds"])
-    sherds.push_back(java_id(sherd.text().empty() ? "brick" : identifier(without_game_namespace(sherd.text()))));
+    sherds.push_back(java_id(sherd.text().empty() ? "brick" : identifier(bare_id(sherd.text()))));
   c.set_unless_empty("sherds", NbtValue::of_list(std::move(sherds)));
 }
 

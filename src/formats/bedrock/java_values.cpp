@@ -57,7 +57,7 @@ std::string java_entity_id(std::string_view id) {
       "zombie_villager_v2=zombie_villager ender_crystal=end_crystal xp_orb=experience_orb";
   const std::size_t colon = id.find(':');
   const std::string path = identifier(id.substr(colon + 1));
-  if (without_game_namespace(id).find(':') != std::string_view::npos)
+  if (bare_id(id).find(':') != std::string_view::npos)
     return fmt::format("{}:{}", identifier(id.substr(0, colon)), path);
   return fmt::format("minecraft:{}", renamed(path, kRenames));
 }

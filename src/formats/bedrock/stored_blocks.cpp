@@ -224,8 +224,7 @@ Result<BlockState> stored_block(const minecraft::Nbt& entry) {
     if (state.properties.size() == kMaxStates)
       return fail(ErrorCode::damaged, "a block passes the limit of {} states", kMaxStates);
     const auto number = member.integer();
-    state.set(identifier(without_game_namespace(member.name())),
-              number ? std::to_string(*number) : identifier(member.text()));
+    state.set(identifier(bare_id(member.name())), number ? std::to_string(*number) : identifier(member.text()));
   }
   update_face_bits(state, entry);
   return state;

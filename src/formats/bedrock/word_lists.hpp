@@ -33,9 +33,4 @@ inline constexpr std::string_view kSkullWords =
 
 constexpr std::string_view truth_word(bool value) { return value ? "true" : "false"; }
 
-/// A name without "minecraft:".
-constexpr std::string_view without_game_namespace(std::string_view name) {
-  return name.starts_with("minecraft:") ? name.substr(name.find(':') + 1) : name;
-}
-
 }  // namespace cairn::bedrock

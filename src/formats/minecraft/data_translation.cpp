@@ -230,8 +230,8 @@ Result<std::optional<NbtValue>> translate_block_entity(const BlockEntity& entity
   const bool is_flat = entity.data_version >= kFirstFlatVersion;
   // The state of a note block or a flower pot has all that its block entity had.
   if (!blank) return is_flat || !matches("note_block flower_pot potted_*", block.path()) ? leave_out() : std::nullopt;
-  const std::string id(layout::bare_id((*blank)["id"].text));
-  if (is_flat && !own_id.empty() && !layout::is_interchangeable(layout::bare_id(own_id), id)) return leave_out();
+  const std::string id(bare_id((*blank)["id"].text));
+  if (is_flat && !own_id.empty() && !layout::is_interchangeable(bare_id(own_id), id)) return leave_out();
   nbt.set("id", (*blank)["id"]);
   // A banner's colour is in its block's name from 1.13 on.
   if (!is_flat) nbt.take("Base");

@@ -29,11 +29,6 @@ void Step::drop(NbtValue& nbt) const {
   add_loss(*lost, std::array{"items", "block_entities", "entities"}[static_cast<std::size_t>(holder)]);
 }
 
-std::string_view bare_id(std::string_view id) {
-  constexpr std::string_view kNamespace = "minecraft:";
-  return id.starts_with(kNamespace) ? id.substr(kNamespace.size()) : id;
-}
-
 NbtValue id_tag(std::string_view id) {
   return text_tag(fmt::format("{}{}", id.find(':') == std::string_view::npos ? "minecraft:" : "", id));
 }

@@ -78,8 +78,7 @@ inline NbtValue byte_tag(std::int64_t value) { return NbtValue::of_integer(NbtTy
 inline NbtValue int_tag(std::int64_t value) { return NbtValue::of_integer(NbtType::int32, value); }
 inline NbtValue text_tag(std::string_view text) { return NbtValue::of_text(std::string(text)); }
 
-/// Returns an id without "minecraft:", or with it.
-std::string_view bare_id(std::string_view id);
+/// Returns an id with its namespace.
 NbtValue id_tag(std::string_view id);
 
 /// Returns the word at an index in a list with spaces between, or an empty one. `word_number` does the reverse.
