@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "base/image_decoder.hpp"
 #include "base/resource_budget.hpp"
 #include "cairn/cairn.hpp"
@@ -10,6 +12,7 @@
 #include "formats/minecraft/save_plan.hpp"
 #include "minecraft/made_saves.hpp"
 #include "render/test_pack.hpp"
+#include "support/made_zip.hpp"
 #include "support/program.hpp"
 #include "support/results.hpp"
 #include "voxelize/made_map.hpp"
@@ -144,6 +147,37 @@ TEST(Limits, TheProgramRefusesWhatIsPastOneInLittleMemory) {
     arguments.emplace_back("--threads=1");
     EXPECT_TRUE(run_cairn(dir, arguments, {.memory_bytes = 128 << 20}).refused(words)) << words;
   }
+}
+
+TEST(Limits, AListPastOneIsRefused) {
+  const TempDir dir;
+  dir.write("a.vox", vox_file(vox_model({1, 1, 1}, {{{0, 0, 0}, 1}})));
+  const std::string light = R"({"position": [0, 0, 0]})";
+  dir.write("lit.json", R"({"world": "a.vox", "lights": [)" + repeated(light + ",", kMaxLights) + light + "]}");
+  EXPECT_TRUE(run_line(dir, "info lit.json").refused("a scene has at most 65536"));
+  EXPECT_THAT(error_of(Scene(Snapshot()).set_lights(std::vector<Light>(kMaxLights + 1))), HasSubstr("65536 lights"));
+
+  std::vector<int> labels((1 << 22) + 1);
+  std::iota(labels.begin(), labels.end(), 1);
+  dir.write("a.npy", npy_file(npy_dict("1985, 2113, 1", "<i4"),
+                              std::string(reinterpret_cast<const char*>(labels.data()), 4 * labels.size())));
+  EXPECT_TRUE(run_line(dir, "info a.npy").refused("limit of 4194304 different labels"));
+
+  World cube;
+  must(cube.apply(Add{Box{Vec3i(0), Vec3i(161)}, must(block_material("stone"))}));
+  EXPECT_THAT(error_of(save(cube.snapshot(), dir / "a.nbt")), HasSubstr("limit of 4,194,304 for a structure file"));
+  EXPECT_THAT(error_of(check_write_options({.blocks = std::vector<std::string>(4097, "stone")})),
+              HasSubstr("limit of 4096 blocks"));
+}
+
+TEST(Limits, DataPacksPastOneAreLeftOut) {
+  std::map<std::string, std::string> biomes;
+  for (int i = 0; i <= 16'384; ++i) biomes[fmt::format("data/demo/worldgen/biome/{}.json", i)] = "{}";
+  const TempDir dir;
+  made::write_within(dir, "save/region/r.0.0.mca", made::region({{0, made::solid_chunk(0, 0, "stone")}}));
+  made::write_within(dir, "save/level.dat", gzipped(made::nbt_file({{"Data", made::compound({})}})));
+  made::write_within(dir, "save/datapacks/many.zip", zip_of(biomes));
+  EXPECT_THAT(run_line(dir, "info save").err, HasSubstr("limit of 16384 biomes"));
 }
 
 TEST(Limits, AWorldPastThoseOfVoxIsNotWritten) {

@@ -69,6 +69,19 @@ TEST_F(Publish, ReadsMarkersFromJsonAndFromSpreadsheets) {
   EXPECT_TRUE(refuses("[\n\n{", "line 3"));
 }
 
+TEST_F(Publish, RefusesWhatIsPastItsLimits) {
+  std::string markers = "name,x,y,z\n";
+  for (std::size_t i = 0; i <= kMaxMarkers; ++i) markers += "a,0,0,0\n";
+  folder.write("many.csv", markers);
+  EXPECT_TRUE(cairn({"w.cairn", "never", "--markers=many.csv"}).refused("100000 markers"));
+
+  MadeLand(1, 1).write(folder, "save/region");
+  World tall(must(open(folder / "save")).snapshot());
+  must(tall.apply(Add{Box{{0, 40'000, 0}, {0, 40'000, 0}}, must(block_material("stone"))}));
+  must(save(tall.snapshot(), folder / "tall.cairn"));
+  EXPECT_TRUE(cairn({"tall.cairn", "never"}).refused("over 32768 blocks high"));
+}
+
 TEST_F(Publish, KeepsAScenesObjectsAndLights) {
   const Snapshot model = must(must(open(path)).snapshot().cropped({{0, -8, 0}, {9, 50, 9}}));
   must(save(model, folder / "model.cairn"));
