@@ -165,7 +165,7 @@ TEST(Limits, AListPastOneIsRefused) {
 
   World cube;
   must(cube.apply(Add{Box{Vec3i(0), Vec3i(161)}, must(block_material("stone"))}));
-  EXPECT_THAT(error_of(save(cube.snapshot(), dir / "a.nbt")), HasSubstr("limit of 4,194,304 for a structure file"));
+  EXPECT_THAT(error_of(save(cube.snapshot(), dir / "a.nbt")), HasSubstr("limit of 4194304 for a structure file"));
   EXPECT_THAT(error_of(check_write_options({.blocks = std::vector<std::string>(4097, "stone")})),
               HasSubstr("limit of 4096 blocks"));
 }

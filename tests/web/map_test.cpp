@@ -79,7 +79,7 @@ TEST_F(Publish, RefusesWhatIsPastItsLimits) {
   World tall(must(open(folder / "save")).snapshot());
   must(tall.apply(Add{Box{{0, 40'000, 0}, {0, 40'000, 0}}, must(block_material("stone"))}));
   must(save(tall.snapshot(), folder / "tall.cairn"));
-  EXPECT_TRUE(cairn({"tall.cairn", "never"}).refused("over 32768 blocks high"));
+  EXPECT_TRUE(cairn({"tall.cairn", "never"}).refused("over 32,768 blocks high"));
 }
 
 TEST_F(Publish, KeepsAScenesObjectsAndLights) {
