@@ -30,13 +30,13 @@ HWY_INLINE void for_each_octant(const typename Rays::Source& source, const Space
         store(hn::IfThenZeroElse(taken, load(hits.depth[ray])), aside[ray]);
         store(hn::IfThenElseZero(taken, load(hits.depth[ray])), hits.depth[ray]);
       }
-      for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits, packet);
+      update_farthest(hits, kAllPackets);
     }
     cast(rays);
     if (!all_at_once) {
       for (int ray = 0; ray < kTileRays; ray += kLanes)
         store(load(aside[ray]) + load(hits.depth[ray]), hits.depth[ray]);
-      for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits, packet);
+      update_farthest(hits, kAllPackets);
     }
   }
 }

@@ -75,7 +75,7 @@ class March {
       target.tier = static_cast<std::uint8_t>(leaf_.place.tier);
       target.is_marched = true;
     }
-    for (const int packet : SetBits(stopped_)) update_farthest(hits_, packet);
+    update_farthest(hits_, stopped_);
     for (const int ray : VectorsOf(kGoal == Goal::nearest_point ? stopped_ : 0)) place_hits(ray);
   }
 

@@ -93,7 +93,7 @@ class ModelCaster {
       if (among(away, quad.plane.facing) || among(hidden, quad.cull) || (for_shadow_ && !quad.casts_shadow())) continue;
       test_quad({.space = &space_, .leaf = &leaf_, .quad = &quad, .material = &material, .cell = cell}, packets);
     }
-    for (const int packet : SetBits(packets)) update_farthest(hits_, packet);
+    update_farthest(hits_, packets);
   }
 
   struct Meeting {

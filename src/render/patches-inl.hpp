@@ -61,7 +61,7 @@ class PatchCaster {
         tested |= packets;
       }
     }
-    for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
+    update_farthest(hits_, tested);
   }
 
   HWY_INLINE void visit_fluids(const ViewTree::Leaf& leaf, int brick, std::uint32_t meeting) {
@@ -107,7 +107,7 @@ class PatchCaster {
         test_clear_patch(leaf, *patch, packets, Whole{});
       }
     }
-    for (const int packet : SetBits(tested)) update_farthest(hits_, packet);
+    update_farthest(hits_, tested);
   }
 
  private:
@@ -319,8 +319,8 @@ class PatchCaster {
           add_transparent_hit(met, ray, hits_);
         }
       }
-      if (patch.is_opaque) update_farthest(hits_, packet);
     }
+    if (patch.is_opaque) update_farthest(hits_, packets);
   }
 
   /// These are the 33 planes of the current leaf on each axis, before and after `Rays::shifted`.

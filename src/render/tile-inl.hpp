@@ -55,11 +55,30 @@ class VectorsOf {
   int within_ = 0;
 };
 
-/// Updates `hits.farthest` for one packet. It writes whole vectors, so that store forwarding does not stall the next
-/// load.
-HWY_INLINE void update_farthest(TileHits& hits, int packet) {
-  const Floats farthest = splat(greatest_of_16(hits.depth[std::size_t{kPacketRays} * packet]));
-  store_if(lanes_of(1u << packet % kLanes), farthest, hits.farthest[packet - packet % kLanes]);
+/// Returns the greatest depths of `kCount` packets from `first` on. Each has an equal share of the lanes, in order.
+template <int kCount>
+HWY_INLINE Floats greatest_depths(const TileHits& hits, int first) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (kCount > 1) {
+    const Floats low = greatest_depths<kCount / 2>(hits, first);
+    const Floats high = greatest_depths<kCount / 2>(hits, first + kCount / 2);
+    return hn::Max(hn::ConcatEven(kFloats, high, low), hn::ConcatOdd(kFloats, high, low));
+  }
+#endif
+  const int start = first * kPacketRays;
+  Floats greatest = load(hits.depth[start]);
+  for (int ray = kLanes; ray < kPacketRays; ray += kLanes) greatest = hn::Max(greatest, load(hits.depth[start + ray]));
+  return greatest;
+}
+
+/// Updates `hits.farthest` for each of `packets`. Reducing a vector's worth of packets together takes no more shuffles
+/// than a few of them would apart, and has no unpredictable branch. It writes whole vectors, so that store forwarding
+/// does not stall the next load.
+HWY_INLINE void update_farthest(TileHits& hits, std::uint32_t packets) {
+  for (int p = 0; p < kTilePackets; p += kLanes) {
+    if ((packets >> p & ((1u << kLanes) - 1)) != 0)
+      store_if(lanes_of(packets >> p), greatest_depths<kLanes>(hits, p), hits.farthest[p]);
+  }
 }
 
 }  // namespace cairn::HWY_NAMESPACE

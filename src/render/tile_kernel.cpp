@@ -82,7 +82,7 @@ class TilePainter {
       const Floats t = hn::Max(rays.to_ground(stage_.backdrop.ground_height, ray), splat(kLeastComponent));
       store(hn::Min(load(hits_.depth[ray]), t * splat(glsl::kGroundOvershoot)), hits_.depth[ray]);
     }
-    for (int packet = 0; packet < kTilePackets; ++packet) update_farthest(hits_, packet);
+    update_farthest(hits_, kAllPackets);
   }
 
   /// Records that the active `lanes`, from `ray` on, start inside the last target.
@@ -95,7 +95,7 @@ class TilePainter {
     } else {
       stop_at(found, ray, hits_);
     }
-    update_farthest(hits_, ray / kPacketRays);
+    update_farthest(hits_, 1u << ray / kPacketRays);
   }
 
   /// Activates every ray that lies within the image.
