@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <glm/geometric.hpp>
 #include <set>
 
 #include "base/srgb.hpp"
 #include "blocks/block_list.hpp"
+#include "blocks/block_traits.hpp"
 #include "cairn/blocks.hpp"
 #include "formats/minecraft/color_matcher.hpp"
 #include "formats/minecraft/game_history.hpp"
@@ -13,6 +15,7 @@
 #include "minecraft/written.hpp"
 #include "support/corpus.hpp"
 #include "support/program.hpp"
+#include "world/cells.hpp"
 
 namespace cairn::made {
 namespace {
@@ -228,6 +231,24 @@ TEST(BlockSets, EveryFaceOfABuildHasAllThresholds) {
     }
     EXPECT_EQ(seen.size(), 16U);
   }
+}
+
+TEST(BlockSets, TheMatcherFindsWhatASearchOfEveryBlockDoes) {
+  using namespace minecraft;
+  std::vector<BlockState> blocks = must(chosen_blocks({.block_set = "all"}, 3955));
+  std::erase_if(blocks, [](const BlockState& block) { return traits_of(block).opacity < 1; });
+  std::vector<Vec3d> colors;
+  colors.reserve(blocks.size());
+  for (const BlockState& block : blocks) colors.push_back(oklab_of(block_color(block)));
+  const ColorMatcher matcher(blocks);
+  for_each_cell({Vec3i(0), Vec3i(15)}, [&](Vec3i step) {
+    const glm::vec<3, std::uint8_t> bytes(17 * step);
+    const Color color{bytes.x, bytes.y, bytes.z};
+    const Vec3d wanted = oklab_of(color);
+    const auto nearest =
+        std::ranges::min_element(colors, {}, [&](Vec3d each) { return glm::dot(each - wanted, each - wanted); });
+    EXPECT_EQ(matcher.nearest(color, true), nearest - colors.begin());
+  });
 }
 
 json read_independently(const TempDir& dir, const std::filesystem::path& file) {

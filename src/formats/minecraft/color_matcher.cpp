@@ -36,14 +36,30 @@ ColorMatcher::ColorMatcher(std::vector<BlockState> blocks) : blocks_(std::move(b
     (traits_of(blocks_[i]).opacity < 1 ? translucent_ : opaque_)
         .push_back({static_cast<std::uint16_t>(i), linear_light_of(color), oklab_of(color)});
   }
+  for (std::vector<Choice>* choices : {&opaque_, &translucent_})
+    std::ranges::stable_sort(*choices, {}, &Choice::lightness);
   if (opaque_.empty()) opaque_ = translucent_;
   if (translucent_.empty()) translucent_ = opaque_;
 }
 
 const ColorMatcher::Choice& ColorMatcher::nearest_to(Vec3d linear, bool is_opaque) const {
   const Vec3d wanted = oklab_of_linear(linear);
-  return *std::ranges::min_element(is_opaque ? opaque_ : translucent_, {},
-                                   [&](const Choice& each) { return squared_distance_between(each.oklab, wanted); });
+  const std::span<const Choice> choices = is_opaque ? opaque_ : translucent_;
+  const Choice* nearest = choices.data();
+  double least = squared_distance_between(nearest->oklab, wanted);
+  // The search goes outward from the wanted lightness, until lightness alone rules the rest out.
+  const auto may_go_on = [&](const Choice& each) {
+    const double distance = squared_distance_between(each.oklab, wanted);
+    if (distance < least || (distance == least && each.index < nearest->index)) {
+      least = distance;
+      nearest = &each;
+    }
+    return (each.lightness() - wanted.x) * (each.lightness() - wanted.x) <= least;
+  };
+  const auto middle = std::ranges::lower_bound(choices, wanted.x, {}, &Choice::lightness);
+  for (auto lighter = middle; lighter != choices.end() && may_go_on(*lighter);) ++lighter;
+  for (auto darker = middle; darker != choices.begin() && may_go_on(darker[-1]);) --darker;
+  return *nearest;
 }
 
 std::uint16_t ColorMatcher::nearest(Color color, bool is_opaque) const {
@@ -65,7 +81,7 @@ ColorMatcher::Pattern ColorMatcher::pattern(Color color, bool is_opaque) const {
   if (squared_distance_between(single->oklab, goal) <=
       squared_distance_between(oklab_of_linear(sum / double{kPatternSize}), goal))
     chosen.fill(single);
-  std::ranges::sort(chosen, {}, [](const Choice* each) { return std::pair(each->oklab.x, each->index); });
+  std::ranges::sort(chosen, {}, [](const Choice* each) { return std::pair(each->lightness(), each->index); });
   Pattern pattern{};
   std::ranges::transform(chosen, pattern.begin(), &Choice::index);
   return pattern;

@@ -52,6 +52,8 @@ class ColorMatcher {
 
  private:
   struct Choice {
+    double lightness() const { return oklab.x; }
+
     std::uint16_t index;
     Vec3d linear;
     Vec3d oklab;
@@ -60,6 +62,7 @@ class ColorMatcher {
   const Choice& nearest_to(Vec3d linear, bool is_opaque) const;
 
   std::vector<BlockState> blocks_;
+  // Both are sorted by lightness.
   std::vector<Choice> opaque_;
   std::vector<Choice> translucent_;
 };
