@@ -370,6 +370,8 @@ TEST(SaveWriting, ANewSaveMovesAWorldIntoTheGamesHeightAndIsTheSameAtAnyThreadCo
   EXPECT_EQ(files_under(dir / "a/new/region"), files_under(dir / "b/new/region"));
   must_run(dir, "edit w.cairn add --box 0,300,0,0,300,0 --color ffffff");
   EXPECT_TRUE(run_line(dir, "convert w.cairn c --to save").refused("384 high"));
+  must_run(dir, "edit w.cairn add --box 40000000,0,0,40000000,0,0 --color ffffff");
+  EXPECT_TRUE(run_line(dir, "convert w.cairn c --to save").refused(" wide"));
 }
 
 TEST(SaveWriting, RealChunksOfEachEraTakeATunnel) {

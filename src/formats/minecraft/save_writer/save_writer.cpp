@@ -260,9 +260,10 @@ class SaveWriter {
       const std::int64_t room = axis == 1 ? highest.y - lowest.y + 1 : kWorldBorder - kChunkSize;
       if (size[axis] > room || bounds.min[axis] < -Box::everywhere().max.x + 4096) {
         return fail(ErrorCode::too_large,
-                    "{}: {} x {} x {} blocks do not fit a world of {}, which is {} high; choose a part with "
+                    "{}: {} x {} x {} blocks do not fit a world of {}, where they may be {} {}; choose a part with "
                     "SaveOptions::region, or a coarser SaveOptions::tier",
-                    output_.string(), size.x, size.y, size.z, release_name(version), highest.y - lowest.y + 1);
+                    output_.string(), size.x, size.y, size.z, release_name(version), with_commas(room),
+                    axis == 1 ? "high" : "wide");
       }
       const std::int64_t height =
           std::clamp<std::int64_t>(bounds.min.y, lowest.y, highest.y + 1 - std::min(size.y, room));
