@@ -133,11 +133,13 @@ inline Real3 emitted(TablePointer tables, Uint material, CAIRN_IN(Real3) color, 
 /// Estimates the density with which rays are aimed at an emitter, for multiple importance sampling. Any estimate keeps
 /// the image unbiased, as long as aimed and scattered rays use the same one and it is 0 for what is not a lamp. This
 /// one needs no search for the lamp: good aim follows the radiance, and cannot be denser than if there were no other
-/// lamp.
+/// lamp. Where lamps fill more than a steradian the estimate is lowered, because scattered rays find them easily there,
+/// and a cut cannot single out the nearest of a whole sea.
 inline Real lamp_density(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) point, Uint material, Real size, Real radiance,
                          Real distance, Real fluence) {
   const Real3 offset = point - scene.lamps.centre;
   const Real area = real_at(scene.tables, material + kMaterialArea) * size * size;
-  const Real density = min(radiance / max(fluence, 1e-20f), distance * distance / max(area, 1e-20f));
+  const Real ideal = radiance / max(fluence, 1e-20f);
+  const Real density = min(ideal * (ideal / (ideal + 1.0f)), distance * distance / max(area, 1e-20f));
   return select(dot(offset, offset) < scene.lamps.reach2, density, 0.0f);
 }

@@ -7,6 +7,10 @@
 // - `queue_shadow(sink, which, shadow)` has the ray traced, and given to `advance_shadow` until that ends it.
 // - `note_vertex(sink, which, point, side)` tells of a point that wants the light of lamps.
 
+/// For the denoiser, a ray that is aimed at a lamp counts for at most this many scattered ones. Where the estimate of
+/// its density is far off, it would be a firefly bright enough to be spread into a blotch.
+inline constexpr float kMostAimedWeight = 64.0f;
+
 inline Shadow shadow_toward(CAIRN_IN(PathScene) scene, CAIRN_IN(Real3) origin, CAIRN_IN(Real3) direction,
                             CAIRN_IN(Real3) light, Uint target) {
   Shadow shadow;
@@ -73,8 +77,13 @@ inline void light_from_lamps(CAIRN_IN(PathScene) scene, CAIRN_INOUT(Sink) sink, 
                               random_word(path.numbers, step, kForLampChoice), chance);
   const Aim aim = aim_at_lamp(scene, lamp, path.origin, choice.y, random_pair(path.numbers, step, kForLamp));
   const Scattered scattered = evaluate(bsdf, aim.direction);
-  Shadow shadow = shadow_for(scene, path.origin, aim, path.throughput * scattered.value * aim.weight * (1.0f / chance),
-                             path.target);
+  Real scale = 1.0f / chance;
+  if (scene.denoised != 0u) {
+    const Real most = kMostAimedWeight / max(aim.weight.x * scattered.density, 1e-20f);
+    scale = select(aim.cell != 0u, min(scale, most), scale);
+  }
+  Shadow shadow =
+      shadow_for(scene, path.origin, aim, path.throughput * scattered.value * aim.weight * scale, path.target);
   shadow.density = scattered.density;
   shadow.fluence = path.fluence;
   queue_shadow(sink, live && largest(shadow.light) > 0.0f, shadow);

@@ -2,6 +2,7 @@
 
 #include "base/srgb.hpp"
 #include "cairn/blocks.hpp"
+#include "cairn/edit.hpp"
 #include "path/scenes.hpp"
 #include "support/results.hpp"
 
@@ -99,6 +100,17 @@ TEST(PathLamps, ASealedSeaOfLavaNextDoorAddsLittleNoiseToATorchlitRoom) {
   const double beside_lava = noise_of(model, options);
   options.path.sample_lamps = false;
   EXPECT_LT(beside_lava, noise_of(model, options) / 500) << alone;
+}
+
+TEST(PathLamps, AWallInASeaOfLavaIsEvenlyLit) {
+  World world;
+  must(world.apply(Add{Box{{0, 0, 0}, {599, 0, 599}}, must(block_material("lava"))}));
+  must(world.apply(Add{Box{{290, 1, 300}, {321, 16, 300}}, Color{128, 128, 128}}));
+  RenderOptions options = raw_paths(parallel_at({306, 9, 301}, {0, 0, 19}, 14), 96, 16, 0);
+  options.path = {.bounces = 1};
+  const Frame frame = traced(Scene(world.snapshot()), options);
+  const double brightest = std::ranges::max(frame.radiance.pixels, {}, [](const auto& pixel) { return pixel.r; }).r;
+  EXPECT_THAT(brightest / mean_radiance(frame).r, testing::AllOf(testing::Gt(1), testing::Lt(1.15)));
 }
 
 }  // namespace
