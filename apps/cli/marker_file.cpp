@@ -23,7 +23,15 @@ struct MarkerRow {
   }
 };
 
-Result<Marker> marker_of(MarkerRow row) {
+/// Turns a decimal comma into a point. One before exactly three digits may group thousands, so it stays and is refused.
+std::string with_decimal_point(std::string number) {
+  const std::size_t comma = number.find(',');
+  if (comma != std::string::npos && number.size() - comma != 4) number[comma] = '.';
+  return number;
+}
+
+/// Takes the marker's own fields out of `row`.
+Result<Marker> marker_of(MarkerRow& row) {
   const auto take = [&](const char* key) {
     auto field = row.fields.extract(key);
     return field ? std::move(field.mapped()) : std::string();
@@ -31,16 +39,15 @@ Result<Marker> marker_of(MarkerRow row) {
   const auto refuse = [&](std::string_view why) { return usage_error(fmt::format("{}: {}", row.place, why)); };
   Marker marker{.name = take("name"), .description = take("description"), .dimension = take("dimension")};
   std::string position = take("position");
-  if (position.empty()) position = fmt::format("{},{},{}", take("x"), take("y"), take("z"));
-  const std::string color = take("color");
-  if (!row.fields.empty()) {
-    return refuse(
-        fmt::format("a marker has no \"{}\"; it has name, position or x, y and z, description, dimension and color",
-                    row.fields.begin()->first));
-  }
+  const std::string numbers = fmt::format("{},{},{}", with_decimal_point(take("x")), with_decimal_point(take("y")),
+                                          with_decimal_point(take("z")));
+  if (position.empty()) position = numbers;
+  std::string color = take("color");
+  if (color.empty()) color = take("colour");
   if (marker.name.empty()) return refuse("the marker has no name");
   const Result<Vec3d> point = point_value().parse(position);
-  if (!point) return refuse("the marker needs a position of three numbers: x, y and z");
+  if (!point)
+    return refuse(fmt::format("the marker needs a position of three numbers, x, y and z, not \"{:.60}\"", position));
   marker.position = *point;
   if (color.empty()) return marker;
   const Result<Color> parsed = color_value().parse(color);
@@ -54,7 +61,8 @@ std::string text_of_field(const nlohmann::json& value) {
   if (!value.is_array()) return value.is_primitive() && !value.is_null() ? value.dump() : "";
   std::string text;
   for (const nlohmann::json& item : value)
-    text += fmt::format("{}{}", text.empty() ? "" : ",", item.is_number() ? item.dump() : "?");
+    text +=
+        fmt::format("{}{}", text.empty() ? "" : ",", item.is_number() || item.is_string() ? text_of_field(item) : "?");
   return text;
 }
 
@@ -98,16 +106,29 @@ std::optional<std::vector<std::string>> cells_of_row(std::string_view row, char 
   return is_quoted ? std::nullopt : std::optional(std::move(cells));
 }
 
-Result<std::vector<MarkerRow>> rows_of_table(const std::vector<Line>& lines) {
-  const std::string& heading = lines.front().text;
-  const std::size_t first = heading.find_first_of(",;\t");
-  const char separator = first != std::string::npos ? heading[first] : ',';
-  const std::vector<std::string> keys = cells_of_row(heading, separator).value_or(std::vector<std::string>());
+char separator_in(std::string_view heading) {
+  const std::size_t first = heading.find_first_of(",;	");
+  return first != std::string::npos ? heading[first] : ',';
+}
+
+std::vector<std::string> keys_in(std::string_view heading) {
+  return cells_of_row(heading, separator_in(heading)).value_or(std::vector<std::string>());
+}
+
+bool is_heading(const Line& line) {
   MarkerRow named;
-  for (const std::string& key : keys) named.set(key, key);
-  if (!named.fields.contains("name")) return usage_error("the first line must name the columns, as in name,x,y,z");
+  for (const std::string& key : keys_in(line.text)) named.set(key, key);
+  return named.fields.contains("name");
+}
+
+/// Titles may stand above the heading.
+Result<std::vector<MarkerRow>> rows_of_table(const std::vector<Line>& lines) {
+  const auto heading = std::ranges::find_if(lines, is_heading);
+  if (heading == lines.end()) return usage_error("the first line must name the columns, as in name,x,y,z");
+  const char separator = separator_in(heading->text);
+  const std::vector<std::string> keys = keys_in(heading->text);
   std::vector<MarkerRow> rows;
-  for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
+  for (auto line = heading + 1; line != lines.end(); ++line) {
     MarkerRow row{fmt::format("line {}", line->number)};
     std::string text = line->text;
     // A quoted cell may span lines.
@@ -115,29 +136,37 @@ Result<std::vector<MarkerRow>> rows_of_table(const std::vector<Line>& lines) {
       text.append(1, '\n').append((++line)->text);
     const auto cells = cells_of_row(text, separator);
     if (!cells) return usage_error(fmt::format("{}: a quotation mark is not closed", row.place));
-    for (std::size_t i = 0; i < cells->size(); ++i)
-      row.set(i < keys.size() ? keys[i] : fmt::format("column {}", i + 1), (*cells)[i]);
+    for (std::size_t i = 0; i < cells->size(); ++i) {
+      if (i < keys.size()) {
+        row.set(keys[i], (*cells)[i]);
+      } else if (!trimmed((*cells)[i]).empty()) {
+        return usage_error(
+            fmt::format("{}: it has more cells than the heading; put quotation marks around one that holds a \"{}\"",
+                        row.place, separator));
+      }
+    }
     if (!row.fields.empty()) rows.push_back(std::move(row));
   }
   return rows;
 }
 
-Result<std::vector<Marker>> markers_in(const std::vector<Line>& lines) {
-  std::vector<Marker> markers;
-  if (lines.empty()) return markers;
+Result<MarkerFile> markers_in(const std::vector<Line>& lines) {
+  MarkerFile file;
+  if (lines.empty()) return file;
   const bool is_json = lines.front().text.find_first_of("[{/") == 0;
   CAIRN_ASSIGN(std::vector<MarkerRow> rows, is_json ? rows_of_json(lines) : rows_of_table(lines));
   for (MarkerRow& row : rows) {
-    CAIRN_ASSIGN(markers.emplace_back(), marker_of(std::move(row)));
+    CAIRN_ASSIGN(file.markers.emplace_back(), marker_of(row));
+    for (const auto& field : row.fields) file.other_fields.insert(field.first);
   }
-  return markers;
+  return file;
 }
 
 }  // namespace
 
-Result<std::vector<Marker>> read_markers(const std::filesystem::path& path) {
+Result<MarkerFile> read_markers(const std::filesystem::path& path) {
   CAIRN_ASSIGN(const std::vector<Line> lines, read_lines(path));
-  Result<std::vector<Marker>> markers = markers_in(lines);
+  Result<MarkerFile> markers = markers_in(lines);
   if (!markers) markers.error().message = fmt::format("{}: {}", path.string(), markers.error().message);
   return markers;
 }

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 #include <thread>
@@ -103,7 +104,14 @@ class PublishCommand : public Command {
     CAIRN_ASSIGN(const TextureChoice textures, packs_.choice());
     options_.blocks = textures.models;
     if (markers_) {
-      CAIRN_ASSIGN(options_.markers, read_markers(*markers_));
+      CAIRN_ASSIGN(MarkerFile file, read_markers(*markers_));
+      options_.markers = std::move(file.markers);
+      if (!file.other_fields.empty()) {
+        warn(
+            fmt::format("{}: \"{}\" is left out; a marker has a name, a position or x, y and z, a description, a "
+                        "dimension and a color",
+                        markers_->string(), fmt::join(file.other_fields, "\", \"")));
+      }
     }
     const InterruptGuard guard;
     const ImportReporter reporter(from);

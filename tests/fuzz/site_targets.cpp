@@ -27,8 +27,8 @@ Seeds marker_seeds() {
 }
 
 Result<void> markers(const std::string& input) {
-  CAIRN_ASSIGN(std::vector<Marker> read, cli::read_markers(workplace().write("markers", input)));
-  const std::string text = published::manifest_text({.markers = std::move(read), .versions = {{}}});
+  CAIRN_ASSIGN(cli::MarkerFile read, cli::read_markers(workplace().write("markers", input)));
+  const std::string text = published::manifest_text({.markers = std::move(read.markers), .versions = {{}}});
   require(published::versions_in(text).size() == 1, "any marker leaves the manifest readable");
   return {};
 }

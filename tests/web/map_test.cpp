@@ -51,7 +51,11 @@ TEST_F(Publish, ReadsMarkersFromJsonAndFromSpreadsheets) {
   folder.write("a.csv",
                "\xEF\xBB\xBFName;X;Y;Z;Color;Description\r\n\"<b>Café, "
                "\"\"old\"\"\";1;2.5;-3;ff8000;\"Two\r\nlines\"\r\n7;90;0;0;;\r\n;;;;;\r\n");
-  for (const char* file : {"a.json", "a.csv"}) {
+  folder.write("b.csv",
+               "sep=;\nOur places;;\nname;x;y;z;colour;description;owner\n"
+               "\"<b>Café, \"\"old\"\"\";1;2,5;-3;ff8000;\"Two\nlines\";Someone\n7;90;0;0\n");
+  EXPECT_THAT(cairn({"w.cairn", "site", "--markers=b.csv"}).err, testing::HasSubstr("b.csv: \"owner\" is left out"));
+  for (const char* file : {"a.json", "a.csv", "b.csv"}) {
     published("w.cairn", "site", {"--markers", file});
     EXPECT_EQ(manifest_of("site")["markers"], expected) << file;
   }
@@ -65,7 +69,8 @@ TEST_F(Publish, ReadsMarkersFromJsonAndFromSpreadsheets) {
   };
   EXPECT_TRUE(refuses("name,x,y,z\nHome,1,2\n", "bad: line 2: the marker needs a position"));
   EXPECT_TRUE(refuses("Home,1,2,3\n", "must name the columns"));
-  EXPECT_TRUE(refuses(R"([{"name": "a", "position": [1, 2, 3], "icon": "x"}])", "marker 1: a marker has no \"icon\""));
+  EXPECT_TRUE(refuses("name;x;y;z\nHome;1,250;2;3\n", "not \"1,250,2,3\""));
+  EXPECT_TRUE(refuses("name,x,y,z,description\nHome,1,2,3,Mine, all mine\n", "line 2: it has more cells"));
   EXPECT_TRUE(refuses("[\n\n{", "line 3"));
 }
 
