@@ -8,7 +8,7 @@ namespace cairn::gpu {
 namespace {
 
 constexpr std::uint32_t kVulkanVersion = VK_API_VERSION_1_2;
-constexpr std::string_view kDriverAdvice = "install your GPU's driver, such as the package mesa-vulkan-drivers";
+constexpr std::string_view kDriverAdvice = "install your GPU's driver, such as Debian's mesa-vulkan-drivers";
 
 std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
   std::vector<const char*> pointers(texts.size());
@@ -117,7 +117,7 @@ std::unique_ptr<Device> Device::borrowed(const VulkanHandles& handles) {
 
 Result<void> Device::start_instance(const GpuOptions& options) {
   if (volkInitialize() != VK_SUCCESS) {
-    return fail(ErrorCode::unsupported, "Vulkan's loader, libvulkan.so.1, is missing: {}", kDriverAdvice);
+    return fail(ErrorCode::unsupported, "Vulkan's loader is missing: {}", kDriverAdvice);
   }
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Cairn", .apiVersion = kVulkanVersion};
@@ -127,7 +127,7 @@ Result<void> Device::start_instance(const GpuOptions& options) {
                                   .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data()};
   const VkResult started = vkCreateInstance(&info, nullptr, &instance);
-  if (started == VK_ERROR_INCOMPATIBLE_DRIVER) {
+  if (started == VK_ERROR_INCOMPATIBLE_DRIVER || started == VK_ERROR_INITIALIZATION_FAILED) {
     return fail(ErrorCode::unsupported, "there is no Vulkan driver: {}", kDriverAdvice);
   }
   CAIRN_TRY(check(started, "start Vulkan"));

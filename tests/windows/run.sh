@@ -13,7 +13,7 @@ build cairn_tests -DCAIRN_BUILD_TESTS=ON
 "$root/scripts/windows" cairn_tests
 
 work=$(mktemp -d)
-trap 'wineserver --kill && wineserver --wait; rm -rf "$work"' EXIT
+trap 'wineserver --kill && wineserver --wait; rm -rf "$work"; [[ ! -v x_server ]] || kill "$x_server"' EXIT
 unzip -q "$root"/build/cairn-*-windows-x64.zip -d "$work"
 CAIRN_WINDOWS=$(echo "$work"/cairn-*)
 export CAIRN_WINDOWS LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
@@ -26,7 +26,8 @@ native() { "$root/build/tests/cairn_tests" --gtest_brief --gtest_filter="$1" || 
 native 'EditorUnderWine.*'
 
 # Wine's own processes need a display for Vulkan. They are started once, and must not hold a test's pipes.
-exec {number}< <(exec Xvfb -displayfd 1 -nolisten tcp -terminate 2>/dev/null)
+exec {number}< <(exec Xvfb -displayfd 1 -nolisten tcp -noreset 2>/dev/null)
+x_server=$!
 read -ru "$number" DISPLAY
 export DISPLAY=:$DISPLAY
 wineserver --persistent
