@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "base/cursor.hpp"
 #include "base/file.hpp"
@@ -89,6 +90,29 @@ std::vector<Imath::half> half_triples(const Raster<T>& raster) {
   return halves;
 }
 
+/// Checks that the attributes from `input` on lie within the file. OpenEXR reads some types without regard to their
+/// stated size, and would take whatever follows a wrong one for the size of the next.
+Result<void> check_exr_attributes(Bytes file, Cursor input, int version) {
+  const auto take_name = [&] {
+    std::string name;
+    for (char letter = input.read<char>(); letter != 0; letter = input.read<char>()) name += letter;
+    return name;
+  };
+  ExrInput stream(file);
+  while (!take_name().empty()) {
+    const std::string type = take_name();
+    const auto size = input.read<std::uint32_t>();
+    stream.seekg(input.offset());
+    input.skip(size);
+    if (input.overran() || !Imf::Attribute::knownType(type.c_str())) continue;
+    const std::unique_ptr<Imf::Attribute> value(Imf::Attribute::newAttribute(type.c_str()));
+    value->readValueFrom(stream, static_cast<int>(size), version);
+    if (stream.tellg() != input.offset()) return fail(ErrorCode::damaged, "an attribute has the wrong length");
+  }
+  if (input.overran()) return fail(ErrorCode::damaged, "the picture is cut short");
+  return {};
+}
+
 /// Reads the header, and checks the sizes in it before OpenEXR allocates memory by them.
 Result<Imf::Header> checked_exr_header(Bytes file, std::int64_t max_pixels) {
   constexpr std::int64_t kMostChannels = 128;
@@ -97,20 +121,10 @@ Result<Imf::Header> checked_exr_header(Bytes file, std::int64_t max_pixels) {
   auto version = input.read<int>();
   if (Imf::isMultiPart(version) || Imf::isNonImage(version))
     return fail(ErrorCode::unsupported, "this EXR file is deep or has several parts; save it as a plain RGB image");
+  Imf::Header header;  // Making one registers the types of attributes.
+  CAIRN_TRY(check_exr_attributes(file, input, version));
   ExrInput stream(file);
   stream.seekg(input.offset());
-  const auto take_name = [&] {
-    std::size_t length = 0;
-    while (input.read<char>() != 0) ++length;
-    return length;
-  };
-  while (take_name() > 0) {
-    take_name();
-    input.skip(input.read<std::uint32_t>());
-  }
-  if (input.overran()) return fail(ErrorCode::damaged, "the picture is cut short");
-
-  Imf::Header header;
   header.readFrom(stream, version);
   header.sanityCheck(Imf::isTiled(version));
   const Imath::V2i last = header.dataWindow().size();

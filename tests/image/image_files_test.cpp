@@ -103,6 +103,7 @@ TEST(ImageFiles, ABadMapIsRefusedWithItsNameAndTheCause) {
       {"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8000 +X 16000\n", "cut short"},
       {exr.substr(0, exr.size() - 2), "cannot be read"},
       {exr.substr(0, 40), "cut short"},
+      {patched(exr, exr.find("chlist") + 7, raw(20)), "wrong length"},
       {patched(exr, window, raw(0, 0, 50000, 50000)), "passes the limit"},
       {"PF\n65537 1\n-1\n", "65536 pixels a side"},
       {exr_file({1, 1}, many), "limit of 128 channels"},
