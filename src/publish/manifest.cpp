@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace cairn::published {
@@ -11,9 +12,14 @@ using ManifestJson = nlohmann::json;
 
 ManifestJson json_of_box(const Box& box) { return {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z}; }
 
+/// The library's own conversion is undefined for a number that does not fit.
+int int_of_json(const ManifestJson& json) {
+  return static_cast<int>(std::clamp(json.get<double>(), -0x1p31, 0x1p31 - 1));
+}
+
 Box box_of_json(const ManifestJson& json) {
-  const auto numbers = json.get<std::array<int, 6>>();
-  return {{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}};
+  const auto at = [&](std::size_t i) { return int_of_json(json.at(i)); };
+  return {{at(0), at(1), at(2)}, {at(3), at(4), at(5)}};
 }
 
 PackName name_of_json(const ManifestJson& json) {
@@ -41,8 +47,9 @@ ManifestJson json_of_version(const SiteVersion& version) {
 }
 
 SiteVersion version_of_json(const ManifestJson& json) {
-  SiteVersion version{
-      .tier = json.at("tier"), .keep_hidden = json.at("keepHidden"), .until = json.value("until", std::int64_t{0})};
+  SiteVersion version{.tier = int_of_json(json.at("tier")),
+                      .keep_hidden = json.at("keepHidden"),
+                      .until = static_cast<std::int64_t>(std::clamp(json.value("until", 0.0), -0x1p53, 0x1p53))};
   for (const ManifestJson& world : json.at("worlds"))
     version.worlds.push_back({world.at("dimension"), name_of_json(world.at("head")), box_of_json(world.at("bounds"))});
   if (json.contains("textures")) version.textures = name_of_json(json.at("textures"));
