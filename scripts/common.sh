@@ -17,7 +17,8 @@ build_packages+=(fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev)
   bench_packages=(libboost-dev libopenvdb-dev libtinygltf-dev libtinyobjloader-dev time xauth xvfb)
   web_packages=(dpkg-dev libfast-float-dev)
   windows_packages=(clang-19 dpkg-dev gcc-mingw-w64-x86-64-win32 libfast-float-dev lld-19 llvm-19 make mingw-w64-x86-64-dev tcl)
-  wine_packages=(llvm-19 unzip wine wine64)
+  # Without its preloader, Wine fails to start whenever the randomised heap lands on an address that Windows fixes.
+  wine_packages=(llvm-19 unzip wine wine64 wine64-preloader)
   browser_packages=(chromium firefox-esr)
   lint_packages=(clang-22 clang-format-19 clang-tidy-22 git mypy python3-numpy shellcheck)
 }
