@@ -85,7 +85,7 @@ class TilePainter {
     update_farthest(hits_, kAllPackets);
   }
 
-  /// Records that the active `lanes`, from `ray` on, start inside the last target.
+  /// Records that the active `lanes`, from `ray` on, start inside the last target. Call `update_farthest` after.
   void start_inside(int ray, Lanes lanes) {
     const Floats zero = splat(0.0f);
     const Words face = splat(static_cast<std::uint32_t>(64 * (hits_.targets.size() - 1)));
@@ -95,7 +95,6 @@ class TilePainter {
     } else {
       stop_at(found, ray, hits_);
     }
-    update_farthest(hits_, 1u << ray / kPacketRays);
   }
 
   /// Activates every ray that lies within the image.
@@ -121,6 +120,7 @@ class TilePainter {
     if (around_eye_) {
       hits_.targets.push_back(*around_eye_);
       for (int ray = 0; ray < kTileRays; ray += kLanes) start_inside(ray, lanes_of(~0u));
+      update_farthest(hits_, kAllPackets);
     }
     if (camera_.parallel) {
       cast_parallel_view(points);
@@ -144,6 +144,7 @@ class TilePainter {
       hits_.targets.push_back(*target);
       start_inside(ray - ray % kLanes, lanes_of(1u << ray % kLanes));
     }
+    if (!stage_.around_eye.empty()) update_farthest(hits_, kAllPackets);
     parallel_.direction = camera_.forward;
     parallel_.spacing = glm::length(camera_.right);
     parallel_.bound(hits_);
