@@ -107,7 +107,7 @@ std::optional<std::vector<std::string>> cells_of_row(std::string_view row, char 
 }
 
 char separator_in(std::string_view heading) {
-  const std::size_t first = heading.find_first_of(",;	");
+  const std::size_t first = heading.find_first_of(",;\t");
   return first != std::string::npos ? heading[first] : ',';
 }
 
@@ -124,7 +124,7 @@ bool is_heading(const Line& line) {
 /// Titles may stand above the heading.
 Result<std::vector<MarkerRow>> rows_of_table(const std::vector<Line>& lines) {
   const auto heading = std::ranges::find_if(lines, is_heading);
-  if (heading == lines.end()) return usage_error("the first line must name the columns, as in name,x,y,z");
+  if (heading == lines.end()) return usage_error("a line must name the columns, as in name,x,y,z");
   const char separator = separator_in(heading->text);
   const std::vector<std::string> keys = keys_in(heading->text);
   std::vector<MarkerRow> rows;
