@@ -44,6 +44,13 @@ Result<Marker> marker_of(MarkerRow& row) {
   if (position.empty()) position = numbers;
   std::string color = take("color");
   if (color.empty()) color = take("colour");
+  // Leaving out a dimension that stands under another heading would put the marker in the overworld.
+  for (const auto& [key, value] : row.fields) {
+    const auto dimension =
+        word_value({"nether", "the_nether", "minecraft:the_nether", "end", "the_end", "minecraft:the_end"});
+    if (marker.dimension.empty() && dimension.parse(value))
+      return refuse(fmt::format(R"("{}" holds a dimension; name it "dimension")", key));
+  }
   if (marker.name.empty()) return refuse("the marker has no name");
   const Result<Vec3d> point = point_value().parse(position);
   if (!point)

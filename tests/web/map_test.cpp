@@ -68,6 +68,7 @@ TEST_F(Publish, ReadsMarkersFromJsonAndFromSpreadsheets) {
     return cairn({"w.cairn", "never", "--markers=bad"}).refused(words);
   };
   EXPECT_TRUE(refuses("name,x,y,z\nHome,1,2\n", "bad: line 2: the marker needs a position"));
+  EXPECT_TRUE(refuses("name,x,y,z,world\nHub,1,2,3,Nether\n", "line 2: \"world\" holds a dimension"));
   EXPECT_TRUE(refuses("Home,1,2,3\n", "must name the columns"));
   EXPECT_TRUE(refuses("name;x;y;z\nHome;1,250;2;3\n", "not \"1,250,2,3\""));
   EXPECT_TRUE(refuses("name,x,y,z,description\nHome,1,2,3,Mine, all mine\n", "line 2: it has more cells"));
