@@ -103,9 +103,11 @@ TEST_F(UnderWine, PipesCarryBytesUnchanged) {
 
 TEST_F(UnderWine, AConsoleShowsUtf8AndAProgressBarAndCtrlCLeavesNothingBehind) {
   on_linux("generate мир.cairn --size 512");
+  // Without `exec`, dash stays as the program's parent, and Ctrl-C ends it with a status of its own.
   const auto in_console = [&](const std::string& keys, const std::string& line) {
     return shell(fmt::format(
-        R"({} | script --quiet --flush --return --command 'wine "$CAIRN_WINDOWS/cairn.exe" {}' screen)", keys, line));
+        R"({} | script --quiet --flush --return --command 'exec wine "$CAIRN_WINDOWS/cairn.exe" {}' screen)", keys,
+        line));
   };
   const std::string until_ended = "until grep -qs 'Script done' screen; do sleep 0.1; done";
   EXPECT_THAT(in_console(until_ended, "info нет.vox").out, testing::HasSubstr("нет.vox"));
