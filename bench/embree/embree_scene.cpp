@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "blocks/fluid_faces.hpp"
 #include "cube_quads.hpp"
 #include "embree_packet.hpp"
 #include "harness.hpp"
@@ -24,14 +25,42 @@ void reject_holes(const RTCFilterFunctionNArguments* args) {
   }
 }
 
-/// Returns the cells that rays hit as full cubes.
+/// Returns the cells that rays hit as full cubes, which include those that a fluid fills.
 Index whole_cubes(const Grid& grid) {
-  const auto is_cube = [&](Voxel voxel) { return grid.shapes->stop(voxel, 0, 0) == Stop::cube; };
+  const auto with_stop = [&](Stop stop) {
+    return [&, stop](Voxel voxel) { return grid.shapes->stop(voxel, 0, 0) == stop; };
+  };
   return must(with_each({}, must(grid.index().chunks_in()), [&](Vec3i place) -> Result<std::optional<Chunk>> {
+    const Chunk chunk = must(grid.index().chunk(place));
+    const Chunk over = must(grid.index().chunk(place + Vec3i(0, 1, 0)));
+    ChunkMask cells = chunk.cells_where(with_stop(Stop::cube));
+    chunk.cells_where(with_stop(Stop::fluid)).for_each([&](int bit) {
+      const Vec3i cell(bit >> 5 & 31, bit & 31, bit >> 10);
+      const Voxel above = (cell.y + 1 < kChunkSize ? chunk : over).at(cell + Vec3i(0, 1, 0));
+      if (fluid_level(grid.shapes->table(), chunk.at(cell), above) == glsl::kFullFluid) cells.set(bit);
+    });
     ChunkDraft draft;
-    draft.fill(must(grid.index().chunk(place)).cells_where(is_cube), Voxel::uncolored());
+    draft.fill(cells, Voxel::uncolored());
     return draft.finish();
   }));
+}
+
+/// Adds the faces of the fluids that stand lower than the tops of their cells.
+void add_lowered_fluids(const Grid& grid, std::vector<std::array<glm::vec3, 4>>& quads) {
+  for (const Vec3i place : must(grid.index().chunks_in())) {
+    const auto chunk_at = [&](Vec3i step) { return grid.index().chunk(place + step); };
+    for (const FluidSheet& sheet : must(fluid_sheets(must(chunk_at({0, 0, 0})), grid.shapes->table(), chunk_at))) {
+      if (sheet.high == glsl::kFullFluid) continue;
+      const std::size_t first = quads.size();
+      add_merged_faces(place, sheet.cells, sheet.face, quads);
+      if (sheet.face == Face::negative_y) continue;
+      for (auto& quad : std::span(quads).subspan(first)) {
+        const float top = std::max(quad[0].y, quad[2].y);
+        for (glm::vec3& corner : quad)
+          corner.y = top - 1 + glsl::fluid_height(corner.y == top ? sheet.high : sheet.low);
+      }
+    }
+  }
 }
 
 /// Calls `visit(cell, ModelQuad)` for each quad of a block model that Embree, which sees both sides, needs.
@@ -110,6 +139,7 @@ RTCScene EmbreeScene::new_scene() {
 void EmbreeScene::add_grid(RTCScene scene, const Grid& grid) {
   const Index cubes = whole_cubes(grid);
   std::vector<Corners> whole = cube_quads(cubes);
+  add_lowered_fluids(grid, whole);
   std::vector<Corners> holed;
   std::vector<const ModelQuad*>& cutouts = cutouts_.emplace_back();
   for_each_model_quad(grid, cubes, [&](Vec3i cell, const ModelQuad& quad) {

@@ -70,7 +70,7 @@ class FrameCaster {
       if (!has_partial_cells_ || grid_.shapes->stop(hit.detail.voxel, 0, 0) == Stop::cube) {
         rays_.distances[ray] = distance;
         ++hit_count_;
-      } else if (!strike_partial(hit, distance)) {
+      } else if (!strike_partial(hit, distance, walk_.chunk_under(lane))) {
         lanes &= ~(std::uint64_t{1} << lane);
       }
     }
@@ -134,11 +134,11 @@ class FrameCaster {
     return placed;
   }
 
-  HWY_NOINLINE bool strike_partial(const FrameHit& hit, float distance) {
+  HWY_NOINLINE bool strike_partial(const FrameHit& hit, float distance, const Chunk& chunk) {
     const Hit entry{hit.cell, hit.face, static_cast<double>(distance)};
     HitDetail detail;
     return keep(hit.ray,
-                intersect_cell(grid_, partial_cell(entry, hit.detail.voxel, *grid_.shapes, hit.detail.voxel, 0),
+                intersect_cell(grid_, partial_cell(entry, hit.detail.voxel, *grid_.shapes, hit.detail.voxel, 0, &chunk),
                                rays_.ray(hit.ray), static_cast<double>(rays_.distances[hit.ray]), detail),
                 detail);
   }

@@ -190,7 +190,7 @@ Result<std::optional<Hit>> walk_grid(const Grid& grid, const Ray& ray, double ma
       detail = {.voxel = voxel};
       return entry;
     }
-    const PartialCell partial = partial_cell(entry, voxel, *shape.shapes, shape.own, passed);
+    const PartialCell partial = partial_cell(entry, voxel, *shape.shapes, shape.own, passed, &leaf.chunk);
     CAIRN_ASSIGN(const std::optional<Hit> hit, intersect_cell(grid, partial, ray, max_distance, detail));
     if (hit) return hit;
     walk.leave(0);

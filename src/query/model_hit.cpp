@@ -15,16 +15,20 @@ struct ModelHit {
   double distance = 0;
 };
 
+Result<Voxel> neighbor_of(const Grid& grid, const PartialCell& cell, Face side) {
+  const Vec3l next = Vec3l(cell.entry.cell) + Vec3l(normal(side));
+  if (cell.chunk != nullptr && chunk_of(next) == chunk_of(cell.entry.cell)) return cell.chunk->at(next);
+  const Box bounds = grid.bounds();
+  if (glm::clamp(next, Vec3l(bounds.min), Vec3l(bounds.max)) != next) return Voxel{};
+  CAIRN_ASSIGN(const Chunk chunk, grid.index().chunk(chunk_of(next)));
+  return chunk.at(next);
+}
+
 /// Returns `judge(table, voxel, neighbor)` for the neighbour across `side`, with a table that has both.
 template <typename T, typename Judge>
-Result<T> judge_neighbor(const Grid& grid, Voxel voxel, Vec3i cell, Face side, Judge&& judge) {
-  const Box bounds = grid.bounds();
-  const Vec3l next = Vec3l(cell) + Vec3l(normal(side));
-  Voxel neighbor;
-  if (glm::clamp(next, Vec3l(bounds.min), Vec3l(bounds.max)) == next) {
-    CAIRN_ASSIGN(const Chunk chunk, grid.index().chunk(chunk_of(next)));
-    neighbor = chunk.at(next);
-  }
+Result<T> judge_neighbor(const Grid& grid, const PartialCell& cell, Face side, Judge&& judge) {
+  const Voxel voxel = cell.voxel;
+  CAIRN_ASSIGN(Voxel neighbor, neighbor_of(grid, cell, side));
   if (grid.shapes != nullptr) return judge(grid.shapes->table(), voxel, neighbor);
 
   std::vector<Material> pair{grid.world.materials()[voxel.material_id()]};
@@ -37,8 +41,8 @@ Result<T> judge_neighbor(const Grid& grid, Voxel voxel, Vec3i cell, Face side, J
 }
 
 /// Whether the neighbour across `side` leaves the quads that are culled toward it.
-Result<bool> side_shows(const Grid& grid, Voxel voxel, Vec3i cell, Face side) {
-  return judge_neighbor<bool>(grid, voxel, cell, side, [&](const MaterialTable& table, Voxel own, Voxel neighbor) {
+Result<bool> side_shows(const Grid& grid, const PartialCell& cell, Face side) {
+  return judge_neighbor<bool>(grid, cell, side, [&](const MaterialTable& table, Voxel own, Voxel neighbor) {
     return table.shows(own, neighbor, side);
   });
 }
@@ -53,17 +57,17 @@ bool quad_covers(const ModelQuad& quad, glm::vec3 point) {
   return quad.coverage != Coverage::cutout || quad.texture->sample(texture_point(quad, on_plane)).a >= 128;
 }
 
-Result<ModelHit> intersect_model(const Grid& grid, const RenderMaterial& drawn, Voxel voxel, Vec3i cell, const Ray& ray,
-                                 double max_distance) {
+Result<ModelHit> intersect_model(const Grid& grid, const PartialCell& cell, const Ray& ray, double max_distance) {
+  const RenderMaterial& drawn = *cell.drawn;
   // Floats are exact enough from the ray's nearest point to the cell's centre.
   const Vec3d unit = glm::normalize(ray.direction);
-  const Vec3d from_corner = ray.origin - Vec3d(cell);
+  const Vec3d from_corner = ray.origin - Vec3d(cell.entry.cell);
   const double skipped = std::max(glm::dot(0.5 - from_corner, unit), 0.0);
   const glm::vec3 origin(from_corner + skipped * unit);
   const glm::vec3 direction(unit);
 
   ModelHit nearest{.distance = max_distance};
-  for (const ModelQuad& quad : drawn.variants[drawn.variant_at(cell)].quads()) {
+  for (const ModelQuad& quad : drawn.variants[drawn.variant_at(cell.entry.cell)].quads()) {
     const float approach = glm::dot(direction, quad.plane.normal);
     if (!(approach < 0)) continue;
     const float along = (quad.plane.offset - glm::dot(origin, quad.plane.normal)) / approach;
@@ -71,7 +75,7 @@ Result<ModelHit> intersect_model(const Grid& grid, const RenderMaterial& drawn, 
     // Of two quads in one plane, the later wins.
     if (!(distance >= 0 && distance <= nearest.distance) || !quad_covers(quad, origin + along * direction)) continue;
     if (drawn.has_inner_faces && quad.cull) {
-      CAIRN_ASSIGN(const bool shows, side_shows(grid, voxel, cell, *quad.cull));
+      CAIRN_ASSIGN(const bool shows, side_shows(grid, cell, *quad.cull));
       if (!shows) continue;
     }
     nearest = {&quad, distance};
@@ -84,44 +88,59 @@ Face nearest_face(const ModelQuad& quad) {
   return static_cast<Face>(2 * axis + (quad.plane.normal[axis] > 0 ? 1 : 0));
 }
 
-/// Finds where the ray is first in the cell's fluid, which stands at the height that the renderer draws.
-Result<std::optional<Hit>> intersect_fluid(const Grid& grid, const PartialCell& cell, const Ray& ray, float& top) {
+/// Where a ray is first in a cell's fluid.
+enum class FluidEntry : std::uint8_t { never, with_the_cell, through_the_top };
+
+/// The fluid stands at the height that the renderer draws. This sets `top` and `distance` for a ray through the top.
+Result<FluidEntry> intersect_fluid(const Grid& grid, const PartialCell& cell, const Ray& ray, float& top,
+                                   double& distance) {
   const Vec3d unit = glm::normalize(ray.direction);
   const Vec3d start = ray.origin - Vec3d(cell.entry.cell);
-  const bool from_above = cell.entry.face == Face::positive_y;
-  const double height = from_above ? 1 : start.y + cell.entry.distance * unit.y;
-  if (height < static_cast<double>(glsl::fluid_height(cell.drawn->filling->fluid_level))) return cell.entry;
-  CAIRN_ASSIGN(const std::uint32_t level,
-               judge_neighbor<std::uint32_t>(grid, cell.voxel, cell.entry.cell, Face::positive_y, fluid_level));
-  if (level == glsl::kFullFluid) return cell.entry;
-  if (!(unit.y < 0)) return std::nullopt;
+  double height = cell.entry.face == Face::positive_y ? 1 : start.y;
+  if (cell.entry.distance != 0 && cell.entry.face != Face::positive_y) height += cell.entry.distance * unit.y;
+  if (height < static_cast<double>(glsl::fluid_height(cell.drawn->filling->fluid_level)))
+    return FluidEntry::with_the_cell;
+  CAIRN_ASSIGN(const std::uint32_t level, judge_neighbor<std::uint32_t>(grid, cell, Face::positive_y, fluid_level));
+  if (level == glsl::kFullFluid) return FluidEntry::with_the_cell;
+  if (!(ray.direction.y < 0)) return FluidEntry::never;
   top = glsl::fluid_height(level);
-  const double distance = (static_cast<double>(top) - start.y) / unit.y;
+  distance = (static_cast<double>(top) - start.y) / unit.y;
   const Vec3d point = start + distance * unit;
-  if (std::min(point.x, point.z) < 0 || std::max(point.x, point.z) > 1) return std::nullopt;
-  return Hit{.cell = cell.entry.cell, .face = Face::positive_y, .distance = distance};
+  return std::min(point.x, point.z) < 0 || std::max(point.x, point.z) > 1 ? FluidEntry::never
+                                                                          : FluidEntry::through_the_top;
 }
 
 }  // namespace
 
-PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed) {
-  return {entry, voxel, &shapes.table().of(own.material_id()), shapes.stop(own, 0, passed) == Stop::fluid,
-          shapes.stop(own, 0, passed | kWaterKind) == Stop::quads};
+PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed,
+                         const Chunk* chunk) {
+  return {entry,
+          voxel,
+          &shapes.table().of(own.material_id()),
+          shapes.stop(own, 0, passed) == Stop::fluid,
+          shapes.stop(own, 0, passed | kWaterKind) == Stop::quads,
+          chunk};
 }
 
 Result<std::optional<Hit>> intersect_cell(const Grid& grid, const PartialCell& cell, const Ray& ray,
                                           double max_distance, HitDetail& detail) {
   detail = {.voxel = cell.voxel};
-  std::optional<Hit> hit;
+  FluidEntry fluid = FluidEntry::never;
+  double distance = cell.entry.distance;
   if (cell.has_fluid) {
-    CAIRN_ASSIGN(hit, intersect_fluid(grid, cell, ray, detail.top));
-    if (hit && !(hit->distance <= max_distance)) hit.reset();
-    if (hit && hit->distance == cell.entry.distance) return hit;
+    CAIRN_ASSIGN(fluid, intersect_fluid(grid, cell, ray, detail.top, distance));
+    if (!(distance <= max_distance)) fluid = FluidEntry::never;
   }
-  if (!cell.has_model) return hit;
-  CAIRN_ASSIGN(const ModelHit met, intersect_model(grid, *cell.drawn, cell.voxel, cell.entry.cell, ray,
-                                                   hit ? hit->distance : max_distance));
-  if (met.quad == nullptr) return hit;
+  if (fluid == FluidEntry::with_the_cell) return cell.entry;
+  const bool meets_top = fluid == FluidEntry::through_the_top;
+  ModelHit met;
+  if (cell.has_model && !(meets_top && distance == cell.entry.distance)) {
+    CAIRN_ASSIGN(met, intersect_model(grid, cell, ray, meets_top ? distance : max_distance));
+  }
+  if (met.quad == nullptr) {
+    if (!meets_top) return std::nullopt;
+    return Hit{.cell = cell.entry.cell, .face = Face::positive_y, .distance = distance};
+  }
   // Without the grid's own shapes, the quad does not outlive the walk.
   detail = {.voxel = cell.voxel, .quad = grid.shapes != nullptr ? met.quad : nullptr};
   return Hit{.cell = cell.entry.cell, .face = nearest_face(*met.quad), .distance = met.distance};

@@ -9,13 +9,15 @@ struct PartialCell {
   Hit entry;  ///< The hit that a cube there would be.
   Voxel voxel;
   const RenderMaterial* drawn = nullptr;
-  bool has_fluid = false;  ///< Whether it has water or lava that stops the ray.
-  bool has_model = false;  ///< Whether it has a block model that does.
+  bool has_fluid = false;        ///< Whether it has water or lava that stops the ray.
+  bool has_model = false;        ///< Whether it has a block model that does.
+  const Chunk* chunk = nullptr;  ///< The cell's chunk, if it is at hand. Most neighbours then need no look-up.
 };
 
 /// Returns what a ray with this filter may meet in a cell, if `shapes` says that it is not simply a cube or nothing.
 /// `own` is the cell's voxel in terms of `shapes`.
-PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed);
+PartialCell partial_cell(const Hit& entry, Voxel voxel, const CellShapes& shapes, Voxel own, Kinds passed,
+                         const Chunk* chunk = nullptr);
 
 /// Finds the nearer of the fluid, and the quads of the block model that face the ray and have no hole where it meets
 /// them. The rules are the renderer's: what leaves the cell is cut off, and a neighbour may hide a quad that can be

@@ -55,12 +55,14 @@ DistanceField& SceneCaster::field(std::uint32_t grid, Kinds passed) {
 }
 
 Result<void> SceneCaster::start(std::span<const Ray> rays, const RayOptions& options, Search search) {
+  constexpr std::size_t kRaysAhead = 48;
   passed_ = kinds_in(options.passes);
   search_ = search;
   rays_.resize(rays.size());
   limits_.resize(rays.size());
   found_.resize(rays.size());
   for (std::size_t i = 0; i < rays.size(); ++i) {
+    hwy::Prefetch(&rays[std::min(i + kRaysAhead, rays.size() - 1)]);
     if (!is_valid(rays[i])) return check_ray(rays[i]);
     rays_[i] = {rays[i].origin, glm::normalize(rays[i].direction)};
     limits_[i] = limit_of_ray(options, i);

@@ -134,11 +134,13 @@ class StreamCaster {
     Hit entry;
     describe_entry(stream, lane, entry);
     HitDetail unused;
-    auto met = intersect_cell(grid_, partial_cell(entry, voxel, *grid_.shapes, voxel, distances_.passed()), rays_[ray],
-                              limit_of(ray), details_.empty() ? unused : details_[ray]);
+    const PartialCell cell =
+        partial_cell(entry, voxel, *grid_.shapes, voxel, distances_.passed(), &walk_.chunk_under(lane));
+    auto met = intersect_cell(grid_, cell, rays_[ray], limit_of(ray), details_.empty() ? unused : details_[ray]);
     if (!met) walk_.fail_with(std::move(met.error()));
-    if (met) hits_[ray] = *met;
-    return hits_[ray].has_value();
+    if (!met || !*met) return false;
+    hits_[ray] = *met;
+    return true;
   }
 
   Launcher launcher_;
