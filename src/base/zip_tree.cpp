@@ -4,9 +4,11 @@
 #include <zip.h>
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <new>
 
+#include "base/cursor.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/file_tree.hpp"
@@ -43,6 +45,23 @@ std::string normal_zip_name(std::string stored) {
 
 tl::unexpected<Error> zip_failure(const std::string& path, ErrorCode code, std::string_view cause) {
   return fail(code, "{}{}{}", path, path.empty() ? "" : ": ", cause);
+}
+
+Result<void> check_entry_count(const std::string& path, std::uint64_t count) {
+  if (count <= kMaxTreeEntries) return {};
+  return zip_failure(path, ErrorCode::too_large,
+                     fmt::format("the zip holds more than the limit of {} files", kMaxTreeEntries));
+}
+
+/// A zip64 with no comment ends with three records of this many bytes: APPNOTE.TXT 4.3.14 to 4.3.16.
+constexpr std::size_t kZip64EndBytes = 98;
+
+/// Returns the count of entries that those records state, or 0. libzip gives it only once it has read them all.
+std::uint64_t stated_entry_count(Bytes zip) {
+  if (zip.size() < kZip64EndBytes) return 0;
+  const Bytes end = zip.last(kZip64EndBytes);
+  if (!as_text(end).starts_with("PK\6\6") || !as_text(end.subspan(56)).starts_with("PK\6\7")) return 0;
+  return Cursor(end.subspan(32)).read<std::uint64_t>();
 }
 
 /// Builds the error and releases `fault`. `start` holds the first bytes of the file.
@@ -170,10 +189,7 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
 
   Result<void> read_directory(std::uint64_t zip_bytes) {
     const auto count = static_cast<std::uint64_t>(zip_get_num_entries(archive_.get(), 0));
-    if (count > kMaxTreeEntries) {
-      return zip_failure(path_of(""), ErrorCode::too_large,
-                         fmt::format("the zip holds more than the limit of {} files", kMaxTreeEntries));
-    }
+    CAIRN_TRY(check_entry_count(path_of(""), count));
     std::uint64_t room = kMaxUnpackedBytes;
     for (std::uint64_t index = 0; index < count; ++index) {
       zip_stat_t stated;
@@ -251,17 +267,20 @@ class ZipTree final : public FileTree, public std::enable_shared_from_this<ZipTr
 }  // namespace
 
 Result<std::shared_ptr<const FileTree>> FileTree::open_zip_file(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uint64_t size = file_size(path, error);
+  std::array<std::uint8_t, kZip64EndBytes> end{};
+  if (!error && size >= end.size() && Descriptor::open(path).read_at(size - end.size(), end))
+    CAIRN_TRY(check_entry_count(path.string(), stated_entry_count(end)));
   int code = 0;
-  if (zip_t* archive = zip_open(path.string().c_str(), ZIP_RDONLY, &code)) {
-    std::error_code ignored;
-    return ZipTree::of(path, archive, file_size(path, ignored));
-  }
+  if (zip_t* archive = zip_open(path.string().c_str(), ZIP_RDONLY, &code)) return ZipTree::of(path, archive, size);
   zip_error_t fault;
   zip_error_init_with_code(&fault, code);
   return cannot_open_zip(path, fault, peek_file(path, 4));
 }
 
 Result<std::shared_ptr<const FileTree>> FileTree::open_zip(Bytes bytes, const std::filesystem::path& path) {
+  CAIRN_TRY(check_entry_count(path.string(), stated_entry_count(bytes)));
   zip_error_t fault;
   zip_error_init(&fault);
   zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, &fault);

@@ -70,10 +70,10 @@ class DeltaDirectory {
   /// Adds the delta's materials to `world`. Call it first.
   Result<void> read_materials(WorldState& world) {
     for (std::uint64_t left = read_varint(input_); left != 0; --left) {
+      if (left > kMaxWorldMaterials || world.materials().size() >= kMaxWorldMaterials)
+        return fail(ErrorCode::too_large, "the delta passes a world's limit of {} materials", kMaxWorldMaterials);
       const std::optional<Material> material = decode_material(input_.take(read_varint(input_)));
       if (!material) return malformed_delta();
-      if (world.materials().size() >= kMaxWorldMaterials)
-        return fail(ErrorCode::too_large, "the delta passes a world's limit of {} materials", kMaxWorldMaterials);
       materials_.push_back(adopt_material(*material, world));
     }
     return {};

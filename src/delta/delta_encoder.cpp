@@ -1,3 +1,4 @@
+#include <cmath>
 #include <unordered_map>
 
 #include "base/parallel.hpp"
@@ -8,6 +9,7 @@
 #include "store/chunk_codec.hpp"
 #include "store/packer.hpp"
 #include "store/payload_codec.hpp"
+#include "world/index_pair.hpp"
 
 namespace cairn {
 namespace {
@@ -40,12 +42,30 @@ Result<OutgoingRecord> record_of_chunk(const Comparison& pair, Vec3i place, Pack
   return OutgoingRecord{RecordForm::chunk, std::move(whole), materials_in_sections(sections)};
 }
 
+tl::unexpected<Error> too_many_records() {
+  return fail(ErrorCode::too_large, "the changes pass a delta's limit of {} chunks; send the world as a file",
+              kMaxDeltaRecords);
+}
+
+/// Fails if the counts of voxels alone show that too many chunks have changed. It loads none of them.
+Result<void> check_change_count(const Index& before, const Index& after) {
+  double changed = 0;
+  return for_each_difference(before, after, [&](Vec3i, int level, const Slot& old, const Slot& now) -> Result<bool> {
+    const bool is_leaf = level == 0 || (old.is_uniform() && now.is_uniform());
+    if (is_leaf && old.voxels != now.voxels && !old.is_estimate() && !now.is_estimate())
+      changed += std::ldexp(1.0, 6 * level);
+    if (changed > kMaxDeltaRecords) return too_many_records();
+    return true;
+  });
+}
+
 class DeltaWriter {
  public:
   DeltaWriter(const Comparison& pair, Packer& packer) : pair_(&pair), packer_(&packer) {}
 
   Result<void> add_voxels() {
     constexpr std::size_t kBatchChunks = 256;
+    CAIRN_TRY(check_change_count(pair_->before().voxels(), pair_->after().voxels()));
     CAIRN_ASSIGN(const std::vector<Vec3i> places, pair_->suspect_chunks());
     for (std::size_t first = 0; first < places.size(); first += kBatchChunks) {
       std::vector<OutgoingRecord> batch(std::min(kBatchChunks, places.size() - first));
@@ -95,10 +115,7 @@ class DeltaWriter {
 
  private:
   Result<void> add(Vec3i place, const OutgoingRecord& record) {
-    if (++count_ > kMaxDeltaRecords) {
-      return fail(ErrorCode::too_large, "the changes pass a delta's limit of {} chunks; send the world as a file",
-                  kMaxDeltaRecords);
-    }
+    if (++count_ > kMaxDeltaRecords) return too_many_records();
     // A whole chunk names its materials itself.
     const bool is_listed = record.form != RecordForm::chunk;
     put_varint(records_,

@@ -5,6 +5,7 @@ target_sources(cairn_tests PRIVATE
   corpus_test.cpp
   files.cpp
   large_input_test.cpp
+  large_limits_test.cpp
   limits_test.cpp
   nbt_test.cpp
   npy_test.cpp

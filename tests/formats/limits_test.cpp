@@ -1,4 +1,4 @@
-// Tests each limit of docs/limits.md that no other test exceeds.
+// Tests each limit of docs/limits.md that no other test exceeds, and that a small input can.
 
 #include <gmock/gmock.h>
 

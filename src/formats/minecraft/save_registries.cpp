@@ -171,12 +171,13 @@ class DataPackReader {
 
 Registries read_registries(const SaveFolder& home, const Result<LevelFile>& file, bool has_numeric_ids,
                            const OpenOptions& options) {
+  if (!file && options.warn) {
+    options.warn(file.error().message +
+                 "; without it, the spawn is unknown, modded blocks have no names and every data pack counts");
+  }
   Registries registries;
   std::vector<SaveFolder> folders = home.folders("datapacks");
   std::erase_if(folders, [](const SaveFolder& folder) { return !folder.has("*"); });
-  if (folders.empty() && !has_numeric_ids) return registries;
-  if (!file && options.warn)
-    options.warn(file.error().message + "; without it, modded blocks have no names and every data pack counts");
   const LevelFile empty;
   const LevelFile& level = file ? *file : empty;
   if (has_numeric_ids) registries.ids = forge_ids(level["FML"]);
