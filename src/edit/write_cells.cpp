@@ -36,6 +36,8 @@ class SortedWrites {
           static_cast<std::uint32_t>(brick_number(cells[i].cell) * kBrickCells + cell_number(cells[i].cell));
       writes_[group.first + group.count++] = {number, cells[i].voxel};
     }
+    // Each spill updates the coarser tiers over the chunks so far, which costs least if those are neighbours.
+    std::ranges::sort(groups_, CellOrder{}, &Group::place);
   }
 
   std::size_t chunk_count() const { return groups_.size(); }
