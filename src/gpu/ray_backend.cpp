@@ -43,6 +43,7 @@ class RayBackend : public Backend {
   Result<PackedChunk> pack(const ShownWorld& world, const TierChunk& chunk) override {
     auto packed = pack_for_rays(world, chunk);
     if (packed && packed->notes[kNonSolidsNote] != 0) has_non_solids_ = true;
+    if (chunk.tier > 0) has_coarse_ = true;
     return packed;
   }
 
@@ -75,7 +76,8 @@ class RayBackend : public Backend {
                               flag(frame.options.debug != DebugView::none),
                               flag(frame.data.light.volume_slots != 0),
                               flag(frame.data.light.light_node_count != 0),
-                              flag(frame.data.sample_count == 0 && frame.data.camera.parallel == 0)};
+                              flag(frame.data.sample_count == 0 && frame.data.camera.parallel == 0),
+                              flag(has_coarse_)};
     VkPipeline& pipeline = pipelines_[features];
     if (pipeline == nullptr) {
       CAIRN_ASSIGN(pipeline, device_.compute_pipeline(kCastShader, layout_, features, cleanup_));
@@ -124,6 +126,7 @@ class RayBackend : public Backend {
   const Device& device_;
   Heap& heap_;
   std::atomic<bool> has_non_solids_ = false;
+  std::atomic<bool> has_coarse_ = false;
   bool has_quads_ = false;
   Block spaces_;
   Block bounds_;
@@ -131,7 +134,7 @@ class RayBackend : public Backend {
   int width_ = 0;
   VkPipelineLayout layout_ = nullptr;
   VkPipeline pipeline_ = nullptr;
-  std::map<std::array<std::uint32_t, 9>, VkPipeline> pipelines_;
+  std::map<std::array<std::uint32_t, 10>, VkPipeline> pipelines_;
   Cleanup cleanup_;
 };
 

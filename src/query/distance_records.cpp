@@ -29,38 +29,73 @@ void write_cells(const Chunk& chunk, const Grid& grid, Kinds passed, std::span<s
   }
 }
 
-/// A distance transform in one sweep: a cube is one larger than the least of those that start at the seven blocks
-/// ahead.
-void write_distances(int octant, std::span<std::uint32_t> record) {
-  constexpr std::uint8_t kMost = 15;
-  constexpr int kRow = kBlocks.x + 1;
-  constexpr int kLayer = kRow * (kBlocks.z + 1);
-  std::array<std::uint8_t, std::size_t{kLayer} * (kBlocks.y + 1)> sides;
-  sides.fill(kMost);
-  const int flip = block_number(Vec3i(octant & 1, octant >> 1 & 1, octant >> 2) * (kBlocks - 1));
-  for (int block = kBlockCount - 1; block >= 0; --block) {
-    std::uint8_t* side = &sides[(block >> 6) * kLayer + (block >> 3 & 7) * kRow + (block & 7)];
-    const int ahead = std::min({side[kRow], side[kRow + 1], side[kLayer], side[kLayer + 1], side[kLayer + kRow],
-                                side[kLayer + kRow + 1], side[1], std::uint8_t{kMost - 1}});
-    const std::size_t word = std::size_t{2} * (block ^ flip);
-    *side = static_cast<std::uint8_t>(record[word] == 0 ? ahead + 1 : 0);
-    record[word + 1] |= std::uint32_t{*side} << (4 * octant);
-  }
+/// A set of a chunk's blocks: a word for each y, a byte for each z, a bit for each x.
+using BlockSet = Mask<std::uint64_t, kBlocks.y>;
+
+/// A number from 0 to 15 for each block. Set N holds bit N of each.
+using BlockSides = std::array<BlockSet, 4>;
+
+/// Returns the blocks that have any of `cells`.
+BlockSet blocks_with(std::uint32_t cells, std::span<const std::uint32_t> record) {
+  BlockSet blocks;
+  for (std::size_t block = 0; block < kBlockCount; ++block)
+    blocks.words[block / 64] |= std::uint64_t{(record[2 * block] & cells) != 0 ? 1u : 0u} << block % 64;
+  return blocks;
 }
 
-/// The same with squares, for blocks that have cells in just one of their layers.
-void write_layer_distances(int y, int layer, int quadrant, std::span<std::uint32_t> record) {
-  constexpr int kRow = kBlocks.x + 1;
-  std::array<std::uint8_t, std::size_t{kRow} * (kBlocks.z + 1)> sides;
-  sides.fill(kBlocks.x);
-  const int flip = block_number({(quadrant & 1) * (kBlocks.x - 1), y, (quadrant >> 1) * (kBlocks.z - 1)});
-  for (int block = kBlocks.x * kBlocks.z - 1; block >= 0; --block) {
-    std::uint8_t* side = &sides[(block >> 3) * kRow + (block & 7)];
-    const int ahead = std::min({side[kRow], side[kRow + 1], side[1], std::uint8_t{kBlocks.x - 1}});
-    const std::size_t word = std::size_t{2} * (block ^ flip);
-    *side = static_cast<std::uint8_t>((record[word] >> layer & DistanceRecords::kLowerLayer) == 0 ? ahead + 1 : 0);
-    // For the two octants of the quadrant.
-    if (record[word] != 0) record[word + 1] |= *side * 0x101u << (4 * (quadrant & 1) + 16 * (quadrant >> 1));
+/// Adds the blocks from which one step along any of the axes of `ahead`, or along several, leads into the set.
+void dilate(BlockSet& blocks, Vec3i ahead) {
+  constexpr std::uint64_t kFirstInRow = 0x0101010101010101;
+  for (std::uint64_t& word : blocks.words) word |= ahead.x > 0 ? (word & ~kFirstInRow) >> 1 : word << 1 & ~kFirstInRow;
+  for (std::uint64_t& word : blocks.words) word |= ahead.z > 0 ? word >> 8 : word << 8;
+  if (ahead.y == 0) return;
+  const BlockSet level = blocks;
+  for (int y = ahead.y < 0 ? 1 : 0; y < kBlocks.y - (ahead.y > 0 ? 1 : 0); ++y)
+    blocks.words[y] |= level.words[y + ahead.y];
+}
+
+/// A distance transform by repeated dilation. For each block, it returns the side of the largest cube that starts there
+/// and has none of `solid`, up to `most`. If `ahead.y` is 0, that is a square.
+BlockSides empty_sides(BlockSet solid, Vec3i ahead, int most) {
+  BlockSides sides;
+  for (int side = 1; side <= most; ++side) {
+    // Counting up to `side` flips its lowest set bit and those below.
+    for (int digit = 0; digit <= std::countr_zero(static_cast<unsigned>(side)); ++digit) {
+      for (int y = 0; y < kBlocks.y; ++y) sides[digit].words[y] ^= ~solid.words[y];
+    }
+    dilate(solid, ahead);
+  }
+  return sides;
+}
+
+/// Fills in the second word of each block from the first words.
+void write_distances(std::span<std::uint32_t> record) {
+  const std::array layers{blocks_with(DistanceRecords::kLowerLayer, record),
+                          blocks_with(~DistanceRecords::kLowerLayer, record)};
+  const BlockSet solid = layers[0] | layers[1];
+  std::array<BlockSides, 8> by_octant;
+  for (const int octant : {0, 1, 4, 5}) {
+    const Vec3i ahead(1 - 2 * (octant & 1), 0, 1 - 2 * (octant >> 2));
+    const BlockSides lower = empty_sides(layers[0], ahead, kBlocks.x);
+    const BlockSides upper = empty_sides(layers[1], ahead, kBlocks.x);
+    for (const int falls : {0, 1}) {
+      BlockSides& sides = by_octant[octant + 2 * falls] = empty_sides(solid, {ahead.x, 1 - 2 * falls, ahead.z}, 15);
+      for (int digit = 0; digit < 4; ++digit) sides[digit] |= (lower[digit] | upper[digit]) & solid;
+    }
+  }
+
+  // Two transpositions turn the eight sets of two octants into a byte for each block.
+  const std::span bytes = std::as_writable_bytes(record);
+  for (int pair = 0; pair < 4; ++pair) {
+    for (int y = 0; y < kBlocks.y; ++y) {
+      std::array<std::uint64_t, 8> rows;
+      for (int bit = 0; bit < 8; ++bit) rows[bit] = by_octant[2 * pair + bit / 4][bit % 4].words[y];
+      rows = transpose_bytes(rows);
+      for (int z = 0; z < kBlocks.z; ++z) {
+        const auto row = std::bit_cast<std::array<std::byte, 8>>(transpose_bits(rows[z]));
+        for (int x = 0; x < kBlocks.x; ++x) bytes[8 * block_number({x, y, z}) + 4 + pair] = row[x];
+      }
+    }
   }
 }
 
@@ -97,12 +132,8 @@ std::optional<std::int32_t> DistanceRecords::place_of(const Chunk& chunk, const 
 
   std::call_once(record.written, [&] {
     const std::span<std::uint32_t> words(&words_[record.place], kRecordWords);
-    std::ranges::fill(words, 0);
     write_cells(chunk, grid, passed, words);
-    for (int octant = 0; octant < 8; ++octant) write_distances(octant, words);
-    for (int y = 0; y < kChunkSize; ++y) {
-      for (int quadrant = 0; quadrant < 4; ++quadrant) write_layer_distances(y / 2, y % 2, quadrant, words);
-    }
+    write_distances(words);
   });
   return record.place;
 }

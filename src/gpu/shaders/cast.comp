@@ -17,6 +17,7 @@ layout(constant_id = 5) const bool kDebug = true;
 layout(constant_id = 6) const bool kLamps = true;   // Whether the frame has any light volume.
 layout(constant_id = 7) const bool kLights = true;  // Whether it has any point or spot light.
 layout(constant_id = 8) const bool kOneRay = false;  // Whether each pixel has one ray, from a perspective camera.
+layout(constant_id = 9) const bool kCoarse = true;   // Whether any chunk is of a coarser tier, and so may have looks.
 
 uint word(uint at) { return heap.at[at]; }
 

@@ -93,7 +93,7 @@ uint solid_voxel(uint chunk, ivec3 cell) {
 
 // Returns the voxel that one face of a solid cell shows.
 uint face_voxel(uint chunk, ivec3 cell, uint face, uint tier) {
-  const uint look = tier > 0 ? look_at(chunk, cell) : 0;
+  const uint look = kCoarse && tier > 0 ? look_at(chunk, cell) : 0;
   const uint faces = look >> kLookFacesShift & 63;
   if ((faces >> face & 1) == 0) return solid_voxel(chunk, cell);
   return word(chunk + (look >> kLookVoxelsShift) + bitCount(faces & ((1u << face) - 1)));

@@ -12,6 +12,7 @@ layout(constant_id = 1) const bool kObjects = true;
 layout(constant_id = 2) const bool kBlocks = true;
 layout(constant_id = 3) const bool kMayHaveFinishes = true;
 layout(constant_id = 4) const bool kMayHaveLamps = true;
+const bool kCoarse = true;
 const bool kDebug = false;
 
 layout(local_size_x = 8, local_size_y = 8) in;

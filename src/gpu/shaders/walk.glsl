@@ -122,7 +122,7 @@ void meet_model(Ray ray, Hit at, uvec2 value, const bool for_shadow, inout Hit h
 bool meet_cell(Ray ray, Hit at, uint part, const bool for_shadow, inout Hit hit) {
   const uint chunk = address_of(at.entry);
   const ivec3 cell = at.voxel >> at.tier & 31;
-  const uint look = at.tier > 0 && part >> 30 != kFull ? look_at(chunk, cell) : 0;
+  const uint look = kCoarse && at.tier > 0 && part >> 30 != kFull ? look_at(chunk, cell) : 0;
   if ((look & 7) != 0 && (!reach_lowered(ray, at, look & 7) || at.depth >= hit.depth)) return false;
   if (!kNonSolids || part >> 30 != kMixed || has_bit(record_of(chunk, part) + 4, bit_of(cell))) {
     // A shadow ray that was lifted into a coarse cell goes on.
