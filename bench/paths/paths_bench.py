@@ -146,8 +146,10 @@ class Bench:
     def denoising(self, reference: Reference) -> list[str]:
         repeats = 8
         denoised, _ = self.draw(DENOISED_SAMPLES)
-        _, with_denoiser = self.draw(2, f"--frames={repeats}")
-        _, without = self.draw(2, f"--frames={repeats}", "--no-denoise")
+        # The time is a small difference of two larger ones, so each is the least of several runs.
+        with_denoiser, without = (
+            min(self.draw(2, f"--frames={repeats}", *more)[1] for _ in range(3)) for more in ([], ["--no-denoise"])
+        )
         raw, output = self.folder / "raw.exr", self.folder / "oidn.npz"
         run(*self.command(self.scene), f"--samples={DENOISED_SAMPLES}", "--no-denoise", "-o", raw)
         self.run_script("oidn_peer.py", raw, output)

@@ -193,6 +193,13 @@ TEST(SaveWriting, ALinkedOrZippedBaseIsCopiedAndLeftAlone) {
   dir.write("home.zip", zip_of(entries));
   must_run(dir, "convert w.cairn unzipped --to save --base home.zip");
   EXPECT_EQ(files_under(dir / "unzipped"), files_under(dir / "copy"));
+  for (const auto& [name, words] : {std::pair("a/../level.dat", "would replace another"), {"../a", "leads out"}}) {
+    SaveFiles more = entries;
+    more[std::string("My World/") + name] = "";
+    dir.write("odd.zip", zip_of(more));
+    EXPECT_THAT(run_line(dir, "convert w.cairn odd --to save --base odd.zip").err, testing::HasSubstr(words));
+    EXPECT_FALSE(exists(dir / "odd"));
+  }
 
   fs::rename(dir / "home/region", dir / "elsewhere");
   fs::create_directory_symlink(dir / "elsewhere", dir / "home/region");
