@@ -65,7 +65,8 @@ class DeltaWriter {
 
   Result<void> add_voxels() {
     constexpr std::size_t kBatchChunks = 256;
-    CAIRN_TRY(check_change_count(pair_->before().voxels(), pair_->after().voxels()));
+    if (pair_->before().state.endless == pair_->after().state.endless)
+      CAIRN_TRY(check_change_count(pair_->before().voxels(), pair_->after().voxels()));
     CAIRN_ASSIGN(const std::vector<Vec3i> places, pair_->suspect_chunks());
     for (std::size_t first = 0; first < places.size(); first += kBatchChunks) {
       std::vector<OutgoingRecord> batch(std::min(kBatchChunks, places.size() - first));

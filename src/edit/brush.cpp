@@ -8,6 +8,7 @@ namespace {
 using PlaceVisitor = std::function<Result<void>(Vec3i)>;
 
 /// Bisects `chunks` recursively, so that a long thin brush costs only the chunks that it touches, and not its bounds.
+/// The upper half comes first, because an uncoloured voxel takes its colour from the top of its run.
 Result<void> visit_touched(const Brush& brush, const Box& chunks, const PlaceVisitor& visit) {
   if (!brush.may_touch({chunk_box(chunks.min).min, chunk_box(chunks.max).max})) return {};
   if (chunks.min == chunks.max) return visit(chunks.min);
@@ -17,8 +18,8 @@ Result<void> visit_touched(const Brush& brush, const Box& chunks, const PlaceVis
   Box high = chunks;
   low.max[axis] = chunks.min[axis] + extent[axis] / 2;
   high.min[axis] = low.max[axis] + 1;
-  CAIRN_TRY(visit_touched(brush, low, visit));
-  return visit_touched(brush, high, visit);
+  CAIRN_TRY(visit_touched(brush, high, visit));
+  return visit_touched(brush, low, visit);
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ class SortedWrites {
       writes_[group.first + group.count++] = {number, cells[i].voxel};
     }
     // Each spill updates the coarser tiers over the chunks so far, which costs least if those are neighbours.
-    std::ranges::sort(groups_, CellOrder{}, &Group::place);
+    // An uncoloured voxel takes its colour from the top of its run, so each column goes from the top down.
+    std::ranges::sort(groups_, CellOrder{}, [](const Group& group) { return group.place * Vec3i(1, -1, 1); });
   }
 
   std::size_t chunk_count() const { return groups_.size(); }

@@ -45,16 +45,23 @@ std::vector<Marker> markers_of(std::span<const SiteWorld> worlds, const PublishO
   const std::string& main = worlds.front().dimension;
   const Extent region = Extent::of(options.region.value_or(Box::everywhere()));
   std::vector<Marker> kept;
+  std::optional<std::string> first_left_out;
   for (Marker marker : options.markers) {
     marker.dimension = marker.dimension.empty() ? "overworld" : minecraft::dimension_id(marker.dimension);
     if (main.empty() && marker.dimension == "overworld") marker.dimension.clear();
     const bool is_inside = region.distance_to(glm::floor(marker.position) + 0.5) == 0;
-    if (is_inside && std::ranges::count(worlds, marker.dimension, &SiteWorld::dimension) != 0)
+    if (is_inside && std::ranges::count(worlds, marker.dimension, &SiteWorld::dimension) != 0) {
       kept.push_back(std::move(marker));
+    } else if (!first_left_out) {
+      first_left_out = std::move(marker.name);
+    }
   }
-  if (kept.size() != options.markers.size()) {
-    warn_of_site(options, fmt::format("{} of the {} markers are left out, as their dimension or place is not published",
-                                      options.markers.size() - kept.size(), options.markers.size()));
+  if (first_left_out) {
+    warn_of_site(
+        options,
+        fmt::format(
+            "{} of the {} markers are left out, as their dimension or place is not published; the first is '{}'",
+            options.markers.size() - kept.size(), options.markers.size(), *first_left_out));
   }
   return kept;
 }

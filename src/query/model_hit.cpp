@@ -17,7 +17,8 @@ struct ModelHit {
 
 Result<Voxel> neighbor_of(const Grid& grid, const PartialCell& cell, Face side) {
   const Vec3l next = Vec3l(cell.entry.cell) + Vec3l(normal(side));
-  if (cell.chunk != nullptr && chunk_of(next) == chunk_of(cell.entry.cell)) return cell.chunk->at(next);
+  if (cell.chunk != nullptr && chunk_of(next) == chunk_of(cell.entry.cell) && grid.clip.contains(next))
+    return cell.chunk->at(next);
   const Box bounds = grid.bounds();
   if (glm::clamp(next, Vec3l(bounds.min), Vec3l(bounds.max)) != next) return Voxel{};
   CAIRN_ASSIGN(const Chunk chunk, grid.index().chunk(chunk_of(next)));

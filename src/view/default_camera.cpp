@@ -239,7 +239,8 @@ Result<Camera> default_framing(const Camera& lens, const Scene& scene, Size size
     CAIRN_ASSIGN(const std::vector<Extent> surface, boxes_of_surface(world, slice));
     if (!surface.empty()) {
       CAIRN_ASSIGN(const Camera framed, frame_world_boxes(above, surface, scene, size, slice));
-      return scene.object_count() > 0 ? framed : with_boxes_at_bottom(framed, surface);
+      // In an upright image, the surface would be left under a tall sky, and off the point that the camera orbits.
+      return scene.object_count() > 0 || size.height > size.width ? framed : with_boxes_at_bottom(framed, surface);
     }
   }
   const Camera overview = named_camera(NamedView::overview);

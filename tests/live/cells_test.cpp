@@ -183,6 +183,24 @@ World grass_on_uncolored() {
   return world;
 }
 
+TEST(Cells, AWriteOfManyBatchesGivesARunTheColourOfItsTop) {
+  // It has 41 chunks, and under this cap a batch has 32.
+  const Box pillar{{0, 0, 0}, {0, 1280, 0}};
+  std::vector<Substance> values(array_size(pillar), Substance::uncolored());
+  values.back() = kRedCell;
+  std::vector<CellValue> cells;
+  for_each_cell(pillar, [&](Vec3i cell) { cells.push_back({cell, values[cell.y]}); });
+  for (const bool as_box : {false, true}) {
+    World world(Internals::snapshot({.memory_cap = kLeastMaxMemory}));
+    must(as_box ? world.write(pillar, values) : world.write(cells));
+    const VoxelModel written = VoxelModel::of(Internals::full_detail(world.snapshot()));
+    const auto is_derived = [&](const CellValue& each) {
+      return written.at(each.cell) == Voxel::derived(kRedCell.color());
+    };
+    EXPECT_EQ(std::ranges::count_if(cells, is_derived), pillar.max.y) << as_box;
+  }
+}
+
 TEST(Cells, DiggingCellByCellDerivesTheColoursThatABrushDoes) {
   const Snapshot start = grass_on_uncolored().snapshot();
   const Box pit{{-3, -33, -1}, {0, -1, 31}};

@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "query/grid_walk.hpp"
 #include "render/reference_caster.hpp"
 #include "support/results.hpp"
 
@@ -58,6 +59,17 @@ TEST(Pick, TheRayThroughAPixelFindsTheVoxelThatThePixelShows) {
       EXPECT_EQ(image.at(pixel.x, pixel.y), (Pixel{color.r, color.g, color.b}));
     });
   }
+}
+
+TEST(GridWalk, WaterUnderASliceIsNotFilledByWhatWasCutAway) {
+  World sea;
+  must(sea.apply(Add{Box{Vec3i(0), Vec3i(9)}, must(block_material("water"))}));
+  Grid grid{.world = sea.snapshot()};
+  grid.clip.max.y = 5;
+  HitDetail detail;
+  const std::optional<Hit> hit = must(walk_grid(grid, {{4.5, 20, 4.5}, {0, -1, 0}}, 100, 0, detail));
+  ASSERT_TRUE(hit);
+  EXPECT_EQ(hit->distance, 20 - 5.875);
 }
 
 }  // namespace

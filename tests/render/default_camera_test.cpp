@@ -86,6 +86,10 @@ TEST(DefaultCamera, ASaveShowsItsSurfaceAndAMapKeepsTheOverview) {
   EXPECT_GT(turf, std::ssize(image.pixels) / 3);
   EXPECT_GT(turf, 3 * std::ranges::count(image.pixels, kRock.g, &Pixel::g));
 
+  const Scene save = scene_from(column, {.format = "anvil"});
+  const Image upright = must(render(save, {.size = {90, 160}, .shading = Shading::flat}));
+  EXPECT_EQ(upright.pixels[80 * 90 + 45].g, kTurf.g);
+
   const Scene map = scene_from(column, {.format = "aos-vxl"});
   EXPECT_EQ(must(default_camera(map, kFramedSize)),
             must(frame_all(named_camera(NamedView::overview), map, kFramedSize)));

@@ -60,7 +60,7 @@ TEST_F(Publish, ReadsMarkersFromJsonAndFromSpreadsheets) {
     EXPECT_EQ(manifest_of("site")["markers"], expected) << file;
   }
   EXPECT_THAT(cairn({"w.cairn", "part", "--markers=a.json", "--region=0,0,-9,9,9,9"}).err,
-              testing::HasSubstr("2 of the 3 markers are left out"));
+              testing::ContainsRegex("2 of the 3 markers are left out.*the first is '7'"));
   EXPECT_EQ(manifest_of("part")["markers"].size(), 1);
 
   const auto refuses = [&](const char* content, const char* words) {

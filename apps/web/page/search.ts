@@ -53,7 +53,7 @@ export class Search {
       text: folded(`${marker.name} ${marker.description ?? ""}`),
     }));
     this.hasDimensions = new Set(markers.map(({ dimension }) => dimension)).size > 1;
-    this.field.placeholder = markers.length > 0 ? "Search" : "Go to x y z";
+    this.field.placeholder = markers.length > 0 ? "Name, or x y z" : "Go to x y z";
   }
 
   private update(): void {

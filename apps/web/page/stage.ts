@@ -130,6 +130,12 @@ export class Stage {
     };
     if ("name" in destination) return arrive(destination);
     const { x, y, z } = destination;
+    const world = this.shown?.world;
+    const isBeyond = (value: number, axis: 0 | 2): boolean =>
+      world !== undefined && (value / scale < world.min[axis] || value / scale >= world.max[axis] + 1);
+    if (isBeyond(x, 0) || isBeyond(z, 2)) {
+      return arrive({ name: `${placeText([x, z])} is off the map`, position: [x, y ?? 0, z], dimension: "" });
+    }
     const at = (position: Vector): void => arrive({ name: placeText(position), position, dimension: "" });
     if (y !== undefined) return at([x, y, z]);
     this.when(this.groundAt((x + 0.5) / scale, (z + 0.5) / scale), (ground) => at([x, Math.round(ground * scale), z]));

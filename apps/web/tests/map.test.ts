@@ -75,6 +75,8 @@ test("markers stay text and can be searched, and coordinates can be gone to", as
   };
   await goTo("x: 10 z: 40", "10.5,9,40.5");
   await goTo("/execute in minecraft:overworld run tp @s 1.50 20.00 -3.25 90.0 0.0", "1.5,20,-3.25");
+  await goTo("5000 5000", "5000.5,0,5000.5");
+  await expect(page.getByText("5000, 5000 is off the map")).toBeVisible();
   await goTo("DOREE", "26.5,12,26.5");
   await goTo("hub", "8.5,41,8.5");
   expect((await linked(page)).get("dimension")).toBe("nether");

@@ -130,7 +130,7 @@ Result<void> SaveDraft::unpack(const SaveFolder& source, const ProgressRange& pr
     if (!std::ranges::all_of(copy.lexically_relative(path_),
                              [](const fs::path& part) { return is_valid_file_name(part.string()); }))
       return fail(ErrorCode::unsupported, "{}: no file can have this name here", source.tree->path_of(file.name));
-    // On Windows, that is so for two names that differ only in case.
+    // On Windows, two names that differ only in case are one file.
     if (fs::exists(copy)) {
       return fail(ErrorCode::unsupported, "{}: it would replace another file of the zip here; rename one of them",
                   source.tree->path_of(file.name));
