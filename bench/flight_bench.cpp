@@ -1,6 +1,7 @@
 // The endless terrain: its first picture, and a straight flight through it.
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <fstream>
 
@@ -23,6 +24,8 @@ double resident_mebibytes() {
 }
 
 void fly(bool waits, int voxels_a_frame) {
+  // The flight would otherwise reuse what earlier work has freed, and seem to need nothing.
+  malloc_trim(0);
   const double idle = resident_mebibytes();
   const Snapshot world = must(endless_world(std::make_shared<Terrain>(Terrain::endless()), {.max_memory = kFlightCap}));
   Renderer renderer;

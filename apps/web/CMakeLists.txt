@@ -29,6 +29,10 @@ cairn_write_draco_decoder(${PROJECT_BINARY_DIR}/draco)
 add_library(libraries STATIC ${zstd} ${deflate} ${meshoptimizer} ${CAIRN_SOURCES}/lz4/lib/lz4.c
   ${PROJECT_BINARY_DIR}/draco/draco.cpp ${PROJECT_BINARY_DIR}/stb_image.c)
 target_compile_features(libraries PRIVATE cxx_std_20)
+# Few visitors run these, so their size counts for more than their speed.
+set(seldom_run ${zstd} ${PROJECT_BINARY_DIR}/draco/draco.cpp ${PROJECT_BINARY_DIR}/stb_image.c)
+list(FILTER seldom_run EXCLUDE REGEX "/lib/(common|decompress)/")
+set_source_files_properties(${seldom_run} PROPERTIES COMPILE_OPTIONS -Oz)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${CAIRN_SOURCES}/libdeflate ${CAIRN_SOURCES}/libzstd/lib
   ${CAIRN_SOURCES}/lz4/lib ${CAIRN_SOURCES}/meshoptimizer/src ${CAIRN_SOURCES}/draco/src ${PROJECT_BINARY_DIR}/draco)
 target_compile_definitions(libraries
@@ -48,13 +52,22 @@ list(TRANSFORM platform REPLACE ".+" "${root}/src/platform/\\0.cpp")
 list(APPEND library ${platform})
 file(GLOB core CONFIGURE_DEPENDS core/*.cpp)
 
+set(seldom_opened "/formats/(bedrock|cairn_scene|gltf|obj|quake)/")
+set(readers ${library})
+list(FILTER readers INCLUDE REGEX ${seldom_opened})
+list(FILTER library EXCLUDE REGEX ${seldom_opened})
+add_library(small_readers OBJECT ${readers})
 add_executable(cairn ${library} ${core})
-cairn_target_options(cairn)
-cairn_share_library_units(cairn)
-# The native build enforces the warnings. Here most would be about sizes, which are checked as 64 bits and then used as 32.
-target_compile_options(cairn PRIVATE -w)
-target_include_directories(cairn PRIVATE ${root}/apps ${root}/include ${root}/src)
-target_link_libraries(cairn PRIVATE libraries)
+foreach(target cairn small_readers)
+  cairn_target_options(${target})
+  cairn_share_library_units(${target})
+  # The native build enforces the warnings. Here most would be about sizes, which are checked as 64 bits and then used as 32.
+  target_compile_options(${target} PRIVATE -w)
+  target_include_directories(${target} PRIVATE ${root}/apps ${root}/include ${root}/src)
+  target_link_libraries(${target} PRIVATE libraries)
+endforeach()
+target_compile_options(small_readers PRIVATE -Os)
+target_link_libraries(cairn PRIVATE small_readers)
 # Past -O1 the link runs Binaryen, and conda-forge pairs this Emscripten with one that is too old for it.
 target_link_options(cairn PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-all,--compress-relocations -fwasm-exceptions
   --no-entry -lworkerfs.js -sMODULARIZE -sENVIRONMENT=worker -sDYNAMIC_EXECUTION=0

@@ -1,13 +1,20 @@
 import { expect } from "@playwright/test";
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, differing, expectNativeImage, type Site, test } from "./kit";
+import { gzipSync } from "node:zlib";
+import { BUILD, button, differing, expectNativeImage, type Site, test } from "./kit";
 
 const CLOSE_UP = "#eye=100,330,100&target=200,100,200";
 
 function packBytes({ sent }: Site): number {
   return sent.reduce((sum, { name, bytes }) => sum + (name.endsWith(".bin") ? bytes.length : 0), 0);
 }
+
+test("the viewer is under 2 MB when gzipped", { tag: "@chromium" }, () => {
+  const folder = join(BUILD, "viewer");
+  const sizes = readdirSync(folder).map((name) => gzipSync(readFileSync(join(folder, name))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(2e6);
+});
 
 test(
   "a published world streams only what is in view, and ends as the native picture",
