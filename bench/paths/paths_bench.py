@@ -146,10 +146,12 @@ class Bench:
     def denoising(self, reference: Reference) -> list[str]:
         repeats = 8
         denoised, _ = self.draw(DENOISED_SAMPLES)
-        # The time is a small difference of two larger ones, so each is the least of several runs.
-        with_denoiser, without = (
-            min(self.draw(2, f"--frames={repeats}", *more)[1] for _ in range(3)) for more in ([], ["--no-denoise"])
-        )
+
+        def least_time(*more: str) -> float:
+            """The denoiser's time is a small difference of two of these, so each is the least of several runs."""
+            return min(self.draw(2, f"--frames={repeats}", *more)[1] for _ in range(3))
+
+        with_denoiser, without = least_time(), least_time("--no-denoise")
         raw, output = self.folder / "raw.exr", self.folder / "oidn.npz"
         run(*self.command(self.scene), f"--samples={DENOISED_SAMPLES}", "--no-denoise", "-o", raw)
         self.run_script("oidn_peer.py", raw, output)
