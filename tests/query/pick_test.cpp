@@ -2,6 +2,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "cairn/cairn.hpp"
 #include "query/grid_walk.hpp"
 #include "render/reference_caster.hpp"
 #include "support/results.hpp"
