@@ -99,9 +99,9 @@ TEST(LargeLimits, BlockStates) {
 
 TEST(LargeLimits, BlockEntitiesAndEntities) {
   using namespace made;
-  std::vector<StructureCell> chests;
-  for (int i = 0; i < 6; ++i)
-    chests.push_back({{32 * i, 0, 0}, "chest", {{"id", text("chest")}, {"a", bytes(std::string(kMebibyte, 1))}}});
+  std::vector<StructureCell> chests(6);
+  for (int i = 0; i < std::ssize(chests); ++i)
+    chests[i] = {{32 * i, 0, 0}, "chest", {{"id", text("chest")}, {"a", bytes(std::string(kMebibyte, 1))}}};
   const TempDir dir;
   dir.write("a.nbt", nbt_file(structure(chests, {{"DataVersion", integer(3955)}})));
   EXPECT_TRUE(run_line(dir, "convert a.nbt a.schem --max-memory 16M").refused("a third of the memory cap"));

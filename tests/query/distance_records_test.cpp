@@ -34,7 +34,7 @@ TEST(DistanceRecords, HoldTheLargestEmptyCubesAndSquares) {
       draft.set(cell, Voxel::uncolored());
     }
     DistanceRecords records(0);
-    const std::uint32_t* words = records.words() + records.place_of(draft.finish(), {}, 0).value();
+    const std::uint32_t* words = records.words() + records.place_of(draft.finish(), {}, 0).value_or(0);
     for_each_cell({Vec3i(0), 31 / kRecordBlock}, [&](Vec3i block) {
       std::uint32_t expected = 0;
       for (int octant = 0; octant < 8; ++octant) {

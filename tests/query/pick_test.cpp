@@ -69,8 +69,7 @@ TEST(GridWalk, WaterUnderASliceIsNotFilledByWhatWasCutAway) {
   grid.clip.max.y = 5;
   HitDetail detail;
   const std::optional<Hit> hit = must(walk_grid(grid, {{4.5, 20, 4.5}, {0, -1, 0}}, 100, 0, detail));
-  ASSERT_TRUE(hit);
-  EXPECT_EQ(hit->distance, 20 - 5.875);
+  EXPECT_EQ(hit.value_or(Hit{}).distance, 20 - 5.875);
 }
 
 }  // namespace
