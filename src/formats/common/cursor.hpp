@@ -8,7 +8,11 @@
 namespace cairn {
 
 /// Formats a number for messages, as in 2,654,208.
-inline std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+inline std::string with_commas(std::uint64_t number) {
+  std::string text = std::to_string(number);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
+  return text;
+}
 
 /// Returns the error for a cursor that overran, or would overrun, in `part` of the file.
 inline tl::unexpected<Error> ends_inside(std::string_view part, const Cursor& input) {
